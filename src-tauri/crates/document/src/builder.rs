@@ -1,0 +1,252 @@
+//! The one place where text is written, so that every format keeps the same promises: no paragraph
+//! is empty or holds a blank line, every section and locator names a paragraph that exists, and
+//! empty text comes with a diagnostic.
+
+use crate::{Content, Diagnostic, Located, Locator, PageBox, Rect, Section, limits};
+
+/// A breadcrumb is repeated on every chunk, so a paragraph styled as a heading must not flood it.
+const CRUMB_CHARS: usize = 200;
+const DEEPEST_INDENT: usize = 8;
+
+#[derive(Default)]
+pub struct Builder {
+    content: Content,
+    paragraphs: usize,
+    headings: Vec<(u8, String)>,
+    next_section: Option<String>,
+    locator: Option<Locator>,
+    next_boxes: Vec<Rect>,
+    full: bool,
+}
+
+pub struct ListItem {
+    /// From 0.
+    pub depth: usize,
+    /// `-`, `3.` or `(a)`.
+    pub marker: String,
+    pub text: String,
+}
+
+impl Builder {
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// The locator of every paragraph from here on.
+    pub fn locate(&mut self, locator: Option<Locator>) {
+        self.locator = locator;
+    }
+
+    /// The boxes of the next paragraph alone.
+    pub fn place(&mut self, boxes: impl IntoIterator<Item = Rect>) {
+        self.next_boxes = boxes.into_iter().collect();
+    }
+
+    /// Starts a section at the next paragraph. With no names, ends the current one.
+    pub fn section<S: AsRef<str>>(&mut self, breadcrumb: impl IntoIterator<Item = S>) {
+        let names: Vec<String> =
+            breadcrumb.into_iter().map(|name| crumb(name.as_ref())).filter(|name| !name.is_empty()).collect();
+        self.next_section = Some(names.join(" > "));
+    }
+
+    /// A heading that also starts a section, under the headings of lower levels before it.
+    pub fn heading(&mut self, level: u8, text: &str) {
+        let name = crumb(text);
+        if !name.is_empty() {
+            self.headings.retain(|(open, _)| *open < level);
+            self.headings.push((level, name));
+            let names: Vec<&str> = self.headings.iter().map(|(_, name)| name.as_str()).collect();
+            self.next_section = Some(names.join(" > "));
+        }
+        self.heading_line(level, text);
+    }
+
+    /// A heading that leaves the sections alone, for a format that takes them from elsewhere.
+    pub fn heading_line(&mut self, level: u8, text: &str) {
+        let text = one_line(text);
+        let marks = &"######"[..usize::from(level.clamp(1, 6))];
+        self.push(&if text.is_empty() { text } else { format!("{marks} {text}") });
+    }
+
+    /// Running text. Line breaks are kept; other white space is collapsed.
+    pub fn paragraph(&mut self, text: &str) {
+        self.push(&join_lines(text, "\n"));
+    }
+
+    /// Text whose indentation and spacing matter, with no fence around it.
+    pub fn preformatted(&mut self, text: &str) {
+        self.push(&verbatim(text));
+    }
+
+    /// The items as one paragraph, a line each.
+    pub fn list<'a>(&mut self, items: impl IntoIterator<Item = &'a ListItem>) {
+        let lines: Vec<String> = items
+            .into_iter()
+            .filter_map(|item| {
+                let indent = "  ".repeat(item.depth.min(DEEPEST_INDENT));
+                let text = join_lines(&item.text, &format!("\n{indent}  "));
+                let marker = one_line(&item.marker);
+                let marker = if marker.is_empty() { "-" } else { &marker };
+                (!text.is_empty()).then(|| format!("{indent}{marker} {text}"))
+            })
+            .collect();
+        self.push(&lines.join("\n"));
+    }
+
+    pub fn code(&mut self, language: &str, text: &str) {
+        let body = verbatim(text);
+        let longest_run = body.split(|c| c != '`').map(str::len).max().unwrap_or(0);
+        let fence = "`".repeat(longest_run.max(2) + 1);
+        let language = one_line(language).replace('`', "");
+        self.push(&if body.is_empty() { body } else { format!("{fence}{language}\n{body}\n{fence}") });
+    }
+
+    /// A pipe table whose first row is the header. Empty rows and trailing empty columns are dropped.
+    pub fn table<S: AsRef<str>>(&mut self, rows: &[Vec<S>]) {
+        let rows: Vec<Vec<String>> = rows
+            .iter()
+            .filter_map(|row| {
+                let mut cells: Vec<String> = row.iter().map(|cell| table_cell(cell.as_ref())).collect();
+                cells.truncate(cells.iter().rposition(|cell| !cell.is_empty())? + 1);
+                Some(cells)
+            })
+            .collect();
+        let width = rows.iter().map(Vec::len).max().unwrap_or(0);
+        let mut table = String::new();
+        for (index, row) in rows.iter().enumerate() {
+            table.push_str(if index == 0 { "|" } else { "\n|" });
+            for column in 0..width {
+                table.extend([" ", row.get(column).map_or("", String::as_str), " |"]);
+            }
+            if index == 0 {
+                table.extend(["\n|", &" --- |".repeat(width)]);
+            }
+            if table.len() > limits::TEXT_BYTES {
+                break;
+            }
+        }
+        self.push(&table);
+    }
+
+    /// The first title that is not blank wins.
+    pub fn title(&mut self, title: &str) {
+        if self.content.title.is_none() {
+            self.content.title = Some(crumb(title)).filter(|title| !title.is_empty());
+        }
+    }
+
+    pub fn warn(&mut self, diagnostic: Diagnostic) {
+        self.content.diagnostics.push(diagnostic);
+    }
+
+    /// The text is past its limit, so the format may as well stop.
+    pub fn is_full(&self) -> bool {
+        self.full
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.paragraphs == 0
+    }
+
+    pub fn finish(mut self) -> Content {
+        if self.full {
+            return Content::failed(Diagnostic::too_much_text());
+        }
+        if self.is_empty() && self.content.diagnostics.is_empty() {
+            self.warn(Diagnostic::empty());
+        }
+        self.content
+    }
+
+    fn push(&mut self, text: &str) {
+        let boxes = std::mem::take(&mut self.next_boxes);
+        if text.is_empty() {
+            return;
+        }
+        let separator = if self.is_empty() { "" } else { "\n\n" };
+        self.full |= self.content.text.len() + separator.len() + text.len() > limits::TEXT_BYTES;
+        if self.full {
+            return;
+        }
+        self.content.text.extend([separator, text]);
+        let (paragraph, layout) = (self.paragraphs, &mut self.content.layout);
+        if let Some(section) = self.next_section.take()
+            && (!section.is_empty() || layout.section_at(paragraph).is_some())
+        {
+            layout.sections.push(Section { paragraph, section });
+        }
+        layout.locators.extend(self.locator.clone().map(|locator| Located { paragraph, locator }));
+        layout.boxes.extend(boxes.into_iter().map(|rect| PageBox { paragraph, rect: on_page(rect) }));
+        self.paragraphs += 1;
+    }
+}
+
+/// Rounded, since more digits only cost space; and finite, since JSON has no NaN.
+fn on_page(rect: Rect) -> Rect {
+    let fit = |value: f32| if value.is_nan() { 0.0 } else { (value.clamp(0.0, 1.0) * 1e4).round() / 1e4 };
+    Rect { left: fit(rect.left), top: fit(rect.top), right: fit(rect.right), bottom: fit(rect.bottom) }
+}
+
+/// Characters that show nothing and would break a word for search, or drive a terminal.
+fn is_invisible(c: char) -> bool {
+    (c.is_control() && !c.is_whitespace()) || matches!(c, '\u{ad}' | '\u{200b}' | '\u{2060}' | '\u{feff}')
+}
+
+fn one_line(text: &str) -> String {
+    let text = text.trim();
+    let printable = text.bytes().fold(true, |all, byte| all & matches!(byte, b' '..=b'~'));
+    if printable && !text.contains("  ") {
+        return text.to_owned();
+    }
+    let mut line = String::with_capacity(text.len());
+    let mut space = false;
+    for c in text.chars().filter(|&c| !is_invisible(c)) {
+        if c.is_whitespace() {
+            space = !line.is_empty();
+        } else {
+            if std::mem::take(&mut space) {
+                line.push(' ');
+            }
+            line.push(c);
+        }
+    }
+    line
+}
+
+fn join_lines(text: &str, separator: &str) -> String {
+    let lines: Vec<String> = text.split('\n').map(one_line).filter(|line| !line.is_empty()).collect();
+    lines.join(separator)
+}
+
+/// A blank line is kept as one space, since a paragraph may not hold an empty one.
+fn verbatim(text: &str) -> String {
+    let visible: String = text
+        .chars()
+        .filter(|&c| !is_invisible(c))
+        .map(|c| if c.is_control() && !matches!(c, '\n' | '\t') { ' ' } else { c })
+        .collect();
+    let lines: Vec<&str> = visible
+        .trim_end()
+        .split('\n')
+        .map(str::trim_end)
+        .skip_while(|line| line.is_empty())
+        .map(|line| if line.is_empty() { " " } else { line })
+        .collect();
+    lines.join("\n")
+}
+
+fn table_cell(text: &str) -> String {
+    let cell = one_line(text);
+    if cell.contains('|') { cell.replace('|', "\\|") } else { cell }
+}
+
+fn crumb(text: &str) -> String {
+    let mut name = one_line(text);
+    if let Some((cut, _)) = name.char_indices().nth(CRUMB_CHARS) {
+        name.replace_range(cut.., "…");
+    }
+    name
+}
+
+#[cfg(test)]
+mod tests;

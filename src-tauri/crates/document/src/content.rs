@@ -1,0 +1,134 @@
+//! What a format makes of a file: text, and where each paragraph stood.
+
+use std::{fmt, ops::Range};
+
+use serde::{Deserialize, Serialize};
+use ts_rs::TS;
+
+use crate::{Code, Diagnostic};
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Content {
+    /// Paragraphs, with one blank line between them and none inside them.
+    pub text: String,
+    pub layout: Layout,
+    pub title: Option<String>,
+    pub canonical_url: Option<String>,
+    /// Which reader made the text, for a format that has more than one.
+    pub reader: Option<String>,
+    pub diagnostics: Vec<Diagnostic>,
+}
+
+/// Each list is in paragraph order.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, TS)]
+pub struct Layout {
+    pub sections: Vec<Section>,
+    pub locators: Vec<Located>,
+    pub boxes: Vec<PageBox>,
+    pub page_count: Option<u32>,
+}
+
+/// Runs from its paragraph to the next section. An empty breadcrumb ends the one before.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
+pub struct Section {
+    pub paragraph: usize,
+    pub section: String,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
+pub struct Located {
+    pub paragraph: usize,
+    pub locator: Locator,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
+pub struct Locator {
+    pub kind: LocatorKind,
+    pub value: String,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[serde(rename_all = "snake_case")]
+pub enum LocatorKind {
+    Page,
+    Fragment,
+    Table,
+    Footnote,
+    Endnote,
+    Comment,
+    Slide,
+    SpeakerNotes,
+    Sheet,
+}
+
+/// Where a paragraph stands on the page that its locator names. One that runs over two columns has two.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, TS)]
+pub struct PageBox {
+    pub paragraph: usize,
+    pub rect: Rect,
+}
+
+/// Fractions of the page as it is shown, from its top left corner.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, TS)]
+pub struct Rect {
+    pub left: f32,
+    pub top: f32,
+    pub right: f32,
+    pub bottom: f32,
+}
+
+impl Content {
+    /// No text, and the reason.
+    pub fn failed(diagnostic: Diagnostic) -> Self {
+        Self { diagnostics: vec![diagnostic], ..Self::default() }
+    }
+
+    pub fn has(&self, code: Code) -> bool {
+        self.diagnostics.iter().any(|diagnostic| diagnostic.code == code)
+    }
+
+    /// The byte range of each paragraph of `text`.
+    pub fn paragraph_spans(text: &str) -> impl Iterator<Item = Range<usize>> {
+        let mut start = 0;
+        text.split_terminator("\n\n").map(move |paragraph| {
+            let span = start..start + paragraph.len();
+            start = span.end + 2;
+            span
+        })
+    }
+}
+
+impl Layout {
+    pub fn section_at(&self, paragraph: usize) -> Option<&str> {
+        let after = self.sections.partition_point(|entry| entry.paragraph <= paragraph);
+        Some(self.sections[..after].last()?.section.as_str()).filter(|name| !name.is_empty())
+    }
+
+    pub fn locator_at(&self, paragraph: usize) -> Option<&Locator> {
+        let index = self.locators.binary_search_by_key(&paragraph, |entry| entry.paragraph).ok()?;
+        Some(&self.locators[index].locator)
+    }
+}
+
+impl Locator {
+    pub fn new(kind: LocatorKind, value: impl ToString) -> Self {
+        Self { kind, value: value.to_string() }
+    }
+}
+
+impl fmt::Display for Locator {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let prefix = match self.kind {
+            LocatorKind::Page => "page ",
+            LocatorKind::Fragment => "#",
+            LocatorKind::Table => "table ",
+            LocatorKind::Footnote => "footnote ",
+            LocatorKind::Endnote => "endnote ",
+            LocatorKind::Comment => "comment ",
+            LocatorKind::Slide => "slide ",
+            LocatorKind::SpeakerNotes => "notes of slide ",
+            LocatorKind::Sheet => "sheet ",
+        };
+        write!(f, "{prefix}{}", self.value)
+    }
+}

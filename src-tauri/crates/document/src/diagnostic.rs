@@ -1,0 +1,85 @@
+use serde::{Deserialize, Serialize};
+use ts_rs::TS;
+
+use crate::{limits, wording};
+
+/// What went wrong with one document.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
+pub struct Diagnostic {
+    pub code: Code,
+    pub message: String,
+    /// One sentence that says what to do.
+    pub remedy: String,
+    /// Empty until the engine names it: a format sees only bytes.
+    pub source: String,
+    /// The pages that it is about, from 1.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    #[ts(as = "Option<Vec<u32>>", optional)]
+    pub pages: Vec<u32>,
+}
+
+/// Codes may be added, never repurposed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize, TS)]
+#[serde(rename_all = "snake_case")]
+pub enum Code {
+    Unreadable,
+    UnsupportedFormat,
+    Encrypted,
+    Corrupt,
+    OcrRequired,
+    SourceIdTooLong,
+    ContentTooLarge,
+    PartialExtraction,
+    DuplicateSource,
+    Empty,
+    ConverterFailed,
+    /// The file's content is in the cloud, and reading it would start a download.
+    CloudPlaceholder,
+}
+
+impl Code {
+    /// Whether a document with no text and this code counts as `skipped` rather than `failed`.
+    pub fn skips(self) -> bool {
+        matches!(self, Self::UnsupportedFormat | Self::DuplicateSource | Self::Empty | Self::CloudPlaceholder)
+    }
+}
+
+impl Diagnostic {
+    pub fn new(code: Code, message: impl Into<String>, remedy: impl Into<String>) -> Self {
+        Self { code, message: message.into(), remedy: remedy.into(), source: String::new(), pages: Vec::new() }
+    }
+
+    pub fn about(mut self, source: &str) -> Self {
+        source.clone_into(&mut self.source);
+        self
+    }
+
+    pub fn on_pages(mut self, pages: Vec<u32>) -> Self {
+        self.pages = pages;
+        self
+    }
+
+    pub fn empty() -> Self {
+        Self::new(
+            Code::Empty,
+            "The file holds no text.",
+            "Add text to the file, or exclude it if it is meant to be empty.",
+        )
+    }
+
+    pub fn too_much_text() -> Self {
+        Self::new(
+            Code::ContentTooLarge,
+            format!("The file holds more than {} of text.", wording::size(limits::TEXT_BYTES as u64)),
+            "Split it into smaller files.",
+        )
+    }
+
+    pub fn file_too_large(bytes: u64, limit: u64) -> Self {
+        Self::new(
+            Code::ContentTooLarge,
+            format!("The file is {}, and the limit is {}.", wording::size(bytes), wording::size(limit)),
+            "Split the file, or raise the connector’s size limit (--max-file-bytes).",
+        )
+    }
+}

@@ -1,0 +1,67 @@
+use serde::{Deserialize, Serialize};
+use ts_rs::TS;
+
+pub type Result<T, E = Error> = std::result::Result<T, E>;
+
+/// Why a command or a connector could not run. What goes wrong with one document is a
+/// [`Diagnostic`](crate::Diagnostic).
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, TS, thiserror::Error)]
+#[error("{message} {remedy}")]
+#[ts(rename = "EngineError")]
+pub struct Error {
+    pub code: ErrorCode,
+    pub message: String,
+    /// One sentence that says what to do.
+    pub remedy: String,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[serde(rename_all = "snake_case")]
+pub enum ErrorCode {
+    InvalidArgument,
+    /// Two connectors show the source that was named.
+    AmbiguousSource,
+    NotFound,
+    AlreadyExists,
+    /// A connector's folder or file is not there, or cannot be listed.
+    RootUnavailable,
+    /// A document failed under `--on-error fail`.
+    StoppedOnFailure,
+    LibraryTooNew,
+    LibraryDamaged,
+    LibraryBusy,
+    LibraryReadOnly,
+    DiskFull,
+    /// Any other file that could not be read or written.
+    Io,
+    Internal,
+}
+
+impl Error {
+    pub fn new(code: ErrorCode, message: impl Into<String>, remedy: impl Into<String>) -> Self {
+        Self { code, message: message.into(), remedy: remedy.into() }
+    }
+
+    /// `action` completes “Could not …”, as in `write /tmp/out.md`.
+    pub fn io(action: impl std::fmt::Display, cause: &std::io::Error) -> Self {
+        use std::io::ErrorKind::{NotFound, PermissionDenied, QuotaExceeded, ReadOnlyFilesystem, StorageFull};
+        let (code, remedy) = match cause.kind() {
+            StorageFull | QuotaExceeded => (ErrorCode::DiskFull, "Free some disk space and try again."),
+            PermissionDenied | ReadOnlyFilesystem => {
+                (ErrorCode::Io, "Choose a place that your user account may use, or change its permissions.")
+            }
+            NotFound => (ErrorCode::Io, "Check that the path is spelled right and that its folder exists."),
+            _ => (ErrorCode::Io, "Check the path and the drive that it is on, then try again."),
+        };
+        Self::new(code, format!("Could not {action}: {cause}."), remedy)
+    }
+
+    /// A state that only a fault in Headwater can reach.
+    pub fn internal(cause: impl std::fmt::Display) -> Self {
+        Self::new(
+            ErrorCode::Internal,
+            format!("Headwater met a fault of its own: {cause}."),
+            "Try again, and report this message if it comes back.",
+        )
+    }
+}

@@ -1,0 +1,19 @@
+//! The words that every other crate shares. Nothing here does I/O.
+
+mod builder;
+mod citation;
+mod content;
+mod diagnostic;
+mod document;
+mod error;
+mod hash;
+pub mod limits;
+pub mod wording;
+
+pub use builder::{Builder, ListItem};
+pub use citation::Citation;
+pub use content::{Content, Layout, Located, Locator, LocatorKind, PageBox, Rect, Section};
+pub use diagnostic::{Code, Diagnostic};
+pub use document::{Document, FingerprintInputs, Metadata};
+pub use error::{Error, ErrorCode, Result};
+pub use hash::{DocHash, OptionsDigest, RawHash};

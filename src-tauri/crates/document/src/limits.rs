@@ -1,0 +1,9 @@
+//! The limits that hold for every format and connector.
+
+pub const MIB: u64 = 1024 * 1024;
+/// The largest file that is read, unless its format or connector says otherwise.
+pub const RAW_BYTES: u64 = 64 * MIB;
+/// The most text that one document may give.
+pub const TEXT_BYTES: usize = 8 * MIB as usize;
+/// The longest source id.
+pub const SOURCE_ID_BYTES: usize = 1024;

@@ -1,0 +1,39 @@
+//! Turns a file's bytes into text. A format is one module and one line of the registry.
+
+mod decode;
+mod registry;
+mod text;
+
+use headwater_document::{Content, Diagnostic};
+
+pub use registry::{all, by_name, confirm, pick};
+
+pub trait Format: Sync {
+    fn describe(&self) -> &'static Description;
+
+    /// `Err` is for a file that gave nothing; text with a diagnostic is `Ok`.
+    fn convert(&self, input: &Input<'_>) -> Result<Content, Diagnostic>;
+}
+
+pub struct Description {
+    pub name: &'static str,
+    /// Raise it when the output changes, so that stored documents are converted again.
+    pub version: u32,
+    /// Lower case, with no dot.
+    pub extensions: &'static [&'static str],
+    /// The first is the one that documents report.
+    pub content_types: &'static [&'static str],
+    pub max_bytes: u64,
+    /// Files up to this size are safe to convert without a worker process.
+    pub in_process_bytes: u64,
+}
+
+#[derive(Clone, Copy, Default)]
+pub struct Input<'a> {
+    pub bytes: &'a [u8],
+    /// The file's name, with its extension.
+    pub name: &'a str,
+    /// As the source declared it, with any `charset` parameter.
+    pub content_type: Option<&'a str>,
+    pub password: Option<&'a str>,
+}
