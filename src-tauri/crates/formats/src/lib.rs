@@ -1,6 +1,8 @@
 //! Turns a file's bytes into text. A format is one module and one line of the registry.
 
 mod decode;
+mod flow;
+mod markdown;
 mod registry;
 mod text;
 

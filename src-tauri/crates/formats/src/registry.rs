@@ -2,9 +2,9 @@
 
 use headwater_document::{Code, Diagnostic};
 
-use crate::{Format, text};
+use crate::Format;
 
-static FORMATS: &[&dyn Format] = &[&text::Text];
+static FORMATS: &[&dyn Format] = &[&crate::markdown::Markdown, &crate::text::Text];
 
 pub fn all() -> &'static [&'static dyn Format] {
     FORMATS

@@ -1,0 +1,42 @@
+//! Markdown: CommonMark with tables, footnotes, formulas and front matter.
+
+mod front_matter;
+mod render;
+
+use headwater_document::{Builder, Content, Diagnostic, limits};
+
+use crate::{
+    Description, Format, Input,
+    decode::{charset, decode},
+};
+
+pub(crate) struct Markdown;
+
+impl Format for Markdown {
+    fn describe(&self) -> &'static Description {
+        &Description {
+            name: "markdown",
+            version: 1,
+            extensions: &["md", "markdown", "mdown", "mkd"],
+            content_types: &["text/markdown", "text/x-markdown"],
+            max_bytes: limits::RAW_BYTES,
+            in_process_bytes: limits::MIB,
+        }
+    }
+
+    fn convert(&self, input: &Input<'_>) -> Result<Content, Diagnostic> {
+        let mut out = Builder::new();
+        let text = decode(input.bytes, charset(input.content_type), &mut out)?;
+        let (fields, body) = front_matter::split(&text);
+        out.title(&front_matter::title(fields).unwrap_or_default());
+        render::write(body, &mut out)?;
+        if out.is_empty() {
+            // A note that is all fields has nothing else to be found by.
+            out.preformatted(fields);
+        }
+        Ok(out.finish())
+    }
+}
+
+#[cfg(test)]
+mod tests;
