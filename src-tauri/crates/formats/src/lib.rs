@@ -3,6 +3,7 @@
 mod decode;
 mod flow;
 mod markdown;
+mod pdf;
 mod registry;
 mod text;
 

@@ -1,0 +1,57 @@
+//! What layout makes of a page.
+
+use super::geometry::Bounds;
+
+/// Strokes this much thicker than their neighbours' are bold.
+pub(super) const BOLDER: f32 = 1.27;
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(super) struct Block {
+    pub kind: Kind,
+    /// A line-end hyphen that may or may not belong to its word is [`super::hyphens::UNDECIDED`].
+    pub text: String,
+    /// One for each column that it runs through. They leave layout as fractions of the page.
+    pub boxes: Vec<Bounds>,
+    pub size: f32,
+    pub weight: f32,
+    pub lines: usize,
+    /// Where its first line starts, in points along the line.
+    pub indent: f32,
+    /// Its last line is full, so it may go on in the next column.
+    pub open: bool,
+    /// It stands apart from the page's text, turned another way.
+    pub aside: bool,
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(super) enum Kind {
+    #[default]
+    Text,
+    /// The text starts with a list marker of this many bytes.
+    Item(usize),
+    Heading(u8),
+    /// Set in a fixed-width font; holds the lines with their indentation.
+    Code(String),
+    Table(Vec<Vec<String>>),
+}
+
+impl Block {
+    pub(super) fn table(rows: Vec<Vec<String>>, bounds: Bounds) -> Self {
+        Self { kind: Kind::Table(rows), boxes: vec![bounds], ..Self::default() }
+    }
+
+    pub(super) fn is_prose(&self) -> bool {
+        matches!(self.kind, Kind::Text | Kind::Item(_))
+    }
+
+    /// Its text, or a table's cells.
+    pub(super) fn texts(&self) -> impl Iterator<Item = &String> + Clone {
+        let rows = if let Kind::Table(rows) = &self.kind { rows.as_slice() } else { &[] };
+        std::iter::once(&self.text).chain(rows.iter().flatten())
+    }
+
+    pub(super) fn texts_mut(&mut self) -> impl Iterator<Item = &mut String> {
+        let rows = if let Kind::Table(rows) = &mut self.kind { rows.as_mut_slice() } else { &mut [] };
+        std::iter::once(&mut self.text).chain(rows.iter_mut().flatten())
+    }
+}

@@ -1,0 +1,90 @@
+//! Boxes, in points, with y growing down the page.
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(super) struct Bounds {
+    pub left: f32,
+    pub top: f32,
+    pub right: f32,
+    pub bottom: f32,
+}
+
+impl Bounds {
+    pub(super) fn new(left: f32, top: f32, right: f32, bottom: f32) -> Self {
+        Self { left, top, right, bottom }
+    }
+
+    pub(super) fn around(boxes: impl IntoIterator<Item = Self>) -> Self {
+        boxes.into_iter().reduce(Self::union).unwrap_or_default()
+    }
+
+    pub(super) fn width(self) -> f32 {
+        self.right - self.left
+    }
+
+    pub(super) fn height(self) -> f32 {
+        self.bottom - self.top
+    }
+
+    pub(super) fn area(self) -> f32 {
+        self.width().max(0.0) * self.height().max(0.0)
+    }
+
+    pub(super) fn centre(self) -> (f32, f32) {
+        (self.left.midpoint(self.right), self.top.midpoint(self.bottom))
+    }
+
+    pub(super) fn contains(self, (x, y): (f32, f32)) -> bool {
+        self.left <= x && x <= self.right && self.top <= y && y <= self.bottom
+    }
+
+    pub(super) fn union(self, other: Self) -> Self {
+        let (left, top) = (self.left.min(other.left), self.top.min(other.top));
+        Self::new(left, top, self.right.max(other.right), self.bottom.max(other.bottom))
+    }
+
+    /// Its width or height is negative when the two do not meet.
+    pub(super) fn intersection(self, other: Self) -> Self {
+        let (left, top) = (self.left.max(other.left), self.top.max(other.top));
+        Self::new(left, top, self.right.min(other.right), self.bottom.min(other.bottom))
+    }
+
+    pub(super) fn grown(self, by: f32) -> Self {
+        Self::new(self.left - by, self.top - by, self.right + by, self.bottom + by)
+    }
+
+    /// The box around this one's corners, once each is moved.
+    pub(super) fn map(self, to: impl Fn((f32, f32)) -> (f32, f32)) -> Self {
+        let Self { left, top, right, bottom } = self;
+        let corners = [(left, top), (right, top), (left, bottom), (right, bottom)];
+        Self::around(corners.map(to).map(|(x, y)| Self::new(x, y, x, y)))
+    }
+}
+
+pub(super) fn median(values: impl IntoIterator<Item = f32>) -> Option<f32> {
+    let mut values: Vec<f32> = values.into_iter().collect();
+    let middle = values.len().checked_sub(1)? / 2;
+    Some(*values.select_nth_unstable_by(middle, f32::total_cmp).1)
+}
+
+/// The median where each value counts as often as its weight says.
+pub(super) fn weighted_median(values: impl IntoIterator<Item = (f32, usize)>) -> Option<f32> {
+    let mut values: Vec<(f32, usize)> = values.into_iter().collect();
+    values.sort_unstable_by(|a, b| a.0.total_cmp(&b.0));
+    let total: usize = values.iter().map(|(_, weight)| weight).sum();
+    let mut seen = 0;
+    values.into_iter().find_map(|(value, weight)| {
+        seen += weight;
+        (2 * seen > total).then_some(value)
+    })
+}
+
+/// The part of `items` that passes `test`; 0 when there are none.
+pub(super) fn share<T>(items: impl IntoIterator<Item = T>, mut test: impl FnMut(T) -> bool) -> f32 {
+    let (passed, all) = items.into_iter().fold((0, 0), |(passed, all), item| (passed + u32::from(test(item)), all + 1));
+    passed as f32 / all.max(1) as f32
+}
+
+/// The larger of two positive measures over the smaller.
+pub(super) fn ratio(a: f32, b: f32) -> f32 {
+    a.max(b) / a.min(b)
+}

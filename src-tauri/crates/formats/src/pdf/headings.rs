@@ -1,0 +1,156 @@
+//! Finds the headings: by the outline where there is one, and by type size and weight.
+
+use super::{
+    block::{BOLDER, Block, Kind},
+    geometry::{share, weighted_median},
+    outline::Entry,
+    script,
+};
+
+/// Type this much larger than the body's is a heading's; bold type need only be no smaller than this.
+const LARGER: f32 = 1.14;
+const NO_SMALLER: f32 = 0.94;
+const MOST_LINES: usize = 3;
+const MOST_CHARACTERS: usize = 160;
+/// A page with this much text sets its own body size, if that is larger than the document's.
+const PAGE_BODY_BYTES: usize = 400;
+/// More headings than this in a row, all alike, are a list or the labels of a figure.
+const LONGEST_RUN: usize = 3;
+/// What a heading may have before the outline's title, such as “Chapter 12”.
+const LONGEST_LABEL: usize = 12;
+/// An outline entry may point this far below the top of its text, as a part of the page.
+const TARGET_SLACK: f32 = 0.005;
+const DEEPEST: u8 = 6;
+
+/// The type that most of the text is set in.
+#[derive(Clone, Copy)]
+struct Body {
+    size: f32,
+    weight: f32,
+}
+
+impl Body {
+    fn of<'a>(blocks: impl Iterator<Item = &'a Block> + Clone) -> Self {
+        let typical = |measure: fn(&Block) -> f32| {
+            let known = blocks.clone().filter(|block| measure(block) > 0.0);
+            weighted_median(known.map(|block| (measure(block), block.text.len()))).unwrap_or(f32::MAX)
+        };
+        Self { size: typical(|block| block.size), weight: typical(|block| block.weight) }
+    }
+
+    /// How a heading stands out, such that a greater rank is a higher heading.
+    fn rank(self, block: &Block) -> Option<u32> {
+        let bold = block.weight > BOLDER * self.weight;
+        let text = block.text.as_str();
+        let is_sentence = text.ends_with(['.', ',', ';', '。']) || script::starts_lowercase(text);
+        let stands_out = if block.size > LARGER * self.size {
+            !is_sentence || block.lines == 1 && block.size > LARGER * LARGER * self.size
+        } else {
+            bold && block.size > NO_SMALLER * self.size && !is_sentence && block.lines < MOST_LINES
+        };
+        (stands_out && could_be_heading(block)).then(|| block.size.round() as u32)
+    }
+}
+
+fn could_be_heading(block: &Block) -> bool {
+    let text = block.text.as_str();
+    let letters = text.chars().filter(|c| c.is_alphabetic()).count();
+    block.is_prose()
+        && !block.aside
+        && block.lines <= MOST_LINES
+        && (2..=MOST_CHARACTERS).contains(&letters)
+        && (letters > 2 || !text.is_ascii())
+        && !(matches!(block.kind, Kind::Item(_)) && text.starts_with('•'))
+        && share(text.chars().filter(|c| !c.is_whitespace()), char::is_alphabetic) >= 0.5
+}
+
+/// Marks the blocks whose type says that they are headings.
+pub(super) fn detect(pages: &mut [Vec<Block>]) {
+    let body = Body::of(pages.iter().flatten());
+    let mut found: Vec<(&mut Block, u32)> = Vec::new();
+    for page in pages {
+        let own = Body::of(page.iter());
+        let is_long = page.iter().map(|block| block.text.len()).sum::<usize>() >= PAGE_BODY_BYTES;
+        let body = if is_long && own.size > body.size { Body { size: own.size, ..body } } else { body };
+        let mut ranked: Vec<(Option<u32>, &mut Block)> =
+            page.iter_mut().map(|block| (body.rank(block), block)).collect();
+        for run in ranked.chunk_by_mut(|a, b| a.0 == b.0).filter(|run| run.len() > LONGEST_RUN) {
+            run.iter_mut().for_each(|(rank, _)| *rank = None);
+        }
+        found.extend(ranked.into_iter().filter_map(|(rank, block)| Some((block, rank?))));
+    }
+    // A level is one deeper than the nearest heading above that outranks it, so that the sizes used
+    // only on a cover do not push every other heading down.
+    let mut open: Vec<(u32, usize)> = Vec::new();
+    for (block, rank) in found {
+        let depth = number_depth(&block.text);
+        open.retain(|&(above, above_depth)| above > rank || above == rank && (1..depth).contains(&above_depth));
+        open.push((rank, depth));
+        block.kind = Kind::Heading(open.len().min(DEEPEST.into()) as u8);
+    }
+}
+
+/// 2 for “3.1 Scope”; a heading with no number goes under any that has one.
+fn number_depth(text: &str) -> usize {
+    let number = text.split(' ').next().unwrap_or("").trim_end_matches('.');
+    let is_part = |part: &str| part.len() <= 2 && part.parse::<u8>().is_ok();
+    if number.split('.').all(is_part) { number.split('.').count() } else { usize::MAX }
+}
+
+/// Where a section of the outline starts.
+#[derive(Debug, PartialEq)]
+pub(super) struct Start<'o> {
+    pub page: usize,
+    pub block: usize,
+    pub breadcrumb: Vec<&'o str>,
+    pub level: u8,
+    /// The block is the entry's own heading.
+    pub titled: bool,
+}
+
+/// Finds each entry's block, in reading order, and marks it as a heading if it holds the title.
+pub(super) fn anchor<'o>(pages: &mut [Vec<Block>], outline: &'o [Entry]) -> Vec<Start<'o>> {
+    let mut by_page: Vec<(&Entry, Vec<&str>)> = Vec::new();
+    let mut path: Vec<&Entry> = Vec::new();
+    for entry in outline {
+        path.retain(|above| above.level < entry.level);
+        path.push(entry);
+        by_page.push((entry, path.iter().map(|entry| entry.title.as_str()).collect()));
+    }
+    by_page.sort_by_key(|(entry, _)| entry.page);
+    let mut starts = Vec::new();
+    for entries in by_page.chunk_by(|a, b| a.0.page == b.0.page) {
+        let page = entries[0].0.page;
+        let Some(blocks) = pages.get_mut(page) else { continue };
+        let key = |block: &Block| if block.lines <= MOST_LINES { script::key(&block.text) } else { String::new() };
+        let mut keys: Vec<String> = blocks.iter().map(key).collect();
+        for (entry, breadcrumb) in entries {
+            let titled = find_title(blocks, &keys, entry);
+            if let Some(index) = titled {
+                blocks[index].kind = Kind::Heading(entry.level.min(DEEPEST));
+                keys[index].clear();
+            }
+            let below = || blocks.iter().position(|block| block.boxes[0].bottom > entry.top + TARGET_SLACK);
+            let block = titled.or_else(below).unwrap_or(blocks.len());
+            starts.push(Start {
+                page,
+                block,
+                breadcrumb: breadcrumb.clone(),
+                level: entry.level,
+                titled: titled.is_some(),
+            });
+        }
+    }
+    starts.sort_by_key(|start| (start.page, start.block));
+    starts
+}
+
+fn find_title(blocks: &[Block], keys: &[String], entry: &Entry) -> Option<usize> {
+    let title = script::key(&entry.title);
+    let labelled = |long: &str, short: &str| {
+        !short.is_empty() && long.strip_suffix(short).is_some_and(|label| label.len() <= LONGEST_LABEL.min(short.len()))
+    };
+    let distance = |index: &usize| (blocks[*index].boxes[0].top - entry.top).abs();
+    let matches = (0..blocks.len()).filter(|&index| labelled(&keys[index], &title) || labelled(&title, &keys[index]));
+    matches.min_by(|a, b| distance(a).total_cmp(&distance(b)))
+}

@@ -1,0 +1,129 @@
+//! Joins lines, and decides which line-end hyphens belong to their words. With no dictionary at
+//! hand, the evidence is how the rest of the document spells them.
+
+use std::collections::HashMap;
+
+use super::{
+    block::{Block, Kind},
+    script,
+};
+
+/// Holds a line-end hyphen's place until the whole document is known.
+pub(super) const UNDECIDED: char = '\u{ad}';
+/// Shorter parts are as often syllables as words.
+const SHORTEST_PART: usize = 4;
+/// After a hyphen these show that it waits for a later word, as in “pre- and post-war”.
+const CONJUNCTIONS: [&str; 7] = ["and", "or", "und", "oder", "bzw.", "och", "og"];
+
+/// Adds the next line of a paragraph.
+pub(super) fn join(text: &mut String, line: &str) {
+    let mut tail = text.chars().rev();
+    let (Some(last), Some(next)) = (tail.next(), line.chars().next()) else { return text.push_str(line) };
+    let before = tail.next().unwrap_or(' ');
+    let last_word = text.rsplit(' ').next().unwrap_or("");
+    let in_address = last_word.contains("://") || last_word.starts_with("www.");
+    let waits = last == '-' && line.split(' ').next().is_some_and(|word| CONJUNCTIONS.contains(&word));
+    if last == '-' && before.is_alphabetic() && next.is_alphabetic() && !waits && !in_address {
+        if next.is_lowercase() || before.is_uppercase() {
+            text.pop();
+            text.push(UNDECIDED);
+        }
+    } else {
+        let attached = matches!(last, '-' | '–' | '—' | '/') && before != ' ' && !waits;
+        let unspaced = script::is_unspaced(last) || script::is_unspaced(next);
+        if !attached && !unspaced {
+            text.push(' ');
+        }
+    }
+    text.push_str(line);
+}
+
+pub(super) fn mend(pages: &mut [Vec<Block>]) {
+    for index in 1..pages.len() {
+        let (before, after) = pages.split_at_mut(index);
+        finish_word(&mut before[index - 1], &mut after[0]);
+    }
+    if !pages.iter().flatten().flat_map(Block::texts).any(|text| text.contains(UNDECIDED)) {
+        return;
+    }
+    let spelling = Spelling::new(pages.iter().flatten().flat_map(Block::texts));
+    for text in pages.iter_mut().flatten().flat_map(Block::texts_mut).filter(|text| text.contains(UNDECIDED)) {
+        let parts: Vec<&str> = text.split(UNDECIDED).collect();
+        let mut mended = parts[0].to_owned();
+        for pair in parts.windows(2) {
+            mended.extend([if spelling.keeps_hyphen(pair[0], pair[1]) { "-" } else { "" }, pair[1]]);
+        }
+        *text = mended;
+    }
+}
+
+/// A paragraph ends with its page, but a word that is broken there is finished on the page where it starts.
+fn finish_word(page: &mut [Block], next_page: &mut [Block]) {
+    let broken = |block: &&mut Block| {
+        block.open && block.text.strip_suffix('-').is_some_and(|text| text.ends_with(char::is_alphabetic))
+    };
+    let Some(last) = page.iter_mut().rev().find(broken) else { return };
+    let Some(first) = next_page.iter_mut().find(|block| block.is_prose() && block.size == last.size) else { return };
+    if first.kind == Kind::Text && script::starts_lowercase(&first.text) {
+        let (rest_of_word, rest) = first.text.split_once([' ', '\n']).unwrap_or((&first.text, ""));
+        join(&mut last.text, rest_of_word);
+        first.text = rest.to_owned();
+    }
+}
+
+struct Spelling {
+    /// Words and hyphenated pairs that stand whole on a line, in lower case.
+    counts: HashMap<String, u32>,
+    /// Whether the document breaks words at all; many word processors break only at real hyphens.
+    breaks_words: bool,
+}
+
+impl Spelling {
+    fn new<'a>(texts: impl Iterator<Item = &'a String> + Clone) -> Self {
+        let mut spelling = Self { counts: HashMap::new(), breaks_words: true };
+        for text in texts.clone() {
+            let text = text.to_lowercase();
+            let words = text.split(|c: char| !c.is_alphabetic() && c != '-' && c != UNDECIDED);
+            for word in words.filter(|word| word.len() > 1 && !word.contains(UNDECIDED)) {
+                if word.contains('-') {
+                    let parts: Vec<&str> = word.split('-').collect();
+                    parts.windows(2).for_each(|pair| spelling.add(&pair.join("-")));
+                    parts.iter().for_each(|part| spelling.add(part));
+                } else {
+                    spelling.add(word);
+                }
+            }
+        }
+        let breaks = texts.flat_map(|text| text.split(UNDECIDED).zip(text.split(UNDECIDED).skip(1)));
+        let seen: Vec<bool> =
+            breaks.filter_map(|(before, after)| spelling.seen_with_hyphen(&halves(before, after))).collect();
+        spelling.breaks_words = seen.len() < 2 || seen.contains(&false);
+        spelling
+    }
+
+    fn add(&mut self, word: &str) {
+        match self.counts.get_mut(word) {
+            Some(count) => *count += 1,
+            None => drop(self.counts.insert(word.to_owned(), 1)),
+        }
+    }
+
+    fn seen_with_hyphen(&self, (head, tail): &(String, String)) -> Option<bool> {
+        let (with, without) = (self.counts.get(&format!("{head}-{tail}")), self.counts.get(&format!("{head}{tail}")));
+        with.or(without).map(|_| with > without)
+    }
+
+    fn keeps_hyphen(&self, before: &str, after: &str) -> bool {
+        let halves = halves(before, after);
+        let is_word = |part: &str| part.chars().count() >= SHORTEST_PART && self.counts.contains_key(part);
+        self.seen_with_hyphen(&halves)
+            .unwrap_or_else(|| !self.breaks_words || (is_word(&halves.0) && is_word(&halves.1)))
+    }
+}
+
+/// The letters on each side of a break, in lower case.
+fn halves(before: &str, after: &str) -> (String, String) {
+    let ends_word = |c: char| !c.is_alphabetic();
+    let head = before.rsplit(ends_word).next().unwrap_or("");
+    (head.to_lowercase(), after.split(ends_word).next().unwrap_or("").to_lowercase())
+}

@@ -1,0 +1,75 @@
+//! From a page's glyphs to its blocks in reading order. The stages are pure, and measure in ems:
+//!
+//! `frames` (turn text upright) → `words` → `grid` (ruled tables) → `furniture` (running heads) →
+//! `regions` (columns and unruled tables) → `lines` → `paragraphs`
+
+mod bidi;
+mod columns;
+mod corridors;
+mod frames;
+mod furniture;
+mod grid;
+mod lines;
+mod markers;
+mod paragraphs;
+mod regions;
+mod rows;
+mod table;
+mod words;
+
+use std::collections::VecDeque;
+
+pub(super) use self::frames::{Frame, frames};
+use self::furniture::Edges;
+use super::block::Block;
+
+/// Holds each page back until the pages after it have shown what repeats.
+pub(super) struct Layout {
+    page_count: usize,
+    waiting: VecDeque<Vec<Frame>>,
+    edges: Vec<Edges>,
+    done: Vec<Vec<Block>>,
+    text_bytes: usize,
+}
+
+impl Layout {
+    pub(super) fn new(page_count: usize) -> Self {
+        Self { page_count, waiting: VecDeque::new(), edges: Vec::new(), done: Vec::new(), text_bytes: 0 }
+    }
+
+    pub(super) fn push(&mut self, mut frames: Vec<Frame>) {
+        grid::extract(&mut frames);
+        self.edges.push(Edges::of(&frames));
+        self.waiting.push_back(frames);
+        if self.waiting.len() > furniture::REACH {
+            self.advance();
+        }
+    }
+
+    pub(super) fn text_bytes(&self) -> usize {
+        self.text_bytes
+    }
+
+    pub(super) fn finish(mut self) -> Vec<Vec<Block>> {
+        while !self.waiting.is_empty() {
+            self.advance();
+        }
+        self.done
+    }
+
+    fn advance(&mut self) {
+        let Some(mut frames) = self.waiting.pop_front() else { return };
+        furniture::remove(&mut frames, &self.edges, self.done.len(), self.page_count);
+        let mut page = Vec::new();
+        for (index, frame) in frames.iter().enumerate() {
+            let mut blocks = paragraphs::blocks(regions::read(&frame.words));
+            for block in &mut blocks {
+                block.aside = index > 0;
+                block.boxes.iter_mut().for_each(|bounds| *bounds = frame.fraction_of_page(*bounds));
+            }
+            page.append(&mut blocks);
+        }
+        self.text_bytes += page.iter().flat_map(Block::texts).map(String::len).sum::<usize>();
+        self.done.push(page);
+    }
+}

@@ -1,0 +1,164 @@
+//! Tells columns of text, which are read one after the other, from the columns of a table, which
+//! are read across. The shape of the text decides where it is clear, and else the order of painting.
+
+use super::{
+    corridors::Sides,
+    markers,
+    rows::{Row, extent},
+    words::Word,
+};
+use crate::pdf::{
+    geometry::{Bounds, ratio, share},
+    page::UNMAPPED,
+    script,
+};
+
+/// Running text is at least this many ems wide, and most of its lines fill this part of that.
+const NARROWEST_PROSE: f32 = 8.0;
+const FULL_LINE: f32 = 0.75;
+/// What “most” means for a column's cells.
+const MOST: f32 = 0.7;
+/// Columns of running text differ in width by less than this factor.
+const LIKE_WIDTH: f32 = 1.35;
+
+/// What some rows hold between two gutters.
+pub(super) struct Column<'r, 'w> {
+    /// The row's index and its words, for each row that has any here.
+    pub cells: Vec<(usize, &'r [&'w Word])>,
+    bounds: Bounds,
+}
+
+impl<'r, 'w> Column<'r, 'w> {
+    fn new(rows: &'r [Row<'w>], from: f32, to: f32) -> Self {
+        let part = |row: &'r Row<'w>| {
+            let before = |x: f32| row.words.partition_point(|word| word.bounds.left < x);
+            &row.words[before(from)..before(to)]
+        };
+        let cells: Vec<_> = rows.iter().map(part).enumerate().filter(|(_, words)| !words.is_empty()).collect();
+        Self { bounds: Bounds::around(cells.iter().map(|(_, words)| extent(words))), cells }
+    }
+
+    fn share(&self, test: impl Fn(&[&Word]) -> bool) -> f32 {
+        share(&self.cells, |(_, words)| test(words))
+    }
+
+    fn is_prose(&self) -> bool {
+        let is_full = |words: &[&Word]| {
+            let width = extent(words).width();
+            width > FULL_LINE * self.bounds.width() && width > NARROWEST_PROSE * words[0].size
+        };
+        self.cells.len() >= 3 && self.share(is_full) >= 0.5 && !self.is_numeric()
+    }
+
+    /// Its lines start in the middle of sentences, as a table's cells do not.
+    fn runs_on(&self) -> bool {
+        self.share(|words| words[0].text.starts_with(|c: char| c.is_alphabetic() && !c.is_uppercase())) >= 0.4
+    }
+
+    pub(super) fn is_numeric(&self) -> bool {
+        self.share(|words| share(words, |word| script::is_numeric(&word.text)) >= 0.5) >= MOST
+    }
+
+    pub(super) fn is_markers(&self) -> bool {
+        let is_sign = |text: &str| markers::is_marker(text) || text == "o" || text.chars().eq([UNMAPPED]);
+        self.share(|words| matches!(words, [word] if is_sign(&word.text))) >= MOST
+    }
+
+    /// Its cells line up on their left, on their right or on their middle.
+    pub(super) fn is_aligned(&self) -> bool {
+        let edges: [fn(Bounds) -> f32; 3] = [|cell| cell.left, |cell| cell.right, |cell| cell.centre().0];
+        edges.iter().any(|edge| {
+            let mut places: Vec<f32> = self.cells.iter().map(|(_, words)| edge(extent(words))).collect();
+            places.sort_by(f32::total_cmp);
+            let slack = self.cells.first().map_or(0.0, |(_, words)| words[0].size / 5.0);
+            let groups = places.chunk_by(|a, b| b - a < slack).filter(|group| group.len() > 1);
+            2 * groups.map(<[f32]>::len).sum::<usize>() >= places.len()
+        })
+    }
+
+    /// The number of rows in which both have words.
+    pub(super) fn shared_rows(&self, other: &Self) -> usize {
+        self.cells.iter().filter(|(row, _)| other.cells.binary_search_by_key(row, |(row, _)| *row).is_ok()).count()
+    }
+}
+
+pub(super) fn between<'r, 'w>(rows: &'r [Row<'w>], gutters: &[f32]) -> Vec<Column<'r, 'w>> {
+    let edges = [&[f32::MIN], gutters, &[f32::MAX]].concat();
+    edges.windows(2).map(|pair| Column::new(rows, pair[0], pair[1])).collect()
+}
+
+/// The places where no row has text, leaving out those that only part a list's markers from its items.
+pub(super) fn gutters(rows: &[Row<'_>], right_to_left: bool) -> Vec<f32> {
+    let mut phrases: Vec<Bounds> = rows.iter().flat_map(Row::phrases).map(extent).collect();
+    phrases.sort_by(|a, b| a.left.total_cmp(&b.left));
+    let mut edge = phrases.first().map_or(0.0, |first| first.right);
+    let mut gutters = Vec::new();
+    for phrase in phrases {
+        gutters.extend((phrase.left > edge).then(|| edge.midpoint(phrase.left)));
+        edge = edge.max(phrase.right);
+    }
+    let columns = between(rows, &gutters);
+    let is_list = |pair: &[Column<'_, '_>]| {
+        let (marks, items) = if right_to_left { (&pair[1], &pair[0]) } else { (&pair[0], &pair[1]) };
+        marks.is_markers() && !items.is_markers() && !items.is_numeric()
+    };
+    gutters.iter().zip(columns.windows(2)).filter(|(_, pair)| !is_list(pair)).map(|(&x, _)| x).collect()
+}
+
+/// For each gap between rows, whether all above it was painted before all below it.
+pub(super) fn clean_cuts(rows: &[Row<'_>]) -> Vec<bool> {
+    let painted: Vec<(usize, usize)> = rows.iter().map(Row::painted).collect();
+    let mut earliest_below = vec![usize::MAX; rows.len() + 1];
+    for (index, (first, _)) in painted.iter().enumerate().rev() {
+        earliest_below[index] = earliest_below[index + 1].min(*first);
+    }
+    let mut latest = 0;
+    let is_clean = |index: usize| {
+        latest = latest.max(painted[index - 1].1);
+        latest < earliest_below[index]
+    };
+    (1..rows.len()).map(is_clean).collect()
+}
+
+/// The first gutter whose two sides are read one after the other.
+pub(super) fn divide(rows: &[Row<'_>], gutters: &[f32]) -> Option<f32> {
+    let columns = between(rows, gutters);
+    let mut painted: Vec<(usize, f32)> =
+        rows.iter().flat_map(|row| &row.words).map(|word| (word.order, word.bounds.left)).collect();
+    painted.sort_unstable_by_key(|(order, _)| *order);
+    let in_rows = clean_cuts(rows).into_iter().filter(|&clean| clean).count() >= 2;
+    let has_table = rows.iter().any(Row::has_table);
+    let divides = |x: f32, left: &Column<'_, '_>, right: &Column<'_, '_>| {
+        let sides = Sides::of(rows, x);
+        let crossings = painted.windows(2).filter(|pair| (pair[0].1 < x) != (pair[1].1 < x)).count();
+        let fewer = left.cells.len().min(right.cells.len());
+        let level = left.shared_rows(right) as f32 / fewer as f32;
+        let prose = left.is_prose() && right.is_prose();
+        if !sides.are_apart() {
+            false
+        } else if has_table {
+            true
+        } else if crossings <= 1 || 4 * crossings <= sides.fewer() {
+            // Painted one side after the other, as only a few programs paint a table.
+            let labels = left.share(|words| words[words.len() - 1].text.ends_with(':')) >= MOST;
+            let short = columns.len() > 2
+                && fewer > 2
+                && !left.is_prose()
+                && !right.is_prose()
+                && left.cells.len() == right.cells.len();
+            prose
+                || level < MOST
+                || !(labels
+                    || short
+                    || left.is_numeric() && !(right.is_prose() && columns.len() > 2)
+                    || right.is_numeric())
+        } else if prose {
+            let line_by_line = crossings > sides.fewer() && fewer > 3;
+            let alike = ratio(left.bounds.width(), right.bounds.width()) < LIKE_WIDTH;
+            !in_rows && level < 1.0 || line_by_line && alike && left.runs_on() && right.runs_on()
+        } else {
+            !in_rows && level < 0.5
+        }
+    };
+    gutters.iter().zip(columns.windows(2)).find(|(x, pair)| divides(**x, &pair[0], &pair[1])).map(|(&x, _)| x)
+}

@@ -1,0 +1,159 @@
+//! Drops running headers, footers and page numbers: the rows at a page's edge that its neighbours
+//! repeat. A header stays on the first page, where it may be the only place that says it.
+
+use super::{
+    frames::Frame,
+    lines,
+    rows::{Row, rows},
+};
+use crate::pdf::{geometry::median, script};
+
+/// How many pages before and after are compared.
+pub(super) const REACH: usize = 6;
+/// The part of the page's height, at each end, where furniture stands.
+const MARGIN: f32 = 0.17;
+const MOST_ROWS: usize = 5;
+/// The white between furniture and the text, and between a page number and the rest of its row.
+const CLEARANCE: f32 = 0.6;
+const NUMBER_CLEARANCE: f32 = 1.5;
+/// Larger type than this, against the page's own, is a title, however often it is repeated.
+const LARGEST: f32 = 1.25;
+
+/// The outermost rows of a page, each list from the edge inwards.
+#[derive(Default)]
+pub(super) struct Edges {
+    sides: Vec<Vec<EdgeRow>>,
+}
+
+struct EdgeRow {
+    frame: usize,
+    /// The `order` of each of its words.
+    words: Vec<usize>,
+    /// Its distance from the edge.
+    depth: f32,
+    size: f32,
+    letters: String,
+    numbers: Vec<i64>,
+    /// A number that stands on its own at one end.
+    folio: Option<i64>,
+    /// White parts it from the next row inwards.
+    clear: bool,
+}
+
+impl Edges {
+    pub(super) fn of(frames: &[Frame]) -> Self {
+        let Some(body) = frames.first().and_then(|frame| median(frame.words.iter().map(|word| word.size))) else {
+            return Self::default();
+        };
+        let mut sides = Vec::new();
+        for (index, frame) in frames.iter().enumerate() {
+            let (page, mut rows) = (frame.bounds(), rows(&frame.words));
+            for edge in [page.top, page.bottom] {
+                let depth = |row: &Row<'_>| (row.baseline - edge).abs();
+                // Text at a slant is a watermark, wherever it stands.
+                let is_outer = |row: &Row<'_>| {
+                    frame.is_slanted() || depth(row) < MARGIN * page.height() && row.size <= LARGEST * body
+                };
+                let outer =
+                    rows.iter().enumerate().take(MOST_ROWS).take_while(|(_, row)| is_outer(row) && !row.has_table());
+                sides.push(outer.map(|(at, row)| EdgeRow::new(index, row, depth(row), rows.get(at + 1))).collect());
+                rows.reverse();
+            }
+        }
+        Self { sides }
+    }
+}
+
+impl EdgeRow {
+    fn new(frame: usize, row: &Row<'_>, depth: f32, next: Option<&Row<'_>>) -> Self {
+        let text = lines::text(&row.words);
+        let mut parts = row.words.chunk_by(|a, b| b.bounds.left - a.bounds.right < NUMBER_CLEARANCE * row.size);
+        let folio =
+            [parts.next(), parts.next_back()].into_iter().flatten().find_map(|words| page_number(&lines::text(words)));
+        Self {
+            frame,
+            words: row.words.iter().map(|word| word.order).collect(),
+            depth,
+            size: row.size,
+            letters: if page_number(&text).is_some() {
+                String::new()
+            } else {
+                script::key(&text).replace(char::is_numeric, "")
+            },
+            numbers: text.split(|c: char| !c.is_ascii_digit()).filter_map(|digits| digits.parse().ok()).collect(),
+            folio,
+            clear: next.is_none_or(|next| -row.bounds.intersection(next.bounds).height() > CLEARANCE * row.size),
+        }
+    }
+
+    /// Whether `other`, so many pages on, is this row again.
+    fn recurs_as(&self, other: &Self, pages_on: i64) -> bool {
+        // A sheet may show two pages.
+        let counts_pages = |a: i64, b: i64| b - a == pages_on || b - a == 2 * pages_on;
+        let same_numbers = self.numbers.len() == other.numbers.len()
+            && self.numbers.iter().zip(&other.numbers).all(|(&a, &b)| a == b || counts_pages(a, b));
+        let same_text =
+            self.letters == other.letters && same_numbers && (!self.letters.is_empty() || self.numbers.len() <= 2);
+        let same_folio = self.folio.zip(other.folio).is_some_and(|(a, b)| counts_pages(a, b));
+        (self.depth - other.depth).abs() < self.size
+            && (same_text || same_folio && self.clear && other.clear && self.numbers.len() <= 4)
+    }
+}
+
+/// `page` counts from 0, and `edges` holds those of all pages up to [`REACH`] after it.
+pub(super) fn remove(frames: &mut [Frame], edges: &[Edges], page: usize, page_count: usize) {
+    let neighbours = || (page.saturating_sub(REACH)..edges.len()).filter(|&other| other != page);
+    // Left and right pages often differ, so a short document may show a header only twice.
+    let needed = if page_count <= 5 { 1 } else { 2 };
+    let mut doomed: Vec<&EdgeRow> = Vec::new();
+    for (side, rows) in edges[page].sides.iter().enumerate() {
+        let is_furniture = |row: &&EdgeRow| {
+            let recurs = |&other: &usize| {
+                let candidates = edges[other].sides.iter().skip(side % 2).step_by(2).flatten();
+                candidates.into_iter().any(|again| row.recurs_as(again, other as i64 - page as i64))
+            };
+            let is_own_number = row.letters.is_empty() && row.folio == Some(page as i64 + 1);
+            is_own_number || neighbours().filter(recurs).count() >= needed
+        };
+        let repeated = &rows[..rows.iter().take_while(is_furniture).count()];
+        let apart = repeated.iter().rposition(|row| row.clear || row.letters.is_empty() && row.folio.is_some());
+        doomed.extend(
+            repeated[..apart.map_or(0, |last| last + 1)].iter().filter(|row| page > 0 || row.letters.is_empty()),
+        );
+    }
+    // A page that says nothing else is not framed by these rows: they are its text.
+    let all: usize = frames.iter().map(|frame| frame.words.len()).sum();
+    if doomed.iter().map(|row| row.words.len()).sum::<usize>() >= all && doomed.iter().all(|row| row.folio.is_none()) {
+        return;
+    }
+    for row in doomed {
+        frames[row.frame].words.retain(|word| word.table.is_some() || !row.words.contains(&word.order));
+    }
+}
+
+/// `7`, `- 7 -`, `vii`, `Page 7 of 9`, `7/9`.
+fn page_number(text: &str) -> Option<i64> {
+    let text = text.to_lowercase();
+    let parts: Vec<&str> =
+        text.split([' ', '-', '–', '—', '/', '|', '[', ']']).filter(|part| !part.is_empty()).collect();
+    let is_total = |total: &str| total.parse::<u16>().is_ok();
+    match parts.strip_prefix(&["page"]).unwrap_or(&parts) {
+        [number] => number.parse::<u16>().ok().map(i64::from).or_else(|| roman(number)),
+        [number, total] | [number, "of", total] if is_total(total) => number.parse::<u16>().ok().map(i64::from),
+        _ => None,
+    }
+}
+
+fn roman(text: &str) -> Option<i64> {
+    let value = |c: char| {
+        [('i', 1), ('v', 5), ('x', 10), ('l', 50)].iter().find(|(digit, _)| *digit == c).map(|(_, value)| *value)
+    };
+    let digits: Vec<i64> = text.chars().map(value).collect::<Option<_>>()?;
+    Some(
+        digits
+            .iter()
+            .enumerate()
+            .map(|(at, &digit)| if digits.get(at + 1) > Some(&digit) { -digit } else { digit })
+            .sum(),
+    )
+}

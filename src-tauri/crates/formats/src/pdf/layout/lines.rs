@@ -1,0 +1,136 @@
+//! The lines of one column or cell, as text.
+
+use super::{
+    bidi,
+    rows::{Row, rows},
+    words::{self, Word},
+};
+use crate::pdf::{
+    geometry::{Bounds, weighted_median},
+    hyphens,
+    page::UNMAPPED,
+    script,
+};
+
+/// A row this near another, and not over its words, is that row's superscripts or subscripts.
+const SCRIPT_SHIFT: f32 = 0.6;
+/// Words that overlap by more than this are two texts, not two parts of a word.
+const OVERLAP: f32 = 0.4;
+/// A gap this wide was made by a tab.
+const TAB: f32 = 2.5;
+/// The widths, in ems, that fixed-width Latin fonts have.
+const FIXED_PITCH: std::ops::Range<f32> = 0.45..0.7;
+
+#[derive(Clone, Debug, Default)]
+pub(super) struct Line {
+    pub text: String,
+    pub bounds: Bounds,
+    /// Its ends in the direction of reading, so that `start` is less than `end` also from right to left.
+    pub start: f32,
+    pub end: f32,
+    pub baseline: f32,
+    pub size: f32,
+    pub weight: f32,
+    /// The room that its first word would have needed on the line before.
+    pub first_word: f32,
+    /// The width of each character, in a fixed-width font.
+    pub pitch: Option<f32>,
+    pub tabbed: bool,
+}
+
+pub(super) fn lines(rows: Vec<Row<'_>>) -> Vec<Line> {
+    let right_to_left = reads_right_to_left(&rows);
+    let mut merged: Vec<Row<'_>> = Vec::new();
+    for row in rows {
+        match merged.last_mut() {
+            Some(last) if interlocks(last, &row) => *last = Row::new([last.words.as_slice(), &row.words].concat()),
+            _ => merged.push(row),
+        }
+    }
+    let says_something = |line: &Line| line.text.contains(|c| c != UNMAPPED && c != ' ');
+    merged.iter().map(|row| line(row, right_to_left)).filter(says_something).collect()
+}
+
+pub(super) fn reads_right_to_left(rows: &[Row<'_>]) -> bool {
+    script::reads_right_to_left(rows.iter().flat_map(|row| &row.words).map(|word| word.text.as_str()))
+}
+
+/// Some words as one run of text, such as a table's cell.
+pub(super) fn text(words: &[&Word]) -> String {
+    let mut text = String::new();
+    for line in lines(rows(words.iter().copied())) {
+        hyphens::join(&mut text, &line.text);
+    }
+    text
+}
+
+fn interlocks(upper: &Row<'_>, lower: &Row<'_>) -> bool {
+    let collides = |word: &&Word| {
+        let next = upper.words.partition_point(|other| other.bounds.right <= word.bounds.left + OVERLAP * word.size);
+        upper.words.get(next).is_some_and(|other| other.bounds.left < word.bounds.right - OVERLAP * word.size)
+    };
+    lower.baseline - upper.baseline < SCRIPT_SHIFT * upper.size.max(lower.size) && !lower.words.iter().any(collides)
+}
+
+fn line(row: &Row<'_>, right_to_left: bool) -> Line {
+    let words = row.words.as_slice();
+    let mut visual = String::new();
+    let (mut tabbed, mut right) = (false, f32::MIN);
+    for (index, word) in words.iter().enumerate() {
+        if let Some(last) = words[..index].last() {
+            let gap = (word.bounds.left - right) / word.size.max(last.size);
+            let is_piece = word.text.chars().nth(1).is_none() || last.text.chars().nth(1).is_none();
+            if last.spaced || gap > words::space_between(&last.text, &word.text) || gap < -OVERLAP && !is_piece {
+                visual.push(' ');
+            }
+            tabbed |= gap > TAB && index > 1;
+        }
+        right = right.max(word.bounds.right);
+        visual.push_str(&word.text);
+    }
+    let Bounds { left, right, .. } = row.bounds;
+    let (start, end, first) =
+        if right_to_left { (-right, -left, words[words.len() - 1]) } else { (left, right, words[0]) };
+    let breaks_anywhere = first.text.contains(script::is_unspaced);
+    let own_way = right_to_left || script::reads_right_to_left([visual.as_str()]);
+    Line {
+        text: tidy(bidi::logical(visual, own_way)),
+        bounds: row.bounds,
+        start,
+        end,
+        baseline: row.baseline,
+        size: row.size,
+        weight: weight(words),
+        first_word: if breaks_anywhere { first.size } else { first.bounds.width() },
+        pitch: pitch(words),
+        tabbed,
+    }
+}
+
+/// An unmapped glyph that starts a line on its own is a bullet, and a run of them needs only one sign.
+fn tidy(text: String) -> String {
+    if !text.contains(UNMAPPED) {
+        return text;
+    }
+    let mut chars: Vec<char> = text.chars().collect();
+    if let [first @ UNMAPPED, ' ', next, ..] = chars.as_mut_slice()
+        && *next != UNMAPPED
+    {
+        *first = '•';
+    }
+    chars.dedup_by(|a, b| *a == UNMAPPED && *b == UNMAPPED);
+    chars.into_iter().collect()
+}
+
+fn weight(words: &[&Word]) -> f32 {
+    let known = words.iter().filter(|word| word.weight > 0.0);
+    weighted_median(known.map(|word| (word.weight, word.text.len()))).unwrap_or(0.0)
+}
+
+/// Digits are of one width in most fonts, so it takes letters or signs to tell.
+fn pitch(words: &[&Word]) -> Option<f32> {
+    let pitch = words[0].pitch;
+    let is_even = FIXED_PITCH.contains(&pitch) && words.iter().all(|word| (word.pitch - pitch).abs() < 0.01);
+    let is_narrow = |c: char| "fijlrtmwIMW.,:;(){}[]".contains(c);
+    (is_even && words.iter().any(|word| word.text.contains(is_narrow))).then_some(pitch * words[0].size)
+}

@@ -1,0 +1,43 @@
+//! The signs that start a list item.
+
+const BULLETS: &str = "•◦▪▫■□●○◆◇♦❖►▶▸➢➤➔‣⁃∙·・✓✔☐☑☒❑❒★※";
+/// These also occur in running text.
+const DASHES: &str = "-–—*−";
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Marker {
+    Bullet,
+    /// A dash or a number, which may as well be a sentence running on.
+    Doubtful,
+}
+
+/// The marker that starts a line, and its length in bytes.
+pub(super) fn leading(line: &str) -> Option<(Marker, usize)> {
+    let first = line.chars().next()?;
+    let found = if BULLETS.contains(first) {
+        (Marker::Bullet, first.len_utf8())
+    } else {
+        let length = line
+            .find([' ', '、', '）'])
+            .map(|at| at + line[at..].chars().next().filter(|&c| c != ' ').map_or(0, char::len_utf8))?;
+        is_marker(&line[..length]).then_some((Marker::Doubtful, length))?
+    };
+    (!line[found.1..].trim().is_empty()).then_some(found)
+}
+
+/// `•`, `3.`, `(a)`, `iv)`, `[12]`, `一、`.
+pub(super) fn is_marker(word: &str) -> bool {
+    if word.chars().count() == 1 {
+        return word.starts_with(|c| BULLETS.contains(c) || DASHES.contains(c) || ('①'..='⒛').contains(&c));
+    }
+    let Some(label) = word.strip_suffix(['.', ')', ']', '、', '）']) else { return false };
+    let label = label.strip_prefix(['(', '[', '（']).unwrap_or(label);
+    let all = |set: &str| label.chars().all(|c| set.contains(c));
+    let count = label.chars().count();
+    // “J. Smith” is a name far more often than an item.
+    let is_letter = count == 1
+        && label.starts_with(|c: char| c.is_ascii_lowercase() || c.is_ascii_uppercase() && !word.ends_with('.'));
+    let is_number =
+        label.split('.').all(|part| (1..=3).contains(&part.chars().count()) && part.chars().all(char::is_numeric));
+    is_letter || is_number || (1..=4).contains(&count) && (all("ivx") || all("IVX") || all("一二三四五六七八九十"))
+}

@@ -1,0 +1,128 @@
+//! Reading order. The strongest corridor cuts a page into what is above it, its columns or its
+//! table, and what is below; each part is then cut in the same way.
+
+use std::ops::Range;
+
+use super::{
+    columns,
+    corridors::{Corridor, Sides, corridors},
+    lines::{self, Line},
+    rows::{Row, rows},
+    table,
+    words::Word,
+};
+use crate::pdf::{block::Block, geometry::median};
+
+/// These bound the work on a page of scattered labels.
+const DEEPEST_CUT: usize = 32;
+const MOST_ATTEMPTS: usize = 12;
+/// The white, in ems, that ends a stretch of columns, when the painting also ends there.
+const BREAK_IN_COLUMNS: f32 = 0.5;
+/// Text that is painted row by row needs more: this much, and this many times the usual.
+const BREAK_IN_ROWS: f32 = 1.9;
+const BREAK_OVER_USUAL: f32 = 2.2;
+
+#[derive(Debug)]
+pub(super) enum Region {
+    /// One column of lines.
+    Text(Vec<Line>),
+    Table(Block),
+}
+
+enum Cut {
+    Columns(f32),
+    Table(Block),
+}
+
+pub(super) fn read(words: &[Word]) -> Vec<Region> {
+    let mut regions = Vec::new();
+    split(rows(words), DEEPEST_CUT, &mut regions);
+    regions
+}
+
+fn split(mut above: Vec<Row<'_>>, depth: usize, regions: &mut Vec<Region>) {
+    let mut tried = Vec::new();
+    let found = corridors(&above).into_iter().filter(|_| depth > 0).take(MOST_ATTEMPTS).find_map(|corridor| {
+        let range = strongest_stretch(&above, &corridor)?;
+        if tried.contains(&range) {
+            return None;
+        }
+        tried.push(range.clone());
+        let (part, cut) = cut(&above[range.clone()])?;
+        Some((range.start + part.start..range.start + part.end, cut))
+    });
+    let Some((range, cut)) = found else { return push_column(above, regions) };
+    let below = above.split_off(range.end);
+    let middle = above.split_off(range.start);
+    split(above, depth - 1, regions);
+    match cut {
+        Cut::Table(table) => regions.push(Region::Table(table)),
+        Cut::Columns(x) => {
+            let right_first = lines::reads_right_to_left(&middle);
+            let words = middle.into_iter().flat_map(|row| row.words);
+            let (first, second): (Vec<&Word>, Vec<&Word>) =
+                words.partition(|word| (word.bounds.left < x) != right_first);
+            split(rows(first), depth - 1, regions);
+            split(rows(second), depth - 1, regions);
+        }
+    }
+    split(below, depth - 1, regions);
+}
+
+/// How to read some rows that a corridor runs through, and which of them that holds for.
+fn cut(rows: &[Row<'_>]) -> Option<(Range<usize>, Cut)> {
+    let gutters = columns::gutters(rows, lines::reads_right_to_left(rows));
+    if let Some(x) = columns::divide(rows, &gutters) {
+        return Some((0..rows.len(), Cut::Columns(x)));
+    }
+    table::unruled(rows).map(|(range, table)| (range, Cut::Table(table)))
+}
+
+/// A corridor may run on by chance through a heading or into another table. This is its part
+/// between two breaks that has the most text on both sides.
+fn strongest_stretch(rows: &[Row<'_>], corridor: &Corridor) -> Option<Range<usize>> {
+    let own = &rows[corridor.rows.clone()];
+    let mut bottom = f32::MIN;
+    let mut cuts: Vec<(usize, f32)> = Vec::new();
+    for (index, clean) in columns::clean_cuts(own).into_iter().enumerate() {
+        bottom = bottom.max(own[index].bounds.bottom);
+        let white = (own[index + 1].bounds.top - bottom) / own[index].size.min(own[index + 1].size);
+        cuts.extend(clean.then_some((index + 1, white)));
+    }
+    let parts = |narrowest: f32| {
+        let is_break = |&&(at, white): &&(usize, f32)| {
+            white > narrowest || own[at].has_table() || own[at - 1].has_table() && white > 0.0
+        };
+        let edges: Vec<usize> =
+            [0].into_iter().chain(cuts.iter().filter(is_break).map(|(at, _)| *at)).chain([own.len()]).collect();
+        edges
+            .windows(2)
+            .map(|pair| (pair[0]..pair[1], Sides::of(&own[pair[0]..pair[1]], corridor.x)))
+            .collect::<Vec<_>>()
+    };
+    let in_rows = parts(f32::MIN).iter().filter(|(_, sides)| sides.fewer() > 0).count() > 2;
+    let usual = median(cuts.iter().map(|(_, white)| *white)).unwrap_or(0.0);
+    let is_columns = |(range, sides): &(Range<usize>, Sides)| sides.fewer() >= 8 && 3 * range.len() > own.len();
+    let in_columns = !in_rows || parts(f32::MIN).iter().any(is_columns);
+    let narrowest = if in_columns { BREAK_IN_COLUMNS } else { BREAK_IN_ROWS.max(BREAK_OVER_USUAL * usual) };
+    let (range, _) =
+        parts(narrowest).into_iter().filter(|(_, sides)| sides.are_apart()).max_by_key(|(_, sides)| sides.fewer())?;
+    Some(corridor.rows.start + range.start..corridor.rows.start + range.end)
+}
+
+fn push_column(rows: Vec<Row<'_>>, regions: &mut Vec<Region>) {
+    let mut text: Vec<Row<'_>> = Vec::new();
+    for row in rows {
+        if !row.has_table() {
+            text.push(row);
+            continue;
+        }
+        let (tables, words): (Vec<&Word>, Vec<&Word>) = row.words.into_iter().partition(|word| word.table.is_some());
+        regions.push(Region::Text(lines::lines(std::mem::take(&mut text))));
+        regions.extend(
+            tables.iter().filter_map(|word| Some(Region::Table(Block::table(word.table.clone()?, word.bounds)))),
+        );
+        text.extend((!words.is_empty()).then(|| Row::new(words)));
+    }
+    regions.extend((!text.is_empty()).then(|| Region::Text(lines::lines(text))));
+}

@@ -1,0 +1,82 @@
+//! Words that share a baseline, across whatever columns there are.
+
+use super::words::Word;
+use crate::pdf::geometry::{Bounds, weighted_median};
+
+/// Baselines this near are the same.
+const SAME_BASELINE: f32 = 0.35;
+/// A narrower gap than this is a space, whatever lines up with it.
+pub(super) const NARROWEST_GUTTER: f32 = 0.7;
+/// The part of a word that lies on an equal one when it is painted twice.
+const DOUBLED_OVERLAP: f32 = 0.7;
+
+#[derive(Clone, Debug)]
+pub(super) struct Row<'w> {
+    /// From left to right; never empty.
+    pub words: Vec<&'w Word>,
+    pub bounds: Bounds,
+    pub baseline: f32,
+    /// That of most of its text.
+    pub size: f32,
+}
+
+impl<'w> Row<'w> {
+    pub(super) fn new(mut words: Vec<&'w Word>) -> Self {
+        words.sort_by(|a, b| a.bounds.left.total_cmp(&b.bounds.left));
+        words.dedup_by(|next, kept| {
+            let doubled = is_double(kept, next);
+            if doubled && next.text.len() > kept.text.len() {
+                *kept = *next;
+            }
+            doubled
+        });
+        let size = if words.iter().all(|word| word.size == words[0].size) {
+            words.first().map(|word| word.size)
+        } else {
+            weighted_median(words.iter().map(|word| (word.size, word.text.len().max(1))))
+        };
+        let size = size.unwrap_or(1.0);
+        let baseline = words.iter().find(|word| word.size == size).map_or(0.0, |word| word.baseline);
+        Self { bounds: Bounds::around(words.iter().map(|word| word.bounds)), words, baseline, size }
+    }
+
+    /// The runs of words with no gutter between them.
+    pub(super) fn phrases(&self) -> impl Iterator<Item = &[&'w Word]> {
+        self.words.chunk_by(|a, b| b.bounds.left - a.bounds.right < NARROWEST_GUTTER * a.size.min(b.size))
+    }
+
+    /// The first and the last of its words to be painted.
+    pub(super) fn painted(&self) -> (usize, usize) {
+        self.words.iter().fold((usize::MAX, 0), |(first, last), word| (first.min(word.order), last.max(word.order)))
+    }
+
+    pub(super) fn has_table(&self) -> bool {
+        self.words.iter().any(|word| word.table.is_some())
+    }
+}
+
+/// From the top down.
+pub(super) fn rows<'w>(words: impl IntoIterator<Item = &'w Word>) -> Vec<Row<'w>> {
+    let mut words: Vec<&Word> = words.into_iter().collect();
+    words.sort_by(|a, b| a.baseline.total_cmp(&b.baseline));
+    let mut rows = Vec::new();
+    let mut rest = words.as_slice();
+    while let [first, others @ ..] = rest {
+        let level = |word: &&&Word| word.baseline - first.baseline <= SAME_BASELINE * word.size.min(first.size);
+        let (row, below) = rest.split_at(1 + others.iter().take_while(level).count());
+        rows.push(Row::new(row.to_vec()));
+        rest = below;
+    }
+    rows
+}
+
+pub(super) fn extent(words: &[&Word]) -> Bounds {
+    Bounds::around(words.iter().map(|word| word.bounds))
+}
+
+fn is_double(a: &Word, b: &Word) -> bool {
+    a.bounds.intersection(b.bounds).width() > DOUBLED_OVERLAP * a.bounds.width().min(b.bounds.width())
+        && a.table.is_none()
+        && b.table.is_none()
+        && (a.text.contains(&b.text) || b.text.contains(&a.text))
+}

@@ -1,0 +1,241 @@
+//! Letters to words. This stage follows the order of painting, which keeps overlapping texts apart
+//! and a superscript with its line; the later ones go by position.
+
+use unicode_normalization::{UnicodeNormalization, char::is_combining_mark};
+
+use crate::pdf::{
+    geometry::{Bounds, median, share},
+    script,
+};
+
+pub(super) const ASCENT: f32 = 0.8;
+pub(super) const DESCENT: f32 = 0.2;
+/// A gap wider than this is a space. Chinese and Japanese are spread out to fill a line, and set
+/// apart from Latin letters, with no space meant.
+const SPACE: f32 = 0.13;
+const SPACE_BESIDE_IDEOGRAPH: f32 = 0.45;
+const SPACE_BETWEEN_IDEOGRAPHS: f32 = 0.8;
+/// How far a letter may lie ahead of the last, behind it, or off its baseline, and go on the same run.
+const RUN_AHEAD: f32 = 1.0;
+const RUN_BEHIND: f32 = 0.3;
+const RUN_SHIFT: f32 = 0.55;
+/// A letter this near an equal one is a shadow or a false bold.
+const DOUBLED: f32 = 0.12;
+const WIDEST_TRACKING: f32 = 0.5;
+const DROP_CAP_SIZE: f32 = 1.8;
+const SHORTEST_LEADER: usize = 5;
+
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Letter<'p> {
+    pub text: &'p str,
+    pub left: f32,
+    pub right: f32,
+    pub baseline: f32,
+    pub size: f32,
+    pub weight: f32,
+}
+
+#[derive(Clone, Debug, Default)]
+pub(in crate::pdf) struct Word {
+    /// From left to right, whichever way it is read.
+    pub text: String,
+    pub bounds: Bounds,
+    /// That of its line, also for a superscript.
+    pub baseline: f32,
+    pub size: f32,
+    pub weight: f32,
+    /// The width in ems that all its letters share, or 0.
+    pub pitch: f32,
+    /// Its place in the order of painting.
+    pub order: usize,
+    /// A space is known to follow.
+    pub spaced: bool,
+    /// A ruled table goes through reading order as one large word.
+    pub table: Option<Vec<Vec<String>>>,
+}
+
+pub(super) fn words(letters: &[Letter<'_>]) -> Vec<Word> {
+    let mut words = Vec::new();
+    for run in letters.chunk_by(continues) {
+        split(run, &mut words);
+    }
+    attach_drop_caps(&mut words);
+    drop_leaders(&mut words);
+    words.retain(|word| !word.text.is_empty());
+    for (order, word) in words.iter_mut().enumerate() {
+        word.order = order;
+    }
+    words
+}
+
+/// The narrowest gap between two characters that stands for a space, in ems.
+pub(super) fn space_between(before: &str, after: &str) -> f32 {
+    match (before.ends_with(script::is_ideographic), after.starts_with(script::is_ideographic)) {
+        (true, true) => SPACE_BETWEEN_IDEOGRAPHS,
+        (false, false) => SPACE,
+        _ => SPACE_BESIDE_IDEOGRAPH,
+    }
+}
+
+fn continues(last: &Letter<'_>, next: &Letter<'_>) -> bool {
+    let em = last.size.max(next.size);
+    (next.baseline - last.baseline).abs() < RUN_SHIFT * em
+        && em < 2.5 * last.size.min(next.size)
+        && next.left < last.right + RUN_AHEAD * em
+        && (next.left > last.left - DOUBLED * em
+            || is_mark(next)
+            || is_mark(last) && next.left > last.left - RUN_BEHIND * em)
+}
+
+fn is_mark(letter: &Letter<'_>) -> bool {
+    letter.text.starts_with(|c| !char::is_ascii(&c) && (is_combining_mark(c) || script::combining(c).is_some()))
+}
+
+fn split(run: &[Letter<'_>], words: &mut Vec<Word>) {
+    let inked = || run.iter().filter(|letter| letter.text != " ");
+    let largest = inked().map(|letter| letter.size).fold(0.0, f32::max);
+    let Some(baseline) = median(inked().filter(|letter| letter.size > 0.9 * largest).map(|letter| letter.baseline))
+    else {
+        return;
+    };
+    let tracking = tracking(run);
+    let mut pending: Vec<Letter<'_>> = Vec::new();
+    let (mut right, mut space) = (f32::MIN, false);
+    for letter in run {
+        if letter.text == " " {
+            space = true;
+            continue;
+        }
+        if let Some(last) = pending.last() {
+            if is_double(last, letter) {
+                continue;
+            }
+            let gap = (letter.left - right) / letter.size.max(last.size);
+            // Some programs paint a space and then take its width back.
+            let spaced = space && (gap.abs() > 0.02 || letter.weight == 0.0);
+            if spaced || gap > tracking + space_between(last.text, letter.text) || is_raised_number(last, letter) {
+                words.push(word(&pending, baseline, true));
+                pending.clear();
+                right = f32::MIN;
+            }
+        }
+        (right, space) = (right.max(letter.right), false);
+        pending.push(*letter);
+    }
+    words.push(word(&pending, baseline, space));
+}
+
+fn is_double(last: &Letter<'_>, letter: &Letter<'_>) -> bool {
+    let reach = (DOUBLED * letter.size).min((letter.right - letter.left) / 3.0);
+    last.text == letter.text
+        && (last.left - letter.left).abs() < reach
+        && (last.baseline - letter.baseline).abs() < DOUBLED * letter.size
+}
+
+/// A note's number must not run into a figure before it, nor into the note's first word.
+fn is_raised_number(last: &Letter<'_>, letter: &Letter<'_>) -> bool {
+    let raised = |small: &Letter<'_>, large: &Letter<'_>| {
+        small.size < 0.85 * large.size
+            && small.baseline < large.baseline - 0.2 * large.size
+            && small.text.starts_with(char::is_numeric)
+    };
+    raised(letter, last) && last.text.ends_with(char::is_numeric)
+        || raised(last, letter) && letter.text.starts_with(char::is_alphanumeric)
+}
+
+/// The extra room, in ems, between all the letters of a spaced-out run.
+fn tracking(run: &[Letter<'_>]) -> f32 {
+    let pairs = || run.windows(2).filter(|pair| pair[0].text != " " && pair[1].text != " ");
+    let gap = |pair: &[Letter<'_>]| (pair[1].left - pair[0].right) / pair[0].size;
+    let is_spread =
+        share(pairs(), |pair| gap(pair) > SPACE / 2.0 && pair[0].text.starts_with(char::is_alphabetic)) > 0.7;
+    if !is_spread || pairs().count() < 3 {
+        return 0.0;
+    }
+    median(pairs().map(gap)).filter(|&gap| gap < WIDEST_TRACKING).unwrap_or(0.0)
+}
+
+fn word(letters: &[Letter<'_>], baseline: f32, spaced: bool) -> Word {
+    let size = letters.iter().map(|letter| letter.size).fold(0.0, f32::max);
+    let left = letters.iter().map(|letter| letter.left).fold(f32::MAX, f32::min);
+    let right = letters.iter().map(|letter| letter.right).fold(left, f32::max);
+    let (sum, known) = letters
+        .iter()
+        .filter(|letter| letter.weight > 0.0)
+        .fold((0.0, 0), |(sum, known), letter| (sum + letter.weight, known + 1));
+    let width = |letter: &Letter<'_>| (letter.right - letter.left) / letter.size;
+    let is_even = letters.windows(2).all(|pair| (width(&pair[0]) - width(&pair[1])).abs() < 0.005);
+    Word {
+        text: spell(letters),
+        bounds: Bounds::new(left, baseline - ASCENT * size, right, baseline + DESCENT * size),
+        baseline,
+        size,
+        weight: sum / known.max(1) as f32,
+        pitch: letters.first().filter(|_| is_even).map_or(0.0, width),
+        spaced,
+        ..Word::default()
+    }
+}
+
+fn spell(letters: &[Letter<'_>]) -> String {
+    let mut text = String::with_capacity(letters.len());
+    let (mut waiting, mut composed) = (None, false);
+    for (index, letter) in letters.iter().enumerate() {
+        let is_over = |base: &Letter<'_>| (base.left..base.right).contains(&letter.left.midpoint(letter.right));
+        match letter.text.chars().next().and_then(script::combining) {
+            Some(mark) if letters.get(index + 1).is_some_and(is_over) => waiting = Some(mark),
+            Some(mark) if letters[..index].last().is_some_and(is_over) => {
+                text.push(mark);
+                composed = true;
+            }
+            // The line is turned round as a whole, which puts a ligature's letters right again.
+            _ if letter.text.contains(script::is_right_to_left) => text.extend(letter.text.chars().rev()),
+            _ => {
+                text.push_str(if waiting.is_some() && letter.text == "ı" { "i" } else { letter.text });
+                composed |= waiting.is_some();
+                text.extend(waiting.take());
+            }
+        }
+    }
+    if composed { text.nfc().collect() } else { text }
+}
+
+/// A large initial stands on a lower line than the word that it starts.
+fn attach_drop_caps(words: &mut [Word]) {
+    for index in 1..words.len() {
+        let [cap, next] = &mut words[index - 1..=index] else { continue };
+        let is_initial = cap.size > DROP_CAP_SIZE * next.size
+            && cap.text.chars().count() == 1
+            && cap.text.starts_with(char::is_uppercase);
+        let is_beside = (next.bounds.left - cap.bounds.right).abs() < next.size
+            && (cap.bounds.top..cap.baseline - next.size / 2.0).contains(&next.baseline);
+        if is_initial && is_beside && next.text.starts_with(char::is_alphabetic) {
+            let initial = std::mem::take(&mut cap.text);
+            let is_word = cap.spaced && matches!(initial.as_str(), "A" | "I");
+            next.text.insert_str(0, &if is_word { initial + " " } else { initial });
+            next.bounds.left = cap.bounds.left;
+        }
+    }
+}
+
+/// Rows of dots lead the eye across a gap, and would hide that gap.
+fn drop_leaders(words: &mut [Word]) {
+    const DOTS: [char; 4] = ['.', '·', '…', '․'];
+    let is_dots = |word: &Word| word.text.trim_matches(DOTS).is_empty();
+    for run in words.chunk_by_mut(|a, b| is_dots(a) && is_dots(b) && a.baseline == b.baseline) {
+        if run.len() >= SHORTEST_LEADER {
+            run.iter_mut().for_each(|word| word.text.clear());
+        }
+    }
+    for word in words
+        .iter_mut()
+        .filter(|word| word.text.contains(".....") || word.text.contains("………") || word.text.contains("·····"))
+    {
+        let (all, kept) = (word.text.chars().count(), word.text.trim_end_matches(DOTS).chars().count());
+        let dot = word.bounds.width() / (all + kept) as f32;
+        word.bounds.right -= dot * (all - kept) as f32;
+        let (head, tail) = word.text.split_at(word.text.find("..").or_else(|| word.text.find(['…', '·'])).unwrap_or(0));
+        word.text = format!("{head} {}", tail.trim_matches(DOTS)).trim().to_owned();
+        word.spaced = true;
+    }
+}

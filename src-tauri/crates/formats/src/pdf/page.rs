@@ -1,0 +1,66 @@
+//! What any reader must say of a page. Coordinates are points on the page as it is shown.
+
+use std::ops::Range;
+
+use unicode_normalization::UnicodeNormalization;
+
+use super::{geometry::Bounds, script};
+
+/// Stands for a glyph that the file maps to no character.
+pub(super) const UNMAPPED: char = char::REPLACEMENT_CHARACTER;
+
+#[derive(Debug, Default)]
+pub(super) struct Page {
+    pub bounds: Bounds,
+    /// In the order in which they were painted.
+    pub glyphs: Vec<Glyph>,
+    /// The characters of all glyphs, so that a glyph needs no allocation of its own.
+    pub text: String,
+    /// Level and upright lines.
+    pub rules: Vec<Bounds>,
+    pub pictures: Vec<Bounds>,
+    /// The number of curved or slanted strokes, which tell a drawing from a border.
+    pub curves: usize,
+    /// Some of the page could not be read.
+    pub damaged: bool,
+}
+
+#[derive(Clone, Debug, Default)]
+pub(super) struct Glyph {
+    pub text: Range<usize>,
+    /// Where it starts on its baseline.
+    pub origin: (f32, f32),
+    /// The unit vector along which its line runs.
+    pub direction: (f32, f32),
+    pub advance: f32,
+    pub size: f32,
+    /// The thickness of the font's strokes in ems, or 0 when that is not known.
+    pub weight: f32,
+}
+
+impl Page {
+    pub(super) fn text_of(&self, glyph: &Glyph) -> &str {
+        &self.text[glyph.text.clone()]
+    }
+
+    /// Adds a glyph that stands for `text`, folded to the characters that a person would type.
+    pub(super) fn push(&mut self, text: &str, mut glyph: Glyph) {
+        let start = self.text.len();
+        for c in text.chars() {
+            match c {
+                ' '..='~' => self.text.push(c),
+                // A soft hyphen that is painted is a hyphen.
+                '\u{ad}' | '\u{2010}' | '\u{2011}' => self.text.push('-'),
+                '\u{200b}' | '\u{200e}' | '\u{200f}' | '\u{202a}'..='\u{202e}' | '\u{feff}' => {}
+                // The tatweel only stretches an Arabic word to fill its line.
+                '\u{640}' => {}
+                _ if c.is_whitespace() => self.text.push(' '),
+                _ if script::is_presentation_form(c) => self.text.extend(c.nfkc().skip_while(|&c| c == ' ')),
+                _ if c.is_control() || script::is_private(c) => self.text.push(script::symbol(c).unwrap_or(UNMAPPED)),
+                _ => self.text.push(c),
+            }
+        }
+        glyph.text = start..self.text.len();
+        self.glyphs.push(glyph);
+    }
+}

@@ -1,0 +1,119 @@
+//! Everything that the PDF format has to say to the user.
+
+use headwater_document::{Builder, Code, Content, Diagnostic, wording};
+
+use super::quality::Verdict;
+
+const FETCH_AGAIN: &str = "Download or copy the file again, or export it again from the program that made it.";
+
+#[derive(Default)]
+pub(super) struct Problems {
+    cut_off: bool,
+    scans: Vec<u32>,
+    garbled: Vec<u32>,
+    spoilt: Vec<u32>,
+    damaged: Vec<u32>,
+}
+
+impl Problems {
+    pub(super) fn new(bytes: &[u8]) -> Self {
+        Self { cut_off: is_cut_off(bytes), ..Self::default() }
+    }
+
+    pub(super) fn note(&mut self, page: u32, verdict: Verdict, damaged: bool) {
+        match verdict {
+            Verdict::Sound => {}
+            Verdict::Spoilt => self.spoilt.push(page),
+            Verdict::Scan => self.scans.push(page),
+            Verdict::Gaps | Verdict::Garbled => self.garbled.push(page),
+        }
+        self.damaged.extend(damaged.then_some(page));
+    }
+
+    pub(super) fn report(self, mut out: Builder) -> Result<Content, Diagnostic> {
+        let ocr = self.ocr_required();
+        if out.is_empty() && self.cut_off {
+            return Err(cut_off());
+        }
+        if out.is_empty() && ocr.is_none() && !self.damaged.is_empty() {
+            return Err(damaged());
+        }
+        ocr.into_iter().chain(self.partial_extraction()).for_each(|diagnostic| out.warn(diagnostic));
+        Ok(out.finish())
+    }
+
+    fn ocr_required(&self) -> Option<Diagnostic> {
+        let causes = [
+            (&self.scans, "There is a scan or picture with no usable text on"),
+            (&self.garbled, "The fonts do not say which characters they show on"),
+        ];
+        let (message, pages) = explain(&causes)?;
+        let remedy = "Run the file through OCR, or export it again with real text from the program that made it.";
+        Some(Diagnostic::new(Code::OcrRequired, message, remedy).on_pages(pages))
+    }
+
+    fn partial_extraction(&self) -> Option<Diagnostic> {
+        let causes = [
+            (&self.damaged, "Damaged content was left out of"),
+            (&self.spoilt, "Characters that their font does not name are shown as � on"),
+        ];
+        let (message, pages) = explain(&causes).or_else(|| self.cut_off.then(Default::default))?;
+        let diagnostic = if self.cut_off {
+            let message = format!("The file is cut off, so pages or parts of them may be missing. {message}");
+            Diagnostic::new(Code::PartialExtraction, message.trim_end(), FETCH_AGAIN)
+        } else {
+            Diagnostic::new(Code::PartialExtraction, message, "Export the PDF again from the program that made it.")
+        };
+        Some(diagnostic.on_pages(pages))
+    }
+}
+
+/// A sentence for each cause that has pages, and all of those pages.
+fn explain(causes: &[(&Vec<u32>, &str)]) -> Option<(String, Vec<u32>)> {
+    let found = causes.iter().filter(|(pages, _)| !pages.is_empty());
+    let sentences: Vec<String> = found.map(|(pages, cause)| format!("{cause} {}.", wording::pages(pages))).collect();
+    let mut pages: Vec<u32> = causes.iter().flat_map(|(pages, _)| pages.iter().copied()).collect();
+    pages.sort_unstable();
+    pages.dedup();
+    (!pages.is_empty()).then(|| (sentences.join(" "), pages))
+}
+
+/// A whole file ends in `%%EOF`. Padding may follow that, but no further object.
+fn is_cut_off(bytes: &[u8]) -> bool {
+    let end = bytes.windows(5).rposition(|window| window == b"%%EOF");
+    end.is_none_or(|end| bytes[end..].windows(6).any(|window| window == b" 0 obj"))
+}
+
+pub(super) fn locked(password_given: bool) -> Diagnostic {
+    let message = if password_given { "The password does not open this PDF." } else { "The PDF needs a password." };
+    Diagnostic::new(Code::Encrypted, message, "Give its password with --password-env, or save a copy without one.")
+}
+
+pub(super) fn unknown_encryption() -> Diagnostic {
+    Diagnostic::new(
+        Code::Encrypted,
+        "The PDF is locked with a certificate or a kind of encryption that Headwater cannot open.",
+        "Open it in a program that can, and save a copy without protection.",
+    )
+}
+
+/// Why a file did not open at all.
+pub(super) fn corrupt(bytes: &[u8]) -> Diagnostic {
+    if bytes.is_empty() {
+        Diagnostic::new(Code::Corrupt, "The file is empty (0 bytes), so it is not a PDF.", FETCH_AGAIN)
+    } else if !bytes.windows(5).take(1024).any(|window| window == b"%PDF-") {
+        Diagnostic::new(Code::Corrupt, "The file is named as a PDF but does not start like one.", FETCH_AGAIN)
+    } else if is_cut_off(bytes) {
+        cut_off()
+    } else {
+        damaged()
+    }
+}
+
+fn cut_off() -> Diagnostic {
+    Diagnostic::new(Code::Corrupt, "The PDF is cut off, and no text could be read from what is left.", FETCH_AGAIN)
+}
+
+fn damaged() -> Diagnostic {
+    Diagnostic::new(Code::Corrupt, "The PDF is damaged, and none of its pages could be read.", FETCH_AGAIN)
+}

@@ -1,0 +1,96 @@
+//! Whether a page's text can be trusted to be all that the page says.
+
+use super::{
+    geometry::{Bounds, share},
+    layout::Frame,
+    page::{Page, UNMAPPED},
+};
+
+/// A picture or drawing with fewer characters than this has no usable text.
+const FEWEST_CHARACTERS: usize = 16;
+/// The part of a page that pictures cover before they are more than an ornament, and before they are a scan.
+const PICTURE_COVER: f32 = 0.02;
+const SCAN_COVER: f32 = 0.5;
+/// A drawing has at least this many curves; text turned to outlines has far more.
+const DRAWING_CURVES: usize = 24;
+const CURVES_PER_CHARACTER: usize = 100;
+/// The most that is typed around a scan, and the part of its height at each end where that may lie.
+const STAMP_CHARACTERS: usize = 400;
+const STAMP_MARGIN: f32 = 0.12;
+/// The part of the glyphs that is unmapped before the text has gaps, and before none of it is of use.
+const GAPS_SHARE: f32 = 0.1;
+const GARBLED_SHARE: f32 = 0.6;
+/// So many words that lost a letter are worth a message.
+const SPOILT_WORDS: usize = 3;
+/// Wrongly mapped text is told from this many long words, when this part of them cannot be words.
+const FEWEST_SAMPLES: usize = 12;
+const NONSENSE_SHARE: f32 = 0.6;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Verdict {
+    Sound,
+    /// A few characters are missing.
+    Spoilt,
+    /// What it says is in a picture. Whatever is typed on it is kept.
+    Scan,
+    /// Much is missing, and the rest is kept.
+    Gaps,
+    /// None of the text is of use.
+    Garbled,
+}
+
+pub(super) fn judge(page: &Page, frames: &[Frame]) -> Verdict {
+    let words = || frames.iter().flat_map(|frame| &frame.words).map(|word| word.text.as_str());
+    let characters: usize = words().map(|word| word.chars().count()).sum();
+    // One unmapped glyph on its own is a bullet or an icon.
+    let spoilt = || words().filter(|word| word.len() > UNMAPPED.len_utf8() && word.contains(UNMAPPED));
+    let unmapped = |word: &str| word.matches(UNMAPPED).count();
+    let part = |count: usize| count as f32 / characters.max(1) as f32;
+    if part(words().map(unmapped).sum()) > GARBLED_SHARE || is_nonsense(words()) {
+        Verdict::Garbled
+    } else if part(spoilt().map(unmapped).sum()) > GAPS_SHARE {
+        Verdict::Gaps
+    } else if is_scan(page, characters) {
+        Verdict::Scan
+    } else if spoilt().filter(|word| word.contains(char::is_alphabetic) || unmapped(word) > 2).count() >= SPOILT_WORDS {
+        Verdict::Spoilt
+    } else {
+        Verdict::Sound
+    }
+}
+
+fn is_scan(page: &Page, characters: usize) -> bool {
+    let cover = page.pictures.iter().map(|picture| picture.area()).sum::<f32>() / page.bounds.area();
+    if characters < FEWEST_CHARACTERS {
+        return cover >= PICTURE_COVER || page.curves >= DRAWING_CURVES;
+    }
+    let picture = if cover >= SCAN_COVER {
+        Bounds::around(page.pictures.iter().copied())
+    } else if page.curves >= CURVES_PER_CHARACTER * characters {
+        page.bounds
+    } else {
+        return false;
+    };
+    let margin = STAMP_MARGIN * picture.height();
+    let middle = Bounds { top: picture.top + margin, bottom: picture.bottom - margin, ..picture };
+    // A stamp may also run up the side, or slant across the page.
+    let level = page.glyphs.iter().filter(|glyph| glyph.direction.0 > 0.9 && page.text_of(glyph) != " ");
+    characters <= STAMP_CHARACTERS && level.filter(|glyph| middle.contains(glyph.origin)).count() < FEWEST_CHARACTERS
+}
+
+/// Text whose font maps its glyphs to the wrong characters.
+fn is_nonsense<'a>(words: impl Iterator<Item = &'a str>) -> bool {
+    let long = words.map(|word| word.trim_matches(['.', ',', '-', '_'])).filter(|word| word.chars().count() > 3);
+    let samples: Vec<&str> = long.collect();
+    samples.len() >= FEWEST_SAMPLES && share(samples, cannot_be_a_word) > NONSENSE_SHARE
+}
+
+/// Numbers, codes and other scripts are given the benefit of the doubt.
+fn cannot_be_a_word(word: &str) -> bool {
+    if word.chars().any(|c| c > 'ÿ') || word.chars().filter(char::is_ascii_digit).count() > 1 {
+        return false;
+    }
+    let vowels = share(word.chars(), |c| "aeiouyAEIOUY".contains(c));
+    let plain = share(word.chars(), |c| c.is_ascii_alphabetic());
+    vowels < 0.15 || plain < 0.4
+}

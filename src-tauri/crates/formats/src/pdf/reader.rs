@@ -1,0 +1,112 @@
+//! Pages from hayro. No other module names it.
+
+mod device;
+mod fonts;
+mod paths;
+
+use std::{
+    panic::{AssertUnwindSafe, catch_unwind},
+    sync::{
+        Arc,
+        atomic::{AtomicBool, Ordering},
+    },
+};
+
+use hayro::{
+    hayro_interpret::{
+        Context, InterpreterCache, InterpreterSettings, InterpreterWarning, TransformExt, interpret_page,
+    },
+    hayro_syntax::{
+        self as syntax, DecryptionError, LoadPdfError,
+        object::{Array, Dict, Stream},
+    },
+    kurbo::Rect,
+};
+use headwater_document::Diagnostic;
+
+use self::{device::Recorder, fonts::Fonts};
+use super::{geometry::Bounds, outline::text_string, page::Page, problems};
+
+pub(super) struct File<'p> {
+    pdf: syntax::Pdf,
+    password: Option<&'p str>,
+}
+
+impl<'p> File<'p> {
+    /// The empty password goes first, since one password is given for a whole folder of files.
+    pub(super) fn open(bytes: &[u8], password: Option<&'p str>) -> Result<Self, Diagnostic> {
+        const LOCKED: LoadPdfError = LoadPdfError::Decryption(DecryptionError::PasswordProtected);
+        let data = Arc::new(bytes.to_vec());
+        let load = |password: Option<&'p str>| {
+            syntax::Pdf::new_with_password(data.clone(), password.unwrap_or("")).map(|pdf| Self { pdf, password })
+        };
+        match load(None)
+            .or_else(|error| if error == LOCKED && password.is_some() { load(password) } else { Err(error) })
+        {
+            Ok(file) if file.page_count() > 0 => Ok(file),
+            Err(LOCKED) => Err(problems::locked(password.is_some())),
+            Err(LoadPdfError::Decryption(_)) => Err(problems::unknown_encryption()),
+            Ok(_) | Err(LoadPdfError::Invalid) => Err(problems::corrupt(bytes)),
+        }
+    }
+
+    /// The one that opened the file.
+    pub(super) fn password(&self) -> Option<&'p str> {
+        self.password
+    }
+
+    pub(super) fn page_count(&self) -> usize {
+        self.pdf.pages().len()
+    }
+
+    pub(super) fn title(&self) -> Option<String> {
+        text_string(self.pdf.metadata().title.as_deref()?)
+    }
+
+    pub(super) fn has_outline(&self) -> bool {
+        let xref = self.pdf.xref();
+        let outlines = xref.get::<Dict<'_>>(xref.root_id()).and_then(|catalog| catalog.get::<Dict<'_>>(b"Outlines"));
+        outlines.is_some_and(|outlines| outlines.contains_key(b"First"))
+    }
+
+    /// Each page is read when it is asked for. One that makes hayro panic comes back empty and damaged.
+    pub(super) fn pages(&self) -> impl ExactSizeIterator<Item = Page> {
+        let cache = InterpreterCache::new();
+        let mut fonts = Fonts::default();
+        self.pdf.pages().iter().map(move |page| {
+            catch_unwind(AssertUnwindSafe(|| read(page, &cache, &mut fonts)))
+                .unwrap_or_else(|_| Page { damaged: true, ..Page::default() })
+        })
+    }
+}
+
+fn read<'a>(source: &syntax::page::Page<'a>, cache: &InterpreterCache<'a>, fonts: &mut Fonts) -> Page {
+    let font_failed = Arc::new(AtomicBool::new(false));
+    let flag = font_failed.clone();
+    let settings = InterpreterSettings {
+        warning_sink: Arc::new(move |warning| {
+            flag.fetch_or(matches!(warning, InterpreterWarning::UnsupportedFont), Ordering::Relaxed);
+        }),
+        ..InterpreterSettings::default()
+    };
+    let (width, height) = source.render_dimensions();
+    let area = Rect::new(0.0, 0.0, width.into(), height.into());
+    let mut context = Context::new(source.initial_transform(true).to_kurbo(), area, cache, source.xref(), settings);
+    let mut recorder = Recorder::new(Bounds::new(0.0, 0.0, width, height), source.resources(), fonts);
+    interpret_page(source, &mut context, &mut recorder);
+    let mut page = recorder.finish();
+    page.damaged = font_failed.load(Ordering::Relaxed) || lacks_content(source);
+    page
+}
+
+/// hayro passes over a content stream that is missing or does not decode, and says nothing.
+fn lacks_content(page: &syntax::page::Page<'_>) -> bool {
+    match page.raw().get::<Array<'_>>(b"Contents") {
+        Some(parts) => parts.iter::<Stream<'_>>().count() < parts.raw_iter().count(),
+        None => page.raw().get_ref(b"Contents").is_some() && page.page_stream().is_none(),
+    }
+}
+
+fn bounds(rect: Rect) -> Bounds {
+    Bounds::new(rect.x0 as f32, rect.y0 as f32, rect.x1 as f32, rect.y1 as f32)
+}

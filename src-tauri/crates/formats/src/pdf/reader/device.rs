@@ -1,0 +1,200 @@
+//! Records what hayro would paint.
+
+use hayro::{
+    hayro_interpret::{
+        BlendMode, ClipPath, Device, DrawMode, DrawProps, Image, ImageDrawProps, SoftMask,
+        font::{self, GlyphRun},
+        hayro_cmap::{BfString, WritingMode},
+    },
+    hayro_syntax::{
+        object::{self, Dict},
+        page::Resources,
+    },
+    kurbo::{Affine, BezPath, Point, Rect, Shape},
+};
+
+use super::{bounds, fonts::Fonts, paths};
+use crate::pdf::{
+    geometry::{Bounds, ratio},
+    outline::text_string,
+    page::{Glyph, Page, UNMAPPED},
+};
+
+const UNITS_PER_EM: f32 = 1000.0;
+/// Where an upright glyph meets the line of a vertical run, in glyph units.
+const VERTICAL_ORIGIN: Point = Point::new(200.0, 880.0);
+/// The mean advances, in glyph units, of a font whose em is what it claims.
+const PLAUSIBLE_ADVANCE: std::ops::Range<f32> = 100.0..1500.0;
+/// How much thicker text looks when it is stroked as well as filled.
+const STROKED_WEIGHT: f32 = 1.5;
+/// Glyphs that are wider or narrower than this on average were scaled by the file itself.
+const MOST_STRETCH: f32 = 1.3;
+
+pub(super) struct Recorder<'r, 'a> {
+    page: Page,
+    resources: &'r Resources<'a>,
+    fonts: &'r mut Fonts,
+    clips: Vec<Bounds>,
+    /// For each open marked-content span that has an `ActualText`: that, and its first glyph.
+    spans: Vec<Option<(String, usize)>>,
+    /// The first glyph of the last run, if that was filled.
+    filled: Option<usize>,
+}
+
+impl<'r, 'a> Recorder<'r, 'a> {
+    pub(super) fn new(bounds: Bounds, resources: &'r Resources<'a>, fonts: &'r mut Fonts) -> Self {
+        let page = Page { bounds, ..Page::default() };
+        Self { page, resources, fonts, clips: Vec::new(), spans: Vec::new(), filled: None }
+    }
+
+    pub(super) fn finish(self) -> Page {
+        self.page
+    }
+
+    fn clip(&self) -> Bounds {
+        self.clips.last().copied().unwrap_or(self.page.bounds)
+    }
+
+    /// Text that is filled and stroked arrives twice; the stroke only makes it bold.
+    fn thicken_last_run(&mut self, first_origin: (f32, f32)) -> bool {
+        let run = self.filled.take().and_then(|start| self.page.glyphs.get_mut(start..)).unwrap_or_default();
+        let same = run.first().is_some_and(|glyph| glyph.origin == first_origin);
+        if same {
+            run.iter_mut().for_each(|glyph| glyph.weight *= STROKED_WEIGHT);
+        }
+        same
+    }
+
+    /// Puts the text that the file gives for some glyphs in their place. Glyphs that fill more than
+    /// one line stay, since they are all that says where the text stands.
+    fn replace(&mut self, start: usize, text: &str) {
+        let Some(glyphs @ [first, ..]) = self.page.glyphs.get(start..) else { return };
+        let (dx, dy) = first.direction;
+        let offset = |glyph: &Glyph| (glyph.origin.0 - first.origin.0, glyph.origin.1 - first.origin.1);
+        let along = |glyph: &Glyph| offset(glyph).0 * dx + offset(glyph).1 * dy;
+        let across = |glyph: &Glyph| offset(glyph).1 * dx - offset(glyph).0 * dy;
+        if text.is_empty() || text.contains(UNMAPPED) || glyphs.iter().any(|glyph| across(glyph).abs() > first.size) {
+            return;
+        }
+        let from = glyphs.iter().map(along).fold(0.0, f32::min);
+        let to = glyphs.iter().map(|glyph| along(glyph) + glyph.advance).fold(0.0, f32::max);
+        let origin = (first.origin.0 + from * dx, first.origin.1 + from * dy);
+        let whole = Glyph { origin, advance: to - from, ..first.clone() };
+        self.page.glyphs.truncate(start);
+        self.page.push(text, whole);
+    }
+}
+
+impl<'a> Device<'a> for Recorder<'_, 'a> {
+    fn draw_glyph_run(&mut self, run: &GlyphRun<'_, 'a>, props: DrawProps<'a>, mode: &DrawMode) {
+        let mut placed = place(run, props.transform).peekable();
+        let Some(first) = placed.peek() else { return };
+        if matches!(mode, DrawMode::Stroke(_)) && self.thicken_last_run(first.origin) {
+            return;
+        }
+        let weight = if matches!(mode, DrawMode::Invisible) { 0.0 } else { self.fonts.weight(run) };
+        let (start, clip) = (self.page.glyphs.len(), self.clip());
+        let mut shown = false;
+        for (source, glyph) in run.glyphs().iter().zip(placed) {
+            let sound = glyph.size.is_normal() && glyph.advance.is_finite() && glyph.direction.0.is_finite();
+            if !sound || !self.page.bounds.grown(glyph.size / 2.0).contains(glyph.origin) {
+                continue;
+            }
+            shown |= clip.grown(glyph.size / 2.0).contains(glyph.origin);
+            let glyph = Glyph { weight, ..glyph };
+            match source.as_unicode().or_else(|| self.fonts.recover(source, self.resources)) {
+                Some(BfString::String(text)) => self.page.push(&text, glyph),
+                Some(BfString::Char(c)) => self.page.push(c.encode_utf8(&mut [0; 4]), glyph),
+                None if self.fonts.is_blank(source) => self.page.push(" ", glyph),
+                None => self.page.push(UNMAPPED.encode_utf8(&mut [0; 4]), glyph),
+            }
+        }
+        // A run that is only partly hidden is kept whole: a narrow cell cuts off its text.
+        if !shown {
+            self.page.glyphs.truncate(start);
+        }
+        self.filled = matches!(mode, DrawMode::Fill(_)).then_some(start);
+    }
+
+    fn draw_path(&mut self, path: &BezPath, props: DrawProps<'a>, mode: &DrawMode) {
+        let clip = self.clip();
+        paths::record(&mut self.page, path, &props, mode, clip);
+    }
+
+    fn draw_image(&mut self, image: Image<'a, '_>, props: ImageDrawProps<'a>) {
+        let pixels = Rect::new(0.0, 0.0, image.width().into(), image.height().into());
+        let shown = bounds(props.transform.transform_rect_bbox(pixels)).intersection(self.clip());
+        if shown.area() > 0.0 {
+            if paths::is_rule(shown) { &mut self.page.rules } else { &mut self.page.pictures }.push(shown);
+        }
+    }
+
+    fn push_clip_path(&mut self, clip: &ClipPath) {
+        self.push_clip_rect(&clip.path.bounding_box());
+    }
+
+    fn push_clip_rect(&mut self, rect: &Rect) {
+        self.clips.push(self.clip().intersection(bounds(rect.abs())));
+    }
+
+    fn pop_clip(&mut self) {
+        self.clips.pop();
+    }
+
+    fn begin_marked_content(&mut self, _tag: &[u8], properties: Option<&Dict<'_>>) {
+        let text = properties.and_then(|properties| properties.get::<object::String<'_>>(b"ActualText"));
+        self.spans.push(text.and_then(|text| text_string(text.as_bytes())).map(|text| (text, self.page.glyphs.len())));
+    }
+
+    fn end_marked_content(&mut self) {
+        if let Some(Some((text, start))) = self.spans.pop() {
+            self.replace(start, &text);
+        }
+    }
+
+    fn push_transparency_group(&mut self, _: f32, _: Option<SoftMask<'a>>, _: BlendMode) {}
+
+    fn pop_transparency_group(&mut self) {}
+}
+
+/// Where each glyph of a run stands. Its text and weight are left for the caller.
+fn place(run: &GlyphRun<'_, '_>, to_page: Affine) -> impl Iterator<Item = Glyph> {
+    let glyphs = run.glyphs();
+    let vertical = run.writing_mode() == WritingMode::Vertical;
+    let [a, b, c, d, ..] =
+        glyphs.first().map_or(to_page, |first| to_page * first.transform()).as_coeffs().map(|v| v as f32);
+    let (mut scale, upright) = (a.hypot(b), c.hypot(d));
+    let direction = if vertical { (-c / upright, -d / upright) } else { (a / scale, b / scale) };
+    let height = (a * d - b * c).abs() / scale;
+    // hayro stretches each glyph of a stand-in font, which says nothing of its advance.
+    let axis = |glyph: &font::PositionedGlyph<'_>| {
+        glyph.transform().as_coeffs()[..2].iter().map(|v| v.abs()).sum::<f64>() as f32
+    };
+    if glyphs.windows(2).any(|pair| axis(&pair[0]) != axis(&pair[1])) {
+        let mean = scale * glyphs.iter().map(axis).sum::<f32>() / glyphs.len() as f32 / axis(&glyphs[0]);
+        scale = if ratio(mean, height) < MOST_STRETCH { height } else { mean };
+    }
+    let size = height * em(glyphs);
+    glyphs.iter().map(move |glyph| {
+        let origin = to_page * (glyph.transform() * if vertical { VERTICAL_ORIGIN } else { Point::ZERO });
+        let advance = if vertical { size } else { advance(glyph) * scale };
+        Glyph { origin: (origin.x as f32, origin.y as f32), direction, advance, size, ..Glyph::default() }
+    })
+}
+
+/// The em in glyph units. A Type 3 font may draw at any scale, so an unlikely one is guessed from its advances.
+fn em(glyphs: &[font::PositionedGlyph<'_>]) -> f32 {
+    if !glyphs.first().is_some_and(|first| matches!(**first, font::Glyph::Type3(_))) {
+        return UNITS_PER_EM;
+    }
+    let mean = glyphs.iter().map(|glyph| advance(glyph)).sum::<f32>() / glyphs.len() as f32;
+    if mean <= 0.0 || PLAUSIBLE_ADVANCE.contains(&mean) { UNITS_PER_EM } else { 2.0 * mean }
+}
+
+fn advance(glyph: &font::Glyph<'_>) -> f32 {
+    let advance = match glyph {
+        font::Glyph::Outline(glyph) => glyph.advance_width(),
+        font::Glyph::Type3(glyph) => glyph.advance_width(),
+    };
+    advance.unwrap_or(UNITS_PER_EM / 2.0).abs()
+}

@@ -1,0 +1,107 @@
+//! What hayro does not say about a font: how heavy it is, and the text of a standard Chinese,
+//! Japanese or Korean font that is embedded with no map of its own.
+
+use std::collections::{HashMap, HashSet};
+
+use hayro::{
+    hayro_interpret::{
+        font::{Glyph, GlyphIdentifier, GlyphRun, OutlineGlyph},
+        hayro_cmap::{BfString, CMap, CMapName, CidFamily, load_embedded},
+    },
+    hayro_syntax::{
+        object::{self, Array, Dict, Name, ObjectIdentifier, Stream},
+        page::Resources,
+    },
+    kurbo::Shape,
+};
+
+/// How many letters of a run are measured.
+const WEIGHT_SAMPLE: usize = 12;
+/// In glyph units; curves need not be followed more closely for a stroke's thickness.
+const PERIMETER_ACCURACY: f64 = 20.0;
+const DEEPEST_FORM: usize = 8;
+
+#[derive(Default)]
+pub(super) struct Fonts {
+    /// `None` for a glyph that paints nothing.
+    strokes: HashMap<GlyphIdentifier, Option<f32>>,
+    /// By the font's name.
+    maps: HashMap<String, Option<CollectionMap>>,
+}
+
+struct CollectionMap {
+    to_cid: CMap,
+    to_text: CMap,
+}
+
+impl Fonts {
+    /// The mean thickness of a run's letters in ems. It is measured because names and flags often
+    /// do not tell a bold font, and hayro gives neither for Type 1.
+    pub(super) fn weight(&mut self, run: &GlyphRun<'_, '_>) -> f32 {
+        let letters = run.glyphs().iter().filter_map(|glyph| match (&**glyph, glyph.as_unicode()) {
+            (Glyph::Outline(outline), Some(BfString::Char(c))) if c.is_alphanumeric() => self.stroke(outline),
+            _ => None,
+        });
+        let (sum, count) = letters.take(WEIGHT_SAMPLE).fold((0.0, 0.0), |(sum, count), one| (sum + one, count + 1.0));
+        sum / f32::max(count, 1.0)
+    }
+
+    /// A glyph that the font has and that paints nothing is a space, whatever it is mapped to.
+    pub(super) fn is_blank(&mut self, glyph: &Glyph<'_>) -> bool {
+        matches!(glyph, Glyph::Outline(outline) if outline.glyph_id().to_u32() != 0 && self.stroke(outline).is_none())
+    }
+
+    pub(super) fn recover(&mut self, glyph: &Glyph<'_>, resources: &Resources<'_>) -> Option<BfString> {
+        let Glyph::Outline(outline) = glyph else { return None };
+        let map = self.maps.entry(outline.font_data()?.postscript_name?).or_insert_with_key(|name| {
+            CollectionMap::new(&find_font(name, resources, &mut HashSet::new(), DEEPEST_FORM)?)
+        });
+        let map = map.as_ref()?;
+        let cid = (1..=4).find_map(|bytes| map.to_cid.lookup_cid_code(glyph.char_code(), bytes))?;
+        map.to_text.lookup_bf_string(cid)
+    }
+
+    fn stroke(&mut self, glyph: &OutlineGlyph) -> Option<f32> {
+        *self.strokes.entry(glyph.identifier()).or_insert_with(|| {
+            let outline = glyph.outline();
+            // A stroke is a long thin shape, so its area is its thickness times half its perimeter.
+            let thickness = 2.0 * outline.area().abs() / outline.perimeter(PERIMETER_ACCURACY) / 1000.0;
+            thickness.is_normal().then_some(thickness as f32)
+        })
+    }
+}
+
+impl CollectionMap {
+    fn new(font: &Dict<'_>) -> Option<Self> {
+        let descendant = font.get::<Array<'_>>(b"DescendantFonts")?.iter::<Dict<'_>>().next()?;
+        let system = descendant.get::<Dict<'_>>(b"CIDSystemInfo")?;
+        let part = |key: &[u8]| system.get::<object::String<'_>>(key);
+        let family = CidFamily::from_registry_ordering(part(b"Registry")?.as_bytes(), part(b"Ordering")?.as_bytes());
+        let named = |name: CMapName<'_>| CMap::parse(load_embedded(name)?, load_embedded);
+        let to_text = named(family.ucs2_cmap()?)?;
+        let to_cid = match font.get::<Name<'_>>(b"Encoding") {
+            Some(name) if name.starts_with(b"Identity") => CMap::identity_h(),
+            Some(name) => named(CMapName::from_bytes(&name))?,
+            None => CMap::parse(&font.get::<Stream<'_>>(b"Encoding")?.decoded_data().ok()?, load_embedded)?,
+        };
+        Some(Self { to_cid, to_text })
+    }
+}
+
+/// The composite font of that name, on a page or in the forms that it draws.
+fn find_font<'a>(
+    name: &str,
+    resources: &Resources<'a>,
+    seen: &mut HashSet<ObjectIdentifier>,
+    depth: usize,
+) -> Option<Dict<'a>> {
+    let mut fonts = resources.fonts.keys().filter_map(|key| resources.get_font(&key));
+    let is_named =
+        |font: &Dict<'_>| font.get::<Name<'_>>(b"BaseFont").is_some_and(|base| base.as_str().ends_with(name));
+    fonts.find(|font| font.contains_key(b"DescendantFonts") && is_named(font)).or_else(|| {
+        resources.x_objects.keys().filter_map(|key| resources.get_x_object(&key)).find_map(|form| {
+            let inner = form.dict().get::<Dict<'_>>(b"Resources").filter(|_| seen.insert(form.obj_id()))?;
+            find_font(name, &Resources::new(inner), seen, depth.checked_sub(1)?)
+        })
+    })
+}

@@ -1,0 +1,114 @@
+//! Writes the blocks of all pages as one document.
+
+use headwater_document::{Builder, ListItem, Locator, LocatorKind, Rect};
+
+use super::{
+    block::{Block, Kind},
+    geometry::Bounds,
+    headings, hyphens,
+    outline::Entry,
+};
+
+/// An item that starts this many ems further in is nested.
+const NESTING_INDENT: f32 = 0.6;
+/// What programs put in the title field when the author put nothing.
+const PLACEHOLDER_TITLES: [&str; 6] =
+    ["untitled", "microsoft word -", "microsoft powerpoint -", "powerpoint presentation", "slide 1", "document1"];
+
+pub(super) fn document(mut pages: Vec<Vec<Block>>, outline: &[Entry], title: Option<String>) -> Builder {
+    hyphens::mend(&mut pages);
+    settle_code(&mut pages);
+    headings::detect(&mut pages);
+    let mut out = Builder::new();
+    if let Some(title) = title.filter(|title| is_real_title(title)).as_deref().or_else(|| largest_heading(&pages)) {
+        out.title(title);
+    }
+    let starts = headings::anchor(&mut pages, outline);
+    // One bookmark says nothing of how a document is divided.
+    let outlined = starts.len() > 1;
+    let mut starts = starts.iter().filter(|_| outlined).peekable();
+    let mut level = 0;
+    for (page, blocks) in pages.iter().enumerate() {
+        out.locate(Some(Locator::new(LocatorKind::Page, page + 1)));
+        let mut index = 0;
+        while let Some(block) = blocks.get(index) {
+            let mut titled = false;
+            while let Some(start) = starts.next_if(|start| (start.page, start.block) <= (page, index)) {
+                out.section(&start.breadcrumb);
+                (level, titled) = (start.level, titled || start.titled);
+            }
+            let end = starts.peek().filter(|start| start.page == page).map_or(blocks.len(), |start| start.block);
+            let items = blocks[index..end].iter().take_while(|block| matches!(block.kind, Kind::Item(_))).count();
+            let group = &blocks[index..index + items.max(1)];
+            out.place(boxes(group));
+            match &block.kind {
+                Kind::Text => out.paragraph(&block.text),
+                Kind::Item(_) => out.list(&list(group)),
+                Kind::Heading(own) if !outlined => out.heading(*own, &block.text),
+                Kind::Heading(own) => out.heading_line(if titled { *own } else { level + 1 }, &block.text),
+                Kind::Code(lines) => out.code("", lines),
+                Kind::Table(rows) => out.table(rows),
+            }
+            index += group.len();
+        }
+    }
+    out
+}
+
+/// A fixed-width font marks code only in a document that is mostly set in another.
+fn settle_code(pages: &mut [Vec<Block>]) {
+    let is_code = |block: &Block| matches!(block.kind, Kind::Code(_));
+    let bytes = |code: bool| {
+        pages.iter().flatten().filter(|block| is_code(block) == code).map(|block| block.text.len()).sum::<usize>()
+    };
+    if bytes(true) > 2 * bytes(false) {
+        pages.iter_mut().flatten().filter(|block| is_code(block)).for_each(|block| block.kind = Kind::Text);
+    }
+}
+
+fn is_real_title(title: &str) -> bool {
+    let title = title.trim().to_lowercase();
+    let is_extension = |end: &str| (3..=4).contains(&end.len()) && end.bytes().all(|byte| byte.is_ascii_lowercase());
+    title.contains(char::is_alphabetic)
+        && !title.rsplit_once('.').is_some_and(|(_, end)| is_extension(end))
+        && !PLACEHOLDER_TITLES.iter().any(|placeholder| title.starts_with(placeholder))
+}
+
+/// Of the first page that has text.
+fn largest_heading(pages: &[Vec<Block>]) -> Option<&str> {
+    let first = pages.iter().find(|page| !page.is_empty())?;
+    let headings = first.iter().filter(|block| matches!(block.kind, Kind::Heading(_)));
+    headings.rev().max_by(|a, b| a.size.total_cmp(&b.size)).map(|block| block.text.as_str())
+}
+
+fn list(blocks: &[Block]) -> Vec<ListItem> {
+    let mut indents: Vec<f32> = Vec::new();
+    let mut items = Vec::new();
+    for (index, block) in blocks.iter().enumerate() {
+        let Kind::Item(length) = block.kind else { continue };
+        if index > 0 && starts_column(blocks[index - 1].boxes[0], block.boxes[0]) {
+            indents.clear();
+        }
+        indents.retain(|&outer| outer < block.indent - NESTING_INDENT * block.size);
+        let (marker, text) = block.text.split_at(length);
+        let marker = if marker.contains(char::is_alphanumeric) || marker.contains(['☐', '☑', '☒', '✓']) {
+            marker
+        } else {
+            "-"
+        };
+        items.push(ListItem { depth: indents.len(), marker: marker.to_owned(), text: text.to_owned() });
+        indents.push(block.indent);
+    }
+    items
+}
+
+/// One box for each column.
+fn boxes(blocks: &[Block]) -> Vec<Rect> {
+    let all: Vec<Bounds> = blocks.iter().flat_map(|block| block.boxes.iter().copied()).collect();
+    let columns = all.chunk_by(|&a, &b| !starts_column(a, b)).map(|column| Bounds::around(column.iter().copied()));
+    columns.map(|Bounds { left, top, right, bottom }| Rect { left, top, right, bottom }).collect()
+}
+
+fn starts_column(before: Bounds, next: Bounds) -> bool {
+    next.top < before.top || before.intersection(next).width() < 0.0
+}
