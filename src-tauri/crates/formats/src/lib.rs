@@ -1,11 +1,16 @@
 //! Turns a file's bytes into text. A format is one module and one line of the registry.
 
 mod decode;
+mod docx;
 mod flow;
 mod markdown;
+mod ooxml;
+mod package;
 mod pdf;
+mod pptx;
 mod registry;
 mod text;
+mod xml;
 
 use headwater_document::{Content, Diagnostic};
 

@@ -4,7 +4,8 @@ use headwater_document::{Code, Diagnostic};
 
 use crate::Format;
 
-static FORMATS: &[&dyn Format] = &[&crate::markdown::Markdown, &crate::pdf::Pdf, &crate::text::Text];
+static FORMATS: &[&dyn Format] =
+    &[&crate::docx::Docx, &crate::pptx::Pptx, &crate::markdown::Markdown, &crate::pdf::Pdf, &crate::text::Text];
 
 pub fn all() -> &'static [&'static dyn Format] {
     FORMATS

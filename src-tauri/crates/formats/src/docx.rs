@@ -1,0 +1,81 @@
+//! Word documents, read as they would print with every tracked change accepted.
+
+mod fields;
+mod inline;
+mod margins;
+mod notes;
+mod numbering;
+mod story;
+mod styles;
+mod tables;
+
+use headwater_document::{Builder, Content, Diagnostic, limits};
+
+use crate::{
+    Description, Format, Input,
+    ooxml::{File, Kind, blocks::Block},
+    package::damaged,
+};
+use notes::Notes;
+use numbering::Numbering;
+use story::Story;
+use styles::Styles;
+
+pub(crate) struct Docx;
+
+/// What the body, the notes and the headers of one document share.
+struct Document<'a> {
+    file: File<'a>,
+    styles: Styles,
+    numbering: Numbering,
+    notes: Notes,
+    /// The first paragraph in the Title style.
+    title: Option<String>,
+}
+
+impl Format for Docx {
+    fn describe(&self) -> &'static Description {
+        &Description {
+            name: "docx",
+            version: 1,
+            extensions: &["docx", "dotx"],
+            content_types: &[
+                "application/vnd.openxmlformats-officedocument.wordprocessingml.document",
+                "application/vnd.openxmlformats-officedocument.wordprocessingml.template",
+            ],
+            max_bytes: limits::RAW_BYTES,
+            in_process_bytes: 0,
+        }
+    }
+
+    fn convert(&self, input: &Input<'_>) -> Result<Content, Diagnostic> {
+        let (mut file, main, links) = File::open(input.bytes, Kind::WORD)?;
+        let body = main.root().child("body").ok_or_else(|| damaged("the document has no body"))?;
+        let styles = file.linked(&links, "styles", "styles").map(|xml| Styles::read(xml.root())).unwrap_or_default();
+        let lists = file.linked(&links, "numbering", "list numbers");
+        let numbering = lists.map(|xml| Numbering::read(xml.root(), &styles)).unwrap_or_default();
+        let mut document = Document { file, styles, numbering, notes: Notes::default(), title: None };
+
+        let blocks = Story::new(&mut document, &links).read(main.root());
+        let margins = margins::read(&mut document, &links, body);
+        drop(main);
+
+        let mut out = Builder::new();
+        let opening_heading = match blocks.first() {
+            Some(Block::Heading(_, text)) => Some(text.clone()),
+            _ => None,
+        };
+        for title in [document.file.title(), document.title.take(), opening_heading].iter().flatten() {
+            out.title(title);
+        }
+        tables::write_body(&mut out, blocks);
+        notes::write(&mut out, &mut document, &links);
+        out.locate(None);
+        out.section(["Headers and footers"]);
+        out.paragraph(&margins);
+        document.file.finish(out)
+    }
+}
+
+#[cfg(test)]
+mod tests;

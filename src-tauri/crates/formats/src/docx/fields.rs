@@ -1,0 +1,116 @@
+//! Fields show their result and never their code. A few kinds store no result, and Word draws one.
+
+use crate::{
+    ooxml::{File, Omission, is_on, number, symbols},
+    xml::Element,
+};
+
+/// Stands for a page number in a header or a footer.
+pub(super) const PAGE_NUMBER: char = '\u{fffc}';
+
+#[derive(Default)]
+pub(super) struct Fields {
+    open: Vec<Field>,
+    /// How many of the open fields hide the text that comes now.
+    hiding: usize,
+    marks_pages: bool,
+}
+
+struct Field {
+    code: String,
+    /// The state of a check box or a drop-down list.
+    choice: Option<String>,
+    shows_result: bool,
+}
+
+impl Fields {
+    pub(super) fn marking_pages() -> Self {
+        Self { marks_pages: true, ..Self::default() }
+    }
+
+    pub(super) fn fresh(&self) -> Self {
+        Self { marks_pages: self.marks_pages, ..Self::default() }
+    }
+
+    pub(super) fn hides_text(&self) -> bool {
+        self.hiding > 0
+    }
+
+    pub(super) fn begin(&mut self, form: Option<Element<'_>>) {
+        self.open.push(Field { code: String::new(), choice: form.and_then(choice), shows_result: false });
+        self.hiding += 1;
+    }
+
+    pub(super) fn add_code(&mut self, code: &str) {
+        if let Some(field) = self.open.last_mut() {
+            field.code.push_str(code);
+        }
+    }
+
+    pub(super) fn separate(&mut self) {
+        let Some(field) = self.open.last_mut() else { return };
+        if !field.shows_result && field.choice.is_none() && !(self.marks_pages && counts_pages(&field.code)) {
+            field.shows_result = true;
+            self.hiding -= 1;
+        }
+    }
+
+    pub(super) fn end(&mut self, text: &mut String, file: &mut File<'_>) {
+        let Some(field) = self.open.pop().filter(|field| !field.shows_result) else { return };
+        self.hiding -= 1;
+        if self.hides_text() {
+            return;
+        }
+        let (name, rest) = first_word(&field.code);
+        match name.to_ascii_uppercase().as_str() {
+            _ if field.choice.is_some() => text.extend(field.choice),
+            _ if self.marks_pages && counts_pages(name) => text.push(PAGE_NUMBER),
+            "SYMBOL" => text.extend(symbol(rest)),
+            "MACROBUTTON" | "GOTOBUTTON" => text.push_str(first_word(rest).1),
+            "EQ" => text.push_str(equation(rest)),
+            "LISTNUM" | "AUTONUM" | "AUTONUMLGL" | "AUTONUMOUT" => file.omit(Omission::FieldNumber),
+            _ => {}
+        }
+    }
+
+    /// A field whose end was lost must not hide the rest of the document.
+    pub(super) fn end_paragraph(&mut self) {
+        while self.hides_text() {
+            self.hiding -= usize::from(self.open.pop().is_none_or(|field| !field.shows_result));
+        }
+    }
+}
+
+fn first_word(code: &str) -> (&str, &str) {
+    let code = code.trim();
+    let (word, rest) = code.split_at(code.find([' ', '\\']).unwrap_or(code.len()));
+    (word, rest.trim_start())
+}
+
+fn counts_pages(code: &str) -> bool {
+    let name = first_word(code).0;
+    ["PAGE", "NUMPAGES", "SECTIONPAGES"].iter().any(|known| known.eq_ignore_ascii_case(name))
+}
+
+fn choice(form: Element<'_>) -> Option<String> {
+    if let Some(check_box) = form.child("checkBox") {
+        let checked = check_box.child("checked").or_else(|| check_box.child("default")).is_some_and(is_on);
+        return Some(if checked { "☒" } else { "☐" }.to_owned());
+    }
+    let list = form.child("ddList")?;
+    let chosen = number(list, "result").or_else(|| number(list, "default")).unwrap_or(0);
+    Some(list.all("listEntry").nth(chosen)?.attribute("val")?.into_owned())
+}
+
+/// From `177 \f "Symbol"`.
+fn symbol(arguments: &str) -> Option<char> {
+    let code = first_word(arguments).0;
+    let code = code.strip_prefix("0x").map_or(code.parse(), |hex| u32::from_str_radix(hex, 16)).ok()?;
+    symbols::coded(arguments.split('"').nth(1).unwrap_or(""), code)
+}
+
+/// A word with its reading above it is `\o(\s\up 9(reading),word)`. Any other is kept as it is typed.
+fn equation(arguments: &str) -> &str {
+    let base = arguments.split_once("\\s\\up").and_then(|(_, rest)| rest.split_once("),").or(rest.split_once(");")));
+    base.map_or(arguments, |(_, word)| word.trim_end_matches(')'))
+}

@@ -1,0 +1,120 @@
+//! What a paragraph is made of: runs, equations, and the drawings anchored in it.
+
+use super::{
+    story::{Story, holds_content},
+    styles::Style,
+};
+use crate::{
+    ooxml::{
+        Omission, alternative,
+        blocks::Block,
+        drawing, flag, math,
+        symbols::{self, Look},
+    },
+    xml::Element,
+};
+
+impl Story<'_, '_> {
+    pub(super) fn inline(&mut self, element: Element<'_>, style: Style) {
+        match element.name() {
+            "r" => {
+                let style = self.document.styles.of_run(element.child("rPr"), style);
+                self.run(element, style);
+            }
+            "oMath" => self.text.push_str(&math::text(element)),
+            "oMathPara" => self.text.extend(["\n", &math::text(element), "\n"]),
+            "fldSimple" => {
+                self.fields.begin(None);
+                self.fields.add_code(&element.attribute("instr").unwrap_or_default());
+                if element.find("t").is_some() {
+                    self.fields.separate();
+                }
+                element.children().for_each(|child| self.inline(child, style));
+                self.fields.end(&mut self.text, &mut self.document.file);
+            }
+            "subDoc" | "altChunk" => self.document.file.omit(Omission::ImportedContent),
+            "AlternateContent" => alternative(element).into_iter().for_each(|branch| self.inline(branch, style)),
+            // Some programs put a paragraph inside another, and Word shows it on a line of its own.
+            "p" => {
+                self.text.push('\n');
+                element.children().for_each(|child| self.inline(child, style));
+            }
+            _ if holds_content(element) => element.children().for_each(|child| self.inline(child, style)),
+            _ => {}
+        }
+    }
+
+    fn run(&mut self, run: Element<'_>, style: Style) {
+        let hidden = style.hidden == Some(true);
+        for child in run.children() {
+            match child.name() {
+                "rPr" => {}
+                "fldChar" => match child.attribute("fldCharType").as_deref() {
+                    Some("begin") => self.fields.begin(child.child("ffData")),
+                    Some("separate") => self.fields.separate(),
+                    _ if hidden => self.fields.end(&mut String::new(), &mut self.document.file),
+                    _ => self.fields.end(&mut self.text, &mut self.document.file),
+                },
+                "instrText" => self.fields.add_code(&child.text()),
+                _ if self.fields.hides_text() => {}
+                "t" if hidden && !child.text().trim().is_empty() => self.document.file.omit(Omission::HiddenText),
+                "commentReference" => _ = self.document.notes.refer(child, None),
+                _ if hidden => {}
+                "footnoteReference" | "endnoteReference" => {
+                    let own_mark = flag(child, "customMarkFollows").then(|| custom_mark(run)).flatten();
+                    let has_own_mark = own_mark.is_some();
+                    self.text.extend(self.document.notes.refer(child, own_mark));
+                    if has_own_mark {
+                        return;
+                    }
+                }
+                _ => self.run_content(child, style),
+            }
+        }
+    }
+
+    fn run_content(&mut self, content: Element<'_>, style: Style) {
+        match content.name() {
+            "t" => {
+                let look = Look { font: style.font.flatten(), private_font: None, raised: style.raised == Some(true) };
+                match content.text() {
+                    // Only a `br` breaks a line.
+                    text if text.contains('\n') => look.push(&text.replace('\n', " "), &mut self.text),
+                    text => look.push(&text, &mut self.text),
+                }
+            }
+            "tab" | "ptab" => self.text.push('\t'),
+            "br" | "cr" => self.text.push('\n'),
+            "noBreakHyphen" => self.text.push('-'),
+            "sym" => self.text.extend(symbol(content)),
+            // The reading that is printed above a word would split it.
+            "ruby" => content.all("rubyBase").for_each(|base| self.inline(base, style)),
+            "AlternateContent" => alternative(content).into_iter().for_each(|branch| self.run(branch, style)),
+            "r" | "oMath" | "oMathPara" => self.inline(content, style),
+            _ => self.graphic(content),
+        }
+    }
+
+    fn graphic(&mut self, element: Element<'_>) {
+        match element.name() {
+            "txbxContent" => {
+                let blocks = self.nested().read(element);
+                self.anchored.extend(blocks);
+            }
+            "textpath" => self.anchored.extend(element.attribute("string").map(|text| Block::Paragraph(text.into()))),
+            "AlternateContent" => alternative(element).into_iter().for_each(|branch| self.graphic(branch)),
+            _ if drawing::object(&mut self.document.file, self.links, element, &mut self.anchored) => {}
+            _ => element.children().for_each(|child| self.graphic(child)),
+        }
+    }
+}
+
+fn symbol(sym: Element<'_>) -> Option<char> {
+    symbols::coded(&sym.attribute("font").unwrap_or_default(), u32::from_str_radix(&sym.attribute("char")?, 16).ok()?)
+}
+
+/// A mark such as `*` that the author chose for a note in place of its number.
+fn custom_mark(run: Element<'_>) -> Option<String> {
+    let typed = run.child("t").map(|text| text.text().trim().to_owned());
+    typed.or_else(|| run.child("sym").and_then(symbol).map(String::from)).filter(|mark| !mark.is_empty())
+}

@@ -1,0 +1,60 @@
+//! Headers and footers. They can be the only place that names the sender or the reference number,
+//! so each of their lines is kept once, without page numbers.
+
+use std::collections::HashSet;
+
+use super::{
+    Document,
+    fields::{Fields, PAGE_NUMBER},
+    story::Story,
+};
+use crate::{
+    ooxml::{Omission, Relationships, blocks, is_on},
+    xml::Element,
+};
+
+/// Text around a page number with no more letters than this only says “Page … of …”.
+const PAGE_LABEL_LETTERS: usize = 12;
+
+pub(super) fn read(document: &mut Document<'_>, links: &Relationships, body: Element<'_>) -> String {
+    let (mut lines, mut seen) = (Vec::new(), HashSet::new());
+    for part in parts_in_use(document, links, body) {
+        let Some(xml) = document.file.part(Some(part), Omission::Damaged("headers or footers")) else { continue };
+        let links = document.file.relationships(part);
+        let mut story = Story { fields: Fields::marking_pages(), ..Story::new(document, &links) };
+        let text = blocks::flatten(story.read(xml.root()));
+        lines.extend(text.lines().map(without_page_numbers).filter(|line| seen.insert(line.clone())));
+    }
+    lines.join("\n")
+}
+
+/// A file keeps its first-page and even-page headers after they are turned off.
+fn parts_in_use<'l>(document: &mut Document<'_>, links: &'l Relationships, body: Element<'_>) -> Vec<&'l str> {
+    let sections: Vec<Element<'_>> = body.descendants().filter(|element| element.is("sectPr")).collect();
+    let first_pages = sections.iter().any(|section| section.child("titlePg").is_some_and(is_on));
+    let mut even_pages = None;
+    let (mut parts, mut seen) = (Vec::new(), HashSet::new());
+    for name in ["headerReference", "footerReference"] {
+        for reference in sections.iter().flat_map(|section| section.all(name)) {
+            let used = match reference.attribute("type").as_deref() {
+                Some("first") => first_pages,
+                Some("even") => *even_pages.get_or_insert_with(|| {
+                    let settings = document.file.linked(links, "settings", "settings");
+                    settings.is_some_and(|settings| settings.root().child("evenAndOddHeaders").is_some_and(is_on))
+                }),
+                _ => true,
+            };
+            parts.extend(links.target(reference, "id").filter(|part| used && seen.insert(*part)));
+        }
+    }
+    parts
+}
+
+fn without_page_numbers(line: &str) -> String {
+    let is_page_label = |piece: &str| {
+        piece.contains(PAGE_NUMBER) && piece.chars().filter(|c| c.is_alphanumeric()).count() <= PAGE_LABEL_LETTERS
+    };
+    let pieces = line.split(['\t', '|']).filter(|piece| !is_page_label(piece));
+    let words = pieces.flat_map(|piece| piece.split([' ', PAGE_NUMBER])).filter(|word| !word.is_empty());
+    words.collect::<Vec<_>>().join(" ")
+}

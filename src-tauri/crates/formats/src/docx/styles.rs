@@ -1,0 +1,125 @@
+//! What styles say of a paragraph or a run, with inheritance worked out.
+
+use std::collections::HashMap;
+
+use crate::{
+    ooxml::{flag, is_on, number, symbols::Font, value},
+    xml::Element,
+};
+
+/// Ends a chain of styles that are based on each other.
+const LONGEST_CHAIN: usize = 32;
+/// The outline level that means “not a heading”.
+const BODY_LEVEL: u8 = 9;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Role {
+    Title,
+    Code,
+    /// A line of a table of contents, with its depth.
+    Contents(u8),
+}
+
+/// Each field is None where it is inherited.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Style {
+    outline: Option<u8>,
+    pub(super) role: Option<Role>,
+    pub(super) list: Option<u32>,
+    pub(super) list_level: Option<usize>,
+    pub(super) hidden: Option<bool>,
+    pub(super) raised: Option<bool>,
+    pub(super) font: Option<Option<Font>>,
+}
+
+impl Style {
+    pub(super) fn heading_level(self) -> Option<u8> {
+        self.outline.filter(|&level| level < BODY_LEVEL).map(|level| level + 1)
+    }
+
+    /// What a `pPr` or an `rPr` sets by itself.
+    fn direct(properties: Element<'_>) -> Self {
+        let mut style = Self::default();
+        for property in properties.children() {
+            match property.name() {
+                "outlineLvl" => style.outline = property.number("val"),
+                "numPr" => (style.list, style.list_level) = (number(property, "numId"), number(property, "ilvl")),
+                "vanish" => style.hidden = Some(is_on(property)),
+                "vertAlign" => style.raised = property.attribute("val").map(|place| place == "superscript"),
+                "rFonts" => style.font = property.attribute("ascii").map(|name| Font::named(&name)),
+                _ => {}
+            }
+        }
+        style
+    }
+
+    /// Word writes the names of its own styles in English, whatever language it shows them in.
+    fn built_in(name: &str) -> Self {
+        let name = name.to_ascii_lowercase().replace(' ', "");
+        let level = |prefix: &str| name.strip_prefix(prefix)?.parse::<u8>().ok()?.checked_sub(1);
+        let role = match name.as_str() {
+            "title" => Some(Role::Title),
+            "code" | "sourcecode" | "codeblock" | "htmlpreformatted" => Some(Role::Code),
+            _ => level("toc").map(Role::Contents),
+        };
+        Self { outline: level("heading"), role, ..Self::default() }
+    }
+
+    pub(super) fn over(self, base: Self) -> Self {
+        Self {
+            outline: self.outline.or(base.outline),
+            role: self.role.or(base.role),
+            list: self.list.or(base.list),
+            list_level: self.list_level.or(base.list_level),
+            hidden: self.hidden.or(base.hidden),
+            raised: self.raised.or(base.raised),
+            font: self.font.or(base.font),
+        }
+    }
+}
+
+#[derive(Default)]
+pub(super) struct Styles {
+    by_id: HashMap<String, Style>,
+    /// Of a paragraph that names no style.
+    normal: Style,
+}
+
+impl Styles {
+    pub(super) fn read(styles: Element<'_>) -> Self {
+        let (mut own, mut normal) = (HashMap::new(), None);
+        for style in styles.all("style") {
+            let Some(id) = style.attribute("styleId") else { continue };
+            let named = Style::built_in(&value(style, "name").unwrap_or_default());
+            let properties = style.children().filter(|child| child.is("pPr") || child.is("rPr"));
+            let set = properties.fold(named, |base, properties| Style::direct(properties).over(base));
+            if normal.is_none() && flag(style, "default") && style.attribute("type").as_deref() == Some("paragraph") {
+                normal = Some(set);
+            }
+            own.insert(id, (set, value(style, "basedOn")));
+        }
+        let inherited = own.iter().map(|(id, first)| {
+            let chain = std::iter::successors(Some(first), |(_, base)| own.get(base.as_ref()?));
+            let style = chain.take(LONGEST_CHAIN).fold(Style::default(), |style, (base, _)| style.over(*base));
+            // A subtitle or a caption is often based on the title, and is not one.
+            (id.to_string(), Style { role: first.0.role, ..style })
+        });
+        Self { by_id: inherited.collect(), normal: normal.unwrap_or_default() }
+    }
+
+    /// A program that writes no styles still uses the ids of Word's own.
+    pub(super) fn named(&self, id: &str) -> Style {
+        self.by_id.get(id).copied().unwrap_or_else(|| Style::built_in(id))
+    }
+
+    pub(super) fn of_paragraph(&self, properties: Option<Element<'_>>) -> Style {
+        let Some(properties) = properties else { return self.normal };
+        Style::direct(properties).over(value(properties, "pStyle").map_or(self.normal, |id| self.named(&id)))
+    }
+
+    pub(super) fn of_run(&self, properties: Option<Element<'_>>, paragraph: Style) -> Style {
+        let Some(properties) = properties else { return paragraph };
+        let named = value(properties, "rStyle").map_or(paragraph, |id| self.named(&id).over(paragraph));
+        Style::direct(properties).over(named)
+    }
+}

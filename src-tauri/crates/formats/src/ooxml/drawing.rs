@@ -1,0 +1,59 @@
+//! DrawingML: the text of shapes, and the graphics that a document or a slide can hold.
+
+use super::{File, Omission, Relationships, alternative, blocks::Block, chart, diagram, math, symbols};
+use crate::xml::Element;
+
+/// The text of one `a:p`.
+pub(crate) fn paragraph(paragraph: Element<'_>) -> String {
+    let mut text = String::new();
+    for child in paragraph.children() {
+        match child.name() {
+            "r" | "fld" => run(child, &mut text),
+            "br" => text.push('\n'),
+            "m" | "oMath" | "oMathPara" => text.push_str(&math::text(child)),
+            "AlternateContent" => text.extend(alternative(child).map(self::paragraph)),
+            _ => {}
+        }
+    }
+    text
+}
+
+/// The paragraphs of a text body that are not blank, a line each.
+pub(crate) fn text(body: Element<'_>) -> String {
+    let lines: Vec<String> = body.all("p").map(paragraph).filter(|line| !line.trim().is_empty()).collect();
+    lines.join("\n")
+}
+
+/// The text of every shape inside `element`.
+pub(super) fn shape_texts(element: Element<'_>) -> impl Iterator<Item = Block> {
+    element.descendants().filter(|inner| inner.is("txBody")).map(|body| Block::Paragraph(text(body)))
+}
+
+/// Reads `element` if it stands for a chart, SmartArt or another object, and says whether it did.
+pub(crate) fn object(file: &mut File<'_>, links: &Relationships, element: Element<'_>, out: &mut Vec<Block>) -> bool {
+    match element.name() {
+        "chart" => out.extend(chart::read(file, links.target(element, "id")).into_iter().flatten()),
+        "relIds" => {
+            let data = file.part(links.target(element, "dm"), Omission::Damaged("SmartArt diagrams"));
+            out.extend(data.iter().flat_map(|data| diagram::items(data.root())).map(Block::Item));
+        }
+        "lockedCanvas" => out.extend(shape_texts(element)),
+        "OLEObject" | "oleObj" | "objectEmbed" => file.omit(Omission::EmbeddedObject),
+        "contentPart" => file.omit(Omission::Ink),
+        "blip" | "imagedata" => file.saw_picture(),
+        _ => return false,
+    }
+    true
+}
+
+fn run(run: Element<'_>, out: &mut String) {
+    let Some(text) = run.child("t").map(Element::text) else { return };
+    let properties = run.child("rPr");
+    let font = |name: &str| symbols::Font::named(&properties?.child(name)?.attribute("typeface")?);
+    let look = symbols::Look {
+        font: font("latin"),
+        private_font: font("sym"),
+        raised: properties.and_then(|properties| properties.number::<i32>("baseline")).is_some_and(|lift| lift > 0),
+    };
+    look.push(&text, out);
+}

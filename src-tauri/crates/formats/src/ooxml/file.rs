@@ -1,0 +1,181 @@
+//! An open Office file. Damage to its main part fails it; damage to any other costs only that part.
+
+use headwater_document::{Builder, Code, Content, Diagnostic, limits};
+
+use super::{Omission, Relationships, omissions::Omissions};
+use crate::{
+    package::{Package, damaged},
+    xml::Xml,
+};
+
+/// What programs write when the author gave no title.
+const STOCK_TITLES: [&str; 5] = ["PowerPoint Presentation", "Presentation", "Slide 1", "Word Document", "Untitled"];
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) struct Kind {
+    root: &'static str,
+    usual_part: &'static str,
+    noun: &'static str,
+    extension: &'static str,
+}
+
+impl Kind {
+    pub(crate) const WORD: Self =
+        Self { root: "document", usual_part: "word/document.xml", noun: "a Word document", extension: "docx" };
+    pub(crate) const SLIDES: Self = Self {
+        root: "presentation",
+        usual_part: "ppt/presentation.xml",
+        noun: "a PowerPoint presentation",
+        extension: "pptx",
+    };
+    const WORKBOOK: Self =
+        Self { root: "workbook", usual_part: "xl/workbook.xml", noun: "an Excel workbook", extension: "xlsx" };
+    const ALL: [Self; 3] = [Self::WORD, Self::SLIDES, Self::WORKBOOK];
+}
+
+pub(crate) struct File<'a> {
+    package: Package<'a>,
+    /// The links of the package itself.
+    top: Relationships,
+    omissions: Omissions,
+    /// A limit that was passed. Once it is set, nothing more is unpacked.
+    refusal: Option<Diagnostic>,
+    generated_bytes: usize,
+    has_pictures: bool,
+}
+
+impl<'a> File<'a> {
+    /// The file, its main part and that part's links.
+    pub(crate) fn open(bytes: &'a [u8], kind: Kind) -> Result<(Self, Xml, Relationships), Diagnostic> {
+        let mut file = Self {
+            package: Package::open(bytes)?,
+            top: Relationships::default(),
+            omissions: Omissions::default(),
+            refusal: None,
+            generated_bytes: 0,
+            has_pictures: false,
+        };
+        file.top = file.links("")?;
+        let usual = || Kind::ALL.into_iter().map(|known| known.usual_part).find(|part| file.package.has(part));
+        let Some(part) = file.top.of_kind("officeDocument").or_else(usual).map(str::to_owned) else {
+            return Err(file.not_office(kind));
+        };
+        if part.ends_with(".bin") {
+            return Err(misnamed("an Excel binary workbook", "xlsb", kind));
+        }
+        let main = file.package.xml(&part)?;
+        match Kind::ALL.into_iter().find(|known| main.root().is(known.root)) {
+            Some(found) if found == kind => file.links(&part).map(|links| (file, main, links)),
+            Some(found) => Err(misnamed(found.noun, found.extension, kind)),
+            None => Err(damaged(&format!("its main part is not that of {}", kind.noun))),
+        }
+    }
+
+    /// A part that the rest can do without. If it is missing or damaged, `lost` is recorded.
+    pub(crate) fn part(&mut self, part: Option<&str>, lost: Omission) -> Option<Xml> {
+        let xml = part.and_then(|part| self.attempt(|file| file.package.xml(part)));
+        if xml.is_none() {
+            self.omit(lost);
+        }
+        xml
+    }
+
+    /// The part of that kind, if `links` has one.
+    pub(crate) fn linked(&mut self, links: &Relationships, kind: &str, name: &'static str) -> Option<Xml> {
+        self.part(Some(links.of_kind(kind)?), Omission::Damaged(name))
+    }
+
+    pub(crate) fn relationships(&mut self, part: &str) -> Relationships {
+        self.attempt(|file| file.links(part)).unwrap_or_else(|| {
+            self.omit(Omission::Damaged("linked parts"));
+            Relationships::default()
+        })
+    }
+
+    /// The title in the file's properties.
+    pub(crate) fn title(&mut self) -> Option<String> {
+        let part = self.top.of_kind("core-properties")?.to_owned();
+        let properties = self.attempt(|file| file.package.xml(&part))?;
+        let title = properties.root().child("title")?.text();
+        (!STOCK_TITLES.contains(&title.trim())).then(|| title.into_owned())
+    }
+
+    pub(crate) fn omit(&mut self, omission: Omission) {
+        self.omissions.add(omission);
+    }
+
+    pub(crate) fn saw_picture(&mut self) {
+        self.has_pictures = true;
+    }
+
+    /// Counts text that the file does not spell out (list numbers, the padding of merged cells),
+    /// of which a small file could ask for any amount. False once there is too much.
+    pub(crate) fn generate(&mut self, bytes: usize) -> bool {
+        self.generated_bytes += bytes;
+        if self.generated_bytes > limits::TEXT_BYTES {
+            self.refusal.get_or_insert_with(Diagnostic::too_much_text);
+        }
+        self.refusal.is_none()
+    }
+
+    pub(crate) fn finish(self, mut out: Builder) -> Result<Content, Diagnostic> {
+        if let Some(refusal) = self.refusal {
+            return Err(refusal);
+        }
+        if out.is_empty() && self.omissions.has_damage() {
+            return Err(damaged("none of the parts that hold its text can be read"));
+        }
+        if let Some(diagnostic) = self.omissions.diagnostic() {
+            out.warn(diagnostic);
+        } else if out.is_empty() && self.has_pictures {
+            out.warn(Diagnostic::new(
+                Code::Empty,
+                "The file holds pictures and no typed text.",
+                "If the pictures show text, save the file as PDF and turn on OCR.",
+            ));
+        }
+        Ok(out.finish())
+    }
+
+    fn attempt<T>(&mut self, read: impl FnOnce(&mut Self) -> Result<T, Diagnostic>) -> Option<T> {
+        if self.refusal.is_some() {
+            return None;
+        }
+        read(self).map_err(|problem| self.refusal = Some(problem).filter(|p| p.code == Code::ContentTooLarge)).ok()
+    }
+
+    fn links(&mut self, part: &str) -> Result<Relationships, Diagnostic> {
+        let list = Relationships::part_for(part);
+        if !self.package.has(&list) {
+            return Ok(Relationships::default());
+        }
+        Ok(Relationships::read(part, self.package.xml(&list)?.root()))
+    }
+
+    fn not_office(&mut self, wanted: Kind) -> Diagnostic {
+        let (noun, extension) = match self.package.read("mimetype").unwrap_or_default().trim_ascii() {
+            b"application/vnd.oasis.opendocument.text" => ("an OpenDocument text", "odt"),
+            b"application/vnd.oasis.opendocument.spreadsheet" => ("an OpenDocument spreadsheet", "ods"),
+            b"application/vnd.oasis.opendocument.presentation" => ("an OpenDocument presentation", "odp"),
+            b"application/epub+zip" => ("an EPUB book", "epub"),
+            _ => {
+                let (noun, remedy) = if self.package.has("Index/Document.iwa") {
+                    ("an Apple Pages, Keynote or Numbers file", "Open it in that program and export it as PDF.")
+                } else {
+                    ("a zip archive of other files", "Rename it to end in .zip, unpack it and add the files inside.")
+                };
+                let message = format!("The file is {noun}, not {}.", wanted.noun);
+                return Diagnostic::new(Code::UnsupportedFormat, message, remedy);
+            }
+        };
+        misnamed(noun, extension, wanted)
+    }
+}
+
+fn misnamed(noun: &str, extension: &str, wanted: Kind) -> Diagnostic {
+    Diagnostic::new(
+        Code::UnsupportedFormat,
+        format!("The file is {noun}, not {}.", wanted.noun),
+        format!("Rename it to end in .{extension}."),
+    )
+}

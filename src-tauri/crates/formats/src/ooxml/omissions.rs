@@ -1,0 +1,72 @@
+//! What holds text and was left out, gathered into one diagnostic.
+
+use std::collections::BTreeMap;
+
+use headwater_document::{Code, Diagnostic, wording};
+
+/// In order of weight: the first that a file has chooses the remedy.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Omission {
+    DamagedSlide(u32),
+    /// The parts, in the plural.
+    Damaged(&'static str),
+    /// HTML, RTF or another document, which Word merges in when it opens the file.
+    ImportedContent,
+    EmbeddedObject,
+    PictureSlide(u32),
+    Ink,
+    FieldNumber,
+    HiddenText,
+}
+
+#[derive(Default)]
+pub(super) struct Omissions(BTreeMap<Omission, u64>);
+
+impl Omissions {
+    pub(super) fn add(&mut self, omission: Omission) {
+        *self.0.entry(omission).or_default() += 1;
+    }
+
+    pub(super) fn has_damage(&self) -> bool {
+        self.0.keys().any(|omission| matches!(omission, Omission::DamagedSlide(_) | Omission::Damaged(_)))
+    }
+
+    pub(super) fn diagnostic(&self) -> Option<Diagnostic> {
+        let remedy = remedy(*self.0.keys().next()?);
+        let (mut names, mut damaged, mut pictures) = (Vec::new(), Vec::new(), Vec::new());
+        for (&omission, &count) in &self.0 {
+            match omission {
+                Omission::DamagedSlide(slide) => damaged.push(slide),
+                Omission::PictureSlide(slide) => pictures.push(slide),
+                Omission::Damaged(parts) => names.push(format!("{parts} that are damaged or missing")),
+                Omission::ImportedContent => names.push("content that is attached in another format".into()),
+                Omission::EmbeddedObject => names.push(wording::count(count, "embedded object")),
+                Omission::Ink => names.push("ink or handwriting".into()),
+                Omission::FieldNumber => names.push("numbers made by LISTNUM or AUTONUM fields".into()),
+                Omission::HiddenText => names.push("hidden text".into()),
+            }
+        }
+        let slides = |numbers: &[u32]| wording::pages(numbers).replacen("page", "slide", 1);
+        if !damaged.is_empty() {
+            names.insert(0, format!("{} (damaged or missing)", slides(&damaged)));
+        }
+        if !pictures.is_empty() {
+            names.push(format!("{} (pictures only)", slides(&pictures)));
+        }
+        Some(Diagnostic::new(Code::PartialExtraction, format!("Left out: {}.", names.join("; ")), remedy))
+    }
+}
+
+fn remedy(omission: Omission) -> &'static str {
+    match omission {
+        Omission::DamagedSlide(_) | Omission::Damaged(_) => {
+            "Open the file in the program that made it, let it repair the file, and save it again."
+        }
+        Omission::ImportedContent => "Open the file in Word and save it again, which merges that content in.",
+        Omission::EmbeddedObject => "If you need an embedded object’s text, save the object as a file of its own.",
+        Omission::PictureSlide(_) => "If the pictures show text that you need, save the file as PDF and turn on OCR.",
+        Omission::Ink => "If you need the handwriting, convert the ink to text and save the file again.",
+        Omission::FieldNumber => "If you need those numbers, save the file as PDF and add that.",
+        Omission::HiddenText => "If you need the hidden text, make it visible and save the file again.",
+    }
+}

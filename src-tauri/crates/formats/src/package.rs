@@ -1,0 +1,115 @@
+//! A zip archive of named parts, read within limits. Only the parts that are asked for are unpacked.
+
+mod compound;
+
+use std::{
+    collections::HashMap,
+    io::{Cursor, Read},
+};
+
+use headwater_document::{Code, Diagnostic, limits::MIB, wording};
+use percent_encoding::percent_decode;
+use zip::{ZipArchive, result::ZipError};
+
+use crate::xml::Xml;
+
+const MAX_ENTRIES: usize = 20_000;
+/// Over all the reads of one package, so a part that is used many times counts each time.
+const MAX_UNPACKED_BYTES: u64 = 256 * MIB;
+/// What the smallest read counts as, since starting one has a cost of its own.
+const LEAST_READ_BYTES: u64 = 1024;
+
+pub(crate) struct Package<'a> {
+    archive: ZipArchive<Cursor<&'a [u8]>>,
+    entries: HashMap<String, usize>,
+    allowance: u64,
+}
+
+impl<'a> Package<'a> {
+    pub(crate) fn open(bytes: &'a [u8]) -> Result<Self, Diagnostic> {
+        if bytes.is_empty() {
+            return Err(Diagnostic::empty());
+        }
+        if bytes.starts_with(compound::SIGNATURE) {
+            return Err(compound::refusal(bytes));
+        }
+        let archive = ZipArchive::new(Cursor::new(bytes)).map_err(|_| {
+            damaged(if bytes.starts_with(b"PK") {
+                "it is cut short, or the list of its parts is broken"
+            } else {
+                "it is not the zip archive that its name calls for"
+            })
+        })?;
+        if archive.len() > MAX_ENTRIES {
+            return Err(too_large(format!("The file has {} parts, and the limit is {MAX_ENTRIES}.", archive.len())));
+        }
+        let entries = archive.file_names_raw().enumerate().map(|(index, name)| (key(name), index)).collect();
+        Ok(Self { archive, entries, allowance: MAX_UNPACKED_BYTES })
+    }
+
+    pub(crate) fn has(&self, part: &str) -> bool {
+        self.entries.contains_key(&key(part.as_bytes()))
+    }
+
+    pub(crate) fn read(&mut self, part: &str) -> Result<Vec<u8>, Diagnostic> {
+        let broken = |how: &str| damaged(&format!("its part “{part}” {how}"));
+        let past_limit = || too_large(format!("The file unpacks to more than {}.", wording::size(MAX_UNPACKED_BYTES)));
+        let index = *self.entries.get(&key(part.as_bytes())).ok_or_else(|| broken("is missing"))?;
+        let entry = self.archive.by_index(index).map_err(|error| match error {
+            ZipError::UnsupportedArchive(ZipError::PASSWORD_REQUIRED) => compound::needs_password(),
+            ZipError::CompressionMethodNotSupported(_) => Diagnostic::new(
+                Code::UnsupportedFormat,
+                "The file was packed again with a compression method that documents do not use.",
+                "Pack it with the Deflate method, or save it again from the program that made it.",
+            ),
+            _ => broken("cannot be unpacked"),
+        })?;
+        if entry.size().max(LEAST_READ_BYTES) > self.allowance {
+            return Err(past_limit());
+        }
+        // The stated size may be false, so what comes out is counted too.
+        let mut bytes = Vec::with_capacity(entry.size() as usize);
+        let outcome = entry.take(self.allowance + 1).read_to_end(&mut bytes);
+        let cost = (bytes.len() as u64).max(LEAST_READ_BYTES);
+        self.allowance = self.allowance.checked_sub(cost).ok_or_else(past_limit)?;
+        outcome.map(|_| bytes).map_err(|_| broken("cannot be unpacked"))
+    }
+
+    pub(crate) fn xml(&mut self, part: &str) -> Result<Xml, Diagnostic> {
+        Xml::parse(self.read(part)?).map_err(|error| error.in_part(part))
+    }
+}
+
+/// The name of the part that a link in the part `base` points to.
+pub(crate) fn resolve(base: &str, link: &str) -> String {
+    let folder = if link.starts_with(['/', '\\']) { "" } else { base.rsplit_once('/').map_or("", |split| split.0) };
+    let mut steps: Vec<&str> = Vec::new();
+    for step in folder.split('/').chain(link.split(['/', '\\'])) {
+        match step {
+            "" | "." => {}
+            ".." => _ = steps.pop(),
+            _ => steps.push(step),
+        }
+    }
+    steps.join("/")
+}
+
+/// Writers differ in case, slashes and escapes between an entry's name and the links to it.
+fn key(name: &[u8]) -> String {
+    percent_decode(name).decode_utf8_lossy().replace('\\', "/").trim_start_matches('/').to_ascii_lowercase()
+}
+
+pub(crate) fn damaged(how: &str) -> Diagnostic {
+    Diagnostic::new(
+        Code::Corrupt,
+        format!("The file is damaged: {how}."),
+        "Download or copy it again, or restore it from a backup.",
+    )
+}
+
+fn too_large(message: String) -> Diagnostic {
+    Diagnostic::new(Code::ContentTooLarge, message, "Split it into smaller files.")
+}
+
+#[cfg(test)]
+pub(crate) mod tests;

@@ -1,0 +1,53 @@
+//! Why a compound file is not read. Office keeps both its older formats and its encrypted files in one.
+
+use std::io::Cursor;
+
+use cfb::CompoundFile;
+use headwater_document::{Code, Diagnostic};
+
+pub(super) const SIGNATURE: &[u8] = b"\xD0\xCF\x11\xE0\xA1\xB1\x1A\xE1";
+
+/// The stream that marks each older format, its program, its extension and the one that followed it.
+const OLDER_FORMATS: [(&str, &str, &str, &str); 4] = [
+    ("WordDocument", "Word", "doc", "docx"),
+    ("PowerPoint Document", "PowerPoint", "ppt", "pptx"),
+    ("Workbook", "Excel", "xls", "xlsx"),
+    ("Book", "Excel", "xls", "xlsx"),
+];
+
+pub(super) fn refusal(bytes: &[u8]) -> Diagnostic {
+    let Ok(file) = CompoundFile::open(Cursor::new(bytes)) else {
+        return super::damaged("it is an encrypted or older Office file that is cut short or broken");
+    };
+    if file.exists("EncryptedPackage") {
+        return if file.exists("EncryptionInfo") { needs_password() } else { rights_managed() };
+    }
+    match OLDER_FORMATS.iter().find(|(stream, ..)| file.exists(stream)) {
+        Some((_, program, old, new)) => Diagnostic::new(
+            Code::UnsupportedFormat,
+            format!("Despite its name, the file is in the {program} 97–2003 format (.{old})."),
+            format!("Open it in {program} and save it as .{new}."),
+        ),
+        None => Diagnostic::new(
+            Code::UnsupportedFormat,
+            "Despite its name, the file is in an older binary format of some other program.",
+            "Open it in the program that made it and save it as PDF.",
+        ),
+    }
+}
+
+pub(super) fn needs_password() -> Diagnostic {
+    Diagnostic::new(
+        Code::Encrypted,
+        "The file is protected with a password.",
+        "Open it with its password and save a copy that has none.",
+    )
+}
+
+fn rights_managed() -> Diagnostic {
+    Diagnostic::new(
+        Code::Encrypted,
+        "The file is encrypted by a sensitivity label or rights management.",
+        "Ask its owner for a copy without the protection.",
+    )
+}

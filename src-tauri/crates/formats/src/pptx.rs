@@ -1,0 +1,112 @@
+//! PowerPoint presentations: each slide in the show's order, then its notes.
+
+mod bullets;
+mod order;
+mod shapes;
+mod templates;
+
+use std::collections::HashSet;
+
+use headwater_document::{Builder, Content, Diagnostic, Locator, LocatorKind, limits};
+
+use crate::{
+    Description, Format, Input,
+    ooxml::{File, Kind, Omission, Relationships, blocks, drawing},
+    xml::Element,
+};
+use shapes::Page;
+use templates::{Template, Templates};
+
+pub(crate) struct Pptx;
+
+impl Format for Pptx {
+    fn describe(&self) -> &'static Description {
+        &Description {
+            name: "pptx",
+            version: 1,
+            extensions: &["pptx", "ppsx", "potx"],
+            content_types: &[
+                "application/vnd.openxmlformats-officedocument.presentationml.presentation",
+                "application/vnd.openxmlformats-officedocument.presentationml.slideshow",
+                "application/vnd.openxmlformats-officedocument.presentationml.template",
+            ],
+            max_bytes: limits::RAW_BYTES,
+            in_process_bytes: 0,
+        }
+    }
+
+    fn convert(&self, input: &Input<'_>) -> Result<Content, Diagnostic> {
+        let (file, main, links) = File::open(input.bytes, Kind::SLIDES)?;
+        let mut show = Show { file, out: Builder::new(), templates: Templates::default(), footers: HashSet::new() };
+        show.out.title(&show.file.title().unwrap_or_default());
+        let slides = main.root().child("sldIdLst").into_iter().flat_map(Element::children);
+        for (number, slide) in (1..).zip(slides) {
+            show.slide(number, links.target(slide, "id"));
+            if show.out.is_full() {
+                break;
+            }
+        }
+        show.file.finish(show.out)
+    }
+}
+
+struct Show<'a> {
+    file: File<'a>,
+    out: Builder,
+    templates: Templates,
+    /// A footer is written on the first slide that has it.
+    footers: HashSet<String>,
+}
+
+impl Show<'_> {
+    fn slide(&mut self, number: u32, part: Option<&str>) {
+        let (Some(xml), Some(part)) = (self.file.part(part, Omission::DamagedSlide(number)), part) else { return };
+        let links = self.file.relationships(part);
+        let template = self.templates.of_slide(&mut self.file, &links);
+        let page = Page::read(&mut self.file, &links, template, xml.root());
+        if page.title.is_empty() && page.blocks.is_empty() && page.has_pictures {
+            self.file.omit(Omission::PictureSlide(number));
+        }
+        if number == 1 {
+            self.out.title(&page.title);
+        }
+        self.out.section([&page.title]);
+        self.out.locate(Some(Locator::new(LocatorKind::Slide, number)));
+        self.out.heading_line(1, &page.title);
+        blocks::write(&mut self.out, page.blocks);
+        if !self.footers.contains(&page.footer) {
+            self.out.paragraph(&page.footer);
+            self.footers.insert(page.footer);
+        }
+        self.comments(&links);
+        self.notes(number, &links);
+    }
+
+    fn comments(&mut self, links: &Relationships) {
+        let Some(xml) = self.file.linked(links, "comments", "comments") else { return };
+        for element in xml.root().descendants() {
+            let text = match element.name() {
+                "text" => element.text().into_owned(),
+                "cm" | "reply" => element.child("txBody").map(drawing::text).unwrap_or_default(),
+                _ => continue,
+            };
+            if !text.trim().is_empty() {
+                self.out.paragraph(&format!("Comment: {text}"));
+            }
+        }
+    }
+
+    fn notes(&mut self, number: u32, links: &Relationships) {
+        let Some(part) = links.of_kind("notesSlide") else { return };
+        let Some(xml) = self.file.part(Some(part), Omission::Damaged("speaker notes")) else { return };
+        // Only a chart or a diagram on the notes page needs its links.
+        let links = xml.root().find("graphicFrame").map(|_| self.file.relationships(part)).unwrap_or_default();
+        let page = Page::read(&mut self.file, &links, &Template::default(), xml.root());
+        self.out.locate(Some(Locator::new(LocatorKind::SpeakerNotes, number)));
+        self.out.paragraph(&page.title);
+        blocks::write(&mut self.out, page.blocks);
+    }
+}
+
+#[cfg(test)]
+mod tests;

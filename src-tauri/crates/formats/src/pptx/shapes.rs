@@ -1,0 +1,122 @@
+//! The shapes of one slide or notes page, as text in reading order.
+
+use unicode_bidi::{BidiClass, bidi_class};
+
+use super::{
+    bullets::{self, Bullets},
+    order::{Area, reading_order},
+    templates::{Placeholder, Role, Template},
+};
+use crate::{
+    ooxml::{
+        File, Omission, Relationships, alternative,
+        blocks::{Block, Cell},
+        drawing, flag,
+    },
+    xml::Element,
+};
+
+#[derive(Default)]
+pub(super) struct Page {
+    pub(super) title: String,
+    pub(super) blocks: Vec<Block>,
+    pub(super) footer: String,
+    pub(super) has_pictures: bool,
+}
+
+impl Page {
+    pub(super) fn read(file: &mut File<'_>, links: &Relationships, template: &Template, root: Element<'_>) -> Self {
+        let Some(tree) = root.at(&["cSld", "spTree"]) else { return Self::default() };
+        let mut reader = Reader { file, links, template, right_to_left: is_right_to_left(tree), page: Self::default() };
+        let blocks = reader.group(tree);
+        Self { blocks, ..reader.page }
+    }
+}
+
+struct Reader<'r, 'a> {
+    file: &'r mut File<'a>,
+    links: &'r Relationships,
+    template: &'r Template,
+    right_to_left: bool,
+    page: Page,
+}
+
+impl Reader<'_, '_> {
+    /// A group is read as a whole, since its author tied its shapes together.
+    fn group(&mut self, group: Element<'_>) -> Vec<Block> {
+        let mut shapes = Vec::new();
+        group.children().for_each(|shape| self.shape(shape, &mut shapes));
+        let areas: Option<Vec<Area>> = shapes.iter().map(|shape| shape.0).collect();
+        let order = areas.map_or((0..shapes.len()).collect(), |areas| reading_order(&areas, self.right_to_left));
+        let mut blocks = Vec::new();
+        for index in order {
+            blocks.append(&mut shapes[index].1);
+            // Keeps the lists of two shapes apart.
+            blocks.push(Block::Paragraph(String::new()));
+        }
+        blocks
+    }
+
+    fn shape(&mut self, shape: Element<'_>, shapes: &mut Vec<(Option<Area>, Vec<Block>)>) {
+        if shape.children().next().and_then(|first| first.child("cNvPr")).is_some_and(|name| flag(name, "hidden")) {
+            if shape.descendants().any(|inner| inner.is("t") && !inner.text().trim().is_empty()) {
+                self.file.omit(Omission::HiddenText);
+            }
+            return;
+        }
+        let placeholder = Placeholder::of(shape);
+        let inherited = placeholder.map(|placeholder| self.template.inherited(placeholder)).unwrap_or_default();
+        let mut blocks = Vec::new();
+        match (shape.name(), shape.child("txBody")) {
+            ("AlternateContent", _) => {
+                alternative(shape).into_iter().flat_map(Element::children).for_each(|inner| self.shape(inner, shapes));
+            }
+            ("grpSp", _) => blocks = self.group(shape),
+            ("pic", _) => self.page.has_pictures = true,
+            ("graphicFrame" | "contentPart", _) => self.graphic(shape, &mut blocks),
+            (_, Some(body)) => match placeholder.map(|placeholder| placeholder.role) {
+                Some(Role::Title) if self.page.title.is_empty() => self.page.title = drawing::text(body),
+                Some(Role::Footer) => self.page.footer.extend([&drawing::text(body), "\n"]),
+                Some(Role::Furniture) => {}
+                _ if is_slide_number(body) => {}
+                _ => blocks = bullets::paragraphs(body, inherited.bullets),
+            },
+            _ => {}
+        }
+        if !blocks.is_empty() {
+            shapes.push((Area::of(shape).or(inherited.area), blocks));
+        }
+    }
+
+    fn graphic(&mut self, element: Element<'_>, out: &mut Vec<Block>) {
+        match element.name() {
+            "tbl" => out.push(Block::Table(element.all("tr").map(|row| row.all("tc").map(cell).collect()).collect())),
+            "AlternateContent" => alternative(element).into_iter().for_each(|branch| self.graphic(branch, out)),
+            _ if drawing::object(self.file, self.links, element, out) => {}
+            _ => element.children().for_each(|child| self.graphic(child, out)),
+        }
+    }
+}
+
+/// A cell that is merged into another is still there, and whatever it holds is not shown.
+fn cell(cell: Element<'_>) -> Cell {
+    let body = cell.child("txBody").filter(|_| !flag(cell, "hMerge") && !flag(cell, "vMerge"));
+    body.map(|body| bullets::paragraphs(body, Bullets::default())).unwrap_or_default()
+}
+
+/// A plain text box that holds only the slide's number.
+fn is_slide_number(body: Element<'_>) -> bool {
+    let field = body.at(&["p", "fld"]).filter(|field| field.attribute("type").as_deref() == Some("slidenum"));
+    field.is_some_and(|field| field.text().trim() == body.text().trim())
+}
+
+/// Whether most letters are of a script that runs from the right, as the columns then do.
+fn is_right_to_left(tree: Element<'_>) -> bool {
+    let vote = |c: char| match c {
+        _ if c.is_ascii() => -i64::from(c.is_ascii_alphabetic()),
+        _ if matches!(bidi_class(c), BidiClass::R | BidiClass::AL) => 1,
+        _ => -i64::from(c.is_alphabetic()),
+    };
+    let texts = tree.descendants().filter(|element| element.is("t"));
+    texts.map(|text| text.text().chars().map(vote).sum::<i64>()).sum::<i64>() > 0
+}

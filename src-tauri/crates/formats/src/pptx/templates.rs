@@ -1,0 +1,105 @@
+//! What a slide's placeholders take from its layout and its master: their place and their bullets.
+
+use std::collections::HashMap;
+
+use super::{bullets::Bullets, order::Area};
+use crate::{
+    ooxml::{File, Omission, Relationships},
+    xml::Element,
+};
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(super) enum Role {
+    Title,
+    Subtitle,
+    Body,
+    Footer,
+    /// A date, a slide number, or the header or the slide's picture on a notes page.
+    Furniture,
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Placeholder {
+    pub(super) role: Role,
+    index: Option<u32>,
+}
+
+impl Placeholder {
+    pub(super) fn of(shape: Element<'_>) -> Option<Self> {
+        let mark = shape.children().next()?.at(&["nvPr", "ph"])?;
+        let role = match mark.attribute("type").as_deref() {
+            Some("title" | "ctrTitle") => Role::Title,
+            Some("subTitle") => Role::Subtitle,
+            Some("ftr") => Role::Footer,
+            Some("dt" | "sldNum" | "hdr" | "sldImg") => Role::Furniture,
+            _ => Role::Body,
+        };
+        Some(Self { role, index: mark.number("idx") })
+    }
+}
+
+#[derive(Clone, Copy, Default)]
+pub(super) struct Inherited {
+    pub(super) area: Option<Area>,
+    pub(super) bullets: Bullets,
+}
+
+/// A layout or a master.
+#[derive(Default)]
+pub(super) struct Template {
+    by_index: HashMap<u32, Inherited>,
+    by_role: HashMap<Role, Inherited>,
+    body_bullets: Bullets,
+}
+
+impl Template {
+    pub(super) fn inherited(&self, placeholder: Placeholder) -> Inherited {
+        let indexed = placeholder.index.and_then(|index| self.by_index.get(&index));
+        indexed.copied().unwrap_or_else(|| self.of_role(placeholder.role))
+    }
+
+    fn of_role(&self, role: Role) -> Inherited {
+        let bullets = if role == Role::Body { self.body_bullets } else { Bullets::default() };
+        self.by_role.get(&role).copied().unwrap_or(Inherited { area: None, bullets })
+    }
+
+    fn read(root: Element<'_>, master: &Self) -> Self {
+        let body_bullets = Bullets::read(root.at(&["txStyles", "bodyStyle"])).over(master.body_bullets);
+        let mut template = Self { body_bullets, ..Self::default() };
+        for shape in root.at(&["cSld", "spTree"]).into_iter().flat_map(Element::children) {
+            let Some(Placeholder { role, index }) = Placeholder::of(shape) else { continue };
+            let base = master.of_role(role);
+            let bullets = Bullets::read(shape.at(&["txBody", "lstStyle"])).over(base.bullets);
+            let bullets = if role == Role::Body { bullets.over(body_bullets) } else { bullets };
+            let inherited = Inherited { area: Area::of(shape).or(base.area), bullets };
+            template.by_index.extend(index.map(|index| (index, inherited)));
+            template.by_role.entry(role).or_insert(inherited);
+        }
+        template
+    }
+}
+
+/// Each is read once, when a slide first needs it.
+#[derive(Default)]
+pub(super) struct Templates {
+    layouts: HashMap<String, Template>,
+    masters: HashMap<String, Template>,
+}
+
+impl Templates {
+    pub(super) fn of_slide(&mut self, file: &mut File<'_>, links: &Relationships) -> &Template {
+        let layout = links.of_kind("slideLayout").unwrap_or("");
+        self.layouts.entry(layout.to_owned()).or_insert_with(|| {
+            let links = if layout.is_empty() { Relationships::default() } else { file.relationships(layout) };
+            let master = links.of_kind("slideMaster").unwrap_or("");
+            let master =
+                self.masters.entry(master.to_owned()).or_insert_with(|| load(file, master, &Template::default()));
+            load(file, layout, master)
+        })
+    }
+}
+
+fn load(file: &mut File<'_>, part: &str, master: &Template) -> Template {
+    let xml = if part.is_empty() { None } else { file.part(Some(part), Omission::Damaged("slide layouts")) };
+    xml.map(|xml| Template::read(xml.root(), master)).unwrap_or_default()
+}

@@ -1,0 +1,121 @@
+//! Bytes to a tree, within limits. Entities that a file defines are never expanded.
+
+use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE};
+use headwater_document::{Code, Diagnostic};
+use quick_xml::{
+    Reader,
+    escape::resolve_xml_entity,
+    events::{BytesStart, Event},
+};
+
+use super::{Kind, Node, Xml};
+
+pub(super) const MAX_DEPTH: usize = 256;
+const MAX_NODES: usize = 12_000_000;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum XmlError {
+    Malformed,
+    TooDeep,
+    TooManyNodes,
+}
+
+impl XmlError {
+    pub(crate) fn in_part(self, part: &str) -> Diagnostic {
+        match self {
+            Self::Malformed => Diagnostic::new(
+                Code::Corrupt,
+                format!("The file is damaged: its part “{part}” is not well-formed XML."),
+                "Open it in the program that made it and save it again, or restore it from a backup.",
+            ),
+            Self::TooDeep => Diagnostic::new(
+                Code::ContentTooLarge,
+                format!("The file’s part “{part}” is nested more than {MAX_DEPTH} levels deep."),
+                "Take its tables or groups out of one another, or save it as PDF.",
+            ),
+            Self::TooManyNodes => Diagnostic::new(
+                Code::ContentTooLarge,
+                format!("The file’s part “{part}” holds more than {} million XML nodes.", MAX_NODES / 1_000_000),
+                "Split it into smaller files.",
+            ),
+        }
+    }
+}
+
+impl Xml {
+    pub(crate) fn parse(bytes: Vec<u8>) -> Result<Self, XmlError> {
+        let source = decode(bytes).ok_or(XmlError::Malformed)?;
+        u32::try_from(source.len()).map_err(|_| XmlError::TooManyNodes)?;
+        let nodes = nodes(&source)?;
+        Ok(Self { source, nodes })
+    }
+}
+
+/// By the rules of XML: a byte order mark, else the first character's width, else the declaration.
+fn decode(mut bytes: Vec<u8>) -> Option<String> {
+    let (encoding, mark) = Encoding::for_bom(&bytes).unwrap_or_else(|| match bytes[..] {
+        [b'<', 0, ..] => (UTF_16LE, 0),
+        [0, b'<', ..] => (UTF_16BE, 0),
+        _ => (declared(&bytes).unwrap_or(UTF_8), 0),
+    });
+    bytes.drain(..mark);
+    if encoding == UTF_8 {
+        return String::from_utf8(bytes).ok();
+    }
+    Some(encoding.decode_without_bom_handling_and_without_replacement(&bytes)?.into_owned())
+}
+
+fn declared(bytes: &[u8]) -> Option<&'static Encoding> {
+    let Ok(Event::Decl(declaration)) = Reader::from_reader(bytes).read_event() else { return None };
+    // A declaration that could be read a byte at a time is wrong if it says UTF-16.
+    Encoding::for_label(declaration.encoding()?.ok()?.as_bytes()).map(Encoding::output_encoding)
+}
+
+fn nodes(source: &str) -> Result<Vec<Node>, XmlError> {
+    let mut reader = Reader::from_str(source);
+    let mut nodes: Vec<Node> = Vec::new();
+    let mut open: Vec<usize> = Vec::new();
+    loop {
+        let start = reader.buffer_position() as u32;
+        let event = reader.read_event().map_err(|_| XmlError::Malformed)?;
+        let (end, after) = (reader.buffer_position() as u32, nodes.len() as u32 + 1);
+        let text = |kind: Kind, start: u32, end: u32| Node { start, end, after, name_length: 0, kind };
+        match event {
+            Event::Start(tag) => {
+                open.push(nodes.len());
+                nodes.push(element(&tag, start, after)?);
+            }
+            Event::Empty(tag) => nodes.push(element(&tag, start, after)?),
+            Event::End(_) => nodes[open.pop().ok_or(XmlError::Malformed)?].after = after - 1,
+            Event::Eof => return Err(XmlError::Malformed),
+            _ if open.is_empty() => {}
+            Event::Text(_) => nodes.push(text(Kind::Text, start, end)),
+            Event::CData(_) => nodes.push(text(Kind::Text, start + "<![CDATA[".len() as u32, end - "]]>".len() as u32)),
+            Event::GeneralRef(name) => {
+                if resolve_xml_entity(&name).is_none() && !matches!(name.resolve_char_ref(), Ok(Some(_))) {
+                    return Err(XmlError::Malformed);
+                }
+                nodes.push(text(Kind::EscapedText, start, end));
+            }
+            _ => {}
+        }
+        if open.len() > MAX_DEPTH {
+            return Err(XmlError::TooDeep);
+        }
+        if nodes.len() > MAX_NODES {
+            return Err(XmlError::TooManyNodes);
+        }
+        if open.is_empty() && !nodes.is_empty() {
+            return Ok(nodes);
+        }
+    }
+}
+
+/// `bracket` is the offset of the tag's `<`.
+fn element(tag: &BytesStart<'_>, bracket: u32, after: u32) -> Result<Node, XmlError> {
+    let name = tag.name().0;
+    let prefix = name.bytes().position(|byte| byte == b':').map_or(0, |colon| colon + 1);
+    let name_length = u16::try_from(name.len() - prefix).map_err(|_| XmlError::Malformed)?;
+    let (start, end) = (bracket + 1 + prefix as u32, bracket + 1 + tag.len() as u32);
+    Ok(Node { start, end, after, name_length, kind: Kind::Element })
+}
