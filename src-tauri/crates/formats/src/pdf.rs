@@ -35,7 +35,7 @@ impl Format for Pdf {
 
     fn convert(&self, input: &Input<'_>) -> Result<Content, Diagnostic> {
         let file = reader::File::open(input.bytes, input.password)?;
-        let mut problems = Problems::new(input.bytes);
+        let mut problems = Problems::new(input.bytes, file.lost_pages());
         let pages = lay_out(file.pages(), &mut problems)?;
         let outline = if file.has_outline() { outline::read(input.bytes, file.password()) } else { Vec::new() };
         let mut content = problems.report(write::document(pages, &outline, file.title()))?;

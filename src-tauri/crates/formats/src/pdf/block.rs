@@ -1,6 +1,6 @@
 //! What layout makes of a page.
 
-use super::geometry::Bounds;
+use super::geometry::{Bounds, ratio};
 
 /// Strokes this much thicker than their neighbours' are bold.
 pub(super) const BOLDER: f32 = 1.27;
@@ -19,6 +19,7 @@ pub(super) struct Block {
     pub indent: f32,
     /// Its last line is full, so it may go on in the next column.
     pub open: bool,
+    pub fixed_width: bool,
     /// It stands apart from the page's text, turned another way.
     pub aside: bool,
 }
@@ -54,4 +55,9 @@ impl Block {
         let rows = if let Kind::Table(rows) = &mut self.kind { rows.as_mut_slice() } else { &mut [] };
         std::iter::once(&mut self.text).chain(rows.iter_mut().flatten())
     }
+}
+
+/// A weight that is not known differs from none.
+pub(super) fn differ_in_weight(a: f32, b: f32) -> bool {
+    a.min(b) > 0.0 && ratio(a, b) > BOLDER
 }

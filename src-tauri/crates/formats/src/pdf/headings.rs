@@ -1,8 +1,9 @@
 //! Finds the headings: by the outline where there is one, and by type size and weight.
 
 use super::{
-    block::{BOLDER, Block, Kind},
+    block::{BOLDER, Block, Kind, differ_in_weight},
     geometry::{share, weighted_median},
+    hyphens,
     outline::Entry,
     script,
 };
@@ -60,7 +61,8 @@ fn could_be_heading(block: &Block) -> bool {
         && block.lines <= MOST_LINES
         && (2..=MOST_CHARACTERS).contains(&letters)
         && (letters > 2 || !text.is_ascii())
-        && !(matches!(block.kind, Kind::Item(_)) && text.starts_with('•'))
+        && !matches!(block.kind, Kind::Item(length) if !text[..length].contains(char::is_alphanumeric))
+        && text.matches('\n').count() < MOST_LINES - 1
         && share(text.chars().filter(|c| !c.is_whitespace()), char::is_alphabetic) >= 0.5
 }
 
@@ -71,7 +73,10 @@ pub(super) fn detect(pages: &mut [Vec<Block>]) {
     for page in pages {
         let own = Body::of(page.iter());
         let is_long = page.iter().map(|block| block.text.len()).sum::<usize>() >= PAGE_BODY_BYTES;
-        let body = if is_long && own.size > body.size { Body { size: own.size, ..body } } else { body };
+        // On a slide, the large type under the title is the body.
+        let has_title = page.iter().any(|block| block.size > LARGER * own.size);
+        let body = if (is_long || has_title) && own.size > body.size { Body { size: own.size, ..body } } else { body };
+        join_wrapped(page, body);
         let mut ranked: Vec<(Option<u32>, &mut Block)> =
             page.iter_mut().map(|block| (body.rank(block), block)).collect();
         for run in ranked.chunk_by_mut(|a, b| a.0 == b.0).filter(|run| run.len() > LONGEST_RUN) {
@@ -88,6 +93,29 @@ pub(super) fn detect(pages: &mut [Vec<Block>]) {
         open.push((rank, depth));
         block.kind = Kind::Heading(open.len().min(DEEPEST.into()) as u8);
     }
+}
+
+/// A heading's lines may be set too far apart, or too unevenly, to have been taken for one paragraph.
+fn join_wrapped(page: &mut Vec<Block>, body: Body) {
+    page.dedup_by(|next, last| {
+        let (upper, lower) = (last.boxes[0], next.boxes[0]);
+        let is_under = (0.0..upper.height() / last.lines as f32).contains(&(lower.top - upper.bottom))
+            && upper.intersection(lower).width() > 0.0;
+        let is_alike = last.size == next.size
+            && !differ_in_weight(last.weight, next.weight)
+            && body.rank(last).is_some()
+            && body.rank(next).is_some();
+        let wraps = last.open
+            && last.lines + next.lines <= MOST_LINES
+            && next.kind == Kind::Text
+            && !next.text.starts_with(char::is_numeric);
+        let joined = is_under && is_alike && wraps;
+        if joined {
+            hyphens::join(&mut last.text, &next.text);
+            (last.boxes[0], last.lines, last.open) = (upper.union(lower), last.lines + next.lines, next.open);
+        }
+        joined
+    });
 }
 
 /// 2 for “3.1 Scope”; a heading with no number goes under any that has one.

@@ -116,8 +116,11 @@ impl Spelling {
     fn keeps_hyphen(&self, before: &str, after: &str) -> bool {
         let halves = halves(before, after);
         let is_word = |part: &str| part.chars().count() >= SHORTEST_PART && self.counts.contains_key(part);
+        // Typesetters break “quality-of-life” only at its hyphens.
+        let in_compound =
+            before.trim_end_matches(char::is_alphabetic).ends_with('-') && self.counts.contains_key(&halves.0);
         self.seen_with_hyphen(&halves)
-            .unwrap_or_else(|| !self.breaks_words || (is_word(&halves.0) && is_word(&halves.1)))
+            .unwrap_or_else(|| !self.breaks_words || in_compound || (is_word(&halves.0) && is_word(&halves.1)))
     }
 }
 

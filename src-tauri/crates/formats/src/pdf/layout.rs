@@ -1,19 +1,23 @@
 //! From a page's glyphs to its blocks in reading order. The stages are pure, and measure in ems:
 //!
-//! `frames` (turn text upright) → `words` → `grid` (ruled tables) → `furniture` (running heads) →
-//! `regions` (columns and unruled tables) → `lines` → `paragraphs`
+//! `frames` (turn text upright) → `words` → `grid` (ruled tables) → `margins`, `furniture` (running heads) →
+//! `regions` (columns and unruled tables) → `lines` → `breaks`, `paragraphs`
 
 mod bidi;
+mod breaks;
 mod columns;
 mod corridors;
 mod frames;
 mod furniture;
 mod grid;
+mod leaders;
 mod lines;
+mod margins;
 mod markers;
 mod paragraphs;
 mod regions;
 mod rows;
+mod rules;
 mod table;
 mod words;
 
@@ -39,6 +43,7 @@ impl Layout {
 
     pub(super) fn push(&mut self, mut frames: Vec<Frame>) {
         grid::extract(&mut frames);
+        frames.iter_mut().take(1).for_each(margins::drop_line_numbers);
         self.edges.push(Edges::of(&frames));
         self.waiting.push_back(frames);
         if self.waiting.len() > furniture::REACH {
@@ -54,6 +59,7 @@ impl Layout {
         while !self.waiting.is_empty() {
             self.advance();
         }
+        margins::drop_side_heads(&mut self.done);
         self.done
     }
 

@@ -50,6 +50,7 @@ impl Page {
             match c {
                 ' '..='~' => self.text.push(c),
                 // A soft hyphen that is painted is a hyphen.
+                '\u{ad}' if glyph.advance == 0.0 => {}
                 '\u{ad}' | '\u{2010}' | '\u{2011}' => self.text.push('-'),
                 '\u{200b}' | '\u{200e}' | '\u{200f}' | '\u{202a}'..='\u{202e}' | '\u{feff}' => {}
                 // The tatweel only stretches an Arabic word to fill its line.

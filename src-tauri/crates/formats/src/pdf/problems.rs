@@ -9,6 +9,7 @@ const FETCH_AGAIN: &str = "Download or copy the file again, or export it again f
 #[derive(Default)]
 pub(super) struct Problems {
     cut_off: bool,
+    lost_pages: usize,
     scans: Vec<u32>,
     garbled: Vec<u32>,
     spoilt: Vec<u32>,
@@ -16,8 +17,8 @@ pub(super) struct Problems {
 }
 
 impl Problems {
-    pub(super) fn new(bytes: &[u8]) -> Self {
-        Self { cut_off: is_cut_off(bytes), ..Self::default() }
+    pub(super) fn new(bytes: &[u8], lost_pages: usize) -> Self {
+        Self { cut_off: is_cut_off(bytes), lost_pages, ..Self::default() }
     }
 
     pub(super) fn note(&mut self, page: u32, verdict: Verdict, damaged: bool) {
@@ -57,14 +58,16 @@ impl Problems {
             (&self.damaged, "Damaged content was left out of"),
             (&self.spoilt, "Characters that their font does not name are shown as � on"),
         ];
-        let (message, pages) = explain(&causes).or_else(|| self.cut_off.then(Default::default))?;
-        let diagnostic = if self.cut_off {
-            let message = format!("The file is cut off, so pages or parts of them may be missing. {message}");
-            Diagnostic::new(Code::PartialExtraction, message.trim_end(), FETCH_AGAIN)
-        } else {
-            Diagnostic::new(Code::PartialExtraction, message, "Export the PDF again from the program that made it.")
-        };
-        Some(diagnostic.on_pages(pages))
+        let (of_pages, pages) = explain(&causes).unzip();
+        let lost = wording::count(self.lost_pages as u64, "page");
+        let sentences = [
+            self.cut_off.then(|| "The file is cut off, so pages or parts of them may be missing.".to_owned()),
+            (self.lost_pages > 0).then(|| format!("{lost} could not be found, so page numbers may be too low.")),
+            of_pages,
+        ];
+        let message = sentences.into_iter().flatten().reduce(|message, next| format!("{message} {next}"))?;
+        let remedy = if self.cut_off { FETCH_AGAIN } else { "Export the PDF again from the program that made it." };
+        Some(Diagnostic::new(Code::PartialExtraction, message, remedy).on_pages(pages.unwrap_or_default()))
     }
 }
 

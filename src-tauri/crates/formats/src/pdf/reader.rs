@@ -2,7 +2,9 @@
 
 mod device;
 mod fonts;
+mod ligatures;
 mod paths;
+mod symbols;
 
 use std::{
     panic::{AssertUnwindSafe, catch_unwind},
@@ -14,11 +16,13 @@ use std::{
 
 use hayro::{
     hayro_interpret::{
-        Context, InterpreterCache, InterpreterSettings, InterpreterWarning, TransformExt, interpret_page,
+        Context, InterpreterCache, InterpreterSettings, InterpreterWarning, RenderContent, TransformExt, interpret,
+        interpret_page,
     },
     hayro_syntax::{
         self as syntax, DecryptionError, LoadPdfError,
-        object::{Array, Dict, Stream},
+        content::TypedIter,
+        object::{Dict, Object, Stream},
     },
     kurbo::Rect,
 };
@@ -63,10 +67,19 @@ impl<'p> File<'p> {
         text_string(self.pdf.metadata().title.as_deref()?)
     }
 
+    /// How many more pages the file says that it has than could be found.
+    pub(super) fn lost_pages(&self) -> usize {
+        let declared = self.catalog_entry(b"Pages").and_then(|pages| pages.get::<usize>(b"Count"));
+        declared.unwrap_or(0).saturating_sub(self.page_count())
+    }
+
     pub(super) fn has_outline(&self) -> bool {
+        self.catalog_entry(b"Outlines").is_some_and(|outlines| outlines.contains_key(b"First"))
+    }
+
+    fn catalog_entry(&self, key: &[u8]) -> Option<Dict<'_>> {
         let xref = self.pdf.xref();
-        let outlines = xref.get::<Dict<'_>>(xref.root_id()).and_then(|catalog| catalog.get::<Dict<'_>>(b"Outlines"));
-        outlines.is_some_and(|outlines| outlines.contains_key(b"First"))
+        xref.get::<Dict<'_>>(xref.root_id())?.get(key)
     }
 
     /// Each page is read when it is asked for. One that makes hayro panic comes back empty and damaged.
@@ -87,24 +100,34 @@ fn read<'a>(source: &syntax::page::Page<'a>, cache: &InterpreterCache<'a>, fonts
         warning_sink: Arc::new(move |warning| {
             flag.fetch_or(matches!(warning, InterpreterWarning::UnsupportedFont), Ordering::Relaxed);
         }),
+        render_content: RenderContent::ANNOTATIONS,
         ..InterpreterSettings::default()
     };
     let (width, height) = source.render_dimensions();
     let area = Rect::new(0.0, 0.0, width.into(), height.into());
     let mut context = Context::new(source.initial_transform(true).to_kurbo(), area, cache, source.xref(), settings);
+    let (content, whole) = content(source);
+    fonts.ligatures.learn(source.resources());
     let mut recorder = Recorder::new(Bounds::new(0.0, 0.0, width, height), source.resources(), fonts);
+    interpret(TypedIter::new(&content), source.resources(), &mut context, &mut recorder);
     interpret_page(source, &mut context, &mut recorder);
     let mut page = recorder.finish();
-    page.damaged = font_failed.load(Ordering::Relaxed) || lacks_content(source);
+    page.damaged = font_failed.load(Ordering::Relaxed) || !whole;
     page
 }
 
-/// hayro passes over a content stream that is missing or does not decode, and says nothing.
-fn lacks_content(page: &syntax::page::Page<'_>) -> bool {
-    match page.raw().get::<Array<'_>>(b"Contents") {
-        Some(parts) => parts.iter::<Stream<'_>>().count() < parts.raw_iter().count(),
-        None => page.raw().get_ref(b"Contents").is_some() && page.page_stream().is_none(),
-    }
+/// A page's instructions, and whether all were there. hayro would keep them for as long as the file
+/// is open, and would pass over a part that is missing without a word.
+fn content(page: &syntax::page::Page<'_>) -> (Vec<u8>, bool) {
+    let (parts, expected): (Vec<Stream<'_>>, usize) = match page.raw().get::<Object<'_>>(b"Contents") {
+        Some(Object::Array(parts)) => {
+            (parts.iter::<Object<'_>>().filter_map(Object::into_stream).collect(), parts.raw_iter().count())
+        }
+        Some(Object::Stream(stream)) => (vec![stream], 1),
+        _ => (Vec::new(), page.raw().get_ref(b"Contents").iter().count()),
+    };
+    let decoded: Vec<_> = parts.iter().filter_map(|part| part.decoded_data().ok()).collect();
+    (decoded.join(&b' '), decoded.len() == expected)
 }
 
 fn bounds(rect: Rect) -> Bounds {

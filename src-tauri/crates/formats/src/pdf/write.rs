@@ -4,13 +4,17 @@ use headwater_document::{Builder, ListItem, Locator, LocatorKind, Rect};
 
 use super::{
     block::{Block, Kind},
-    geometry::Bounds,
+    geometry::{Bounds, ratio},
     headings, hyphens,
     outline::Entry,
 };
 
 /// An item that starts this many ems further in is nested.
 const NESTING_INDENT: f32 = 0.6;
+/// Items that differ in size by more than this are two lists, such as a list and the notes under it.
+const SAME_LIST_SIZE: f32 = 1.18;
+/// A title is in the upper part of its page.
+const LOWEST_TITLE: f32 = 0.6;
 /// What programs put in the title field when the author put nothing.
 const PLACEHOLDER_TITLES: [&str; 6] =
     ["untitled", "microsoft word -", "microsoft powerpoint -", "powerpoint presentation", "slide 1", "document1"];
@@ -38,7 +42,10 @@ pub(super) fn document(mut pages: Vec<Vec<Block>>, outline: &[Entry], title: Opt
                 (level, titled) = (start.level, titled || start.titled);
             }
             let end = starts.peek().filter(|start| start.page == page).map_or(blocks.len(), |start| start.block);
-            let items = blocks[index..end].iter().take_while(|block| matches!(block.kind, Kind::Item(_))).count();
+            let items = blocks[index..end]
+                .iter()
+                .take_while(|item| matches!(item.kind, Kind::Item(_)) && ratio(item.size, block.size) < SAME_LIST_SIZE)
+                .count();
             let group = &blocks[index..index + items.max(1)];
             out.place(boxes(group));
             match &block.kind {
@@ -59,7 +66,7 @@ pub(super) fn document(mut pages: Vec<Vec<Block>>, outline: &[Entry], title: Opt
 fn settle_code(pages: &mut [Vec<Block>]) {
     let is_code = |block: &Block| matches!(block.kind, Kind::Code(_));
     let bytes = |code: bool| {
-        pages.iter().flatten().filter(|block| is_code(block) == code).map(|block| block.text.len()).sum::<usize>()
+        pages.iter().flatten().filter(|block| block.fixed_width == code).map(|block| block.text.len()).sum::<usize>()
     };
     if bytes(true) > 2 * bytes(false) {
         pages.iter_mut().flatten().filter(|block| is_code(block)).for_each(|block| block.kind = Kind::Text);
@@ -77,8 +84,9 @@ fn is_real_title(title: &str) -> bool {
 /// Of the first page that has text.
 fn largest_heading(pages: &[Vec<Block>]) -> Option<&str> {
     let first = pages.iter().find(|page| !page.is_empty())?;
-    let headings = first.iter().filter(|block| matches!(block.kind, Kind::Heading(_)));
-    headings.rev().max_by(|a, b| a.size.total_cmp(&b.size)).map(|block| block.text.as_str())
+    let headings =
+        first.iter().filter(|block| matches!(block.kind, Kind::Heading(_)) && block.boxes[0].top < LOWEST_TITLE);
+    headings.rev().max_by_key(|block| block.size.round() as u32).map(|block| block.text.as_str())
 }
 
 fn list(blocks: &[Block]) -> Vec<ListItem> {
@@ -91,7 +99,9 @@ fn list(blocks: &[Block]) -> Vec<ListItem> {
         }
         indents.retain(|&outer| outer < block.indent - NESTING_INDENT * block.size);
         let (marker, text) = block.text.split_at(length);
-        let marker = if marker.contains(char::is_alphanumeric) || marker.contains(['☐', '☑', '☒', '✓']) {
+        let marker = if marker.contains(char::is_alphanumeric)
+            || marker.contains(['☐', '□', '☑', '☒', '✓', '✔', '✗', '*'])
+        {
             marker
         } else {
             "-"

@@ -9,7 +9,6 @@ use super::{
 };
 use crate::pdf::{
     geometry::{Bounds, ratio, share},
-    page::UNMAPPED,
     script,
 };
 
@@ -60,7 +59,11 @@ impl<'r, 'w> Column<'r, 'w> {
     }
 
     pub(super) fn is_markers(&self) -> bool {
-        let is_sign = |text: &str| markers::is_marker(text) || text == "o" || text.chars().eq([UNMAPPED]);
+        let is_sign = |text: &str| {
+            markers::is_marker(text)
+                || text == "o"
+                || text.chars().all(|c| !c.is_alphanumeric()) && text.chars().count() == 1
+        };
         self.share(|words| matches!(words, [word] if is_sign(&word.text))) >= MOST
     }
 
@@ -141,17 +144,14 @@ pub(super) fn divide(rows: &[Row<'_>], gutters: &[f32]) -> Option<f32> {
         } else if crossings <= 1 || 4 * crossings <= sides.fewer() {
             // Painted one side after the other, as only a few programs paint a table.
             let labels = left.share(|words| words[words.len() - 1].text.ends_with(':')) >= MOST;
-            let short = columns.len() > 2
-                && fewer > 2
-                && !left.is_prose()
-                && !right.is_prose()
-                && left.cells.len() == right.cells.len();
-            prose
-                || level < MOST
-                || !(labels
-                    || short
-                    || left.is_numeric() && !(right.is_prose() && columns.len() > 2)
-                    || right.is_numeric())
+            let is_cells = |column: &Column<'_, '_>| !column.is_prose() && !column.runs_on();
+            let is_wide = columns.len() > 2;
+            let short =
+                is_wide && fewer > 2 && is_cells(left) && is_cells(right) && left.cells.len() == right.cells.len();
+            let figures = right.is_numeric() || left.is_numeric() && !(is_wide && right.is_prose());
+            // Labels that wrap are not level with their figures.
+            let labelled = is_wide && right.is_numeric() && !(left.is_prose() && left.runs_on() && level < MOST / 2.0);
+            !labelled && (prose || level < MOST || !(labels || short || figures))
         } else if prose {
             let line_by_line = crossings > sides.fewer() && fewer > 3;
             let alike = ratio(left.bounds.width(), right.bounds.width()) < LIKE_WIDTH;

@@ -18,6 +18,15 @@ const CLEARANCE: f32 = 0.6;
 const NUMBER_CLEARANCE: f32 = 1.5;
 /// Larger type than this, against the page's own, is a title, however often it is repeated.
 const LARGEST: f32 = 1.25;
+/// This near the edge, type may be larger, and a number on its own needs no other page to confirm it.
+const RIM: f32 = 0.08;
+const LARGEST_IN_RIM: f32 = 1.7;
+/// A number this far from the page's own is a page number only when it stands on its own.
+const FURTHEST_COUNT: i64 = 50;
+/// A row with more numbers than this may be a table's.
+const MOST_NUMBERS: usize = 4;
+/// Left and right pages often differ, so a document this short may show a header only twice.
+const SHORT_DOCUMENT: usize = 5;
 
 /// The outermost rows of a page, each list from the edge inwards.
 #[derive(Default)]
@@ -31,6 +40,7 @@ struct EdgeRow {
     words: Vec<usize>,
     /// Its distance from the edge.
     depth: f32,
+    in_rim: bool,
     size: f32,
     letters: String,
     numbers: Vec<i64>,
@@ -51,12 +61,17 @@ impl Edges {
             for edge in [page.top, page.bottom] {
                 let depth = |row: &Row<'_>| (row.baseline - edge).abs();
                 // Text at a slant is a watermark, wherever it stands.
-                let is_outer = |row: &Row<'_>| {
-                    frame.is_slanted() || depth(row) < MARGIN * page.height() && row.size <= LARGEST * body
-                };
+                let in_rim = |row: &Row<'_>| depth(row) < RIM * page.height();
+                let is_small = |row: &Row<'_>| row.size <= body * if in_rim(row) { LARGEST_IN_RIM } else { LARGEST };
+                let is_outer =
+                    |row: &Row<'_>| frame.is_slanted() || depth(row) < MARGIN * page.height() && is_small(row);
                 let outer =
                     rows.iter().enumerate().take(MOST_ROWS).take_while(|(_, row)| is_outer(row) && !row.has_table());
-                sides.push(outer.map(|(at, row)| EdgeRow::new(index, row, depth(row), rows.get(at + 1))).collect());
+                sides.push(
+                    outer
+                        .map(|(at, row)| EdgeRow::new(index, row, depth(row), in_rim(row), rows.get(at + 1)))
+                        .collect(),
+                );
                 rows.reverse();
             }
         }
@@ -65,7 +80,7 @@ impl Edges {
 }
 
 impl EdgeRow {
-    fn new(frame: usize, row: &Row<'_>, depth: f32, next: Option<&Row<'_>>) -> Self {
+    fn new(frame: usize, row: &Row<'_>, depth: f32, in_rim: bool, next: Option<&Row<'_>>) -> Self {
         let text = lines::text(&row.words);
         let mut parts = row.words.chunk_by(|a, b| b.bounds.left - a.bounds.right < NUMBER_CLEARANCE * row.size);
         let folio =
@@ -74,6 +89,7 @@ impl EdgeRow {
             frame,
             words: row.words.iter().map(|word| word.order).collect(),
             depth,
+            in_rim,
             size: row.size,
             letters: if page_number(&text).is_some() {
                 String::new()
@@ -86,34 +102,48 @@ impl EdgeRow {
         }
     }
 
-    /// Whether `other`, so many pages on, is this row again.
-    fn recurs_as(&self, other: &Self, pages_on: i64) -> bool {
+    /// Whether `other`, so many pages on from this row's page, is this row again.
+    fn recurs_as(&self, other: &Self, page: i64, pages_on: i64) -> bool {
         // A sheet may show two pages.
         let counts_pages = |a: i64, b: i64| b - a == pages_on || b - a == 2 * pages_on;
-        let same_numbers = self.numbers.len() == other.numbers.len()
-            && self.numbers.iter().zip(&other.numbers).all(|(&a, &b)| a == b || counts_pages(a, b));
-        let same_text =
-            self.letters == other.letters && same_numbers && (!self.letters.is_empty() || self.numbers.len() <= 2);
+        // Pages may have been left out, so any later number will do where the words agree.
+        let is_folio = |a: i64, b: i64| {
+            self.folio == Some(a)
+                && other.folio == Some(b)
+                && (counts_pages(a, b) || !self.letters.is_empty() && (b - a).signum() == pages_on.signum())
+        };
+        let agree = |(&a, &b): (&i64, &i64)| {
+            a == b || is_folio(a, b) || counts_pages(a, b) && ((a - page).abs() < FURTHEST_COUNT || self.in_rim)
+        };
+        let same_numbers =
+            self.numbers.len() == other.numbers.len() && self.numbers.iter().zip(&other.numbers).all(agree);
+        let is_figures = self.letters.is_empty() && self.numbers.len() > 2;
+        let same_text = self.letters == other.letters && same_numbers && !is_figures;
         let same_folio = self.folio.zip(other.folio).is_some_and(|(a, b)| counts_pages(a, b));
-        (self.depth - other.depth).abs() < self.size
-            && (same_text || same_folio && self.clear && other.clear && self.numbers.len() <= 4)
+        let is_headed = same_folio && self.clear && other.clear && self.numbers.len() <= MOST_NUMBERS;
+        (self.depth - other.depth).abs() < self.size && (same_text || is_headed)
+    }
+
+    /// It is only a number, and one that no other page need confirm.
+    fn is_page_number(&self, page: i64) -> bool {
+        self.letters.is_empty()
+            && self.folio.is_some_and(|number| number == page || self.in_rim && self.clear && number < 1000)
     }
 }
 
 /// `page` counts from 0, and `edges` holds those of all pages up to [`REACH`] after it.
 pub(super) fn remove(frames: &mut [Frame], edges: &[Edges], page: usize, page_count: usize) {
     let neighbours = || (page.saturating_sub(REACH)..edges.len()).filter(|&other| other != page);
-    // Left and right pages often differ, so a short document may show a header only twice.
-    let needed = if page_count <= 5 { 1 } else { 2 };
+
+    let needed = if page_count <= SHORT_DOCUMENT { 1 } else { 2 };
     let mut doomed: Vec<&EdgeRow> = Vec::new();
     for (side, rows) in edges[page].sides.iter().enumerate() {
         let is_furniture = |row: &&EdgeRow| {
             let recurs = |&other: &usize| {
                 let candidates = edges[other].sides.iter().skip(side % 2).step_by(2).flatten();
-                candidates.into_iter().any(|again| row.recurs_as(again, other as i64 - page as i64))
+                candidates.into_iter().any(|again| row.recurs_as(again, page as i64 + 1, other as i64 - page as i64))
             };
-            let is_own_number = row.letters.is_empty() && row.folio == Some(page as i64 + 1);
-            is_own_number || neighbours().filter(recurs).count() >= needed
+            row.is_page_number(page as i64 + 1) || neighbours().filter(recurs).count() >= needed
         };
         let repeated = &rows[..rows.iter().take_while(is_furniture).count()];
         let apart = repeated.iter().rposition(|row| row.clear || row.letters.is_empty() && row.folio.is_some());

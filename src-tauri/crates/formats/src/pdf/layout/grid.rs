@@ -1,9 +1,11 @@
 //! Tables whose cells are drawn. Each takes its words out of the frame and stands there as one word.
 
 use super::{
+    columns,
     frames::Frame,
     lines,
     rows::{Row, extent, rows},
+    rules::{Grid, grids},
     table,
     words::Word,
 };
@@ -12,36 +14,13 @@ use crate::pdf::{
     script,
 };
 
-/// Rules this many points apart are one rule, or meet.
-const SNAP: f32 = 2.5;
-/// More rules than this are a drawing, and would be slow to cross with each other.
-const MOST_RULES: usize = 1500;
-const MOST_CELLS: usize = 20_000;
-/// A chart's grid is emptier than this.
+/// A chart's grid is emptier than this; one that holds no words must be fuller.
 const LEAST_FILLED: f32 = 0.25;
+const LEAST_FILLED_WITH_SIGNS: f32 = 0.7;
+/// A table with no more ruled rows than this may rule off only its head and its foot.
+const FEWEST_RULED_ROWS: usize = 3;
 /// A gap this wide, in ems, inside a cell is a column that has no rule.
 const INNER_GUTTER: f32 = 1.5;
-
-/// A level or upright line: where it lies, and how far it runs.
-#[derive(Clone, Copy, Debug)]
-struct Rule {
-    at: f32,
-    from: f32,
-    to: f32,
-}
-
-impl Rule {
-    fn reaches(&self, place: f32) -> bool {
-        self.from - SNAP <= place && place <= self.to + SNAP
-    }
-}
-
-struct Grid {
-    level: Vec<Rule>,
-    upright: Vec<Rule>,
-    xs: Vec<f32>,
-    ys: Vec<f32>,
-}
 
 pub(super) fn extract(frames: &mut [Frame]) {
     let Some((frame, others)) = frames.split_first_mut() else { return };
@@ -51,7 +30,9 @@ pub(super) fn extract(frames: &mut [Frame]) {
         let bounds = grid.bounds();
         let turned: Vec<Word> = others.iter().flat_map(|other| turned_words(frame, other, bounds)).collect();
         let inside: Vec<&Word> = frame.words.iter().filter(|word| bounds.contains(word.bounds.centre())).collect();
-        let Some(table) = grid.read(&inside, &turned) else { continue };
+        let Some(table) = read(&grid, &inside, &turned).filter(|_| !cuts_phrases(&frame.words, &grid)) else {
+            continue;
+        };
         let size = median(inside.iter().map(|word| word.size)).unwrap_or(1.0);
         let order = inside[inside.len() / 2].order;
         frame.words.retain(|word| !bounds.contains(word.bounds.centre()));
@@ -89,107 +70,64 @@ fn turned_words(frame: &Frame, other: &Frame, table: Bounds) -> Vec<Word> {
     phrases.map(as_word).collect()
 }
 
-/// Each set of rules that cross each other.
-fn grids(rules: &[Bounds]) -> Vec<Grid> {
-    let (level, upright): (Vec<Bounds>, Vec<Bounds>) = rules.iter().partition(|rule| rule.width() > rule.height());
-    let mut level = join(level.iter().map(|rule| Rule { at: rule.centre().1, from: rule.left, to: rule.right }));
-    let mut upright = join(upright.iter().map(|rule| Rule { at: rule.centre().0, from: rule.top, to: rule.bottom }));
-    let mut grids = Vec::new();
-    while level.len() + upright.len() <= MOST_RULES
-        && let Some(seed) = upright.pop()
-    {
-        let (mut own_level, mut own_upright) = (Vec::new(), vec![seed]);
-        let (mut seen_level, mut seen_upright) = (0, 0);
-        let crosses =
-            |rule: &Rule, others: &[Rule]| others.iter().any(|other| rule.reaches(other.at) && other.reaches(rule.at));
-        while seen_upright < own_upright.len() {
-            own_level.extend(level.extract_if(.., |rule| crosses(rule, &own_upright[seen_upright..])));
-            seen_upright = own_upright.len();
-            own_upright.extend(upright.extract_if(.., |rule| crosses(rule, &own_level[seen_level..])));
-            seen_level = own_level.len();
-        }
-        grids.extend(Grid::new(own_level, own_upright));
+fn read(grid: &Grid, words: &[&Word], turned: &[Word]) -> Option<Vec<Vec<String>>> {
+    if words.is_empty() || words.iter().any(|word| word.table.is_some()) {
+        return None;
     }
-    grids
+    let inner = &grid.xs[1..grid.xs.len() - 1];
+    let mut cells = vec![vec![Vec::new(); grid.xs.len() - 1]; grid.ys.len() - 1];
+    for word in words.iter().copied().chain(turned) {
+        let (row, column) = grid.cell(word.bounds.centre());
+        cells[row][column].push(word);
+    }
+    cells.retain(|row| row.iter().any(|cell| !cell.is_empty()));
+    cells.iter_mut().for_each(|row| spread(row, inner));
+    if !is_table(&cells) || has_unruled_columns(&cells) {
+        return None;
+    }
+    let few_rules = cells.len() <= FEWEST_RULED_ROWS;
+    let cells: Vec<_> = cells.into_iter().flat_map(|row| unruled_rows(row, inner, few_rules)).collect();
+    Some(table::texts(&cells, script::reads_right_to_left(words.iter().map(|word| word.text.as_str()))))
 }
 
-/// Makes one rule of the pieces that lie end to end.
-fn join(pieces: impl Iterator<Item = Rule>) -> Vec<Rule> {
-    let mut pieces: Vec<Rule> = pieces.collect();
-    pieces.sort_by(|a, b| a.at.total_cmp(&b.at));
-    let mut rules: Vec<Rule> = Vec::new();
-    let mut rest = pieces.as_mut_slice();
-    while let Some(&Rule { at, .. }) = rest.first() {
-        let count = rest.partition_point(|piece| piece.at <= at + SNAP).max(1);
-        let (line, further) = rest.split_at_mut(count);
-        line.sort_by(|a, b| a.from.total_cmp(&b.from));
-        for piece in line {
-            match rules.last_mut() {
-                Some(rule) if rule.at == at && rule.reaches(piece.from) => rule.to = rule.to.max(piece.to),
-                _ => rules.push(Rule { at, ..*piece }),
-            }
+/// Heads with no rules between them seem to share a cell; each goes to the column that it stands over.
+fn spread(row: &mut [Vec<&Word>], gutters: &[f32]) {
+    let column = |words: &[&Word]| gutters.partition_point(|&x| x < extent(words).centre().0);
+    for own in 0..row.len().saturating_sub(1) {
+        if row[own].len() < 2 || !row[own + 1].is_empty() {
+            continue;
         }
-        rest = further;
+        let lines = rows(row[own].iter().copied());
+        let is_apart =
+            |line: &Row<'_>| line.phrases().count() > 1 && line.phrases().map(column).is_sorted_by(|a, b| a < b);
+        if lines.iter().any(is_apart) && lines.len() <= 2 {
+            row[own].clear();
+            lines.iter().flat_map(Row::phrases).for_each(|phrase| row[column(phrase)].extend(phrase));
+        }
     }
-    rules
 }
 
-impl Grid {
-    fn new(mut level: Vec<Rule>, mut upright: Vec<Rule>) -> Option<Self> {
-        // The ends of the rules close a table that has no outer border.
-        let places = |own: &[Rule], across: &[Rule]| {
-            let ends = [
-                across.iter().map(|rule| rule.from).reduce(f32::min)?,
-                across.iter().map(|rule| rule.to).reduce(f32::max)?,
-            ];
-            let mut places: Vec<f32> = own.iter().map(|rule| rule.at).collect();
-            let beyond: Vec<f32> =
-                ends.into_iter().filter(|end| places.iter().all(|at| (at - end).abs() > 2.0 * SNAP)).collect();
-            places.extend(beyond);
-            places.sort_by(f32::total_cmp);
-            places.dedup();
-            Some(places)
-        };
-        let (xs, ys) = (places(&upright, &level)?, places(&level, &upright)?);
-        level.sort_by(|a, b| a.at.total_cmp(&b.at));
-        upright.sort_by(|a, b| a.at.total_cmp(&b.at));
-        (xs.len() > 2 && ys.len() > 2 && xs.len() * ys.len() <= MOST_CELLS).then_some(Self { level, upright, xs, ys })
-    }
+fn is_table(cells: &[Vec<Vec<&Word>>]) -> bool {
+    let filled = |row: &Vec<Vec<&Word>>| row.iter().filter(|cell| !cell.is_empty()).count();
+    let width = cells.first().map_or(0, Vec::len);
+    let used = (0..width).filter(|&column| cells.iter().any(|row| !row[column].is_empty())).count();
+    let fill = cells.iter().map(filled).sum::<usize>() as f32 / (used * cells.len()) as f32;
+    let words = || cells.iter().flatten().flatten().copied();
+    let is_doubtful = table::is_formula(words()) || !words().any(|word| word.text.contains(char::is_alphabetic));
+    cells.len() > 1
+        && cells.iter().any(|row| filled(row) > 1)
+        && fill >= if is_doubtful { LEAST_FILLED_WITH_SIGNS } else { LEAST_FILLED }
+}
 
-    fn bounds(&self) -> Bounds {
-        Bounds::new(self.xs[0], self.ys[0], self.xs[self.xs.len() - 1], self.ys[self.ys.len() - 1])
-    }
-
-    /// The row and column of the cell around a point; for a merged cell, those of its top left corner.
-    fn cell(&self, (x, y): (f32, f32)) -> (usize, usize) {
-        let before = |rules: &[Rule], places: &[f32], along: f32, across: f32| {
-            let nearer = &rules[..rules.partition_point(|rule| rule.at <= along)];
-            let wall = nearer.iter().rfind(|rule| rule.from <= across && across <= rule.to);
-            wall.map_or(0, |wall| places.partition_point(|&place| place < wall.at).min(places.len() - 2))
-        };
-        (before(&self.level, &self.ys, y, x), before(&self.upright, &self.xs, x, y))
-    }
-
-    fn read(&self, words: &[&Word], turned: &[Word]) -> Option<Vec<Vec<String>>> {
-        if words.is_empty() || words.iter().any(|word| word.table.is_some()) {
-            return None;
-        }
-        let mut cells = vec![vec![Vec::new(); self.xs.len() - 1]; self.ys.len() - 1];
-        for word in words.iter().copied().chain(turned) {
-            let (row, column) = self.cell(word.bounds.centre());
-            cells[row][column].push(word);
-        }
-        cells.retain(|row| row.iter().any(|cell| !cell.is_empty()));
-        let filled = |row: &Vec<Vec<&Word>>| row.iter().filter(|cell| !cell.is_empty()).count();
-        let used = (0..self.xs.len() - 1).filter(|&column| cells.iter().any(|row| !row[column].is_empty())).count();
-        let is_sparse = (cells.iter().map(filled).sum::<usize>() as f32) < LEAST_FILLED * (used * cells.len()) as f32;
-        let is_table = cells.len() > 1 && cells.iter().any(|row| filled(row) > 1) && !is_sparse;
-        if !is_table || has_unruled_columns(&cells) {
-            return None;
-        }
-        let right_to_left = script::reads_right_to_left(words.iter().map(|word| word.text.as_str()));
-        Some(table::texts(&cells.into_iter().flat_map(unruled_rows).collect::<Vec<_>>(), right_to_left))
-    }
+/// The boxes of a form may make a grid whose edge runs through its sentences.
+fn cuts_phrases(words: &[Word], grid: &Grid) -> bool {
+    let bounds = grid.bounds();
+    let is_cut = |pair: &&[Word]| {
+        pair[0].baseline == pair[1].baseline
+            && (0.0..pair[0].size / 2.0).contains(&(pair[1].bounds.left - pair[0].bounds.right))
+            && bounds.contains(pair[0].bounds.centre()) != bounds.contains(pair[1].bounds.centre())
+    };
+    2 * words.windows(2).filter(is_cut).count() >= grid.ys.len()
 }
 
 /// The rules frame groups of columns, or a whole page; the white space says more.
@@ -204,24 +142,23 @@ fn has_unruled_columns(cells: &[Vec<Vec<&Word>>]) -> bool {
     share(lines, |line| is_split(&line)) > 0.3
 }
 
-/// Splits a ruled row that holds many rows of figures with no rules between them.
-fn unruled_rows(cells: Vec<Vec<&Word>>) -> Vec<Vec<Vec<&Word>>> {
-    let figures = |cell: &Vec<&Word>| {
-        let is_figures = share(cell, |word| script::is_numeric(&word.text)) > 0.8;
-        if is_figures { rows(cell.iter().copied()).len() } else { 0 }
-    };
-    let stacks: Vec<usize> = cells.iter().map(figures).filter(|&lines| lines > 1).collect();
-    let first_lines = cells.iter().find(|cell| !cell.is_empty()).map_or(0, |cell| rows(cell.iter().copied()).len());
-    if first_lines < 2 || stacks.iter().sum::<usize>() < 3 {
+/// Splits a ruled row that holds many rows with no rules between them.
+fn unruled_rows<'w>(cells: Vec<Vec<&'w Word>>, gutters: &[f32], few_rules: bool) -> Vec<Vec<Vec<&'w Word>>> {
+    let lines = |cell: &Vec<&Word>| rows(cell.iter().copied()).len();
+    let Some(first) = cells.iter().find(|cell| !cell.is_empty()).filter(|first| lines(first) > 1) else {
         return vec![cells];
+    };
+    let is_figures = |cell: &&Vec<&Word>| cell.iter().all(|word| script::is_numeric(&word.text));
+    let stacked: usize = cells.iter().filter(is_figures).map(lines).filter(|&lines| lines > 1).sum();
+    let is_tall =
+        few_rules && lines(first) > FEWEST_RULED_ROWS && cells.iter().filter(|cell| !cell.is_empty()).count() > 1;
+    let all = || rows(cells.iter().flatten().copied());
+    if stacked >= 3
+        || first.iter().filter(|word| word.led).count() > 1
+        || is_tall && columns::clean_cuts(&all()).contains(&true)
+    {
+        table::cells(&all(), gutters)
+    } else {
+        vec![cells]
     }
-    let lines = rows(cells.iter().flatten().copied());
-    let mut table = vec![vec![Vec::new(); cells.len()]; lines.len()];
-    for (column, cell) in cells.iter().enumerate() {
-        for word in cell {
-            let line = lines.partition_point(|line| line.baseline < word.baseline - word.size / 2.0);
-            table[line.min(lines.len() - 1)][column].push(*word);
-        }
-    }
-    table
 }

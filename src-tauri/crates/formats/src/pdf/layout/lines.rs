@@ -3,7 +3,7 @@
 use super::{
     bidi,
     rows::{Row, rows},
-    words::{self, Word},
+    words::{self, SCRIPT_SIZE, Word},
 };
 use crate::pdf::{
     geometry::{Bounds, weighted_median},
@@ -36,6 +36,23 @@ pub(super) struct Line {
     /// The width of each character, in a fixed-width font.
     pub pitch: Option<f32>,
     pub tabbed: bool,
+    /// A space was painted at its end.
+    pub spaced: bool,
+    pub first: Type,
+    pub last: Type,
+}
+
+/// The type of one word.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Type {
+    pub size: f32,
+    pub weight: f32,
+}
+
+impl Line {
+    pub(super) fn width(&self) -> f32 {
+        self.end - self.start
+    }
 }
 
 pub(super) fn lines(rows: Vec<Row<'_>>) -> Vec<Line> {
@@ -69,7 +86,11 @@ fn interlocks(upper: &Row<'_>, lower: &Row<'_>) -> bool {
         let next = upper.words.partition_point(|other| other.bounds.right <= word.bounds.left + OVERLAP * word.size);
         upper.words.get(next).is_some_and(|other| other.bounds.left < word.bounds.right - OVERLAP * word.size)
     };
-    lower.baseline - upper.baseline < SCRIPT_SHIFT * upper.size.max(lower.size) && !lower.words.iter().any(collides)
+    // A subscript may stand under a superscript.
+    let is_script =
+        lower.size < SCRIPT_SIZE * upper.size && lower.words.iter().all(|word| word.bounds.width() < TAB * word.size);
+    lower.baseline - upper.baseline < SCRIPT_SHIFT * upper.size.max(lower.size)
+        && (is_script || !lower.words.iter().any(collides))
 }
 
 fn line(row: &Row<'_>, right_to_left: bool) -> Line {
@@ -80,18 +101,25 @@ fn line(row: &Row<'_>, right_to_left: bool) -> Line {
         if let Some(last) = words[..index].last() {
             let gap = (word.bounds.left - right) / word.size.max(last.size);
             let is_piece = word.text.chars().nth(1).is_none() || last.text.chars().nth(1).is_none();
-            if last.spaced || gap > words::space_between(&last.text, &word.text) || gap < -OVERLAP && !is_piece {
+            let is_note_number = index == 1 && last.size < SCRIPT_SIZE * word.size && script::is_numeric(&last.text);
+            if last.spaced
+                || is_note_number
+                || gap > words::space_between(&last.text, &word.text)
+                || gap < -OVERLAP && !is_piece
+            {
                 visual.push(' ');
             }
-            tabbed |= gap > TAB && index > 1;
+            tabbed |= gap > TAB && index > 1 || last.led;
         }
         right = right.max(word.bounds.right);
         visual.push_str(&word.text);
     }
     let Bounds { left, right, .. } = row.bounds;
-    let (start, end, first) =
-        if right_to_left { (-right, -left, words[words.len() - 1]) } else { (left, right, words[0]) };
-    let breaks_anywhere = first.text.contains(script::is_unspaced);
+    let (leftmost, rightmost) = (words[0], words[words.len() - 1]);
+    let (start, end) = if right_to_left { (-right, -left) } else { (left, right) };
+    let (first, last) = if right_to_left { (rightmost, leftmost) } else { (leftmost, rightmost) };
+    let type_of = |word: &Word| Type { size: word.size, weight: word.weight };
+    let breaks_anywhere = first.text.contains(|c| script::is_unspaced(c) || script::is_hangul(c));
     let own_way = right_to_left || script::reads_right_to_left([visual.as_str()]);
     Line {
         text: tidy(bidi::logical(visual, own_way)),
@@ -104,6 +132,9 @@ fn line(row: &Row<'_>, right_to_left: bool) -> Line {
         first_word: if breaks_anywhere { first.size } else { first.bounds.width() },
         pitch: pitch(words),
         tabbed,
+        spaced: last.spaced,
+        first: type_of(first),
+        last: type_of(last),
     }
 }
 
@@ -128,7 +159,7 @@ fn weight(words: &[&Word]) -> f32 {
 }
 
 /// Digits are of one width in most fonts, so it takes letters or signs to tell.
-fn pitch(words: &[&Word]) -> Option<f32> {
+pub(super) fn pitch(words: &[&Word]) -> Option<f32> {
     let pitch = words[0].pitch;
     let is_even = FIXED_PITCH.contains(&pitch) && words.iter().all(|word| (word.pitch - pitch).abs() < 0.01);
     let is_narrow = |c: char| "fijlrtmwIMW.,:;(){}[]".contains(c);

@@ -1,8 +1,10 @@
 //! The signs that start a list item.
 
-const BULLETS: &str = "•◦▪▫■□●○◆◇♦❖►▶▸➢➤➔‣⁃∙·・✓✔☐☑☒❑❒★※";
+use crate::pdf::script;
+
+const BULLETS: &str = "•◦▪▫■█□●○◆◇♦❖►▶▸➢➤➔‣⁃✓✔✗☐☑☒❑❒★※";
 /// These also occur in running text.
-const DASHES: &str = "-–—*−";
+const DASHES: &str = "-–—−∙·・";
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Marker {
@@ -16,6 +18,8 @@ pub(super) fn leading(line: &str) -> Option<(Marker, usize)> {
     let first = line.chars().next()?;
     let found = if BULLETS.contains(first) {
         (Marker::Bullet, first.len_utf8())
+    } else if DASHES.contains(first) && line[first.len_utf8()..].starts_with(script::is_ideographic) {
+        (Marker::Doubtful, first.len_utf8())
     } else {
         let length = line
             .find([' ', '、', '）'])
@@ -28,7 +32,7 @@ pub(super) fn leading(line: &str) -> Option<(Marker, usize)> {
 /// `•`, `3.`, `(a)`, `iv)`, `[12]`, `一、`.
 pub(super) fn is_marker(word: &str) -> bool {
     if word.chars().count() == 1 {
-        return word.starts_with(|c| BULLETS.contains(c) || DASHES.contains(c) || ('①'..='⒛').contains(&c));
+        return word.starts_with(|c| BULLETS.contains(c) || DASHES.contains(c) || c == '*' || ('①'..='⒛').contains(&c));
     }
     let Some(label) = word.strip_suffix(['.', ')', ']', '、', '）']) else { return false };
     let label = label.strip_prefix(['(', '[', '（']).unwrap_or(label);

@@ -21,12 +21,22 @@ const BREAK_IN_COLUMNS: f32 = 0.5;
 /// Text that is painted row by row needs more: this much, and this many times the usual.
 const BREAK_IN_ROWS: f32 = 1.9;
 const BREAK_OVER_USUAL: f32 = 2.2;
+/// A stretch that was painted in one piece and has this many rows on each side is columns.
+const TALL_COLUMNS: usize = 8;
+/// How far a corridor may have run into the next paragraph.
+const LOOSE_ROWS: usize = 4;
 
 #[derive(Debug)]
 pub(super) enum Region {
     /// One column of lines.
     Text(Vec<Line>),
     Table(Block),
+}
+
+impl Region {
+    pub(super) fn lines(&self) -> Option<&[Line]> {
+        if let Self::Text(lines) = self { Some(lines) } else { None }
+    }
 }
 
 enum Cut {
@@ -43,13 +53,18 @@ pub(super) fn read(words: &[Word]) -> Vec<Region> {
 fn split(mut above: Vec<Row<'_>>, depth: usize, regions: &mut Vec<Region>) {
     let mut tried = Vec::new();
     let found = corridors(&above).into_iter().filter(|_| depth > 0).take(MOST_ATTEMPTS).find_map(|corridor| {
-        let range = strongest_stretch(&above, &corridor)?;
+        let range = strongest_stretch(&above, &without_loose_ends(&above, &corridor))?;
         if tried.contains(&range) {
             return None;
         }
         tried.push(range.clone());
-        let (part, cut) = cut(&above[range.clone()])?;
-        Some((range.start + part.start..range.start + part.end, cut))
+        let found = cut(&above, range.clone())?;
+        // The heads of a table may be painted apart from it.
+        let has_heads = matches!(found.1, Cut::Table(_))
+            && range.start > corridor.rows.start
+            && are_heads(&above[range.start - 1], &above[range.start]);
+        let headed = has_heads.then(|| cut(&above, range.start - 1..range.end)).flatten();
+        Some(headed.filter(|(_, cut)| matches!(cut, Cut::Table(_))).unwrap_or(found))
     });
     let Some((range, cut)) = found else { return push_column(above, regions) };
     let below = above.split_off(range.end);
@@ -70,12 +85,38 @@ fn split(mut above: Vec<Row<'_>>, depth: usize, regions: &mut Vec<Region>) {
 }
 
 /// How to read some rows that a corridor runs through, and which of them that holds for.
-fn cut(rows: &[Row<'_>]) -> Option<(Range<usize>, Cut)> {
+fn cut(all: &[Row<'_>], range: Range<usize>) -> Option<(Range<usize>, Cut)> {
+    let rows = &all[range.clone()];
     let gutters = columns::gutters(rows, lines::reads_right_to_left(rows));
     if let Some(x) = columns::divide(rows, &gutters) {
-        return Some((0..rows.len(), Cut::Columns(x)));
+        return Some((range, Cut::Columns(x)));
     }
-    table::unruled(rows).map(|(range, table)| (range, Cut::Table(table)))
+    let (part, table) = table::unruled(rows)?;
+    Some((range.start + part.start..range.start + part.end, Cut::Table(table)))
+}
+
+fn are_heads(row: &Row<'_>, first: &Row<'_>) -> bool {
+    let cells = row.phrases().count();
+    cells > 2 && 2 * cells > first.phrases().count() && white(row, first) < BREAK_IN_ROWS
+}
+
+/// In ems.
+fn white(above: &Row<'_>, below: &Row<'_>) -> f32 {
+    (below.bounds.top - above.bounds.bottom) / above.size.min(below.size)
+}
+
+/// A corridor that stops inside a paragraph has run into it by chance, and ends at the gap before it.
+fn without_loose_ends(rows: &[Row<'_>], corridor: &Corridor) -> Corridor {
+    let Range { mut start, mut end } = corridor.rows;
+    let gap = |at: usize| white(&rows[at - 1], &rows[at]);
+    let reach = LOOSE_ROWS.min((end - start) / 4);
+    if end < rows.len() && gap(end) < BREAK_IN_COLUMNS {
+        end = (end - reach..end).rfind(|&at| gap(at) > BREAK_IN_ROWS).unwrap_or(end);
+    }
+    if start > 0 && gap(start) < BREAK_IN_COLUMNS {
+        start = (start + 1..=start + reach).find(|&at| gap(at) > BREAK_IN_ROWS).unwrap_or(start);
+    }
+    Corridor { x: corridor.x, rows: start..end }
 }
 
 /// A corridor may run on by chance through a heading or into another table. This is its part
@@ -102,7 +143,8 @@ fn strongest_stretch(rows: &[Row<'_>], corridor: &Corridor) -> Option<Range<usiz
     };
     let in_rows = parts(f32::MIN).iter().filter(|(_, sides)| sides.fewer() > 0).count() > 2;
     let usual = median(cuts.iter().map(|(_, white)| *white)).unwrap_or(0.0);
-    let is_columns = |(range, sides): &(Range<usize>, Sides)| sides.fewer() >= 8 && 3 * range.len() > own.len();
+    let is_columns =
+        |(range, sides): &(Range<usize>, Sides)| sides.fewer() >= TALL_COLUMNS && 3 * range.len() > own.len();
     let in_columns = !in_rows || parts(f32::MIN).iter().any(is_columns);
     let narrowest = if in_columns { BREAK_IN_COLUMNS } else { BREAK_IN_ROWS.max(BREAK_OVER_USUAL * usual) };
     let (range, _) =

@@ -27,8 +27,15 @@ pub(super) fn unruled(rows: &[Row<'_>]) -> Option<(Range<usize>, Block)> {
     let right_to_left = lines::reads_right_to_left(rows);
     let records = records(rows);
     let has_cells = |record: &Range<usize>| !columns::gutters(&rows[record.clone()], right_to_left).is_empty();
-    let range =
+    let mut range =
         records.iter().find(|record| has_cells(record))?.start..records.iter().rfind(|record| has_cells(record))?.end;
+    let finishes_cell = |at: &usize| {
+        let (above, row) = (&rows[at - 1], &rows[*at]);
+        is_near(above, row)
+            && (script::starts_lowercase(&row.words[0].text)
+                || row.bounds.left > rows[range.start].words[0].bounds.right)
+    };
+    range.end += (range.end..rows.len()).take_while(finishes_cell).count();
     let rows = &rows[range.clone()];
     let gutters = gutters(rows, right_to_left);
     let cells = cells(rows, &gutters);
@@ -118,25 +125,34 @@ fn hidden_gutters(rows: &[Row<'_>], known: &[f32]) -> Vec<f32> {
 }
 
 /// The words of each cell of each row of the table.
-fn cells<'w>(rows: &[Row<'w>], gutters: &[f32]) -> Vec<Vec<Vec<&'w Word>>> {
+pub(super) fn cells<'w>(rows: &[Row<'w>], gutters: &[f32]) -> Vec<Vec<Vec<&'w Word>>> {
     let mut table: Vec<Vec<Vec<&Word>>> = Vec::new();
     for record in records(rows) {
         let mut cells = vec![Vec::new(); gutters.len() + 1];
         for phrase in rows[record.clone()].iter().flat_map(Row::phrases) {
-            cells[gutters.partition_point(|&x| x < phrase[0].bounds.left)].extend(phrase);
+            // Figures may stand closer than a gutter, and still each in its own column.
+            for part in phrase.chunk_by(|a, b| !(script::is_numeric(&a.text) && script::is_numeric(&b.text))) {
+                cells[gutters.partition_point(|&x| x < part[0].bounds.left)].extend(part);
+            }
         }
-        let row = &rows[record.start];
-        let is_near = rows[..record.start]
-            .last()
-            .is_some_and(|above| row.bounds.top - above.bounds.bottom < WRAPPED_LINE * row.size);
-        match table.last_mut() {
-            Some(above) if is_near && wraps(above, &cells) => {
+        let (upper, row) = (rows[..record.start].last(), &rows[record.start]);
+        let white = |above: &Row<'_>, below: &Row<'_>| below.bounds.top - above.bounds.bottom;
+        let leans_up = upper
+            .zip(rows.get(record.end))
+            .is_some_and(|(upper, next)| white(&rows[record.end - 1], next) > white(upper, row) + row.size / 4.0);
+        let is_label = !cells[0].is_empty() && cells[1..].iter().all(Vec::is_empty);
+        match table.last_mut().filter(|_| upper.is_some_and(|upper| is_near(upper, row))) {
+            Some(above) if is_label && leans_up || wraps(above, &cells) => {
                 above.iter_mut().zip(cells).for_each(|(cell, rest)| cell.extend(rest))
             }
             _ => table.push(cells),
         }
     }
     table
+}
+
+fn is_near(above: &Row<'_>, row: &Row<'_>) -> bool {
+    row.bounds.top - above.bounds.bottom < WRAPPED_LINE * row.size
 }
 
 /// Whether a line only finishes the cells above it.
@@ -158,11 +174,7 @@ fn is_table(rows: &[Row<'_>], columns: &[Column<'_, '_>], cells: &[Vec<Vec<&Word
         return false;
     }
     let words = || rows.iter().flat_map(|row| &row.words);
-    // Formulas line up too.
-    if share(words(), |word| {
-        word.text.chars().filter(|c| c.is_alphabetic()).count() > 1 || script::is_numeric(&word.text)
-    }) < 0.5
-    {
+    if is_formula(words().copied()) {
         return false;
     }
     let [left, right] = columns else { return true };
@@ -176,5 +188,13 @@ fn is_table(rows: &[Row<'_>], columns: &[Column<'_, '_>], cells: &[Vec<Vec<&Word
     let is_numbered = left.cells.iter().all(|(_, words)| words.len() == 1 && words[0].text.len() < 4)
         && left.is_numeric()
         && !right.is_numeric();
-    is_wide && !is_numbered && !right.is_markers()
+    let is_code = rows.iter().all(|row| lines::pitch(&row.words).is_some()) && !right.is_numeric();
+    is_wide && !is_code && !is_numbered && !right.is_markers()
+}
+
+/// Formulas and the labels of diagrams line up too, but are mostly single letters and signs.
+pub(super) fn is_formula<'w>(words: impl Iterator<Item = &'w Word>) -> bool {
+    let is_word =
+        |text: &str| text.chars().filter(|c| c.is_alphabetic()).count() > 1 || text.contains(script::is_unspaced);
+    share(words, |word| is_word(&word.text) || script::is_numeric(&word.text)) < 0.5
 }

@@ -3,6 +3,7 @@
 
 use unicode_normalization::{UnicodeNormalization, char::is_combining_mark};
 
+use super::leaders;
 use crate::pdf::{
     geometry::{Bounds, median, share},
     script,
@@ -10,6 +11,11 @@ use crate::pdf::{
 
 pub(super) const ASCENT: f32 = 0.8;
 pub(super) const DESCENT: f32 = 0.2;
+/// Superscripts and subscripts are smaller than this part of their text, and are raised by more than this.
+pub(super) const SCRIPT_SIZE: f32 = 0.85;
+const SCRIPT_RISE: f32 = 0.2;
+/// After this many letters, a raised number is a note's and no power.
+const SHORTEST_NOTED_WORD: usize = 4;
 /// A gap wider than this is a space. Chinese and Japanese are spread out to fill a line, and set
 /// apart from Latin letters, with no space meant.
 const SPACE: f32 = 0.13;
@@ -19,11 +25,12 @@ const SPACE_BETWEEN_IDEOGRAPHS: f32 = 0.8;
 const RUN_AHEAD: f32 = 1.0;
 const RUN_BEHIND: f32 = 0.3;
 const RUN_SHIFT: f32 = 0.55;
+/// Letters of one run differ in size by less than this factor.
+const RUN_SIZES: f32 = 2.5;
 /// A letter this near an equal one is a shadow or a false bold.
 const DOUBLED: f32 = 0.12;
 const WIDEST_TRACKING: f32 = 0.5;
 const DROP_CAP_SIZE: f32 = 1.8;
-const SHORTEST_LEADER: usize = 5;
 
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Letter<'p> {
@@ -50,6 +57,8 @@ pub(in crate::pdf) struct Word {
     pub order: usize,
     /// A space is known to follow.
     pub spaced: bool,
+    /// A row of dots followed it.
+    pub led: bool,
     /// A ruled table goes through reading order as one large word.
     pub table: Option<Vec<Vec<String>>>,
 }
@@ -60,7 +69,7 @@ pub(super) fn words(letters: &[Letter<'_>]) -> Vec<Word> {
         split(run, &mut words);
     }
     attach_drop_caps(&mut words);
-    drop_leaders(&mut words);
+    leaders::remove(&mut words);
     words.retain(|word| !word.text.is_empty());
     for (order, word) in words.iter_mut().enumerate() {
         word.order = order;
@@ -80,7 +89,7 @@ pub(super) fn space_between(before: &str, after: &str) -> f32 {
 fn continues(last: &Letter<'_>, next: &Letter<'_>) -> bool {
     let em = last.size.max(next.size);
     (next.baseline - last.baseline).abs() < RUN_SHIFT * em
-        && em < 2.5 * last.size.min(next.size)
+        && em < RUN_SIZES * last.size.min(next.size)
         && next.left < last.right + RUN_AHEAD * em
         && (next.left > last.left - DOUBLED * em
             || is_mark(next)
@@ -113,10 +122,15 @@ fn split(run: &[Letter<'_>], words: &mut Vec<Word>) {
             let gap = (letter.left - right) / letter.size.max(last.size);
             // Some programs paint a space and then take its width back.
             let spaced = space && (gap.abs() > 0.02 || letter.weight == 0.0);
-            if spaced || gap > tracking + space_between(last.text, letter.text) || is_raised_number(last, letter) {
+            if spaced
+                || gap > tracking + space_between(last.text, letter.text)
+                || is_raised_number(last, letter) && letter.text.starts_with(char::is_alphanumeric)
+            {
                 words.push(word(&pending, baseline, true));
                 pending.clear();
                 right = f32::MIN;
+            } else if is_raised_number(letter, last) && needs_caret(&pending) {
+                pending.push(Letter { text: "^", right: letter.left, ..*letter });
             }
         }
         (right, space) = (right.max(letter.right), false);
@@ -132,15 +146,17 @@ fn is_double(last: &Letter<'_>, letter: &Letter<'_>) -> bool {
         && (last.baseline - letter.baseline).abs() < DOUBLED * letter.size
 }
 
-/// A note's number must not run into a figure before it, nor into the note's first word.
-fn is_raised_number(last: &Letter<'_>, letter: &Letter<'_>) -> bool {
-    let raised = |small: &Letter<'_>, large: &Letter<'_>| {
-        small.size < 0.85 * large.size
-            && small.baseline < large.baseline - 0.2 * large.size
-            && small.text.starts_with(char::is_numeric)
-    };
-    raised(letter, last) && last.text.ends_with(char::is_numeric)
-        || raised(last, letter) && letter.text.starts_with(char::is_alphanumeric)
+fn is_raised_number(letter: &Letter<'_>, beside: &Letter<'_>) -> bool {
+    letter.size < SCRIPT_SIZE * beside.size
+        && letter.baseline < beside.baseline - SCRIPT_RISE * beside.size
+        && letter.text.starts_with(char::is_numeric)
+}
+
+/// A raised number must not make 10³ read as 103, nor hide a word from search.
+fn needs_caret(word: &[Letter<'_>]) -> bool {
+    let letters =
+        word.iter().rev().take_while(|letter| letter.text.starts_with(|c: char| c.is_lowercase() || c.is_uppercase()));
+    word.last().is_some_and(|last| last.text.ends_with(char::is_numeric)) || letters.count() >= SHORTEST_NOTED_WORD
 }
 
 /// The extra room, in ems, between all the letters of a spaced-out run.
@@ -182,7 +198,7 @@ fn spell(letters: &[Letter<'_>]) -> String {
     let (mut waiting, mut composed) = (None, false);
     for (index, letter) in letters.iter().enumerate() {
         let is_over = |base: &Letter<'_>| (base.left..base.right).contains(&letter.left.midpoint(letter.right));
-        match letter.text.chars().next().and_then(script::combining) {
+        match letter.text.chars().next().filter(|_| letter.right > letter.left).and_then(script::combining) {
             Some(mark) if letters.get(index + 1).is_some_and(is_over) => waiting = Some(mark),
             Some(mark) if letters[..index].last().is_some_and(is_over) => {
                 text.push(mark);
@@ -215,27 +231,5 @@ fn attach_drop_caps(words: &mut [Word]) {
             next.text.insert_str(0, &if is_word { initial + " " } else { initial });
             next.bounds.left = cap.bounds.left;
         }
-    }
-}
-
-/// Rows of dots lead the eye across a gap, and would hide that gap.
-fn drop_leaders(words: &mut [Word]) {
-    const DOTS: [char; 4] = ['.', '·', '…', '․'];
-    let is_dots = |word: &Word| word.text.trim_matches(DOTS).is_empty();
-    for run in words.chunk_by_mut(|a, b| is_dots(a) && is_dots(b) && a.baseline == b.baseline) {
-        if run.len() >= SHORTEST_LEADER {
-            run.iter_mut().for_each(|word| word.text.clear());
-        }
-    }
-    for word in words
-        .iter_mut()
-        .filter(|word| word.text.contains(".....") || word.text.contains("………") || word.text.contains("·····"))
-    {
-        let (all, kept) = (word.text.chars().count(), word.text.trim_end_matches(DOTS).chars().count());
-        let dot = word.bounds.width() / (all + kept) as f32;
-        word.bounds.right -= dot * (all - kept) as f32;
-        let (head, tail) = word.text.split_at(word.text.find("..").or_else(|| word.text.find(['…', '·'])).unwrap_or(0));
-        word.text = format!("{head} {}", tail.trim_matches(DOTS)).trim().to_owned();
-        word.spaced = true;
     }
 }

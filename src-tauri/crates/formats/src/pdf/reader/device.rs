@@ -13,11 +13,12 @@ use hayro::{
     kurbo::{Affine, BezPath, Point, Rect, Shape},
 };
 
-use super::{bounds, fonts::Fonts, paths};
+use super::{bounds, fonts::Fonts, paths, symbols::SymbolFont};
 use crate::pdf::{
     geometry::{Bounds, ratio},
     outline::text_string,
     page::{Glyph, Page, UNMAPPED},
+    script,
 };
 
 const UNITS_PER_EM: f32 = 1000.0;
@@ -39,12 +40,14 @@ pub(super) struct Recorder<'r, 'a> {
     spans: Vec<Option<(String, usize)>>,
     /// The first glyph of the last run, if that was filled.
     filled: Option<usize>,
+    /// The last run was in a font of symbols.
+    in_symbols: bool,
 }
 
 impl<'r, 'a> Recorder<'r, 'a> {
     pub(super) fn new(bounds: Bounds, resources: &'r Resources<'a>, fonts: &'r mut Fonts) -> Self {
         let page = Page { bounds, ..Page::default() };
-        Self { page, resources, fonts, clips: Vec::new(), spans: Vec::new(), filled: None }
+        Self { page, resources, fonts, clips: Vec::new(), spans: Vec::new(), filled: None, in_symbols: false }
     }
 
     pub(super) fn finish(self) -> Page {
@@ -53,6 +56,20 @@ impl<'r, 'a> Recorder<'r, 'a> {
 
     fn clip(&self) -> Bounds {
         self.clips.last().copied().unwrap_or(self.page.bounds)
+    }
+
+    fn push(&mut self, source: &font::Glyph<'_>, symbols: Option<SymbolFont>, glyph: Glyph) {
+        let c = match source.as_unicode().or_else(|| self.fonts.recover(source, self.resources)) {
+            Some(BfString::String(text)) => return self.page.push(&text, glyph),
+            Some(BfString::Char(c)) => symbols.and_then(|font| font.shows(c)).unwrap_or(c),
+            None => UNMAPPED,
+        };
+        if let Some(letters) = self.fonts.ligatures.whole(source.char_code(), advance(source), c) {
+            return self.page.push(letters, glyph);
+        }
+        let is_doubtful = c == UNMAPPED || c.is_control() || c == '\u{ad}';
+        let c = if is_doubtful && self.fonts.is_space(source) { ' ' } else { c };
+        self.page.push(c.encode_utf8(&mut [0; 4]), glyph);
     }
 
     /// Text that is filled and stroked arrives twice; the stroke only makes it bold.
@@ -73,7 +90,15 @@ impl<'r, 'a> Recorder<'r, 'a> {
         let offset = |glyph: &Glyph| (glyph.origin.0 - first.origin.0, glyph.origin.1 - first.origin.1);
         let along = |glyph: &Glyph| offset(glyph).0 * dx + offset(glyph).1 * dy;
         let across = |glyph: &Glyph| offset(glyph).1 * dx - offset(glyph).0 * dy;
-        if text.is_empty() || text.contains(UNMAPPED) || glyphs.iter().any(|glyph| across(glyph).abs() > first.size) {
+        // Layout programs put their own control codes and typed keys on spaces and bullets.
+        let is_ornament = glyphs.iter().all(|glyph| self.page.text_of(glyph) == " ")
+            || self.in_symbols && !text.contains(|c| c > 'ÿ');
+        let is_code = |c: char| c == UNMAPPED || c.is_control() && !c.is_whitespace() || script::is_private(c);
+        if text.is_empty()
+            || is_ornament
+            || text.contains(is_code)
+            || glyphs.iter().any(|glyph| across(glyph).abs() > first.size)
+        {
             return;
         }
         let from = glyphs.iter().map(along).fold(0.0, f32::min);
@@ -94,6 +119,8 @@ impl<'a> Device<'a> for Recorder<'_, 'a> {
         }
         let weight = if matches!(mode, DrawMode::Invisible) { 0.0 } else { self.fonts.weight(run) };
         let (start, clip) = (self.page.glyphs.len(), self.clip());
+        let symbols = self.fonts.symbols(&run.glyphs()[0]);
+        self.in_symbols = symbols.is_some();
         let mut shown = false;
         for (source, glyph) in run.glyphs().iter().zip(placed) {
             let sound = glyph.size.is_normal() && glyph.advance.is_finite() && glyph.direction.0.is_finite();
@@ -102,12 +129,7 @@ impl<'a> Device<'a> for Recorder<'_, 'a> {
             }
             shown |= clip.grown(glyph.size / 2.0).contains(glyph.origin);
             let glyph = Glyph { weight, ..glyph };
-            match source.as_unicode().or_else(|| self.fonts.recover(source, self.resources)) {
-                Some(BfString::String(text)) => self.page.push(&text, glyph),
-                Some(BfString::Char(c)) => self.page.push(c.encode_utf8(&mut [0; 4]), glyph),
-                None if self.fonts.is_blank(source) => self.page.push(" ", glyph),
-                None => self.page.push(UNMAPPED.encode_utf8(&mut [0; 4]), glyph),
-            }
+            self.push(source, symbols, glyph);
         }
         // A run that is only partly hidden is kept whole: a narrow cell cuts off its text.
         if !shown {

@@ -12,21 +12,32 @@ use hayro::{
         object::{self, Array, Dict, Name, ObjectIdentifier, Stream},
         page::Resources,
     },
-    kurbo::Shape,
+    kurbo::Shape as _,
 };
+
+use super::{ligatures::Ligatures, symbols::SymbolFont};
 
 /// How many letters of a run are measured.
 const WEIGHT_SAMPLE: usize = 12;
 /// In glyph units; curves need not be followed more closely for a stroke's thickness.
 const PERIMETER_ACCURACY: f64 = 20.0;
+/// In glyph units. A wider glyph that paints nothing is a letter that a stand-in font lacks.
+const WIDEST_SPACE: f32 = 400.0;
 const DEEPEST_FORM: usize = 8;
 
 #[derive(Default)]
 pub(super) struct Fonts {
-    /// `None` for a glyph that paints nothing.
-    strokes: HashMap<GlyphIdentifier, Option<f32>>,
+    pub ligatures: Ligatures,
+    shapes: HashMap<GlyphIdentifier, Shape>,
     /// By the font's name.
     maps: HashMap<String, Option<CollectionMap>>,
+}
+
+#[derive(Clone, Copy)]
+struct Shape {
+    /// In ems; `None` for a glyph that paints nothing.
+    stroke: Option<f32>,
+    symbols: Option<SymbolFont>,
 }
 
 struct CollectionMap {
@@ -39,16 +50,22 @@ impl Fonts {
     /// do not tell a bold font, and hayro gives neither for Type 1.
     pub(super) fn weight(&mut self, run: &GlyphRun<'_, '_>) -> f32 {
         let letters = run.glyphs().iter().filter_map(|glyph| match (&**glyph, glyph.as_unicode()) {
-            (Glyph::Outline(outline), Some(BfString::Char(c))) if c.is_alphanumeric() => self.stroke(outline),
+            (Glyph::Outline(outline), Some(BfString::Char(c))) if c.is_alphanumeric() => self.shape(outline).stroke,
             _ => None,
         });
         let (sum, count) = letters.take(WEIGHT_SAMPLE).fold((0.0, 0.0), |(sum, count), one| (sum + one, count + 1.0));
         sum / f32::max(count, 1.0)
     }
 
-    /// A glyph that the font has and that paints nothing is a space, whatever it is mapped to.
-    pub(super) fn is_blank(&mut self, glyph: &Glyph<'_>) -> bool {
-        matches!(glyph, Glyph::Outline(outline) if outline.glyph_id().to_u32() != 0 && self.stroke(outline).is_none())
+    pub(super) fn symbols(&mut self, glyph: &Glyph<'_>) -> Option<SymbolFont> {
+        if let Glyph::Outline(outline) = glyph { self.shape(outline).symbols } else { None }
+    }
+
+    pub(super) fn is_space(&mut self, glyph: &Glyph<'_>) -> bool {
+        let Glyph::Outline(outline) = glyph else { return false };
+        outline.advance_width().is_some_and(|width| width < WIDEST_SPACE)
+            && outline.glyph_id().to_u32() != 0
+            && self.shape(outline).stroke.is_none()
     }
 
     pub(super) fn recover(&mut self, glyph: &Glyph<'_>, resources: &Resources<'_>) -> Option<BfString> {
@@ -61,12 +78,13 @@ impl Fonts {
         map.to_text.lookup_bf_string(cid)
     }
 
-    fn stroke(&mut self, glyph: &OutlineGlyph) -> Option<f32> {
-        *self.strokes.entry(glyph.identifier()).or_insert_with(|| {
+    fn shape(&mut self, glyph: &OutlineGlyph) -> Shape {
+        *self.shapes.entry(glyph.identifier()).or_insert_with(|| {
             let outline = glyph.outline();
             // A stroke is a long thin shape, so its area is its thickness times half its perimeter.
             let thickness = 2.0 * outline.area().abs() / outline.perimeter(PERIMETER_ACCURACY) / 1000.0;
-            thickness.is_normal().then_some(thickness as f32)
+            let symbols = glyph.font_data().and_then(|font| SymbolFont::named(&font.postscript_name?));
+            Shape { stroke: thickness.is_normal().then_some(thickness as f32), symbols }
         })
     }
 }

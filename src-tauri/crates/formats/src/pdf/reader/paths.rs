@@ -10,11 +10,12 @@ use crate::pdf::{geometry::Bounds, page::Page};
 
 /// In points.
 const THICKEST_RULE: f32 = 3.0;
-const SHORTEST_RULE: f32 = 3.0;
+const SHORTEST_RULE: f32 = 2.0;
 const MOST_SLANT: f32 = 0.5;
 
 pub(super) fn is_rule(shape: Bounds) -> bool {
-    shape.width().min(shape.height()) <= THICKEST_RULE && shape.width().max(shape.height()) > SHORTEST_RULE
+    let (thickness, length) = (shape.width().min(shape.height()), shape.width().max(shape.height()));
+    thickness <= THICKEST_RULE && length > SHORTEST_RULE.max(2.0 * thickness)
 }
 
 pub(super) fn record(page: &mut Page, path: &BezPath, props: &DrawProps<'_>, mode: &DrawMode, clip: Bounds) {

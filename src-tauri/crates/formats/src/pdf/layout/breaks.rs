@@ -1,0 +1,236 @@
+//! Where the paragraphs of one column start.
+
+use super::{
+    lines::Line,
+    markers::{self, Marker},
+};
+use crate::pdf::{
+    block::differ_in_weight,
+    geometry::{median, ratio, share},
+    script,
+};
+
+/// Sizes within this factor are the same type; within a sentence, they may differ by the second.
+pub(super) const SAME_SIZE: f32 = 1.1;
+const SAME_SENTENCE_SIZE: f32 = 1.35;
+pub(super) const INDENT: f32 = 0.7;
+/// From baseline to baseline: the usual step, the range of steps, and how much more than its own
+/// starts a paragraph.
+const USUAL_LEADING: f32 = 1.3;
+const LEADINGS: std::ops::Range<f32> = 0.8..2.7;
+const PARAGRAPH_GAP: f32 = 0.25;
+/// A step wider than this is believed to be a page's leading only when it is seen twice.
+const LOOSE_LEADING: f32 = 1.6;
+/// How much room a line may leave, beyond the next word, and still have been full.
+const RAG: f32 = 1.5;
+/// Lines narrower than the first are labels; up to the second, it takes more than width to show that they wrap.
+const NARROWEST_MEASURE: f32 = 8.0;
+const SURE_MEASURE: f32 = 16.0;
+/// A line that is this part of its column's width may reach the column's edge.
+const LONG_LINE: f32 = 0.75;
+/// The ends of justified lines agree to this many ems.
+const JUSTIFIED: f32 = 0.02;
+/// How many lines above and below show a line's margins, and the habits of its column.
+const NEAR: usize = 3;
+const FAR: usize = 12;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Join {
+    Wrap,
+    /// A new line in the same paragraph, as in an address.
+    Line,
+    Paragraph,
+}
+
+/// The step between the lines of a paragraph, in ems, for each size of type on a page.
+pub(super) struct Leading(Vec<(f32, f32)>);
+
+impl Leading {
+    pub(super) fn of<'l>(columns: impl Iterator<Item = &'l [Line]>) -> Self {
+        let mut steps: Vec<(f32, f32)> = Vec::new();
+        for lines in columns {
+            let edge = lines.iter().map(|line| line.end).fold(f32::MIN, f32::max);
+            let wraps = |pair: &&[Line]| {
+                let is_long = pair[0].width() > LONG_LINE * (edge - pair[0].start) && !pair[0].tabbed;
+                is_long && !script::ends_sentence(&pair[0].text) && ratio(pair[0].size, pair[1].size) < SAME_SIZE
+            };
+            steps.extend(lines.windows(2).filter(wraps).map(|pair| (pair[1].size.round(), step(&pair[0], &pair[1]))));
+        }
+        steps.retain(|(_, step)| LEADINGS.contains(step));
+        steps.sort_by(|a, b| a.0.total_cmp(&b.0));
+        let by_size = steps.chunk_by(|a, b| a.0 == b.0).filter(|group| group.len() > 1 || group[0].1 < LOOSE_LEADING);
+        Self(by_size.filter_map(|group| Some((group[0].0, median(group.iter().map(|(_, step)| *step))?))).collect())
+    }
+
+    fn at(&self, size: f32) -> f32 {
+        self.0.iter().find(|(known, _)| *known == size.round()).map_or(USUAL_LEADING, |(_, step)| *step)
+    }
+}
+
+fn step(above: &Line, line: &Line) -> f32 {
+    (line.baseline - above.baseline) / above.size.max(line.size)
+}
+
+pub(super) struct Breaks<'l> {
+    lines: &'l [Line],
+    leading: &'l Leading,
+    start: f32,
+    end: f32,
+}
+
+/// A line, the one above it, and the first of their paragraph so far.
+struct Seam<'l> {
+    index: usize,
+    head: &'l Line,
+    above: &'l Line,
+    line: &'l Line,
+    is_second: bool,
+    /// The line above was full, and it ended a sentence.
+    full: bool,
+    ended: bool,
+    in_item: bool,
+    marker: Option<Marker>,
+    /// How much further in than the one above the line starts, in ems.
+    shift: f32,
+}
+
+impl<'l> Breaks<'l> {
+    pub(super) fn new(lines: &'l [Line], leading: &'l Leading) -> Self {
+        let start = lines.iter().map(|line| line.start).fold(f32::MAX, f32::min);
+        Self { lines, leading, start, end: lines.iter().map(|line| line.end).fold(f32::MIN, f32::max) }
+    }
+
+    /// How line `index` follows the paragraph that started at line `first`.
+    pub(super) fn join(&self, first: usize, index: usize) -> Join {
+        let (head, above, line) = (&self.lines[first], &self.lines[index - 1], &self.lines[index]);
+        let seam = Seam {
+            index,
+            head,
+            above,
+            line,
+            is_second: index == first + 1,
+            full: self.is_full(index - 1, line.first_word),
+            ended: script::ends_sentence(&above.text),
+            in_item: markers::leading(&head.text).is_some(),
+            marker: markers::leading(&line.text).map(|(marker, _)| marker),
+            shift: (line.start - above.start) / line.size,
+        };
+        let in_code = head.pitch.is_some() && line.pitch.is_some();
+        if seam.changes_size() || step(above, line) >= LEADINGS.end || seam.starts_item() {
+            Join::Paragraph
+        } else if seam.full && seam.runs_on() && !in_code {
+            Join::Wrap
+        } else if self.has_gap(&seam) {
+            Join::Paragraph
+        } else if in_code && !seam.full {
+            Join::Line
+        } else if seam.changes_font() || self.changes_indent(&seam) && !seam.runs_on() {
+            Join::Paragraph
+        } else if seam.full {
+            self.after_full_line(&seam)
+        } else {
+            seam.after_short_line()
+        }
+    }
+
+    /// Whether a line ended because a word of this width did not fit.
+    pub(super) fn is_full(&self, index: usize, word: f32) -> bool {
+        let line = &self.lines[index];
+        let near = || self.around(index, NEAR).filter(|other| ratio(other.size, line.size) < SAME_SIZE);
+        // Text may be narrower than its column: a quotation, an abstract, the lines beside a picture.
+        let own_end = near().map(|other| other.end).fold(line.end, f32::max);
+        let reaching = near().filter(|other| own_end - other.end < 2.0 * RAG * line.size).count();
+        let has_own_edge = own_end - self.start > LONG_LINE * (self.end - self.start)
+            || reaching >= NEAR && own_end - line.start > SURE_MEASURE * line.size;
+        let room = if has_own_edge { own_end } else { self.end } - line.end;
+        let is_long = line.width() > NARROWEST_MEASURE * line.size;
+        let fills = room < word + RAG * line.size && (is_long || line.text.ends_with('-'));
+        !line.tabbed && (fills || is_long && self.is_justified(index))
+    }
+
+    fn around(&self, index: usize, reach: usize) -> impl Iterator<Item = &Line> {
+        self.lines[index.saturating_sub(reach)..self.lines.len().min(index + reach + 1)].iter()
+    }
+
+    fn is_justified(&self, index: usize) -> bool {
+        let line = &self.lines[index];
+        let agrees = |other: &&Line| (other.end - line.end).abs() < JUSTIFIED * line.size && other.pitch.is_none();
+        self.around(index, NEAR).filter(agrees).count() >= NEAR
+    }
+
+    fn has_gap(&self, seam: &Seam<'_>) -> bool {
+        let usual = self.leading.at(seam.line.size);
+        let own = if seam.is_second { usual } else { step(&self.lines[seam.index - 2], seam.above) };
+        step(seam.above, seam.line) > own.max(usual.min(USUAL_LEADING) - PARAGRAPH_GAP / 2.0) + PARAGRAPH_GAP
+    }
+
+    /// Only a paragraph's second line may start further in or out than the line above.
+    fn changes_indent(&self, seam: &Seam<'_>) -> bool {
+        let Seam { above, line, .. } = seam;
+        let centred = (above.start + above.end - line.start - line.end).abs() < line.size;
+        let runs_on_here = |other: &&Line| {
+            (other.start - line.start).abs() < INDENT * line.size / 2.0 && script::starts_lowercase(&other.text)
+        };
+        let hangs = || seam.in_item || !seam.ended || self.around(seam.index, FAR).filter(runs_on_here).count() > 1;
+        seam.shift.abs() > INDENT && !centred && !(seam.is_second && seam.full && (seam.shift < 0.0 || hangs()))
+    }
+
+    /// The longest of some separate lines looks full too.
+    fn after_full_line(&self, seam: &Seam<'_>) -> Join {
+        let above = seam.above;
+        if self.is_justified(seam.index - 1) || above.text.ends_with(|c| script::is_unspaced(c) || c == '-') {
+            Join::Wrap
+        } else if seam.ended && share(self.around(seam.index, NEAR), |line| script::ends_sentence(&line.text)) > 0.8 {
+            Join::Paragraph
+        } else if above.width() < SURE_MEASURE * above.size && !seam.in_item {
+            Join::Line
+        } else {
+            Join::Wrap
+        }
+    }
+}
+
+impl Seam<'_> {
+    fn runs_on(&self) -> bool {
+        !self.ended && self.marker.is_none() && script::starts_lowercase(&self.line.text)
+    }
+
+    fn changes_size(&self) -> bool {
+        let limit = if self.full && self.runs_on() { SAME_SENTENCE_SIZE } else { SAME_SIZE };
+        // A line may start with a label in other type than the rest.
+        let carries_on = self.full && ratio(self.above.last.size, self.line.first.size) < SAME_SIZE;
+        ratio(self.above.size, self.line.size) > limit && !carries_on
+    }
+
+    fn changes_font(&self) -> bool {
+        let Self { above, line, .. } = self;
+        let carries_on = self.full && !self.ended && !differ_in_weight(above.last.weight, line.first.weight);
+        differ_in_weight(above.weight, line.weight) && !carries_on && (!self.full || self.ended || self.is_second)
+            || above.pitch.is_some() != line.pitch.is_some() && !self.full
+    }
+
+    fn starts_item(&self) -> bool {
+        let is_level = (self.line.start - self.head.start) < INDENT * self.line.size;
+        let is_next = self.in_item && is_level && (self.is_second || self.shift < -INDENT / 2.0);
+        let in_code = self.head.pitch.is_some() && self.line.pitch.is_some() && !self.in_item;
+        match self.marker {
+            Some(Marker::Bullet) => true,
+            Some(Marker::Doubtful) if in_code => self.ended,
+            Some(Marker::Doubtful) => !self.full || self.ended || self.above.text.ends_with([';', '；']) || is_next,
+            None => false,
+        }
+    }
+
+    fn after_short_line(&self) -> Join {
+        let Self { above, line, .. } = self;
+        let is_label = above.text.ends_with(':') && above.width() < SURE_MEASURE * above.size;
+        let is_long = !above.tabbed && above.width() > NARROWEST_MEASURE * above.size;
+        if above.text.ends_with('-') || self.runs_on() && (is_long || self.shift > INDENT) {
+            Join::Wrap
+        } else if self.ended && !is_label || self.in_item && line.start - self.head.start < INDENT * line.size / 2.0 {
+            Join::Paragraph
+        } else {
+            Join::Line
+        }
+    }
+}

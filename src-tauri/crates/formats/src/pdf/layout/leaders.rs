@@ -1,0 +1,42 @@
+//! Rows of dots lead the eye across a gap, and would hide that gap from the later stages.
+
+use super::words::Word;
+
+const DOTS: [char; 4] = ['.', '·', '…', '․'];
+const FEWEST_DOTS: usize = 5;
+
+/// Empties the words that are leaders, and marks the word before each.
+pub(super) fn remove(words: &mut [Word]) {
+    let is_dots = |word: &Word| word.text.trim_matches(DOTS).is_empty();
+    for run in words.chunk_by_mut(|a, b| is_dots(b) && a.baseline == b.baseline) {
+        let (before, dots) = run.split_at_mut(usize::from(!is_dots(&run[0])));
+        if dots.iter().map(|word| count(&word.text)).sum::<usize>() >= FEWEST_DOTS {
+            dots.iter_mut().for_each(|word| word.text.clear());
+            before.iter_mut().for_each(|word| word.led = true);
+        }
+    }
+    words.iter_mut().for_each(cut_out);
+}
+
+fn count(dots: &str) -> usize {
+    dots.chars().map(|dot| if dot == '…' { 2 } else { 1 }).sum()
+}
+
+/// Takes a leader out of the word that it touches.
+fn cut_out(word: &mut Word) {
+    if word.text.len() <= FEWEST_DOTS {
+        return;
+    }
+    let Some(leader) = word.text.split(|c| !DOTS.contains(&c)).find(|dots| count(dots) >= FEWEST_DOTS) else { return };
+    let Some((head, tail)) = word.text.split_once(leader) else { return };
+    // A dot is about half as wide as a letter.
+    let (dots, letters) = (leader.chars().count(), head.chars().count() + tail.chars().count());
+    let width = word.bounds.width() * dots as f32 / (dots + 2 * letters) as f32;
+    match (head.is_empty(), tail.is_empty()) {
+        (true, _) => word.bounds.left += width,
+        (_, true) => word.bounds.right -= width,
+        _ => {}
+    }
+    word.text = format!("{head} {tail}").trim().to_owned();
+    (word.led, word.spaced) = (true, true);
+}

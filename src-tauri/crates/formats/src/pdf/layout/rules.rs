@@ -1,0 +1,113 @@
+//! Finds the grids that a page's rules make.
+
+use crate::pdf::geometry::Bounds;
+
+/// Rules this many points apart are one rule, or meet.
+const SNAP: f32 = 2.5;
+/// More rules than this are a drawing, and would be slow to cross with each other.
+const MOST_RULES: usize = 1500;
+const MOST_CELLS: usize = 20_000;
+
+/// A level or upright line: where it lies, and how far it runs.
+#[derive(Clone, Copy, Debug)]
+struct Rule {
+    at: f32,
+    from: f32,
+    to: f32,
+}
+
+impl Rule {
+    fn reaches(&self, place: f32) -> bool {
+        self.from - SNAP <= place && place <= self.to + SNAP
+    }
+}
+
+pub(super) struct Grid {
+    level: Vec<Rule>,
+    upright: Vec<Rule>,
+    /// Where its columns and its rows start and end.
+    pub xs: Vec<f32>,
+    pub ys: Vec<f32>,
+}
+
+/// Each set of rules that cross each other.
+pub(super) fn grids(rules: &[Bounds]) -> Vec<Grid> {
+    let (level, upright): (Vec<Bounds>, Vec<Bounds>) = rules.iter().partition(|rule| rule.width() > rule.height());
+    let mut level = join(level.iter().map(|rule| Rule { at: rule.centre().1, from: rule.left, to: rule.right }));
+    let mut upright = join(upright.iter().map(|rule| Rule { at: rule.centre().0, from: rule.top, to: rule.bottom }));
+    let mut grids = Vec::new();
+    while level.len() + upright.len() <= MOST_RULES
+        && let Some(seed) = upright.pop()
+    {
+        let (mut own_level, mut own_upright) = (Vec::new(), vec![seed]);
+        let (mut seen_level, mut seen_upright) = (0, 0);
+        let crosses =
+            |rule: &Rule, others: &[Rule]| others.iter().any(|other| rule.reaches(other.at) && other.reaches(rule.at));
+        while seen_upright < own_upright.len() {
+            own_level.extend(level.extract_if(.., |rule| crosses(rule, &own_upright[seen_upright..])));
+            seen_upright = own_upright.len();
+            own_upright.extend(upright.extract_if(.., |rule| crosses(rule, &own_level[seen_level..])));
+            seen_level = own_level.len();
+        }
+        grids.extend(Grid::new(own_level, own_upright));
+    }
+    grids
+}
+
+/// Makes one rule of the pieces that lie end to end.
+fn join(pieces: impl Iterator<Item = Rule>) -> Vec<Rule> {
+    let mut pieces: Vec<Rule> = pieces.collect();
+    pieces.sort_by(|a, b| a.at.total_cmp(&b.at));
+    let mut rules: Vec<Rule> = Vec::new();
+    let mut rest = pieces.as_mut_slice();
+    while let Some(&Rule { at, .. }) = rest.first() {
+        let count = rest.partition_point(|piece| piece.at <= at + SNAP).max(1);
+        let (line, further) = rest.split_at_mut(count);
+        line.sort_by(|a, b| a.from.total_cmp(&b.from));
+        for piece in line {
+            match rules.last_mut() {
+                Some(rule) if rule.at == at && rule.reaches(piece.from) => rule.to = rule.to.max(piece.to),
+                _ => rules.push(Rule { at, ..*piece }),
+            }
+        }
+        rest = further;
+    }
+    rules
+}
+
+impl Grid {
+    fn new(mut level: Vec<Rule>, mut upright: Vec<Rule>) -> Option<Self> {
+        // The ends of the rules close a table that has no outer border.
+        let places = |own: &[Rule], across: &[Rule]| {
+            let ends = [
+                across.iter().map(|rule| rule.from).reduce(f32::min)?,
+                across.iter().map(|rule| rule.to).reduce(f32::max)?,
+            ];
+            let mut places: Vec<f32> = own.iter().map(|rule| rule.at).collect();
+            let beyond: Vec<f32> =
+                ends.into_iter().filter(|end| places.iter().all(|at| (at - end).abs() > 2.0 * SNAP)).collect();
+            places.extend(beyond);
+            places.sort_by(f32::total_cmp);
+            places.dedup();
+            Some(places)
+        };
+        let (xs, ys) = (places(&upright, &level)?, places(&level, &upright)?);
+        level.sort_by(|a, b| a.at.total_cmp(&b.at));
+        upright.sort_by(|a, b| a.at.total_cmp(&b.at));
+        (xs.len() > 2 && ys.len() > 2 && xs.len() * ys.len() <= MOST_CELLS).then_some(Self { level, upright, xs, ys })
+    }
+
+    pub(super) fn bounds(&self) -> Bounds {
+        Bounds::new(self.xs[0], self.ys[0], self.xs[self.xs.len() - 1], self.ys[self.ys.len() - 1])
+    }
+
+    /// The row and column of the cell around a point; for a merged cell, those of its top left corner.
+    pub(super) fn cell(&self, (x, y): (f32, f32)) -> (usize, usize) {
+        let before = |rules: &[Rule], places: &[f32], along: f32, across: f32| {
+            let nearer = &rules[..rules.partition_point(|rule| rule.at <= along)];
+            let wall = nearer.iter().rfind(|rule| rule.from <= across && across <= rule.to);
+            wall.map_or(0, |wall| places.partition_point(|&place| place < wall.at).min(places.len() - 2))
+        };
+        (before(&self.level, &self.ys, y, x), before(&self.upright, &self.xs, x, y))
+    }
+}

@@ -1,0 +1,50 @@
+//! Fonts of pictures and signs, which files map to the Latin letters that were typed to get them.
+
+use crate::pdf::page::UNMAPPED;
+
+/// What Adobe's Symbol font shows for `A` to `Z` and for `a` to `z`.
+const GREEK_CAPITALS: &str = "ΑΒΧΔΕΦΓΗΙϑΚΛΜΝΟΠΘΡΣΤΥςΩΞΨΖ";
+const GREEK: &str = "αβχδεφγηιϕκλμνοπθρστυϖωξψζ";
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum SymbolFont {
+    Symbol,
+    Wingdings,
+    /// Any other font of ornaments.
+    Ornaments,
+}
+
+impl SymbolFont {
+    pub(super) fn named(name: &str) -> Option<Self> {
+        let name = name.to_ascii_lowercase().replace([' ', '-'], "");
+        match name.as_str() {
+            "symbol" | "symbolmt" => Some(Self::Symbol),
+            "wingdings" | "wingdingsregular" => Some(Self::Wingdings),
+            _ => (name.starts_with("wingdings") || name.starts_with("webdings")).then_some(Self::Ornaments),
+        }
+    }
+
+    /// What the font shows where the file says `c`, if that is something else.
+    pub(super) fn shows(self, c: char) -> Option<char> {
+        let code = u8::try_from(u32::from(c) & !0xf000).ok().filter(|_| c <= 'ÿ' || c >= '\u{f000}')?;
+        match (self, code) {
+            (_, b' ') => Some(' '),
+            (Self::Symbol, _) if c <= 'ÿ' => None,
+            (Self::Symbol, b'A'..=b'Z') => GREEK_CAPITALS.chars().nth((code - b'A').into()),
+            (Self::Symbol, b'a'..=b'z') => GREEK.chars().nth((code - b'a').into()),
+            (Self::Symbol, b'%' | b'(' | b')' | b'+'..=b'?' | b'[' | b']' | b'{'..=b'}') => Some(code.into()),
+            (Self::Symbol, _) => None,
+            (Self::Wingdings, 0x6f..=0x72 | 0xa8) => Some('☐'),
+            (Self::Wingdings, 0x78 | 0xfd) => Some('☒'),
+            (Self::Wingdings, 0xfe) => Some('☑'),
+            (Self::Wingdings, 0xfb) => Some('✗'),
+            (Self::Wingdings, 0xfc) => Some('✓'),
+            (Self::Wingdings, 0xdf | 0xe7) => Some('←'),
+            (Self::Wingdings, 0xe0 | 0xe8) => Some('→'),
+            (Self::Wingdings, 0xe1 | 0xe9) => Some('↑'),
+            (Self::Wingdings, 0xe2 | 0xea) => Some('↓'),
+            (Self::Wingdings, 0x6c | 0x6e | 0x76 | 0x9f | 0xa7 | 0xd8) => Some('•'),
+            _ => Some(UNMAPPED),
+        }
+    }
+}
