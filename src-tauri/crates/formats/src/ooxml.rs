@@ -39,7 +39,9 @@ pub(crate) fn flag(element: Element<'_>, attribute: &str) -> bool {
 
 /// The one branch of an `AlternateContent` to read. Each holds the same thing, the richest first.
 pub(crate) fn alternative(content: Element<'_>) -> Option<Element<'_>> {
-    let readable = |branch: &Element<'_>| branch.descendants().any(|inner| inner.is("t") || inner.is("graphicData"));
+    let readable = |branch: &Element<'_>| {
+        branch.descendants().any(|inner| matches!(inner.name(), "t" | "graphicData" | "contentPart"))
+    };
     content.children().find(readable).or_else(|| content.children().last())
 }
 

@@ -15,7 +15,7 @@ use crate::{
     xml::Element,
 };
 use shapes::Page;
-use templates::{Template, Templates};
+use templates::{Template, Templates, shows_background};
 
 pub(crate) struct Pptx;
 
@@ -37,7 +37,7 @@ impl Format for Pptx {
 
     fn convert(&self, input: &Input<'_>) -> Result<Content, Diagnostic> {
         let (file, main, links) = File::open(input.bytes, Kind::SLIDES)?;
-        let mut show = Show { file, out: Builder::new(), templates: Templates::default(), footers: HashSet::new() };
+        let mut show = Show { file, out: Builder::new(), templates: Templates::default(), repeated: HashSet::new() };
         show.out.title(&show.file.title().unwrap_or_default());
         let slides = main.root().child("sldIdLst").into_iter().flat_map(Element::children);
         for (number, slide) in (1..).zip(slides) {
@@ -54,8 +54,8 @@ struct Show<'a> {
     file: File<'a>,
     out: Builder,
     templates: Templates,
-    /// A footer is written on the first slide that has it.
-    footers: HashSet<String>,
+    /// Footers and the layouts' own text, which are written on the first slide that has them.
+    repeated: HashSet<String>,
 }
 
 impl Show<'_> {
@@ -74,9 +74,9 @@ impl Show<'_> {
         self.out.locate(Some(Locator::new(LocatorKind::Slide, number)));
         self.out.heading_line(1, &page.title);
         blocks::write(&mut self.out, page.blocks);
-        if !self.footers.contains(&page.footer) {
-            self.out.paragraph(&page.footer);
-            self.footers.insert(page.footer);
+        let fixed = if shows_background(xml.root()) { std::mem::take(&mut template.fixed_text) } else { Vec::new() };
+        for text in page.footers.into_iter().chain(fixed).filter(|text| self.repeated.insert(text.clone())) {
+            self.out.paragraph(&text);
         }
         self.comments(&links);
         self.notes(number, &links);

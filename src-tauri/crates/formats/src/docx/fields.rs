@@ -109,8 +109,11 @@ fn symbol(arguments: &str) -> Option<char> {
     symbols::coded(arguments.split('"').nth(1).unwrap_or(""), code)
 }
 
-/// A word with its reading above it is `\o(\s\up 9(reading),word)`. Any other is kept as it is typed.
+/// A word with its reading above it is `\o(\s\up 9(reading),word)`, and a character in a ring is
+/// `\o\ac(○,character)`. Any other is kept as it is typed.
 fn equation(arguments: &str) -> &str {
-    let base = arguments.split_once("\\s\\up").and_then(|(_, rest)| rest.split_once("),").or(rest.split_once(");")));
-    base.map_or(arguments, |(_, word)| word.trim_end_matches(')'))
+    let overlaid = arguments.split_once("\\o").filter(|(_, rest)| rest.contains("\\up") || rest.contains("(○"));
+    overlaid
+        .and_then(|(_, rest)| rest.rsplit_once([',', ';']))
+        .map_or(arguments, |(_, word)| word.trim_end_matches(')'))
 }

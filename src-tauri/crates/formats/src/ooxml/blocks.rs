@@ -50,8 +50,7 @@ pub(crate) fn write_with(out: &mut Builder, blocks: Vec<Block>, table: &mut dyn 
                     bytes += item.text.len();
                     items.push(item);
                 }
-                let outermost = items.iter().map(|item| item.depth).min().unwrap_or(0);
-                items.iter_mut().for_each(|item| item.depth -= outermost);
+                close_gaps(&mut items);
                 out.list(&items);
             }
             Block::Code(mut code) => {
@@ -63,6 +62,16 @@ pub(crate) fn write_with(out: &mut Builder, blocks: Vec<Block>, table: &mut dyn 
             Block::Grid(rows) => write_grid(out, rows),
             Block::Table(rows) => table(out, rows),
         }
+    }
+}
+
+/// Authors skip levels for their looks. Each item goes one step below the item that it is under.
+fn close_gaps(items: &mut [ListItem]) {
+    let mut above: Vec<usize> = Vec::new();
+    for item in items {
+        above.truncate(above.partition_point(|&depth| depth < item.depth));
+        above.push(item.depth);
+        item.depth = above.len() - 1;
     }
 }
 

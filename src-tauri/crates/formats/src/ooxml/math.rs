@@ -1,5 +1,7 @@
 //! An equation as one would type it on a line: `x=(-b±√(b^2-4ac))/(2a)`.
 
+use unicode_normalization::UnicodeNormalization;
+
 use super::{is_on, value};
 use crate::xml::Element;
 
@@ -18,7 +20,7 @@ pub(crate) fn text(element: Element<'_>) -> String {
     };
     let scripts = || script("_", "sub") + &script("^", "sup");
     match element.name() {
-        "t" => element.text().into_owned(),
+        "t" => element.text().chars().filter_map(plain_letter).collect(),
         "del" | "moveFrom" => String::new(),
         name if name.ends_with("Pr") => String::new(),
         "oMathPara" => parts("oMath", "\n"),
@@ -51,6 +53,11 @@ pub(crate) fn text(element: Element<'_>) -> String {
         }
         _ => sequence(element),
     }
+}
+
+/// PowerPoint stores 𝑥 for x, which no search would find.
+fn plain_letter(c: char) -> Option<char> {
+    if matches!(c, '\u{1d400}'..='\u{1d7ff}' | 'ℎ') { c.nfkc().next() } else { Some(c) }
 }
 
 /// A space ends a script or a fraction where the next term would seem to be part of it.

@@ -57,7 +57,14 @@ pub(super) fn paragraphs(body: Element<'_>, inherited: Bullets) -> Vec<Block> {
         let depth = properties.and_then(|properties| properties.number("lvl")).unwrap_or(0).min(LEVELS - 1);
         let before = counts[depth];
         counts[depth..].fill(None);
-        blocks.push(match properties.and_then(bullet).or(bullets.0[depth]).unwrap_or(Bullet::Plain) {
+        let bullet = properties.and_then(bullet).or(bullets.0[depth]).unwrap_or(Bullet::Plain);
+        if let (Bullet::Plain, Some(Block::Item(item))) = (bullet, blocks.last_mut())
+            && runs_on(&item.text, &text)
+        {
+            item.text.extend(["\n", &text]);
+            continue;
+        }
+        blocks.push(match bullet {
             Bullet::Plain => Block::Paragraph(text),
             Bullet::Mark => Block::Item(ListItem { depth, marker: String::new(), text }),
             Bullet::Number(scheme) => {
@@ -69,6 +76,11 @@ pub(super) fn paragraphs(body: Element<'_>, inherited: Bullets) -> Vec<Block> {
         });
     }
     blocks
+}
+
+/// Whether the author broke an item's sentence by hand, with a paragraph that has no bullet.
+fn runs_on(item: &str, next: &str) -> bool {
+    next.trim_start().starts_with(char::is_lowercase) && !item.trim_end().ends_with(['.', '!', '?'])
 }
 
 fn bullet(properties: Element<'_>) -> Option<Bullet> {

@@ -16,11 +16,15 @@ use crate::{
     xml::Element,
 };
 
+/// In hundredths of a point. Text that states no size is taken to be of the usual one.
+const USUAL_SIZE: u32 = 1800;
+const HEADLINE_CHARS: usize = 120;
+
 #[derive(Default)]
 pub(super) struct Page {
     pub(super) title: String,
     pub(super) blocks: Vec<Block>,
-    pub(super) footer: String,
+    pub(super) footers: Vec<String>,
     pub(super) has_pictures: bool,
 }
 
@@ -28,7 +32,12 @@ impl Page {
     pub(super) fn read(file: &mut File<'_>, links: &Relationships, template: &Template, root: Element<'_>) -> Self {
         let Some(tree) = root.at(&["cSld", "spTree"]) else { return Self::default() };
         let mut reader = Reader { file, links, template, right_to_left: is_right_to_left(tree), page: Self::default() };
-        let blocks = reader.group(tree);
+        let mut blocks = reader.group(tree);
+        if let (true, Some(Block::Paragraph(first))) = (reader.page.title.is_empty(), blocks.first_mut())
+            && headline(tree).as_ref() == Some(first)
+        {
+            reader.page.title = std::mem::take(first);
+        }
         Self { blocks, ..reader.page }
     }
 }
@@ -76,7 +85,7 @@ impl Reader<'_, '_> {
             ("graphicFrame" | "contentPart", _) => self.graphic(shape, &mut blocks),
             (_, Some(body)) => match placeholder.map(|placeholder| placeholder.role) {
                 Some(Role::Title) if self.page.title.is_empty() => self.page.title = drawing::text(body),
-                Some(Role::Footer) => self.page.footer.extend([&drawing::text(body), "\n"]),
+                Some(Role::Footer) => self.page.footers.push(drawing::text(body)),
                 Some(Role::Furniture) => {}
                 _ if is_slide_number(body) => {}
                 _ => blocks = bullets::paragraphs(body, inherited.bullets),
@@ -102,6 +111,21 @@ impl Reader<'_, '_> {
 fn cell(cell: Element<'_>) -> Cell {
     let body = cell.child("txBody").filter(|_| !flag(cell, "hMerge") && !flag(cell, "vMerge"));
     body.map(|body| bullets::paragraphs(body, Bullets::default())).unwrap_or_default()
+}
+
+/// What stands in for a title: a short text box of its own, in larger type than anything else.
+fn headline(tree: Element<'_>) -> Option<String> {
+    let size = |body: Element<'_>| {
+        let runs = body.descendants().filter(|element| element.is("r"));
+        runs.map(|run| run.child("rPr").and_then(|look| look.number("sz")).unwrap_or(USUAL_SIZE)).max()
+    };
+    let bodies = tree.descendants().filter(|element| element.is("txBody"));
+    let mut sized: Vec<(u32, Element<'_>)> = bodies.filter_map(|body| Some((size(body)?, body))).collect();
+    sized.sort_by_key(|(size, _)| *size);
+    let (largest, body) = sized.pop()?;
+    let text = drawing::text(body);
+    let stands_out = largest > sized.last().map_or(USUAL_SIZE, |(size, _)| *size);
+    (stands_out && text.chars().nth(HEADLINE_CHARS).is_none()).then_some(text)
 }
 
 /// A plain text box that holds only the slide's number.

@@ -1,10 +1,10 @@
-//! What a slide's placeholders take from its layout and its master: their place and their bullets.
+//! What a slide takes from its layout and its master: its placeholders' places and bullets, and fixed text.
 
 use std::collections::HashMap;
 
 use super::{bullets::Bullets, order::Area};
 use crate::{
-    ooxml::{File, Omission, Relationships},
+    ooxml::{File, Omission, Relationships, drawing},
     xml::Element,
 };
 
@@ -50,6 +50,8 @@ pub(super) struct Template {
     by_index: HashMap<u32, Inherited>,
     by_role: HashMap<Role, Inherited>,
     body_bullets: Bullets,
+    /// Text that is drawn on every slide that uses it, such as “Confidential”. The first slide takes it.
+    pub(super) fixed_text: Vec<String>,
 }
 
 impl Template {
@@ -63,7 +65,7 @@ impl Template {
         self.by_role.get(&role).copied().unwrap_or(Inherited { area: None, bullets })
     }
 
-    fn read(root: Element<'_>, master: &Self) -> Self {
+    fn read(root: Element<'_>, master: &mut Self) -> Self {
         let body_bullets = Bullets::read(root.at(&["txStyles", "bodyStyle"])).over(master.body_bullets);
         let mut template = Self { body_bullets, ..Self::default() };
         for shape in root.at(&["cSld", "spTree"]).into_iter().flat_map(Element::children) {
@@ -75,8 +77,23 @@ impl Template {
             template.by_index.extend(index.map(|index| (index, inherited)));
             template.by_role.entry(role).or_insert(inherited);
         }
+        template.fixed_text = fixed_text(root);
+        if shows_background(root) {
+            template.fixed_text.append(&mut master.fixed_text);
+        }
         template
     }
+}
+
+fn fixed_text(root: Element<'_>) -> Vec<String> {
+    let shapes = root.descendants().filter(|shape| shape.is("sp") && Placeholder::of(*shape).is_none());
+    let bodies = shapes.filter_map(|shape| shape.child("txBody")).filter(|body| body.find("fld").is_none());
+    bodies.map(drawing::text).filter(|text| text.contains(char::is_alphabetic)).collect()
+}
+
+/// Whether a slide shows the shapes of its layout, or a layout those of its master.
+pub(super) fn shows_background(root: Element<'_>) -> bool {
+    !matches!(root.attribute("showMasterSp").as_deref(), Some("0" | "false"))
 }
 
 /// Each is read once, when a slide first needs it.
@@ -87,19 +104,19 @@ pub(super) struct Templates {
 }
 
 impl Templates {
-    pub(super) fn of_slide(&mut self, file: &mut File<'_>, links: &Relationships) -> &Template {
+    pub(super) fn of_slide(&mut self, file: &mut File<'_>, links: &Relationships) -> &mut Template {
         let layout = links.of_kind("slideLayout").unwrap_or("");
         self.layouts.entry(layout.to_owned()).or_insert_with(|| {
             let links = if layout.is_empty() { Relationships::default() } else { file.relationships(layout) };
             let master = links.of_kind("slideMaster").unwrap_or("");
             let master =
-                self.masters.entry(master.to_owned()).or_insert_with(|| load(file, master, &Template::default()));
+                self.masters.entry(master.to_owned()).or_insert_with(|| load(file, master, &mut Template::default()));
             load(file, layout, master)
         })
     }
 }
 
-fn load(file: &mut File<'_>, part: &str, master: &Template) -> Template {
+fn load(file: &mut File<'_>, part: &str, master: &mut Template) -> Template {
     let xml = if part.is_empty() { None } else { file.part(Some(part), Omission::Damaged("slide layouts")) };
     xml.map(|xml| Template::read(xml.root(), master)).unwrap_or_default()
 }

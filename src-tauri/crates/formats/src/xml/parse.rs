@@ -44,7 +44,9 @@ impl XmlError {
 
 impl Xml {
     pub(crate) fn parse(bytes: Vec<u8>) -> Result<Self, XmlError> {
-        let source = decode(bytes).ok_or(XmlError::Malformed)?;
+        let mut source = decode(bytes).ok_or(XmlError::Malformed)?;
+        // The reader would pass over a mark without counting it, and every offset would be wrong.
+        source.drain(..source.len() - source.trim_start_matches('\u{feff}').len());
         u32::try_from(source.len()).map_err(|_| XmlError::TooManyNodes)?;
         let nodes = nodes(&source)?;
         Ok(Self { source, nodes })
@@ -52,13 +54,12 @@ impl Xml {
 }
 
 /// By the rules of XML: a byte order mark, else the first character's width, else the declaration.
-fn decode(mut bytes: Vec<u8>) -> Option<String> {
-    let (encoding, mark) = Encoding::for_bom(&bytes).unwrap_or_else(|| match bytes[..] {
-        [b'<', 0, ..] => (UTF_16LE, 0),
-        [0, b'<', ..] => (UTF_16BE, 0),
-        _ => (declared(&bytes).unwrap_or(UTF_8), 0),
+fn decode(bytes: Vec<u8>) -> Option<String> {
+    let encoding = Encoding::for_bom(&bytes).map(|(encoding, _)| encoding).unwrap_or_else(|| match bytes[..] {
+        [b'<', 0, ..] => UTF_16LE,
+        [0, b'<', ..] => UTF_16BE,
+        _ => declared(&bytes).unwrap_or(UTF_8),
     });
-    bytes.drain(..mark);
     if encoding == UTF_8 {
         return String::from_utf8(bytes).ok();
     }
