@@ -25,8 +25,6 @@ pub enum ErrorCode {
     AlreadyExists,
     /// A connector's folder or file is not there, or cannot be listed.
     RootUnavailable,
-    /// A document failed under `--on-error fail`.
-    StoppedOnFailure,
     LibraryTooNew,
     LibraryDamaged,
     LibraryBusy,

@@ -1,1 +1,5 @@
+//! The library, the pipeline and search, behind one facade.
 
+mod api;
+
+pub use api::*;

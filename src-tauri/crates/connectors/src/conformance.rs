@@ -1,0 +1,106 @@
+//! What every connector promises. A backend implements [`Backend`] and calls `conformance!`.
+
+use std::ops::ControlFlow;
+
+use headwater_document::{Code, ErrorCode};
+
+use crate::{Change, Connector, FetchError, Item};
+
+pub(crate) trait Backend: Default {
+    /// A key that this backend can hold.
+    const KEY: &str;
+
+    fn connector(&self) -> Box<dyn Connector>;
+    fn put(&self, bytes: &[u8]);
+    fn delete(&self);
+    fn take_root_away(&self);
+}
+
+/// The items, and whether the listing said that it was complete.
+pub(crate) fn listing(connector: &dyn Connector) -> (Vec<Item>, bool) {
+    let (mut items, mut complete) = (Vec::new(), false);
+    let _ = connector.changes(&mut |change| {
+        match change {
+            Change::Seen(item) => items.push(item),
+            Change::Complete => complete = true,
+            Change::Unlisted(_) => {}
+        }
+        ControlFlow::Continue(())
+    });
+    (items, complete)
+}
+
+fn holding<B: Backend>(bytes: &[u8]) -> (B, Box<dyn Connector>, Item) {
+    let backend = B::default();
+    backend.put(bytes);
+    let connector = backend.connector();
+    let (mut items, complete) = listing(&*connector);
+    assert!(complete && items.len() == 1);
+    (backend, connector, items.remove(0))
+}
+
+pub(crate) fn a_listed_item_is_fetched_whole<B: Backend>() {
+    let (_backend, connector, item) = holding::<B>(b"valve open");
+    assert_eq!((item.key.as_str(), item.bytes), (B::KEY, 10));
+    let fetched = connector.fetch(&item, 10).unwrap();
+    assert_eq!((fetched.bytes.as_slice(), fetched.fingerprint), (&b"valve open"[..], item.fingerprint));
+}
+
+pub(crate) fn the_fingerprint_changes_only_with_the_item<B: Backend>() {
+    let (backend, connector, item) = holding::<B>(b"one");
+    assert_eq!(listing(&*connector).0[0].fingerprint, item.fingerprint);
+    backend.put(b"three");
+    assert_ne!(listing(&*connector).0[0].fingerprint, item.fingerprint);
+}
+
+pub(crate) fn an_item_past_the_limit_is_refused<B: Backend>() {
+    let (_backend, connector, item) = holding::<B>(b"valve open");
+    assert!(matches!(connector.fetch(&item, 9), Err(FetchError::Failed(why)) if why.code == Code::ContentTooLarge));
+}
+
+pub(crate) fn a_deleted_item_is_gone_from_a_complete_listing<B: Backend>() {
+    let (backend, connector, item) = holding::<B>(b"one");
+    backend.delete();
+    assert!(matches!(connector.fetch(&item, 10), Err(FetchError::Gone)));
+    assert!(matches!(listing(&*connector), (items, true) if items.is_empty()));
+}
+
+pub(crate) fn a_missing_root_is_an_error_and_never_a_complete_listing<B: Backend>() {
+    let (backend, connector, _) = holding::<B>(b"one");
+    backend.take_root_away();
+    assert_eq!(connector.check().unwrap_err().code, ErrorCode::RootUnavailable);
+    assert!(!listing(&*connector).1);
+}
+
+pub(crate) fn a_listing_that_was_stopped_is_not_complete<B: Backend>() {
+    let (_backend, connector, _) = holding::<B>(b"one");
+    let mut changes = Vec::new();
+    let mut stop_at_once = |change| {
+        changes.push(change);
+        ControlFlow::Break(())
+    };
+    connector.changes(&mut stop_at_once).unwrap();
+    assert!(matches!(changes[..], [Change::Seen(_)]));
+}
+
+macro_rules! conformance {
+    ($module:ident, $backend:ident) => {
+        $crate::conformance::conformance!($module, $backend:
+            a_listed_item_is_fetched_whole
+            the_fingerprint_changes_only_with_the_item
+            an_item_past_the_limit_is_refused
+            a_deleted_item_is_gone_from_a_complete_listing
+            a_missing_root_is_an_error_and_never_a_complete_listing
+            a_listing_that_was_stopped_is_not_complete
+        );
+    };
+    ($module:ident, $backend:ident: $($case:ident)*) => {
+        mod $module {
+            $(#[test]
+            fn $case() {
+                $crate::conformance::$case::<super::$backend>();
+            })*
+        }
+    };
+}
+pub(crate) use conformance;

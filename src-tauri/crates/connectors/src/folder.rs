@@ -1,0 +1,108 @@
+//! Folders and single files on this computer.
+//!
+//! A fingerprint is size, mtime, ctime and file id, so an edit that restores the old date is still
+//! seen. The device number is left out, since it changes when a drive is plugged in again.
+
+mod path;
+mod read;
+mod select;
+mod stat;
+#[cfg(test)]
+mod tests;
+mod walk;
+
+use std::{
+    fs, io,
+    path::{Path, PathBuf},
+};
+
+use headwater_document::{Error, ErrorCode, Result};
+
+pub use path::local_path;
+pub use select::Selection;
+
+use crate::{Change, Connector, FetchError, Fetched, Item, Sink};
+
+pub(crate) struct Folder {
+    root: PathBuf,
+    rules: select::Rules,
+}
+
+impl Folder {
+    pub(crate) fn new(root: &Path, selection: &Selection) -> Result<Self> {
+        Ok(Self { root: root.to_owned(), rules: select::Rules::new(root, selection)? })
+    }
+}
+
+impl Connector for Folder {
+    fn check(&self) -> Result<()> {
+        fs::read_dir(&self.root).map(drop).map_err(|cause| unavailable(&self.root, &cause))
+    }
+
+    fn changes(&self, sink: &mut Sink<'_>) -> Result<()> {
+        if walk::walk(&self.root, &self.rules, sink)?.is_continue() {
+            // A drive pulled out on the way can look like folders that are merely empty.
+            self.check()?;
+            let _ = sink(Change::Complete);
+        }
+        Ok(())
+    }
+
+    fn fetch(&self, item: &Item, max_bytes: u64) -> Result<Fetched, FetchError> {
+        read::read(&item.exact.as_ref().map_or_else(|| self.root.join(&item.key), PathBuf::from), max_bytes)
+    }
+}
+
+/// The file may come and go; the root is healthy while its folder is there.
+pub(crate) struct SingleFile {
+    path: PathBuf,
+}
+
+impl SingleFile {
+    pub(crate) fn new(path: &Path) -> Self {
+        Self { path: path.to_owned() }
+    }
+}
+
+impl Connector for SingleFile {
+    fn check(&self) -> Result<()> {
+        let folder = self.path.parent().unwrap_or(&self.path);
+        folder.metadata().map(drop).map_err(|cause| unavailable(folder, &cause))
+    }
+
+    fn changes(&self, sink: &mut Sink<'_>) -> Result<()> {
+        let item = match self.path.metadata() {
+            Ok(metadata) => Some(stat::item(String::new(), &metadata)),
+            Err(cause) if cause.kind() == io::ErrorKind::NotFound => None,
+            Err(cause) => Some(stat::refused(String::new(), read::unreadable("file", &cause))),
+        };
+        self.check()?;
+        if item.is_none_or(|item| sink(Change::Seen(item)).is_continue()) {
+            let _ = sink(Change::Complete);
+        }
+        Ok(())
+    }
+
+    fn fetch(&self, _: &Item, max_bytes: u64) -> Result<Fetched, FetchError> {
+        read::read(&self.path, max_bytes)
+    }
+}
+
+fn unavailable(folder: &Path, cause: &io::Error) -> Error {
+    let folder = folder.display();
+    let (message, remedy) = match cause.kind() {
+        io::ErrorKind::NotFound | io::ErrorKind::NotADirectory => (
+            format!("The folder {folder} is not there."),
+            "Plug in its drive, or point the connector at the folder’s new place; its documents are kept.",
+        ),
+        io::ErrorKind::PermissionDenied => (
+            format!("Your user account may not read the folder {folder}."),
+            "Give your user account permission to read it, then sync again.",
+        ),
+        _ => (
+            format!("The folder {folder} cannot be listed: {cause}."),
+            "Check the drive or network share that it is on, then sync again.",
+        ),
+    };
+    Error::new(ErrorCode::RootUnavailable, message, remedy)
+}

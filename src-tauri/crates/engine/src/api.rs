@@ -1,0 +1,19 @@
+//! What the hosts ask and are told. The command prints these types as JSON, and the window's
+//! TypeScript types are generated from them.
+
+mod connector;
+mod library;
+mod run;
+mod search;
+mod source;
+mod time;
+#[cfg(test)]
+mod typescript;
+
+pub use connector::*;
+pub use headwater_connectors::ConnectorKind;
+pub use library::*;
+pub use run::*;
+pub use search::*;
+pub use source::*;
+pub use time::Time;

@@ -1,0 +1,112 @@
+use headwater_connectors::Root;
+use headwater_document::Error;
+use serde::{Deserialize, Serialize};
+use ts_rs::TS;
+
+use super::{Progress, RunReport, Time};
+
+pub const DEFAULT_COLLECTION: &str = "default";
+
+#[derive(Clone, Debug, PartialEq, Serialize, TS)]
+pub struct Connector {
+    pub name: String,
+    pub uuid: String,
+    #[serde(flatten)]
+    pub root: Root,
+    pub collection: String,
+    #[serde(flatten)]
+    pub options: ConnectorOptions,
+    pub created_at: Time,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, TS)]
+#[serde(default)]
+pub struct ConnectorOptions {
+    pub include: Vec<String>,
+    pub exclude: Vec<String>,
+    /// Whether hidden files and folders are read.
+    pub hidden: bool,
+    pub on_delete: OnDelete,
+    pub on_error: OnError,
+    #[serde(flatten)]
+    pub read: ReadOptions,
+}
+
+/// How one file is read. Null means the default.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, TS)]
+#[serde(default)]
+pub struct ReadOptions {
+    pub max_file_bytes: Option<u64>,
+    pub max_convert_seconds: Option<u64>,
+    pub max_convert_memory_mib: Option<u64>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[serde(rename_all = "snake_case")]
+pub enum OnDelete {
+    /// Mark the source missing and leave it searchable.
+    #[default]
+    Report,
+    Retract,
+    Mirror,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[serde(rename_all = "snake_case")]
+pub enum OnError {
+    #[default]
+    Skip,
+    Fail,
+}
+
+/// What to set when a connector is added or edited. A field that is left out stays as it is, and a
+/// limit of 0 goes back to the default.
+#[derive(Clone, Debug, Default, Deserialize, TS)]
+#[serde(default, deny_unknown_fields)]
+#[ts(optional_fields)]
+pub struct ConnectorChange {
+    pub name: Option<String>,
+    pub root: Option<String>,
+    pub collection: Option<String>,
+    pub include: Option<Vec<String>>,
+    pub exclude: Option<Vec<String>>,
+    pub hidden: Option<bool>,
+    pub on_delete: Option<OnDelete>,
+    pub on_error: Option<OnError>,
+    pub max_file_bytes: Option<u64>,
+    pub max_convert_seconds: Option<u64>,
+    pub max_convert_memory_mib: Option<u64>,
+}
+
+#[derive(Clone, Debug, Serialize, TS)]
+pub struct ConnectorStatus {
+    #[serde(flatten)]
+    pub connector: Connector,
+    pub state: ConnectorState,
+    /// How many are searchable.
+    pub documents: u64,
+    /// How many of those are no longer at the source.
+    pub missing: u64,
+    pub deletions_held: u64,
+    /// Open problems, without those that are only for information.
+    pub problems: u64,
+    /// Why the last run could not run.
+    pub error: Option<Error>,
+    /// The run under way, whichever process started it.
+    pub progress: Option<Progress>,
+    /// The last runs that ended, newest first.
+    pub recent_runs: Vec<RunReport>,
+}
+
+/// The one thing that matters most about a connector now.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, TS)]
+#[serde(rename_all = "snake_case")]
+pub enum ConnectorState {
+    Syncing,
+    Unavailable,
+    NeedsApproval,
+    NeverSynced,
+    Interrupted,
+    HasProblems,
+    UpToDate,
+}

@@ -1,0 +1,62 @@
+use serde::{Deserialize, Serialize};
+use ts_rs::TS;
+
+use super::ConnectorStatus;
+
+#[derive(Clone, Debug, Serialize, TS)]
+pub struct LibraryInfo {
+    pub library: String,
+    pub uuid: String,
+    pub format_version: u32,
+    pub bytes: u64,
+}
+
+#[derive(Clone, Debug, Serialize, TS)]
+pub struct Overview {
+    pub library: LibraryInfo,
+    pub connectors: Vec<ConnectorStatus>,
+}
+
+#[derive(Clone, Debug, Serialize, TS)]
+pub struct Check {
+    pub check: String,
+    pub ok: bool,
+    pub message: String,
+    /// Null when all is well.
+    pub remedy: Option<String>,
+}
+
+#[derive(Clone, Debug, Default, Serialize, TS)]
+pub struct ForgetSummary {
+    pub sources: u64,
+    pub versions: u64,
+    pub snapshots: u64,
+    /// Sources that hold the same text, which therefore stays.
+    pub shared_with: Vec<String>,
+    /// Where the text may still be, and what to do about it.
+    pub not_reached: Vec<String>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[serde(rename_all = "snake_case")]
+pub enum ExportFormat {
+    Markdown,
+    Jsonl,
+}
+
+#[derive(Clone, Debug, Serialize, TS)]
+pub struct ExportSummary {
+    /// The folder, or for JSONL the file in it.
+    pub path: String,
+    pub format: ExportFormat,
+    pub documents: u64,
+    pub chunks: u64,
+    /// Files of an earlier export whose documents are no longer current.
+    pub removed: u64,
+}
+
+#[derive(Clone, Debug, Default, Serialize, TS)]
+pub struct BackfillSummary {
+    pub documents: u64,
+    pub chunks: u64,
+}

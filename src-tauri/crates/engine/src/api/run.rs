@@ -1,0 +1,138 @@
+use std::path::PathBuf;
+
+use headwater_document::{Diagnostic, Error};
+use serde::{Deserialize, Serialize};
+use ts_rs::TS;
+
+use super::Time;
+
+#[derive(Clone, Debug, Default, Deserialize, TS)]
+#[serde(default, deny_unknown_fields)]
+pub struct SyncRequest {
+    pub dry_run: bool,
+    /// Hash every file, whatever its fingerprint says.
+    pub verify: bool,
+    pub retry_failed: bool,
+    pub approve_deletions: bool,
+    /// A file that each event is appended to.
+    #[serde(skip)]
+    pub events: Option<PathBuf>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[serde(rename_all = "snake_case")]
+pub enum Phase {
+    Discovered,
+    Unchanged,
+    Parsed,
+    Extracted,
+    Imported,
+    Skipped,
+    Failed,
+}
+
+/// How many sources are in each phase. Each counts once, in its last.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[serde(default)]
+pub struct PhaseCounts {
+    pub discovered: u64,
+    pub unchanged: u64,
+    pub parsed: u64,
+    pub extracted: u64,
+    pub imported: u64,
+    pub skipped: u64,
+    pub failed: u64,
+}
+
+impl PhaseCounts {
+    pub fn ended(&self) -> u64 {
+        self.unchanged + self.imported + self.skipped + self.failed
+    }
+
+    pub fn total(&self) -> u64 {
+        self.ended() + self.discovered + self.parsed + self.extracted
+    }
+}
+
+/// What a run counts besides phases.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[serde(default)]
+pub struct Tallies {
+    pub moved: u64,
+    pub deleted_detected: u64,
+    pub retracted: u64,
+    pub deletions_held: u64,
+    pub tags_dropped: u64,
+    pub deduped: u64,
+    pub events: u64,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, TS)]
+pub struct RunReport {
+    pub connector: String,
+    /// Null for a dry run, which is not stored.
+    pub run_id: Option<i64>,
+    pub dry_run: bool,
+    pub started_at: Time,
+    pub duration_ms: f64,
+    /// True only in the history, for a run that is still under way.
+    pub running: bool,
+    pub interrupted: bool,
+    pub error: Option<Error>,
+    #[serde(flatten)]
+    pub phases: PhaseCounts,
+    #[serde(flatten)]
+    pub tallies: Tallies,
+    pub events_path: Option<String>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, TS)]
+#[serde(default)]
+pub struct Progress {
+    pub stage: Stage,
+    pub phases: PhaseCounts,
+    /// Documents finished a second, once some have been.
+    pub rate: Option<f64>,
+    pub seconds_left: Option<f64>,
+    /// The files being worked on, then the last few that ended.
+    pub files: Vec<FileInHand>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[serde(rename_all = "snake_case")]
+pub enum Stage {
+    /// Another run of the same connector has not ended yet.
+    Waiting,
+    #[default]
+    Listing,
+    Working,
+    Stopping,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
+pub struct FileInHand {
+    /// Its path under the connector's root.
+    pub name: String,
+    pub bytes: u64,
+    /// `discovered` while it is read and converted.
+    pub phase: Phase,
+    pub code: Option<headwater_document::Code>,
+    /// Since the work on it began.
+    pub elapsed_ms: f64,
+}
+
+/// What one source went through in one run.
+#[derive(Clone, Debug, PartialEq, Serialize, TS)]
+pub struct RunEvent {
+    /// Rises through the library's life, so it can be used to read on.
+    pub id: i64,
+    pub source: String,
+    pub name: String,
+    /// The last phase of the timeline.
+    pub phase: Phase,
+    pub bytes: u64,
+    pub parser: Option<String>,
+    pub diagnostic: Option<Diagnostic>,
+    /// Each phase after `discovered`, with the milliseconds since then.
+    pub timeline: Vec<(Phase, f64)>,
+}

@@ -1,0 +1,125 @@
+use headwater_document::{Code, Diagnostic, DocHash, RawHash};
+use serde::{Deserialize, Serialize};
+use ts_rs::TS;
+
+use super::Time;
+
+#[derive(Clone, Debug, Deserialize, TS)]
+pub struct SourceRef {
+    pub source: String,
+    /// Needed only when two connectors show the source.
+    pub connector: Option<String>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[serde(rename_all = "snake_case")]
+pub enum SourceState {
+    Current,
+    /// The newest bytes gave no text, so the last good snapshot is the one searched.
+    Stale,
+    Missing,
+    Retracted,
+    Failed,
+    Skipped,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, TS)]
+pub struct Source {
+    pub source: String,
+    /// Its path under the connector's root.
+    pub name: String,
+    pub connector: String,
+    pub collection: String,
+    pub state: SourceState,
+    /// Whether `retract` took it out, so that it can be undone.
+    pub retracted_by_user: bool,
+    pub doc_sha256: Option<DocHash>,
+    pub title: Option<String>,
+    pub parser: Option<String>,
+    /// The raw size.
+    pub bytes: u64,
+    /// When its current version was made.
+    pub updated_at: Option<Time>,
+}
+
+#[derive(Clone, Debug, Default, Deserialize, TS)]
+#[serde(default, deny_unknown_fields)]
+#[ts(optional_fields)]
+pub struct SourceFilter {
+    pub connector: Option<String>,
+    pub state: Option<SourceState>,
+    /// Part of the path under the root.
+    pub name: Option<String>,
+    /// Only the sources whose deletion waits for approval.
+    pub held: Option<bool>,
+}
+
+#[derive(Clone, Copy, Debug, Deserialize, TS)]
+pub struct Page {
+    pub offset: u32,
+    pub limit: u32,
+}
+
+impl Page {
+    pub const ALL: Self = Self::first(u32::MAX);
+
+    pub const fn first(limit: u32) -> Self {
+        Self { offset: 0, limit }
+    }
+}
+
+#[derive(Clone, Debug, Serialize, TS)]
+pub struct Paged<T> {
+    pub rows: Vec<T>,
+    /// On all pages together.
+    pub total: u64,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, TS)]
+pub struct Version {
+    /// From 1, oldest first.
+    pub number: u64,
+    pub current: bool,
+    pub doc_sha256: DocHash,
+    pub created_at: Time,
+    pub reason: Reason,
+    pub raw_content_sha256: RawHash,
+    pub bytes: u64,
+    pub parser: String,
+    pub parser_version: String,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[serde(rename_all = "snake_case")]
+pub enum Reason {
+    Added,
+    FileChanged,
+    /// The same bytes, read by a newer converter or with other options.
+    ConverterChanged,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, TS)]
+pub struct Problem {
+    #[serde(flatten)]
+    pub diagnostic: Diagnostic,
+    pub name: String,
+    pub connector: String,
+    pub state: SourceState,
+    pub since: Time,
+}
+
+#[derive(Clone, Debug, Default, Deserialize, TS)]
+#[serde(default, deny_unknown_fields)]
+#[ts(optional_fields)]
+pub struct ProblemFilter {
+    pub connector: Option<String>,
+    pub code: Option<Code>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, TS)]
+pub struct ProblemGroup {
+    pub code: Code,
+    pub count: u64,
+    /// False for a group that is only for information.
+    pub needs_action: bool,
+}

@@ -1,0 +1,373 @@
+// Generated from the engine's `api` module. Do not edit.
+
+/**
+ * `<doc_sha256>:<start>-<end>`: UTF-8 byte offsets into a snapshot's text.
+ */
+export type Citation = string;
+
+/**
+ * Codes may be added, never repurposed.
+ */
+export type Code = "unreadable" | "unsupported_format" | "encrypted" | "corrupt" | "ocr_required" | "source_id_too_long" | "content_too_large" | "partial_extraction" | "duplicate_source" | "empty" | "converter_failed" | "cloud_placeholder";
+
+/**
+ * What went wrong with one document.
+ */
+export type Diagnostic = { code: Code, message: string, 
+/**
+ * One sentence that says what to do.
+ */
+remedy: string, 
+/**
+ * Empty until the engine names it: a format sees only bytes.
+ */
+source: string, 
+/**
+ * The pages that it is about, from 1.
+ */
+pages?: Array<number>, };
+
+/**
+ * Of a snapshot's text.
+ */
+export type DocHash = string;
+
+/**
+ * A converted source, as `convert` and `show` print it.
+ */
+export type Document = { source: string, text: string, doc_sha256: DocHash, metadata: Metadata, fingerprint_inputs: FingerprintInputs, diagnostics: Array<Diagnostic>, sections: Array<Section>, locators: Array<Located>, boxes: Array<PageBox>, page_count: number | null, };
+
+/**
+ * Why a command or a connector could not run. What goes wrong with one document is a
+ * [`Diagnostic`](crate::Diagnostic).
+ */
+export type EngineError = { code: ErrorCode, message: string, 
+/**
+ * One sentence that says what to do.
+ */
+remedy: string, };
+
+export type ErrorCode = "invalid_argument" | "ambiguous_source" | "not_found" | "already_exists" | "root_unavailable" | "library_too_new" | "library_damaged" | "library_busy" | "library_read_only" | "disk_full" | "io" | "internal";
+
+/**
+ * What the text depends on. A field is null when the file was refused before that step.
+ */
+export type FingerprintInputs = { raw_content_sha256: RawHash | null, parser: string | null, parser_version: string | null, parse_options_digest: OptionsDigest | null, };
+
+export type Located = { paragraph: number, locator: Locator, };
+
+export type Locator = { kind: LocatorKind, value: string, };
+
+export type LocatorKind = "page" | "fragment" | "table" | "footnote" | "endnote" | "comment" | "slide" | "speaker_notes" | "sheet";
+
+export type Metadata = { origin_uri: string, display_name: string, title: string | null, canonical_url: string | null, tags: Array<string>, content_type: string | null, 
+/**
+ * Which reader made the text, for a format that has more than one.
+ */
+reader: string | null, };
+
+/**
+ * Of the options that shaped a conversion.
+ */
+export type OptionsDigest = string;
+
+/**
+ * Where a paragraph stands on the page that its locator names. One that runs over two columns has two.
+ */
+export type PageBox = { paragraph: number, rect: Rect, };
+
+/**
+ * Of a source's bytes, before conversion.
+ */
+export type RawHash = string;
+
+/**
+ * Fractions of the page as it is shown, from its top left corner.
+ */
+export type Rect = { left: number, top: number, right: number, bottom: number, };
+
+/**
+ * Runs from its paragraph to the next section. An empty breadcrumb ends the one before.
+ */
+export type Section = { paragraph: number, section: string, };
+
+export type BackfillSummary = { documents: number, chunks: number, };
+
+export type Check = { check: string, ok: boolean, message: string, 
+/**
+ * Null when all is well.
+ */
+remedy: string | null, };
+
+export type Connector = { name: string, uuid: string, collection: string, created_at: Time, kind: ConnectorKind, root: string, include: Array<string>, exclude: Array<string>, 
+/**
+ * Whether hidden files and folders are read.
+ */
+hidden: boolean, on_delete: OnDelete, on_error: OnError, max_file_bytes: number | null, max_convert_seconds: number | null, max_convert_memory_mib: number | null, };
+
+/**
+ * What to set when a connector is added or edited. A field that is left out stays as it is, and a
+ * limit of 0 goes back to the default.
+ */
+export type ConnectorChange = { name?: string, root?: string, collection?: string, include?: Array<string>, exclude?: Array<string>, hidden?: boolean, on_delete?: OnDelete, on_error?: OnError, max_file_bytes?: number, max_convert_seconds?: number, max_convert_memory_mib?: number, };
+
+export type ConnectorKind = "folder" | "file";
+
+/**
+ * The one thing that matters most about a connector now.
+ */
+export type ConnectorState = "syncing" | "unavailable" | "needs_approval" | "never_synced" | "interrupted" | "has_problems" | "up_to_date";
+
+export type ConnectorStatus = { state: ConnectorState, 
+/**
+ * How many are searchable.
+ */
+documents: number, 
+/**
+ * How many of those are no longer at the source.
+ */
+missing: number, deletions_held: number, 
+/**
+ * Open problems, without those that are only for information.
+ */
+problems: number, 
+/**
+ * Why the last run could not run.
+ */
+error: EngineError | null, 
+/**
+ * The run under way, whichever process started it.
+ */
+progress: Progress | null, 
+/**
+ * The last runs that ended, newest first.
+ */
+recent_runs: Array<RunReport>, name: string, uuid: string, collection: string, created_at: Time, kind: ConnectorKind, root: string, include: Array<string>, exclude: Array<string>, 
+/**
+ * Whether hidden files and folders are read.
+ */
+hidden: boolean, on_delete: OnDelete, on_error: OnError, max_file_bytes: number | null, max_convert_seconds: number | null, max_convert_memory_mib: number | null, };
+
+export type ExportFormat = "markdown" | "jsonl";
+
+export type ExportSummary = { 
+/**
+ * The folder, or for JSONL the file in it.
+ */
+path: string, format: ExportFormat, documents: number, chunks: number, 
+/**
+ * Files of an earlier export whose documents are no longer current.
+ */
+removed: number, };
+
+export type FileInHand = { 
+/**
+ * Its path under the connector's root.
+ */
+name: string, bytes: number, 
+/**
+ * `discovered` while it is read and converted.
+ */
+phase: Phase, code: Code | null, 
+/**
+ * Since the work on it began.
+ */
+elapsed_ms: number, };
+
+export type ForgetSummary = { sources: number, versions: number, snapshots: number, 
+/**
+ * Sources that hold the same text, which therefore stays.
+ */
+shared_with: Array<string>, 
+/**
+ * Where the text may still be, and what to do about it.
+ */
+not_reached: Array<string>, };
+
+export type Hit = { source: string, 
+/**
+ * Its path under the connector's root.
+ */
+name: string, connector: string, state: SourceState, title: string | null, text: string, citation: Citation, section: string | null, locator: Locator | null, 
+/**
+ * Higher is better. Scores of different searches do not compare.
+ */
+score: number, 
+/**
+ * The paragraph of the document that the snippet's first marked word is in.
+ */
+paragraph: number, 
+/**
+ * The part of `text` around the words that were found.
+ */
+snippet: Array<SnippetPart>, };
+
+export type LibraryInfo = { library: string, uuid: string, format_version: number, bytes: number, };
+
+export type OnDelete = "report" | "retract" | "mirror";
+
+export type OnError = "skip" | "fail";
+
+export type Overview = { library: LibraryInfo, connectors: Array<ConnectorStatus>, };
+
+export type Page = { offset: number, limit: number, };
+
+export type Paged<T> = { rows: Array<T>, 
+/**
+ * On all pages together.
+ */
+total: number, };
+
+/**
+ * What a citation resolves to. Its own place is that of the snapshot's earliest version.
+ */
+export type Passage = { citation: Citation, text: string, 
+/**
+ * The paragraph that it starts in.
+ */
+paragraph: number, section: string | null, locator: Locator | null, sources: Array<PassageSource>, };
+
+export type PassageSource = { source: string, connector: string, collection: string, state: SourceState, 
+/**
+ * Whether the cited snapshot is still this source's text.
+ */
+current: boolean, section: string | null, locator: Locator | null, };
+
+export type Phase = "discovered" | "unchanged" | "parsed" | "extracted" | "imported" | "skipped" | "failed";
+
+/**
+ * How many sources are in each phase. Each counts once, in its last.
+ */
+export type PhaseCounts = { discovered: number, unchanged: number, parsed: number, extracted: number, imported: number, skipped: number, failed: number, };
+
+export type Problem = { name: string, connector: string, state: SourceState, since: Time, code: Code, message: string, 
+/**
+ * One sentence that says what to do.
+ */
+remedy: string, 
+/**
+ * Empty until the engine names it: a format sees only bytes.
+ */
+source: string, 
+/**
+ * The pages that it is about, from 1.
+ */
+pages?: Array<number>, };
+
+export type ProblemFilter = { connector?: string, code?: Code, };
+
+export type ProblemGroup = { code: Code, count: number, 
+/**
+ * False for a group that is only for information.
+ */
+needs_action: boolean, };
+
+export type Progress = { stage: Stage, phases: PhaseCounts, 
+/**
+ * Documents finished a second, once some have been.
+ */
+rate: number | null, seconds_left: number | null, 
+/**
+ * The files being worked on, then the last few that ended.
+ */
+files: Array<FileInHand>, };
+
+export type Reason = "added" | "file_changed" | "converter_changed";
+
+/**
+ * What one source went through in one run.
+ */
+export type RunEvent = { 
+/**
+ * Rises through the library's life, so it can be used to read on.
+ */
+id: number, source: string, name: string, 
+/**
+ * The last phase of the timeline.
+ */
+phase: Phase, bytes: number, parser: string | null, diagnostic: Diagnostic | null, 
+/**
+ * Each phase after `discovered`, with the milliseconds since then.
+ */
+timeline: Array<[Phase, number]>, };
+
+export type RunReport = { connector: string, 
+/**
+ * Null for a dry run, which is not stored.
+ */
+run_id: number | null, dry_run: boolean, started_at: Time, duration_ms: number, 
+/**
+ * True only in the history, for a run that is still under way.
+ */
+running: boolean, interrupted: boolean, error: EngineError | null, events_path: string | null, discovered: number, unchanged: number, parsed: number, extracted: number, imported: number, skipped: number, failed: number, moved: number, deleted_detected: number, retracted: number, deletions_held: number, tags_dropped: number, deduped: number, events: number, };
+
+export type SearchRequest = { 
+/**
+ * Plain words. Those in double quotes must stand together.
+ */
+query: string, collection?: string, connector?: string, limit?: number, 
+/**
+ * A passage needs only one of the words.
+ */
+any_word?: boolean, 
+/**
+ * The last word may be unfinished.
+ */
+as_you_type?: boolean, };
+
+export type SnippetPart = { text: string, marked: boolean, };
+
+export type Source = { source: string, 
+/**
+ * Its path under the connector's root.
+ */
+name: string, connector: string, collection: string, state: SourceState, 
+/**
+ * Whether `retract` took it out, so that it can be undone.
+ */
+retracted_by_user: boolean, doc_sha256: DocHash | null, title: string | null, parser: string | null, 
+/**
+ * The raw size.
+ */
+bytes: number, 
+/**
+ * When its current version was made.
+ */
+updated_at: Time | null, };
+
+export type SourceFilter = { connector?: string, state?: SourceState, 
+/**
+ * Part of the path under the root.
+ */
+name?: string, 
+/**
+ * Only the sources whose deletion waits for approval.
+ */
+held?: boolean, };
+
+export type SourceRef = { source: string, 
+/**
+ * Needed only when two connectors show the source.
+ */
+connector: string | null, };
+
+export type SourceState = "current" | "stale" | "missing" | "retracted" | "failed" | "skipped";
+
+export type Stage = "waiting" | "listing" | "working" | "stopping";
+
+export type SyncRequest = { dry_run: boolean, 
+/**
+ * Hash every file, whatever its fingerprint says.
+ */
+verify: boolean, retry_failed: boolean, approve_deletions: boolean, };
+
+/**
+ * Milliseconds since 1970, written as RFC 3339 in UTC.
+ */
+export type Time = string;
+
+export type Version = { 
+/**
+ * From 1, oldest first.
+ */
+number: number, current: boolean, doc_sha256: DocHash, created_at: Time, reason: Reason, raw_content_sha256: RawHash, bytes: number, parser: string, parser_version: string, };
