@@ -3,12 +3,14 @@
 mod decode;
 mod docx;
 mod flow;
+mod html;
 mod markdown;
 mod ooxml;
 mod package;
 mod pdf;
 mod pptx;
 mod registry;
+mod signature;
 mod text;
 mod xml;
 

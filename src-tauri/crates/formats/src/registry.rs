@@ -1,11 +1,27 @@
 //! Which format reads a file.
 
-use headwater_document::{Code, Diagnostic};
+mod unsupported;
 
-use crate::Format;
+use std::path::Path;
 
-static FORMATS: &[&dyn Format] =
-    &[&crate::docx::Docx, &crate::pptx::Pptx, &crate::markdown::Markdown, &crate::pdf::Pdf, &crate::text::Text];
+use headwater_document::Diagnostic;
+
+use crate::{
+    Format,
+    signature::{Signature, signature},
+};
+
+/// Their formats look inside a zip or compound file themselves, and tell encrypted from legacy.
+const CONTAINERS: &[&str] = &["docx", "pptx", "xlsx", "xls", "ods", "odt", "epub"];
+
+static FORMATS: &[&dyn Format] = &[
+    &crate::docx::Docx,
+    &crate::pptx::Pptx,
+    &crate::html::Html,
+    &crate::markdown::Markdown,
+    &crate::pdf::Pdf,
+    &crate::text::Text,
+];
 
 pub fn all() -> &'static [&'static dyn Format] {
     FORMATS
@@ -17,21 +33,36 @@ pub fn by_name(name: &str) -> Option<&'static dyn Format> {
 
 /// From the listing alone: by extension, then by content type.
 pub fn pick(name: &str, content_type: Option<&str>) -> Result<&'static dyn Format, Diagnostic> {
-    let extension = name.rsplit_once('.').map_or("", |(_, extension)| extension);
-    let media_type = content_type.and_then(|value| value.split(';').next()).unwrap_or("").trim();
-    let listed = |list: &[&str], value: &str| list.iter().any(|known| known.eq_ignore_ascii_case(value));
-    let mut formats = FORMATS.iter().copied();
-    formats
-        .clone()
-        .find(|format| listed(format.describe().extensions, extension))
-        .or_else(|| formats.find(|format| listed(format.describe().content_types, media_type)))
-        .ok_or_else(|| {
-            Diagnostic::new(Code::UnsupportedFormat, "No format reads this kind of file.", "Save it as a text file.")
-        })
+    let extension = Path::new(name).extension().unwrap_or_default().to_string_lossy().to_ascii_lowercase();
+    let media_type = content_type.and_then(|value| value.split(';').next()).unwrap_or("").trim().to_ascii_lowercase();
+    by_extension(&extension)
+        .or_else(|| FORMATS.iter().copied().find(|format| format.describe().content_types.contains(&&*media_type)))
+        .ok_or_else(|| unsupported::named(&extension, &media_type))
 }
 
 /// Once the bytes are in hand: the format that their signature calls for. It runs outside the
 /// workers, so it looks at signatures only and parses nothing.
-pub fn confirm(picked: &'static dyn Format, _bytes: &[u8]) -> Result<&'static dyn Format, Diagnostic> {
-    Ok(picked)
+pub fn confirm(picked: &'static dyn Format, bytes: &[u8]) -> Result<&'static dyn Format, Diagnostic> {
+    if bytes.is_empty() {
+        return Err(Diagnostic::empty());
+    }
+    let description = picked.describe();
+    let is_container = description.extensions.iter().any(|extension| CONTAINERS.contains(extension));
+    let is_text = description.content_types.iter().any(|content_type| content_type.starts_with("text/"));
+    let extension = match signature(bytes) {
+        None => return Ok(picked),
+        Some(Signature::Zip(_) | Signature::Compound) if is_container => return Ok(picked),
+        Some(Signature::Html { closed: false }) if is_text => return Ok(picked),
+        Some(Signature::Compound) => return Err(unsupported::disguised_compound()),
+        Some(Signature::Html { .. }) => "html",
+        Some(Signature::Of(extension) | Signature::Zip(extension)) => extension,
+    };
+    by_extension(extension).ok_or_else(|| unsupported::disguised(extension))
 }
+
+fn by_extension(extension: &str) -> Option<&'static dyn Format> {
+    FORMATS.iter().copied().find(|format| format.describe().extensions.contains(&extension))
+}
+
+#[cfg(test)]
+mod tests;

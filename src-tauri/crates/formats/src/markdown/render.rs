@@ -5,7 +5,7 @@ use std::mem::take;
 use headwater_document::{Builder, Diagnostic};
 use pulldown_cmark::{CodeBlockKind, Event, Options, Parser, Tag, TagEnd};
 
-use crate::flow::Flow;
+use crate::{flow::Flow, html};
 
 /// Strikethrough is off: without its marks, struck text would read as if it still held.
 const OPTIONS: Options = Options::ENABLE_TABLES.union(Options::ENABLE_FOOTNOTES).union(Options::ENABLE_MATH);
@@ -21,7 +21,7 @@ pub(super) fn write(markdown: &str, out: &mut Builder) -> Result<(), Diagnostic>
             Event::InlineMath(formula) => text.extend(["$", &formula, "$"]),
             Event::DisplayMath(formula) => text.extend(["$$", &formula, "$$"]),
             Event::FootnoteReference(label) => text.extend(["[", &label, "]"]),
-            Event::InlineHtml(tag) => text.push_str(if tag.starts_with("<br") { "\n" } else { "" }),
+            Event::InlineHtml(tag) => text.push_str(inline_html(&tag)),
             Event::SoftBreak => text.push(' '),
             Event::HardBreak => text.push('\n'),
             Event::Rule => writer.flow.end_paragraph(),
@@ -81,8 +81,11 @@ impl Writer<'_> {
             }
             TagEnd::HtmlBlock => {
                 let markup = take(&mut self.flow.text);
-                self.flow.text = scraper::Html::parse_fragment(&markup).root_element().text().collect();
-                self.flow.end_paragraph();
+                if inline_html(&markup) != markup {
+                    html::write_whole(&markup, self.flow.block())?;
+                } else {
+                    self.flow.block().paragraph(&markup);
+                }
             }
             TagEnd::BlockQuote(_) => self.quotes -= 1,
             TagEnd::List(_) => self.flow.close_list(),
@@ -101,4 +104,18 @@ impl Writer<'_> {
 /// Drops a trailing `{#id}`. The parser's own option would drop any text in braces.
 fn without_anchor(heading: &str) -> &str {
     heading.strip_suffix('}').and_then(|rest| rest.rsplit_once("{#")).map_or(heading, |(name, _)| name)
+}
+
+/// What a tag leaves in the text. `Vec<T>` and `<your name>` only look like HTML, and stay.
+fn inline_html(tag: &str) -> &str {
+    let inner = tag.trim_start().trim_start_matches(['<', '/']);
+    let name = inner.split(|c: char| !c.is_ascii_alphanumeric() && c != '-').next().unwrap_or("");
+    match name.to_ascii_lowercase().as_str() {
+        "br" | "li" | "p" => "\n",
+        "del" | "s" | "strike" if name.len() > 1 || name == "s" => "~~",
+        // A lone capital is a type parameter.
+        _ if name.len() == 1 && name.starts_with(char::is_uppercase) => tag,
+        name if name.is_empty() || html::is_known_tag(name) || tag.contains('=') => "",
+        _ => tag,
+    }
 }

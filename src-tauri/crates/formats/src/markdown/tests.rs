@@ -64,3 +64,10 @@ fn every_kind_of_line_end_reads_the_same() {
         assert_eq!(content.text, "# A\n\n```\nb\nc\n```");
     }
 }
+
+#[test]
+fn embedded_html_gives_its_text() {
+    let content = read("<h1 align=center>Pump</h1>\n<!-- draft -->\n\nPress <kbd>F1</kbd> for Vec<T> at <your host>.");
+    assert_eq!(content.text, "# Pump\n\nPress F1 for Vec<T> at <your host>.");
+    assert!(content.layout.locators.is_empty());
+}

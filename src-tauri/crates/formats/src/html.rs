@@ -1,0 +1,65 @@
+//! HTML: parse, select the main content, render it. Rendering knows nothing of selection.
+
+mod clutter;
+mod element;
+mod head;
+mod measure;
+mod parse;
+mod render;
+mod select;
+mod table;
+
+use headwater_document::{Builder, Code, Content, Diagnostic, limits};
+
+use crate::{
+    Description, Format, Input,
+    decode::{charset, decode},
+};
+
+pub(crate) use element::is_known_tag;
+
+pub(crate) struct Html;
+
+impl Format for Html {
+    fn describe(&self) -> &'static Description {
+        &Description {
+            name: "html",
+            version: 1,
+            extensions: &["html", "htm", "xhtml"],
+            content_types: &["text/html", "application/xhtml+xml"],
+            max_bytes: 16 * limits::MIB,
+            in_process_bytes: 0,
+        }
+    }
+
+    fn convert(&self, input: &Input<'_>) -> Result<Content, Diagnostic> {
+        let mut out = Builder::new();
+        let declared = charset(input.content_type).or_else(|| head::charset(input.bytes));
+        let page = parse::parse(&decode(input.bytes, declared, &mut out)?)?;
+        let root = *page.root_element();
+        out.title(&head::title(root));
+        let main = select::main_content(root);
+        render::write(&main.parts, &main.left_out, true, &mut out);
+        if out.is_empty() {
+            // A page of nothing but links or notices is still worth finding.
+            render::write(&[root], &Default::default(), true, &mut out);
+        }
+        if out.is_empty() && head::loads_content(root) {
+            return Err(Diagnostic::new(
+                Code::Empty,
+                "The page holds no text of its own: scripts or frames load its content.",
+                "Open it in a browser and save it as a complete web page or as a PDF.",
+            ));
+        }
+        Ok(Content { canonical_url: head::canonical_url(root), ..out.finish() })
+    }
+}
+
+/// Writes all that `markup` shows, for a format that embeds HTML. It leaves the locator alone.
+pub(crate) fn write_whole(markup: &str, out: &mut Builder) -> Result<(), Diagnostic> {
+    render::write(&[*parse::parse(markup)?.root_element()], &Default::default(), false, out);
+    Ok(())
+}
+
+#[cfg(test)]
+mod tests;

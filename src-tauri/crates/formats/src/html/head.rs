@@ -1,0 +1,44 @@
+//! What a page says about itself.
+
+use encoding_rs::Encoding;
+use scraper::node::Element;
+
+use super::{
+    element::{Node, attribute, element, has_word, text_of},
+    parse::parse,
+};
+
+/// Browsers promise 1 KiB, but honour later declarations too, and pages rely on it.
+const DECLARATION_BYTES: usize = 8 * 1024;
+
+/// The encoding that a `meta` element declares.
+pub(super) fn charset(bytes: &[u8]) -> Option<&'static Encoding> {
+    let start = parse(&String::from_utf8_lossy(&bytes[..bytes.len().min(DECLARATION_BYTES)])).ok()?;
+    let declared = named(*start.root_element(), "meta").find_map(|(_, meta)| match attribute(meta, "charset") {
+        Some(label) => Encoding::for_label_no_replacement(label.as_bytes()),
+        None => crate::decode::charset(attribute(meta, "http-equiv").and(attribute(meta, "content"))),
+    });
+    // A declaration that could be read as ASCII is not in UTF-16, whatever it says.
+    declared.map(Encoding::output_encoding)
+}
+
+pub(super) fn title(root: Node<'_>) -> String {
+    let is_drawing = |node: Node<'_>| element(node).is_some_and(|element| element.name() == "svg");
+    let title = named(root, "title").next().filter(|(node, _)| !node.ancestors().any(is_drawing));
+    title.map(|(node, _)| text_of(node)).unwrap_or_default()
+}
+
+/// Only a web address: a relative one means nothing in a saved file, and other schemes are unsafe to open.
+pub(super) fn canonical_url(root: Node<'_>) -> Option<String> {
+    let (_, link) = named(root, "link").find(|(_, link)| has_word(link, "rel", &["canonical"]))?;
+    let url = attribute(link, "href")?.trim();
+    (url.starts_with("https://") || url.starts_with("http://")).then(|| url.to_owned())
+}
+
+pub(super) fn loads_content(root: Node<'_>) -> bool {
+    root.descendants().filter_map(element).any(|element| matches!(element.name(), "script" | "frame" | "iframe"))
+}
+
+fn named<'a>(root: Node<'a>, name: &'a str) -> impl Iterator<Item = (Node<'a>, &'a Element)> {
+    root.descendants().filter_map(move |node| Some((node, element(node).filter(|element| element.name() == name)?)))
+}

@@ -1,0 +1,168 @@
+//! Writes elements as headings, paragraphs, lists, code and tables.
+
+use std::collections::HashSet;
+
+use ego_tree::NodeId;
+use headwater_document::{Builder, Locator, LocatorKind};
+use scraper::node::Element;
+
+use super::{
+    element::{Kind, Node, attribute, element, kind},
+    table,
+};
+use crate::flow::Flow;
+
+/// How far above a `pre` a highlighter's wrapper may name the language.
+const LANGUAGE_WRAPPERS: usize = 2;
+
+/// With `fragments`, each heading sets the locator.
+pub(super) fn write(parts: &[Node<'_>], left_out: &HashSet<NodeId>, fragments: bool, out: &mut Builder) {
+    let mut writer = Writer { flow: Flow::new(out), left_out, fragments };
+    for &part in parts {
+        writer.node(part);
+        writer.flow.block();
+    }
+}
+
+struct Writer<'a> {
+    flow: Flow<'a>,
+    left_out: &'a HashSet<NodeId>,
+    fragments: bool,
+}
+
+impl Writer<'_> {
+    fn node(&mut self, node: Node<'_>) {
+        if let Some(text) = node.value().as_text() {
+            push_running(&mut self.flow.text, text);
+        }
+        let Some((element, kind)) = self.shown(node) else { return };
+        match kind {
+            Kind::Unseen => {}
+            Kind::Inline => {
+                let (before, after) = marks(node, element, &self.flow.text);
+                self.flow.text.push_str(before);
+                self.children(node);
+                self.flow.text.push_str(after);
+            }
+            // Two breaks in a row are how many pages end a paragraph.
+            Kind::Break if self.flow.text.trim_end_matches([' ', '\u{a0}']).ends_with('\n') => {
+                self.flow.end_paragraph();
+            }
+            Kind::Break => self.flow.text.push('\n'),
+            Kind::Heading(level) => self.heading(node, level),
+            Kind::List => {
+                let start = attribute(element, "start").and_then(|start| start.trim().parse().ok());
+                self.flow.open_list((element.name() == "ol").then_some(start.unwrap_or(1)));
+                self.children(node);
+                self.flow.close_list();
+            }
+            Kind::Item => {
+                self.flow.open_item();
+                self.children(node);
+                self.flow.end_paragraph();
+            }
+            Kind::Code => {
+                let code = self.text(node, true);
+                self.flow.block().code(language(node).unwrap_or(""), &code);
+            }
+            Kind::Table if table::holds_data(node) => self.table(node),
+            Kind::Table | Kind::Block => {
+                self.flow.end_paragraph();
+                self.children(node);
+                self.flow.end_paragraph();
+            }
+        }
+    }
+
+    fn children(&mut self, node: Node<'_>) {
+        for child in node.children() {
+            self.node(child);
+        }
+    }
+
+    fn heading(&mut self, node: Node<'_>, level: u8) {
+        let name = self.text(node, false);
+        // A heading that was never closed holds the paragraphs after it.
+        if node.children().filter_map(element).filter(|child| child.name() == "p").count() > 1 {
+            return self.children(node);
+        }
+        let out = self.flow.block();
+        if self.fragments && !name.trim().is_empty() {
+            let mut elements = std::iter::once(node).chain(node.ancestors()).filter_map(element);
+            let id = elements.find_map(|element| element.id().filter(|id| !id.is_empty()));
+            out.locate(id.map(|id| Locator::new(LocatorKind::Fragment, id)));
+        }
+        if level == 1 {
+            out.title(&name);
+        }
+        out.heading(level, &name);
+    }
+
+    fn table(&mut self, node: Node<'_>) {
+        let caption = table::caption(node).map(|caption| self.text(caption, false));
+        let rows = table::grid(node, |cell| self.text(cell, false));
+        let out = self.flow.block();
+        out.paragraph(&caption.unwrap_or_default());
+        out.table(&rows);
+    }
+
+    /// All the text under `node`, with a line for each block.
+    fn text(&self, node: Node<'_>, verbatim: bool) -> String {
+        let mut text = String::new();
+        self.gather(node, verbatim, &mut text);
+        text
+    }
+
+    fn gather(&self, node: Node<'_>, verbatim: bool, text: &mut String) {
+        let end_line = |text: &mut String| text.extend((!text.ends_with('\n')).then_some('\n'));
+        for child in node.children() {
+            match (child.value().as_text(), self.shown(child)) {
+                (Some(run), _) if verbatim => text.push_str(&run.replace('\u{a0}', " ")),
+                (Some(run), _) => push_running(text, run),
+                (_, None | Some((_, Kind::Unseen))) => {}
+                (_, Some((_, Kind::Break))) => text.push('\n'),
+                (_, Some((element, Kind::Inline))) => {
+                    let (before, after) = marks(child, element, text);
+                    text.push_str(before);
+                    self.gather(child, verbatim, text);
+                    text.push_str(after);
+                }
+                _ => {
+                    end_line(text);
+                    self.gather(child, verbatim, text);
+                    end_line(text);
+                }
+            }
+        }
+    }
+
+    fn shown<'n>(&self, node: Node<'n>) -> Option<(&'n Element, Kind)> {
+        element(node).filter(|_| !self.left_out.contains(&node.id())).map(|element| (element, kind(node, element)))
+    }
+}
+
+fn push_running(text: &mut String, run: &str) {
+    for (index, line) in run.split('\n').enumerate() {
+        text.extend([if index == 0 { "" } else { " " }, line]);
+    }
+}
+
+/// What goes around an inline element whose bare text would say something else: 10³ is not 103.
+fn marks(node: Node<'_>, element: &Element, before: &str) -> (&'static str, &'static str) {
+    let first = node.descendants().find_map(|node| node.value().as_text()?.chars().next());
+    match (element.name(), first) {
+        ("del" | "s" | "strike", Some(_)) => ("~~", "~~"),
+        ("sup", Some('0'..='9' | '-' | '−')) if before.ends_with(|c: char| c.is_ascii_digit()) => ("^", ""),
+        ("q", _) => ("“", "”"),
+        ("button" | "label", _) => (" ", " "),
+        _ => ("", ""),
+    }
+}
+
+fn language(pre: Node<'_>) -> Option<&str> {
+    let near = pre.first_child().into_iter().chain([pre]).chain(pre.ancestors().take(LANGUAGE_WRAPPERS));
+    near.filter_map(|node| attribute(element(node)?, "class"))
+        .flat_map(str::split_ascii_whitespace)
+        .find_map(|class| ["language-", "lang-", "highlight-"].iter().find_map(|prefix| class.strip_prefix(prefix)))
+        .filter(|name| !matches!(*name, "default" | "none"))
+}

@@ -1,0 +1,94 @@
+//! Tells tables of data from tables that lay out a page, and puts cells in their columns.
+
+use super::element::{Kind, Node, attribute, element, has_word, kind};
+
+/// With no header cells, a table that has a longer cell than this is a page's layout.
+const LONGEST_CELL_BYTES: usize = 1000;
+const WIDEST_SPAN: usize = 100;
+/// A cell that spans rows is repeated so that each row reads alone, unless it is longer than this.
+const LONGEST_REPEAT_BYTES: usize = 200;
+/// Spans and ragged rows must not make a small table a vast grid.
+const MOST_SLOTS_PER_CELL: usize = 50;
+
+pub(super) fn holds_data(table: Node<'_>) -> bool {
+    let rows = rows(table);
+    let all_cells = || rows.iter().flat_map(|&row| cells(row));
+    let width = |&row: &Node<'_>| cells(row).map(|cell| span(cell, "colspan").min(WIDEST_SPAN)).sum::<usize>();
+    let widest = rows.iter().map(width).max().unwrap_or(0);
+    let has_header = all_cells().any(|cell| is(cell, &["th"]));
+    element(table).is_some_and(|table| !has_word(table, "role", &["presentation", "none"]))
+        && rows.len() > 1
+        && (has_header || rows.iter().any(|&row| cells(row).nth(1).is_some()))
+        && widest * rows.len() <= MOST_SLOTS_PER_CELL * all_cells().count()
+        && all_cells().all(|cell| fits_a_cell(cell, has_header))
+}
+
+/// The rows, with `read` giving each cell's text.
+pub(super) fn grid(table: Node<'_>, read: impl Fn(Node<'_>) -> String) -> Vec<Vec<String>> {
+    // For each column: how many more rows a cell from above covers, and its text.
+    let mut above: Vec<(usize, String)> = Vec::new();
+    let mut grid = Vec::new();
+    for row in rows(table) {
+        let (mut line, mut cells) = (Vec::new(), cells(row));
+        loop {
+            if let Some((left @ 1.., text)) = above.get_mut(line.len()) {
+                *left -= 1;
+                line.push(text.clone());
+            } else if let Some(cell) = cells.next() {
+                let mut text = read(cell);
+                for _ in 0..span(cell, "colspan").min(WIDEST_SPAN) {
+                    above.resize(above.len().max(line.len() + 1), Default::default());
+                    let left = span(cell, "rowspan") - 1;
+                    let repeats = left > 0 && text.len() <= LONGEST_REPEAT_BYTES;
+                    above[line.len()] = (left, if repeats { text.clone() } else { String::new() });
+                    line.push(std::mem::take(&mut text));
+                }
+            } else if line.len() < above.len() {
+                line.push(String::new());
+            } else {
+                break;
+            }
+        }
+        grid.push(line);
+    }
+    grid
+}
+
+pub(super) fn caption(table: Node<'_>) -> Option<Node<'_>> {
+    table.children().find(|&child| is(child, &["caption"]))
+}
+
+fn fits_a_cell(cell: Node<'_>, has_header: bool) -> bool {
+    let mut bytes = 0;
+    cell.descendants().all(|node| {
+        bytes += node.value().as_text().map_or(0, |text| text.trim().len());
+        match element(node).map(|element| kind(node, element)) {
+            Some(Kind::Table | Kind::Heading(1 | 2)) => false,
+            Some(Kind::Heading(_) | Kind::Code) => has_header,
+            _ => has_header || bytes <= LONGEST_CELL_BYTES,
+        }
+    })
+}
+
+fn rows(table: Node<'_>) -> Vec<Node<'_>> {
+    let mut groups: Vec<Node<'_>> = shown(table, &["thead", "tbody", "tfoot"]).collect();
+    groups.sort_by_key(|&group| is(group, &["tfoot"]));
+    groups.into_iter().flat_map(|group| shown(group, &["tr"])).collect()
+}
+
+fn cells(row: Node<'_>) -> impl Iterator<Item = Node<'_>> {
+    shown(row, &["td", "th"])
+}
+
+fn shown<'a>(parent: Node<'a>, names: &'static [&str]) -> impl Iterator<Item = Node<'a>> {
+    let is_shown = |node: Node<'_>| element(node).is_some_and(|element| kind(node, element) != Kind::Unseen);
+    parent.children().filter(move |&node| is(node, names) && is_shown(node))
+}
+
+fn span(cell: Node<'_>, name: &str) -> usize {
+    element(cell).and_then(|cell| attribute(cell, name)?.trim().parse().ok()).unwrap_or(1).max(1)
+}
+
+fn is(node: Node<'_>, names: &[&str]) -> bool {
+    element(node).is_some_and(|element| names.contains(&element.name()))
+}

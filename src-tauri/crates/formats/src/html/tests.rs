@@ -1,0 +1,121 @@
+use proptest::{prelude::*, test_runner::RngSeed};
+
+use super::*;
+
+const PROSE: &str = "Drain the housing before you loosen the cover, because the oil stays hot for an hour.";
+
+fn convert(bytes: &[u8], content_type: Option<&str>) -> Result<Content, Diagnostic> {
+    Html.convert(&Input { bytes, content_type, ..Input::default() })
+}
+
+fn read(markup: &str) -> Content {
+    convert(markup.as_bytes(), None).unwrap()
+}
+
+fn on_a_site(content: &str) -> Content {
+    let links = "<li><a href=/shop>Spare parts and service plans</a>".repeat(8);
+    read(&format!(
+        "<div><ul>{links}</ul></div>{content}<div id=cookieBar><p>This site stores cookies. {PROSE}</div><footer>Imprint"
+    ))
+}
+
+#[test]
+fn a_tiny_page_is_kept_whole() {
+    let content = read("<title>Note</title><link rel=canonical href=https://example.com/a>Shut <b>the</b>\nvalve.");
+    assert_eq!(content.text, "Shut the valve.");
+    assert_eq!(content.title.as_deref(), Some("Note"));
+    assert_eq!(content.canonical_url.as_deref(), Some("https://example.com/a"));
+}
+
+#[test]
+fn a_fragment_is_the_headings_id_or_its_nearest_ancestors() {
+    let content = read("<p>a<h1 id=top>Guide</h1><p>b</p><section id=oil><div><h2>Oil</h2></div>c</section><h2>End");
+    let fragments: Vec<_> = (0..6).map(|n| content.layout.locator_at(n).map(|at| at.value.as_str())).collect();
+    assert_eq!(fragments, [None, Some("top"), Some("top"), Some("oil"), Some("oil"), None]);
+    assert_eq!(content.layout.section_at(4), Some("Guide > Oil"));
+}
+
+#[test]
+fn an_article_loses_the_site_around_it_and_keeps_its_heading() {
+    let comments = format!("<p>A reader says: {PROSE}").repeat(6);
+    let content = on_a_site(&format!(
+        "<div class=sidebar-layout><h1>Pumps</h1><div><p>{PROSE}<p>{PROSE}<div class=related-posts>More</div>\
+         <p>{PROSE}</div><div id=comments>{comments}</div></div>"
+    ));
+    assert_eq!(content.text, format!("# Pumps\n\n{PROSE}\n\n{PROSE}\n\n{PROSE}"));
+}
+
+#[test]
+fn an_article_in_several_blocks_keeps_its_short_last_one() {
+    let body = format!("<p>{PROSE}").repeat(9);
+    let content =
+        on_a_site(&format!("<div><div class=part1>{body}</div><div class=part2><p>Last: {PROSE}</div></div>"));
+    assert!(content.text.ends_with(&format!("Last: {PROSE}")));
+}
+
+#[test]
+fn a_manual_keeps_its_code_notes_and_short_sections() {
+    let content = on_a_site(&format!(
+        "<div role=main><section><p>{PROSE}</section><section id=cookies><h2>Cookies<a href=#cookies>¶</a></h2>\
+         <div class=highlight-sh><pre><span class=comment># on</span>\n\n  run</pre></div>\
+         <aside class=footnote>Rarely.</aside><div><a href=b.html>Seals</a></div></section></div>"
+    ));
+    assert_eq!(content.text, format!("{PROSE}\n\n## Cookies\n\n```sh\n# on\n \n  run\n```\n\nRarely.\n\nSeals"));
+}
+
+#[test]
+fn lists_keep_their_numbers_and_depth() {
+    assert_eq!(read("<ol start=3><li><p>Drain<ul><li>slowly</ul><li>Fill</ol>").text, "3. Drain\n  - slowly\n4. Fill");
+}
+
+#[test]
+fn spanned_cells_stay_in_their_columns() {
+    let content = read("<table><tr><th colspan=2>Part<th>Nm<tr><td rowspan=2>Bolt<td>M6<td>9<tr><td>M8<td><p>22<p>dry");
+    assert_eq!(content.text, "| Part |  | Nm |\n| --- | --- | --- |\n| Bolt | M6 | 9 |\n| Bolt | M8 | 22 dry |");
+}
+
+#[test]
+fn a_layout_table_reads_as_paragraphs() {
+    assert_eq!(read("<table><tr><td><h1>Pumps</h1><td>One<br><br>Two<tr><td>End").text, "# Pumps\n\nOne\n\nTwo\n\nEnd");
+}
+
+#[test]
+fn hidden_text_is_dropped_and_raised_or_struck_text_is_marked() {
+    let content = read("<script>a</script><p hidden>b<p style='display: none'>c<p>10<sup>3</sup> at <del>9</del> 8");
+    assert_eq!(content.text, "10^3 at ~~9~~ 8");
+}
+
+#[test]
+fn the_content_type_outranks_a_declared_charset() {
+    let page = b"<meta http-equiv=Content-Type content='text/html; charset=iso-8859-15'>5 \xa4";
+    assert_eq!(convert(page, None).unwrap().text, "5 €");
+    assert_eq!(convert(page, Some("text/html; charset=windows-1252")).unwrap().text, "5 ¤");
+    assert_eq!(convert(b"<meta charset=utf-16>Oil", None).unwrap().text, "Oil");
+}
+
+#[test]
+fn nesting_is_read_up_to_the_limit_and_refused_past_it() {
+    assert_eq!(read(&format!("{}Deep", "<div>".repeat(parse::DEEPEST - 5))).text, "Deep");
+    for depth in [parse::DEEPEST, 1_000_000] {
+        assert_eq!(convert("<div>".repeat(depth).as_bytes(), None).unwrap_err().code, Code::ContentTooLarge);
+    }
+}
+
+#[test]
+fn a_page_that_scripts_fill_says_so() {
+    assert!(convert(b"<div id=app></div><script src=a.js></script>", None).unwrap_err().message.contains("scripts"));
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), ..ProptestConfig::default() })]
+
+    #[test]
+    fn any_tag_soup_gives_text_or_a_diagnostic(
+        markup in "(</?(html|main|nav|table|tr|td|th|ol|li|h1|pre|a|b|br|svg)( id=x| hidden| rowspan=3| colspan=2)?>|[a é]{0,70}){0,40}"
+    ) {
+        let content = convert(markup.as_bytes(), None).unwrap_or_else(Content::failed);
+        prop_assert!(!content.text.is_empty() || !content.diagnostics.is_empty());
+        let paragraphs = Content::paragraph_spans(&content.text).count();
+        prop_assert!(content.layout.locators.iter().all(|located| located.paragraph < paragraphs));
+    }
+}

@@ -1,0 +1,59 @@
+//! What to tell someone whose file no format reads.
+
+use headwater_document::{Code, Diagnostic};
+
+const GENERAL_REMEDY: &str = "Save or export it as PDF, .docx, HTML or plain text, or exclude it.";
+
+/// For a file that was turned down by its name or its content type.
+pub(super) fn named(extension: &str, media_type: &str) -> Diagnostic {
+    let (message, remedy) = match (kind(extension), extension, media_type) {
+        (Some((kind, remedy)), ..) => {
+            (format!("A .{extension} file is {kind}, which Headwater does not read."), remedy)
+        }
+        (None, "", "") => {
+            ("The file has no extension to tell its format by.".into(), "Rename it with its extension, such as .txt.")
+        }
+        (None, "", _) => (format!("Headwater does not read {media_type} content."), GENERAL_REMEDY),
+        (None, ..) => (format!("Headwater does not read .{extension} files."), GENERAL_REMEDY),
+    };
+    Diagnostic::new(Code::UnsupportedFormat, message, remedy)
+}
+
+/// For a file whose bytes are those of an `extension` file.
+pub(super) fn disguised(extension: &str) -> Diagnostic {
+    let (kind, remedy) = kind(extension).unwrap_or(("another kind of file", GENERAL_REMEDY));
+    let message = format!("Despite its name, the file is {kind} (.{extension}), which Headwater does not read.");
+    Diagnostic::new(Code::UnsupportedFormat, message, remedy)
+}
+
+pub(super) fn disguised_compound() -> Diagnostic {
+    Diagnostic::new(
+        Code::UnsupportedFormat,
+        "Despite its name, the file is a legacy or password-protected Office file.",
+        "Open it in Office and save it as .docx, .pptx or PDF, with no password.",
+    )
+}
+
+fn kind(extension: &str) -> Option<(&'static str, &'static str)> {
+    const AS_DOCX: &str = "Open it in Word or LibreOffice and save it as .docx.";
+    const AS_PPTX: &str = "Open it in PowerPoint or LibreOffice and save it as .pptx.";
+    Some(match extension {
+        "doc" | "dot" => ("a Word 97–2003 document", AS_DOCX),
+        "docm" | "dotm" => ("a Word document with macros", AS_DOCX),
+        "rtf" => ("a Rich Text document", AS_DOCX),
+        "odt" | "wpd" | "dotx" => ("a word processor’s document", AS_DOCX),
+        "ppt" | "pps" => ("a PowerPoint 97–2003 presentation", AS_PPTX),
+        "pptm" | "ppsm" => ("a PowerPoint presentation with macros", AS_PPTX),
+        "odp" | "ppsx" | "potx" => ("a presentation", AS_PPTX),
+        "pages" => ("an Apple Pages document", "Open it in Pages and export it as Word (.docx) or PDF."),
+        "xls" | "xlsx" | "xlsm" | "ods" | "numbers" => ("a spreadsheet", "Export it as PDF or HTML."),
+        "mht" | "mhtml" | "webarchive" => ("a web archive", "Open it and save it as HTML or PDF."),
+        "png" | "jpg" | "jpeg" | "gif" | "tif" | "tiff" | "bmp" | "webp" | "heic" => {
+            ("an image", "Save it as a searchable PDF with an OCR program, or exclude it if it holds no text.")
+        }
+        "zip" | "7z" | "rar" | "tar" | "gz" | "tgz" | "bz2" | "xz" | "zst" => {
+            ("an archive", "Unpack it and add the files that it holds.")
+        }
+        _ => return None,
+    })
+}
