@@ -46,6 +46,7 @@ impl Style {
                 "numPr" => (style.list, style.list_level) = (number(property, "numId"), number(property, "ilvl")),
                 "vanish" => style.hidden = Some(is_on(property)),
                 "vertAlign" => style.raised = property.attribute("val").map(|place| place == "superscript"),
+                "rFonts" if property.attribute("asciiTheme").is_some() => style.font = Some(None),
                 "rFonts" => style.font = property.attribute("ascii").map(|name| Font::named(&name)),
                 _ => {}
             }

@@ -86,6 +86,8 @@ impl Reader<'_, '_> {
             (_, Some(body)) => match placeholder.map(|placeholder| placeholder.role) {
                 Some(Role::Title) if self.page.title.is_empty() => self.page.title = drawing::text(body),
                 Some(Role::Footer) => self.page.footers.push(drawing::text(body)),
+                // Authors type the name of an event into the place for the date.
+                Some(Role::Furniture) if body.find("fld").is_none() => self.page.footers.push(drawing::text(body)),
                 Some(Role::Furniture) => {}
                 _ if is_slide_number(body) => {}
                 _ => blocks = bullets::paragraphs(body, inherited.bullets),

@@ -47,6 +47,12 @@ fn a_table_that_only_frames_the_page_reads_as_its_content() {
 }
 
 #[test]
+fn tables_nested_as_deep_as_is_allowed_are_read() {
+    let body = (0..80).fold("{[Core]}".to_owned(), |inner, _| table(&[&["{[A]}", "{[B]}"], &["{[C]}", &inner]]));
+    assert!(text(&body, &[]).ends_with("| C | Core |"));
+}
+
+#[test]
 fn an_absurd_span_costs_nothing() {
     let body = table(&[&[r#"<w:tcPr><w:gridSpan w:val="4000000000"/></w:tcPr>{[A]}"#, "{[B]}"]]);
     assert_eq!(text(&body, &[]), "| A | B |\n| --- | --- |");

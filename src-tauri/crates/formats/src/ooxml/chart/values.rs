@@ -11,6 +11,8 @@ pub(super) type Points = BTreeMap<u32, String>;
 
 /// The serial number of the last day of the year 9999.
 const LAST_DAY: f64 = 2_958_465.0;
+/// A category this long takes no more outer levels, each of which copies it.
+const LABEL_BYTES: usize = 1000;
 
 pub(super) fn points(source: Element<'_>, from_1904: bool) -> Points {
     let mut points = Points::new();
@@ -27,7 +29,11 @@ pub(super) fn points(source: Element<'_>, from_1904: bool) -> Points {
             let number = text.trim().parse::<f64>().ok().filter(|number| numeric && number.is_finite());
             let text = number.map_or_else(|| text.trim().to_owned(), |number| format.show(number, from_1904));
             let entry = points.entry(point.number("idx").unwrap_or(0)).or_default();
-            *entry = if entry.is_empty() { text } else { format!("{text} {entry}") };
+            if entry.is_empty() {
+                *entry = text;
+            } else if entry.len() < LABEL_BYTES {
+                *entry = format!("{text} {entry}");
+            }
         }
     }
     points

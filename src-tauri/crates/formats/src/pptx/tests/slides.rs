@@ -79,6 +79,12 @@ fn bullets_come_from_the_master_and_its_fixed_text_is_read_once() {
 }
 
 #[test]
+fn a_typed_date_line_is_read_and_an_automatic_one_is_not() {
+    let automatic = placeholder("type='dt'", "{<a:fld type='datetime1'><a:t>1/2/2020</a:t></a:fld>}");
+    assert_eq!(slide(&(automatic + &placeholder("type='dt'", "{[Oslo, May]}"))).text, "Oslo, May");
+}
+
+#[test]
 fn automatic_numbers_count_by_level() {
     let item = |level: u8, scheme: &str| format!("{{<a:pPr lvl='{level}'><a:buAutoNum {scheme}/></a:pPr>[x]}}");
     let (outer, inner) = (item(0, "type='arabicPeriod' startAt='3'"), item(1, "type='alphaLcParenR'"));
