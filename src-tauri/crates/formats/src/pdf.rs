@@ -2,6 +2,7 @@
 //! Glyphs live for one page, words for a few, and only text is kept for the whole document.
 
 mod block;
+mod code;
 mod geometry;
 mod headings;
 mod hyphens;
@@ -12,6 +13,8 @@ mod problems;
 mod quality;
 mod reader;
 mod script;
+#[cfg(test)]
+mod sketch;
 mod write;
 
 use headwater_document::{Content, Diagnostic, limits};
@@ -64,3 +67,6 @@ fn lay_out(
     }
     Ok(layout.finish())
 }
+
+#[cfg(test)]
+mod tests;

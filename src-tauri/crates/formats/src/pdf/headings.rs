@@ -2,6 +2,7 @@
 
 use super::{
     block::{BOLDER, Block, Kind, differ_in_weight},
+    code,
     geometry::{share, weighted_median},
     hyphens,
     outline::Entry,
@@ -28,6 +29,7 @@ const DEEPEST: u8 = 6;
 struct Body {
     size: f32,
     weight: f32,
+    fixed_width: bool,
 }
 
 impl Body {
@@ -36,12 +38,17 @@ impl Body {
             let known = blocks.clone().filter(|block| measure(block) > 0.0);
             weighted_median(known.map(|block| (measure(block), block.text.len()))).unwrap_or(f32::MAX)
         };
-        Self { size: typical(|block| block.size), weight: typical(|block| block.weight) }
+        Self {
+            size: typical(|block| block.size),
+            weight: typical(|block| block.weight),
+            fixed_width: code::is_typewritten(blocks.clone()),
+        }
     }
 
     /// How a heading stands out, such that a greater rank is a higher heading.
     fn rank(self, block: &Block) -> Option<u32> {
-        let bold = block.weight > BOLDER * self.weight;
+        // Fixed-width fonts are heavy without being bold.
+        let bold = block.weight > BOLDER * self.weight && (self.fixed_width || !block.fixed_width);
         let text = block.text.as_str();
         let is_sentence = text.ends_with(['.', ',', ';', '。']) || script::starts_lowercase(text);
         let stands_out = if block.size > LARGER * self.size {

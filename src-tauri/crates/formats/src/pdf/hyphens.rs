@@ -130,3 +130,54 @@ fn halves(before: &str, after: &str) -> (String, String) {
     let head = before.rsplit(ends_word).next().unwrap_or("");
     (head.to_lowercase(), after.split(ends_word).next().unwrap_or("").to_lowercase())
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn paragraph(lines: &[&str]) -> Block {
+        let mut text = String::new();
+        lines.iter().for_each(|line| join(&mut text, line));
+        Block { text, open: true, ..Block::default() }
+    }
+
+    fn mended(lines: &[&str]) -> String {
+        let mut pages = [vec![paragraph(lines)]];
+        mend(&mut pages);
+        pages[0][0].text.clone()
+    }
+
+    #[test]
+    fn a_word_broken_at_the_line_end_is_made_whole() {
+        assert_eq!(mended(&["the impel-", "ler turns"]), "the impeller turns");
+    }
+
+    #[test]
+    fn a_hyphen_stays_when_the_document_spells_the_word_with_it() {
+        assert_eq!(mended(&["a re-entry valve for re-", "entry"]), "a re-entry valve for re-entry");
+    }
+
+    #[test]
+    fn a_hyphen_stays_between_two_words_that_the_document_uses_alone() {
+        assert_eq!(mended(&["water is tight; a water-", "tight lid"]), "water is tight; a water-tight lid");
+    }
+
+    #[test]
+    fn a_hyphen_stays_in_names_ranges_addresses_and_before_a_conjunction() {
+        assert_eq!(mended(&["Rolls-", "Royce 10-", "12"]), "Rolls-Royce 10-12");
+        assert_eq!(mended(&["https://a.example/pump-", "guide"]), "https://a.example/pump-guide");
+        assert_eq!(mended(&["pre-", "and post-war"]), "pre- and post-war");
+    }
+
+    #[test]
+    fn chinese_lines_are_joined_without_a_space() {
+        assert_eq!(mended(&["关闭阀", "门之后"]), "关闭阀门之后");
+    }
+
+    #[test]
+    fn a_word_broken_at_the_page_end_is_finished_on_that_page() {
+        let mut pages = [vec![paragraph(&["the impel-"])], vec![paragraph(&["ler turns"])]];
+        mend(&mut pages);
+        assert_eq!([&pages[0][0].text, &pages[1][0].text], ["the impeller", "turns"]);
+    }
+}

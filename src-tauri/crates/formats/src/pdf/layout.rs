@@ -79,3 +79,6 @@ impl Layout {
         self.done.push(page);
     }
 }
+
+#[cfg(test)]
+mod tests;

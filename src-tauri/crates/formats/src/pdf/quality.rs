@@ -94,3 +94,60 @@ fn cannot_be_a_word(word: &str) -> bool {
     let plain = share(word.chars(), |c| c.is_ascii_alphabetic());
     vowels < 0.15 || plain < 0.4
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::pdf::{
+        layout::frames,
+        sketch::{PROSE, Sketch},
+    };
+
+    fn verdict(sketch: Sketch) -> Verdict {
+        judge(&sketch.page, &frames(&sketch.page))
+    }
+
+    #[test]
+    fn a_blank_page_or_a_few_typed_words_is_no_problem() {
+        assert_eq!(verdict(Sketch::new()), Verdict::Sound);
+        assert_eq!(verdict(Sketch::new().text(250.0, 400.0, "Part II")), Verdict::Sound);
+    }
+
+    #[test]
+    fn a_picture_with_only_a_typed_header_is_a_scan() {
+        assert_eq!(verdict(Sketch::new().picture()), Verdict::Scan);
+        assert_eq!(
+            verdict(Sketch::new().picture().text(50.0, 30.0, "Received by fax on 3 May, sheet 2 of 9")),
+            Verdict::Scan
+        );
+    }
+
+    #[test]
+    fn text_over_a_background_picture_is_no_scan() {
+        assert_eq!(verdict(Sketch::new().picture().lines(50.0, 300.0, &PROSE)), Verdict::Sound);
+    }
+
+    #[test]
+    fn text_turned_to_outlines_is_a_scan() {
+        let mut sketch = Sketch::new();
+        sketch.page.curves = 5000;
+        assert_eq!(verdict(sketch), Verdict::Scan);
+    }
+
+    #[test]
+    fn the_more_glyphs_are_unmapped_the_worse_the_verdict() {
+        let spoilt = |letters: &str| {
+            verdict(Sketch::new().text(50.0, 300.0, &PROSE.join(" ").replace(|c| letters.contains(c), "\u{e001}")))
+        };
+        assert_eq!(spoilt("g"), Verdict::Spoilt);
+        assert_eq!(spoilt("et"), Verdict::Gaps);
+        assert_eq!(spoilt("abcdefghilmnoprst"), Verdict::Garbled);
+    }
+
+    #[test]
+    fn glyphs_mapped_to_the_wrong_letters_are_garbled() {
+        let shifted: String =
+            PROSE.join(" ").chars().map(|c| if c == ' ' { c } else { char::from(c as u8 | 0x80) }).collect();
+        assert_eq!(verdict(Sketch::new().text(50.0, 300.0, &shifted)), Verdict::Garbled);
+    }
+}

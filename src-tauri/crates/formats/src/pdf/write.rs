@@ -4,6 +4,7 @@ use headwater_document::{Builder, ListItem, Locator, LocatorKind, Rect};
 
 use super::{
     block::{Block, Kind},
+    code,
     geometry::{Bounds, ratio},
     headings, hyphens,
     outline::Entry,
@@ -21,7 +22,7 @@ const PLACEHOLDER_TITLES: [&str; 6] =
 
 pub(super) fn document(mut pages: Vec<Vec<Block>>, outline: &[Entry], title: Option<String>) -> Builder {
     hyphens::mend(&mut pages);
-    settle_code(&mut pages);
+    code::settle(&mut pages);
     headings::detect(&mut pages);
     let mut out = Builder::new();
     if let Some(title) = title.filter(|title| is_real_title(title)).as_deref().or_else(|| largest_heading(&pages)) {
@@ -60,17 +61,6 @@ pub(super) fn document(mut pages: Vec<Vec<Block>>, outline: &[Entry], title: Opt
         }
     }
     out
-}
-
-/// A fixed-width font marks code only in a document that is mostly set in another.
-fn settle_code(pages: &mut [Vec<Block>]) {
-    let is_code = |block: &Block| matches!(block.kind, Kind::Code(_));
-    let bytes = |code: bool| {
-        pages.iter().flatten().filter(|block| block.fixed_width == code).map(|block| block.text.len()).sum::<usize>()
-    };
-    if bytes(true) > 2 * bytes(false) {
-        pages.iter_mut().flatten().filter(|block| is_code(block)).for_each(|block| block.kind = Kind::Text);
-    }
 }
 
 fn is_real_title(title: &str) -> bool {

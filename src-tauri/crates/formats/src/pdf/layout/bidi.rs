@@ -55,3 +55,29 @@ fn mirror(c: char) -> char {
         .find_map(|&(open, close)| (c == open).then_some(close).or((c == close).then_some(open)))
         .unwrap_or(c)
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn backwards(text: &str) -> String {
+        text.chars().rev().collect()
+    }
+
+    #[test]
+    fn numbers_and_latin_words_keep_their_order_in_a_right_to_left_line() {
+        let seen = format!("{} 12-15 {} Linux 6.1 {}", backwards("يوما"), backwards("خلال"), backwards("تثبيت"));
+        assert_eq!(logical(seen, true), "تثبيت Linux 6.1 خلال 12-15 يوما");
+    }
+
+    #[test]
+    fn a_hebrew_phrase_in_an_english_line_is_turned_in_place() {
+        assert_eq!(logical(format!("say {} now", backwards("בוקר טוב")), false), "say בוקר טוב now");
+    }
+
+    #[test]
+    fn brackets_come_out_right_whether_named_by_shape_or_by_meaning() {
+        assert_eq!(logical(backwards("מחיר (כולל) סופי"), true), "מחיר (כולל) סופי");
+        assert_eq!(logical(backwards("מחיר )כולל( סופי"), true), "מחיר (כולל) סופי");
+    }
+}

@@ -20,7 +20,7 @@ const USUAL_LEADING: f32 = 1.3;
 const LEADINGS: std::ops::Range<f32> = 0.8..2.7;
 const PARAGRAPH_GAP: f32 = 0.25;
 /// A step wider than this is believed to be a page's leading only when it is seen twice.
-const LOOSE_LEADING: f32 = 1.6;
+const LOOSE_LEADING: f32 = 1.9;
 /// How much room a line may leave, beyond the next word, and still have been full.
 const RAG: f32 = 1.5;
 /// Lines narrower than the first are labels; up to the second, it takes more than width to show that they wrap.
@@ -182,7 +182,10 @@ impl<'l> Breaks<'l> {
             Join::Wrap
         } else if seam.ended && share(self.around(seam.index, NEAR), |line| script::ends_sentence(&line.text)) > 0.8 {
             Join::Paragraph
-        } else if above.width() < SURE_MEASURE * above.size && !seam.in_item {
+        } else if above.width() < SURE_MEASURE * above.size
+            && !seam.in_item
+            && !self.around(seam.index, NEAR).any(|line| script::starts_lowercase(&line.text))
+        {
             Join::Line
         } else {
             Join::Wrap
@@ -225,7 +228,12 @@ impl Seam<'_> {
         let Self { above, line, .. } = self;
         let is_label = above.text.ends_with(':') && above.width() < SURE_MEASURE * above.size;
         let is_long = !above.tabbed && above.width() > NARROWEST_MEASURE * above.size;
-        if above.text.ends_with('-') || self.runs_on() && (is_long || self.shift > INDENT) {
+        let in_unspaced_item = self.in_item
+            && is_long
+            && !self.ended
+            && above.text.ends_with(char::is_alphabetic)
+            && above.text.ends_with(script::is_unspaced);
+        if above.text.ends_with('-') || in_unspaced_item || self.runs_on() && (is_long || self.shift > INDENT) {
             Join::Wrap
         } else if self.ended && !is_label || self.in_item && line.start - self.head.start < INDENT * line.size / 2.0 {
             Join::Paragraph

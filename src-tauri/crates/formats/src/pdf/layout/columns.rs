@@ -19,6 +19,10 @@ const FULL_LINE: f32 = 0.75;
 const MOST: f32 = 0.7;
 /// Columns of running text differ in width by less than this factor.
 const LIKE_WIDTH: f32 = 1.35;
+/// Columns were painted apart when the painting crossed their gutter once in this many lines, or less.
+const LINES_PER_CROSSING: usize = 4;
+/// The part of its lines that start in lower case in a column of running text.
+const RUNNING_SHARE: f32 = 0.4;
 
 /// What some rows hold between two gutters.
 pub(super) struct Column<'r, 'w> {
@@ -51,7 +55,7 @@ impl<'r, 'w> Column<'r, 'w> {
 
     /// Its lines start in the middle of sentences, as a table's cells do not.
     fn runs_on(&self) -> bool {
-        self.share(|words| words[0].text.starts_with(|c: char| c.is_alphabetic() && !c.is_uppercase())) >= 0.4
+        self.share(|words| words[0].text.starts_with(|c: char| c.is_alphabetic() && !c.is_uppercase())) >= RUNNING_SHARE
     }
 
     pub(super) fn is_numeric(&self) -> bool {
@@ -134,31 +138,57 @@ pub(super) fn divide(rows: &[Row<'_>], gutters: &[f32]) -> Option<f32> {
     let divides = |x: f32, left: &Column<'_, '_>, right: &Column<'_, '_>| {
         let sides = Sides::of(rows, x);
         let crossings = painted.windows(2).filter(|pair| (pair[0].1 < x) != (pair[1].1 < x)).count();
-        let fewer = left.cells.len().min(right.cells.len());
-        let level = left.shared_rows(right) as f32 / fewer as f32;
-        let prose = left.is_prose() && right.is_prose();
-        if !sides.are_apart() {
-            false
-        } else if has_table {
-            true
-        } else if crossings <= 1 || 4 * crossings <= sides.fewer() {
-            // Painted one side after the other, as only a few programs paint a table.
-            let labels = left.share(|words| words[words.len() - 1].text.ends_with(':')) >= MOST;
-            let is_cells = |column: &Column<'_, '_>| !column.is_prose() && !column.runs_on();
-            let is_wide = columns.len() > 2;
-            let short =
-                is_wide && fewer > 2 && is_cells(left) && is_cells(right) && left.cells.len() == right.cells.len();
-            let figures = right.is_numeric() || left.is_numeric() && !(is_wide && right.is_prose());
-            // Labels that wrap are not level with their figures.
-            let labelled = is_wide && right.is_numeric() && !(left.is_prose() && left.runs_on() && level < MOST / 2.0);
-            !labelled && (prose || level < MOST || !(labels || short || figures))
-        } else if prose {
-            let line_by_line = crossings > sides.fewer() && fewer > 3;
-            let alike = ratio(left.bounds.width(), right.bounds.width()) < LIKE_WIDTH;
-            !in_rows && level < 1.0 || line_by_line && alike && left.runs_on() && right.runs_on()
-        } else {
-            !in_rows && level < 0.5
-        }
+        let pair = Pair::new(left, right, columns.len() > 2);
+        let painted_apart = crossings <= 1 || LINES_PER_CROSSING * crossings <= sides.fewer();
+        let line_by_line = crossings > sides.fewer() && sides.fewer() > 3;
+        sides.are_apart()
+            && (has_table
+                || if painted_apart { !pair.is_clearly_table() } else { pair.is_clearly_text(in_rows, line_by_line) })
     };
     gutters.iter().zip(columns.windows(2)).find(|(x, pair)| divides(**x, &pair[0], &pair[1])).map(|(&x, _)| x)
+}
+
+/// The columns on the two sides of a gutter.
+struct Pair<'c, 'r, 'w> {
+    left: &'c Column<'r, 'w>,
+    right: &'c Column<'r, 'w>,
+    /// There are more columns than these.
+    among_others: bool,
+    /// The part of the shorter one's lines that share a baseline with the other's.
+    level: f32,
+    prose: bool,
+}
+
+impl<'c, 'r, 'w> Pair<'c, 'r, 'w> {
+    fn new(left: &'c Column<'r, 'w>, right: &'c Column<'r, 'w>, among_others: bool) -> Self {
+        let level = left.shared_rows(right) as f32 / left.cells.len().min(right.cells.len()) as f32;
+        Self { left, right, among_others, level, prose: left.is_prose() && right.is_prose() }
+    }
+
+    /// Although it was painted one column after the other, as only a few programs paint a table.
+    fn is_clearly_table(&self) -> bool {
+        let Self { left, right, among_others, .. } = *self;
+        let in_step = left.cells.len().abs_diff(right.cells.len()) <= 1 && !right.is_prose();
+        let labels = left.share(|words| words[words.len() - 1].text.ends_with(':')) >= MOST;
+        let figures = right.is_numeric() || left.is_numeric() && (!among_others || in_step);
+        let short =
+            among_others && in_step && left.cells.len() > 2 && !left.is_prose() && !left.runs_on() && !right.runs_on();
+        self.labels_figures() || !self.prose && self.level >= MOST && (labels || figures || short)
+    }
+
+    /// Although the painting went back and forth between the two.
+    fn is_clearly_text(&self, in_rows: bool, line_by_line: bool) -> bool {
+        let Self { left, right, .. } = *self;
+        if self.prose {
+            let alike = ratio(left.bounds.width(), right.bounds.width()) < LIKE_WIDTH;
+            !in_rows && self.level < 1.0 || line_by_line && alike && left.runs_on() && right.runs_on()
+        } else {
+            !in_rows && self.level < 0.5 && !(line_by_line && self.labels_figures())
+        }
+    }
+
+    /// Labels that wrap are not level with their figures.
+    fn labels_figures(&self) -> bool {
+        self.among_others && self.right.is_numeric() && !(self.left.is_prose() && self.left.runs_on())
+    }
 }

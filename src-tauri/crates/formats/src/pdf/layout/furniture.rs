@@ -18,7 +18,8 @@ const CLEARANCE: f32 = 0.6;
 const NUMBER_CLEARANCE: f32 = 1.5;
 /// Larger type than this, against the page's own, is a title, however often it is repeated.
 const LARGEST: f32 = 1.25;
-/// This near the edge, type may be larger, and a number on its own needs no other page to confirm it.
+const LARGEST_ON_SLIDE: f32 = 1.05;
+/// This near the edge, a numbered row may be larger, and a number on its own needs no other page to confirm it.
 const RIM: f32 = 0.08;
 const LARGEST_IN_RIM: f32 = 1.7;
 /// A number this far from the page's own is a page number only when it stands on its own.
@@ -58,11 +59,14 @@ impl Edges {
         let mut sides = Vec::new();
         for (index, frame) in frames.iter().enumerate() {
             let (page, mut rows) = (frame.bounds(), rows(&frame.words));
+            let largest = if page.width() > page.height() { LARGEST_ON_SLIDE } else { LARGEST };
             for edge in [page.top, page.bottom] {
                 let depth = |row: &Row<'_>| (row.baseline - edge).abs();
                 // Text at a slant is a watermark, wherever it stands.
                 let in_rim = |row: &Row<'_>| depth(row) < RIM * page.height();
-                let is_small = |row: &Row<'_>| row.size <= body * if in_rim(row) { LARGEST_IN_RIM } else { LARGEST };
+                let is_numbered = |row: &Row<'_>| in_rim(row) && folio(row).is_some();
+                let is_small =
+                    |row: &Row<'_>| row.size <= body * if is_numbered(row) { LARGEST_IN_RIM } else { largest };
                 let is_outer =
                     |row: &Row<'_>| frame.is_slanted() || depth(row) < MARGIN * page.height() && is_small(row);
                 let outer =
@@ -82,9 +86,6 @@ impl Edges {
 impl EdgeRow {
     fn new(frame: usize, row: &Row<'_>, depth: f32, in_rim: bool, next: Option<&Row<'_>>) -> Self {
         let text = lines::text(&row.words);
-        let mut parts = row.words.chunk_by(|a, b| b.bounds.left - a.bounds.right < NUMBER_CLEARANCE * row.size);
-        let folio =
-            [parts.next(), parts.next_back()].into_iter().flatten().find_map(|words| page_number(&lines::text(words)));
         Self {
             frame,
             words: row.words.iter().map(|word| word.order).collect(),
@@ -97,7 +98,7 @@ impl EdgeRow {
                 script::key(&text).replace(char::is_numeric, "")
             },
             numbers: text.split(|c: char| !c.is_ascii_digit()).filter_map(|digits| digits.parse().ok()).collect(),
-            folio,
+            folio: folio(row),
             clear: next.is_none_or(|next| -row.bounds.intersection(next.bounds).height() > CLEARANCE * row.size),
         }
     }
@@ -159,6 +160,11 @@ pub(super) fn remove(frames: &mut [Frame], edges: &[Edges], page: usize, page_co
     for row in doomed {
         frames[row.frame].words.retain(|word| word.table.is_some() || !row.words.contains(&word.order));
     }
+}
+
+fn folio(row: &Row<'_>) -> Option<i64> {
+    let mut parts = row.words.chunk_by(|a, b| b.bounds.left - a.bounds.right < NUMBER_CLEARANCE * row.size);
+    [parts.next(), parts.next_back()].into_iter().flatten().find_map(|words| page_number(&lines::text(words)))
 }
 
 /// `7`, `- 7 -`, `vii`, `Page 7 of 9`, `7/9`.

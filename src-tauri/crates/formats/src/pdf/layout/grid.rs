@@ -19,6 +19,8 @@ const LEAST_FILLED: f32 = 0.25;
 const LEAST_FILLED_WITH_SIGNS: f32 = 0.7;
 /// A table with no more ruled rows than this may rule off only its head and its foot.
 const FEWEST_RULED_ROWS: usize = 3;
+/// With so few rows, a cell of more words than this is a frame around a page's text.
+const MOST_CELL_WORDS: usize = 250;
 /// A gap this wide, in ems, inside a cell is a column that has no rule.
 const INNER_GUTTER: f32 = 1.5;
 
@@ -82,7 +84,9 @@ fn read(grid: &Grid, words: &[&Word], turned: &[Word]) -> Option<Vec<Vec<String>
     }
     cells.retain(|row| row.iter().any(|cell| !cell.is_empty()));
     cells.iter_mut().for_each(|row| spread(row, inner));
-    if !is_table(&cells) || has_unruled_columns(&cells) {
+    let frames_text =
+        cells.len() <= FEWEST_RULED_ROWS && cells.iter().flatten().any(|cell| cell.len() > MOST_CELL_WORDS);
+    if frames_text || !is_table(&cells) || has_unruled_columns(&cells) {
         return None;
     }
     let few_rules = cells.len() <= FEWEST_RULED_ROWS;

@@ -12,7 +12,10 @@ pub(super) fn remove(words: &mut [Word]) {
         let (before, dots) = run.split_at_mut(usize::from(!is_dots(&run[0])));
         if dots.iter().map(|word| count(&word.text)).sum::<usize>() >= FEWEST_DOTS {
             dots.iter_mut().for_each(|word| word.text.clear());
-            before.iter_mut().for_each(|word| word.led = true);
+            for word in before {
+                word.led = true;
+                word.text.truncate(word.text.trim_end_matches(DOTS).len());
+            }
         }
     }
     words.iter_mut().for_each(cut_out);

@@ -64,8 +64,7 @@ pub(super) fn lines(rows: Vec<Row<'_>>) -> Vec<Line> {
             _ => merged.push(row),
         }
     }
-    let says_something = |line: &Line| line.text.contains(|c| c != UNMAPPED && c != ' ');
-    merged.iter().map(|row| line(row, right_to_left)).filter(says_something).collect()
+    merged.iter().map(|row| line(row, right_to_left)).collect()
 }
 
 pub(super) fn reads_right_to_left(rows: &[Row<'_>]) -> bool {

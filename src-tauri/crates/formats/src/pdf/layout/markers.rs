@@ -4,7 +4,7 @@ use crate::pdf::script;
 
 const BULLETS: &str = "•◦▪▫■█□●○◆◇♦❖►▶▸➢➤➔‣⁃✓✔✗☐☑☒❑❒★※";
 /// These also occur in running text.
-const DASHES: &str = "-–—−∙·・";
+const DASHES: &str = "-–—−∙·・.";
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Marker {
@@ -44,4 +44,30 @@ pub(super) fn is_marker(word: &str) -> bool {
     let is_number =
         label.split('.').all(|part| (1..=3).contains(&part.chars().count()) && part.chars().all(char::is_numeric));
     is_letter || is_number || (1..=4).contains(&count) && (all("ivx") || all("IVX") || all("一二三四五六七八九十"))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn bullets_numbers_and_letters_start_items() {
+        for (line, marker) in [
+            ("•Oil", "•"),
+            ("12. Oil", "12."),
+            ("(b) Oil", "(b)"),
+            ("iv) Oil", "iv)"),
+            ("[3] Oil", "[3]"),
+            ("二、注油", "二、"),
+        ] {
+            assert_eq!(leading(line).map(|(_, length)| &line[..length]), Some(marker));
+        }
+    }
+
+    #[test]
+    fn initials_years_and_negative_numbers_do_not() {
+        for line in ["J. Smith wrote", "2019. Then", "-5 degrees", "3.5 litres", "•"] {
+            assert_eq!(leading(line), None, "{line}");
+        }
+    }
 }

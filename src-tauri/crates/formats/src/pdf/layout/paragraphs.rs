@@ -9,7 +9,9 @@ use super::{
 use crate::pdf::{
     block::{Block, Kind, differ_in_weight},
     geometry::{Bounds, ratio, share, weighted_median},
-    hyphens, script,
+    hyphens,
+    page::UNMAPPED,
+    script,
 };
 
 /// How many notes, captions and labels may lie between the two parts of a paragraph.
@@ -29,7 +31,11 @@ pub(super) fn blocks(regions: Vec<Region>) -> Vec<Block> {
         match region {
             Region::Table(table) => blocks.push(table),
             Region::Text(lines) => {
-                for next in column(&lines, &leading) {
+                // An icon on its own says nothing.
+                for next in column(&lines, &leading)
+                    .into_iter()
+                    .filter(|block| block.text.contains(|c: char| c != UNMAPPED && !c.is_whitespace()))
+                {
                     let apart = resume(&mut blocks, next);
                     blocks.extend(apart);
                 }
@@ -95,14 +101,20 @@ fn indented(lines: &[Line], pitch: f32) -> String {
 
 /// Adds a block to the paragraph that the last column broke off, or gives it back.
 fn resume(blocks: &mut [Block], next: Block) -> Option<Block> {
-    let same_type = |block: &&mut Block| block.is_prose() && ratio(block.size, next.size) < EQUAL_SIZE;
-    let Some(last) = blocks.iter_mut().rev().take(MOST_BETWEEN).find(same_type) else { return Some(next) };
+    // Smaller type may lie between the two parts, but no heading.
+    let before = blocks.iter_mut().rev().take(MOST_BETWEEN).take_while(|block| block.size < EQUAL_SIZE * next.size);
+    let Some(last) = before.into_iter().find(|block| block.is_prose() && ratio(block.size, next.size) < EQUAL_SIZE)
+    else {
+        return Some(next);
+    };
     let (end, start) = (last.boxes[last.boxes.len() - 1], next.boxes[0]);
     let is_beside = start.top < end.bottom && end.intersection(start).width() < 0.0;
     // From right to left, `indent` is measured from the other side.
     let indent = if next.indent < 0.0 { next.indent + start.right } else { next.indent - start.left };
     let is_alike = next.lines > 1 && last.lines > 1 && ratio(end.width(), start.width()) < SAME_SIZE;
-    let runs_on = script::starts_lowercase(&next.text) || is_alike && indent.abs() < INDENT * next.size;
+    let runs_on = script::starts_lowercase(&next.text)
+        || last.text.ends_with(',')
+        || is_alike && indent.abs() < INDENT * next.size;
     let is_unfinished = last.open && !script::ends_sentence(&last.text);
     if next.kind != Kind::Text || differ_in_weight(last.weight, next.weight) || !(is_beside && runs_on && is_unfinished)
     {

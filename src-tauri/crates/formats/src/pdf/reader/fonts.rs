@@ -69,7 +69,7 @@ impl Fonts {
     }
 
     pub(super) fn recover(&mut self, glyph: &Glyph<'_>, resources: &Resources<'_>) -> Option<BfString> {
-        let Glyph::Outline(outline) = glyph else { return None };
+        let Glyph::Outline(outline) = glyph else { return tex_bitmap(glyph.char_code()) };
         let map = self.maps.entry(outline.font_data()?.postscript_name?).or_insert_with_key(|name| {
             CollectionMap::new(&find_font(name, resources, &mut HashSet::new(), DEEPEST_FORM)?)
         });
@@ -104,6 +104,16 @@ impl CollectionMap {
         };
         Some(Self { to_cid, to_text })
     }
+}
+
+/// TeX's bitmap fonts name no characters, but keep them at their usual codes. Where that guess is
+/// wrong, the page reads as nonsense and is reported.
+fn tex_bitmap(code: u32) -> Option<BfString> {
+    let ligature = |first: u32| {
+        ["ff", "fi", "fl", "ffi", "ffl"].get(code.checked_sub(first)? as usize).map(|letters| (*letters).to_owned())
+    };
+    let plain = || char::from_u32(code).filter(|c| matches!(c, ' '..='z')).map(BfString::Char);
+    ligature(11).or_else(|| ligature(27)).map(BfString::String).or_else(plain)
 }
 
 /// The composite font of that name, on a page or in the forms that it draws.

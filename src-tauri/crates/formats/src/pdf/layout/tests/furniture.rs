@@ -1,0 +1,64 @@
+use crate::pdf::sketch::{PROSE, Sketch, document};
+
+/// Eight pages of the same paragraph, each with something added for its number.
+fn book(add: impl Fn(Sketch, usize) -> Sketch) -> String {
+    document((1..=8).map(|number| add(Sketch::new().lines(150.0, 300.0, &PROSE), number)), &[]).text
+}
+
+fn bare() -> String {
+    book(|page, _| page)
+}
+
+#[test]
+fn a_running_header_is_kept_on_the_first_page_only() {
+    assert_eq!(
+        book(|page, _| page.text(150.0, 40.0, "Mills of the valley")),
+        format!("Mills of the valley\n\n{}", bare())
+    );
+}
+
+#[test]
+fn page_numbers_are_dropped_however_they_are_written() {
+    assert_eq!(book(|page, number| page.text(290.0, 770.0, &format!("- {} -", number + 1200))), bare());
+    assert_eq!(book(|page, number| page.text(290.0, 720.0, &format!("Page {number} of 8"))), bare());
+}
+
+#[test]
+fn a_header_that_changes_with_the_chapter_is_known_by_its_page_number() {
+    let chapters = ["", "", "Weirs", "Races", "Wheels", "Stones", "Sacks", "Carts", "Inns"];
+    assert_eq!(book(|page, number| page.row(&[150.0, 500.0], 40.0, &[chapters[number], &number.to_string()])), bare());
+}
+
+#[test]
+fn a_number_that_identifies_each_page_is_no_page_number() {
+    let text = book(|page, number| page.text(150.0, 100.0, &format!("Invoice {}", 7000 + number)));
+    assert_eq!(text.matches("Invoice 700").count(), 8);
+}
+
+#[test]
+fn a_title_that_several_slides_share_stays_on_each() {
+    assert_eq!(book(|page, _| page.size(16.0).text(150.0, 50.0, "Results")).matches("Results").count(), 8);
+}
+
+#[test]
+fn a_slanting_watermark_is_dropped_after_the_first_page() {
+    assert_eq!(
+        book(|page, _| page.size(40.0).direction(0.8, -0.6).text(150.0, 450.0, "DRAFT")).matches("DRAFT").count(),
+        1
+    );
+}
+
+#[test]
+fn a_head_in_the_side_margin_is_dropped() {
+    let wide = "These notes were gathered from the parish books and from people nearby.";
+    let with_wide = |page: Sketch| page.text(150.0, 400.0, wide);
+    assert_eq!(book(|page, _| with_wide(page).text(30.0, 300.0, "Mills")), book(|page, _| with_wide(page)));
+}
+
+#[test]
+fn line_numbers_do_not_break_up_the_sentences() {
+    let line = |page: Sketch, at: u8| {
+        page.row(&[40.0, 80.0], 150.0 + 24.0 * f32::from(at), &[&(at + 1).to_string(), PROSE[usize::from(at) % 6]])
+    };
+    assert_eq!((0..24).fold(Sketch::new(), line).read(), vec![PROSE.join(" "); 4].join("\n\n"));
+}

@@ -1,0 +1,6 @@
+//! Whole files, written here.
+
+mod failures;
+mod file;
+mod headings;
+mod reading;

@@ -1,0 +1,76 @@
+use headwater_document::Content;
+use lopdf::{Dictionary, Object, dictionary};
+
+use super::file::{File, convert, line};
+use crate::pdf::sketch::{PROSE, Sketch, document};
+
+fn sections(content: &Content) -> Vec<(usize, &str)> {
+    content.layout.sections.iter().map(|entry| (entry.paragraph, entry.section.as_str())).collect()
+}
+
+/// Two pages, and bookmarks that lead to them directly, by an action and by a name.
+fn outlined() -> File {
+    let first =
+        [line(600, "1 Weirs"), line(560, "The weir is old."), line(500, "Notes"), line(460, "It leaks.")].concat();
+    let mut file = File::new(&[&first, &[line(600, "It was mended."), line(300, "It holds now.")].concat()]);
+    let place = |page: usize, y: i64| vec![file.pages[page].into(), "XYZ".into(), 0.into(), y.into(), 0.into()];
+    let (weirs, notes, later) = (place(0, 612), place(0, 512), place(1, 320));
+    let document = &mut file.document;
+    let mut item = |title: &str, mut rest: Dictionary| {
+        rest.set("Title", lopdf::text_string(title));
+        document.add_object(rest)
+    };
+    let last = item("Notes", dictionary! { "Dest" => Object::string_literal("later") });
+    let child = item("Notes", dictionary! { "A" => dictionary! { "S" => "GoTo", "D" => notes } });
+    let first = item("Weirs", dictionary! { "Dest" => weirs, "First" => child, "Next" => last });
+    let outlines = document.add_object(dictionary! { "First" => first });
+    let names = dictionary! { "Names" => vec![Object::string_literal("later"), later.into()] };
+    let catalog = document.catalog_mut().unwrap();
+    catalog.set("Outlines", outlines);
+    catalog.set("Names", dictionary! { "Dests" => names });
+    file
+}
+
+#[test]
+fn the_outline_gives_the_sections_and_marks_its_headings() {
+    let content = outlined().read();
+    assert_eq!(
+        content.text,
+        "# 1 Weirs\n\nThe weir is old.\n\n## Notes\n\nIt leaks.\n\nIt was mended.\n\nIt holds now."
+    );
+    assert_eq!(sections(&content), [(0, "Weirs"), (2, "Weirs > Notes"), (5, "Notes")]);
+}
+
+#[test]
+fn the_outline_of_a_locked_file_is_read() {
+    let content = convert(&outlined().locked("sluice").bytes(), Some("sluice")).unwrap();
+    assert_eq!(sections(&content), sections(&outlined().read()));
+}
+
+#[test]
+fn with_no_outline_larger_and_bolder_type_makes_the_sections() {
+    let sketch = Sketch::new().size(18.0).text(50.0, 200.0, "Mills").size(10.0).lines(50.0, 230.0, &PROSE);
+    let sketch = sketch.bold(true).text(50.0, 330.0, "The wheel").bold(false).lines(50.0, 345.0, &PROSE);
+    let content = document([sketch], &[]);
+    assert_eq!(content.text, format!("# Mills\n\n{0}\n\n## The wheel\n\n{0}", PROSE.join(" ")));
+    assert_eq!(sections(&content), [(0, "Mills"), (2, "Mills > The wheel")]);
+    assert_eq!(content.title.as_deref(), Some("Mills"));
+}
+
+#[test]
+fn a_bold_font_is_told_from_its_strokes() {
+    let page = format!("BT /F2 10 Tf 60 420 Td (The wheel) Tj ET {}", line(400, "It has turned since the flood."));
+    assert_eq!(File::new(&[&page]).read().text, "# The wheel\n\nIt has turned since the flood.");
+}
+
+#[test]
+fn the_title_is_the_files_own_unless_that_is_a_file_name() {
+    let title = |own: &str| {
+        let mut file = File::new(&[&format!("BT /F1 20 Tf 60 600 Td (Weirs) Tj ET {}", line(500, "The weir is old."))]);
+        let info = file.document.add_object(dictionary! { "Title" => lopdf::text_string(own) });
+        file.document.trailer.set("Info", info);
+        file.read().title.unwrap()
+    };
+    assert_eq!(title("Wehre und Mühlen"), "Wehre und Mühlen");
+    assert_eq!(title("Microsoft Word - draft3.docx"), "Weirs");
+}
