@@ -6,6 +6,8 @@ use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 use encoding_rs::{Encoding, UTF_8};
 use headwater_document::{Builder, Code, Diagnostic};
 
+const COLOUR_START: &str = "\u{1b}[";
+
 /// The text, with `\n` for every line end. A byte order mark wins over `declared`, and that over
 /// the detector's guess. Bytes that the encoding lacks are reported to `out`.
 pub(crate) fn decode<'a>(
@@ -19,7 +21,7 @@ pub(crate) fn decode<'a>(
     if text.trim_end_matches('\0').contains('\0') {
         return Err(Diagnostic::new(
             Code::Corrupt,
-            "The file holds NUL bytes, so it is binary data, UTF-32, or UTF-16 with no byte order mark.",
+            "The file holds NUL bytes, as binary data does, and UTF-16 with no byte order mark.",
             "Save it as UTF-8 text, or exclude it if it is not text.",
         ));
     }
@@ -30,6 +32,7 @@ pub(crate) fn decode<'a>(
             "Open the file in an editor, mend those characters and save it as UTF-8.",
         ));
     }
+    let text = if text.contains(COLOUR_START) { without_colours(&text).into() } else { text };
     Ok(if text.contains('\r') { text.replace("\r\n", "\n").replace('\r', "\n").into() } else { text })
 }
 
@@ -40,6 +43,17 @@ pub(crate) fn charset(content_type: Option<&str>) -> Option<&'static Encoding> {
         .filter_map(|parameter| parameter.split_once('='))
         .find(|(name, _)| name.trim().eq_ignore_ascii_case("charset"))?;
     Encoding::for_label_no_replacement(label.trim().trim_matches(['"', '\'']).as_bytes())
+}
+
+/// Saved terminal output holds colour codes, whose remains would stick to the words they mark.
+fn without_colours(text: &str) -> String {
+    let mut runs = text.split(COLOUR_START);
+    let first = runs.next();
+    let rest = runs.map(|run| {
+        let after_numbers = run.trim_start_matches(|c: char| c.is_ascii_digit() || c == ';');
+        after_numbers.strip_prefix(['m', 'K']).unwrap_or(run)
+    });
+    first.into_iter().chain(rest).collect()
 }
 
 fn guess(bytes: &[u8]) -> &'static Encoding {
@@ -77,6 +91,11 @@ mod tests {
         let declared = Some("text/plain; Charset=\"ISO-8859-15\"");
         assert_eq!(read(b"5 \xa4", declared), Ok(("5 €".into(), false)));
         assert_eq!(read("5 €".as_bytes(), declared), Ok(("5 €".into(), false)));
+    }
+
+    #[test]
+    fn terminal_colours_are_dropped() {
+        assert_eq!(read(b"a \x1b[1;32mvalve\x1b[0m", None), Ok(("a valve".into(), false)));
     }
 
     #[test]

@@ -28,12 +28,18 @@ pub(super) fn is_marked(element: &Element, kind: Kind) -> bool {
         "aside" | "footer" => !is_note(),
         _ if has_word(element, "role", ROLES) => true,
         "article" | "code" | "pre" | "td" | "th" | "tr" | "dt" | "dd" | "h1" => false,
+        _ if matches!(kind, Kind::Heading(_)) && element.id().is_some() => false,
         name => {
-            // The id of a section or a heading is made from its title, which may be “Cookies”.
+            // The id of a section is made from its title, which may be “Cookies”.
             let is_titled = matches!(name, "section" | "span" | "a" | "li")
-                || matches!(kind, Kind::Heading(_))
                 || attribute(element, "class").is_some_and(|class| class.starts_with("sect"));
-            any_word(element, "class", is_furniture_word) || (!is_titled && any_word(element, "id", is_furniture_word))
+            // Only as the first word: reference manuals call their own text `doc-comment`.
+            let is_comment = attribute(element, "class").is_some_and(|class| {
+                class.split(' ').any(|name| name.starts_with("comment") && !name.starts_with("commentar"))
+            });
+            let is_named = any_word(element, "class", is_furniture_word)
+                || (!is_titled && any_word(element, "id", is_furniture_word));
+            (is_comment || is_named) && !is_note()
         }
     }
 }
@@ -63,7 +69,6 @@ fn is_furniture_word(word: &str) -> bool {
         "promo",
         "popup",
         "modal",
-        "comment",
         "comments",
         "noprint",
         "skip",

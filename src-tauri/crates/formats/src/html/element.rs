@@ -53,6 +53,10 @@ pub(super) fn text_of(node: Node<'_>) -> String {
     node.descendants().filter_map(|node| node.value().as_text()).map(|text| &**text).collect()
 }
 
+pub(super) fn links_within_page(element: &Element) -> bool {
+    element.name() == "a" && attribute(element, "href").is_some_and(|to| to.len() > 1 && to.starts_with('#'))
+}
+
 pub(crate) fn is_known_tag(name: &str) -> bool {
     kind_of_tag(name).is_some()
 }

@@ -1,12 +1,12 @@
 //! Lists a page's visible elements in order, each with the amount and kind of its own text.
 
-use std::ops::AddAssign;
+use std::{iter::successors, ops::AddAssign};
 
 use scraper::node::Element;
 
 use super::{
     clutter,
-    element::{Kind, Node, attribute, element, kind},
+    element::{Kind, Node, attribute, element, kind, links_within_page},
     table,
 };
 
@@ -30,7 +30,7 @@ pub(super) struct Entry<'a> {
 pub(super) struct Amount {
     /// Sentences, code and data.
     pub(super) prose: usize,
-    /// Links that are no part of a sentence.
+    /// Links to other pages that are no part of a sentence.
     pub(super) links: usize,
     pub(super) labels: usize,
 }
@@ -43,6 +43,37 @@ impl AddAssign for Amount {
     }
 }
 
+/// The elements in document order, the root first.
+pub(super) struct Page<'a>(pub(super) Vec<Entry<'a>>);
+
+impl Page<'_> {
+    /// The element itself, then its ancestors.
+    pub(super) fn lineage(&self, index: usize) -> impl Iterator<Item = usize> {
+        successors(Some(index), |&index| self.0[index].parent)
+    }
+
+    pub(super) fn children(&self, parent: usize) -> impl Iterator<Item = usize> {
+        let end = self.0[parent].end;
+        successors(Some(parent + 1), |&index| Some(self.0.get(index)?.end)).take_while(move |&index| index < end)
+    }
+
+    pub(super) fn holds(&self, outer: usize, inner: usize) -> bool {
+        (outer..self.0[outer].end).contains(&inner)
+    }
+
+    /// The text under each element, less what is dropped.
+    pub(super) fn totals(&self, dropped: &[bool]) -> Vec<Amount> {
+        let mut totals: Vec<Amount> = self.0.iter().map(|entry| entry.own).collect();
+        for (index, entry) in self.0.iter().enumerate().rev() {
+            if let Some(parent) = entry.parent.filter(|_| !dropped[index]) {
+                let total = totals[index];
+                totals[parent] += total;
+            }
+        }
+        totals
+    }
+}
+
 #[derive(Clone, Copy, Default)]
 struct Within {
     parent: Option<usize>,
@@ -52,10 +83,10 @@ struct Within {
     data: bool,
 }
 
-pub(super) fn measure(root: Node<'_>) -> Vec<Entry<'_>> {
+pub(super) fn measure(root: Node<'_>) -> Page<'_> {
     let mut entries = Vec::new();
     visit(root, Within::default(), &mut entries);
-    entries
+    Page(entries)
 }
 
 fn visit<'a>(node: Node<'a>, mut within: Within, entries: &mut Vec<Entry<'a>>) {
@@ -75,7 +106,7 @@ fn visit<'a>(node: Node<'a>, mut within: Within, entries: &mut Vec<Entry<'a>>) {
     let marked = (element.name() == "button" || !(within.data || in_sentence)) && clutter::is_marked(element, kind);
     entries.push(Entry { node, element, kind, parent: within.parent, end: 0, marked, own: Amount::default() });
     within.parent = Some(index);
-    within.link |= element.name() == "a" && attribute(element, "href").is_some();
+    within.link |= element.name() == "a" && attribute(element, "href").is_some() && !links_within_page(element);
     within.data |= kind == Kind::Code || (kind == Kind::Table && table::holds_data(node));
     if kind != Kind::Inline || marked {
         within.block = index;
@@ -88,5 +119,7 @@ fn visit<'a>(node: Node<'a>, mut within: Within, entries: &mut Vec<Entry<'a>>) {
     let is_sentence = own.labels >= SHORTEST_PROSE && !matches!(kind, Kind::Heading(_));
     if (is_sentence || within.data) && own.links <= 2 * own.labels {
         *own = Amount { prose: own.labels + own.links, ..Amount::default() };
+    } else if within.data {
+        own.labels += std::mem::take(&mut own.links);
     }
 }

@@ -1,13 +1,13 @@
 //! Finds the main content: start at the element with the most prose close under it, widen while
 //! that gains more than it costs, then leave out the furniture inside.
 
-use std::{collections::HashSet, iter::successors};
+use std::collections::HashSet;
 
 use ego_tree::NodeId;
 
 use super::{
-    element::{Kind, Node, attribute, element, has_word},
-    measure::{Amount, Entry, measure},
+    element::{Kind, Node, attribute, element, has_word, links_within_page},
+    measure::{Amount, Entry, Page, measure},
 };
 
 /// What a block's prose counts for its parent, its grandparent and so on.
@@ -18,6 +18,10 @@ const MARKED_WEIGHT: f32 = 0.15;
 const LANDMARK_WEIGHT: f32 = 2.0;
 /// The least share of a page's prose that a wrapper of its content holds.
 const WRAPPER_SHARE: f32 = 0.2;
+/// On a page of few words, this much prose in a footer or a banner is still not the content.
+const LONGEST_NOTICE: usize = 1000;
+/// What short lines count for beside prose: they may be steps and headings, or dates and buttons.
+const LABEL_WORTH: f32 = 0.7;
 /// A wider element must hold this many times the worth of the one in hand.
 const WIDENING_GAIN: f32 = 1.2;
 /// With fewer bytes of links around the content, a page is a document with no site around it.
@@ -29,10 +33,10 @@ pub(super) struct Selection<'a> {
 }
 
 pub(super) fn main_content(root: Node<'_>) -> Selection<'_> {
-    let mut page = Page(measure(root));
+    let mut page = measure(root);
     let whole = page.totals(&vec![false; page.0.len()]);
     page.unmark_wrappers(&whole);
-    let core = page.core();
+    let core = page.core(&whole);
     let mut dropped: Vec<bool> = page.0.iter().map(|entry| entry.marked).collect();
     page.lineage(core).for_each(|index| dropped[index] = false);
     let kept = page.totals(&dropped);
@@ -56,30 +60,7 @@ pub(super) fn main_content(root: Node<'_>) -> Selection<'_> {
     }
 }
 
-struct Page<'a>(Vec<Entry<'a>>);
-
 impl<'a> Page<'a> {
-    /// The element itself, then its ancestors.
-    fn lineage(&self, index: usize) -> impl Iterator<Item = usize> {
-        successors(Some(index), |&index| self.0[index].parent)
-    }
-
-    fn holds(&self, outer: usize, inner: usize) -> bool {
-        (outer..self.0[outer].end).contains(&inner)
-    }
-
-    /// The text under each element, less what is dropped.
-    fn totals(&self, dropped: &[bool]) -> Vec<Amount> {
-        let mut totals: Vec<Amount> = self.0.iter().map(|entry| entry.own).collect();
-        for (index, entry) in self.0.iter().enumerate().rev() {
-            if let Some(parent) = entry.parent.filter(|_| !dropped[index]) {
-                let total = totals[index];
-                totals[parent] += total;
-            }
-        }
-        totals
-    }
-
     /// A wrapper is often named for the sidebar that it makes room for. It holds the page's heading.
     fn unmark_wrappers(&mut self, whole: &[Amount]) {
         let mut holds_heading = vec![false; whole.len()];
@@ -93,7 +74,7 @@ impl<'a> Page<'a> {
     }
 
     /// The element with the most prose close under it.
-    fn core(&self) -> usize {
+    fn core(&self, whole: &[Amount]) -> usize {
         let mut scores = vec![0.0f32; self.0.len()];
         let mut weights: Vec<f32> = Vec::with_capacity(self.0.len());
         for (index, entry) in self.0.iter().enumerate() {
@@ -109,17 +90,26 @@ impl<'a> Page<'a> {
                 scores[holder] += entry.own.prose as f32 * weight * nearness;
             }
         }
-        (0..scores.len()).rev().max_by(|&a, &b| scores[a].total_cmp(&scores[b])).unwrap_or(0)
+        let best = (0..scores.len()).rev().max_by(|&a, &b| scores[a].total_cmp(&scores[b])).unwrap_or(0);
+        let is_notice = |index: usize| weights[index] < 1.0 && whole[index].prose < LONGEST_NOTICE;
+        let has_prose =
+            (best..self.0[best].end).any(|index| self.0[index].own.prose > 0 && weights[index] >= weights[best]);
+        if has_prose && !is_notice(best) { best } else { self.0.iter().position(is_landmark).unwrap_or(0) }
     }
 
     fn widen(&self, core: usize, kept: &[Amount]) -> usize {
-        let worth = |index: usize| kept[index].prose as f32 - kept[index].links as f32;
+        let worth = |index: usize| {
+            kept[index].prose as f32 + kept[index].labels as f32 * LABEL_WORTH - kept[index].links as f32
+        };
         let (mut top, mut below) = (core, core);
         for index in self.lineage(core) {
             let is_part = self.0[top].kind == Kind::List
                 || matches!(self.0[top].element.name(), "table" | "tbody" | "thead" | "tr" | "li" | "dl" | "dd");
             let gain = if self.is_continued(index, below, kept) { 1.0 } else { WIDENING_GAIN };
-            if is_part || worth(index) > worth(top).max(0.0) * gain {
+            // What stands beside two headings is one section of a document, however short the others are.
+            let is_section = |child: &usize| matches!(self.0[*child].kind, Kind::Heading(_)) && kept[*child].labels > 0;
+            let adds_sections = self.children(index).filter(is_section).count() > 1 && worth(index) > worth(top) / 2.0;
+            if is_part || adds_sections || worth(index) > worth(top).max(0.0) * gain {
                 top = index;
             }
             below = index;
@@ -136,8 +126,7 @@ impl<'a> Page<'a> {
             let class = attribute(entry.element, "class").unwrap_or("");
             (entry.element.name(), class.trim_end_matches(char::is_numeric))
         };
-        let children = successors(Some(parent + 1), |&index| Some(self.0.get(index)?.end));
-        children.take_while(|&index| index < self.0[parent].end).any(|index| {
+        self.children(parent).any(|index| {
             let entry = &self.0[index];
             let is_alike = entry.element.name() != "article" && make(entry) == make(&self.0[child]);
             index != child && kept[index].prose > kept[index].links && (is_alike || make(entry) == ("p", ""))
@@ -149,9 +138,7 @@ impl<'a> Page<'a> {
         let outer = landmark.unwrap_or(top).min(top);
         let is_manual = (outer..self.0[outer].end).any(|index| match self.0[index].kind {
             Kind::Code => true,
-            Kind::Heading(_) => self.0[index].node.descendants().filter_map(element).any(|link| {
-                link.name() == "a" && attribute(link, "href").is_some_and(|to| to.len() > 1 && to.starts_with('#'))
-            }),
+            Kind::Heading(_) => self.0[index].node.descendants().filter_map(element).any(links_within_page),
             _ => false,
         });
         is_manual.then_some(outer)

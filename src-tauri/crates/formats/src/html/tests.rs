@@ -64,6 +64,36 @@ fn a_manual_keeps_its_code_notes_and_short_sections() {
 }
 
 #[test]
+fn a_cookie_notice_does_not_outweigh_a_page_of_few_words() {
+    assert_eq!(on_a_site("<main><h1>Hours</h1><p>Monday to Friday</main>").text, "# Hours\n\nMonday to Friday");
+    let text = on_a_site("<h1>Hours</h1><p>Monday to Friday").text;
+    assert!(text.ends_with("Monday to Friday") && !text.contains("cookies"), "{text}");
+}
+
+#[test]
+fn short_sections_survive_beside_a_long_table() {
+    let rows = "<tr><td>Bolt<td>9 Nm".repeat(40);
+    let content = on_a_site(&format!("<div><h2>Owner</h2><p>Ops<h2>Parts</h2><div><table>{rows}</table></div></div>"));
+    assert!(content.text.starts_with("## Owner\n\nOps\n\n## Parts\n\n| Bolt | 9 Nm |"), "{}", content.text);
+}
+
+#[test]
+fn a_documents_own_contents_list_does_not_make_it_a_site() {
+    let contents = "<p><a href=#duties>Duties of the night shift</a>".repeat(9);
+    let body = format!("<p>{PROSE}").repeat(30);
+    let text = read(&format!("<div><p>Policy{contents}</div><div class=a>{body}</div><div><p>Annex</div>")).text;
+    assert!(text.starts_with("Policy") && text.ends_with("Annex"), "{text}");
+}
+
+#[test]
+fn class_names_that_only_resemble_furniture_lose_no_text() {
+    let content = on_a_site(&format!(
+        "<main><h2 id=oil class=belowNavbar>Oil</h2><p>{PROSE}<div class=doc-comment>Hot</div><p class=author-note>Old"
+    ));
+    assert!(content.text.starts_with(&format!("## Oil\n\n{PROSE}\n\nHot\n\nOld")), "{}", content.text);
+}
+
+#[test]
 fn lists_keep_their_numbers_and_depth() {
     assert_eq!(read("<ol start=3><li><p>Drain<ul><li>slowly</ul><li>Fill</ol>").text, "3. Drain\n  - slowly\n4. Fill");
 }
