@@ -1,1 +1,27 @@
-fn main() {}
+//! The `headwater` command: arguments in, engine calls, printing out.
+
+mod args;
+mod commands;
+mod human;
+mod output;
+mod progress;
+mod sync;
+
+use std::process::ExitCode;
+
+use clap::Parser;
+
+use crate::{args::Cli, output::Output};
+
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
+fn main() -> ExitCode {
+    headwater_engine::serve_if_worker();
+    let Cli { library, json, command } = Cli::parse();
+    let mut output = Output::new(json);
+    if let Err(error) = commands::run(command, library, &mut output).and_then(|()| output.flush()) {
+        output.error(&error);
+    }
+    ExitCode::from(output.status() as u8)
+}

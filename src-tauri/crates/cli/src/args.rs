@@ -1,0 +1,291 @@
+use std::path::PathBuf;
+
+use clap::{Args, Parser, Subcommand};
+use headwater_engine::{
+    ConnectorChange, DocHash, ExportFormat, OnDelete, OnError, SourceRef, SourceState, SyncRequest,
+};
+use serde::de::{DeserializeOwned, value::StrDeserializer};
+
+/// Turns folders of documents into cited, searchable text, and keeps it in step.
+#[derive(Parser)]
+#[command(name = "headwater", version, after_help = AFTER_HELP)]
+pub(crate) struct Cli {
+    /// The library's folder [default: HEADWATER_LIBRARY, else your data folder]
+    #[arg(long, global = true, value_name = "DIR", help_heading = "Global options")]
+    pub(crate) library: Option<PathBuf>,
+    /// Print one JSON object a line, and nothing else
+    #[arg(long, global = true, help_heading = "Global options")]
+    pub(crate) json: bool,
+    #[command(subcommand)]
+    pub(crate) command: Command,
+}
+
+const AFTER_HELP: &str = "\
+Examples:
+  headwater ingest ~/Documents/Manuals
+  headwater search \"prime the pump\"
+  headwater problems
+
+Exit status: 0 all well, 1 could not run, 2 usage, 3 some documents failed.";
+
+#[derive(Subcommand)]
+pub(crate) enum Command {
+    /// Convert files and print their text; touches no library
+    Convert {
+        #[arg(required = true, value_name = "FILE")]
+        references: Vec<String>,
+        #[command(flatten)]
+        read: ReadArgs,
+    },
+    /// Add a folder or a file as a connector
+    Add {
+        #[arg(value_name = "PATH")]
+        reference: String,
+        #[command(flatten)]
+        options: ConnectorArgs,
+    },
+    /// Add each folder or file that is new, then sync them
+    Ingest {
+        #[arg(required = true, value_name = "PATH")]
+        references: Vec<String>,
+        #[command(flatten)]
+        options: ConnectorArgs,
+        #[command(flatten)]
+        sync: SyncArgs,
+    },
+    /// Bring connectors up to date; all of them when none is named
+    Sync {
+        #[arg(value_name = "NAME")]
+        names: Vec<String>,
+        #[command(flatten)]
+        sync: SyncArgs,
+    },
+    /// List the connectors and how each stands
+    Connectors,
+    /// Change a connector
+    Edit {
+        #[arg(value_name = "NAME")]
+        connector: String,
+        /// The new place of its folder or file; nothing is converted again
+        #[arg(long, value_name = "PATH")]
+        root: Option<String>,
+        /// Keep the documents whose deletion is held, as missing
+        #[arg(long)]
+        keep_missing: bool,
+        #[command(flatten)]
+        options: ConnectorArgs,
+    },
+    /// Remove a connector and withdraw its documents; their history stays
+    Remove {
+        name: String,
+        /// Also erase every version of its documents, which ends their citations
+        #[arg(long)]
+        purge: bool,
+    },
+    /// List every known source
+    List {
+        #[arg(long, value_name = "NAME")]
+        connector: Option<String>,
+        /// current, stale, missing, retracted, failed or skipped
+        #[arg(long, value_parser = word::<SourceState>)]
+        state: Option<SourceState>,
+    },
+    /// Print a stored document
+    Show {
+        #[command(flatten)]
+        source: SourceArg,
+        /// An earlier version, by its hash
+        #[arg(long, value_name = "DOC_SHA256")]
+        at: Option<DocHash>,
+    },
+    /// List a source's versions, newest first
+    Versions {
+        #[command(flatten)]
+        source: SourceArg,
+    },
+    /// List what could not be read, and what to do about it
+    Problems {
+        #[arg(long, value_name = "NAME")]
+        connector: Option<String>,
+    },
+    /// List runs, newest first
+    Runs {
+        #[arg(long, value_name = "NAME")]
+        connector: Option<String>,
+        #[arg(long, value_name = "N")]
+        limit: Option<u32>,
+    },
+    /// Find passages that hold all the words
+    Search(SearchArgs),
+    /// Print the passage that a citation names
+    Cite { citation: String },
+    /// Take sources out of search, whatever later syncs find
+    Retract {
+        #[command(flatten)]
+        sources: SourcesArg,
+        /// Put them back
+        #[arg(long)]
+        undo: bool,
+    },
+    /// Erase every version of sources, and keep them from coming back
+    Forget {
+        #[command(flatten)]
+        sources: SourcesArg,
+        /// Let the next sync read them again; what was erased stays erased
+        #[arg(long)]
+        undo: bool,
+    },
+    /// Write the current documents to a folder
+    Export {
+        #[arg(value_name = "DIR")]
+        folder: PathBuf,
+        /// markdown or jsonl
+        #[arg(long, value_parser = word::<ExportFormat>, default_value = "markdown")]
+        format: ExportFormat,
+        /// Only this collection [default: all]
+        #[arg(long, value_name = "NAME")]
+        collection: Option<String>,
+    },
+    /// Rebuild the search index from the stored snapshots
+    Backfill,
+    /// Check the library, the converter and each connector
+    Doctor,
+    /// Make the library if it is not there, and say where it is
+    Init,
+}
+
+/// An enum of the engine, spelled as in its JSON.
+fn word<T: DeserializeOwned>(text: &str) -> Result<T, String> {
+    T::deserialize(StrDeserializer::<serde::de::value::Error>::new(text)).map_err(|error| {
+        error.to_string().rsplit_once("`, expected").map_or(error.to_string(), |(_, all)| format!("expected{all}"))
+    })
+}
+
+#[derive(Args)]
+pub(crate) struct SearchArgs {
+    /// Plain words; those in double quotes must stand together
+    #[arg(allow_hyphen_values = true)]
+    pub(crate) query: String,
+    #[arg(hide = true)]
+    pub(crate) more: Vec<String>,
+    /// [default: default]
+    #[arg(long, value_name = "NAME")]
+    pub(crate) collection: Option<String>,
+    #[arg(long, value_name = "NAME")]
+    pub(crate) connector: Option<String>,
+    /// [default: 10]
+    #[arg(long, value_name = "N")]
+    pub(crate) limit: Option<u32>,
+    /// A passage needs only one of the words
+    #[arg(long)]
+    pub(crate) any: bool,
+    #[arg(long = "mode", value_name = "MODE", value_parser = ["keyword"])]
+    _mode: Option<String>,
+}
+
+#[derive(Args)]
+pub(crate) struct SourceArg {
+    source: String,
+    /// Which connector's, when two show the source
+    #[arg(long, value_name = "NAME")]
+    connector: Option<String>,
+}
+
+#[derive(Args)]
+pub(crate) struct SourcesArg {
+    #[arg(required = true, value_name = "SOURCE")]
+    sources: Vec<String>,
+    /// Which connector's, when two show a source
+    #[arg(long, value_name = "NAME")]
+    connector: Option<String>,
+}
+
+#[derive(Args)]
+pub(crate) struct ReadArgs {
+    /// Refuse larger files [default: 64 MiB, for HTML 16 MiB; 0 restores it]
+    #[arg(long, value_name = "N")]
+    max_file_bytes: Option<u64>,
+    /// The time that one file may take to convert [default: 120]
+    #[arg(long, value_name = "N")]
+    max_convert_seconds: Option<u64>,
+    /// The memory that one file may take to convert [default: 2048]
+    #[arg(long, value_name = "N")]
+    max_convert_memory_mib: Option<u64>,
+}
+
+#[derive(Args)]
+pub(crate) struct ConnectorArgs {
+    /// [default: the folder's name]
+    #[arg(long)]
+    pub(crate) name: Option<String>,
+    /// Searches stay within one collection [default: default]
+    #[arg(long, value_name = "NAME")]
+    collection: Option<String>,
+    /// Read only files that match, as in .gitignore; repeat for more, or give '' to clear
+    #[arg(long, value_name = "GLOB")]
+    include: Option<Vec<String>>,
+    /// Pass over files and folders that match; repeat for more, or give '' to clear
+    #[arg(long, value_name = "GLOB")]
+    exclude: Option<Vec<String>>,
+    /// Also read hidden files and folders
+    #[arg(long, value_name = "BOOL", num_args = 0..=1, require_equals = true, default_missing_value = "true")]
+    hidden: Option<bool>,
+    /// For a deleted file: report (mark it missing, the default), retract or mirror (withdraw it)
+    #[arg(long, value_name = "POLICY", value_parser = word::<OnDelete>)]
+    on_delete: Option<OnDelete>,
+    /// For a file that fails: skip (go on, the default) or fail (stop the run)
+    #[arg(long, value_name = "POLICY", value_parser = word::<OnError>)]
+    on_error: Option<OnError>,
+    #[command(flatten)]
+    read: ReadArgs,
+}
+
+#[derive(Args)]
+pub(crate) struct SyncArgs {
+    /// Say what would be done; read no content and store nothing
+    #[arg(long)]
+    dry_run: bool,
+    /// Write one JSON line for each step of each document
+    #[arg(long, value_name = "FILE")]
+    events: Option<PathBuf>,
+    /// Hash every file, even if it looks unchanged
+    #[arg(long)]
+    verify: bool,
+    /// Convert files that failed before, even if they are unchanged
+    #[arg(long)]
+    retry_failed: bool,
+    /// Withdraw deleted documents even if they are most of the connector
+    #[arg(long)]
+    approve_deletions: bool,
+}
+
+impl From<SourceArg> for SourceRef {
+    fn from(SourceArg { source, connector }: SourceArg) -> Self {
+        Self { source, connector }
+    }
+}
+
+impl From<SourcesArg> for Vec<SourceRef> {
+    fn from(SourcesArg { sources, connector }: SourcesArg) -> Self {
+        sources.into_iter().map(|source| SourceRef { source, connector: connector.clone() }).collect()
+    }
+}
+
+impl From<ReadArgs> for ConnectorChange {
+    fn from(ReadArgs { max_file_bytes, max_convert_seconds, max_convert_memory_mib }: ReadArgs) -> Self {
+        Self { max_file_bytes, max_convert_seconds, max_convert_memory_mib, ..Self::default() }
+    }
+}
+
+impl From<ConnectorArgs> for ConnectorChange {
+    fn from(args: ConnectorArgs) -> Self {
+        let ConnectorArgs { name, collection, include, exclude, hidden, on_delete, on_error, read } = args;
+        Self { name, collection, include, exclude, hidden, on_delete, on_error, ..read.into() }
+    }
+}
+
+impl From<SyncArgs> for SyncRequest {
+    fn from(SyncArgs { dry_run, events, verify, retry_failed, approve_deletions }: SyncArgs) -> Self {
+        Self { dry_run, verify, retry_failed, approve_deletions, events }
+    }
+}

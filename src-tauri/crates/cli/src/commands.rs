@@ -1,0 +1,101 @@
+//! Each command is one or two engine calls.
+
+use std::path::PathBuf;
+
+use headwater_engine::{
+    Check, Code, ConnectorChange, Document, Engine, Page, ProblemFilter, ReadOptions, Result, SearchRequest,
+    SourceFilter, SourceRef, convert_files,
+};
+
+use crate::{
+    args::{Command, SearchArgs},
+    human::{self, documents, library, runs},
+    output::{Output, Status},
+    sync,
+};
+
+pub(crate) fn run(command: Command, folder: Option<PathBuf>, out: &mut Output) -> Result<()> {
+    let open = || Engine::open(folder.clone());
+    match command {
+        Command::Convert { references, read } => convert(&references, &read.into(), out),
+        Command::Add { reference, options } => out.one(&open()?.add(&reference, &options.into())?, library::added),
+        Command::Ingest { references, options, sync } => {
+            sync::ingest(&open()?, &references, &options.into(), sync.into(), out)
+        }
+        Command::Sync { names, sync } => sync::sync(&open()?, names, sync.into(), out),
+        Command::Connectors => out.rows(&open()?.overview()?.connectors, library::connectors),
+        Command::Edit { connector, root, keep_missing, options } => {
+            let engine = open()?;
+            let edited = engine.edit(&connector, &ConnectorChange { root, ..options.into() })?;
+            if keep_missing {
+                engine.keep_missing(&edited.name)?;
+            }
+            out.one(&edited, library::settings)
+        }
+        Command::Remove { name, purge } => {
+            out.one(&open()?.remove(&name, purge)?, |gone| library::removed(gone, purge))
+        }
+        Command::List { connector, state } => {
+            let filter = SourceFilter { connector, state, ..SourceFilter::default() };
+            out.rows(&open()?.sources(&filter, Page::ALL)?.rows, documents::sources)
+        }
+        Command::Show { source, at } => print_document(&open()?.show(&source.into(), at)?, false, out),
+        Command::Versions { source } => out.rows(&open()?.versions(&source.into())?, documents::versions),
+        Command::Problems { connector } => {
+            out.rows(&open()?.problems(&ProblemFilter { connector, code: None }, Page::ALL)?.rows, documents::problems)
+        }
+        Command::Runs { connector, limit } => {
+            out.rows(&open()?.runs(connector.as_deref(), limit.map_or(Page::ALL, Page::first))?.rows, runs::history)
+        }
+        Command::Search(SearchArgs { query, more, collection, connector, limit, any, .. }) => {
+            let query = [vec![query], more].concat().join(" ");
+            let could_loosen = !any && query.split_whitespace().count() > 1;
+            let request = SearchRequest { query, collection, connector, limit, any_word: Some(any), as_you_type: None };
+            out.rows(&open()?.search(&request)?, |hits| documents::hits(hits, could_loosen))
+        }
+        Command::Cite { citation } => out.one(&open()?.cite(&citation)?, documents::passage),
+        Command::Retract { sources, undo } => {
+            out.rows(&open()?.retract(&Vec::from(sources), undo)?, documents::sources)
+        }
+        Command::Forget { sources, undo } => forget(&open()?, &Vec::from(sources), undo, out),
+        Command::Export { folder, format, collection } => {
+            out.one(&open()?.export(&folder, format, collection.as_deref())?, library::exported)
+        }
+        Command::Backfill => out.one(&open()?.backfill()?, library::rebuilt),
+        Command::Doctor => {
+            let checks = open()
+                .and_then(|engine| engine.doctor())
+                .unwrap_or_else(|error| vec![Check::of("library", Err(error))]);
+            if checks.iter().any(|check| !check.ok) {
+                out.worsen(Status::CouldNotRun);
+            }
+            out.rows(&checks, library::checks)
+        }
+        Command::Init => out.one(&open()?.info()?, library::ready),
+    }
+}
+
+fn convert(references: &[String], change: &ConnectorChange, out: &mut Output) -> Result<()> {
+    convert_files(references, &change.read_options(&ReadOptions::default())?, |document| {
+        if document.text.is_empty() && document.diagnostics.iter().any(|why| why.code != Code::Empty) {
+            out.worsen(Status::SomeFailed);
+        }
+        print_document(&document, references.len() > 1, out)
+    })
+}
+
+fn print_document(document: &Document, named: bool, out: &mut Output) -> Result<()> {
+    if out.is_json() || !document.text.is_empty() {
+        let heading = if named { format!("==> {} <==\n\n", human::one_line(&document.source)) } else { String::new() };
+        out.one(document, |document| heading + &document.text)?;
+    }
+    document.diagnostics.iter().for_each(|diagnostic| out.note(&documents::diagnostic(diagnostic)));
+    Ok(())
+}
+
+fn forget(engine: &Engine, sources: &[SourceRef], undo: bool, out: &mut Output) -> Result<()> {
+    if undo {
+        return out.one(&engine.readmit(sources)?, library::readmitted);
+    }
+    out.one(&engine.forget(sources)?, library::forgotten)
+}

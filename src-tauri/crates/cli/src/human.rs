@@ -1,0 +1,64 @@
+//! Output for people.
+
+pub(crate) mod documents;
+pub(crate) mod library;
+pub(crate) mod runs;
+
+use headwater_engine::Time;
+use jiff::tz::TimeZone;
+use serde::Serialize;
+use unicode_width::UnicodeWidthStr;
+
+/// Spells out whatever could drive the terminal or turn a line around.
+pub(crate) fn printable(text: &str) -> String {
+    let mut shown = String::with_capacity(text.len());
+    for c in text.chars() {
+        let overrides_direction = matches!(c, '\u{202d}' | '\u{202e}');
+        if overrides_direction || (c.is_control() && !matches!(c, '\n' | '\t')) {
+            shown.extend(c.escape_unicode());
+        } else {
+            shown.push(c);
+        }
+    }
+    shown
+}
+
+/// A name must not be able to fake a line of its own.
+pub(crate) fn one_line(name: &str) -> String {
+    name.replace('\n', "\\n").replace('\t', "\\t")
+}
+
+fn table<const N: usize>(header: [&str; N], rows: impl IntoIterator<Item = [String; N]>) -> String {
+    let body = rows.into_iter().map(|row| row.map(|cell| printable(&one_line(&cell))));
+    let rows: Vec<[String; N]> = [header.map(str::to_owned)].into_iter().chain(body).collect();
+    let widths: [usize; N] =
+        std::array::from_fn(|column| rows.iter().map(|row| row[column].width()).max().unwrap_or(0));
+    let line = |row: &[String; N]| {
+        let padded = row[..N - 1]
+            .iter()
+            .zip(widths)
+            .map(|(cell, width)| format!("{cell}{}", " ".repeat(width - cell.width() + 2)));
+        padded.collect::<String>() + &row[N - 1] + "\n"
+    };
+    rows.iter().map(line).collect()
+}
+
+/// An enum of the engine in plain words: `file_changed` is “file changed”.
+fn words(value: impl Serialize) -> String {
+    serde_json::to_string(&value).unwrap_or_default().trim_matches('"').replace('_', " ")
+}
+
+fn local(time: Time) -> String {
+    time.timestamp().to_zoned_datetime(TimeZone::system()).strftime("%Y-%m-%d %H:%M").to_string()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn columns_line_up_by_their_width_on_screen() {
+        let rows = [["漏水".to_owned(), "a".to_owned()], ["x\ny".to_owned(), "b".to_owned()]];
+        assert_eq!(table(["NAME", "N"], rows), "NAME  N\n漏水  a\nx\\ny  b\n");
+    }
+}

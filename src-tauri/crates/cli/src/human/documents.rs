@@ -1,0 +1,89 @@
+//! Sources, versions, problems, hits and passages.
+
+use std::collections::BTreeMap;
+
+use headwater_engine::{Diagnostic, Hit, Locator, Passage, Problem, Source, SourceState, Version, wording};
+
+use super::{local, one_line, table, words};
+
+pub(crate) fn sources(sources: &[Source]) -> String {
+    if sources.is_empty() {
+        return "No sources.".into();
+    }
+    let row = |source: &Source| {
+        [words(source.state), source.connector.clone(), wording::size(source.bytes), source.source.clone()]
+    };
+    table(["STATE", "CONNECTOR", "SIZE", "SOURCE"], sources.iter().map(row))
+}
+
+pub(crate) fn versions(versions: &[Version]) -> String {
+    if versions.is_empty() {
+        return "It has never given any text; `headwater problems` says why.".into();
+    }
+    let row = |version: &Version| {
+        let number = format!("{}{}", version.number, if version.current { " (current)" } else { "" });
+        [number, local(version.created_at), words(version.reason), version.doc_sha256.to_string()]
+    };
+    table(["VERSION", "MADE", "WHY", "DOC_SHA256"], versions.iter().map(row))
+}
+
+pub(crate) fn diagnostic(diagnostic: &Diagnostic) -> String {
+    format!("{}: {}\n  {}", one_line(&diagnostic.source), one_line(&diagnostic.message), diagnostic.remedy)
+}
+
+/// Grouped by remedy, since that is what one does next; what failed comes before what was skipped.
+pub(crate) fn problems(problems: &[Problem]) -> String {
+    if problems.is_empty() {
+        return "No problems.".into();
+    }
+    let mut groups: BTreeMap<(bool, String, &str), Vec<&Problem>> = BTreeMap::new();
+    for problem in problems {
+        let Diagnostic { code, remedy, .. } = &problem.diagnostic;
+        groups.entry((code.skips(), words(code), remedy)).or_default().push(problem);
+    }
+    let mut text = String::new();
+    for ((_, cause, remedy), group) in groups {
+        text += &format!("{cause} ({})\n", group.len());
+        for Problem { diagnostic, state, .. } in group {
+            let kept = if *state == SourceState::Stale { " Its last good text is still searched." } else { "" };
+            text += &format!("  {}\n    {}{kept}\n", one_line(&diagnostic.source), one_line(&diagnostic.message));
+        }
+        text += &format!("  What to do: {remedy}\n\n");
+    }
+    text
+}
+
+fn place(source: &str, state: SourceState, section: Option<&str>, locator: Option<&Locator>) -> String {
+    let state = (state != SourceState::Current).then(|| format!("[{}]", words(state)));
+    let parts = [Some(source.to_owned()), locator.map(Locator::to_string), section.map(str::to_owned), state];
+    one_line(&parts.into_iter().flatten().collect::<Vec<_>>().join(" · "))
+}
+
+pub(crate) fn hits(hits: &[Hit], could_loosen: bool) -> String {
+    if hits.is_empty() {
+        return if could_loosen {
+            "No passage holds all the words. Try fewer, or add --any."
+        } else {
+            "Nothing found."
+        }
+        .into();
+    }
+    let hit = |hit: &Hit| {
+        let place = place(&hit.source, hit.state, hit.section.as_deref(), hit.locator.as_ref());
+        let snippet: String = hit.snippet.iter().map(|part| part.text.as_str()).collect();
+        format!("{place}\n  {snippet}\n  {}\n\n", hit.citation)
+    };
+    hits.iter().map(hit).collect()
+}
+
+pub(crate) fn passage(passage: &Passage) -> String {
+    let mut text = format!("{}\n\n", passage.text);
+    for from in &passage.sources {
+        let earlier = if from.current { "" } else { " (an earlier version)" };
+        text += &format!(
+            "— {}{earlier}\n",
+            place(&from.source, from.state, from.section.as_deref(), from.locator.as_ref())
+        );
+    }
+    text
+}

@@ -1,0 +1,70 @@
+//! Run reports.
+
+use headwater_engine::{RunReport, wording::count};
+
+use super::{local, one_line, table};
+
+fn counts(report: &RunReport) -> String {
+    let RunReport { phases, tallies, .. } = report;
+    let counts = [
+        (phases.parsed, if report.dry_run { "to convert" } else { "converted" }),
+        (phases.imported, "imported"),
+        (tallies.moved, "of them moved"),
+        (phases.unchanged, "unchanged"),
+        (phases.skipped, "skipped"),
+        (phases.failed, "failed"),
+        (tallies.deleted_detected, "no longer there"),
+        (tallies.retracted, "withdrawn"),
+        (phases.discovered + phases.extracted, "not reached"),
+    ];
+    let said: Vec<String> =
+        counts.iter().filter(|(number, _)| *number > 0).map(|(number, what)| format!("{number} {what}")).collect();
+    if said.is_empty() { "no documents".into() } else { said.join(", ") }
+}
+
+fn duration(report: &RunReport) -> String {
+    match report.duration_ms {
+        ms if ms < 1000.0 => format!("{ms:.0} ms"),
+        ms => format!("{:.1} s", ms / 1000.0),
+    }
+}
+
+pub(crate) fn report(report: &RunReport) -> String {
+    let name = format!("{}{}", report.connector, if report.dry_run { " (dry run)" } else { "" });
+    let mut text = format!("{name}: {} in {}\n", counts(report), duration(report));
+    if let Some(error) = &report.error {
+        let done = if report.phases.total() > 0 { text } else { String::new() };
+        return format!("{done}{name} could not run. {}\n  {}", one_line(&error.message), error.remedy);
+    }
+    if report.interrupted {
+        text += "  It stopped early; the next sync goes on from here.\n";
+    }
+    if report.tallies.deletions_held > 0 {
+        text += &format!(
+            "  Withdrawing {} needs your approval; `headwater list --state missing` shows them.\n  \
+             Sync with --approve-deletions to withdraw them, or edit with --keep-missing to keep them.\n",
+            count(report.tallies.deletions_held, "document"),
+        );
+    }
+    if report.phases.failed + report.phases.skipped > 0 && !report.dry_run {
+        text += "  `headwater problems` says why, and what to do.\n";
+    }
+    text
+}
+
+pub(crate) fn history(reports: &[RunReport]) -> String {
+    if reports.is_empty() {
+        return "No runs yet.".into();
+    }
+    let row = |report: &RunReport| {
+        let outcome = match &report.error {
+            Some(error) => error.message.clone(),
+            None if report.running => format!("running: {}", counts(report)),
+            None if report.interrupted => format!("interrupted: {}", counts(report)),
+            None => counts(report),
+        };
+        let id = report.run_id.unwrap_or_default().to_string();
+        [id, local(report.started_at), report.connector.clone(), duration(report), outcome]
+    };
+    table(["RUN", "STARTED", "CONNECTOR", "TOOK", "OUTCOME"], reports.iter().map(row))
+}

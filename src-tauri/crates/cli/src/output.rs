@@ -1,0 +1,96 @@
+//! Standard output and error, and the exit status.
+
+use std::{
+    io::{self, BufWriter, Stdout, Write},
+    mem,
+};
+
+use headwater_engine::{Error, ErrorCode, Result};
+use serde::Serialize;
+
+use crate::human;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Status {
+    AllWell = 0,
+    CouldNotRun = 1,
+    Usage = 2,
+    SomeFailed = 3,
+}
+
+pub(crate) struct Output {
+    json: bool,
+    stdout: BufWriter<Stdout>,
+    status: Status,
+    printed: bool,
+}
+
+impl Output {
+    pub(crate) fn new(json: bool) -> Self {
+        Self { json, stdout: BufWriter::with_capacity(1 << 16, io::stdout()), status: Status::AllWell, printed: false }
+    }
+
+    pub(crate) fn is_json(&self) -> bool {
+        self.json
+    }
+
+    /// A JSON line for each row, or what `for_people` makes of them all.
+    pub(crate) fn rows<T: Serialize>(&mut self, rows: &[T], for_people: impl FnOnce(&[T]) -> String) -> Result<()> {
+        let written = if self.json {
+            rows.iter().try_for_each(|row| {
+                serde_json::to_writer(&mut self.stdout, row)?;
+                self.stdout.write_all(b"\n")
+            })
+        } else {
+            let text = human::printable(for_people(rows).trim_end());
+            let gap = if mem::replace(&mut self.printed, true) { "\n" } else { "" };
+            writeln!(self.stdout, "{gap}{text}")
+        };
+        tolerate_closed_pipe(written)
+    }
+
+    pub(crate) fn one<T: Serialize>(&mut self, row: &T, for_people: impl FnOnce(&T) -> String) -> Result<()> {
+        self.rows(std::slice::from_ref(row), |_| for_people(row))?;
+        self.flush()
+    }
+
+    /// For people only, and on standard error, so that piped text stays clean.
+    pub(crate) fn note(&self, text: &str) {
+        if !self.json && !text.is_empty() {
+            let _ = writeln!(io::stderr(), "{}", human::printable(text.trim_end()));
+        }
+    }
+
+    pub(crate) fn error(&mut self, error: &Error) {
+        let _ = self.flush();
+        if self.json {
+            let _ = writeln!(io::stderr(), "{}", serde_json::json!({ "error": error }));
+        }
+        self.note(&format!("error: {}\n{}", human::one_line(&error.message), error.remedy));
+        let is_usage = matches!(error.code, ErrorCode::InvalidArgument | ErrorCode::AmbiguousSource);
+        self.worsen(if is_usage { Status::Usage } else { Status::CouldNotRun });
+    }
+
+    /// Not having run outweighs failed documents.
+    pub(crate) fn worsen(&mut self, status: Status) {
+        if matches!(self.status, Status::AllWell | Status::SomeFailed) {
+            self.status = status;
+        }
+    }
+
+    pub(crate) fn status(&self) -> Status {
+        self.status
+    }
+
+    pub(crate) fn flush(&mut self) -> Result<()> {
+        tolerate_closed_pipe(self.stdout.flush())
+    }
+}
+
+/// A reader such as `head` that has seen enough is no error, and must not cut a sync short.
+fn tolerate_closed_pipe(written: io::Result<()>) -> Result<()> {
+    match written {
+        Err(cause) if cause.kind() != io::ErrorKind::BrokenPipe => Err(Error::io("write the output", &cause)),
+        _ => Ok(()),
+    }
+}

@@ -1,0 +1,41 @@
+//! The progress bar. It draws on standard error, and only on a terminal.
+
+use std::time::Duration;
+
+use headwater_engine::{Progress, Stage};
+use indicatif::{HumanDuration, ProgressBar, ProgressFinish, ProgressStyle};
+
+use crate::human::{one_line, printable};
+
+const TEMPLATE: &str = "{prefix:.bold} {bar:24.cyan/white} {human_pos}/{human_len} {wide_msg}";
+
+pub(crate) struct Bar(ProgressBar);
+
+impl Bar {
+    pub(crate) fn new(name: &str, visible: bool) -> Self {
+        let style = ProgressStyle::with_template(TEMPLATE).unwrap_or_else(|_| ProgressStyle::default_bar());
+        let bar = if visible { ProgressBar::new(0) } else { ProgressBar::hidden() };
+        Self(bar.with_style(style).with_prefix(printable(&one_line(name))).with_finish(ProgressFinish::AndClear))
+    }
+
+    pub(crate) fn show(&self, progress: &Progress) {
+        let message = match progress.stage {
+            Stage::Waiting => "waiting for another run of this connector".into(),
+            Stage::Listing => "looking for changes".into(),
+            Stage::Stopping => "stopping; press Ctrl-C again to quit at once".into(),
+            Stage::Working => {
+                let failed =
+                    Some(progress.phases.failed).filter(|&failed| failed > 0).map(|failed| format!("{failed} failed"));
+                let left = progress.seconds_left.and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
+                let left = left.map(|left| format!("about {:#} left", HumanDuration(left)));
+                let file = progress.files.first().map(|file| one_line(&file.name));
+                [failed, left, file].into_iter().flatten().collect::<Vec<_>>().join(" · ")
+            }
+        };
+        self.0.set_message(printable(&message));
+        self.0.update(|state| {
+            state.set_len(progress.phases.total());
+            state.set_pos(progress.phases.ended());
+        });
+    }
+}

@@ -1,0 +1,91 @@
+//! `sync` and `ingest`: runs one connector after another, until done or interrupted.
+
+use std::{fs::File, process};
+
+use headwater_engine::{ConnectorChange, Engine, Error, ErrorCode, Progress, Result, RunReport, Stop, SyncRequest};
+
+use crate::{
+    human::runs,
+    output::{Output, Status},
+    progress::Bar,
+};
+
+/// What a shell reports for a program ended by Ctrl-C.
+const KILLED: i32 = 130;
+
+pub(crate) fn sync(engine: &Engine, mut names: Vec<String>, request: SyncRequest, out: &mut Output) -> Result<()> {
+    if names.is_empty() {
+        names = engine.connectors()?.into_iter().map(|connector| connector.name).collect();
+    }
+    if names.is_empty() {
+        out.note("There are no connectors yet. Add a folder with `headwater add PATH`.");
+    }
+    each(&names, &request, out, |name, stop, bar| engine.sync(name, &request, stop, bar))
+}
+
+pub(crate) fn ingest(
+    engine: &Engine,
+    references: &[String],
+    change: &ConnectorChange,
+    request: SyncRequest,
+    out: &mut Output,
+) -> Result<()> {
+    if change.name.is_some() && references.len() > 1 {
+        return Err(Error::new(
+            ErrorCode::InvalidArgument,
+            "--name fits only one connector.",
+            "Ingest the paths one at a time.",
+        ));
+    }
+    if request.dry_run {
+        return each(references, &request, out, |path, stop, bar| engine.preview(path, change, &request, stop, bar));
+    }
+    let mut names = Vec::new();
+    for reference in references {
+        match engine.ensure(reference, change) {
+            Ok(connector) if names.contains(&connector.name) => {}
+            Ok(connector) => names.push(connector.name),
+            Err(error) => out.error(&error),
+        }
+    }
+    each(&names, &request, out, |name, stop, bar| engine.sync(name, &request, stop, bar))
+}
+
+fn each(
+    targets: &[String],
+    request: &SyncRequest,
+    out: &mut Output,
+    run: impl Fn(&str, &Stop, &dyn Fn(&Progress)) -> Result<RunReport>,
+) -> Result<()> {
+    // Each run appends to it, so that several connectors share one file.
+    if let Some(path) = &request.events {
+        File::create(path).map_err(|cause| Error::io(format_args!("write events to {}", path.display()), &cause))?;
+    }
+    let stop = stop_on_signal()?;
+    for target in targets.iter().take_while(|_| !stop.is_requested()) {
+        let bar = Bar::new(target, !out.is_json());
+        let report = run(target, &stop, &|progress| bar.show(progress));
+        drop(bar);
+        match report {
+            Ok(report) => {
+                if report.error.is_some() {
+                    out.worsen(Status::CouldNotRun);
+                } else if report.phases.failed > 0 {
+                    out.worsen(Status::SomeFailed);
+                }
+                out.one(&report, runs::report)?;
+            }
+            Err(error) => out.error(&error),
+        }
+    }
+    Ok(())
+}
+
+/// The first signal stops in good order. A second ends the process, which loses nothing committed.
+fn stop_on_signal() -> Result<Stop> {
+    let stop = Stop::default();
+    let signalled = stop.clone();
+    let on_signal = move || if signalled.is_requested() { process::exit(KILLED) } else { signalled.request() };
+    ctrlc::set_handler(on_signal).map_err(Error::internal)?;
+    Ok(stop)
+}

@@ -1,0 +1,103 @@
+//! The facade. The window and the command do everything through it, and every call blocks.
+
+mod connectors;
+mod doctor;
+mod documents;
+mod settings;
+mod status;
+mod withdraw;
+
+use std::{
+    env,
+    path::{Path, PathBuf},
+};
+
+use headwater_document::{Error, ErrorCode, Result};
+
+use crate::{
+    Stop,
+    api::{
+        BackfillSummary, ExportFormat, ExportSummary, Hit, LibraryInfo, Progress, RunReport, SearchRequest, SyncRequest,
+    },
+    convert::Pool,
+    export, run, search,
+    store::{self, Connection, Store, index, runs},
+};
+
+pub struct Engine {
+    store: Store,
+    pool: Pool,
+}
+
+/// Tells when the library has changed, whichever process changed it.
+pub struct ChangeProbe {
+    db: Connection,
+    seen: Option<i64>,
+}
+
+impl Engine {
+    /// With no folder: `HEADWATER_LIBRARY`, else the user's data folder. It is made on first use.
+    pub fn open(folder: Option<PathBuf>) -> Result<Self> {
+        let folder = folder
+            .or_else(|| env::var_os("HEADWATER_LIBRARY").filter(|value| !value.is_empty()).map(PathBuf::from))
+            .or_else(|| Some(dirs::data_local_dir()?.join("headwater")))
+            .ok_or_else(|| {
+                let message = "This user account has no data folder to keep a library in.";
+                Error::new(ErrorCode::InvalidArgument, message, "Name a folder with --library or HEADWATER_LIBRARY.")
+            })?;
+        Ok(Self { store: Store::open(&folder)?, pool: Pool::default() })
+    }
+
+    pub fn info(&self) -> Result<LibraryInfo> {
+        Ok(LibraryInfo {
+            library: self.store.folder().to_string_lossy().into_owned(),
+            uuid: self.store.read(store::library_uuid)?,
+            format_version: store::FORMAT_VERSION,
+            bytes: self.store.bytes(),
+        })
+    }
+
+    pub fn watch_changes(&self) -> Result<ChangeProbe> {
+        let db = self.store.connect()?;
+        Ok(ChangeProbe { seen: store::data_version(&db).ok(), db })
+    }
+
+    /// One pass, after any other run of this connector. Why it could not run is in the report.
+    pub fn sync(
+        &self,
+        name: &str,
+        request: &SyncRequest,
+        stop: &Stop,
+        on_progress: &dyn Fn(&Progress),
+    ) -> Result<RunReport> {
+        let record = self.store.read(|db| store::connectors::named(db, name))?;
+        Ok(run::sync(&run::Context { store: &self.store, pool: &self.pool, request, stop }, record, on_progress))
+    }
+
+    /// Asks the connector's run to stop, whichever process it is in.
+    pub fn stop(&self, name: &str) -> Result<()> {
+        self.store.write(|db| runs::request_stop(db, store::connectors::named(db, name)?.id))
+    }
+
+    pub fn search(&self, request: &SearchRequest) -> Result<Vec<Hit>> {
+        self.store.read(|db| search::search(db, request))
+    }
+
+    /// Writes every searchable document, or those of one collection.
+    pub fn export(&self, folder: &Path, format: ExportFormat, collection: Option<&str>) -> Result<ExportSummary> {
+        self.store.read(|db| export::export(db, folder, format, collection))
+    }
+
+    /// Makes the chunks and the keyword index again, from the snapshots alone.
+    pub fn backfill(&self) -> Result<BackfillSummary> {
+        self.store.write(index::rebuild)
+    }
+}
+
+impl ChangeProbe {
+    /// Whether anything was committed since the last call.
+    pub fn changed(&mut self) -> bool {
+        let now = store::data_version(&self.db).ok();
+        std::mem::replace(&mut self.seen, now) != now
+    }
+}

@@ -1,0 +1,162 @@
+//! Adding, changing and removing connectors.
+
+use std::{fs::File, thread, time::Duration};
+
+use headwater_connectors::{Root, local_path};
+use headwater_document::{Error, ErrorCode, Result};
+use uuid::Uuid;
+
+use super::{Engine, settings::free_name};
+use crate::{
+    Stop,
+    api::{Connector, ConnectorChange, ConnectorOptions, DEFAULT_COLLECTION, Progress, RunReport, SyncRequest, Time},
+    run,
+    store::{
+        self, Connection,
+        connectors::{self, Record},
+        erase, index, locks, runs, sources,
+    },
+};
+
+const STOP_POLL: Duration = Duration::from_millis(100);
+
+impl Engine {
+    pub fn connectors(&self) -> Result<Vec<Connector>> {
+        Ok(self.store.read(connectors::active)?.into_iter().map(|record| record.connector).collect())
+    }
+
+    /// A folder that was removed from the same collection comes back with its history.
+    pub fn add(&self, reference: &str, change: &ConnectorChange) -> Result<Connector> {
+        self.store.write(|db| self.save(db, draft(db, reference, change)?.connector, change))
+    }
+
+    /// Adds the connector if it is new, and otherwise applies `change` to it.
+    pub fn ensure(&self, reference: &str, change: &ConnectorChange) -> Result<Connector> {
+        self.store.write(|db| self.save(db, existing_or_draft(db, reference, change)?.connector, change))
+    }
+
+    /// A dry run of the connector that [`Self::ensure`] would give, which is not saved either.
+    pub fn preview(
+        &self,
+        reference: &str,
+        change: &ConnectorChange,
+        request: &SyncRequest,
+        stop: &Stop,
+        on_progress: &dyn Fn(&Progress),
+    ) -> Result<RunReport> {
+        let mut record = self.store.read(|db| existing_or_draft(db, reference, change))?;
+        change.apply(&mut record.connector)?;
+        let request = &SyncRequest { dry_run: true, ..request.clone() };
+        Ok(run::sync(&run::Context { store: &self.store, pool: &self.pool, request, stop }, record, on_progress))
+    }
+
+    /// A new root stops a run under way. Other changes take effect with the next run.
+    pub fn edit(&self, name: &str, change: &ConnectorChange) -> Result<Connector> {
+        let record = self.store.read(|db| connectors::named(db, name))?;
+        let old = &record.connector.root;
+        let root = change.root.as_deref().filter(|root| *root != old.location).map(Root::resolve).transpose()?;
+        if root.as_ref().is_some_and(|root| root.kind != old.kind) {
+            let message = "A folder’s connector cannot be pointed at a file, nor a file’s at a folder.";
+            return Err(Error::new(ErrorCode::InvalidArgument, message, "Add it as a new connector instead."));
+        }
+        let _turn = root.as_ref().map(|_| self.take_over(&record)).transpose()?;
+        self.store.write(|db| {
+            let connector = connectors::reread(db, &record)?.connector;
+            self.save(db, Connector { root: root.unwrap_or(connector.root.clone()), ..connector }, change)
+        })
+    }
+
+    /// Withdraws its sources and keeps their history, or with `purge` erases them.
+    pub fn remove(&self, name: &str, purge: bool) -> Result<Connector> {
+        let find = if purge { connectors::named_or_removed } else { connectors::named };
+        let record = self.store.read(|db| find(db, name))?;
+        let _turn = self.take_over(&record)?;
+        if purge {
+            self.store.write(|db| erase::purge(db, record.id))?;
+            if let Some(place) = erase::scrub(&self.store)?.first() {
+                let message = format!("“{name}” was erased, but traces of its text are left. {place}");
+                return Err(Error::new(
+                    ErrorCode::LibraryBusy,
+                    message,
+                    "Run `headwater doctor` to see when they are gone.",
+                ));
+            }
+        } else {
+            self.store.write(|db| {
+                let ids = sources::ids(db, record.id)?;
+                index::update(db, |index| ids.iter().try_for_each(|&id| index.remove(id)))?;
+                ids.iter().try_for_each(|&id| sources::withdraw(db, id))?;
+                connectors::mark_removed(db, record.id)
+            })?;
+        }
+        Ok(record.connector)
+    }
+
+    /// The held deletions stay searchable as `missing`, and are not asked about again.
+    pub fn keep_missing(&self, name: &str) -> Result<()> {
+        self.store.write(|db| sources::keep_held(db, connectors::named(db, name)?.id))
+    }
+
+    fn save(&self, db: &Connection, mut connector: Connector, change: &ConnectorChange) -> store::Result<Connector> {
+        change.apply(&mut connector)?;
+        run::open(&self.store, &connector)?;
+        let others = connectors::active(db)?.into_iter().map(|record| record.connector);
+        for other in others.filter(|other| other.uuid != connector.uuid) {
+            let (message, remedy) = if same_place(&other, &connector) {
+                let message = format!("{} is already added, as “{}”.", other.root.location, other.name);
+                (message, "Sync or edit that connector, or add this one to another collection.")
+            } else if other.name == connector.name {
+                (format!("There is already a connector named “{}”.", other.name), "Choose another name.")
+            } else {
+                continue;
+            };
+            return Err(Error::new(ErrorCode::AlreadyExists, message, remedy).into());
+        }
+        connectors::save(db, &connector)?;
+        Ok(connector)
+    }
+
+    /// Stops the connector's run, and keeps others from starting while the lock is held.
+    fn take_over(&self, record: &Record) -> Result<File> {
+        loop {
+            if let Some(turn) = locks::take(self.store.folder(), &record.connector.uuid)? {
+                return Ok(turn);
+            }
+            self.store.write(|db| runs::request_stop(db, record.id))?;
+            thread::sleep(STOP_POLL);
+        }
+    }
+}
+
+fn existing_or_draft(db: &Connection, reference: &str, change: &ConnectorChange) -> store::Result<Record> {
+    // Not resolved, so that a folder which is away for now gets a run report like any other.
+    let path = local_path(reference)?;
+    let collection = change.collection.as_deref().map_or(DEFAULT_COLLECTION, str::trim);
+    let same = |old: &Connector| path.as_os_str() == old.root.location.as_str() && old.collection == collection;
+    let existing = connectors::active(db)?.into_iter().find(|record| same(&record.connector));
+    existing.map_or_else(|| draft(db, reference, change), Ok)
+}
+
+/// A connector that is not saved yet. Its id is 0 unless it takes the place of a removed one.
+fn draft(db: &Connection, reference: &str, change: &ConnectorChange) -> store::Result<Record> {
+    let (root, all) = (Root::resolve(reference)?, connectors::all(db)?);
+    let is_taken = |name: &str| all.iter().any(|record| !record.removed && record.connector.name == name);
+    let mut connector = Connector {
+        name: free_name(root.short_name(), is_taken),
+        uuid: Uuid::new_v4().to_string(),
+        root,
+        collection: DEFAULT_COLLECTION.into(),
+        options: ConnectorOptions::default(),
+        created_at: Time::now(),
+    };
+    change.apply(&mut connector)?;
+    let former = all.iter().rfind(|record| record.removed && same_place(&record.connector, &connector));
+    if let Some(Record { connector: old, .. }) = former {
+        (connector.uuid, connector.created_at) = (old.uuid.clone(), old.created_at);
+    }
+    Ok(Record { id: former.map_or(0, |record| record.id), connector, removed: false, held_of: None })
+}
+
+fn same_place(one: &Connector, other: &Connector) -> bool {
+    one.root == other.root && one.collection == other.collection
+}

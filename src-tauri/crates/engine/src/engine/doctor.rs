@@ -1,0 +1,85 @@
+//! Checks that all is in order, and says what to do where it is not.
+
+use headwater_document::{Error, ErrorCode, Result, wording::count};
+
+use super::Engine;
+use crate::{
+    Stop,
+    api::{Check, Connector, ReadOptions},
+    convert::Converter,
+    run,
+    store::{self, Failure, erase, index},
+};
+
+impl Check {
+    /// `outcome` holds what to say when all is well.
+    pub fn of(check: impl Into<String>, outcome: Result<String>) -> Self {
+        match outcome {
+            Ok(message) => Self { check: check.into(), ok: true, message, remedy: None },
+            Err(error) => Self { check: check.into(), ok: false, message: error.message, remedy: Some(error.remedy) },
+        }
+    }
+}
+
+impl Engine {
+    pub fn doctor(&self) -> Result<Vec<Check>> {
+        let mut checks = vec![
+            Check::of("library", self.check_library()),
+            Check::of("search index", self.check_index()),
+            Check::of("erased text", self.check_erasure()),
+            Check::of("converter", self.check_converter()),
+        ];
+        match self.connectors() {
+            Ok(all) => {
+                checks.extend(all.iter().map(|one| Check::of(format!("connector {}", one.name), self.check_root(one))))
+            }
+            Err(error) => checks.push(Check::of("connectors", Err(error))),
+        }
+        Ok(checks)
+    }
+
+    fn check_library(&self) -> Result<String> {
+        self.store.read(|db| store::damage(db)?.map_or(Ok(()), |damage| Err(Failure::Damaged(damage))))?;
+        self.store.write(|_| Ok(()))?;
+        Ok(format!("The library at {} is sound and can be written to.", self.store.folder().display()))
+    }
+
+    fn check_index(&self) -> Result<String> {
+        let message = match self.store.read(|db| Ok((index::discrepancies(db)?, index::count(db)?))) {
+            Ok((0, chunks)) => {
+                return Ok(format!("It holds {}, in step with the documents.", count(chunks, "passage")));
+            }
+            Ok(_) => "The search index is out of step with the documents.".into(),
+            Err(error) => error.message,
+        };
+        Err(Error::new(ErrorCode::LibraryDamaged, message, "Rebuild the index with `headwater backfill`."))
+    }
+
+    fn check_erasure(&self) -> Result<String> {
+        if self.store.read(erase::scrubs_pending)? == 0 {
+            return Ok("No trace of erased text is waiting to be cleared.".into());
+        }
+        let message = "Text was erased, and traces of it may still be in the library’s files.";
+        Err(Error::new(
+            ErrorCode::LibraryBusy,
+            message,
+            "Close other programs that read the library, then sync any connector.",
+        ))
+    }
+
+    fn check_converter(&self) -> Result<String> {
+        let converter = Converter { pool: &self.pool, options: &ReadOptions::default(), stop: &Stop::default() };
+        let format = headwater_formats::pick("check.html", None).map_err(|why| Error::internal(why.message))?;
+        let conversion = converter.convert(format, "check.html", b"<p>In good order.</p>", |_| Ok(None));
+        self.pool.rest();
+        match conversion?.and_then(|conversion| conversion.content.diagnostics.into_iter().next()) {
+            None => Ok("A conversion process starts and answers.".into()),
+            Some(why) => Err(Error::new(ErrorCode::Internal, why.message, "Install Headwater again.")),
+        }
+    }
+
+    fn check_root(&self, connector: &Connector) -> Result<String> {
+        run::open(&self.store, connector)?.check()?;
+        Ok(format!("{} can be reached.", connector.root.location))
+    }
+}

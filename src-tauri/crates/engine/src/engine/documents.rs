@@ -1,0 +1,175 @@
+//! Reading what is stored: sources, their versions, and citations.
+
+use std::{collections::BTreeMap, path::PathBuf};
+
+use headwater_connectors::local_path;
+use headwater_document::{Citation, Content, DocHash, Document, Error, ErrorCode, Locator, Result};
+
+use super::Engine;
+use crate::{
+    api::{Page, Paged, Passage, PassageSource, Source, SourceFilter, SourceRef, Version},
+    document::document,
+    search::paragraph_at,
+    store::{
+        self, Connection,
+        connectors::{self, Record},
+        problems,
+        sources::{self, Standing},
+        versions,
+    },
+};
+
+pub(super) struct Found {
+    pub(super) record: Record,
+    pub(super) key: String,
+    pub(super) standing: Standing,
+}
+
+impl Engine {
+    pub fn sources(&self, filter: &SourceFilter, page: Page) -> Result<Paged<Source>> {
+        self.store.read(|db| sources::list(db, filter, page))
+    }
+
+    pub fn source(&self, source: &SourceRef) -> Result<Source> {
+        self.store.read(|db| sources::get(db, find(db, source)?.standing.id))
+    }
+
+    /// The current version with the source's open problems, or the version with the text `at`.
+    pub fn show(&self, source: &SourceRef, at: Option<DocHash>) -> Result<Document> {
+        self.store.read(|db| {
+            let Found { record, key, standing } = find(db, source)?;
+            let version_id = match at {
+                Some(hash) => Some(version_with(db, standing.id, hash)?),
+                None => standing.version_id,
+            };
+            let (mut content, made) = match version_id.map(|id| versions::load(db, id)).transpose()? {
+                Some(stored) => (stored.content, Some((stored.recipe, stored.raw))),
+                None => (Content::default(), None),
+            };
+            if version_id == standing.version_id {
+                content.diagnostics = problems::of_source(db, standing.id)?;
+            }
+            Ok(document(&record.connector.root, &key, content, made.as_ref().map(|(recipe, raw)| (recipe, *raw))))
+        })
+    }
+
+    /// Newest first.
+    pub fn versions(&self, source: &SourceRef) -> Result<Vec<Version>> {
+        let history = self.store.read(|db| versions::history(db, find(db, source)?.standing.id))?;
+        Ok(history.into_iter().map(|(_, version)| version).collect())
+    }
+
+    pub fn original_path(&self, source: &SourceRef) -> Result<PathBuf> {
+        let path = PathBuf::from(self.source(source)?.source);
+        if path.exists() {
+            return Ok(path);
+        }
+        let message = format!("{} is no longer there.", path.display());
+        Err(Error::new(ErrorCode::NotFound, message, "Sync its connector to follow it if it has moved."))
+    }
+
+    pub fn cite(&self, citation: &str) -> Result<Passage> {
+        let citation: Citation = citation.parse()?;
+        self.store.read(|db| {
+            let uses = versions::uses_of(db, citation.snapshot)?;
+            let &(earliest, _) = uses.first().ok_or_else(|| {
+                let message = "This library holds no text with that hash: it was erased, or is in another library.";
+                Error::new(
+                    ErrorCode::NotFound,
+                    message,
+                    "Check that the citation is whole and that this is the right library.",
+                )
+            })?;
+            let (_, whole) = versions::text(db, earliest)?;
+            let text = whole.get(citation.start..citation.end).ok_or_else(|| {
+                let message =
+                    format!("The citation’s range does not fit its text, which is {} bytes long.", whole.len());
+                Error::new(ErrorCode::NotFound, message, "Copy the citation again from a search hit.")
+            })?;
+            let paragraph = paragraph_at(&whole, citation.start);
+            let place = |version_id: i64| -> store::Result<(Option<String>, Option<Locator>)> {
+                let layout = versions::layout(db, version_id)?;
+                Ok((layout.section_at(paragraph).map(str::to_owned), layout.locator_at(paragraph).cloned()))
+            };
+            let newest_of_each: BTreeMap<i64, i64> =
+                uses.into_iter().map(|(version, source)| (source, version)).collect();
+            let mut cited = Vec::new();
+            for (source_id, version_id) in newest_of_each {
+                let Source { source, connector, collection, state, doc_sha256, .. } = sources::get(db, source_id)?;
+                let ((section, locator), current) = (place(version_id)?, doc_sha256 == Some(citation.snapshot));
+                cited.push(PassageSource { source, connector, collection, state, current, section, locator });
+            }
+            let (section, locator) = place(earliest)?;
+            Ok(Passage { citation, text: text.to_owned(), paragraph, section, locator, sources: cited })
+        })
+    }
+}
+
+fn version_with(db: &Connection, source_id: i64, hash: DocHash) -> store::Result<i64> {
+    let found = versions::history(db, source_id)?.into_iter().find(|(_, version)| version.doc_sha256 == hash);
+    let message = "The source has no version with that hash.";
+    Ok(found.ok_or_else(|| Error::new(ErrorCode::NotFound, message, "Use a hash that `headwater versions` lists."))?.0)
+}
+
+/// The one source that a reference means. A forgotten one is not found.
+pub(super) fn find(db: &Connection, source: &SourceRef) -> store::Result<Found> {
+    let mut found = matching(db, source)?;
+    let forgotten = found.iter().any(|one| one.standing.forgotten);
+    found.retain(|one| !one.standing.forgotten);
+    if found.is_empty() && forgotten {
+        let message = format!("{} was forgotten.", source.source);
+        return Err(Error::new(
+            ErrorCode::NotFound,
+            message,
+            "Run `headwater forget --undo` on it to have it read again.",
+        )
+        .into());
+    }
+    Ok(choose(source, &mut found)?)
+}
+
+/// Takes out the one that is meant: a connector in use comes before those that were removed.
+pub(super) fn choose(source: &SourceRef, found: &mut Vec<Found>) -> Result<Found> {
+    let in_use: Vec<usize> = (0..found.len()).filter(|&index| !found[index].record.removed).collect();
+    match in_use[..] {
+        [index] => Ok(found.remove(index)),
+        [] => found.pop().ok_or_else(|| {
+            let message = format!("The library does not know {}.", source.source);
+            Error::new(
+                ErrorCode::NotFound,
+                message,
+                "Use a source that `headwater list` shows, or sync its folder first.",
+            )
+        }),
+        _ => {
+            let names: Vec<String> =
+                in_use.iter().map(|&index| format!("“{}”", found[index].record.connector.name)).collect();
+            let message = format!("{} is in the connectors {}.", source.source, names.join(" and "));
+            Err(Error::new(ErrorCode::AmbiguousSource, message, "Say which with --connector."))
+        }
+    }
+}
+
+/// Takes the source id as it is, or else a path to it as it might be typed.
+pub(super) fn matching(db: &Connection, source: &SourceRef) -> store::Result<Vec<Found>> {
+    let mut records = connectors::all(db)?;
+    if let Some(name) = &source.connector {
+        connectors::named_or_removed(db, name)?;
+        records.retain(|record| record.connector.name == *name);
+    }
+    let resolved = local_path(&source.source).ok().and_then(|path| path.into_os_string().into_string().ok());
+    let mut found = Vec::new();
+    for id in [Some(&source.source), resolved.as_ref()].into_iter().flatten() {
+        for record in &records {
+            if let Some(key) = record.connector.root.key_of(id)
+                && let Some(standing) = sources::standing(db, record.id, &key)?
+            {
+                found.push(Found { record: record.clone(), key, standing });
+            }
+        }
+        if !found.is_empty() {
+            break;
+        }
+    }
+    Ok(found)
+}

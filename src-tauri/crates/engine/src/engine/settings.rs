@@ -1,0 +1,72 @@
+//! Checks what the user sets on a connector, and applies it.
+
+use headwater_document::{Error, ErrorCode, Result, limits::MIB, wording};
+
+use crate::api::{Connector, ConnectorChange, ReadOptions};
+
+const NAME_CHARS: usize = 100;
+/// A file is converted in memory, whole.
+const LARGEST_FILE_LIMIT: u64 = 2048 * MIB;
+
+impl ConnectorChange {
+    /// Everything but the root, which the caller resolves.
+    pub(super) fn apply(&self, connector: &mut Connector) -> Result<()> {
+        fn set<T: Clone>(field: &mut T, value: Option<&T>) {
+            *field = value.unwrap_or(field).clone();
+        }
+        let globs = |given: &Vec<String>| {
+            given.iter().map(|glob| glob.trim().to_owned()).filter(|glob| !glob.is_empty()).collect()
+        };
+        let name = self.name.as_deref().map(|text| label("A connector’s name", text)).transpose()?;
+        let collection = self.collection.as_deref().map(|text| label("A collection’s name", text)).transpose()?;
+        let options = &mut connector.options;
+        set(&mut connector.name, name.as_ref());
+        set(&mut connector.collection, collection.as_ref());
+        set(&mut options.include, self.include.as_ref().map(globs).as_ref());
+        set(&mut options.exclude, self.exclude.as_ref().map(globs).as_ref());
+        set(&mut options.hidden, self.hidden.as_ref());
+        set(&mut options.on_delete, self.on_delete.as_ref());
+        set(&mut options.on_error, self.on_error.as_ref());
+        options.read = self.read_options(&options.read)?;
+        Ok(())
+    }
+
+    /// `before`, with this change's limits.
+    pub fn read_options(&self, before: &ReadOptions) -> Result<ReadOptions> {
+        if self.max_file_bytes.is_some_and(|bytes| bytes > LARGEST_FILE_LIMIT) {
+            let message = format!("The size limit cannot be more than {}.", wording::size(LARGEST_FILE_LIMIT));
+            return Err(Error::new(
+                ErrorCode::InvalidArgument,
+                message,
+                "Choose a smaller limit, and split larger files.",
+            ));
+        }
+        let limit = |given: Option<u64>, before: Option<u64>| given.or(before).filter(|&limit| limit > 0);
+        Ok(ReadOptions {
+            max_file_bytes: limit(self.max_file_bytes, before.max_file_bytes),
+            max_convert_seconds: limit(self.max_convert_seconds, before.max_convert_seconds),
+            max_convert_memory_mib: limit(self.max_convert_memory_mib, before.max_convert_memory_mib),
+        })
+    }
+}
+
+fn label(what: &str, text: &str) -> Result<String> {
+    let text = text.trim();
+    if text.is_empty() || text.chars().count() > NAME_CHARS || text.contains(char::is_control) {
+        let message = format!("{what} must be one line of 1 to {NAME_CHARS} characters.");
+        return Err(Error::new(ErrorCode::InvalidArgument, message, "Choose another name."));
+    }
+    Ok(text.to_owned())
+}
+
+/// The folder's own name, with a number if that is taken.
+pub(super) fn free_name(wanted: &str, is_taken: impl Fn(&str) -> bool) -> String {
+    let printable: String = wanted.chars().filter(|c| !c.is_control()).take(NAME_CHARS - 10).collect();
+    let base = Some(printable.trim()).filter(|name| !name.is_empty()).unwrap_or("folder");
+    let (mut name, mut number) = (base.to_owned(), 1);
+    while is_taken(&name) {
+        number += 1;
+        name = format!("{base}-{number}");
+    }
+    name
+}

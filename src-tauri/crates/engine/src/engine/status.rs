@@ -1,0 +1,90 @@
+//! How things stand: connectors, runs and problems.
+
+use headwater_document::Result;
+
+use super::Engine;
+use crate::{
+    api::{
+        ConnectorState, ConnectorStatus, Overview, Page, Paged, Phase, Problem, ProblemFilter, ProblemGroup, RunEvent,
+        RunReport,
+    },
+    store::{
+        self, Connection,
+        connectors::{self, Record},
+        events, locks, problems,
+        runs::{self, Run},
+        sources,
+    },
+};
+
+const RECENT_RUNS: u32 = 12;
+
+impl Engine {
+    pub fn overview(&self) -> Result<Overview> {
+        let statuses =
+            |db: &Connection| connectors::active(db)?.into_iter().map(|record| self.status(db, record)).collect();
+        Ok(Overview { connectors: self.store.read(statuses)?, library: self.info()? })
+    }
+
+    /// Newest first.
+    pub fn runs(&self, connector: Option<&str>, page: Page) -> Result<Paged<RunReport>> {
+        let Paged { rows, total } = self.store.read(|db| self.history(db, connectors::id_of(db, connector)?, page))?;
+        Ok(Paged { rows: rows.into_iter().map(|run| run.report).collect(), total })
+    }
+
+    /// The documents that the run changed or that failed; the unchanged are only counted.
+    pub fn run_events(&self, run_id: i64, phase: Option<Phase>, page: Page) -> Result<Paged<RunEvent>> {
+        self.store.read(|db| events::list(db, run_id, phase, page))
+    }
+
+    pub fn problems(&self, filter: &ProblemFilter, page: Page) -> Result<Paged<Problem>> {
+        self.store.read(|db| problems::list(db, filter, page))
+    }
+
+    pub fn problem_groups(&self, connector: Option<&str>) -> Result<Vec<ProblemGroup>> {
+        self.store.read(|db| problems::groups(db, connectors::id_of(db, connector)?))
+    }
+
+    /// A run that has not ended is live if its connector's lock is held, and was killed if not.
+    fn history(&self, db: &Connection, connector_id: Option<i64>, page: Page) -> store::Result<Paged<Run>> {
+        let mut history = runs::list(db, connector_id, page)?;
+        for run in history.rows.iter_mut().filter(|run| run.progress.is_some()) {
+            let live = locks::is_held(self.store.folder(), &run.connector_uuid)?;
+            (run.report.running, run.report.interrupted) = (live, !live);
+        }
+        Ok(history)
+    }
+
+    fn status(&self, db: &Connection, record: Record) -> store::Result<ConnectorStatus> {
+        let counts = sources::counts(db, record.id)?;
+        let groups = problems::groups(db, Some(record.id))?;
+        let problems = groups.iter().filter(|group| group.needs_action).map(|group| group.count).sum();
+        let (live, ended): (Vec<Run>, Vec<Run>) = self
+            .history(db, Some(record.id), Page::first(RECENT_RUNS))?
+            .rows
+            .into_iter()
+            .partition(|run| run.report.running);
+        let progress = live.into_iter().next().and_then(|run| run.progress);
+        let recent_runs: Vec<RunReport> = ended.into_iter().map(|run| run.report).collect();
+        let state = match recent_runs.first() {
+            _ if progress.is_some() => ConnectorState::Syncing,
+            None => ConnectorState::NeverSynced,
+            Some(last) if last.error.is_some() => ConnectorState::Unavailable,
+            _ if counts.held > 0 => ConnectorState::NeedsApproval,
+            Some(last) if last.interrupted => ConnectorState::Interrupted,
+            _ if problems > 0 => ConnectorState::HasProblems,
+            _ => ConnectorState::UpToDate,
+        };
+        Ok(ConnectorStatus {
+            connector: record.connector,
+            state,
+            documents: counts.searchable,
+            missing: counts.missing,
+            deletions_held: counts.held,
+            problems,
+            error: recent_runs.first().and_then(|last| last.error.clone()),
+            progress,
+            recent_runs,
+        })
+    }
+}

@@ -1,0 +1,55 @@
+//! The user's own rulings on a source: out of search, or erased.
+
+use std::collections::BTreeSet;
+
+use headwater_document::Result;
+
+use super::{
+    Engine,
+    documents::{choose, find, matching},
+};
+use crate::{
+    api::{ForgetSummary, Source, SourceRef},
+    store::{self, Connection, erase, index, sources},
+};
+
+impl Engine {
+    /// Takes sources out of search until it is undone, whatever later syncs find.
+    pub fn retract(&self, which: &[SourceRef], undo: bool) -> Result<Vec<Source>> {
+        self.store.write(|db| {
+            let ids: BTreeSet<i64> =
+                which.iter().map(|source| Ok(find(db, source)?.standing.id)).collect::<store::Result<_>>()?;
+            ids.iter().try_for_each(|&id| sources::set_retracted(db, id, !undo))?;
+            index::update(db, |index| ids.iter().try_for_each(|&id| index.refresh(id)))?;
+            ids.into_iter().map(|id| sources::get(db, id)).collect()
+        })
+    }
+
+    /// Erases every version of the sources, and keeps them from coming back.
+    pub fn forget(&self, which: &[SourceRef]) -> Result<ForgetSummary> {
+        let summary = self.store.write(|db| erase::forget(db, &with_former_selves(db, which)?))?;
+        Ok(ForgetSummary { not_reached: erase::scrub(&self.store)?, ..summary })
+    }
+
+    /// Lets the next sync read forgotten sources again. Their old versions stay erased.
+    pub fn readmit(&self, which: &[SourceRef]) -> Result<ForgetSummary> {
+        self.store.write(|db| {
+            let sources = with_former_selves(db, which)?
+                .into_iter()
+                .map(|id| erase::readmit(db, id))
+                .sum::<store::Result<_>>()?;
+            Ok(ForgetSummary { sources, ..ForgetSummary::default() })
+        })
+    }
+}
+
+/// Each source, and the same file in connectors that were removed, where the user no longer sees it.
+fn with_former_selves(db: &Connection, which: &[SourceRef]) -> store::Result<BTreeSet<i64>> {
+    let mut ids = BTreeSet::new();
+    for source in which {
+        ids.insert(choose(source, &mut matching(db, source)?)?.standing.id);
+        let anywhere = matching(db, &SourceRef { source: source.source.clone(), connector: None })?;
+        ids.extend(anywhere.into_iter().filter(|found| found.record.removed).map(|found| found.standing.id));
+    }
+    Ok(ids)
+}

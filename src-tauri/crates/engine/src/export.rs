@@ -1,0 +1,85 @@
+//! Writes the searchable documents out, as they are at one moment.
+
+mod jsonl;
+mod markdown;
+mod names;
+
+use std::{
+    fs,
+    io::{self, BufWriter, Write},
+    path::Path,
+};
+
+use headwater_connectors::{ConnectorKind, local_path};
+use headwater_document::{Error, ErrorCode, Result};
+
+use crate::{
+    api::{ExportFormat, ExportSummary, Source},
+    search::existing_collection,
+    store::{self, Connection, connectors, sources, versions, versions::Stored},
+};
+
+type Documents<'a> = &'a mut dyn Iterator<Item = store::Result<(Source, Stored)>>;
+
+pub(crate) fn export(
+    db: &Connection,
+    folder: &Path,
+    format: ExportFormat,
+    collection: Option<&str>,
+) -> store::Result<ExportSummary> {
+    let folder = local_path(&folder.to_string_lossy())?;
+    let collection = collection.map(|name| existing_collection(db, name)).transpose()?;
+    let mut all: Vec<_> = connectors::all(db)?.into_iter().map(|record| (record.removed, record.connector)).collect();
+    for (_, connector) in all.iter().filter(|(removed, one)| !removed && one.root.kind == ConnectorKind::Folder) {
+        let trees = all.iter().map(|(_, one)| folder.join(names::safe(&one.name)));
+        if trees.chain([folder.clone()]).any(|target| target.starts_with(&connector.root.location)) {
+            let message = format!(
+                "An export to {} would land in “{}”, and be synced in again.",
+                folder.display(),
+                connector.name
+            );
+            return Err(Error::new(
+                ErrorCode::InvalidArgument,
+                message,
+                "Export to a new folder that no connector reads.",
+            )
+            .into());
+        }
+    }
+    all.retain(|(_, connector)| collection.is_none_or(|name| name == connector.collection));
+    fs::create_dir_all(&folder)
+        .map_err(|cause| Error::io(format_args!("make the folder {}", folder.display()), &cause))?;
+
+    let load =
+        |(source_id, version_id): (i64, i64)| Ok((sources::get(db, source_id)?, versions::load(db, version_id)?));
+    let documents = &mut sources::searchable(db, collection)?.into_iter().map(load);
+    let mut summary =
+        ExportSummary { path: folder.to_string_lossy().into_owned(), format, documents: 0, chunks: 0, removed: 0 };
+    match format {
+        ExportFormat::Jsonl => jsonl::write(&folder, documents, &mut summary)?,
+        ExportFormat::Markdown => {
+            let connector_names: Vec<&str> = all.iter().map(|(_, connector)| connector.name.as_str()).collect();
+            markdown::write(&folder, &store::library_uuid(db)?, &connector_names, documents, &mut summary)?;
+        }
+    }
+    Ok(summary)
+}
+
+/// The file appears whole or not at all.
+fn write_file(
+    path: &Path,
+    fill: impl FnOnce(&mut dyn FnMut(&[u8]) -> Result<()>) -> store::Result<()>,
+) -> store::Result<()> {
+    let unwritable = |cause: io::Error| Error::io(format_args!("write {}", path.display()), &cause);
+    let folder = path.parent().unwrap_or(path);
+    fs::create_dir_all(folder).map_err(unwritable)?;
+    let mut builder = tempfile::Builder::new();
+    // As for any new file, the umask decides; a temporary file would be for its owner alone.
+    #[cfg(unix)]
+    builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o666));
+    let mut file = BufWriter::new(builder.tempfile_in(folder).map_err(unwritable)?);
+    fill(&mut |bytes| file.write_all(bytes).map_err(unwritable))?;
+    let file = file.into_inner().map_err(|failure| unwritable(failure.into_error()))?;
+    file.persist(path).map_err(|failure| unwritable(failure.error))?;
+    Ok(())
+}

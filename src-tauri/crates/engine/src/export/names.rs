@@ -1,0 +1,81 @@
+//! File names that are the same on every export, valid on every system, and stay inside the tree.
+
+use std::{collections::HashMap, path::PathBuf};
+
+use headwater_document::DocHash;
+
+/// Leaves room for a hash and `.md` within the usual 255.
+const NAME_BYTES: usize = 200;
+const RESERVED_ON_WINDOWS: &[&str] = &["con", "prn", "aux", "nul", "com1", "com2", "com3", "lpt1", "lpt2"];
+
+/// Hands out paths that stay apart even where letter case does not count.
+#[derive(Default)]
+pub(super) struct Tree {
+    /// From each path in lower case to the path as it was asked for, with a `/` after a folder's.
+    owners: HashMap<String, String>,
+}
+
+impl Tree {
+    pub(super) fn place(&mut self, connector: &str, key: &str) -> PathBuf {
+        let parts: Vec<&str> = [connector].into_iter().chain(key.split('/')).collect();
+        let (mut path, mut asked) = (String::new(), String::new());
+        for (index, part) in parts.iter().enumerate() {
+            let (ending, separator) = if index + 1 == parts.len() { (".md", "") } else { ("", "/") };
+            asked.extend([part, separator]);
+            let mut name = safe(part);
+            let owner =
+                self.owners.entry(format!("{path}{name}{ending}").to_lowercase()).or_insert_with(|| asked.clone());
+            if *owner != asked {
+                name += &mark(&asked);
+            }
+            path.extend([&name, ending, separator]);
+        }
+        path.into()
+    }
+}
+
+/// One part of a path. Whatever has to be changed gets a hash, so that two names never become one.
+pub(super) fn safe(name: &str) -> String {
+    let forbidden = |c: char| c.is_control() || "/\\:*?\"<>|".contains(c);
+    let mut safe = name[..name.floor_char_boundary(NAME_BYTES)].trim_end_matches(['.', ' ']).replace(forbidden, "_");
+    let stem = safe.split('.').next().unwrap_or_default();
+    if safe.is_empty() || RESERVED_ON_WINDOWS.iter().any(|reserved| reserved.eq_ignore_ascii_case(stem)) {
+        safe.insert(0, '_');
+    }
+    if safe == name { safe } else { safe + &mark(name) }
+}
+
+fn mark(name: &str) -> String {
+    format!("~{}", &DocHash::of(name).to_string()[..8])
+}
+
+#[cfg(test)]
+mod tests {
+    use std::{collections::HashSet, path::Component};
+
+    use super::*;
+
+    #[test]
+    fn an_ordinary_name_only_gains_an_extension() {
+        assert_eq!(Tree::default().place("Docs", "pumps/Über 1.pdf"), PathBuf::from("Docs/pumps/Über 1.pdf.md"));
+    }
+
+    #[test]
+    fn no_name_leaves_the_tree_or_meets_another() {
+        let long = "é".repeat(127);
+        let keys = ["../x", "/x", "a:b", "a?b", "NUL.txt", "A.txt", "a.txt", "a.txt.md/b", &long, &format!("{long}x")];
+        let mut tree = Tree::default();
+        let paths: Vec<PathBuf> = keys.iter().map(|key| tree.place("..", key)).collect();
+        for path in &paths {
+            assert!(
+                path.components().all(|part| matches!(part, Component::Normal(name) if name.len() < 255)),
+                "{path:?}"
+            );
+            assert!(!paths.iter().any(|other| other != path && other.starts_with(path)), "{path:?} is also a folder");
+        }
+        assert_eq!(
+            paths.iter().map(|path| path.to_string_lossy().to_lowercase()).collect::<HashSet<_>>().len(),
+            keys.len()
+        );
+    }
+}

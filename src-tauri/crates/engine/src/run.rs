@@ -1,0 +1,186 @@
+//! One pass of one connector: list, plan, fetch, convert, chunk, commit.
+//!
+//! The calling thread lists and then commits; other threads fetch and convert in between. Whatever
+//! a batch changes is committed together with its checkpoints and the run's counts, so after a kill
+//! the next run finds exactly the rest to do.
+
+mod commit;
+mod deletions;
+mod journal;
+mod moves;
+mod plan;
+mod prepare;
+mod queue;
+mod survey;
+
+use std::{
+    fs::File,
+    sync::{Mutex, PoisonError},
+    thread,
+    time::Duration,
+};
+
+use headwater_connectors::{Connector as Origin, Selection};
+use headwater_document::{Error, Result};
+
+use self::{journal::Journal, moves::Vanished, prepare::Task, queue::Queue};
+use crate::{
+    Stop,
+    api::{Connector, OnError, Phase, Progress, RunReport, Stage, SyncRequest},
+    convert::{Pool, parallelism},
+    store::{self, Connection, Store, connectors, connectors::Record, erase, events, locks, runs},
+};
+
+/// How often progress is told, and the longest that a finished document waits for its commit.
+const TICK: Duration = Duration::from_millis(250);
+const BATCH_BYTES: usize = 12 << 20;
+const QUEUE_BYTES: usize = 24 << 20;
+
+pub(crate) struct Context<'a> {
+    pub(crate) store: &'a Store,
+    pub(crate) pool: &'a Pool,
+    pub(crate) request: &'a SyncRequest,
+    pub(crate) stop: &'a Stop,
+}
+
+/// What the stages of a run share.
+struct Run<'a> {
+    store: &'a Store,
+    pool: &'a Pool,
+    request: &'a SyncRequest,
+    record: &'a Record,
+    origin: &'a dyn Origin,
+    journal: &'a Journal<'a>,
+    stop: &'a Stop,
+}
+
+type Observer<'a> = &'a dyn Fn(&Progress);
+
+pub(crate) fn sync(context: &Context<'_>, mut record: Record, observer: Observer<'_>) -> RunReport {
+    let Context { store, pool, request, stop } = *context;
+    let turn = if request.dry_run { Ok(None) } else { wait_for_turn(context, &mut record, observer) };
+    let journal = Journal::new(&record.connector, request);
+    let _turn: Option<File> = match turn {
+        Ok(None) if !request.dry_run => return journal.close(Ok(false)),
+        Ok(turn) => turn,
+        Err(error) => return journal.close(Err(error)),
+    };
+    let outcome = begin(store, &record, &journal).and_then(|()| {
+        let origin = open(store, &record.connector)?;
+        Run { store, pool, request, record: &record, origin: &*origin, journal: &journal, stop: &stop.child() }
+            .pass(observer)
+    });
+    pool.rest();
+    let mut report = journal.close(outcome);
+    if report.run_id.is_some()
+        && let Err(error) = store.write(|db| runs::save(db, &report, None).and_then(|()| events::prune(db)))
+    {
+        report.error.get_or_insert(error);
+    }
+    report
+}
+
+pub(crate) fn open(store: &Store, connector: &Connector) -> Result<Box<dyn Origin>> {
+    let options = connector.options.clone();
+    let library = Some(store.folder().to_owned());
+    connector.root.open(&Selection {
+        include: options.include,
+        exclude: options.exclude,
+        hidden: options.hidden,
+        library,
+    })
+}
+
+/// `None` when a stop came first.
+fn wait_for_turn(context: &Context<'_>, record: &mut Record, observer: Observer<'_>) -> Result<Option<File>> {
+    while !context.stop.is_requested() {
+        if let Some(turn) = locks::take(context.store.folder(), &record.connector.uuid)? {
+            *record = context.store.read(|db| connectors::reread(db, record))?;
+            return Ok(Some(turn));
+        }
+        observer(&Progress { stage: Stage::Waiting, ..Progress::default() });
+        thread::sleep(TICK / 5);
+    }
+    Ok(None)
+}
+
+fn begin(store: &Store, record: &Record, journal: &Journal<'_>) -> Result<()> {
+    let report = journal.report();
+    if !report.dry_run {
+        erase::scrub(store)?;
+        journal.number(store.write(|db| runs::begin(db, record.id, &report))?);
+    }
+    journal.open_events_file()
+}
+
+impl Run<'_> {
+    /// Whether it reached its end.
+    fn pass(&self, observer: Observer<'_>) -> Result<bool> {
+        self.origin.check()?;
+        let mut survey = survey::survey(self, observer)?;
+        let tasks = std::mem::take(&mut survey.tasks);
+        if self.stop.is_requested() {
+            return Ok(false);
+        }
+        self.journal.start_work(tasks.len());
+        if self.request.dry_run {
+            tasks.into_iter().for_each(|task| prepare::foresee(self.journal, task));
+        } else if !self.work(tasks, &mut survey.vanished, observer)? {
+            return Ok(false);
+        }
+        // Only now, since until every new file is read a vanished one may have moved.
+        deletions::settle(self, survey.vanished, survey.documents)?;
+        self.journal.check()?;
+        Ok(true)
+    }
+
+    /// Whether every task was done.
+    fn work(&self, tasks: Vec<Task>, vanished: &mut Vanished, observer: Observer<'_>) -> Result<bool> {
+        let fail_fast = self.record.connector.options.on_error == OnError::Fail;
+        // One at a time makes “the first failure” the same on every run.
+        let threads = if fail_fast { 1 } else { parallelism() }.min(tasks.len());
+        let mut left = tasks.len();
+        let tasks = Mutex::new(tasks.into_iter());
+        let next = || tasks.lock().unwrap_or_else(PoisonError::into_inner).next().filter(|_| !self.stop.is_requested());
+        let queue = Queue::new(QUEUE_BYTES);
+        thread::scope(|scope| {
+            let mut preparers = Vec::new();
+            for producer in queue.producers(threads) {
+                preparers.push(scope.spawn(move || {
+                    while let Some(task) = next() {
+                        let prepared = prepare::prepare(self, task).inspect_err(|_| self.stop.request())?;
+                        let Some(prepared) = prepared else { break };
+                        if fail_fast && prepared.phase() == Phase::Failed {
+                            self.stop.request();
+                        }
+                        producer.push(prepared.weight(), prepared);
+                    }
+                    Ok(())
+                }));
+            }
+            let consumer = queue.consumer();
+            while let Some(batch) = consumer.take(BATCH_BYTES, TICK) {
+                left -= batch.len();
+                commit::commit(self, batch, vanished).inspect_err(|_| self.stop.request())?;
+                self.tell(observer)?;
+            }
+            preparers
+                .into_iter()
+                .try_for_each(|preparer| preparer.join().map_err(|_| Error::internal("a thread panicked"))?)
+        })?;
+        Ok(left == 0 && !self.stop.is_requested())
+    }
+
+    fn tell(&self, observer: Observer<'_>) -> Result<()> {
+        observer(&self.journal.progress(self.stop));
+        self.journal.check().inspect_err(|_| self.stop.request())
+    }
+
+    /// Shows other processes how far the run is, and hears whether one of them wants it stopped.
+    fn publish(&self, db: &Connection, report: &RunReport) -> store::Result<()> {
+        if runs::stop_requested(db, report.run_id)? {
+            self.stop.request();
+        }
+        runs::save(db, report, Some(&Progress { phases: report.phases, ..self.journal.progress(self.stop) }))
+    }
+}

@@ -1,0 +1,152 @@
+//! Stores a batch in one transaction: snapshots, versions, chunks, keywords, checkpoints, problems,
+//! events and the run's counts. A source is `imported` only once that has been committed.
+
+use headwater_connectors::Item;
+use headwater_document::{Code, Diagnostic, Result};
+
+use super::{
+    Run,
+    journal::Trace,
+    moves::Vanished,
+    prepare::{Finding, Prepared, Reading},
+};
+use crate::{
+    api::Phase,
+    store::{
+        self, Connection, checkpoints,
+        events::{self, NewEvent},
+        index, problems,
+        sources::{self, Absence, Standing},
+        versions::{self, Origin},
+    },
+};
+
+struct Ending {
+    item: Item,
+    trace: Trace,
+    phase: Phase,
+    why: Option<Diagnostic>,
+}
+
+struct Batch<'a, 'b> {
+    db: &'a Connection,
+    index: &'a mut index::Writer<'b>,
+    vanished: &'a mut Vanished,
+    connector_id: i64,
+    run_id: Option<i64>,
+    moved: u64,
+}
+
+pub(super) fn commit(run: &Run<'_>, prepared: Vec<Prepared>, vanished: &mut Vanished) -> Result<()> {
+    let mut report = run.journal.report();
+    let (endings, moved) = run.store.write(|db| {
+        let (endings, moved) = index::update(db, |index| {
+            let mut batch = Batch { db, index, vanished, connector_id: run.record.id, run_id: report.run_id, moved: 0 };
+            let endings: Vec<Ending> =
+                prepared.into_iter().map(|one| batch.store(one)).collect::<store::Result<_>>()?;
+            Ok((endings, batch.moved))
+        })?;
+        endings.iter().for_each(|ending| report.count(Some(ending.trace.phase), ending.phase));
+        report.tallies.moved += moved;
+        run.publish(db, &report)?;
+        Ok((endings, moved))
+    })?;
+    run.journal.tally(|tallies| tallies.moved += moved);
+    for Ending { item, mut trace, phase, why } in endings {
+        run.journal.finish(&item, &mut trace, phase, why.as_ref());
+    }
+    Ok(())
+}
+
+impl Batch<'_, '_> {
+    fn store(&mut self, prepared: Prepared) -> store::Result<Ending> {
+        let phase = prepared.phase();
+        let Prepared { item, trace, finding } = prepared;
+        let mut ending = Ending { item, trace, phase, why: None };
+        // Read again here, since the user may have retracted or forgotten it while it was converted.
+        let standing = sources::standing(self.db, self.connector_id, &ending.item.key)?;
+        let source_id = match (finding, standing) {
+            (Finding::Same(known, listing), Some(standing)) if !standing.forgotten => {
+                if let Some((fingerprint, settled)) = listing {
+                    checkpoints::refresh(self.db, standing.id, &fingerprint, settled)?;
+                }
+                self.welcome_back(&standing)?;
+                ending.why = known.why.map(|why| *why);
+                if matches!(phase, Phase::Unchanged | Phase::Skipped) {
+                    return Ok(ending);
+                }
+                Some(standing.id)
+            }
+            (Finding::Changed(reading), standing) => {
+                ending.why = reading.diagnostics.first().cloned();
+                self.changed(&ending.item, standing, *reading)?
+            }
+            _ => None,
+        };
+        let Some(source_id) = source_id else { return Ok(Ending { phase: Phase::Skipped, why: None, ..ending }) };
+        let Ending { item, trace, why, .. } = &ending;
+        let timeline = &trace.timeline_to(phase);
+        let (key, bytes, parser) = (&item.key, item.bytes, trace.parser);
+        events::insert(
+            self.db,
+            self.run_id,
+            &NewEvent { source_id, key, phase, bytes, parser, diagnostic: why.as_ref(), timeline },
+        )?;
+        Ok(ending)
+    }
+
+    fn welcome_back(&mut self, standing: &Standing) -> store::Result<()> {
+        if standing.absence.is_some() {
+            sources::set_absence(self.db, standing.id, None)?;
+        }
+        if standing.absence == Some(Absence::Withdrawn) { self.index.refresh(standing.id) } else { Ok(()) }
+    }
+
+    /// `None` for a source that was forgotten.
+    fn changed(&mut self, item: &Item, standing: Option<Standing>, reading: Reading) -> store::Result<Option<i64>> {
+        let (outcome, db) = (reading.outcome(), self.db);
+        let Reading { checkpoint, recipe, diagnostics, text } = reading;
+        let standing = match standing {
+            Some(standing) => standing,
+            None => match checkpoint.raw.and_then(|raw| self.vanished.claim(raw, &item.key)) {
+                Some(old_key) => self.follow(&old_key, &item.key)?,
+                None => sources::insert(db, self.connector_id, &item.key)?,
+            },
+        };
+        if standing.forgotten {
+            return Ok(None);
+        }
+        let recipe_id = recipe.map(|recipe| checkpoints::recipe_id(db, &recipe)).transpose()?;
+        checkpoints::save(db, standing.id, &checkpoint, recipe_id)?;
+        problems::replace(db, standing.id, &diagnostics)?;
+        if let (Some((packed, entries)), Some(raw), Some(recipe_id)) = (text, checkpoint.raw, recipe_id) {
+            let version_id =
+                versions::save(db, standing.id, &packed, &Origin { raw, raw_bytes: item.bytes, recipe_id })?;
+            sources::record(db, standing.id, item.bytes, outcome, Some(version_id))?;
+            if standing.version_id.is_some() {
+                self.index.remove(standing.id)?;
+            }
+            if !standing.retracted {
+                self.index.add(standing.id, entries)?;
+            }
+        } else {
+            // A failure leaves the last good text in place; a file that was emptied truly has none.
+            let version_id = standing.version_id.filter(|_| diagnostics.iter().all(|why| why.code != Code::Empty));
+            sources::record(db, standing.id, item.bytes, outcome, version_id)?;
+            if version_id != standing.version_id || standing.absence == Some(Absence::Withdrawn) {
+                self.index.refresh(standing.id)?;
+            }
+        }
+        Ok(Some(standing.id))
+    }
+
+    /// Gives a vanished source its new key, and with it its history.
+    fn follow(&mut self, old_key: &str, key: &str) -> store::Result<Standing> {
+        let Some(standing) = sources::standing(self.db, self.connector_id, old_key)? else {
+            return sources::insert(self.db, self.connector_id, key);
+        };
+        sources::rename(self.db, standing.id, key)?;
+        self.moved += u64::from(!standing.forgotten);
+        Ok(standing)
+    }
+}

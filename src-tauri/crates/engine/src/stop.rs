@@ -1,0 +1,26 @@
+use std::sync::{
+    Arc,
+    atomic::{AtomicBool, Ordering},
+};
+
+/// Asks the runs that were given it to commit what they have and end.
+#[derive(Clone, Debug, Default)]
+pub struct Stop {
+    requested: Arc<AtomicBool>,
+    parent: Option<Arc<Stop>>,
+}
+
+impl Stop {
+    pub fn request(&self) {
+        self.requested.store(true, Ordering::Relaxed);
+    }
+
+    pub fn is_requested(&self) -> bool {
+        self.requested.load(Ordering::Relaxed) || self.parent.as_ref().is_some_and(|parent| parent.is_requested())
+    }
+
+    /// One that follows this, and can also be requested for a single run.
+    pub(crate) fn child(&self) -> Self {
+        Self { requested: Arc::default(), parent: Some(Arc::new(self.clone())) }
+    }
+}

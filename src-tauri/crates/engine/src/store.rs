@@ -1,0 +1,97 @@
+//! The library: one SQLite database in WAL mode, which any number of processes may have open.
+//!
+//! The modules below hold all the SQL. Their functions take a connection, so that the caller
+//! decides what shares a transaction.
+
+pub(crate) mod checkpoints;
+pub(crate) mod connectors;
+pub(crate) mod erase;
+pub(crate) mod events;
+mod failure;
+pub(crate) mod index;
+pub(crate) mod locks;
+mod open;
+pub(crate) mod problems;
+pub(crate) mod runs;
+pub(crate) mod sources;
+mod values;
+pub(crate) mod versions;
+
+use std::{
+    fs::File,
+    path::{Path, PathBuf},
+    sync::{Mutex, PoisonError},
+};
+
+use headwater_document as document;
+pub(crate) use rusqlite::Connection;
+use rusqlite::TransactionBehavior;
+
+pub(crate) use failure::{Failure, Result};
+pub(crate) use open::FORMAT_VERSION;
+
+pub(crate) struct Store {
+    folder: PathBuf,
+    idle: Mutex<Vec<Connection>>,
+    /// A shared lock that tells a newer release not to migrate yet.
+    _attached: File,
+}
+
+impl Store {
+    pub(crate) fn folder(&self) -> &Path {
+        &self.folder
+    }
+
+    /// Everything that `work` reads is of one moment.
+    pub(crate) fn read<T>(&self, work: impl FnOnce(&Connection) -> Result<T>) -> document::Result<T> {
+        self.with_connection(|db| work(&*db.transaction()?))
+    }
+
+    /// All of `work` is committed, or none.
+    pub(crate) fn write<T>(&self, work: impl FnOnce(&Connection) -> Result<T>) -> document::Result<T> {
+        self.with_connection(|db| {
+            // SQLite's waiters only poll, so a busy run would starve them without this queue.
+            let turn = locks::wait_for(&self.folder, locks::WRITERS_TURN)?;
+            let transaction = db.transaction_with_behavior(TransactionBehavior::Immediate)?;
+            drop(turn);
+            let value = work(&transaction)?;
+            transaction.commit()?;
+            Ok(value)
+        })
+    }
+
+    /// With no transaction around it.
+    pub(crate) fn with_connection<T>(&self, work: impl FnOnce(&mut Connection) -> Result<T>) -> document::Result<T> {
+        let idle = || self.idle.lock().unwrap_or_else(PoisonError::into_inner);
+        let spare = idle().pop();
+        let mut db = spare.map_or_else(|| self.connect(), Ok)?;
+        let result = work(&mut db);
+        idle().push(db);
+        result.map_err(|failure| failure.explain(&self.folder))
+    }
+
+    pub(crate) fn connect(&self) -> document::Result<Connection> {
+        open::connect(&self.folder).map_err(|failure| failure.explain(&self.folder))
+    }
+
+    /// The size of the library's files.
+    pub(crate) fn bytes(&self) -> u64 {
+        let files = self.folder.read_dir().into_iter().flatten().flatten();
+        files.filter_map(|file| file.metadata().ok()).filter(|file| file.is_file()).map(|file| file.len()).sum()
+    }
+}
+
+pub(crate) fn library_uuid(db: &Connection) -> Result<String> {
+    Ok(db.query_row("SELECT uuid FROM library", [], |row| row.get(0))?)
+}
+
+/// Changes whenever another connection commits.
+pub(crate) fn data_version(db: &Connection) -> Result<i64> {
+    Ok(db.pragma_query_value(None, "data_version", |row| row.get(0))?)
+}
+
+/// What SQLite finds wrong with the file's structure, if anything.
+pub(crate) fn damage(db: &Connection) -> Result<Option<String>> {
+    let verdict: String = db.query_row("PRAGMA quick_check(1)", [], |row| row.get(0))?;
+    Ok((verdict != "ok").then_some(verdict))
+}

@@ -1,0 +1,111 @@
+//! What a run knows of each source before it starts, and what it leaves for the next.
+
+use std::collections::{HashMap, HashSet};
+
+use headwater_connectors::Fingerprint;
+use headwater_document::{Diagnostic, OptionsDigest, RawHash};
+use rusqlite::{Connection, Row, params};
+
+use super::{
+    Result,
+    sources::{Absence, Outcome},
+    values::{first, json_or_null, rows, run, scalar, tag, tag_or_null},
+};
+use crate::convert::{Needs, Recipe};
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Checkpoint {
+    pub(crate) fingerprint: Fingerprint,
+    pub(crate) settled: bool,
+    pub(crate) raw: Option<RawHash>,
+    pub(crate) crashes: u8,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Known {
+    pub(crate) id: i64,
+    pub(crate) outcome: Outcome,
+    pub(crate) absence: Option<Absence>,
+    pub(crate) has_text: bool,
+    pub(crate) forgotten: bool,
+    pub(crate) checkpoint: Checkpoint,
+    /// Whether its bytes were converted just as they would be now.
+    pub(crate) recipe_holds: bool,
+    /// Why its newest bytes gave no text.
+    pub(crate) why: Option<Box<Diagnostic>>,
+}
+
+/// By key.
+pub(crate) fn inventory(
+    db: &Connection,
+    connector_id: i64,
+    holds: impl Fn(&Recipe) -> bool,
+) -> Result<HashMap<String, Known>> {
+    let recipes = rows(db, "SELECT id, parser, parser_version, needs, options_digest FROM recipes", [], |row| {
+        Ok((row.get::<_, i64>(0)?, recipe(row, 1)?))
+    })?;
+    let holding: HashSet<i64> = recipes.into_iter().filter(|(_, recipe)| holds(recipe)).map(|(id, _)| id).collect();
+    let count = scalar(db, "SELECT count(*) FROM sources WHERE connector_id = ?", [connector_id])?;
+    let mut inventory = HashMap::with_capacity(count);
+    let mut statement = db.prepare(
+        "SELECT s.key, s.id, s.outcome, s.absence, s.version_id IS NOT NULL, s.forgotten,
+                k.fingerprint, k.settled, k.raw_sha256, k.crashes, k.recipe_id,
+                CASE WHEN s.outcome != 'read'
+                     THEN (SELECT diagnostic FROM problems WHERE source_id = s.id ORDER BY id LIMIT 1) END
+         FROM sources s JOIN checkpoints k ON k.source_id = s.id WHERE s.connector_id = ?",
+    )?;
+    let mut found = statement.query([connector_id])?;
+    while let Some(row) = found.next()? {
+        let checkpoint = Checkpoint {
+            fingerprint: Fingerprint(row.get(6)?),
+            settled: row.get(7)?,
+            raw: row.get::<_, Option<_>>(8)?.map(RawHash),
+            crashes: row.get(9)?,
+        };
+        let known = Known {
+            id: row.get(1)?,
+            outcome: tag(row, 2)?,
+            absence: tag_or_null(row, 3)?,
+            has_text: row.get(4)?,
+            forgotten: row.get(5)?,
+            checkpoint,
+            recipe_holds: row.get::<_, Option<i64>>(10)?.is_some_and(|id| holding.contains(&id)),
+            why: json_or_null(row, 11)?,
+        };
+        inventory.insert(row.get(0)?, known);
+    }
+    Ok(inventory)
+}
+
+pub(crate) fn save(db: &Connection, source_id: i64, checkpoint: &Checkpoint, recipe_id: Option<i64>) -> Result<()> {
+    let Checkpoint { fingerprint, settled, raw, crashes } = checkpoint;
+    let sql = "REPLACE INTO checkpoints (source_id, fingerprint, settled, raw_sha256, recipe_id, crashes)
+               VALUES (?, ?, ?, ?, ?, ?)";
+    run(db, sql, params![source_id, fingerprint.0, settled, raw.map(|hash| hash.0), recipe_id, crashes]).map(drop)
+}
+
+/// For a source whose bytes are the same under a new fingerprint.
+pub(crate) fn refresh(db: &Connection, source_id: i64, fingerprint: &Fingerprint, settled: bool) -> Result<()> {
+    let sql = "UPDATE checkpoints SET fingerprint = ?, settled = ? WHERE source_id = ?";
+    run(db, sql, params![fingerprint.0, settled, source_id]).map(drop)
+}
+
+pub(crate) fn recipe_id(db: &Connection, recipe: &Recipe) -> Result<i64> {
+    let values = params![recipe.parser, recipe.parser_version, recipe.needs.0, recipe.options.0];
+    let sql = "SELECT id FROM recipes WHERE (parser, parser_version, needs, options_digest) = (?, ?, ?, ?)";
+    if let Some(id) = first(db, sql, values, |row| row.get(0))? {
+        return Ok(id);
+    }
+    run(db, "INSERT INTO recipes (parser, parser_version, needs, options_digest) VALUES (?, ?, ?, ?)", values)?;
+    Ok(db.last_insert_rowid())
+}
+
+/// From the four columns of `recipes` after its id.
+pub(super) fn recipe(row: &Row<'_>, column: usize) -> rusqlite::Result<Recipe> {
+    Ok(Recipe {
+        parser: row.get(column)?,
+        parser_version: row.get(column + 1)?,
+        needs: Needs(row.get(column + 2)?),
+        options: OptionsDigest(row.get(column + 3)?),
+    })
+}

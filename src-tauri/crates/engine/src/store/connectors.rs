@@ -1,0 +1,102 @@
+use headwater_connectors::Root;
+use headwater_document::{Error, ErrorCode};
+use rusqlite::{Connection, Row, params};
+
+use super::{
+    Result,
+    values::{Json, Tag, first, json, rows, run, scalar, tag},
+};
+use crate::api::{Connector, Time};
+
+#[derive(Clone, Debug)]
+pub(crate) struct Record {
+    pub(crate) id: i64,
+    pub(crate) connector: Connector,
+    pub(crate) removed: bool,
+    pub(crate) held_of: Option<u64>,
+}
+
+const SELECT: &str = "
+    SELECT c.id, c.name, c.uuid, c.kind, c.root, collections.name, c.options, c.created_at,
+           c.removed_at IS NOT NULL, c.held_of
+    FROM connectors c JOIN collections ON collections.id = c.collection_id";
+
+fn record(row: &Row<'_>) -> rusqlite::Result<Record> {
+    let connector = Connector {
+        name: row.get(1)?,
+        uuid: row.get(2)?,
+        root: root(row, 3)?,
+        collection: row.get(5)?,
+        options: json(row, 6)?,
+        created_at: Time(row.get(7)?),
+    };
+    Ok(Record { id: row.get(0)?, connector, removed: row.get(8)?, held_of: row.get(9)? })
+}
+
+/// From a `kind` column and the `root` column after it.
+pub(super) fn root(row: &Row<'_>, column: usize) -> rusqlite::Result<Root> {
+    Ok(Root { kind: tag(row, column)?, location: row.get(column + 1)? })
+}
+
+/// Oldest first, removed ones too.
+pub(crate) fn all(db: &Connection) -> Result<Vec<Record>> {
+    rows(db, &format!("{SELECT} ORDER BY c.id"), [], record)
+}
+
+pub(crate) fn active(db: &Connection) -> Result<Vec<Record>> {
+    Ok(all(db)?.into_iter().filter(|record| !record.removed).collect())
+}
+
+/// The connector of this name, else the one last removed that had it.
+pub(crate) fn named_or_removed(db: &Connection, name: &str) -> Result<Record> {
+    let sql = format!("{SELECT} WHERE c.name = ? ORDER BY c.removed_at DESC NULLS FIRST");
+    first(db, &sql, [name], record)?.ok_or_else(|| unknown(name).into())
+}
+
+pub(crate) fn named(db: &Connection, name: &str) -> Result<Record> {
+    Some(named_or_removed(db, name)?).filter(|record| !record.removed).ok_or_else(|| unknown(name).into())
+}
+
+/// The record as it is now, under whatever name.
+pub(crate) fn reread(db: &Connection, old: &Record) -> Result<Record> {
+    let found = first(db, &format!("{SELECT} WHERE c.id = ? AND c.removed_at IS NULL"), [old.id], record)?;
+    found.ok_or_else(|| unknown(&old.connector.name).into())
+}
+
+/// For a filter that may be left out.
+pub(crate) fn id_of(db: &Connection, name: Option<&str>) -> Result<Option<i64>> {
+    name.map(|name| Ok(named_or_removed(db, name)?.id)).transpose()
+}
+
+fn unknown(name: &str) -> Error {
+    Error::new(
+        ErrorCode::NotFound,
+        format!("There is no connector named “{name}”."),
+        "Use one of the names that `headwater connectors` lists.",
+    )
+}
+
+/// Inserts it, or updates and revives the one with its UUID.
+pub(crate) fn save(db: &Connection, connector: &Connector) -> Result<()> {
+    let Connector { name, uuid, root, collection, options, created_at } = connector;
+    run(db, "INSERT OR IGNORE INTO collections (name) VALUES (?)", [collection])?;
+    let sql = "
+        INSERT INTO connectors (uuid, name, collection_id, kind, root, options, created_at)
+        VALUES (?1, ?2, (SELECT id FROM collections WHERE name = ?3), ?4, ?5, ?6, ?7)
+        ON CONFLICT (uuid) DO UPDATE
+        SET name = ?2, collection_id = excluded.collection_id, root = ?5, options = ?6, removed_at = NULL";
+    run(db, sql, params![uuid, name, collection, Tag(root.kind), root.location, Json(options), created_at.0])?;
+    Ok(())
+}
+
+pub(crate) fn mark_removed(db: &Connection, id: i64) -> Result<()> {
+    run(db, "UPDATE connectors SET removed_at = ?, held_of = NULL WHERE id = ?", [Time::now().0, id]).map(drop)
+}
+
+pub(crate) fn set_held_of(db: &Connection, id: i64, documents: Option<u64>) -> Result<()> {
+    run(db, "UPDATE connectors SET held_of = ? WHERE id = ?", params![documents, id]).map(drop)
+}
+
+pub(crate) fn collection_exists(db: &Connection, name: &str) -> Result<bool> {
+    scalar(db, "SELECT EXISTS (SELECT 1 FROM collections WHERE name = ?)", [name])
+}

@@ -1,0 +1,104 @@
+//! Erases text so that it cannot be read back from the library's files.
+//!
+//! Deleting rows is not enough: words stay in index segments, free pages and the write-ahead log. So
+//! the deletion marks the library, and [`scrub`] rewrites those places and then clears the mark. If
+//! the process is killed in between, the next run finishes the job.
+
+use std::{collections::BTreeSet, fs, time::Duration};
+
+use headwater_document as document;
+use rusqlite::Connection;
+
+use super::{
+    Result, Store, index,
+    open::{BACKUP_PREFIX, BUSY_TIMEOUT},
+    sources,
+    values::{Json, rows, run, scalar},
+};
+use crate::api::ForgetSummary;
+
+/// How long readers in other processes may hold up the emptying of the log.
+const READERS_TIMEOUT: Duration = Duration::from_secs(10);
+
+/// Each source keeps its key and raw hash, which keep it out even if the file is renamed.
+pub(crate) fn forget(db: &Connection, source_ids: &BTreeSet<i64>) -> Result<ForgetSummary> {
+    const THESE: &str = "IN (SELECT value FROM json_each(?))";
+    let ids = Json(source_ids);
+    index::update(db, |index| source_ids.iter().try_for_each(|&id| index.remove(id)))?;
+    let sql = format!("SELECT DISTINCT snapshot_id FROM versions WHERE source_id {THESE}");
+    let snapshots = Json(rows(db, &sql, [&ids], |row| row.get::<_, i64>(0))?);
+    let versions = run(db, &format!("DELETE FROM versions WHERE source_id {THESE}"), [&ids])?;
+    let sql = format!(
+        "DELETE FROM snapshots AS s WHERE id {THESE} AND NOT EXISTS (SELECT 1 FROM versions WHERE snapshot_id = s.id)"
+    );
+    let erased = run(db, &sql, [&snapshots])?;
+    for sql in [
+        format!("DELETE FROM problems WHERE source_id {THESE}"),
+        format!("DELETE FROM events WHERE source_id {THESE}"),
+        format!("UPDATE checkpoints SET recipe_id = NULL WHERE source_id {THESE}"),
+        format!(
+            "UPDATE sources SET forgotten = 1, retracted = 0, absence = NULL, version_id = NULL, outcome = 'skipped' WHERE id {THESE}"
+        ),
+    ] {
+        run(db, &sql, [&ids])?;
+    }
+    run(db, "UPDATE library SET scrub_pending = scrub_pending + 1", [])?;
+    let sql = format!("SELECT DISTINCT source_id FROM versions WHERE snapshot_id {THESE}");
+    let sharers = rows(db, &sql, [&snapshots], |row| row.get(0))?;
+    let shared_with = sharers.into_iter().map(|id| Ok(sources::get(db, id)?.source)).collect::<Result<_>>()?;
+    Ok(ForgetSummary {
+        sources: source_ids.len() as u64,
+        versions,
+        snapshots: erased,
+        shared_with,
+        not_reached: Vec::new(),
+    })
+}
+
+/// Lets a forgotten source be read again.
+pub(crate) fn readmit(db: &Connection, source_id: i64) -> Result<u64> {
+    run(db, "DELETE FROM sources WHERE id = ? AND forgotten", [source_id])
+}
+
+/// Forgets a connector's sources, and then the connector.
+pub(crate) fn purge(db: &Connection, connector_id: i64) -> Result<ForgetSummary> {
+    let summary = forget(db, &sources::ids(db, connector_id)?.into_iter().collect())?;
+    run(db, "DELETE FROM connectors WHERE id = ?", [connector_id])?;
+    Ok(summary)
+}
+
+/// How many erasures have not been scrubbed yet.
+pub(crate) fn scrubs_pending(db: &Connection) -> Result<u64> {
+    scalar(db, "SELECT scrub_pending FROM library", [])
+}
+
+/// Returns what it could not reach.
+pub(crate) fn scrub(store: &Store) -> document::Result<Vec<String>> {
+    let pending = store.read(scrubs_pending)?;
+    if pending == 0 {
+        return Ok(Vec::new());
+    }
+    store.write(|db| run(db, "INSERT INTO keywords (keywords) VALUES ('optimize')", []))?;
+    let log_is_held: bool = store.with_connection(|db| {
+        db.execute_batch("VACUUM")?;
+        db.busy_timeout(READERS_TIMEOUT)?;
+        let held = scalar(db, "PRAGMA wal_checkpoint(TRUNCATE)", []);
+        db.busy_timeout(BUSY_TIMEOUT)?;
+        held
+    })?;
+    let mut not_reached = remove_backups(store);
+    if log_is_held {
+        not_reached.push("The library’s log, which another program is reading; the next sync clears it.".into());
+    }
+    if not_reached.is_empty() {
+        store.write(|db| run(db, "UPDATE library SET scrub_pending = 0 WHERE scrub_pending = ?", [pending]))?;
+    }
+    Ok(not_reached)
+}
+
+fn remove_backups(store: &Store) -> Vec<String> {
+    let files = store.folder().read_dir().into_iter().flatten().flatten();
+    let backups = files.filter(|file| file.file_name().to_string_lossy().starts_with(BACKUP_PREFIX));
+    let stuck = backups.map(|file| file.path()).filter(|path| fs::remove_file(path).is_err());
+    stuck.map(|path| format!("The backup {}; delete it yourself.", path.display())).collect()
+}

@@ -1,0 +1,57 @@
+//! Locks between processes. The system releases one when its holder ends, however it ends.
+
+use std::{
+    fs::{File, TryLockError},
+    io,
+    path::Path,
+};
+
+use headwater_document::{Error, ErrorCode, Result};
+
+pub(super) const FOLDER: &str = "locks";
+pub(super) const ATTACHED: &str = "attached";
+pub(super) const WRITERS_TURN: &str = "writers-turn";
+
+pub(super) fn file(library: &Path, name: &str) -> Result<File> {
+    let path = library.join(FOLDER).join(name);
+    File::options()
+        .read(true)
+        .write(true)
+        .create(true)
+        .truncate(false)
+        .open(path)
+        .map_err(|cause| fault(library, &cause))
+}
+
+pub(crate) fn wait_for(library: &Path, name: &str) -> Result<File> {
+    let file = file(library, name)?;
+    file.lock().map_err(|cause| fault(library, &cause))?;
+    Ok(file)
+}
+
+/// `None` while someone else holds it.
+pub(crate) fn take(library: &Path, name: &str) -> Result<Option<File>> {
+    let file = file(library, name)?;
+    Ok(won(library, file.try_lock())?.then_some(file))
+}
+
+/// Asks with a shared lock, so that two who ask do not see each other.
+pub(crate) fn is_held(library: &Path, name: &str) -> Result<bool> {
+    Ok(!won(library, file(library, name)?.try_lock_shared())?)
+}
+
+fn won(library: &Path, attempt: Result<(), TryLockError>) -> Result<bool> {
+    match attempt {
+        Ok(()) => Ok(true),
+        Err(TryLockError::WouldBlock) => Ok(false),
+        Err(TryLockError::Error(cause)) => Err(fault(library, &cause)),
+    }
+}
+
+pub(super) fn fault(library: &Path, cause: &io::Error) -> Error {
+    let mut error = Error::io(format_args!("use the library at {}", library.display()), cause);
+    if matches!(cause.kind(), io::ErrorKind::PermissionDenied | io::ErrorKind::ReadOnlyFilesystem) {
+        error.code = ErrorCode::LibraryReadOnly;
+    }
+    error
+}

@@ -1,0 +1,64 @@
+//! The diagnostics of each source's newest bytes. They are open while listings still show the source.
+
+use headwater_document::{Code, Diagnostic};
+use rusqlite::{Connection, params};
+
+use super::{
+    Result, connectors,
+    values::{Json, Tag, json, rows, run, scalar, tag},
+};
+use crate::api::{Page, Paged, Problem, ProblemFilter, ProblemGroup, Time};
+
+const OPEN: &str = "
+    FROM problems p JOIN sources s ON s.id = p.source_id JOIN connectors c ON c.id = s.connector_id
+    WHERE s.absence IS NULL AND (?1 IS NULL OR c.id = ?1)";
+
+/// A problem that goes on keeps its date.
+pub(crate) fn replace(db: &Connection, source_id: i64, diagnostics: &[Diagnostic]) -> Result<()> {
+    let sql = "SELECT code, since FROM problems WHERE source_id = ?";
+    let before: Vec<(Code, i64)> = rows(db, sql, [source_id], |row| Ok((tag(row, 0)?, row.get(1)?)))?;
+    if !before.is_empty() {
+        run(db, "DELETE FROM problems WHERE source_id = ?", [source_id])?;
+    }
+    for diagnostic in diagnostics {
+        let since = before.iter().find(|(code, _)| *code == diagnostic.code).map_or(Time::now().0, |(_, since)| *since);
+        let sql = "INSERT INTO problems (source_id, code, diagnostic, since) VALUES (?, ?, ?, ?)";
+        run(db, sql, params![source_id, Tag(diagnostic.code), Json(diagnostic), since])?;
+    }
+    Ok(())
+}
+
+pub(crate) fn of_source(db: &Connection, source_id: i64) -> Result<Vec<Diagnostic>> {
+    rows(db, "SELECT diagnostic FROM problems WHERE source_id = ? ORDER BY id", [source_id], |row| json(row, 0))
+}
+
+pub(crate) fn list(db: &Connection, filter: &ProblemFilter, page: Page) -> Result<Paged<Problem>> {
+    let (connector, code) = (connectors::id_of(db, filter.connector.as_deref())?, filter.code.map(Tag));
+    let matching = format!("{OPEN} AND (?2 IS NULL OR p.code = ?2)");
+    let sql = format!(
+        "SELECT c.kind, c.root, s.key, c.name, s.state, p.diagnostic, p.since {matching}
+         ORDER BY c.id, s.key, p.id LIMIT ?3 OFFSET ?4"
+    );
+    let rows = rows(db, &sql, params![connector, code, page.limit, page.offset], |row| {
+        let (root, key) = (connectors::root(row, 0)?, row.get::<_, String>(2)?);
+        Ok(Problem {
+            diagnostic: json::<Diagnostic>(row, 5)?.about(&root.source_id(&key)),
+            name: root.name_of(&key).to_owned(),
+            connector: row.get(3)?,
+            state: tag(row, 4)?,
+            since: Time(row.get(6)?),
+        })
+    })?;
+    Ok(Paged { rows, total: scalar(db, &format!("SELECT count(*) {matching}"), params![connector, code])? })
+}
+
+/// Those that need action first, then the largest.
+pub(crate) fn groups(db: &Connection, connector_id: Option<i64>) -> Result<Vec<ProblemGroup>> {
+    let sql = format!("SELECT p.code, count(*) {OPEN} GROUP BY p.code ORDER BY count(*) DESC, p.code");
+    let mut groups = rows(db, &sql, [connector_id], |row| {
+        let code: Code = tag(row, 0)?;
+        Ok(ProblemGroup { code, count: row.get(1)?, needs_action: !code.skips() && code != Code::PartialExtraction })
+    })?;
+    groups.sort_by_key(|group| !group.needs_action);
+    Ok(groups)
+}

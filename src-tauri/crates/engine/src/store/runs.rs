@@ -1,0 +1,76 @@
+//! Run history, and the progress of a run under way, through which other processes follow it.
+
+use rusqlite::{Connection, params};
+
+use super::{
+    Result,
+    values::{Json, json, json_or_null, rows, run, scalar},
+};
+use crate::api::{Page, Paged, Progress, RunReport, Time};
+
+const KEPT_FOR_EACH_CONNECTOR: u32 = 200;
+
+pub(crate) struct Run {
+    pub(crate) report: RunReport,
+    pub(crate) connector_uuid: String,
+    /// Also left by a run that was killed; only its connector's lock tells the two apart.
+    pub(crate) progress: Option<Progress>,
+}
+
+/// The caller holds the connector's lock, so any earlier run that has not ended was killed.
+pub(crate) fn begin(db: &Connection, connector_id: i64, report: &RunReport) -> Result<i64> {
+    run(db, "UPDATE runs SET progress = NULL WHERE connector_id = ? AND progress IS NOT NULL", [connector_id])?;
+    let sql =
+        "DELETE FROM runs WHERE id IN (SELECT id FROM runs WHERE connector_id = ? ORDER BY id DESC LIMIT -1 OFFSET ?)";
+    run(db, sql, params![connector_id, KEPT_FOR_EACH_CONNECTOR - 1])?;
+    let sql = "INSERT INTO runs (connector_id, started_at, events_path, progress) VALUES (?, ?, ?, '{}')";
+    run(db, sql, params![connector_id, report.started_at.0, report.events_path])?;
+    Ok(db.last_insert_rowid())
+}
+
+/// With no `progress`, the run has ended.
+pub(crate) fn save(db: &Connection, report: &RunReport, progress: Option<&Progress>) -> Result<()> {
+    let sql = "UPDATE runs SET duration_ms = ?, interrupted = ?, error = ?, phases = ?, tallies = ?, progress = ? WHERE id = ?";
+    let RunReport { duration_ms, error, phases, tallies, run_id, .. } = report;
+    let interrupted = report.interrupted || progress.is_some();
+    let error = error.as_ref().map(Json);
+    run(db, sql, params![duration_ms, interrupted, error, Json(phases), Json(tallies), progress.map(Json), run_id])
+        .map(drop)
+}
+
+pub(crate) fn request_stop(db: &Connection, connector_id: i64) -> Result<()> {
+    run(db, "UPDATE runs SET stop_requested = 1 WHERE connector_id = ? AND progress IS NOT NULL", [connector_id])
+        .map(drop)
+}
+
+pub(crate) fn stop_requested(db: &Connection, run_id: Option<i64>) -> Result<bool> {
+    scalar(db, "SELECT EXISTS (SELECT 1 FROM runs WHERE id = ? AND stop_requested)", [run_id])
+}
+
+/// Newest first.
+pub(crate) fn list(db: &Connection, connector_id: Option<i64>, page: Page) -> Result<Paged<Run>> {
+    let sql = "
+        SELECT r.id, c.name, started_at, duration_ms, interrupted, error, phases, tallies, events_path, c.uuid, progress
+        FROM runs r JOIN connectors c ON c.id = r.connector_id
+        WHERE ?1 IS NULL OR c.id = ?1 ORDER BY r.id DESC LIMIT ?2 OFFSET ?3";
+    let rows = rows(db, sql, params![connector_id, page.limit, page.offset], |row| {
+        let report = RunReport {
+            run_id: row.get(0)?,
+            connector: row.get(1)?,
+            dry_run: false,
+            started_at: Time(row.get(2)?),
+            duration_ms: row.get(3)?,
+            running: false,
+            interrupted: row.get(4)?,
+            error: json_or_null(row, 5)?,
+            phases: json(row, 6)?,
+            tallies: json(row, 7)?,
+            events_path: row.get(8)?,
+        };
+        Ok(Run { report, connector_uuid: row.get(9)?, progress: json_or_null(row, 10)? })
+    })?;
+    Ok(Paged {
+        rows,
+        total: scalar(db, "SELECT count(*) FROM runs WHERE ?1 IS NULL OR connector_id = ?1", [connector_id])?,
+    })
+}

@@ -1,0 +1,164 @@
+//! Sources and their states. Whoever changes whether one is searchable must also tell the index.
+
+use headwater_document::DocHash;
+use rusqlite::{Connection, Row, params};
+use serde::{Deserialize, Serialize};
+
+use super::{
+    Result, connectors,
+    values::{Tag, first, rows, run, scalar, tag, tag_or_null},
+};
+use crate::api::{Page, Paged, Source, SourceFilter, Time};
+
+/// What came of a source's newest bytes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum Outcome {
+    Read,
+    Failed,
+    Skipped,
+}
+
+/// What became of a source that listings no longer show.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum Absence {
+    Missing,
+    /// It would be withdrawn, and waits for approval.
+    Held,
+    /// It was held, and the user chose to keep it.
+    Kept,
+    Withdrawn,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Standing {
+    pub(crate) id: i64,
+    pub(crate) version_id: Option<i64>,
+    pub(crate) absence: Option<Absence>,
+    pub(crate) retracted: bool,
+    pub(crate) forgotten: bool,
+}
+
+pub(crate) fn standing(db: &Connection, connector_id: i64, key: &str) -> Result<Option<Standing>> {
+    let sql = "SELECT id, version_id, absence, retracted, forgotten FROM sources WHERE connector_id = ? AND key = ?";
+    first(db, sql, params![connector_id, key], |row| {
+        Ok(Standing {
+            id: row.get(0)?,
+            version_id: row.get(1)?,
+            absence: tag_or_null(row, 2)?,
+            retracted: row.get(3)?,
+            forgotten: row.get(4)?,
+        })
+    })
+}
+
+pub(crate) fn insert(db: &Connection, connector_id: i64, key: &str) -> Result<Standing> {
+    run(db, "INSERT INTO sources (connector_id, key) VALUES (?, ?)", params![connector_id, key])?;
+    Ok(Standing { id: db.last_insert_rowid(), version_id: None, absence: None, retracted: false, forgotten: false })
+}
+
+pub(crate) fn rename(db: &Connection, id: i64, key: &str) -> Result<()> {
+    run(db, "UPDATE sources SET key = ? WHERE id = ?", params![key, id]).map(drop)
+}
+
+pub(crate) fn record(db: &Connection, id: i64, bytes: u64, outcome: Outcome, version_id: Option<i64>) -> Result<()> {
+    let sql = "UPDATE sources SET bytes = ?, outcome = ?, version_id = ?, absence = NULL WHERE id = ?";
+    run(db, sql, params![bytes, Tag(outcome), version_id, id]).map(drop)
+}
+
+pub(crate) fn set_absence(db: &Connection, id: i64, absence: Option<Absence>) -> Result<()> {
+    run(db, "UPDATE sources SET absence = ? WHERE id = ?", params![absence.map(Tag), id]).map(drop)
+}
+
+pub(crate) fn set_retracted(db: &Connection, id: i64, retracted: bool) -> Result<()> {
+    run(db, "UPDATE sources SET retracted = ? WHERE id = ?", params![retracted, id]).map(drop)
+}
+
+pub(crate) fn keep_held(db: &Connection, connector_id: i64) -> Result<()> {
+    run(db, "UPDATE sources SET absence = 'kept' WHERE connector_id = ? AND absence = 'held'", [connector_id])?;
+    connectors::set_held_of(db, connector_id, None)
+}
+
+/// Withdraws a source. One that never gave text, and that the user has not ruled on, leaves no row.
+pub(crate) fn withdraw(db: &Connection, id: i64) -> Result<()> {
+    let sql = "DELETE FROM sources WHERE id = ?1 AND NOT retracted AND NOT forgotten
+               AND NOT EXISTS (SELECT 1 FROM versions WHERE source_id = ?1)";
+    run(db, sql, [id])?;
+    set_absence(db, id, Some(Absence::Withdrawn))
+}
+
+pub(crate) fn ids(db: &Connection, connector_id: i64) -> Result<Vec<i64>> {
+    rows(db, "SELECT id FROM sources WHERE connector_id = ? ORDER BY id", [connector_id], |row| row.get(0))
+}
+
+pub(crate) struct Counts {
+    pub(crate) searchable: u64,
+    pub(crate) missing: u64,
+    pub(crate) held: u64,
+}
+
+pub(crate) fn counts(db: &Connection, connector_id: i64) -> Result<Counts> {
+    let sql = "SELECT count(*) FILTER (WHERE searchable), count(*) FILTER (WHERE searchable AND absence IS NOT NULL),
+                      count(*) FILTER (WHERE absence = 'held')
+               FROM sources WHERE connector_id = ?";
+    let read = |row: &Row<'_>| Ok(Counts { searchable: row.get(0)?, missing: row.get(1)?, held: row.get(2)? });
+    Ok(db.prepare_cached(sql)?.query_row([connector_id], read)?)
+}
+
+const SELECT: &str = "
+    SELECT c.kind, c.root, s.key, c.name, collections.name, s.state, s.retracted, s.bytes,
+           snapshots.doc_sha256, v.title, recipes.parser, v.created_at
+    FROM sources s
+    JOIN connectors c ON c.id = s.connector_id
+    JOIN collections ON collections.id = c.collection_id
+    LEFT JOIN versions v ON v.id = s.version_id
+    LEFT JOIN snapshots ON snapshots.id = v.snapshot_id
+    LEFT JOIN recipes ON recipes.id = v.recipe_id";
+
+fn source(row: &Row<'_>) -> rusqlite::Result<Source> {
+    let (root, key) = (connectors::root(row, 0)?, row.get::<_, String>(2)?);
+    Ok(Source {
+        source: root.source_id(&key),
+        name: root.name_of(&key).to_owned(),
+        connector: row.get(3)?,
+        collection: row.get(4)?,
+        state: tag(row, 5)?,
+        retracted_by_user: row.get(6)?,
+        bytes: row.get(7)?,
+        doc_sha256: row.get::<_, Option<_>>(8)?.map(DocHash),
+        title: row.get(9)?,
+        parser: row.get(10)?,
+        updated_at: row.get::<_, Option<_>>(11)?.map(Time),
+    })
+}
+
+pub(crate) fn get(db: &Connection, id: i64) -> Result<Source> {
+    Ok(db.prepare_cached(&format!("{SELECT} WHERE s.id = ?"))?.query_row([id], source)?)
+}
+
+pub(crate) fn list(db: &Connection, filter: &SourceFilter, page: Page) -> Result<Paged<Source>> {
+    const MATCHING: &str = "
+        FROM sources s WHERE NOT forgotten AND (?1 IS NULL OR connector_id = ?1) AND (?2 IS NULL OR state = ?2)
+        AND (NOT ?3 OR absence = 'held')
+        AND (?4 IS NULL OR instr(lower(iif(key = '', (SELECT root FROM connectors WHERE id = connector_id), key)), lower(?4)))";
+    let connector = connectors::id_of(db, filter.connector.as_deref())?;
+    let (state, held, name) = (filter.state.map(Tag), filter.held.unwrap_or(false), &filter.name);
+    // The page is chosen before the joins, so that rows skipped by the offset cost little.
+    let sql = format!(
+        "{SELECT} WHERE s.id IN (SELECT id {MATCHING} ORDER BY connector_id, key LIMIT ?5 OFFSET ?6)
+         ORDER BY s.connector_id, s.key"
+    );
+    Ok(Paged {
+        rows: rows(db, &sql, params![connector, state, held, name, page.limit, page.offset], source)?,
+        total: scalar(db, &format!("SELECT count(*) {MATCHING}"), params![connector, state, held, name])?,
+    })
+}
+
+/// The id and version of each searchable source, by connector and key.
+pub(crate) fn searchable(db: &Connection, collection: Option<&str>) -> Result<Vec<(i64, i64)>> {
+    let sql = "SELECT s.id, s.version_id FROM sources s
+               JOIN connectors c ON c.id = s.connector_id JOIN collections ON collections.id = c.collection_id
+               WHERE s.searchable AND (?1 IS NULL OR collections.name = ?1) ORDER BY s.connector_id, s.key";
+    rows(db, sql, [collection], |row| Ok((row.get(0)?, row.get(1)?)))
+}

@@ -1,0 +1,193 @@
+//! Snapshots, and the versions that tie them to sources.
+
+use std::cell::RefCell;
+
+use headwater_document::{Content, Diagnostic, DocHash, Error, Layout, RawHash};
+use rusqlite::{Connection, Row, params};
+use serde::{Deserialize, Serialize};
+use zstd::bulk::Compressor;
+
+use super::{
+    Failure, Result, checkpoints,
+    values::{Tag, first, rows, run, scalar, tag},
+};
+use crate::{
+    api::{Reason, Time, Version},
+    convert::Recipe,
+};
+
+const ZSTD_LEVEL: i32 = 3;
+
+/// Everything of a [`Content`] but its text and title.
+#[derive(Default, Serialize, Deserialize)]
+#[serde(default)]
+struct Details {
+    layout: Layout,
+    canonical_url: Option<String>,
+    reader: Option<String>,
+    diagnostics: Vec<Diagnostic>,
+}
+
+/// A conversion, hashed and compressed ahead of the transaction that stores it.
+pub(crate) struct Packed {
+    hash: DocHash,
+    title: Option<String>,
+    body: Vec<u8>,
+    details: Vec<u8>,
+}
+
+impl Packed {
+    pub(crate) fn new(content: Content) -> headwater_document::Result<Self> {
+        let Content { text, layout, title, canonical_url, reader, diagnostics } = content;
+        let details =
+            serde_json::to_vec(&Details { layout, canonical_url, reader, diagnostics }).map_err(Error::internal)?;
+        Ok(Self { hash: DocHash::of(&text), title, body: compress(text.as_bytes())?, details: compress(&details)? })
+    }
+
+    pub(crate) fn weight(&self) -> usize {
+        self.body.len() + self.details.len()
+    }
+}
+
+fn compress(bytes: &[u8]) -> headwater_document::Result<Vec<u8>> {
+    // Setting up a context costs more than compressing a small note.
+    thread_local!(static COMPRESSOR: RefCell<Compressor<'static>> = RefCell::default());
+    COMPRESSOR.with_borrow_mut(|zstd| {
+        zstd.set_compression_level(ZSTD_LEVEL).and_then(|()| zstd.compress(bytes)).map_err(Error::internal)
+    })
+}
+
+fn expand(frame: &[u8]) -> Result<Vec<u8>> {
+    zstd::decode_all(frame).map_err(|cause| Failure::Damaged(format!("a stored document does not unpack ({cause})")))
+}
+
+/// Where a conversion came from.
+pub(crate) struct Origin {
+    pub(crate) raw: RawHash,
+    pub(crate) raw_bytes: u64,
+    pub(crate) recipe_id: i64,
+}
+
+/// Makes `packed` the source's newest version. The same output as its last makes no new one.
+pub(crate) fn save(db: &Connection, source_id: i64, packed: &Packed, origin: &Origin) -> Result<i64> {
+    let snapshot_id = match snapshot_id(db, packed.hash)? {
+        Some(id) => id,
+        None => {
+            run(db, "INSERT INTO snapshots (doc_sha256, body) VALUES (?, ?)", params![packed.hash.0, packed.body])?;
+            db.last_insert_rowid()
+        }
+    };
+    let Origin { raw, raw_bytes, recipe_id } = origin;
+    let sql = "SELECT id, snapshot_id = ?2 AND title IS ?3, raw_sha256 = ?4 FROM versions WHERE source_id = ?1 ORDER BY id DESC";
+    let last = first(db, sql, params![source_id, snapshot_id, packed.title, raw.0], |row| {
+        Ok((row.get::<_, i64>(0)?, row.get(1)?, row.get(2)?))
+    })?;
+    let reason = match last {
+        None => Reason::Added,
+        Some((id, true, _)) if details_json(db, id)? == expand(&packed.details)? => {
+            let sql = "UPDATE versions SET raw_sha256 = ?, raw_bytes = ?, recipe_id = ? WHERE id = ?";
+            run(db, sql, params![raw.0, raw_bytes, recipe_id, id])?;
+            return Ok(id);
+        }
+        Some((_, _, true)) => Reason::ConverterChanged,
+        Some((_, _, false)) => Reason::FileChanged,
+    };
+    let sql = "INSERT INTO versions (source_id, snapshot_id, raw_sha256, raw_bytes, recipe_id, created_at, reason, title, details)
+               VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)";
+    let now = Time::now().0;
+    run(
+        db,
+        sql,
+        params![source_id, snapshot_id, raw.0, raw_bytes, recipe_id, now, Tag(reason), packed.title, packed.details],
+    )?;
+    Ok(db.last_insert_rowid())
+}
+
+fn snapshot_id(db: &Connection, hash: DocHash) -> Result<Option<i64>> {
+    first(db, "SELECT id FROM snapshots WHERE doc_sha256 = ?", [hash.0], |row| row.get(0))
+}
+
+/// A version's text, checked against its hash.
+pub(crate) fn text(db: &Connection, version_id: i64) -> Result<(DocHash, String)> {
+    let sql = "SELECT doc_sha256, body FROM snapshots WHERE id = (SELECT snapshot_id FROM versions WHERE id = ?)";
+    let (hash, body): (DocHash, Vec<u8>) =
+        db.prepare_cached(sql)?.query_row([version_id], |row| Ok((DocHash(row.get(0)?), row.get(1)?)))?;
+    let text = String::from_utf8(expand(&body)?).ok().filter(|text| DocHash::of(text) == hash);
+    Ok((hash, text.ok_or_else(|| Failure::Damaged(format!("snapshot {hash} no longer matches its hash")))?))
+}
+
+fn details_json(db: &Connection, version_id: i64) -> Result<Vec<u8>> {
+    expand(&scalar::<Vec<u8>>(db, "SELECT details FROM versions WHERE id = ?", [version_id])?)
+}
+
+fn details(db: &Connection, version_id: i64) -> Result<Details> {
+    serde_json::from_slice(&details_json(db, version_id)?)
+        .map_err(|cause| Failure::Damaged(format!("a stored version does not parse ({cause})")))
+}
+
+pub(crate) fn layout(db: &Connection, version_id: i64) -> Result<Layout> {
+    Ok(details(db, version_id)?.layout)
+}
+
+pub(crate) struct Stored {
+    pub(crate) content: Content,
+    pub(crate) hash: DocHash,
+    pub(crate) raw: RawHash,
+    pub(crate) recipe: Recipe,
+}
+
+pub(crate) fn load(db: &Connection, version_id: i64) -> Result<Stored> {
+    let (hash, text) = text(db, version_id)?;
+    let Details { layout, canonical_url, reader, diagnostics } = details(db, version_id)?;
+    let sql = "SELECT title, raw_sha256, parser, parser_version, needs, options_digest
+               FROM versions v JOIN recipes ON recipes.id = v.recipe_id WHERE v.id = ?";
+    Ok(db.prepare_cached(sql)?.query_row([version_id], |row| {
+        let content = Content { text, layout, title: row.get(0)?, canonical_url, reader, diagnostics };
+        Ok(Stored { content, hash, raw: RawHash(row.get(1)?), recipe: checkpoints::recipe(row, 2)? })
+    })?)
+}
+
+/// A stored conversion of these bytes, by a recipe that `suits`.
+pub(crate) fn conversion_of(db: &Connection, raw: RawHash, suits: impl Fn(&Recipe) -> bool) -> Result<Option<Stored>> {
+    let sql = "SELECT v.id, parser, parser_version, needs, options_digest
+               FROM versions v JOIN recipes ON recipes.id = v.recipe_id WHERE raw_sha256 = ? ORDER BY v.id DESC";
+    let mut statement = db.prepare_cached(sql)?;
+    let mut candidates = statement.query([raw.0])?;
+    while let Some(row) = candidates.next()? {
+        if suits(&checkpoints::recipe(row, 1)?) {
+            return load(db, row.get(0)?).map(Some);
+        }
+    }
+    Ok(None)
+}
+
+/// Newest first, each with its id.
+pub(crate) fn history(db: &Connection, source_id: i64) -> Result<Vec<(i64, Version)>> {
+    let sql = "
+        SELECT v.id, row_number() OVER (ORDER BY v.id), v.id IS s.version_id, doc_sha256, created_at, reason,
+               raw_sha256, raw_bytes, parser, parser_version
+        FROM versions v JOIN sources s ON s.id = v.source_id
+        JOIN snapshots ON snapshots.id = v.snapshot_id JOIN recipes ON recipes.id = v.recipe_id
+        WHERE v.source_id = ? ORDER BY v.id DESC";
+    rows(db, sql, [source_id], |row| Ok((row.get(0)?, version(row)?)))
+}
+
+fn version(row: &Row<'_>) -> rusqlite::Result<Version> {
+    Ok(Version {
+        number: row.get(1)?,
+        current: row.get(2)?,
+        doc_sha256: DocHash(row.get(3)?),
+        created_at: Time(row.get(4)?),
+        reason: tag(row, 5)?,
+        raw_content_sha256: RawHash(row.get(6)?),
+        bytes: row.get(7)?,
+        parser: row.get(8)?,
+        parser_version: row.get::<_, u32>(9)?.to_string(),
+    })
+}
+
+/// The version and source ids of every use of a snapshot, oldest first.
+pub(crate) fn uses_of(db: &Connection, hash: DocHash) -> Result<Vec<(i64, i64)>> {
+    let sql = "SELECT id, source_id FROM versions WHERE snapshot_id = ? ORDER BY id";
+    rows(db, sql, [snapshot_id(db, hash)?], |row| Ok((row.get(0)?, row.get(1)?)))
+}
