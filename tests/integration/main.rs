@@ -1,1 +1,14 @@
+//! Tests of the built `headwater` command, on real files and a real library.
 
+mod changes;
+mod commands;
+mod deletions;
+mod erasing;
+mod export;
+mod failures;
+mod library;
+mod moves;
+#[cfg(target_os = "linux")]
+mod processes;
+mod search;
+mod support;

@@ -1,0 +1,100 @@
+//! Retract, forget and remove.
+
+use crate::support::{Scratch, assert_has, hw, text};
+
+#[test]
+fn a_retracted_source_stays_out_whatever_syncs_find() {
+    let s = Scratch::with(&[("a.txt", "Prime the impeller.")]);
+    s.ingest(&[]);
+    assert_has!(hw!(s, "retract", s.path("a.txt"), s.path("a.txt")).one(), state: "retracted");
+    s.write("a.txt", "Prime the rotor.");
+    s.sync();
+    assert!(s.found("prime").is_empty());
+    assert_has!(hw!(s, "retract", s.path("a.txt"), "--undo").one(), state: "current");
+    assert_eq!(s.found("rotor"), ["a.txt"]);
+    s.assert_healthy();
+}
+
+#[test]
+fn forgetting_leaves_no_trace_of_any_version_even_with_the_library_open_elsewhere() {
+    let s = Scratch::numbered(50);
+    s.write("pay.md", "# zqtitlex\n\nThe bonus is zqfirstx.");
+    s.ingest(&[]);
+    let window = s.database();
+    window.query_row("SELECT count(*) FROM sources", [], |row| row.get::<_, u64>(0)).unwrap();
+    let citation = hw!(s, "search", "zqfirstx").one()["citation"].take();
+    s.write("pay.md", "# zqtitlex\n\nThe bonus is zqsecondx.");
+    s.sync();
+    // Without their first letters, which the index shares between neighbouring words.
+    let traces = [&b"titlex"[..], b"firstx", b"secondx"];
+    assert!(traces.iter().all(|trace| s.library_holds(trace)));
+
+    assert_has!(hw!(s, "forget", s.path("pay.md")).one(), sources: 1, versions: 2, snapshots: 2, not_reached: []);
+    assert!(!traces.iter().any(|trace| s.library_holds(trace)));
+    hw!(s, "cite", text(&citation)).refused(1, "not_found");
+    assert_eq!(s.found("gasket").len(), 50);
+    s.assert_healthy();
+}
+
+#[test]
+fn a_forgotten_file_stays_out_even_renamed_until_that_is_undone() {
+    let s = Scratch::with(&[("pay.txt", "The bonus.")]);
+    s.ingest(&[]);
+    hw!(s, "forget", s.path("pay.txt")).succeeded();
+    assert_has!(s.sync(), imported: 0);
+    s.rename("pay.txt", "renamed.txt");
+    assert_has!(s.sync(), imported: 0, moved: 0);
+    assert!(s.found("bonus").is_empty() && hw!(s, "list").rows.is_empty() && !s.library_holds(b"bonus"));
+    assert_has!(hw!(s, "forget", s.path("renamed.txt"), "--undo").one(), sources: 1);
+    assert_has!(s.sync(), imported: 1);
+}
+
+#[test]
+fn text_that_another_source_shares_stays_and_is_named() {
+    let s = Scratch::with(&[("a.txt", "Shared words."), ("b.txt", "Shared words.")]);
+    s.ingest(&[]);
+    assert_has!(hw!(s, "forget", s.path("a.txt")).one(), snapshots: 0, shared_with: [s.path("b.txt")]);
+    assert_eq!(s.found("shared"), ["b.txt"]);
+}
+
+#[test]
+fn nothing_is_forgotten_if_one_of_the_sources_is_unknown() {
+    let s = Scratch::numbered(1);
+    s.ingest(&[]);
+    hw!(s, "forget", s.path("0.txt"), s.path("typo.txt")).refused(1, "not_found");
+    assert_eq!(s.found("item0"), ["0.txt"]);
+}
+
+#[test]
+fn a_scrub_that_was_cut_short_is_finished_by_the_next_sync() {
+    let s = Scratch::numbered(1);
+    s.ingest(&[]);
+    std::fs::write(s.library.join("before-upgrade-1.db"), "zqerasedx").unwrap();
+    s.database().execute("UPDATE library SET scrub_pending = 1", []).unwrap();
+    hw!(s, "doctor").exited(1);
+    s.sync();
+    assert!(!s.library_holds(b"zqerasedx"));
+    s.assert_healthy();
+}
+
+#[test]
+fn a_removed_connector_keeps_its_history_for_when_it_is_added_again() {
+    let s = Scratch::numbered(2);
+    s.ingest(&[]);
+    let (uuid, citation) = (hw!(s, "connectors").column("uuid"), hw!(s, "search", "item0").one()["citation"].take());
+    hw!(s, "remove", "docs").succeeded();
+    assert!(s.found("gasket").is_empty() && hw!(s, "connectors").rows.is_empty());
+    assert_has!(hw!(s, "cite", text(&citation)).one()["sources"][0], state: "retracted");
+    assert_has!(s.ingest(&[]), imported: 2);
+    assert_eq!((hw!(s, "connectors").column("uuid"), s.versions_of("0.txt").len()), (uuid, 1));
+}
+
+#[test]
+fn purging_erases_a_connector_even_after_it_was_removed() {
+    let s = Scratch::with(&[("a.txt", "The bonus is zqxjkvw.")]);
+    s.ingest(&[]);
+    hw!(s, "remove", "docs").succeeded();
+    hw!(s, "remove", "docs", "--purge").succeeded();
+    assert!(!s.library_holds(b"zqxjkvw") && !s.library_holds(b"a.txt"));
+    assert_has!(s.ingest(&[]), imported: 1);
+}
