@@ -18,6 +18,7 @@ mod paragraphs;
 mod regions;
 mod rows;
 mod rules;
+mod strokes;
 mod table;
 mod words;
 

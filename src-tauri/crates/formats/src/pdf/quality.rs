@@ -1,5 +1,7 @@
 //! Whether a page's text can be trusted to be all that the page says.
 
+use std::collections::HashSet;
+
 use super::{
     geometry::{Bounds, share},
     layout::Frame,
@@ -24,7 +26,12 @@ const GARBLED_SHARE: f32 = 0.6;
 const SPOILT_WORDS: usize = 3;
 /// Wrongly mapped text is told from this many long words, when this part of them cannot be words.
 const FEWEST_SAMPLES: usize = 12;
-const NONSENSE_SHARE: f32 = 0.6;
+const NONSENSE_SHARE: f32 = 0.45;
+/// A word has at least this part of vowels, and this part of plain letters.
+const FEWEST_VOWELS: f32 = 0.15;
+const FEWEST_LETTERS: f32 = 0.4;
+/// A, E, I and O make about twice this part of a page in any language that uses them.
+const FEWEST_COMMON_VOWELS: f32 = 0.16;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Verdict {
@@ -81,8 +88,12 @@ fn is_scan(page: &Page, characters: usize) -> bool {
 /// Text whose font maps its glyphs to the wrong characters.
 fn is_nonsense<'a>(words: impl Iterator<Item = &'a str>) -> bool {
     let long = words.map(|word| word.trim_matches(['.', ',', '-', '_'])).filter(|word| word.chars().count() > 3);
-    let samples: Vec<&str> = long.collect();
-    samples.len() >= FEWEST_SAMPLES && share(samples, cannot_be_a_word) > NONSENSE_SHARE
+    let samples: HashSet<&str> = long.collect();
+    let latin: Vec<&str> =
+        samples.iter().copied().filter(|word| word.bytes().all(|byte| byte.is_ascii_alphabetic())).collect();
+    let is_shifted = latin.len() >= FEWEST_SAMPLES.max(samples.len() / 2)
+        && share(latin.iter().flat_map(|word| word.chars()), |c| "aeioAEIO".contains(c)) < FEWEST_COMMON_VOWELS;
+    is_shifted || samples.len() >= FEWEST_SAMPLES && share(samples, cannot_be_a_word) > NONSENSE_SHARE
 }
 
 /// Numbers, codes and other scripts are given the benefit of the doubt.
@@ -92,7 +103,7 @@ fn cannot_be_a_word(word: &str) -> bool {
     }
     let vowels = share(word.chars(), |c| "aeiouyAEIOUY".contains(c));
     let plain = share(word.chars(), |c| c.is_ascii_alphabetic());
-    vowels < 0.15 || plain < 0.4
+    vowels < FEWEST_VOWELS || plain < FEWEST_LETTERS
 }
 
 #[cfg(test)]
@@ -146,8 +157,16 @@ mod tests {
 
     #[test]
     fn glyphs_mapped_to_the_wrong_letters_are_garbled() {
-        let shifted: String =
-            PROSE.join(" ").chars().map(|c| if c == ' ' { c } else { char::from(c as u8 | 0x80) }).collect();
-        assert_eq!(verdict(Sketch::new().text(50.0, 300.0, &shifted)), Verdict::Garbled);
+        let shifted = |by: i8| -> String {
+            PROSE
+                .join(" ")
+                .bytes()
+                .map(|byte| if byte.is_ascii_alphabetic() { byte.wrapping_add_signed(by) } else { byte })
+                .map(char::from)
+                .collect()
+        };
+        for by in [-29, 127] {
+            assert_eq!(verdict(Sketch::new().text(50.0, 300.0, &shifted(by))), Verdict::Garbled, "{}", shifted(by));
+        }
     }
 }

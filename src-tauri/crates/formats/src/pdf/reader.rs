@@ -1,4 +1,4 @@
-//! Pages from hayro. No other module names it.
+//! Pages from hayro. The rest of the format does not name it.
 
 mod device;
 mod fonts;

@@ -172,7 +172,11 @@ impl<'l> Breaks<'l> {
             (other.start - line.start).abs() < INDENT * line.size / 2.0 && script::starts_lowercase(&other.text)
         };
         let hangs = || seam.in_item || !seam.ended || self.around(seam.index, FAR).filter(runs_on_here).count() > 1;
-        seam.shift.abs() > INDENT && !centred && !(seam.is_second && seam.full && (seam.shift < 0.0 || hangs()))
+        let under_item = seam.is_second && seam.in_item && !seam.ended && seam.shift > 0.0;
+        seam.shift.abs() > INDENT
+            && !centred
+            && !under_item
+            && !(seam.is_second && seam.full && (seam.shift < 0.0 || hangs()))
     }
 
     /// The longest of some separate lines looks full too.

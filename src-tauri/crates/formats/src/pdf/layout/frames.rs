@@ -1,7 +1,10 @@
 //! Groups a page's text by the way it runs and turns each group upright, so that no later stage
 //! knows of rotation. Vertical Japanese is then text like any other: its columns become lines.
 
-use super::words::{self, Letter, Word};
+use super::{
+    strokes,
+    words::{self, Letter, Word},
+};
 use crate::pdf::{
     geometry::Bounds,
     page::{Glyph, Page},
@@ -10,8 +13,6 @@ use crate::pdf::{
 
 /// The cosine of the angle, 8°, within which two glyphs run the same way.
 const SAME_WAY: f32 = 0.99;
-/// In points.
-const WIDEST_UNDERSCORE: f32 = 8.0;
 const DOWN: (f32, f32) = (0.0, 1.0);
 
 pub(in crate::pdf) struct Frame {
@@ -71,40 +72,10 @@ pub(in crate::pdf) fn frames(page: &Page) -> Vec<Frame> {
     groups.sort_by_key(|(_, letters)| std::cmp::Reverse(letters.len()));
     let frame = |(direction, letters): ((f32, f32), Vec<Letter<'_>>)| {
         let rules: Vec<Bounds> = page.rules.iter().map(|rule| rule.map(|point| upright(direction, point))).collect();
-        Frame { words: words::words(&with_underscores(letters, &rules)), rules, direction, page: page.bounds }
+        Frame { words: words::words(&strokes::insert(letters, &rules)), rules, direction, page: page.bounds }
     };
     let frames = groups.into_iter().filter(|(_, letters)| !letters.is_empty()).map(frame);
     frames.filter(|frame| !frame.words.is_empty()).collect()
-}
-
-/// TeX draws an underscore as a short rule between two letters.
-fn with_underscores<'p>(letters: Vec<Letter<'p>>, rules: &[Bounds]) -> Vec<Letter<'p>> {
-    let mut short: Vec<Bounds> =
-        rules.iter().copied().filter(|rule| rule.width() > rule.height() && rule.width() < WIDEST_UNDERSCORE).collect();
-    if short.is_empty() {
-        return letters;
-    }
-    short.sort_by(|a, b| a.top.total_cmp(&b.top));
-    let mut all = Vec::with_capacity(letters.len());
-    for (letter, next) in letters.iter().zip(letters.iter().skip(1).map(Some).chain([None])) {
-        all.push(*letter);
-        let slack = words::DESCENT * letter.size;
-        let Some(next) = next.filter(|next| {
-            next.baseline == letter.baseline && (slack..letter.size).contains(&(next.left - letter.right))
-        }) else {
-            continue;
-        };
-        let level = short[short.partition_point(|rule| rule.top < letter.baseline - slack)..]
-            .iter()
-            .take_while(|rule| rule.top < letter.baseline + slack);
-        if level
-            .into_iter()
-            .any(|rule| rule.left >= letter.right - slack / 2.0 && rule.right <= next.left + slack / 2.0)
-        {
-            all.push(Letter { text: "_", left: letter.right, right: next.left, ..*letter });
-        }
-    }
-    all
 }
 
 fn upright((dx, dy): (f32, f32), (x, y): (f32, f32)) -> (f32, f32) {

@@ -101,7 +101,11 @@ fn line(row: &Row<'_>, right_to_left: bool) -> Line {
             let gap = (word.bounds.left - right) / word.size.max(last.size);
             let is_piece = word.text.chars().nth(1).is_none() || last.text.chars().nth(1).is_none();
             let is_note_number = index == 1 && last.size < SCRIPT_SIZE * word.size && script::is_numeric(&last.text);
-            if last.spaced
+            let is_number = |word: &Word| word.text.bytes().all(|byte| byte.is_ascii_digit());
+            if gap < -OVERLAP && is_number(last) && is_number(word) {
+                // One over the other: ½ must not read as 12.
+                visual.push(if last.order + 1 == word.order { '/' } else { ' ' });
+            } else if last.spaced
                 || is_note_number
                 || gap > words::space_between(&last.text, &word.text)
                 || gap < -OVERLAP && !is_piece

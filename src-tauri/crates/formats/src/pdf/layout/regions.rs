@@ -7,7 +7,7 @@ use super::{
     columns,
     corridors::{Corridor, Sides, corridors},
     lines::{self, Line},
-    rows::{Row, rows},
+    rows::{Row, extent, rows},
     table,
     words::Word,
 };
@@ -59,12 +59,11 @@ fn split(mut above: Vec<Row<'_>>, depth: usize, regions: &mut Vec<Region>) {
         }
         tried.push(range.clone());
         let found = cut(&above, range.clone())?;
-        // The heads of a table may be painted apart from it.
-        let has_heads = matches!(found.1, Cut::Table(_))
-            && range.start > corridor.rows.start
-            && are_heads(&above[range.start - 1], &above[range.start]);
-        let headed = has_heads.then(|| cut(&above, range.start - 1..range.end)).flatten();
-        Some(headed.filter(|(_, cut)| matches!(cut, Cut::Table(_))).unwrap_or(found))
+        let grown = matches!(found.1, Cut::Table(_))
+            .then(|| grown(&above, &found.0, &corridor))
+            .filter(|wider| *wider != found.0);
+        let whole = grown.and_then(|wider| cut(&above, wider)).filter(|(_, cut)| matches!(cut, Cut::Table(_)));
+        Some(whole.unwrap_or(found))
     });
     let Some((range, cut)) = found else { return push_column(above, regions) };
     let below = above.split_off(range.end);
@@ -93,6 +92,15 @@ fn cut(all: &[Row<'_>], range: Range<usize>) -> Option<(Range<usize>, Cut)> {
     }
     let (part, table) = table::unruled(rows)?;
     Some((range.start + part.start..range.start + part.end, Cut::Table(table)))
+}
+
+/// A table's heads may be painted apart from it, and a wide cell in its last rows may block the corridor.
+fn grown(rows: &[Row<'_>], table: &Range<usize>, corridor: &Corridor) -> Range<usize> {
+    let has_heads = table.start > corridor.rows.start && are_heads(&rows[table.start - 1], &rows[table.start]);
+    let first_column = rows[table.start].phrases().next().map_or(f32::MAX, |words| extent(words).right);
+    let belongs =
+        |at: &usize| white(&rows[at - 1], &rows[*at]) < BREAK_IN_COLUMNS && rows[*at].bounds.left > first_column;
+    table.start - usize::from(has_heads)..table.end + (table.end..rows.len()).take_while(belongs).count()
 }
 
 fn are_heads(row: &Row<'_>, first: &Row<'_>) -> bool {

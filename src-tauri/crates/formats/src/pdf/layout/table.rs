@@ -16,6 +16,8 @@ use crate::pdf::{
 
 /// A line this near the one above, in ems of white, may be the rest of its cells.
 const WRAPPED_LINE: f32 = 0.5;
+/// Lines that overlap by this many ems are one row, whose shorter cells are centred.
+const SHARED_HEIGHT: f32 = 0.25;
 /// Two columns are a table only when the gutter is this many times a space.
 const GUTTER_OVER_SPACE: f32 = 2.0;
 
@@ -60,7 +62,7 @@ fn records(rows: &[Row<'_>]) -> Vec<Range<usize>> {
     let cuts = columns::clean_cuts(rows);
     // A table that is painted column by column has no cuts, and tells nothing this way.
     let by_columns = cuts.iter().filter(|&&clean| clean).count() * 8 < cuts.len() || !cuts.contains(&true);
-    let apart = |at: usize| rows[at].bounds.top > rows[at - 1].bounds.centre().1;
+    let apart = |at: usize| rows[at - 1].bounds.bottom - rows[at].bounds.top < SHARED_HEIGHT * rows[at].size;
     let starts = (1..rows.len())
         .filter(|&at| apart(at) && (cuts[at - 1] || by_columns || is_new_record(&rows[at - 1], &rows[at])));
     let edges: Vec<usize> = [0].into_iter().chain(starts).chain([rows.len()]).collect();

@@ -102,9 +102,8 @@ fn is_mark(letter: &Letter<'_>) -> bool {
 
 fn split(run: &[Letter<'_>], words: &mut Vec<Word>) {
     let inked = || run.iter().filter(|letter| letter.text != " ");
-    let largest = inked().map(|letter| letter.size).fold(0.0, f32::max);
-    let Some(baseline) = median(inked().filter(|letter| letter.size > 0.9 * largest).map(|letter| letter.baseline))
-    else {
+    let size = size(inked());
+    let Some(baseline) = median(inked().filter(|letter| letter.size == size).map(|letter| letter.baseline)) else {
         return;
     };
     let tracking = tracking(run);
@@ -137,6 +136,14 @@ fn split(run: &[Letter<'_>], words: &mut Vec<Word>) {
         pending.push(*letter);
     }
     words.push(word(&pending, baseline, space));
+}
+
+/// That of the largest letter or digit, since a bullet or a bracket may be far larger than its text.
+fn size<'l>(letters: impl Iterator<Item = &'l Letter<'l>> + Clone) -> f32 {
+    let text = letters.clone().filter(|letter| letter.text.starts_with(char::is_alphanumeric));
+    text.map(|letter| letter.size)
+        .reduce(f32::max)
+        .unwrap_or_else(|| letters.map(|letter| letter.size).fold(0.0, f32::max))
 }
 
 fn is_double(last: &Letter<'_>, letter: &Letter<'_>) -> bool {
@@ -172,7 +179,7 @@ fn tracking(run: &[Letter<'_>]) -> f32 {
 }
 
 fn word(letters: &[Letter<'_>], baseline: f32, spaced: bool) -> Word {
-    let size = letters.iter().map(|letter| letter.size).fold(0.0, f32::max);
+    let size = size(letters.iter());
     let left = letters.iter().map(|letter| letter.left).fold(f32::MAX, f32::min);
     let right = letters.iter().map(|letter| letter.right).fold(left, f32::max);
     let (sum, known) = letters
@@ -199,6 +206,8 @@ fn spell(letters: &[Letter<'_>]) -> String {
     for (index, letter) in letters.iter().enumerate() {
         let is_over = |base: &Letter<'_>| (base.left..base.right).contains(&letter.left.midpoint(letter.right));
         match letter.text.chars().next().filter(|_| letter.right > letter.left).and_then(script::combining) {
+            // TeX paints the stroke of “≠” before the sign.
+            _ if letter.text == "\u{338}" && index + 1 < letters.len() => waiting = Some('\u{338}'),
             Some(mark) if letters.get(index + 1).is_some_and(is_over) => waiting = Some(mark),
             Some(mark) if letters[..index].last().is_some_and(is_over) => {
                 text.push(mark);

@@ -48,3 +48,27 @@ impl SymbolFont {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn shown(font: &str, c: char) -> Option<char> {
+        SymbolFont::named(font)?.shows(c)
+    }
+
+    #[test]
+    fn a_typed_key_becomes_the_sign_that_its_font_shows() {
+        assert_eq!(shown("SymbolMT", '\u{f06d}'), Some('μ'));
+        assert_eq!(shown("Wingdings-Regular", 'þ'), Some('☑'));
+        assert_eq!(shown("Wingdings 3", 'h'), Some(UNMAPPED));
+    }
+
+    #[test]
+    fn text_that_the_file_already_names_rightly_is_left_alone() {
+        assert_eq!(
+            [shown("Symbol", 'μ'), shown("Symbol", '='), shown("Wingdings", '➢'), shown("Arial", 'þ')],
+            [None; 4]
+        );
+    }
+}

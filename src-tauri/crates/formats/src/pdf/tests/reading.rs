@@ -1,3 +1,4 @@
+use hayro::hayro_interpret::font::StandardFont;
 use headwater_document::Code;
 use lopdf::{Dictionary, Document, Object, Stream, dictionary};
 
@@ -100,4 +101,18 @@ fn a_bitmap_font_that_keeps_the_usual_codes_is_read() {
         }
     };
     assert_eq!(File::new(&["BT /F3 10 Tf 60 400 Td (noon) Tj ET"]).font(font).read().text, "noon");
+}
+
+#[test]
+fn an_embedded_japanese_font_with_no_map_is_read_by_its_collection() {
+    let font = |document: &mut Document| {
+        // Any font program will do: the text comes from the codes.
+        let program = (*StandardFont::Helvetica.get_font_data().0).as_ref().to_vec();
+        let program = document.add_object(Stream::new(dictionary! { "Subtype" => "CIDFontType0C" }, program));
+        let mut font = composite("UniJIS-UCS2-H", "Japan1");
+        let inner = &mut font.get_mut(b"DescendantFonts").and_then(Object::as_array_mut).unwrap()[0];
+        inner.as_dict_mut().unwrap().set("FontDescriptor", dictionary! { "FontFile3" => program });
+        font
+    };
+    assert_eq!(File::new(&["BT /F3 10 Tf 300 500 Td <5C7130685DDD> Tj ET"]).font(font).read().text, "山と川");
 }

@@ -80,3 +80,13 @@ fn a_listing_is_one_fenced_block_with_its_indentation() {
 fn a_typewritten_page_is_not_code() {
     assert_eq!(Sketch::new().fixed_width(true).lines(50.0, 300.0, &PROSE).read(), PROSE.join(" "));
 }
+
+#[test]
+fn a_large_bullet_does_not_part_an_item_from_its_second_line() {
+    let sketch = Sketch::new().size(18.0).text(50.0, 300.0, "•").size(10.0).lines(
+        60.0,
+        300.0,
+        &["水門を閉じて水路が空になるのを", "待つ。"],
+    );
+    assert_eq!(sketch.read(), "- 水門を閉じて水路が空になるのを待つ。");
+}

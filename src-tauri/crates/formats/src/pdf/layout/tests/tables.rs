@@ -82,3 +82,29 @@ fn dot_leaders_give_way_to_columns() {
         entry(entry(entry(Sketch::new(), 300.0, "The weir", "3"), 312.0, "The race", "8"), 324.0, "The wheel", "21");
     assert_eq!(sketch.read(), "| The weir | 3 |\n| --- | --- |\n| The race | 8 |\n| The wheel | 21 |");
 }
+
+#[test]
+fn a_rule_parts_two_cells_that_nearly_touch() {
+    let sketch = Sketch::new()
+        .grid(&[45.0, 100.5, 200.0], &[288.0, 304.0, 320.0])
+        .row(&[50.0, 105.0], 300.0, &["Count", "Unit"])
+        .row(&[90.0, 101.0], 316.0, &["24", "sacks"]);
+    assert_eq!(sketch.read(), "| Count | Unit |\n| --- | --- |\n| 24 | sacks |");
+}
+
+#[test]
+fn figures_centred_beside_a_wrapped_label_are_in_its_row() {
+    let sketch = Sketch::new()
+        .row(&XS, 284.0, &ROWS[0])
+        .text(50.0, 300.0, "Paddle of")
+        .row(&XS[1..], 306.0, &["24", "18.50"])
+        .text(50.0, 312.0, "English oak")
+        .row(&XS, 328.0, &ROWS[2]);
+    assert_eq!(sketch.read().lines().nth(2), Some("| Paddle of English oak | 24 | 18.50 |"));
+}
+
+#[test]
+fn a_last_row_that_is_one_wide_cell_stays_in_the_table() {
+    let text = with_rows(Sketch::new(), 300.0).text(200.0, 356.0, "Carriage is charged separately").read();
+    assert_eq!(text, format!("{TABLE}\n|  | Carriage is charged separately |  |"));
+}

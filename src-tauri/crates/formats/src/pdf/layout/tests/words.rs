@@ -103,3 +103,21 @@ fn hebrew_is_read_in_logical_order_with_its_digits_intact() {
     let seen = format!("{} 125 {}", backwards("שקלים"), backwards("המחיר הוא"));
     assert_eq!(Sketch::new().text(300.0, 300.0, &seen).read(), "המחיר הוא 125 שקלים");
 }
+
+#[test]
+fn a_stacked_fraction_is_not_read_as_one_number() {
+    let sketch = Sketch::new()
+        .text(50.0, 300.0, "add")
+        .size(7.0)
+        .text(69.0, 296.0, "1")
+        .text(69.0, 303.4, "2")
+        .size(10.0)
+        .text(77.0, 300.0, "cup");
+    assert_eq!(sketch.read(), "add 1/2 cup");
+}
+
+#[test]
+fn a_struck_through_sign_keeps_its_meaning() {
+    let sketch = Sketch::new().text(50.0, 300.0, "\u{338}").text(50.0, 300.0, "=");
+    assert_eq!(words(sketch), ["≠"]);
+}

@@ -1,0 +1,52 @@
+//! Rules that stand between two letters: a cell's wall parts them, and TeX draws an underscore.
+
+use super::words::{ASCENT, DESCENT, Letter};
+use crate::pdf::geometry::Bounds;
+
+/// In points.
+const WIDEST_UNDERSCORE: f32 = 8.0;
+const THICKEST_UNDERSCORE: f32 = 1.0;
+/// The gaps, in ems, that can hold a rule without being a clear space.
+const GAPS: std::ops::Range<f32> = 0.03..1.0;
+
+/// The letters, with a space for each wall and a `_` for each underscore.
+pub(super) fn insert<'p>(letters: Vec<Letter<'p>>, rules: &[Bounds]) -> Vec<Letter<'p>> {
+    let (mut level, mut walls): (Vec<Bounds>, Vec<Bounds>) =
+        rules.iter().partition(|rule| rule.width() > rule.height());
+    level.retain(|rule| rule.width() < WIDEST_UNDERSCORE && rule.height() < THICKEST_UNDERSCORE);
+    if level.is_empty() && walls.is_empty() {
+        return letters;
+    }
+    level.sort_by(|a, b| a.top.total_cmp(&b.top));
+    walls.sort_by(|a, b| a.centre().0.total_cmp(&b.centre().0));
+    let mut all = Vec::with_capacity(letters.len());
+    for (index, letter) in letters.iter().enumerate() {
+        all.push(*letter);
+        let is_beside = |next: &&Letter<'_>| {
+            (next.baseline - letter.baseline).abs() < DESCENT * letter.size
+                && GAPS.contains(&((next.left - letter.right) / letter.size))
+        };
+        let Some(next) = letters.get(index + 1).filter(is_beside) else { continue };
+        let gap = Letter { left: letter.right, right: next.left, ..*letter };
+        if holds_wall(&gap, &walls) {
+            all.push(Letter { text: " ", ..gap });
+        } else if holds_underscore(&gap, &level) {
+            all.push(Letter { text: "_", ..gap });
+        }
+    }
+    all
+}
+
+fn holds_wall(gap: &Letter<'_>, walls: &[Bounds]) -> bool {
+    let further = &walls[walls.partition_point(|wall| wall.centre().0 < gap.left)..];
+    let mut within = further.iter().take_while(|wall| wall.centre().0 <= gap.right);
+    within.any(|wall| wall.top < gap.baseline - ASCENT * gap.size && gap.baseline < wall.bottom)
+}
+
+fn holds_underscore(gap: &Letter<'_>, rules: &[Bounds]) -> bool {
+    let slack = DESCENT * gap.size;
+    let lower = &rules[rules.partition_point(|rule| rule.top < gap.baseline - slack)..];
+    let mut level = lower.iter().take_while(|rule| rule.top < gap.baseline + slack);
+    gap.right - gap.left > slack
+        && level.any(|rule| rule.left >= gap.left - slack / 2.0 && rule.right <= gap.right + slack / 2.0)
+}
