@@ -1,0 +1,89 @@
+import { useQuery } from "@tanstack/react-query";
+import { type ComponentType, useEffect, useMemo, useRef, useState } from "react";
+import { Failure, Loading } from "../components/States";
+import { ConnectorsScreen } from "../features/connectors/ConnectorsScreen";
+import { DocumentsScreen } from "../features/documents/DocumentsScreen";
+import { HistoryScreen } from "../features/history/HistoryScreen";
+import { ProblemsScreen } from "../features/problems/ProblemsScreen";
+import { Reader } from "../features/reader/Reader";
+import { SearchScreen } from "../features/search/SearchScreen";
+import { SettingsScreen } from "../features/settings/SettingsScreen";
+import { type Navigation, NavigationContext, type Place, type Reading, type Screen } from "../state/navigation";
+import { overviewQuery, usePollingDuringRuns } from "../state/overview";
+import { Boundary } from "./Boundary";
+import { Notices } from "./Notices";
+import { Sidebar } from "./Sidebar";
+import "./app.css";
+
+const SCREENS: Record<Screen, ComponentType<{ connector?: string }>> = {
+  connectors: ConnectorsScreen,
+  documents: DocumentsScreen,
+  search: SearchScreen,
+  problems: ProblemsScreen,
+  history: HistoryScreen,
+  settings: SettingsScreen,
+};
+
+export function App() {
+  const overview = useQuery({ ...overviewQuery, select: () => true });
+  if (overview.data) return <Workspace />;
+  return (
+    <main className="startup">
+      {overview.error ? (
+        <Failure title="The library could not be opened" error={overview.error} retry={overview.refetch} />
+      ) : (
+        <Loading />
+      )}
+    </main>
+  );
+}
+
+function Workspace() {
+  usePollingDuringRuns();
+  const [place, setPlace] = useState<Place>({ screen: "connectors" });
+  const [reading, setReading] = useState<Reading>();
+  const opener = useRef<Element>(null);
+  const navigation = useMemo<Navigation>(
+    () => ({
+      go: (next) => {
+        opener.current = null;
+        setPlace(next);
+        setReading(undefined);
+      },
+      read: (next) => {
+        opener.current = document.activeElement;
+        setReading(next);
+      },
+      back: () => setReading(undefined),
+    }),
+    [],
+  );
+
+  useEffect(() => {
+    if (!reading && opener.current instanceof HTMLElement) opener.current.focus({ preventScroll: true });
+  }, [reading]);
+
+  const Current = SCREENS[place.screen];
+  return (
+    <NavigationContext value={navigation}>
+      <div className="app">
+        <Sidebar screen={place.screen} />
+        <main>
+          <div className="layer" inert={reading !== undefined}>
+            <Boundary key={`${place.screen}/${place.connector}`}>
+              <Current connector={place.connector} />
+            </Boundary>
+          </div>
+          {reading && (
+            <div className="layer">
+              <Boundary>
+                <Reader {...reading} />
+              </Boundary>
+            </div>
+          )}
+        </main>
+      </div>
+      <Notices />
+    </NavigationContext>
+  );
+}

@@ -1,0 +1,20 @@
+import { CircleAlert, CircleCheck, X } from "lucide-react";
+import { Button } from "../components/Button";
+import { dismiss, useNotices } from "../state/notices";
+
+export function Notices() {
+  return (
+    <div className="notices" aria-live="polite">
+      {useNotices().map((notice) => (
+        <div key={notice.id} className="notice" data-tone={notice.tone}>
+          {notice.tone === "bad" ? <CircleAlert /> : <CircleCheck />}
+          <div className="grow">
+            <p className="strong">{notice.message}</p>
+            {notice.detail && <p className="muted">{notice.detail}</p>}
+          </div>
+          <Button icon={X} look="quiet" aria-label="Dismiss" onClick={() => dismiss(notice.id)} />
+        </div>
+      ))}
+    </div>
+  );
+}

@@ -1,0 +1,22 @@
+import { CircleAlert, Info, TriangleAlert } from "lucide-react";
+import type { ReactNode } from "react";
+import "./states.css";
+
+const ICONS = { bad: CircleAlert, warn: TriangleAlert, plain: Info };
+
+type Props = { tone: keyof typeof ICONS; message: string; remedy?: string | null; children?: ReactNode };
+
+/** A message with its remedy. The children are the buttons that act on it. */
+export function Callout({ tone, message, remedy, children }: Props) {
+  const Icon = ICONS[tone];
+  return (
+    <div className="callout" data-tone={tone} role={tone === "bad" ? "alert" : undefined}>
+      <Icon />
+      <div className="grow">
+        <p className={remedy ? "strong" : undefined}>{message}</p>
+        {remedy && <p className="remedy">{remedy}</p>}
+      </div>
+      {children && <div className="row">{children}</div>}
+    </div>
+  );
+}

@@ -1,0 +1,68 @@
+import * as Primitive from "@radix-ui/react-dialog";
+import { type ReactNode, useState } from "react";
+import type { EngineError } from "../ipc/types";
+import { Button } from "./Button";
+import { Callout } from "./Callout";
+import "./overlays.css";
+
+type Props = {
+  title: string;
+  description: string;
+  onClose: () => void;
+  /** The main button, which Enter in a field also presses. */
+  action?: { text: string; act: () => void; busy?: boolean; danger?: boolean; disabled?: boolean };
+  /** Buttons between Cancel and the main one. */
+  extra?: ReactNode;
+  closeText?: string;
+  error?: EngineError | null;
+  children?: ReactNode;
+};
+
+/** Open for as long as it is rendered. */
+export function Dialog({ title, description, onClose, action, extra, closeText = "Cancel", error, children }: Props) {
+  const [opener] = useState(document.activeElement);
+  // Radix's own overlay adds a style element, which the content security policy refuses.
+  return (
+    <Primitive.Root open onOpenChange={() => action?.busy || onClose()}>
+      <Primitive.Portal>
+        <div className="backdrop">
+          <Primitive.Content
+            className="dialog"
+            onInteractOutside={(event) => event.preventDefault()}
+            onCloseAutoFocus={() => opener instanceof HTMLElement && opener.focus()}
+          >
+            <form
+              onSubmit={(event) => {
+                event.preventDefault();
+                if (!action?.busy) action?.act();
+              }}
+            >
+              <header>
+                <Primitive.Title>{title}</Primitive.Title>
+                <Primitive.Description className="muted">{description}</Primitive.Description>
+              </header>
+              {children && <div className="dialog-body">{children}</div>}
+              {error && <Callout tone="bad" message={error.message} remedy={error.remedy} />}
+              <footer>
+                <Button disabled={action?.busy} onClick={onClose}>
+                  {closeText}
+                </Button>
+                {extra}
+                {action && (
+                  <Button
+                    type="submit"
+                    look={action.danger ? "danger" : "primary"}
+                    busy={action.busy}
+                    disabled={action.disabled}
+                  >
+                    {action.text}
+                  </Button>
+                )}
+              </footer>
+            </form>
+          </Primitive.Content>
+        </div>
+      </Primitive.Portal>
+    </Primitive.Root>
+  );
+}

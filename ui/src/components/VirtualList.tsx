@@ -1,0 +1,89 @@
+import { useVirtualizer } from "@tanstack/react-virtual";
+import { type KeyboardEvent, type ReactNode, useEffect, useId, useRef, useState } from "react";
+import { moveCursor } from "./cursor";
+import "./lists.css";
+
+export type ListProps = {
+  label: string;
+  rowHeight: number;
+  /** The class of every row, which lays out its columns. */
+  rowClass: string;
+  /** For a list whose chosen row is shown elsewhere. The arrow keys then choose. */
+  selected?: number;
+  onSelect?: (index: number) => void;
+};
+
+type Props = ListProps & {
+  count: number;
+  row: (index: number) => ReactNode;
+  onOpen?: (index: number) => void;
+  /** Told the first and last row that are drawn. */
+  onRange?: (first: number, last: number) => void;
+};
+
+/** Rows of one height, of which only those in view exist. It is one tab stop, walked with the arrow keys. */
+export function VirtualList({ label, count, rowHeight, rowClass, selected, onSelect, onOpen, onRange, row }: Props) {
+  const id = useId();
+  const scroller = useRef<HTMLDivElement>(null);
+  const [ownCursor, setOwnCursor] = useState<number>();
+  const cursor = onSelect ? selected : ownCursor;
+  const choose = onSelect ?? setOwnCursor;
+  const virtualizer = useVirtualizer({
+    count,
+    getScrollElement: () => scroller.current,
+    estimateSize: () => rowHeight,
+    overscan: 8,
+  });
+  const items = virtualizer.getVirtualItems();
+  const first = items[0]?.index ?? 0;
+  const last = items.at(-1)?.index ?? 0;
+
+  useEffect(() => onRange?.(first, last), [onRange, first, last]);
+  useEffect(() => {
+    if (cursor !== undefined) virtualizer.scrollToIndex(cursor);
+  }, [cursor, virtualizer]);
+
+  const onKeyDown = (event: KeyboardEvent): void => {
+    const next = moveCursor(event.key, cursor, count);
+    if (next !== undefined) choose(next);
+    else if (event.key === "Enter" && cursor !== undefined) onOpen?.(cursor);
+    else return;
+    event.preventDefault();
+  };
+
+  return (
+    <div
+      ref={scroller}
+      className="list"
+      role="listbox"
+      tabIndex={0}
+      aria-label={label}
+      aria-activedescendant={cursor === undefined ? undefined : `${id}-${cursor}`}
+      data-selects={onSelect !== undefined}
+      data-opens={onOpen !== undefined}
+      onKeyDown={onKeyDown}
+    >
+      <div className="list-space" style={{ height: virtualizer.getTotalSize() }}>
+        {items.map(({ index, start }) => (
+          // biome-ignore lint/a11y/useKeyWithClickEvents lint/a11y/useFocusableInteractive: the list holds the focus
+          <div
+            key={index}
+            id={`${id}-${index}`}
+            className={`list-row ${rowClass}`}
+            role="option"
+            aria-selected={index === cursor}
+            aria-posinset={index + 1}
+            aria-setsize={count}
+            style={{ height: rowHeight, top: start }}
+            onClick={() => {
+              choose(index);
+              onOpen?.(index);
+            }}
+          >
+            {row(index)}
+          </div>
+        ))}
+      </div>
+    </div>
+  );
+}

@@ -1,0 +1,84 @@
+import { useMutation } from "@tanstack/react-query";
+import { Eye, FileText, Folder, Pencil, RefreshCw, RotateCcw, ShieldCheck, Square, Trash2 } from "lucide-react";
+import { useState } from "react";
+import { Button } from "../../components/Button";
+import { Menu, type MenuEntry } from "../../components/Menu";
+import { Pill } from "../../components/Pill";
+import { engine } from "../../ipc/engine";
+import type { ConnectorStatus } from "../../ipc/types";
+import { useSync } from "../../state/actions";
+import { useNavigation } from "../../state/navigation";
+import { useCollections, useShortPath } from "../../state/overview";
+import { ConnectorDialog } from "./ConnectorDialog";
+import { HeldDeletions } from "./HeldDeletions";
+import { LastRun } from "./LastRun";
+import { LiveRun } from "./LiveRun";
+import { PreviewDialog } from "./PreviewDialog";
+import { RemoveDialog } from "./RemoveDialog";
+import { connectorLabel } from "./status";
+import { Unavailable } from "./Unavailable";
+
+const DIALOGS = { edit: ConnectorDialog, preview: PreviewDialog, remove: RemoveDialog };
+
+export function ConnectorCard({ connector, starting }: { connector: ConnectorStatus; starting: boolean }) {
+  const { name, progress, error } = connector;
+  const { go } = useNavigation();
+  const shortPath = useShortPath();
+  const manyCollections = useCollections().length > 1;
+  const [dialog, setDialog] = useState<keyof typeof DIALOGS>();
+  const sync = useSync();
+  const stop = useMutation({ mutationFn: () => engine.stop(name) });
+  const busy = starting || progress !== null;
+  const label = connectorLabel(connector, starting);
+  const Icon = connector.kind === "file" ? FileText : Folder;
+  const OpenDialog = dialog && DIALOGS[dialog];
+
+  const syncs: MenuEntry[] = [
+    { text: "Preview a sync…", icon: Eye, act: () => setDialog("preview") },
+    { text: "Verify every file", icon: ShieldCheck, act: () => sync.mutate({ name, verify: true }) },
+    { text: "Retry failed files", icon: RotateCcw, act: () => sync.mutate({ name, retry_failed: true }) },
+  ];
+  const menu: MenuEntry[][] = [
+    [{ text: "Edit…", icon: Pencil, act: () => setDialog("edit") }],
+    syncs.map((entry) => ({ ...entry, disabled: busy })),
+    [{ text: "Remove…", icon: Trash2, danger: true, act: () => setDialog("remove") }],
+  ];
+
+  return (
+    <li className="panel connector" aria-label={name} aria-busy={busy} data-state={connector.state}>
+      <div className="row">
+        <Icon className="connector-icon" />
+        <div className="grow">
+          <h2 className="clip" title={name}>
+            <bdi>{name}</bdi>
+          </h2>
+          <p className="muted clip" title={connector.root}>
+            <bdi>{shortPath(connector.root)}</bdi>
+            {manyCollections && ` · collection ${connector.collection}`}
+          </p>
+        </div>
+        {!busy && connector.state === "has_problems" ? (
+          <button type="button" className="pill-link" onClick={() => go({ screen: "problems", connector: name })}>
+            <Pill {...label} hint="Show the problems" />
+          </button>
+        ) : (
+          <Pill {...label} />
+        )}
+        {busy ? (
+          <Button icon={Square} busy={progress?.stage === "stopping"} onClick={() => stop.mutate()}>
+            Stop
+          </Button>
+        ) : (
+          <Button icon={RefreshCw} onClick={() => sync.mutate({ name })}>
+            {error ? "Try again" : "Sync"}
+          </Button>
+        )}
+        <Menu label={`More for ${name}`} groups={menu} />
+      </div>
+      {!busy && error && <Unavailable connector={connector} error={error} />}
+      {!busy && !error && connector.deletions_held > 0 && <HeldDeletions connector={connector} />}
+      {progress ? <LiveRun progress={progress} /> : <LastRun connector={connector} />}
+      {OpenDialog && <OpenDialog connector={connector} onClose={() => setDialog(undefined)} />}
+    </li>
+  );
+}

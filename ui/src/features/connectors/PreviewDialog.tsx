@@ -1,0 +1,57 @@
+import { useQuery } from "@tanstack/react-query";
+import { Dialog } from "../../components/Dialog";
+import { Loading } from "../../components/States";
+import { engine } from "../../ipc/engine";
+import type { Connector, RunReport } from "../../ipc/types";
+import { useSync } from "../../state/actions";
+import { number, quoted } from "../../wording/format";
+
+export function PreviewDialog({ connector: { name }, onClose }: { connector: Connector; onClose: () => void }) {
+  const sync = useSync();
+  const preview = useQuery({
+    queryKey: ["preview", name],
+    queryFn: () => engine.sync(name, { dry_run: true }),
+    gcTime: 0,
+  });
+  const error = preview.error ?? preview.data?.error;
+  const start = (): void => {
+    sync.mutate({ name });
+    onClose();
+  };
+  return (
+    <Dialog
+      title={`What a sync of ${quoted(name)} would do`}
+      description="The files were only listed. Nothing was read and nothing was stored."
+      onClose={onClose}
+      closeText="Close"
+      error={error}
+      action={{ text: "Sync now", act: start, disabled: Boolean(error) }}
+    >
+      {!error && (preview.data ? <Counts report={preview.data} /> : <Loading text="Looking through the files…" />)}
+    </Dialog>
+  );
+}
+
+function Counts({ report }: { report: RunReport }) {
+  const always: [string, number][] = [
+    ["New or changed, to be read", report.parsed],
+    ["Unchanged", report.unchanged],
+  ];
+  const ifAny: [string, number][] = [
+    ["To be skipped", report.skipped],
+    ["Known to fail", report.failed],
+    ["No longer there", report.deleted_detected],
+    ["To be withdrawn", report.retracted],
+    ["Deletions that need your approval", report.deletions_held],
+  ];
+  return (
+    <dl className="preview-counts">
+      {[...always, ...ifAny.filter(([, value]) => value > 0)].map(([text, value]) => (
+        <div key={text}>
+          <dt>{text}</dt>
+          <dd className="strong">{number(value)}</dd>
+        </div>
+      ))}
+    </dl>
+  );
+}

@@ -1,0 +1,28 @@
+import { useMutation } from "@tanstack/react-query";
+import { FolderSearch } from "lucide-react";
+import { Button } from "../../components/Button";
+import { Callout } from "../../components/Callout";
+import { desktop, engine } from "../../ipc/engine";
+import type { ConnectorStatus, EngineError } from "../../ipc/types";
+import { useSync } from "../../state/actions";
+
+export function Unavailable({ connector: { name, kind }, error }: { connector: ConnectorStatus; error: EngineError }) {
+  const sync = useSync();
+  const locate = useMutation({
+    mutationFn: async () => {
+      const root = await desktop.pick(kind);
+      if (root === null) return;
+      await engine.edit(name, { root });
+      sync.mutate({ name });
+    },
+  });
+  return (
+    <Callout tone="bad" message={error.message} remedy={error.remedy}>
+      {error.code === "root_unavailable" && (
+        <Button icon={FolderSearch} busy={locate.isPending} onClick={() => locate.mutate()}>
+          Locate {kind}…
+        </Button>
+      )}
+    </Callout>
+  );
+}

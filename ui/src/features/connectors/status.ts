@@ -1,0 +1,28 @@
+import type { ConnectorState, ConnectorStatus, Progress } from "../../ipc/types";
+import { count, timeLeft } from "../../wording/format";
+import type { Label } from "../../wording/labels";
+
+const STATES: Record<ConnectorState, Label> = {
+  syncing: { text: "Syncing", tone: "busy" },
+  unavailable: { text: "Unavailable", tone: "bad" },
+  needs_approval: { text: "Needs your approval", tone: "warn" },
+  never_synced: { text: "Not synced yet", tone: "plain" },
+  interrupted: { text: "Stopped early", tone: "warn", hint: "The next sync goes on where this one left off." },
+  has_problems: { text: "Has problems", tone: "warn" },
+  up_to_date: { text: "Up to date", tone: "good" },
+};
+
+function progressText({ stage, seconds_left }: Progress): string {
+  if (stage === "waiting") return "Waiting its turn";
+  if (stage === "listing") return "Looking for files";
+  if (stage === "stopping") return "Stopping";
+  return seconds_left === null ? "Syncing" : `Syncing · ${timeLeft(seconds_left)}`;
+}
+
+/** The one state that a connector shows. */
+export function connectorLabel(connector: ConnectorStatus, starting: boolean): Label {
+  if (connector.progress) return { ...STATES.syncing, text: progressText(connector.progress) };
+  if (starting) return STATES.syncing;
+  const label = STATES[connector.state];
+  return connector.state === "has_problems" ? { ...label, text: count(connector.problems, "problem") } : label;
+}

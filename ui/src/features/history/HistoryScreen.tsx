@@ -1,0 +1,73 @@
+import { History } from "lucide-react";
+import { useState } from "react";
+import { PagedList, useRows } from "../../components/PagedList";
+import { PhaseBar } from "../../components/PhaseBar";
+import { Pill } from "../../components/Pill";
+import { ScreenFrame } from "../../components/ScreenFrame";
+import { ConnectorFilter } from "../../components/Select";
+import { Empty } from "../../components/States";
+import { engine } from "../../ipc/engine";
+import type { RunReport } from "../../ipc/types";
+import { capitalised, duration, moment } from "../../wording/format";
+import { runOutcome } from "../../wording/runs";
+import { RunDetail } from "./RunDetail";
+import "./history.css";
+
+export function HistoryScreen(props: { connector?: string }) {
+  const [connector, setConnector] = useState(props.connector);
+  return (
+    <ScreenFrame title="History" tools={<ConnectorFilter value={connector} onChange={setConnector} />}>
+      <Runs key={connector} connector={connector} />
+    </ScreenFrame>
+  );
+}
+
+function Runs({ connector }: { connector?: string }) {
+  const [picked, setPicked] = useState<{ index: number; id?: number | null }>({ index: 0 });
+  const rows = useRows(["runs", connector], (page) => engine.runs(connector, page), picked.index);
+
+  // New runs come in at the top, and push the picked one down.
+  let selected = picked.index;
+  while (picked.id && (rows.at(selected)?.run_id ?? 0) > picked.id) selected++;
+  const run = rows.at(selected);
+
+  return (
+    <div className="panes">
+      <div className={rows.total ? "panel runs" : "panel grow"}>
+        <PagedList
+          label="Runs"
+          rows={rows}
+          rowHeight={74}
+          rowClass="run-row"
+          selected={selected}
+          onSelect={(index) => setPicked({ index, id: rows.at(index)?.run_id })}
+          row={runRow}
+          empty={
+            <Empty icon={History} title="No syncs yet">
+              Every sync is listed here with what it did, whether the window or the command started it.
+            </Empty>
+          }
+        />
+      </div>
+      {run?.run_id != null && <RunDetail key={run.run_id} id={run.run_id} run={run} />}
+    </div>
+  );
+}
+
+function runRow(run: RunReport) {
+  return (
+    <>
+      <span className="row">
+        <span className="grow strong clip">
+          <bdi>{run.connector}</bdi>
+        </span>
+        <Pill {...runOutcome(run)} />
+      </span>
+      <span className="hint clip">
+        {capitalised(moment(run.started_at))}
+        {!run.running && ` · ${duration(run.duration_ms)}`}
+      </span>
+      <PhaseBar phases={run} />
+    </>
+  );
+}

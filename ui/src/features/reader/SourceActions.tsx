@@ -1,0 +1,89 @@
+import { useMutation } from "@tanstack/react-query";
+import { Eraser, ExternalLink, EyeOff, FolderOpen, Undo2 } from "lucide-react";
+import { useState } from "react";
+import { Button } from "../../components/Button";
+import { Callout } from "../../components/Callout";
+import { Dialog } from "../../components/Dialog";
+import { Menu, type MenuEntry } from "../../components/Menu";
+import { engine } from "../../ipc/engine";
+import type { Source } from "../../ipc/types";
+import { useOriginal } from "../../state/actions";
+import { useNavigation } from "../../state/navigation";
+import { notify, notifyError } from "../../state/notices";
+import { count, quoted } from "../../wording/format";
+import { SOURCE_STATES } from "../../wording/labels";
+
+function useWithdrawal({ source, connector, retracted_by_user: undo }: Source) {
+  return useMutation({ mutationFn: () => engine.retract([{ source, connector }], undo) });
+}
+
+export function SourceActions({ source }: { source: Source }) {
+  const original = useOriginal(source);
+  const withdrawal = useWithdrawal(source);
+  const [forgetting, setForgetting] = useState(false);
+  const gone = source.state === "missing";
+  const withdraw: MenuEntry = source.retracted_by_user
+    ? { text: "Put back in search", icon: Undo2, act: withdrawal.mutate }
+    : {
+        text: "Withdraw from search",
+        icon: EyeOff,
+        act: withdrawal.mutate,
+        disabled: source.state === "retracted" || source.doc_sha256 === null,
+      };
+  return (
+    <>
+      <Button icon={ExternalLink} disabled={gone} onClick={original.open}>
+        Open original
+      </Button>
+      <Menu
+        label="More for this document"
+        groups={[
+          [{ text: "Show in folder", icon: FolderOpen, act: original.reveal, disabled: gone }],
+          [withdraw, { text: "Forget…", icon: Eraser, danger: true, act: () => setForgetting(true) }],
+        ]}
+      />
+      {forgetting && <ForgetDialog source={source} onClose={() => setForgetting(false)} />}
+    </>
+  );
+}
+
+export function WithdrawalNote({ source }: { source: Source }) {
+  const withdrawal = useWithdrawal(source);
+  return (
+    <Callout tone="plain" message={`This document is withdrawn. ${SOURCE_STATES.retracted.hint}`}>
+      {source.retracted_by_user && (
+        <Button icon={Undo2} busy={withdrawal.isPending} onClick={() => withdrawal.mutate()}>
+          Undo
+        </Button>
+      )}
+    </Callout>
+  );
+}
+
+function ForgetDialog({ source: { source, connector, name }, onClose }: { source: Source; onClose: () => void }) {
+  const { back } = useNavigation();
+  const forget = useMutation({
+    mutationFn: () => engine.forget([{ source, connector }]),
+    onSuccess: ({ versions, shared_with, not_reached }) => {
+      back();
+      notify(`Forgot ${quoted(name)}.`, `${count(versions, "version")} erased.`);
+      if (shared_with.length > 0) {
+        notifyError({
+          message: `The same text stays in the library for ${count(shared_with.length, "other file")}, such as ${shared_with[0]}.`,
+          remedy: "Forget those too if the text must go.",
+        });
+      }
+      if (not_reached.length > 0) notifyError({ message: "Some copies may remain.", remedy: not_reached.join(" ") });
+    },
+    meta: { showsOwnError: true },
+  });
+  return (
+    <Dialog
+      title={`Forget ${quoted(name)}?`}
+      description="Every version of its text is erased from the library, its citations stop resolving, and later syncs pass it over. The file itself is not touched. This cannot be undone."
+      onClose={onClose}
+      error={forget.error}
+      action={{ text: "Forget for good", danger: true, busy: forget.isPending, act: forget.mutate }}
+    />
+  );
+}

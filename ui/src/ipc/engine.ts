@@ -1,0 +1,53 @@
+// The shell's commands, typed. Each rejects with an EngineError.
+import { invoke } from "@tauri-apps/api/core";
+import { listen } from "@tauri-apps/api/event";
+import { toEngineError } from "./error";
+import type * as T from "./types";
+
+async function call<Answer>(command: string, parameters: Record<string, unknown> = {}): Promise<Answer> {
+  try {
+    return await invoke<Answer>(command, parameters);
+  } catch (cause) {
+    throw toEngineError(cause);
+  }
+}
+
+export const engine = {
+  overview: () => call<T.Overview>("overview"),
+  add: (reference: string, change: T.ConnectorChange) => call<T.Connector>("add", { reference, change }),
+  edit: (name: string, change: T.ConnectorChange) => call<T.Connector>("edit", { name, change }),
+  remove: (name: string, purge: boolean) => call<T.Connector>("remove", { name, purge }),
+  sync: (name: string, request: Partial<T.SyncRequest>) => call<T.RunReport>("sync", { name, request }),
+  stop: (name: string) => call<null>("stop", { name }),
+  keepMissing: (name: string) => call<null>("keep_missing", { name }),
+  sources: (filter: T.SourceFilter, page: T.Page) => call<T.Paged<T.Source>>("sources", { filter, page }),
+  source: (source: T.SourceRef) => call<T.Source>("source", { source }),
+  show: (source: T.SourceRef, at?: T.DocHash) => call<T.Document>("show", { source, at }),
+  versions: (source: T.SourceRef) => call<T.Version[]>("versions", { source }),
+  problemGroups: (connector?: string) => call<T.ProblemGroup[]>("problem_groups", { connector }),
+  problems: (filter: T.ProblemFilter, page: T.Page) => call<T.Paged<T.Problem>>("problems", { filter, page }),
+  runs: (connector: string | undefined, page: T.Page) => call<T.Paged<T.RunReport>>("runs", { connector, page }),
+  runEvents: (run: number, phase: T.Phase | undefined, page: T.Page) =>
+    call<T.Paged<T.RunEvent>>("run_events", { run, phase, page }),
+  search: (request: T.SearchRequest) => call<T.Hit[]>("search", { request }),
+  cite: (citation: string) => call<T.Passage>("cite", { citation }),
+  retract: (sources: T.SourceRef[], undo: boolean) => call<T.Source[]>("retract", { sources, undo }),
+  forget: (sources: T.SourceRef[]) => call<T.ForgetSummary>("forget", { sources }),
+  backfill: () => call<T.BackfillSummary>("backfill"),
+  doctor: () => call<T.Check[]>("doctor"),
+};
+
+/** `pick` and `export` give null when the user cancels the picker. */
+export const desktop = {
+  homeFolder: () => call<string | null>("home_folder"),
+  pick: (kind: T.ConnectorKind) => call<string | null>("pick", { kind }),
+  export: (format: T.ExportFormat, collection?: string) =>
+    call<T.ExportSummary | null>("export", { format, collection }),
+  openOriginal: (source: T.SourceRef) => call<null>("open_original", { source }),
+  revealOriginal: (source: T.SourceRef) => call<null>("reveal_original", { source }),
+};
+
+/** Calls back after any process commits to the library, for as long as the page lives. */
+export async function onLibraryChange(callback: () => void): Promise<void> {
+  await listen("changed", callback);
+}

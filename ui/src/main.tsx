@@ -1,0 +1,27 @@
+import "@fontsource-variable/inter/wght.css";
+import "./styles/tokens.css";
+import "./styles/base.css";
+import "./styles/controls.css";
+import { QueryClientProvider } from "@tanstack/react-query";
+import { StrictMode } from "react";
+import { createRoot } from "react-dom/client";
+import { App } from "./app/App";
+import { onLibraryChange } from "./ipc/engine";
+import { client, refresh } from "./state/client";
+
+// The web view's own menu offers Back and Reload. It is of use only for copying and pasting.
+document.addEventListener("contextmenu", (event) => {
+  const editable = event.target instanceof HTMLInputElement || event.target instanceof HTMLTextAreaElement;
+  if (!editable && getSelection()?.isCollapsed) event.preventDefault();
+});
+
+// Listening starts before the first question, so that no change falls between the two.
+onLibraryChange(refresh).finally(() =>
+  createRoot(document.getElementById("root") as HTMLElement).render(
+    <StrictMode>
+      <QueryClientProvider client={client}>
+        <App />
+      </QueryClientProvider>
+    </StrictMode>,
+  ),
+);

@@ -1,0 +1,27 @@
+import { createContext, useContext } from "react";
+import type { Citation, SourceRef } from "../ipc/types";
+
+export type Screen = "connectors" | "documents" | "search" | "problems" | "history" | "settings";
+
+/** A screen, and the connector that it starts out filtered by. */
+export type Place = { screen: Screen; connector?: string };
+
+/** A passage to open a document at. `words` are marked in it. */
+export type Target = { citation: Citation; paragraph: number; words: string[] };
+
+export type Reading = { source: SourceRef; target?: Target };
+
+export type Navigation = {
+  go: (place: Place) => void;
+  /** Opens a document over the screen, which stays as it is for `back`. */
+  read: (reading: Reading) => void;
+  back: () => void;
+};
+
+export const NavigationContext = createContext<Navigation | null>(null);
+
+export function useNavigation(): Navigation {
+  const navigation = useContext(NavigationContext);
+  if (!navigation) throw new Error("navigation was used outside the app");
+  return navigation;
+}

@@ -1,0 +1,46 @@
+// Short messages about what an action came to.
+import { useSyncExternalStore } from "react";
+import type { EngineError } from "../ipc/types";
+
+export type Notice = { id: number; tone: "good" | "bad"; message: string; detail?: string };
+
+const SHOWN_MS = 6000;
+const MOST_SHOWN = 3;
+
+let notices: Notice[] = [];
+let lastId = 0;
+const listeners = new Set<() => void>();
+
+function publish(next: Notice[]): void {
+  notices = next;
+  for (const listener of listeners) listener();
+}
+
+function subscribe(listener: () => void): () => void {
+  listeners.add(listener);
+  return () => listeners.delete(listener);
+}
+
+function show(notice: Omit<Notice, "id">): number {
+  const id = ++lastId;
+  publish([...notices.filter((shown) => shown.message !== notice.message), { ...notice, id }].slice(-MOST_SHOWN));
+  return id;
+}
+
+export function dismiss(id: number): void {
+  publish(notices.filter((notice) => notice.id !== id));
+}
+
+export function notify(message: string, detail?: string): void {
+  const id = show({ tone: "good", message, detail });
+  setTimeout(() => dismiss(id), SHOWN_MS);
+}
+
+/** It stays until it is dismissed, since its remedy has to be read. */
+export function notifyError(error: Pick<EngineError, "message" | "remedy">): void {
+  show({ tone: "bad", message: error.message, detail: error.remedy });
+}
+
+export function useNotices(): Notice[] {
+  return useSyncExternalStore(subscribe, () => notices);
+}

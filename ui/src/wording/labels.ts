@@ -1,0 +1,76 @@
+// The plain words for the engine's codes.
+import type { Code, Locator, LocatorKind, Phase, SourceState } from "../ipc/types";
+
+export type Tone = "good" | "busy" | "warn" | "bad" | "plain";
+export type Label = { text: string; tone: Tone; hint?: string };
+
+export const SOURCE_STATES: Record<SourceState, Label & { hint: string }> = {
+  current: { text: "Current", tone: "good", hint: "This is the file’s text as of the last sync." },
+  stale: { text: "Stale", tone: "warn", hint: "The newest file could not be read, so its last good text is kept." },
+  missing: { text: "Missing", tone: "warn", hint: "The file is no longer there. Its text is kept and is searched." },
+  retracted: { text: "Withdrawn", tone: "plain", hint: "It is left out of search. Its citations still resolve." },
+  failed: { text: "Failed", tone: "bad", hint: "No text could be read from the file." },
+  skipped: { text: "Skipped", tone: "plain", hint: "The file was passed over." },
+};
+
+export const PHASES: Record<Phase, Label> = {
+  discovered: { text: "Found", tone: "plain" },
+  unchanged: { text: "Unchanged", tone: "plain" },
+  parsed: { text: "Converted", tone: "busy" },
+  extracted: { text: "Chunked", tone: "busy" },
+  imported: { text: "Imported", tone: "good" },
+  skipped: { text: "Skipped", tone: "warn" },
+  failed: { text: "Failed", tone: "bad" },
+};
+
+/** `one` and `many` complete “1 file …” and “3 files …”. */
+export const CAUSES: Record<Code, { text: string; one: string; many: string }> = {
+  ocr_required: { text: "Needs OCR", one: "has pages with no usable text", many: "have pages with no usable text" },
+  encrypted: { text: "Needs a password", one: "is locked with a password", many: "are locked with a password" },
+  corrupt: { text: "Damaged", one: "is damaged", many: "are damaged" },
+  content_too_large: { text: "Too large", one: "is past a size limit", many: "are past a size limit" },
+  unreadable: { text: "Could not be opened", one: "could not be opened", many: "could not be opened" },
+  converter_failed: { text: "Conversion failed", one: "could not be converted", many: "could not be converted" },
+  source_id_too_long: { text: "Path too long", one: "has too long a path", many: "have too long a path" },
+  cloud_placeholder: { text: "Only in the cloud", one: "is not on this computer", many: "are not on this computer" },
+  partial_extraction: { text: "Partly read", one: "was read only in part", many: "were read only in part" },
+  unsupported_format: {
+    text: "Format not supported",
+    one: "is in a format that Headwater does not read",
+    many: "are in formats that Headwater does not read",
+  },
+  duplicate_source: { text: "Listed twice", one: "was listed twice", many: "were listed twice" },
+  empty: { text: "No text", one: "holds no text", many: "hold no text" },
+};
+
+/** A document's phase, told by its cause where that says more. */
+export function outcome(phase: Phase, code: Code | null | undefined): Label {
+  const ended = phase === "failed" || phase === "skipped";
+  return code && ended ? { ...PHASES[phase], text: CAUSES[code].text } : PHASES[phase];
+}
+
+const LOCATOR_PREFIXES: Record<LocatorKind, [long: string, short: string]> = {
+  page: ["page ", "p. "],
+  fragment: ["#", "#"],
+  table: ["table ", "table "],
+  footnote: ["footnote ", "fn. "],
+  endnote: ["endnote ", "en. "],
+  comment: ["comment ", "cmt. "],
+  slide: ["slide ", "slide "],
+  speaker_notes: ["notes of slide ", "notes "],
+  sheet: ["sheet ", ""],
+};
+
+export function locatorText(locator: Locator, length: "long" | "short" = "long"): string {
+  return LOCATOR_PREFIXES[locator.kind][length === "long" ? 0 : 1] + locator.value;
+}
+
+const FORMAT_NAMES: Record<string, string> = { markdown: "Markdown", text: "Text", docx: "Word", pptx: "PowerPoint" };
+
+export function formatName(parser: string): string {
+  return FORMAT_NAMES[parser] ?? parser.toUpperCase();
+}
+
+export function crumbs(section: string): string[] {
+  return section.split(" > ");
+}

@@ -1,0 +1,29 @@
+// What a run came to, in words.
+import type { RunReport } from "../ipc/types";
+import { count, number } from "./format";
+import type { Label } from "./labels";
+
+export function runSummary(run: RunReport): string {
+  const counts: [number, string][] = [
+    [run.imported, "imported"],
+    [run.unchanged, "unchanged"],
+    [run.skipped, "skipped"],
+    [run.failed, "failed"],
+    [run.moved, "moved"],
+    [run.deleted_detected, "no longer there"],
+    [run.retracted, "withdrawn"],
+  ];
+  const parts = counts.filter(([value]) => value > 0).map(([value, word]) => `${number(value)} ${word}`);
+  if (run.deletions_held > 0) parts.push(`${count(run.deletions_held, "deletion")} held`);
+  if (parts.length > 0) return parts.join(", ");
+  return run.running || run.interrupted || run.error ? "no files worked on" : "no files found";
+}
+
+export function runOutcome(run: RunReport): Label {
+  if (run.running) return { text: "Running", tone: "busy" };
+  if (run.error) return { text: "Could not run", tone: "bad" };
+  if (run.interrupted) return { text: "Stopped", tone: "warn" };
+  if (run.deletions_held > 0) return { text: "Deletions held", tone: "warn" };
+  if (run.failed > 0) return { text: `${number(run.failed)} failed`, tone: "warn" };
+  return { text: "Done", tone: "good" };
+}
