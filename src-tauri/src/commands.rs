@@ -1,0 +1,49 @@
+//! The engine's facade, call for call. `ui/src/ipc/engine.ts` is the other end.
+
+use headwater_engine::{
+    BackfillSummary, Check, Connector, ConnectorChange, DocHash, Document, ForgetSummary, Hit, Overview, Page, Paged,
+    Passage, Phase, Problem, ProblemFilter, ProblemGroup, Result, RunEvent, RunReport, SearchRequest, Source,
+    SourceFilter, SourceRef, SyncRequest, Version,
+};
+use tauri::{AppHandle, Manager};
+
+use crate::library::{Library, with_engine};
+
+/// Each line becomes a command that calls the engine's method of the same name.
+macro_rules! forward {
+    ($($name:ident($($parameter:ident: $type:ty),*) -> $answer:ty = ($($argument:expr),*);)*) => {$(
+        #[tauri::command]
+        pub(crate) async fn $name(app: AppHandle, $($parameter: $type),*) -> Result<$answer> {
+            with_engine(&app, move |engine| engine.$name($($argument),*)).await
+        }
+    )*};
+}
+
+forward! {
+    overview() -> Overview = ();
+    add(reference: String, change: ConnectorChange) -> Connector = (&reference, &change);
+    edit(name: String, change: ConnectorChange) -> Connector = (&name, &change);
+    remove(name: String, purge: bool) -> Connector = (&name, purge);
+    stop(name: String) -> () = (&name);
+    keep_missing(name: String) -> () = (&name);
+    sources(filter: SourceFilter, page: Page) -> Paged<Source> = (&filter, page);
+    source(source: SourceRef) -> Source = (&source);
+    show(source: SourceRef, at: Option<DocHash>) -> Document = (&source, at);
+    versions(source: SourceRef) -> Vec<Version> = (&source);
+    problem_groups(connector: Option<String>) -> Vec<ProblemGroup> = (connector.as_deref());
+    problems(filter: ProblemFilter, page: Page) -> Paged<Problem> = (&filter, page);
+    runs(connector: Option<String>, page: Page) -> Paged<RunReport> = (connector.as_deref(), page);
+    run_events(run: i64, phase: Option<Phase>, page: Page) -> Paged<RunEvent> = (run, phase, page);
+    search(request: SearchRequest) -> Vec<Hit> = (&request);
+    cite(citation: String) -> Passage = (&citation);
+    retract(sources: Vec<SourceRef>, undo: bool) -> Vec<Source> = (&sources, undo);
+    forget(sources: Vec<SourceRef>) -> ForgetSummary = (&sources);
+    backfill() -> BackfillSummary = ();
+    doctor() -> Vec<Check> = ();
+}
+
+#[tauri::command]
+pub(crate) async fn sync(app: AppHandle, name: String, request: SyncRequest) -> Result<RunReport> {
+    let owner = app.clone();
+    with_engine(&app, move |engine| owner.state::<Library>().sync(engine, &name, &request)).await
+}

@@ -1,0 +1,90 @@
+//! What the page may ask of the desktop. It never names a path to open or to write.
+
+use std::path::{Path, PathBuf};
+
+use headwater_engine::{ConnectorKind, Error, ErrorCode, ExportFormat, ExportSummary, Result, SourceRef};
+use tauri::{AppHandle, Manager, WebviewWindow};
+use tauri_plugin_dialog::DialogExt;
+
+use crate::library::{blocking, with_engine};
+
+/// Kept apart from the formats' own lists, so that a format which reads scripts never makes one runnable.
+const SAFE_TO_OPEN: &[&str] = &[
+    "pdf", "docx", "dotx", "pptx", "ppsx", "potx", "html", "htm", "xhtml", "md", "markdown", "mdown", "mkd", "txt",
+    "text",
+];
+
+#[tauri::command]
+pub(crate) async fn home_folder(app: AppHandle) -> Option<PathBuf> {
+    app.path().home_dir().ok()
+}
+
+/// Null when the user cancels.
+#[tauri::command]
+pub(crate) async fn pick(window: WebviewWindow, kind: ConnectorKind) -> Result<Option<PathBuf>> {
+    let title = if kind == ConnectorKind::File { "Choose a file" } else { "Choose a folder" };
+    ask_for_path(window, kind, title).await
+}
+
+/// Null when the user cancels.
+#[tauri::command]
+pub(crate) async fn export(
+    window: WebviewWindow,
+    format: ExportFormat,
+    collection: Option<String>,
+) -> Result<Option<ExportSummary>> {
+    let app = window.app_handle().clone();
+    let Some(folder) = ask_for_path(window, ConnectorKind::Folder, "Export to a folder").await? else {
+        return Ok(None);
+    };
+    with_engine(&app, move |engine| engine.export(&folder, format, collection.as_deref()).map(Some)).await
+}
+
+#[tauri::command]
+pub(crate) async fn open_original(app: AppHandle, source: SourceRef) -> Result<()> {
+    with_engine(&app, move |engine| {
+        let path = engine.original_path(&source)?;
+        // A link named like a document may lead to anything.
+        let target = path.canonicalize().map_err(|cause| Error::io(format!("open {}", path.display()), &cause))?;
+        if !(is_safe_to_open(&path) && is_safe_to_open(&target) && target.is_file()) {
+            return Err(Error::new(
+                ErrorCode::InvalidArgument,
+                "Headwater opens only the kinds of document that it reads, since another file could be a program.",
+                "Choose “Show in folder” and open it from there if you trust it.",
+            ));
+        }
+        tauri_plugin_opener::open_path(&path, None::<&str>).map_err(|cause| {
+            let message = format!("Could not open {}: {cause}.", path.display());
+            Error::new(ErrorCode::Io, message, "Set a default application for this kind of file.")
+        })
+    })
+    .await
+}
+
+#[tauri::command]
+pub(crate) async fn reveal_original(app: AppHandle, source: SourceRef) -> Result<()> {
+    with_engine(&app, move |engine| {
+        let path = engine.original_path(&source)?;
+        tauri_plugin_opener::reveal_item_in_dir(&path).map_err(|cause| {
+            let message = format!("No file manager could show {}: {cause}.", path.display());
+            Error::new(ErrorCode::Io, message, "Open your file manager and go to that path.")
+        })
+    })
+    .await
+}
+
+async fn ask_for_path(window: WebviewWindow, kind: ConnectorKind, title: &'static str) -> Result<Option<PathBuf>> {
+    blocking(move || {
+        let dialog = window.dialog().file().set_parent(&window).set_title(title);
+        let chosen = match kind {
+            ConnectorKind::File => dialog.blocking_pick_file(),
+            ConnectorKind::Folder => dialog.blocking_pick_folder(),
+        };
+        chosen.map(|path| path.simplified().into_path().map_err(Error::internal)).transpose()
+    })
+    .await
+}
+
+fn is_safe_to_open(path: &Path) -> bool {
+    path.extension().is_some_and(|extension| SAFE_TO_OPEN.iter().any(|safe| extension.eq_ignore_ascii_case(safe)))
+}
