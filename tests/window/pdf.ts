@@ -1,0 +1,27 @@
+/** A PDF with a page for each text, set in Helvetica, a line for each line. */
+export function pdfOf(pages: string[]): Buffer {
+  const firstPage = 4;
+  const kids = pages.map((_, index) => `${firstPage + 2 * index} 0 R`).join(" ");
+  const objects = [
+    "<< /Type /Catalog /Pages 2 0 R >>",
+    `<< /Type /Pages /Kids [${kids}] /Count ${pages.length} /MediaBox [0 0 595 842] >>`,
+    "<< /Type /Font /Subtype /Type1 /BaseFont /Helvetica /Encoding /WinAnsiEncoding >>",
+    ...pages.flatMap((text, index) => {
+      const lines = text.split("\n").map((line) => `(${line.replace(/[()\\]/g, "\\$&")}) '`);
+      const stream = `BT /F1 12 Tf 15 TL 72 640 Td ${lines.join(" ")} ET`;
+      const resources = "/Resources << /Font << /F1 3 0 R >> >>";
+      return [
+        `<< /Type /Page /Parent 2 0 R ${resources} /Contents ${firstPage + 2 * index + 1} 0 R >>`,
+        `<< /Length ${stream.length} >>\nstream\n${stream}\nendstream`,
+      ];
+    }),
+  ];
+  let file = "%PDF-1.4\n";
+  let table = `xref\n0 ${objects.length + 1}\n0000000000 65535 f \n`;
+  for (const [index, object] of objects.entries()) {
+    table += `${String(file.length).padStart(10, "0")} 00000 n \n`;
+    file += `${index + 1} 0 obj\n${object}\nendobj\n`;
+  }
+  const trailer = `trailer\n<< /Size ${objects.length + 1} /Root 1 0 R >>\nstartxref\n${file.length}\n%%EOF\n`;
+  return Buffer.from(file + table + trailer, "latin1");
+}
