@@ -118,10 +118,6 @@ export class Window {
     return this.act(selector, label, "value", { text });
   }
 
-  async screenshot(): Promise<Buffer> {
-    return Buffer.from(await request<string>("GET", `${this.session}/screenshot`), "base64");
-  }
-
   /** The last match is taken, since dialogs and menus come after what they cover. */
   private act(selector: string, text: string, action: string, body: unknown): Promise<void> {
     return eventually(async () => {

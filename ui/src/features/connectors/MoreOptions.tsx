@@ -29,13 +29,13 @@ export function MoreOptions({ draft, set, children }: Props) {
           />
         </div>
         <div className="field-row">
-          <Field label="Only these files" lines={2} hint="A pattern a line, such as *.pdf" {...bound("include")} />
-          <Field label="Leave these out" lines={2} hint="A pattern a line, such as drafts/**" {...bound("exclude")} />
+          <Field label="Only these files" lines={2} hint="One pattern a line, like *.pdf" {...bound("include")} />
+          <Field label="Leave these out" lines={2} hint="One pattern a line, like drafts/**" {...bound("exclude")} />
         </div>
         <div className="field-row">
-          <Field label="Largest file (MiB)" step="any" {...limit} {...bound("fileMib")} />
-          <Field label="Time a file (seconds)" {...limit} {...bound("seconds")} />
-          <Field label="Memory a file (MiB)" {...limit} {...bound("memoryMib")} />
+          <Field label="Size limit (MiB)" step="any" {...limit} {...bound("fileMib")} />
+          <Field label="Time limit (seconds)" {...limit} {...bound("seconds")} />
+          <Field label="Memory limit (MiB)" {...limit} {...bound("memoryMib")} />
         </div>
         <div className="choices">
           <Choice label="Read hidden files and folders" checked={draft.hidden} onChange={(hidden) => set({ hidden })} />
