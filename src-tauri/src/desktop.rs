@@ -65,8 +65,8 @@ pub(crate) async fn open_original(app: AppHandle, source: SourceRef) -> Result<(
 pub(crate) async fn reveal_original(app: AppHandle, source: SourceRef) -> Result<()> {
     with_engine(&app, move |engine| {
         let path = engine.original_path(&source)?;
-        tauri_plugin_opener::reveal_item_in_dir(&path).map_err(|cause| {
-            let message = format!("No file manager could show {}: {cause}.", path.display());
+        tauri_plugin_opener::reveal_item_in_dir(&path).map_err(|_| {
+            let message = format!("No file manager answered the request to show {}.", path.display());
             Error::new(ErrorCode::Io, message, "Open your file manager and go to that path.")
         })
     })
@@ -75,7 +75,13 @@ pub(crate) async fn reveal_original(app: AppHandle, source: SourceRef) -> Result
 
 async fn ask_for_path(window: WebviewWindow, kind: ConnectorKind, title: &'static str) -> Result<Option<PathBuf>> {
     blocking(move || {
-        let dialog = window.dialog().file().set_parent(&window).set_title(title);
+        let mut dialog = window.dialog().file().set_parent(&window).set_title(title);
+        // GTK would start at the recent files, where no folder can be chosen.
+        if cfg!(target_os = "linux")
+            && let Ok(home) = window.path().home_dir()
+        {
+            dialog = dialog.set_directory(home);
+        }
         let chosen = match kind {
             ConnectorKind::File => dialog.blocking_pick_file(),
             ConnectorKind::Folder => dialog.blocking_pick_folder(),

@@ -72,6 +72,18 @@ test("a path that is not there is refused in the dialog, which keeps what was ty
   await sees(app, IDLE_CARD, "Up to date");
 });
 
+test("the first click in the dialog unfolds the options, and they reach the connector", async ({ desk, app }) => {
+  await desk.write({ "a.txt": "Alpha.", "drafts/b.txt": "Beta." });
+  await app.press("Add a folder");
+  await app.click("summary", "More options");
+  await app.type("Leave these out", "drafts/**");
+  await app.click(".choice", "Withdraw it from search");
+  await app.type("Folder or file", desk.folder);
+  await app.press("Add and sync");
+  await sees(app, IDLE_CARD, "1 imported");
+  expect(await desk.command("connectors")).toMatchObject([{ exclude: ["drafts/**"], on_delete: "retract" }]);
+});
+
 test("a folder that has gone keeps its documents, and is picked up again", async ({ desk, app }) => {
   await desk.write({ "a.txt": "Alpha." });
   await addFolder(app, desk.folder);

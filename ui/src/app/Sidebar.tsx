@@ -55,7 +55,9 @@ export function Sidebar({ screen }: { screen: Screen }) {
         )}
         {data && connectors.length > 0 && (
           <p>
-            {count(documents, "document")} · {size(data.library.bytes)}
+            {count(documents, "document")}
+            <br />
+            {size(data.library.bytes)} in the library
           </p>
         )}
       </footer>

@@ -1,6 +1,6 @@
 // What a run came to, in words.
 import type { RunReport } from "../ipc/types";
-import { count, number } from "./format";
+import { number } from "./format";
 import type { Label } from "./labels";
 
 export function runSummary(run: RunReport): string {
@@ -14,7 +14,7 @@ export function runSummary(run: RunReport): string {
     [run.retracted, "withdrawn"],
   ];
   const parts = counts.filter(([value]) => value > 0).map(([value, word]) => `${number(value)} ${word}`);
-  if (run.deletions_held > 0) parts.push(`${count(run.deletions_held, "deletion")} held`);
+  if (run.deletions_held > 0) parts.push(`${number(run.deletions_held)} held for approval`);
   if (parts.length > 0) return parts.join(", ");
   return run.running || run.interrupted || run.error ? "no files worked on" : "no files found";
 }

@@ -11,6 +11,7 @@ import { capitalised, quoted } from "../../wording/format";
 import { changeBetween, type Draft, draftOf } from "./draft";
 import { MoreOptions } from "./MoreOptions";
 
+const QUESTION = "When a file is deleted";
 const POLICIES: [OnDelete, label: string, hint: string][] = [
   ["report", "Keep it searchable", "Its text stays, marked as missing."],
   ["retract", "Withdraw it from search", "Its history is kept. You are asked first when many files vanish at once."],
@@ -85,8 +86,9 @@ export function ConnectorDialog({ connector, onClose }: { connector?: Connector;
           </Button>
         )}
       </Field>
-      <fieldset className="choices">
-        <legend>When a file is deleted</legend>
+      {/* No fieldset: WebKit first counts its legend twice, and the dialog then jumps under the first click. */}
+      <div className="choices" role="radiogroup" aria-label={QUESTION}>
+        <p className="strong">{QUESTION}</p>
         {policies.map(([policy, label, hint]) => (
           <Choice
             key={policy}
@@ -97,7 +99,7 @@ export function ConnectorDialog({ connector, onClose }: { connector?: Connector;
             onChange={() => set({ onDelete: policy })}
           />
         ))}
-      </fieldset>
+      </div>
       <MoreOptions draft={draft} set={set}>
         {!connector && name}
       </MoreOptions>
