@@ -30,7 +30,7 @@ fn a_report_has_every_key_of_the_contract() {
 fn the_events_file_has_one_line_for_each_transition() {
     let s = Scratch::with(&[("a.md", "Text."), ("b.pdf", samples::BROKEN_PDF), ("c.xyz", "?")]);
     let path = s.base.join("events.jsonl");
-    fs::write(&path, "left from before\n").unwrap();
+    fs::write(&path, "{\"left\": \"from before\"}\n").unwrap();
     let report = s.ingest(&["--events", path.to_str().unwrap()]);
     let events = json_lines(&fs::read_to_string(&path).unwrap());
     assert_has!(report, events: (events.len()), events_path: (path));
@@ -133,4 +133,11 @@ fn the_library_inside_the_folder_is_not_read() {
     let mut s = Scratch::numbered(1);
     s.library = s.path("library");
     assert_has!(s.ingest(&[]), imported: 1, skipped: 0);
+}
+
+#[test]
+fn the_events_file_never_replaces_a_document() {
+    let s = Scratch::numbered(2);
+    hw!(s, "ingest", "--events", s.path("0.txt"), s.path("1.txt")).refused(2, "invalid_argument");
+    assert_eq!(fs::read_to_string(s.path("0.txt")).unwrap(), "Gasket item0.");
 }

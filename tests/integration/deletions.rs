@@ -128,3 +128,14 @@ fn a_connector_withdraws_only_what_it_owns() {
     assert_has!(s.ingest(&["--exclude", "b.txt"]), retracted: 1);
     assert_has!(hw!(s, "search", "inner").one(), connector: "sub", state: "current");
 }
+
+#[test]
+fn kept_deletions_do_not_weaken_the_guard() {
+    let s = withdrawing(5, 5);
+    s.sync();
+    hw!(s, "edit", "docs", "--keep-missing").succeeded();
+    s.write("new.txt", "A new note.");
+    s.sync();
+    s.delete("new.txt");
+    assert_has!(s.sync(), deletions_held: 1, retracted: 0);
+}

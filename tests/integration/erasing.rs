@@ -98,3 +98,42 @@ fn purging_erases_a_connector_even_after_it_was_removed() {
     assert!(!s.library_holds(b"zqxjkvw") && !s.library_holds(b"a.txt"));
     assert_has!(s.ingest(&[]), imported: 1);
 }
+
+#[test]
+fn a_forgotten_file_stays_out_when_it_is_edited_and_then_set_aside() {
+    let s = Scratch::with(&[("pay.txt", "The bonus.")]);
+    s.ingest(&[]);
+    hw!(s, "forget", s.path("pay.txt")).succeeded();
+    s.write("pay.txt", "The bonus, revised.");
+    s.sync();
+    s.rename("pay.txt", "old pay.txt");
+    s.write("pay.txt", "Next year’s bonus.");
+    s.sync();
+    assert!(s.found("bonus").is_empty());
+    assert_eq!(hw!(s, "list", "--state", "forgotten").column("name"), ["old pay.txt", "pay.txt"]);
+}
+
+#[test]
+fn a_forgotten_file_stays_out_of_a_wider_connector() {
+    let s = Scratch::with(&[("hr/pay.txt", "The bonus."), ("b.txt", "Other.")]);
+    hw!(s, "ingest", s.path("hr")).succeeded();
+    hw!(s, "forget", s.path("hr/pay.txt")).succeeded();
+    hw!(s, "remove", "hr").succeeded();
+    assert_has!(s.ingest(&[]), imported: 1);
+    assert!(s.found("bonus").is_empty());
+}
+
+#[test]
+fn a_forgotten_file_keeps_no_other_file_out() {
+    let s = Scratch::with(&[("a.txt", "Same."), ("b.txt", "Same."), ("blank.txt", "")]);
+    s.ingest(&[]);
+    hw!(s, "forget", s.path("a.txt"), s.path("blank.txt")).succeeded();
+    s.delete("a.txt");
+    s.rename("b.txt", "c.txt");
+    s.rename("blank.txt", "notes.txt");
+    assert_has!(s.sync(), moved: 1, deleted_detected: 0);
+    s.write("notes.txt", "Same.");
+    s.write("later.txt", "Same.");
+    s.sync();
+    assert_eq!(s.found("same"), ["c.txt", "later.txt", "notes.txt"]);
+}

@@ -58,3 +58,16 @@ fn an_export_that_would_be_synced_back_in_is_refused() {
     }
     assert_eq!(files_under(&s.docs).len(), 1);
 }
+
+#[test]
+fn the_tree_of_a_renamed_connector_goes_and_a_copy_of_it_stays() {
+    let s = Scratch::numbered(1);
+    s.ingest(&[]);
+    let out = s.base.join("out");
+    hw!(s, "export", out).succeeded();
+    fs::create_dir(out.join("kept")).unwrap();
+    fs::copy(out.join("docs/0.txt.md"), out.join("kept/0.txt.md")).unwrap();
+    hw!(s, "edit", "docs", "--name", "notes").succeeded();
+    hw!(s, "export", out).succeeded();
+    assert_eq!(files_under(&out), [out.join("kept/0.txt.md"), out.join("notes/0.txt.md")]);
+}

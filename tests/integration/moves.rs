@@ -52,3 +52,44 @@ fn a_new_root_converts_nothing_again() {
     assert_has!(s.sync(), unchanged: 3, imported: 0);
     assert_has!(hw!(s, "cite", text(&citation)).one()["sources"][0], source: (s.path("1.txt")));
 }
+
+#[test]
+fn a_move_to_where_another_file_once_was_is_still_a_move() {
+    let s = Scratch::with(&[("a.txt", "Private note."), ("b.txt", "Old note."), ("c.txt", "Bystander.")]);
+    s.ingest(&["--on-delete", "retract"]);
+    s.delete("b.txt");
+    s.sync();
+    hw!(s, "retract", s.path("a.txt")).succeeded();
+    s.rename("a.txt", "b.txt");
+    assert_has!(s.sync(), moved: 1, deleted_detected: 0);
+    assert_eq!((s.found("note"), s.versions_of("b.txt").len()), (vec![], 2));
+    s.assert_healthy();
+}
+
+#[test]
+fn a_move_onto_its_own_deleted_copy_leaves_one_source() {
+    let s = Scratch::with(&[("a.txt", "Same."), ("copy.txt", "Same.")]);
+    s.ingest(&[]);
+    s.delete("copy.txt");
+    s.sync();
+    s.rename("a.txt", "copy.txt");
+    assert_has!(s.sync(), moved: 1, imported: 1, deleted_detected: 0);
+    assert_has!(hw!(s, "search", "same").one(), name: "copy.txt", state: "current");
+    s.assert_healthy();
+}
+
+#[test]
+fn a_file_long_gone_hands_on_neither_its_retraction_nor_its_stale_text() {
+    let s = Scratch::with(&[("form.txt", "Template."), ("other.txt", "Bystander.")]);
+    s.write("contract.pdf", samples::pdf(&["The penalty clause applies."]));
+    s.ingest(&["--on-delete", "retract"]);
+    hw!(s, "retract", s.path("form.txt")).succeeded();
+    s.write("contract.pdf", samples::BROKEN_PDF);
+    s.sync();
+    ["form.txt", "contract.pdf"].into_iter().for_each(|name| s.delete(name));
+    s.sync();
+    s.write("new form.txt", "Template.");
+    s.write("menu.pdf", samples::BROKEN_PDF);
+    assert_has!(s.sync(), moved: 0);
+    assert_eq!((s.found("template"), s.found("penalty")), (vec!["new form.txt".to_owned()], vec![]));
+}

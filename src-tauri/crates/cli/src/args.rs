@@ -1,6 +1,9 @@
 use std::path::PathBuf;
 
-use clap::{Args, Parser, Subcommand};
+use clap::{
+    Args, Parser, Subcommand,
+    builder::{OsStringValueParser, TypedValueParser},
+};
 use headwater_engine::{
     ConnectorChange, DocHash, ExportFormat, OnDelete, OnError, SourceRef, SourceState, SyncRequest,
 };
@@ -32,7 +35,8 @@ Exit status: 0 all well, 1 could not run, 2 usage, 3 some documents failed.";
 pub(crate) enum Command {
     /// Convert files and print their text; touches no library
     Convert {
-        #[arg(required = true, value_name = "FILE")]
+        // A name that is not Unicode then fails by itself, and not the whole command.
+        #[arg(required = true, value_name = "FILE", value_parser = OsStringValueParser::new().map(|name| name.to_string_lossy().into_owned()))]
         references: Vec<String>,
         #[command(flatten)]
         read: ReadArgs,
@@ -86,7 +90,7 @@ pub(crate) enum Command {
     List {
         #[arg(long, value_name = "NAME")]
         connector: Option<String>,
-        /// current, stale, missing, retracted, failed or skipped
+        /// current, stale, missing, retracted, failed, skipped or forgotten
         #[arg(long, value_parser = word::<SourceState>)]
         state: Option<SourceState>,
     },
@@ -166,7 +170,7 @@ pub(crate) struct SearchArgs {
     /// Plain words; those in double quotes must stand together
     #[arg(allow_hyphen_values = true)]
     pub(crate) query: String,
-    #[arg(hide = true)]
+    #[arg(hide = true, allow_negative_numbers = true)]
     pub(crate) more: Vec<String>,
     /// [default: default]
     #[arg(long, value_name = "NAME")]

@@ -1,6 +1,6 @@
 //! `sync` and `ingest`: runs one connector after another, until done or interrupted.
 
-use std::{fs::File, process};
+use std::{fs::File, io::Read, path::Path, process};
 
 use headwater_engine::{ConnectorChange, Engine, Error, ErrorCode, Progress, Result, RunReport, Stop, SyncRequest};
 
@@ -57,10 +57,7 @@ fn each(
     out: &mut Output,
     run: impl Fn(&str, &Stop, &dyn Fn(&Progress)) -> Result<RunReport>,
 ) -> Result<()> {
-    // Each run appends to it, so that several connectors share one file.
-    if let Some(path) = &request.events {
-        File::create(path).map_err(|cause| Error::io(format_args!("write events to {}", path.display()), &cause))?;
-    }
+    request.events.as_deref().map(start_events_file).transpose()?;
     let stop = stop_on_signal()?;
     for target in targets.iter().take_while(|_| !stop.is_requested()) {
         let bar = Bar::new(target, !out.is_json());
@@ -79,6 +76,16 @@ fn each(
         }
     }
     Ok(())
+}
+
+/// Emptied once, since each run appends to it. A slip such as `--events a.pdf b.pdf` must not cost a file.
+fn start_events_file(path: &Path) -> Result<()> {
+    let mut first = [b'{'];
+    if path.is_file() && File::open(path).and_then(|mut file| file.read(&mut first)).is_ok() && first != [b'{'] {
+        let message = format!("{} is not an events file, and would be overwritten.", path.display());
+        return Err(Error::new(ErrorCode::InvalidArgument, message, "Give --events a new file, such as events.jsonl."));
+    }
+    File::create(path).map(drop).map_err(|cause| Error::io(format_args!("write events to {}", path.display()), &cause))
 }
 
 /// The first signal stops in good order. A second ends the process, which loses nothing committed.

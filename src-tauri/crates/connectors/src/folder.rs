@@ -72,7 +72,7 @@ impl Connector for SingleFile {
 
     fn changes(&self, sink: &mut Sink<'_>) -> Result<()> {
         let item = match self.path.metadata() {
-            Ok(metadata) => Some(stat::item(String::new(), &metadata)),
+            Ok(metadata) => metadata.is_file().then(|| stat::item(String::new(), &metadata)),
             Err(cause) if cause.kind() == io::ErrorKind::NotFound => None,
             Err(cause) => Some(stat::refused(String::new(), read::unreadable("file", &cause))),
         };

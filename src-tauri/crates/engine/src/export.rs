@@ -7,14 +7,14 @@ mod names;
 use std::{
     fs,
     io::{self, BufWriter, Write},
-    path::Path,
+    path::{Path, PathBuf},
 };
 
-use headwater_connectors::{ConnectorKind, local_path};
+use headwater_connectors::local_path;
 use headwater_document::{Error, ErrorCode, Result};
 
 use crate::{
-    api::{ExportFormat, ExportSummary, Source},
+    api::{Connector, ExportFormat, ExportSummary, Source},
     search::existing_collection,
     store::{self, Connection, connectors, sources, versions, versions::Stored},
 };
@@ -29,24 +29,15 @@ pub(crate) fn export(
 ) -> store::Result<ExportSummary> {
     let folder = local_path(&folder.to_string_lossy())?;
     let collection = collection.map(|name| existing_collection(db, name)).transpose()?;
-    let mut all: Vec<_> = connectors::all(db)?.into_iter().map(|record| (record.removed, record.connector)).collect();
-    for (_, connector) in all.iter().filter(|(removed, one)| !removed && one.root.kind == ConnectorKind::Folder) {
-        let trees = all.iter().map(|(_, one)| folder.join(names::safe(&one.name)));
-        if trees.chain([folder.clone()]).any(|target| target.starts_with(&connector.root.location)) {
-            let message = format!(
-                "An export to {} would land in “{}”, and be synced in again.",
-                folder.display(),
-                connector.name
-            );
-            return Err(Error::new(
-                ErrorCode::InvalidArgument,
-                message,
-                "Export to a new folder that no connector reads.",
-            )
-            .into());
-        }
+    let all: Vec<Connector> = connectors::active(db)?.into_iter().map(|record| record.connector).collect();
+    let targets: Vec<PathBuf> = all.iter().map(|one| folder.join(names::safe(&one.name))).collect();
+    if let Some(reader) = all.iter().find(|one| targets.iter().any(|target| target.starts_with(&one.root.location))) {
+        let message =
+            format!("An export to {} would land in “{}”, and be synced in again.", folder.display(), reader.name);
+        return Err(
+            Error::new(ErrorCode::InvalidArgument, message, "Export to a new folder that no connector reads.").into()
+        );
     }
-    all.retain(|(_, connector)| collection.is_none_or(|name| name == connector.collection));
     fs::create_dir_all(&folder)
         .map_err(|cause| Error::io(format_args!("make the folder {}", folder.display()), &cause))?;
 
@@ -58,8 +49,7 @@ pub(crate) fn export(
     match format {
         ExportFormat::Jsonl => jsonl::write(&folder, documents, &mut summary)?,
         ExportFormat::Markdown => {
-            let connector_names: Vec<&str> = all.iter().map(|(_, connector)| connector.name.as_str()).collect();
-            markdown::write(&folder, &store::library_uuid(db)?, &connector_names, documents, &mut summary)?;
+            markdown::write(&folder, &store::library_uuid(db)?, collection, documents, &mut summary)?
         }
     }
     Ok(summary)

@@ -37,9 +37,17 @@ pub(crate) fn report(report: &RunReport) -> String {
         return format!("{done}{name} could not run. {}\n  {}", one_line(&error.message), error.remedy);
     }
     if report.interrupted {
-        text += "  It stopped early; the next sync goes on from here.\n";
+        text += "  It stopped early, and the next sync goes on from here.\n";
+        if report.phases.failed > 0 {
+            text += "  Under --on-error fail, first mend or exclude the file that failed.\n";
+        }
     }
-    if report.tallies.deletions_held > 0 {
+    if report.dry_run && report.tallies.deleted_detected > 0 && report.phases.parsed > 0 {
+        text += "  A dry run reads no content, so a moved file counts as one to convert and one no longer there.\n";
+    }
+    if report.tallies.deletions_held > 0 && report.dry_run {
+        text += "  So many deletions would be held for your approval.\n";
+    } else if report.tallies.deletions_held > 0 {
         text += &format!(
             "  Withdrawing {} needs your approval; `headwater list --state missing` shows them.\n  \
              Sync with --approve-deletions to withdraw them, or edit with --keep-missing to keep them.\n",

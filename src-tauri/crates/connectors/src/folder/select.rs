@@ -1,12 +1,18 @@
 //! Which files and folders are passed over. Globs follow `.gitignore` syntax, in any letter case.
 
-use std::path::{Path, PathBuf};
+use std::{
+    borrow::Cow,
+    fs,
+    path::{MAIN_SEPARATOR, Path, PathBuf},
+};
 
 use headwater_document::{Error, ErrorCode, Result};
 use ignore::{
     Match,
     gitignore::{Gitignore, GitignoreBuilder},
 };
+
+use unicode_normalization::UnicodeNormalization;
 
 pub(super) const IGNORE_FILE: &str = ".headwaterignore";
 
@@ -68,7 +74,7 @@ impl Rules {
                 "Choose a folder outside the library, or keep the library somewhere else.",
             ));
         }
-        let (include, exclude) = (globs(&selection.include)?, globs(&selection.exclude)?);
+        let (include, exclude) = (option_globs(root, &selection.include)?, option_globs(root, &selection.exclude)?);
         Ok(Self { include, exclude, hidden: selection.hidden, library })
     }
 
@@ -83,13 +89,14 @@ impl Rules {
         let verdict = ignore_files
             .iter()
             .rev()
-            .map(|file| file.globs.matched(&key[file.prefix_len..], is_folder))
+            .map(|file| file.globs.matched(&*folded(&key[file.prefix_len..]), is_folder))
             .find(|verdict| !verdict.is_none());
         let wanted = match verdict {
             Some(Match::Whitelist(_)) => name != IGNORE_FILE,
             Some(_) => false,
             None => (self.hidden || !hidden) && !is_litter(name, is_folder),
         };
+        let key = &*folded(key);
         wanted
             && !self.exclude.matched(key, is_folder).is_ignore()
             && (is_folder
@@ -99,36 +106,44 @@ impl Rules {
 }
 
 impl IgnoreFile {
-    pub(super) fn read(path: &Path, prefix_len: usize) -> Result<Self, ignore::Error> {
-        let mut builder = builder()?;
-        match builder.add(path) {
-            Some(cause) => Err(cause),
-            None => Ok(Self { prefix_len, globs: builder.build()? }),
+    /// The error says what is wrong with the file.
+    pub(super) fn read(path: &Path, prefix_len: usize) -> Result<Self, String> {
+        let text = fs::read_to_string(path).map_err(|cause| cause.to_string())?;
+        if text.contains('\0') {
+            return Err("it is not UTF-8 text".into());
         }
+        let globs =
+            globs(text.trim_start_matches('\u{feff}').split(['\r', '\n'])).map_err(|cause| cause.to_string())?;
+        Ok(Self { prefix_len, globs })
     }
 }
 
-fn builder() -> Result<GitignoreBuilder, ignore::Error> {
-    let mut builder = GitignoreBuilder::new(".");
-    builder.case_insensitive(true)?.allow_unclosed_class(false);
-    Ok(builder)
+/// The matcher ignores case only in ASCII, and macOS writes an accent apart from its letter.
+fn folded(text: &str) -> Cow<'_, str> {
+    if text.is_ascii() { text.into() } else { text.to_lowercase().nfc().collect::<String>().into() }
 }
 
-fn globs(patterns: &[String]) -> Result<Gitignore> {
-    let build = || {
-        let mut builder = builder()?;
-        for pattern in patterns {
-            // A glob given as an option is never a comment, and `./` only says that it starts at the root.
-            let line = match pattern.strip_prefix("./") {
-                Some(rest) => format!("/{rest}"),
-                None if pattern.starts_with('#') => format!("\\{pattern}"),
-                None => pattern.clone(),
-            };
-            builder.add_line(None, &line)?;
+fn globs(lines: impl Iterator<Item = impl AsRef<str>>) -> Result<Gitignore, ignore::Error> {
+    let mut builder = GitignoreBuilder::new(".");
+    builder.case_insensitive(true)?.allow_unclosed_class(false);
+    for line in lines {
+        builder.add_line(None, &folded(line.as_ref()))?;
+    }
+    builder.build()
+}
+
+/// An option is never a comment, and may be typed as a path: under `./`, or whole.
+fn option_globs(root: &Path, patterns: &[String]) -> Result<Gitignore> {
+    let root = format!("{}/", root.to_string_lossy().replace(MAIN_SEPARATOR, "/"));
+    let line = |pattern: &String| {
+        let pattern = pattern.replace(MAIN_SEPARATOR, "/");
+        match pattern.strip_prefix("./").or_else(|| pattern.strip_prefix(&root)) {
+            Some(rest) => format!("/{rest}"),
+            None if pattern.starts_with('#') => format!("\\{pattern}"),
+            None => pattern,
         }
-        builder.build()
     };
-    build().map_err(|cause| {
+    globs(patterns.iter().map(line)).map_err(|cause| {
         Error::new(
             ErrorCode::InvalidArgument,
             format!("A glob is not valid: {cause}."),

@@ -224,3 +224,10 @@ fn names_that_are_not_unicode_stay_apart_and_can_be_fetched() {
     assert_eq!((items.len(), items[1].key.as_str()), (2, "caf\\xe9/a.txt"));
     assert_eq!(connector.fetch(&items[1], 10).unwrap().bytes, b"acute");
 }
+
+#[test]
+fn a_glob_matches_however_the_name_or_the_path_is_spelled() {
+    let tree = Tree::of(&["Vertra\u{308}ge.txt", "ÜBER.txt", "keep.txt", "sub/a.txt"]);
+    let exclude = strings(&["verträge*", "über*", tree.root.join("sub").to_str().unwrap()]);
+    assert_eq!(tree.keys(Selection { exclude, ..Selection::default() }), ["keep.txt"]);
+}

@@ -21,6 +21,8 @@ pub enum SourceState {
     Retracted,
     Failed,
     Skipped,
+    /// Erased and kept out. Listed only when this state is asked for.
+    Forgotten,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, TS)]

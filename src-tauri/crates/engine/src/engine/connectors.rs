@@ -14,7 +14,8 @@ use crate::{
     store::{
         self, Connection,
         connectors::{self, Record},
-        erase, index, locks, runs, sources,
+        erase, index, locks, runs,
+        sources::{self, Absence},
     },
 };
 
@@ -85,7 +86,7 @@ impl Engine {
             self.store.write(|db| {
                 let ids = sources::ids(db, record.id)?;
                 index::update(db, |index| ids.iter().try_for_each(|&id| index.remove(id)))?;
-                ids.iter().try_for_each(|&id| sources::withdraw(db, id))?;
+                ids.iter().try_for_each(|&id| sources::let_go(db, id, Absence::Withdrawn))?;
                 connectors::mark_removed(db, record.id)
             })?;
         }
@@ -132,7 +133,8 @@ fn existing_or_draft(db: &Connection, reference: &str, change: &ConnectorChange)
     // Not resolved, so that a folder which is away for now gets a run report like any other.
     let path = local_path(reference)?;
     let collection = change.collection.as_deref().map_or(DEFAULT_COLLECTION, str::trim);
-    let same = |old: &Connector| path.as_os_str() == old.root.location.as_str() && old.collection == collection;
+    let same =
+        |old: &Connector| local_path(&old.root.location).is_ok_and(|root| root == path) && old.collection == collection;
     let existing = connectors::active(db)?.into_iter().find(|record| same(&record.connector));
     existing.map_or_else(|| draft(db, reference, change), Ok)
 }

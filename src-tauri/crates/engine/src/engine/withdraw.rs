@@ -27,14 +27,14 @@ impl Engine {
 
     /// Erases every version of the sources, and keeps them from coming back.
     pub fn forget(&self, which: &[SourceRef]) -> Result<ForgetSummary> {
-        let summary = self.store.write(|db| erase::forget(db, &with_former_selves(db, which)?))?;
+        let summary = self.store.write(|db| erase::forget(db, &with_former_selves(db, which, false)?))?;
         Ok(ForgetSummary { not_reached: erase::scrub(&self.store)?, ..summary })
     }
 
     /// Lets the next sync read forgotten sources again. Their old versions stay erased.
     pub fn readmit(&self, which: &[SourceRef]) -> Result<ForgetSummary> {
         self.store.write(|db| {
-            let sources = with_former_selves(db, which)?
+            let sources = with_former_selves(db, which, true)?
                 .into_iter()
                 .map(|id| erase::readmit(db, id))
                 .sum::<store::Result<_>>()?;
@@ -44,10 +44,15 @@ impl Engine {
 }
 
 /// Each source, and the same file in connectors that were removed, where the user no longer sees it.
-fn with_former_selves(db: &Connection, which: &[SourceRef]) -> store::Result<BTreeSet<i64>> {
+/// Where two connectors show it, the one that is `forgotten` or not, as asked, is meant.
+fn with_former_selves(db: &Connection, which: &[SourceRef], forgotten: bool) -> store::Result<BTreeSet<i64>> {
     let mut ids = BTreeSet::new();
     for source in which {
-        ids.insert(choose(source, &mut matching(db, source)?)?.standing.id);
+        let mut found = matching(db, source)?;
+        if found.iter().any(|one| one.standing.forgotten == forgotten) {
+            found.retain(|one| one.standing.forgotten == forgotten);
+        }
+        ids.insert(choose(source, &mut found)?.standing.id);
         let anywhere = matching(db, &SourceRef { source: source.source.clone(), connector: None })?;
         ids.extend(anywhere.into_iter().filter(|found| found.record.removed).map(|found| found.standing.id));
     }

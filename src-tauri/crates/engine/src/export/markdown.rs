@@ -4,7 +4,7 @@
 
 use std::{
     collections::HashSet,
-    fs::{self, File},
+    fs::{self, DirEntry, File},
     io::Read,
     path::{Path, PathBuf},
 };
@@ -18,10 +18,13 @@ use crate::{
     store::{self, versions::Stored},
 };
 
+/// Enough for the lines that say where a file came from.
+const FRONT_BYTES: u64 = 2048;
+
 pub(super) fn write(
     folder: &Path,
     library_uuid: &str,
-    connector_names: &[&str],
+    collection: Option<&str>,
     documents: Documents<'_>,
     summary: &mut ExportSummary,
 ) -> store::Result<()> {
@@ -30,7 +33,7 @@ pub(super) fn write(
     for document in documents {
         let (source, stored) = document?;
         let path = folder.join(tree.place(&source.connector, &source.name));
-        if path.symlink_metadata().is_ok() && !opens_with(&path, &opening) {
+        if path.symlink_metadata().is_ok() && origin(&path, &opening).is_none() {
             let message = format!("{} is there already, and was not exported from this library.", path.display());
             return Err(
                 Error::new(ErrorCode::AlreadyExists, message, "Move it away, or export to an empty folder.").into()
@@ -40,8 +43,15 @@ pub(super) fn write(
         written.insert(folded(&path));
         summary.documents += 1;
     }
-    for name in connector_names {
-        summary.removed += sweep(&folder.join(names::safe(name)), &opening, &written)?;
+    for tree in fs::read_dir(folder).into_iter().flatten().flatten() {
+        // A file's own front matter must name the tree, so that a copy which the user keeps nearby stays.
+        let is_outdated = |path: &Path| {
+            !written.contains(&folded(path))
+                && origin(path, &opening).is_some_and(|(connector, from)| {
+                    tree.file_name() == names::safe(&connector).as_str() && collection.is_none_or(|name| name == from)
+                })
+        };
+        summary.removed += sweep(&tree, &is_outdated)?;
     }
     Ok(())
 }
@@ -49,10 +59,10 @@ pub(super) fn write(
 /// Values are written as JSON, which YAML reads as quoted text whatever they hold.
 fn render(opening: &str, source: &Source, stored: &Stored) -> String {
     let fields = [
-        ("source", json!(source.source)),
-        ("title", json!(source.title)),
         ("connector", json!(source.connector)),
         ("collection", json!(source.collection)),
+        ("source", json!(source.source)),
+        ("title", json!(source.title)),
         ("state", json!(source.state)),
         ("doc_sha256", json!(stored.hash)),
         ("updated_at", json!(source.updated_at)),
@@ -74,11 +84,17 @@ fn render(opening: &str, source: &Source, stored: &Stored) -> String {
     page
 }
 
-fn opens_with(path: &Path, opening: &str) -> bool {
-    let mut start = vec![0; opening.len()];
-    path.is_file()
-        && File::open(path).and_then(|mut file| file.read_exact(&mut start)).is_ok()
-        && start == opening.as_bytes()
+/// The connector and collection of a file that this library exported.
+fn origin(path: &Path, opening: &str) -> Option<(String, String)> {
+    if path.extension()? != "md" || !path.is_file() {
+        return None;
+    }
+    let mut start = Vec::new();
+    File::open(path).ok()?.take(FRONT_BYTES).read_to_end(&mut start).ok()?;
+    let start = String::from_utf8_lossy(&start);
+    let mut lines = start.strip_prefix(opening)?.lines();
+    let mut field = |name: &str| serde_json::from_str(lines.next()?.strip_prefix(name)?).ok();
+    Some((field("connector: ")?, field("collection: ")?))
 }
 
 /// Some file systems give a name back in another case than it was written in.
@@ -87,20 +103,20 @@ fn folded(path: &Path) -> PathBuf {
 }
 
 /// Removes what an earlier export wrote and this one did not.
-fn sweep(folder: &Path, opening: &str, written: &HashSet<PathBuf>) -> headwater_document::Result<u64> {
-    let mut removed = 0;
-    for entry in fs::read_dir(folder).into_iter().flatten().flatten() {
-        let path = entry.path();
-        if entry.file_type().is_ok_and(|kind| kind.is_dir()) {
-            removed += sweep(&path, opening, written)?;
-        } else if !written.contains(&folded(&path)) && opens_with(&path, opening) {
-            fs::remove_file(&path).map_err(|cause| Error::io(format_args!("remove {}", path.display()), &cause))?;
-            removed += 1;
+fn sweep(entry: &DirEntry, is_outdated: &dyn Fn(&Path) -> bool) -> headwater_document::Result<u64> {
+    let path = entry.path();
+    if entry.file_type().is_ok_and(|kind| kind.is_dir()) {
+        let inside = fs::read_dir(&path).into_iter().flatten().flatten();
+        let removed = inside.map(|entry| sweep(&entry, is_outdated)).sum::<headwater_document::Result<u64>>()?;
+        if removed > 0 {
+            // This fails, as it should, unless the folder is now empty.
+            let _ = fs::remove_dir(&path);
         }
+        return Ok(removed);
     }
-    if removed > 0 {
-        // This fails, as it should, unless the folder is now empty.
-        let _ = fs::remove_dir(folder);
+    if !is_outdated(&path) {
+        return Ok(0);
     }
-    Ok(removed)
+    fs::remove_file(&path).map_err(|cause| Error::io(format_args!("remove {}", path.display()), &cause))?;
+    Ok(1)
 }

@@ -3,10 +3,10 @@
 use std::{collections::HashMap, path::PathBuf};
 
 use headwater_document::DocHash;
+use unicode_normalization::UnicodeNormalization;
 
 /// Leaves room for a hash and `.md` within the usual 255.
 const NAME_BYTES: usize = 200;
-const RESERVED_ON_WINDOWS: &[&str] = &["con", "prn", "aux", "nul", "com1", "com2", "com3", "lpt1", "lpt2"];
 
 /// Hands out paths that stay apart even where letter case does not count.
 #[derive(Default)]
@@ -23,8 +23,8 @@ impl Tree {
             let (ending, separator) = if index + 1 == parts.len() { (".md", "") } else { ("", "/") };
             asked.extend([part, separator]);
             let mut name = safe(part);
-            let owner =
-                self.owners.entry(format!("{path}{name}{ending}").to_lowercase()).or_insert_with(|| asked.clone());
+            let folded = format!("{path}{name}{ending}").to_lowercase().nfc().collect();
+            let owner = self.owners.entry(folded).or_insert_with(|| asked.clone());
             if *owner != asked {
                 name += &mark(&asked);
             }
@@ -38,11 +38,18 @@ impl Tree {
 pub(super) fn safe(name: &str) -> String {
     let forbidden = |c: char| c.is_control() || "/\\:*?\"<>|".contains(c);
     let mut safe = name[..name.floor_char_boundary(NAME_BYTES)].trim_end_matches(['.', ' ']).replace(forbidden, "_");
-    let stem = safe.split('.').next().unwrap_or_default();
-    if safe.is_empty() || RESERVED_ON_WINDOWS.iter().any(|reserved| reserved.eq_ignore_ascii_case(stem)) {
+    if safe.is_empty() || is_windows_device(&safe) {
         safe.insert(0, '_');
     }
     if safe == name { safe } else { safe + &mark(name) }
+}
+
+fn is_windows_device(name: &str) -> bool {
+    let stem = name.split('.').next().unwrap_or_default().to_ascii_lowercase();
+    matches!(
+        stem.as_bytes(),
+        b"con" | b"prn" | b"aux" | b"nul" | [b'c', b'o', b'm', b'1'..=b'9'] | [b'l', b'p', b't', b'1'..=b'9']
+    )
 }
 
 fn mark(name: &str) -> String {

@@ -13,7 +13,8 @@ use super::{
 use crate::{
     api::Phase,
     store::{
-        self, Connection, checkpoints,
+        self, Connection,
+        checkpoints::{self, Checkpoint},
         events::{self, NewEvent},
         index, problems,
         sources::{self, Absence, Standing},
@@ -81,6 +82,9 @@ impl Batch<'_, '_> {
                 ending.why = reading.diagnostics.first().cloned();
                 self.changed(&ending.item, standing, *reading)?
             }
+            (Finding::Tracked(Some(checkpoint)), Some(standing)) if standing.forgotten => {
+                self.keep_out(standing.id, &checkpoint)?
+            }
             _ => None,
         };
         let Some(source_id) = source_id else { return Ok(Ending { phase: Phase::Skipped, why: None, ..ending }) };
@@ -106,16 +110,23 @@ impl Batch<'_, '_> {
     fn changed(&mut self, item: &Item, standing: Option<Standing>, reading: Reading) -> store::Result<Option<i64>> {
         let (outcome, db) = (reading.outcome(), self.db);
         let Reading { checkpoint, recipe, diagnostics, text } = reading;
-        let standing = match standing {
-            Some(standing) => standing,
-            None => match checkpoint.raw.and_then(|raw| self.vanished.claim(raw, &item.key)) {
-                Some(old_key) => self.follow(&old_key, &item.key)?,
-                None => sources::insert(db, self.connector_id, &item.key)?,
-            },
+        let is_new_here =
+            standing.is_none_or(|old| !old.forgotten && (old.absence.is_some() || old.version_id.is_none()));
+        let raw = checkpoint.raw.filter(|_| is_new_here);
+        let mover = raw.and_then(|raw| self.vanished.claim(raw, &item.key));
+        let mover = mover.map(|key| sources::standing(db, self.connector_id, &key)).transpose()?.flatten();
+        let standing = match (mover, standing) {
+            (Some(mover), standing) => self.follow(mover, standing, &item.key)?,
+            (None, Some(standing)) => standing,
+            (None, None) => {
+                let new = sources::insert(db, self.connector_id, &item.key)?;
+                Standing { forgotten: raw.is_some_and(|raw| self.vanished.was_forgotten(raw)), ..new }
+            }
         };
         if standing.forgotten {
-            return Ok(None);
+            return self.keep_out(standing.id, &checkpoint);
         }
+        self.moved += u64::from(mover.is_some() && text.is_some());
         let recipe_id = recipe.map(|recipe| checkpoints::recipe_id(db, &recipe)).transpose()?;
         checkpoints::save(db, standing.id, &checkpoint, recipe_id)?;
         problems::replace(db, standing.id, &diagnostics)?;
@@ -140,13 +151,19 @@ impl Batch<'_, '_> {
         Ok(Some(standing.id))
     }
 
-    /// Gives a vanished source its new key, and with it its history.
-    fn follow(&mut self, old_key: &str, key: &str) -> store::Result<Standing> {
-        let Some(standing) = sources::standing(self.db, self.connector_id, old_key)? else {
-            return sources::insert(self.db, self.connector_id, key);
-        };
-        sources::rename(self.db, standing.id, key)?;
-        self.moved += u64::from(!standing.forgotten);
-        Ok(standing)
+    fn keep_out(&self, source_id: i64, checkpoint: &Checkpoint) -> store::Result<Option<i64>> {
+        sources::keep_out(self.db, source_id)?;
+        checkpoints::save(self.db, source_id, checkpoint, None)?;
+        Ok(None)
+    }
+
+    /// Gives a vanished source its new key, and the history of any `former` source of that key.
+    fn follow(&mut self, mover: Standing, former: Option<Standing>, key: &str) -> store::Result<Standing> {
+        if let Some(former) = former {
+            self.index.remove(former.id)?;
+            sources::merge(self.db, former.id, mover.id)?;
+        }
+        sources::rename(self.db, mover.id, key)?;
+        Ok(Standing { retracted: mover.retracted || former.is_some_and(|former| former.retracted), ..mover })
     }
 }

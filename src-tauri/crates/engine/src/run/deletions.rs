@@ -23,7 +23,11 @@ pub(super) fn settle(run: &Run<'_>, vanished: Vanished, documents: u64) -> Resul
     let connector = &run.record.connector;
     let (lost, textless): (Vec<_>, Vec<_>) = vanished
         .into_deleted()
-        .filter(|known| !known.forgotten && !matches!(known.absence, Some(Absence::Withdrawn | Absence::Kept)))
+        .filter(|known| match known.absence {
+            None => true,
+            Some(Absence::Missing | Absence::Held) => known.has_text,
+            Some(Absence::Kept | Absence::Withdrawn) => false,
+        })
         .partition(|known| known.has_text);
     // Files added since the hold began must not dilute it into passing unasked.
     let documents = run.record.held_of.map_or(documents, |then| then.min(documents));
@@ -45,7 +49,7 @@ pub(super) fn settle(run: &Run<'_>, vanished: Vanished, documents: u64) -> Resul
     let nothing_to_store = changing.is_empty() && textless.is_empty() && held_of == run.record.held_of;
     if !run.request.dry_run && !nothing_to_store {
         run.store.write(|db| {
-            textless.iter().try_for_each(|known| sources::withdraw(db, known.id))?;
+            textless.iter().try_for_each(|known| sources::let_go(db, known.id, Absence::Missing))?;
             changing.iter().try_for_each(|&id| sources::set_absence(db, id, Some(fate)))?;
             if fate == Absence::Withdrawn {
                 index::update(db, |index| changing.iter().try_for_each(|&id| index.remove(id)))?;

@@ -22,6 +22,8 @@ pub(super) enum Step {
     Convert(&'static dyn Format),
     /// The file is as it was and the converter is not, so it waits behind real changes.
     Redo(&'static dyn Format),
+    /// A forgotten file has changed. Only its hash is kept, so that a rename still keeps it out.
+    Track(&'static dyn Format),
 }
 
 pub(super) fn plan(
@@ -31,6 +33,9 @@ pub(super) fn plan(
     request: &SyncRequest,
 ) -> Step {
     let same_listing = known.is_some_and(|known| known.checkpoint.fingerprint == item.fingerprint);
+    if known.is_some_and(|known| known.forgotten) {
+        return admitted.ok().filter(|_| !same_listing).map_or(Step::Keep, Step::Track);
+    }
     let format = match admitted {
         Ok(format) => format,
         Err(why) if same_listing && known.is_some_and(|known| known.why.as_deref() == Some(&why)) => return Step::Keep,
@@ -63,6 +68,7 @@ mod tests {
             outcome: Outcome::Read,
             absence: None,
             has_text: true,
+            retracted: false,
             forgotten: false,
             checkpoint: Checkpoint { settled: true, ..Checkpoint::default() },
             recipe_holds: true,
@@ -77,6 +83,7 @@ mod tests {
             Step::Rehash(_) => "rehash",
             Step::Convert(_) => "convert",
             Step::Redo(_) => "redo",
+            Step::Track(_) => "track",
         }
     }
 

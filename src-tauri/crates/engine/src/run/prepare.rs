@@ -42,6 +42,8 @@ pub(super) enum Finding {
     Changed(Box<Reading>),
     /// It vanished after the listing; the next run will tell a move from a deletion.
     Gone,
+    /// A forgotten file's new hash, if it could be read.
+    Tracked(Option<Checkpoint>),
 }
 
 pub(super) struct Reading {
@@ -84,7 +86,7 @@ impl Prepared {
         match &self.finding {
             Finding::Same(known, _) => phase_if_same(known),
             Finding::Changed(reading) => phase_of(reading.outcome()),
-            Finding::Gone => Phase::Skipped,
+            Finding::Gone | Finding::Tracked(_) => Phase::Skipped,
         }
     }
 
@@ -104,6 +106,7 @@ pub(super) fn foresee(journal: &Journal<'_>, task: Task) {
     let (phase, why) = match (step, known) {
         (Step::Refuse(why), _) => (phase_of(outcome_of(std::slice::from_ref(&why))), Some(why)),
         (Step::Keep, Some(known)) => (phase_if_same(&known), known.why),
+        (Step::Track(_), _) => (Phase::Skipped, None),
         _ => (Phase::Imported, None),
     };
     journal.advance(&item, &mut trace, if phase == Phase::Imported { Phase::Parsed } else { phase }, why.as_deref());
@@ -115,6 +118,7 @@ pub(super) fn prepare(run: &Run<'_>, task: Task) -> Result<Option<Prepared>> {
     let finding = match (step, known) {
         (Step::Refuse(why), known) => Some(refused(&item, known.as_deref(), *why)),
         (Step::Keep, known) => known.map(|known| Finding::Same(known, None)),
+        (Step::Track(format), _) => Some(Finding::Tracked(track(run, &item, format))),
         (Step::Rehash(format), known) => read(run, &mut item, &mut trace, format, known, true)?,
         (Step::Convert(format) | Step::Redo(format), known) => read(run, &mut item, &mut trace, format, known, false)?,
     };
@@ -127,6 +131,12 @@ pub(super) fn prepare(run: &Run<'_>, task: Task) -> Result<Option<Prepared>> {
         }
     }
     Ok(Some(prepared))
+}
+
+fn track(run: &Run<'_>, item: &Item, format: &dyn Format) -> Option<Checkpoint> {
+    let limit = run.record.connector.options.read.max_bytes(format);
+    let Fetched { bytes, fingerprint, settled } = run.origin.fetch(item, limit).ok()?;
+    Some(Checkpoint { fingerprint, settled, raw: Some(RawHash::of(bytes)), crashes: 0 })
 }
 
 /// The old raw hash stays, so that the file is still recognised if it moves.

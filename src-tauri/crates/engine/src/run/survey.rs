@@ -20,7 +20,7 @@ use crate::{
     convert::admit,
     store::{
         checkpoints::{self, Known},
-        sources::{Absence, Outcome},
+        sources::{self, Absence, Outcome},
     },
 };
 
@@ -36,14 +36,22 @@ pub(super) fn survey(run: &Run<'_>, observer: Observer<'_>) -> Result<Survey> {
     let options = &run.record.connector.options.read;
     let mut unseen: HashMap<String, Known> =
         run.store.read(|db| checkpoints::inventory(db, run.record.id, |recipe| recipe.holds(options)))?;
-    let documents =
-        unseen.values().filter(|known| known.has_text && known.absence != Some(Absence::Withdrawn)).count() as u64;
+    let counted = |known: &&Known| known.has_text && !matches!(known.absence, Some(Absence::Withdrawn | Absence::Kept));
+    let documents = unseen.values().filter(counted).count() as u64;
+    let (kept_out, mut displaced) = (forgotten_elsewhere(run)?, HashSet::new());
     let (mut tasks, mut unlisted, mut complete) = (Vec::new(), HashSet::new(), false);
     let (mut told, mut trouble) = (Instant::now(), Ok(()));
     run.origin.changes(&mut |change| {
         match change {
             Change::Seen(item) => {
                 let known = unseen.remove(&item.key);
+                match &known {
+                    None if kept_out.contains(&item.key) => return ControlFlow::Continue(()),
+                    Some(Known { forgotten: true, checkpoint, .. }) if checkpoint.fingerprint != item.fingerprint => {
+                        displaced.extend(checkpoint.raw);
+                    }
+                    _ => {}
+                }
                 tasks.extend(consider(run, item, known));
             }
             Change::Unlisted(prefix) => drop(unlisted.insert(prefix)),
@@ -56,10 +64,26 @@ pub(super) fn survey(run: &Run<'_>, observer: Observer<'_>) -> Result<Survey> {
         if trouble.is_err() || run.stop.is_requested() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
     })?;
     trouble?;
-    tasks.sort_by_key(|task: &Task| matches!(task.step, Step::Redo(_)));
     let in_unlisted_folder = |key: &str| key.match_indices('/').any(|(at, _)| unlisted.contains(&key[..=at]));
-    let vanished = unseen.into_iter().filter(|(key, _)| complete && !in_unlisted_folder(key));
-    Ok(Survey { tasks, vanished: Vanished::new(vanished), documents })
+    let vanished = Vanished::new(unseen.into_iter().filter(|(key, _)| complete && !in_unlisted_folder(key)), displaced);
+    for Task { step, known, .. } in &mut tasks {
+        // Bytes that are back where they once were may have moved there, which only a commit can settle.
+        if let (Step::Rehash(format), Some(known)) = (&*step, known)
+            && known.absence.is_some()
+            && known.checkpoint.raw.is_some_and(|raw| vanished.had(raw))
+        {
+            *step = Step::Convert(*format);
+        }
+    }
+    tasks.sort_by_key(|task| matches!(task.step, Step::Redo(_)));
+    Ok(Survey { tasks, vanished, documents })
+}
+
+/// The keys of files that were forgotten through another connector, which this one must not bring back.
+fn forgotten_elsewhere(run: &Run<'_>) -> Result<HashSet<String>> {
+    let connector = &run.record.connector;
+    let sources = run.store.read(|db| sources::forgotten_elsewhere(db, run.record.id, &connector.collection))?;
+    Ok(sources.iter().filter_map(|source| connector.root.key_of(source)).collect())
 }
 
 fn tick(run: &Run<'_>, observer: Observer<'_>) -> Result<()> {
@@ -71,9 +95,6 @@ fn tick(run: &Run<'_>, observer: Observer<'_>) -> Result<()> {
 
 /// Ends the item here if it needs nothing stored; that is nearly all of them in most runs.
 fn consider(run: &Run<'_>, mut item: Item, known: Option<Known>) -> Option<Task> {
-    if known.as_ref().is_some_and(|known| known.forgotten) {
-        return None;
-    }
     let connector = &run.record.connector;
     let admitted = match item.refusal.take() {
         Some(why) => Err(*why),
@@ -83,6 +104,9 @@ fn consider(run: &Run<'_>, mut item: Item, known: Option<Known>) -> Option<Task>
         }
     };
     let step = plan(&item, admitted, known.as_ref(), run.request);
+    if matches!(step, Step::Keep) && known.as_ref().is_some_and(|known| known.forgotten) {
+        return None;
+    }
     let mut trace = run.journal.discover(&item);
     match (&step, &known) {
         (Step::Keep, Some(Known { absence: None, outcome: Outcome::Read, .. })) => {

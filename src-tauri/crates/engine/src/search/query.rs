@@ -21,7 +21,7 @@ struct Term {
 impl Query {
     pub(super) fn parse(typed: &str, as_you_type: bool) -> Self {
         let parts: Vec<&str> = typed.split(['"', '“', '”', '„']).collect();
-        let is_gap = |c: char| c.is_whitespace() || matches!(c, '，' | '、' | '。' | '；');
+        let is_gap = |c: char| c.is_whitespace() || matches!(c, ',' | ';' | '，' | '、' | '。' | '；');
         let texts = parts.iter().enumerate().flat_map(|(index, part)| {
             // A quote that is never closed is only punctuation.
             let quoted = index % 2 == 1 && index + 1 < parts.len();

@@ -27,6 +27,7 @@ pub(crate) struct Known {
     pub(crate) outcome: Outcome,
     pub(crate) absence: Option<Absence>,
     pub(crate) has_text: bool,
+    pub(crate) retracted: bool,
     pub(crate) forgotten: bool,
     pub(crate) checkpoint: Checkpoint,
     /// Whether its bytes were converted just as they would be now.
@@ -51,7 +52,8 @@ pub(crate) fn inventory(
         "SELECT s.key, s.id, s.outcome, s.absence, s.version_id IS NOT NULL, s.forgotten,
                 k.fingerprint, k.settled, k.raw_sha256, k.crashes, k.recipe_id,
                 CASE WHEN s.outcome != 'read'
-                     THEN (SELECT diagnostic FROM problems WHERE source_id = s.id ORDER BY id LIMIT 1) END
+                     THEN (SELECT diagnostic FROM problems WHERE source_id = s.id ORDER BY id LIMIT 1) END,
+                s.retracted
          FROM sources s JOIN checkpoints k ON k.source_id = s.id WHERE s.connector_id = ?",
     )?;
     let mut found = statement.query([connector_id])?;
@@ -67,6 +69,7 @@ pub(crate) fn inventory(
             outcome: tag(row, 2)?,
             absence: tag_or_null(row, 3)?,
             has_text: row.get(4)?,
+            retracted: row.get(12)?,
             forgotten: row.get(5)?,
             checkpoint,
             recipe_holds: row.get::<_, Option<i64>>(10)?.is_some_and(|id| holding.contains(&id)),

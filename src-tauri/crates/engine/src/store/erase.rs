@@ -20,7 +20,7 @@ use crate::api::ForgetSummary;
 /// How long readers in other processes may hold up the emptying of the log.
 const READERS_TIMEOUT: Duration = Duration::from_secs(10);
 
-/// Each source keeps its key and raw hash, which keep it out even if the file is renamed.
+/// Each source keeps its key and raw hash, which keep it out, even if the file is renamed.
 pub(crate) fn forget(db: &Connection, source_ids: &BTreeSet<i64>) -> Result<ForgetSummary> {
     const THESE: &str = "IN (SELECT value FROM json_each(?))";
     let ids = Json(source_ids);
@@ -37,7 +37,7 @@ pub(crate) fn forget(db: &Connection, source_ids: &BTreeSet<i64>) -> Result<Forg
         format!("DELETE FROM events WHERE source_id {THESE}"),
         format!("UPDATE checkpoints SET recipe_id = NULL WHERE source_id {THESE}"),
         format!(
-            "UPDATE sources SET forgotten = 1, retracted = 0, absence = NULL, version_id = NULL, outcome = 'skipped' WHERE id {THESE}"
+            "UPDATE sources SET forgotten = 1, retracted = 0, version_id = NULL, outcome = 'skipped' WHERE id {THESE}"
         ),
     ] {
         run(db, &sql, [&ids])?;

@@ -80,12 +80,37 @@ pub(crate) fn keep_held(db: &Connection, connector_id: i64) -> Result<()> {
     connectors::set_held_of(db, connector_id, None)
 }
 
-/// Withdraws a source. One that never gave text, and that the user has not ruled on, leaves no row.
-pub(crate) fn withdraw(db: &Connection, id: i64) -> Result<()> {
+/// Marks a source as gone. One that never gave text, and that the user has not ruled on, leaves no row.
+pub(crate) fn let_go(db: &Connection, id: i64, absence: Absence) -> Result<()> {
     let sql = "DELETE FROM sources WHERE id = ?1 AND NOT retracted AND NOT forgotten
                AND NOT EXISTS (SELECT 1 FROM versions WHERE source_id = ?1)";
     run(db, sql, [id])?;
-    set_absence(db, id, Some(Absence::Withdrawn))
+    set_absence(db, id, Some(absence))
+}
+
+/// For a file that moved to where another once was: one source, with the history of both.
+pub(crate) fn merge(db: &Connection, from: i64, into: i64) -> Result<()> {
+    run(db, "UPDATE versions SET source_id = ?2 WHERE source_id = ?1", [from, into])?;
+    run(
+        db,
+        "UPDATE sources SET retracted = retracted OR (SELECT retracted FROM sources WHERE id = ?2) WHERE id = ?1",
+        [into, from],
+    )?;
+    run(db, "DELETE FROM sources WHERE id = ?", [from]).map(drop)
+}
+
+pub(crate) fn keep_out(db: &Connection, id: i64) -> Result<()> {
+    run(db, "UPDATE sources SET forgotten = 1, absence = NULL WHERE id = ?", [id]).map(drop)
+}
+
+/// The source ids that were forgotten in the collection's other connectors, removed ones too.
+pub(crate) fn forgotten_elsewhere(db: &Connection, connector_id: i64, collection: &str) -> Result<Vec<String>> {
+    let sql = "SELECT c.kind, c.root, s.key FROM sources s CROSS JOIN connectors c ON c.id = s.connector_id
+               JOIN collections ON collections.id = c.collection_id
+               WHERE s.forgotten AND c.id != ? AND collections.name = ?";
+    rows(db, sql, params![connector_id, collection], |row| {
+        Ok(connectors::root(row, 0)?.source_id(&row.get::<_, String>(2)?))
+    })
 }
 
 pub(crate) fn ids(db: &Connection, connector_id: i64) -> Result<Vec<i64>> {
@@ -139,7 +164,7 @@ pub(crate) fn get(db: &Connection, id: i64) -> Result<Source> {
 
 pub(crate) fn list(db: &Connection, filter: &SourceFilter, page: Page) -> Result<Paged<Source>> {
     const MATCHING: &str = "
-        FROM sources s WHERE NOT forgotten AND (?1 IS NULL OR connector_id = ?1) AND (?2 IS NULL OR state = ?2)
+        FROM sources s WHERE forgotten = (?2 IS 'forgotten') AND (?1 IS NULL OR connector_id = ?1) AND (?2 IS NULL OR state = ?2)
         AND (NOT ?3 OR absence = 'held')
         AND (?4 IS NULL OR instr(lower(iif(key = '', (SELECT root FROM connectors WHERE id = connector_id), key)), lower(?4)))";
     let connector = connectors::id_of(db, filter.connector.as_deref())?;

@@ -78,7 +78,8 @@ pub(crate) fn save(db: &Connection, source_id: i64, packed: &Packed, origin: &Or
         }
     };
     let Origin { raw, raw_bytes, recipe_id } = origin;
-    let sql = "SELECT id, snapshot_id = ?2 AND title IS ?3, raw_sha256 = ?4 FROM versions WHERE source_id = ?1 ORDER BY id DESC";
+    let sql = "SELECT id, snapshot_id = ?2 AND title IS ?3, raw_sha256 = ?4 FROM versions WHERE source_id = ?1
+               ORDER BY id IS (SELECT version_id FROM sources WHERE id = ?1) DESC, id DESC";
     let last = first(db, sql, params![source_id, snapshot_id, packed.title, raw.0], |row| {
         Ok((row.get::<_, i64>(0)?, row.get(1)?, row.get(2)?))
     })?;

@@ -42,6 +42,7 @@ CREATE TABLE sources (
     -- The row is only there to keep the source out.
     forgotten INTEGER NOT NULL DEFAULT 0,
     state TEXT AS (CASE
+        WHEN forgotten THEN 'forgotten'
         WHEN retracted OR absence = 'withdrawn' THEN 'retracted'
         WHEN absence IS NOT NULL THEN 'missing'
         WHEN version_id IS NULL THEN outcome
@@ -51,6 +52,7 @@ CREATE TABLE sources (
     searchable INTEGER AS (version_id IS NOT NULL AND NOT retracted AND absence IS NOT 'withdrawn'),
     UNIQUE (connector_id, key)
 ) STRICT;
+CREATE INDEX forgotten_sources ON sources (connector_id) WHERE forgotten;
 
 -- A way of converting: which parser, and the options that mattered.
 CREATE TABLE recipes (
