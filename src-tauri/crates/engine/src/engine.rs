@@ -53,7 +53,7 @@ impl Engine {
             library: self.store.folder().to_string_lossy().into_owned(),
             uuid: self.store.read(store::library_uuid)?,
             format_version: store::FORMAT_VERSION,
-            bytes: self.store.bytes(),
+            bytes: self.store.read(store::bytes)?,
         })
     }
 

@@ -73,16 +73,15 @@ impl Store {
     pub(crate) fn connect(&self) -> document::Result<Connection> {
         open::connect(&self.folder).map_err(|failure| failure.explain(&self.folder))
     }
-
-    /// The size of the library's files.
-    pub(crate) fn bytes(&self) -> u64 {
-        let files = self.folder.read_dir().into_iter().flatten().flatten();
-        files.filter_map(|file| file.metadata().ok()).filter(|file| file.is_file()).map(|file| file.len()).sum()
-    }
 }
 
 pub(crate) fn library_uuid(db: &Connection) -> Result<String> {
     Ok(db.query_row("SELECT uuid FROM library", [], |row| row.get(0))?)
+}
+
+/// The database's size, without the log that comes and goes beside it.
+pub(crate) fn bytes(db: &Connection) -> Result<u64> {
+    Ok(db.query_row("SELECT page_count * page_size FROM pragma_page_count, pragma_page_size", [], |row| row.get(0))?)
 }
 
 /// Changes whenever another connection commits.
