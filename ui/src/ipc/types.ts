@@ -351,7 +351,7 @@ export type SourceRef = { source: string,
  */
 connector: string | null, };
 
-export type SourceState = "current" | "stale" | "missing" | "retracted" | "failed" | "skipped";
+export type SourceState = "current" | "stale" | "missing" | "retracted" | "failed" | "skipped" | "forgotten";
 
 export type Stage = "waiting" | "listing" | "working" | "stopping";
 

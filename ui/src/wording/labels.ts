@@ -11,6 +11,7 @@ export const SOURCE_STATES: Record<SourceState, Label & { hint: string }> = {
   retracted: { text: "Withdrawn", tone: "plain", hint: "It is left out of search. Its citations still resolve." },
   failed: { text: "Failed", tone: "bad", hint: "No text could be read from the file." },
   skipped: { text: "Skipped", tone: "plain", hint: "The file was passed over." },
+  forgotten: { text: "Forgotten", tone: "plain", hint: "Its text was erased, and syncs leave the file out." },
 };
 
 export const PHASES: Record<Phase, Label> = {
