@@ -8,6 +8,7 @@ mod document;
 mod error;
 mod hash;
 pub mod limits;
+mod recognised;
 pub mod wording;
 
 pub use builder::{Builder, ListItem};
@@ -17,3 +18,4 @@ pub use diagnostic::{Code, Diagnostic};
 pub use document::{Document, FingerprintInputs, Metadata};
 pub use error::{Error, ErrorCode, Result};
 pub use hash::{DocHash, OptionsDigest, RawHash};
+pub use recognised::{RecognisedPage, RecognisedParagraph};

@@ -14,7 +14,7 @@ mod signature;
 mod text;
 mod xml;
 
-use headwater_document::{Content, Diagnostic};
+use headwater_document::{Content, Diagnostic, RecognisedPage};
 
 pub use registry::{all, by_name, confirm, pick};
 
@@ -23,6 +23,24 @@ pub trait Format: Sync {
 
     /// `Err` is for a file that gave nothing; text with a diagnostic is `Ok`.
     fn convert(&self, input: &Input<'_>) -> Result<Content, Diagnostic>;
+
+    /// Gives `each` a PNG of each of these pages, fit for OCR. Only a format that names pages in
+    /// `ocr_required` has any.
+    fn pictures(&self, _input: &Input<'_>, _pages: &[u32], _each: &mut dyn FnMut(u32, Vec<u8>)) {}
+
+    /// Whether it can give no text at all without OCR.
+    fn is_only_pictures(&self) -> bool {
+        false
+    }
+
+    fn takes_password(&self) -> bool {
+        false
+    }
+
+    /// Whether it has a second reader, for a file that crashed the first.
+    fn has_second_reader(&self) -> bool {
+        false
+    }
 }
 
 pub struct Description {
@@ -46,4 +64,7 @@ pub struct Input<'a> {
     /// As the source declared it, with any `charset` parameter.
     pub content_type: Option<&'a str>,
     pub password: Option<&'a str>,
+    /// What OCR read on pages that an earlier conversion named as unusable, in page order.
+    pub recognised: &'a [RecognisedPage],
+    pub use_second_reader: bool,
 }
