@@ -15,6 +15,7 @@ use crate::{
     Description, Format, Input,
     ooxml::{File, Kind, blocks::Block},
     package::damaged,
+    prose,
 };
 use notes::Notes;
 use numbering::Numbering;
@@ -68,11 +69,9 @@ impl Format for Docx {
         for title in [document.file.title(), document.title.take(), opening_heading].iter().flatten() {
             out.title(title);
         }
-        tables::write_body(&mut out, blocks);
+        prose::write_body(&mut out, blocks);
         notes::write(&mut out, &mut document, &links);
-        out.locate(None);
-        out.section(["Headers and footers"]);
-        out.paragraph(&margins);
+        prose::write_margins(&mut out, &margins);
         document.file.finish(out)
     }
 }

@@ -2,13 +2,17 @@
 
 mod decode;
 mod docx;
+mod eml;
+mod epub;
 mod flow;
 mod html;
 mod markdown;
+mod odt;
 mod ooxml;
 mod package;
 mod pdf;
 mod pptx;
+mod prose;
 mod registry;
 mod signature;
 mod text;

@@ -14,7 +14,7 @@ pub(crate) mod symbols;
 use std::borrow::Cow;
 
 pub(crate) use file::{File, Kind};
-pub(crate) use omissions::Omission;
+pub(crate) use omissions::{Omission, Omissions};
 pub(crate) use relationships::Relationships;
 
 use crate::xml::Element;

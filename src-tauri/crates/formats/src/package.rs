@@ -12,6 +12,7 @@ use percent_encoding::percent_decode;
 use zip::{ZipArchive, result::ZipError};
 
 use crate::xml::Xml;
+pub(crate) use compound::needs_password;
 
 const MAX_ENTRIES: usize = 20_000;
 /// Over all the reads of one package, so a part that is used many times counts each time.
@@ -77,6 +78,14 @@ impl<'a> Package<'a> {
 
     pub(crate) fn xml(&mut self, part: &str) -> Result<Xml, Diagnostic> {
         Xml::parse(self.read(part)?).map_err(|error| error.in_part(part))
+    }
+
+    /// A part that the rest can do without. None if it is missing or damaged; `Err` past a limit.
+    pub(crate) fn optional_xml(&mut self, part: &str) -> Result<Option<Xml>, Diagnostic> {
+        match self.xml(part) {
+            Err(problem) if problem.code != Code::ContentTooLarge => Ok(None),
+            outcome => outcome.map(Some),
+        }
     }
 }
 

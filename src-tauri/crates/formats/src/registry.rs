@@ -8,14 +8,21 @@ use headwater_document::Diagnostic;
 
 use crate::{
     Format,
-    signature::{Signature, signature},
+    signature::{OPEN_DOCUMENT, Signature, exported_sheet, signature},
 };
+pub(crate) use unsupported::misnamed;
 
 /// Their formats look inside a zip or compound file themselves, and tell encrypted from legacy.
 const CONTAINERS: &[&str] = &["docx", "pptx", "xlsx", "xls", "ods", "odt", "epub"];
+const WORKBOOKS: &[&str] = &["xlsx", "xls", "ods"];
+/// Their files may quote a page or a message.
+const NOTES: &[&str] = &["txt", "md"];
 
 static FORMATS: &[&dyn Format] = &[
     &crate::docx::Docx,
+    &crate::odt::Odt,
+    &crate::epub::Epub,
+    &crate::eml::Eml,
     &crate::pptx::Pptx,
     &crate::html::Html,
     &crate::markdown::Markdown,
@@ -41,23 +48,31 @@ pub fn pick(name: &str, content_type: Option<&str>) -> Result<&'static dyn Forma
 }
 
 /// Once the bytes are in hand: the format that their signature calls for. It runs outside the
-/// workers, so it looks at signatures only and parses nothing.
+/// workers, so it looks at signatures only and unpacks nothing.
 pub fn confirm(picked: &'static dyn Format, bytes: &[u8]) -> Result<&'static dyn Format, Diagnostic> {
     if bytes.is_empty() {
         return Err(Diagnostic::empty());
     }
-    let description = picked.describe();
-    let is_container = description.extensions.iter().any(|extension| CONTAINERS.contains(extension));
-    let is_text = description.content_types.iter().any(|content_type| content_type.starts_with("text/"));
+    let reads = |kinds: &[&str]| picked.describe().extensions.iter().any(|extension| kinds.contains(extension));
     let extension = match signature(bytes) {
-        None => return Ok(picked),
-        Some(Signature::Zip(_) | Signature::Compound) if is_container => return Ok(picked),
-        Some(Signature::Html { closed: false }) if is_text => return Ok(picked),
+        None => match exported_sheet(bytes).filter(|_| reads(WORKBOOKS)) {
+            Some(extension) => extension,
+            None => return Ok(picked),
+        },
+        Some(Signature::Zip(None) | Signature::Compound) if reads(CONTAINERS) => return Ok(picked),
+        Some(Signature::Zip(Some(OPEN_DOCUMENT))) if reads(&["ods"]) => return Ok(picked),
+        Some(Signature::Html { closed: false } | Signature::Mail) if reads(NOTES) => return Ok(picked),
+        Some(Signature::WebArchive) if reads(&["eml"]) => return Ok(picked),
+        Some(Signature::Compound) if reads(&["eml"]) => "msg",
         Some(Signature::Compound) => return Err(unsupported::disguised_compound()),
         Some(Signature::Html { .. }) => "html",
-        Some(Signature::Of(extension) | Signature::Zip(extension)) => extension,
+        Some(Signature::Mail) => "eml",
+        Some(Signature::WebArchive) => "mhtml",
+        Some(Signature::Zip(None)) => "zip",
+        Some(Signature::Zip(Some(OPEN_DOCUMENT))) => "odt",
+        Some(Signature::Of(extension) | Signature::Zip(Some(extension))) => extension,
     };
-    by_extension(extension).ok_or_else(|| unsupported::disguised(extension))
+    by_extension(extension).ok_or_else(|| misnamed(extension))
 }
 
 fn by_extension(extension: &str) -> Option<&'static dyn Format> {

@@ -7,6 +7,8 @@ use std::{borrow::Cow, str::FromStr};
 
 use quick_xml::{XmlVersion, escape::unescape, events::attributes::Attributes};
 
+pub(crate) use parse::declared;
+
 pub(crate) struct Xml {
     source: String,
     /// In document order, so a subtree is a range. The first is the root.
@@ -37,6 +39,12 @@ pub(crate) struct Element<'a> {
     index: u32,
 }
 
+/// A child of an element that holds text among its elements.
+pub(crate) enum Piece<'a> {
+    Element(Element<'a>),
+    Text(Cow<'a, str>),
+}
+
 impl Xml {
     pub(crate) fn root(&self) -> Element<'_> {
         Element { xml: self, index: 0 }
@@ -54,13 +62,12 @@ impl<'a> Element<'a> {
     }
 
     pub(crate) fn children(self) -> impl Iterator<Item = Element<'a>> {
-        let (mut next, after) = (self.index + 1, self.node().after);
-        let nodes = std::iter::from_fn(move || {
-            let child = (next < after).then_some(Element { index: next, ..self })?;
-            next = child.node().after;
-            Some(child)
-        });
-        nodes.filter(|child| child.node().kind == Kind::Element)
+        self.child_nodes().filter(|child| child.node().kind == Kind::Element)
+    }
+
+    /// The children and the text between them, in order.
+    pub(crate) fn pieces(self) -> impl Iterator<Item = Piece<'a>> {
+        self.child_nodes().map(|child| child.own_text().map_or(Piece::Element(child), Piece::Text))
     }
 
     pub(crate) fn all(self, name: &'static str) -> impl Iterator<Item = Element<'a>> {
@@ -101,16 +108,29 @@ impl<'a> Element<'a> {
     /// All the text inside, at any depth.
     pub(crate) fn text(self) -> Cow<'a, str> {
         let mut text = Cow::Borrowed("");
-        for piece in self.subtree() {
-            let node = piece.node();
-            let raw = &self.xml.source[node.start as usize..node.end as usize];
-            match node.kind {
-                Kind::Element => {}
-                Kind::Text => text += raw,
-                Kind::EscapedText => text += unescape(raw).unwrap_or(Cow::Borrowed(raw)),
-            }
+        for piece in self.subtree().filter_map(Self::own_text) {
+            text += piece;
         }
         text
+    }
+
+    fn own_text(self) -> Option<Cow<'a, str>> {
+        let node = self.node();
+        let raw = || &self.xml.source[node.start as usize..node.end as usize];
+        match node.kind {
+            Kind::Element => None,
+            Kind::Text => Some(raw().into()),
+            Kind::EscapedText => Some(unescape(raw()).unwrap_or(raw().into())),
+        }
+    }
+
+    fn child_nodes(self) -> impl Iterator<Item = Element<'a>> {
+        let (mut next, after) = (self.index + 1, self.node().after);
+        std::iter::from_fn(move || {
+            let child = (next < after).then_some(Element { index: next, ..self })?;
+            next = child.node().after;
+            Some(child)
+        })
     }
 
     fn node(self) -> &'a Node {

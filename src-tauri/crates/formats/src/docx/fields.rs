@@ -2,11 +2,9 @@
 
 use crate::{
     ooxml::{File, Omission, is_on, number, symbols},
+    prose::PAGE_NUMBER,
     xml::Element,
 };
-
-/// Stands for a page number in a header or a footer.
-pub(super) const PAGE_NUMBER: char = '\u{fffc}';
 
 #[derive(Default)]
 pub(super) struct Fields {

@@ -3,18 +3,12 @@
 
 use std::collections::HashSet;
 
-use super::{
-    Document,
-    fields::{Fields, PAGE_NUMBER},
-    story::Story,
-};
+use super::{Document, fields::Fields, story::Story};
 use crate::{
     ooxml::{Omission, Relationships, blocks, is_on},
+    prose::without_page_numbers,
     xml::Element,
 };
-
-/// Text around a page number with no more letters than this only says “Page … of …”.
-const PAGE_LABEL_LETTERS: usize = 12;
 
 pub(super) fn read(document: &mut Document<'_>, links: &Relationships, body: Element<'_>) -> String {
     let (mut lines, mut seen) = (Vec::new(), HashSet::new());
@@ -48,13 +42,4 @@ fn parts_in_use<'l>(document: &mut Document<'_>, links: &'l Relationships, body:
         }
     }
     parts
-}
-
-fn without_page_numbers(line: &str) -> String {
-    let is_page_label = |piece: &str| {
-        piece.contains(PAGE_NUMBER) && piece.chars().filter(|c| c.is_alphanumeric()).count() <= PAGE_LABEL_LETTERS
-    };
-    let pieces = line.split(['\t', '|']).filter(|piece| !is_page_label(piece));
-    let words = pieces.flat_map(|piece| piece.split([' ', PAGE_NUMBER])).filter(|word| !word.is_empty());
-    words.collect::<Vec<_>>().join(" ")
 }

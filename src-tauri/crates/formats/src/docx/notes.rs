@@ -2,45 +2,25 @@
 
 use std::collections::{HashMap, HashSet};
 
-use headwater_document::{Builder, Locator, LocatorKind};
+use headwater_document::Builder;
 
 use super::{Document, story::Story};
 use crate::{
     ooxml::{Omission, Relationships, blocks},
+    prose::NoteKind,
     xml::Element,
 };
 
 struct Kind {
     reference: &'static str,
     part: &'static str,
-    section: &'static str,
-    locator: LocatorKind,
-    /// Tells the mark of endnote 1 from that of footnote 1. A comment has no mark.
-    mark_prefix: Option<&'static str>,
+    note: NoteKind,
 }
 
 const KINDS: [Kind; 3] = [
-    Kind {
-        reference: "footnoteReference",
-        part: "footnotes",
-        section: "Footnotes",
-        locator: LocatorKind::Footnote,
-        mark_prefix: Some(""),
-    },
-    Kind {
-        reference: "endnoteReference",
-        part: "endnotes",
-        section: "Endnotes",
-        locator: LocatorKind::Endnote,
-        mark_prefix: Some("e"),
-    },
-    Kind {
-        reference: "commentReference",
-        part: "comments",
-        section: "Comments",
-        locator: LocatorKind::Comment,
-        mark_prefix: None,
-    },
+    Kind { reference: "footnoteReference", part: "footnotes", note: NoteKind::FOOTNOTE },
+    Kind { reference: "endnoteReference", part: "endnotes", note: NoteKind::ENDNOTE },
+    Kind { reference: "commentReference", part: "comments", note: NoteKind::COMMENT },
 ];
 
 #[derive(Default)]
@@ -68,7 +48,7 @@ impl Notes {
     pub(super) fn refer(&mut self, reference: Element<'_>, own_mark: Option<String>) -> Option<String> {
         let (kind, references) = KINDS.iter().zip(&mut self.0).find(|(kind, _)| reference.is(kind.reference))?;
         let label = references.add(reference.number("id")?, own_mark)?;
-        Some(format!("[^{}{label}]", kind.mark_prefix?))
+        kind.note.mark(label)
     }
 }
 
@@ -76,7 +56,7 @@ impl Notes {
 pub(super) fn write(out: &mut Builder, document: &mut Document<'_>, links: &Relationships) {
     for (index, kind) in KINDS.iter().enumerate() {
         let mut references = std::mem::take(&mut document.notes.0[index]);
-        let (part, is_comment) = (links.of_kind(kind.part), kind.mark_prefix.is_none());
+        let (part, is_comment) = (links.of_kind(kind.part), kind.note.is_comment());
         if references.in_order.is_empty() && !(is_comment && part.is_some()) {
             continue;
         }
@@ -88,25 +68,14 @@ pub(super) fn write(out: &mut Builder, document: &mut Document<'_>, links: &Rela
             with_ids().for_each(|(id, _)| _ = references.add(id, None));
         }
         let notes: HashMap<i64, Element<'_>> = with_ids().collect();
-        out.section([kind.section]);
+        out.section([kind.note.section]);
         for (id, label) in references.in_order {
             let Some(&note) = notes.get(&id) else {
                 document.file.omit(Omission::Damaged(kind.part));
                 continue;
             };
             let text = blocks::flatten(Story::new(document, &links).read(note));
-            let (text, author) = (text.trim(), note.attribute("author").filter(|author| !author.trim().is_empty()));
-            out.locate(Some(Locator::new(kind.locator, &label)));
-            match (kind.mark_prefix, author) {
-                _ if text.is_empty() => {}
-                (Some(prefix), _) => {
-                    // A mark of the author's own is typed again at the start of the note.
-                    let typed = text.strip_prefix(&label).filter(|_| label.parse::<u32>().is_err());
-                    out.paragraph(&format!("[^{prefix}{label}]: {}", typed.unwrap_or(text)));
-                }
-                (None, Some(author)) => out.paragraph(&format!("Comment by {author}: {text}")),
-                (None, None) => out.paragraph(&format!("Comment: {text}")),
-            }
+            kind.note.write(out, &label, note.attribute("author").as_deref(), &text);
         }
     }
 }

@@ -10,11 +10,9 @@ use super::{
 };
 use crate::{
     ooxml::{Omission, Relationships, alternative, blocks::Block, value},
+    prose::HEADING_CHARS,
     xml::Element,
 };
-
-/// A longer paragraph with an outline level is a clause or a slip of the author's, not a heading.
-const HEADING_CHARS: usize = 250;
 
 pub(super) struct Story<'s, 'a> {
     pub(super) document: &'s mut Document<'a>,

@@ -5,6 +5,7 @@ use headwater_document::{Builder, Code, Content, Diagnostic, limits};
 use super::{Omission, Relationships, omissions::Omissions};
 use crate::{
     package::{Package, damaged},
+    prose,
     xml::Xml,
 };
 
@@ -128,11 +129,7 @@ impl<'a> File<'a> {
         if let Some(diagnostic) = self.omissions.diagnostic() {
             out.warn(diagnostic);
         } else if out.is_empty() && self.has_pictures {
-            out.warn(Diagnostic::new(
-                Code::Empty,
-                "The file holds pictures and no typed text.",
-                "If the pictures show text, save the file as PDF and turn on OCR.",
-            ));
+            out.warn(prose::only_pictures());
         }
         Ok(out.finish())
     }

@@ -56,7 +56,7 @@ pub(crate) fn text(element: Element<'_>) -> String {
 }
 
 /// PowerPoint stores 𝑥 for x, which no search would find.
-fn plain_letter(c: char) -> Option<char> {
+pub(crate) fn plain_letter(c: char) -> Option<char> {
     if matches!(c, '\u{1d400}'..='\u{1d7ff}' | 'ℎ') { c.nfkc().next() } else { Some(c) }
 }
 
@@ -77,7 +77,7 @@ fn sequence(element: Element<'_>) -> String {
 }
 
 /// In brackets, unless it is one symbol, one number or in brackets already.
-fn grouped(term: &str) -> String {
+pub(crate) fn grouped(term: &str) -> String {
     let term = term.trim();
     let single = term.chars().nth(1).is_none() || term.chars().all(|c| c.is_ascii_digit() || c == '.');
     if single || is_bracketed(term) { term.to_owned() } else { format!("({term})") }

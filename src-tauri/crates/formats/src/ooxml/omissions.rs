@@ -20,18 +20,18 @@ pub(crate) enum Omission {
 }
 
 #[derive(Default)]
-pub(super) struct Omissions(BTreeMap<Omission, u64>);
+pub(crate) struct Omissions(BTreeMap<Omission, u64>);
 
 impl Omissions {
-    pub(super) fn add(&mut self, omission: Omission) {
+    pub(crate) fn add(&mut self, omission: Omission) {
         *self.0.entry(omission).or_default() += 1;
     }
 
-    pub(super) fn has_damage(&self) -> bool {
+    pub(crate) fn has_damage(&self) -> bool {
         self.0.keys().any(|omission| matches!(omission, Omission::DamagedSlide(_) | Omission::Damaged(_)))
     }
 
-    pub(super) fn diagnostic(&self) -> Option<Diagnostic> {
+    pub(crate) fn diagnostic(&self) -> Option<Diagnostic> {
         let remedy = remedy(*self.0.keys().next()?);
         let (mut names, mut damaged, mut pictures) = (Vec::new(), Vec::new(), Vec::new());
         for (&omission, &count) in &self.0 {

@@ -36,7 +36,7 @@ pub(super) fn refusal(bytes: &[u8]) -> Diagnostic {
     }
 }
 
-pub(super) fn needs_password() -> Diagnostic {
+pub(crate) fn needs_password() -> Diagnostic {
     Diagnostic::new(
         Code::Encrypted,
         "The file is protected with a password.",

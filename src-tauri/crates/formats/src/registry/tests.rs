@@ -1,6 +1,7 @@
 use headwater_document::Code;
 
 use super::*;
+use crate::package::tests::zip;
 
 fn reader(name: &str, bytes: &[u8]) -> Result<&'static str, Diagnostic> {
     Ok(confirm(pick(name, None)?, bytes)?.describe().name)
@@ -34,7 +35,7 @@ fn a_misnamed_file_is_read_as_what_it_is() {
     assert_eq!(reader("a.docx", b"<html xmlns:w='word'><p>Hi"), Ok("html"));
     assert_eq!(reader("a.txt", b"<html><p>Hi</html>\n"), Ok("html"));
     assert_eq!(reader("a.html", b"%PDF-1.7\n"), Ok("pdf"));
-    assert_eq!(reader("a.pdf", b"PK\x03\x04..word/document.xml"), Ok("docx"));
+    assert_eq!(reader("a.pdf", &zip(&[("word/document.xml", "")])), Ok("docx"));
 }
 
 #[test]

@@ -20,9 +20,13 @@ pub(super) fn named(extension: &str, media_type: &str) -> Diagnostic {
 }
 
 /// For a file whose bytes are those of an `extension` file.
-pub(super) fn disguised(extension: &str) -> Diagnostic {
+pub(crate) fn misnamed(extension: &str) -> Diagnostic {
+    if super::by_extension(extension).is_some() {
+        let message = format!("Despite its name, the file is in the .{extension} format.");
+        return Diagnostic::new(Code::UnsupportedFormat, message, format!("Rename it to end in .{extension}."));
+    }
     let (kind, remedy) = kind(extension).unwrap_or(("another kind of file", GENERAL_REMEDY));
-    let message = format!("Despite its name, the file is {kind} (.{extension}), which Headwater does not read.");
+    let message = format!("Despite its name, the file is {kind}, which Headwater does not read.");
     Diagnostic::new(Code::UnsupportedFormat, message, remedy)
 }
 
@@ -30,7 +34,7 @@ pub(super) fn disguised_compound() -> Diagnostic {
     Diagnostic::new(
         Code::UnsupportedFormat,
         "Despite its name, the file is a legacy or password-protected Office file.",
-        "Open it in Office and save it as .docx, .pptx or PDF, with no password.",
+        "Open it in Office and save it as .docx, .xlsx, .pptx or PDF, with no password.",
     )
 }
 
@@ -41,10 +45,15 @@ fn kind(extension: &str) -> Option<(&'static str, &'static str)> {
         "doc" | "dot" => ("a Word 97–2003 document", AS_DOCX),
         "docm" | "dotm" => ("a Word document with macros", AS_DOCX),
         "rtf" => ("a Rich Text document", AS_DOCX),
-        "odt" | "wpd" | "dotx" => ("a word processor’s document", AS_DOCX),
+        "fodt" | "sxw" | "wpd" => ("a word processor’s document", AS_DOCX),
         "ppt" | "pps" => ("a PowerPoint 97–2003 presentation", AS_PPTX),
         "pptm" | "ppsm" => ("a PowerPoint presentation with macros", AS_PPTX),
-        "odp" | "ppsx" | "potx" => ("a presentation", AS_PPTX),
+        "odp" | "otp" => ("an OpenDocument presentation", AS_PPTX),
+        "odg" => ("an OpenDocument drawing", "Open it in LibreOffice and export it as PDF."),
+        "xmlss" => ("an Excel 2003 XML workbook", "Open it in Excel or LibreOffice and save it as .xlsx."),
+        "msg" => ("an Outlook message", "Open it in Outlook and save it as .eml, HTML or PDF."),
+        "mbox" | "pst" | "ost" => ("a mailbox", "Open it in a mail program and save its messages as .eml."),
+        "mobi" | "azw" | "azw3" => ("a Kindle book", "Get the book as EPUB or PDF."),
         "pages" => ("an Apple Pages document", "Open it in Pages and export it as Word (.docx) or PDF."),
         "xls" | "xlsx" | "xlsm" | "ods" | "numbers" => ("a spreadsheet", "Export it as PDF or HTML."),
         "mht" | "mhtml" | "webarchive" => ("a web archive", "Open it and save it as HTML or PDF."),

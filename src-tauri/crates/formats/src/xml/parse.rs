@@ -66,7 +66,8 @@ fn decode(bytes: Vec<u8>) -> Option<String> {
     Some(encoding.decode_without_bom_handling_and_without_replacement(&bytes)?.into_owned())
 }
 
-fn declared(bytes: &[u8]) -> Option<&'static Encoding> {
+/// The encoding that the XML declaration names.
+pub(crate) fn declared(bytes: &[u8]) -> Option<&'static Encoding> {
     let Ok(Event::Decl(declaration)) = Reader::from_reader(bytes).read_event() else { return None };
     // A declaration that could be read a byte at a time is wrong if it says UTF-16.
     Encoding::for_label(declaration.encoding()?.ok()?.as_bytes()).map(Encoding::output_encoding)

@@ -54,3 +54,13 @@ fn nesting_is_limited() {
     assert_eq!(text(nested(MAX_DEPTH)).unwrap(), "x");
     assert_eq!(text(nested(MAX_DEPTH + 1)), Err(XmlError::TooDeep));
 }
+
+#[test]
+fn pieces_keep_text_and_elements_in_order() {
+    let xml = Xml::parse("<a>1<b>no</b>&lt;<c/>2</a>".into()).unwrap();
+    let shown = xml.root().pieces().map(|piece| match piece {
+        Piece::Element(element) => element.name().into(),
+        Piece::Text(text) => text,
+    });
+    assert_eq!(shown.collect::<String>(), "1b<c2");
+}

@@ -1,0 +1,127 @@
+//! A saved e-mail message: its heading, its body once, and the messages that it forwards.
+
+mod body;
+mod headers;
+mod text;
+
+use headwater_document::{Builder, Code, Content, Diagnostic, limits};
+use mail_parser::MessageParser;
+
+use crate::{Description, Format, Input, html, signature::is_mail};
+use body::{Piece, Reader};
+
+/// Checked before parsing, since the parser nests parts without a limit.
+const MOST_PARTS: usize = 2000;
+const MOST_NAMED_ATTACHMENTS: usize = 20;
+
+pub(crate) struct Eml;
+
+impl Format for Eml {
+    fn describe(&self) -> &'static Description {
+        &Description {
+            name: "eml",
+            version: 1,
+            extensions: &["eml"],
+            content_types: &["message/rfc822"],
+            max_bytes: limits::RAW_BYTES,
+            in_process_bytes: 0,
+        }
+    }
+
+    fn convert(&self, input: &Input<'_>) -> Result<Content, Diagnostic> {
+        let mut out = Builder::new();
+        // An editor may have saved the whole message again, as UTF-16 or with a mark.
+        let marked = encoding_rs::Encoding::for_bom(input.bytes).map(|(encoding, _)| encoding.decode(input.bytes).0);
+        let bytes = marked.as_deref().map_or(input.bytes, str::as_bytes).trim_ascii_start();
+        check(bytes)?;
+        let message = MessageParser::new().parse(bytes).ok_or_else(no_message)?;
+        let mut reader = Reader::new(&mut out);
+        let pieces = reader.message(&message, 0)?;
+        let (left_out, is_encrypted) = (reader.left_out, reader.is_encrypted);
+        if is_encrypted && body::words(&pieces) == 0 {
+            return Err(encrypted("The message is"));
+        }
+        for piece in pieces {
+            match piece {
+                Piece::Head(head, depth) => head.write(depth > 0, &mut out),
+                Piece::Plain(text) => crate::text::write(&text, &mut out),
+                Piece::Html { markup, .. } => html::write_whole(&markup, &mut out)?,
+            }
+        }
+        if is_encrypted {
+            out.warn(encrypted("A part of the message is"));
+        }
+        omissions(&left_out).into_iter().for_each(|diagnostic| out.warn(diagnostic));
+        let mut content = out.finish();
+        content.diagnostics.dedup();
+        Ok(content)
+    }
+}
+
+fn check(bytes: &[u8]) -> Result<(), Diagnostic> {
+    if bytes.is_empty() {
+        return Err(Diagnostic::empty());
+    }
+    if !is_mail(bytes, 1) {
+        return Err(no_message());
+    }
+    let (mut parts, mut offset) = (0, 0);
+    for line in bytes.split_inclusive(|&byte| byte == b'\n') {
+        parts += usize::from(line.get(..13).is_some_and(|name| name.eq_ignore_ascii_case(b"content-type:")));
+        if parts > MOST_PARTS {
+            let message = format!("The message has more than {MOST_PARTS} parts.");
+            return Err(Diagnostic::new(Code::ContentTooLarge, message, "Save the parts that you need as files."));
+        }
+        if offset > 0 && bytes.starts_with(b"From ") && line.starts_with(b"From ") && is_mail(&bytes[offset..], 2) {
+            return Err(Diagnostic::new(
+                Code::UnsupportedFormat,
+                "The file is a mailbox of several messages (.mbox).",
+                "Open it in a mail program and save each message as .eml.",
+            ));
+        }
+        offset += line.len();
+    }
+    Ok(())
+}
+
+fn omissions(left_out: &body::LeftOut) -> Option<Diagnostic> {
+    let mut names = left_out.attachments.iter().take(MOST_NAMED_ATTACHMENTS).cloned().collect::<Vec<_>>().join(", ");
+    if left_out.attachments.len() > MOST_NAMED_ATTACHMENTS {
+        names.push_str(", …");
+    }
+    let count = headwater_document::wording::count(left_out.attachments.len() as u64, "attachment");
+    let attachments = format!("{count} ({names})");
+    let too_deep = format!("parts that are nested more than {} deep", body::DEEPEST);
+    let kinds = [
+        (left_out.is_cut, "a part that is cut off or damaged", "Save the message again from your mail program."),
+        (
+            left_out.is_wrapped,
+            "a body that is wrapped in its S/MIME signature",
+            "Open the message in your mail program and save it as PDF or text.",
+        ),
+        (left_out.is_too_deep, &too_deep, "Save the innermost forwarded message as a file of its own."),
+        (!left_out.attachments.is_empty(), &attachments, "Save the attachments that you need as files, and add those."),
+    ];
+    let found: Vec<_> = kinds.iter().filter(|(found, ..)| *found).collect();
+    let parts: Vec<&str> = found.iter().map(|(_, part, _)| *part).collect();
+    Some(Diagnostic::new(Code::PartialExtraction, format!("Left out: {}.", parts.join("; ")), found.first()?.2))
+}
+
+fn encrypted(what: &str) -> Diagnostic {
+    Diagnostic::new(
+        Code::Encrypted,
+        format!("{what} encrypted with S/MIME, PGP or rights management."),
+        "Open it in your mail program and save a decrypted copy.",
+    )
+}
+
+fn no_message() -> Diagnostic {
+    Diagnostic::new(
+        Code::UnsupportedFormat,
+        "Despite its name, the file is not an e-mail message: it does not start with headers such as From or Subject.",
+        "Save the message again from your mail program as .eml, or give the file its right extension.",
+    )
+}
+
+#[cfg(test)]
+mod tests;

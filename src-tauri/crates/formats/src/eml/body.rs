@@ -1,0 +1,168 @@
+//! Walks a message's parts, and tells its body from its attachments.
+
+use headwater_document::{Builder, Code, Diagnostic};
+use mail_parser::{Message, MessagePart, MimeHeaders, PartType};
+
+use super::{headers::Head, text};
+use crate::html;
+
+/// Parts inside parts. Each forwarding takes about two levels.
+pub(super) const DEEPEST: usize = 20;
+/// The HTML is what the recipient saw, unless the plain text has this many times its words.
+const RICHER_PLAIN: usize = 2;
+const LONGEST_NAME_CHARS: usize = 100;
+
+pub(super) enum Piece {
+    /// With the depth of its message.
+    Head(Head, usize),
+    Plain(String),
+    Html {
+        markup: String,
+        words: usize,
+    },
+}
+
+#[derive(Default)]
+pub(super) struct LeftOut {
+    pub(super) attachments: Vec<String>,
+    pub(super) is_cut: bool,
+    pub(super) is_too_deep: bool,
+    pub(super) is_wrapped: bool,
+}
+
+pub(super) struct Reader<'a> {
+    /// For diagnostics only.
+    out: &'a mut Builder,
+    pub(super) left_out: LeftOut,
+    pub(super) is_encrypted: bool,
+}
+
+/// What the part around a part makes of it.
+#[derive(Clone, Copy, PartialEq)]
+enum Use {
+    Content,
+    Alternative,
+    /// A picture or a style sheet that the HTML refers to.
+    Resource,
+}
+
+impl<'a> Reader<'a> {
+    pub(super) fn new(out: &'a mut Builder) -> Self {
+        Self { out, left_out: LeftOut::default(), is_encrypted: false }
+    }
+
+    pub(super) fn message(&mut self, message: &Message<'_>, depth: usize) -> Result<Vec<Piece>, Diagnostic> {
+        let mut pieces = vec![Piece::Head(Head::read(message, self.out)?, depth)];
+        pieces.extend(self.part(message, 0, Use::Content, depth)?);
+        Ok(pieces)
+    }
+
+    fn part(&mut self, message: &Message<'_>, id: u32, role: Use, depth: usize) -> Result<Vec<Piece>, Diagnostic> {
+        let Some(part) = message.part(id) else { return Ok(Vec::new()) };
+        let kind = media_type(part);
+        let is_attached = part.content_disposition().is_some_and(|disposition| disposition.is_attachment());
+        let is_file =
+            is_attached || (id > 0 && part.attachment_name().is_some() && part.content_disposition().is_none());
+        self.left_out.is_cut |= part.is_encoding_problem && part.offset_body < part.offset_end && !part.is_empty();
+        match (&part.body, kind.replace("/x-", "/").as_str()) {
+            _ if depth > DEEPEST => self.left_out.is_too_deep = true,
+            (_, "multipart/encrypted" | "application/microsoft-rpmsg-message") => self.is_encrypted = true,
+            (_, "application/pkcs7-signature" | "application/pgp-signature") => {}
+            (_, "application/pkcs7-mime") => match text::parameter(part, "smime-type") {
+                Some(kind) if kind.eq_ignore_ascii_case("signed-data") => self.left_out.is_wrapped = true,
+                _ => self.is_encrypted = true,
+            },
+            (PartType::Multipart(children), _) => return self.multipart(message, children, &kind, depth + 1),
+            (PartType::Message(forwarded), _) => return self.message(forwarded, depth + 1),
+            (_, "text/plain" | "text/html" | "message/delivery-status") if !is_file => {
+                return self.text(message, part, kind == "text/html");
+            }
+            // Its boundary is never met, so all of it is text.
+            (PartType::Text(_), _) if kind.starts_with("multipart/") => {
+                self.left_out.is_cut = true;
+                return self.text(message, part, false);
+            }
+            _ if kind.starts_with("image/")
+                && (role == Use::Resource || part.content_id().is_some() && !is_attached) => {}
+            _ if role != Use::Content && kind.starts_with("text/") && kind != "text/calendar" && !is_file => {}
+            _ => self.attach(part, &kind),
+        }
+        Ok(Vec::new())
+    }
+
+    fn multipart(
+        &mut self,
+        message: &Message<'_>,
+        children: &[u32],
+        kind: &str,
+        depth: usize,
+    ) -> Result<Vec<Piece>, Diagnostic> {
+        let mut parts = Vec::new();
+        for (index, &child) in children.iter().enumerate() {
+            let role = match kind {
+                "multipart/alternative" => Use::Alternative,
+                "multipart/related" if index > 0 => Use::Resource,
+                _ => Use::Content,
+            };
+            parts.push(self.part(message, child, role, depth)?);
+        }
+        Ok(match kind {
+            // They come plainest first.
+            "multipart/alternative" => {
+                let better = |plainer: Vec<Piece>, richer: Vec<Piece>| {
+                    if words(&plainer) > RICHER_PLAIN * words(&richer) { plainer } else { richer }
+                };
+                parts.sort_by_key(|pieces| pieces.iter().any(|piece| matches!(piece, Piece::Html { .. })));
+                parts.into_iter().filter(|pieces| !pieces.is_empty()).reduce(better).unwrap_or_default()
+            }
+            _ => parts.into_iter().flatten().collect(),
+        })
+    }
+
+    fn text(&mut self, message: &Message<'_>, part: &MessagePart<'_>, is_html: bool) -> Result<Vec<Piece>, Diagnostic> {
+        let Ok(text) = text::read(message, part, self.out) else {
+            self.left_out.is_cut = true;
+            return Ok(Vec::new());
+        };
+        let shown = if is_html { Some(shown(&text)?) } else { None };
+        if shown.as_ref().unwrap_or(&text).lines().any(|line| line.trim() == "-----BEGIN PGP MESSAGE-----") {
+            self.is_encrypted = true;
+            return Ok(Vec::new());
+        }
+        Ok(vec![match shown {
+            Some(shown) => Piece::Html { words: count_words(&shown), markup: text },
+            None => Piece::Plain(text),
+        }])
+    }
+
+    fn attach(&mut self, part: &MessagePart<'_>, kind: &str) {
+        let name = part.attachment_name().unwrap_or(if kind == "text/calendar" { "a calendar entry" } else { kind });
+        self.left_out.attachments.push(name.chars().filter(|c| !c.is_control()).take(LONGEST_NAME_CHARS).collect());
+    }
+}
+
+pub(super) fn words(pieces: &[Piece]) -> usize {
+    let words = |piece: &Piece| match piece {
+        Piece::Head(..) => 0,
+        Piece::Plain(text) => count_words(text),
+        Piece::Html { words, .. } => *words,
+    };
+    pieces.iter().map(words).sum()
+}
+
+/// Plain text spells out the links that HTML hides, so those do not count.
+fn count_words(text: &str) -> usize {
+    text.split_whitespace().filter(|word| word.contains(char::is_alphanumeric) && !word.contains("://")).count()
+}
+
+fn shown(markup: &str) -> Result<String, Diagnostic> {
+    let mut trial = Builder::new();
+    html::write_whole(markup, &mut trial)?;
+    let content = trial.finish();
+    if content.has(Code::ContentTooLarge) { Err(Diagnostic::too_much_text()) } else { Ok(content.text) }
+}
+
+fn media_type(part: &MessagePart<'_>) -> String {
+    let stated = part.content_type().and_then(|kind| Some(format!("{}/{}", kind.ctype(), kind.subtype()?)));
+    stated.unwrap_or_else(|| "text/plain".into()).to_ascii_lowercase()
+}

@@ -1,0 +1,116 @@
+//! EPUB books: the chapters of the spine, in order.
+
+mod book;
+mod contents;
+mod xhtml;
+
+use headwater_document::{Builder, Code, Content, Diagnostic, Locator, LocatorKind, limits, wording};
+
+use crate::{
+    Description, Format, Input,
+    decode::decode,
+    html,
+    package::{Package, damaged},
+    prose, xml,
+};
+use book::{Book, Chapter};
+use contents::Contents;
+
+/// Of all chapters together.
+const MOST_MARKUP_BYTES: u64 = 64 * limits::MIB;
+const MOST_NAMED_CHAPTERS: usize = 10;
+
+pub(crate) struct Epub;
+
+impl Format for Epub {
+    fn describe(&self) -> &'static Description {
+        &Description {
+            name: "epub",
+            version: 1,
+            extensions: &["epub"],
+            content_types: &["application/epub+zip"],
+            max_bytes: limits::RAW_BYTES,
+            in_process_bytes: 0,
+        }
+    }
+
+    fn convert(&self, input: &Input<'_>) -> Result<Content, Diagnostic> {
+        let mut package = Package::open(input.bytes)?;
+        let book = Book::open(&mut package)?;
+        let contents = Contents::read(&mut package, &book)?;
+        let mut out = Builder::new();
+        out.title(&book.title);
+        let (mut missing, mut pictures, mut markup_bytes) = (Vec::new(), Vec::new(), 0);
+        for Chapter { path, is_picture } in &book.chapters {
+            if *is_picture {
+                pictures.push(path.as_str());
+                continue;
+            }
+            let written = package.read(path).and_then(|bytes| {
+                markup_bytes += bytes.len() as u64;
+                if markup_bytes > MOST_MARKUP_BYTES {
+                    return Err(too_much_markup());
+                }
+                book.check_unlocked(&bytes)?;
+                write_chapter(path, &bytes, &contents, &mut out)
+            });
+            match written {
+                Err(problem) if problem.code == Code::Corrupt => missing.push(path.as_str()),
+                other => other?,
+            }
+            if out.is_full() {
+                break;
+            }
+        }
+        if out.is_empty() && !missing.is_empty() {
+            return Err(damaged("none of the chapters that hold its text can be read"));
+        }
+        if out.is_empty() && book.has_pictures {
+            return Err(prose::only_pictures());
+        }
+        left_out(&missing, &pictures).into_iter().for_each(|diagnostic| out.warn(diagnostic));
+        let mut content = out.finish();
+        // Every chapter in a wrong encoding says the same.
+        content.diagnostics.dedup();
+        Ok(content)
+    }
+}
+
+fn write_chapter(path: &str, bytes: &[u8], contents: &Contents, out: &mut Builder) -> Result<(), Diagnostic> {
+    let markup = decode(bytes, xml::declared(bytes), out)?;
+    if let Some(breadcrumb) = contents.at(path, "") {
+        out.section(breadcrumb);
+    }
+    for passage in xhtml::passages(&markup, &|id| contents.at(path, id).is_some()) {
+        if let Some(breadcrumb) = passage.listed.and_then(|id| contents.at(path, &id)) {
+            out.section(breadcrumb);
+        }
+        let place = passage.anchor.map_or_else(|| path.to_owned(), |anchor| format!("{path}#{anchor}"));
+        out.locate(Some(Locator::new(LocatorKind::Fragment, place)));
+        html::write_whole(&passage.html, out)?;
+    }
+    Ok(())
+}
+
+fn left_out(missing: &[&str], pictures: &[&str]) -> Option<Diagnostic> {
+    let named = |paths: &[&str], why: &str| {
+        let more = if paths.len() > MOST_NAMED_CHAPTERS { ", …" } else { "" };
+        let names = paths[..paths.len().min(MOST_NAMED_CHAPTERS)].join(", ");
+        (!paths.is_empty()).then(|| format!("{} {why} ({names}{more})", wording::count(paths.len() as u64, "chapter")))
+    };
+    let parts = [named(missing, "missing or damaged"), named(pictures, "stored as a picture")];
+    let parts = parts.into_iter().flatten().reduce(|first, second| format!("{first}; {second}"))?;
+    let remedy = match missing {
+        [] => "If the pictures show text that you need, save the book as PDF and turn on OCR.",
+        _ => "Download the book again, or export it again from the program that made it.",
+    };
+    Some(Diagnostic::new(Code::PartialExtraction, format!("Left out: {parts}."), remedy))
+}
+
+fn too_much_markup() -> Diagnostic {
+    let message = format!("The book’s chapters unpack to more than {}.", wording::size(MOST_MARKUP_BYTES));
+    Diagnostic::new(Code::ContentTooLarge, message, "Split it into smaller books.")
+}
+
+#[cfg(test)]
+mod tests;

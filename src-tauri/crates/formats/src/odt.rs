@@ -1,0 +1,189 @@
+//! OpenDocument texts, read as they would print with every tracked change accepted.
+
+mod forms;
+mod inline;
+mod lists;
+mod margins;
+mod objects;
+mod story;
+mod styles;
+mod tables;
+
+use std::collections::{HashMap, HashSet};
+
+use headwater_document::{Builder, Code, Content, Diagnostic, limits};
+
+use crate::{
+    Description, Format, Input,
+    ooxml::{Omission, Omissions, blocks::Block},
+    package::{Package, damaged, needs_password},
+    prose::{self, NoteKind},
+    registry::misnamed,
+    xml::{Element, Xml},
+};
+use lists::Lists;
+use styles::Styles;
+
+const CONTENT: &str = "content.xml";
+const NOTE_KINDS: [NoteKind; 3] = [NoteKind::FOOTNOTE, NoteKind::ENDNOTE, NoteKind::COMMENT];
+const COMMENTS: usize = 2;
+
+pub(crate) struct Odt;
+
+struct Reader<'a> {
+    package: Package<'a>,
+    styles: Styles<'a>,
+    lists: Lists,
+    /// What each form control shows, by its id.
+    controls: HashMap<String, String>,
+    /// The ids of the tracked deletions, and of those whose text is in hand.
+    deletions: HashSet<String>,
+    open_deletions: HashSet<String>,
+    /// In the order of `NOTE_KINDS`.
+    notes: [Notes; 3],
+    /// The first paragraph in the Title style.
+    title: Option<String>,
+    page_styles: HashSet<String>,
+    in_margin: bool,
+    has_pictures: bool,
+    omissions: Omissions,
+    generated_bytes: usize,
+    /// A limit that was passed.
+    refusal: Option<Diagnostic>,
+}
+
+#[derive(Default)]
+struct Notes {
+    in_order: Vec<Note>,
+    numbered: usize,
+}
+
+struct Note {
+    label: String,
+    author: Option<String>,
+    text: String,
+}
+
+impl Format for Odt {
+    fn describe(&self) -> &'static Description {
+        &Description {
+            name: "odt",
+            version: 1,
+            extensions: &["odt", "ott"],
+            content_types: &[
+                "application/vnd.oasis.opendocument.text",
+                "application/vnd.oasis.opendocument.text-template",
+            ],
+            max_bytes: limits::RAW_BYTES,
+            in_process_bytes: 0,
+        }
+    }
+
+    fn convert(&self, input: &Input<'_>) -> Result<Content, Diagnostic> {
+        let mut package = Package::open(input.bytes)?;
+        let content = main_part(&mut package)?;
+        let Some(body) = content.root().at(&["body", "text"]) else {
+            return Err(
+                match content.root().child("body").and_then(|body| body.children().next()).map(Element::name) {
+                    Some("spreadsheet") => misnamed("ods"),
+                    Some("presentation") => misnamed("odp"),
+                    Some("drawing") => misnamed("odg"),
+                    _ => damaged("the document has no body"),
+                },
+            );
+        };
+        let mut omissions = Omissions::default();
+        let shared = package.optional_xml("styles.xml")?;
+        if shared.is_none() && package.has("styles.xml") {
+            omissions.add(Omission::Damaged("styles, headers and footers"));
+        }
+        let shared = shared.as_ref().map(Xml::root);
+        let meta = package.optional_xml("meta.xml")?;
+        let stated_title = meta.and_then(|meta| Some(meta.root().at(&["meta", "title"])?.text().into_owned()));
+        let mut reader = Reader {
+            package,
+            styles: Styles::read(shared, content.root()),
+            lists: Lists::default(),
+            controls: forms::controls(body),
+            deletions: deletions(body),
+            open_deletions: HashSet::new(),
+            notes: Default::default(),
+            title: None,
+            page_styles: HashSet::new(),
+            in_margin: false,
+            has_pictures: false,
+            omissions,
+            generated_bytes: 0,
+            refusal: None,
+        };
+        let blocks = reader.read(body);
+        let margins = shared.map(|shared| reader.margins(shared)).unwrap_or_default();
+        reader.write(stated_title, blocks, &margins)
+    }
+}
+
+impl Reader<'_> {
+    /// Counts text that the file does not spell out (list numbers, repeated cells and spaces), of
+    /// which a small file could ask for any amount. False once there is too much.
+    fn generate(&mut self, bytes: usize) -> bool {
+        self.generated_bytes = self.generated_bytes.saturating_add(bytes);
+        if self.generated_bytes > limits::TEXT_BYTES {
+            self.refusal.get_or_insert_with(Diagnostic::too_much_text);
+        }
+        self.refusal.is_none()
+    }
+
+    fn write(self, stated_title: Option<String>, blocks: Vec<Block>, margins: &str) -> Result<Content, Diagnostic> {
+        if let Some(refusal) = self.refusal {
+            return Err(refusal);
+        }
+        let mut out = Builder::new();
+        [stated_title, self.title].iter().flatten().for_each(|title| out.title(title));
+        if let Some(Block::Heading(_, opening)) = blocks.first() {
+            out.title(opening);
+        }
+        prose::write_body(&mut out, blocks);
+        for (kind, notes) in NOTE_KINDS.into_iter().zip(self.notes) {
+            out.section([kind.section]);
+            for note in notes.in_order {
+                kind.write(&mut out, &note.label, note.author.as_deref(), &note.text);
+            }
+        }
+        prose::write_margins(&mut out, margins);
+        if let Some(diagnostic) = self.omissions.diagnostic() {
+            out.warn(diagnostic);
+        } else if out.is_empty() && self.has_pictures {
+            out.warn(prose::only_pictures());
+        }
+        Ok(out.finish())
+    }
+}
+
+fn main_part(package: &mut Package<'_>) -> Result<Xml, Diagnostic> {
+    package.xml(CONTENT).map_err(|problem| {
+        let manifest = package.xml("META-INF/manifest.xml").ok();
+        match manifest {
+            Some(manifest) if manifest.root().find("encryption-data").is_some() => needs_password(),
+            None if problem.code == Code::Corrupt && !package.has(CONTENT) && !package.has("mimetype") => {
+                misnamed("zip")
+            }
+            _ => problem,
+        }
+    })
+}
+
+fn deletions(body: Element<'_>) -> HashSet<String> {
+    let regions = body.all("tracked-changes").flat_map(Element::children);
+    regions.filter(|region| region.child("deletion").is_some()).filter_map(|region| owned(region, "id")).collect()
+}
+
+fn owned(element: Element<'_>, attribute: &str) -> Option<String> {
+    element.attribute(attribute).map(String::from)
+}
+
+fn says(element: Element<'_>, attribute: &str, value: &str) -> bool {
+    element.attribute(attribute).is_some_and(|found| found == value)
+}
+
+#[cfg(test)]
+mod tests;

@@ -1,0 +1,107 @@
+//! What a paragraph is made of: text, fields, notes, and the drawings anchored in it.
+
+use super::{COMMENTS, NOTE_KINDS, Note, Reader, forms, owned, says, styles::Style};
+use crate::{
+    ooxml::{
+        Omission,
+        blocks::{self, Block},
+        symbols::Look,
+    },
+    prose::PAGE_NUMBER,
+    xml::{Element, Piece},
+};
+
+/// More spaces in a row than this only push text across the page.
+const MOST_SPACES: usize = 200;
+
+/// The paragraph in hand.
+#[derive(Default)]
+pub(super) struct Line {
+    pub(super) text: String,
+    /// The text boxes and charts that follow it.
+    pub(super) anchored: Vec<Block>,
+}
+
+impl Reader<'_> {
+    pub(super) fn inside(&mut self, parent: Element<'_>, style: &Style, line: &mut Line) {
+        for piece in parent.pieces() {
+            match piece {
+                Piece::Element(element) => self.inline(element, style, line),
+                Piece::Text(text) => self.text(&text, style, line),
+            }
+        }
+    }
+
+    pub(super) fn inline(&mut self, element: Element<'_>, style: &Style, line: &mut Line) {
+        match element.name() {
+            "change-start" => {
+                self.open_deletions.extend(owned(element, "change-id").filter(|id| self.deletions.contains(id)))
+            }
+            "change-end" => _ = self.open_deletions.remove(&*element.attribute("change-id").unwrap_or_default()),
+            "span" => {
+                let style = self.styles.of("text", element).over(style);
+                self.inside(element, &style, line);
+            }
+            "a" | "meta" => self.inside(element, style, line),
+            _ if !self.open_deletions.is_empty() => {}
+            "annotation" => _ = self.note(COMMENTS, element, None),
+            _ if style.hidden == Some(true) => self.hide(element),
+            "s" => {
+                let spaces = element.number("c").unwrap_or(1).min(MOST_SPACES);
+                if self.generate(spaces.saturating_sub(1)) {
+                    line.text.extend(std::iter::repeat_n(' ', spaces));
+                }
+            }
+            "tab" | "tab-stop" => line.text.push('\t'),
+            "line-break" => line.text.push('\n'),
+            "note" => {
+                let own_mark = element.child("note-citation").and_then(|citation| owned(citation, "label"));
+                let kind = usize::from(says(element, "note-class", "endnote"));
+                line.text.extend(element.child("note-body").and_then(|body| self.note(kind, body, own_mark)));
+            }
+            "page-number" | "page-count" if self.in_margin => line.text.push(PAGE_NUMBER),
+            "hidden-text" if says(element, "is-hidden", "true") => self.omissions.add(Omission::HiddenText),
+            "fieldmark" | "fieldmark-start" => line.text.extend(forms::field(element)),
+            "control" => {
+                let shown = element.attribute("control").and_then(|id| self.controls.get(&*id)).cloned();
+                line.text.extend(shown.filter(|shown| self.generate(shown.len())));
+            }
+            "frame" => self.frame(element, line),
+            "g" => element.children().for_each(|shape| self.inline(shape, style, line)),
+            // The paragraphs of a shape.
+            "p" | "h" | "list" | "table" => self.block(element, &mut line.anchored),
+            // The reading above a word would split it, and a list's number is counted anew.
+            "ruby-text" | "number" | "desc" | "script" | "binary-data" => {}
+            // A shape, whose own `title` is alternative text.
+            _ if element.prefixed_attribute("z-index").is_some() || element.child("p").is_some() => {
+                element.children().for_each(|child| self.block(child, &mut line.anchored));
+            }
+            _ => self.inside(element, style, line),
+        }
+    }
+
+    fn text(&mut self, text: &str, style: &Style, line: &mut Line) {
+        let look = Look { font: None, private_font: style.font.flatten(), raised: style.raised == Some(true) };
+        match style.hidden {
+            _ if !self.open_deletions.is_empty() => {}
+            Some(true) if text.trim().is_empty() => {}
+            Some(true) => self.omissions.add(Omission::HiddenText),
+            // Only elements break a line or make a tab.
+            _ if text.contains(['\n', '\r', '\t']) => look.push(&text.replace(['\n', '\r', '\t'], " "), &mut line.text),
+            _ if text.contains('\u{2011}') => look.push(&text.replace('\u{2011}', "-"), &mut line.text),
+            _ => look.push(text, &mut line.text),
+        }
+    }
+
+    /// Keeps a note for the end, and gives the mark that stands for it in the text.
+    fn note(&mut self, kind: usize, body: Element<'_>, own_mark: Option<String>) -> Option<String> {
+        let text = blocks::flatten(self.read(body));
+        let notes = &mut self.notes[kind];
+        notes.numbered += usize::from(own_mark.is_none());
+        let label = own_mark.unwrap_or_else(|| notes.numbered.to_string());
+        let mark = NOTE_KINDS[kind].mark(&label);
+        let author = body.child("creator").map(|author| author.text().into_owned());
+        notes.in_order.push(Note { label, author, text });
+        mark
+    }
+}

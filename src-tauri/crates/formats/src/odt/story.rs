@@ -1,0 +1,164 @@
+//! A flow of paragraphs, lists and tables: the body, a cell, a note, a header or a text box.
+
+use std::rc::Rc;
+
+use headwater_document::ListItem;
+
+use super::{
+    Reader,
+    inline::Line,
+    lists::Run,
+    says,
+    styles::{Role, Style},
+};
+use crate::{
+    ooxml::{Omission, blocks::Block},
+    prose::HEADING_CHARS,
+    xml::Element,
+};
+
+/// Where in a list a paragraph stands.
+#[derive(Clone)]
+struct Place {
+    run: Run,
+    depth: usize,
+    /// With none, the paragraph's style names one.
+    style: Option<Rc<str>>,
+    restart: Option<u32>,
+}
+
+impl Reader<'_> {
+    pub(super) fn read(&mut self, container: Element<'_>) -> Vec<Block> {
+        let mut blocks = Vec::with_capacity(1);
+        container.children().for_each(|child| self.block(child, &mut blocks));
+        blocks
+    }
+
+    pub(super) fn block(&mut self, element: Element<'_>, out: &mut Vec<Block>) {
+        match element.name() {
+            _ if self.refusal.is_some() => {}
+            "p" | "h" => self.paragraph(element, None, out),
+            "list" => self.list(element, None, out),
+            "numbered-paragraph" => {
+                let run = self.lists.named(&element.attribute("list-id").unwrap_or_default());
+                let depth = element.number("level").unwrap_or(1usize).saturating_sub(1);
+                let style = element.attribute("style-name").map(Rc::from);
+                self.item(element, Place { run, depth, style, restart: element.number("start-value") }, out);
+            }
+            "table" => out.extend(self.table(element)),
+            "section" if says(element, "display", "none") || says(element, "is-hidden", "true") => self.hide(element),
+            "frame" | "control" | "annotation" | "change-start" | "change-end" => {
+                let mut line = Line::default();
+                self.inline(element, &Style::default(), &mut line);
+                out.extend((!line.text.trim().is_empty()).then_some(Block::Paragraph(line.text)));
+                out.append(&mut line.anchored);
+            }
+            "tracked-changes" | "forms" => {}
+            // The template of an index.
+            name if name.ends_with("-source") => {}
+            _ => element.children().for_each(|child| self.block(child, out)),
+        }
+    }
+
+    pub(super) fn hide(&mut self, element: Element<'_>) {
+        if !element.text().trim().is_empty() {
+            self.omissions.add(Omission::HiddenText);
+        }
+    }
+
+    fn list(&mut self, list: Element<'_>, outer: Option<&Place>, out: &mut Vec<Block>) {
+        let style = list.attribute("style-name").map(Rc::<str>::from).or_else(|| outer?.style.clone());
+        let (run, depth) = match outer {
+            Some(outer) => (outer.run, outer.depth.saturating_add(1)),
+            None => (self.lists.open(list, style.as_deref().unwrap_or("")), 0),
+        };
+        for item in list.children() {
+            let style = item.attribute("style-override").map(Rc::from).or_else(|| style.clone());
+            self.item(item, Place { run, depth, style, restart: item.number("start-value") }, out);
+        }
+    }
+
+    /// Only the paragraph that opens an item has its label.
+    fn item(&mut self, item: Element<'_>, place: Place, out: &mut Vec<Block>) {
+        let mut labelled = item.is("list-header");
+        for child in item.children() {
+            match child.name() {
+                "list" => self.list(child, Some(&place), out),
+                "p" | "h" if !std::mem::replace(&mut labelled, true) => self.paragraph(child, Some(&place), out),
+                _ => self.block(child, out),
+            }
+        }
+    }
+
+    fn paragraph(&mut self, paragraph: Element<'_>, place: Option<&Place>, out: &mut Vec<Block>) {
+        if paragraph.all("hidden-paragraph").any(|field| says(field, "is-hidden", "true")) {
+            return self.hide(paragraph);
+        }
+        let style = self.styles.of("paragraph", paragraph);
+        if let Some(page) = style.page.as_deref().filter(|page| !self.page_styles.contains(*page)) {
+            self.page_styles.insert(page.to_owned());
+        }
+        let mut line = Line::default();
+        self.inside(paragraph, &style, &mut line);
+        let blank = line.text.trim().is_empty();
+        if !(blank && (style.hidden == Some(true) || !self.open_deletions.is_empty())) {
+            let stated =
+                paragraph.is("h").then(|| paragraph.number("outline-level").or(style.outline_level).unwrap_or(1));
+            let level = stated.or(style.outline_level).filter(|&level| level > 0);
+            let label = match place {
+                Some(place) => Some((place.depth, self.label(place, &style))),
+                None => level.and_then(|level| self.outline_label(paragraph, level, &style)),
+            };
+            out.extend(self.shaped(line.text, style.role, level, label));
+        }
+        out.append(&mut line.anchored);
+    }
+
+    fn label(&mut self, place: &Place, style: &Style) -> String {
+        let levels = place.style.as_ref().or(style.list.as_ref()).and_then(|name| self.styles.list(name));
+        let label = levels.map(|levels| self.lists.next(place.run, &levels, place.depth, place.restart));
+        label.filter(|label| self.generate(label.len())).unwrap_or_default()
+    }
+
+    /// The chapter number of a heading that stands in no list.
+    fn outline_label(&mut self, heading: Element<'_>, level: u8, style: &Style) -> Option<(usize, String)> {
+        let (name, levels) = self.styles.outline.as_ref()?;
+        let numbered = style.list.as_deref().map_or(style.outline_level == Some(level), |list| list == name);
+        if !numbered || says(heading, "is-list-header", "true") {
+            return None;
+        }
+        let restart = says(heading, "restart-numbering", "true").then(|| heading.number("start-value").unwrap_or(1));
+        let (run, depth) = (self.lists.named(""), usize::from(level - 1));
+        let label = self.lists.next(run, levels, depth, restart);
+        (!label.is_empty() && self.generate(label.len())).then_some((depth, label))
+    }
+
+    fn shaped(
+        &mut self,
+        text: String,
+        role: Option<Role>,
+        level: Option<u8>,
+        label: Option<(usize, String)>,
+    ) -> Option<Block> {
+        if role == Some(Role::Code) && label.is_none() {
+            return Some(Block::Code(text));
+        }
+        if text.trim().is_empty() {
+            return label.filter(|(_, label)| !label.is_empty()).map(|(_, label)| Block::Paragraph(label));
+        }
+        let is_title = role == Some(Role::Title);
+        let level = level.or(is_title.then_some(1)).filter(|_| text.chars().nth(HEADING_CHARS).is_none());
+        if is_title && level.is_some() {
+            self.title.get_or_insert_with(|| text.clone());
+        }
+        Some(match (level, label, role) {
+            (Some(level), Some((_, label)), _) => Block::Heading(level, format!("{label} {text}")),
+            (Some(level), None, _) => Block::Heading(level, text),
+            (None, Some((depth, marker)), _) => Block::Item(ListItem { depth, marker, text }),
+            (None, None, Some(Role::Contents(depth))) => {
+                Block::Item(ListItem { depth: depth.into(), marker: String::new(), text })
+            }
+            (None, None, _) => Block::Paragraph(text),
+        })
+    }
+}
