@@ -1,5 +1,6 @@
 //! A saved e-mail message: its heading, its body once, and the messages that it forwards.
 
+mod alternatives;
 mod body;
 mod headers;
 mod text;
@@ -38,7 +39,7 @@ impl Format for Eml {
         let mut reader = Reader::new(&mut out);
         let pieces = reader.message(&message, 0)?;
         let (left_out, is_encrypted) = (reader.left_out, reader.is_encrypted);
-        if is_encrypted && body::words(&pieces) == 0 {
+        if is_encrypted && alternatives::words(&pieces) == 0 {
             return Err(encrypted("The message is"));
         }
         for piece in pieces {

@@ -1,6 +1,7 @@
 //! OpenDocument texts, read as they would print with every tracked change accepted.
 
 mod forms;
+mod formula;
 mod inline;
 mod lists;
 mod margins;

@@ -3,13 +3,11 @@
 use headwater_document::{Builder, Code, Diagnostic};
 use mail_parser::{Message, MessagePart, MimeHeaders, PartType};
 
-use super::{headers::Head, text};
+use super::{alternatives, headers::Head, text};
 use crate::html;
 
 /// Parts inside parts. Each forwarding takes about two levels.
 pub(super) const DEEPEST: usize = 20;
-/// The HTML is what the recipient saw, unless the plain text has this many times its words.
-const RICHER_PLAIN: usize = 2;
 const LONGEST_NAME_CHARS: usize = 100;
 
 pub(super) enum Piece {
@@ -18,7 +16,7 @@ pub(super) enum Piece {
     Plain(String),
     Html {
         markup: String,
-        words: usize,
+        shown: String,
     },
 }
 
@@ -107,14 +105,7 @@ impl<'a> Reader<'a> {
             parts.push(self.part(message, child, role, depth)?);
         }
         Ok(match kind {
-            // They come plainest first.
-            "multipart/alternative" => {
-                let better = |plainer: Vec<Piece>, richer: Vec<Piece>| {
-                    if words(&plainer) > RICHER_PLAIN * words(&richer) { plainer } else { richer }
-                };
-                parts.sort_by_key(|pieces| pieces.iter().any(|piece| matches!(piece, Piece::Html { .. })));
-                parts.into_iter().filter(|pieces| !pieces.is_empty()).reduce(better).unwrap_or_default()
-            }
+            "multipart/alternative" => alternatives::choose(parts),
             _ => parts.into_iter().flatten().collect(),
         })
     }
@@ -130,7 +121,7 @@ impl<'a> Reader<'a> {
             return Ok(Vec::new());
         }
         Ok(vec![match shown {
-            Some(shown) => Piece::Html { words: count_words(&shown), markup: text },
+            Some(shown) => Piece::Html { markup: text, shown },
             None => Piece::Plain(text),
         }])
     }
@@ -139,20 +130,6 @@ impl<'a> Reader<'a> {
         let name = part.attachment_name().unwrap_or(if kind == "text/calendar" { "a calendar entry" } else { kind });
         self.left_out.attachments.push(name.chars().filter(|c| !c.is_control()).take(LONGEST_NAME_CHARS).collect());
     }
-}
-
-pub(super) fn words(pieces: &[Piece]) -> usize {
-    let words = |piece: &Piece| match piece {
-        Piece::Head(..) => 0,
-        Piece::Plain(text) => count_words(text),
-        Piece::Html { words, .. } => *words,
-    };
-    pieces.iter().map(words).sum()
-}
-
-/// Plain text spells out the links that HTML hides, so those do not count.
-fn count_words(text: &str) -> usize {
-    text.split_whitespace().filter(|word| word.contains(char::is_alphanumeric) && !word.contains("://")).count()
 }
 
 fn shown(markup: &str) -> Result<String, Diagnostic> {

@@ -43,6 +43,13 @@ fn the_html_is_read_unless_the_plain_text_says_far_more() {
 }
 
 #[test]
+fn a_preview_line_that_only_the_plain_text_shows_is_kept() {
+    let plain = part("text/plain", "View it online\nSeals are half price\nThe sale ends Friday");
+    let html = part("text/html", "<p style='display:none'>Seals are half price<p>The sale ends Friday at noon");
+    assert_eq!(text(multipart("alternative", &[plain, html])), "Seals are half price\n\nThe sale ends Friday at noon");
+}
+
+#[test]
 fn flowed_lines_are_joined_within_their_quotation() {
     let body = "> Is it \n> dry?\n\nYes, \nit is.\n From me\n-- \nAda";
     assert_eq!(text(part("text/plain; format=flowed", body)), "> Is it dry?\n\nYes, it is.\nFrom me\n--\nAda");

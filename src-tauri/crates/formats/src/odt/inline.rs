@@ -13,6 +13,7 @@ use crate::{
 
 /// More spaces in a row than this only push text across the page.
 const MOST_SPACES: usize = 200;
+const NO_BREAK_HYPHEN: char = '\u{2011}';
 
 /// The paragraph in hand.
 #[derive(Default)]
@@ -81,14 +82,15 @@ impl Reader<'_> {
     }
 
     fn text(&mut self, text: &str, style: &Style, line: &mut Line) {
-        let look = Look { font: None, private_font: style.font.flatten(), raised: style.raised == Some(true) };
+        let look = Look { font: style.font.flatten(), private_font: None, raised: style.raised == Some(true) };
         match style.hidden {
             _ if !self.open_deletions.is_empty() => {}
             Some(true) if text.trim().is_empty() => {}
             Some(true) => self.omissions.add(Omission::HiddenText),
             // Only elements break a line or make a tab.
-            _ if text.contains(['\n', '\r', '\t']) => look.push(&text.replace(['\n', '\r', '\t'], " "), &mut line.text),
-            _ if text.contains('\u{2011}') => look.push(&text.replace('\u{2011}', "-"), &mut line.text),
+            _ if text.contains(['\n', '\r', '\t', NO_BREAK_HYPHEN]) => {
+                look.push(&text.replace(['\n', '\r', '\t'], " ").replace(NO_BREAK_HYPHEN, "-"), &mut line.text);
+            }
             _ => look.push(text, &mut line.text),
         }
     }

@@ -1,11 +1,10 @@
 //! What a frame holds: a text box, a formula, a chart or a picture.
 
-use super::{CONTENT, Reader, inline::Line};
+use super::{CONTENT, Reader, formula::formula, inline::Line};
 use crate::{
     ooxml::{
         Omission,
         blocks::{self, Block},
-        math::{grouped, plain_letter},
     },
     package::resolve,
     xml::Element,
@@ -57,39 +56,4 @@ impl Reader<'_> {
 
 fn paragraphs(parent: Element<'_>) -> String {
     blocks::flatten(parent.all("p").map(|paragraph| Block::Paragraph(paragraph.text().into_owned())).collect())
-}
-
-/// MathML as one would type it on a line.
-fn formula(element: Element<'_>) -> String {
-    match element.name() {
-        "mi" | "mn" | "mo" | "mtext" | "ms" => return element.text().chars().filter_map(plain_letter).collect(),
-        "annotation" | "annotation-xml" | "mphantom" => return String::new(),
-        _ => {}
-    }
-    let terms: Vec<String> = element.children().map(formula).collect();
-    match (element.name(), terms.as_slice()) {
-        ("mfrac", [above, below]) => format!("{}/{}", grouped(above), grouped(below)),
-        ("msub" | "munder", [base, low]) => format!("{base}_{}", grouped(low)),
-        ("msup" | "mover", [base, high]) => format!("{base}^{}", grouped(high)),
-        ("msubsup" | "munderover", [base, low, high]) => format!("{base}_{}^{}", grouped(low), grouped(high)),
-        ("mroot", [base, degree]) => format!("({base})^(1/{})", grouped(degree)),
-        ("msqrt", _) => format!("√{}", grouped(&terms.concat())),
-        ("mfenced", _) => format!("({})", terms.join(", ")),
-        ("mtable", _) => terms.join("; "),
-        ("mtr", _) => terms.join(", "),
-        _ => sequence(element, &terms),
-    }
-}
-
-/// A space parts a script or a fraction from a term that would seem to belong to it.
-fn sequence(parent: Element<'_>, terms: &[String]) -> String {
-    let (mut line, mut after_token) = (String::new(), true);
-    for (child, term) in parent.children().zip(terms) {
-        let is_token = child.children().next().is_none();
-        let touches = line.ends_with(char::is_alphanumeric) && term.starts_with(char::is_alphanumeric);
-        let is_word = is_token && term.chars().nth(1).is_some();
-        line.extend([if touches && (!after_token || is_word || child.is("mfrac")) { " " } else { "" }, term]);
-        after_token = is_token && !(is_word && child.is("mi"));
-    }
-    line
 }

@@ -17,6 +17,9 @@ use crate::{
     xml::Element,
 };
 
+/// Stands for the id of the list that chapter numbers form. No real id has a space.
+const CHAPTERS: &str = "chapter numbers";
+
 /// Where in a list a paragraph stands.
 #[derive(Clone)]
 struct Place {
@@ -70,6 +73,9 @@ impl Reader<'_> {
         let style = list.attribute("style-name").map(Rc::<str>::from).or_else(|| outer?.style.clone());
         let (run, depth) = match outer {
             Some(outer) => (outer.run, outer.depth.saturating_add(1)),
+            None if self.styles.outline.as_ref().is_some_and(|(name, _)| style.as_deref() == Some(name)) => {
+                (self.lists.named(CHAPTERS), 0)
+            }
             None => (self.lists.open(list, style.as_deref().unwrap_or("")), 0),
         };
         for item in list.children() {
@@ -128,7 +134,7 @@ impl Reader<'_> {
             return None;
         }
         let restart = says(heading, "restart-numbering", "true").then(|| heading.number("start-value").unwrap_or(1));
-        let (run, depth) = (self.lists.named(""), usize::from(level - 1));
+        let (run, depth) = (self.lists.named(CHAPTERS), usize::from(level - 1));
         let label = self.lists.next(run, levels, depth, restart);
         (!label.is_empty() && self.generate(label.len())).then_some((depth, label))
     }

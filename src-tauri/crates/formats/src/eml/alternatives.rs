@@ -1,0 +1,48 @@
+//! Chooses between the versions of a body.
+
+use super::body::Piece;
+
+/// The HTML is what the recipient saw, unless the plain text has this many times its words.
+const RICHER_PLAIN: usize = 2;
+/// How far into the plain text a preview line may stand.
+const PREVIEW_LINES: usize = 20;
+const SHORTEST_PREVIEW_WORDS: usize = 3;
+
+pub(super) fn choose(mut versions: Vec<Vec<Piece>>) -> Vec<Piece> {
+    versions.retain(|pieces| !pieces.is_empty());
+    versions.sort_by_key(|pieces| pieces.iter().any(|piece| matches!(piece, Piece::Html { .. })));
+    let Some(mut richest) = versions.pop() else { return Vec::new() };
+    let Some(plainest) = versions.into_iter().next() else { return richest };
+    if words(&plainest) > RICHER_PLAIN * words(&richest) {
+        return plainest;
+    }
+    if let ([Piece::Plain(plain)], [Piece::Html { markup, shown }]) = (&plainest[..], &richest[..]) {
+        richest.insert(0, Piece::Plain(preview(plain, markup, shown)));
+    }
+    richest
+}
+
+pub(super) fn words(pieces: &[Piece]) -> usize {
+    let words = |piece: &Piece| match piece {
+        Piece::Head(..) => 0,
+        Piece::Plain(text) | Piece::Html { shown: text, .. } => count_words(text),
+    };
+    pieces.iter().map(words).sum()
+}
+
+/// The opening lines that both versions hold and the HTML does not show: the summary that a mail
+/// program puts in its list of messages, or the words of a banner.
+fn preview(plain: &str, markup: &str, shown: &str) -> String {
+    let letters = |text: &str| text.chars().filter(|c| c.is_alphanumeric()).collect::<String>();
+    let shown = letters(shown);
+    let lines = plain.lines().map(str::trim).filter(|line| !line.is_empty()).take(PREVIEW_LINES);
+    let unseen = lines.filter(|line| {
+        count_words(line) >= SHORTEST_PREVIEW_WORDS && markup.contains(line) && !shown.contains(&letters(line))
+    });
+    unseen.collect::<Vec<_>>().join("\n")
+}
+
+/// Plain text spells out the links that HTML hides, so those do not count.
+fn count_words(text: &str) -> usize {
+    text.split_whitespace().filter(|word| word.contains(char::is_alphanumeric) && !word.contains("://")).count()
+}
