@@ -38,9 +38,13 @@ impl Format for Eml {
         let message = MessageParser::new().parse(bytes).ok_or_else(no_message)?;
         let mut reader = Reader::new(&mut out);
         let pieces = reader.message(&message, 0)?;
-        let (left_out, is_encrypted) = (reader.left_out, reader.is_encrypted);
-        if is_encrypted && alternatives::words(&pieces) == 0 {
-            return Err(encrypted("The message is"));
+        let (mut left_out, is_encrypted) = (reader.left_out, reader.is_encrypted);
+        if alternatives::words(&pieces) == 0 {
+            if is_encrypted {
+                return Err(encrypted("The message is"));
+            }
+            // With no words beside it, a picture is the message.
+            left_out.attachments.append(&mut left_out.pictures);
         }
         for piece in pieces {
             match piece {

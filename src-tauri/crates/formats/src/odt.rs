@@ -165,6 +165,13 @@ fn main_part(package: &mut Package<'_>) -> Result<Xml, Diagnostic> {
         let manifest = package.xml("META-INF/manifest.xml").ok();
         match manifest {
             Some(manifest) if manifest.root().find("encryption-data").is_some() => needs_password(),
+            // A template may hold nothing but styles.
+            Some(manifest)
+                if !package.has(CONTENT)
+                    && !manifest.root().children().any(|entry| says(entry, "full-path", CONTENT)) =>
+            {
+                Diagnostic::empty()
+            }
             None if problem.code == Code::Corrupt && !package.has(CONTENT) && !package.has("mimetype") => {
                 misnamed("zip")
             }

@@ -23,6 +23,8 @@ pub(super) enum Piece {
 #[derive(Default)]
 pub(super) struct LeftOut {
     pub(super) attachments: Vec<String>,
+    /// Those that stand in the body, as logos do.
+    pub(super) pictures: Vec<String>,
     pub(super) is_cut: bool,
     pub(super) is_too_deep: bool,
     pub(super) is_wrapped: bool,
@@ -75,15 +77,18 @@ impl<'a> Reader<'a> {
             (_, "text/plain" | "text/html" | "message/delivery-status") if !is_file => {
                 return self.text(message, part, kind == "text/html");
             }
-            // Its boundary is never met, so all of it is text.
-            (PartType::Text(_), _) if kind.starts_with("multipart/") => {
+            // Its boundary is missing, so all of it is text.
+            _ if kind.starts_with("multipart/") => {
                 self.left_out.is_cut = true;
                 return self.text(message, part, false);
             }
             _ if kind.starts_with("image/")
-                && (role == Use::Resource || part.content_id().is_some() && !is_attached) => {}
+                && (role == Use::Resource || part.content_id().is_some() && !is_attached) =>
+            {
+                self.left_out.pictures.push(name(part, &kind))
+            }
             _ if role != Use::Content && kind.starts_with("text/") && kind != "text/calendar" && !is_file => {}
-            _ => self.attach(part, &kind),
+            _ => self.left_out.attachments.push(name(part, &kind)),
         }
         Ok(Vec::new())
     }
@@ -125,11 +130,11 @@ impl<'a> Reader<'a> {
             None => Piece::Plain(text),
         }])
     }
+}
 
-    fn attach(&mut self, part: &MessagePart<'_>, kind: &str) {
-        let name = part.attachment_name().unwrap_or(if kind == "text/calendar" { "a calendar entry" } else { kind });
-        self.left_out.attachments.push(name.chars().filter(|c| !c.is_control()).take(LONGEST_NAME_CHARS).collect());
-    }
+fn name(part: &MessagePart<'_>, kind: &str) -> String {
+    let name = part.attachment_name().unwrap_or(if kind == "text/calendar" { "a calendar entry" } else { kind });
+    name.chars().filter(|c| !c.is_control()).take(LONGEST_NAME_CHARS).collect()
 }
 
 fn shown(markup: &str) -> Result<String, Diagnostic> {

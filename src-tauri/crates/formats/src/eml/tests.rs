@@ -96,6 +96,18 @@ fn attachments_are_named_but_not_logos_or_signatures() {
 }
 
 #[test]
+fn a_picture_is_named_when_it_is_the_whole_body() {
+    let page = multipart("related", &[part("text/html", "<img src=cid:1>"), part("image/png; name=shot.png", "x")]);
+    assert_eq!(left_out(&read(page)), "Left out: 1 attachment (shot.png).");
+}
+
+#[test]
+fn parts_with_no_boundary_are_read_as_text_and_reported() {
+    let content = read(part("multipart/mixed", "Drain it."));
+    assert!(content.text == "Drain it." && left_out(&content).contains("damaged"), "{content:?}");
+}
+
+#[test]
 fn an_encrypted_message_says_so() {
     for message in [
         part("application/x-pkcs7-mime; smime-type=enveloped-data", "x"),

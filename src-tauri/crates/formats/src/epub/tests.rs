@@ -45,7 +45,7 @@ fn a_heading_is_located_by_the_nearest_anchor() {
     );
     let places: Vec<&str> =
         located(&content, LocatorKind::Fragment).iter().map(|(place, _)| &place["book/a".len()..]).collect();
-    assert_eq!(places, ["#own", "#around", "#around", "#around", "#inside", "#before", ""]);
+    assert_eq!(places, ["#own", "#around", "#around", "#around", "#inside", "#before", "#before"]);
     assert_eq!(content.layout.section_at(2), Some("A > B"));
 }
 

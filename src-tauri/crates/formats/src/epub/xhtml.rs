@@ -120,7 +120,7 @@ impl Cutter<'_> {
         let may_cut = self.open.last().is_none_or(|parent| parent.may_cut);
         if is_heading && may_cut {
             let around = self.fresh_id.take().or_else(|| self.open.last()?.id.clone());
-            self.cut(id.cloned().or(around));
+            self.cut(id.cloned().or(around).or_else(|| self.passage.anchor.clone()));
             (self.seen_heading, self.wants_id) = (true, id.is_none());
         } else if let Some(id) = id {
             if std::mem::take(&mut self.wants_id) {

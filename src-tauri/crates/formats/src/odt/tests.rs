@@ -172,6 +172,7 @@ fn a_file_that_cannot_be_read_says_why() {
         (&[("encrypted-package", "scrambled"), manifest], Code::Encrypted, "password"),
         (&[(CONTENT, "<d><body>")], Code::Corrupt, CONTENT),
         (&[(CONTENT, "<d><body><presentation/></body></d>")], Code::UnsupportedFormat, "presentation"),
+        (&[("styles.xml", "<d/>"), (manifest.0, "<manifest/>")], Code::Empty, "no text"),
         (&[("photo.jpg", "")], Code::UnsupportedFormat, "archive"),
     ] {
         let problem = &convert(&Odt, &zip(parts)).diagnostics[0];
