@@ -1,6 +1,7 @@
 //! Turns a file's bytes into text. A format is one module and one line of the registry.
 
 mod decode;
+mod delimited;
 mod docx;
 mod eml;
 mod epub;
@@ -14,6 +15,7 @@ mod pdf;
 mod pptx;
 mod prose;
 mod registry;
+mod sheet;
 mod signature;
 mod text;
 mod xml;

@@ -1,4 +1,4 @@
-//! What Word and PowerPoint files have in common.
+//! What Word, PowerPoint and Excel files have in common.
 
 pub(crate) mod blocks;
 mod chart;

@@ -12,7 +12,7 @@ use percent_encoding::percent_decode;
 use zip::{ZipArchive, result::ZipError};
 
 use crate::xml::Xml;
-pub(crate) use compound::needs_password;
+pub(crate) use compound::{is_compound, needs_password, refusal as compound_refusal};
 
 const MAX_ENTRIES: usize = 20_000;
 /// Over all the reads of one package, so a part that is used many times counts each time.
@@ -31,8 +31,8 @@ impl<'a> Package<'a> {
         if bytes.is_empty() {
             return Err(Diagnostic::empty());
         }
-        if bytes.starts_with(compound::SIGNATURE) {
-            return Err(compound::refusal(bytes));
+        if is_compound(bytes) {
+            return Err(compound_refusal(bytes));
         }
         let archive = ZipArchive::new(Cursor::new(bytes)).map_err(|_| {
             damaged(if bytes.starts_with(b"PK") {

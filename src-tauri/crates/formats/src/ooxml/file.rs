@@ -29,7 +29,7 @@ impl Kind {
         noun: "a PowerPoint presentation",
         extension: "pptx",
     };
-    const WORKBOOK: Self =
+    pub(crate) const WORKBOOK: Self =
         Self { root: "workbook", usual_part: "xl/workbook.xml", noun: "an Excel workbook", extension: "xlsx" };
     const ALL: [Self; 3] = [Self::WORD, Self::SLIDES, Self::WORKBOOK];
 }
@@ -62,7 +62,11 @@ impl<'a> File<'a> {
             return Err(file.not_office(kind));
         };
         if part.ends_with(".bin") {
-            return Err(misnamed("an Excel binary workbook", "xlsb", kind));
+            return Err(Diagnostic::new(
+                Code::UnsupportedFormat,
+                "The file is an Excel binary workbook (.xlsb).",
+                "Open it in Excel or LibreOffice and save it as .xlsx.",
+            ));
         }
         let main = file.package.xml(&part)?;
         match Kind::ALL.into_iter().find(|known| main.root().is(known.root)) {
@@ -74,11 +78,16 @@ impl<'a> File<'a> {
 
     /// A part that the rest can do without. If it is missing or damaged, `lost` is recorded.
     pub(crate) fn part(&mut self, part: Option<&str>, lost: Omission) -> Option<Xml> {
-        let xml = part.and_then(|part| self.attempt(|file| file.package.xml(part)));
+        let xml = part.and_then(|part| self.optional(part));
         if xml.is_none() {
             self.omit(lost);
         }
         xml
+    }
+
+    /// A part whose loss the caller reports.
+    pub(crate) fn optional(&mut self, part: &str) -> Option<Xml> {
+        self.attempt(|file| file.package.xml(part))
     }
 
     /// The part of that kind, if `links` has one.
@@ -96,7 +105,7 @@ impl<'a> File<'a> {
     /// The title in the file's properties.
     pub(crate) fn title(&mut self) -> Option<String> {
         let part = self.top.of_kind("core-properties")?.to_owned();
-        let properties = self.attempt(|file| file.package.xml(&part))?;
+        let properties = self.optional(&part)?;
         let title = properties.root().child("title")?.text();
         (!STOCK_TITLES.contains(&title.trim())).then(|| title.into_owned())
     }
@@ -117,6 +126,11 @@ impl<'a> File<'a> {
             self.refusal.get_or_insert_with(Diagnostic::too_much_text);
         }
         self.refusal.is_none()
+    }
+
+    /// What was left out, and whether there were pictures, for a caller that has more to report.
+    pub(crate) fn close(self) -> Result<(Omissions, bool), Diagnostic> {
+        self.refusal.map_or(Ok((self.omissions, self.has_pictures)), Err)
     }
 
     pub(crate) fn finish(self, mut out: Builder) -> Result<Content, Diagnostic> {

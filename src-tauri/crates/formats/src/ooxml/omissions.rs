@@ -17,6 +17,7 @@ pub(crate) enum Omission {
     Ink,
     FieldNumber,
     HiddenText,
+    OldTextBox,
 }
 
 #[derive(Default)]
@@ -32,6 +33,12 @@ impl Omissions {
     }
 
     pub(crate) fn diagnostic(&self) -> Option<Diagnostic> {
+        let (names, remedy) = self.summary()?;
+        Some(Diagnostic::new(Code::PartialExtraction, format!("Left out: {names}."), remedy))
+    }
+
+    /// What was left out, and the remedy.
+    pub(crate) fn summary(&self) -> Option<(String, &'static str)> {
         let remedy = remedy(*self.0.keys().next()?);
         let (mut names, mut damaged, mut pictures) = (Vec::new(), Vec::new(), Vec::new());
         for (&omission, &count) in &self.0 {
@@ -44,6 +51,7 @@ impl Omissions {
                 Omission::Ink => names.push("ink or handwriting".into()),
                 Omission::FieldNumber => names.push("numbers made by LISTNUM or AUTONUM fields".into()),
                 Omission::HiddenText => names.push("hidden text".into()),
+                Omission::OldTextBox => names.push("text boxes in the format of Excel 95".into()),
             }
         }
         let slides = |numbers: &[u32]| wording::pages(numbers).replacen("page", "slide", 1);
@@ -53,7 +61,7 @@ impl Omissions {
         if !pictures.is_empty() {
             names.push(format!("{} (pictures only)", slides(&pictures)));
         }
-        Some(Diagnostic::new(Code::PartialExtraction, format!("Left out: {}.", names.join("; ")), remedy))
+        Some((names.join("; "), remedy))
     }
 }
 
@@ -67,6 +75,7 @@ fn remedy(omission: Omission) -> &'static str {
         Omission::PictureSlide(_) => "If the pictures show text that you need, save the file as PDF and turn on OCR.",
         Omission::Ink => "If you need the handwriting, convert the ink to text and save the file again.",
         Omission::FieldNumber => "If you need those numbers, save the file as PDF and add that.",
+        Omission::OldTextBox => "Open the file in Excel or LibreOffice and save it as .xlsx.",
         Omission::HiddenText => "If you need the hidden text, make it visible and save the file again.",
     }
 }

@@ -5,7 +5,7 @@ use std::io::Cursor;
 use cfb::CompoundFile;
 use headwater_document::{Code, Diagnostic};
 
-pub(super) const SIGNATURE: &[u8] = b"\xD0\xCF\x11\xE0\xA1\xB1\x1A\xE1";
+const SIGNATURE: &[u8] = b"\xD0\xCF\x11\xE0\xA1\xB1\x1A\xE1";
 
 /// The stream that marks each older format, its program, its extension and the one that followed it.
 const OLDER_FORMATS: [(&str, &str, &str, &str); 4] = [
@@ -15,7 +15,11 @@ const OLDER_FORMATS: [(&str, &str, &str, &str); 4] = [
     ("Book", "Excel", "xls", "xlsx"),
 ];
 
-pub(super) fn refusal(bytes: &[u8]) -> Diagnostic {
+pub(crate) fn is_compound(bytes: &[u8]) -> bool {
+    bytes.starts_with(SIGNATURE)
+}
+
+pub(crate) fn refusal(bytes: &[u8]) -> Diagnostic {
     let Ok(file) = CompoundFile::open(Cursor::new(bytes)) else {
         return super::damaged("it is an encrypted or older Office file that is cut short or broken");
     };
@@ -23,6 +27,11 @@ pub(super) fn refusal(bytes: &[u8]) -> Diagnostic {
         return if file.exists("EncryptionInfo") { needs_password() } else { rights_managed() };
     }
     match OLDER_FORMATS.iter().find(|(stream, ..)| file.exists(stream)) {
+        Some((.., old @ "xls", _)) => Diagnostic::new(
+            Code::UnsupportedFormat,
+            "Despite its name, the file is an Excel 97–2003 workbook.",
+            format!("Rename it to end in .{old}."),
+        ),
         Some((_, program, old, new)) => Diagnostic::new(
             Code::UnsupportedFormat,
             format!("Despite its name, the file is in the {program} 97–2003 format (.{old})."),

@@ -1,0 +1,70 @@
+//! CSV and TSV: one sheet whose cells stay as they were written.
+
+mod records;
+mod separator;
+
+use headwater_document::{Code, Content, Diagnostic, limits, wording};
+
+use crate::{
+    Description, Format, Input,
+    decode::{charset, decode},
+    sheet::{Book, Sheet},
+};
+use records::Fields;
+
+pub(crate) struct Delimited {
+    description: &'static Description,
+    /// The separator that the file's name promises, if it can be trusted when the text holds it.
+    promised: Option<u8>,
+}
+
+const fn described(extensions: &'static [&'static str], content_types: &'static [&'static str]) -> Description {
+    let name = extensions[0];
+    Description { name, version: 1, extensions, content_types, max_bytes: limits::RAW_BYTES, in_process_bytes: 0 }
+}
+
+pub(crate) const CSV: Delimited =
+    Delimited { description: &described(&["csv"], &["text/csv", "application/csv"]), promised: None };
+pub(crate) const TSV: Delimited =
+    Delimited { description: &described(&["tsv"], &["text/tab-separated-values"]), promised: Some(b'\t') };
+
+impl Format for Delimited {
+    fn describe(&self) -> &'static Description {
+        self.description
+    }
+
+    fn convert(&self, input: &Input<'_>) -> Result<Content, Diagnostic> {
+        let mut book = Book::default();
+        let text = decode(input.bytes, charset(input.content_type), &mut book.out)?;
+        let (separator, text) = separator::find(text.trim_end_matches(['\0', '\u{1a}']), self.promised);
+        let mut sheet = Sheet::delimited();
+        let (mut first_stray, mut strays) = (None, 0);
+        for field in Fields::new(text, separator) {
+            sheet.put(field.row, field.column, &field.text)?;
+            if field.stray_quote {
+                first_stray.get_or_insert(field.row + 1);
+                strays += 1;
+            }
+        }
+        if let Some(row) = first_stray {
+            book.out.warn(stray_quotes(row, strays));
+        }
+        book.add(sheet)?;
+        book.finish()
+    }
+}
+
+fn stray_quotes(row: u32, count: u64) -> Diagnostic {
+    let others = if count > 1 { format!(" (and {})", wording::count(count - 1, "later cell")) } else { String::new() };
+    Diagnostic::new(
+        Code::PartialExtraction,
+        format!(
+            "A cell in row {row}{others} opens a quotation mark that does not close at its end. \
+             The mark is kept as text, and the cells after it may be in the wrong columns."
+        ),
+        "Close the quotation mark, and write each one inside a quoted cell twice.",
+    )
+}
+
+#[cfg(test)]
+mod tests;

@@ -1,0 +1,58 @@
+//! Which character divides a file's cells.
+
+use std::collections::BTreeMap;
+
+use super::records::{Field, Fields};
+
+/// A tie goes to the later one, since commas are the commonest inside cells.
+const CANDIDATES: [u8; 4] = *b",|;\t";
+/// For a file of one column.
+const NONE: u8 = b'\n';
+const SAMPLE_ROWS: u32 = 500;
+const SAMPLE_FIELDS: usize = 100_000;
+/// This many rows of this many cells are a table, however much prose stands around them.
+const SURE_TABLE: usize = 3;
+
+/// The separator, and the text without Excel's `sep=` line.
+pub(super) fn find(text: &str, promised: Option<u8>) -> (u8, &str) {
+    let (first, rest) = text.split_once('\n').unwrap_or((text, ""));
+    if let [b's' | b'S', b'e' | b'E', b'p' | b'P', b'=', stated, padding @ ..] = first.trim_matches('"').as_bytes()
+        && stated.is_ascii()
+        && padding.iter().all(|byte| byte == stated || *byte == b' ')
+    {
+        return (*stated, rest);
+    }
+    let likeliest = || {
+        let scores = CANDIDATES.into_iter().filter_map(|candidate| Some((score(text, candidate)?, candidate)));
+        scores.max_by_key(|(score, _)| *score).map_or(NONE, |(_, candidate)| candidate)
+    };
+    (promised.filter(|&promised| text.contains(char::from(promised))).unwrap_or_else(likeliest), text)
+}
+
+/// Higher the more rows it divides, and divides alike. `None` if it does not make a table.
+fn score(text: &str, candidate: u8) -> Option<usize> {
+    let sample = Fields::new(text.trim_start_matches('\n'), candidate).take_while(|field| field.row < SAMPLE_ROWS);
+    let fields: Vec<Field<'_>> = sample.take(SAMPLE_FIELDS).collect();
+    let is_blank = |row: &&[Field<'_>]| matches!(row, [only] if only.text.trim().is_empty());
+    let rows: Vec<&[Field<'_>]> = fields.chunk_by(|a, b| a.row == b.row).filter(|row| !is_blank(row)).collect();
+    let divided: Vec<&[Field<'_>]> = rows.iter().copied().filter(|row| row.len() > 1).collect();
+    let mut widths: BTreeMap<usize, usize> = BTreeMap::new();
+    for row in &divided {
+        *widths.entry(row.len()).or_default() += 1;
+    }
+    let (width, alike) = widths.into_iter().max_by_key(|(_, rows)| *rows)?;
+    let is_table = rows[0].len() > 1 || divided.len() * 2 >= rows.len() || width.min(alike) >= SURE_TABLE;
+    let is_one_column = candidate == b',' && rows[0].len() == 1 && divided.iter().all(|row| is_one_value(row));
+    // A mark that is left in a cell suggests that this separator cut through a quotation.
+    let cut = divided.iter().filter(|row| row.iter().any(|field| field.stray_quote)).count();
+    (is_table && !is_one_column && cut < divided.len()).then_some(divided.len() + alike - cut)
+}
+
+/// A number with a decimal comma, or words with commas between them.
+fn is_one_value(row: &[Field<'_>]) -> bool {
+    let is_figure = |field: &Field<'_>| {
+        field.text.contains(|c: char| c.is_ascii_digit()) && !field.text.contains(char::is_alphabetic)
+    };
+    (row.len() == 2 && row.iter().all(is_figure) && !row[1].text.contains('.'))
+        || row[1..].iter().all(|field| field.text.starts_with(' '))
+}

@@ -1,0 +1,73 @@
+//! Workbooks. Each kind of file is read into sheets of cells, and one layout turns those into text.
+//!
+//! The readers are ours because calamine hides number formats in XLS and ODS, fills the whole
+//! rectangle of a sparse sheet, and unpacks without a limit.
+
+mod book;
+mod format;
+mod grid;
+mod layout;
+mod ods;
+mod xls;
+mod xlsx;
+
+use headwater_document::{Content, Diagnostic, limits};
+
+pub(crate) use book::Book;
+pub(crate) use grid::Sheet;
+
+use crate::{
+    Description, Format, Input,
+    package::{Package, is_compound},
+};
+
+/// Programs give any of the three names to any of the three kinds, so the bytes choose the reader.
+pub(crate) struct Workbook(&'static Description);
+
+const fn described(
+    name: &'static str,
+    extensions: &'static [&'static str],
+    content_types: &'static [&'static str],
+) -> Description {
+    Description { name, version: 1, extensions, content_types, max_bytes: limits::RAW_BYTES, in_process_bytes: 0 }
+}
+
+pub(crate) const XLSX: Workbook = Workbook(&described(
+    "xlsx",
+    &["xlsx", "xlsm", "xltx", "xltm"],
+    &[
+        "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet",
+        "application/vnd.openxmlformats-officedocument.spreadsheetml.template",
+        "application/vnd.ms-excel.sheet.macroenabled.12",
+    ],
+));
+pub(crate) const XLS: Workbook = Workbook(&described("xls", &["xls", "xlt"], &["application/vnd.ms-excel"]));
+pub(crate) const ODS: Workbook =
+    Workbook(&described("ods", &["ods", "ots"], &["application/vnd.oasis.opendocument.spreadsheet"]));
+
+impl Format for Workbook {
+    fn describe(&self) -> &'static Description {
+        self.0
+    }
+
+    fn convert(&self, input: &Input<'_>) -> Result<Content, Diagnostic> {
+        let mut book = Book::default();
+        match input.bytes {
+            bytes if is_compound(bytes) => xls::read(&xls::stream(bytes)?, &mut book)?,
+            // Some programs write the workbook's records with no container around them.
+            bytes @ [9, 0 | 2 | 4 | 8, _, 0, ..] => xls::read(bytes, &mut book)?,
+            bytes => {
+                let mut package = Package::open(bytes)?;
+                if ods::is_spreadsheet(&mut package) {
+                    ods::read(package, &mut book)?
+                } else {
+                    xlsx::read(bytes, &mut book)?
+                }
+            }
+        }
+        book.finish()
+    }
+}
+
+#[cfg(test)]
+pub(crate) mod tests;

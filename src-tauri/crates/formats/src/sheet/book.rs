@@ -1,0 +1,89 @@
+//! The document that a workbook's sheets are written into, one at a time.
+
+use headwater_document::{Builder, Code, Content, Diagnostic, wording};
+
+use super::{
+    grid::{Sheet, cell_name},
+    layout,
+};
+use crate::{ooxml::Omissions, package::damaged, prose::only_pictures};
+
+/// How many sheets or cells a message names.
+const NAMED: usize = 5;
+
+#[derive(Default)]
+pub(crate) struct Book {
+    pub(crate) out: Builder,
+    pub(super) omissions: Omissions,
+    pub(super) has_pictures: bool,
+    damaged_sheets: Places,
+    formulas: Places,
+}
+
+#[derive(Default)]
+struct Places {
+    first: Vec<String>,
+    count: u64,
+}
+
+impl Book {
+    pub(crate) fn add(&mut self, sheet: Sheet) -> Result<(), Diagnostic> {
+        layout::write(sheet, &mut self.out)?;
+        if self.out.is_full() { Err(Diagnostic::too_much_text()) } else { Ok(()) }
+    }
+
+    /// A formula that was saved without its result stands in its place.
+    pub(super) fn uncalculated(
+        &mut self,
+        sheet: &mut Sheet,
+        row: u32,
+        column: u32,
+        formula: &str,
+    ) -> Result<(), Diagnostic> {
+        self.formulas.add(|| format!("{}!{}", sheet.name, cell_name(row, column)));
+        sheet.put(row, column, &format!("={}", if formula.is_empty() { "…" } else { formula }))
+    }
+
+    pub(super) fn damaged(&mut self, sheet: &Sheet) {
+        self.damaged_sheets.add(|| format!("“{}”", sheet.name));
+    }
+
+    pub(crate) fn finish(mut self) -> Result<Content, Diagnostic> {
+        if self.out.is_empty() && self.damaged_sheets.count > 0 {
+            return Err(damaged("none of its sheets can be read"));
+        }
+        let mut left_out: Vec<(String, &str)> = Vec::new();
+        if let Some(sheets) = self.damaged_sheets.listed("sheet") {
+            left_out.push((
+                format!("the damaged or missing cells of {sheets}"),
+                "Open the file in the program that made it, let it repair the file, and save it again.",
+            ));
+        }
+        if let Some(formulas) = self.formulas.listed("formula") {
+            let remedy = "Open the file in Excel or LibreOffice, recalculate it and save it again.";
+            left_out.push((format!("the result of {formulas}, which the file does not hold"), remedy));
+        }
+        left_out.extend(self.omissions.summary());
+        if let Some(&(_, remedy)) = left_out.first() {
+            let names: Vec<String> = left_out.into_iter().map(|(name, _)| name).collect();
+            self.out.warn(Diagnostic::new(Code::PartialExtraction, format!("Left out: {}.", names.join("; ")), remedy));
+        } else if self.out.is_empty() && self.has_pictures {
+            self.out.warn(only_pictures());
+        }
+        Ok(self.out.finish())
+    }
+}
+
+impl Places {
+    fn add(&mut self, name: impl FnOnce() -> String) {
+        self.count += 1;
+        if self.first.len() < NAMED {
+            self.first.push(name());
+        }
+    }
+
+    fn listed(&self, noun: &str) -> Option<String> {
+        let more = if self.count > NAMED as u64 { ", …" } else { "" };
+        (self.count > 0).then(|| format!("{} ({}{more})", wording::count(self.count, noun), self.first.join(", ")))
+    }
+}

@@ -1,0 +1,104 @@
+//! Number styles, put into format codes so that a cell reads as it would in an Excel file.
+
+use std::{
+    borrow::Cow,
+    collections::{HashMap, HashSet},
+};
+
+use crate::{sheet::format::NumberFormat, xml::Element};
+
+/// How far a style's parents are followed.
+const MAX_ANCESTORS: usize = 16;
+/// More places than any number has digits.
+const MAX_PLACES: usize = 30;
+/// A format has at most two conditions.
+const CONDITIONS: usize = 2;
+
+#[derive(Default)]
+pub(super) struct Styles<'a> {
+    /// Each cell style's number style and parent.
+    cells: HashMap<Cow<'a, str>, [Option<Cow<'a, str>>; 2]>,
+    formats: HashMap<Cow<'a, str>, NumberFormat>,
+    hidden_tables: HashSet<Cow<'a, str>>,
+}
+
+impl<'a> Styles<'a> {
+    pub(super) fn read(roots: impl Iterator<Item = Element<'a>>) -> Self {
+        let mut styles = Self::default();
+        let lists = roots.flat_map(Element::children).filter(|list| list.is("styles") || list.is("automatic-styles"));
+        let mut numbers = Vec::new();
+        for style in lists.flat_map(Element::children) {
+            let Some(name) = style.attribute("name") else { continue };
+            if style.name().ends_with("-style") {
+                numbers.push((name, style));
+            } else if style.child("table-properties").and_then(|table| table.attribute("display")).as_deref()
+                == Some("false")
+            {
+                styles.hidden_tables.insert(name);
+            } else if style.attribute("family").as_deref() == Some("table-cell") {
+                styles.cells.insert(name, ["data-style-name", "parent-style-name"].map(|key| style.attribute(key)));
+            }
+        }
+        let codes: HashMap<&str, String> = numbers.iter().map(|(name, style)| (&**name, code(*style))).collect();
+        for (name, style) in &numbers {
+            let conditional = style.all("map").take(CONDITIONS).filter_map(|map| {
+                let condition = map.attribute("condition")?.replace("value()", "").replace("!=", "<>");
+                Some(format!("[{condition}]{};", codes.get(&*map.attribute("apply-style-name")?)?))
+            });
+            let code = conditional.collect::<String>() + &codes[&**name];
+            styles.formats.insert(name.clone(), NumberFormat::parse(&code));
+        }
+        styles
+    }
+
+    pub(super) fn is_hidden(&self, table: Element<'_>) -> bool {
+        table.attribute("style-name").is_some_and(|name| self.hidden_tables.contains(&*name))
+    }
+
+    pub(super) fn format(&self, cell_style: &str) -> Option<&NumberFormat> {
+        let line = std::iter::successors(self.cells.get(cell_style), |[_, parent]| self.cells.get(parent.as_deref()?));
+        self.formats.get(line.take(MAX_ANCESTORS).find_map(|[format, _]| format.as_deref())?)
+    }
+}
+
+fn code(style: Element<'_>) -> String {
+    let sums = style.attribute("truncate-on-overflow").as_deref() == Some("false");
+    let part = |part: Element<'_>| match part.name() {
+        "text" if style.is("percentage-style") => part.text().split('%').map(quoted).collect::<Vec<_>>().join("%"),
+        "text" | "currency-symbol" => quoted(&part.text()),
+        "number" => number(part),
+        "scientific-number" | "fraction" | "text-content" => "General".into(),
+        "year" | "month" | "day" | "day-of-week" | "quarter" | "week-of-year" => "y".into(),
+        "hours" | "minutes" | "seconds" => {
+            let unit = if sums { "[h]s" } else { "s" };
+            format!("{unit}{}", if part.number::<u32>("decimal-places").unwrap_or(0) > 0 { ".0" } else { "" })
+        }
+        _ => String::new(),
+    };
+    style.children().map(part).collect::<String>().chars().take(NumberFormat::MAX_CHARS).collect()
+}
+
+fn number(number: Element<'_>) -> String {
+    let count = |name: &str| number.number::<usize>(name).map(|count| count.min(MAX_PLACES));
+    let (zeros, decimals) = (count("min-integer-digits").unwrap_or(1), count("decimal-places"));
+    if decimals.is_none() && zeros <= 1 {
+        return "General".into();
+    }
+    let inserts: HashMap<usize, String> =
+        number.all("embedded-text").filter_map(|text| Some((text.number("position")?, quoted(&text.text())))).collect();
+    let places = inserts.keys().map(|position| position.saturating_add(1)).fold(zeros.max(1), usize::max);
+    let mut code = String::new();
+    for position in (0..places.min(MAX_PLACES)).rev() {
+        code.push(if position < zeros { '0' } else { '#' });
+        code.extend(inserts.get(&position).map(String::as_str));
+    }
+    if let Some(decimals) = decimals.filter(|&decimals| decimals > 0) {
+        code += &format!(".{:#<decimals$}", "0".repeat(count("min-decimal-places").unwrap_or(decimals)));
+    }
+    let thousands = number.number::<u64>("display-factor").and_then(u64::checked_ilog10).unwrap_or(0) / 3;
+    code + &",".repeat(thousands as usize)
+}
+
+fn quoted(text: &str) -> String {
+    format!("\"{}\"", text.replace('"', "\"\\\"\""))
+}

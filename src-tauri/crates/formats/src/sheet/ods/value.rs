@@ -1,0 +1,74 @@
+//! The text of a cell. What the file shows is rounded and in its writer's locale, so the value is used.
+
+use crate::{
+    sheet::format::{DAY_SECONDS, NumberFormat, stamp, truth},
+    xml::{Element, Piece},
+};
+
+/// `None` for a cell with neither a value nor any text.
+pub(super) fn read(cell: Element<'_>, format: Option<&NumberFormat>) -> Option<String> {
+    let shown = || cell.children().any(|child| child.is("p")).then(|| paragraphs(cell));
+    let show = |number: f64, otherwise: &str| match format {
+        Some(format) => format.show(number, false),
+        None => NumberFormat::parse(otherwise).show(number, false),
+    };
+    let typed = || match &*cell.attribute("value-type")? {
+        // A formula that failed can keep the type of its format, and a zero.
+        _ if cell.attribute("formula").is_some() && shown().is_some_and(|text| is_error(&text)) => None,
+        "float" => Some(show(cell.number("value")?, "General")),
+        "percentage" => Some(show(cell.number("value")?, "General%")),
+        "currency" => {
+            Some(show(cell.number("value")?, &format!("0.00\" {}\"", cell.attribute("currency").unwrap_or_default())))
+        }
+        "boolean" => Some(truth(matches!(&*cell.attribute("boolean-value")?, "true" | "1")).into()),
+        "date" => Some(stamp(&cell.attribute("date-value")?, format.is_some_and(NumberFormat::shows_milliseconds))),
+        "time" => {
+            let days = seconds(&cell.attribute("time-value")?)? / DAY_SECONDS;
+            let clock = NumberFormat::parse("h:mm");
+            Some(format.filter(|format| format.is_temporal()).unwrap_or(&clock).show(days, false))
+        }
+        _ => shown().or_else(|| Some(cell.attribute("string-value").unwrap_or_default().into())),
+    };
+    typed().or_else(shown)
+}
+
+fn is_error(text: &str) -> bool {
+    text.starts_with("Err:") || text.strip_prefix('#').is_some_and(|name| name.starts_with(char::is_alphabetic))
+}
+
+/// Of a duration such as `PT36H15M00S`.
+fn seconds(duration: &str) -> Option<f64> {
+    let parts = duration.trim_start_matches('-').strip_prefix('P')?.replace('T', "");
+    let mut sum = 0.0;
+    for part in parts.split_inclusive(['D', 'H', 'M', 'S']) {
+        let units = [('D', DAY_SECONDS), ('H', 3600.0), ('M', 60.0), ('S', 1.0)];
+        sum += units.iter().find_map(|(mark, unit)| Some(part.strip_suffix(*mark)?.parse::<f64>().ok()? * unit))?;
+    }
+    Some(if duration.starts_with('-') { -sum } else { sum })
+}
+
+/// The paragraphs of a cell, a comment or a shape, a line each.
+pub(super) fn paragraphs(owner: Element<'_>) -> String {
+    let mut text = String::new();
+    for child in owner.children().filter(|child| matches!(child.name(), "p" | "h" | "list")) {
+        inline(child, &mut text);
+    }
+    text
+}
+
+fn inline(element: Element<'_>, out: &mut String) {
+    for piece in element.pieces() {
+        match piece {
+            Piece::Text(text) => out.push_str(&text),
+            Piece::Element(child) => match child.name() {
+                "s" | "tab" => out.push(' '),
+                "line-break" => out.push('\n'),
+                "ruby-text" => {}
+                _ => inline(child, out),
+            },
+        }
+    }
+    if element.is("p") || element.is("h") {
+        out.push('\n');
+    }
+}

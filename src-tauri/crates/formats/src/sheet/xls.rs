@@ -1,0 +1,143 @@
+//! Excel workbooks from version 5 to 2003: a stream of records, first the workbook's, then each sheet's.
+
+mod cells;
+mod notes;
+mod records;
+
+use std::io::{Cursor, Read};
+
+use cfb::CompoundFile;
+use encoding_rs::{Encoding, MACINTOSH, WINDOWS_1252};
+use headwater_document::{Code, Diagnostic};
+
+use super::{Book, Sheet, format::Styles};
+use crate::package::{compound_refusal, damaged, needs_password};
+use records::{BEGIN, END, Record, Records, Text};
+
+const DATE_SYSTEM: u16 = 0x22;
+const PASSWORD: u16 = 0x2F;
+const CODE_PAGE: u16 = 0x42;
+const SHEET: u16 = 0x85;
+const CELL_STYLE: u16 = 0xE0;
+const STRINGS: u16 = 0xFC;
+const STRING_INDEX: u16 = 0xFF;
+const FORMAT: u16 = 0x41E;
+const EXCEL_97: u16 = 0x600;
+const MACRO_MODULE: u8 = 6;
+const MAX_SHEETS: usize = 20_000;
+
+/// What every sheet's cells refer to.
+struct Shared {
+    text: Text,
+    strings: Vec<Box<str>>,
+    styles: Styles,
+    /// Programs that calculate also index their strings, which the simplest libraries do not.
+    is_calculated: bool,
+    /// With the offset of each one's records.
+    sheets: Vec<(usize, Sheet)>,
+}
+
+/// The workbook's records, out of their container.
+pub(super) fn stream(bytes: &[u8]) -> Result<Vec<u8>, Diagnostic> {
+    let mut file = CompoundFile::open(Cursor::new(bytes)).map_err(|_| compound_refusal(bytes))?;
+    let name = ["Workbook", "Book"].into_iter().find(|name| file.is_stream(name));
+    let name = name.filter(|_| !file.exists("EncryptedPackage")).ok_or_else(|| compound_refusal(bytes))?;
+    let mut stream = Vec::new();
+    let read = file.open_stream(name).and_then(|entry| entry.take(bytes.len() as u64).read_to_end(&mut stream));
+    read.map(|_| stream).map_err(|_| damaged("it is cut short"))
+}
+
+pub(super) fn read(stream: &[u8], book: &mut Book) -> Result<(), Diagnostic> {
+    let mut shared = workbook(stream)?;
+    let sheets = std::mem::take(&mut shared.sheets);
+    let mut starts: Vec<usize> = sheets.iter().map(|(start, _)| *start).collect();
+    starts.sort_unstable();
+    // Sheets that shared their records could make a small file cost any amount.
+    if starts.windows(2).any(|pair| pair[0] == pair[1]) {
+        return Err(damaged("its list of sheets is broken"));
+    }
+    for (start, mut sheet) in sheets {
+        let end = starts.get(starts.partition_point(|&other| other <= start)).map_or(stream.len(), |&next| next);
+        let records = Records::new(stream.get(start..end.min(stream.len())).unwrap_or_default());
+        cells::read(records, &mut shared, &mut sheet, book)?;
+        book.add(sheet)?;
+    }
+    Ok(())
+}
+
+fn workbook(stream: &[u8]) -> Result<Shared, Diagnostic> {
+    let broken = || damaged("the records that describe its sheets are cut short or broken");
+    let mut records = Records::new(stream);
+    let mut first = records.next().ok_or_else(broken)?;
+    if first.kind != BEGIN {
+        return Err(Diagnostic::new(
+            Code::UnsupportedFormat,
+            "The file is in the format of Excel 4 or older.",
+            "Open it in LibreOffice and save it as .xlsx.",
+        ));
+    }
+    let text = if first.u16() == Some(EXCEL_97) { Text::Unicode } else { Text::Bytes(WINDOWS_1252) };
+    let mut shared = Shared {
+        text,
+        strings: Vec::new(),
+        styles: Styles::default(),
+        is_calculated: text != Text::Unicode,
+        sheets: Vec::new(),
+    };
+    if first.u16() == Some(cells::WORKSHEET) {
+        shared.sheets.push((0, Sheet::named("Sheet1", false)));
+    }
+    for mut record in records {
+        match record.kind {
+            END => return Ok(shared),
+            PASSWORD => return Err(needs_password()),
+            _ if shared.sheets.len() > MAX_SHEETS => {
+                let message = format!("The workbook has more than {MAX_SHEETS} sheets.");
+                return Err(Diagnostic::new(Code::ContentTooLarge, message, "Split it into smaller files."));
+            }
+            _ => shared.learn(&mut record).ok_or_else(broken)?,
+        }
+    }
+    Err(broken())
+}
+
+impl Shared {
+    fn learn(&mut self, record: &mut Record<'_>) -> Option<()> {
+        match record.kind {
+            DATE_SYSTEM => self.styles.from_1904 = record.u16()? == 1,
+            CODE_PAGE if self.text != Text::Unicode => self.text = Text::Bytes(code_page(record.u16()?)),
+            CELL_STYLE => self.styles.format_ids.push(record.skip(2)?.u16()?.into()),
+            FORMAT => {
+                let id = record.u16()?;
+                let length = if self.text == Text::Unicode { record.u16()? } else { record.u8()?.into() };
+                self.styles.define(id.into(), &record.string(length, self.text)?);
+            }
+            SHEET => {
+                let (start, visibility, kind, length) = (record.u32()?, record.u8()?, record.u8()?, record.u8()?);
+                let sheet = Sheet::named(&record.string(length.into(), self.text)?, visibility & 3 != 0);
+                self.sheets.extend((kind != MACRO_MODULE).then_some((start as usize, sheet)));
+            }
+            STRING_INDEX => self.is_calculated = true,
+            STRINGS => {
+                // The stated count is often wrong. A cell that names a missing string says so.
+                record.skip(8)?;
+                self.strings = std::iter::from_fn(|| record.counted_string(Text::Unicode).map(Box::from)).collect();
+            }
+            _ => {}
+        }
+        Some(())
+    }
+}
+
+fn code_page(number: u16) -> &'static Encoding {
+    let label = match number {
+        932 => "shift_jis".into(),
+        936 => "gbk".into(),
+        949 => "euc-kr".into(),
+        950 => "big5".into(),
+        866 => "ibm866".into(),
+        10_000 | 32_768 => return MACINTOSH,
+        _ => format!("windows-{number}"),
+    };
+    Encoding::for_label(label.as_bytes()).unwrap_or(WINDOWS_1252)
+}

@@ -1,0 +1,123 @@
+//! The records of a workbook stream, and the numbers and strings inside them.
+
+use encoding_rs::Encoding;
+
+pub(super) const BEGIN: u16 = 0x809;
+pub(super) const END: u16 = 0x0A;
+/// Holds what did not fit in the record before it.
+const CONTINUATION: u16 = 0x3C;
+const HEADER_BYTES: usize = 4;
+
+const WIDE: u8 = 1;
+const HAS_READINGS: u8 = 4;
+const HAS_RUNS: u8 = 8;
+
+/// How strings are stored: in a code page until Excel 95, as Unicode since.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Text {
+    Unicode,
+    Bytes(&'static Encoding),
+}
+
+pub(super) struct Records<'a>(&'a [u8]);
+
+/// A cursor over one record and its continuations.
+pub(super) struct Record<'a> {
+    pub(super) kind: u16,
+    /// What is unread of the current piece.
+    pub(super) data: &'a [u8],
+    following: &'a [u8],
+}
+
+/// A record's kind, its data, and what follows it.
+fn split(bytes: &[u8]) -> Option<(u16, &[u8], &[u8])> {
+    let (&[a, b, c, d], rest) = bytes.split_first_chunk::<HEADER_BYTES>()?;
+    let (data, rest) = rest.split_at_checked(u16::from_le_bytes([c, d]).into())?;
+    Some((u16::from_le_bytes([a, b]), data, rest))
+}
+
+impl<'a> Records<'a> {
+    pub(super) fn new(bytes: &'a [u8]) -> Self {
+        Self(bytes)
+    }
+}
+
+impl<'a> Iterator for Records<'a> {
+    type Item = Record<'a>;
+
+    fn next(&mut self) -> Option<Record<'a>> {
+        let (kind, data, following) = split(self.0)?;
+        self.0 = following;
+        while let Some((CONTINUATION, _, rest)) = split(self.0) {
+            self.0 = rest;
+        }
+        Some(Record { kind, data, following })
+    }
+}
+
+impl<'a> Record<'a> {
+    pub(super) fn next_piece(&mut self) -> Option<()> {
+        (_, self.data, self.following) = split(self.following).filter(|(kind, ..)| *kind == CONTINUATION)?;
+        Some(())
+    }
+
+    /// Up to `most` bytes, from one piece.
+    fn take(&mut self, most: usize) -> Option<&'a [u8]> {
+        while self.data.is_empty() {
+            self.next_piece()?;
+        }
+        self.data.split_off(..most.min(self.data.len()))
+    }
+
+    pub(super) fn skip(&mut self, mut count: usize) -> Option<&mut Self> {
+        while count > 0 {
+            count -= self.take(count)?.len();
+        }
+        Some(self)
+    }
+
+    pub(super) fn bytes<const N: usize>(&mut self) -> Option<[u8; N]> {
+        let mut bytes = [0; N];
+        for byte in &mut bytes {
+            *byte = self.take(1)?[0];
+        }
+        Some(bytes)
+    }
+
+    pub(super) fn u8(&mut self) -> Option<u8> {
+        self.bytes().map(u8::from_le_bytes)
+    }
+
+    pub(super) fn u16(&mut self) -> Option<u16> {
+        self.bytes().map(u16::from_le_bytes)
+    }
+
+    pub(super) fn u32(&mut self) -> Option<u32> {
+        self.bytes().map(u32::from_le_bytes)
+    }
+
+    pub(super) fn counted_string(&mut self, text: Text) -> Option<String> {
+        let length = self.u16()?;
+        self.string(length, text)
+    }
+
+    pub(super) fn string(&mut self, length: u16, text: Text) -> Option<String> {
+        if let Text::Bytes(encoding) = text {
+            let bytes: Vec<u8> = (0..length).map(|_| self.u8()).collect::<Option<_>>()?;
+            return Some(encoding.decode_without_bom_handling(&bytes).0.into_owned());
+        }
+        let Some(mut flags) = self.u8() else { return (length == 0).then(String::new) };
+        let runs = if flags & HAS_RUNS == 0 { 0 } else { usize::from(self.u16()?) };
+        let readings = if flags & HAS_READINGS == 0 { 0 } else { self.u32()? as usize };
+        let mut units = Vec::new();
+        for _ in 0..length {
+            // Each continuation says again how wide its characters are.
+            if self.data.is_empty() {
+                flags = self.u8()?;
+            }
+            units.push(if flags & WIDE == 0 { self.u8()?.into() } else { self.u16()? });
+        }
+        self.skip(runs * 4)?.skip(readings)?;
+        Some(String::from_utf16_lossy(&units))
+    }
+}

@@ -1,0 +1,97 @@
+//! Excel workbooks since 2007.
+
+mod cells;
+mod notes;
+
+use std::borrow::Cow;
+
+use headwater_document::Diagnostic;
+
+use super::{Book, Sheet, format::Styles};
+use crate::{
+    ooxml::{File, Kind, Omission, flag},
+    package::damaged,
+    xml::Element,
+};
+
+/// What every sheet's cells refer to.
+struct Shared {
+    strings: Vec<Box<str>>,
+    styles: Styles,
+    /// The writer asks for every formula to be calculated when the file is opened.
+    recalculates: bool,
+}
+
+pub(super) fn read(bytes: &[u8], book: &mut Book) -> Result<(), Diagnostic> {
+    let (mut file, main, links) = File::open(bytes, Kind::WORKBOOK)?;
+    let workbook = main.root();
+    book.out.title(&file.title().unwrap_or_default());
+    let strings = links.of_kind("sharedStrings").and_then(|part| file.optional(part));
+    let strings = strings.map(|xml| xml.root().all("si").map(|item| string(item).into()).collect());
+    let mut styles =
+        file.linked(&links, "styles", "date and number formats").map(|xml| styles(xml.root())).unwrap_or_default();
+    styles.from_1904 = workbook.child("workbookPr").is_some_and(|properties| flag(properties, "date1904"));
+    let recalculates = workbook.child("calcPr").is_some_and(|properties| flag(properties, "fullCalcOnLoad"));
+    let mut shared = Shared { strings: strings.unwrap_or_default(), styles, recalculates };
+
+    for entry in workbook.child("sheets").ok_or_else(|| damaged("it has no list of sheets"))?.children() {
+        let hidden = entry.attribute("state").is_some_and(|state| state != "visible");
+        let mut sheet = Sheet::named(&unescaped(entry.attribute("name").unwrap_or_default()), hidden);
+        let Some((part, xml)) = links.target(entry, "id").and_then(|part| Some((part, file.optional(part)?))) else {
+            // A macro module is listed as a hidden sheet with no part.
+            if entry.prefixed_attribute("id").is_none_or(|id| !id.is_empty()) {
+                book.damaged(&sheet);
+            }
+            continue;
+        };
+        cells::read(xml.root(), &mut shared, &mut sheet, book)?;
+        notes::read(&mut file, part, xml.root(), &mut sheet)?;
+        for _ in xml.root().all("oleObjects").flat_map(Element::children) {
+            file.omit(Omission::EmbeddedObject);
+        }
+        drop(xml);
+        book.add(sheet)?;
+    }
+    (book.omissions, book.has_pictures) = file.close()?;
+    Ok(())
+}
+
+fn styles(root: Element<'_>) -> Styles {
+    let mut styles = Styles::default();
+    for format in root.all("numFmts").flat_map(Element::children) {
+        if let (Some(id), Some(code)) = (format.number("numFmtId"), format.attribute("formatCode")) {
+            styles.define(id, &code);
+        }
+    }
+    let cell_styles = root.all("cellXfs").flat_map(Element::children);
+    styles.format_ids = cell_styles.map(|style| style.number("numFmtId").unwrap_or(0)).collect();
+    styles
+}
+
+/// Plain or rich text, without the phonetic readings that Japanese text carries beside it.
+fn string(item: Element<'_>) -> String {
+    let runs = item.children().filter_map(|child| match child.name() {
+        "t" => Some(child),
+        "r" => child.child("t"),
+        _ => None,
+    });
+    runs.map(|run| unescaped(run.text())).collect()
+}
+
+/// Excel writes a character that XML cannot hold as `_x000D_`.
+fn unescaped(text: Cow<'_, str>) -> Cow<'_, str> {
+    if !text.contains("_x") {
+        return text;
+    }
+    let (mut units, mut rest) = (Vec::new(), &*text);
+    while let Some((before, after)) = rest.split_once("_x") {
+        units.extend(before.encode_utf16());
+        let code = after.get(..5).and_then(|code| u16::from_str_radix(code.strip_suffix('_')?, 16).ok());
+        match code {
+            Some(unit) => units.push(unit),
+            None => units.extend("_x".encode_utf16()),
+        }
+        rest = if code.is_some() { &after[5..] } else { after };
+    }
+    (String::from_utf16_lossy(&units) + rest).into()
+}
