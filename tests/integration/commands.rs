@@ -27,7 +27,7 @@ fn convert_gives_one_document_for_every_reference_and_touches_no_library() {
 #[test]
 fn show_gives_what_convert_gives() {
     let s = Scratch::with(&[]);
-    s.write("a.pdf", samples::pdf(&["The signed form follows.", samples::PICTURE]));
+    s.write("a.pdf", samples::pdf(&["The signed form follows.", samples::NOTE]));
     s.ingest(&[]);
     assert_eq!(hw!(s, "show", s.path("a.pdf")).one(), hw!(s, "convert", s.path("a.pdf")).one());
 }

@@ -8,6 +8,8 @@ mod export;
 mod failures;
 mod library;
 mod moves;
+mod ocr;
+mod passwords;
 #[cfg(target_os = "linux")]
 mod processes;
 mod search;

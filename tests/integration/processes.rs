@@ -160,3 +160,16 @@ fn after_a_kill_the_next_run_goes_on_from_the_last_commit() {
     assert_eq!(s.count("versions"), 202);
     s.assert_healthy();
 }
+
+#[test]
+fn the_second_reader_gets_a_pdf_whose_worker_crashed() {
+    let s = Scratch::with(&[]);
+    let pages: Vec<String> = (0..300).map(|n| format!("Torque setting item{n} stands here.")).collect();
+    s.write("long.pdf", samples::pdf(&pages.iter().map(String::as_str).collect::<Vec<_>>()));
+    hw!(s, "add", s.docs).succeeded();
+    let sync = start_sync(&s);
+    signal(worker_of(&sync), Signal::KILL);
+    assert_has!(report_of(sync), imported: 1);
+    assert_has!(hw!(s, "show", s.path("long.pdf")).one()["metadata"], reader: "pdf-extract");
+    assert_has!(hw!(s, "search", "item41").one(), locator: {"kind": "page", "value": "42"});
+}

@@ -1,41 +1,66 @@
 //! Small documents, made in code.
 
-use lopdf::{Document, Object, Stream, dictionary};
+use lopdf::{Document, EncryptionState, EncryptionVersion, Object, Permissions, Stream, dictionary};
 
-/// One line of Helvetica on each page. `PICTURE` stands for a page that is only a picture.
+pub(crate) const NOTE_JPEG: &[u8] = include_bytes!("../../../fixtures/scanned-note.jpg");
+/// Stands for a page that is only a scan of that note.
+pub(crate) const NOTE: &str = "scanned note";
+
+/// One line of Helvetica on each page.
 pub(crate) fn pdf(pages: &[&str]) -> Vec<u8> {
-    let mut document = Document::with_version("1.5");
+    saved(document(pages))
+}
+
+pub(crate) fn locked_pdf(text: &str, user_password: &str) -> Vec<u8> {
+    let mut document = document(&[text]);
+    document.trailer.set("ID", vec![Object::string_literal("0123456789abcdef"); 2]);
+    let permissions = Permissions::all();
+    let version = EncryptionVersion::V2 {
+        document: &document,
+        owner_password: "owner",
+        user_password,
+        key_length: 128,
+        permissions,
+    };
+    document.encrypt(&EncryptionState::try_from(version).unwrap()).unwrap();
+    saved(document)
+}
+
+fn document(pages: &[&str]) -> Document {
+    let mut document = Document::with_version("1.4");
+    document.reference_table.cross_reference_type = lopdf::xref::XrefType::CrossReferenceTable;
     let tree = document.new_object_id();
     let font = document.add_object(dictionary! { "Type" => "Font", "Subtype" => "Type1", "BaseFont" => "Helvetica" });
     let image = dictionary! {
-        "Subtype" => "Image", "Width" => 64, "Height" => 64, "ColorSpace" => "DeviceGray", "BitsPerComponent" => 8,
+        "Subtype" => "Image", "Width" => 1200, "Height" => 400, "ColorSpace" => "DeviceGray", "BitsPerComponent" => 8,
+        "Filter" => "DCTDecode",
     };
-    let image =
-        document.add_object(Stream::new(image, (0..64 * 64).map(|n| if n % 7 == 0 { 0 } else { 255 }).collect()));
+    let image = document.add_object(Stream::new(image, NOTE_JPEG.to_vec()));
     let mut page = |text: &&str| {
-        let painting = match *text {
-            PICTURE => "612 0 0 792 0 0 cm /Im Do".to_owned(),
-            text => format!("BT /F 12 Tf 72 500 Td ({text}) Tj ET"),
+        let (painting, width, height) = match *text {
+            NOTE => ("288 0 0 96 0 0 cm /Im Do".to_owned(), 288, 96),
+            text => (format!("BT /F 12 Tf 72 500 Td ({text}) Tj ET"), 612, 792),
         };
         let contents = document.add_object(Stream::new(dictionary! {}, painting.into_bytes()));
         Object::from(document.add_object(dictionary! {
             "Type" => "Page", "Parent" => tree, "Contents" => contents,
-            "MediaBox" => vec![0.into(), 0.into(), 612.into(), 792.into()],
+            "MediaBox" => [0, 0, width, height].map(Object::from).to_vec(),
             "Resources" => dictionary! { "Font" => dictionary! { "F" => font }, "XObject" => dictionary! { "Im" => image } },
         }))
     };
     let kids: Vec<Object> = pages.iter().map(&mut page).collect();
-    document
-        .objects
-        .insert(tree, dictionary! { "Type" => "Pages", "Count" => kids.len() as i64, "Kids" => kids }.into());
+    document.set_object(tree, dictionary! { "Type" => "Pages", "Count" => kids.len() as i64, "Kids" => kids });
     let catalog = document.add_object(dictionary! { "Type" => "Catalog", "Pages" => tree });
     document.trailer.set("Root", catalog);
+    document
+}
+
+fn saved(mut document: Document) -> Vec<u8> {
     let mut bytes = Vec::new();
     document.save_to(&mut bytes).unwrap();
     bytes
 }
 
-pub(crate) const PICTURE: &str = "picture";
 pub(crate) const BROKEN_PDF: &str = "%PDF-1.7\nand nothing more";
 
 pub(crate) fn html(text: &str) -> String {

@@ -86,6 +86,9 @@ pub(crate) enum Command {
         #[arg(long)]
         purge: bool,
     },
+    /// Keep the passwords of a connector's locked PDFs in the system keyring
+    #[command(subcommand)]
+    Password(PasswordCommand),
     /// List every known source
     List {
         #[arg(long, value_name = "NAME")]
@@ -158,6 +161,14 @@ pub(crate) enum Command {
     Init,
 }
 
+#[derive(Subcommand)]
+pub(crate) enum PasswordCommand {
+    /// Add one; it is asked for, or read from standard input
+    Add { connector: String },
+    /// Remove them all
+    Clear { connector: String },
+}
+
 /// An enum of the engine, spelled as in its JSON.
 fn word<T: DeserializeOwned>(text: &str) -> Result<T, String> {
     T::deserialize(StrDeserializer::<serde::de::value::Error>::new(text)).map_err(|error| {
@@ -206,6 +217,15 @@ pub(crate) struct SourcesArg {
 
 #[derive(Args)]
 pub(crate) struct ReadArgs {
+    /// Read scanned pages and pictures: tesseract, command:PATH, or off
+    #[arg(long, value_name = "ADAPTER")]
+    ocr: Option<String>,
+    /// The languages of the scans, as Tesseract names them, such as eng+deu [default: eng]
+    #[arg(long, value_name = "CODES")]
+    ocr_languages: Option<String>,
+    /// The environment variable that holds the password of locked PDFs
+    #[arg(long, value_name = "VAR")]
+    password_env: Option<String>,
     /// Refuse larger files [default: 64 MiB, for HTML 16 MiB; 0 restores it]
     #[arg(long, value_name = "N")]
     max_file_bytes: Option<u64>,
@@ -276,8 +296,18 @@ impl From<SourcesArg> for Vec<SourceRef> {
 }
 
 impl From<ReadArgs> for ConnectorChange {
-    fn from(ReadArgs { max_file_bytes, max_convert_seconds, max_convert_memory_mib }: ReadArgs) -> Self {
-        Self { max_file_bytes, max_convert_seconds, max_convert_memory_mib, ..Self::default() }
+    fn from(args: ReadArgs) -> Self {
+        let ReadArgs { ocr, ocr_languages, password_env, max_file_bytes, max_convert_seconds, max_convert_memory_mib } =
+            args;
+        Self {
+            ocr,
+            ocr_languages,
+            password_env,
+            max_file_bytes,
+            max_convert_seconds,
+            max_convert_memory_mib,
+            ..Self::default()
+        }
     }
 }
 

@@ -1,14 +1,17 @@
 //! Each command is one or two engine calls.
 
-use std::path::PathBuf;
+use std::{
+    io::{self, IsTerminal},
+    path::PathBuf,
+};
 
 use headwater_engine::{
-    Check, Code, ConnectorChange, Document, Engine, Page, ProblemFilter, ReadOptions, Result, SearchRequest,
+    Check, Code, ConnectorChange, Document, Engine, Error, Page, ProblemFilter, ReadOptions, Result, SearchRequest,
     SourceFilter, SourceRef, convert_files,
 };
 
 use crate::{
-    args::{Command, SearchArgs},
+    args::{Command, PasswordCommand, SearchArgs},
     human::{self, documents, library, runs},
     output::{Output, Status},
     sync,
@@ -34,6 +37,12 @@ pub(crate) fn run(command: Command, folder: Option<PathBuf>, out: &mut Output) -
         }
         Command::Remove { name, purge } => {
             out.one(&open()?.remove(&name, purge)?, |gone| library::removed(gone, purge))
+        }
+        Command::Password(PasswordCommand::Add { connector }) => {
+            out.one(&open()?.add_password(&connector, &ask_password()?)?, library::passwords)
+        }
+        Command::Password(PasswordCommand::Clear { connector }) => {
+            out.one(&open()?.clear_passwords(&connector)?, library::passwords)
         }
         Command::List { connector, state } => {
             let filter = SourceFilter { connector, state, ..SourceFilter::default() };
@@ -98,4 +107,14 @@ fn forget(engine: &Engine, sources: &[SourceRef], undo: bool, out: &mut Output) 
         return out.one(&engine.readmit(sources)?, library::readmitted);
     }
     out.one(&engine.forget(sources)?, library::forgotten)
+}
+
+fn ask_password() -> Result<String> {
+    let typed = if io::stdin().is_terminal() {
+        let terminal = console::Term::stderr();
+        terminal.write_str("Password: ").and_then(|()| terminal.read_secure_line())
+    } else {
+        io::stdin().lines().next().unwrap_or(Ok(String::new()))
+    };
+    typed.map_err(|cause| Error::io("read the password", &cause))
 }

@@ -25,6 +25,8 @@ pub enum ErrorCode {
     AlreadyExists,
     /// A connector's folder or file is not there, or cannot be listed.
     RootUnavailable,
+    OcrFailed,
+    NoKeyring,
     LibraryTooNew,
     LibraryDamaged,
     LibraryBusy,

@@ -1,8 +1,10 @@
 //! From a file's name and bytes to its content, the same for a sync and for `convert`.
 
 mod loose;
+mod ocr;
 mod pool;
 mod recipe;
+mod unlock;
 mod wire;
 mod worker;
 
@@ -16,6 +18,7 @@ pub(crate) use pool::{Pool, parallelism};
 pub(crate) use recipe::{Needs, Recipe};
 pub use worker::serve_if_worker;
 
+use self::wire::Job;
 use crate::{Stop, api::ReadOptions};
 
 const DEFAULT_SECONDS: u64 = 120;
@@ -43,6 +46,10 @@ pub(crate) fn admit(
     options: &ReadOptions,
 ) -> Result<&'static dyn Format, Diagnostic> {
     let format = headwater_formats::pick(name, None)?;
+    if format.is_only_pictures() && options.ocr.is_none() {
+        let remedy = "Turn on OCR for the connector (--ocr tesseract), or exclude pictures.";
+        return Err(Diagnostic::new(Code::UnsupportedFormat, "A picture is read only when OCR is on.", remedy));
+    }
     if source_id_len > limits::SOURCE_ID_BYTES {
         return Err(Diagnostic::new(
             Code::SourceIdTooLong,
@@ -63,6 +70,8 @@ pub(crate) struct Converter<'a> {
     pub(crate) pool: &'a Pool,
     pub(crate) options: &'a ReadOptions,
     pub(crate) stop: &'a Stop,
+    /// Whose passwords to look for in the keyring.
+    pub(crate) connector_uuid: Option<&'a str>,
 }
 
 impl Converter<'_> {
@@ -75,24 +84,58 @@ impl Converter<'_> {
         bytes: &[u8],
         stored: impl FnOnce(&str) -> Result<Option<Conversion>>,
     ) -> Result<Option<Conversion>> {
-        let by = |format: &dyn Format, content: Content| Conversion {
-            recipe: Recipe::new(format, Needs::of(&content), self.options),
-            content,
+        let by = |format: &dyn Format, content: Content, needs: Needs| {
+            Ok(Some(Conversion { recipe: Recipe::new(format, needs.with_limits_of(&content), self.options), content }))
         };
         let format = match headwater_formats::confirm(picked, bytes) {
             Ok(format) => format,
-            Err(why) => return Ok(Some(by(picked, Content::failed(why)))),
+            Err(why) => return by(picked, Content::failed(why), Needs::NONE),
         };
         let description = format.describe();
         if bytes.len() as u64 <= description.in_process_bytes {
-            return Ok(Some(by(format, apply(format, &Input { bytes, name, ..Input::default() }))));
+            return by(format, apply(format, &Input { bytes, name, ..Input::default() }), Needs::NONE);
         }
         if let Some(conversion) = stored(description.name)? {
             return Ok(Some(conversion));
         }
-        let job =
-            wire::Job { format: description.name.into(), name: name.into(), memory_bytes: self.options.memory_bytes() };
-        Ok(self.pool.run(&job, bytes, self.options.deadline(), self.stop)?.map(|content| by(format, content)))
+        let mut job = Job::new(description.name, name, self.options.memory_bytes());
+        let Some(mut content) = self.read(&mut job, bytes)? else { return Ok(None) };
+        let mut needs = Needs::NONE;
+        if content.has(Code::Encrypted) && format.takes_password() {
+            let Some(unlocked) = self.unlock(&mut job, bytes, content)? else { return Ok(None) };
+            needs = if unlocked.has(Code::Encrypted) { Needs::LOCKED } else { Needs::PASSWORD };
+            content = unlocked;
+        }
+        if content.has(Code::OcrRequired) {
+            needs = needs.and(Needs::OCR);
+            if let Some(choice) = &self.options.ocr {
+                let Some(recognition) = self.recognise(choice, job, bytes, content)? else { return Ok(None) };
+                needs = if recognition.unfinished { needs.and(Needs::UNFINISHED) } else { needs };
+                content = recognition.content;
+            }
+        }
+        by(format, content, needs)
+    }
+
+    /// A crash takes the worker with it, so only here can a format's second reader be given its turn.
+    fn read(&self, job: &mut Job, bytes: &[u8]) -> Result<Option<Content>> {
+        let first = self.in_worker(job, bytes)?;
+        let has_second_reader = headwater_formats::by_name(&job.format).is_some_and(Format::has_second_reader);
+        if !has_second_reader || first != Some(Content::failed(crashed())) {
+            return Ok(first);
+        }
+        let again = Job { use_second_reader: true, ..job.clone() };
+        Ok(match self.in_worker(&again, bytes)? {
+            Some(second) if second.text.is_empty() => first,
+            second => {
+                *job = again;
+                second
+            }
+        })
+    }
+
+    fn in_worker(&self, job: &Job, bytes: &[u8]) -> Result<Option<Content>> {
+        self.pool.run(job, bytes, self.options.deadline(), self.stop)
     }
 }
 

@@ -3,21 +3,29 @@
 
 mod block;
 mod code;
+mod fallback;
 mod geometry;
 mod headings;
 mod hyphens;
 mod layout;
 mod outline;
 mod page;
+mod picture;
 mod problems;
 mod quality;
 mod reader;
+mod recognised;
 mod script;
 #[cfg(test)]
 mod sketch;
 mod write;
 
-use headwater_document::{Content, Diagnostic, limits};
+use std::{
+    cell::{Cell, LazyCell},
+    panic::catch_unwind,
+};
+
+use headwater_document::{Builder, Code, Content, Diagnostic, RecognisedPage, limits};
 
 use self::{layout::Layout, page::Page, problems::Problems};
 use crate::{Description, Format, Input};
@@ -37,27 +45,71 @@ impl Format for Pdf {
     }
 
     fn convert(&self, input: &Input<'_>) -> Result<Content, Diagnostic> {
-        let file = reader::File::open(input.bytes, input.password)?;
-        let mut problems = Problems::new(input.bytes, file.lost_pages());
-        let pages = lay_out(file.pages(), &mut problems)?;
-        let outline = if file.has_outline() { outline::read(input.bytes, file.password()) } else { Vec::new() };
-        let mut content = problems.report(write::document(pages, &outline, file.title()))?;
-        content.layout.page_count = u32::try_from(file.page_count()).ok();
-        Ok(content)
+        let first = if input.use_second_reader { None } else { catch_unwind(|| with_hayro(input)).ok() };
+        match first.unwrap_or_else(|| Err(problems::corrupt(input.bytes))) {
+            Err(why) if why.code == Code::Corrupt => with_pdf_extract(input).ok_or(why),
+            read => read,
+        }
+    }
+
+    fn pictures(&self, input: &Input<'_>, pages: &[u32], each: &mut dyn FnMut(u32, Vec<u8>)) {
+        if let Ok(file) = reader::File::open(input.bytes, input.password) {
+            picture::draw(file.syntax(), pages, each);
+        }
+    }
+
+    fn takes_password(&self) -> bool {
+        true
+    }
+
+    fn has_second_reader(&self) -> bool {
+        true
     }
 }
 
-/// The blocks of each page, from any reader's pages.
-fn lay_out(
+/// The second reader is still asked for any page of which hayro could read nothing.
+fn with_hayro(input: &Input<'_>) -> Result<Content, Diagnostic> {
+    let file = reader::File::open(input.bytes, input.password)?;
+    let same_pages = |second: &fallback::File| second.page_count() == file.page_count();
+    let second = LazyCell::new(|| fallback::File::open(input.bytes, file.password()).filter(same_pages));
+    let helped = Cell::new(false);
+    let pages = file.pages().enumerate().map(|(index, page)| {
+        let rescued = (page.damaged && page.glyphs.is_empty()).then(|| Some(second.as_ref()?.page(index))).flatten();
+        rescued.filter(|page| !page.glyphs.is_empty()).inspect(|_| helped.set(true)).unwrap_or(page)
+    });
+    let outline = if file.has_outline() { outline::read(input.bytes, file.password()) } else { Vec::new() };
+    let content = document(input, pages, Problems::new(input.bytes, file.lost_pages()), &outline, file.title())?;
+    Ok(Content { reader: Some(if helped.get() { "hayro, pdf-extract" } else { "hayro" }.into()), ..content })
+}
+
+/// `None` unless it gets some text, since hayro tells better why there is none.
+fn with_pdf_extract(input: &Input<'_>) -> Option<Content> {
+    let file = fallback::File::open(input.bytes, input.password)?;
+    let pages = (0..file.page_count()).map(|index| file.page(index));
+    let content =
+        document(input, pages, Problems::new(input.bytes, 0), &outline::read(input.bytes, input.password), None)
+            .ok()?;
+    (!content.text.is_empty()).then(|| Content { reader: Some("pdf-extract".into()), ..content })
+}
+
+/// From any reader's pages.
+fn document(
+    input: &Input<'_>,
     pages: impl ExactSizeIterator<Item = Page>,
-    problems: &mut Problems,
-) -> Result<Vec<Vec<block::Block>>, Diagnostic> {
-    let mut layout = Layout::new(pages.len());
+    mut problems: Problems,
+    outline: &[outline::Entry],
+    title: Option<String>,
+) -> Result<Content, Diagnostic> {
+    let page_count = pages.len();
+    let mut layout = Layout::new(page_count);
     for (number, page) in (1..).zip(pages) {
         let mut frames = layout::frames(&page);
         let verdict = quality::judge(&page, &frames);
-        problems.note(number, verdict, page.damaged);
-        if verdict == quality::Verdict::Garbled {
+        let is_recognised = input.recognised.binary_search_by_key(&number, |read| read.page).is_ok();
+        if !is_recognised {
+            problems.note(number, verdict, page.damaged);
+        }
+        if verdict == quality::Verdict::Garbled || (is_recognised && verdict != quality::Verdict::Scan) {
             frames.clear();
         }
         layout.push(frames);
@@ -65,7 +117,18 @@ fn lay_out(
             return Err(Diagnostic::too_much_text());
         }
     }
-    Ok(layout.finish())
+    let mut blocks = layout.finish();
+    recognised::merge(&mut blocks, input.recognised);
+    let mut content = problems.report(write::document(blocks, outline, title))?;
+    content.layout.page_count = u32::try_from(page_count).ok();
+    Ok(content)
+}
+
+/// Writes pages that have no text but what OCR read, as those of a PDF would be.
+pub(crate) fn of_recognised(page_count: usize, recognised: &[RecognisedPage]) -> Builder {
+    let mut blocks = vec![Vec::new(); page_count];
+    recognised::merge(&mut blocks, recognised);
+    write::document(blocks, &[], None)
 }
 
 #[cfg(test)]

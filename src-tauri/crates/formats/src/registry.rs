@@ -32,6 +32,7 @@ static FORMATS: &[&dyn Format] = &[
     &crate::html::Html,
     &crate::markdown::Markdown,
     &crate::pdf::Pdf,
+    &crate::scan::Scan,
     &crate::text::Text,
 ];
 

@@ -47,6 +47,9 @@ pub(crate) fn settings(connector: &Connector) -> String {
         ("hidden", options.hidden.to_string()),
         ("on-delete", words(options.on_delete)),
         ("on-error", words(options.on_error)),
+        ("ocr", options.read.ocr.clone().unwrap_or_default()),
+        ("ocr-languages", options.read.ocr_languages.clone().unwrap_or_default()),
+        ("password-env", options.read.password_env.clone().unwrap_or_default()),
         ("max-file-bytes", number(options.read.max_file_bytes)),
         ("max-convert-seconds", number(options.read.max_convert_seconds)),
         ("max-convert-memory-mib", number(options.read.max_convert_memory_mib)),
@@ -55,6 +58,11 @@ pub(crate) fn settings(connector: &Connector) -> String {
         ["OPTION", "VALUE"],
         rows.into_iter().filter(|(_, value)| !value.is_empty()).map(|(name, value)| [name.into(), value]),
     )
+}
+
+pub(crate) fn passwords(connector: &Connector) -> String {
+    let passwords = count(connector.options.read.keyring_passwords as u64, "password");
+    format!("The keyring holds {passwords} for “{}”.", connector.name)
 }
 
 pub(crate) fn removed(connector: &Connector, purged: bool) -> String {

@@ -36,6 +36,14 @@ pub struct ConnectorOptions {
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, TS)]
 #[serde(default)]
 pub struct ReadOptions {
+    /// `tesseract` or `command:PATH`.
+    pub ocr: Option<String>,
+    /// Such as `eng+deu`.
+    pub ocr_languages: Option<String>,
+    /// The name of the variable that holds the password of locked PDFs.
+    pub password_env: Option<String>,
+    /// How many passwords the system keyring holds for it.
+    pub keyring_passwords: usize,
     pub max_file_bytes: Option<u64>,
     pub max_convert_seconds: Option<u64>,
     pub max_convert_memory_mib: Option<u64>,
@@ -60,7 +68,7 @@ pub enum OnError {
 }
 
 /// What to set when a connector is added or edited. A field that is left out stays as it is, and a
-/// limit of 0 goes back to the default.
+/// limit of 0 or an empty text goes back to the default.
 #[derive(Clone, Debug, Default, Deserialize, TS)]
 #[serde(default, deny_unknown_fields)]
 #[ts(optional_fields)]
@@ -73,6 +81,10 @@ pub struct ConnectorChange {
     pub hidden: Option<bool>,
     pub on_delete: Option<OnDelete>,
     pub on_error: Option<OnError>,
+    /// `off` turns it off.
+    pub ocr: Option<String>,
+    pub ocr_languages: Option<String>,
+    pub password_env: Option<String>,
     pub max_file_bytes: Option<u64>,
     pub max_convert_seconds: Option<u64>,
     pub max_convert_memory_mib: Option<u64>,

@@ -22,7 +22,7 @@ pub fn convert_files(
     mut each: impl FnMut(Document) -> Result<()>,
 ) -> Result<()> {
     let (pool, stop) = (Pool::default(), Stop::default());
-    let converter = Converter { pool: &pool, options, stop: &stop };
+    let converter = Converter { pool: &pool, options, stop: &stop, connector_uuid: None };
     let (slots, in_order) = mpsc::sync_channel(AHEAD);
     let waiting = Mutex::new(references.iter());
     thread::scope(|scope| {

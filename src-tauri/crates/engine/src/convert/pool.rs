@@ -52,8 +52,8 @@ enum Ending {
 impl Pool {
     /// `None` when a stop cut it short.
     pub(super) fn run(&self, job: &Job, bytes: &[u8], deadline: Duration, stop: &Stop) -> Result<Option<Content>> {
-        let Some(mut lease) = self.lease(stop) else { return Ok(None) };
-        let mut worker = lease.worker.take().map_or_else(Worker::start, Ok)?;
+        let Some(mut lease) = self.turn(stop) else { return Ok(None) };
+        let mut worker = self.idle_worker().map_or_else(Worker::start, Ok)?;
         let why = match worker.exchange(job, bytes, deadline, stop) {
             Ending::Replied(reply) => {
                 lease.worker = (reply.resident_bytes < RETIRE_BYTES.min(job.memory_bytes / 2)).then_some(worker);
@@ -78,7 +78,7 @@ impl Pool {
     }
 
     /// Twice what one run uses, so that one connector's huge files do not hold up another's.
-    fn lease(&self, stop: &Stop) -> Option<Lease<'_>> {
+    pub(super) fn turn(&self, stop: &Stop) -> Option<Lease<'_>> {
         let most = 2 * parallelism();
         let mut state = self.state();
         while state.busy >= most {
@@ -88,13 +88,19 @@ impl Pool {
             state = self.freed.wait_timeout(state, POLL).unwrap_or_else(PoisonError::into_inner).0;
         }
         state.busy += 1;
-        // One that was killed while idle must not be blamed on the next file.
+        Some(Lease { pool: self, worker: None })
+    }
+
+    /// One that was killed while idle must not be blamed on the next file.
+    fn idle_worker(&self) -> Option<Worker> {
+        let mut state = self.state();
         state.idle.retain_mut(|worker| matches!(worker.child.try_wait(), Ok(None)));
-        Some(Lease { pool: self, worker: state.idle.pop() })
+        state.idle.pop()
     }
 }
 
-struct Lease<'a> {
+/// The right to run one process, and the worker to give back with it.
+pub(super) struct Lease<'a> {
     pool: &'a Pool,
     worker: Option<Worker>,
 }

@@ -2,6 +2,7 @@
 
 use headwater_document::{Code, Content, FingerprintInputs, OptionsDigest, RawHash};
 use headwater_formats::Format;
+use headwater_models::ocr;
 
 use crate::api::ReadOptions;
 
@@ -19,19 +20,50 @@ pub(crate) struct Recipe {
 pub(crate) struct Needs(pub(crate) u8);
 
 impl Needs {
-    const LIMITS: u8 = 1;
+    pub(super) const NONE: Self = Self(0);
+    const LIMITS: Self = Self(1);
+    pub(super) const OCR: Self = Self(2);
+    /// The OCR adapter failed, or is not installed.
+    pub(super) const UNFINISHED: Self = Self(4);
+    pub(super) const PASSWORD: Self = Self(8);
+    /// No password opened it.
+    pub(super) const LOCKED: Self = Self(16);
 
-    pub(super) fn of(content: &Content) -> Self {
-        let hit_a_limit = content.has(Code::ConverterFailed) || content.has(Code::ContentTooLarge);
-        Self(if hit_a_limit { Self::LIMITS } else { 0 })
+    pub(super) fn and(self, other: Self) -> Self {
+        Self(self.0 | other.0)
     }
 
+    fn has(self, other: Self) -> bool {
+        self.0 & other.0 != 0
+    }
+
+    pub(super) fn with_limits_of(self, content: &Content) -> Self {
+        if content.has(Code::ConverterFailed) { self.and(Self::LIMITS) } else { self }
+    }
+
+    /// It says where a password came from, and nothing of the password.
     fn digest(self, options: &ReadOptions) -> OptionsDigest {
+        let (choice, languages) = (options.ocr.as_deref(), options.ocr_languages.as_deref());
         let mut text = String::new();
-        if self.0 & Self::LIMITS != 0 {
+        if self.has(Self::LIMITS.and(Self::UNFINISHED)) {
             text += &format!("seconds={}\nmemory={}\n", options.deadline().as_secs(), options.memory_bytes());
         }
+        if let Some(choice) = choice.filter(|_| self.has(Self::OCR)) {
+            text += &format!("ocr={choice}\nlanguages={}\n", languages.unwrap_or_default());
+            if self.has(Self::UNFINISHED) {
+                text += &format!("installed={}\n", ocr::open(choice, languages).is_ok());
+            }
+        }
+        if self.has(Self::PASSWORD) {
+            text += &format!("password={}\n", options.has_passwords());
+        }
         OptionsDigest::of(text)
+    }
+}
+
+impl ReadOptions {
+    fn has_passwords(&self) -> bool {
+        self.password_env.is_some() || self.keyring_passwords > 0
     }
 }
 
@@ -46,7 +78,15 @@ impl Recipe {
         }
     }
 
+    pub(crate) fn is_unfinished(&self) -> bool {
+        self.needs.has(Needs::UNFINISHED)
+    }
+
     pub(crate) fn holds(&self, options: &ReadOptions) -> bool {
+        // Nothing stored can tell whether a password has changed, so it is tried on every run.
+        if self.needs.has(Needs::LOCKED) && options.has_passwords() {
+            return false;
+        }
         headwater_formats::by_name(&self.parser).is_some_and(|format| *self == Self::new(format, self.needs, options))
     }
 

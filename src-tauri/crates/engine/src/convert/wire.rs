@@ -3,9 +3,12 @@
 //! A job is one line of JSON, then the file's length and bytes. A reply is one marked line of JSON;
 //! the mark tells it from anything that a parsing library prints.
 
-use std::io::{self, BufRead, BufWriter, Write};
+use std::{
+    io::{self, BufRead, BufWriter, Write},
+    path::{Path, PathBuf},
+};
 
-use headwater_document::Content;
+use headwater_document::{Content, RecognisedPage};
 use serde::{Deserialize, Serialize};
 
 pub(super) const WORKER_FLAG: &str = "--conversion-worker";
@@ -13,11 +16,38 @@ pub(super) const WORKER_FLAG: &str = "--conversion-worker";
 pub(super) const OUT_OF_MEMORY: i32 = 86;
 const REPLY_MARK: &[u8] = b"\0reply ";
 
-#[derive(Serialize, Deserialize)]
-pub(crate) struct Job {
+/// It has no `Debug`, since it can hold a password.
+#[derive(Clone, Serialize, Deserialize)]
+pub(super) struct Job {
     pub(super) format: String,
     pub(super) name: String,
     pub(super) memory_bytes: u64,
+    pub(super) password: Option<String>,
+    pub(super) use_second_reader: bool,
+    pub(super) work: Work,
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+pub(super) enum Work {
+    Convert {
+        recognised: Vec<RecognisedPage>,
+    },
+    /// Each page goes to its [`picture_path`], and the reply is empty.
+    Draw {
+        pages: Vec<u32>,
+        folder: PathBuf,
+    },
+}
+
+impl Job {
+    pub(super) fn new(format: &str, name: &str, memory_bytes: u64) -> Self {
+        let work = Work::Convert { recognised: Vec::new() };
+        Self { format: format.into(), name: name.into(), memory_bytes, password: None, use_second_reader: false, work }
+    }
+}
+
+pub(super) fn picture_path(folder: &Path, page: u32) -> PathBuf {
+    folder.join(format!("page-{page}.png"))
 }
 
 #[derive(Serialize, Deserialize)]

@@ -4,7 +4,7 @@
 //! on Linux, macOS and Windows.
 
 use std::{
-    env, io, process,
+    env, fs, io, panic, process,
     sync::mpsc::{self, RecvTimeoutError},
     thread,
     time::Duration,
@@ -15,7 +15,7 @@ use headwater_formats::Input;
 
 use super::{
     apply, crashed,
-    wire::{self, Job, Reply},
+    wire::{self, Job, Reply, Work},
 };
 
 /// Parsers recurse, and only the part that is used takes memory.
@@ -37,7 +37,8 @@ pub fn serve_if_worker() {
     let converter = thread::Builder::new().stack_size(STACK_BYTES).spawn(move || {
         for (job, bytes) in next_job {
             let _ = caps.send(Some(job.memory_bytes));
-            let content = convert(&job, &bytes);
+            // A panic must end the process, or the parent would wait for this thread until its deadline.
+            let content = panic::catch_unwind(|| convert(&job, &bytes)).unwrap_or_else(|_| process::exit(1));
             let resident_bytes = keep_under(job.memory_bytes);
             let _ = caps.send(None);
             if wire::write_reply(io::stdout().lock(), &Reply { content, resident_bytes }).is_err() {
@@ -52,8 +53,20 @@ pub fn serve_if_worker() {
 }
 
 fn convert(job: &Job, bytes: &[u8]) -> Content {
-    let input = Input { bytes, name: &job.name, ..Input::default() };
-    headwater_formats::by_name(&job.format).map_or_else(|| Content::failed(crashed()), |format| apply(format, &input))
+    let Some(format) = headwater_formats::by_name(&job.format) else { return Content::failed(crashed()) };
+    let (password, use_second_reader) = (job.password.as_deref(), job.use_second_reader);
+    let input = Input { bytes, name: &job.name, password, use_second_reader, ..Input::default() };
+    match &job.work {
+        Work::Convert { recognised } => apply(format, &Input { recognised, ..input }),
+        Work::Draw { pages, folder } => {
+            format.pictures(&input, pages, &mut |page, png| {
+                // The parent reports a picture that is missing; half of one would be read as a page.
+                let path = wire::picture_path(folder, page);
+                let _ = fs::write(&path, png).or_else(|_| fs::remove_file(&path));
+            });
+            Content::default()
+        }
+    }
 }
 
 /// Sleeps between jobs, so an idle worker costs nothing.

@@ -2,6 +2,7 @@
 
 use std::{fs::File, thread, time::Duration};
 
+use headwater_access::Passwords;
 use headwater_connectors::{Root, local_path};
 use headwater_document::{Error, ErrorCode, Result};
 use uuid::Uuid;
@@ -72,6 +73,10 @@ impl Engine {
         let find = if purge { connectors::named_or_removed } else { connectors::named };
         let record = self.store.read(|db| find(db, name))?;
         let _turn = self.take_over(&record)?;
+        if record.connector.options.read.keyring_passwords > 0 {
+            // A keyring that is out of reach keeps them safe, and is no reason to keep the connector.
+            let _ = Passwords::of(&record.connector.uuid).and_then(|keyring| keyring.clear());
+        }
         if purge {
             self.store.write(|db| erase::purge(db, record.id))?;
             if let Some(place) = erase::scrub(&self.store)?.first() {
@@ -91,6 +96,29 @@ impl Engine {
             })?;
         }
         Ok(record.connector)
+    }
+
+    /// Keeps a password in the system keyring, to be tried on the connector's locked PDFs.
+    pub fn add_password(&self, name: &str, password: &str) -> Result<Connector> {
+        if password.is_empty() {
+            return Err(Error::new(ErrorCode::InvalidArgument, "The password is empty.", "Type it, or pipe it in."));
+        }
+        self.change_passwords(name, |keyring| keyring.add(password))
+    }
+
+    pub fn clear_passwords(&self, name: &str) -> Result<Connector> {
+        self.change_passwords(name, |keyring| keyring.clear().map(|()| 0))
+    }
+
+    /// The keyring may ask the user to unlock it, so no transaction is open meanwhile.
+    fn change_passwords(&self, name: &str, change: impl FnOnce(&Passwords) -> Result<usize>) -> Result<Connector> {
+        let record = self.store.read(|db| connectors::named(db, name))?;
+        let count = change(&Passwords::of(&record.connector.uuid)?)?;
+        self.store.write(|db| {
+            let mut connector = connectors::reread(db, &record)?.connector;
+            connector.options.read.keyring_passwords = count;
+            connectors::save(db, &connector).map(|()| connector)
+        })
     }
 
     /// The held deletions stay searchable as `missing`, and are not asked about again.

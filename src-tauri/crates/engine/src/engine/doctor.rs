@@ -68,7 +68,12 @@ impl Engine {
     }
 
     fn check_converter(&self) -> Result<String> {
-        let converter = Converter { pool: &self.pool, options: &ReadOptions::default(), stop: &Stop::default() };
+        let converter = Converter {
+            pool: &self.pool,
+            options: &ReadOptions::default(),
+            stop: &Stop::default(),
+            connector_uuid: None,
+        };
         let format = headwater_formats::pick("check.html", None).map_err(|why| Error::internal(why.message))?;
         let conversion = converter.convert(format, "check.html", b"<p>In good order.</p>", |_| Ok(None));
         self.pool.rest();
@@ -80,6 +85,13 @@ impl Engine {
 
     fn check_root(&self, connector: &Connector) -> Result<String> {
         run::open(&self.store, connector)?.check()?;
-        Ok(format!("{} can be reached.", connector.root.location))
+        let ReadOptions { ocr, ocr_languages, .. } = &connector.options.read;
+        let adapter =
+            ocr.as_deref().map(|choice| headwater_models::ocr::open(choice, ocr_languages.as_deref())).transpose()?;
+        Ok(format!(
+            "{} can be reached{}.",
+            connector.root.location,
+            if adapter.is_some() { ", and its OCR is ready" } else { "" }
+        ))
     }
 }

@@ -1,6 +1,9 @@
 //! Checks what the user sets on a connector, and applies it.
 
+use std::env;
+
 use headwater_document::{Error, ErrorCode, Result, limits::MIB, wording};
+use headwater_models::ocr;
 
 use crate::api::{Connector, ConnectorChange, ReadOptions};
 
@@ -31,7 +34,7 @@ impl ConnectorChange {
         Ok(())
     }
 
-    /// `before`, with this change's limits.
+    /// `before`, with this change's limits, OCR and password variable.
     pub fn read_options(&self, before: &ReadOptions) -> Result<ReadOptions> {
         if self.max_file_bytes.is_some_and(|bytes| bytes > LARGEST_FILE_LIMIT) {
             let message = format!("The size limit cannot be more than {}.", wording::size(LARGEST_FILE_LIMIT));
@@ -42,12 +45,35 @@ impl ConnectorChange {
             ));
         }
         let limit = |given: Option<u64>, before: Option<u64>| given.or(before).filter(|&limit| limit > 0);
+        let text = |given: &Option<String>, before: &Option<String>, check: fn(&str) -> Result<String>| match given
+            .as_deref()
+            .map(str::trim)
+        {
+            None => Ok(before.clone()),
+            Some("" | "off") => Ok(None),
+            Some(given) => check(given).map(Some),
+        };
         Ok(ReadOptions {
+            ocr: text(&self.ocr, &before.ocr, ocr::checked_choice)?,
+            ocr_languages: text(&self.ocr_languages, &before.ocr_languages, ocr::checked_languages)?,
+            password_env: text(&self.password_env, &before.password_env, variable_name)?,
+            keyring_passwords: before.keyring_passwords,
             max_file_bytes: limit(self.max_file_bytes, before.max_file_bytes),
             max_convert_seconds: limit(self.max_convert_seconds, before.max_convert_seconds),
             max_convert_memory_mib: limit(self.max_convert_memory_mib, before.max_convert_memory_mib),
         })
     }
+}
+
+/// `--password-env "$PASSWORD"` is an easy slip, and must not put the password into the library or a message.
+fn variable_name(text: &str) -> Result<String> {
+    let looks_like_one = text.starts_with(|c: char| c.is_ascii_uppercase())
+        && text.chars().all(|c| c.is_ascii_uppercase() || c.is_ascii_digit() || c == '_');
+    if looks_like_one || env::var_os(text).is_some() {
+        return Ok(text.to_owned());
+    }
+    let message = "--password-env takes the name of an environment variable, and there is none of that name.";
+    Err(Error::new(ErrorCode::InvalidArgument, message, "Put the password in a variable, and give its name with no $."))
 }
 
 fn label(what: &str, text: &str) -> Result<String> {

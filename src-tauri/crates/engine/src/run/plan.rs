@@ -46,8 +46,8 @@ pub(super) fn plan(
     if !known.recipe_holds {
         return if same_listing && known.outcome == Outcome::Read { Step::Redo(format) } else { Step::Convert(format) };
     }
-    let worth_another_try = request.retry_failed || (1..CRASHES_TO_GIVE_UP).contains(&checkpoint.crashes);
-    if known.outcome != Outcome::Read && worth_another_try {
+    let asked_for = request.retry_failed && (known.outcome != Outcome::Read || checkpoint.crashes > 0);
+    if asked_for || (1..CRASHES_TO_GIVE_UP).contains(&checkpoint.crashes) {
         return Step::Convert(format);
     }
     // A dry run cannot look, and a file that was only written just before the last run has rarely changed.

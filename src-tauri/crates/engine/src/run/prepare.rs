@@ -176,11 +176,11 @@ fn read(
     };
 
     let stored = |parser: &str| {
-        let suits = |recipe: &Recipe| recipe.parser == parser && recipe.holds(options);
+        let suits = |recipe: &Recipe| recipe.parser == parser && !recipe.is_unfinished() && recipe.holds(options);
         let stored = run.store.read(|db| versions::conversion_of(db, raw, suits))?;
         Ok(stored.map(|stored| Conversion { content: stored.content, recipe: stored.recipe }))
     };
-    let converter = Converter { pool: run.pool, options, stop: run.stop };
+    let converter = Converter { pool: run.pool, options, stop: run.stop, connector_uuid: Some(&connector.uuid) };
     let Some(Conversion { content, recipe }) =
         converter.convert(format, connector.root.file_name(&item.key), &bytes, stored)?
     else {
@@ -188,7 +188,8 @@ fn read(
     };
     drop(bytes);
     trace.parser = headwater_formats::by_name(&recipe.parser).map(|format| format.describe().name);
-    let crashes = if content.has(Code::ConverterFailed) { crashes_before.saturating_add(1) } else { 0 };
+    let crashes =
+        if content.has(Code::ConverterFailed) || recipe.is_unfinished() { crashes_before.saturating_add(1) } else { 0 };
     let checkpoint = Checkpoint { fingerprint, settled, raw: Some(raw), crashes };
     let mut reading =
         Reading { checkpoint, recipe: Some(recipe), diagnostics: content.diagnostics.clone(), text: None };

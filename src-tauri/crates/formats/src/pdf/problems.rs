@@ -3,6 +3,7 @@
 use headwater_document::{Builder, Code, Content, Diagnostic, wording};
 
 use super::quality::Verdict;
+use crate::scan::OCR_REMEDY;
 
 const FETCH_AGAIN: &str = "Download or copy the file again, or export it again from the program that made it.";
 
@@ -49,8 +50,7 @@ impl Problems {
             (&self.garbled, "The fonts do not say which characters they show on"),
         ];
         let (message, pages) = explain(&causes)?;
-        let remedy = "Run the file through OCR, or export it again with real text from the program that made it.";
-        Some(Diagnostic::new(Code::OcrRequired, message, remedy).on_pages(pages))
+        Some(Diagnostic::new(Code::OcrRequired, message, OCR_REMEDY).on_pages(pages))
     }
 
     fn partial_extraction(&self) -> Option<Diagnostic> {
@@ -89,7 +89,11 @@ fn is_cut_off(bytes: &[u8]) -> bool {
 
 pub(super) fn locked(password_given: bool) -> Diagnostic {
     let message = if password_given { "The password does not open this PDF." } else { "The PDF needs a password." };
-    Diagnostic::new(Code::Encrypted, message, "Give its password with --password-env, or save a copy without one.")
+    Diagnostic::new(
+        Code::Encrypted,
+        message,
+        "Give its password (`headwater password add`, or --password-env), or save a copy without one.",
+    )
 }
 
 pub(super) fn unknown_encryption() -> Diagnostic {

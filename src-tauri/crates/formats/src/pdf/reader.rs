@@ -1,4 +1,4 @@
-//! Pages from hayro. The rest of the format does not name it.
+//! Pages from hayro. Layout does not name it.
 
 mod device;
 mod fonts;
@@ -52,6 +52,10 @@ impl<'p> File<'p> {
             Err(LoadPdfError::Decryption(_)) => Err(problems::unknown_encryption()),
             Ok(_) | Err(LoadPdfError::Invalid) => Err(problems::corrupt(bytes)),
         }
+    }
+
+    pub(super) fn syntax(&self) -> &syntax::Pdf {
+        &self.pdf
     }
 
     /// The one that opened the file.

@@ -1,6 +1,8 @@
 //! Whole files, written here.
 
 mod failures;
+mod fallback;
 mod file;
 mod headings;
+mod ocr;
 mod reading;

@@ -71,7 +71,7 @@ CREATE TABLE checkpoints (
     raw_sha256 BLOB,
     -- Null when nothing was converted, so the checkpoint never hits.
     recipe_id INTEGER REFERENCES recipes,
-    -- How many times in a row the converter failed on these bytes.
+    -- How many times in a row the converter or its OCR failed on these bytes.
     crashes INTEGER NOT NULL
 ) STRICT;
 

@@ -1,0 +1,40 @@
+//! Draws pages for OCR.
+
+use std::panic::{AssertUnwindSafe, catch_unwind};
+
+use hayro::{
+    PixmapSettings, RenderCache, RenderSettings,
+    hayro_interpret::InterpreterSettings,
+    hayro_syntax::{Pdf, page::Page},
+    vello_cpu::color::palette::css::WHITE,
+};
+use image::GrayImage;
+
+use crate::scan;
+
+const DOTS_PER_POINT: f32 = 300.0 / 72.0;
+/// A3 at 300 dpi. Some scanners call each pixel a point, which makes a page metres long.
+const LONGEST_SIDE: f32 = 5000.0;
+
+/// A page that cannot be drawn is left out.
+pub(super) fn draw(pdf: &Pdf, pages: &[u32], each: &mut dyn FnMut(u32, Vec<u8>)) {
+    let cache = RenderCache::new();
+    for &number in pages {
+        let drawn = || scan::png(&grey(pdf.pages().get(number as usize - 1)?, &cache)?);
+        if let Ok(Some(png)) = catch_unwind(AssertUnwindSafe(drawn)) {
+            each(number, png);
+        }
+    }
+}
+
+fn grey<'a>(page: &'a Page<'a>, cache: &RenderCache<'a>) -> Option<GrayImage> {
+    let (width, height) = page.render_dimensions();
+    let scale = DOTS_PER_POINT.min(LONGEST_SIDE / width.max(height));
+    // Without smoothing, a scan of low resolution becomes squares that OCR reads badly.
+    let settings = RenderSettings { force_image_interpolation: true, ..RenderSettings::default() };
+    let size = PixmapSettings { x_scale: scale, y_scale: scale, bg_color: WHITE };
+    let pixmap = hayro::render(page, cache, &InterpreterSettings::default(), &settings, &size);
+    let luma =
+        pixmap.data().iter().map(|p| ((77 * u16::from(p.r) + 150 * u16::from(p.g) + 29 * u16::from(p.b)) >> 8) as u8);
+    GrayImage::from_raw(pixmap.width().into(), pixmap.height().into(), luma.collect())
+}

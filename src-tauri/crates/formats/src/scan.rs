@@ -1,0 +1,157 @@
+//! PNG, JPEG and TIFF. They hold no text of their own, so every page goes to OCR.
+
+use std::io::Cursor;
+
+use headwater_document::{Code, Content, Diagnostic, limits, wording};
+use image::{
+    DynamicImage, GrayImage, ImageDecoder, ImageError, ImageReader, ImageResult, Luma,
+    codecs::png::{CompressionType, FilterType, PngEncoder},
+};
+use tiff::tags::Tag;
+
+use crate::{Description, Format, Input, pdf};
+
+const MOST_PIXELS: u64 = 150_000_000;
+const MOST_PAGES: usize = 10_000;
+pub(crate) const OCR_REMEDY: &str = "Turn on OCR for the connector (--ocr tesseract).";
+
+pub(crate) struct Scan;
+
+impl Format for Scan {
+    fn describe(&self) -> &'static Description {
+        &Description {
+            name: "image",
+            version: 1,
+            extensions: &["png", "jpg", "jpeg", "tif", "tiff"],
+            content_types: &["image/*", "image/png", "image/jpeg", "image/tiff"],
+            max_bytes: limits::RAW_BYTES,
+            in_process_bytes: 0,
+        }
+    }
+
+    fn convert(&self, input: &Input<'_>) -> Result<Content, Diagnostic> {
+        decoder(input.bytes).map_err(refusal)?;
+        let count = tiff_pages(input.bytes).len().max(1);
+        if count > MOST_PAGES {
+            let message = format!("The file has more than {MOST_PAGES} pages.");
+            return Err(Diagnostic::new(Code::ContentTooLarge, message, "Split it into smaller files."));
+        }
+        let mut out = pdf::of_recognised(count, input.recognised);
+        let is_unread = |page: &u32| input.recognised.binary_search_by_key(page, |read| read.page).is_err();
+        let unread: Vec<u32> = (1..=count as u32).filter(is_unread).collect();
+        if !unread.is_empty() {
+            let message = format!("There is only a picture on {}.", wording::pages(&unread));
+            out.warn(Diagnostic::new(Code::OcrRequired, message, OCR_REMEDY).on_pages(unread));
+        }
+        let mut content = out.finish();
+        content.layout.page_count = Some(count as u32);
+        Ok(content)
+    }
+
+    fn pictures(&self, input: &Input<'_>, pages: &[u32], each: &mut dyn FnMut(u32, Vec<u8>)) {
+        let (directories, mut bytes) = (tiff_pages(input.bytes), input.bytes.to_vec());
+        for &page in pages {
+            if let Some(&directory) = directories.get(page as usize - 1) {
+                start_tiff_at(&mut bytes, directory);
+            }
+            if let Some(png) = upright(&bytes).ok().and_then(|picture| png(&on_white(picture))) {
+                each(page, png);
+            }
+        }
+    }
+
+    fn is_only_pictures(&self) -> bool {
+        true
+    }
+}
+
+/// It has read only the header.
+fn decoder(bytes: &[u8]) -> ImageResult<impl ImageDecoder> {
+    let decoder = ImageReader::new(Cursor::new(bytes)).with_guessed_format()?.into_decoder()?;
+    let (width, height) = decoder.dimensions();
+    if u64::from(width) * u64::from(height) > MOST_PIXELS {
+        return Err(ImageError::Limits(image::error::LimitError::from_kind(
+            image::error::LimitErrorKind::DimensionError,
+        )));
+    }
+    Ok(decoder)
+}
+
+/// A phone saves a photo on its side, and notes which way is up.
+fn upright(bytes: &[u8]) -> ImageResult<DynamicImage> {
+    let mut decoder = decoder(bytes)?;
+    let orientation = decoder.orientation()?;
+    let mut picture = DynamicImage::from_decoder(decoder)?;
+    picture.apply_orientation(orientation);
+    Ok(picture)
+}
+
+/// What is transparent is often stored as black, which would hide black text.
+fn on_white(picture: DynamicImage) -> GrayImage {
+    if !picture.has_alpha() {
+        return picture.into_luma8();
+    }
+    let picture = picture.into_luma_alpha8();
+    GrayImage::from_fn(picture.width(), picture.height(), |x, y| {
+        let [grey, alpha] = picture.get_pixel(x, y).0.map(u16::from);
+        Luma([(255 - (255 - grey) * alpha / 255) as u8])
+    })
+}
+
+pub(crate) fn png(picture: &GrayImage) -> Option<Vec<u8>> {
+    let mut bytes = Vec::new();
+    picture
+        .write_with_encoder(PngEncoder::new_with_quality(&mut bytes, CompressionType::Fast, FilterType::NoFilter))
+        .ok()?;
+    Some(bytes)
+}
+
+/// Where each page's directory starts, without thumbnails. Empty for anything but a TIFF.
+fn tiff_pages(bytes: &[u8]) -> Vec<u64> {
+    let Ok(mut tiff) = tiff::decoder::Decoder::new(Cursor::new(bytes)) else { return Vec::new() };
+    let mut pages = Vec::new();
+    while pages.len() <= MOST_PAGES {
+        let is_thumbnail = tiff.get_tag_u32(Tag::NewSubfileType).is_ok_and(|kind| kind & 1 == 1);
+        pages.extend(tiff.ifd_pointer().filter(|_| !is_thumbnail).map(|pointer| pointer.0));
+        if !tiff.more_images() {
+            break;
+        }
+        if tiff.next_image().is_err() {
+            // It still counts, and no picture comes of it, so the page is reported.
+            pages.push(0);
+            break;
+        }
+    }
+    pages
+}
+
+/// The `image` crate reads only a TIFF's first page, so the header is pointed at the one wanted.
+fn start_tiff_at(bytes: &mut [u8], directory: u64) {
+    match bytes {
+        [b'I', b'I', 42, 0, rest @ ..] => rest[..4].copy_from_slice(&(directory as u32).to_le_bytes()),
+        [b'M', b'M', 0, 42, rest @ ..] => rest[..4].copy_from_slice(&(directory as u32).to_be_bytes()),
+        [b'I', b'I', ..] => bytes[8..16].copy_from_slice(&directory.to_le_bytes()),
+        _ => bytes[8..16].copy_from_slice(&directory.to_be_bytes()),
+    }
+}
+
+fn refusal(cause: ImageError) -> Diagnostic {
+    let (code, message) = match cause {
+        ImageError::Limits(_) => {
+            let message = format!("The picture has more than {} million pixels.", MOST_PIXELS / 1_000_000);
+            return Diagnostic::new(
+                Code::ContentTooLarge,
+                message,
+                "Save it at a lower resolution; 300 dpi is enough.",
+            );
+        }
+        ImageError::Unsupported(_) => {
+            (Code::UnsupportedFormat, "The file is not a kind of picture that Headwater can open.")
+        }
+        _ => (Code::Corrupt, "The picture is damaged."),
+    };
+    Diagnostic::new(code, message, "Open it in a picture viewer and save it as PNG.")
+}
+
+#[cfg(test)]
+mod tests;

@@ -1,0 +1,83 @@
+//! The OCR boundary: an adapter is given the picture of one page, and returns its text.
+
+mod command;
+mod program;
+mod tesseract;
+mod tsv;
+
+use std::{path::Path, time::Duration};
+
+use headwater_document::{Error, ErrorCode, RecognisedParagraph, Result};
+
+pub const DEFAULT_LANGUAGES: &str = "eng";
+
+pub trait Adapter: Sync {
+    fn read(&self, page: &Page<'_>) -> Result<Reading>;
+}
+
+pub struct Page<'a> {
+    /// A PNG file.
+    pub picture: &'a Path,
+    /// From 1.
+    pub number: u32,
+    pub deadline: Duration,
+    /// Asked now and then while the adapter works.
+    pub give_up: &'a (dyn Fn() -> bool + Sync),
+}
+
+/// What an adapter that worked made of a page. Trying again would give the same.
+#[derive(Debug, PartialEq)]
+pub enum Reading {
+    Text(Vec<RecognisedParagraph>),
+    NoText,
+    /// It saw text, and mostly guessed at it.
+    Unsure,
+}
+
+/// The adapter that `--ocr` names, or why it cannot work on this computer now.
+pub fn open(choice: &str, languages: Option<&str>) -> Result<Box<dyn Adapter>> {
+    match choice.split_once(':') {
+        Some(("command", path)) => Ok(Box::new(command::OwnProgram::open(path.as_ref(), languages)?)),
+        None if choice == "tesseract" => {
+            Ok(Box::new(tesseract::Tesseract::open(languages.unwrap_or(DEFAULT_LANGUAGES))?))
+        }
+        _ => Err(unknown(choice)),
+    }
+}
+
+/// The choice as it is stored: a program's path is made absolute, since a later run starts elsewhere.
+pub fn checked_choice(typed: &str) -> Result<String> {
+    match typed.split_once(':') {
+        Some(("command", path)) => Ok(format!("command:{}", command::located(path.as_ref())?.display())),
+        None if typed == "tesseract" => Ok(typed.to_owned()),
+        _ => Err(unknown(typed)),
+    }
+}
+
+/// `eng, deu` as `eng+deu`.
+pub fn checked_languages(typed: &str) -> Result<String> {
+    let codes: Vec<&str> = typed.split(['+', ',', ' ']).filter(|code| !code.is_empty()).collect();
+    let is_code =
+        |code: &&str| !code.starts_with('-') && code.chars().all(|c| c.is_ascii_alphanumeric() || "_-/".contains(c));
+    if codes.is_empty() || !codes.iter().all(is_code) {
+        let message = format!("“{typed}” is not a list of OCR languages.");
+        return Err(Error::new(ErrorCode::InvalidArgument, message, "Give Tesseract’s codes, such as eng+deu."));
+    }
+    Ok(codes.join("+"))
+}
+
+fn unknown(choice: &str) -> Error {
+    let message = format!("There is no OCR adapter named “{choice}”.");
+    Error::new(ErrorCode::InvalidArgument, message, "Use tesseract, command:PATH or off.")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn languages_are_taken_with_any_separator_and_never_as_an_option() {
+        assert_eq!(checked_languages("eng, deu+chi_sim").unwrap(), "eng+deu+chi_sim");
+        assert!(["--psm", "eng;rm", "+"].iter().all(|typed| checked_languages(typed).is_err()));
+    }
+}

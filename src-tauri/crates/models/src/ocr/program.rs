@@ -1,0 +1,69 @@
+//! Runs an adapter's program: with no shell, at low priority, and under a deadline.
+
+use std::{
+    io::{self, Read, Seek},
+    process::{Child, Command, ExitStatus, Stdio},
+    time::{Duration, Instant},
+};
+
+use headwater_document::limits::TEXT_BYTES;
+use wait_timeout::ChildExt;
+
+const POLL: Duration = Duration::from_millis(50);
+
+pub(super) enum Ended {
+    Well(Vec<u8>),
+    Badly(ExitStatus),
+    TimedOut,
+    SaidTooMuch,
+}
+
+/// Standard error is dropped: it can quote the document, or a key that the program was given.
+pub(super) fn run(command: &mut Command, deadline: Duration, give_up: &dyn Fn() -> bool) -> io::Result<Ended> {
+    // A file, unlike a pipe, never blocks the program and is not held open by what it leaves running.
+    let mut output = tempfile::tempfile()?;
+    command.stdout(output.try_clone()?).stderr(Stdio::null());
+    let mut child = start(command)?;
+    let began = Instant::now();
+    loop {
+        let status = child.wait_timeout(POLL)?;
+        let ended = match status {
+            _ if output.metadata()?.len() > TEXT_BYTES as u64 => Ended::SaidTooMuch,
+            Some(status) if !status.success() => Ended::Badly(status),
+            Some(_) => {
+                let mut bytes = Vec::new();
+                output.rewind()?;
+                output.read_to_end(&mut bytes)?;
+                Ended::Well(bytes)
+            }
+            None if began.elapsed() > deadline || give_up() => Ended::TimedOut,
+            None => continue,
+        };
+        if status.is_none() {
+            end(&mut child)?;
+        }
+        return Ok(ended);
+    }
+}
+
+#[cfg(unix)]
+fn start(command: &mut Command) -> io::Result<Child> {
+    use rustix::process::{Pid, setpriority_pgrp};
+    // A group of its own, so that a script can be ended together with what it started.
+    let child = std::os::unix::process::CommandExt::process_group(command, 0).spawn()?;
+    let _ = setpriority_pgrp(Some(Pid::from_child(&child)), 10);
+    Ok(child)
+}
+
+#[cfg(windows)]
+fn start(command: &mut Command) -> io::Result<Child> {
+    const BELOW_NORMAL_PRIORITY_AND_NO_WINDOW: u32 = 0x0800_4000;
+    std::os::windows::process::CommandExt::creation_flags(command, BELOW_NORMAL_PRIORITY_AND_NO_WINDOW).spawn()
+}
+
+fn end(child: &mut Child) -> io::Result<()> {
+    #[cfg(unix)]
+    let _ = rustix::process::kill_process_group(rustix::process::Pid::from_child(child), rustix::process::Signal::KILL);
+    child.kill()?;
+    child.wait().map(drop)
+}

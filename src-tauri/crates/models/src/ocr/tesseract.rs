@@ -1,0 +1,91 @@
+//! The installed `tesseract` program. It exits with 0 when only some of its languages are missing,
+//! and gives fluent nonsense for a script that it was not told of, so both are checked here.
+
+use std::{
+    path::Path,
+    process::{Command, Stdio},
+    time::Duration,
+};
+
+use headwater_document::{Error, ErrorCode, Result};
+
+use super::{
+    Adapter, Page, Reading,
+    program::{self, Ended},
+    tsv,
+};
+
+const START_DEADLINE: Duration = Duration::from_secs(30);
+/// The data that finds which way up a page is.
+const ORIENTATION: &str = "osd";
+
+/// Where installers put it that a desktop program's `PATH` does not cover, and how to get it.
+const SYSTEM: (&[&str], &str) = if cfg!(windows) {
+    (&[r"C:\Program Files\Tesseract-OCR\tesseract.exe"], "winget install UB-Mannheim.TesseractOCR")
+} else if cfg!(target_os = "macos") {
+    (&["/opt/homebrew/bin/tesseract", "/usr/local/bin/tesseract"], "brew install tesseract")
+} else {
+    (&[], "sudo apt install tesseract-ocr")
+};
+
+pub(super) struct Tesseract {
+    languages: String,
+    turns_pages: bool,
+}
+
+impl Tesseract {
+    pub(super) fn open(languages: &str) -> Result<Self> {
+        let Ok(Ended::Well(listing)) = program::run(command().arg("--list-langs"), START_DEADLINE, &|| false) else {
+            let remedy = format!("Install it (`{}`), then sync again.", SYSTEM.1);
+            return Err(Error::new(ErrorCode::OcrFailed, "Tesseract is not installed, or does not start.", remedy));
+        };
+        let listing = String::from_utf8_lossy(&listing);
+        let installed: Vec<&str> = listing.lines().skip(1).map(str::trim).collect();
+        if let Some(missing) = languages.split('+').find(|wanted| !installed.contains(wanted)) {
+            return Err(Error::new(
+                ErrorCode::OcrFailed,
+                format!("Tesseract lacks the language “{missing}”; it has {}.", installed.join(", ")),
+                format!(
+                    "Choose another, or install it (on Debian and Ubuntu, tesseract-ocr-{}).",
+                    missing.replace('_', "-")
+                ),
+            ));
+        }
+        Ok(Self { languages: languages.to_owned(), turns_pages: installed.contains(&ORIENTATION) })
+    }
+}
+
+fn command() -> Command {
+    let mut command = Command::new(SYSTEM.0.iter().find(|path| Path::new(path).is_file()).unwrap_or(&"tesseract"));
+    // Pages already run side by side, and Tesseract's own threads then only get in each other's way.
+    command.env("OMP_THREAD_LIMIT", "1").stdin(Stdio::null());
+    command
+}
+
+impl Adapter for Tesseract {
+    fn read(&self, page: &Page<'_>) -> Result<Reading> {
+        let mut command = command();
+        let segmentation = if self.turns_pages { "1" } else { "3" };
+        command.arg(page.picture).args([
+            "stdout",
+            "-l",
+            &self.languages,
+            "--psm",
+            segmentation,
+            "-c",
+            "tessedit_create_tsv=1",
+        ]);
+        let (how, remedy) = match program::run(&mut command, page.deadline, page.give_up) {
+            Ok(Ended::Well(table)) => return Ok(tsv::reading(&String::from_utf8_lossy(&table))),
+            Ok(Ended::TimedOut) => ("did not finish in time".into(), "Allow more time (--max-convert-seconds)."),
+            Ok(Ended::SaidTooMuch) => ("found more text than a document may hold".into(), "Split the page."),
+            Ok(Ended::Badly(status)) => {
+                (format!("failed ({status})"), "Install Tesseract again, and retry the failed files.")
+            }
+            Err(cause) => {
+                (format!("could not be run: {cause}"), "Check that it is installed, and retry the failed files.")
+            }
+        };
+        Err(Error::new(ErrorCode::OcrFailed, format!("Tesseract {how}."), remedy))
+    }
+}
