@@ -104,8 +104,7 @@ mod own_program {
             ("yes", "more text"),
         ];
         for (body, cause) in failures {
-            s.ingest(&["--ocr", "off"]);
-            s.ingest(&["--ocr", &script(&s, body)]);
+            s.ingest(&["--ocr", &script(&s, body), "--retry-failed"]);
             let problem = hw!(s, "problems").one();
             assert_has!(problem, code: "ocr_required", pages: [2], state: "current");
             assert!(text(&problem["message"]).contains(cause), "{problem}");

@@ -1,4 +1,4 @@
-import { mkdir, rename, rm, writeFile } from "node:fs/promises";
+import { copyFile, mkdir, rename, rm, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { expect } from "vitest";
 import { addFolder, goTo, IDLE_CARD, sees, test } from "./desk";
@@ -121,4 +121,21 @@ test("a library that cannot be opened says why, and opens once it is mended", as
   await mkdir(desk.library);
   await app.press("Try again");
   await sees(app, "main", "Add a folder");
+});
+
+test("a picture is searchable once OCR is turned on for its connector", async ({ desk, app }) => {
+  await desk.write({ "typed.txt": "Alpha." });
+  await copyFile(new URL("../../fixtures/scanned-note.jpg", import.meta.url), join(desk.folder, "note.jpg"));
+  await addFolder(app, desk.folder);
+  await sees(app, IDLE_CARD, "1 imported, 1 skipped");
+  await app.click(`${IDLE_CARD} [aria-haspopup=menu]`);
+  await app.click("[role=menuitem]", "Edit");
+  await app.click(".choice", "Read scans and pictures with OCR");
+  await app.type("Languages of the scans", "eng");
+  await app.press("Save");
+  await app.press("Sync");
+  await sees(app, IDLE_CARD, "1 imported, 1 unchanged");
+  await goTo(app, "Search");
+  await app.type("Search your documents", "corrosion");
+  await sees(app, ".hit", "The gearbox was inspected on Monday");
 });

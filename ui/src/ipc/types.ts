@@ -47,7 +47,7 @@ export type EngineError = { code: ErrorCode, message: string,
  */
 remedy: string, };
 
-export type ErrorCode = "invalid_argument" | "ambiguous_source" | "not_found" | "already_exists" | "root_unavailable" | "library_too_new" | "library_damaged" | "library_busy" | "library_read_only" | "disk_full" | "io" | "internal";
+export type ErrorCode = "invalid_argument" | "ambiguous_source" | "not_found" | "already_exists" | "root_unavailable" | "ocr_failed" | "no_keyring" | "library_too_new" | "library_damaged" | "library_busy" | "library_read_only" | "disk_full" | "io" | "internal";
 
 /**
  * What the text depends on. A field is null when the file was refused before that step.
@@ -103,13 +103,33 @@ export type Connector = { name: string, uuid: string, collection: string, create
 /**
  * Whether hidden files and folders are read.
  */
-hidden: boolean, on_delete: OnDelete, on_error: OnError, max_file_bytes: number | null, max_convert_seconds: number | null, max_convert_memory_mib: number | null, };
+hidden: boolean, on_delete: OnDelete, on_error: OnError, 
+/**
+ * `tesseract` or `command:PATH`.
+ */
+ocr: string | null, 
+/**
+ * Such as `eng+deu`.
+ */
+ocr_languages: string | null, 
+/**
+ * The name of the variable that holds the password of locked PDFs.
+ */
+password_env: string | null, 
+/**
+ * How many passwords the system keyring holds for it.
+ */
+keyring_passwords: number, max_file_bytes: number | null, max_convert_seconds: number | null, max_convert_memory_mib: number | null, };
 
 /**
  * What to set when a connector is added or edited. A field that is left out stays as it is, and a
- * limit of 0 goes back to the default.
+ * limit of 0 or an empty text goes back to the default.
  */
-export type ConnectorChange = { name?: string, root?: string, collection?: string, include?: Array<string>, exclude?: Array<string>, hidden?: boolean, on_delete?: OnDelete, on_error?: OnError, max_file_bytes?: number, max_convert_seconds?: number, max_convert_memory_mib?: number, };
+export type ConnectorChange = { name?: string, root?: string, collection?: string, include?: Array<string>, exclude?: Array<string>, hidden?: boolean, on_delete?: OnDelete, on_error?: OnError, 
+/**
+ * `off` turns it off.
+ */
+ocr?: string, ocr_languages?: string, password_env?: string, max_file_bytes?: number, max_convert_seconds?: number, max_convert_memory_mib?: number, };
 
 export type ConnectorKind = "folder" | "file";
 
@@ -146,7 +166,23 @@ recent_runs: Array<RunReport>, name: string, uuid: string, collection: string, c
 /**
  * Whether hidden files and folders are read.
  */
-hidden: boolean, on_delete: OnDelete, on_error: OnError, max_file_bytes: number | null, max_convert_seconds: number | null, max_convert_memory_mib: number | null, };
+hidden: boolean, on_delete: OnDelete, on_error: OnError, 
+/**
+ * `tesseract` or `command:PATH`.
+ */
+ocr: string | null, 
+/**
+ * Such as `eng+deu`.
+ */
+ocr_languages: string | null, 
+/**
+ * The name of the variable that holds the password of locked PDFs.
+ */
+password_env: string | null, 
+/**
+ * How many passwords the system keyring holds for it.
+ */
+keyring_passwords: number, max_file_bytes: number | null, max_convert_seconds: number | null, max_convert_memory_mib: number | null, };
 
 export type ExportFormat = "markdown" | "jsonl";
 

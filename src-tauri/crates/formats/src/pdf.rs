@@ -100,12 +100,24 @@ fn document(
     outline: &[outline::Entry],
     title: Option<String>,
 ) -> Result<Content, Diagnostic> {
-    let page_count = pages.len();
-    let mut layout = Layout::new(page_count);
+    let page_count = u32::try_from(pages.len()).ok();
+    let blocks = lay_out(pages, &mut problems, input.recognised)?;
+    let mut content = problems.report(write::document(blocks, outline, title))?;
+    content.layout.page_count = page_count;
+    Ok(content)
+}
+
+/// The blocks of each page.
+fn lay_out(
+    pages: impl ExactSizeIterator<Item = Page>,
+    problems: &mut Problems,
+    recognised: &[RecognisedPage],
+) -> Result<Vec<Vec<block::Block>>, Diagnostic> {
+    let mut layout = Layout::new(pages.len());
     for (number, page) in (1..).zip(pages) {
         let mut frames = layout::frames(&page);
         let verdict = quality::judge(&page, &frames);
-        let is_recognised = input.recognised.binary_search_by_key(&number, |read| read.page).is_ok();
+        let is_recognised = recognised.binary_search_by_key(&number, |read| read.page).is_ok();
         if !is_recognised {
             problems.note(number, verdict, page.damaged);
         }
@@ -118,10 +130,8 @@ fn document(
         }
     }
     let mut blocks = layout.finish();
-    recognised::merge(&mut blocks, input.recognised);
-    let mut content = problems.report(write::document(blocks, outline, title))?;
-    content.layout.page_count = u32::try_from(page_count).ok();
-    Ok(content)
+    recognised::merge(&mut blocks, recognised);
+    Ok(blocks)
 }
 
 /// Writes pages that have no text but what OCR read, as those of a PDF would be.

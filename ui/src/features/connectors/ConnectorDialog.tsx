@@ -10,6 +10,7 @@ import { useSync } from "../../state/actions";
 import { capitalised, quoted } from "../../wording/format";
 import { changeBetween, type Draft, draftOf } from "./draft";
 import { MoreOptions } from "./MoreOptions";
+import { OcrOptions } from "./OcrOptions";
 
 const QUESTION = "When a file is deleted";
 const POLICIES: [OnDelete, label: string, hint: string][] = [
@@ -56,7 +57,7 @@ export function ConnectorDialog({ connector, onClose }: { connector?: Connector;
       title={connector ? `Edit ${quoted(connector.name)}` : "Add a folder"}
       description={
         connector
-          ? "Changes take effect at the next sync. A sync that is under way is stopped."
+          ? "Changes take effect at the next sync."
           : "Its subfolders are read too. You can also add a single file."
       }
       onClose={onClose}
@@ -100,6 +101,7 @@ export function ConnectorDialog({ connector, onClose }: { connector?: Connector;
           />
         ))}
       </div>
+      <OcrOptions draft={draft} set={set} saved={before.ocr} />
       <MoreOptions draft={draft} set={set}>
         {!connector && name}
       </MoreOptions>

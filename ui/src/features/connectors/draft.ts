@@ -13,6 +13,9 @@ export type Draft = {
   hidden: boolean;
   onDelete: OnDelete;
   onError: OnError;
+  /** Blank for none. */
+  ocr: string;
+  ocrLanguages: string;
   /** Blank for the default. */
   fileMib: string;
   seconds: string;
@@ -29,6 +32,8 @@ export function draftOf(connector?: Connector): Draft {
     hidden: connector?.hidden ?? false,
     onDelete: connector?.on_delete ?? "report",
     onError: connector?.on_error ?? "skip",
+    ocr: connector?.ocr ?? "",
+    ocrLanguages: connector?.ocr_languages ?? "",
     fileMib: connector?.max_file_bytes ? String(connector.max_file_bytes / MIB) : "",
     seconds: String(connector?.max_convert_seconds ?? ""),
     memoryMib: String(connector?.max_convert_memory_mib ?? ""),
@@ -55,6 +60,8 @@ export function changeBetween(before: Draft, after: Draft): ConnectorChange {
     hidden: changed("hidden", Boolean),
     on_delete: changed("onDelete", (policy) => policy),
     on_error: changed("onError", (policy) => policy),
+    ocr: changed("ocr", String),
+    ocr_languages: changed("ocrLanguages", String),
     max_file_bytes: changed("fileMib", (mib) => Math.ceil(Number(mib) * MIB)),
     max_convert_seconds: changed("seconds", Number),
     max_convert_memory_mib: changed("memoryMib", Number),

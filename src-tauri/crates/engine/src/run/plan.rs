@@ -46,7 +46,7 @@ pub(super) fn plan(
     if !known.recipe_holds {
         return if same_listing && known.outcome == Outcome::Read { Step::Redo(format) } else { Step::Convert(format) };
     }
-    let asked_for = request.retry_failed && (known.outcome != Outcome::Read || checkpoint.crashes > 0);
+    let asked_for = request.retry_failed && known.outcome != Outcome::Read;
     if asked_for || (1..CRASHES_TO_GIVE_UP).contains(&checkpoint.crashes) {
         return Step::Convert(format);
     }

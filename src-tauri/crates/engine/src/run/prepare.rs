@@ -178,6 +178,7 @@ fn read(
     let stored = |parser: &str| {
         let suits = |recipe: &Recipe| recipe.parser == parser && !recipe.is_unfinished() && recipe.holds(options);
         let stored = run.store.read(|db| versions::conversion_of(db, raw, suits))?;
+        let stored = stored.filter(|stored| !(run.request.retry_failed && stored.content.has(Code::OcrRequired)));
         Ok(stored.map(|stored| Conversion { content: stored.content, recipe: stored.recipe }))
     };
     let converter = Converter { pool: run.pool, options, stop: run.stop, connector_uuid: Some(&connector.uuid) };

@@ -7,7 +7,7 @@ use std::{
 };
 
 use headwater_connectors::{Change, Item};
-use headwater_document::Result;
+use headwater_document::{Code, Result};
 
 use super::{
     Observer, Run, TICK,
@@ -20,6 +20,7 @@ use crate::{
     convert::admit,
     store::{
         checkpoints::{self, Known},
+        problems,
         sources::{self, Absence, Outcome},
     },
 };
@@ -36,6 +37,12 @@ pub(super) fn survey(run: &Run<'_>, observer: Observer<'_>) -> Result<Survey> {
     let options = &run.record.connector.options.read;
     let mut unseen: HashMap<String, Known> =
         run.store.read(|db| checkpoints::inventory(db, run.record.id, |recipe| recipe.holds(options)))?;
+    if run.request.retry_failed {
+        // A document with some text has not failed, but its scanned pages have.
+        for key in run.store.read(|db| problems::keys_with(db, run.record.id, Code::OcrRequired))? {
+            unseen.entry(key).and_modify(|known| known.recipe_holds = false);
+        }
+    }
     let counted = |known: &&Known| known.has_text && !matches!(known.absence, Some(Absence::Withdrawn | Absence::Kept));
     let documents = unseen.values().filter(counted).count() as u64;
     let (kept_out, mut displaced) = (forgotten_elsewhere(run)?, HashSet::new());

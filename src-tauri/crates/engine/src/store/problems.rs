@@ -32,6 +32,10 @@ pub(crate) fn of_source(db: &Connection, source_id: i64) -> Result<Vec<Diagnosti
     rows(db, "SELECT diagnostic FROM problems WHERE source_id = ? ORDER BY id", [source_id], |row| json(row, 0))
 }
 
+pub(crate) fn keys_with(db: &Connection, connector_id: i64, code: Code) -> Result<Vec<String>> {
+    rows(db, &format!("SELECT s.key {OPEN} AND p.code = ?2"), params![connector_id, Tag(code)], |row| row.get(0))
+}
+
 pub(crate) fn list(db: &Connection, filter: &ProblemFilter, page: Page) -> Result<Paged<Problem>> {
     let (connector, code) = (connectors::id_of(db, filter.connector.as_deref())?, filter.code.map(Tag));
     let matching = format!("{OPEN} AND (?2 IS NULL OR p.code = ?2)");

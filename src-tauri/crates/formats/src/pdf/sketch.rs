@@ -104,6 +104,6 @@ impl Sketch {
 
 pub(super) fn document(sketches: impl IntoIterator<Item = Sketch>, outline: &[Entry]) -> Content {
     let pages: Vec<Page> = sketches.into_iter().map(|sketch| sketch.page).collect();
-    let blocks = lay_out(pages.into_iter(), &mut Problems::default()).unwrap();
+    let blocks = lay_out(pages.into_iter(), &mut Problems::default(), &[]).unwrap();
     write::document(blocks, outline, None).finish()
 }
