@@ -42,7 +42,7 @@ fn a_misnamed_file_is_read_as_what_it_is() {
 fn a_misnamed_file_that_no_format_reads_is_named() {
     for (name, bytes, cause) in [
         ("a.docx", &b"{\\rtf1"[..], "Rich Text"),
-        ("a.pdf", b"\xff\xd8\xff\xe0", "image"),
+        ("a.pdf", b"GIF89a", "image"),
         ("a.txt", b"PK\x03\x04", "archive"),
         ("a.pdf", b"\xd0\xcf\x11\xe0", "Office"),
     ] {
