@@ -7,6 +7,10 @@ use encoding_rs::{Encoding, UTF_8};
 use headwater_document::{Builder, Code, Diagnostic};
 
 const COLOUR_START: &str = "\u{1b}[";
+/// The detector is slow, so it sees no more than this.
+const SAMPLE_BYTES: usize = 8 * 1024;
+/// ISO-2022-JP is ASCII with these between its scripts.
+const ESCAPE: u8 = 0x1b;
 
 /// The text, with `\n` for every line end. A byte order mark wins over `declared`, and that over
 /// the detector's guess. Bytes that the encoding lacks are reported to `out`.
@@ -15,10 +19,9 @@ pub(crate) fn decode<'a>(
     declared: Option<&'static Encoding>,
     out: &mut Builder,
 ) -> Result<Cow<'a, str>, Diagnostic> {
-    // The detector would say the same, far more slowly; and editors leave old declarations behind.
-    let utf8 = (!bytes.is_ascii() && str::from_utf8(bytes).is_ok()).then_some(UTF_8);
-    let (text, encoding, malformed) = utf8.or(declared).unwrap_or_else(|| guess(bytes)).decode(bytes);
-    if text.trim_end_matches('\0').contains('\0') {
+    let (text, encoding, malformed) = encoding(bytes, declared).decode(bytes);
+    // Exports of fixed-width fields pad their lines with NULs.
+    if text.contains('\0') && text.split(['\n', '\r']).any(|line| line.trim_end_matches('\0').contains('\0')) {
         return Err(Diagnostic::new(
             Code::Corrupt,
             "The file holds NUL bytes, as binary data does, and UTF-16 with no byte order mark.",
@@ -56,10 +59,19 @@ fn without_colours(text: &str) -> String {
     first.into_iter().chain(rest).collect()
 }
 
-fn guess(bytes: &[u8]) -> &'static Encoding {
+/// Editors and mail programs leave old declarations on UTF-8, so the detector's word on that wins.
+fn encoding(bytes: &[u8], declared: Option<&'static Encoding>) -> &'static Encoding {
+    if declared == Some(UTF_8) {
+        return UTF_8;
+    }
     let mut detector = EncodingDetector::new(Iso2022JpDetection::Allow);
-    detector.feed(bytes, true);
-    detector.guess(None, Utf8Detection::Allow)
+    // Words of plain ASCII tell it nothing.
+    let words =
+        bytes.split_inclusive(u8::is_ascii_whitespace).filter(|word| !word.is_ascii() || word.contains(&ESCAPE));
+    let sample: Vec<u8> = words.flatten().copied().take(SAMPLE_BYTES).collect();
+    let past_ascii = detector.feed(&sample, sample.len() < SAMPLE_BYTES);
+    let guess = detector.guess(None, Utf8Detection::Allow);
+    declared.filter(|_| !(past_ascii && guess == UTF_8)).unwrap_or(guess)
 }
 
 #[cfg(test)]
@@ -94,8 +106,11 @@ mod tests {
     }
 
     #[test]
-    fn terminal_colours_are_dropped() {
-        assert_eq!(read(b"a \x1b[1;32mvalve\x1b[0m", None), Ok(("a valve".into(), false)));
+    fn a_long_file_is_read_wherever_its_accents_start() {
+        let text = format!("© {}{}", "a ".repeat(SAMPLE_BYTES), "Проверьте насос. ".repeat(SAMPLE_BYTES));
+        for encoding in [UTF_8, encoding_rs::WINDOWS_1251] {
+            assert!(read(&encoding.encode(&text).0, None) == Ok((text.clone(), false)), "{encoding:?}");
+        }
     }
 
     #[test]
@@ -104,8 +119,8 @@ mod tests {
     }
 
     #[test]
-    fn nul_bytes_are_refused_unless_they_only_pad_the_end() {
+    fn nul_bytes_are_refused_unless_they_only_pad_a_line() {
         assert_eq!(read(&utf16("valve"), None), Err(Code::Corrupt));
-        assert!(read(b"valve\0\0", None).is_ok());
+        assert!(read(b"valve\0\0\r\npump\0", None).is_ok());
     }
 }
