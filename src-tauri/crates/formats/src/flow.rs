@@ -2,12 +2,33 @@
 
 use headwater_document::{Builder, ListItem};
 
+use crate::ooxml::numerals::numeral;
+
+pub(crate) struct Counter {
+    pub(crate) next: i64,
+    pub(crate) step: i64,
+    /// As [`numeral`] names it.
+    pub(crate) format: &'static str,
+}
+
+impl Counter {
+    pub(crate) fn decimal(first: i64) -> Self {
+        Self { next: first, step: 1, format: "decimal" }
+    }
+
+    fn marker(&mut self, number: Option<i64>) -> String {
+        let number = number.unwrap_or(self.next);
+        self.next = number.saturating_add(self.step);
+        u32::try_from(number).map_or_else(|_| number.to_string(), |number| numeral(self.format, number)) + "."
+    }
+}
+
 pub(crate) struct Flow<'a> {
     out: &'a mut Builder,
     /// The paragraph in hand.
     pub(crate) text: String,
-    /// The next number of each open list; `None` for bullets.
-    lists: Vec<Option<i64>>,
+    /// The counter of each open list; `None` for bullets.
+    lists: Vec<Option<Counter>>,
     items: Vec<ListItem>,
     /// The marker of an item that has no text yet.
     marker: Option<String>,
@@ -18,9 +39,9 @@ impl<'a> Flow<'a> {
         Self { out, text: String::new(), lists: Vec::new(), items: Vec::new(), marker: None }
     }
 
-    pub(crate) fn open_list(&mut self, first_number: Option<i64>) {
+    pub(crate) fn open_list(&mut self, counter: Option<Counter>) {
         self.end_paragraph();
-        self.lists.push(first_number);
+        self.lists.push(counter);
     }
 
     pub(crate) fn close_list(&mut self) {
@@ -32,13 +53,20 @@ impl<'a> Flow<'a> {
         }
     }
 
-    pub(crate) fn open_item(&mut self) {
+    /// With a `number`, the list counts on from there.
+    pub(crate) fn open_item(&mut self, number: Option<i64>) {
         self.end_paragraph();
         self.marker = match self.lists.last_mut() {
-            Some(Some(next)) => Some(format!("{}.", std::mem::replace(next, next.saturating_add(1)))),
+            Some(Some(counter)) => Some(counter.marker(number)),
             Some(None) => Some("-".into()),
             None => None,
         };
+    }
+
+    /// An item that brings its own marker and stands in no list element.
+    pub(crate) fn loose_item(&mut self, item: ListItem) {
+        self.end_paragraph();
+        self.items.push(item);
     }
 
     pub(crate) fn end_paragraph(&mut self) {
@@ -46,7 +74,9 @@ impl<'a> Flow<'a> {
             let depth = self.lists.len().saturating_sub(1);
             match (self.marker.take(), self.items.last_mut()) {
                 (Some(marker), _) => self.items.push(ListItem { depth, marker, text: self.text.clone() }),
-                (None, Some(item)) if item.depth == depth => item.text.extend(["\n", &self.text]),
+                (None, Some(item)) if item.depth == depth && !self.lists.is_empty() => {
+                    item.text.extend(["\n", &self.text])
+                }
                 (None, _) => {
                     self.write_items();
                     self.out.paragraph(&self.text);

@@ -1,8 +1,12 @@
 //! HTML: parse, select the main content, render it. Rendering knows nothing of selection.
 
+mod body;
 mod clutter;
 mod element;
+mod fragment;
 mod head;
+mod list;
+mod math;
 mod measure;
 mod parse;
 mod render;
@@ -15,8 +19,6 @@ use crate::{
     Description, Format, Input,
     decode::{charset, decode},
 };
-
-pub(crate) use element::is_known_tag;
 
 pub(crate) struct Html;
 
@@ -38,8 +40,14 @@ impl Format for Html {
         let page = parse::parse(&decode(input.bytes, declared, &mut out)?)?;
         let root = *page.root_element();
         out.title(&head::title(root));
-        let main = select::main_content(root);
-        render::write(&main.parts, &main.left_out, true, &mut out);
+        write_main(root, &mut out);
+        if out.is_empty() {
+            // Some sites that scripts fill carry their whole text for readers who run none.
+            let plain = parse::parse(&head::without_scripts(root))?;
+            if select::is_more_than_a_notice(*plain.root_element()) {
+                write_main(*plain.root_element(), &mut out);
+            }
+        }
         if out.is_empty() {
             // A page of nothing but links or notices is still worth finding.
             render::write(&[root], &Default::default(), true, &mut out);
@@ -53,6 +61,11 @@ impl Format for Html {
         }
         Ok(Content { canonical_url: head::canonical_url(root), ..out.finish() })
     }
+}
+
+fn write_main(root: element::Node<'_>, out: &mut Builder) {
+    let main = select::main_content(root);
+    render::write(&main.parts, &main.left_out, true, out);
 }
 
 /// Writes all that `markup` shows, for a format that embeds HTML. It leaves the locator alone.

@@ -1,6 +1,8 @@
 //! Markdown: CommonMark with tables, footnotes, formulas and front matter.
 
+mod containers;
 mod front_matter;
+mod inline;
 mod render;
 
 use headwater_document::{Builder, Content, Diagnostic, limits};
@@ -17,7 +19,7 @@ impl Format for Markdown {
         &Description {
             name: "markdown",
             version: 1,
-            extensions: &["md", "markdown", "mdown", "mkd"],
+            extensions: &["md", "markdown", "mdown", "mkd", "mdx"],
             content_types: &["text/markdown", "text/x-markdown"],
             max_bytes: limits::RAW_BYTES,
             in_process_bytes: limits::MIB,
@@ -29,7 +31,7 @@ impl Format for Markdown {
         let text = decode(input.bytes, charset(input.content_type), &mut out)?;
         let (fields, body) = front_matter::split(&text);
         out.title(&front_matter::title(fields).unwrap_or_default());
-        render::write(body, &mut out)?;
+        render::write(&containers::unwrap(body), &mut out)?;
         if out.is_empty() {
             // A note that is all fields has nothing else to be found by.
             out.preformatted(fields);

@@ -86,6 +86,8 @@ fn underline(line: &str) -> Option<u8> {
 
 #[cfg(test)]
 mod tests {
+    use proptest::{prelude::*, test_runner::RngSeed};
+
     use super::*;
 
     fn read(text: &str) -> Content {
@@ -96,6 +98,30 @@ mod tests {
     fn every_kind_of_line_end_reads_the_same() {
         for end in ["\n", "\r\n", "\r"] {
             assert_eq!(read(&"One\n  two\n \n\nThree\n".replace('\n', end)).text, "One\n  two\n\nThree");
+        }
+    }
+
+    #[test]
+    fn terminal_colours_are_dropped() {
+        assert_eq!(read("a \x1b[1;32mvalve\x1b[0m").text, "a valve");
+    }
+
+    proptest! {
+        #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), ..ProptestConfig::default() })]
+
+        #[test]
+        fn any_bytes_give_text_or_a_diagnostic(bytes: Vec<u8>) {
+            let content = Text.convert(&Input { bytes: &bytes, ..Input::default() }).unwrap_or_else(Content::failed);
+            prop_assert!(!content.text.is_empty() || !content.diagnostics.is_empty());
+        }
+
+        #[test]
+        fn every_letter_survives_in_order(text in "([a-zé水]{1,5}|[ \t\n\r\x0c]|\n\n|# |\n===\n|\n---\n){0,40}") {
+            let content = read(&text);
+            let letters = |text: &str| text.replace(|c: char| !c.is_alphabetic(), "");
+            prop_assert_eq!(letters(&content.text), letters(&text));
+            let paragraphs = Content::paragraph_spans(&content.text).count();
+            prop_assert!(content.layout.sections.iter().all(|section| section.paragraph < paragraphs));
         }
     }
 

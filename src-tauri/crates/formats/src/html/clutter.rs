@@ -2,129 +2,108 @@
 
 use scraper::node::Element;
 
-use super::element::{Kind, attribute, has_word};
+use super::element::{Kind, Node, attribute, element, has_word};
 
-const ROLES: &[&str] = &[
-    "navigation",
-    "banner",
-    "contentinfo",
-    "complementary",
-    "search",
-    "dialog",
-    "alertdialog",
-    "menu",
-    "menubar",
-    "toolbar",
+/// What an element's markup says of it, the weakest first.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Mark {
+    Plain,
+    /// It may be furniture or the page's subject: a `menu` can list pages or dishes.
+    Doubtful,
+    /// Readers' comments under an article, or the posts of a thread.
+    Comments,
+    Furniture,
+}
+
+const ROLES: &[&str] =
+    &["navigation", "banner", "contentinfo", "search", "dialog", "alertdialog", "menu", "menubar", "toolbar"];
+const NOTE_WORDS: &[&str] = &["footnote", "footnotes", "note", "admonition", "callout", "warning", "tip"];
+const FURNITURE_WORDS: &[&str] =
+    &["nav", "navbar", "navbox", "navheader", "toc", "pager", "ad", "ads", "noprint", "toolbar"];
+const FURNITURE_PARTS: &[&str] = &["breadcrumb", "footer", "pagination", "byline", "advertisement"];
+#[rustfmt::skip]
+const DOUBTFUL_WORDS: &[&str] = &[
+    "menu", "tags", "meta", "author", "bio", "share", "social", "promo", "popup", "modal", "skip", "credit", "signup",
+    "subscribe", "subscription", "login", "cta", "recommended",
 ];
+#[rustfmt::skip]
+const DOUBTFUL_PARTS: &[&str] = &[
+    "navigation", "sidebar", "masthead", "cookie", "consent", "gdpr", "related", "newsletter", "advert", "sponsor",
+    "sharing", "dropdown",
+];
+/// Names that start so describe the content's topic or its surroundings.
+const DESCRIBING: &[&str] = &["tag-", "category-", "has-", "no-", "with-"];
 
-/// Whether the element says that it is furniture. A wrapper of the content may say so too.
-pub(super) fn is_marked(element: &Element, kind: Kind) -> bool {
-    let is_note = || any_word(element, "class", is_note_word) || any_word(element, "role", is_note_word);
-    match element.name() {
-        "html" | "body" | "main" => false,
-        "nav" | "dialog" => true,
+/// A wrapper of the content may carry any mark too.
+pub(super) fn mark(node: Node<'_>, own: &Element, kind: Kind) -> Mark {
+    let parent = node.parent().and_then(element).map_or("", Element::name);
+    let declared = match own.name() {
+        "html" | "body" | "main" => return Mark::Plain,
+        "nav" | "dialog" => return Mark::Furniture,
         // One that unfolds a section is that section's title.
-        "button" => attribute(element, "aria-expanded").is_none(),
-        "aside" | "footer" => !is_note(),
-        _ if has_word(element, "role", ROLES) => true,
-        "article" | "code" | "pre" | "td" | "th" | "tr" | "dt" | "dd" | "h1" => false,
-        _ if matches!(kind, Kind::Heading(_)) && element.id().is_some() => false,
-        name => {
-            // The id of a section is made from its title, which may be “Cookies”.
-            let is_titled = matches!(name, "section" | "span" | "a" | "li")
-                || attribute(element, "class").is_some_and(|class| class.starts_with("sect"));
-            // Only as the first word: reference manuals call their own text `doc-comment`.
-            let is_comment = attribute(element, "class").is_some_and(|class| {
-                class.split(' ').any(|name| name.starts_with("comment") && !name.starts_with("commentar"))
-            });
-            let is_named = any_word(element, "class", is_furniture_word)
-                || (!is_titled && any_word(element, "id", is_furniture_word));
-            (is_comment || is_named) && !is_note()
+        "button" if attribute(own, "aria-expanded").is_some() => return Mark::Plain,
+        "button" if matches!(parent, "h2" | "h3" | "h4" | "h5" | "h6" | "th" | "dt") => return Mark::Plain,
+        "button" => return Mark::Furniture,
+        "footer" if matches!(parent, "blockquote" | "figure") => return Mark::Plain,
+        "footer" => Mark::Furniture,
+        _ if has_word(own, "role", ROLES) => return Mark::Furniture,
+        "article" | "code" | "pre" | "td" | "th" | "tr" | "dt" | "dd" | "h1" => return Mark::Plain,
+        _ if matches!(kind, Kind::Heading(_)) && own.id().is_some() => return Mark::Plain,
+        name if name == "aside" || has_word(own, "role", &["complementary"]) => Mark::Doubtful,
+        _ => Mark::Plain,
+    };
+    let mark = declared.max(named(own));
+    let is_note = || {
+        let mut words = names(own, "class").chain(names(own, "role")).flat_map(words);
+        words.any(|word| NOTE_WORDS.iter().any(|note| note.eq_ignore_ascii_case(word)))
+    };
+    if mark != Mark::Plain && is_note() { Mark::Plain } else { mark }
+}
+
+fn named(element: &Element) -> Mark {
+    // The id of a section is made from its title, which may be “Navigation”.
+    let is_titled = matches!(element.name(), "section" | "span" | "a" | "li")
+        || names(element, "class").any(|class| class.starts_with("sect"));
+    let mut lower = String::new();
+    let mut strongest = Mark::Plain;
+    for name in names(element, "class").chain(names(element, "id").filter(|_| !is_titled)) {
+        for (place, word) in words(name).enumerate() {
+            lower.clear();
+            lower.push_str(word);
+            lower.make_ascii_lowercase();
+            strongest = strongest.max(mark_of_word(&lower, place));
         }
+    }
+    strongest
+}
+
+fn mark_of_word(word: &str, place: usize) -> Mark {
+    let is_in = |words: &[&str], parts: &[&str]| words.contains(&word) || parts.iter().any(|part| word.contains(part));
+    match word {
+        "comments" | "commentlist" => Mark::Comments,
+        // Reference manuals call their own text `doc-comment`.
+        "comment" if place == 0 => Mark::Comments,
+        _ if is_in(FURNITURE_WORDS, FURNITURE_PARTS) => Mark::Furniture,
+        _ if is_in(DOUBTFUL_WORDS, DOUBTFUL_PARTS) => Mark::Doubtful,
+        _ => Mark::Plain,
     }
 }
 
-fn is_note_word(word: &str) -> bool {
-    matches!(word, "footnote" | "footnotes" | "note" | "admonition" | "callout" | "warning" | "tip")
+/// The names in an attribute, less utility classes such as `md:pt-[--navbar]`, which only set a style.
+fn names<'a>(element: &'a Element, name: &str) -> impl Iterator<Item = &'a str> {
+    let all = attribute(element, name).unwrap_or("").split_ascii_whitespace();
+    all.filter(|name| !name.contains([':', '[', '(']) && !DESCRIBING.iter().any(|start| name.starts_with(start)))
 }
 
-fn is_furniture_word(word: &str) -> bool {
-    const WORDS: &[&str] = &[
-        "nav",
-        "navbar",
-        "navbox",
-        "navheader",
-        "menu",
-        "toc",
-        "pager",
-        "ad",
-        "ads",
-        "tags",
-        "meta",
-        "author",
-        "bio",
-        "share",
-        "shares",
-        "social",
-        "promo",
-        "popup",
-        "modal",
-        "comments",
-        "noprint",
-        "skip",
-        "credit",
-        "signup",
-        "rating",
-        "popular",
-        "trending",
-        "gallery",
-        "toolbar",
-        "catlinks",
-        "login",
-        "cta",
-    ];
-    const PARTS: &[&str] = &[
-        "navigation",
-        "breadcrumb",
-        "sidebar",
-        "footer",
-        "masthead",
-        "pagination",
-        "cookie",
-        "consent",
-        "gdpr",
-        "related",
-        "recommend",
-        "newsletter",
-        "subscri",
-        "advert",
-        "sponsor",
-        "sharing",
-        "byline",
-        "commentlist",
-        "teaser",
-        "dropdown",
-    ];
-    WORDS.contains(&word) || PARTS.iter().any(|part| word.contains(part))
-}
-
-/// Whether a word of the attribute passes `test`, in lower case: `siteNav-top` has three.
-fn any_word(element: &Element, name: &str, test: fn(&str) -> bool) -> bool {
-    let mut word = String::new();
-    let names = attribute(element, name).unwrap_or("").split_ascii_whitespace();
-    // These describe the content's topic or its surroundings.
-    let describes = |name: &str| ["tag-", "category-", "has-", "no-", "with-"].iter().any(|p| name.starts_with(p));
-    names.filter(|name| !describes(name)).any(|name| {
-        let mut after_lower = false;
-        name.chars().chain([' ']).any(|c| {
-            let ends_word = !c.is_ascii_alphabetic() || (after_lower && c.is_ascii_uppercase());
-            let found = ends_word && !word.is_empty() && test(&word);
-            if ends_word {
-                word.clear();
-            }
-            word.extend(c.is_ascii_alphabetic().then_some(c.to_ascii_lowercase()));
-            after_lower = c.is_ascii_lowercase();
-            found
-        })
+/// `siteNav-top` has three.
+fn words(mut name: &str) -> impl Iterator<Item = &str> {
+    std::iter::from_fn(move || {
+        name = name.trim_start_matches(|c: char| !c.is_ascii_alphabetic());
+        let ends = |pair: &[u8]| {
+            !pair[1].is_ascii_alphabetic() || (pair[0].is_ascii_lowercase() && pair[1].is_ascii_uppercase())
+        };
+        let word;
+        (word, name) = name.split_at(name.as_bytes().windows(2).position(ends).map_or(name.len(), |last| last + 1));
+        (!word.is_empty()).then_some(word)
     })
 }

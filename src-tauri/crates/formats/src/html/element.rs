@@ -16,6 +16,7 @@ pub(super) enum Kind {
     Item,
     Code,
     Table,
+    Formula,
 }
 
 /// Classes that the common style sheets hide, or give to the controls beside a heading or a listing.
@@ -32,6 +33,7 @@ const UNSEEN_CLASSES: &[&str] = &[
     "linenos",
     "lineno",
     "hideme",
+    "material-icons",
 ];
 
 pub(super) fn element(node: Node<'_>) -> Option<&Element> {
@@ -49,6 +51,12 @@ pub(super) fn has_word(element: &Element, name: &str, words: &[&str]) -> bool {
     })
 }
 
+/// The value that the element's own `style` gives a property.
+pub(super) fn style<'a>(element: &'a Element, property: &str) -> Option<&'a str> {
+    let mut rules = attribute(element, "style")?.split(';').filter_map(|rule| rule.split_once(':'));
+    rules.find_map(|(name, value)| name.trim().eq_ignore_ascii_case(property).then(|| value.trim()))
+}
+
 pub(super) fn text_of(node: Node<'_>) -> String {
     node.descendants().filter_map(|node| node.value().as_text()).map(|text| &**text).collect()
 }
@@ -57,13 +65,12 @@ pub(super) fn links_within_page(element: &Element) -> bool {
     element.name() == "a" && attribute(element, "href").is_some_and(|to| to.len() > 1 && to.starts_with('#'))
 }
 
-pub(crate) fn is_known_tag(name: &str) -> bool {
-    kind_of_tag(name).is_some()
-}
-
 pub(super) fn kind(node: Node<'_>, element: &Element) -> Kind {
-    if is_hidden(element) || is_permalink(node, element) {
+    if (is_hidden(element) && !is_shown_later(node, element)) || is_permalink(node, element) {
         return Kind::Unseen;
+    }
+    if element.name() == "script" && attribute(element, "type").is_some_and(|kind| kind.starts_with("math/tex")) {
+        return Kind::Formula;
     }
     kind_of_tag(element.name()).unwrap_or(Kind::Inline)
 }
@@ -86,21 +93,33 @@ fn kind_of_tag(name: &str) -> Option<Kind> {
         "li" => Kind::Item,
         "pre" | "xmp" | "listing" => Kind::Code,
         "table" => Kind::Table,
+        "math" => Kind::Formula,
         _ => return None,
     })
 }
 
 fn is_hidden(element: &Element) -> bool {
-    let hidden = element.attrs().any(|(name, value)| match name {
+    element.attrs().any(|(name, value)| match name {
         "hidden" => value != "until-found",
-        "style" => value.split(';').filter_map(|rule| rule.split_once(':')).any(|(property, value)| {
-            property.trim().eq_ignore_ascii_case("display") && value.trim().starts_with("none")
-        }),
+        "style" => style(element, "display").is_some_and(|display| display.starts_with("none")),
         "class" => value.split_ascii_whitespace().any(|class| UNSEEN_CLASSES.contains(&class)),
         _ => false,
-    });
-    // A tab is one click from being shown, and a hidden body waits for a script.
-    hidden && !matches!(element.name(), "html" | "body") && !has_word(element, "role", &["tabpanel"])
+    })
+}
+
+/// Whether a hidden element is one click from being shown, or only waits for a script.
+fn is_shown_later(node: Node<'_>, hidden: &Element) -> bool {
+    const PANELS: &[&str] = &["accordion", "collaps", "tab-pane", "tabcontent", "tab-content", "answer", "spoiler"];
+    let unfolds = |node: Node<'_>| element(node).is_some_and(|control| attribute(control, "aria-expanded").is_some());
+    let before = node.prev_siblings().find(|node| node.value().is_element());
+    matches!(hidden.name(), "html" | "body" | "main" | "article")
+        || has_word(hidden, "role", &["tabpanel", "region"])
+        || attribute(hidden, "class").is_some_and(|class| PANELS.iter().any(|panel| class.contains(panel)))
+        || before.is_some_and(|before| unfolds(before) || before.children().any(unfolds))
+        // React streams the late parts of a page in these.
+        || attribute(hidden, "id").is_some_and(|id| id.starts_with("S:"))
+        // A picture of the formula is shown in its place.
+        || node.children().find_map(element).is_some_and(|child| child.name() == "math")
 }
 
 /// The `¶` or `#` that links to the heading beside it.

@@ -39,6 +39,19 @@ pub(super) fn loads_content(root: Node<'_>) -> bool {
     root.descendants().filter_map(element).any(|element| matches!(element.name(), "script" | "frame" | "iframe"))
 }
 
+/// Whether its schema.org type is that of a forum's thread or of a question.
+pub(super) fn is_discussion(root: Node<'_>) -> bool {
+    let says_so = |text: &str| ["DiscussionForumPosting", "QAPage"].iter().any(|kind| text.contains(kind));
+    let is_data = |script: &Element| attribute(script, "type") == Some("application/ld+json");
+    named(root, "script").any(|(node, script)| is_data(script) && says_so(&text_of(node)))
+        || root.descendants().filter_map(|node| attribute(element(node)?, "itemtype")).any(says_so)
+}
+
+/// The markup in the `noscript` elements, which the parser keeps as text.
+pub(super) fn without_scripts(root: Node<'_>) -> String {
+    named(root, "noscript").map(|(node, _)| text_of(node)).collect()
+}
+
 fn named<'a>(root: Node<'a>, name: &'a str) -> impl Iterator<Item = (Node<'a>, &'a Element)> {
     root.descendants().filter_map(move |node| Some((node, element(node).filter(|element| element.name() == name)?)))
 }

@@ -1,17 +1,17 @@
 //! Lists a page's visible elements in order, each with the amount and kind of its own text.
 
-use std::{iter::successors, ops::AddAssign};
+use std::{iter::successors, mem::take, ops::AddAssign};
 
 use scraper::node::Element;
 
 use super::{
-    clutter,
-    element::{Kind, Node, attribute, element, kind, links_within_page},
+    clutter::{self, Mark},
+    element::{Kind, Node, attribute, element, has_word, kind, links_within_page},
     table,
 };
 
 /// A block with less text than this, in bytes, may as well be a label as a sentence.
-const SHORTEST_PROSE: usize = 60;
+pub(super) const SHORTEST_PROSE: usize = 60;
 
 pub(super) struct Entry<'a> {
     pub(super) node: Node<'a>,
@@ -20,9 +20,15 @@ pub(super) struct Entry<'a> {
     pub(super) parent: Option<usize>,
     /// The index after its last descendant.
     pub(super) end: usize,
-    pub(super) marked: bool,
+    pub(super) mark: Mark,
     /// Of the text for which this is the nearest block or marked element.
     pub(super) own: Amount,
+}
+
+impl Entry<'_> {
+    pub(super) fn is_landmark(&self) -> bool {
+        self.element.name() == "main" || has_word(self.element, "role", &["main"])
+    }
 }
 
 /// Bytes of text, which weigh the dense scripts more fairly than characters do.
@@ -33,6 +39,16 @@ pub(super) struct Amount {
     /// Links to other pages that are no part of a sentence.
     pub(super) links: usize,
     pub(super) labels: usize,
+    /// How many buttons and fields.
+    pub(super) controls: usize,
+    /// How many headings that link to another page.
+    pub(super) teasers: usize,
+}
+
+impl Amount {
+    pub(super) fn text(self) -> usize {
+        self.prose + self.labels
+    }
 }
 
 impl AddAssign for Amount {
@@ -40,6 +56,8 @@ impl AddAssign for Amount {
         self.prose += other.prose;
         self.links += other.links;
         self.labels += other.labels;
+        self.controls += other.controls;
+        self.teasers += other.teasers;
     }
 }
 
@@ -97,18 +115,24 @@ fn visit<'a>(node: Node<'a>, mut within: Within, entries: &mut Vec<Entry<'a>>) {
     }
     let Some(element) = element(node) else { return };
     let kind = kind(node, element);
+    if matches!(element.name(), "button" | "input") && !within.data {
+        entries[within.block].own.controls += 1;
+    }
     if matches!(kind, Kind::Unseen | Kind::Break) && within.parent.is_some() {
         return;
     }
     let index = entries.len();
     // Part of a sentence is never furniture.
     let in_sentence = kind == Kind::Inline && index > 0 && entries[within.block].own.labels > 0;
-    let marked = (element.name() == "button" || !(within.data || in_sentence)) && clutter::is_marked(element, kind);
-    entries.push(Entry { node, element, kind, parent: within.parent, end: 0, marked, own: Amount::default() });
+    let may_be_marked = element.name() == "button" || !(within.data || in_sentence);
+    let mark = if may_be_marked { clutter::mark(node, element, kind) } else { Mark::Plain };
+    entries.push(Entry { node, element, kind, parent: within.parent, end: 0, mark, own: Amount::default() });
     within.parent = Some(index);
-    within.link |= element.name() == "a" && attribute(element, "href").is_some() && !links_within_page(element);
+    within.link |= element.name() == "a"
+        && attribute(element, "href").is_some_and(|to| !is_reference(to))
+        && !links_within_page(element);
     within.data |= kind == Kind::Code || (kind == Kind::Table && table::holds_data(node));
-    if kind != Kind::Inline || marked {
+    if !matches!(kind, Kind::Inline | Kind::Formula) || mark != Mark::Plain {
         within.block = index;
     }
     for child in node.children() {
@@ -116,10 +140,21 @@ fn visit<'a>(node: Node<'a>, mut within: Within, entries: &mut Vec<Entry<'a>>) {
     }
     entries[index].end = entries.len();
     let own = &mut entries[index].own;
+    own.teasers = usize::from(matches!(kind, Kind::Heading(2..)) && own.links > own.labels);
     let is_sentence = own.labels >= SHORTEST_PROSE && !matches!(kind, Kind::Heading(_));
     if (is_sentence || within.data) && own.links <= 2 * own.labels {
-        *own = Amount { prose: own.labels + own.links, ..Amount::default() };
+        own.prose = take(&mut own.labels) + take(&mut own.links);
     } else if within.data {
-        own.labels += std::mem::take(&mut own.links);
+        own.labels += take(&mut own.links);
     }
+}
+
+/// A list of attachments or addresses is content, where a list of pages is navigation.
+fn is_reference(target: &str) -> bool {
+    const ENDINGS: &[&str] = &["pdf", "doc", "docx", "xls", "xlsx", "pptx", "odt", "csv", "zip", "gz"];
+    target.starts_with("mailto:")
+        || target.starts_with("tel:")
+        || target
+            .rsplit_once('.')
+            .is_some_and(|(_, ending)| ENDINGS.iter().any(|known| known.eq_ignore_ascii_case(ending)))
 }

@@ -8,7 +8,8 @@ use scraper::node::Element;
 
 use super::{
     element::{Kind, Node, attribute, element, kind},
-    table,
+    fragment::fragment,
+    list, math, table,
 };
 use crate::flow::Flow;
 
@@ -51,19 +52,23 @@ impl Writer<'_> {
             Kind::Break => self.flow.text.push('\n'),
             Kind::Heading(level) => self.heading(node, level),
             Kind::List => {
-                let start = attribute(element, "start").and_then(|start| start.trim().parse().ok());
-                self.flow.open_list((element.name() == "ol").then_some(start.unwrap_or(1)));
+                self.flow.open_list(list::counter(node, element));
                 self.children(node);
                 self.flow.close_list();
             }
             Kind::Item => {
-                self.flow.open_item();
+                self.flow.open_item(list::number(element, "value"));
                 self.children(node);
                 self.flow.end_paragraph();
             }
             Kind::Code => {
                 let code = self.text(node, true);
                 self.flow.block().code(language(node).unwrap_or(""), &code);
+            }
+            Kind::Formula => self.flow.text.push_str(&math::formula(node)),
+            Kind::Block if list::is_typed_item(node, element) => {
+                let item = list::typed_item(element, &self.text(node, false));
+                self.flow.loose_item(item);
             }
             Kind::Table if table::holds_data(node) => self.table(node),
             Kind::Table | Kind::Block => {
@@ -88,9 +93,7 @@ impl Writer<'_> {
         }
         let out = self.flow.block();
         if self.fragments && !name.trim().is_empty() {
-            let mut elements = std::iter::once(node).chain(node.ancestors()).filter_map(element);
-            let id = elements.find_map(|element| element.id().filter(|id| !id.is_empty()));
-            out.locate(id.map(|id| Locator::new(LocatorKind::Fragment, id)));
+            out.locate(fragment(node).map(|id| Locator::new(LocatorKind::Fragment, id)));
         }
         if level == 1 {
             out.title(&name);
@@ -121,6 +124,7 @@ impl Writer<'_> {
                 (Some(run), _) => push_running(text, run),
                 (_, None | Some((_, Kind::Unseen))) => {}
                 (_, Some((_, Kind::Break))) => text.push('\n'),
+                (_, Some((_, Kind::Formula))) => text.push_str(&math::formula(child)),
                 (_, Some((element, Kind::Inline))) => {
                     let (before, after) = marks(child, element, text);
                     text.push_str(before);

@@ -2,6 +2,9 @@ use proptest::{prelude::*, test_runner::RngSeed};
 
 use super::*;
 
+mod layouts;
+mod markup;
+
 const PROSE: &str = "Drain the housing before you loosen the cover, because the oil stays hot for an hour.";
 
 fn convert(bytes: &[u8], content_type: Option<&str>) -> Result<Content, Diagnostic> {
@@ -37,12 +40,13 @@ fn a_fragment_is_the_headings_id_or_its_nearest_ancestors() {
 
 #[test]
 fn an_article_loses_the_site_around_it_and_keeps_its_heading() {
-    let comments = format!("<p>A reader says: {PROSE}").repeat(6);
+    let comments = format!("<p>A reader says: {PROSE}").repeat(9);
+    let long = PROSE.repeat(4);
     let content = on_a_site(&format!(
-        "<div class=sidebar-layout><h1>Pumps</h1><div><p>{PROSE}<p>{PROSE}<div class=related-posts>More</div>\
+        "<div class=sidebar-layout><h1>Pumps</h1><div><p>{PROSE}<p>{long}<div class=related-posts>More</div>\
          <p>{PROSE}</div><div id=comments>{comments}</div></div>"
     ));
-    assert_eq!(content.text, format!("# Pumps\n\n{PROSE}\n\n{PROSE}\n\n{PROSE}"));
+    assert_eq!(content.text, format!("# Pumps\n\n{PROSE}\n\n{long}\n\n{PROSE}"));
 }
 
 #[test]

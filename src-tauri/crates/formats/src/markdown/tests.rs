@@ -1,3 +1,5 @@
+use proptest::{prelude::*, test_runner::RngSeed};
+
 use super::*;
 
 fn read(markdown: &str) -> Content {
@@ -70,4 +72,70 @@ fn embedded_html_gives_its_text() {
     let content = read("<h1 align=center>Pump</h1>\n<!-- draft -->\n\nPress <kbd>F1</kbd> for Vec<T> at <your host>.");
     assert_eq!(content.text, "# Pump\n\nPress F1 for Vec<T> at <your host>.");
     assert!(content.layout.locators.is_empty());
+}
+
+#[test]
+fn placeholders_named_like_tags_stay_and_powers_are_marked() {
+    assert_eq!(read("Run cp <source> <time> 10<sup>3</sup> times").text, "Run cp <source> <time> 10^3 times");
+}
+
+#[test]
+fn cells_past_the_header_are_kept() {
+    let text = read("> a|b\n> -|-\n> 1|2|**3**|4 \\| 5|\n> | 6 |\n> | 7 | 8 || - 9").text;
+    let rows: Vec<&str> = text.lines().skip(2).collect();
+    assert_eq!(rows, ["| 1 | 2 | 3 | 4 \\| 5 |", "| 6 |  |  |  |", "| 7 | 8 |  | - 9 |"]);
+}
+
+#[test]
+fn admonitions_and_tabs_read_as_text() {
+    let content =
+        read("!!! warning \"Hot\"\n\n    Wait **an** hour.\n\n    === \"Linux\"\n\t\t```sh\n\t\tstop\n\t\t```\nDone.");
+    assert_eq!(content.text, "Warning: Hot\n\nWait an hour.\n\nLinux\n\n```sh\nstop\n```\n\nDone.");
+    assert_eq!(read(":::tip[Oil]\nWarm it.\n:::\nDone.").text, "Tip: Oil\n\nWarm it.\n\nDone.");
+    assert_eq!(read("> [!NOTE]\n> Hot.\n\n> [!tip]- Oil").text, "> Note: Hot.\n\n> Tip: Oil");
+}
+
+#[test]
+fn examples_in_code_are_left_alone() {
+    let example = "!!! note\n    [[a|b]]\n<Tab label=\"a\">\n:::";
+    let fenced = format!("```\n{example}\n```");
+    assert_eq!(read(&fenced).text, fenced);
+    assert_eq!(read(&format!("    {}", example.replace('\n', "\n    "))).text, fenced);
+}
+
+#[test]
+fn mdx_components_give_their_text() {
+    let content = read(
+        "import Tabs from '@theme/Tabs';\n\n{/* draft */}\n<Tabs>\n  <Tab label=\"Linux\">\n    Run *it*.\n\n    \
+         ## Then { #then }\n  </Tab>\n</Tabs>\n\nimport fs from 'fs'",
+    );
+    assert_eq!(content.text, "Linux\n\nRun it.\n\n## Then\n\nimport fs from 'fs'");
+}
+
+#[test]
+fn wiki_links_give_their_labels() {
+    let content = read("See [[Pumps]], [[Seals#Oil|the oil]], ![[plan.png|300]], rows[[1]] and `[[a]]`.");
+    assert_eq!(content.text, "See Pumps, the oil, plan.png, rows[[1]] and [[a]].");
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), ..ProptestConfig::default() })]
+
+    #[test]
+    fn any_marks_give_text_or_a_diagnostic(
+        markdown in r#"([-*#>|`~$!\[\]{}:\\ \t\né]|\n\n|\n-\|-\n|```|!!! a|:::|\[\[|\]\]|\[\^1\]|</?(Tab|div|td)>|---\n|1\. ){0,50}"#
+    ) {
+        let content = read(&markdown);
+        prop_assert!(!content.text.is_empty() || !content.diagnostics.is_empty());
+        let paragraphs = Content::paragraph_spans(&content.text).count();
+        prop_assert!(content.layout.sections.iter().all(|section| section.paragraph < paragraphs));
+    }
+
+    #[test]
+    fn every_word_survives_in_order(
+        markdown in r"((# |> |- |1\. |    |\|)?([水火木]{1,2}[ |*_]){1,4}\n(\n|-\|-\n|```\n|!!! note\n|:::\n)?){0,12}"
+    ) {
+        let words = |text: &str| text.replace(|c: char| c.is_ascii(), "");
+        prop_assert_eq!(words(&read(&markdown).text), words(&markdown));
+    }
 }

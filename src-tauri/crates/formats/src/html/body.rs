@@ -1,0 +1,105 @@
+//! Finds the body of a page's text: start at the element with the most prose close under it, and
+//! widen while that gains more than it costs.
+
+use super::{
+    clutter::Mark,
+    element::{Kind, attribute, has_word},
+    measure::{Amount, Entry, Page},
+};
+
+/// What a block's prose counts for its parent, its grandparent and so on.
+const NEARNESS: [f32; 4] = [1.0, 0.6, 0.3, 0.15];
+/// What prose counts for when it is inside something marked as furniture.
+const MARKED_WEIGHT: f32 = 0.15;
+/// What prose counts for when the page names its main content and this is in it.
+const LANDMARK_WEIGHT: f32 = 2.0;
+/// The least share of a page's prose that a wrapper of its content holds.
+const WRAPPER_SHARE: f32 = 0.2;
+/// On a page of few words, this much prose in a footer or a banner is still not the content.
+pub(super) const LONGEST_NOTICE: usize = 1000;
+/// What short lines count for beside prose: they may be steps and headings, or dates and buttons.
+const LABEL_WORTH: f32 = 0.7;
+/// A wider element must hold this many times the worth of the one in hand.
+const WIDENING_GAIN: f32 = 1.2;
+
+impl<'a> Page<'a> {
+    /// A wrapper is often named for the sidebar that it makes room for. It holds the page's heading.
+    pub(super) fn unmark_wrappers(&mut self, whole: &[Amount]) {
+        let mut holds_heading = vec![false; whole.len()];
+        for (index, entry) in self.0.iter_mut().enumerate().rev() {
+            holds_heading[index] |= entry.kind == Kind::Heading(1) || entry.is_landmark();
+            if let Some(parent) = entry.parent.filter(|_| holds_heading[index]) {
+                holds_heading[parent] = true;
+                if whole[index].prose as f32 > whole[0].prose as f32 * WRAPPER_SHARE {
+                    entry.mark = Mark::Plain;
+                }
+            }
+        }
+    }
+
+    /// The element with the most prose close under it.
+    pub(super) fn core(&self, whole: &[Amount]) -> usize {
+        let mut scores = vec![0.0f32; self.0.len()];
+        let mut weights: Vec<f32> = Vec::with_capacity(self.0.len());
+        for (index, entry) in self.0.iter().enumerate() {
+            let inherited = entry.parent.map_or(1.0, |parent| weights[parent]);
+            let weight = match entry.mark != Mark::Plain {
+                true => (inherited * MARKED_WEIGHT).max(MARKED_WEIGHT / 2.0),
+                false if entry.is_landmark() || has_word(entry.element, "itemprop", &["articleBody"]) => {
+                    LANDMARK_WEIGHT
+                }
+                false => inherited,
+            };
+            weights.push(weight);
+            let holds_own_text = matches!(entry.element.name(), "div" | "td" | "article" | "section" | "main");
+            for (holder, nearness) in self.lineage(index).skip(usize::from(!holds_own_text)).zip(NEARNESS) {
+                scores[holder] += entry.own.prose as f32 * weight * nearness;
+            }
+        }
+        let best = (0..scores.len()).rev().max_by(|&a, &b| scores[a].total_cmp(&scores[b])).unwrap_or(0);
+        let is_notice = |index: usize| weights[index] < 1.0 && whole[index].prose < LONGEST_NOTICE;
+        let has_prose =
+            (best..self.0[best].end).any(|index| self.0[index].own.prose > 0 && weights[index] >= weights[best]);
+        if has_prose && !is_notice(best) { best } else { self.0.iter().position(Entry::is_landmark).unwrap_or(0) }
+    }
+
+    pub(super) fn widen(&self, core: usize, kept: &[Amount]) -> usize {
+        let worth = |index: usize| {
+            kept[index].prose as f32 + kept[index].labels as f32 * LABEL_WORTH - kept[index].links as f32
+        };
+        let (mut top, mut below) = (core, core);
+        for index in self.lineage(core) {
+            let is_part = self.0[top].kind == Kind::List
+                || matches!(self.0[top].element.name(), "table" | "tbody" | "thead" | "tr" | "li" | "dl" | "dd");
+            let gain = if self.is_continued(index, below, kept) { 1.0 } else { WIDENING_GAIN };
+            // What stands beside two headings is one section of a document, however short the others are.
+            let is_section = |child: &usize| matches!(self.0[*child].kind, Kind::Heading(_)) && kept[*child].labels > 0;
+            let adds_sections = self.children(index).filter(is_section).count() > 1 && worth(index) > worth(top) / 2.0;
+            if is_part || adds_sections || worth(index) > worth(top).max(0.0) * gain {
+                top = index;
+            }
+            below = index;
+            if self.0[index].is_landmark() {
+                break;
+            }
+        }
+        top
+    }
+
+    /// Whether the text of `child` goes on beside it: in bare paragraphs, or in an element of its own make.
+    fn is_continued(&self, parent: usize, child: usize, kept: &[Amount]) -> bool {
+        let make = |entry: &Entry<'a>| {
+            // Later classes tell one of a series from the next: `post odd`, `row last`.
+            let class =
+                attribute(entry.element, "class").and_then(|all| all.split_ascii_whitespace().next()).unwrap_or("");
+            (entry.element.name(), class.trim_end_matches(char::is_numeric))
+        };
+        self.children(parent).any(|index| {
+            let entry = &self.0[index];
+            let Amount { prose, labels, links, teasers, .. } = kept[index];
+            let is_alike = make(entry) == make(&self.0[child]) && teasers == 0;
+            let is_reply = is_alike && !make(entry).1.is_empty() && labels > links;
+            index != child && (is_reply || (prose > links && (is_alike || make(entry) == ("p", ""))))
+        })
+    }
+}
