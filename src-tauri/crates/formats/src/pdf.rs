@@ -2,6 +2,7 @@
 //! Glyphs live for one page, words for a few, and only text is kept for the whole document.
 
 mod block;
+mod captions;
 mod code;
 mod fallback;
 mod geometry;
@@ -18,6 +19,7 @@ mod recognised;
 mod script;
 #[cfg(test)]
 mod sketch;
+mod tags;
 mod write;
 
 use std::{

@@ -20,8 +20,12 @@ pub(super) struct Block {
     /// Its last line is full, so it may go on in the next column.
     pub open: bool,
     pub fixed_width: bool,
+    /// Its last line has a tab or a row of dots.
+    pub tabbed: bool,
     /// It stands apart from the page's text, turned another way.
     pub aside: bool,
+    /// How many lists its tags put it in.
+    pub lists: u8,
 }
 
 #[derive(Clone, Debug, Default, PartialEq)]

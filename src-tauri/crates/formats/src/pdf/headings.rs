@@ -1,8 +1,10 @@
 //! Finds the headings: by the outline where there is one, and by type size and weight.
 
+use std::collections::HashMap;
+
 use super::{
     block::{BOLDER, Block, Kind, differ_in_weight},
-    code,
+    captions, code,
     geometry::{share, weighted_median},
     hyphens,
     outline::Entry,
@@ -65,6 +67,8 @@ fn could_be_heading(block: &Block) -> bool {
     let letters = text.chars().filter(|c| c.is_alphabetic()).count();
     block.is_prose()
         && !block.aside
+        && !captions::is_caption(text)
+        && !captions::is_contents_line(block)
         && block.lines <= MOST_LINES
         && (2..=MOST_CHARACTERS).contains(&letters)
         && (letters > 2 || !text.is_ascii())
@@ -76,30 +80,44 @@ fn could_be_heading(block: &Block) -> bool {
 /// Marks the blocks whose type says that they are headings.
 pub(super) fn detect(pages: &mut [Vec<Block>]) {
     let body = Body::of(pages.iter().flatten());
-    let mut found: Vec<(&mut Block, u32)> = Vec::new();
-    for page in pages {
-        let own = Body::of(page.iter());
-        let is_long = page.iter().map(|block| block.text.len()).sum::<usize>() >= PAGE_BODY_BYTES;
-        // On a slide, the large type under the title is the body.
-        let has_title = page.iter().any(|block| block.size > LARGER * own.size);
-        let body = if (is_long || has_title) && own.size > body.size { Body { size: own.size, ..body } } else { body };
-        join_wrapped(page, body);
-        let mut ranked: Vec<(Option<u32>, &mut Block)> =
-            page.iter_mut().map(|block| (body.rank(block), block)).collect();
-        for run in ranked.chunk_by_mut(|a, b| a.0 == b.0).filter(|run| run.len() > LONGEST_RUN) {
-            run.iter_mut().for_each(|(rank, _)| *rank = None);
-        }
-        found.extend(ranked.into_iter().filter_map(|(rank, block)| Some((block, rank?))));
+    let mut ranks: Vec<Vec<Option<u32>>> = pages.iter_mut().map(|page| rank_page(page, body)).collect();
+    if let Some(first) = pages.iter().position(|page| !page.is_empty()) {
+        let later = pages[first + 1..].iter().flatten().zip(ranks[first + 1..].iter().flatten());
+        let later: Vec<&Block> = later.filter_map(|(block, rank)| rank.and(Some(block))).collect();
+        captions::bylines(&pages[first], &ranks[first], &later)
+            .into_iter()
+            .for_each(|index| ranks[first][index] = None);
     }
+    let all = pages.iter_mut().flatten().zip(ranks.into_iter().flatten());
+    let found: Vec<(&mut Block, u32)> = all.filter_map(|(block, rank)| Some((block, rank?))).collect();
     // A level is one deeper than the nearest heading above that outranks it, so that the sizes used
     // only on a cover do not push every other heading down.
-    let mut open: Vec<(u32, usize)> = Vec::new();
+    let mut open: Vec<(u32, usize, u8)> = Vec::new();
+    let tagged = |block: &Block| if let Kind::Heading(level) = block.kind { Some(level) } else { None };
+    let levels: HashMap<u32, u8> = found.iter().filter_map(|(block, rank)| Some((*rank, tagged(block)?))).collect();
     for (block, rank) in found {
         let depth = number_depth(&block.text);
-        open.retain(|&(above, above_depth)| above > rank || above == rank && (1..depth).contains(&above_depth));
-        open.push((rank, depth));
-        block.kind = Kind::Heading(open.len().min(DEEPEST.into()) as u8);
+        open.retain(|&(above, above_depth, _)| above > rank || above == rank && (1..depth).contains(&above_depth));
+        let below = open.last().map_or(1, |&(.., above)| DEEPEST.min(above + 1));
+        // Tags give the level, also of an untagged heading in the same type.
+        let level = tagged(block).or(levels.get(&rank).copied()).unwrap_or(below);
+        open.push((rank, depth, level));
+        block.kind = Kind::Heading(level);
     }
+}
+
+/// The rank of each block that is a heading.
+fn rank_page(page: &mut Vec<Block>, body: Body) -> Vec<Option<u32>> {
+    let own = Body::of(page.iter());
+    let is_long = page.iter().map(|block| block.text.len()).sum::<usize>() >= PAGE_BODY_BYTES;
+    // On a slide, the large type under the title is the body.
+    let has_title = page.iter().any(|block| block.size > LARGER * own.size);
+    let body = if (is_long || has_title) && own.size > body.size { Body { size: own.size, ..body } } else { body };
+    join_wrapped(page, body);
+    let mut ranks: Vec<Option<u32>> = page.iter().map(|block| body.rank(block)).collect();
+    ranks.chunk_by_mut(|a, b| a == b).filter(|run| run.len() > LONGEST_RUN).for_each(|run| run.fill(None));
+    let tagged = |block: &Block| matches!(block.kind, Kind::Heading(_)).then(|| block.size.round() as u32);
+    page.iter().zip(ranks).map(|(block, rank)| rank.or(tagged(block))).collect()
 }
 
 /// A heading's lines may be set too far apart, or too unevenly, to have been taken for one paragraph.

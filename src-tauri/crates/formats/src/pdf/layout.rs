@@ -1,10 +1,11 @@
 //! From a page's glyphs to its blocks in reading order. The stages are pure, and measure in ems:
 //!
-//! `frames` (turn text upright) → `words` → `grid` (ruled tables) → `margins`, `furniture` (running heads) →
-//! `regions` (columns and unruled tables) → `lines` → `breaks`, `paragraphs`
+//! `frames` (turn text upright) → `words` → `cells`, `grid` (tagged and ruled tables) → `margins`, `furniture` (running heads) →
+//! `tagged`, or `regions` (columns and unruled tables) → `lines` → `breaks`, `paragraphs`
 
 mod bidi;
 mod breaks;
+mod cells;
 mod columns;
 mod corridors;
 mod frames;
@@ -20,6 +21,7 @@ mod rows;
 mod rules;
 mod strokes;
 mod table;
+mod tagged;
 mod words;
 
 use std::collections::VecDeque;
@@ -43,6 +45,8 @@ impl Layout {
     }
 
     pub(super) fn push(&mut self, mut frames: Vec<Frame>) {
+        frames.iter_mut().for_each(tagged::vet);
+        cells::extract(&mut frames);
         grid::extract(&mut frames);
         frames.iter_mut().take(1).for_each(margins::drop_line_numbers);
         self.edges.push(Edges::of(&frames));
@@ -69,7 +73,7 @@ impl Layout {
         furniture::remove(&mut frames, &self.edges, self.done.len(), self.page_count);
         let mut page = Vec::new();
         for (index, frame) in frames.iter().enumerate() {
-            let mut blocks = paragraphs::blocks(regions::read(&frame.words));
+            let mut blocks = tagged::blocks(frame).unwrap_or_else(|| paragraphs::by_position(&frame.words));
             for block in &mut blocks {
                 block.aside = index > 0;
                 block.boxes.iter_mut().for_each(|bounds| *bounds = frame.fraction_of_page(*bounds));

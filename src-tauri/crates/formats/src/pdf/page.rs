@@ -1,10 +1,14 @@
 //! What any reader must say of a page. Coordinates are points on the page as it is shown.
 
-use std::ops::Range;
+use std::{ops::Range, sync::Arc};
 
 use unicode_normalization::UnicodeNormalization;
 
-use super::{geometry::Bounds, script};
+use super::{
+    geometry::Bounds,
+    script,
+    tags::{Element, Mark},
+};
 
 /// Stands for a glyph that the file maps to no character.
 pub(super) const UNMAPPED: char = char::REPLACEMENT_CHARACTER;
@@ -23,6 +27,10 @@ pub(super) struct Page {
     pub curves: usize,
     /// Some of the page could not be read.
     pub damaged: bool,
+    /// A glyph was not the character that its font named, and could not be told.
+    pub misnamed: bool,
+    /// The whole file's, which the marks of glyphs point into.
+    pub elements: Arc<[Element]>,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -36,6 +44,7 @@ pub(super) struct Glyph {
     pub size: f32,
     /// The thickness of the font's strokes in ems, or 0 when that is not known.
     pub weight: f32,
+    pub mark: Mark,
 }
 
 impl Page {

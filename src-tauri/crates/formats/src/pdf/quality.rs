@@ -59,7 +59,9 @@ pub(super) fn judge(page: &Page, frames: &[Frame]) -> Verdict {
         Verdict::Gaps
     } else if is_scan(page, characters) {
         Verdict::Scan
-    } else if spoilt().filter(|word| word.contains(char::is_alphabetic) || unmapped(word) > 2).count() >= SPOILT_WORDS {
+    } else if page.misnamed && words().any(|word| word.contains(UNMAPPED))
+        || spoilt().filter(|word| word.contains(char::is_alphabetic) || unmapped(word) > 2).count() >= SPOILT_WORDS
+    {
         Verdict::Spoilt
     } else {
         Verdict::Sound
@@ -153,6 +155,13 @@ mod tests {
         assert_eq!(spoilt("g"), Verdict::Spoilt);
         assert_eq!(spoilt("et"), Verdict::Gaps);
         assert_eq!(spoilt("abcdefghilmnoprst"), Verdict::Garbled);
+    }
+
+    #[test]
+    fn one_sign_that_could_not_be_told_is_reported() {
+        let mut sketch = Sketch::new().text(50.0, 300.0, &format!("{} \u{fffd}5.4%", PROSE[0]));
+        sketch.page.misnamed = true;
+        assert_eq!(verdict(sketch), Verdict::Spoilt);
     }
 
     #[test]

@@ -1,10 +1,16 @@
 //! Pages from hayro. Layout does not name it.
 
 mod device;
+mod fields;
 mod fonts;
 mod ligatures;
+mod marks;
 mod paths;
+mod signs;
+mod structure;
 mod symbols;
+mod values;
+mod xfa;
 
 use std::{
     panic::{AssertUnwindSafe, catch_unwind},
@@ -28,8 +34,8 @@ use hayro::{
 };
 use headwater_document::Diagnostic;
 
-use self::{device::Recorder, fonts::Fonts};
-use super::{geometry::Bounds, outline::text_string, page::Page, problems};
+use self::{device::Recorder, fonts::Fonts, marks::Marks, structure::Structure};
+use super::{geometry::Bounds, outline::text_string, page::Page, problems, tags::Mark};
 
 pub(super) struct File<'p> {
     pdf: syntax::Pdf,
@@ -47,6 +53,9 @@ impl<'p> File<'p> {
         match load(None)
             .or_else(|error| if error == LOCKED && password.is_some() { load(password) } else { Err(error) })
         {
+            Ok(file) if xfa::is_placeholder(&file.pdf, || file.pages().map(|page| page.text).collect()) => {
+                Err(xfa::unsupported())
+            }
             Ok(file) if file.page_count() > 0 => Ok(file),
             Err(LOCKED) => Err(problems::locked(password.is_some())),
             Err(LoadPdfError::Decryption(_)) => Err(problems::unknown_encryption()),
@@ -89,15 +98,29 @@ impl<'p> File<'p> {
     /// Each page is read when it is asked for. One that makes hayro panic comes back empty and damaged.
     pub(super) fn pages(&self) -> impl ExactSizeIterator<Item = Page> {
         let cache = InterpreterCache::new();
-        let mut fonts = Fonts::default();
+        let tree = || Some(Structure::read(&self.catalog_entry(b"StructTreeRoot")?, self.pdf.xref()));
+        let mut shared = Shared {
+            fonts: Fonts::default(),
+            structure: catch_unwind(AssertUnwindSafe(tree)).ok().flatten().unwrap_or_default(),
+            stale_fields: self.catalog_entry(b"AcroForm").and_then(|form| form.get(b"NeedAppearances")) == Some(true),
+        };
         self.pdf.pages().iter().map(move |page| {
-            catch_unwind(AssertUnwindSafe(|| read(page, &cache, &mut fonts)))
+            catch_unwind(AssertUnwindSafe(|| read(page, &cache, &mut shared)))
                 .unwrap_or_else(|_| Page { damaged: true, ..Page::default() })
         })
     }
 }
 
-fn read<'a>(source: &syntax::page::Page<'a>, cache: &InterpreterCache<'a>, fonts: &mut Fonts) -> Page {
+/// What the pages of a file have in common.
+struct Shared {
+    fonts: Fonts,
+    structure: Structure,
+    /// The file says that what its fields paint is out of date.
+    stale_fields: bool,
+}
+
+fn read<'a>(source: &syntax::page::Page<'a>, cache: &InterpreterCache<'a>, shared: &mut Shared) -> Page {
+    let Shared { fonts, structure, stale_fields } = shared;
     let font_failed = Arc::new(AtomicBool::new(false));
     let flag = font_failed.clone();
     let settings = InterpreterSettings {
@@ -109,13 +132,26 @@ fn read<'a>(source: &syntax::page::Page<'a>, cache: &InterpreterCache<'a>, fonts
     };
     let (width, height) = source.render_dimensions();
     let area = Rect::new(0.0, 0.0, width.into(), height.into());
-    let mut context = Context::new(source.initial_transform(true).to_kurbo(), area, cache, source.xref(), settings);
+    let to_page = source.initial_transform(true).to_kurbo();
+    let mut context = Context::new(to_page, area, cache, source.xref(), settings);
     let (content, whole) = content(source);
     fonts.ligatures.learn(source.resources());
-    let mut recorder = Recorder::new(Bounds::new(0.0, 0.0, width, height), source.resources(), fonts);
+    let mut recorder = Recorder::new(
+        Bounds::new(0.0, 0.0, width, height),
+        source.resources(),
+        fonts,
+        Marks::new(structure.take(source.raw())),
+    );
     interpret(TypedIter::new(&content), source.resources(), &mut context, &mut recorder);
+    let (own_glyphs, ambiguous) = recorder.end_content();
     interpret_page(source, &mut context, &mut recorder);
     let mut page = recorder.finish();
+    let has_values = fields::fill(&mut page, source.raw(), to_page, own_glyphs, *stale_fields);
+    // Only its place says which label a value belongs to.
+    if ambiguous || has_values {
+        page.glyphs.iter_mut().for_each(|glyph| glyph.mark = Mark::Untagged);
+    }
+    page.elements = structure.elements.clone();
     page.damaged = font_failed.load(Ordering::Relaxed) || !whole;
     page
 }

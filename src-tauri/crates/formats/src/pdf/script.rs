@@ -11,6 +11,10 @@ pub(super) fn is_unspaced(c: char) -> bool {
     is_ideographic(c) || matches!(c, '\u{e00}'..='\u{eff}' | '\u{1000}'..='\u{109f}' | '\u{1780}'..='\u{17ff}')
 }
 
+pub(super) fn is_thai(c: char) -> bool {
+    matches!(c, '\u{e00}'..='\u{e7f}')
+}
+
 pub(super) fn is_hangul(c: char) -> bool {
     matches!(c, '가'..='힣')
 }

@@ -2,7 +2,9 @@
 
 mod failures;
 mod fallback;
+mod fields;
 mod file;
 mod headings;
 mod ocr;
 mod reading;
+mod tags;

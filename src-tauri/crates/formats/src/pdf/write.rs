@@ -82,12 +82,16 @@ fn largest_heading(pages: &[Vec<Block>]) -> Option<&str> {
 fn list(blocks: &[Block]) -> Vec<ListItem> {
     let mut indents: Vec<f32> = Vec::new();
     let mut items = Vec::new();
+    // Some programs tag a nested list as a flat one.
+    let is_tagged =
+        blocks.iter().all(|block| block.lists > 0) && blocks.iter().any(|block| block.lists != blocks[0].lists);
     for (index, block) in blocks.iter().enumerate() {
         let Kind::Item(length) = block.kind else { continue };
-        if index > 0 && starts_column(blocks[index - 1].boxes[0], block.boxes[0]) {
+        if index > 0 && !is_tagged && starts_column(blocks[index - 1].boxes[0], block.boxes[0]) {
             indents.clear();
         }
-        indents.retain(|&outer| outer < block.indent - NESTING_INDENT * block.size);
+        let indent = if is_tagged { f32::from(block.lists) * block.size } else { block.indent };
+        indents.retain(|&outer| outer < indent - NESTING_INDENT * block.size);
         let (marker, text) = block.text.split_at(length);
         let marker = if marker.contains(char::is_alphanumeric)
             || marker.contains(['☐', '□', '☑', '☒', '✓', '✔', '✗', '*'])
@@ -97,7 +101,7 @@ fn list(blocks: &[Block]) -> Vec<ListItem> {
             "-"
         };
         items.push(ListItem { depth: indents.len(), marker: marker.to_owned(), text: text.to_owned() });
-        indents.push(block.indent);
+        indents.push(indent);
     }
     items
 }

@@ -6,7 +6,7 @@ use super::{
 };
 use crate::pdf::{
     block::differ_in_weight,
-    geometry::{median, ratio, share},
+    geometry::{Bounds, median, ratio, share},
     script,
 };
 
@@ -19,6 +19,8 @@ pub(super) const INDENT: f32 = 0.7;
 const USUAL_LEADING: f32 = 1.3;
 const LEADINGS: std::ops::Range<f32> = 0.8..2.7;
 const PARAGRAPH_GAP: f32 = 0.25;
+/// A step this many times the usual has a blank line in it.
+const BLANK_LINE: f32 = 1.4;
 /// A step wider than this is believed to be a page's leading only when it is seen twice.
 const LOOSE_LEADING: f32 = 1.9;
 /// How much room a line may leave, beyond the next word, and still have been full.
@@ -100,6 +102,12 @@ impl<'l> Breaks<'l> {
         Self { lines, leading, start, end: lines.iter().map(|line| line.end).fold(f32::MIN, f32::max) }
     }
 
+    /// For lines that are only some of their column's.
+    pub(super) fn within(self, column: Bounds) -> Self {
+        let is_mirrored = self.lines.first().is_some_and(|line| line.start != line.bounds.left);
+        Self { end: self.end.max(if is_mirrored { -column.left } else { column.right }), ..self }
+    }
+
     /// How line `index` follows the paragraph that started at line `first`.
     pub(super) fn join(&self, first: usize, index: usize) -> Join {
         let (head, above, line) = (&self.lines[first], &self.lines[index - 1], &self.lines[index]);
@@ -130,6 +138,26 @@ impl<'l> Breaks<'l> {
             self.after_full_line(&seam)
         } else {
             seam.after_short_line()
+        }
+    }
+
+    /// The same within what is tagged as one paragraph, which only a blank line or a bullet parts.
+    pub(super) fn join_tagged(&self, first: usize, index: usize) -> Join {
+        let (above, line) = (&self.lines[index - 1], &self.lines[index]);
+        let usual = self.leading.at(line.size);
+        let is_apart = step(above, line) > (BLANK_LINE * usual).min(LEADINGS.end) && self.lines.len() > 2
+            || matches!(markers::leading(&line.text), Some((Marker::Bullet, _)));
+        match self.join(first, index) {
+            Join::Paragraph if is_apart => Join::Paragraph,
+            _ if self.is_full(index - 1, line.first_word) && above.pitch.is_none() => Join::Wrap,
+            _ if !script::ends_sentence(&above.text)
+                && script::starts_lowercase(&line.text)
+                && line.pitch.is_none() =>
+            {
+                Join::Wrap
+            }
+            Join::Paragraph => Join::Line,
+            join => join,
         }
     }
 

@@ -1,6 +1,8 @@
 //! Groups a page's text by the way it runs and turns each group upright, so that no later stage
 //! knows of rotation. Vertical Japanese is then text like any other: its columns become lines.
 
+use std::sync::Arc;
+
 use super::{
     strokes,
     words::{self, Letter, Word},
@@ -9,6 +11,7 @@ use crate::pdf::{
     geometry::Bounds,
     page::{Glyph, Page},
     script,
+    tags::{Element, Mark},
 };
 
 /// The cosine of the angle, 8°, within which two glyphs run the same way.
@@ -20,12 +23,18 @@ pub(in crate::pdf) struct Frame {
     pub(super) rules: Vec<Bounds>,
     direction: (f32, f32),
     page: Bounds,
+    elements: Arc<[Element]>,
 }
 
 impl Frame {
     /// The page's own edges.
     pub(super) fn bounds(&self) -> Bounds {
         self.page.map(|point| upright(self.direction, point))
+    }
+
+    pub(super) fn element(&self, word: &Word) -> Element {
+        let Mark::Element(index) = word.mark else { return Element::default() };
+        self.elements.get(index as usize).copied().unwrap_or_default()
     }
 
     pub(super) fn is_slanted(&self) -> bool {
@@ -66,13 +75,19 @@ pub(in crate::pdf) fn frames(page: &Page) -> Vec<Frame> {
         });
         let (direction, letters) = &mut groups[group];
         let (left, baseline) = upright(*direction, glyph.origin);
-        let Glyph { size, weight, advance, .. } = *glyph;
-        letters.push(Letter { text: page.text_of(glyph), left, right: left + advance, baseline, size, weight });
+        let Glyph { size, weight, advance, mark, .. } = *glyph;
+        letters.push(Letter { text: page.text_of(glyph), left, right: left + advance, baseline, size, weight, mark });
     }
     groups.sort_by_key(|(_, letters)| std::cmp::Reverse(letters.len()));
     let frame = |(direction, letters): ((f32, f32), Vec<Letter<'_>>)| {
         let rules: Vec<Bounds> = page.rules.iter().map(|rule| rule.map(|point| upright(direction, point))).collect();
-        Frame { words: words::words(&strokes::insert(letters, &rules)), rules, direction, page: page.bounds }
+        Frame {
+            words: words::words(&strokes::insert(letters, &rules)),
+            rules,
+            direction,
+            page: page.bounds,
+            elements: page.elements.clone(),
+        }
     };
     let frames = groups.into_iter().filter(|(_, letters)| !letters.is_empty()).map(frame);
     frames.filter(|frame| !frame.words.is_empty()).collect()

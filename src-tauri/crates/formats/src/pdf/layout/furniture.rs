@@ -6,7 +6,11 @@ use super::{
     lines,
     rows::{Row, rows},
 };
-use crate::pdf::{geometry::median, script};
+use crate::pdf::{
+    geometry::median,
+    script,
+    tags::{Mark, Role},
+};
 
 /// How many pages before and after are compared.
 pub(super) const REACH: usize = 6;
@@ -26,6 +30,8 @@ const LARGEST_IN_RIM: f32 = 1.7;
 const FURTHEST_COUNT: i64 = 50;
 /// A row with more numbers than this may be a table's.
 const MOST_NUMBERS: usize = 4;
+/// A row that may as well be text must be on this part of the pages around it, as a header on every other page is.
+const USUAL_SHARE: f32 = 0.4;
 /// Left and right pages often differ, so a document this short may show a header only twice.
 const SHORT_DOCUMENT: usize = 5;
 
@@ -49,6 +55,10 @@ struct EdgeRow {
     folio: Option<i64>,
     /// White parts it from the next row inwards.
     clear: bool,
+    /// It has a page number, or stands where a page's own text does not.
+    is_likely: bool,
+    /// It is tagged as a header or footer.
+    paginates: bool,
 }
 
 impl Edges {
@@ -59,7 +69,8 @@ impl Edges {
         let mut sides = Vec::new();
         for (index, frame) in frames.iter().enumerate() {
             let (page, mut rows) = (frame.bounds(), rows(&frame.words));
-            let largest = if page.width() > page.height() { LARGEST_ON_SLIDE } else { LARGEST };
+            let on_slide = page.width() > page.height();
+            let largest = if on_slide { LARGEST_ON_SLIDE } else { LARGEST };
             for edge in [page.top, page.bottom] {
                 let depth = |row: &Row<'_>| (row.baseline - edge).abs();
                 // Text at a slant is a watermark, wherever it stands.
@@ -69,11 +80,15 @@ impl Edges {
                     |row: &Row<'_>| row.size <= body * if is_numbered(row) { LARGEST_IN_RIM } else { largest };
                 let is_outer =
                     |row: &Row<'_>| frame.is_slanted() || depth(row) < MARGIN * page.height() && is_small(row);
-                let outer =
-                    rows.iter().enumerate().take(MOST_ROWS).take_while(|(_, row)| is_outer(row) && !row.has_table());
+                let is_heading = |row: &Row<'_>| matches!(frame.element(row.words[0]).role, Role::Heading(_));
+                let outer = rows
+                    .iter()
+                    .enumerate()
+                    .take(MOST_ROWS)
+                    .take_while(|(_, row)| is_outer(row) && !row.has_table() && !is_heading(row));
                 sides.push(
                     outer
-                        .map(|(at, row)| EdgeRow::new(index, row, depth(row), in_rim(row), rows.get(at + 1)))
+                        .map(|(at, row)| EdgeRow::new(index, row, depth(row), in_rim(row), on_slide, rows.get(at + 1)))
                         .collect(),
                 );
                 rows.reverse();
@@ -84,8 +99,8 @@ impl Edges {
 }
 
 impl EdgeRow {
-    fn new(frame: usize, row: &Row<'_>, depth: f32, in_rim: bool, next: Option<&Row<'_>>) -> Self {
-        let text = lines::text(&row.words);
+    fn new(frame: usize, row: &Row<'_>, depth: f32, in_rim: bool, on_slide: bool, next: Option<&Row<'_>>) -> Self {
+        let (text, folio) = (lines::text(&row.words), folio(row));
         Self {
             frame,
             words: row.words.iter().map(|word| word.order).collect(),
@@ -98,7 +113,9 @@ impl EdgeRow {
                 script::key(&text).replace(char::is_numeric, "")
             },
             numbers: text.split(|c: char| !c.is_ascii_digit()).filter_map(|digits| digits.parse().ok()).collect(),
-            folio: folio(row),
+            folio,
+            is_likely: folio.is_some() || in_rim && !on_slide,
+            paginates: row.words.iter().all(|word| word.mark == Mark::Pagination),
             clear: next.is_none_or(|next| -row.bounds.intersection(next.bounds).height() > CLEARANCE * row.size),
         }
     }
@@ -144,7 +161,12 @@ pub(super) fn remove(frames: &mut [Frame], edges: &[Edges], page: usize, page_co
                 let candidates = edges[other].sides.iter().skip(side % 2).step_by(2).flatten();
                 candidates.into_iter().any(|again| row.recurs_as(again, page as i64 + 1, other as i64 - page as i64))
             };
-            row.is_page_number(page as i64 + 1) || neighbours().filter(recurs).count() >= needed
+            let needed = if row.is_likely {
+                needed
+            } else {
+                needed.max((USUAL_SHARE * neighbours().count() as f32).ceil() as usize)
+            };
+            row.paginates || row.is_page_number(page as i64 + 1) || neighbours().filter(recurs).count() >= needed
         };
         let repeated = &rows[..rows.iter().take_while(is_furniture).count()];
         let apart = repeated.iter().rposition(|row| row.clear || row.letters.is_empty() && row.folio.is_some());

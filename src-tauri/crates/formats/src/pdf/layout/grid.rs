@@ -37,6 +37,7 @@ pub(super) fn extract(frames: &mut [Frame]) {
         };
         let size = median(inside.iter().map(|word| word.size)).unwrap_or(1.0);
         let order = inside[inside.len() / 2].order;
+        let mark = inside.iter().map(|word| word.mark).min().unwrap_or_default();
         frame.words.retain(|word| !bounds.contains(word.bounds.centre()));
         for other in others.iter_mut() {
             let area = other.adopt(frame, bounds);
@@ -47,6 +48,7 @@ pub(super) fn extract(frames: &mut [Frame]) {
             baseline: bounds.top + size,
             size,
             order,
+            mark,
             table: Some(table),
             ..Word::default()
         });
@@ -152,7 +154,8 @@ fn unruled_rows<'w>(cells: Vec<Vec<&'w Word>>, gutters: &[f32], few_rules: bool)
     let Some(first) = cells.iter().find(|cell| !cell.is_empty()).filter(|first| lines(first) > 1) else {
         return vec![cells];
     };
-    let is_figures = |cell: &&Vec<&Word>| cell.iter().all(|word| script::is_numeric(&word.text));
+    let is_figures =
+        |cell: &&Vec<&Word>| cell.iter().all(|word| script::is_numeric(&word.text) || matches!(&*word.text, "☐" | "☒"));
     let stacked: usize = cells.iter().filter(is_figures).map(lines).filter(|&lines| lines > 1).sum();
     let is_tall =
         few_rules && lines(first) > FEWEST_RULED_ROWS && cells.iter().filter(|cell| !cell.is_empty()).count() > 1;

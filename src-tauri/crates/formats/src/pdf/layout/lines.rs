@@ -16,6 +16,7 @@ use crate::pdf::{
 const SCRIPT_SHIFT: f32 = 0.6;
 /// Words that overlap by more than this are two texts, not two parts of a word.
 const OVERLAP: f32 = 0.4;
+const TOUCHING: f32 = 0.05;
 /// A gap this wide was made by a tab.
 const TAB: f32 = 2.5;
 /// The widths, in ems, that fixed-width Latin fonts have.
@@ -102,10 +103,13 @@ fn line(row: &Row<'_>, right_to_left: bool) -> Line {
             let is_piece = word.text.chars().nth(1).is_none() || last.text.chars().nth(1).is_none();
             let is_note_number = index == 1 && last.size < SCRIPT_SIZE * word.size && script::is_numeric(&last.text);
             let is_number = |word: &Word| word.text.bytes().all(|byte| byte.is_ascii_digit());
+            // A sign from another font may be painted later, into what looked like a space.
+            let fills_gap =
+                word.order != last.order + 1 && gap.abs() < TOUCHING && !word.text.contains(char::is_alphanumeric);
             if gap < -OVERLAP && is_number(last) && is_number(word) {
                 // One over the other: ½ must not read as 12.
                 visual.push(if last.order + 1 == word.order { '/' } else { ' ' });
-            } else if last.spaced
+            } else if last.spaced && !fills_gap
                 || is_note_number
                 || gap > words::space_between(&last.text, &word.text)
                 || gap < -OVERLAP && !is_piece

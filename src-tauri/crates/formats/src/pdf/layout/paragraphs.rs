@@ -4,7 +4,8 @@ use super::{
     breaks::{Breaks, INDENT, Join, Leading, SAME_SIZE},
     lines::Line,
     markers,
-    regions::Region,
+    regions::{self, Region},
+    words::Word,
 };
 use crate::pdf::{
     block::{Block, Kind, differ_in_weight},
@@ -24,18 +25,15 @@ const USUAL_WORD: f32 = 3.0;
 const CODE_SHARE: f32 = 0.75;
 const DEEPEST_CODE_INDENT: f32 = 80.0;
 
-pub(super) fn blocks(regions: Vec<Region>) -> Vec<Block> {
+pub(super) fn by_position<'w>(words: impl IntoIterator<Item = &'w Word>) -> Vec<Block> {
+    let regions = regions::read(words);
     let leading = Leading::of(regions.iter().filter_map(Region::lines));
     let mut blocks: Vec<Block> = Vec::new();
     for region in regions {
         match region {
             Region::Table(table) => blocks.push(table),
             Region::Text(lines) => {
-                // An icon on its own says nothing.
-                for next in column(&lines, &leading)
-                    .into_iter()
-                    .filter(|block| block.text.contains(|c: char| c != UNMAPPED && !c.is_whitespace()))
-                {
+                for next in column(&lines, &Breaks::new(&lines, &leading), Breaks::join) {
                     let apart = resume(&mut blocks, next);
                     blocks.extend(apart);
                 }
@@ -45,8 +43,23 @@ pub(super) fn blocks(regions: Vec<Region>) -> Vec<Block> {
     blocks
 }
 
-fn column(lines: &[Line], leading: &Leading) -> Vec<Block> {
-    let breaks = Breaks::new(lines, leading);
+/// What is tagged as one paragraph, from its lines in each column that it runs through.
+pub(super) fn whole(columns: Vec<Vec<Line>>, measure: Bounds) -> Vec<Block> {
+    let leading = Leading::of(columns.iter().map(Vec::as_slice));
+    let mut blocks: Vec<Block> = Vec::new();
+    for lines in &columns {
+        let breaks = Breaks::new(lines, &leading);
+        let breaks = if columns.len() == 1 { breaks.within(measure) } else { breaks };
+        let mut own = column(lines, &breaks, Breaks::join_tagged).into_iter();
+        if let Some(last) = blocks.last_mut().filter(|last| last.is_prose()) {
+            own.next().into_iter().for_each(|next| append(last, &next));
+        }
+        blocks.extend(own);
+    }
+    blocks
+}
+
+fn column<'l>(lines: &[Line], breaks: &Breaks<'l>, join: fn(&Breaks<'l>, usize, usize) -> Join) -> Vec<Block> {
     // Korean may break a line inside a word; a program that paints the spaces at line ends shows where.
     let paints_spaces = lines.iter().any(|line| line.spaced && line.text.ends_with(script::is_hangul));
     let mut blocks = Vec::new();
@@ -55,10 +68,14 @@ fn column(lines: &[Line], leading: &Leading) -> Vec<Block> {
         let (mut text, mut end) = (head.text.clone(), first + 1);
         while let Some(line) = lines.get(end) {
             let in_word = paints_spaces && !lines[end - 1].spaced && text.ends_with(script::is_hangul);
-            match breaks.join(first, end) {
+            match join(breaks, first, end) {
                 Join::Paragraph => break,
                 Join::Line => text.extend(["\n", &line.text]),
                 Join::Wrap if in_word => text.push_str(&line.text),
+                // Thai has spaces between its sentences.
+                Join::Wrap if lines[end - 1].spaced && line.text.starts_with(script::is_thai) => {
+                    text.extend([" ", &line.text])
+                }
                 Join::Wrap => hyphens::join(&mut text, &line.text),
             }
             end += 1;
@@ -66,6 +83,8 @@ fn column(lines: &[Line], leading: &Leading) -> Vec<Block> {
         blocks.push(block(&lines[first..end], text, breaks.is_full(end - 1, USUAL_WORD * head.size)));
         first = end;
     }
+    // An icon on its own says nothing.
+    blocks.retain(|block| block.text.contains(|c: char| c != UNMAPPED && !c.is_whitespace()));
     blocks
 }
 
@@ -89,7 +108,8 @@ fn block(lines: &[Line], text: String, open: bool) -> Block {
         indent: lines[0].start,
         open,
         fixed_width,
-        aside: false,
+        tabbed: lines[lines.len() - 1].tabbed,
+        ..Block::default()
     }
 }
 
@@ -120,8 +140,28 @@ fn resume(blocks: &mut [Block], next: Block) -> Option<Block> {
     {
         return Some(next);
     }
-    hyphens::join(&mut last.text, &next.text);
-    last.boxes.push(start);
-    (last.lines, last.open) = (last.lines + next.lines, next.open);
+    append(last, &next);
     None
+}
+
+/// Puts back a line that was tagged apart from its sentence, and says whether it did.
+pub(super) fn mend(last: &mut Block, next: &Block) -> bool {
+    let (upper, lower) = (last.boxes[last.boxes.len() - 1], next.boxes[0]);
+    let is_under = (0.0..next.size).contains(&(lower.top - upper.bottom)) && upper.intersection(lower).width() > 0.0;
+    let is_alike = last.is_prose() && next.kind == Kind::Text && last.size == next.size && !next.fixed_width;
+    let is_cut = last.open
+        && !script::ends_sentence(&last.text)
+        && script::starts_lowercase(&next.text)
+        && !script::starts_lowercase(&last.text);
+    let joined = is_under && is_alike && is_cut && next.lists == 0;
+    if joined {
+        append(last, next);
+    }
+    joined
+}
+
+fn append(last: &mut Block, next: &Block) {
+    hyphens::join(&mut last.text, &next.text);
+    last.boxes.push(next.boxes[0]);
+    (last.lines, last.open) = (last.lines + next.lines, next.open);
 }

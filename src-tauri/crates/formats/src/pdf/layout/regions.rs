@@ -44,7 +44,7 @@ enum Cut {
     Table(Block),
 }
 
-pub(super) fn read(words: &[Word]) -> Vec<Region> {
+pub(super) fn read<'w>(words: impl IntoIterator<Item = &'w Word>) -> Vec<Region> {
     let mut regions = Vec::new();
     split(rows(words), DEEPEST_CUT, &mut regions);
     regions

@@ -18,6 +18,8 @@ use crate::pdf::{
 const WRAPPED_LINE: f32 = 0.5;
 /// Lines that overlap by this many ems are one row, whose shorter cells are centred.
 const SHARED_HEIGHT: f32 = 0.25;
+/// So much white, in ems, is never inside one row.
+const BLANK_ROW: f32 = 2.0;
 /// Two columns are a table only when the gutter is this many times a space.
 const GUTTER_OVER_SPACE: f32 = 2.0;
 
@@ -75,7 +77,8 @@ fn is_new_record(above: &Row<'_>, row: &Row<'_>) -> bool {
     let stacked = |words: &&[&Word]| {
         above.phrases().filter(is_figure).any(|other| extent(other).intersection(extent(words)).width() > 0.0)
     };
-    row.phrases().filter(is_figure).filter(stacked).count() >= 2
+    row.bounds.top - above.bounds.bottom > BLANK_ROW * row.size
+        || row.phrases().filter(is_figure).filter(stacked).count() >= 2
 }
 
 fn gutters(rows: &[Row<'_>], right_to_left: bool) -> Vec<f32> {

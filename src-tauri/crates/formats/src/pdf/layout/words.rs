@@ -7,6 +7,7 @@ use super::leaders;
 use crate::pdf::{
     geometry::{Bounds, median, share},
     script,
+    tags::Mark,
 };
 
 pub(super) const ASCENT: f32 = 0.8;
@@ -21,6 +22,8 @@ const SHORTEST_NOTED_WORD: usize = 4;
 const SPACE: f32 = 0.13;
 const SPACE_BESIDE_IDEOGRAPH: f32 = 0.45;
 const SPACE_BETWEEN_IDEOGRAPHS: f32 = 0.8;
+/// Letters this near each other are only kerned.
+const KERN: std::ops::Range<f32> = -0.08..0.02;
 /// How far a letter may lie ahead of the last, behind it, or off its baseline, and go on the same run.
 const RUN_AHEAD: f32 = 1.0;
 const RUN_BEHIND: f32 = 0.3;
@@ -40,6 +43,7 @@ pub(super) struct Letter<'p> {
     pub baseline: f32,
     pub size: f32,
     pub weight: f32,
+    pub mark: Mark,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -55,6 +59,7 @@ pub(in crate::pdf) struct Word {
     pub pitch: f32,
     /// Its place in the order of painting.
     pub order: usize,
+    pub mark: Mark,
     /// A space is known to follow.
     pub spaced: bool,
     /// A row of dots followed it.
@@ -120,12 +125,18 @@ fn split(run: &[Letter<'_>], words: &mut Vec<Word>) {
             }
             let gap = (letter.left - right) / letter.size.max(last.size);
             // Some programs paint a space and then take its width back.
-            let spaced = space && (gap.abs() > 0.02 || letter.weight == 0.0);
+            let spaced = space && (!KERN.contains(&gap) || letter.weight == 0.0);
             if spaced
                 || gap > tracking + space_between(last.text, letter.text)
                 || is_raised_number(last, letter) && letter.text.starts_with(char::is_alphanumeric)
             {
                 words.push(word(&pending, baseline, true));
+                pending.clear();
+                right = f32::MIN;
+            } else if matches!((last.mark, letter.mark), (Mark::Element(a), Mark::Element(b)) if a != b) {
+                // Two cells may touch, and so may a note and its number.
+                let is_number = |letter: &Letter<'_>| letter.text.starts_with(char::is_numeric);
+                words.push(word(&pending, baseline, is_number(last) && letter.text.starts_with(char::is_alphabetic)));
                 pending.clear();
                 right = f32::MIN;
             } else if is_raised_number(letter, last) && needs_caret(&pending) {
@@ -196,6 +207,7 @@ fn word(letters: &[Letter<'_>], baseline: f32, spaced: bool) -> Word {
         weight: sum / known.max(1) as f32,
         pitch: letters.first().filter(|_| is_even).map_or(0.0, width),
         spaced,
+        mark: letters.iter().map(|letter| letter.mark).min().unwrap_or_default(),
         ..Word::default()
     }
 }

@@ -6,17 +6,13 @@ use hayro::{
         font::{self, GlyphRun},
         hayro_cmap::{BfString, WritingMode},
     },
-    hayro_syntax::{
-        object::{self, Dict},
-        page::Resources,
-    },
+    hayro_syntax::{object::Dict, page::Resources},
     kurbo::{Affine, BezPath, Point, Rect, Shape},
 };
 
-use super::{bounds, fonts::Fonts, paths, symbols::SymbolFont};
+use super::{bounds, fonts::Fonts, marks::Marks, paths, symbols::SymbolFont};
 use crate::pdf::{
     geometry::{Bounds, ratio},
-    outline::text_string,
     page::{Glyph, Page, UNMAPPED},
     script,
 };
@@ -36,8 +32,7 @@ pub(super) struct Recorder<'r, 'a> {
     resources: &'r Resources<'a>,
     fonts: &'r mut Fonts,
     clips: Vec<Bounds>,
-    /// For each open marked-content span that has an `ActualText`: that, and its first glyph.
-    spans: Vec<Option<(String, usize)>>,
+    marks: Marks,
     /// The first glyph of the last run, if that was filled.
     filled: Option<usize>,
     /// The last run was in a font of symbols.
@@ -45,9 +40,14 @@ pub(super) struct Recorder<'r, 'a> {
 }
 
 impl<'r, 'a> Recorder<'r, 'a> {
-    pub(super) fn new(bounds: Bounds, resources: &'r Resources<'a>, fonts: &'r mut Fonts) -> Self {
+    pub(super) fn new(bounds: Bounds, resources: &'r Resources<'a>, fonts: &'r mut Fonts, marks: Marks) -> Self {
         let page = Page { bounds, ..Page::default() };
-        Self { page, resources, fonts, clips: Vec::new(), spans: Vec::new(), filled: None, in_symbols: false }
+        Self { page, resources, fonts, clips: Vec::new(), marks, filled: None, in_symbols: false }
+    }
+
+    /// How many glyphs the page's own content painted, and whether their marks are ambiguous.
+    pub(super) fn end_content(&mut self) -> (usize, bool) {
+        (self.page.glyphs.len(), std::mem::take(&mut self.marks).ambiguous)
     }
 
     pub(super) fn finish(self) -> Page {
@@ -58,7 +58,7 @@ impl<'r, 'a> Recorder<'r, 'a> {
         self.clips.last().copied().unwrap_or(self.page.bounds)
     }
 
-    fn push(&mut self, source: &font::Glyph<'_>, symbols: Option<SymbolFont>, glyph: Glyph) {
+    fn push(&mut self, source: &font::Glyph<'_>, symbols: Option<SymbolFont>, visible: bool, glyph: Glyph) {
         let c = match source.as_unicode().or_else(|| self.fonts.recover(source, self.resources)) {
             Some(BfString::String(text)) => return self.page.push(&text, glyph),
             Some(BfString::Char(c)) => symbols.and_then(|font| font.shows(c)).unwrap_or(c),
@@ -66,6 +66,10 @@ impl<'r, 'a> Recorder<'r, 'a> {
         };
         if let Some(letters) = self.fonts.ligatures.whole(source.char_code(), advance(source), c) {
             return self.page.push(letters, glyph);
+        }
+        if let Some(sign) = visible.then(|| self.fonts.look(source)?.corrects(c)).flatten() {
+            self.page.misnamed |= sign == UNMAPPED;
+            return self.page.push(sign.encode_utf8(&mut [0; 4]), glyph);
         }
         let is_doubtful = c == UNMAPPED || c.is_control() || c == '\u{ad}';
         let c = if is_doubtful && self.fonts.is_space(source) { ' ' } else { c };
@@ -117,7 +121,8 @@ impl<'a> Device<'a> for Recorder<'_, 'a> {
         if matches!(mode, DrawMode::Stroke(_)) && self.thicken_last_run(first.origin) {
             return;
         }
-        let weight = if matches!(mode, DrawMode::Invisible) { 0.0 } else { self.fonts.weight(run) };
+        let visible = !matches!(mode, DrawMode::Invisible);
+        let weight = if visible { self.fonts.weight(run) } else { 0.0 };
         let (start, clip) = (self.page.glyphs.len(), self.clip());
         let symbols = self.fonts.symbols(&run.glyphs()[0]);
         self.in_symbols = symbols.is_some();
@@ -128,8 +133,8 @@ impl<'a> Device<'a> for Recorder<'_, 'a> {
                 continue;
             }
             shown |= clip.grown(glyph.size / 2.0).contains(glyph.origin);
-            let glyph = Glyph { weight, ..glyph };
-            self.push(source, symbols, glyph);
+            let glyph = Glyph { weight, mark: self.marks.current(), ..glyph };
+            self.push(source, symbols, visible, glyph);
         }
         // A run that is only partly hidden is kept whole: a narrow cell cuts off its text.
         if !shown {
@@ -163,13 +168,12 @@ impl<'a> Device<'a> for Recorder<'_, 'a> {
         self.clips.pop();
     }
 
-    fn begin_marked_content(&mut self, _tag: &[u8], properties: Option<&Dict<'_>>) {
-        let text = properties.and_then(|properties| properties.get::<object::String<'_>>(b"ActualText"));
-        self.spans.push(text.and_then(|text| text_string(text.as_bytes())).map(|text| (text, self.page.glyphs.len())));
+    fn begin_marked_content(&mut self, tag: &[u8], properties: Option<&Dict<'_>>) {
+        self.marks.begin(tag, properties, self.page.glyphs.len());
     }
 
     fn end_marked_content(&mut self) {
-        if let Some(Some((text, start))) = self.spans.pop() {
+        if let Some((text, start)) = self.marks.end() {
             self.replace(start, &text);
         }
     }

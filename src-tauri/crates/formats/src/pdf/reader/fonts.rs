@@ -15,7 +15,7 @@ use hayro::{
     kurbo::Shape as _,
 };
 
-use super::{ligatures::Ligatures, symbols::SymbolFont};
+use super::{ligatures::Ligatures, signs::Look, symbols::SymbolFont};
 
 /// How many letters of a run are measured.
 const WEIGHT_SAMPLE: usize = 12;
@@ -38,6 +38,7 @@ struct Shape {
     /// In ems; `None` for a glyph that paints nothing.
     stroke: Option<f32>,
     symbols: Option<SymbolFont>,
+    look: Option<Look>,
 }
 
 struct CollectionMap {
@@ -59,6 +60,10 @@ impl Fonts {
 
     pub(super) fn symbols(&mut self, glyph: &Glyph<'_>) -> Option<SymbolFont> {
         if let Glyph::Outline(outline) = glyph { self.shape(outline).symbols } else { None }
+    }
+
+    pub(super) fn look(&mut self, glyph: &Glyph<'_>) -> Option<Look> {
+        if let Glyph::Outline(outline) = glyph { self.shape(outline).look } else { None }
     }
 
     pub(super) fn is_space(&mut self, glyph: &Glyph<'_>) -> bool {
@@ -84,7 +89,7 @@ impl Fonts {
             // A stroke is a long thin shape, so its area is its thickness times half its perimeter.
             let thickness = 2.0 * outline.area().abs() / outline.perimeter(PERIMETER_ACCURACY) / 1000.0;
             let symbols = glyph.font_data().and_then(|font| SymbolFont::named(&font.postscript_name?));
-            Shape { stroke: thickness.is_normal().then_some(thickness as f32), symbols }
+            Shape { stroke: thickness.is_normal().then_some(thickness as f32), symbols, look: Look::of(&outline) }
         })
     }
 }

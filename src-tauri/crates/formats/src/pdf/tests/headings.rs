@@ -74,3 +74,22 @@ fn the_title_is_the_files_own_unless_that_is_a_file_name() {
     assert_eq!(title("Wehre und Mühlen"), "Wehre und Mühlen");
     assert_eq!(title("Microsoft Word - draft3.docx"), "Weirs");
 }
+
+#[test]
+fn authors_captions_and_lines_of_the_contents_start_no_section() {
+    let page = Sketch::new()
+        .size(20.0)
+        .text(50.0, 60.0, "Mills of the valley")
+        .size(12.0)
+        .text(50.0, 100.0, "Ann Lee and Jan de Wit")
+        .size(14.0)
+        .text(50.0, 140.0, "The First Mill")
+        .size(10.0)
+        .lines(50.0, 170.0, &PROSE)
+        .bold(true)
+        .text(50.0, 280.0, "Table 2: Sacks in each year")
+        .text(50.0, 330.0, "Wheels and stones ............ 12");
+    let text = document([page], &[]).text;
+    let headings: Vec<&str> = text.lines().filter(|line| line.starts_with('#')).collect();
+    assert_eq!(headings, ["# Mills of the valley", "## The First Mill"]);
+}

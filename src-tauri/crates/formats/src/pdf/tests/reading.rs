@@ -116,3 +116,8 @@ fn an_embedded_japanese_font_with_no_map_is_read_by_its_collection() {
     };
     assert_eq!(File::new(&["BT /F3 10 Tf 300 500 Td <5C7130685DDD> Tj ET"]).font(font).read().text, "山と川");
 }
+
+#[test]
+fn a_space_that_is_taken_back_to_kern_two_letters_parts_no_word() {
+    assert_eq!(File::new(&["BT /F1 10 Tf 60 700 Td [(inv ) 318 (oke it)] TJ ET"]).read().text, "invoke it");
+}

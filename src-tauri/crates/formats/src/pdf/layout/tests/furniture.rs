@@ -62,3 +62,9 @@ fn line_numbers_do_not_break_up_the_sentences() {
     };
     assert_eq!((0..24).fold(Sketch::new(), line).read(), vec![PROSE.join(" "); 4].join("\n\n"));
 }
+
+#[test]
+fn a_line_that_only_a_few_pages_start_with_is_text() {
+    let text = book(|page, number| if number % 3 == 2 { page.text(150.0, 100.0, "In tonnes of grain") } else { page });
+    assert_eq!(text.matches("In tonnes of grain").count(), 3);
+}

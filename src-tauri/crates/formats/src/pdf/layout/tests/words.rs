@@ -121,3 +121,9 @@ fn a_struck_through_sign_keeps_its_meaning() {
     let sketch = Sketch::new().text(50.0, 300.0, "\u{338}").text(50.0, 300.0, "=");
     assert_eq!(words(sketch), ["≠"]);
 }
+
+#[test]
+fn a_bracket_painted_later_into_a_gap_stays_with_its_word() {
+    let page = Sketch::new().text(50.0, 300.0, "(nine sacks").text(109.0, 300.0, "of rye").text(101.0, 300.0, ")");
+    assert_eq!(page.read(), "(nine sacks) of rye");
+}

@@ -1,0 +1,79 @@
+//! Tables whose cells are tagged. Like a ruled one, each stands in its frame as one word.
+
+use std::collections::{BTreeMap, BTreeSet, HashSet};
+
+use super::{
+    frames::Frame,
+    lines,
+    rows::{extent, rows},
+    tagged,
+    words::Word,
+};
+use crate::pdf::{
+    geometry::{Bounds, median},
+    hyphens, script,
+    tags::{Cell, Mark},
+};
+
+/// A cell of more words than this holds a page's text, and its table only arranges the page.
+const MOST_CELL_WORDS: usize = 250;
+/// So many lines of figures in one cell are rows that were not tagged.
+const STACKED_FIGURES: usize = 3;
+
+type Cells<'w> = BTreeMap<Cell, Vec<&'w Word>>;
+
+pub(super) fn extract(frames: &mut [Frame]) {
+    let Some((frame, others)) = frames.split_first_mut() else { return };
+    let mut tables: BTreeMap<u32, Cells<'_>> = BTreeMap::new();
+    for word in &frame.words {
+        if let Some(cell) = frame.element(word).cell {
+            tables.entry(cell.table).or_default().entry(cell).or_default().push(word);
+        }
+    }
+    // Only a table's rules can place its turned headings.
+    for cell in others.iter().flat_map(|other| other.words.iter().filter_map(|word| other.element(word).cell)) {
+        tables.remove(&cell.table);
+    }
+    let read: Vec<Word> = tables.iter().filter_map(|(&table, cells)| as_word(table, cells)).collect();
+    let taken: HashSet<Mark> = read.iter().map(|table| table.mark).collect();
+    let mut words = std::mem::take(&mut frame.words);
+    words.retain(|word| frame.element(word).cell.is_none_or(|cell| !taken.contains(&Mark::Element(cell.table))));
+    words.extend(read);
+    frame.words = words;
+}
+
+fn as_word(table: u32, cells: &Cells<'_>) -> Option<Word> {
+    let columns: Vec<u16> = cells.keys().map(|cell| cell.column).collect::<BTreeSet<_>>().into_iter().collect();
+    let is_stack = |words: &[&Word]| {
+        words.iter().all(|word| script::is_numeric(&word.text)) && rows(words.iter().copied()).len() >= STACKED_FIGURES
+    };
+    let cells: Vec<(&Cell, &Vec<&Word>)> = cells.iter().collect();
+    let records: Vec<_> = cells.chunk_by(|a, b| a.0.row == b.0.row).collect();
+    if columns.len() < 2
+        || records.len() < 2
+        || cells.iter().any(|(_, words)| words.len() > MOST_CELL_WORDS || is_stack(words))
+    {
+        return None;
+    }
+    let texts = records.iter().map(|record| {
+        let mut texts = vec![String::new(); columns.len()];
+        for (cell, words) in *record {
+            let text = &mut texts[columns.partition_point(|&column| column < cell.column)];
+            tagged::by_column(words).for_each(|words| hyphens::join(text, &lines::text(words)));
+        }
+        texts
+    });
+    let bounds = Bounds::around(cells.iter().map(|(_, words)| extent(words)));
+    let first = cells[0].1[0];
+    let size = median(cells.iter().map(|(_, words)| words[0].size))?;
+    let (order, mark) = (first.order, Mark::Element(table));
+    Some(Word {
+        bounds,
+        baseline: bounds.top + size,
+        size,
+        order,
+        mark,
+        table: Some(texts.collect()),
+        ..Word::default()
+    })
+}

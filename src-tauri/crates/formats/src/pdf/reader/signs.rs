@@ -1,0 +1,195 @@
+//! Publishers' maths fonts keep their signs under the names of other characters, so that −5 reads
+//! as 25. The outline tells: a “2” that is a flat bar is no 2. Measures are in glyph units.
+
+use std::ops::Range;
+
+use hayro::kurbo::{BezPath, PathEl, Point, Rect, Shape};
+
+use crate::pdf::page::UNMAPPED;
+
+/// The heights at which the middle of an operator stands.
+const AXIS: Range<f64> = 170.0..420.0;
+const NARROWEST_OPERATOR: f64 = 330.0;
+const THICKEST_BAR: f64 = 130.0;
+/// The width over the height of a sign that is about square.
+const SQUARE: Range<f64> = 0.72..1.45;
+/// A glyph that reaches below this has a descender, and one that stays under the second is a dot or a comma.
+const DESCENDER: f64 = -130.0;
+const LOW: f64 = 190.0;
+/// A bracket is this tall and this narrow.
+const SHORTEST_BRACKET: f64 = 800.0;
+const WIDEST_BRACKET: f64 = 0.36;
+/// No figure floats above the first of these and stays under the second, not even a raised one.
+const FLOATING: Range<f64> = 45.0..560.0;
+/// A raised figure starts above the first of these; a degree sign is no larger than the second.
+const RAISED: f64 = 280.0;
+const WIDEST_DEGREE: f64 = 400.0;
+/// How many points are tried along a stroke, and how far to each side, as a part of the glyph's box.
+const SAMPLES: u8 = 6;
+const SLACK: f64 = 0.035;
+/// Strokes are thin, so an operator inks less than this part of its box.
+const MOST_INK: f64 = 0.42;
+
+/// A file that names one of these means it, though a programmer's font may draw two as one.
+const SELF_EVIDENT: &str = " +<=>±×÷¬¤";
+
+/// From one point of a glyph's box to another, with y growing upwards.
+type Stroke = [f64; 4];
+
+/// A sign, the strokes that it inks and those that it leaves white.
+const OPERATORS: [(char, &[Stroke], &[Stroke]); 8] = [
+    (
+        '+',
+        &[[0.1, 0.5, 0.9, 0.5], [0.5, 0.1, 0.5, 0.9]],
+        &[[0.05, 0.05, 0.3, 0.3], [0.95, 0.05, 0.7, 0.3], [0.05, 0.95, 0.3, 0.7], [0.95, 0.95, 0.7, 0.7]],
+    ),
+    (
+        '×',
+        &[[0.1, 0.1, 0.9, 0.9], [0.1, 0.9, 0.9, 0.1]],
+        &[[0.5, 0.0, 0.5, 0.25], [0.5, 0.75, 0.5, 1.0], [0.0, 0.5, 0.25, 0.5], [0.75, 0.5, 1.0, 0.5]],
+    ),
+    (
+        '<',
+        &[[0.1, 0.53, 0.9, 0.91], [0.1, 0.47, 0.9, 0.09]],
+        &[[0.5, 0.5, 1.0, 0.5], [0.0, 0.8, 0.3, 1.0], [0.0, 0.2, 0.3, 0.0]],
+    ),
+    (
+        '>',
+        &[[0.9, 0.53, 0.1, 0.91], [0.9, 0.47, 0.1, 0.09]],
+        &[[0.0, 0.5, 0.5, 0.5], [1.0, 0.8, 0.7, 1.0], [1.0, 0.2, 0.7, 0.0]],
+    ),
+    (
+        '±',
+        &[[0.1, 0.04, 0.9, 0.04], [0.5, 0.35, 0.5, 0.9], [0.1, 0.58, 0.9, 0.58]],
+        &[[0.05, 0.25, 0.3, 0.35], [0.95, 0.25, 0.7, 0.35], [0.05, 0.95, 0.3, 0.8], [0.95, 0.95, 0.7, 0.8]],
+    ),
+    (
+        '≤',
+        &[[0.1, 0.04, 0.9, 0.04], [0.1, 0.63, 0.9, 0.93], [0.1, 0.58, 0.9, 0.28]],
+        &[[0.6, 0.6, 1.0, 0.6], [0.0, 0.85, 0.3, 1.0], [0.0, 0.35, 0.3, 0.25]],
+    ),
+    (
+        '≥',
+        &[[0.1, 0.04, 0.9, 0.04], [0.9, 0.63, 0.1, 0.93], [0.9, 0.58, 0.1, 0.28]],
+        &[[0.0, 0.6, 0.4, 0.6], [1.0, 0.85, 0.7, 1.0], [1.0, 0.35, 0.7, 0.25]],
+    ),
+    ('=', &[[0.1, 0.06, 0.9, 0.06], [0.1, 0.94, 0.9, 0.94]], &[[0.0, 0.5, 1.0, 0.5]]),
+];
+const BRACKETS: [(char, &[Stroke], &[Stroke]); 2] = [
+    ('(', &[[0.12, 0.4, 0.12, 0.6]], &[[0.7, 0.25, 0.7, 0.75], [0.05, 0.0, 0.05, 0.1], [0.05, 0.9, 0.05, 1.0]]),
+    (')', &[[0.88, 0.4, 0.88, 0.6]], &[[0.3, 0.25, 0.3, 0.75], [0.95, 0.0, 0.95, 0.1], [0.95, 0.9, 0.95, 1.0]]),
+];
+
+/// What an outline looks like, where that is no letter or figure.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Look {
+    Sign(char),
+    /// One piece that hangs below the line and is no taller than a small letter.
+    Descending,
+    /// It neither stands on the line nor is raised.
+    Floating,
+}
+
+impl Look {
+    pub(super) fn of(outline: &BezPath) -> Option<Self> {
+        let area = outline.bounding_box();
+        let (width, height) = (area.width(), area.height());
+        let pieces = outline.elements().iter().filter(|part| matches!(part, PathEl::ClosePath)).count();
+        let ink = outline.area().abs() / area.area();
+        let matching = |signs: &[(char, &[Stroke], &[Stroke])]| {
+            signs.iter().find(|(_, inked, white)| fits(outline, area, inked, white)).map(|(sign, ..)| Self::Sign(*sign))
+        };
+        let is_operator = width > NARROWEST_OPERATOR && AXIS.contains(&area.center().y);
+        let is_square = SQUARE.contains(&(width / height));
+        let sign = if !ink.is_normal() {
+            return None;
+        } else if is_operator && height < THICKEST_BAR && ink > 2.0 * MOST_INK {
+            Some(Self::Sign('−'))
+        } else if is_operator && is_square && ink < MOST_INK {
+            matching(&OPERATORS[..7])
+        } else if is_operator && pieces == 2 && width > SQUARE.end * height {
+            matching(&OPERATORS[7..])
+        } else if pieces == 1 && area.y1 < LOW && width < NARROWEST_OPERATOR {
+            Some(Self::Sign(if is_square { '.' } else { ',' }))
+        } else if pieces == 1 && area.y0 < DESCENDER && height > SHORTEST_BRACKET && width < WIDEST_BRACKET * height {
+            matching(&BRACKETS)
+        } else {
+            let is_ring =
+                pieces == 2 && (width / height - 1.0).abs() < SLACK * 2.0 && outline.winding(area.center()) == 0;
+            (is_ring && area.y0 > RAISED && width < WIDEST_DEGREE).then_some(Self::Sign('°'))
+        };
+        let is_short = area.y1 < FLOATING.end;
+        sign.or((is_short && is_operator && area.y0 > FLOATING.start).then_some(Self::Floating)).or((is_short
+            && pieces == 1
+            && area.y0 < DESCENDER
+            && width < height)
+            .then_some(Self::Descending))
+    }
+
+    /// What to read where the file says `named`, if the outline rules that out.
+    pub(super) fn corrects(self, named: char) -> Option<char> {
+        // Other scripts have letters of every shape.
+        let is_misnamed = named == UNMAPPED || named.is_control() || named <= 'ÿ';
+        let lookalikes = match self {
+            _ if !is_misnamed || SELF_EVIDENT.contains(named) => return None,
+            Self::Descending => return (named == 'm').then_some('μ'),
+            // The Arabic 0 and 5 do float, and are often named as the Latin ones.
+            Self::Floating => return "12346789¼½¾ðÐþÞ£".contains(named).then_some(UNMAPPED),
+            Self::Sign('.') => return (named == ':').then_some('.'),
+            Self::Sign(',') => return (named == ';').then_some(','),
+            Self::Sign('°') => return (named == '8').then_some('°'),
+            Self::Sign('(' | ')') => "()[]{}|jJf",
+            Self::Sign('−') => "-_~¯\u{ad}",
+            Self::Sign('+') => "tf*",
+            Self::Sign('×') => "xX*",
+            Self::Sign('<' | '>') => "«»",
+            Self::Sign(_) => "",
+        };
+        let Self::Sign(sign) = self else { return None };
+        (sign != named && !lookalikes.contains(named)).then_some(sign)
+    }
+}
+
+fn fits(outline: &BezPath, area: Rect, inked: &[Stroke], white: &[Stroke]) -> bool {
+    let is_ink =
+        |x: f64, y: f64| outline.winding(Point::new(area.x0 + x * area.width(), area.y0 + y * area.height())) != 0;
+    let points = |&[x0, y0, x1, y1]: &Stroke| {
+        (0..=SAMPLES)
+            .map(|step| f64::from(step) / f64::from(SAMPLES))
+            .map(move |t| (x0 + t * (x1 - x0), y0 + t * (y1 - y0)))
+    };
+    let is_near_ink = |(x, y): (f64, f64)| [0.0, SLACK, -SLACK].iter().any(|by| is_ink(x, y + by) || is_ink(x + by, y));
+    !white.iter().flat_map(points).any(|(x, y)| is_ink(x, y)) && inked.iter().flat_map(points).all(is_near_ink)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const BAR: &str = "M80 230H700V270H80Z";
+    const PLUS: &str = "M60 230H290V0H330V230H560V270H330V500H290V270H60Z";
+
+    fn read(outline: &str, named: char) -> char {
+        Look::of(&BezPath::from_svg(outline).unwrap()).and_then(|look| look.corrects(named)).unwrap_or(named)
+    }
+
+    #[test]
+    fn a_sign_under_another_name_is_read_by_its_outline() {
+        assert_eq!(read(BAR, '2'), '−');
+        assert_eq!(read(BAR, UNMAPPED), '−');
+        assert_eq!(read(PLUS, 'þ'), '+');
+        assert_eq!(read("M80 130H700V170H80ZM80 330H700V370H80Z", '¼'), '=');
+        assert_eq!(read("M80 230L600 0V40L130 250L600 460V500L80 270Z", ','), '<');
+        assert_eq!(read("M80 0H180V100H80Z", ':'), '.');
+    }
+
+    #[test]
+    fn characters_that_do_look_like_a_sign_are_left_alone() {
+        assert_eq!([read(BAR, '-'), read(BAR, '—'), read(BAR, '一'), read(PLUS, 't')], ['-', '—', '一', 't']);
+    }
+
+    #[test]
+    fn a_figure_that_is_some_unknown_sign_is_not_passed() {
+        assert_eq!(read("M80 100L700 250L80 400Z", '3'), UNMAPPED);
+    }
+}

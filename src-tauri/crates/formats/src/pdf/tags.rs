@@ -1,0 +1,43 @@
+//! What a file's structure tree says about its text.
+
+/// What a glyph or a word is part of.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub(super) enum Mark {
+    /// An index into the file's elements, which are in reading order.
+    Element(u32),
+    #[default]
+    Untagged,
+    /// Said to be no part of the text, which is often untrue.
+    Artifact,
+    /// Said to be a running header or footer.
+    Pagination,
+}
+
+/// A block of the tree. Spans and links belong to the block that holds them.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(super) struct Element {
+    pub role: Role,
+    /// How many lists it lies in.
+    pub lists: u8,
+    pub cell: Option<Cell>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(super) enum Role {
+    /// A figure, a section or anything else that says nothing of the paragraphs in it.
+    #[default]
+    Group,
+    Paragraph,
+    Heading(u8),
+    /// The bullet or number of the next element.
+    Label,
+    Note,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct Cell {
+    /// The index of its table's element.
+    pub table: u32,
+    pub row: u32,
+    pub column: u16,
+}
