@@ -51,7 +51,8 @@ pub(super) fn is_caption(text: &str) -> bool {
 
 /// It leads to a page number.
 pub(super) fn is_contents_line(block: &Block) -> bool {
-    block.text.ends_with(|c: char| c.is_ascii_digit()) && (block.tabbed || block.text.contains(". . "))
+    let is_page = |word: &str| !word.starts_with('0') && word.parse::<u16>().is_ok();
+    block.text.rsplit(' ').next().is_some_and(is_page) && (block.tabbed || block.text.contains(". . "))
 }
 
 /// Which of the first page's blocks are bylines. `ranks` says which of them look like headings.

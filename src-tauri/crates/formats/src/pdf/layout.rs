@@ -22,6 +22,7 @@ mod rules;
 mod strokes;
 mod table;
 mod tagged;
+mod vowels;
 mod words;
 
 use std::collections::VecDeque;

@@ -4,7 +4,7 @@
 use std::sync::Arc;
 
 use super::{
-    strokes,
+    strokes, vowels,
     words::{self, Letter, Word},
 };
 use crate::pdf::{
@@ -79,7 +79,8 @@ pub(in crate::pdf) fn frames(page: &Page) -> Vec<Frame> {
         letters.push(Letter { text: page.text_of(glyph), left, right: left + advance, baseline, size, weight, mark });
     }
     groups.sort_by_key(|(_, letters)| std::cmp::Reverse(letters.len()));
-    let frame = |(direction, letters): ((f32, f32), Vec<Letter<'_>>)| {
+    let frame = |(direction, mut letters): ((f32, f32), Vec<Letter<'_>>)| {
+        vowels::reorder(&mut letters);
         let rules: Vec<Bounds> = page.rules.iter().map(|rule| rule.map(|point| upright(direction, point))).collect();
         Frame {
             words: words::words(&strokes::insert(letters, &rules)),

@@ -88,7 +88,9 @@ impl Edges {
                     .take_while(|(_, row)| is_outer(row) && !row.has_table() && !is_heading(row));
                 sides.push(
                     outer
-                        .map(|(at, row)| EdgeRow::new(index, row, depth(row), in_rim(row), on_slide, rows.get(at + 1)))
+                        .map(|(at, row)| {
+                            EdgeRow::new(index, row, depth(row), in_rim(row), on_slide && index == 0, rows.get(at + 1))
+                        })
                         .collect(),
                 );
                 rows.reverse();

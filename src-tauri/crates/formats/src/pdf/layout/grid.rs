@@ -154,13 +154,15 @@ fn unruled_rows<'w>(cells: Vec<Vec<&'w Word>>, gutters: &[f32], few_rules: bool)
     let Some(first) = cells.iter().find(|cell| !cell.is_empty()).filter(|first| lines(first) > 1) else {
         return vec![cells];
     };
-    let is_figures =
-        |cell: &&Vec<&Word>| cell.iter().all(|word| script::is_numeric(&word.text) || matches!(&*word.text, "☐" | "☒"));
+    let is_figures = |cell: &&Vec<&Word>| cell.iter().all(|word| script::is_numeric(&word.text));
     let stacked: usize = cells.iter().filter(is_figures).map(lines).filter(|&lines| lines > 1).sum();
     let is_tall =
         few_rules && lines(first) > FEWEST_RULED_ROWS && cells.iter().filter(|cell| !cell.is_empty()).count() > 1;
     let all = || rows(cells.iter().flatten().copied());
+    let has_boxes =
+        |cell: &&Vec<&Word>| rows(cell.iter().copied().filter(|word| matches!(&*word.text, "☐" | "☒"))).len() > 1;
     if stacked >= 3
+        || cells.iter().filter(has_boxes).count() > 1
         || first.iter().filter(|word| word.led).count() > 1
         || is_tall && columns::clean_cuts(&all()).contains(&true)
     {

@@ -19,7 +19,7 @@ const SCRIPT_RISE: f32 = 0.2;
 const SHORTEST_NOTED_WORD: usize = 4;
 /// A gap wider than this is a space. Chinese and Japanese are spread out to fill a line, and set
 /// apart from Latin letters, with no space meant.
-const SPACE: f32 = 0.13;
+pub(super) const SPACE: f32 = 0.13;
 const SPACE_BESIDE_IDEOGRAPH: f32 = 0.45;
 const SPACE_BETWEEN_IDEOGRAPHS: f32 = 0.8;
 /// Letters this near each other are only kerned.

@@ -108,3 +108,17 @@ fn a_last_row_that_is_one_wide_cell_stays_in_the_table() {
     let text = with_rows(Sketch::new(), 300.0).text(200.0, 356.0, "Carriage is charged separately").read();
     assert_eq!(text, format!("{TABLE}\n|  | Carriage is charged separately |  |"));
 }
+
+#[test]
+fn rows_far_apart_are_not_merged_however_they_were_painted() {
+    let xs = [50.0, 200.0, 300.0];
+    let page = Sketch::new()
+        .row(&xs, 100.0, &["Grain", "Sacks", "Price"])
+        .row(&xs, 114.0, &["Rye", "4", "9"])
+        .text(50.0, 128.0, "Total")
+        .row(&xs, 160.0, &["Flour", "Bags", "Cost"])
+        .row(&xs[1..], 128.0, &["4", "9"])
+        .row(&xs, 174.0, &["Fine", "2", "7"]);
+    let text = page.read();
+    assert!(text.contains("| Total | 4 | 9 |"), "{text}");
+}

@@ -127,3 +127,10 @@ fn a_bracket_painted_later_into_a_gap_stays_with_its_word() {
     let page = Sketch::new().text(50.0, 300.0, "(nine sacks").text(109.0, 300.0, "of rye").text(101.0, 300.0, ")");
     assert_eq!(page.read(), "(nine sacks) of rye");
 }
+
+#[test]
+fn an_indic_vowel_that_is_painted_first_is_read_after_its_consonants() {
+    let read = |painted: &str| Sketch::new().text(50.0, 300.0, painted).read();
+    assert_eq!(read("यह \u{93f}कताब \u{93f}स्थत है"), "यह किताब स्थित है");
+    assert_eq!(read("यह किताब स्थित है"), "यह किताब स्थित है");
+}
