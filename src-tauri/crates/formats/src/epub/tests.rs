@@ -77,6 +77,12 @@ fn xhtml_reads_as_xml_does() {
 }
 
 #[test]
+fn a_formula_keeps_its_structure() {
+    let math = "<m:math><m:mfrac><m:mi>x</m:mi><m:mn>3</m:mn></m:mfrac><m:mo>&lt;</m:mo><m:mi>y</m:mi></m:math>";
+    assert_eq!(chapter(format!("<p>If {math}, stop.</p>")).text, "If x/3<y, stop.");
+}
+
+#[test]
 fn loose_html_reads_too() {
     assert_eq!(chapter("<P>R&D<P>1 < 2<BR>end <b").text, "R&D\n\n1 < 2\nend");
 }

@@ -41,6 +41,7 @@ pub(super) fn disguised_compound() -> Diagnostic {
 fn kind(extension: &str) -> Option<(&'static str, &'static str)> {
     const AS_DOCX: &str = "Open it in Word or LibreOffice and save it as .docx.";
     const AS_PPTX: &str = "Open it in PowerPoint or LibreOffice and save it as .pptx.";
+    const AS_XLSX: &str = "Open it in Excel or LibreOffice and save it as .xlsx.";
     Some(match extension {
         "doc" | "dot" => ("a Word 97–2003 document", AS_DOCX),
         "docm" | "dotm" => ("a Word document with macros", AS_DOCX),
@@ -50,15 +51,16 @@ fn kind(extension: &str) -> Option<(&'static str, &'static str)> {
         "pptm" | "ppsm" => ("a PowerPoint presentation with macros", AS_PPTX),
         "odp" | "otp" => ("an OpenDocument presentation", AS_PPTX),
         "odg" => ("an OpenDocument drawing", "Open it in LibreOffice and export it as PDF."),
-        "xmlss" => ("an Excel 2003 XML workbook", "Open it in Excel or LibreOffice and save it as .xlsx."),
+        "xmlss" => ("an Excel 2003 XML workbook", AS_XLSX),
         "msg" => ("an Outlook message", "Open it in Outlook and save it as .eml, HTML or PDF."),
         "mbox" | "pst" | "ost" => ("a mailbox", "Open it in a mail program and save its messages as .eml."),
         "mobi" | "azw" | "azw3" => ("a Kindle book", "Get the book as EPUB or PDF."),
         "pages" => ("an Apple Pages document", "Open it in Pages and export it as Word (.docx) or PDF."),
-        "xls" | "xlsx" | "xlsm" | "ods" | "numbers" => ("a spreadsheet", "Export it as PDF or HTML."),
+        "xlsb" => ("an Excel binary workbook", AS_XLSX),
+        "numbers" => ("an Apple Numbers spreadsheet", "Open it in Numbers and export it as Excel (.xlsx)."),
         "mht" | "mhtml" | "webarchive" => ("a web archive", "Open it and save it as HTML or PDF."),
-        "png" | "jpg" | "jpeg" | "gif" | "tif" | "tiff" | "bmp" | "webp" | "heic" => {
-            ("an image", "Save it as a searchable PDF with an OCR program, or exclude it if it holds no text.")
+        "gif" | "bmp" | "webp" | "heic" | "heif" | "avif" => {
+            ("a kind of image", "Save it as PNG and turn on OCR, or exclude it if it holds no text.")
         }
         "zip" | "7z" | "rar" | "tar" | "gz" | "tgz" | "bz2" | "xz" | "zst" => {
             ("an archive", "Unpack it and add the files that it holds.")
