@@ -11,7 +11,7 @@ mod ods;
 mod xls;
 mod xlsx;
 
-use headwater_document::{Content, Diagnostic, limits};
+use headwater_document::{Code, Content, Diagnostic, limits};
 
 pub(crate) use book::Book;
 pub(crate) use grid::Sheet;
@@ -56,6 +56,10 @@ impl Format for Workbook {
             bytes if is_compound(bytes) => xls::read(&xls::stream(bytes)?, &mut book)?,
             // Some programs write the workbook's records with no container around them.
             bytes @ [9, 0 | 2 | 4 | 8, _, 0, ..] => xls::read(bytes, &mut book)?,
+            bytes if !bytes.is_empty() && !bytes.starts_with(b"PK") => {
+                let remedy = "If it is text, rename it to end in .csv or .txt; otherwise restore it from a backup.";
+                return Err(Diagnostic::new(Code::Corrupt, "Despite its name, the file is not a workbook.", remedy));
+            }
             bytes => {
                 let mut package = Package::open(bytes)?;
                 if ods::is_spreadsheet(&mut package) {

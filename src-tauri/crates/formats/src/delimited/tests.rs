@@ -34,6 +34,11 @@ fn rows_are_numbered_as_a_spreadsheet_numbers_them() {
 }
 
 #[test]
+fn blank_rows_do_not_make_a_header_of_the_next() {
+    assert_eq!(read("Name,Role,Town\nAnn,Fitter,Ayr\n\n\nBo,Driver,\nCy,Cook,").len(), 1);
+}
+
+#[test]
 fn one_column_is_not_split_at_its_commas() {
     assert_eq!(read("Price\n1,5\n2,25"), ["Sheet1!A1:A3 | Price |\n| 1,5 |\n| 2,25 |"]);
     assert_eq!(read("Part\nValve, brass\nPump, small"), ["Sheet1!A1:A3 | Part |\n| Valve, brass |\n| Pump, small |"]);

@@ -33,7 +33,7 @@ pub(super) fn write(mut sheet: Sheet, out: &mut Builder) -> Result<(), Diagnosti
     if rows.len() > 1 && is_list(&rows) && (sheet.delimited || rows.len() > 2) {
         table::write(&mut writer, &rows);
     } else {
-        for region in regions::split(&rows, !sheet.delimited) {
+        for region in regions::split(&rows, sheet.delimited) {
             let (titles, rest) = region.split_at(header::start(&region));
             writer.lines(titles);
             if rest.len() > 1 { table::write(&mut writer, rest) } else { writer.lines(rest) }

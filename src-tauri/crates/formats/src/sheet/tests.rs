@@ -33,6 +33,11 @@ fn a_workbook_reads_as_what_it_is_under_any_of_the_three_names() {
     }
 }
 
+#[test]
+fn other_bytes_are_said_not_to_be_a_workbook() {
+    assert!(convert(&XLS, b"Part\nValve").diagnostics[0].message.contains("not a workbook"));
+}
+
 fn any_markup(names: &'static str) -> impl Strategy<Value = String> {
     let values = "0|1|2|-1|4294967295|A1|B2:A1|MWLQKWU4294967295|s|d|float|time|PT1e300S";
     "[a-z0-9]{0,3}".prop_recursive(5, 40, 4, move |inner| {

@@ -76,16 +76,23 @@ pub(super) fn start(rows: &[Row<'_>]) -> usize {
         let is_caption = || {
             let [_, next, data, ..] = rows[*index..] else { return false };
             let is_packed_left = row[row.len() - 1].column < next[0].column.saturating_add(row.len() as u32);
-            row.len() < next.len() && is_packed_left && is_labels(next, data) && names_values(next, data)
+            row.len() < next.len()
+                && is_packed_left
+                && is_labels(next, data)
+                && (names_values(next, data) || row[0].text.ends_with(':'))
         };
         let has_groups = row.len() > 1 && row.iter().any(|cell| cell.last_column > cell.column);
         (row.len() * 2 > width && !is_caption()) || (has_groups && !row[0].text.ends_with(':'))
     };
     let wide = (first..first + opening.len()).find(is_wide).unwrap_or(first);
     let is_header = |index: usize| rows.get(index + 1).is_some_and(|next| is_labels(rows[index], next));
+    // Names over numbers, across the whole table, outweigh any notes above them.
+    let full = first + opening.iter().position(|row| row.len() == width).unwrap_or(0);
+    let is_sure = is_header(full) && names_values(rows[full], rows[full + 1]);
     match rows[..first].last() {
         // The header of a table of two columns, with nothing in its corner.
         Some([cell]) if width == 2 && cell.column == rows[first][1].column && !is_header(first) => first - 1,
+        _ if is_sure && wide + height(&rows[wide..]) <= full => full,
         _ if is_header(wide) => wide,
         _ => first,
     }

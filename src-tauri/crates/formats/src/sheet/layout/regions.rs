@@ -17,9 +17,12 @@ const MOST_TABLES_ABREAST: usize = 32;
 const NAME_BYTES: usize = 40;
 
 /// Each region is some titles and at most one table, in reading order.
-pub(super) fn split<'a>(rows: &[Row<'a>], side_by_side: bool) -> Vec<Vec<Row<'a>>> {
+pub(super) fn split<'a>(rows: &[Row<'a>], delimited: bool) -> Vec<Vec<Row<'a>>> {
+    if delimited {
+        return stacked(rows, false).into_iter().map(<[_]>::to_vec).collect();
+    }
     let mut regions = Vec::new();
-    divide(rows, if side_by_side { MAX_DEPTH } else { 0 }, &mut regions);
+    divide(rows, MAX_DEPTH, &mut regions);
     regions
 }
 
@@ -29,7 +32,7 @@ pub(super) fn gap(above: Row<'_>, below: Row<'_>) -> u32 {
 }
 
 fn divide<'a>(rows: &[Row<'a>], depth: usize, regions: &mut Vec<Vec<Row<'a>>>) {
-    for part in stacked(rows) {
+    for part in stacked(rows, true) {
         let edges = if depth == 0 { Vec::new() } else { left_edges(part) };
         if edges.len() < 2 {
             regions.push(part.to_vec());
@@ -54,8 +57,9 @@ struct Open<'a> {
     end: usize,
 }
 
-/// Cuts at blank rows. Lone cells between two tables go with the second, as its titles.
-fn stacked<'r, 'a>(rows: &'r [Row<'a>]) -> Vec<&'r [Row<'a>]> {
+/// Cuts at blank rows. Lone cells between two tables go with the second, as its titles. Spacing
+/// and width are signs of a new table only on a sheet that someone `arranged` by eye.
+fn stacked<'r, 'a>(rows: &'r [Row<'a>], arranged: bool) -> Vec<&'r [Row<'a>]> {
     let (mut parts, mut start, mut end) = (Vec::new(), 0, 0);
     let mut open: Option<Open<'a>> = None;
     for band in rows.chunk_by(|a, b| gap(a, b) == 0) {
@@ -66,7 +70,8 @@ fn stacked<'r, 'a>(rows: &'r [Row<'a>]) -> Vec<&'r [Row<'a>]> {
         let mut next = Open { area, widest, last, end };
         if let Some(table) = open {
             let first = end - band.len() + header::start(band);
-            let set_apart = first > table.end || gap(rows[first - 1], rows[first]) > 1;
+            let looks_apart = gap(rows[first - 1], rows[first]) > 1 || widest < table.last.len();
+            let set_apart = first > table.end || (arranged && looks_apart);
             if starts_table(&table, &next, &rows[first..end], set_apart) {
                 parts.push(&rows[start..table.end]);
                 start = table.end;
@@ -92,11 +97,13 @@ fn starts_table(above: &Open<'_>, band: &Open<'_>, rows: &[Row<'_>], set_apart: 
     }
     let has_names =
         rows.len() > 1 && first.len() == band.widest && first.iter().all(|cell| cell.text.len() <= NAME_BYTES);
+    // A value comes again in its column, and a column's name does not.
+    let repeats = |other: Row<'_>| first.iter().zip(other).any(|(a, b)| a.column == b.column && a.text == b.text);
     let is_under_header = above.area.top == above.area.bottom && band.area.right <= above.area.right;
     names_values(first, below)
         || names_values(first, above.last)
         || band.area.right > above.area.right
-        || (has_names && !is_under_header && (set_apart || band.widest < above.last.len()))
+        || (has_names && !is_under_header && set_apart && !repeats(below) && !repeats(above.last))
 }
 
 /// Columns with no blank one between them.

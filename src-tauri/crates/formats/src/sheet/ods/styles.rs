@@ -7,6 +7,8 @@ use std::{
 
 use crate::{sheet::format::NumberFormat, xml::Element};
 
+/// Stands for the currency of the writer's locale, which only the cell's own text names.
+pub(super) const LOCAL_CURRENCY: &str = "¤";
 /// How far a style's parents are followed.
 const MAX_ANCESTORS: usize = 16;
 /// More places than any number has digits.
@@ -65,6 +67,7 @@ fn code(style: Element<'_>) -> String {
     let sums = style.attribute("truncate-on-overflow").as_deref() == Some("false");
     let part = |part: Element<'_>| match part.name() {
         "text" if style.is("percentage-style") => part.text().split('%').map(quoted).collect::<Vec<_>>().join("%"),
+        "currency-symbol" if part.text().is_empty() => quoted(LOCAL_CURRENCY),
         "text" | "currency-symbol" => quoted(&part.text()),
         "number" => number(part),
         "scientific-number" | "fraction" | "text-content" => "General".into(),

@@ -1,5 +1,6 @@
 //! The text of a cell. What the file shows is rounded and in its writer's locale, so the value is used.
 
+use super::styles::LOCAL_CURRENCY;
 use crate::{
     sheet::format::{DAY_SECONDS, NumberFormat, stamp, truth},
     xml::{Element, Piece},
@@ -9,12 +10,16 @@ use crate::{
 pub(super) fn read(cell: Element<'_>, format: Option<&NumberFormat>) -> Option<String> {
     let shown = || cell.children().any(|child| child.is("p")).then(|| paragraphs(cell));
     let show = |number: f64, otherwise: &str| match format {
-        Some(format) => format.show(number, false),
+        Some(format) => with_local_currency(format.show(number, false), cell),
         None => NumberFormat::parse(otherwise).show(number, false),
     };
     let typed = || match &*cell.attribute("value-type")? {
-        // A formula that failed can keep the type of its format, and a zero.
-        _ if cell.attribute("formula").is_some() && shown().is_some_and(|text| is_error(&text)) => None,
+        // A formula's error or truth value can be saved as a number.
+        _ if cell.attribute("formula").is_some()
+            && shown().is_some_and(|text| is_error(&text) || matches!(text.trim(), "TRUE" | "FALSE")) =>
+        {
+            None
+        }
         "float" => Some(show(cell.number("value")?, "General")),
         "percentage" => Some(show(cell.number("value")?, "General%")),
         "currency" => {
@@ -30,6 +35,15 @@ pub(super) fn read(cell: Element<'_>, format: Option<&NumberFormat>) -> Option<S
         _ => shown().or_else(|| Some(cell.attribute("string-value").unwrap_or_default().into())),
     };
     typed().or_else(shown)
+}
+
+fn with_local_currency(text: String, cell: Element<'_>) -> String {
+    if !text.contains(LOCAL_CURRENCY) {
+        return text;
+    }
+    let shown = paragraphs(cell);
+    let mut words = shown.split(|c: char| c.is_numeric() || c.is_whitespace() || "()+-−.,'’".contains(c));
+    text.replacen(LOCAL_CURRENCY, words.find(|word| !word.is_empty()).unwrap_or(""), 1)
 }
 
 fn is_error(text: &str) -> bool {

@@ -34,6 +34,12 @@ fn titles_and_footnotes_are_paragraphs() {
 }
 
 #[test]
+fn notes_spread_over_many_cells_are_not_the_header() {
+    let paragraphs = read("Plant,Ayr,,draft\nOwner,Ann\nPart,Bin,Count,Price\nValve,A,4,9.5");
+    assert_eq!(paragraphs[2], "S!A3:D4 | Part | Bin | Count | Price |\n| Valve | A | 4 | 9.5 |");
+}
+
+#[test]
 fn tables_above_and_beside_one_another_are_kept_apart() {
     assert_eq!(
         read("Part,Count,,Town,Staff\nValve,4,,Ayr,9\n\nYear,2023,2024\nSales,5,6"),
@@ -51,6 +57,12 @@ fn spacing_does_not_divide_a_table() {
         read("Item,Note,,Plan,Actual\n\nRent,a,,5,6\n\nTravel\nRail,b,,7,8"),
         ["S!A1:E6 | Item | Note | Plan | Actual |\n| Rent | a | 5 | 6 |\n| Travel |  |  |  |\n| Rail | b | 7 | 8 |"]
     );
+}
+
+#[test]
+fn a_table_of_words_ends_at_a_wide_gap_unless_its_values_go_on() {
+    assert_eq!(read("Name,Town\nAnn,Ayr\n\n\nPart,Maker\nValve,Acme").len(), 2);
+    assert_eq!(read("Name,Town\nAnn,Ayr\n\n\nBo,Ayr\nCy,Bath").len(), 1);
 }
 
 #[test]

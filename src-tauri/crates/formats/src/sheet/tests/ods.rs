@@ -48,6 +48,15 @@ fn values_read_the_same_in_any_locale() {
 }
 
 #[test]
+fn what_only_the_shown_text_says_is_taken_from_it() {
+    let styles = "<currency-style name='N1'><currency-symbol/><number decimal-places='2'/></currency-style>\
+        <style name='money' family='table-cell' data-style-name='N1'/>";
+    let cells = "<table-cell style-name='money' value-type='currency' value='-1234.5'><p>-£1,234.50</p></table-cell>\
+        <table-cell formula='of:=TRUE()' value-type='float' value='1'><p>TRUE</p></table-cell>";
+    assert_eq!(ranges(&read(styles, &format!("<table-row>{cells}</table-row>"))), ["Parts!A1:B1 -£1234.50 | TRUE"]);
+}
+
+#[test]
 fn blank_repeats_are_passed_over_and_filled_ones_are_bounded() {
     let repeated = |text: &str| {
         let cell = format!("<table-cell number-columns-repeated='16384'><p>{text}</p></table-cell>");
