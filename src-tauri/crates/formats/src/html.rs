@@ -11,6 +11,7 @@ mod measure;
 mod parse;
 mod render;
 mod select;
+mod signposts;
 mod table;
 
 use headwater_document::{Builder, Code, Content, Diagnostic, limits};

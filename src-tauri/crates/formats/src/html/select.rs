@@ -11,6 +11,7 @@ use super::{
     element::{Kind, Node, attribute, element, links_within_page},
     head,
     measure::{Amount, Entry, Page, SHORTEST_PROSE, measure},
+    signposts::drop_signposts,
 };
 
 /// With fewer bytes of links around the content, a page is a document with no site around it.
@@ -58,6 +59,9 @@ pub(super) fn main_content(root: Node<'_>) -> Selection<'_> {
         {
             dropped[index] = leads_elsewhere(&page.0[index], kept[index], page.holds(place.body, index));
         }
+    }
+    if place.is_site && !place.is_manual && !is_index {
+        drop_signposts(&page, place.frame, title, &mut dropped);
     }
     let title = title.filter(|&title| !page.holds(place.frame, title) && !page.holds(title, place.frame));
     Selection {

@@ -85,3 +85,12 @@ fn a_saved_document_keeps_its_author_and_remarks() {
     let text = read(&format!("<p class=author>Ops<p>{PROSE}<p class=comment>Hot</p><aside>Old</aside>")).text;
     assert_eq!(text, format!("Ops\n\n{PROSE}\n\nHot\n\nOld"));
 }
+
+#[test]
+fn pointers_to_other_articles_go_with_their_headings() {
+    let headline = "a headline that is long enough to be one";
+    assert_selects(&format!(
+        "<main><h1>Keep</h1>%<p>Drop: <a href=/b>{headline}</a><p>Keep: <a href=/c>Acme</a>\
+         <h2>Keep</h2><h2><a href=/d>Keep</a></h2><p>@<h2>Drop</h2><div><a href=/e>{headline}</a></div></main>"
+    ));
+}
