@@ -67,7 +67,7 @@ impl<'r, 'a> Recorder<'r, 'a> {
         if let Some(letters) = self.fonts.ligatures.whole(source.char_code(), advance(source), c) {
             return self.page.push(letters, glyph);
         }
-        if let Some(sign) = visible.then(|| self.fonts.look(source)?.corrects(c)).flatten() {
+        if let Some(sign) = visible.then(|| self.fonts.correct(source, c)).flatten() {
             self.page.misnamed |= sign == UNMAPPED;
             return self.page.push(sign.encode_utf8(&mut [0; 4]), glyph);
         }

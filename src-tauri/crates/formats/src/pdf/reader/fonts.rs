@@ -15,7 +15,11 @@ use hayro::{
     kurbo::Shape as _,
 };
 
-use super::{ligatures::Ligatures, signs::Look, symbols::SymbolFont};
+use super::{
+    ligatures::Ligatures,
+    signs::{self, Look},
+    symbols::SymbolFont,
+};
 
 /// How many letters of a run are measured.
 const WEIGHT_SAMPLE: usize = 12;
@@ -23,12 +27,15 @@ const WEIGHT_SAMPLE: usize = 12;
 const PERIMETER_ACCURACY: f64 = 20.0;
 /// In glyph units. A wider glyph that paints nothing is a letter that a stand-in font lacks.
 const WIDEST_SPACE: f32 = 400.0;
+const RECENT_SHAPES: usize = 256;
 const DEEPEST_FORM: usize = 8;
 
 #[derive(Default)]
 pub(super) struct Fonts {
     pub ligatures: Ligatures,
     shapes: HashMap<GlyphIdentifier, Shape>,
+    /// The shape last asked for under each low byte of a glyph's id, which spares most glyphs a hash.
+    recent: Vec<Option<(GlyphIdentifier, Shape)>>,
     /// By the font's name.
     maps: HashMap<String, Option<CollectionMap>>,
 }
@@ -62,8 +69,12 @@ impl Fonts {
         if let Glyph::Outline(outline) = glyph { self.shape(outline).symbols } else { None }
     }
 
-    pub(super) fn look(&mut self, glyph: &Glyph<'_>) -> Option<Look> {
-        if let Glyph::Outline(outline) = glyph { self.shape(outline).look } else { None }
+    /// What to read where the file says `named`, if the glyph's outline rules that out.
+    pub(super) fn correct(&mut self, glyph: &Glyph<'_>, named: char) -> Option<char> {
+        match glyph {
+            Glyph::Outline(outline) if signs::may_be_misnamed(named) => self.shape(outline).look?.corrects(named),
+            _ => None,
+        }
     }
 
     pub(super) fn is_space(&mut self, glyph: &Glyph<'_>) -> bool {
@@ -84,13 +95,25 @@ impl Fonts {
     }
 
     fn shape(&mut self, glyph: &OutlineGlyph) -> Shape {
-        *self.shapes.entry(glyph.identifier()).or_insert_with(|| {
+        let (id, slot) = (glyph.identifier(), glyph.glyph_id().to_u32() as usize % RECENT_SHAPES);
+        if let Some(Some((known, shape))) = self.recent.get(slot)
+            && *known == id
+        {
+            return *shape;
+        }
+        let shape = *self.shapes.entry(id.clone()).or_insert_with(|| {
             let outline = glyph.outline();
+            let ink = outline.area().abs();
             // A stroke is a long thin shape, so its area is its thickness times half its perimeter.
-            let thickness = 2.0 * outline.area().abs() / outline.perimeter(PERIMETER_ACCURACY) / 1000.0;
+            let thickness = 2.0 * ink / outline.perimeter(PERIMETER_ACCURACY) / 1000.0;
             let symbols = glyph.font_data().and_then(|font| SymbolFont::named(&font.postscript_name?));
-            Shape { stroke: thickness.is_normal().then_some(thickness as f32), symbols, look: Look::of(&outline) }
-        })
+            let is_other_script = matches!(glyph.as_unicode(), Some(BfString::Char(c)) if c.is_alphabetic() && c > 'ÿ');
+            let look = if is_other_script { None } else { Look::of(&outline, ink) };
+            Shape { stroke: thickness.is_normal().then_some(thickness as f32), symbols, look }
+        });
+        self.recent.resize(RECENT_SHAPES, None);
+        self.recent[slot] = Some((id, shape));
+        shape
     }
 }
 

@@ -24,6 +24,8 @@ const FLOATING: Range<f64> = 45.0..560.0;
 /// A raised figure starts above the first of these; a degree sign is no larger than the second.
 const RAISED: f64 = 280.0;
 const WIDEST_DEGREE: f64 = 400.0;
+/// A sign is a plain shape, so an outline with more segments than this is not tried.
+const MOST_SEGMENTS: usize = 40;
 /// How many points are tried along a stroke, and how far to each side, as a part of the glyph's box.
 const SAMPLES: u8 = 6;
 const SLACK: f64 = 0.035;
@@ -31,7 +33,7 @@ const SLACK: f64 = 0.035;
 const MOST_INK: f64 = 0.42;
 
 /// A file that names one of these means it, though a programmer's font may draw two as one.
-const SELF_EVIDENT: &str = " +<=>±×÷¬¤";
+const SELF_EVIDENT: &str = "+<=>±×÷¬¤";
 
 /// From one point of a glyph's box to another, with y growing upwards.
 type Stroke = [f64; 4];
@@ -91,12 +93,15 @@ pub(super) enum Look {
 }
 
 impl Look {
-    pub(super) fn of(outline: &BezPath) -> Option<Self> {
-        let area = outline.bounding_box();
+    /// `ink` is the area that the outline fills.
+    pub(super) fn of(outline: &BezPath, ink: f64) -> Option<Self> {
+        // Fonts have a point at each extreme, so the box of the points is exact enough and cheap.
+        let area = outline.control_box();
         let (width, height) = (area.width(), area.height());
         let pieces = outline.elements().iter().filter(|part| matches!(part, PathEl::ClosePath)).count();
-        let ink = outline.area().abs() / area.area();
+        let ink = ink / area.area();
         let matching = |signs: &[(char, &[Stroke], &[Stroke])]| {
+            let signs = if outline.elements().len() > MOST_SEGMENTS { &[] } else { signs };
             signs.iter().find(|(_, inked, white)| fits(outline, area, inked, white)).map(|(sign, ..)| Self::Sign(*sign))
         };
         let is_operator = width > NARROWEST_OPERATOR && AXIS.contains(&area.center().y);
@@ -128,10 +133,8 @@ impl Look {
 
     /// What to read where the file says `named`, if the outline rules that out.
     pub(super) fn corrects(self, named: char) -> Option<char> {
-        // Other scripts have letters of every shape.
-        let is_misnamed = named == UNMAPPED || named.is_control() || named <= 'ÿ';
         let lookalikes = match self {
-            _ if !is_misnamed || SELF_EVIDENT.contains(named) => return None,
+            _ if !may_be_misnamed(named) || SELF_EVIDENT.contains(named) => return None,
             Self::Descending => return (named == 'm').then_some('μ'),
             // The Arabic 0 and 5 do float, and are often named as the Latin ones.
             Self::Floating => return "12346789¼½¾ðÐþÞ£".contains(named).then_some(UNMAPPED),
@@ -150,6 +153,11 @@ impl Look {
     }
 }
 
+/// Scripts other than Latin have letters of every shape.
+pub(super) fn may_be_misnamed(named: char) -> bool {
+    named == UNMAPPED || named <= 'ÿ' && named != ' '
+}
+
 fn fits(outline: &BezPath, area: Rect, inked: &[Stroke], white: &[Stroke]) -> bool {
     let is_ink =
         |x: f64, y: f64| outline.winding(Point::new(area.x0 + x * area.width(), area.y0 + y * area.height())) != 0;
@@ -159,7 +167,10 @@ fn fits(outline: &BezPath, area: Rect, inked: &[Stroke], white: &[Stroke]) -> bo
             .map(move |t| (x0 + t * (x1 - x0), y0 + t * (y1 - y0)))
     };
     let is_near_ink = |(x, y): (f64, f64)| [0.0, SLACK, -SLACK].iter().any(|by| is_ink(x, y + by) || is_ink(x + by, y));
-    !white.iter().flat_map(points).any(|(x, y)| is_ink(x, y)) && inked.iter().flat_map(points).all(is_near_ink)
+    // Most letters fail at once.
+    inked.iter().all(|&[x0, y0, x1, y1]| is_near_ink((x0.midpoint(x1), y0.midpoint(y1))))
+        && !white.iter().flat_map(points).any(|(x, y)| is_ink(x, y))
+        && inked.iter().flat_map(points).all(is_near_ink)
 }
 
 #[cfg(test)]
@@ -170,7 +181,8 @@ mod tests {
     const PLUS: &str = "M60 230H290V0H330V230H560V270H330V500H290V270H60Z";
 
     fn read(outline: &str, named: char) -> char {
-        Look::of(&BezPath::from_svg(outline).unwrap()).and_then(|look| look.corrects(named)).unwrap_or(named)
+        let outline = BezPath::from_svg(outline).unwrap();
+        Look::of(&outline, outline.area().abs()).and_then(|look| look.corrects(named)).unwrap_or(named)
     }
 
     #[test]
