@@ -66,7 +66,14 @@ export function locatorText(locator: Locator, length: "long" | "short" = "long")
   return LOCATOR_PREFIXES[locator.kind][length === "long" ? 0 : 1] + locator.value;
 }
 
-const FORMAT_NAMES: Record<string, string> = { markdown: "Markdown", text: "Text", docx: "Word", pptx: "PowerPoint", image: "Picture", eml: "Email" };
+const FORMAT_NAMES: Record<string, string> = {
+  markdown: "Markdown",
+  text: "Text",
+  docx: "Word",
+  pptx: "PowerPoint",
+  image: "Picture",
+  eml: "Email",
+};
 
 export function formatName(parser: string): string {
   return FORMAT_NAMES[parser] ?? parser.toUpperCase();
