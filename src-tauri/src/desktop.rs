@@ -10,9 +10,9 @@ use crate::library::{blocking, with_engine};
 
 /// Kept apart from the formats' own lists, so that a format which reads scripts never makes one runnable.
 const SAFE_TO_OPEN: &[&str] = &[
-    "pdf", "docx", "dotx", "pptx", "ppsx", "potx", "html", "htm", "xhtml", "md", "markdown", "mdown", "mkd", "txt",
-    "text", "odt", "ott", "epub", "eml", "xlsx", "xltx", "xls", "ods", "csv", "tsv", "png", "jpg", "jpeg", "tif",
-    "tiff",
+    "pdf", "docx", "dotx", "pptx", "ppsx", "potx", "html", "htm", "xhtml", "md", "markdown", "mdown", "mkd", "mdx",
+    "ots", "txt", "text", "odt", "ott", "epub", "eml", "xlsx", "xltx", "xls", "ods", "csv", "tsv", "png", "jpg",
+    "jpeg", "tif", "tiff",
 ];
 
 #[tauri::command]

@@ -62,8 +62,11 @@ const LOCATOR_PREFIXES: Record<LocatorKind, [long: string, short: string]> = {
   sheet: ["sheet ", ""],
 };
 
-export function locatorText(locator: Locator, length: "long" | "short" = "long"): string {
-  return LOCATOR_PREFIXES[locator.kind][length === "long" ? 0 : 1] + locator.value;
+export function locatorText({ kind, value }: Locator, length: "long" | "short" = "long"): string {
+  // A book's fragment starts with its chapter's file, and a range with its sheet; the margin has room for the end only.
+  const inBook = kind === "fragment" && /[#/]|html$/.test(value);
+  if (length === "short" && (inBook || kind === "sheet")) return /#?[^#/!]*$/.exec(value)?.[0] ?? value;
+  return inBook ? value : LOCATOR_PREFIXES[kind][length === "long" ? 0 : 1] + value;
 }
 
 const FORMAT_NAMES: Record<string, string> = {

@@ -120,6 +120,8 @@ impl fmt::Display for Locator {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let prefix = match self.kind {
             LocatorKind::Page => "page ",
+            // A book's fragment starts with its chapter's file.
+            LocatorKind::Fragment if self.value.contains(['#', '/']) || self.value.ends_with("html") => "",
             LocatorKind::Fragment => "#",
             LocatorKind::Table => "table ",
             LocatorKind::Footnote => "footnote ",
