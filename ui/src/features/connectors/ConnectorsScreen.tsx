@@ -40,7 +40,7 @@ export function ConnectorsScreen() {
           <Logo size={84} />
           <h1>Make your documents searchable</h1>
           <p className="muted">
-            Add a folder of PDF, Word, PowerPoint, HTML, Markdown or text files. Headwater reads them on this computer,
+            Add a folder of PDFs, Office files, web pages, e-mails or notes. Headwater reads them on this computer,
             changes none of them, and finds any passage with its page.
           </p>
           {add}
