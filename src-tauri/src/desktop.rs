@@ -85,7 +85,7 @@ async fn ask_for_path(window: WebviewWindow, kind: ConnectorKind, title: &'stati
         }
         let chosen = match kind {
             ConnectorKind::File => dialog.blocking_pick_file(),
-            ConnectorKind::Folder => dialog.blocking_pick_folder(),
+            _ => dialog.blocking_pick_folder(),
         };
         chosen.map(|path| path.simplified().into_path().map_err(Error::internal)).transpose()
     })

@@ -1,6 +1,11 @@
 // Generated from the engine's `api` module. Do not edit.
 
 /**
+ * Narrows a code, where a setting mends just this case of it.
+ */
+export type Cause = "private_address" | "file_size_limit" | "ocr_is_off";
+
+/**
  * `<doc_sha256>:<start>-<end>`: UTF-8 byte offsets into a snapshot's text.
  */
 export type Citation = string;
@@ -8,7 +13,7 @@ export type Citation = string;
 /**
  * Codes may be added, never repurposed.
  */
-export type Code = "unreadable" | "unsupported_format" | "encrypted" | "corrupt" | "ocr_required" | "source_id_too_long" | "content_too_large" | "partial_extraction" | "duplicate_source" | "empty" | "converter_failed" | "cloud_placeholder";
+export type Code = "unreadable" | "unsupported_format" | "encrypted" | "corrupt" | "ocr_required" | "source_id_too_long" | "content_too_large" | "partial_extraction" | "duplicate_source" | "login_required" | "empty" | "converter_failed" | "cloud_placeholder";
 
 /**
  * What went wrong with one document.
@@ -25,7 +30,7 @@ source: string,
 /**
  * The pages that it is about, from 1.
  */
-pages?: Array<number>, };
+pages?: Array<number>, cause?: Cause, };
 
 /**
  * Of a snapshot's text.
@@ -47,7 +52,7 @@ export type EngineError = { code: ErrorCode, message: string,
  */
 remedy: string, };
 
-export type ErrorCode = "invalid_argument" | "ambiguous_source" | "not_found" | "already_exists" | "root_unavailable" | "ocr_failed" | "no_keyring" | "library_too_new" | "library_damaged" | "library_busy" | "library_read_only" | "disk_full" | "io" | "internal";
+export type ErrorCode = "invalid_argument" | "ambiguous_source" | "not_found" | "already_exists" | "root_unavailable" | "unreachable" | "credentials" | "access_denied" | "no_such_bucket" | "page_cap" | "pages_left_out" | "ocr_failed" | "no_keyring" | "library_too_new" | "library_damaged" | "library_busy" | "library_read_only" | "disk_full" | "io" | "internal";
 
 /**
  * What the text depends on. A field is null when the file was refused before that step.
@@ -105,6 +110,14 @@ export type Connector = { name: string, uuid: string, collection: string, create
  */
 hidden: boolean, on_delete: OnDelete, on_error: OnError, 
 /**
+ * Where the secret parts of its URLs and its secret headers are. Null when it has none.
+ */
+secrets: Keeping | null, 
+/**
+ * The names of those headers.
+ */
+secret_headers: Array<string>, 
+/**
  * `tesseract` or `command:PATH`.
  */
 ocr: string | null, 
@@ -119,7 +132,39 @@ password_env: string | null,
 /**
  * How many passwords the system keyring holds for it.
  */
-keyring_passwords: number, max_file_bytes: number | null, max_convert_seconds: number | null, max_convert_memory_mib: number | null, };
+keyring_passwords: number, max_file_bytes: number | null, max_convert_seconds: number | null, max_convert_memory_mib: number | null, 
+/**
+ * The rest of a list, whose first URL is the root.
+ */
+more_urls: Array<string>, 
+/**
+ * How many links deep to go. With 0, none is followed.
+ */
+crawl: number, sitemap: boolean, 
+/**
+ * The cap on a crawl or a sitemap. Null means 5,000.
+ */
+max_pages: number | null, allow_private_networks: boolean, 
+/**
+ * Each is `NAME=VAR`: a header, and the environment variable that holds its value.
+ */
+header_env: Array<string>, 
+/**
+ * The URL of a compatible service or an emulator.
+ */
+endpoint: string | null, region: string | null, 
+/**
+ * A profile of `~/.aws`.
+ */
+profile: string | null, 
+/**
+ * The Azure storage account.
+ */
+account: string | null, 
+/**
+ * The Google Cloud project that pays for requests.
+ */
+project: string | null, };
 
 /**
  * What to set when a connector is added or edited. A field that is left out stays as it is, and a
@@ -129,9 +174,13 @@ export type ConnectorChange = { name?: string, root?: string, collection?: strin
 /**
  * `off` turns it off.
  */
-ocr?: string, ocr_languages?: string, password_env?: string, max_file_bytes?: number, max_convert_seconds?: number, max_convert_memory_mib?: number, };
+ocr?: string, ocr_languages?: string, password_env?: string, max_file_bytes?: number, max_convert_seconds?: number, max_convert_memory_mib?: number, crawl?: number, sitemap?: boolean, max_pages?: number, allow_private_networks?: boolean, header_env?: Array<string>, 
+/**
+ * Names and values, for the keyring. Each replaces one of its name; an empty list removes them all.
+ */
+secret_headers?: Array<[string, string]>, endpoint?: string, region?: string, profile?: string, account?: string, project?: string, };
 
-export type ConnectorKind = "folder" | "file";
+export type ConnectorKind = "folder" | "file" | "web" | "bucket";
 
 /**
  * The one thing that matters most about a connector now.
@@ -168,6 +217,14 @@ recent_runs: Array<RunReport>, name: string, uuid: string, collection: string, c
  */
 hidden: boolean, on_delete: OnDelete, on_error: OnError, 
 /**
+ * Where the secret parts of its URLs and its secret headers are. Null when it has none.
+ */
+secrets: Keeping | null, 
+/**
+ * The names of those headers.
+ */
+secret_headers: Array<string>, 
+/**
  * `tesseract` or `command:PATH`.
  */
 ocr: string | null, 
@@ -182,7 +239,39 @@ password_env: string | null,
 /**
  * How many passwords the system keyring holds for it.
  */
-keyring_passwords: number, max_file_bytes: number | null, max_convert_seconds: number | null, max_convert_memory_mib: number | null, };
+keyring_passwords: number, max_file_bytes: number | null, max_convert_seconds: number | null, max_convert_memory_mib: number | null, 
+/**
+ * The rest of a list, whose first URL is the root.
+ */
+more_urls: Array<string>, 
+/**
+ * How many links deep to go. With 0, none is followed.
+ */
+crawl: number, sitemap: boolean, 
+/**
+ * The cap on a crawl or a sitemap. Null means 5,000.
+ */
+max_pages: number | null, allow_private_networks: boolean, 
+/**
+ * Each is `NAME=VAR`: a header, and the environment variable that holds its value.
+ */
+header_env: Array<string>, 
+/**
+ * The URL of a compatible service or an emulator.
+ */
+endpoint: string | null, region: string | null, 
+/**
+ * A profile of `~/.aws`.
+ */
+profile: string | null, 
+/**
+ * The Azure storage account.
+ */
+account: string | null, 
+/**
+ * The Google Cloud project that pays for requests.
+ */
+project: string | null, };
 
 export type ExportFormat = "markdown" | "jsonl";
 
@@ -238,6 +327,41 @@ paragraph: number,
  */
 snippet: Array<SnippetPart>, };
 
+/**
+ * What a connector would take, found without saving or converting anything.
+ */
+export type Inventory = { documents: number, bytes: number, 
+/**
+ * The look was cut short to stay quick, so there is more.
+ */
+partial: boolean, 
+/**
+ * Largest first. The name is empty for objects whose format only their content type will tell.
+ */
+formats: Array<Share>, 
+/**
+ * The folders directly under the root that hold documents, by name.
+ */
+folders: Array<Share>, 
+/**
+ * The names of the first few documents.
+ */
+examples: Array<string>, 
+/**
+ * How many would be passed over, as of a kind that is not read.
+ */
+skipped: number, 
+/**
+ * How many could not be reached, or are past a limit.
+ */
+failed: number, 
+/**
+ * Why, for the first few that failed.
+ */
+problems: Array<Diagnostic>, warnings: Array<EngineError>, kind: ConnectorKind, root: string, };
+
+export type Keeping = "keyring" | "not_kept";
+
 export type LibraryInfo = { library: string, uuid: string, format_version: number, bytes: number, };
 
 export type OnDelete = "report" | "retract" | "mirror";
@@ -288,7 +412,7 @@ source: string,
 /**
  * The pages that it is about, from 1.
  */
-pages?: Array<number>, };
+pages?: Array<number>, cause?: Cause, };
 
 export type ProblemFilter = { connector?: string, code?: Code, };
 
@@ -335,7 +459,11 @@ run_id: number | null, dry_run: boolean, started_at: Time, duration_ms: number,
 /**
  * True only in the history, for a run that is still under way.
  */
-running: boolean, interrupted: boolean, error: EngineError | null, events_path: string | null, discovered: number, unchanged: number, parsed: number, extracted: number, imported: number, skipped: number, failed: number, moved: number, deleted_detected: number, retracted: number, deletions_held: number, tags_dropped: number, deduped: number, events: number, };
+running: boolean, interrupted: boolean, error: EngineError | null, 
+/**
+ * What the user should know of the run as a whole, such as a crawl that met its cap.
+ */
+warnings: Array<EngineError>, events_path: string | null, discovered: number, unchanged: number, parsed: number, extracted: number, imported: number, skipped: number, failed: number, moved: number, deleted_detected: number, retracted: number, deletions_held: number, tags_dropped: number, deduped: number, events: number, };
 
 export type SearchRequest = { 
 /**
@@ -350,6 +478,8 @@ any_word?: boolean,
  * The last word may be unfinished.
  */
 as_you_type?: boolean, };
+
+export type Share = { name: string, documents: number, bytes: number, };
 
 export type SnippetPart = { text: string, marked: boolean, };
 
@@ -369,7 +499,11 @@ bytes: number,
 /**
  * When its current version was made.
  */
-updated_at: Time | null, };
+updated_at: Time | null, 
+/**
+ * Each is `key=value`.
+ */
+tags: Array<string>, };
 
 export type SourceFilter = { connector?: string, state?: SourceState, 
 /**

@@ -1,15 +1,17 @@
+mod options;
+
 use std::path::PathBuf;
 
 use clap::{
     Args, Parser, Subcommand,
     builder::{OsStringValueParser, TypedValueParser},
 };
-use headwater_engine::{
-    ConnectorChange, DocHash, ExportFormat, OnDelete, OnError, SourceRef, SourceState, SyncRequest,
-};
+use headwater_engine::{DocHash, ExportFormat, SourceRef, SourceState, SyncRequest};
 use serde::de::{DeserializeOwned, value::StrDeserializer};
 
-/// Turns folders of documents into cited, searchable text, and keeps it in step.
+use self::options::{ConnectorArgs, ReadArgs};
+
+/// Turns folders, sites and buckets into cited, searchable text, and keeps it in step.
 #[derive(Parser)]
 #[command(name = "headwater", version, after_help = AFTER_HELP)]
 pub(crate) struct Cli {
@@ -26,6 +28,8 @@ pub(crate) struct Cli {
 const AFTER_HELP: &str = "\
 Examples:
   headwater ingest ~/Documents/Manuals
+  headwater ingest https://example.org/docs/ --crawl 3
+  headwater ingest s3://manuals/pumps --profile work
   headwater search \"prime the pump\"
   headwater problems
 
@@ -33,24 +37,25 @@ Exit status: 0 all well, 1 could not run, 2 usage, 3 some documents failed.";
 
 #[derive(Subcommand)]
 pub(crate) enum Command {
-    /// Convert files and print their text; touches no library
+    /// Convert files or URLs and print their text; touches no library
     Convert {
         // A name that is not Unicode then fails by itself, and not the whole command.
-        #[arg(required = true, value_name = "FILE", value_parser = OsStringValueParser::new().map(|name| name.to_string_lossy().into_owned()))]
+        #[arg(required = true, value_name = "REF", value_parser = OsStringValueParser::new().map(|name| name.to_string_lossy().into_owned()))]
         references: Vec<String>,
         #[command(flatten)]
         read: ReadArgs,
     },
-    /// Add a folder or a file as a connector
+    /// Add a folder, a file, a URL or a bucket as a connector
     Add {
-        #[arg(value_name = "PATH")]
+        /// A path, https://…, a list of URLs in one argument, s3://…, gs://… or az://…
+        #[arg(value_name = "REF")]
         reference: String,
         #[command(flatten)]
         options: ConnectorArgs,
     },
-    /// Add each folder or file that is new, then sync them
+    /// Add each folder, file, URL or bucket that is new, then sync them
     Ingest {
-        #[arg(required = true, value_name = "PATH")]
+        #[arg(required = true, value_name = "REF")]
         references: Vec<String>,
         #[command(flatten)]
         options: ConnectorArgs,
@@ -70,8 +75,8 @@ pub(crate) enum Command {
     Edit {
         #[arg(value_name = "NAME")]
         connector: String,
-        /// The new place of its folder or file; nothing is converted again
-        #[arg(long, value_name = "PATH")]
+        /// Its new place, or its new list of URLs; nothing is converted again
+        #[arg(long, value_name = "REF")]
         root: Option<String>,
         /// Keep the documents whose deletion is held, as missing
         #[arg(long)]
@@ -89,6 +94,9 @@ pub(crate) enum Command {
     /// Keep the passwords of a connector's locked PDFs in the system keyring
     #[command(subcommand)]
     Password(PasswordCommand),
+    /// Keep a site's login, as a header, in the system keyring
+    #[command(subcommand)]
+    Header(HeaderCommand),
     /// List every known source
     List {
         #[arg(long, value_name = "NAME")]
@@ -169,6 +177,14 @@ pub(crate) enum PasswordCommand {
     Clear { connector: String },
 }
 
+#[derive(Subcommand)]
+pub(crate) enum HeaderCommand {
+    /// Set one, such as Cookie; its value is asked for, or read from standard input
+    Add { connector: String, header: String },
+    /// Remove them all
+    Clear { connector: String },
+}
+
 /// An enum of the engine, spelled as in its JSON.
 fn word<T: DeserializeOwned>(text: &str) -> Result<T, String> {
     T::deserialize(StrDeserializer::<serde::de::value::Error>::new(text)).map_err(|error| {
@@ -216,55 +232,6 @@ pub(crate) struct SourcesArg {
 }
 
 #[derive(Args)]
-pub(crate) struct ReadArgs {
-    /// Read scanned pages and pictures: tesseract, command:PATH, or off
-    #[arg(long, value_name = "ADAPTER")]
-    ocr: Option<String>,
-    /// The languages of the scans, as Tesseract names them, such as eng+deu [default: eng]
-    #[arg(long, value_name = "CODES")]
-    ocr_languages: Option<String>,
-    /// The environment variable that holds the password of locked PDFs
-    #[arg(long, value_name = "VAR")]
-    password_env: Option<String>,
-    /// Refuse larger files [default: 64 MiB, for HTML 16 MiB; 0 restores it]
-    #[arg(long, value_name = "N")]
-    max_file_bytes: Option<u64>,
-    /// The time that one file may take to convert [default: 120]
-    #[arg(long, value_name = "N")]
-    max_convert_seconds: Option<u64>,
-    /// The memory that one file may take to convert [default: 2048]
-    #[arg(long, value_name = "N")]
-    max_convert_memory_mib: Option<u64>,
-}
-
-#[derive(Args)]
-pub(crate) struct ConnectorArgs {
-    /// [default: the folder's name]
-    #[arg(long)]
-    pub(crate) name: Option<String>,
-    /// Searches stay within one collection [default: default]
-    #[arg(long, value_name = "NAME")]
-    collection: Option<String>,
-    /// Read only files that match, as in .gitignore; repeat for more, or give '' to clear
-    #[arg(long, value_name = "GLOB")]
-    include: Option<Vec<String>>,
-    /// Pass over files and folders that match; repeat for more, or give '' to clear
-    #[arg(long, value_name = "GLOB")]
-    exclude: Option<Vec<String>>,
-    /// Also read hidden files and folders
-    #[arg(long, value_name = "BOOL", num_args = 0..=1, require_equals = true, default_missing_value = "true")]
-    hidden: Option<bool>,
-    /// For a deleted file: report (mark it missing, the default), retract or mirror (withdraw it)
-    #[arg(long, value_name = "POLICY", value_parser = word::<OnDelete>)]
-    on_delete: Option<OnDelete>,
-    /// For a file that fails: skip (go on, the default) or fail (stop the run)
-    #[arg(long, value_name = "POLICY", value_parser = word::<OnError>)]
-    on_error: Option<OnError>,
-    #[command(flatten)]
-    read: ReadArgs,
-}
-
-#[derive(Args)]
 pub(crate) struct SyncArgs {
     /// Say what would be done; read no content and store nothing
     #[arg(long)]
@@ -292,29 +259,6 @@ impl From<SourceArg> for SourceRef {
 impl From<SourcesArg> for Vec<SourceRef> {
     fn from(SourcesArg { sources, connector }: SourcesArg) -> Self {
         sources.into_iter().map(|source| SourceRef { source, connector: connector.clone() }).collect()
-    }
-}
-
-impl From<ReadArgs> for ConnectorChange {
-    fn from(args: ReadArgs) -> Self {
-        let ReadArgs { ocr, ocr_languages, password_env, max_file_bytes, max_convert_seconds, max_convert_memory_mib } =
-            args;
-        Self {
-            ocr,
-            ocr_languages,
-            password_env,
-            max_file_bytes,
-            max_convert_seconds,
-            max_convert_memory_mib,
-            ..Self::default()
-        }
-    }
-}
-
-impl From<ConnectorArgs> for ConnectorChange {
-    fn from(args: ConnectorArgs) -> Self {
-        let ConnectorArgs { name, collection, include, exclude, hidden, on_delete, on_error, read } = args;
-        Self { name, collection, include, exclude, hidden, on_delete, on_error, ..read.into() }
     }
 }
 

@@ -6,12 +6,12 @@ use std::{
 };
 
 use headwater_engine::{
-    Check, Code, ConnectorChange, Document, Engine, Error, Page, ProblemFilter, ReadOptions, Result, SearchRequest,
+    Check, Code, Connector, ConnectorChange, Document, Engine, Error, Page, ProblemFilter, Result, SearchRequest,
     SourceFilter, SourceRef, convert_files,
 };
 
 use crate::{
-    args::{Command, PasswordCommand, SearchArgs},
+    args::{Command, HeaderCommand, PasswordCommand, SearchArgs},
     human::{self, documents, library, runs},
     output::{Output, Status},
     sync,
@@ -21,7 +21,7 @@ pub(crate) fn run(command: Command, folder: Option<PathBuf>, out: &mut Output) -
     let open = || Engine::open(folder.clone());
     match command {
         Command::Convert { references, read } => convert(&references, &read.into(), out),
-        Command::Add { reference, options } => out.one(&open()?.add(&reference, &options.into())?, library::added),
+        Command::Add { reference, options } => saved(&open()?.add(&reference, &options.into())?, library::added, out),
         Command::Ingest { references, options, sync } => {
             sync::ingest(&open()?, &references, &options.into(), sync.into(), out)
         }
@@ -33,16 +33,24 @@ pub(crate) fn run(command: Command, folder: Option<PathBuf>, out: &mut Output) -
             if keep_missing {
                 engine.keep_missing(&edited.name)?;
             }
-            out.one(&edited, library::settings)
+            saved(&edited, library::settings, out)
         }
         Command::Remove { name, purge } => {
             out.one(&open()?.remove(&name, purge)?, |gone| library::removed(gone, purge))
         }
         Command::Password(PasswordCommand::Add { connector }) => {
-            out.one(&open()?.add_password(&connector, &ask_password()?)?, library::passwords)
+            out.one(&open()?.add_password(&connector, &ask_secret("Password")?)?, library::passwords)
         }
         Command::Password(PasswordCommand::Clear { connector }) => {
             out.one(&open()?.clear_passwords(&connector)?, library::passwords)
+        }
+        Command::Header(command) => {
+            let (connector, headers) = match command {
+                HeaderCommand::Add { connector, header } => (connector, vec![(header, ask_secret("Value")?)]),
+                HeaderCommand::Clear { connector } => (connector, Vec::new()),
+            };
+            let change = ConnectorChange { secret_headers: Some(headers), ..ConnectorChange::default() };
+            saved(&open()?.edit(&connector, &change)?, library::settings, out)
         }
         Command::List { connector, state } => {
             let filter = SourceFilter { connector, state, ..SourceFilter::default() };
@@ -84,8 +92,14 @@ pub(crate) fn run(command: Command, folder: Option<PathBuf>, out: &mut Output) -
     }
 }
 
+fn saved(connector: &Connector, for_people: fn(&Connector) -> String, out: &mut Output) -> Result<()> {
+    out.one(connector, for_people)?;
+    connector.warning().iter().for_each(|warning| out.warn(warning));
+    Ok(())
+}
+
 fn convert(references: &[String], change: &ConnectorChange, out: &mut Output) -> Result<()> {
-    convert_files(references, &change.read_options(&ReadOptions::default())?, |document| {
+    convert_files(references, change, |document| {
         if document.text.is_empty() && document.diagnostics.iter().any(|why| why.code != Code::Empty) {
             out.worsen(Status::SomeFailed);
         }
@@ -109,12 +123,12 @@ fn forget(engine: &Engine, sources: &[SourceRef], undo: bool, out: &mut Output) 
     out.one(&engine.forget(sources)?, library::forgotten)
 }
 
-fn ask_password() -> Result<String> {
+fn ask_secret(prompt: &str) -> Result<String> {
     let typed = if io::stdin().is_terminal() {
         let terminal = console::Term::stderr();
-        terminal.write_str("Password: ").and_then(|()| terminal.read_secure_line())
+        terminal.write_str(&format!("{prompt}: ")).and_then(|()| terminal.read_secure_line())
     } else {
         io::stdin().lines().next().unwrap_or(Ok(String::new()))
     };
-    typed.map_err(|cause| Error::io("read the password", &cause))
+    typed.map_err(|cause| Error::io("read standard input", &cause))
 }

@@ -61,6 +61,13 @@ impl Output {
         }
     }
 
+    pub(crate) fn warn(&self, warning: &Error) {
+        if self.json {
+            let _ = writeln!(io::stderr(), "{}", serde_json::json!({ "warning": warning }));
+        }
+        self.note(&format!("warning: {}\n{}", human::one_line(&warning.message), warning.remedy));
+    }
+
     pub(crate) fn error(&mut self, error: &Error) {
         let _ = self.flush();
         if self.json {

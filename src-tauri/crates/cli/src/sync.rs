@@ -2,7 +2,9 @@
 
 use std::{fs::File, io::Read, path::Path, process};
 
-use headwater_engine::{ConnectorChange, Engine, Error, ErrorCode, Progress, Result, RunReport, Stop, SyncRequest};
+use headwater_engine::{
+    ConnectorChange, Engine, Error, ErrorCode, Progress, Result, RunReport, Stop, SyncRequest, shown,
+};
 
 use crate::{
     human::runs,
@@ -34,7 +36,7 @@ pub(crate) fn ingest(
         return Err(Error::new(
             ErrorCode::InvalidArgument,
             "--name fits only one connector.",
-            "Ingest the paths one at a time.",
+            "Ingest them one at a time.",
         ));
     }
     if request.dry_run {
@@ -60,7 +62,7 @@ fn each(
     request.events.as_deref().map(start_events_file).transpose()?;
     let stop = stop_on_signal()?;
     for target in targets.iter().take_while(|_| !stop.is_requested()) {
-        let bar = Bar::new(target, !out.is_json());
+        let bar = Bar::new(&if target.contains("://") { shown(target) } else { target.clone() }, !out.is_json());
         let report = run(target, &stop, &|progress| bar.show(progress));
         drop(bar);
         match report {

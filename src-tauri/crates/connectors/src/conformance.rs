@@ -1,14 +1,16 @@
 //! What every connector promises. A backend implements [`Backend`] and calls `conformance!`.
 
-use std::ops::ControlFlow;
+use std::{ops::ControlFlow, sync::Arc};
 
-use headwater_document::{Code, ErrorCode};
+use headwater_document::{Code, Diagnostic, ErrorCode};
 
-use crate::{Change, Connector, FetchError, Item};
+use crate::{Admit, Change, Connector, FetchError, Item, Listing, NoNotes};
 
 pub(crate) trait Backend: Default {
     /// A key that this backend can hold.
     const KEY: &str;
+    /// The error once the root has been taken away.
+    const AWAY: ErrorCode = ErrorCode::RootUnavailable;
 
     fn connector(&self) -> Box<dyn Connector>;
     fn put(&self, bytes: &[u8]);
@@ -16,14 +18,22 @@ pub(crate) trait Backend: Default {
     fn take_root_away(&self);
 }
 
+pub(crate) fn up_to(bytes: u64) -> Admit {
+    Arc::new(move |_| Ok(bytes))
+}
+
+pub(crate) fn first_listing() -> Listing<'static> {
+    Listing { may_read: true, admit: up_to(1 << 20), notes: &NoNotes }
+}
+
 /// The items, and whether the listing said that it was complete.
 pub(crate) fn listing(connector: &dyn Connector) -> (Vec<Item>, bool) {
     let (mut items, mut complete) = (Vec::new(), false);
-    let _ = connector.changes(&mut |change| {
+    let _ = connector.changes(&first_listing(), &mut |change| {
         match change {
             Change::Seen(item) => items.push(item),
             Change::Complete => complete = true,
-            Change::Unlisted(_) => {}
+            _ => {}
         }
         ControlFlow::Continue(())
     });
@@ -42,7 +52,7 @@ fn holding<B: Backend>(bytes: &[u8]) -> (B, Box<dyn Connector>, Item) {
 pub(crate) fn a_listed_item_is_fetched_whole<B: Backend>() {
     let (_backend, connector, item) = holding::<B>(b"valve open");
     assert_eq!((item.key.as_str(), item.bytes), (B::KEY, 10));
-    let fetched = connector.fetch(&item, 10).unwrap();
+    let fetched = connector.fetch(&item, &up_to(10)).unwrap();
     assert_eq!((fetched.bytes.as_slice(), fetched.fingerprint), (&b"valve open"[..], item.fingerprint));
 }
 
@@ -55,20 +65,27 @@ pub(crate) fn the_fingerprint_changes_only_with_the_item<B: Backend>() {
 
 pub(crate) fn an_item_past_the_limit_is_refused<B: Backend>() {
     let (_backend, connector, item) = holding::<B>(b"valve open");
-    assert!(matches!(connector.fetch(&item, 9), Err(FetchError::Failed(why)) if why.code == Code::ContentTooLarge));
+    let fetched = connector.fetch(&item, &up_to(9));
+    assert!(matches!(fetched, Err(FetchError::Failed(why)) if why.code == Code::ContentTooLarge));
+}
+
+pub(crate) fn an_item_that_is_not_admitted_is_refused_with_its_label<B: Backend>() {
+    let (_backend, connector, item) = holding::<B>(b"valve open");
+    let none: Admit = Arc::new(|_| Err(Diagnostic::empty()));
+    assert!(matches!(connector.fetch(&item, &none), Err(FetchError::Refused(label, _)) if !label.name.is_empty()));
 }
 
 pub(crate) fn a_deleted_item_is_gone_from_a_complete_listing<B: Backend>() {
     let (backend, connector, item) = holding::<B>(b"one");
     backend.delete();
-    assert!(matches!(connector.fetch(&item, 10), Err(FetchError::Gone)));
+    assert!(matches!(connector.fetch(&item, &up_to(10)), Err(FetchError::Gone)));
     assert!(matches!(listing(&*connector), (items, true) if items.is_empty()));
 }
 
 pub(crate) fn a_missing_root_is_an_error_and_never_a_complete_listing<B: Backend>() {
     let (backend, connector, _) = holding::<B>(b"one");
     backend.take_root_away();
-    assert_eq!(connector.check().unwrap_err().code, ErrorCode::RootUnavailable);
+    assert_eq!(connector.check().unwrap_err().code, B::AWAY);
     assert!(!listing(&*connector).1);
 }
 
@@ -76,10 +93,12 @@ pub(crate) fn a_listing_that_was_stopped_is_not_complete<B: Backend>() {
     let (_backend, connector, _) = holding::<B>(b"one");
     let mut changes = Vec::new();
     let mut stop_at_once = |change| {
-        changes.push(change);
-        ControlFlow::Break(())
+        if matches!(change, Change::Seen(_) | Change::Complete) {
+            changes.push(change);
+        }
+        if changes.is_empty() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
     };
-    connector.changes(&mut stop_at_once).unwrap();
+    connector.changes(&first_listing(), &mut stop_at_once).unwrap();
     assert!(matches!(changes[..], [Change::Seen(_)]));
 }
 
@@ -89,6 +108,7 @@ macro_rules! conformance {
             a_listed_item_is_fetched_whole
             the_fingerprint_changes_only_with_the_item
             an_item_past_the_limit_is_refused
+            an_item_that_is_not_admitted_is_refused_with_its_label
             a_deleted_item_is_gone_from_a_complete_listing
             a_missing_root_is_an_error_and_never_a_complete_listing
             a_listing_that_was_stopped_is_not_complete

@@ -19,9 +19,10 @@ use std::{
 use headwater_document::{Error, ErrorCode, Result};
 
 pub use path::local_path;
+pub(crate) use path::resolve;
 pub use select::Selection;
 
-use crate::{Change, Connector, FetchError, Fetched, Item, Sink};
+use crate::{Admit, Change, Connector, FetchError, Fetched, Item, Label, Listing, Sink};
 
 pub(crate) struct Folder {
     root: PathBuf,
@@ -39,7 +40,7 @@ impl Connector for Folder {
         fs::read_dir(&self.root).map(drop).map_err(|cause| unavailable(&self.root, &cause))
     }
 
-    fn changes(&self, sink: &mut Sink<'_>) -> Result<()> {
+    fn changes(&self, _: &Listing<'_>, sink: &mut Sink<'_>) -> Result<()> {
         if walk::walk(&self.root, &self.rules, sink)?.is_continue() {
             // A drive pulled out on the way can look like folders that are merely empty.
             self.check()?;
@@ -48,8 +49,8 @@ impl Connector for Folder {
         Ok(())
     }
 
-    fn fetch(&self, item: &Item, max_bytes: u64) -> Result<Fetched, FetchError> {
-        read::read(&item.exact.as_ref().map_or_else(|| self.root.join(&item.key), PathBuf::from), max_bytes)
+    fn fetch(&self, item: &Item, admit: &Admit) -> Result<Fetched, FetchError> {
+        fetch(self, &item.exact.as_ref().map_or_else(|| self.root.join(&item.key), PathBuf::from), admit)
     }
 }
 
@@ -70,11 +71,11 @@ impl Connector for SingleFile {
         folder.metadata().map(drop).map_err(|cause| unavailable(folder, &cause))
     }
 
-    fn changes(&self, sink: &mut Sink<'_>) -> Result<()> {
+    fn changes(&self, _: &Listing<'_>, sink: &mut Sink<'_>) -> Result<()> {
         let item = match self.path.metadata() {
             Ok(metadata) => metadata.is_file().then(|| stat::item(String::new(), &metadata)),
             Err(cause) if cause.kind() == io::ErrorKind::NotFound => None,
-            Err(cause) => Some(stat::refused(String::new(), read::unreadable("file", &cause))),
+            Err(cause) => Some(Item::refused(String::new(), read::unreadable("file", &cause))),
         };
         self.check()?;
         if item.is_none_or(|item| sink(Change::Seen(item)).is_continue()) {
@@ -83,9 +84,15 @@ impl Connector for SingleFile {
         Ok(())
     }
 
-    fn fetch(&self, _: &Item, max_bytes: u64) -> Result<Fetched, FetchError> {
-        read::read(&self.path, max_bytes)
+    fn fetch(&self, _: &Item, admit: &Admit) -> Result<Fetched, FetchError> {
+        fetch(self, &self.path, admit)
     }
+}
+
+fn fetch(root: &dyn Connector, path: &Path, admit: &Admit) -> Result<Fetched, FetchError> {
+    let label = Label::named(&path.file_name().unwrap_or_default().to_string_lossy());
+    let limit = admit(&label).map_err(|why| FetchError::Refused(Box::new(label), why))?;
+    read::read(path, limit).map_err(|error| root.check().map_or_else(FetchError::Root, |()| error))
 }
 
 fn unavailable(folder: &Path, cause: &io::Error) -> Error {

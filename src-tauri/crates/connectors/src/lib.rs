@@ -1,27 +1,79 @@
 //! Where bytes come from. A connector says what it holds and hands over one item at a time; what
 //! has changed is for the engine to work out.
 
+mod bucket;
 #[cfg(test)]
 mod conformance;
 mod folder;
+mod globs;
+mod item;
 mod root;
+mod web;
 
-use std::{ffi::OsString, ops::ControlFlow};
+use std::{ops::ControlFlow, sync::Arc};
 
-use headwater_document::{Diagnostic, Result};
+use headwater_document::{Diagnostic, Error, Result, Stop};
 
+pub use bucket::BucketOptions;
 pub use folder::{Selection, local_path};
-pub use root::{ConnectorKind, Root};
+pub use item::{FetchError, Fetched, Fingerprint, Item, Label};
+pub use root::{ConnectorKind, Place, Root};
+pub use web::{WebOptions, WebSecrets, id::canonical_url};
 
 pub trait Connector: Send + Sync {
     /// Whether the root can be reached now.
     fn check(&self) -> Result<()>;
 
-    /// Lists every item without reading its content, until `sink` breaks. No order is promised.
-    fn changes(&self, sink: &mut Sink<'_>) -> Result<()>;
+    /// Lists every item, until `sink` breaks or a stop is requested. No order is promised.
+    fn changes(&self, listing: &Listing<'_>, sink: &mut Sink<'_>) -> Result<()>;
 
-    /// Reads no more than `max_bytes`.
-    fn fetch(&self, item: &Item, max_bytes: u64) -> Result<Fetched, FetchError>;
+    /// Reads no more than `admit` allows.
+    fn fetch(&self, item: &Item, admit: &Admit) -> Result<Fetched, FetchError>;
+
+    /// How many fetches should run side by side, where that is more than the processor could use.
+    fn width(&self) -> usize {
+        1
+    }
+}
+
+/// All that a connector is opened with, besides its root. Opening makes no request.
+#[derive(Clone, Default)]
+pub struct Setup {
+    pub selection: Selection,
+    pub web: WebOptions,
+    pub secrets: WebSecrets,
+    pub bucket: BucketOptions,
+    /// Ends any wait for the network.
+    pub stop: Stop,
+}
+
+/// How many bytes of such an item are worth reading, or why none are.
+pub type Admit = Arc<dyn Fn(&Label) -> Result<u64, Diagnostic> + Send + Sync>;
+
+pub struct Listing<'a> {
+    /// False in a dry run. A site can be listed only by reading its pages.
+    pub may_read: bool,
+    pub admit: Admit,
+    pub notes: &'a dyn Notes,
+}
+
+/// What the connector asked the engine to keep, with [`Change::Note`].
+pub trait Notes {
+    fn get(&self, name: &str) -> Option<Vec<u8>>;
+    fn names(&self) -> Vec<String>;
+}
+
+/// For a connector that has never run.
+pub struct NoNotes;
+
+impl Notes for NoNotes {
+    fn get(&self, _: &str) -> Option<Vec<u8>> {
+        None
+    }
+
+    fn names(&self) -> Vec<String> {
+        Vec::new()
+    }
 }
 
 pub type Sink<'a> = dyn FnMut(Change) -> ControlFlow<()> + 'a;
@@ -29,41 +81,19 @@ pub type Sink<'a> = dyn FnMut(Change) -> ControlFlow<()> + 'a;
 #[derive(Debug)]
 pub enum Change {
     Seen(Item),
+    /// The source said that this key is no more, which holds even if the listing is not complete.
+    /// The diagnostic is for a key that the user named, and that has never given text.
+    Gone(String, Option<Diagnostic>),
+    /// A second reference led to this key.
+    Duplicate(String, Diagnostic),
     /// The keys that start with this could not be listed, so their absence means nothing.
     Unlisted(String),
-    /// The listing reached its end on a healthy root. Without it, nothing counts as deleted.
+    /// Keep this for later listings, or drop it. It must hold no secret.
+    Note(String, Option<Vec<u8>>),
+    /// The user should know this of the run as a whole.
+    Warning(Error),
+    /// Nothing new; it lets the engine show progress during a long wait.
+    Waiting,
+    /// The listing reached its end on a healthy root. Without it, no absence counts as a deletion.
     Complete,
-}
-
-#[derive(Clone, Debug, Default)]
-pub struct Item {
-    /// Relative to the root, with `/` between its parts. Empty when the root is the item.
-    pub key: String,
-    pub bytes: u64,
-    pub fingerprint: Fingerprint,
-    /// Why it must not be fetched, when the listing already shows that.
-    pub refusal: Option<Box<Diagnostic>>,
-    /// What to fetch, when the key cannot spell it exactly.
-    pub(crate) exact: Option<OsString>,
-}
-
-/// Opaque. If two differ the content may have changed; if they are equal, and the first was
-/// [settled](Fetched::settled), it has not.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct Fingerprint(pub Vec<u8>);
-
-#[derive(Debug)]
-pub struct Fetched {
-    pub bytes: Vec<u8>,
-    /// Of these bytes, which may be newer than the listing.
-    pub fingerprint: Fingerprint,
-    /// False when another write could still come and leave the fingerprint as it is.
-    pub settled: bool,
-}
-
-#[derive(Debug)]
-pub enum FetchError {
-    /// It was listed, and is no longer there.
-    Gone,
-    Failed(Diagnostic),
 }

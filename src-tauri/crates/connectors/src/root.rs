@@ -3,13 +3,15 @@
 
 use std::path::{MAIN_SEPARATOR, MAIN_SEPARATOR_STR, Path};
 
-use headwater_document::{Error, ErrorCode, Result};
+use headwater_document::Result;
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
 use crate::{
-    Connector,
-    folder::{Folder, Selection, SingleFile, local_path},
+    Connector, Setup,
+    bucket::{self, Bucket},
+    folder::{self, Folder, SingleFile, local_path},
+    web::{self, Web, id},
 };
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
@@ -17,6 +19,15 @@ use crate::{
 pub enum ConnectorKind {
     Folder,
     File,
+    /// One URL, a list of them, or a site.
+    Web,
+    Bucket,
+}
+
+impl ConnectorKind {
+    pub fn is_local(self) -> bool {
+        matches!(self, Self::Folder | Self::File)
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, TS)]
@@ -26,101 +37,153 @@ pub struct Root {
     pub location: String,
 }
 
-impl Root {
-    /// The root that a user's reference names. It must exist.
+/// What a user's reference names. It has no `Debug`, since it can hold secrets.
+pub struct Place {
+    pub root: Root,
+    /// The rest of a list of URLs.
+    pub more_urls: Vec<String>,
+    /// In full, those of its URLs that carry a secret.
+    pub secret_urls: Vec<String>,
+}
+
+impl Place {
+    /// A folder or file must exist. Nothing else is looked at.
     pub fn resolve(reference: &str) -> Result<Self> {
-        let path = local_path(reference)?;
-        let unavailable = |message: String, remedy: &str| Error::new(ErrorCode::RootUnavailable, message, remedy);
-        let metadata = path.metadata().map_err(|cause| match cause.kind() {
-            std::io::ErrorKind::NotFound => unavailable(
-                format!("There is no folder or file at {}.", path.display()),
-                "Check the spelling of the path, or plug in the drive that it is on.",
-            ),
-            _ => Error::io(format_args!("open {}", path.display()), &cause),
-        })?;
-        let kind = if metadata.is_dir() {
-            ConnectorKind::Folder
-        } else if metadata.is_file() {
-            ConnectorKind::File
-        } else {
-            let message = format!("{} is a device, socket or pipe.", path.display());
-            return Err(unavailable(message, "Choose an ordinary folder or file."));
-        };
-        let location = path.into_os_string().into_string().map_err(|path| {
-            unavailable(format!("The path {} is not valid Unicode.", path.display()), "Rename it and try again.")
-        })?;
-        Ok(Self { kind, location })
+        Self::remote(reference).unwrap_or_else(|| folder::resolve(reference).map(Self::from))
     }
 
-    pub fn open(&self, selection: &Selection) -> Result<Box<dyn Connector>> {
+    /// `None` for what can only be a path on this computer.
+    pub fn remote(reference: &str) -> Option<Result<Self>> {
+        let bucket = |location| Root { kind: ConnectorKind::Bucket, location }.into();
+        web::resolve(reference).or_else(|| Some(bucket::resolve(reference)?.map(bucket)))
+    }
+
+    /// The source id that a reference would have, though it may not exist.
+    pub fn id_of(reference: &str) -> Result<String> {
+        match Self::remote(reference) {
+            Some(place) => Ok(place?.root.location),
+            None => Ok(local_path(reference)?.to_string_lossy().into_owned()),
+        }
+    }
+}
+
+impl From<Root> for Place {
+    fn from(root: Root) -> Self {
+        Self { root, more_urls: Vec::new(), secret_urls: Vec::new() }
+    }
+}
+
+impl Root {
+    pub fn open(&self, setup: &Setup) -> Result<Box<dyn Connector>> {
         Ok(match self.kind {
-            ConnectorKind::Folder => Box::new(Folder::new(self.location.as_ref(), selection)?),
+            ConnectorKind::Folder => Box::new(Folder::new(self.location.as_ref(), &setup.selection)?),
             ConnectorKind::File => Box::new(SingleFile::new(self.location.as_ref())),
+            ConnectorKind::Web => Box::new(Web::new(&self.location, setup)?),
+            ConnectorKind::Bucket => Box::new(Bucket::new(&self.location, setup)?),
         })
     }
 
     pub fn source_id(&self, key: &str) -> String {
-        if key.is_empty() {
-            return self.location.clone();
+        match self.kind {
+            _ if key.is_empty() => self.location.clone(),
+            ConnectorKind::Web => id::of_key(&self.location, key),
+            ConnectorKind::Bucket => format!("{}/{key}", self.location),
+            ConnectorKind::Folder | ConnectorKind::File => {
+                format!("{}{MAIN_SEPARATOR}{}", self.folder(), key.replace('/', MAIN_SEPARATOR_STR))
+            }
         }
-        let folder = self.location.trim_end_matches(MAIN_SEPARATOR);
-        format!("{folder}{MAIN_SEPARATOR}{}", key.replace('/', MAIN_SEPARATOR_STR))
     }
 
-    /// The length of [`Self::source_id`], without building it.
+    /// The length of [`Self::source_id`], which a rescan of a folder cannot afford to build.
     pub fn source_id_len(&self, key: &str) -> usize {
-        match key.len() {
-            0 => self.location.len(),
-            length => self.location.trim_end_matches(MAIN_SEPARATOR).len() + 1 + length,
+        match self.kind {
+            ConnectorKind::Folder => self.folder().len() + 1 + key.len(),
+            _ => self.source_id(key).len(),
         }
     }
 
-    /// The key of a source id, if it lies under this root.
+    fn folder(&self) -> &str {
+        self.location.trim_end_matches(MAIN_SEPARATOR)
+    }
+
+    /// The key of a source id, if it can lie under this root.
     pub fn key_of(&self, source: &str) -> Option<String> {
         match self.kind {
-            ConnectorKind::File => (source == self.location).then(String::new),
+            ConnectorKind::Web => id::is_web(source).then(|| id::key(&self.location, source)),
+            ConnectorKind::File | ConnectorKind::Bucket if source == self.location => Some(String::new()),
+            ConnectorKind::File => None,
+            ConnectorKind::Bucket => Some(source.strip_prefix(&self.location)?.strip_prefix('/')?.to_owned()),
             ConnectorKind::Folder => {
-                let rest = source.strip_prefix(self.location.trim_end_matches(MAIN_SEPARATOR))?;
-                Some(rest.strip_prefix(MAIN_SEPARATOR)?.replace(MAIN_SEPARATOR, "/"))
+                Some(source.strip_prefix(self.folder())?.strip_prefix(MAIN_SEPARATOR)?.replace(MAIN_SEPARATOR, "/"))
             }
         }
     }
 
     /// How a key is shown beside its connector: the path under the root.
     pub fn name_of<'a>(&'a self, key: &'a str) -> &'a str {
-        if key.is_empty() { self.short_name() } else { key }
+        match self.kind {
+            ConnectorKind::Web if key == "/" => id::without_scheme(id::origin(&self.location)),
+            ConnectorKind::Web if !key.is_empty() => id::without_scheme(key).trim_start_matches('/'),
+            _ if key.is_empty() => self.short_name(),
+            _ => key,
+        }
     }
 
     /// The last part of the key, which holds the extension.
     pub fn file_name<'a>(&'a self, key: &'a str) -> &'a str {
         let name = self.name_of(key);
+        let name = if self.kind == ConnectorKind::Web { id::without_query(name).trim_end_matches('/') } else { name };
         name.rsplit_once('/').map_or(name, |(_, last)| last)
     }
 
     pub fn short_name(&self) -> &str {
-        Path::new(&self.location).file_name().and_then(|name| name.to_str()).unwrap_or("root")
+        match self.kind {
+            ConnectorKind::Web => id::without_query(id::without_scheme(&self.location)).trim_end_matches('/'),
+            _ => Path::new(&self.location).file_name().and_then(|name| name.to_str()).unwrap_or("root"),
+        }
     }
 }
 
 #[cfg(all(test, unix))]
 mod tests {
-    use super::*;
+    use super::{
+        ConnectorKind::{self, *},
+        Root,
+    };
 
-    fn folder(location: &str) -> Root {
-        Root { kind: ConnectorKind::Folder, location: location.into() }
+    fn root(kind: ConnectorKind, location: &str) -> Root {
+        Root { kind, location: location.into() }
     }
 
     #[test]
     fn a_key_and_its_source_id_convert_both_ways() {
-        for (root, source) in [(folder("/docs"), "/docs/a/b.md"), (folder("/"), "/a/b.md")] {
-            assert_eq!(root.source_id("a/b.md"), source);
-            assert_eq!(root.source_id_len("a/b.md"), source.len());
-            assert_eq!(root.key_of(source).as_deref(), Some("a/b.md"));
+        for (root, key, source) in [
+            (root(Folder, "/docs"), "a/b.md", "/docs/a/b.md"),
+            (root(Folder, "/"), "a/b.md", "/a/b.md"),
+            (root(Bucket, "s3://docs"), "/a//b.md", "s3://docs//a//b.md"),
+            (root(Bucket, "s3://docs/a.md"), "", "s3://docs/a.md"),
+            (root(Web, "https://example.org/docs/"), "/a?b=c", "https://example.org/a?b=c"),
+            (root(Web, "https://example.org/"), "https://example.org.uk/a", "https://example.org.uk/a"),
+        ] {
+            assert_eq!(root.source_id(key), source);
+            assert_eq!(root.source_id_len(key), source.len());
+            assert_eq!(root.key_of(source).as_deref(), Some(key));
         }
     }
 
     #[test]
     fn a_folder_with_a_longer_name_is_not_under_the_root() {
-        assert_eq!(folder("/docs").key_of("/docs-old/a.md"), None);
+        assert_eq!(root(Folder, "/docs").key_of("/docs-old/a.md"), None);
+        assert_eq!(root(Bucket, "s3://docs").key_of("s3://docs-old/a.md"), None);
+    }
+
+    #[test]
+    fn a_page_is_named_by_its_path() {
+        let site = root(Web, "https://example.org/docs/");
+        assert_eq!(
+            ["/", "/docs/", "/a.pdf?at=/b"].map(|key| site.name_of(key)),
+            ["example.org", "docs/", "a.pdf?at=/b"]
+        );
+        assert_eq!(["/", "/docs/", "/a.pdf?at=/b"].map(|key| site.file_name(key)), ["example.org", "docs", "a.pdf"]);
     }
 }

@@ -16,6 +16,18 @@ pub struct Diagnostic {
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     #[ts(as = "Option<Vec<u32>>", optional)]
     pub pages: Vec<u32>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[ts(optional)]
+    pub cause: Option<Cause>,
+}
+
+/// Narrows a code, where a setting mends just this case of it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize, TS)]
+#[serde(rename_all = "snake_case")]
+pub enum Cause {
+    PrivateAddress,
+    FileSizeLimit,
+    OcrIsOff,
 }
 
 /// Codes may be added, never repurposed.
@@ -31,6 +43,7 @@ pub enum Code {
     ContentTooLarge,
     PartialExtraction,
     DuplicateSource,
+    LoginRequired,
     Empty,
     ConverterFailed,
     /// The file's content is in the cloud, and reading it would start a download.
@@ -46,7 +59,12 @@ impl Code {
 
 impl Diagnostic {
     pub fn new(code: Code, message: impl Into<String>, remedy: impl Into<String>) -> Self {
-        Self { code, message: message.into(), remedy: remedy.into(), source: String::new(), pages: Vec::new() }
+        let (message, remedy) = (message.into(), remedy.into());
+        Self { code, message, remedy, source: String::new(), pages: Vec::new(), cause: None }
+    }
+
+    pub fn because(self, cause: Cause) -> Self {
+        Self { cause: Some(cause), ..self }
     }
 
     pub fn about(mut self, source: &str) -> Self {
@@ -76,10 +94,20 @@ impl Diagnostic {
     }
 
     pub fn file_too_large(bytes: u64, limit: u64) -> Self {
-        Self::new(
-            Code::ContentTooLarge,
-            format!("The file is {}, and the limit is {}.", wording::size(bytes), wording::size(limit)),
-            "Split the file, or raise the connector’s size limit (--max-file-bytes).",
-        )
+        Self::past_size_limit(format!(
+            "The file is {}, and the limit is {}.",
+            wording::size(bytes),
+            wording::size(limit)
+        ))
+    }
+
+    /// For a download that was cut off at the limit, so that its size is not known.
+    pub fn download_too_large(limit: u64) -> Self {
+        Self::past_size_limit(format!("The file is larger than the limit of {}.", wording::size(limit)))
+    }
+
+    fn past_size_limit(message: String) -> Self {
+        let remedy = "Split the file, or raise the connector’s size limit (--max-file-bytes).";
+        Self::new(Code::ContentTooLarge, message, remedy).because(Cause::FileSizeLimit)
     }
 }

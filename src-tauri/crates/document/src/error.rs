@@ -25,6 +25,16 @@ pub enum ErrorCode {
     AlreadyExists,
     /// A connector's folder or file is not there, or cannot be listed.
     RootUnavailable,
+    /// A server did not answer, or answered that it is in trouble.
+    Unreachable,
+    /// There are none, or they are wrong or have expired.
+    Credentials,
+    AccessDenied,
+    NoSuchBucket,
+    /// A crawl met its cap.
+    PageCap,
+    /// A sitemap lists pages of other sites.
+    PagesLeftOut,
     OcrFailed,
     NoKeyring,
     LibraryTooNew,

@@ -9,13 +9,15 @@ mod error;
 mod hash;
 pub mod limits;
 mod recognised;
+mod stop;
 pub mod wording;
 
 pub use builder::{Builder, ListItem};
 pub use citation::Citation;
 pub use content::{Content, Layout, Located, Locator, LocatorKind, PageBox, Rect, Section};
-pub use diagnostic::{Code, Diagnostic};
+pub use diagnostic::{Cause, Code, Diagnostic};
 pub use document::{Document, FingerprintInputs, Metadata};
 pub use error::{Error, ErrorCode, Result};
 pub use hash::{DocHash, OptionsDigest, RawHash};
 pub use recognised::{RecognisedPage, RecognisedParagraph};
+pub use stop::Stop;

@@ -7,3 +7,7 @@ pub const RAW_BYTES: u64 = 64 * MIB;
 pub const TEXT_BYTES: usize = 8 * MIB as usize;
 /// The longest source id.
 pub const SOURCE_ID_BYTES: usize = 1024;
+/// The most tags that one document keeps.
+pub const TAGS: usize = 50;
+/// The longest tag, as `key=value`.
+pub const TAG_BYTES: usize = 512;

@@ -2,6 +2,7 @@
 //! TypeScript types are generated from them.
 
 mod connector;
+mod inventory;
 mod library;
 mod run;
 mod search;
@@ -12,6 +13,7 @@ mod typescript;
 
 pub use connector::*;
 pub use headwater_connectors::ConnectorKind;
+pub use inventory::*;
 pub use library::*;
 pub use run::*;
 pub use search::*;

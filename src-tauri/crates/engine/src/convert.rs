@@ -1,5 +1,6 @@
 //! From a file's name and bytes to its content, the same for a sync and for `convert`.
 
+pub(crate) mod admit;
 mod loose;
 mod ocr;
 mod pool;
@@ -10,6 +11,7 @@ mod worker;
 
 use std::{panic, time::Duration};
 
+use headwater_connectors::Label;
 use headwater_document::{Code, Content, Diagnostic, Result, limits};
 use headwater_formats::{Format, Input};
 
@@ -38,29 +40,6 @@ impl ReadOptions {
     }
 }
 
-/// The format for a file, or why it is not worth fetching. It needs only what a listing shows.
-pub(crate) fn admit(
-    source_id_len: usize,
-    name: &str,
-    bytes: u64,
-    options: &ReadOptions,
-) -> Result<&'static dyn Format, Diagnostic> {
-    let format = headwater_formats::pick(name, None)?;
-    if format.is_only_pictures() && options.ocr.is_none() {
-        let remedy = "Turn on OCR for the connector (--ocr tesseract), or exclude pictures.";
-        return Err(Diagnostic::new(Code::UnsupportedFormat, "A picture is read only when OCR is on.", remedy));
-    }
-    if source_id_len > limits::SOURCE_ID_BYTES {
-        return Err(Diagnostic::new(
-            Code::SourceIdTooLong,
-            format!("The path is {source_id_len} bytes long, and the limit is {}.", limits::SOURCE_ID_BYTES),
-            "Shorten the names of the file and its folders, or move it higher up.",
-        ));
-    }
-    let limit = options.max_bytes(format);
-    if bytes > limit { Err(Diagnostic::file_too_large(bytes, limit)) } else { Ok(format) }
-}
-
 pub(crate) struct Conversion {
     pub(crate) content: Content,
     pub(crate) recipe: Recipe,
@@ -80,7 +59,7 @@ impl Converter<'_> {
     pub(crate) fn convert(
         &self,
         picked: &'static dyn Format,
-        name: &str,
+        label: &Label,
         bytes: &[u8],
         stored: impl FnOnce(&str) -> Result<Option<Conversion>>,
     ) -> Result<Option<Conversion>> {
@@ -91,14 +70,14 @@ impl Converter<'_> {
             Ok(format) => format,
             Err(why) => return by(picked, Content::failed(why), Needs::NONE),
         };
-        let description = format.describe();
+        let (description, name, content_type) = (format.describe(), &label.name, label.content_type.as_deref());
         if bytes.len() as u64 <= description.in_process_bytes {
-            return by(format, apply(format, &Input { bytes, name, ..Input::default() }), Needs::NONE);
+            return by(format, apply(format, &Input { bytes, name, content_type, ..Input::default() }), Needs::NONE);
         }
         if let Some(conversion) = stored(description.name)? {
             return Ok(Some(conversion));
         }
-        let mut job = Job::new(description.name, name, self.options.memory_bytes());
+        let mut job = Job::new(description.name, label, self.options.memory_bytes());
         let Some(mut content) = self.read(&mut job, bytes)? else { return Ok(None) };
         let mut needs = Needs::NONE;
         if content.has(Code::Encrypted) && format.takes_password() {

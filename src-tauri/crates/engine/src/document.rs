@@ -1,7 +1,7 @@
 //! Puts a source's name on its content.
 
 use headwater_connectors::Root;
-use headwater_document::{Content, DocHash, Document, Metadata, RawHash};
+use headwater_document::{Content, DocHash, Document, Metadata, RawHash, limits};
 
 use crate::convert::Recipe;
 
@@ -26,4 +26,18 @@ pub(crate) fn document(root: &Root, key: &str, content: Content, made: Option<(&
         diagnostics: diagnostics.into_iter().map(|diagnostic| diagnostic.about(&source)).collect(),
         source,
     }
+}
+
+/// Those within the limits, as sorted `key=value`, and how many were not.
+pub(crate) fn tags(pairs: Vec<(String, String)>) -> (Vec<String>, u64) {
+    let all = pairs.len();
+    let mut tags: Vec<String> = pairs
+        .into_iter()
+        .map(|(key, value)| format!("{key}={value}"))
+        .filter(|tag| tag.len() <= limits::TAG_BYTES)
+        .collect();
+    tags.sort();
+    tags.truncate(limits::TAGS);
+    let dropped = (all - tags.len()) as u64;
+    (tags, dropped)
 }

@@ -3,6 +3,7 @@
 mod connectors;
 mod doctor;
 mod documents;
+mod inspect;
 mod settings;
 mod status;
 mod withdraw;
@@ -22,11 +23,13 @@ use crate::{
     convert::Pool,
     export, run, search,
     store::{self, Connection, Store, index, runs},
+    vault::Vault,
 };
 
 pub struct Engine {
     store: Store,
     pool: Pool,
+    vault: Vault,
 }
 
 /// Tells when the library has changed, whichever process changed it.
@@ -45,7 +48,7 @@ impl Engine {
                 let message = "This user account has no data folder to keep a library in.";
                 Error::new(ErrorCode::InvalidArgument, message, "Name a folder with --library or HEADWATER_LIBRARY.")
             })?;
-        Ok(Self { store: Store::open(&folder)?, pool: Pool::default() })
+        Ok(Self { store: Store::open(&folder)?, pool: Pool::default(), vault: Vault::default() })
     }
 
     pub fn info(&self) -> Result<LibraryInfo> {
@@ -71,7 +74,11 @@ impl Engine {
         on_progress: &dyn Fn(&Progress),
     ) -> Result<RunReport> {
         let record = self.store.read(|db| store::connectors::named(db, name))?;
-        Ok(run::sync(&run::Context { store: &self.store, pool: &self.pool, request, stop }, record, on_progress))
+        Ok(run::sync(&self.context(request, stop), record, on_progress))
+    }
+
+    fn context<'a>(&'a self, request: &'a SyncRequest, stop: &'a Stop) -> run::Context<'a> {
+        run::Context { store: &self.store, pool: &self.pool, vault: &self.vault, request, stop }
     }
 
     /// Asks the connector's run to stop, whichever process it is in.

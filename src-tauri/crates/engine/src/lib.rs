@@ -6,15 +6,16 @@ mod convert;
 mod document;
 mod engine;
 mod export;
+mod origin;
 mod run;
 mod search;
-mod stop;
 mod store;
+mod vault;
 
 pub use api::*;
 pub use convert::{convert_files, serve_if_worker};
 pub use engine::{ChangeProbe, Engine};
 pub use headwater_document::{
-    Citation, Code, Diagnostic, DocHash, Document, Error, ErrorCode, Locator, Result, wording,
+    Citation, Code, Diagnostic, DocHash, Document, Error, ErrorCode, Locator, Result, Stop, wording,
 };
-pub use stop::Stop;
+pub use origin::shown;

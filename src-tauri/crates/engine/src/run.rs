@@ -6,6 +6,7 @@
 
 mod commit;
 mod deletions;
+mod gate;
 mod journal;
 mod moves;
 mod plan;
@@ -20,25 +21,30 @@ use std::{
     time::Duration,
 };
 
-use headwater_connectors::{Connector as Origin, Selection};
+use headwater_connectors::{Admit, Connector as Origin};
 use headwater_document::{Error, Result};
 
-use self::{journal::Journal, moves::Vanished, prepare::Task, queue::Queue};
+use self::{gate::Gate, journal::Journal, moves::Vanished, prepare::Task, queue::Queue};
 use crate::{
     Stop,
-    api::{Connector, OnError, Phase, Progress, RunReport, Stage, SyncRequest},
-    convert::{Pool, parallelism},
+    api::{OnError, Phase, Progress, RunReport, Stage, SyncRequest},
+    convert::{Pool, admit, parallelism},
+    origin,
     store::{self, Connection, Store, connectors, connectors::Record, erase, events, locks, runs},
+    vault::Vault,
 };
 
 /// How often progress is told, and the longest that a finished document waits for its commit.
 const TICK: Duration = Duration::from_millis(250);
 const BATCH_BYTES: usize = 12 << 20;
 const QUEUE_BYTES: usize = 24 << 20;
+/// Of files that are being fetched or wait for a converter.
+const RAW_BYTES: u64 = 128 << 20;
 
 pub(crate) struct Context<'a> {
     pub(crate) store: &'a Store,
     pub(crate) pool: &'a Pool,
+    pub(crate) vault: &'a Vault,
     pub(crate) request: &'a SyncRequest,
     pub(crate) stop: &'a Stop,
 }
@@ -50,6 +56,10 @@ struct Run<'a> {
     request: &'a SyncRequest,
     record: &'a Record,
     origin: &'a dyn Origin,
+    admit: Admit,
+    /// Many more files can be fetched at once than be held or converted.
+    raw_bytes: Gate,
+    converters: Gate,
     journal: &'a Journal<'a>,
     stop: &'a Stop,
 }
@@ -57,7 +67,7 @@ struct Run<'a> {
 type Observer<'a> = &'a dyn Fn(&Progress);
 
 pub(crate) fn sync(context: &Context<'_>, mut record: Record, observer: Observer<'_>) -> RunReport {
-    let Context { store, pool, request, stop } = *context;
+    let Context { store, pool, vault, request, stop } = *context;
     let turn = if request.dry_run { Ok(None) } else { wait_for_turn(context, &mut record, observer) };
     let journal = Journal::new(&record.connector, request);
     let _turn: Option<File> = match turn {
@@ -66,8 +76,13 @@ pub(crate) fn sync(context: &Context<'_>, mut record: Record, observer: Observer
         Err(error) => return journal.close(Err(error)),
     };
     let outcome = begin(store, &record, &journal).and_then(|()| {
-        let origin = open(store, &record.connector)?;
-        Run { store, pool, request, record: &record, origin: &*origin, journal: &journal, stop: &stop.child() }
+        let (connector, stop) = (&record.connector, &stop.child());
+        let (secrets, warning) = if request.dry_run { Default::default() } else { vault.get(connector) };
+        warning.into_iter().for_each(|warning| journal.warn(warning));
+        let origin = &*origin::open(&connector.root, &connector.options, secrets, Some(store.folder()), stop)?;
+        let admit = admit::by_headers(&connector.options.read);
+        let (raw_bytes, converters) = (Gate::new(RAW_BYTES), Gate::new(parallelism() as u64));
+        Run { store, pool, request, record: &record, origin, admit, raw_bytes, converters, journal: &journal, stop }
             .pass(observer)
     });
     pool.rest();
@@ -78,17 +93,6 @@ pub(crate) fn sync(context: &Context<'_>, mut record: Record, observer: Observer
         report.error.get_or_insert(error);
     }
     report
-}
-
-pub(crate) fn open(store: &Store, connector: &Connector) -> Result<Box<dyn Origin>> {
-    let options = connector.options.clone();
-    let library = Some(store.folder().to_owned());
-    connector.root.open(&Selection {
-        include: options.include,
-        exclude: options.exclude,
-        hidden: options.hidden,
-        library,
-    })
 }
 
 /// `None` when a stop came first.
@@ -116,7 +120,6 @@ fn begin(store: &Store, record: &Record, journal: &Journal<'_>) -> Result<()> {
 impl Run<'_> {
     /// Whether it reached its end.
     fn pass(&self, observer: Observer<'_>) -> Result<bool> {
-        self.origin.check()?;
         let mut survey = survey::survey(self, observer)?;
         let tasks = std::mem::take(&mut survey.tasks);
         if self.stop.is_requested() {
@@ -138,7 +141,7 @@ impl Run<'_> {
     fn work(&self, tasks: Vec<Task>, vanished: &mut Vanished, observer: Observer<'_>) -> Result<bool> {
         let fail_fast = self.record.connector.options.on_error == OnError::Fail;
         // One at a time makes “the first failure” the same on every run.
-        let threads = if fail_fast { 1 } else { parallelism() }.min(tasks.len());
+        let threads = if fail_fast { 1 } else { parallelism().max(self.origin.width()) }.min(tasks.len());
         let mut left = tasks.len();
         let tasks = Mutex::new(tasks.into_iter());
         let next = || tasks.lock().unwrap_or_else(PoisonError::into_inner).next().filter(|_| !self.stop.is_requested());
@@ -146,7 +149,7 @@ impl Run<'_> {
         thread::scope(|scope| {
             let mut preparers = Vec::new();
             for producer in queue.producers(threads) {
-                preparers.push(scope.spawn(move || {
+                preparers.push(scope.spawn(move || -> Result<()> {
                     while let Some(task) = next() {
                         let prepared = prepare::prepare(self, task).inspect_err(|_| self.stop.request())?;
                         let Some(prepared) = prepared else { break };

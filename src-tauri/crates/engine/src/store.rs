@@ -10,6 +10,7 @@ pub(crate) mod events;
 mod failure;
 pub(crate) mod index;
 pub(crate) mod locks;
+pub(crate) mod notes;
 mod open;
 pub(crate) mod problems;
 pub(crate) mod runs;

@@ -21,6 +21,8 @@ use crate::{
     decode::{charset, decode},
 };
 
+const PLACEHOLDER_BYTES: usize = 200;
+
 pub(crate) struct Html;
 
 impl Format for Html {
@@ -53,15 +55,26 @@ impl Format for Html {
             // A page of nothing but links or notices is still worth finding.
             render::write(&[root], &Default::default(), true, &mut out);
         }
-        if out.is_empty() && head::loads_content(root) {
+        let content = out.finish();
+        if is_only_a_placeholder(&content.text) && head::loads_content(root) {
             return Err(Diagnostic::new(
                 Code::Empty,
-                "The page holds no text of its own: scripts or frames load its content.",
+                "The page is only a shell: JavaScript or frames load its content, and Headwater runs no scripts.",
                 "Open it in a browser and save it as a complete web page or as a PDF.",
             ));
         }
-        Ok(Content { canonical_url: head::canonical_url(root), ..out.finish() })
+        Ok(Content { canonical_url: head::canonical_url(root), ..content })
     }
+}
+
+/// What a page shows until its scripts have run, or when they cannot.
+fn is_only_a_placeholder(text: &str) -> bool {
+    let lower = Some(text).filter(|text| text.len() < PLACEHOLDER_BYTES).unwrap_or(".").to_lowercase();
+    let words: Vec<&str> = lower.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty()).collect();
+    let has = |any: &[&str]| words.iter().any(|word| any.contains(word));
+    text.is_empty()
+        || (words.len() <= 4 && has(&["loading", "wait"]))
+        || (has(&["javascript"]) && has(&["enable", "enabled", "disabled", "requires", "required"]))
 }
 
 fn write_main(root: element::Node<'_>, out: &mut Builder) {

@@ -23,7 +23,7 @@ mod xml;
 
 use headwater_document::{Content, Diagnostic, RecognisedPage};
 
-pub use registry::{all, by_name, confirm, pick};
+pub use registry::{all, by_name, confirm, is_known_by_name, pick};
 
 pub trait Format: Sync {
     fn describe(&self) -> &'static Description;

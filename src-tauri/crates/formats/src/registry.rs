@@ -46,11 +46,21 @@ pub fn by_name(name: &str) -> Option<&'static dyn Format> {
 
 /// From the listing alone: by extension, then by content type.
 pub fn pick(name: &str, content_type: Option<&str>) -> Result<&'static dyn Format, Diagnostic> {
-    let extension = Path::new(name).extension().unwrap_or_default().to_string_lossy().to_ascii_lowercase();
+    let extension = extension_of(name);
     let media_type = content_type.and_then(|value| value.split(';').next()).unwrap_or("").trim().to_ascii_lowercase();
     by_extension(&extension)
         .or_else(|| FORMATS.iter().copied().find(|format| format.describe().content_types.contains(&&*media_type)))
         .ok_or_else(|| unsupported::named(&extension, &media_type))
+}
+
+/// Whether the extension tells what the file is, be it read or not.
+pub fn is_known_by_name(name: &str) -> bool {
+    let extension = extension_of(name);
+    by_extension(&extension).is_some() || unsupported::kind(&extension).is_some()
+}
+
+fn extension_of(name: &str) -> String {
+    Path::new(name).extension().unwrap_or_default().to_string_lossy().to_ascii_lowercase()
 }
 
 /// Once the bytes are in hand: the format that their signature calls for. It runs outside the

@@ -38,15 +38,28 @@ pub(crate) fn added(connector: &Connector) -> String {
 pub(crate) fn settings(connector: &Connector) -> String {
     let options = &connector.options;
     let number = |limit: Option<u64>| limit.map(|limit| limit.to_string()).unwrap_or_default();
+    let flag = |is_set: bool| if is_set { "true".into() } else { String::new() };
     let rows = [
         ("name", connector.name.clone()),
         ("root", connector.root.location.clone()),
+        ("more urls", options.web.more_urls.join("  ")),
         ("collection", connector.collection.clone()),
         ("include", options.include.join("  ")),
         ("exclude", options.exclude.join("  ")),
-        ("hidden", options.hidden.to_string()),
+        ("hidden", flag(options.hidden)),
         ("on-delete", words(options.on_delete)),
         ("on-error", words(options.on_error)),
+        ("crawl", number(Some(options.web.crawl.into()).filter(|&depth| depth > 0))),
+        ("sitemap", flag(options.web.sitemap)),
+        ("max-pages", number(options.web.max_pages.map(u64::from))),
+        ("allow-private-networks", flag(options.web.allow_private_networks)),
+        ("header-env", options.web.header_env.join("  ")),
+        ("secret headers", options.secret_headers.join("  ")),
+        ("endpoint", options.bucket.endpoint.clone().unwrap_or_default()),
+        ("region", options.bucket.region.clone().unwrap_or_default()),
+        ("profile", options.bucket.profile.clone().unwrap_or_default()),
+        ("account", options.bucket.account.clone().unwrap_or_default()),
+        ("project", options.bucket.project.clone().unwrap_or_default()),
         ("ocr", options.read.ocr.clone().unwrap_or_default()),
         ("ocr-languages", options.read.ocr_languages.clone().unwrap_or_default()),
         ("password-env", options.read.password_env.clone().unwrap_or_default()),

@@ -15,6 +15,7 @@ fn counts(report: &RunReport) -> String {
         (phases.failed, "failed"),
         (tallies.deleted_detected, "no longer there"),
         (tallies.retracted, "withdrawn"),
+        (tallies.tags_dropped, "tags past the limits"),
         (phases.discovered + phases.extracted, "not reached"),
     ];
     let said: Vec<String> =
@@ -35,6 +36,9 @@ pub(crate) fn report(report: &RunReport) -> String {
     if let Some(error) = &report.error {
         let done = if report.phases.total() > 0 { text } else { String::new() };
         return format!("{done}{name} could not run. {}\n  {}", one_line(&error.message), error.remedy);
+    }
+    for warning in &report.warnings {
+        text += &format!("  {}\n  {}\n", one_line(&warning.message), warning.remedy);
     }
     if report.interrupted {
         text += "  It stopped early, and the next sync goes on from here.\n";

@@ -5,6 +5,33 @@ use std::path::{self, Component, Path, PathBuf};
 use headwater_document::{Error, ErrorCode, Result};
 use url::Url;
 
+use crate::{ConnectorKind, Root};
+
+/// The folder or file that a reference names. It must exist.
+pub(crate) fn resolve(reference: &str) -> Result<Root> {
+    let path = local_path(reference)?;
+    let unavailable = |message: String, remedy: &str| Error::new(ErrorCode::RootUnavailable, message, remedy);
+    let metadata = path.metadata().map_err(|cause| match cause.kind() {
+        std::io::ErrorKind::NotFound => unavailable(
+            format!("There is no folder or file at {}.", path.display()),
+            "Check the spelling of the path, or plug in the drive that it is on; a web address starts with https://.",
+        ),
+        _ => Error::io(format_args!("open {}", path.display()), &cause),
+    })?;
+    let kind = if metadata.is_dir() {
+        ConnectorKind::Folder
+    } else if metadata.is_file() {
+        ConnectorKind::File
+    } else {
+        let message = format!("{} is a device, socket or pipe.", path.display());
+        return Err(unavailable(message, "Choose an ordinary folder or file."));
+    };
+    let location = path.into_os_string().into_string().map_err(|path| {
+        unavailable(format!("The path {} is not valid Unicode.", path.display()), "Rename it and try again.")
+    })?;
+    Ok(Root { kind, location })
+}
+
 /// Takes `~`, `file://` URLs and the quotes that “Copy as path” adds. Folders on the way are
 /// resolved, so one file has one id; a file that is itself a link keeps its name. It need not exist.
 pub fn local_path(reference: &str) -> Result<PathBuf> {
@@ -39,5 +66,9 @@ fn in_real_folder(path: &Path) -> PathBuf {
 }
 
 fn invalid(message: String) -> Error {
-    Error::new(ErrorCode::InvalidArgument, message, "Give the path of a folder or a file.")
+    Error::new(
+        ErrorCode::InvalidArgument,
+        message,
+        "Give a path, or an address that starts with https://, s3://, gs:// or az://.",
+    )
 }

@@ -38,7 +38,8 @@ pub(super) fn read_with(path: &Path, max_bytes: u64, mut meanwhile: impl FnMut()
         meanwhile();
         let stat = Stat::of(&before);
         if stat == Stat::of(&file.metadata()?) {
-            return Ok(Fetched { bytes, fingerprint: stat.fingerprint(), settled: stat.settled_at(began) });
+            let (fingerprint, settled) = (stat.fingerprint(), stat.settled_at(began));
+            return Ok(Fetched { bytes, fingerprint, settled, ..Fetched::default() });
         }
     }
     Err(FetchError::Failed(Diagnostic::new(

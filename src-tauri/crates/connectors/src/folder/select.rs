@@ -1,18 +1,14 @@
-//! Which files and folders are passed over. Globs follow `.gitignore` syntax, in any letter case.
+//! Which files and folders are passed over.
 
 use std::{
-    borrow::Cow,
     fs,
-    path::{MAIN_SEPARATOR, Path, PathBuf},
+    path::{Path, PathBuf},
 };
 
 use headwater_document::{Error, ErrorCode, Result};
-use ignore::{
-    Match,
-    gitignore::{Gitignore, GitignoreBuilder},
-};
+use ignore::{Match, gitignore::Gitignore};
 
-use unicode_normalization::UnicodeNormalization;
+use crate::globs::{Globs, compile, folded};
 
 pub(super) const IGNORE_FILE: &str = ".headwaterignore";
 
@@ -45,8 +41,7 @@ pub struct Selection {
 }
 
 pub(super) struct Rules {
-    include: Gitignore,
-    exclude: Gitignore,
+    globs: Globs,
     hidden: bool,
     library: Option<PathBuf>,
 }
@@ -74,8 +69,7 @@ impl Rules {
                 "Choose a folder outside the library, or keep the library somewhere else.",
             ));
         }
-        let (include, exclude) = (option_globs(root, &selection.include)?, option_globs(root, &selection.exclude)?);
-        Ok(Self { include, exclude, hidden: selection.hidden, library })
+        Ok(Self { globs: Globs::new(&root.to_string_lossy(), selection)?, hidden: selection.hidden, library })
     }
 
     pub(super) fn is_library(&self, folder: &Path) -> bool {
@@ -96,12 +90,7 @@ impl Rules {
             Some(_) => false,
             None => (self.hidden || !hidden) && !is_litter(name, is_folder),
         };
-        let key = &*folded(key);
-        wanted
-            && !self.exclude.matched(key, is_folder).is_ignore()
-            && (is_folder
-                || self.include.is_empty()
-                || self.include.matched_path_or_any_parents(key, false).is_ignore())
+        wanted && self.globs.takes_entry(key, is_folder)
     }
 }
 
@@ -113,43 +102,9 @@ impl IgnoreFile {
             return Err("it is not UTF-8 text".into());
         }
         let globs =
-            globs(text.trim_start_matches('\u{feff}').split(['\r', '\n'])).map_err(|cause| cause.to_string())?;
+            compile(text.trim_start_matches('\u{feff}').split(['\r', '\n'])).map_err(|cause| cause.to_string())?;
         Ok(Self { prefix_len, globs })
     }
-}
-
-/// The matcher ignores case only in ASCII, and macOS writes an accent apart from its letter.
-fn folded(text: &str) -> Cow<'_, str> {
-    if text.is_ascii() { text.into() } else { text.to_lowercase().nfc().collect::<String>().into() }
-}
-
-fn globs(lines: impl Iterator<Item = impl AsRef<str>>) -> Result<Gitignore, ignore::Error> {
-    let mut builder = GitignoreBuilder::new(".");
-    builder.case_insensitive(true)?.allow_unclosed_class(false);
-    for line in lines {
-        builder.add_line(None, &folded(line.as_ref()))?;
-    }
-    builder.build()
-}
-
-/// An option is never a comment, and may be typed as a path: under `./`, or whole.
-fn option_globs(root: &Path, patterns: &[String]) -> Result<Gitignore> {
-    let root = format!("{}/", root.to_string_lossy().replace(MAIN_SEPARATOR, "/"));
-    let line = |pattern: &String| {
-        let pattern = pattern.replace(MAIN_SEPARATOR, "/");
-        match pattern.strip_prefix("./").or_else(|| pattern.strip_prefix(&root)) {
-            Some(rest) => format!("/{rest}"),
-            None if pattern.starts_with('#') => format!("\\{pattern}"),
-            None => pattern,
-        }
-    };
-    globs(patterns.iter().map(line)).map_err(|cause| {
-        Error::new(
-            ErrorCode::InvalidArgument,
-            format!("A glob is not valid: {cause}."),
-            "Write it as in a .gitignore file, such as *.pdf or drafts/**.",
-        )
-    })
 }
 
 fn is_litter(name: &str, is_folder: bool) -> bool {

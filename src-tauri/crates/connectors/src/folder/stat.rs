@@ -58,11 +58,7 @@ fn nanos(time: SystemTime) -> i64 {
 
 pub(super) fn item(key: String, metadata: &Metadata) -> Item {
     let refusal = is_placeholder(flags(metadata)).then(|| Box::new(placeholder()));
-    Item { key, bytes: metadata.len(), fingerprint: Stat::of(metadata).fingerprint(), refusal, exact: None }
-}
-
-pub(super) fn refused(key: String, why: Diagnostic) -> Item {
-    Item { key, refusal: Some(Box::new(why)), ..Item::default() }
+    Item { key, bytes: metadata.len(), fingerprint: Stat::of(metadata).fingerprint(), refusal, ..Item::default() }
 }
 
 pub(super) fn placeholder() -> Diagnostic {

@@ -222,7 +222,7 @@ fn names_that_are_not_unicode_stay_apart_and_can_be_fetched() {
     let connector = tree.connector();
     let (items, _) = listing(&*connector);
     assert_eq!((items.len(), items[1].key.as_str()), (2, "caf\\xe9/a.txt"));
-    assert_eq!(connector.fetch(&items[1], 10).unwrap().bytes, b"acute");
+    assert_eq!(connector.fetch(&items[1], &crate::conformance::up_to(10)).unwrap().bytes, b"acute");
 }
 
 #[test]

@@ -20,7 +20,7 @@ use super::{
     select::{Candidate, IGNORE_FILE, IgnoreFile, Rules},
     stat, unavailable,
 };
-use crate::{Change, Sink};
+use crate::{Change, Item, Sink};
 
 pub(super) fn walk(root: &Path, rules: &Rules, sink: &mut Sink<'_>) -> Result<ControlFlow<()>> {
     let entries = list(root).map_err(|cause| unavailable(root, &cause))?;
@@ -66,13 +66,13 @@ impl Walk<'_, '_> {
             return self.subfolder(key, &entry.path());
         }
         let item = match metadata {
-            Ok(_) if stub_of.is_some() => stat::refused(key, stat::placeholder()),
+            Ok(_) if stub_of.is_some() => Item::refused(key, stat::placeholder()),
             Ok(metadata) if metadata.is_file() => {
                 let mut item = stat::item(key, &metadata);
                 item.exact = item.key.contains("\\x").then(|| entry.path().into());
                 item
             }
-            Err(cause) if cause.kind() != io::ErrorKind::NotFound => stat::refused(key, unreadable("file", &cause)),
+            Err(cause) if cause.kind() != io::ErrorKind::NotFound => Item::refused(key, unreadable("file", &cause)),
             _ => return ControlFlow::Continue(()),
         };
         (self.sink)(Change::Seen(item))
@@ -99,7 +99,7 @@ impl Walk<'_, '_> {
             Err(cause) => Some(unreadable("folder", &cause)),
         };
         (self.sink)(Change::Unlisted(prefix))?;
-        why.map_or(ControlFlow::Continue(()), |why| (self.sink)(Change::Seen(stat::refused(key, why))))
+        why.map_or(ControlFlow::Continue(()), |why| (self.sink)(Change::Seen(Item::refused(key, why))))
     }
 }
 

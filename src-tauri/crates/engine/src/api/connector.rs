@@ -1,4 +1,4 @@
-use headwater_connectors::Root;
+use headwater_connectors::{BucketOptions, Root, WebOptions};
 use headwater_document::Error;
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
@@ -30,6 +30,22 @@ pub struct ConnectorOptions {
     pub on_error: OnError,
     #[serde(flatten)]
     pub read: ReadOptions,
+    #[serde(flatten)]
+    pub web: WebOptions,
+    #[serde(flatten)]
+    pub bucket: BucketOptions,
+    /// Where the secret parts of its URLs and its secret headers are. Null when it has none.
+    pub secrets: Option<Keeping>,
+    /// The names of those headers.
+    pub secret_headers: Vec<String>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[serde(rename_all = "snake_case")]
+pub enum Keeping {
+    Keyring,
+    /// There was no keyring, so they last only as long as the process that was given them.
+    NotKept,
 }
 
 /// How one file is read. Null means the default.
@@ -69,7 +85,7 @@ pub enum OnError {
 
 /// What to set when a connector is added or edited. A field that is left out stays as it is, and a
 /// limit of 0 or an empty text goes back to the default.
-#[derive(Clone, Debug, Default, Deserialize, TS)]
+#[derive(Clone, Default, Deserialize, TS)]
 #[serde(default, deny_unknown_fields)]
 #[ts(optional_fields)]
 pub struct ConnectorChange {
@@ -88,6 +104,18 @@ pub struct ConnectorChange {
     pub max_file_bytes: Option<u64>,
     pub max_convert_seconds: Option<u64>,
     pub max_convert_memory_mib: Option<u64>,
+    pub crawl: Option<u32>,
+    pub sitemap: Option<bool>,
+    pub max_pages: Option<u32>,
+    pub allow_private_networks: Option<bool>,
+    pub header_env: Option<Vec<String>>,
+    /// Names and values, for the keyring. Each replaces one of its name; an empty list removes them all.
+    pub secret_headers: Option<Vec<(String, String)>>,
+    pub endpoint: Option<String>,
+    pub region: Option<String>,
+    pub profile: Option<String>,
+    pub account: Option<String>,
+    pub project: Option<String>,
 }
 
 #[derive(Clone, Debug, Serialize, TS)]

@@ -79,6 +79,8 @@ pub struct RunReport {
     pub running: bool,
     pub interrupted: bool,
     pub error: Option<Error>,
+    /// What the user should know of the run as a whole, such as a crawl that met its cap.
+    pub warnings: Vec<Error>,
     #[serde(flatten)]
     pub phases: PhaseCounts,
     #[serde(flatten)]

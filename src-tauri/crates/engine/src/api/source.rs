@@ -42,6 +42,8 @@ pub struct Source {
     pub bytes: u64,
     /// When its current version was made.
     pub updated_at: Option<Time>,
+    /// Each is `key=value`.
+    pub tags: Vec<String>,
 }
 
 #[derive(Clone, Debug, Default, Deserialize, TS)]

@@ -18,14 +18,14 @@ macro_rules! declarations {
 fn the_window_types_match_the_engine() {
     #[rustfmt::skip]
     let declarations = declarations![
-        document::Citation, document::Code, document::Diagnostic, document::DocHash, document::Document,
+        document::Cause, document::Citation, document::Code, document::Diagnostic, document::DocHash, document::Document,
         document::Error, document::ErrorCode, document::FingerprintInputs, document::Located, document::Locator,
         document::LocatorKind, document::Metadata, document::OptionsDigest, document::PageBox, document::RawHash,
         document::Rect, document::Section,
         BackfillSummary, Check, Connector, ConnectorChange, ConnectorKind, ConnectorState, ConnectorStatus,
-        ExportFormat, ExportSummary, FileInHand, ForgetSummary, Hit, LibraryInfo, OnDelete, OnError, Overview, Page,
+        ExportFormat, ExportSummary, FileInHand, ForgetSummary, Hit, Inventory, Keeping, LibraryInfo, OnDelete, OnError, Overview, Page,
         Paged<()>, Passage, PassageSource, Phase, PhaseCounts, Problem, ProblemFilter, ProblemGroup, Progress, Reason,
-        RunEvent, RunReport, SearchRequest, SnippetPart, Source, SourceFilter, SourceRef, SourceState, Stage,
+        RunEvent, RunReport, SearchRequest, Share, SnippetPart, Source, SourceFilter, SourceRef, SourceState, Stage,
         SyncRequest, Time, Version,
     ];
     let expected = format!("// Generated from the engine's `api` module. Do not edit.\n\n{declarations}");

@@ -1,4 +1,4 @@
-//! Converts files that belong to no connector, and touches no library.
+//! Converts files and URLs that belong to no connector, and touches no library.
 
 use std::{
     ops::ControlFlow,
@@ -6,11 +6,18 @@ use std::{
     thread,
 };
 
-use headwater_connectors::{Change, ConnectorKind, FetchError, Root, Selection, local_path};
+use headwater_connectors::{
+    Change, ConnectorKind, FetchError, Item, Label, Listing, NoNotes, Place, Root, WebSecrets, canonical_url,
+};
 use headwater_document::{Code, Content, Diagnostic, Document, Error, RawHash, Result};
 
 use super::{Conversion, Converter, Pool, admit, parallelism};
-use crate::{Stop, api::ReadOptions, document::document};
+use crate::{
+    Stop,
+    api::{ConnectorChange, ConnectorOptions},
+    document::{document, tags},
+    origin,
+};
 
 /// How many finished documents may wait for a slow one before them.
 const AHEAD: usize = 16;
@@ -18,11 +25,12 @@ const AHEAD: usize = 16;
 /// Gives `each` one document for every reference, in their order, until it returns an error.
 pub fn convert_files(
     references: &[String],
-    options: &ReadOptions,
+    change: &ConnectorChange,
     mut each: impl FnMut(Document) -> Result<()>,
 ) -> Result<()> {
     let (pool, stop) = (Pool::default(), Stop::default());
-    let converter = Converter { pool: &pool, options, stop: &stop, connector_uuid: None };
+    let options = &change.options(None, &ConnectorOptions::default())?;
+    let converter = Converter { pool: &pool, options: &options.read, stop: &stop, connector_uuid: None };
     let (slots, in_order) = mpsc::sync_channel(AHEAD);
     let waiting = Mutex::new(references.iter());
     thread::scope(|scope| {
@@ -36,7 +44,7 @@ pub fn convert_files(
             };
             scope.spawn(move || {
                 while let Some((reference, fill)) = next() {
-                    let _ = fill.send(convert_one(converter, reference));
+                    let _ = fill.send(convert_one(converter, options, reference));
                 }
             });
         }
@@ -47,44 +55,75 @@ pub fn convert_files(
     })
 }
 
-fn convert_one(converter: &Converter<'_>, reference: &str) -> Result<Document> {
-    let unreadable = |error: Error| Diagnostic::new(Code::Unreadable, error.message, error.remedy);
-    let root = match Root::resolve(reference) {
-        Ok(root) => root,
+fn unreadable(error: Error) -> Diagnostic {
+    Diagnostic::new(Code::Unreadable, error.message, error.remedy)
+}
+
+fn not_one_file(what: &str) -> Diagnostic {
+    let remedy = "Name each file by itself, or sync them with `headwater ingest`.";
+    Diagnostic::new(Code::Unreadable, format!("This is {what}, not a file."), remedy)
+}
+
+fn gone() -> Diagnostic {
+    Diagnostic::new(Code::Unreadable, "There is no such file.", "Check its path and try again.")
+}
+
+fn convert_one(converter: &Converter<'_>, options: &ConnectorOptions, reference: &str) -> Result<Document> {
+    let refused = |root: &Root, key: &str, why: Diagnostic| Ok(document(root, key, Content::failed(why), None));
+    let Place { root, more_urls, secret_urls } = match Place::resolve(reference) {
+        Ok(place) => place,
         Err(error) => {
-            // What is not a path may be a URL, whose user and query can hold a secret.
-            let scheme = || reference.split_inclusive("://").next().unwrap_or_default().to_owned();
-            let location = local_path(reference).map_or_else(|_| scheme(), |path| path.to_string_lossy().into_owned());
-            let root = Root { kind: ConnectorKind::File, location };
-            return Ok(document(&root, "", Content::failed(unreadable(error)), None));
+            return refused(
+                &Root { kind: ConnectorKind::File, location: origin::shown(reference) },
+                "",
+                unreadable(error),
+            );
         }
     };
-    let refused = |why: Diagnostic| Ok(document(&root, "", Content::failed(why), None));
-    if root.kind == ConnectorKind::Folder {
-        let remedy = "Name the files in it, or sync it with `headwater ingest`.";
-        return refused(Diagnostic::new(Code::Unreadable, "This is a folder, not a file.", remedy));
+    if root.kind == ConnectorKind::Folder || !more_urls.is_empty() {
+        return refused(&root, "", not_one_file(if more_urls.is_empty() { "a folder" } else { "a list" }));
     }
-    let connector = root.open(&Selection::default())?;
-    let mut listed = None;
-    let listing = connector.changes(&mut |change| {
-        if let Change::Seen(item) = change {
-            listed = Some(item);
-        }
-        ControlFlow::Break(())
-    });
-    let gone = || Diagnostic::new(Code::Unreadable, "The file is no longer there.", "Check its path and try again.");
-    let Some(mut item) = listed else { return refused(listing.err().map_or_else(gone, unreadable)) };
-    let admitted = admit(root.location.len(), root.file_name(""), item.bytes, converter.options);
-    let format = match item.refusal.take().map_or(admitted, |why| Err(*why)) {
+    let secrets = WebSecrets { urls: secret_urls, ..WebSecrets::default() };
+    let connector = match origin::open(&root, options, secrets, None, converter.stop) {
+        Ok(connector) => connector,
+        Err(error) => return refused(&root, "", unreadable(error)),
+    };
+    let (admit, mut listed) = (admit::by_headers(converter.options), Err(gone()));
+    let listing =
+        connector.changes(&Listing { may_read: true, admit: admit.clone(), notes: &NoNotes }, &mut |change| {
+            listed = match change {
+                Change::Seen(item) if root.kind == ConnectorKind::Bucket && !item.key.is_empty() => {
+                    Err(not_one_file("a prefix"))
+                }
+                Change::Seen(item) => Ok(item),
+                Change::Gone(_, Some(why)) => Err(why),
+                _ => return ControlFlow::Continue(()),
+            };
+            ControlFlow::Break(())
+        });
+    let mut item: Item = match listing.map_err(unreadable).and(listed) {
+        Ok(item) => item,
+        Err(why) => return refused(&root, "", why),
+    };
+    let admitted = admit::by_listing(&root, &item.key, item.label.as_deref(), item.bytes, converter.options);
+    if let Some(why) = item.refusal.take().map(|why| *why).or(admitted.err()) {
+        return refused(&root, &item.key, why);
+    }
+    let fetched = match item.in_hand.take().map_or_else(|| connector.fetch(&item, &admit), |fetched| Ok(*fetched)) {
+        Ok(fetched) => fetched,
+        Err(FetchError::Failed(why) | FetchError::Refused(_, why)) => return refused(&root, &item.key, why),
+        Err(FetchError::Root(error)) => return refused(&root, &item.key, unreadable(error)),
+        Err(FetchError::Gone | FetchError::Stopped) => return refused(&root, &item.key, gone()),
+    };
+    let label = fetched.label.unwrap_or_else(|| Label::named(root.file_name(&item.key)));
+    let format = match admit::format_for(&label, converter.options) {
         Ok(format) => format,
-        Err(why) => return refused(why),
+        Err(why) => return refused(&root, &item.key, why),
     };
-    let bytes = match connector.fetch(&item, converter.options.max_bytes(format)) {
-        Ok(fetched) => fetched.bytes,
-        Err(FetchError::Failed(why)) => return refused(why),
-        Err(FetchError::Gone) => return refused(gone()),
-    };
-    let conversion = converter.convert(format, root.file_name(""), &bytes, |_| Ok(None))?;
-    let Conversion { content, recipe } = conversion.ok_or_else(|| Error::internal("the conversion was stopped"))?;
-    Ok(document(&root, "", content, Some((&recipe, RawHash::of(&bytes)))))
+    let conversion = converter.convert(format, &label, &fetched.bytes, |_| Ok(None))?;
+    let Conversion { mut content, recipe } = conversion.ok_or_else(|| Error::internal("the conversion was stopped"))?;
+    content.canonical_url = content.canonical_url.and_then(|href| canonical_url(&root.source_id(&item.key), &href));
+    let mut document = document(&root, &item.key, content, Some((&recipe, RawHash::of(&fetched.bytes))));
+    document.metadata.tags = tags(fetched.tags).0;
+    Ok(document)
 }

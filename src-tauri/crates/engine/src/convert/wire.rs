@@ -8,6 +8,7 @@ use std::{
     path::{Path, PathBuf},
 };
 
+use headwater_connectors::Label;
 use headwater_document::{Content, RecognisedPage};
 use serde::{Deserialize, Serialize};
 
@@ -20,7 +21,7 @@ const REPLY_MARK: &[u8] = b"\0reply ";
 #[derive(Clone, Serialize, Deserialize)]
 pub(super) struct Job {
     pub(super) format: String,
-    pub(super) name: String,
+    pub(super) label: Label,
     pub(super) memory_bytes: u64,
     pub(super) password: Option<String>,
     pub(super) use_second_reader: bool,
@@ -40,9 +41,16 @@ pub(super) enum Work {
 }
 
 impl Job {
-    pub(super) fn new(format: &str, name: &str, memory_bytes: u64) -> Self {
+    pub(super) fn new(format: &str, label: &Label, memory_bytes: u64) -> Self {
         let work = Work::Convert { recognised: Vec::new() };
-        Self { format: format.into(), name: name.into(), memory_bytes, password: None, use_second_reader: false, work }
+        Self {
+            format: format.into(),
+            label: label.clone(),
+            memory_bytes,
+            password: None,
+            use_second_reader: false,
+            work,
+        }
     }
 }
 

@@ -55,7 +55,8 @@ pub fn serve_if_worker() {
 fn convert(job: &Job, bytes: &[u8]) -> Content {
     let Some(format) = headwater_formats::by_name(&job.format) else { return Content::failed(crashed()) };
     let (password, use_second_reader) = (job.password.as_deref(), job.use_second_reader);
-    let input = Input { bytes, name: &job.name, password, use_second_reader, ..Input::default() };
+    let (name, content_type) = (&job.label.name, job.label.content_type.as_deref());
+    let input = Input { bytes, name, content_type, password, use_second_reader, ..Input::default() };
     match &job.work {
         Work::Convert { recognised } => apply(format, &Input { recognised, ..input }),
         Work::Draw { pages, folder } => {

@@ -3,15 +3,18 @@
 use std::{fs::File, thread, time::Duration};
 
 use headwater_access::Passwords;
-use headwater_connectors::{Root, local_path};
+use headwater_connectors::{Place, WebSecrets};
 use headwater_document::{Error, ErrorCode, Result};
 use uuid::Uuid;
 
 use super::{Engine, settings::free_name};
 use crate::{
     Stop,
-    api::{Connector, ConnectorChange, ConnectorOptions, DEFAULT_COLLECTION, Progress, RunReport, SyncRequest, Time},
-    run,
+    api::{
+        Connector, ConnectorChange, ConnectorKind, ConnectorOptions, DEFAULT_COLLECTION, Progress, RunReport,
+        SyncRequest, Time,
+    },
+    origin, run,
     store::{
         self, Connection,
         connectors::{self, Record},
@@ -29,12 +32,14 @@ impl Engine {
 
     /// A folder that was removed from the same collection comes back with its history.
     pub fn add(&self, reference: &str, change: &ConnectorChange) -> Result<Connector> {
-        self.store.write(|db| self.save(db, draft(db, reference, change)?.connector, change))
+        let place = Place::resolve(reference)?;
+        self.save(place.secret_urls.clone(), change, |db| Ok(draft(db, place, change)?.connector))
     }
 
     /// Adds the connector if it is new, and otherwise applies `change` to it.
     pub fn ensure(&self, reference: &str, change: &ConnectorChange) -> Result<Connector> {
-        self.store.write(|db| self.save(db, existing_or_draft(db, reference, change)?.connector, change))
+        let secret_urls = Place::remote(reference).transpose()?.map(|place| place.secret_urls).unwrap_or_default();
+        self.save(secret_urls, change, |db| Ok(existing_or_draft(db, reference, change)?.connector))
     }
 
     /// A dry run of the connector that [`Self::ensure`] would give, which is not saved either.
@@ -49,22 +54,26 @@ impl Engine {
         let mut record = self.store.read(|db| existing_or_draft(db, reference, change))?;
         change.apply(&mut record.connector)?;
         let request = &SyncRequest { dry_run: true, ..request.clone() };
-        Ok(run::sync(&run::Context { store: &self.store, pool: &self.pool, request, stop }, record, on_progress))
+        Ok(run::sync(&self.context(request, stop), record, on_progress))
     }
 
     /// A new root stops a run under way. Other changes take effect with the next run.
     pub fn edit(&self, name: &str, change: &ConnectorChange) -> Result<Connector> {
         let record = self.store.read(|db| connectors::named(db, name))?;
         let old = &record.connector.root;
-        let root = change.root.as_deref().filter(|root| *root != old.location).map(Root::resolve).transpose()?;
-        if root.as_ref().is_some_and(|root| root.kind != old.kind) {
-            let message = "A folder’s connector cannot be pointed at a file, nor a file’s at a folder.";
+        let is_same_path = |root: &str| old.kind.is_local() && root == old.location;
+        let place = change.root.as_deref().filter(|root| !is_same_path(root)).map(Place::resolve).transpose()?;
+        if place.as_ref().is_some_and(|place| place.root.kind != old.kind) {
+            let message = "A connector cannot be pointed at another kind of place, such as a folder’s at a file.";
             return Err(Error::new(ErrorCode::InvalidArgument, message, "Add it as a new connector instead."));
         }
-        let _turn = root.as_ref().map(|_| self.take_over(&record)).transpose()?;
-        self.store.write(|db| {
-            let connector = connectors::reread(db, &record)?.connector;
-            self.save(db, Connector { root: root.unwrap_or(connector.root.clone()), ..connector }, change)
+        let _turn = place.as_ref().map(|_| self.take_over(&record)).transpose()?;
+        self.save(place.as_ref().map(|place| place.secret_urls.clone()).unwrap_or_default(), change, |db| {
+            let mut connector = connectors::reread(db, &record)?.connector;
+            if let Some(place) = place {
+                (connector.root, connector.options.web.more_urls) = (place.root, place.more_urls);
+            }
+            Ok(connector)
         })
     }
 
@@ -77,6 +86,7 @@ impl Engine {
             // A keyring that is out of reach keeps them safe, and is no reason to keep the connector.
             let _ = Passwords::of(&record.connector.uuid).and_then(|keyring| keyring.clear());
         }
+        self.vault.clear(&record.connector);
         if purge {
             self.store.write(|db| erase::purge(db, record.id))?;
             if let Some(place) = erase::scrub(&self.store)?.first() {
@@ -126,9 +136,35 @@ impl Engine {
         self.store.write(|db| sources::keep_held(db, connectors::named(db, name)?.id))
     }
 
-    fn save(&self, db: &Connection, mut connector: Connector, change: &ConnectorChange) -> store::Result<Connector> {
+    /// The keyring may ask the user to unlock it, so the secrets follow in a step of their own.
+    fn save(
+        &self,
+        secret_urls: Vec<String>,
+        change: &ConnectorChange,
+        find: impl FnOnce(&Connection) -> store::Result<Connector>,
+    ) -> Result<Connector> {
+        let mut connector = self.store.write(|db| self.check_and_save(db, find(db)?, change))?;
+        let may_outdate_urls = change.root.is_some() && connector.options.secrets.is_some();
+        let touches_secrets = !secret_urls.is_empty() || change.secret_headers.is_some() || may_outdate_urls;
+        if touches_secrets && connector.root.kind == ConnectorKind::Web {
+            let secrets = self.vault.merged(&connector, &secret_urls, change)?;
+            connector.options.secret_headers = secrets.headers.iter().map(|(name, _)| name.clone()).collect();
+            connector.options.secrets = self.vault.keep(&connector, secrets);
+            self.store.write(|db| connectors::save(db, &connector))?;
+        }
+        Ok(connector)
+    }
+
+    fn check_and_save(
+        &self,
+        db: &Connection,
+        mut connector: Connector,
+        change: &ConnectorChange,
+    ) -> store::Result<Connector> {
         change.apply(&mut connector)?;
-        run::open(&self.store, &connector)?;
+        let secrets =
+            WebSecrets { headers: change.secret_headers.clone().unwrap_or_default(), ..WebSecrets::default() };
+        origin::open(&connector.root, &connector.options, secrets, Some(self.store.folder()), &Stop::default())?;
         let others = connectors::active(db)?.into_iter().map(|record| record.connector);
         for other in others.filter(|other| other.uuid != connector.uuid) {
             let (message, remedy) = if same_place(&other, &connector) {
@@ -159,17 +195,24 @@ impl Engine {
 
 fn existing_or_draft(db: &Connection, reference: &str, change: &ConnectorChange) -> store::Result<Record> {
     // Not resolved, so that a folder which is away for now gets a run report like any other.
-    let path = local_path(reference)?;
+    let location = Place::id_of(reference)?;
+    let more_urls = Place::remote(reference).transpose()?.map(|place| place.more_urls).unwrap_or_default();
     let collection = change.collection.as_deref().map_or(DEFAULT_COLLECTION, str::trim);
-    let same =
-        |old: &Connector| local_path(&old.root.location).is_ok_and(|root| root == path) && old.collection == collection;
+    let fits = |given: &Option<String>, old: &Option<String>| given.is_none() || given == old;
+    let same = |Connector { root, options, collection: old_collection, .. }: &Connector| {
+        let is_same_service =
+            fits(&change.endpoint, &options.bucket.endpoint) && fits(&change.account, &options.bucket.account);
+        Place::id_of(&root.location).is_ok_and(|id| id == location)
+            && (old_collection.as_str(), &options.web.more_urls) == (collection, &more_urls)
+            && (root.kind != ConnectorKind::Bucket || is_same_service)
+    };
     let existing = connectors::active(db)?.into_iter().find(|record| same(&record.connector));
-    existing.map_or_else(|| draft(db, reference, change), Ok)
+    existing.map_or_else(|| draft(db, Place::resolve(reference)?, change), Ok)
 }
 
 /// A connector that is not saved yet. Its id is 0 unless it takes the place of a removed one.
-fn draft(db: &Connection, reference: &str, change: &ConnectorChange) -> store::Result<Record> {
-    let (root, all) = (Root::resolve(reference)?, connectors::all(db)?);
+pub(super) fn draft(db: &Connection, place: Place, change: &ConnectorChange) -> store::Result<Record> {
+    let (Place { root, more_urls, .. }, all) = (place, connectors::all(db)?);
     let is_taken = |name: &str| all.iter().any(|record| !record.removed && record.connector.name == name);
     let mut connector = Connector {
         name: free_name(root.short_name(), is_taken),
@@ -179,6 +222,7 @@ fn draft(db: &Connection, reference: &str, change: &ConnectorChange) -> store::R
         options: ConnectorOptions::default(),
         created_at: Time::now(),
     };
+    connector.options.web.more_urls = more_urls;
     change.apply(&mut connector)?;
     let former = all.iter().rfind(|record| record.removed && same_place(&record.connector, &connector));
     if let Some(Record { connector: old, .. }) = former {
@@ -188,5 +232,8 @@ fn draft(db: &Connection, reference: &str, change: &ConnectorChange) -> store::R
 }
 
 fn same_place(one: &Connector, other: &Connector) -> bool {
-    one.root == other.root && one.collection == other.collection
+    let rest = |ConnectorOptions { web, bucket, .. }: &ConnectorOptions| {
+        (web.more_urls.clone(), bucket.endpoint.clone(), bucket.account.clone())
+    };
+    one.root == other.root && one.collection == other.collection && rest(&one.options) == rest(&other.options)
 }

@@ -1,5 +1,6 @@
 //! Checks that all is in order, and says what to do where it is not.
 
+use headwater_connectors::Label;
 use headwater_document::{Error, ErrorCode, Result, wording::count};
 
 use super::Engine;
@@ -7,7 +8,7 @@ use crate::{
     Stop,
     api::{Check, Connector, ReadOptions},
     convert::Converter,
-    run,
+    origin,
     store::{self, Failure, erase, index},
 };
 
@@ -75,7 +76,7 @@ impl Engine {
             connector_uuid: None,
         };
         let format = headwater_formats::pick("check.html", None).map_err(|why| Error::internal(why.message))?;
-        let conversion = converter.convert(format, "check.html", b"<p>In good order.</p>", |_| Ok(None));
+        let conversion = converter.convert(format, &Label::named("check.html"), b"<p>In good order.</p>", |_| Ok(None));
         self.pool.rest();
         match conversion?.and_then(|conversion| conversion.content.diagnostics.into_iter().next()) {
             None => Ok("A conversion process starts and answers.".into()),
@@ -84,7 +85,10 @@ impl Engine {
     }
 
     fn check_root(&self, connector: &Connector) -> Result<String> {
-        run::open(&self.store, connector)?.check()?;
+        let (secrets, warning) = self.vault.get(connector);
+        origin::open(&connector.root, &connector.options, secrets, Some(self.store.folder()), &Stop::default())?
+            .check()?;
+        warning.map_or(Ok(()), Err)?;
         let ReadOptions { ocr, ocr_languages, .. } = &connector.options.read;
         let adapter =
             ocr.as_deref().map(|choice| headwater_models::ocr::open(choice, ocr_languages.as_deref())).transpose()?;

@@ -2,13 +2,14 @@
 
 use std::{collections::BTreeMap, path::PathBuf};
 
-use headwater_connectors::local_path;
+use headwater_connectors::Place;
 use headwater_document::{Citation, Content, DocHash, Document, Error, ErrorCode, Locator, Result};
 
 use super::Engine;
 use crate::{
     api::{Page, Paged, Passage, PassageSource, Source, SourceFilter, SourceRef, Version},
     document::document,
+    origin::shown,
     search::paragraph_at,
     store::{
         self, Connection,
@@ -49,7 +50,10 @@ impl Engine {
             if version_id == standing.version_id {
                 content.diagnostics = problems::of_source(db, standing.id)?;
             }
-            Ok(document(&record.connector.root, &key, content, made.as_ref().map(|(recipe, raw)| (recipe, *raw))))
+            let made = made.as_ref().map(|(recipe, raw)| (recipe, *raw));
+            let mut document = document(&record.connector.root, &key, content, made);
+            document.metadata.tags = sources::get(db, standing.id)?.tags;
+            Ok(document)
         })
     }
 
@@ -60,7 +64,12 @@ impl Engine {
     }
 
     pub fn original_path(&self, source: &SourceRef) -> Result<PathBuf> {
-        let path = PathBuf::from(self.source(source)?.source);
+        let Found { record, key, .. } = self.store.read(|db| find(db, source))?;
+        let path = PathBuf::from(record.connector.root.source_id(&key));
+        if !record.connector.root.kind.is_local() {
+            let message = format!("{} is not a file on this computer.", path.display());
+            return Err(Error::new(ErrorCode::InvalidArgument, message, "Copy its address instead."));
+        }
         if path.exists() {
             return Ok(path);
         }
@@ -117,7 +126,7 @@ pub(super) fn find(db: &Connection, source: &SourceRef) -> store::Result<Found> 
     let forgotten = found.iter().any(|one| one.standing.forgotten);
     found.retain(|one| !one.standing.forgotten);
     if found.is_empty() && forgotten {
-        let message = format!("{} was forgotten.", source.source);
+        let message = format!("{} was forgotten.", shown(&source.source));
         return Err(Error::new(
             ErrorCode::NotFound,
             message,
@@ -134,30 +143,30 @@ pub(super) fn choose(source: &SourceRef, found: &mut Vec<Found>) -> Result<Found
     match in_use[..] {
         [index] => Ok(found.remove(index)),
         [] => found.pop().ok_or_else(|| {
-            let message = format!("The library does not know {}.", source.source);
+            let message = format!("The library does not know {}.", shown(&source.source));
             Error::new(
                 ErrorCode::NotFound,
                 message,
-                "Use a source that `headwater list` shows, or sync its folder first.",
+                "Use a source that `headwater list` shows, or sync its connector first.",
             )
         }),
         _ => {
             let names: Vec<String> =
                 in_use.iter().map(|&index| format!("“{}”", found[index].record.connector.name)).collect();
-            let message = format!("{} is in the connectors {}.", source.source, names.join(" and "));
+            let message = format!("{} is in the connectors {}.", shown(&source.source), names.join(" and "));
             Err(Error::new(ErrorCode::AmbiguousSource, message, "Say which with --connector."))
         }
     }
 }
 
-/// Takes the source id as it is, or else a path to it as it might be typed.
+/// Takes the source id as it is, or else a path or URL as it might be typed.
 pub(super) fn matching(db: &Connection, source: &SourceRef) -> store::Result<Vec<Found>> {
     let mut records = connectors::all(db)?;
     if let Some(name) = &source.connector {
         connectors::named_or_removed(db, name)?;
         records.retain(|record| record.connector.name == *name);
     }
-    let resolved = local_path(&source.source).ok().and_then(|path| path.into_os_string().into_string().ok());
+    let resolved = Place::id_of(&source.source).ok();
     let mut found = Vec::new();
     for id in [Some(&source.source), resolved.as_ref()].into_iter().flatten() {
         for record in &records {

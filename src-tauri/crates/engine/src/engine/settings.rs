@@ -5,7 +5,7 @@ use std::env;
 use headwater_document::{Error, ErrorCode, Result, limits::MIB, wording};
 use headwater_models::ocr;
 
-use crate::api::{Connector, ConnectorChange, ReadOptions};
+use crate::api::{Connector, ConnectorChange, ConnectorKind, ConnectorOptions, ReadOptions};
 
 const NAME_CHARS: usize = 100;
 /// A file is converted in memory, whole.
@@ -14,28 +14,52 @@ const LARGEST_FILE_LIMIT: u64 = 2048 * MIB;
 impl ConnectorChange {
     /// Everything but the root, which the caller resolves.
     pub(super) fn apply(&self, connector: &mut Connector) -> Result<()> {
-        fn set<T: Clone>(field: &mut T, value: Option<&T>) {
-            *field = value.unwrap_or(field).clone();
-        }
-        let globs = |given: &Vec<String>| {
-            given.iter().map(|glob| glob.trim().to_owned()).filter(|glob| !glob.is_empty()).collect()
-        };
         let name = self.name.as_deref().map(|text| label("A connector’s name", text)).transpose()?;
         let collection = self.collection.as_deref().map(|text| label("A collection’s name", text)).transpose()?;
-        let options = &mut connector.options;
         set(&mut connector.name, name.as_ref());
         set(&mut connector.collection, collection.as_ref());
-        set(&mut options.include, self.include.as_ref().map(globs).as_ref());
-        set(&mut options.exclude, self.exclude.as_ref().map(globs).as_ref());
-        set(&mut options.hidden, self.hidden.as_ref());
-        set(&mut options.on_delete, self.on_delete.as_ref());
-        set(&mut options.on_error, self.on_error.as_ref());
-        options.read = self.read_options(&options.read)?;
+        connector.options = self.options(Some(connector.root.kind), &connector.options)?;
         Ok(())
     }
 
-    /// `before`, with this change's limits, OCR and password variable.
-    pub fn read_options(&self, before: &ReadOptions) -> Result<ReadOptions> {
+    /// Options of another kind of connector are passed over, since one command can add several kinds.
+    pub(crate) fn options(&self, kind: Option<ConnectorKind>, before: &ConnectorOptions) -> Result<ConnectorOptions> {
+        let mut options = ConnectorOptions { read: self.read_options(&before.read)?, ..before.clone() };
+        set(&mut options.include, self.include.as_deref().map(filled).as_ref());
+        set(&mut options.exclude, self.exclude.as_deref().map(filled).as_ref());
+        set(&mut options.hidden, self.hidden.as_ref());
+        set(&mut options.on_delete, self.on_delete.as_ref());
+        set(&mut options.on_error, self.on_error.as_ref());
+        if kind.is_none_or(|kind| kind == ConnectorKind::Web) {
+            let web = &mut options.web;
+            set(&mut web.crawl, self.crawl.as_ref());
+            set(&mut web.sitemap, self.sitemap.as_ref());
+            set(&mut web.allow_private_networks, self.allow_private_networks.as_ref());
+            web.max_pages = self.max_pages.or(web.max_pages).filter(|&pages| pages > 0);
+            if let Some(pairs) = &self.header_env {
+                web.header_env = filled(pairs).iter().map(|pair| header_and_variable(pair)).collect::<Result<_>>()?;
+            }
+        }
+        if kind.is_none_or(|kind| kind == ConnectorKind::Bucket) {
+            let bucket = &mut options.bucket;
+            for (field, given) in [
+                (&mut bucket.endpoint, &self.endpoint),
+                (&mut bucket.region, &self.region),
+                (&mut bucket.profile, &self.profile),
+                (&mut bucket.account, &self.account),
+                (&mut bucket.project, &self.project),
+            ] {
+                *field = given
+                    .as_deref()
+                    .or(field.as_deref())
+                    .map(|text| text.trim().to_owned())
+                    .filter(|text| !text.is_empty());
+            }
+        }
+        Ok(options)
+    }
+
+    fn read_options(&self, before: &ReadOptions) -> Result<ReadOptions> {
         if self.max_file_bytes.is_some_and(|bytes| bytes > LARGEST_FILE_LIMIT) {
             let message = format!("The size limit cannot be more than {}.", wording::size(LARGEST_FILE_LIMIT));
             return Err(Error::new(
@@ -63,6 +87,27 @@ impl ConnectorChange {
             max_convert_memory_mib: limit(self.max_convert_memory_mib, before.max_convert_memory_mib),
         })
     }
+}
+
+fn set<T: Clone>(field: &mut T, value: Option<&T>) {
+    *field = value.unwrap_or(field).clone();
+}
+
+fn filled(lines: &[String]) -> Vec<String> {
+    lines.iter().map(|line| line.trim().to_owned()).filter(|line| !line.is_empty()).collect()
+}
+
+fn header_and_variable(pair: &str) -> Result<String> {
+    let checked =
+        pair.split_once('=').and_then(|(name, variable)| Some((name.trim(), variable_name(variable.trim()).ok()?)));
+    checked.map(|(name, variable)| format!("{name}={variable}")).ok_or_else(|| {
+        let message = "--header-env takes a header’s name and the name of an environment variable that is set.";
+        Error::new(
+            ErrorCode::InvalidArgument,
+            message,
+            "Put the value in a variable, and write Authorization=WIKI_TOKEN with no $.",
+        )
+    })
 }
 
 /// `--password-env "$PASSWORD"` is an easy slip, and must not put the password into the library or a message.

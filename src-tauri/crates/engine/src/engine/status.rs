@@ -72,7 +72,7 @@ impl Engine {
             Some(last) if last.error.is_some() => ConnectorState::Unavailable,
             _ if counts.held > 0 => ConnectorState::NeedsApproval,
             Some(last) if last.interrupted => ConnectorState::Interrupted,
-            _ if problems > 0 => ConnectorState::HasProblems,
+            Some(last) if problems > 0 || !last.warnings.is_empty() => ConnectorState::HasProblems,
             _ => ConnectorState::UpToDate,
         };
         Ok(ConnectorStatus {

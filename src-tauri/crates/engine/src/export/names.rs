@@ -22,7 +22,8 @@ impl Tree {
         for (index, part) in parts.iter().enumerate() {
             let (ending, separator) = if index + 1 == parts.len() { (".md", "") } else { ("", "/") };
             asked.extend([part, separator]);
-            let mut name = safe(part);
+            // The address of a page can end in a slash.
+            let mut name = if part.is_empty() && separator.is_empty() { "index".into() } else { safe(part) };
             let folded = format!("{path}{name}{ending}").to_lowercase().nfc().collect();
             let owner = self.owners.entry(folded).or_insert_with(|| asked.clone());
             if *owner != asked {

@@ -62,15 +62,14 @@ pub(super) fn commit(run: &Run<'_>, prepared: Vec<Prepared>, vanished: &mut Vani
 impl Batch<'_, '_> {
     fn store(&mut self, prepared: Prepared) -> store::Result<Ending> {
         let phase = prepared.phase();
-        let Prepared { item, trace, finding } = prepared;
+        let Prepared { item, trace, finding, tags } = prepared;
         let mut ending = Ending { item, trace, phase, why: None };
         // Read again here, since the user may have retracted or forgotten it while it was converted.
         let standing = sources::standing(self.db, self.connector_id, &ending.item.key)?;
         let source_id = match (finding, standing) {
-            (Finding::Same(known, listing), Some(standing)) if !standing.forgotten => {
-                if let Some((fingerprint, settled)) = listing {
-                    checkpoints::refresh(self.db, standing.id, &fingerprint, settled)?;
-                }
+            (Finding::Same(known, checkpoint), Some(standing)) if !standing.forgotten => {
+                checkpoint.iter().try_for_each(|now| checkpoints::refresh(self.db, standing.id, now))?;
+                tags.iter().try_for_each(|tags| sources::set_tags(self.db, standing.id, tags))?;
                 self.welcome_back(&standing)?;
                 ending.why = known.why.map(|why| *why);
                 if matches!(phase, Phase::Unchanged | Phase::Skipped) {
@@ -80,7 +79,9 @@ impl Batch<'_, '_> {
             }
             (Finding::Changed(reading), standing) => {
                 ending.why = reading.diagnostics.first().cloned();
-                self.changed(&ending.item, standing, *reading)?
+                let source_id = self.changed(&ending.item, standing, *reading)?;
+                source_id.zip(tags).iter().try_for_each(|(id, tags)| sources::set_tags(self.db, *id, tags))?;
+                source_id
             }
             (Finding::Tracked(Some(checkpoint)), Some(standing)) if standing.forgotten => {
                 self.keep_out(standing.id, &checkpoint)?

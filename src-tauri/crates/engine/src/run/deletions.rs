@@ -31,7 +31,12 @@ pub(super) fn settle(run: &Run<'_>, vanished: Vanished, documents: u64) -> Resul
         .partition(|known| known.has_text);
     // Files added since the hold began must not dilute it into passing unasked.
     let documents = run.record.held_of.map_or(documents, |then| then.min(documents));
-    let guarded = connector.root.kind != ConnectorKind::File && !run.request.approve_deletions;
+    let is_one_document = match connector.root.kind {
+        ConnectorKind::File => true,
+        ConnectorKind::Web => !connector.options.web.explores() && connector.options.web.more_urls.is_empty(),
+        ConnectorKind::Folder | ConnectorKind::Bucket => false,
+    };
+    let guarded = !is_one_document && !run.request.approve_deletions;
     let fate = match connector.options.on_delete {
         OnDelete::Report => Absence::Missing,
         _ if guarded && needs_approval(lost.len() as u64, documents) => Absence::Held,

@@ -20,6 +20,7 @@ use crate::{
 };
 
 const RECENT_FILES: usize = 3;
+const FILES_IN_HAND: usize = 4;
 /// Before this, a rate would be mostly noise.
 const RATE_AFTER_SECONDS: f64 = 0.5;
 
@@ -111,6 +112,7 @@ impl<'a> Journal<'a> {
             running: false,
             interrupted: false,
             error: None,
+            warnings: Vec::new(),
             phases: PhaseCounts::default(),
             tallies: Tallies::default(),
             events_path: request.events.as_ref().map(|path| path.to_string_lossy().into_owned()),
@@ -186,20 +188,36 @@ impl<'a> Journal<'a> {
         }
     }
 
+    /// An event that belongs to no source's own way through the run, and so changes no phase's count.
+    pub(super) fn aside(&self, key: &str, why: &Diagnostic) {
+        let mut state = self.state();
+        state.report.tallies.events += 1;
+        let line =
+            Line { source: "", phase: Phase::Skipped, elapsed_ms: 0.0, bytes: 0, parser: None, diagnostic: None };
+        self.write(&mut state, key, line, Some(why));
+    }
+
+    pub(super) fn warn(&self, warning: Error) {
+        self.state().report.warnings.push(warning);
+    }
+
     fn record(&self, item: &Item, trace: &Trace, from: Option<Phase>, elapsed_ms: f64, why: Option<&Diagnostic>) {
         let mut state = self.state();
         state.report.count(from, trace.phase);
+        let Trace { phase, parser, .. } = *trace;
+        self.write(
+            &mut state,
+            &item.key,
+            Line { source: "", phase, elapsed_ms, bytes: item.bytes, parser, diagnostic: None },
+            why,
+        );
+    }
+
+    /// Fills in the line's source and diagnostic, which cost too much to make when there is no file.
+    fn write(&self, state: &mut State, key: &str, line: Line<'_>, why: Option<&Diagnostic>) {
         let Some(file) = &mut state.events else { return };
-        let source = self.root.source_id(&item.key);
-        let diagnostic = why.map(|why| why.clone().about(&source));
-        let line = Line {
-            source: &source,
-            phase: trace.phase,
-            elapsed_ms,
-            bytes: item.bytes,
-            parser: trace.parser,
-            diagnostic,
-        };
+        let source = self.root.source_id(key);
+        let line = Line { source: &source, diagnostic: why.map(|why| why.clone().about(&source)), ..line };
         // One write a line, so that a reader never sees half of one.
         let written =
             serde_json::to_string(&line).map_err(Into::into).and_then(|json| file.write_all((json + "\n").as_bytes()));
@@ -247,6 +265,7 @@ impl<'a> Journal<'a> {
         let in_hand = state
             .in_hand
             .iter()
+            .take(FILES_IN_HAND)
             .map(|(taken, file)| FileInHand { elapsed_ms: milliseconds_since(*taken), ..file.clone() });
         Progress {
             stage: match state.work {

@@ -9,6 +9,7 @@ use crate::store::{
     sources::{Absence, Outcome},
 };
 
+#[derive(Default)]
 pub(super) struct Vanished {
     sources: Vec<Option<(String, Known)>>,
     /// Under a file name, and again under `None` for any name. Best candidate last.

@@ -2,7 +2,6 @@
 
 use headwater_connectors::Item;
 use headwater_document::Diagnostic;
-use headwater_formats::Format;
 
 use crate::{
     api::SyncRequest,
@@ -18,41 +17,41 @@ pub(super) enum Step {
     /// The listing alone shows that it gives no text.
     Refuse(Box<Diagnostic>),
     /// Read it; the conversion is saved if its bytes hash as before.
-    Rehash(&'static dyn Format),
-    Convert(&'static dyn Format),
+    Rehash,
+    Convert,
     /// The file is as it was and the converter is not, so it waits behind real changes.
-    Redo(&'static dyn Format),
+    Redo,
     /// A forgotten file has changed. Only its hash is kept, so that a rename still keeps it out.
-    Track(&'static dyn Format),
+    Track,
 }
 
 pub(super) fn plan(
     item: &Item,
-    admitted: Result<&'static dyn Format, Diagnostic>,
+    admitted: Result<(), Diagnostic>,
     known: Option<&Known>,
     request: &SyncRequest,
 ) -> Step {
     let same_listing = known.is_some_and(|known| known.checkpoint.fingerprint == item.fingerprint);
     if known.is_some_and(|known| known.forgotten) {
-        return admitted.ok().filter(|_| !same_listing).map_or(Step::Keep, Step::Track);
+        return if admitted.is_ok() && !same_listing { Step::Track } else { Step::Keep };
     }
-    let format = match admitted {
-        Ok(format) => format,
+    match admitted {
+        Ok(()) => {}
         Err(why) if same_listing && known.is_some_and(|known| known.why.as_deref() == Some(&why)) => return Step::Keep,
         Err(why) => return Step::Refuse(Box::new(why)),
-    };
-    let Some(known) = known else { return Step::Convert(format) };
+    }
+    let Some(known) = known else { return Step::Convert };
     let checkpoint = &known.checkpoint;
     if !known.recipe_holds {
-        return if same_listing && known.outcome == Outcome::Read { Step::Redo(format) } else { Step::Convert(format) };
+        return if same_listing && known.outcome == Outcome::Read { Step::Redo } else { Step::Convert };
     }
     let asked_for = request.retry_failed && known.outcome != Outcome::Read;
     if asked_for || (1..CRASHES_TO_GIVE_UP).contains(&checkpoint.crashes) {
-        return Step::Convert(format);
+        return Step::Convert;
     }
     // A dry run cannot look, and a file that was only written just before the last run has rarely changed.
     let trusted = (checkpoint.settled || request.dry_run) && !request.verify;
-    if same_listing && trusted { Step::Keep } else { Step::Rehash(format) }
+    if same_listing && trusted { Step::Keep } else { Step::Rehash }
 }
 
 #[cfg(test)]
@@ -76,14 +75,13 @@ mod tests {
         };
         let mut request = SyncRequest::default();
         change(&mut known, &mut request);
-        let admitted = admitted.map(|()| headwater_formats::by_name("text").unwrap());
         match plan(&Item::default(), admitted, Some(&known), &request) {
             Step::Keep => "keep",
             Step::Refuse(_) => "refuse",
-            Step::Rehash(_) => "rehash",
-            Step::Convert(_) => "convert",
-            Step::Redo(_) => "redo",
-            Step::Track(_) => "track",
+            Step::Rehash => "rehash",
+            Step::Convert => "convert",
+            Step::Redo => "redo",
+            Step::Track => "track",
         }
     }
 

@@ -1,8 +1,7 @@
 //! Fetches, converts and chunks one item: all the slow work, done outside any transaction.
 
-use headwater_connectors::{FetchError, Fetched, Fingerprint, Item};
+use headwater_connectors::{FetchError, Fetched, Item, Label, canonical_url};
 use headwater_document::{Code, Diagnostic, RawHash, Result};
-use headwater_formats::Format;
 
 use super::{
     Run,
@@ -11,7 +10,8 @@ use super::{
 };
 use crate::{
     api::Phase,
-    convert::{Conversion, Converter, Recipe},
+    convert::{Conversion, Converter, Recipe, admit},
+    document::tags,
     store::{
         checkpoints::{Checkpoint, Known},
         index::Entry,
@@ -34,11 +34,13 @@ pub(super) struct Prepared {
     pub(super) item: Item,
     pub(super) trace: Trace,
     pub(super) finding: Finding,
+    /// `None` when the source was not asked, so those that are stored stand.
+    pub(super) tags: Option<Vec<String>>,
 }
 
 pub(super) enum Finding {
-    /// The same bytes as before, perhaps under a new fingerprint that is settled or not.
-    Same(Box<Known>, Option<(Fingerprint, bool)>),
+    /// The same bytes as before, perhaps under a new fingerprint.
+    Same(Box<Known>, Option<Checkpoint>),
     Changed(Box<Reading>),
     /// It vanished after the listing; the next run will tell a move from a deletion.
     Gone,
@@ -106,7 +108,7 @@ pub(super) fn foresee(journal: &Journal<'_>, task: Task) {
     let (phase, why) = match (step, known) {
         (Step::Refuse(why), _) => (phase_of(outcome_of(std::slice::from_ref(&why))), Some(why)),
         (Step::Keep, Some(known)) => (phase_if_same(&known), known.why),
-        (Step::Track(_), _) => (Phase::Skipped, None),
+        (Step::Track, _) => (Phase::Skipped, None),
         _ => (Phase::Imported, None),
     };
     journal.advance(&item, &mut trace, if phase == Phase::Imported { Phase::Parsed } else { phase }, why.as_deref());
@@ -115,15 +117,16 @@ pub(super) fn foresee(journal: &Journal<'_>, task: Task) {
 /// `None` when a stop cut it short.
 pub(super) fn prepare(run: &Run<'_>, task: Task) -> Result<Option<Prepared>> {
     let Task { mut item, known, step, mut trace } = task;
+    let mut tags = None;
     let finding = match (step, known) {
         (Step::Refuse(why), known) => Some(refused(&item, known.as_deref(), *why)),
         (Step::Keep, known) => known.map(|known| Finding::Same(known, None)),
-        (Step::Track(format), _) => Some(Finding::Tracked(track(run, &item, format))),
-        (Step::Rehash(format), known) => read(run, &mut item, &mut trace, format, known, true)?,
-        (Step::Convert(format) | Step::Redo(format), known) => read(run, &mut item, &mut trace, format, known, false)?,
+        (Step::Track, _) => Some(Finding::Tracked(fetch(run, &mut item).ok().map(|fetched| checkpoint(&fetched)))),
+        (step, known) => read(run, &mut item, &mut trace, &mut tags, known, matches!(step, Step::Rehash))?,
     };
     let Some(finding) = finding else { return Ok(None) };
-    let mut prepared = Prepared { item, trace, finding };
+    item.in_hand = None;
+    let mut prepared = Prepared { item, trace, finding, tags };
     if matches!(prepared.finding, Finding::Same(..)) && prepared.phase() == Phase::Imported {
         // A withdrawn file that is back: its snapshot stands in for the conversion.
         for phase in [Phase::Parsed, Phase::Extracted] {
@@ -133,16 +136,21 @@ pub(super) fn prepare(run: &Run<'_>, task: Task) -> Result<Option<Prepared>> {
     Ok(Some(prepared))
 }
 
-fn track(run: &Run<'_>, item: &Item, format: &dyn Format) -> Option<Checkpoint> {
-    let limit = run.record.connector.options.read.max_bytes(format);
-    let Fetched { bytes, fingerprint, settled } = run.origin.fetch(item, limit).ok()?;
-    Some(Checkpoint { fingerprint, settled, raw: Some(RawHash::of(bytes)), crashes: 0 })
+fn fetch(run: &Run<'_>, item: &mut Item) -> Result<Fetched, FetchError> {
+    item.in_hand.take().map_or_else(|| run.origin.fetch(item, &run.admit), |fetched| Ok(*fetched))
+}
+
+fn checkpoint(fetched: &Fetched) -> Checkpoint {
+    let Fetched { bytes, fingerprint, settled, label, .. } = fetched;
+    let (raw, label) = (Some(RawHash::of(bytes)), label.clone().map(Box::new));
+    Checkpoint { fingerprint: fingerprint.clone(), settled: *settled, raw, crashes: 0, label }
 }
 
 /// The old raw hash stays, so that the file is still recognised if it moves.
 fn refused(item: &Item, known: Option<&Known>, why: Diagnostic) -> Finding {
     let raw = known.and_then(|known| known.checkpoint.raw);
-    let checkpoint = Checkpoint { fingerprint: item.fingerprint.clone(), raw, ..Checkpoint::default() };
+    let checkpoint =
+        Checkpoint { fingerprint: item.fingerprint.clone(), raw, label: item.label.clone(), ..Checkpoint::default() };
     Finding::Changed(Box::new(Reading { checkpoint, recipe: None, diagnostics: vec![why], text: None }))
 }
 
@@ -150,48 +158,65 @@ fn read(
     run: &Run<'_>,
     item: &mut Item,
     trace: &mut Trace,
-    format: &'static dyn Format,
+    kept_tags: &mut Option<Vec<String>>,
     known: Option<Box<Known>>,
     trust_hash: bool,
 ) -> Result<Option<Finding>> {
     let connector = &run.record.connector;
     let options = &connector.options.read;
+    let _room = run.raw_bytes.enter(item.bytes);
     let _in_hand = run.journal.take_in_hand(item, trace);
-    let Fetched { bytes, fingerprint, settled } = match run.origin.fetch(item, options.max_bytes(format)) {
+    let fetched = match fetch(run, item) {
         Ok(fetched) => fetched,
-        Err(error) => {
-            // If the whole drive went, that is one error and not one for each file.
-            run.origin.check()?;
-            return Ok(Some(match error {
-                FetchError::Gone => Finding::Gone,
-                FetchError::Failed(why) => refused(item, known.as_deref(), why),
-            }));
+        Err(FetchError::Root(error)) => return Err(error),
+        Err(FetchError::Stopped) => return Ok(None),
+        Err(FetchError::Gone) => return Ok(Some(Finding::Gone)),
+        Err(FetchError::Failed(why)) => return Ok(Some(refused(item, known.as_deref(), why))),
+        Err(FetchError::Refused(label, why)) => {
+            item.label = Some(label);
+            return Ok(Some(refused(item, known.as_deref(), why)));
         }
     };
+    let mut checkpoint = checkpoint(&fetched);
+    let Fetched { bytes, label, tags: pairs, .. } = fetched;
     item.bytes = bytes.len() as u64;
-    let raw = RawHash::of(&bytes);
-    let crashes_before = match known.filter(|known| known.checkpoint.raw == Some(raw)) {
-        Some(known) if trust_hash => return Ok(Some(Finding::Same(known, Some((fingerprint, settled))))),
+    if label.is_some() {
+        let (tags, dropped) = tags(pairs);
+        *kept_tags = Some(tags);
+        run.journal.tally(|tallies| tallies.tags_dropped += dropped);
+    }
+    let is_same =
+        |old: &Checkpoint| old.raw == checkpoint.raw && admit::read_alike(old.label.as_deref(), label.as_ref());
+    let crashes_before = match known.filter(|known| is_same(&known.checkpoint)) {
+        Some(known) if trust_hash => return Ok(Some(Finding::Same(known, Some(checkpoint)))),
         known => known.map_or(0, |known| known.checkpoint.crashes),
     };
 
+    // A charset and a relative link make the text depend on where the bytes were found.
+    let reusable = checkpoint.raw.filter(|_| admit::charset(label.as_ref()).is_none());
+    let label = label.unwrap_or_else(|| Label::named(connector.root.file_name(&item.key)));
     let stored = |parser: &str| {
+        let Some(raw) = reusable.filter(|_| !(label.is_url && parser == "html")) else { return Ok(None) };
         let suits = |recipe: &Recipe| recipe.parser == parser && !recipe.is_unfinished() && recipe.holds(options);
         let stored = run.store.read(|db| versions::conversion_of(db, raw, suits))?;
         let stored = stored.filter(|stored| !(run.request.retry_failed && stored.content.has(Code::OcrRequired)));
         Ok(stored.map(|stored| Conversion { content: stored.content, recipe: stored.recipe }))
     };
-    let converter = Converter { pool: run.pool, options, stop: run.stop, connector_uuid: Some(&connector.uuid) };
-    let Some(Conversion { content, recipe }) =
-        converter.convert(format, connector.root.file_name(&item.key), &bytes, stored)?
-    else {
-        return Ok(None);
+    let format = match admit::format_for(&label, options) {
+        Ok(format) => format,
+        Err(why) => return Ok(Some(refused(item, None, why))),
     };
+    let _turn = run.converters.enter(1);
+    let converter = Converter { pool: run.pool, options, stop: run.stop, connector_uuid: Some(&connector.uuid) };
+    let conversion = (!run.stop.is_requested()).then(|| converter.convert(format, &label, &bytes, stored));
+    let Some(Conversion { mut content, recipe }) = conversion.transpose()?.flatten() else { return Ok(None) };
     drop(bytes);
+    content.canonical_url =
+        content.canonical_url.and_then(|href| canonical_url(&connector.root.source_id(&item.key), &href));
     trace.parser = headwater_formats::by_name(&recipe.parser).map(|format| format.describe().name);
-    let crashes =
-        if content.has(Code::ConverterFailed) || recipe.is_unfinished() { crashes_before.saturating_add(1) } else { 0 };
-    let checkpoint = Checkpoint { fingerprint, settled, raw: Some(raw), crashes };
+    if content.has(Code::ConverterFailed) || recipe.is_unfinished() {
+        checkpoint.crashes = crashes_before.saturating_add(1);
+    }
     let mut reading =
         Reading { checkpoint, recipe: Some(recipe), diagnostics: content.diagnostics.clone(), text: None };
     if !content.text.is_empty() {

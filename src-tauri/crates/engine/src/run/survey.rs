@@ -2,15 +2,16 @@
 
 use std::{
     collections::{HashMap, HashSet},
+    mem,
     ops::ControlFlow,
     time::Instant,
 };
 
-use headwater_connectors::{Change, Item};
-use headwater_document::{Code, Result};
+use headwater_connectors::{Change, Item, Listing};
+use headwater_document::{Code, Diagnostic, RawHash, Result};
 
 use super::{
-    Observer, Run, TICK,
+    BATCH_BYTES, Observer, Run, TICK,
     moves::Vanished,
     plan::{Step, plan},
     prepare::Task,
@@ -20,7 +21,8 @@ use crate::{
     convert::admit,
     store::{
         checkpoints::{self, Known},
-        problems,
+        events::{self, NewEvent},
+        notes, problems,
         sources::{self, Absence, Outcome},
     },
 };
@@ -33,81 +35,191 @@ pub(super) struct Survey {
     pub(super) documents: u64,
 }
 
+struct Surveyor<'a> {
+    run: &'a Run<'a>,
+    observer: Observer<'a>,
+    unseen: HashMap<String, Known>,
+    /// The keys of files that were forgotten through another connector, which this one must not bring back.
+    kept_out: HashSet<String>,
+    /// The bytes of forgotten sources whose path now holds something else.
+    displaced: HashSet<RawHash>,
+    /// Of all that was known, made when an item first arrives with its content.
+    known_bytes: Option<HashSet<RawHash>>,
+    tasks: Vec<Task>,
+    /// Tasks that hold their content, and so cannot wait for the listing's end.
+    ready: Vec<Task>,
+    ready_bytes: usize,
+    notes: Vec<(String, Option<Vec<u8>>)>,
+    duplicates: Vec<(String, Diagnostic)>,
+    gone: HashSet<String>,
+    unlisted: HashSet<String>,
+    complete: bool,
+    told: Instant,
+}
+
 pub(super) fn survey(run: &Run<'_>, observer: Observer<'_>) -> Result<Survey> {
-    let options = &run.record.connector.options.read;
-    let mut unseen: HashMap<String, Known> =
-        run.store.read(|db| checkpoints::inventory(db, run.record.id, |recipe| recipe.holds(options)))?;
+    let (connector, connector_id) = (&run.record.connector, run.record.id);
+    let mut unseen: HashMap<String, Known> = run
+        .store
+        .read(|db| checkpoints::inventory(db, connector_id, |recipe| recipe.holds(&connector.options.read)))?;
     if run.request.retry_failed {
         // A document with some text has not failed, but its scanned pages have.
-        for key in run.store.read(|db| problems::keys_with(db, run.record.id, Code::OcrRequired))? {
+        for key in run.store.read(|db| problems::keys_with(db, connector_id, Code::OcrRequired))? {
             unseen.entry(key).and_modify(|known| known.recipe_holds = false);
         }
     }
     let counted = |known: &&Known| known.has_text && !matches!(known.absence, Some(Absence::Withdrawn | Absence::Kept));
     let documents = unseen.values().filter(counted).count() as u64;
-    let (kept_out, mut displaced) = (forgotten_elsewhere(run)?, HashSet::new());
-    let (mut tasks, mut unlisted, mut complete) = (Vec::new(), HashSet::new(), false);
-    let (mut told, mut trouble) = (Instant::now(), Ok(()));
-    run.origin.changes(&mut |change| {
-        match change {
-            Change::Seen(item) => {
-                let known = unseen.remove(&item.key);
-                match &known {
-                    None if kept_out.contains(&item.key) => return ControlFlow::Continue(()),
-                    Some(Known { forgotten: true, checkpoint, .. }) if checkpoint.fingerprint != item.fingerprint => {
-                        displaced.extend(checkpoint.raw);
-                    }
-                    _ => {}
-                }
-                tasks.extend(consider(run, item, known));
-            }
-            Change::Unlisted(prefix) => drop(unlisted.insert(prefix)),
-            Change::Complete => complete = true,
-        }
-        if told.elapsed() > TICK {
-            trouble = tick(run, observer);
-            told = Instant::now();
-        }
-        if trouble.is_err() || run.stop.is_requested() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
-    })?;
+    let forgotten = run.store.read(|db| sources::forgotten_elsewhere(db, connector_id, &connector.collection))?;
+    let mut surveyor = Surveyor {
+        run,
+        observer,
+        unseen,
+        kept_out: forgotten.iter().filter_map(|source| connector.root.key_of(source)).collect(),
+        displaced: HashSet::new(),
+        known_bytes: None,
+        tasks: Vec::new(),
+        ready: Vec::new(),
+        ready_bytes: 0,
+        notes: Vec::new(),
+        duplicates: Vec::new(),
+        gone: HashSet::new(),
+        unlisted: HashSet::new(),
+        complete: false,
+        told: Instant::now(),
+    };
+    let notes = &notes::Kept { store: run.store, connector_id };
+    let mut trouble = Ok(());
+    run.origin.changes(
+        &Listing { may_read: !run.request.dry_run, admit: run.admit.clone(), notes },
+        &mut |change| {
+            trouble = surveyor.take(change);
+            if trouble.is_err() || run.stop.is_requested() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+        },
+    )?;
     trouble?;
-    let in_unlisted_folder = |key: &str| key.match_indices('/').any(|(at, _)| unlisted.contains(&key[..=at]));
-    let vanished = Vanished::new(unseen.into_iter().filter(|(key, _)| complete && !in_unlisted_folder(key)), displaced);
-    for Task { step, known, .. } in &mut tasks {
-        // Bytes that are back where they once were may have moved there, which only a commit can settle.
-        if let (Step::Rehash(format), Some(known)) = (&*step, known)
-            && known.absence.is_some()
-            && known.checkpoint.raw.is_some_and(|raw| vanished.had(raw))
-        {
-            *step = Step::Convert(*format);
+    surveyor.finish(documents)
+}
+
+impl Surveyor<'_> {
+    fn take(&mut self, change: Change) -> Result<()> {
+        match change {
+            Change::Seen(item) => self.see(item),
+            Change::Gone(key, Some(why)) if self.unseen.get(&key).is_none_or(|known| !known.has_text) => {
+                self.see(Item::refused(key, why));
+            }
+            Change::Gone(key, _) => drop(self.gone.insert(key)),
+            Change::Duplicate(key, why) => {
+                self.run.journal.aside(&key, &why);
+                self.duplicates.push((key, why));
+            }
+            Change::Unlisted(prefix) => drop(self.unlisted.insert(prefix)),
+            Change::Note(name, value) => self.notes.push((name, value)),
+            Change::Warning(warning) => self.run.journal.warn(warning),
+            Change::Waiting => {}
+            Change::Complete => self.complete = true,
+        }
+        if self.told.elapsed() > TICK || self.ready_bytes > BATCH_BYTES { self.catch_up() } else { Ok(()) }
+    }
+
+    fn see(&mut self, mut item: Item) {
+        let may_have_moved = item.in_hand.as_ref().is_some_and(|fetched| {
+            let unseen = &self.unseen;
+            let all = self
+                .known_bytes
+                .get_or_insert_with(|| unseen.values().filter_map(|known| known.checkpoint.raw).collect());
+            unseen.get(&item.key).is_none_or(|known| known.absence.is_some() || !known.has_text)
+                && all.contains(&RawHash::of(&fetched.bytes))
+        });
+        let known = self.unseen.remove(&item.key);
+        match &known {
+            None if self.kept_out.contains(&item.key) => return,
+            Some(Known { forgotten: true, checkpoint, .. }) if checkpoint.fingerprint != item.fingerprint => {
+                self.displaced.extend(checkpoint.raw);
+            }
+            _ => {}
+        }
+        // Only the end of the listing tells a move from a copy.
+        if may_have_moved {
+            item.in_hand = None;
+        }
+        match consider(self.run, item, known) {
+            Some(task) if task.item.in_hand.is_some() => {
+                self.ready_bytes += task.item.bytes as usize;
+                self.ready.push(task);
+            }
+            task => self.tasks.extend(task),
         }
     }
-    tasks.sort_by_key(|task| matches!(task.step, Step::Redo(_)));
-    Ok(Survey { tasks, vanished, documents })
-}
 
-/// The keys of files that were forgotten through another connector, which this one must not bring back.
-fn forgotten_elsewhere(run: &Run<'_>) -> Result<HashSet<String>> {
-    let connector = &run.record.connector;
-    let sources = run.store.read(|db| sources::forgotten_elsewhere(db, run.record.id, &connector.collection))?;
-    Ok(sources.iter().filter_map(|source| connector.root.key_of(source)).collect())
-}
-
-fn tick(run: &Run<'_>, observer: Observer<'_>) -> Result<()> {
-    if !run.request.dry_run {
-        run.store.write(|db| run.publish(db, &run.journal.report()))?;
+    fn catch_up(&mut self) -> Result<()> {
+        let run = self.run;
+        if !self.ready.is_empty() {
+            run.work(mem::take(&mut self.ready), &mut Vanished::default(), self.observer)?;
+        }
+        if !run.request.dry_run {
+            let report = run.journal.report();
+            run.store.write(|db| {
+                self.notes
+                    .drain(..)
+                    .try_for_each(|(name, value)| notes::set(db, run.record.id, &name, value.as_deref()))?;
+                for (key, why) in self.duplicates.drain(..) {
+                    let source_id = sources::standing(db, run.record.id, &key)?.map_or(0, |standing| standing.id);
+                    let (key, phase, diagnostic) = (&key, Phase::Skipped, Some(&why));
+                    let event = NewEvent {
+                        source_id,
+                        key,
+                        phase,
+                        bytes: 0,
+                        parser: None,
+                        diagnostic,
+                        timeline: &[(phase, 0.0)],
+                    };
+                    events::insert(db, report.run_id, &event)?;
+                }
+                run.publish(db, &report)
+            })?;
+        }
+        (self.ready_bytes, self.told) = (0, Instant::now());
+        run.tell(self.observer)
     }
-    run.tell(observer)
+
+    fn finish(mut self, documents: u64) -> Result<Survey> {
+        if !(self.ready.is_empty() && self.notes.is_empty() && self.duplicates.is_empty()) {
+            self.catch_up()?;
+        }
+        let Self { unseen, gone, unlisted, complete, displaced, mut tasks, .. } = self;
+        let in_unlisted_folder = |key: &str| key.match_indices('/').any(|(at, _)| unlisted.contains(&key[..=at]));
+        let is_gone = |key: &str| gone.contains(key) || (complete && !in_unlisted_folder(key));
+        let vanished = Vanished::new(unseen.into_iter().filter(|(key, _)| is_gone(key)), displaced);
+        for Task { step, known, .. } in &mut tasks {
+            // Bytes that are back where they once were may have moved there, which only a commit can settle.
+            if let (Step::Rehash, Some(known)) = (&*step, known)
+                && known.absence.is_some()
+                && known.checkpoint.raw.is_some_and(|raw| vanished.had(raw))
+            {
+                *step = Step::Convert;
+            }
+        }
+        tasks.sort_by_key(|task| matches!(task.step, Step::Redo));
+        Ok(Survey { tasks, vanished, documents })
+    }
 }
 
 /// Ends the item here if it needs nothing stored; that is nearly all of them in most runs.
 fn consider(run: &Run<'_>, mut item: Item, known: Option<Known>) -> Option<Task> {
     let connector = &run.record.connector;
+    // What the last fetch said of an unchanged object saves asking again.
+    if let Some(known) =
+        known.as_ref().filter(|known| item.label.is_none() && known.checkpoint.fingerprint == item.fingerprint)
+    {
+        item.label.clone_from(&known.checkpoint.label);
+    }
     let admitted = match item.refusal.take() {
         Some(why) => Err(*why),
         None => {
-            let (length, name) = (connector.root.source_id_len(&item.key), connector.root.file_name(&item.key));
-            admit(length, name, item.bytes, &connector.options.read)
+            admit::by_listing(&connector.root, &item.key, item.label.as_deref(), item.bytes, &connector.options.read)
+                .map(drop)
         }
     };
     let step = plan(&item, admitted, known.as_ref(), run.request);

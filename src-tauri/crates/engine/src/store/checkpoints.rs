@@ -2,14 +2,14 @@
 
 use std::collections::{HashMap, HashSet};
 
-use headwater_connectors::Fingerprint;
+use headwater_connectors::{Fingerprint, Label};
 use headwater_document::{Diagnostic, OptionsDigest, RawHash};
 use rusqlite::{Connection, Row, params};
 
 use super::{
     Result,
     sources::{Absence, Outcome},
-    values::{first, json_or_null, rows, run, scalar, tag, tag_or_null},
+    values::{Json, first, json_or_null, rows, run, scalar, tag, tag_or_null},
 };
 use crate::convert::{Needs, Recipe};
 
@@ -19,6 +19,7 @@ pub(crate) struct Checkpoint {
     pub(crate) settled: bool,
     pub(crate) raw: Option<RawHash>,
     pub(crate) crashes: u8,
+    pub(crate) label: Option<Box<Label>>,
 }
 
 #[derive(Clone, Debug)]
@@ -53,7 +54,7 @@ pub(crate) fn inventory(
                 k.fingerprint, k.settled, k.raw_sha256, k.crashes, k.recipe_id,
                 CASE WHEN s.outcome != 'read'
                      THEN (SELECT diagnostic FROM problems WHERE source_id = s.id ORDER BY id LIMIT 1) END,
-                s.retracted
+                s.retracted, k.label
          FROM sources s JOIN checkpoints k ON k.source_id = s.id WHERE s.connector_id = ?",
     )?;
     let mut found = statement.query([connector_id])?;
@@ -63,6 +64,7 @@ pub(crate) fn inventory(
             settled: row.get(7)?,
             raw: row.get::<_, Option<_>>(8)?.map(RawHash),
             crashes: row.get(9)?,
+            label: json_or_null(row, 13)?,
         };
         let known = Known {
             id: row.get(1)?,
@@ -81,16 +83,17 @@ pub(crate) fn inventory(
 }
 
 pub(crate) fn save(db: &Connection, source_id: i64, checkpoint: &Checkpoint, recipe_id: Option<i64>) -> Result<()> {
-    let Checkpoint { fingerprint, settled, raw, crashes } = checkpoint;
-    let sql = "REPLACE INTO checkpoints (source_id, fingerprint, settled, raw_sha256, recipe_id, crashes)
-               VALUES (?, ?, ?, ?, ?, ?)";
-    run(db, sql, params![source_id, fingerprint.0, settled, raw.map(|hash| hash.0), recipe_id, crashes]).map(drop)
+    let Checkpoint { fingerprint, settled, raw, crashes, label } = checkpoint;
+    let sql = "REPLACE INTO checkpoints (source_id, fingerprint, settled, raw_sha256, recipe_id, crashes, label)
+               VALUES (?, ?, ?, ?, ?, ?, ?)";
+    let (raw, label) = (raw.map(|hash| hash.0), label.as_ref().map(Json));
+    run(db, sql, params![source_id, fingerprint.0, settled, raw, recipe_id, crashes, label]).map(drop)
 }
 
 /// For a source whose bytes are the same under a new fingerprint.
-pub(crate) fn refresh(db: &Connection, source_id: i64, fingerprint: &Fingerprint, settled: bool) -> Result<()> {
-    let sql = "UPDATE checkpoints SET fingerprint = ?, settled = ? WHERE source_id = ?";
-    run(db, sql, params![fingerprint.0, settled, source_id]).map(drop)
+pub(crate) fn refresh(db: &Connection, source_id: i64, now: &Checkpoint) -> Result<()> {
+    let sql = "UPDATE checkpoints SET fingerprint = ?, settled = ?, label = ? WHERE source_id = ?";
+    run(db, sql, params![now.fingerprint.0, now.settled, now.label.as_ref().map(Json), source_id]).map(drop)
 }
 
 pub(crate) fn recipe_id(db: &Connection, recipe: &Recipe) -> Result<i64> {

@@ -37,7 +37,8 @@ pub(crate) fn forget(db: &Connection, source_ids: &BTreeSet<i64>) -> Result<Forg
         format!("DELETE FROM events WHERE source_id {THESE}"),
         format!("UPDATE checkpoints SET recipe_id = NULL WHERE source_id {THESE}"),
         format!(
-            "UPDATE sources SET forgotten = 1, retracted = 0, version_id = NULL, outcome = 'skipped' WHERE id {THESE}"
+            "UPDATE sources SET forgotten = 1, retracted = 0, version_id = NULL, outcome = 'skipped', tags = NULL
+             WHERE id {THESE}"
         ),
     ] {
         run(db, &sql, [&ids])?;

@@ -30,12 +30,17 @@ pub(crate) fn begin(db: &Connection, connector_id: i64, report: &RunReport) -> R
 
 /// With no `progress`, the run has ended.
 pub(crate) fn save(db: &Connection, report: &RunReport, progress: Option<&Progress>) -> Result<()> {
-    let sql = "UPDATE runs SET duration_ms = ?, interrupted = ?, error = ?, phases = ?, tallies = ?, progress = ? WHERE id = ?";
-    let RunReport { duration_ms, error, phases, tallies, run_id, .. } = report;
+    let sql = "UPDATE runs SET duration_ms = ?, interrupted = ?, error = ?, warnings = ?, phases = ?, tallies = ?, progress = ?
+               WHERE id = ?";
+    let RunReport { duration_ms, error, warnings, phases, tallies, run_id, .. } = report;
     let interrupted = report.interrupted || progress.is_some();
-    let error = error.as_ref().map(Json);
-    run(db, sql, params![duration_ms, interrupted, error, Json(phases), Json(tallies), progress.map(Json), run_id])
-        .map(drop)
+    let (error, progress) = (error.as_ref().map(Json), progress.map(Json));
+    run(
+        db,
+        sql,
+        params![duration_ms, interrupted, error, Json(warnings), Json(phases), Json(tallies), progress, run_id],
+    )
+    .map(drop)
 }
 
 pub(crate) fn request_stop(db: &Connection, connector_id: i64) -> Result<()> {
@@ -50,7 +55,8 @@ pub(crate) fn stop_requested(db: &Connection, run_id: Option<i64>) -> Result<boo
 /// Newest first.
 pub(crate) fn list(db: &Connection, connector_id: Option<i64>, page: Page) -> Result<Paged<Run>> {
     let sql = "
-        SELECT r.id, c.name, started_at, duration_ms, interrupted, error, phases, tallies, events_path, c.uuid, progress
+        SELECT r.id, c.name, started_at, duration_ms, interrupted, error, phases, tallies, events_path, c.uuid, progress,
+               warnings
         FROM runs r JOIN connectors c ON c.id = r.connector_id
         WHERE ?1 IS NULL OR c.id = ?1 ORDER BY r.id DESC LIMIT ?2 OFFSET ?3";
     let rows = rows(db, sql, params![connector_id, page.limit, page.offset], |row| {
@@ -63,6 +69,7 @@ pub(crate) fn list(db: &Connection, connector_id: Option<i64>, page: Page) -> Re
             running: false,
             interrupted: row.get(4)?,
             error: json_or_null(row, 5)?,
+            warnings: json(row, 11)?,
             phases: json(row, 6)?,
             tallies: json(row, 7)?,
             events_path: row.get(8)?,

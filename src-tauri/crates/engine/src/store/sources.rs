@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{
     Result, connectors,
-    values::{Tag, first, rows, run, scalar, tag, tag_or_null},
+    values::{Json, Tag, first, json_or_null, rows, run, scalar, tag, tag_or_null},
 };
 use crate::api::{Page, Paged, Source, SourceFilter, Time};
 
@@ -65,6 +65,11 @@ pub(crate) fn rename(db: &Connection, id: i64, key: &str) -> Result<()> {
 pub(crate) fn record(db: &Connection, id: i64, bytes: u64, outcome: Outcome, version_id: Option<i64>) -> Result<()> {
     let sql = "UPDATE sources SET bytes = ?, outcome = ?, version_id = ?, absence = NULL WHERE id = ?";
     run(db, sql, params![bytes, Tag(outcome), version_id, id]).map(drop)
+}
+
+pub(crate) fn set_tags(db: &Connection, id: i64, tags: &[String]) -> Result<()> {
+    let tags = (!tags.is_empty()).then_some(Json(tags));
+    run(db, "UPDATE sources SET tags = ?1 WHERE id = ?2 AND tags IS NOT ?1", params![tags, id]).map(drop)
 }
 
 pub(crate) fn set_absence(db: &Connection, id: i64, absence: Option<Absence>) -> Result<()> {
@@ -133,7 +138,7 @@ pub(crate) fn counts(db: &Connection, connector_id: i64) -> Result<Counts> {
 
 const SELECT: &str = "
     SELECT c.kind, c.root, s.key, c.name, collections.name, s.state, s.retracted, s.bytes,
-           snapshots.doc_sha256, v.title, recipes.parser, v.created_at
+           snapshots.doc_sha256, v.title, recipes.parser, v.created_at, s.tags
     FROM sources s
     JOIN connectors c ON c.id = s.connector_id
     JOIN collections ON collections.id = c.collection_id
@@ -155,6 +160,7 @@ fn source(row: &Row<'_>) -> rusqlite::Result<Source> {
         title: row.get(9)?,
         parser: row.get(10)?,
         updated_at: row.get::<_, Option<_>>(11)?.map(Time),
+        tags: json_or_null(row, 12)?.unwrap_or_default(),
     })
 }
 

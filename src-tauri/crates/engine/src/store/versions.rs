@@ -49,7 +49,7 @@ impl Packed {
     }
 }
 
-fn compress(bytes: &[u8]) -> headwater_document::Result<Vec<u8>> {
+pub(super) fn compress(bytes: &[u8]) -> headwater_document::Result<Vec<u8>> {
     // Setting up a context costs more than compressing a small note.
     thread_local!(static COMPRESSOR: RefCell<Compressor<'static>> = RefCell::default());
     COMPRESSOR.with_borrow_mut(|zstd| {
@@ -57,7 +57,7 @@ fn compress(bytes: &[u8]) -> headwater_document::Result<Vec<u8>> {
     })
 }
 
-fn expand(frame: &[u8]) -> Result<Vec<u8>> {
+pub(super) fn expand(frame: &[u8]) -> Result<Vec<u8>> {
     zstd::decode_all(frame).map_err(|cause| Failure::Damaged(format!("a stored document does not unpack ({cause})")))
 }
 

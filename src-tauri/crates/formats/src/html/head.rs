@@ -28,11 +28,10 @@ pub(super) fn title(root: Node<'_>) -> String {
     title.map(|(node, _)| text_of(node)).unwrap_or_default()
 }
 
-/// Only a web address: a relative one means nothing in a saved file, and other schemes are unsafe to open.
+/// As it is written. Only the engine knows the page's own address, which a relative one needs.
 pub(super) fn canonical_url(root: Node<'_>) -> Option<String> {
     let (_, link) = named(root, "link").find(|(_, link)| has_word(link, "rel", &["canonical"]))?;
-    let url = attribute(link, "href")?.trim();
-    (url.starts_with("https://") || url.starts_with("http://")).then(|| url.to_owned())
+    Some(attribute(link, "href")?.trim().to_owned())
 }
 
 pub(super) fn loads_content(root: Node<'_>) -> bool {

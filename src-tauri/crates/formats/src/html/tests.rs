@@ -137,7 +137,11 @@ fn nesting_is_read_up_to_the_limit_and_refused_past_it() {
 
 #[test]
 fn a_page_that_scripts_fill_says_so() {
-    assert!(convert(b"<div id=app></div><script src=a.js></script>", None).unwrap_err().message.contains("scripts"));
+    for shown in ["", "Loading…", "<noscript>Turn on scripts.</noscript>", "<p>Please enable JavaScript to go on."] {
+        let page = format!("<div id=app>{shown}</div><script src=a.js></script>");
+        assert!(convert(page.as_bytes(), None).unwrap_err().message.contains("scripts"), "{shown}");
+    }
+    assert_eq!(read("Shut the valve.<script src=a.js></script>").text, "Shut the valve.");
 }
 
 proptest! {

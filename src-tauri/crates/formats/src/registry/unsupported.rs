@@ -13,8 +13,8 @@ pub(super) fn named(extension: &str, media_type: &str) -> Diagnostic {
         (None, "", "") => {
             ("The file has no extension to tell its format by.".into(), "Rename it with its extension, such as .txt.")
         }
-        (None, "", _) => (format!("Headwater does not read {media_type} content."), GENERAL_REMEDY),
-        (None, ..) => (format!("Headwater does not read .{extension} files."), GENERAL_REMEDY),
+        (None, _, "") => (format!("Headwater does not read .{extension} files."), GENERAL_REMEDY),
+        (None, ..) => (format!("Headwater does not read {media_type} content."), GENERAL_REMEDY),
     };
     Diagnostic::new(Code::UnsupportedFormat, message, remedy)
 }
@@ -38,7 +38,7 @@ pub(super) fn disguised_compound() -> Diagnostic {
     )
 }
 
-fn kind(extension: &str) -> Option<(&'static str, &'static str)> {
+pub(super) fn kind(extension: &str) -> Option<(&'static str, &'static str)> {
     const AS_DOCX: &str = "Open it in Word or LibreOffice and save it as .docx.";
     const AS_PPTX: &str = "Open it in PowerPoint or LibreOffice and save it as .pptx.";
     const AS_XLSX: &str = "Open it in Excel or LibreOffice and save it as .xlsx.";

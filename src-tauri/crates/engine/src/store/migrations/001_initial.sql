@@ -32,6 +32,8 @@ CREATE TABLE sources (
     connector_id INTEGER NOT NULL REFERENCES connectors ON DELETE CASCADE,
     key TEXT NOT NULL,
     bytes INTEGER NOT NULL DEFAULT 0,
+    -- A JSON list of key=value, or null for none.
+    tags TEXT,
     -- The version that holds its text, if it has any.
     version_id INTEGER,
     -- What came of its newest bytes: read, failed or skipped.
@@ -72,7 +74,18 @@ CREATE TABLE checkpoints (
     -- Null when nothing was converted, so the checkpoint never hits.
     recipe_id INTEGER REFERENCES recipes,
     -- How many times in a row the converter or its OCR failed on these bytes.
-    crashes INTEGER NOT NULL
+    crashes INTEGER NOT NULL,
+    -- The name and content type that the source gave it, where the key alone does not pick the format.
+    label TEXT
+) STRICT;
+
+-- What a connector keeps from one listing to the next, such as a page's ETag and links.
+CREATE TABLE notes (
+    connector_id INTEGER NOT NULL REFERENCES connectors ON DELETE CASCADE,
+    name TEXT NOT NULL,
+    -- One zstd frame.
+    value BLOB NOT NULL,
+    UNIQUE (connector_id, name)
 ) STRICT;
 
 CREATE TABLE snapshots (
@@ -132,6 +145,7 @@ CREATE TABLE runs (
     -- True until the run ends well, so the row is right if its process is killed.
     interrupted INTEGER NOT NULL DEFAULT 1,
     error TEXT,
+    warnings TEXT NOT NULL DEFAULT '[]',
     phases TEXT NOT NULL DEFAULT '{}',
     tallies TEXT NOT NULL DEFAULT '{}',
     events_path TEXT,

@@ -20,7 +20,7 @@ impl Stop {
     }
 
     /// One that follows this, and can also be requested for a single run.
-    pub(crate) fn child(&self) -> Self {
+    pub fn child(&self) -> Self {
         Self { requested: Arc::default(), parent: Some(Arc::new(self.clone())) }
     }
 }

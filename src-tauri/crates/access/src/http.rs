@@ -1,0 +1,102 @@
+//! The one HTTP client. It follows no redirect, since each caller must judge every hop itself, and
+//! its failures never repeat a URL, which can hold a secret.
+
+mod address;
+mod failure;
+mod retry;
+mod runtime;
+
+use std::{
+    sync::LazyLock,
+    time::{Duration, Instant},
+};
+
+use hyper_util::client::proxy::matcher::Matcher;
+use reqwest::{Client, ClientBuilder, redirect::Policy};
+pub use reqwest::{Method, Request, Response, StatusCode, header};
+use url::Url;
+
+pub use self::{
+    address::is_on_this_link,
+    failure::Failure,
+    retry::{backoff, is_transient, retry_after},
+    runtime::{block_on, runtime},
+};
+
+/// The name that robots.txt rules may address.
+pub const AGENT: &str = "Headwater";
+const USER_AGENT: &str = concat!("Headwater/", env!("CARGO_PKG_VERSION"), " (document ingest)");
+const CONNECT_TIMEOUT: Duration = Duration::from_secs(10);
+/// The longest silence, before the answer or within it.
+const READ_TIMEOUT: Duration = Duration::from_secs(30);
+/// A body gets this long, and a second more for each [`SLOWEST_RATE`] bytes, so a trickle ends too.
+const BODY_GRACE: Duration = Duration::from_secs(60);
+const SLOWEST_RATE: u64 = 4096;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Reach {
+    /// Private, loopback, link-local and multicast addresses are refused.
+    Public,
+    Anywhere,
+}
+
+type Shared = LazyLock<Result<Client, Failure>>;
+
+// Each has a pool of its own, so a connection that was never checked is never reused by one that must be.
+static GUARDED: Shared = LazyLock::new(|| build(|client| client.no_proxy().dns_resolver(address::PublicOnly)));
+static DIRECT: Shared = LazyLock::new(|| build(ClientBuilder::no_proxy));
+static PROXIED: Shared = LazyLock::new(|| build(|client| client));
+static PROXIES: LazyLock<Matcher> = LazyLock::new(Matcher::from_system);
+
+fn build(route: impl FnOnce(ClientBuilder) -> ClientBuilder) -> Result<Client, Failure> {
+    // It fails only when a provider is installed already.
+    #[expect(deprecated, reason = "it is marked for having no post-quantum key exchange, which no server requires")]
+    let _ = rustls::crypto::ring::default_provider().install_default();
+    let client = Client::builder().user_agent(USER_AGENT).redirect(Policy::none());
+    Ok(route(client.connect_timeout(CONNECT_TIMEOUT).read_timeout(READ_TIMEOUT)).build()?)
+}
+
+/// A proxy cannot reach this computer's own addresses, and the libraries make no exception for them.
+fn goes_by_proxy(url: &Url) -> bool {
+    let origin = || url.origin().ascii_serialization().parse().ok();
+    !is_on_this_link(url) && origin().is_some_and(|origin| PROXIES.intercept(&origin).is_some())
+}
+
+/// Returns once the headers are in. Any status is an answer.
+pub async fn send(request: Request, reach: Reach) -> Result<Response, Failure> {
+    let proxied = goes_by_proxy(request.url());
+    if reach == Reach::Public {
+        address::check(request.url(), proxied).await?;
+    }
+    let client = match reach {
+        _ if proxied => &PROXIED,
+        Reach::Public => &GUARDED,
+        Reach::Anywhere => &DIRECT,
+    };
+    Ok(client.as_ref().map_err(Failure::clone)?.execute(request).await?)
+}
+
+/// The whole body, unpacked. It is cut off as soon as it passes `limit`.
+pub async fn body(mut response: Response, limit: u64) -> Result<Vec<u8>, Failure> {
+    let announced = response.content_length();
+    if announced.is_some_and(|bytes| bytes > limit) {
+        return Err(Failure::TooLarge { bytes: announced, limit });
+    }
+    // The client removes this header when it has unpacked the body.
+    let packing = response.headers().get(header::CONTENT_ENCODING).and_then(|value| value.to_str().ok());
+    if let Some(packing) = ["br", "zstd", "deflate", "compress"].into_iter().find(|known| packing == Some(known)) {
+        return Err(Failure::Packed(packing));
+    }
+    let (began, mut bytes) = (Instant::now(), Vec::with_capacity(announced.unwrap_or(0) as usize));
+    while let Some(chunk) = response.chunk().await? {
+        let length = (bytes.len() + chunk.len()) as u64;
+        if length > limit {
+            return Err(Failure::TooLarge { bytes: None, limit });
+        }
+        if began.elapsed() > BODY_GRACE + Duration::from_secs(length / SLOWEST_RATE) {
+            return Err(Failure::TimedOut);
+        }
+        bytes.extend_from_slice(&chunk);
+    }
+    Ok(bytes)
+}

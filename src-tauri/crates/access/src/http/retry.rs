@@ -1,0 +1,58 @@
+//! When to ask again.
+
+use std::{
+    hash::{BuildHasher, RandomState},
+    time::Duration,
+};
+
+use jiff::{Timestamp, fmt::rfc2822::DateTimeParser};
+use reqwest::{
+    StatusCode,
+    header::{HeaderMap, RETRY_AFTER},
+};
+
+const FIRST_PAUSE: Duration = Duration::from_millis(250);
+const LONGEST_PAUSE: Duration = Duration::from_secs(15);
+
+pub fn is_transient(status: StatusCode) -> bool {
+    matches!(status.as_u16(), 408 | 429 | 500 | 502..=599)
+}
+
+/// The pause after this many failures, from 1. It is spread, so that requests which failed together
+/// do not come back together.
+pub fn backoff(failures: u32) -> Duration {
+    let spread = 0.75 + (RandomState::new().hash_one(failures) % 500) as f64 / 1000.0;
+    FIRST_PAUSE.saturating_mul(2u32.saturating_pow(failures.saturating_sub(1))).min(LONGEST_PAUSE).mul_f64(spread)
+}
+
+/// How long the server asks to be left alone, given in seconds or as a date.
+pub fn retry_after(headers: &HeaderMap) -> Option<Duration> {
+    pause_until(headers.get(RETRY_AFTER)?.to_str().ok()?.trim(), Timestamp::now())
+}
+
+fn pause_until(value: &str, now: Timestamp) -> Option<Duration> {
+    value.parse().map(Duration::from_secs).ok().or_else(|| {
+        let moment = DateTimeParser::new().parse_timestamp(value).ok()?;
+        Some(moment.duration_since(now).try_into().unwrap_or_default())
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn retry_after_is_seconds_or_a_date() {
+        let seconds = |value| pause_until(value, "2026-03-02T10:00:00Z".parse().unwrap()).map(|pause| pause.as_secs());
+        assert_eq!(seconds("7"), Some(7));
+        assert_eq!(seconds("Mon, 02 Mar 2026 10:01:30 GMT"), Some(90));
+        assert_eq!(seconds("Mon, 02 Mar 2026 09:00:00 GMT"), Some(0));
+        assert_eq!(seconds("soon"), None);
+    }
+
+    #[test]
+    fn pauses_grow_up_to_a_limit() {
+        assert!(backoff(1) < backoff(3) && backoff(3) < backoff(5));
+        assert!(backoff(u32::MAX) < 2 * LONGEST_PAUSE);
+    }
+}

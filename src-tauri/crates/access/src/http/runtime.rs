@@ -1,0 +1,30 @@
+//! The engine blocks and the client does not; this is where they meet.
+
+use std::{pin::pin, sync::LazyLock, time::Duration};
+
+use headwater_document::Stop;
+use tokio::runtime::{Builder, Runtime};
+
+const STOP_POLL: Duration = Duration::from_millis(50);
+
+/// Started on first use, so a library of folders never pays for it.
+pub fn runtime() -> &'static Runtime {
+    static RUNTIME: LazyLock<Runtime> = LazyLock::new(|| {
+        let runtime = Builder::new_multi_thread().worker_threads(2).thread_name("network").enable_all().build();
+        runtime.expect("the system can start two threads")
+    });
+    &RUNTIME
+}
+
+/// Runs `work` on the calling thread. `None` when a stop came first.
+pub fn block_on<T>(stop: &Stop, work: impl Future<Output = T>) -> Option<T> {
+    runtime().block_on(async {
+        let mut work = pin!(work);
+        while !stop.is_requested() {
+            if let Ok(done) = tokio::time::timeout(STOP_POLL, &mut work).await {
+                return Some(done);
+            }
+        }
+        None
+    })
+}

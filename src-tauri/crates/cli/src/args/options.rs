@@ -1,0 +1,152 @@
+//! The options of a connector, which `add`, `ingest` and `edit` share, and those that `convert` takes too.
+
+use clap::Args;
+use headwater_engine::{ConnectorChange, OnDelete, OnError};
+
+use super::word;
+
+#[derive(Args)]
+pub(crate) struct ReadArgs {
+    /// Read scanned pages and pictures: tesseract, command:PATH, or off
+    #[arg(long, value_name = "ADAPTER")]
+    ocr: Option<String>,
+    /// The languages of the scans, as Tesseract names them, such as eng+deu [default: eng]
+    #[arg(long, value_name = "CODES")]
+    ocr_languages: Option<String>,
+    /// The environment variable that holds the password of locked PDFs
+    #[arg(long, value_name = "VAR")]
+    password_env: Option<String>,
+    /// Refuse larger files [default: 64 MiB, for HTML 16 MiB; 0 restores it]
+    #[arg(long, value_name = "N")]
+    max_file_bytes: Option<u64>,
+    /// The time that one file may take to convert [default: 120]
+    #[arg(long, value_name = "N")]
+    max_convert_seconds: Option<u64>,
+    /// The memory that one file may take to convert [default: 2048]
+    #[arg(long, value_name = "N")]
+    max_convert_memory_mib: Option<u64>,
+    #[command(flatten)]
+    access: AccessArgs,
+}
+
+#[derive(Args)]
+struct AccessArgs {
+    /// Also reach this computer and private networks
+    #[arg(long, help_heading = "Web", value_name = "BOOL", num_args = 0..=1, require_equals = true, default_missing_value = "true")]
+    allow_private_networks: Option<bool>,
+    /// Send the header NAME, with the value of the variable VAR, to the URL's own origin; repeat for more, or give '' to clear
+    #[arg(long, help_heading = "Web", value_name = "NAME=VAR")]
+    header_env: Option<Vec<String>>,
+    /// A compatible service or an emulator
+    #[arg(long, help_heading = "Buckets", value_name = "URL")]
+    endpoint: Option<String>,
+    #[arg(long, help_heading = "Buckets")]
+    region: Option<String>,
+    /// A profile of ~/.aws
+    #[arg(long, help_heading = "Buckets")]
+    profile: Option<String>,
+    /// The Azure storage account
+    #[arg(long, help_heading = "Buckets")]
+    account: Option<String>,
+    /// The Google Cloud project that pays for requests
+    #[arg(long, help_heading = "Buckets")]
+    project: Option<String>,
+}
+
+#[derive(Args)]
+pub(crate) struct ConnectorArgs {
+    /// [default: from the path or the address]
+    #[arg(long)]
+    pub(crate) name: Option<String>,
+    /// Searches stay within one collection [default: default]
+    #[arg(long, value_name = "NAME")]
+    collection: Option<String>,
+    /// Read only files that match, as in .gitignore; repeat for more, or give '' to clear
+    #[arg(long, value_name = "GLOB")]
+    include: Option<Vec<String>>,
+    /// Pass over files and folders that match; repeat for more, or give '' to clear
+    #[arg(long, value_name = "GLOB")]
+    exclude: Option<Vec<String>>,
+    /// Also read hidden files and folders
+    #[arg(long, value_name = "BOOL", num_args = 0..=1, require_equals = true, default_missing_value = "true")]
+    hidden: Option<bool>,
+    /// For a deleted file: report (mark it missing, the default), retract or mirror (withdraw it)
+    #[arg(long, value_name = "POLICY", value_parser = word::<OnDelete>)]
+    on_delete: Option<OnDelete>,
+    /// For a file that fails: skip (go on, the default) or fail (stop the run)
+    #[arg(long, value_name = "POLICY", value_parser = word::<OnError>)]
+    on_error: Option<OnError>,
+    /// Follow links this deep, under the URL's origin and path; 0 follows none
+    #[arg(long, help_heading = "Web", value_name = "DEPTH")]
+    crawl: Option<u32>,
+    /// Read the pages of a sitemap: the URL's own, or its site's
+    #[arg(long, help_heading = "Web", value_name = "BOOL", num_args = 0..=1, require_equals = true, default_missing_value = "true")]
+    sitemap: Option<bool>,
+    /// The cap on a crawl or a sitemap [default: 5000]
+    #[arg(long, help_heading = "Web", value_name = "N")]
+    max_pages: Option<u32>,
+    #[command(flatten)]
+    read: ReadArgs,
+}
+
+impl From<ReadArgs> for ConnectorChange {
+    fn from(args: ReadArgs) -> Self {
+        let ReadArgs {
+            ocr,
+            ocr_languages,
+            password_env,
+            max_file_bytes,
+            max_convert_seconds,
+            max_convert_memory_mib,
+            access,
+        } = args;
+        let AccessArgs { allow_private_networks, header_env, endpoint, region, profile, account, project } = access;
+        Self {
+            ocr,
+            ocr_languages,
+            password_env,
+            max_file_bytes,
+            max_convert_seconds,
+            max_convert_memory_mib,
+            allow_private_networks,
+            header_env,
+            endpoint,
+            region,
+            profile,
+            account,
+            project,
+            ..Self::default()
+        }
+    }
+}
+
+impl From<ConnectorArgs> for ConnectorChange {
+    fn from(args: ConnectorArgs) -> Self {
+        let ConnectorArgs {
+            name,
+            collection,
+            include,
+            exclude,
+            hidden,
+            on_delete,
+            on_error,
+            crawl,
+            sitemap,
+            max_pages,
+            read,
+        } = args;
+        Self {
+            name,
+            collection,
+            include,
+            exclude,
+            hidden,
+            on_delete,
+            on_error,
+            crawl,
+            sitemap,
+            max_pages,
+            ..read.into()
+        }
+    }
+}

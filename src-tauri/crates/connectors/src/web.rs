@@ -1,0 +1,135 @@
+//! URLs and whole sites.
+//!
+//! A page's source id and its links are known only once it is read, so here the listing does the
+//! reading, and hands each body on with its item. A note of each page lets the next listing ask
+//! conditionally, and go on through a page that answers 304.
+
+mod client;
+mod crawl;
+mod hosts;
+pub(crate) mod id;
+mod links;
+mod login;
+mod note;
+mod options;
+mod page;
+mod robots;
+mod scope;
+mod sitemap;
+#[cfg(test)]
+mod tests;
+mod trouble;
+
+use std::{collections::BTreeSet, ops::ControlFlow, sync::Arc};
+
+use headwater_access::http;
+use headwater_document::{Code, Diagnostic, Error, ErrorCode, Result, Stop};
+use url::Url;
+
+use self::client::{Client, Outcome, Visit};
+pub use self::options::{WebOptions, WebSecrets};
+use crate::{
+    Admit, Change, Connector, ConnectorKind, FetchError, Fetched, Item, Listing, Place, Root, Setup, Sink, globs::Globs,
+};
+
+/// `None` unless the reference starts with a web address. White space sets the URLs of a list apart.
+pub(crate) fn resolve(reference: &str) -> Option<Result<Place>> {
+    id::is_web(reference.trim_start()).then(|| {
+        let urls = id::list(reference)?;
+        let mut ids = urls.iter().map(id::source_id);
+        let root = Root { kind: ConnectorKind::Web, location: ids.next().unwrap_or_default() };
+        let secret_urls = urls.iter().filter(|url| id::has_secret(url)).map(Url::to_string).collect();
+        Ok(Place { root, more_urls: ids.collect(), secret_urls })
+    })
+}
+
+pub(crate) struct Web {
+    location: String,
+    /// With their secrets, where those are at hand. The first is the root.
+    starts: Vec<Url>,
+    options: WebOptions,
+    globs: Globs,
+    /// A variable that is not set stops a run, but not the adding of the connector.
+    client: Result<Arc<Client>>,
+    secrets_are_missing: bool,
+    stop: Stop,
+}
+
+impl Web {
+    pub(crate) fn new(location: &str, setup: &Setup) -> Result<Self> {
+        let Setup { selection, web: options, secrets, stop, .. } = setup;
+        let full = id::by_id(&secrets.urls);
+        let start = |id: &str| full.get(id).cloned().map_or_else(|| Url::parse(id).map_err(Error::internal), Ok);
+        let ids = [location].into_iter().chain(options.more_urls.iter().map(String::as_str));
+        let mut starts = ids.map(start).collect::<Result<Vec<Url>>>()?;
+        let client = match Client::new(&mut starts, options, secrets) {
+            Err(error) if error.code == ErrorCode::InvalidArgument => return Err(error),
+            client => client.map(Arc::new),
+        };
+        Ok(Self {
+            location: location.to_owned(),
+            starts,
+            options: options.clone(),
+            globs: Globs::new(id::origin(location), selection)?,
+            client,
+            secrets_are_missing: secrets.are_missing,
+            stop: stop.clone(),
+        })
+    }
+
+    fn key(&self, url: &Url) -> String {
+        id::key(&self.location, &id::source_id(url))
+    }
+
+    /// `None` when a stop came first.
+    fn visit(&self, url: Url, admit: &Admit) -> Result<Option<Visit>> {
+        Ok(http::block_on(&self.stop, self.client.clone()?.get(url, admit)))
+    }
+
+    /// What a dry run shows: the URLs that were named, and the pages that the last crawl found.
+    fn foresee(&self, listing: &Listing<'_>, sink: &mut Sink<'_>) -> ControlFlow<()> {
+        let mut asked = if self.options.explores() { listing.notes.names() } else { Vec::new() };
+        if asked.is_empty() {
+            asked = self.starts.iter().map(|url| self.key(url)).collect();
+        }
+        let ended_at = |key: String| note::Note::of(listing.notes, &key).map_or(key, |note| note.key);
+        let keys: BTreeSet<String> = asked.into_iter().map(ended_at).collect();
+        keys.into_iter().try_for_each(|key| sink(Change::Seen(Item { key, ..Item::default() })))
+    }
+}
+
+impl Connector for Web {
+    fn check(&self) -> Result<()> {
+        let only_headers: Admit = Arc::new(|_| Err(Diagnostic::empty()));
+        let Some(visit) = self.visit(self.starts[0].clone(), &only_headers)? else { return Ok(()) };
+        let why = match visit.outcome {
+            _ if login::is_wall(&self.starts[0], &visit) => trouble::login_page(&visit.url),
+            Outcome::Gone(status) => trouble::status(status),
+            Outcome::Failed { why, .. } => why,
+            _ => return Ok(()),
+        };
+        let code = if why.code == Code::LoginRequired { ErrorCode::Credentials } else { ErrorCode::RootUnavailable };
+        Err(Error::new(code, why.message, why.remedy))
+    }
+
+    fn changes(&self, listing: &Listing<'_>, sink: &mut Sink<'_>) -> Result<()> {
+        let client = self.client.clone()?;
+        let _ = if listing.may_read { crawl::crawl(self, client, listing, sink) } else { self.foresee(listing, sink) };
+        Ok(())
+    }
+
+    /// For a page that answered 304 and must be converted anew, or whose body was let go.
+    fn fetch(&self, item: &Item, admit: &Admit) -> Result<Fetched, FetchError> {
+        let exact = item.exact.as_ref().and_then(|url| url.to_str());
+        let url = Url::parse(exact.unwrap_or(&id::of_key(&self.location, &item.key)));
+        let visit = url.map_err(Error::internal).and_then(|url| self.visit(url, admit)).map_err(FetchError::Root)?;
+        let Visit { url, outcome, .. } = visit.ok_or(FetchError::Stopped)?;
+        match outcome {
+            Outcome::Gone(_) => Err(FetchError::Gone),
+            Outcome::Failed { why, .. } => Err(FetchError::Failed(why)),
+            Outcome::Read(page) if self.key(&url) == item.key => Ok(page.into_fetched()),
+            Outcome::Refused(label, why) => Err(FetchError::Refused(Box::new(label), why)),
+            _ => Err(FetchError::Failed(trouble::moved_meanwhile())),
+        }
+    }
+}

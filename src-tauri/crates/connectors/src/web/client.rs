@@ -1,0 +1,165 @@
+//! Asks for one URL, and follows it to its end.
+
+mod headers;
+
+use std::{sync::Arc, time::Duration};
+
+use headwater_access::http::{self, Failure, Method, Reach, Request, StatusCode, header};
+use headwater_document::{Diagnostic, Result};
+use url::Url;
+
+use self::headers::Headers;
+use super::{
+    WebOptions, WebSecrets,
+    hosts::Host,
+    id,
+    page::{self, Page, Validators},
+    trouble,
+};
+use crate::{Admit, Label};
+
+const REDIRECTS: usize = 10;
+const TRIES: u32 = 3;
+
+pub(super) struct Client {
+    reach: Reach,
+    headers: Headers,
+}
+
+pub(super) struct Visit {
+    /// The last one asked for, or the one that was not followed.
+    pub(super) url: Url,
+    /// A redirect on the way was only temporary, as one to a login page is.
+    pub(super) diverted: bool,
+    pub(super) outcome: Outcome,
+}
+
+pub(super) enum Outcome {
+    Read(Box<Page>),
+    NotModified,
+    Refused(Label, Diagnostic),
+    Gone(StatusCode),
+    /// The caller did not allow the request.
+    Barred,
+    /// In an outage the server has said nothing about the page itself.
+    Failed {
+        why: Diagnostic,
+        outage: bool,
+    },
+}
+
+/// How to make one request of a chain of redirects.
+#[derive(Default)]
+pub(super) struct Terms {
+    pub(super) validators: Validators,
+    pub(super) crawl_delay: Duration,
+}
+
+enum Answer {
+    End(Outcome),
+    Redirect {
+        to: Url,
+        temporary: bool,
+    },
+    /// What to report if it is not tried again.
+    Transient(Diagnostic),
+}
+
+fn failed(why: Diagnostic) -> Answer {
+    Answer::End(Outcome::Failed { why, outage: false })
+}
+
+impl Client {
+    /// Takes the user names and passwords out of `starts`, to send them as headers.
+    pub(super) fn new(starts: &mut [Url], options: &WebOptions, secrets: &WebSecrets) -> Result<Self> {
+        let reach = if options.allow_private_networks { Reach::Anywhere } else { Reach::Public };
+        Ok(Self { reach, headers: Headers::new(starts, &options.header_env, &secrets.headers)? })
+    }
+
+    pub(super) async fn get(self: Arc<Self>, url: Url, admit: &Admit) -> Visit {
+        self.visit(url, admit, |_| async { Ok(Terms::default()) }).await
+    }
+
+    /// `terms` is asked before every request, and may end the visit instead.
+    pub(super) async fn visit<F>(&self, mut url: Url, admit: &Admit, terms: impl Fn(Url) -> F) -> Visit
+    where
+        F: Future<Output = Result<Terms, Outcome>>,
+    {
+        let (mut diverted, mut redirects, mut failures) = (false, 0, 0);
+        let outcome = loop {
+            let answer = match terms(url.clone()).await {
+                Ok(terms) => self.ask(&url, &terms, admit).await,
+                Err(outcome) => break outcome,
+            };
+            match answer {
+                Answer::End(outcome) => break outcome,
+                Answer::Redirect { .. } if redirects == REDIRECTS => {
+                    break Outcome::Failed { why: trouble::bad_redirect("redirects round in a circle"), outage: true };
+                }
+                Answer::Redirect { to, temporary } => {
+                    (url, diverted, redirects) = (to, diverted | temporary, redirects + 1)
+                }
+                Answer::Transient(why) => {
+                    failures += 1;
+                    if failures == TRIES {
+                        break Outcome::Failed { why, outage: true };
+                    }
+                    tokio::time::sleep(http::backoff(failures)).await;
+                }
+            }
+        };
+        Visit { url, diverted, outcome }
+    }
+
+    async fn ask(&self, url: &Url, terms: &Terms, admit: &Admit) -> Answer {
+        let host = Host::of(url);
+        let _turn = match host.turn(terms.crawl_delay).await {
+            Ok(turn) => turn,
+            Err(wait) => return Answer::End(Outcome::Failed { why: trouble::asked_to_wait(wait), outage: true }),
+        };
+        self.exchange(url, terms, admit, &host).await.unwrap_or_else(|failure| match failure {
+            Failure::TooLarge { .. } | Failure::Packed(_) => failed(failure.into()),
+            // A server that has hung once would only cost the same time again.
+            _ if failure.is_transient() && failure != Failure::TimedOut => Answer::Transient(failure.into()),
+            _ => Answer::End(Outcome::Failed { why: failure.into(), outage: true }),
+        })
+    }
+
+    async fn exchange(&self, url: &Url, terms: &Terms, admit: &Admit, host: &Host) -> Result<Answer, Failure> {
+        let mut request = Request::new(Method::GET, url.clone());
+        *request.headers_mut() = self.headers.of(url);
+        let conditional = terms.validators.add_to(request.headers_mut());
+        let response = http::send(request, self.reach).await?;
+        let status = response.status();
+        Ok(match status.as_u16() {
+            200 | 203 | 204 => {
+                let label = page::label(url, response.headers());
+                match admit(&label) {
+                    Ok(limit) => {
+                        let validators = Validators::of(response.headers());
+                        let page = Page::new(url, label, validators, http::body(response, limit).await?);
+                        Answer::End(Outcome::Read(Box::new(page)))
+                    }
+                    Err(why) => Answer::End(Outcome::Refused(label, why)),
+                }
+            }
+            304 if conditional => Answer::End(Outcome::NotModified),
+            code @ (301..=303 | 307 | 308) => {
+                let location = response.headers().get(header::LOCATION);
+                match location.and_then(|value| id::join(url, &String::from_utf8_lossy(value.as_bytes()))) {
+                    Some(to) => Answer::Redirect { to, temporary: !matches!(code, 301 | 308) },
+                    None => failed(trouble::bad_redirect("redirects to something that is not a web address")),
+                }
+            }
+            404 | 410 => Answer::End(Outcome::Gone(status)),
+            _ if http::is_transient(status) => {
+                host.pause(http::retry_after(response.headers()).unwrap_or_default());
+                Answer::Transient(trouble::status(status))
+            }
+            code => Answer::End(Outcome::Failed {
+                why: trouble::status(status),
+                outage: !matches!(code, 400..=406 | 409..=499),
+            }),
+        })
+    }
+}

@@ -1,0 +1,265 @@
+//! Lists a connector's URLs by visiting them: those that were named, then their links.
+//!
+//! It goes one depth at a time, so that a page's depth and the pages under the cap do not depend on
+//! which server answers first. The listing is complete only if every page that could have led to
+//! others was heard from.
+
+mod judge;
+mod maps;
+
+use std::{
+    collections::{BTreeMap, HashMap, HashSet},
+    ops::ControlFlow::{self, Break, Continue},
+    pin::pin,
+    sync::Arc,
+    time::Duration,
+};
+
+use headwater_access::http;
+use headwater_document::Diagnostic;
+use percent_encoding::percent_decode_str;
+use tokio::{task::JoinSet, time::timeout};
+use url::Url;
+
+use super::{
+    Web,
+    client::{Client, Outcome, Terms, Visit},
+    id, login,
+    note::Note,
+    page,
+    robots::Robots,
+    scope::Scope,
+    trouble,
+};
+use crate::{Admit, Change, Item, Listing, Sink};
+
+const AT_ONCE: usize = 8;
+const HEARTBEAT: Duration = Duration::from_millis(100);
+/// A site that fails this often in a row is left in peace.
+const FAILURES_TO_GIVE_UP: usize = 12;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Why {
+    Named,
+    /// By a link or a sitemap.
+    Found,
+    /// Only an earlier crawl knew of it.
+    Remembered,
+}
+
+struct Target {
+    url: Url,
+    key: String,
+    why: Why,
+    wants_links: bool,
+    note: Option<Note>,
+}
+
+struct Crawl<'a, 'b> {
+    web: &'a Web,
+    client: Arc<Client>,
+    robots: Arc<Robots>,
+    listing: &'a Listing<'a>,
+    sink: &'a mut Sink<'b>,
+    scope: Arc<Scope>,
+    /// The keys that were asked for, or that a redirect ended at.
+    visited: HashSet<String>,
+    /// The pages of the next depth, by key.
+    found: BTreeMap<String, Url>,
+    listed: HashSet<String>,
+    /// Told last, since another way to the same key may yet succeed.
+    failed: BTreeMap<String, Diagnostic>,
+    gone: BTreeMap<String, Option<Diagnostic>>,
+    /// Visits that were diverted, until it is clear whether to a login page.
+    diverted: HashMap<String, judge::Landing>,
+    held_bytes: usize,
+    failures_in_a_row: usize,
+    has_gaps: bool,
+    is_capped: bool,
+    needs_login: bool,
+}
+
+pub(super) fn crawl(web: &Web, client: Arc<Client>, listing: &Listing<'_>, sink: &mut Sink<'_>) -> ControlFlow<()> {
+    let mut scope = Scope::default();
+    web.starts.iter().for_each(|start| scope.add(start));
+    Crawl {
+        web,
+        client,
+        robots: Arc::default(),
+        listing,
+        sink,
+        scope: Arc::new(scope),
+        visited: HashSet::new(),
+        found: BTreeMap::new(),
+        listed: HashSet::new(),
+        failed: BTreeMap::new(),
+        gone: BTreeMap::new(),
+        diverted: HashMap::new(),
+        held_bytes: 0,
+        failures_in_a_row: 0,
+        has_gaps: false,
+        is_capped: false,
+        needs_login: false,
+    }
+    .run()
+}
+
+impl Crawl<'_, '_> {
+    fn run(mut self) -> ControlFlow<()> {
+        let (web, deepest) = (self.web, self.web.options.crawl);
+        if web.options.sitemap {
+            self.read_sitemaps()?;
+        } else {
+            self.visit_all(web.starts.clone(), Why::Named, deepest > 0)?;
+        }
+        for depth in u32::from(!web.options.sitemap)..=deepest {
+            let urls = self.next_depth();
+            if urls.is_empty() {
+                break;
+            }
+            self.visit_all(urls, Why::Found, depth < deepest)?;
+        }
+        // The pages behind one that failed still change, and can still say that they are gone.
+        if self.has_gaps && !self.is_capped && web.options.explores() {
+            let remembered = self.remembered().collect();
+            self.visit_all(remembered, Why::Remembered, false)?;
+        }
+        self.conclude()
+    }
+
+    fn remembered(&self) -> impl Iterator<Item = Url> {
+        let unvisited = self.listing.notes.names().into_iter().filter(|key| !self.visited.contains(key));
+        unvisited.filter_map(|key| self.url_of(&key)).filter(|url| self.may_follow(url))
+    }
+
+    fn url_of(&self, key: &str) -> Option<Url> {
+        Url::parse(&id::of_key(&self.web.location, key)).ok()
+    }
+
+    fn may_follow(&self, url: &Url) -> bool {
+        self.scope.holds(url) && !self.web.globs.excludes(&plain_path(url)) && !login::logs_out(url)
+    }
+
+    /// A page that the include globs leave out is still read for its links.
+    fn takes(&self, url: &Url) -> bool {
+        !self.web.options.explores() || self.web.globs.takes(&plain_path(url))
+    }
+
+    fn discover(&mut self, url: Url) {
+        let key = self.web.key(&url);
+        if self.may_follow(&url) && !self.visited.contains(&key) {
+            self.found.entry(key).or_insert(url);
+            // One more than the cap is enough to know that it was met.
+            if self.found.len() > self.web.options.page_cap() + 1 {
+                self.found.pop_last();
+            }
+        }
+    }
+
+    fn next_depth(&mut self) -> Vec<Url> {
+        let room = self.web.options.page_cap().saturating_sub(self.visited.len());
+        let found = std::mem::take(&mut self.found).into_iter();
+        let mut urls: Vec<Url> = found.filter(|(key, _)| !self.visited.contains(key)).map(|(_, url)| url).collect();
+        self.is_capped |= urls.len() > room;
+        urls.truncate(room);
+        urls
+    }
+
+    fn has_given_up(&self) -> bool {
+        self.failures_in_a_row >= FAILURES_TO_GIVE_UP && self.web.options.explores()
+    }
+
+    fn visit_all(&mut self, urls: Vec<Url>, why: Why, wants_links: bool) -> ControlFlow<()> {
+        let (mut urls, mut running) = (urls.into_iter(), JoinSet::new());
+        loop {
+            while running.len() < AT_ONCE
+                && !self.has_given_up()
+                && let Some(url) = urls.next()
+            {
+                let key = self.web.key(&url);
+                self.visited.insert(key.clone());
+                let target = Target { note: Note::of(self.listing.notes, &key), url, key, why, wants_links };
+                let visit = self.visit(&target);
+                running.spawn_on(async move { (target, visit.await) }, http::runtime().handle());
+            }
+            match self.wait(running.join_next())? {
+                Some(Ok((target, visit))) => self.judge(target, visit)?,
+                Some(Err(_)) => self.has_gaps = true,
+                None => return self.judge_diverted(),
+            }
+        }
+    }
+
+    fn visit(&self, target: &Target) -> impl Future<Output = Visit> + Send + use<> {
+        let (client, url) = (Arc::clone(&self.client), target.url.clone());
+        let robots = self.web.options.explores().then(|| Arc::clone(&self.robots));
+        let scope = (target.why != Why::Named).then(|| Arc::clone(&self.scope));
+        let known = target.note.as_ref().filter(|note| note.links.is_some() || !target.wants_links);
+        let known = known.map(|note| (id::of_key(&self.web.location, &note.key), note.validators.clone()));
+        let mut admit: Admit = Arc::clone(&self.listing.admit);
+        if !self.takes(&url) {
+            admit = Arc::new(move |label| if page::is_html(label) { admit(label) } else { Err(Diagnostic::empty()) });
+        }
+        async move {
+            let (client, robots, scope, known) = (&client, &robots, &scope, &known);
+            let terms = |url: Url| async move {
+                if scope.as_ref().is_some_and(|scope| !scope.holds(&url)) {
+                    return Err(Outcome::Barred);
+                }
+                let rules = match robots {
+                    Some(robots) => {
+                        robots.of(client, &url).await.map_err(|why| Outcome::Failed { why, outage: true })?
+                    }
+                    None => Default::default(),
+                };
+                let known = known.as_ref().filter(|(id, _)| *id == id::source_id(&url));
+                let validators = known.map(|(_, validators)| validators.clone()).unwrap_or_default();
+                rules.allow(&url).then(|| Terms { validators, crawl_delay: rules.crawl_delay() }).ok_or(Outcome::Barred)
+            };
+            client.visit(url, &admit, terms).await
+        }
+    }
+
+    /// Keeps the engine informed meanwhile, and breaks on a stop.
+    fn wait<T>(&mut self, work: impl Future<Output = T>) -> ControlFlow<(), T> {
+        let mut work = pin!(work);
+        loop {
+            match http::block_on(&self.web.stop, async { timeout(HEARTBEAT, &mut work).await }) {
+                Some(Ok(done)) => return Continue(done),
+                Some(Err(_)) => (self.sink)(Change::Waiting)?,
+                None => return Break(()),
+            }
+        }
+    }
+
+    fn conclude(mut self) -> ControlFlow<()> {
+        for (key, why) in std::mem::take(&mut self.failed) {
+            if self.listed.insert(key.clone()) {
+                (self.sink)(Change::Seen(Item::refused(key, why)))?;
+            }
+        }
+        // A server that wants a login may hide pages by saying that they do not exist.
+        for (key, why) in std::mem::take(&mut self.gone) {
+            if !self.needs_login && !self.listed.contains(&key) {
+                (self.sink)(Change::Gone(key, why))?;
+            }
+        }
+        if self.is_capped {
+            (self.sink)(Change::Warning(trouble::capped(self.web.options.page_cap())))?;
+        }
+        if self.has_given_up() && !self.needs_login {
+            (self.sink)(Change::Warning(trouble::gave_up(FAILURES_TO_GIVE_UP)))?;
+        }
+        if self.has_gaps || self.is_capped {
+            return Continue(());
+        }
+        let mut outdated = self.listing.notes.names().into_iter().filter(|key| !self.visited.contains(key));
+        outdated.try_for_each(|key| (self.sink)(Change::Note(key, None)))?;
+        (self.sink)(Change::Complete)
+    }
+}
+
+/// As a glob would spell it.
+fn plain_path(url: &Url) -> String {
+    percent_decode_str(url.path()).decode_utf8_lossy().into_owned()
+}

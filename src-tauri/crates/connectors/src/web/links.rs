@@ -1,0 +1,136 @@
+//! A page's links. This runs outside the conversion workers, so it only tokenises, which takes
+//! time in step with size whatever the markup.
+
+use std::{cell::RefCell, collections::BTreeSet};
+
+use encoding_rs::{Encoding, UTF_8};
+use html5ever::tokenizer::{
+    BufferQueue, Tag, TagKind, Token, TokenSink, TokenSinkResult, Tokenizer, TokenizerOpts, states::RawKind,
+};
+use url::Url;
+
+use super::{id, page::parameters};
+
+#[derive(Default)]
+pub(super) struct Outline {
+    pub(super) links: BTreeSet<Url>,
+    pub(super) asks_for_password: bool,
+}
+
+#[derive(Default)]
+struct Found {
+    base: Option<String>,
+    hrefs: Vec<String>,
+    encoding: Option<&'static Encoding>,
+    asks_for_password: bool,
+    no_follow: bool,
+}
+
+pub(super) fn outline(url: &Url, bytes: &[u8], content_type: Option<&str>) -> Outline {
+    let served = content_type.and_then(charset);
+    let mut found = scan(bytes, served.unwrap_or(UTF_8));
+    if let Some(declared) = found.encoding.filter(|&declared| served.is_none() && declared != UTF_8) {
+        found = scan(bytes, declared);
+    }
+    let base = found.base.and_then(|base| id::join(url, &base)).unwrap_or_else(|| url.clone());
+    let hrefs = found.hrefs.iter().filter(|_| !found.no_follow);
+    Outline {
+        links: hrefs.filter_map(|href| id::join(&base, href)).collect(),
+        asks_for_password: found.asks_for_password,
+    }
+}
+
+fn charset(content_type: &str) -> Option<&'static Encoding> {
+    Encoding::for_label(parameters(content_type).find(|(name, _)| name == "charset")?.1.as_bytes())
+}
+
+fn scan(bytes: &[u8], encoding: &'static Encoding) -> Found {
+    let (input, tokenizer) = (BufferQueue::default(), Tokenizer::new(Scanner::default(), TokenizerOpts::default()));
+    input.push_back((&*encoding.decode(bytes).0).into());
+    let _ = tokenizer.feed(&input);
+    tokenizer.end();
+    tokenizer.sink.0.into_inner()
+}
+
+#[derive(Default)]
+struct Scanner(RefCell<Found>);
+
+impl TokenSink for Scanner {
+    type Handle = ();
+
+    fn process_token(&self, token: Token, _line: u64) -> TokenSinkResult<()> {
+        let Token::TagToken(tag @ Tag { kind: TagKind::StartTag, .. }) = token else {
+            return TokenSinkResult::Continue;
+        };
+        match &*tag.name {
+            "script" if !tag.self_closing => return TokenSinkResult::RawData(RawKind::ScriptData),
+            "style" | "textarea" if !tag.self_closing => return TokenSinkResult::RawData(RawKind::Rawtext),
+            _ => self.0.borrow_mut().take(&tag),
+        }
+        TokenSinkResult::Continue
+    }
+}
+
+impl Found {
+    fn take(&mut self, tag: &Tag) {
+        let get = |name: &str| tag.attrs.iter().find(|one| &*one.name.local == name).map(|one| &*one.value);
+        let has = |name: &str, word: &str| {
+            get(name).is_some_and(|value| value.split([' ', ',']).any(|one| one.eq_ignore_ascii_case(word)))
+        };
+        let href = match &*tag.name {
+            // Wikis mark their edit, history and log-out links so.
+            "a" | "area" if !has("rel", "nofollow") => get("href"),
+            "frame" | "iframe" => get("src"),
+            "meta" if has("http-equiv", "refresh") => {
+                get("content").and_then(|content| Some(content.split_once('=')?.1.trim_matches(['\'', '"', ' '])))
+            }
+            "meta" => {
+                self.no_follow |= has("name", "robots") && (has("content", "nofollow") || has("content", "none"));
+                let declared = get("charset").and_then(|label| Encoding::for_label(label.as_bytes()));
+                let declared = declared.or_else(|| get("http-equiv").and(get("content")).and_then(charset));
+                self.encoding = self.encoding.or(declared.map(Encoding::output_encoding));
+                None
+            }
+            "base" if self.base.is_none() => {
+                self.base = get("href").map(str::to_owned);
+                None
+            }
+            name => {
+                self.asks_for_password |= name == "input" && has("type", "password");
+                None
+            }
+        };
+        self.hrefs.extend(href.map(str::to_owned));
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn links(markup: &[u8]) -> Vec<String> {
+        let outline = outline(&"https://example.org/docs/a".parse().unwrap(), markup, Some("text/html"));
+        outline.links.iter().map(|url| id::key("https://example.org/", url.as_str())).collect()
+    }
+
+    #[test]
+    fn links_are_absolute_and_have_no_fragment() {
+        let markup = b"<A HREF=b#top></A><a href=' ../c?x=1&amp;y=2 '><iframe src=//other.example/d></iframe>\
+            <meta http-equiv=Refresh content='0; URL=e'>";
+        assert_eq!(links(markup), ["/c?x=1&y=2", "/docs/b", "/docs/e", "https://other.example/d"]);
+        assert_eq!(links(b"<a href=b><base href=/v2/>"), ["/v2/b"]);
+    }
+
+    #[test]
+    fn what_is_not_a_link_to_follow_is_left_out() {
+        let markup = b"<script>'<a href=a>'</script><!-- <a href=b> --><a href=mailto:c@example.org>\
+            <a href=javascript:d()><a href=file:///e><a rel='x nofollow' href=f><a href=g>";
+        assert_eq!(links(markup), ["/docs/g"]);
+        assert!(links(b"<meta name=robots content='index,nofollow'><a href=a>").is_empty());
+    }
+
+    #[test]
+    fn a_link_is_read_in_the_encoding_that_its_page_declares() {
+        assert_eq!(links(b"<meta charset=windows-1252><a href=caf\xe9>"), ["/docs/caf%C3%A9"]);
+    }
+}

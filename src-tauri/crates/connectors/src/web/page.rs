@@ -1,0 +1,92 @@
+//! What a server sent for one URL.
+
+use headwater_access::http::header::{
+    CONTENT_DISPOSITION, CONTENT_TYPE, DATE, ETAG, HeaderMap, HeaderName, IF_MODIFIED_SINCE, IF_NONE_MATCH,
+    LAST_MODIFIED,
+};
+use headwater_document::RawHash;
+use percent_encoding::percent_decode_str;
+use serde::{Deserialize, Serialize};
+use url::Url;
+
+use super::links::{self, Outline};
+use crate::{Fetched, Fingerprint, Label};
+
+pub(super) struct Page {
+    pub(super) bytes: Vec<u8>,
+    pub(super) label: Label,
+    pub(super) validators: Validators,
+    pub(super) fingerprint: Fingerprint,
+    /// `None` unless it is HTML.
+    pub(super) outline: Option<Outline>,
+}
+
+impl Page {
+    pub(super) fn new(url: &Url, label: Label, validators: Validators, bytes: Vec<u8>) -> Self {
+        // Of the content, since many servers have no validators and some change them on every answer.
+        let of_label = RawHash::of(format!("{}\n{}", label.name, label.content_type.as_deref().unwrap_or_default()));
+        let fingerprint = Fingerprint([&RawHash::of(&bytes).0[..], &of_label.0[..8]].concat());
+        let outline = is_html(&label).then(|| links::outline(url, &bytes, label.content_type.as_deref()));
+        Self { bytes, label, validators, fingerprint, outline }
+    }
+
+    pub(super) fn into_fetched(self) -> Fetched {
+        let Self { bytes, label, fingerprint, .. } = self;
+        Fetched { bytes, fingerprint, settled: true, label: Some(label), tags: Vec::new() }
+    }
+}
+
+pub(super) fn is_html(label: &Label) -> bool {
+    match &label.content_type {
+        Some(content_type) => {
+            content_type.split(';').next().is_some_and(|media| media.to_ascii_lowercase().contains("html"))
+        }
+        None => !label.name.contains('.') || label.name.ends_with(".html") || label.name.ends_with(".htm"),
+    }
+}
+
+pub(super) fn label(url: &Url, headers: &HeaderMap) -> Label {
+    let last_part = || url.path().rsplit('/').next().unwrap_or_default().to_owned();
+    let name = text(headers, CONTENT_DISPOSITION).and_then(|value| file_name(&value)).unwrap_or_else(last_part);
+    let name = percent_decode_str(&name).decode_utf8_lossy().into_owned();
+    Label { name, content_type: text(headers, CONTENT_TYPE), is_url: true }
+}
+
+fn file_name(disposition: &str) -> Option<String> {
+    let (_, value) = parameters(disposition).filter(|(name, _)| name.trim_end_matches('*') == "filename").last()?;
+    Some(value.rsplit_once("''").map_or(value, |(_, encoded)| encoded).to_owned())
+}
+
+/// The names, in lower case, and the values after a header's semicolons.
+pub(super) fn parameters(value: &str) -> impl Iterator<Item = (String, &str)> {
+    let pairs = value.split(';').filter_map(|parameter| parameter.split_once('='));
+    pairs.map(|(name, value)| (name.trim().to_ascii_lowercase(), value.trim().trim_matches('"')))
+}
+
+fn text(headers: &HeaderMap, name: HeaderName) -> Option<String> {
+    Some(String::from_utf8_lossy(headers.get(name)?.as_bytes()).into_owned())
+}
+
+/// What lets a server answer that nothing has changed.
+#[derive(Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub(super) struct Validators {
+    etag: Option<String>,
+    last_modified: Option<String>,
+}
+
+impl Validators {
+    pub(super) fn of(headers: &HeaderMap) -> Self {
+        // The date counts in seconds, so a page that was written in this one could change unnoticed.
+        let last_modified = text(headers, LAST_MODIFIED).filter(|date| Some(date) != text(headers, DATE).as_ref());
+        Self { etag: text(headers, ETAG), last_modified }
+    }
+
+    /// Whether there were any.
+    pub(super) fn add_to(&self, headers: &mut HeaderMap) -> bool {
+        let before = headers.len();
+        for (name, value) in [(IF_NONE_MATCH, &self.etag), (IF_MODIFIED_SINCE, &self.last_modified)] {
+            headers.extend(value.as_ref().and_then(|value| value.parse().ok()).map(|value| (name, value)));
+        }
+        headers.len() > before
+    }
+}

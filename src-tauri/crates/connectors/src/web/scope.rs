@@ -1,0 +1,81 @@
+//! Where a crawl may go: under the origin and path of a URL that the user named.
+
+use url::{Origin, Url};
+
+#[derive(Clone, Default)]
+pub(super) struct Scope(Vec<(Origin, String)>);
+
+/// `/docs/a.html` stands for `/docs/`, and so does `/docs`.
+fn folder(url: &Url) -> String {
+    match url.path().rsplit_once('/') {
+        Some((parent, last)) if last.is_empty() || has_extension(last) => format!("{parent}/"),
+        _ => format!("{}/", url.path()),
+    }
+}
+
+/// The end of `v2.1` is none.
+fn has_extension(name: &str) -> bool {
+    name.rsplit_once('.').is_some_and(|(_, end)| end.len() > 1 && end.chars().all(|c| c.is_ascii_alphabetic()))
+}
+
+fn is_under(url: &Url, folder: &str) -> bool {
+    url.path().starts_with(folder) || folder.strip_suffix('/') == Some(url.path())
+}
+
+impl Scope {
+    pub(super) fn add(&mut self, start: &Url) {
+        self.add_redirected(start, start);
+    }
+
+    /// A site that has moved, as to `https`, is followed, and keeps its path if that still fits.
+    pub(super) fn add_redirected(&mut self, start: &Url, ended: &Url) {
+        let path = Some(folder(start)).filter(|path| is_under(ended, path)).unwrap_or_else(|| folder(ended));
+        self.add_path(ended.origin(), path);
+    }
+
+    pub(super) fn add_path(&mut self, origin: Origin, path: String) {
+        let area = (origin, path);
+        if !self.0.contains(&area) {
+            self.0.push(area);
+        }
+    }
+
+    pub(super) fn holds(&self, url: &Url) -> bool {
+        let origin = url.origin();
+        self.0.iter().any(|(own, path)| *own == origin && is_under(url, path))
+    }
+}
+
+/// Sitemaps often name their own site with or without `www.`, or under the other scheme.
+pub(super) fn is_same_site(one: &Url, other: &Url) -> bool {
+    let site = |url: &Url| (url.host_str().map(|host| host.trim_start_matches("www.").to_owned()), url.port());
+    site(one) == site(other)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn held(start: &str, ended: &str) -> Vec<&'static str> {
+        let url = |text: &str| Url::parse("http://a.example/").unwrap().join(text).unwrap();
+        let mut scope = Scope::default();
+        scope.add_redirected(&url(start), &url(ended));
+        let links =
+            ["/", "/docs", "/docs/b", "/docs-old/b", "/docs/../b", "//a.example:81/docs/b", "https://a.example/docs/b"];
+        links.into_iter().filter(|link| scope.holds(&url(link))).collect()
+    }
+
+    #[test]
+    fn a_crawl_stays_under_its_origin_and_path() {
+        for start in ["/docs", "/docs/", "/docs/index.html", "/docs/?page=2"] {
+            assert_eq!(held(start, start), ["/docs", "/docs/b"], "{start}");
+        }
+        assert!(held("/docs/v2.1", "/docs/v2.1").is_empty());
+    }
+
+    #[test]
+    fn a_start_that_redirects_keeps_its_path_where_it_can() {
+        assert_eq!(held("/docs/", "https://a.example/docs/en/index.html"), ["https://a.example/docs/b"]);
+        assert_eq!(held("/manual/", "/docs/"), ["/docs", "/docs/b"]);
+    }
+}

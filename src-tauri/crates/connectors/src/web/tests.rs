@@ -1,0 +1,75 @@
+//! The conformance suite, on a server that holds one page. The rest is tested through the command.
+
+use std::{
+    io::{BufRead, BufReader, Write},
+    net::{SocketAddr, TcpListener, TcpStream},
+    sync::{Arc, Mutex},
+    thread::{self, JoinHandle},
+};
+
+use super::*;
+use crate::conformance::{Backend, conformance};
+
+#[derive(Default)]
+struct State {
+    body: Option<Vec<u8>>,
+    is_down: bool,
+    has_ended: bool,
+}
+
+struct Server {
+    address: SocketAddr,
+    state: Arc<Mutex<State>>,
+    thread: Option<JoinHandle<()>>,
+}
+
+impl Default for Server {
+    fn default() -> Self {
+        let (listener, state) = (TcpListener::bind("127.0.0.1:0").unwrap(), Arc::<Mutex<State>>::default());
+        let (address, shared) = (listener.local_addr().unwrap(), Arc::clone(&state));
+        let thread = thread::spawn(move || {
+            for mut stream in listener.incoming().flatten().take_while(|_| !shared.lock().unwrap().has_ended) {
+                BufReader::new(&stream).lines().map_while(Result::ok).take_while(|line| !line.is_empty()).count();
+                let (status, body) = match &*shared.lock().unwrap() {
+                    State { is_down: true, .. } => (503, Vec::new()),
+                    State { body: Some(body), .. } => (200, body.clone()),
+                    _ => (404, Vec::new()),
+                };
+                let head = format!("HTTP/1.1 {status} X\r\nContent-Type: text/plain\r\nConnection: close\r\n\r\n");
+                let _ = stream.write_all(&[head.as_bytes(), &body].concat());
+            }
+        });
+        Self { address, state, thread: Some(thread) }
+    }
+}
+
+impl Drop for Server {
+    fn drop(&mut self) {
+        self.state.lock().unwrap().has_ended = true;
+        let _ = TcpStream::connect(self.address).map(|_| self.thread.take().map(JoinHandle::join));
+    }
+}
+
+impl Backend for Server {
+    const KEY: &str = "/docs/a%20b.txt";
+
+    fn connector(&self) -> Box<dyn Connector> {
+        let web = WebOptions { allow_private_networks: true, ..WebOptions::default() };
+        let place = Place::resolve(&format!("http://{}{}", self.address, Self::KEY)).unwrap();
+        place.root.open(&Setup { web, ..Setup::default() }).unwrap()
+    }
+
+    fn put(&self, bytes: &[u8]) {
+        self.state.lock().unwrap().body = Some(bytes.to_vec());
+    }
+
+    fn delete(&self) {
+        self.state.lock().unwrap().body = None;
+    }
+
+    fn take_root_away(&self) {
+        self.state.lock().unwrap().is_down = true;
+    }
+}
+
+conformance!(one_url, Server);

@@ -1,0 +1,103 @@
+//! What to tell someone whose page could not be had. No message holds more of a URL than its id does.
+
+use std::time::Duration;
+
+use headwater_access::http::StatusCode;
+use headwater_document::{Code, Diagnostic, Error, ErrorCode, wording::count};
+use url::Url;
+
+const SIGN_IN: &str = "Give the connector a current token or cookie for the site (--header-env), then sync again.";
+
+fn unreadable(message: impl Into<String>, remedy: &str) -> Diagnostic {
+    Diagnostic::new(Code::Unreadable, message, remedy)
+}
+
+pub(super) fn status(status: StatusCode) -> Diagnostic {
+    let message = format!("The server answered {status}.");
+    let remedy = match status.as_u16() {
+        401 => return Diagnostic::new(Code::LoginRequired, format!("The server wants a login ({status})."), SIGN_IN),
+        403 => {
+            "Check that the link has not expired and that you may see the page, and give the connector a login if so."
+        }
+        404 | 410 => "Check the address in a browser, and correct it or remove it.",
+        407 => "Put your user name and password in the proxy’s address (HTTPS_PROXY).",
+        408 | 429 | 500.. => "Sync again later; any text from before is kept.",
+        _ => "Check the address in a browser.",
+    };
+    unreadable(message, remedy)
+}
+
+pub(super) fn login_page(url: &Url) -> Diagnostic {
+    // The rest of its address often repeats the one that was asked for, secrets and all.
+    let message = format!("The server sends Headwater to a login page on {}.", url.host_str().unwrap_or_default());
+    Diagnostic::new(Code::LoginRequired, message, SIGN_IN)
+}
+
+pub(super) fn not_found_without_secrets(status: StatusCode) -> Diagnostic {
+    let message = format!("The server answered {status} to a request that went without the connector’s secret.");
+    Diagnostic::new(Code::LoginRequired, message, "Give the connector its full address or its header again.")
+}
+
+pub(super) fn bad_redirect(what: &str) -> Diagnostic {
+    unreadable(format!("The server {what}."), "Open the address in a browser, and add the one that it ends at.")
+}
+
+pub(super) fn asked_to_wait(pause: Duration) -> Diagnostic {
+    let minutes = count(pause.as_secs().div_ceil(60), "minute");
+    unreadable(format!("The server asks not to be contacted for another {minutes}."), "Sync again after that.")
+}
+
+pub(super) fn moved_meanwhile() -> Diagnostic {
+    unreadable("The address led somewhere else when it was asked for a second time.", "Sync again.")
+}
+
+pub(super) fn disallowed() -> Diagnostic {
+    let remedy = "Add its pages as single URLs, or ask the site’s owner to allow the user agent Headwater.";
+    unreadable("The site’s robots.txt does not allow this address to be crawled.", remedy)
+}
+
+pub(super) fn no_robots(why: Diagnostic) -> Diagnostic {
+    Diagnostic {
+        message: format!("The site’s robots.txt, which a crawl must obey, was not read. {}", why.message),
+        ..why
+    }
+}
+
+pub(super) fn bad_sitemap(cause: &str) -> Diagnostic {
+    let remedy = "Give the address of the site’s sitemap.xml, or crawl the site instead.";
+    Diagnostic::new(Code::Corrupt, format!("This is not a whole sitemap: {cause}."), remedy)
+}
+
+pub(super) fn no_sitemap() -> Diagnostic {
+    let message = "The site names no sitemap in its robots.txt, and has none in the usual places.";
+    unreadable(message, "Give the address of its sitemap, or crawl the site instead.")
+}
+
+pub(super) fn duplicate(asked: &str) -> Diagnostic {
+    let message = format!("{asked} leads to this same source, which is read once.");
+    Diagnostic::new(Code::DuplicateSource, message, "Remove one of the two addresses, if you listed both.")
+}
+
+pub(super) fn capped(pages: usize) -> Error {
+    Error::new(
+        ErrorCode::PageCap,
+        format!("The site has more pages than the cap of {pages}, so the rest were not read."),
+        "Raise the cap (--max-pages), start deeper in the site, or exclude parts of it.",
+    )
+}
+
+pub(super) fn outside_sitemap(entries: u64) -> Error {
+    Error::new(
+        ErrorCode::PagesLeftOut,
+        format!("The sitemap lists {} on other sites, which were not read.", count(entries, "page")),
+        "Add those sites as connectors of their own.",
+    )
+}
+
+pub(super) fn gave_up(failures: usize) -> Error {
+    Error::new(
+        ErrorCode::Unreachable,
+        format!("{failures} pages in a row could not be had, so the rest were not asked for."),
+        "Mend what the problems name, or sync again later; the text from before is kept.",
+    )
+}

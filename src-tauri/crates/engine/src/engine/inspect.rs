@@ -1,0 +1,143 @@
+//! A quick look at what a connector would take, before anything is saved.
+
+use std::{collections::BTreeMap, ops::ControlFlow, sync::mpsc, thread, time::Duration};
+
+use headwater_connectors::{Change, Item, Listing, NoNotes, Place};
+use headwater_document::{Diagnostic, Error, ErrorCode, Result};
+
+use super::{Engine, connectors::draft};
+use crate::{
+    Stop,
+    api::{Connector, ConnectorChange, ConnectorKind, Inventory, Share},
+    convert::admit,
+    origin,
+    store::connectors,
+};
+
+const PATIENCE: Duration = Duration::from_secs(10);
+/// A site is listed by downloading it, so only a little of it is.
+const PAGES: u32 = 40;
+const EXAMPLES: usize = 5;
+
+impl Engine {
+    /// `of` names a connector whose options and secrets the change is applied to.
+    pub fn inspect(
+        &self,
+        reference: &str,
+        change: &ConnectorChange,
+        of: Option<&str>,
+        stop: &Stop,
+    ) -> Result<Inventory> {
+        let mut connector = match of {
+            Some(name) => self.store.read(|db| connectors::named(db, name))?.connector,
+            None => self.store.read(|db| draft(db, Place::resolve(reference)?, change))?.connector,
+        };
+        let Place { root, more_urls, secret_urls } = Place::resolve(reference)?;
+        (connector.root, connector.options.web.more_urls) = (root, more_urls);
+        change.apply(&mut connector)?;
+        let secrets = self.vault.merged(&connector, &secret_urls, change)?;
+        let web = &mut connector.options.web;
+        let is_sample = web.max_pages.is_none_or(|cap| cap > PAGES);
+        let partial = web.more_urls.len() >= PAGES as usize;
+        web.max_pages = web.max_pages.filter(|_| !is_sample).or(Some(PAGES));
+        web.more_urls.truncate(PAGES as usize - 1);
+
+        let stop = &stop.child();
+        let origin = origin::open(&connector.root, &connector.options, secrets, Some(self.store.folder()), stop)?;
+        let listing = Listing { may_read: true, admit: admit::by_headers(&connector.options.read), notes: &NoNotes };
+        let mut tally = Tally::new(&connector, partial);
+        let (ended, has_ended) = mpsc::channel::<()>();
+        thread::scope(|scope| {
+            scope.spawn(move || {
+                (has_ended.recv_timeout(PATIENCE) == Err(mpsc::RecvTimeoutError::Timeout)).then(|| stop.request())
+            });
+            let _ended = ended;
+            origin.changes(&listing, &mut |change| {
+                match change {
+                    Change::Seen(item) => tally.add(item),
+                    Change::Gone(key, Some(why)) => tally.refuse(&key, why),
+                    Change::Warning(warning) if is_sample && warning.code == ErrorCode::PageCap => {
+                        tally.inventory.partial = true
+                    }
+                    Change::Warning(warning) => tally.inventory.warnings.push(warning),
+                    _ => {}
+                }
+                if stop.is_requested() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+            })
+        })?;
+        tally.finish(stop.is_requested())
+    }
+}
+
+struct Tally<'a> {
+    connector: &'a Connector,
+    inventory: Inventory,
+    formats: BTreeMap<String, Share>,
+    folders: BTreeMap<String, Share>,
+}
+
+impl<'a> Tally<'a> {
+    fn new(connector: &'a Connector, partial: bool) -> Self {
+        let inventory = Inventory {
+            root: connector.root.clone(),
+            documents: 0,
+            bytes: 0,
+            partial,
+            formats: Vec::new(),
+            folders: Vec::new(),
+            examples: Vec::new(),
+            skipped: 0,
+            failed: 0,
+            problems: Vec::new(),
+            warnings: Vec::new(),
+        };
+        Self { connector, inventory, formats: BTreeMap::new(), folders: BTreeMap::new() }
+    }
+
+    fn add(&mut self, item: Item) {
+        let Connector { root, options, .. } = self.connector;
+        let admitted = admit::by_listing(root, &item.key, item.label.as_deref(), item.bytes, &options.read);
+        let format = match item.refusal.map_or(admitted, |why| Err(*why)) {
+            Ok(format) => format.map_or("", |format| format.describe().name),
+            Err(why) => return self.refuse(&item.key, why),
+        };
+        let count = |shares: &mut BTreeMap<String, Share>, name: &str| {
+            let share =
+                shares.entry(name.to_owned()).or_insert_with(|| Share { name: name.to_owned(), ..Share::default() });
+            share.documents += 1;
+            share.bytes += item.bytes;
+        };
+        count(&mut self.formats, format);
+        if let Some((folder, _)) = item.key.split_once('/').filter(|_| root.kind != ConnectorKind::Web) {
+            count(&mut self.folders, folder);
+        }
+        self.inventory.documents += 1;
+        self.inventory.bytes += item.bytes;
+        if self.inventory.examples.len() < EXAMPLES {
+            self.inventory.examples.push(root.name_of(&item.key).to_owned());
+        }
+    }
+
+    fn refuse(&mut self, key: &str, why: Diagnostic) {
+        *if why.code.skips() { &mut self.inventory.skipped } else { &mut self.inventory.failed } += 1;
+        if !why.code.skips() && self.inventory.problems.len() < EXAMPLES {
+            self.inventory.problems.push(why.about(&self.connector.root.source_id(key)));
+        }
+    }
+
+    fn finish(self, was_cut_short: bool) -> Result<Inventory> {
+        let Self { mut inventory, formats, folders, connector } = self;
+        if was_cut_short && inventory.documents + inventory.skipped + inventory.failed == 0 {
+            let message = format!("{} gave nothing within {} seconds.", connector.root.location, PATIENCE.as_secs());
+            return Err(Error::new(
+                ErrorCode::Unreachable,
+                message,
+                "Check the address and your network, or add it anyway.",
+            ));
+        }
+        inventory.partial |= was_cut_short;
+        (inventory.formats, inventory.folders) = (formats.into_values().collect(), folders.into_values().collect());
+        inventory.formats.sort_by_key(|share| std::cmp::Reverse(share.documents));
+        Ok(inventory)
+    }
+}

@@ -1,0 +1,31 @@
+//! Lets work through while its total weight stays under a limit.
+
+use std::sync::{Condvar, Mutex, PoisonError};
+
+pub(super) struct Gate {
+    limit: u64,
+    inside: Mutex<u64>,
+    left: Condvar,
+}
+
+pub(super) struct Pass<'a>(&'a Gate, u64);
+
+impl Gate {
+    pub(super) fn new(limit: u64) -> Self {
+        Self { limit, inside: Mutex::new(0), left: Condvar::new() }
+    }
+
+    /// The last one in may go past the limit, so that nothing is too heavy ever to enter.
+    pub(super) fn enter(&self, weight: u64) -> Pass<'_> {
+        let inside = self.inside.lock().unwrap_or_else(PoisonError::into_inner);
+        *self.left.wait_while(inside, |inside| *inside >= self.limit).unwrap_or_else(PoisonError::into_inner) += weight;
+        Pass(self, weight)
+    }
+}
+
+impl Drop for Pass<'_> {
+    fn drop(&mut self) {
+        *self.0.inside.lock().unwrap_or_else(PoisonError::into_inner) -= self.1;
+        self.0.left.notify_all();
+    }
+}

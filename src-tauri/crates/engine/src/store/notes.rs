@@ -1,0 +1,41 @@
+//! What a connector asks to have kept between listings. Losing a note costs only a fetch.
+
+use headwater_connectors::Notes;
+use rusqlite::{Connection, params};
+
+use super::{
+    Result, Store,
+    values::{first, rows, run},
+    versions::{compress, expand},
+};
+
+pub(crate) struct Kept<'a> {
+    pub(crate) store: &'a Store,
+    pub(crate) connector_id: i64,
+}
+
+impl Notes for Kept<'_> {
+    fn get(&self, name: &str) -> Option<Vec<u8>> {
+        let sql = "SELECT value FROM notes WHERE connector_id = ? AND name = ?";
+        let packed =
+            self.store.read(|db| first(db, sql, params![self.connector_id, name], |row| row.get::<_, Vec<u8>>(0)));
+        expand(&packed.ok()??).ok()
+    }
+
+    fn names(&self) -> Vec<String> {
+        let sql = "SELECT name FROM notes WHERE connector_id = ? ORDER BY name";
+        self.store.read(|db| rows(db, sql, [self.connector_id], |row| row.get(0))).unwrap_or_default()
+    }
+}
+
+pub(crate) fn set(db: &Connection, connector_id: i64, name: &str, value: Option<&[u8]>) -> Result<()> {
+    match value.map(compress).transpose()? {
+        Some(value) => run(
+            db,
+            "REPLACE INTO notes (connector_id, name, value) VALUES (?, ?, ?)",
+            params![connector_id, name, value],
+        ),
+        None => run(db, "DELETE FROM notes WHERE connector_id = ? AND name = ?", params![connector_id, name]),
+    }
+    .map(drop)
+}

@@ -1,0 +1,99 @@
+//! Where a web connector's secrets wait for its next run: in the keyring, or failing that in this
+//! process's memory. The library knows only which.
+
+use std::{
+    collections::HashMap,
+    sync::{Mutex, MutexGuard, PoisonError},
+};
+
+use headwater_access::Secret;
+use headwater_connectors::{Place, WebSecrets};
+use headwater_document::{Error, ErrorCode, Result};
+
+use crate::api::{Connector, ConnectorChange, Keeping};
+
+const PURPOSE: &str = "web";
+const NOT_KEPT_REMEDY: &str = "Start or unlock the system keyring and give it again, or send it with --header-env.";
+
+#[derive(Default)]
+pub(crate) struct Vault(Mutex<HashMap<String, WebSecrets>>);
+
+impl Connector {
+    /// What to tell the user who has just added or changed it.
+    pub fn warning(&self) -> Option<Error> {
+        let message =
+            "There is no system keyring to keep the secret in, so once Headwater has ended, syncs go without it.";
+        (self.options.secrets == Some(Keeping::NotKept))
+            .then(|| Error::new(ErrorCode::NoKeyring, message, NOT_KEPT_REMEDY))
+    }
+}
+
+impl Vault {
+    fn unkept(&self) -> MutexGuard<'_, HashMap<String, WebSecrets>> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    fn find(&self, connector: &Connector) -> Result<Option<WebSecrets>> {
+        Ok(match connector.options.secrets {
+            None => Some(WebSecrets::default()),
+            Some(Keeping::NotKept) => self.unkept().get(&connector.uuid).cloned(),
+            Some(Keeping::Keyring) => {
+                Secret::of(&connector.uuid, PURPOSE)?.get()?.and_then(|json| serde_json::from_str(&json).ok())
+            }
+        })
+    }
+
+    /// With a warning if they are not to be had, now or later.
+    pub(crate) fn get(&self, connector: &Connector) -> (WebSecrets, Option<Error>) {
+        let cause = match self.find(connector) {
+            Ok(Some(secrets)) => return (secrets, connector.warning()),
+            Ok(None) => "No keyring holds it.".into(),
+            Err(error) => error.message,
+        };
+        let message = format!("This sync went without the secret in the connector’s address or headers. {cause}");
+        let warning = Error::new(ErrorCode::NoKeyring, message, NOT_KEPT_REMEDY);
+        (WebSecrets { are_missing: true, ..WebSecrets::default() }, Some(warning))
+    }
+
+    /// Those that it has, with `urls` and the change's headers in place of their older selves.
+    pub(crate) fn merged(
+        &self,
+        connector: &Connector,
+        urls: &[String],
+        change: &ConnectorChange,
+    ) -> Result<WebSecrets> {
+        let mut secrets = self.find(connector)?.unwrap_or_default();
+        let by_id = secrets.urls.iter().chain(urls).filter_map(|url| Some((Place::id_of(url).ok()?, url.clone())));
+        let mut by_id: HashMap<String, String> = by_id.collect();
+        let ids = [&connector.root.location].into_iter().chain(&connector.options.web.more_urls);
+        secrets.urls = ids.filter_map(|id| by_id.remove(id)).collect();
+        if let Some(headers) = &change.secret_headers {
+            let is_replaced = |old: &str| headers.iter().any(|(name, _)| name.trim().eq_ignore_ascii_case(old));
+            secrets.headers.retain(|(name, _)| !headers.is_empty() && !is_replaced(name));
+            secrets.headers.extend(headers.iter().map(|(name, value)| (name.trim().to_owned(), value.clone())));
+        }
+        Ok(secrets)
+    }
+
+    /// Returns where they now are.
+    pub(crate) fn keep(&self, connector: &Connector, secrets: WebSecrets) -> Option<Keeping> {
+        if secrets == WebSecrets::default() {
+            self.clear(connector);
+            return None;
+        }
+        let json = serde_json::to_string(&secrets).map_err(Error::internal);
+        if json.and_then(|json| Secret::of(&connector.uuid, PURPOSE)?.set(&json)).is_ok() {
+            return Some(Keeping::Keyring);
+        }
+        self.unkept().insert(connector.uuid.clone(), secrets);
+        Some(Keeping::NotKept)
+    }
+
+    /// A keyring that is out of reach keeps them safe, so that is no failure.
+    pub(crate) fn clear(&self, connector: &Connector) {
+        self.unkept().remove(&connector.uuid);
+        if connector.options.secrets == Some(Keeping::Keyring) {
+            let _ = Secret::of(&connector.uuid, PURPOSE).and_then(|secret| secret.clear());
+        }
+    }
+}
