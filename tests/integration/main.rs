@@ -1,5 +1,7 @@
 //! Tests of the built `headwater` command, on real files and a real library.
 
+#[cfg(unix)]
+mod buckets;
 mod changes;
 mod commands;
 mod deletions;

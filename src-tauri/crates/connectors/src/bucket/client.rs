@@ -1,0 +1,151 @@
+//! Signs and sends a bucket's requests, and repeats those that may yet succeed.
+
+use std::{
+    sync::atomic::{AtomicBool, Ordering::Relaxed},
+    time::{Duration, Instant},
+};
+
+use headwater_access::{
+    cloud::{Aws, AwsOptions, Azure},
+    http::{self, Method, Reach, Request, Response},
+};
+use headwater_document::{Error, Result, limits::MIB};
+use tokio::time::sleep;
+use url::Url;
+
+use super::{
+    BucketOptions,
+    api::{Api, Detail, Page, Query, Tags},
+    azure::Blobs,
+    fault::{Answer, Fault, Kind},
+    gcs::Gcs,
+    location::{Cloud, Location},
+    s3::S3,
+};
+
+const ATTEMPTS: u32 = 6;
+/// Until a server has answered, the likelier cause is a wrong address.
+const ATTEMPTS_AT_FIRST: u32 = 4;
+/// No attempt starts later than this after the first failure.
+const PATIENCE: Duration = Duration::from_secs(120);
+const PAGE_BYTES: u64 = 64 * MIB;
+
+pub(super) struct Client {
+    api: Box<dyn Api>,
+    bucket: String,
+    answered: AtomicBool,
+}
+
+impl Client {
+    pub(super) async fn connect(location: &Location, options: &BucketOptions) -> Result<Self> {
+        let (bucket, endpoint) = (&location.bucket, options.endpoint.as_deref());
+        Ok(match location.cloud {
+            Cloud::S3 => {
+                let chosen =
+                    AwsOptions { profile: options.profile.as_deref(), region: options.region.as_deref(), endpoint };
+                Self::new(S3::new(Aws::load("S3", chosen).await?, bucket), bucket)
+            }
+            Cloud::Gcs => Self::new(Gcs::connect(bucket, options).await?, bucket),
+            Cloud::Azure => {
+                let azure = Azure::load(options.account.as_deref(), endpoint).await?;
+                Self::new(Blobs { azure, container: bucket.clone() }, bucket)
+            }
+        })
+    }
+
+    pub(super) fn new(api: impl Api + 'static, bucket: &str) -> Self {
+        Self { api: Box::new(api), bucket: bucket.to_owned(), answered: AtomicBool::new(false) }
+    }
+
+    pub(super) fn api(&self) -> &dyn Api {
+        &*self.api
+    }
+
+    pub(super) fn error(&self, fault: Fault) -> Error {
+        fault.into_error(&self.bucket, &self.api.account())
+    }
+
+    pub(super) async fn retried<T>(&self, attempt: impl AsyncFn() -> Result<T, Fault>) -> Result<T, Fault> {
+        let (mut failures, mut first_failure) = (0, None);
+        loop {
+            let fault = match attempt().await {
+                Err(fault) if fault.is_transient() => fault,
+                done => return done,
+            };
+            failures += 1;
+            let asked = if let Fault::Refused { pause, .. } = fault { pause } else { None };
+            let pause = http::backoff(failures).max(asked.unwrap_or_default());
+            let attempts = if self.answered.load(Relaxed) { ATTEMPTS } else { ATTEMPTS_AT_FIRST };
+            let waited = first_failure.get_or_insert_with(Instant::now).elapsed();
+            if failures >= attempts || waited.saturating_add(pause) > PATIENCE {
+                return Err(fault);
+            }
+            sleep(pause).await;
+        }
+    }
+
+    /// One attempt, which gives a success. The URL is made again if the bucket turns out to be elsewhere.
+    pub(super) async fn send(&self, method: Method, url: impl Fn() -> Url) -> Result<Response, Fault> {
+        let mut followed = false;
+        loop {
+            let mut request = Request::new(method.clone(), url());
+            self.api.sign(&mut request).await.map_err(Fault::SignIn)?;
+            let response = http::send(request, Reach::Anywhere).await?;
+            self.answered.store(true, Relaxed);
+            if response.status().is_success() {
+                return Ok(response);
+            }
+            let (status, headers) = (response.status(), response.headers().clone());
+            let body = match http::body(response, MIB).await {
+                // Without its code, a denial could be taken for another.
+                Err(failure) if failure.is_transient() => return Err(failure.into()),
+                body => body.unwrap_or_default(),
+            };
+            let answer = Answer { status, headers, body };
+            if followed || !self.api.follow(&answer) {
+                return Err(Fault::of(&answer, self.api()));
+            }
+            followed = true;
+        }
+    }
+
+    pub(super) async fn page_once(&self, query: Query<'_>) -> Result<Page, Fault> {
+        let response = self.send(Method::GET, || self.api.list_url(&query)).await?;
+        self.api.page(&http::body(response, PAGE_BYTES).await?, query.detail)
+    }
+
+    pub(super) async fn page(&self, query: Query<'_>) -> Result<Page, Fault> {
+        self.retried(async || self.page_once(query).await).await
+    }
+
+    /// In as much detail as the server and the user's rights allow. An empty full listing is confirmed by a
+    /// basic one, since a server that keeps no versions may list none.
+    pub(super) async fn first_page(&self, prefix: &str, limit: u32) -> Result<(Page, Detail), Fault> {
+        let query = Query { prefix, limit, detail: Detail::Full, cursor: &[] };
+        let full = self.page(query).await;
+        let in_doubt = match &full {
+            Ok(page) => page.blank && page.next.is_none(),
+            Err(fault) => matches!(fault, Fault::Foreign | Fault::Refused { kind: Kind::Denied | Kind::Other, .. }),
+        };
+        if !in_doubt || !self.api.has_basic_listing() {
+            return Ok((full?, Detail::Full));
+        }
+        match (self.page(Query { detail: Detail::Basic, ..query }).await, full) {
+            (Ok(basic), Ok(full)) if basic.blank => Ok((full, Detail::Full)),
+            (Err(fault), Ok(full)) if fault.kind() == Some(Kind::Denied) => Ok((full, Detail::Full)),
+            (basic, _) => Ok((basic?, Detail::Basic)),
+        }
+    }
+
+    /// None without the right to read them, or where the server has no such thing.
+    pub(super) async fn tags(&self, name: &str) -> Result<Tags, Fault> {
+        let attempt = async || {
+            let response = self.send(Method::GET, || self.api.tags_url(name)).await?;
+            self.api.tags(&http::body(response, MIB).await?).ok_or(Fault::Garbled)
+        };
+        match self.retried(attempt).await {
+            Err(Fault::Refused { kind: Kind::Denied | Kind::Other, .. }) => Ok(Tags::new()),
+            tags => tags,
+        }
+    }
+}

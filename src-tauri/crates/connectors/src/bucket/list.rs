@@ -1,0 +1,133 @@
+//! Lists the objects under the prefix, and then the one that the location itself names.
+
+use std::{collections::HashSet, ops::ControlFlow, pin::pin, sync::PoisonError, time::Duration};
+
+use headwater_access::http::{Method, Response, block_on};
+use headwater_document::Result;
+use tokio::time::timeout;
+
+use super::{
+    Bucket,
+    api::{Detail, Object, Page, Query, has_dot_segment},
+    client::Client,
+    fault::{Fault, Kind},
+    fetch::{header, label},
+};
+use crate::{Change, Item, Sink};
+
+const PAGE_LENGTH: u32 = 1000;
+const HEARTBEAT: Duration = Duration::from_millis(500);
+
+pub(super) enum Start {
+    Page(Page, Detail),
+    /// The bucket may not be listed, but the location names an object that may be read.
+    Alone(Box<Object>),
+}
+
+/// `Break` holds the error, if it was one that ended the listing.
+type Flow<T = ()> = ControlFlow<Result<()>, T>;
+
+impl Bucket {
+    pub(super) fn list(&self, sink: &mut Sink<'_>) -> Result<()> {
+        self.list_all(sink).break_value().unwrap_or(Ok(()))
+    }
+
+    fn list_all(&self, sink: &mut Sink<'_>) -> Flow {
+        let (mut page, detail) = match self.wait(sink, self.first_page(PAGE_LENGTH))? {
+            Start::Page(page, detail) => (page, detail),
+            Start::Alone(object) => return self.offer(sink, *object),
+        };
+        let client = self.wait(sink, self.client())?;
+        let mut cursors = HashSet::new();
+        loop {
+            page.objects.into_iter().try_for_each(|object| self.offer(sink, object))?;
+            let Some(cursor) = page.next else { break };
+            if !cursors.insert(cursor.clone()) {
+                return ControlFlow::Break(Err(client.error(Fault::Foreign)));
+            }
+            let query = Query { prefix: &self.location.prefix, limit: PAGE_LENGTH, detail, cursor: &cursor };
+            page = self.wait(sink, async { client.page(query).await.map_err(|fault| client.error(fault)) })?;
+        }
+        if let Some(object) = self.wait(sink, self.itself(client))? {
+            self.offer(sink, object)?;
+        }
+        sink(Change::Complete).map_break(Ok)
+    }
+
+    fn wait<T>(&self, sink: &mut Sink<'_>, work: impl Future<Output = Result<T>>) -> Flow<T> {
+        let mut work = pin!(work);
+        loop {
+            match block_on(&self.stop, async { timeout(HEARTBEAT, &mut work).await }) {
+                None => return ControlFlow::Break(Ok(())),
+                Some(Ok(Ok(done))) => return ControlFlow::Continue(done),
+                Some(Ok(Err(error))) => return ControlFlow::Break(Err(error)),
+                Some(Err(_)) => sink(Change::Waiting).map_break(Ok)?,
+            }
+        }
+    }
+
+    pub(super) async fn first_page(&self, limit: u32) -> Result<Start> {
+        let client = self.client().await?;
+        let fault = match client.first_page(&self.location.prefix, limit).await {
+            Ok((page, detail)) => return Ok(Start::Page(page, detail)),
+            Err(fault) => fault,
+        };
+        let itself = self.location.itself().filter(|name| !has_dot_segment(name));
+        let Some(name) = itself.filter(|_| fault.kind() == Some(Kind::Denied)) else { return Err(client.error(fault)) };
+        match client.retried(async || client.send(Method::HEAD, || client.api().object_url(name)).await).await {
+            Ok(response) => Ok(Start::Alone(Box::new(described(name, &response)))),
+            Err(outage) if outage.is_transient() => Err(client.error(outage)),
+            Err(_) => Err(client.error(fault)),
+        }
+    }
+
+    /// Of all the names that start with its name, it would be the first.
+    async fn itself(&self, client: &Client) -> Result<Option<Object>> {
+        let Some(name) = self.location.itself() else { return Ok(None) };
+        let (mut page, detail) = match client.first_page(name, 1).await {
+            // A policy may allow `docs/` and not `docs`.
+            Err(fault) if fault.kind() == Some(Kind::Denied) => return Ok(None),
+            first => first.map_err(|fault| client.error(fault))?,
+        };
+        while let Some(cursor) = page.next.take().filter(|_| page.blank) {
+            let next = client.page(Query { prefix: name, limit: 1, detail, cursor: &cursor }).await;
+            page = next.map_err(|fault| client.error(fault))?;
+            if page.next == Some(cursor) {
+                return Err(client.error(Fault::Foreign));
+            }
+        }
+        Ok(page.objects.into_iter().find(|object| object.name == name))
+    }
+
+    fn offer(&self, sink: &mut Sink<'_>, object: Object) -> Flow {
+        let is_marker = object.bytes == 0 && (object.name.ends_with('/') || object.name.ends_with("_$folder$"));
+        let key = match object.name.strip_prefix(&self.location.prefix) {
+            _ if is_marker => None,
+            Some(key) => Some(key).filter(|key| !key.is_empty() && self.globs.takes(key)),
+            None => (self.location.itself() == Some(&object.name)).then_some(""),
+        };
+        let Some(key) = key else { return ControlFlow::Continue(()) };
+        self.sample.lock().unwrap_or_else(PoisonError::into_inner).consider(&object.name);
+        let item = Item {
+            key: key.to_owned(),
+            bytes: object.bytes,
+            fingerprint: object.fingerprint(),
+            label: object.content_type.map(|content_type| Box::new(label(&object.name, content_type))),
+            ..Item::default()
+        };
+        sink(Change::Seen(item)).map_break(Ok)
+    }
+}
+
+fn described(name: &str, response: &Response) -> Object {
+    let any = |names: &[&str]| names.iter().map(|name| header(response, name)).collect::<String>();
+    Object {
+        name: name.to_owned(),
+        bytes: header(response, "content-length").parse().unwrap_or(0),
+        content_type: Some(header(response, "content-type")),
+        version: any(&["x-amz-version-id", "x-goog-generation", "x-ms-version-id"]),
+        modified: header(response, "last-modified"),
+        etag: header(response, "etag"),
+        ..Object::default()
+    }
+}

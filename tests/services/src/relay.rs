@@ -1,0 +1,117 @@
+//! Stands in front of a server, to record requests and to answer some in its place.
+
+use std::{
+    io::{self, BufRead, BufReader, Read, Write},
+    net::{TcpListener, TcpStream},
+    sync::{Arc, Mutex},
+    thread,
+};
+
+#[derive(Clone, Debug)]
+pub struct Asked {
+    pub method: String,
+    /// The path and the query, as they were sent.
+    pub target: String,
+    pub body: String,
+    head: String,
+}
+
+impl Asked {
+    /// Empty when it is missing.
+    pub fn header(&self, name: &str) -> &str {
+        let mut headers = self.head.lines().filter_map(|line| line.split_once(": "));
+        headers.find(|(found, _)| found.eq_ignore_ascii_case(name)).map_or("", |(_, value)| value)
+    }
+
+    pub fn is_listing(&self) -> bool {
+        ["max-keys=", "comp=list", "maxResults="].iter().any(|mark| self.target.contains(mark))
+    }
+
+    /// Whether it asks for an object's bytes.
+    pub fn is_download(&self) -> bool {
+        self.method == "GET" && (!self.target.contains('?') || self.target.contains("alt=media"))
+    }
+}
+
+/// The bytes of an answer. The connection is closed after them.
+pub struct Reply(pub String);
+
+impl Reply {
+    pub fn new(status: u16, headers: &[(&str, &str)], body: &str) -> Self {
+        let headers: String = headers.iter().map(|(name, value)| format!("{name}: {value}\r\n")).collect();
+        Self(format!(
+            "HTTP/1.1 {status} -\r\nconnection: close\r\ncontent-length: {}\r\n{headers}\r\n{body}",
+            body.len()
+        ))
+    }
+
+    /// As S3 and Azure write one.
+    pub fn error(status: u16, code: &str) -> Self {
+        Self::new(status, &[], &format!("<Error><Code>{code}</Code></Error>"))
+    }
+}
+
+type Rule = dyn Fn(&Asked) -> Option<Reply> + Send + Sync;
+
+pub struct Relay {
+    pub port: u16,
+    log: Arc<Mutex<Vec<Asked>>>,
+    rule: Arc<Mutex<Arc<Rule>>>,
+}
+
+impl Relay {
+    /// With no server behind it, what no rule answers gets a 404.
+    pub fn start(server_port: Option<u16>) -> Self {
+        let listener = TcpListener::bind("127.0.0.1:0").unwrap();
+        let port = listener.local_addr().unwrap().port();
+        let relay = Self { port, log: Arc::default(), rule: Arc::new(Mutex::new(Arc::new(|_| None))) };
+        let (log, rule) = (relay.log.clone(), relay.rule.clone());
+        thread::spawn(move || {
+            for client in listener.incoming().flatten() {
+                let (log, rule) = (log.clone(), rule.lock().unwrap().clone());
+                thread::spawn(move || serve(client, server_port, &log, &*rule));
+            }
+        });
+        relay
+    }
+
+    pub fn url(&self) -> String {
+        format!("http://127.0.0.1:{}", self.port)
+    }
+
+    /// Replaces the rule. `None` passes the request on.
+    pub fn answer(&self, rule: impl Fn(&Asked) -> Option<Reply> + Send + Sync + 'static) {
+        *self.rule.lock().unwrap() = Arc::new(rule);
+    }
+
+    /// The requests since the last call.
+    pub fn take(&self) -> Vec<Asked> {
+        std::mem::take(&mut self.log.lock().unwrap())
+    }
+}
+
+fn serve(mut client: TcpStream, server_port: Option<u16>, log: &Mutex<Vec<Asked>>, rule: &Rule) -> io::Result<()> {
+    let asked = read(&client)?;
+    log.lock().unwrap().push(asked.clone());
+    let port = match (rule(&asked), server_port) {
+        (None, Some(port)) => port,
+        (reply, _) => return client.write_all(reply.unwrap_or_else(|| Reply::new(404, &[], "")).0.as_bytes()),
+    };
+    let mut server = TcpStream::connect(("127.0.0.1", port))?;
+    server.write_all(format!("{}connection: close\r\n\r\n{}", asked.head, asked.body).as_bytes())?;
+    io::copy(&mut server, &mut client).map(drop)
+}
+
+fn read(client: &TcpStream) -> io::Result<Asked> {
+    let (mut reader, mut head) = (BufReader::new(client), String::new());
+    while !head.ends_with("\r\n\r\n") {
+        if reader.read_line(&mut head)? == 0 {
+            return Err(io::ErrorKind::UnexpectedEof.into());
+        }
+    }
+    head.truncate(head.len() - 2);
+    let [method, target] = [0, 1].map(|n| head.split(' ').nth(n).unwrap_or_default().to_owned());
+    let mut asked = Asked { method, target, body: String::new(), head };
+    reader.take(asked.header("content-length").parse().unwrap_or(0)).read_to_string(&mut asked.body)?;
+    Ok(asked)
+}
