@@ -56,7 +56,7 @@ impl User {
         user
     }
 
-    /// Objects that each hold their own key.
+    /// Each object holds its own key, in hex so that conversion leaves it as it is.
     fn holding(self, keys: &[&str]) -> Self {
         keys.iter().for_each(|key| self.bucket.put(key, format!("Text of {}", hex::encode(key))));
         self

@@ -51,6 +51,15 @@ fn new_metadata_on_the_same_bytes_is_fetched_and_not_converted() {
 }
 
 #[test]
+fn verify_picks_up_a_change_of_s3_tags_alone() {
+    let user = User::owner(Server::Minio).holding(&["a.txt"]);
+    user.ingest(&[]);
+    user.bucket.tag("a.txt", &[("team", "ops")]);
+    assert_has!(user.run(&["sync", "--verify"]).one(), unchanged: 1);
+    assert_eq!(user.show("a.txt")["metadata"]["tags"], json!(["team=ops"]));
+}
+
+#[test]
 fn only_the_latest_version_counts_and_a_delete_marker_is_a_deletion() {
     for server in [Server::Minio, Server::Moto] {
         let user = User::owner(server);

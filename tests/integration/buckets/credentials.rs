@@ -153,6 +153,17 @@ fn an_sso_session_works_until_it_expires_and_then_names_the_login_command() {
 }
 
 #[test]
+fn a_profile_can_assume_a_role() {
+    let user = stranger(Server::Moto);
+    let base = "[profile base]\naws_access_key_id = base\naws_secret_access_key = base";
+    let role = "[profile reader]\nsource_profile = base\nrole_arn = arn:aws:iam::123456789012:role/Reader";
+    user.scratch.write(".aws/config", format!("{base}\n{role}"));
+    assert_has!(user.ingest(&["--profile", "reader"]), error: null, imported: 1);
+    let asked = user.relay.take();
+    assert!(asked[0].body.contains("AssumeRole") && !asked[1].header("x-amz-security-token").is_empty());
+}
+
+#[test]
 fn an_instance_role_is_the_last_resort() {
     let user = stranger(Server::Minio);
     let [id, secret, token] = temporary_keys();

@@ -54,7 +54,7 @@ impl Element {
         Self { name: tag.local_name().as_ref().to_owned(), encoded, ..Self::default() }
     }
 
-    pub(super) fn all<'a>(&'a self, name: &'static str) -> impl Iterator<Item = &'a Self> {
+    pub(super) fn all(&self, name: &'static str) -> impl Iterator<Item = &Self> {
         self.children.iter().filter(move |child| child.name == name)
     }
 
