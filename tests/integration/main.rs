@@ -16,3 +16,4 @@ mod passwords;
 mod processes;
 mod search;
 mod support;
+mod web;

@@ -1,4 +1,7 @@
+#[cfg(target_os = "linux")]
+pub(crate) mod keyring;
 pub(crate) mod samples;
+pub(crate) mod site;
 
 use std::{
     env,
@@ -90,6 +93,8 @@ impl Scratch {
     pub(crate) fn command(&self, program: &Path) -> Command {
         let mut command = Command::new(program);
         command.arg("--library").arg(&self.library).stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::piped());
+        // No test may reach the keyring of whoever runs it.
+        command.env("DBUS_SESSION_BUS_ADDRESS", "unix:path=/nonexistent");
         command
     }
 
