@@ -3,10 +3,11 @@
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::SeqCst};
 
 use headwater_services::{Reply, Server};
+use rustix::process::{Pid, Signal, kill_process};
 use serde_json::{Value, json};
 
 use super::{User, assert_error};
-use crate::support::{assert_has, text};
+use crate::support::{Ran, assert_has, text, until};
 
 /// MinIO itself enforces the policy.
 fn allowed(actions: &[&str], denied: Option<&str>) -> User {
@@ -135,6 +136,20 @@ fn a_busy_server_and_a_broken_answer_are_tried_again() {
     });
     assert_has!(user.ingest(&[]), error: null, imported: 1);
     assert_has!(user.show("a.txt"), text: (format!("Text of {}", hex::encode("a.txt"))));
+}
+
+#[test]
+fn a_stop_ends_the_wait_for_a_busy_server() {
+    let user = User::owner(Server::Minio).holding(&["a.txt"]);
+    user.ingest(&[]);
+    user.relay.take();
+    user.relay.answer(|_| Some(Reply::new(503, &[("retry-after", "100")], "")));
+    let sync = user.command(&["sync"]).spawn().unwrap();
+    until("the listing is asked for", || user.relay.take().pop());
+    kill_process(Pid::from_child(&sync), Signal::INT).unwrap();
+    let report = Ran::from(sync.wait_with_output().unwrap()).one();
+    assert_has!(report, interrupted: true, error: null, deleted_detected: 0);
+    assert!(user.relay.take().is_empty());
 }
 
 #[test]

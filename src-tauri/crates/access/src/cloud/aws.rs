@@ -225,3 +225,27 @@ impl Origin {
         outage(cause).unwrap_or_else(|| unusable(message, self.remedy()))
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use std::{env, fs, process::Command};
+
+    use super::*;
+
+    /// It runs itself again, since only a new process can safely be given another environment.
+    #[test]
+    fn the_profiles_of_both_files_are_offered() {
+        if variable("PROFILES_ARE_SET_UP").is_some() {
+            return assert_eq!(aws_profiles(), ["default", "keys", "work"]);
+        }
+        let home = tempfile::tempdir().unwrap();
+        let (config, credentials) = (home.path().join("config"), home.path().join("credentials"));
+        fs::write(&config, "[profile work]\n[sso-session acme]\n[default]\n").unwrap();
+        fs::write(&credentials, "[work]\n[keys]\n").unwrap();
+        let mut again = Command::new(env::current_exe().unwrap());
+        again.arg("the_profiles_of_both_files_are_offered").env("PROFILES_ARE_SET_UP", "1");
+        let output = again.env("AWS_CONFIG_FILE", config).env("AWS_SHARED_CREDENTIALS_FILE", credentials).output();
+        let printed = String::from_utf8(output.unwrap().stdout).unwrap();
+        assert!(printed.contains("ok. 1 passed"), "{printed}");
+    }
+}

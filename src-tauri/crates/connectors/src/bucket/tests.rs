@@ -4,7 +4,7 @@ use headwater_access::cloud::Google;
 use headwater_document::ErrorCode;
 use headwater_services::{Server, TestBucket};
 
-use super::{Bucket, azure::Blobs, client::Client, gcs::Gcs, s3::S3};
+use super::{Bucket, azure::Blobs, client::Client, s3::S3};
 use crate::{
     Connector, Setup,
     conformance::{Backend, conformance},
@@ -19,7 +19,10 @@ fn connector(bucket: &TestBucket) -> Box<dyn Connector> {
         Server::Azurite => Client::new(Blobs { azure: server.azure(), container: name.clone() }, &name),
         Server::Gcs => {
             let endpoint = server.endpoint().parse().unwrap();
-            Client::new(Gcs { google: Google::anonymous(), endpoint, bucket: name.clone(), project: None }, &name)
+            Client::new(
+                super::gcs::Gcs { google: Google::anonymous(), endpoint, bucket: name.clone(), project: None },
+                &name,
+            )
         }
     };
     Box::new(Bucket { client: Ok(client).into(), ..Bucket::new(&bucket.location(), &Setup::default()).unwrap() })
