@@ -1,9 +1,9 @@
 //! The engine's facade, call for call. `ui/src/ipc/engine.ts` is the other end.
 
 use headwater_engine::{
-    BackfillSummary, Check, Connector, ConnectorChange, DocHash, Document, ForgetSummary, Hit, Overview, Page, Paged,
-    Passage, Phase, Problem, ProblemFilter, ProblemGroup, Result, RunEvent, RunReport, SearchRequest, Source,
-    SourceFilter, SourceRef, SyncRequest, Version,
+    BackfillSummary, Check, Connector, ConnectorChange, DocHash, Document, ForgetSummary, Hit, Inventory, Overview,
+    Page, Paged, Passage, Phase, Problem, ProblemFilter, ProblemGroup, Result, RunEvent, RunReport, SearchRequest,
+    Source, SourceFilter, SourceRef, SyncRequest, Version,
 };
 use tauri::{AppHandle, Manager};
 
@@ -46,4 +46,20 @@ forward! {
 pub(crate) async fn sync(app: AppHandle, name: String, request: SyncRequest) -> Result<RunReport> {
     let owner = app.clone();
     with_engine(&app, move |engine| owner.state::<Library>().sync(engine, &name, &request)).await
+}
+
+#[tauri::command]
+pub(crate) async fn inspect(
+    app: AppHandle,
+    reference: String,
+    change: ConnectorChange,
+    of: Option<String>,
+) -> Result<Inventory> {
+    let stop = app.state::<Library>().end_inspection();
+    with_engine(&app, move |engine| engine.inspect(&reference, &change, of.as_deref(), &stop)).await
+}
+
+#[tauri::command]
+pub(crate) async fn stop_inspecting(app: AppHandle) {
+    app.state::<Library>().end_inspection();
 }

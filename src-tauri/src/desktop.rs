@@ -1,9 +1,9 @@
-//! What the page may ask of the desktop. It never names a path to open or to write.
+//! What the page may ask of the desktop. It never names a path or an address to open, nor a path to write.
 
 use std::path::{Path, PathBuf};
 
 use headwater_engine::{ConnectorKind, Error, ErrorCode, ExportFormat, ExportSummary, Result, SourceRef};
-use tauri::{AppHandle, Manager, WebviewWindow};
+use tauri::{AppHandle, Manager, Url, WebviewWindow};
 use tauri_plugin_dialog::DialogExt;
 
 use crate::library::{blocking, with_engine};
@@ -57,6 +57,21 @@ pub(crate) async fn open_original(app: AppHandle, source: SourceRef) -> Result<(
         tauri_plugin_opener::open_path(&path, None::<&str>).map_err(|cause| {
             let message = format!("Could not open {}: {cause}.", path.display());
             Error::new(ErrorCode::Io, message, "Set a default application for this kind of file.")
+        })
+    })
+    .await
+}
+
+#[tauri::command]
+pub(crate) async fn open_in_browser(app: AppHandle, source: SourceRef) -> Result<()> {
+    with_engine(&app, move |engine| {
+        let id = engine.source(&source)?.source;
+        let url = Url::parse(&id).ok().filter(|url| matches!(url.scheme(), "http" | "https")).ok_or_else(|| {
+            let message = format!("{id} is not a web address.");
+            Error::new(ErrorCode::InvalidArgument, message, "Open it from where it is kept.")
+        })?;
+        tauri_plugin_opener::open_url(url.as_str(), None::<&str>).map_err(|cause| {
+            Error::new(ErrorCode::Io, format!("Could not open {id}: {cause}."), "Set a default web browser.")
         })
     })
     .await

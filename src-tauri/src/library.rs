@@ -17,19 +17,35 @@ pub(crate) struct Library {
     folder: Option<PathBuf>,
     engine: Mutex<Option<Arc<Engine>>>,
     closing: Stop,
+    /// Of the newest inspection.
+    inspection: Mutex<Stop>,
     /// Every run holds a share of it, so taking it whole waits for them all.
     runs: RwLock<()>,
 }
 
 impl Library {
     pub(crate) fn at(folder: Option<PathBuf>) -> Self {
-        Self { folder, engine: Mutex::default(), closing: Stop::default(), runs: RwLock::default() }
+        Self {
+            folder,
+            engine: Mutex::default(),
+            closing: Stop::default(),
+            inspection: Mutex::default(),
+            runs: RwLock::default(),
+        }
     }
 
     pub(crate) fn sync(&self, engine: &Engine, name: &str, request: &SyncRequest) -> Result<RunReport> {
         let _share = self.runs.read().unwrap_or_else(PoisonError::into_inner);
         // Progress reaches the page through the library, as it does for a run of the command.
         engine.sync(name, request, &self.closing, &|_| {})
+    }
+
+    /// Stops the inspection under way, and gives what will stop the next.
+    pub(crate) fn end_inspection(&self) -> Stop {
+        let mut newest = self.inspection.lock().unwrap_or_else(PoisonError::into_inner);
+        newest.request();
+        *newest = self.closing.child();
+        newest.clone()
     }
 
     /// Returns once every run of this window has committed the batch in hand.

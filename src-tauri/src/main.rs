@@ -45,6 +45,8 @@ fn open_window(folder: Option<PathBuf>) -> tauri::Result<()> {
             commands::overview,
             commands::add,
             commands::edit,
+            commands::inspect,
+            commands::stop_inspecting,
             commands::remove,
             commands::sync,
             commands::stop,
@@ -67,6 +69,7 @@ fn open_window(folder: Option<PathBuf>) -> tauri::Result<()> {
             desktop::pick,
             desktop::export,
             desktop::open_original,
+            desktop::open_in_browser,
             desktop::reveal_original,
         ])
         .setup(|app| {

@@ -38,10 +38,10 @@ export class Desk {
       .map((line) => JSON.parse(line));
   }
 
-  open(): Promise<Window> {
+  open(env: NodeJS.ProcessEnv = {}): Promise<Window> {
     if (!existsSync(DESKTOP)) throw new Error(`${DESKTOP} is not there. Run \`cargo build --workspace\` first.`);
     const home = { XDG_DATA_HOME: join(this.root, "data"), XDG_CACHE_HOME: join(this.root, "cache") };
-    return Window.open(DESKTOP, ["--library", this.library], home);
+    return Window.open(DESKTOP, ["--library", this.library], { ...home, ...env });
   }
 }
 
@@ -68,10 +68,25 @@ export function goTo(app: Window, screen: string): Promise<void> {
   return app.click(".sidebar button", screen);
 }
 
-export async function addFolder(app: Window, path: string): Promise<void> {
-  await app.press("Add a folder");
-  await app.type("Folder or file", path);
+/** Checks what the dialog holds, and adds it. */
+export async function checkAndAdd(app: Window): Promise<void> {
+  await check(app);
   await app.press("Add and sync");
+}
+
+export function check(app: Window): Promise<void> {
+  return app.click(".dialog [type=submit]:not(:disabled, [aria-disabled])", "Check");
+}
+
+export async function addFolder(app: Window, path: string): Promise<void> {
+  await app.press("Add documents");
+  await app.type("Folder or file", path);
+  await checkAndAdd(app);
+}
+
+export async function editConnector(app: Window): Promise<void> {
+  await app.click(`${IDLE_CARD} [aria-haspopup=menu]`);
+  await app.click("[role=menuitem]", "Edit");
 }
 
 /** A connector's card once no sync of it is under way. */

@@ -15,7 +15,7 @@ const AUTOMATION = {
   WEBKIT_DISABLE_COMPOSITING_MODE: "1",
 };
 
-export const KEYS = { end: "\uE010", paste: "\uE009v\uE000" };
+export const KEYS = { backspace: "\uE003", end: "\uE010", paste: "\uE009v\uE000" };
 
 /** Tries until the attempt stops throwing, and throws its last error when patience runs out. */
 async function eventually<Value>(attempt: () => Promise<Value>): Promise<Value> {
@@ -30,7 +30,7 @@ async function eventually<Value>(attempt: () => Promise<Value>): Promise<Value> 
   }
 }
 
-async function freePort(): Promise<number> {
+export async function freePort(): Promise<number> {
   const server = createServer().listen(0, "127.0.0.1");
   await once(server, "listening");
   const { port } = server.address() as AddressInfo;

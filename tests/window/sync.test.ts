@@ -1,7 +1,7 @@
 import { copyFile, mkdir, rename, rm, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { expect } from "vitest";
-import { addFolder, goTo, IDLE_CARD, sees, test } from "./desk";
+import { addFolder, check, checkAndAdd, editConnector, goTo, IDLE_CARD, sees, test } from "./desk";
 import { pdfOf } from "./pdf";
 
 test("a folder is added, searched and read, and after one change only that file is worked on", async ({
@@ -18,7 +18,7 @@ test("a folder is added, searched and read, and after one change only that file 
     "broken.pdf": "%PDF-1.7\nThe download ended here",
   });
   await sees(app, "main", "Make your documents searchable");
-  expect(await app.texts("main button")).toEqual(["Add a folder"]);
+  expect(await app.texts("main button")).toEqual(["Add documents"]);
 
   await addFolder(app, desk.folder);
   await sees(app, IDLE_CARD, "3 imported, 1 failed");
@@ -64,24 +64,53 @@ test("a run that the command started appears without a click", async ({ desk, ap
 });
 
 test("a path that is not there is refused in the dialog, which keeps what was typed", async ({ desk, app }) => {
-  await addFolder(app, desk.folder);
+  await app.press("Add documents");
+  await app.type("Folder or file", desk.folder);
+  await check(app);
   await sees(app, ".dialog [role=alert]", desk.folder);
   expect(await app.text(".dialog .remedy")).not.toBe("");
   await desk.write({ "a.txt": "Alpha." });
-  await app.press("Add and sync");
+  await checkAndAdd(app);
   await sees(app, IDLE_CARD, "Up to date");
 });
 
 test("the first click in the dialog unfolds the options, and they reach the connector", async ({ desk, app }) => {
   await desk.write({ "a.txt": "Alpha.", "drafts/b.txt": "Beta." });
-  await app.press("Add a folder");
+  await app.press("Add documents");
   await app.click("summary", "More options");
   await app.type("Leave these out", "drafts/**");
   await app.click(".choice", "Withdraw it from search");
   await app.type("Folder or file", desk.folder);
-  await app.press("Add and sync");
+  await checkAndAdd(app);
   await sees(app, IDLE_CARD, "1 imported");
   expect(await desk.command("connectors")).toMatchObject([{ exclude: ["drafts/**"], on_delete: "retract" }]);
+});
+
+test("a folder is previewed, and just the subfolder that is unticked is left out", async ({ desk, app }) => {
+  const odd = "[old] {a,b}*";
+  await desk.write({
+    "a.md": "Alpha.",
+    [`${odd}/b.txt`]: "Beta.",
+    [`new/${odd}/c.txt`]: "Gamma.",
+    "o a/d.txt": "Delta.",
+  });
+  await app.press("Add documents");
+  await app.type("Folder or file", desk.folder);
+  await check(app);
+  await sees(app, ".found", "4 documents");
+  expect(await app.texts("[aria-label=Formats] li")).toEqual(["Text 3 17 bytes", "Markdown 1 6 bytes"]);
+  await app.click(".findings .choice", odd);
+  await sees(app, ".found", "3 documents");
+  expect(await desk.command("connectors")).toEqual([]);
+  await app.press("Add and sync");
+  await sees(app, IDLE_CARD, "3 imported");
+  expect(await desk.command("search", "beta")).toEqual([]);
+
+  await editConnector(app);
+  await app.click(".findings .choice", odd);
+  await sees(app, ".found", "4 documents");
+  await app.press("Save");
+  await expect.poll(() => desk.command("connectors")).toMatchObject([{ exclude: [] }]);
 });
 
 test("a folder that has gone keeps its documents, and is picked up again", async ({ desk, app }) => {
@@ -120,7 +149,7 @@ test("a library that cannot be opened says why, and opens once it is mended", as
   await rm(desk.library);
   await mkdir(desk.library);
   await app.press("Try again");
-  await sees(app, "main", "Add a folder");
+  await sees(app, "main", "Add documents");
 });
 
 test("a picture is searchable once OCR is turned on for its connector", async ({ desk, app }) => {
@@ -128,8 +157,7 @@ test("a picture is searchable once OCR is turned on for its connector", async ({
   await copyFile(new URL("../../fixtures/scanned-note.jpg", import.meta.url), join(desk.folder, "note.jpg"));
   await addFolder(app, desk.folder);
   await sees(app, IDLE_CARD, "1 imported, 1 skipped");
-  await app.click(`${IDLE_CARD} [aria-haspopup=menu]`);
-  await app.click("[role=menuitem]", "Edit");
+  await editConnector(app);
   await app.click(".choice", "Read scans and pictures with OCR");
   await app.type("Languages of the scans", "eng");
   await app.press("Save");

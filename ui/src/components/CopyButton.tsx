@@ -1,6 +1,6 @@
 import { Check, Copy } from "lucide-react";
 import { useEffect, useState } from "react";
-import { notifyError } from "../state/notices";
+import { copyText } from "../state/actions";
 import { Button } from "./Button";
 
 const CONFIRMATION_MS = 2500;
@@ -11,14 +11,7 @@ export function CopyButton({ label, text }: { label: string; text: string }) {
     const timer = copied ? setTimeout(() => setCopied(false), CONFIRMATION_MS) : undefined;
     return () => clearTimeout(timer);
   }, [copied]);
-  const copy = async (): Promise<void> => {
-    try {
-      await navigator.clipboard.writeText(text);
-      setCopied(true);
-    } catch {
-      notifyError({ message: "The clipboard could not be written.", remedy: `Select this and copy it: ${text}` });
-    }
-  };
+  const copy = async (): Promise<void> => setCopied(await copyText(text));
   return (
     <Button icon={copied ? Check : Copy} onClick={copy} aria-live="polite">
       {copied ? "Copied" : label}

@@ -9,8 +9,10 @@ type Props = {
   title: string;
   description: string;
   onClose: () => void;
-  /** The main button, which Enter in a field also presses. */
-  action?: { text: string; act: () => void; busy?: boolean; danger?: boolean; disabled?: boolean };
+  /** The main button, which Enter in a field also presses. It can be cancelled while `waiting`, but not while `busy`. */
+  action?: { text: string; act: () => void; busy?: boolean; waiting?: boolean; danger?: boolean; disabled?: boolean };
+  /** A pane beside the body. It makes the dialog wide, and of one height whatever it holds. */
+  aside?: ReactNode;
   /** Buttons between Cancel and the main one. */
   extra?: ReactNode;
   closeText?: string;
@@ -19,7 +21,10 @@ type Props = {
 };
 
 /** Open for as long as it is rendered. */
-export function Dialog({ title, description, onClose, action, extra, closeText = "Cancel", error, children }: Props) {
+export function Dialog(props: Props) {
+  const { title, description, onClose, action, aside, extra, closeText = "Cancel", error, children } = props;
+  const working = action?.busy || action?.waiting;
+  const body = children && <div className="dialog-body">{children}</div>;
   const [opener] = useState(document.activeElement);
   // Radix's own overlay adds a style element, which the content security policy refuses.
   return (
@@ -27,21 +32,28 @@ export function Dialog({ title, description, onClose, action, extra, closeText =
       <Primitive.Portal>
         <div className="backdrop">
           <Primitive.Content
-            className="dialog"
+            className={aside ? "dialog wide" : "dialog"}
             onInteractOutside={(event) => event.preventDefault()}
             onCloseAutoFocus={() => opener instanceof HTMLElement && opener.focus()}
           >
             <form
               onSubmit={(event) => {
                 event.preventDefault();
-                if (!action?.busy) action?.act();
+                if (!working) action?.act();
               }}
             >
               <header>
                 <Primitive.Title>{title}</Primitive.Title>
                 <Primitive.Description className="muted">{description}</Primitive.Description>
               </header>
-              {children && <div className="dialog-body">{children}</div>}
+              {aside ? (
+                <div className="dialog-panes">
+                  {body}
+                  {aside}
+                </div>
+              ) : (
+                body
+              )}
               {error && <Callout tone="bad" message={error.message} remedy={error.remedy} />}
               <footer>
                 <Button disabled={action?.busy} onClick={onClose}>
@@ -52,7 +64,7 @@ export function Dialog({ title, description, onClose, action, extra, closeText =
                   <Button
                     type="submit"
                     look={action.danger ? "danger" : "primary"}
-                    busy={action.busy}
+                    busy={working}
                     disabled={action.disabled}
                   >
                     {action.text}

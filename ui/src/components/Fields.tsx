@@ -11,9 +11,9 @@ type FieldProps = Omit<ComponentProps<"input">, "onChange" | "value"> & {
   children?: ReactNode;
 };
 
-export function Field({ label, hint, value, onChange, lines, placeholder, children, ...rest }: FieldProps) {
+export function Field({ label, hint, value, onChange, lines, placeholder, autoFocus, children, ...rest }: FieldProps) {
   const id = useId();
-  const shared = { id, value, placeholder, spellCheck: false, "aria-describedby": hint && `${id}-hint` };
+  const shared = { id, value, placeholder, autoFocus, spellCheck: false, "aria-describedby": hint && `${id}-hint` };
   return (
     <div className="field">
       <label htmlFor={id}>{label}</label>
@@ -57,5 +57,32 @@ export function Choice({ group, label, hint, checked, onChange }: ChoiceProps) {
         {hint && <span className="hint">{hint}</span>}
       </span>
     </label>
+  );
+}
+
+type ChoicesProps<Value> = {
+  label: string;
+  options: [value: Value, label: string, hint?: string][];
+  value: Value;
+  onChange: (value: Value) => void;
+};
+
+/** No fieldset: WebKit first counts its legend twice, and a dialog then jumps under the first click. */
+export function Choices<Value>({ label, options, value, onChange }: ChoicesProps<Value>) {
+  const group = useId();
+  return (
+    <div className="choices" role="radiogroup" aria-label={label}>
+      <p className="strong">{label}</p>
+      {options.map(([option, text, hint]) => (
+        <Choice
+          key={text}
+          group={group}
+          label={text}
+          hint={hint}
+          checked={option === value}
+          onChange={() => onChange(option)}
+        />
+      ))}
+    </div>
   );
 }

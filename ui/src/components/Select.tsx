@@ -1,4 +1,5 @@
 import { ChevronDown } from "lucide-react";
+import { useId } from "react";
 import { useConnectors } from "../state/overview";
 
 type Props<Value> = {
@@ -8,10 +9,11 @@ type Props<Value> = {
   onChange: (value: Value) => void;
 };
 
-export function Select<Value>({ label, value, options, onChange }: Props<Value>) {
+export function Select<Value>({ id, label, value, options, onChange }: Props<Value> & { id?: string }) {
   return (
     <span className="select">
       <select
+        id={id}
         aria-label={label}
         value={options.findIndex(([option]) => option === value)}
         onChange={(event) => {
@@ -27,6 +29,17 @@ export function Select<Value>({ label, value, options, onChange }: Props<Value>)
       </select>
       <ChevronDown />
     </span>
+  );
+}
+
+/** A select in a form, with its label in view. */
+export function SelectField<Value>(props: Props<Value>) {
+  const id = useId();
+  return (
+    <div className="field">
+      <label htmlFor={id}>{props.label}</label>
+      <Select id={id} {...props} />
+    </div>
   );
 }
 

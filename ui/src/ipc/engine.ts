@@ -16,6 +16,11 @@ export const engine = {
   overview: () => call<T.Overview>("overview"),
   add: (reference: string, change: T.ConnectorChange) => call<T.Connector>("add", { reference, change }),
   edit: (name: string, change: T.ConnectorChange) => call<T.Connector>("edit", { name, change }),
+  /** Stops the inspection before it. */
+  inspect: (reference: string, change: T.ConnectorChange, of?: string) =>
+    call<T.Inventory>("inspect", { reference, change, of }),
+  stopInspecting: () => call<null>("stop_inspecting"),
+  awsProfiles: () => call<string[]>("aws_profiles"),
   remove: (name: string, purge: boolean) => call<T.Connector>("remove", { name, purge }),
   sync: (name: string, request: Partial<T.SyncRequest>) => call<T.RunReport>("sync", { name, request }),
   stop: (name: string) => call<null>("stop", { name }),
@@ -44,6 +49,7 @@ export const desktop = {
   export: (format: T.ExportFormat, collection?: string) =>
     call<T.ExportSummary | null>("export", { format, collection }),
   openOriginal: (source: T.SourceRef) => call<null>("open_original", { source }),
+  openInBrowser: (source: T.SourceRef) => call<null>("open_in_browser", { source }),
   revealOriginal: (source: T.SourceRef) => call<null>("reveal_original", { source }),
 };
 

@@ -1,7 +1,10 @@
 // Actions that more than one screen offers.
 import { useMutation, useMutationState } from "@tanstack/react-query";
+import { Copy, ExternalLink, FolderOpen, type LucideIcon } from "lucide-react";
 import { desktop, engine } from "../ipc/engine";
 import type { SourceRef, SyncRequest } from "../ipc/types";
+import { originOf } from "../wording/origins";
+import { notify, notifyError } from "./notices";
 
 type Sync = { name: string } & Partial<SyncRequest>;
 
@@ -17,8 +20,32 @@ export function useRequestedSyncs(): string[] {
   });
 }
 
-export function useOriginal({ source, connector }: SourceRef): { open: () => void; reveal: () => void } {
-  const open = useMutation({ mutationFn: () => desktop.openOriginal({ source, connector }) });
-  const reveal = useMutation({ mutationFn: () => desktop.revealOriginal({ source, connector }) });
-  return { open: () => open.mutate(), reveal: () => reveal.mutate() };
+export type Action = { text: string; icon: LucideIcon; act: () => void };
+
+/** The ways to a source's original: to `open` it, which an object in a bucket lacks, and to `locate` it. */
+export function useOriginal({ source, connector }: SourceRef): { open?: Action; locate: Action } {
+  const ask = useMutation({ mutationFn: (call: typeof desktop.openOriginal) => call({ source, connector }) });
+  const origin = originOf(source);
+  if (origin === "local") {
+    return {
+      open: { text: "Open original", icon: ExternalLink, act: () => ask.mutate(desktop.openOriginal) },
+      locate: { text: "Show in folder", icon: FolderOpen, act: () => ask.mutate(desktop.revealOriginal) },
+    };
+  }
+  const copy = async (): Promise<void> => {
+    if (await copyText(source)) notify("Copied the address.", source);
+  };
+  const browse = { text: "Open in browser", icon: ExternalLink, act: () => ask.mutate(desktop.openInBrowser) };
+  return { open: origin === "web" ? browse : undefined, locate: { text: "Copy address", icon: Copy, act: copy } };
+}
+
+/** False, after saying so, when the clipboard refuses. */
+export async function copyText(text: string): Promise<boolean> {
+  try {
+    await navigator.clipboard.writeText(text);
+    return true;
+  } catch {
+    notifyError({ message: "The clipboard could not be written.", remedy: `Select this and copy it: ${text}` });
+    return false;
+  }
 }

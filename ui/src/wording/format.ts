@@ -67,9 +67,9 @@ export function shortenHome(path: string, home: string | null | undefined): stri
   return inside ? `~${path.slice(home.length)}` : path;
 }
 
-/** A path's folder, with its last separator, and its file name. */
+/** A path's folder, with its last separator, and its file name. A page's name may end in a slash. */
 export function splitPath(path: string): [folder: string, file: string] {
-  const cut = Math.max(path.lastIndexOf("/"), path.lastIndexOf("\\")) + 1;
+  const cut = Math.max(path.lastIndexOf("/", path.length - 2), path.lastIndexOf("\\")) + 1;
   return [path.slice(0, cut), path.slice(cut)];
 }
 

@@ -5,13 +5,17 @@ export type Tone = "good" | "busy" | "warn" | "bad" | "plain";
 export type Label = { text: string; tone: Tone; hint?: string };
 
 export const SOURCE_STATES: Record<SourceState, Label & { hint: string }> = {
-  current: { text: "Current", tone: "good", hint: "This is the file’s text as of the last sync." },
-  stale: { text: "Stale", tone: "warn", hint: "The newest file could not be read, so its last good text is kept." },
-  missing: { text: "Missing", tone: "warn", hint: "The file is no longer there. Its text is kept and is searched." },
+  current: { text: "Current", tone: "good", hint: "This is its text as of the last sync." },
+  stale: { text: "Stale", tone: "warn", hint: "The newest version could not be read, so its last good text is kept." },
+  missing: {
+    text: "Missing",
+    tone: "warn",
+    hint: "The original is no longer there. Its text is kept and is searched.",
+  },
   retracted: { text: "Withdrawn", tone: "plain", hint: "It is left out of search. Its citations still resolve." },
-  failed: { text: "Failed", tone: "bad", hint: "No text could be read from the file." },
-  skipped: { text: "Skipped", tone: "plain", hint: "The file was passed over." },
-  forgotten: { text: "Forgotten", tone: "plain", hint: "Its text was erased, and syncs leave the file out." },
+  failed: { text: "Failed", tone: "bad", hint: "No text could be read from it." },
+  skipped: { text: "Skipped", tone: "plain", hint: "It was passed over." },
+  forgotten: { text: "Forgotten", tone: "plain", hint: "Its text was erased, and syncs leave it out." },
 };
 
 export const PHASES: Record<Phase, Label> = {
@@ -24,10 +28,11 @@ export const PHASES: Record<Phase, Label> = {
   failed: { text: "Failed", tone: "bad" },
 };
 
-/** `one` and `many` complete “1 file …” and “3 files …”. */
+/** `one` and `many` complete “1 document …” and “3 documents …”. */
 export const CAUSES: Record<Code, { text: string; one: string; many: string }> = {
   ocr_required: { text: "Needs OCR", one: "has pages with no usable text", many: "have pages with no usable text" },
   encrypted: { text: "Needs a password", one: "is locked with a password", many: "are locked with a password" },
+  login_required: { text: "Needs a sign-in", one: "is behind a login", many: "are behind a login" },
   corrupt: { text: "Damaged", one: "is damaged", many: "are damaged" },
   content_too_large: { text: "Too large", one: "is past a size limit", many: "are past a size limit" },
   unreadable: { text: "Could not be opened", one: "could not be opened", many: "could not be opened" },

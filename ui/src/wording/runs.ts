@@ -16,7 +16,7 @@ export function runSummary(run: RunReport): string {
   const parts = counts.filter(([value]) => value > 0).map(([value, word]) => `${number(value)} ${word}`);
   if (run.deletions_held > 0) parts.push(`${number(run.deletions_held)} held for approval`);
   if (parts.length > 0) return parts.join(", ");
-  return run.running || run.interrupted || run.error ? "no files worked on" : "no files found";
+  return run.running || run.interrupted || run.error ? "no documents worked on" : "no documents found";
 }
 
 export function runOutcome(run: RunReport): Label {
@@ -25,5 +25,6 @@ export function runOutcome(run: RunReport): Label {
   if (run.interrupted) return { text: "Stopped", tone: "warn" };
   if (run.deletions_held > 0) return { text: "Deletions held", tone: "warn" };
   if (run.failed > 0) return { text: `${number(run.failed)} failed`, tone: "warn" };
+  if (run.warnings.length > 0) return { text: "Done, with a warning", tone: "warn" };
   return { text: "Done", tone: "good" };
 }

@@ -1,5 +1,5 @@
 import { useMutation } from "@tanstack/react-query";
-import { Eye, FileText, Folder, Pencil, RefreshCw, RotateCcw, ShieldCheck, Square, Trash2 } from "lucide-react";
+import { Eye, Pencil, RefreshCw, RotateCcw, ShieldCheck, Square, Trash2 } from "lucide-react";
 import { useState } from "react";
 import { Button } from "../../components/Button";
 import { Menu, type MenuEntry } from "../../components/Menu";
@@ -9,14 +9,17 @@ import type { ConnectorStatus } from "../../ipc/types";
 import { useSync } from "../../state/actions";
 import { useNavigation } from "../../state/navigation";
 import { useCollections, useShortPath } from "../../state/overview";
-import { ConnectorDialog } from "./ConnectorDialog";
+import { ORIGINS, originOfKind, reach } from "../../wording/origins";
+import { ConnectorDialog } from "./form/ConnectorDialog";
 import { HeldDeletions } from "./HeldDeletions";
+import { KIND_ICONS } from "./icons";
 import { LastRun } from "./LastRun";
 import { LiveRun } from "./LiveRun";
 import { PreviewDialog } from "./PreviewDialog";
 import { RemoveDialog } from "./RemoveDialog";
 import { connectorLabel } from "./status";
 import { Unavailable } from "./Unavailable";
+import { Warnings } from "./Warnings";
 
 const DIALOGS = { edit: ConnectorDialog, preview: PreviewDialog, remove: RemoveDialog };
 
@@ -30,16 +33,19 @@ export function ConnectorCard({ connector, starting }: { connector: ConnectorSta
   const stop = useMutation({ mutationFn: () => engine.stop(name) });
   const busy = starting || progress !== null;
   const label = connectorLabel(connector, starting);
-  const Icon = connector.kind === "file" ? FileText : Folder;
+  const Icon = KIND_ICONS[connector.kind];
+  const { item } = ORIGINS[originOfKind(connector.kind)];
+  const facts = [...reach(connector), ...(manyCollections ? [`collection ${connector.collection}`] : [])];
+  const edit = (): void => setDialog("edit");
   const OpenDialog = dialog && DIALOGS[dialog];
 
   const syncs: MenuEntry[] = [
     { text: "Preview a sync…", icon: Eye, act: () => setDialog("preview") },
-    { text: "Verify every file", icon: ShieldCheck, act: () => sync.mutate({ name, verify: true }) },
-    { text: "Retry failed files", icon: RotateCcw, act: () => sync.mutate({ name, retry_failed: true }) },
+    { text: `Verify every ${item}`, icon: ShieldCheck, act: () => sync.mutate({ name, verify: true }) },
+    { text: `Retry failed ${item}s`, icon: RotateCcw, act: () => sync.mutate({ name, retry_failed: true }) },
   ];
   const menu: MenuEntry[][] = [
-    [{ text: "Edit…", icon: Pencil, act: () => setDialog("edit") }],
+    [{ text: "Edit…", icon: Pencil, act: edit }],
     syncs.map((entry) => ({ ...entry, disabled: busy })),
     [{ text: "Remove…", icon: Trash2, danger: true, act: () => setDialog("remove") }],
   ];
@@ -54,7 +60,7 @@ export function ConnectorCard({ connector, starting }: { connector: ConnectorSta
           </h2>
           <p className="muted clip" title={connector.root}>
             <bdi>{shortPath(connector.root)}</bdi>
-            {manyCollections && ` · collection ${connector.collection}`}
+            {facts.map((fact) => ` · ${fact}`)}
           </p>
         </div>
         {!busy && connector.state === "has_problems" ? (
@@ -75,7 +81,8 @@ export function ConnectorCard({ connector, starting }: { connector: ConnectorSta
         )}
         <Menu label={`More for ${name}`} groups={menu} />
       </div>
-      {!busy && error && <Unavailable connector={connector} error={error} />}
+      {!busy && error && <Unavailable connector={connector} error={error} onEdit={edit} />}
+      {!busy && <Warnings connector={connector} onEdit={edit} />}
       {!busy && !error && connector.deletions_held > 0 && <HeldDeletions connector={connector} />}
       {progress ? <LiveRun progress={progress} /> : <LastRun connector={connector} />}
       {OpenDialog && <OpenDialog connector={connector} onClose={() => setDialog(undefined)} />}

@@ -1,4 +1,4 @@
-import { FolderPlus, RefreshCw } from "lucide-react";
+import { Plus, RefreshCw } from "lucide-react";
 import { useState } from "react";
 import { Button } from "../../components/Button";
 import { Logo } from "../../components/Logo";
@@ -6,7 +6,7 @@ import { ScreenFrame } from "../../components/ScreenFrame";
 import { useRequestedSyncs, useSync } from "../../state/actions";
 import { useConnectors } from "../../state/overview";
 import { ConnectorCard } from "./ConnectorCard";
-import { ConnectorDialog } from "./ConnectorDialog";
+import { ConnectorDialog } from "./form/ConnectorDialog";
 import "./connectors.css";
 
 export function ConnectorsScreen() {
@@ -19,8 +19,8 @@ export function ConnectorsScreen() {
     for (const { name } of idle) sync.mutate({ name });
   };
   const add = (
-    <Button look="primary" icon={FolderPlus} onClick={() => setAdding(true)}>
-      Add a folder
+    <Button look="primary" icon={Plus} onClick={() => setAdding(true)}>
+      Add documents
     </Button>
   );
   const tools = (
@@ -40,8 +40,8 @@ export function ConnectorsScreen() {
           <Logo size={84} />
           <h1>Make your documents searchable</h1>
           <p className="muted">
-            Add a folder of PDFs, Office files, web pages, e-mails or notes. Headwater reads them on this computer,
-            changes none of them, and finds any passage with its page.
+            Add a folder, a website or a cloud bucket of PDFs, Office files, pages, e-mails or notes. Headwater reads
+            them on this computer, changes none of them, and finds any passage with its page.
           </p>
           {add}
         </section>

@@ -11,6 +11,7 @@ import { engine } from "../../ipc/engine";
 import type { ConnectorStatus } from "../../ipc/types";
 import { useSync } from "../../state/actions";
 import { count, number, size } from "../../wording/format";
+import { ORIGINS, originOfKind } from "../../wording/origins";
 
 export function HeldDeletions({ connector }: { connector: ConnectorStatus }) {
   const { name, deletions_held: held, documents } = connector;
@@ -22,7 +23,8 @@ export function HeldDeletions({ connector }: { connector: ConnectorStatus }) {
       Keep them
     </Button>
   );
-  const gone = `${number(held)} of ${count(documents, "file")} ${held === 1 ? "is" : "are"} no longer in the folder.`;
+  const words = ORIGINS[originOfKind(connector.kind)];
+  const gone = `${number(held)} of ${count(documents, words.item)} ${held === 1 ? "is" : "are"} ${words.gone}.`;
   return (
     <>
       <Callout tone="warn" message={`${gone} Nothing has been withdrawn.`}>
@@ -32,7 +34,7 @@ export function HeldDeletions({ connector }: { connector: ConnectorStatus }) {
       {reviewing && (
         <Dialog
           title={`Withdraw ${count(held, "document")}?`}
-          description="Their files are gone. Withdrawn documents leave search, but keep their history and citations. If you keep them, they stay searchable and are marked as missing."
+          description="Their originals are gone. Withdrawn documents leave search, but keep their history and citations. If you keep them, they stay searchable and are marked as missing."
           onClose={() => setReviewing(false)}
           extra={keepButton}
           action={{ text: "Withdraw them", danger: true, act: () => sync.mutate({ name, approve_deletions: true }) }}
@@ -49,7 +51,7 @@ function HeldList({ connector }: { connector: string }) {
   return (
     <div className="panel held-list">
       <PagedList
-        label="Files that are gone"
+        label="Documents that are gone"
         rows={rows}
         rowHeight={32}
         rowClass="held-row"

@@ -1,12 +1,21 @@
 import { useQuery } from "@tanstack/react-query";
+import { Callout } from "../../components/Callout";
 import { Dialog } from "../../components/Dialog";
 import { Loading } from "../../components/States";
 import { engine } from "../../ipc/engine";
 import type { Connector, RunReport } from "../../ipc/types";
 import { useSync } from "../../state/actions";
 import { number, quoted } from "../../wording/format";
+import { ORIGINS, type Origin, originOfKind } from "../../wording/origins";
 
-export function PreviewDialog({ connector: { name }, onClose }: { connector: Connector; onClose: () => void }) {
+const METHODS: Record<Origin, string> = {
+  local: "The files were only listed. Nothing was read and nothing was stored.",
+  web: "The site was asked for its pages. Nothing was stored.",
+  bucket: "The objects were only listed. Nothing was fetched and nothing was stored.",
+};
+
+export function PreviewDialog({ connector: { name, kind }, onClose }: { connector: Connector; onClose: () => void }) {
+  const origin = originOfKind(kind);
   const sync = useSync();
   const preview = useQuery({
     queryKey: ["preview", name],
@@ -21,13 +30,21 @@ export function PreviewDialog({ connector: { name }, onClose }: { connector: Con
   return (
     <Dialog
       title={`What a sync of ${quoted(name)} would do`}
-      description="The files were only listed. Nothing was read and nothing was stored."
+      description={METHODS[origin]}
       onClose={onClose}
       closeText="Close"
       error={error}
       action={{ text: "Sync now", act: start, disabled: Boolean(error) }}
     >
-      {!error && (preview.data ? <Counts report={preview.data} /> : <Loading text="Looking through the files…" />)}
+      {!error &&
+        (preview.data ? (
+          <Counts report={preview.data} />
+        ) : (
+          <Loading text={`Looking through the ${ORIGINS[origin].item}s…`} />
+        ))}
+      {preview.data?.warnings.map(({ message, remedy }) => (
+        <Callout key={message} tone="warn" message={message} remedy={remedy} />
+      ))}
     </Dialog>
   );
 }

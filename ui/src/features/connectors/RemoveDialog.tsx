@@ -18,7 +18,7 @@ export function RemoveDialog({ connector, onClose }: { connector: ConnectorStatu
   return (
     <Dialog
       title={`Remove ${name}?`}
-      description={`Its ${count(connector.documents, "document")} will leave search. Your own files are not touched.`}
+      description={`Its ${count(connector.documents, "document")} will leave search. The originals are not touched.`}
       onClose={onClose}
       error={remove.error}
       action={{ text: purge ? "Remove and erase" : "Remove", danger: true, busy: remove.isPending, act: remove.mutate }}

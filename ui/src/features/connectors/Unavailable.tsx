@@ -1,12 +1,16 @@
 import { useMutation } from "@tanstack/react-query";
-import { FolderSearch } from "lucide-react";
+import { FolderSearch, Pencil } from "lucide-react";
 import { Button } from "../../components/Button";
 import { Callout } from "../../components/Callout";
 import { desktop, engine } from "../../ipc/engine";
 import type { ConnectorStatus, EngineError } from "../../ipc/types";
 import { useSync } from "../../state/actions";
+import { originOfKind } from "../../wording/origins";
 
-export function Unavailable({ connector: { name, kind }, error }: { connector: ConnectorStatus; error: EngineError }) {
+type Props = { connector: ConnectorStatus; error: EngineError; onEdit: () => void };
+
+export function Unavailable({ connector: { name, kind }, error, onEdit }: Props) {
+  const isLocal = originOfKind(kind) === "local";
   const sync = useSync();
   const locate = useMutation({
     mutationFn: async () => {
@@ -18,7 +22,12 @@ export function Unavailable({ connector: { name, kind }, error }: { connector: C
   });
   return (
     <Callout tone="bad" message={error.message} remedy={error.remedy}>
-      {error.code === "root_unavailable" && (
+      {!isLocal && (
+        <Button icon={Pencil} onClick={onEdit}>
+          Edit…
+        </Button>
+      )}
+      {isLocal && error.code === "root_unavailable" && (
         <Button icon={FolderSearch} busy={locate.isPending} onClick={() => locate.mutate()}>
           Locate {kind}…
         </Button>

@@ -1,6 +1,7 @@
-import type { ConnectorState, ConnectorStatus, Progress } from "../../ipc/types";
+import type { ConnectorKind, ConnectorState, ConnectorStatus, Progress } from "../../ipc/types";
 import { count, timeLeft } from "../../wording/format";
 import type { Label } from "../../wording/labels";
+import { ORIGINS, originOfKind } from "../../wording/origins";
 
 const STATES: Record<ConnectorState, Label> = {
   syncing: { text: "Syncing", tone: "busy" },
@@ -12,16 +13,16 @@ const STATES: Record<ConnectorState, Label> = {
   up_to_date: { text: "Up to date", tone: "good" },
 };
 
-function progressText({ stage, seconds_left }: Progress): string {
+function progressText({ stage, seconds_left }: Progress, kind: ConnectorKind): string {
   if (stage === "waiting") return "Waiting its turn";
-  if (stage === "listing") return "Looking for files";
+  if (stage === "listing") return `Looking for ${ORIGINS[originOfKind(kind)].item}s`;
   if (stage === "stopping") return "Stopping";
   return seconds_left === null ? "Syncing" : `Syncing · ${timeLeft(seconds_left)}`;
 }
 
 /** The one state that a connector shows. */
 export function connectorLabel(connector: ConnectorStatus, starting: boolean): Label {
-  if (connector.progress) return { ...STATES.syncing, text: progressText(connector.progress) };
+  if (connector.progress) return { ...STATES.syncing, text: progressText(connector.progress, connector.kind) };
   if (starting) return STATES.syncing;
   const label = STATES[connector.state];
   return connector.state === "has_problems" ? { ...label, text: count(connector.problems, "problem") } : label;

@@ -40,7 +40,7 @@ export function DocumentsScreen(props: { connector?: string }) {
       </Empty>
     ) : (
       <Empty icon={Files} title="No documents yet">
-        They appear here once a folder has been added and synced.
+        They appear here once a folder, a site or a bucket has been added and synced.
       </Empty>
     );
   return (
@@ -51,7 +51,7 @@ export function DocumentsScreen(props: { connector?: string }) {
           rows={rows}
           rowHeight={38}
           rowClass="document-row"
-          head={[count(rows.total ?? 0, "file"), "Connector", "Format", "Size", "Updated", "State"]}
+          head={[count(rows.total ?? 0, "document"), "Connector", "Format", "Size", "Updated", "State"]}
           empty={empty}
           row={documentRow}
           onOpen={(source) => read({ source: { source: source.source, connector: source.connector } })}

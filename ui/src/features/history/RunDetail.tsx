@@ -35,20 +35,23 @@ export function RunDetail({ id, run }: { id: number; run: RunReport }) {
           <Select label="Phase" value={phase} options={PHASE_OPTIONS} onChange={setPhase} />
         </div>
         {run.error && <Callout tone="bad" message={run.error.message} remedy={run.error.remedy} />}
+        {run.warnings.map(({ message, remedy }) => (
+          <Callout key={message} tone="warn" message={message} remedy={remedy} />
+        ))}
         {run.interrupted && (
           <Callout tone="warn" message="This sync was stopped early. The next one goes on where it left off." />
         )}
       </header>
       <PagedList
-        label="Files worked on"
+        label="Documents worked on"
         rows={rows}
         rowHeight={54}
         rowClass="event-row"
         row={eventRow}
         onOpen={({ source }) => read({ source: { source, connector: run.connector } })}
         empty={
-          <Empty icon={ListChecks} title={phase ? `No file newly ${phase}` : "No file was worked on"}>
-            Files that are as they were at the sync before are only counted.
+          <Empty icon={ListChecks} title={phase ? `No document newly ${phase}` : "No document was worked on"}>
+            Those that are as they were at the sync before are only counted.
           </Empty>
         }
       />

@@ -1,4 +1,4 @@
-import { BookOpen, ExternalLink, FolderOpen } from "lucide-react";
+import { BookOpen } from "lucide-react";
 import { useState } from "react";
 import { Button } from "../../components/Button";
 import { Callout } from "../../components/Callout";
@@ -11,6 +11,8 @@ import { useNavigation } from "../../state/navigation";
 import { useShortPath } from "../../state/overview";
 import { count, day } from "../../wording/format";
 import { CAUSES } from "../../wording/labels";
+import { originOf } from "../../wording/origins";
+import { RemedyButton } from "./RemedyButton";
 import { RetryButton } from "./RetryButton";
 
 const ROW_PX = 36;
@@ -25,7 +27,7 @@ export function ProblemList({ connector, group }: { connector?: string; group: P
   return (
     <div className="panel grow">
       <h2 className="panel-head">
-        {count(group.count, "file")} {group.count === 1 ? cause.one : cause.many}
+        {count(group.count, "document")} {group.count === 1 ? cause.one : cause.many}
       </h2>
       <div className="problem-list" style={{ flexBasis: ROW_PX * group.count }}>
         <PagedList
@@ -56,7 +58,8 @@ function Detail({ problem, urgent }: { problem: Problem; urgent: boolean }) {
   const { source, connector, state } = problem;
   const { read } = useNavigation();
   const shortPath = useShortPath();
-  const original = useOriginal(problem);
+  const { open, locate } = useOriginal(problem);
+  const opens = open && (problem.code !== "unsupported_format" || originOf(source) === "web");
   const hasText = state !== "failed" && state !== "skipped";
   return (
     <div className="problem-detail">
@@ -65,18 +68,19 @@ function Detail({ problem, urgent }: { problem: Problem; urgent: boolean }) {
       </p>
       <Callout tone={urgent ? "warn" : "plain"} message={problem.message} remedy={problem.remedy} />
       <div className="row">
+        <RemedyButton problem={problem} />
         {hasText && (
           <Button icon={BookOpen} onClick={() => read({ source: { source, connector } })}>
             See what was read
           </Button>
         )}
-        {problem.code !== "unsupported_format" && (
-          <Button icon={ExternalLink} onClick={original.open}>
-            Open
+        {opens && (
+          <Button icon={open.icon} onClick={open.act}>
+            {open.text}
           </Button>
         )}
-        <Button icon={FolderOpen} onClick={original.reveal}>
-          Show in folder
+        <Button icon={locate.icon} onClick={locate.act}>
+          {locate.text}
         </Button>
         <RetryButton label="Retry" connectors={[connector]} />
       </div>

@@ -57,7 +57,7 @@ export function ProblemsScreen(props: { connector?: string }) {
       ) : (
         <div className="panel grow" data-tone="good">
           <Empty icon={CircleCheck} title="No problems">
-            A file that cannot be read is listed here with its cause and what to do about it.
+            A document that cannot be read is listed here with its cause and what to do about it.
           </Empty>
         </div>
       )}

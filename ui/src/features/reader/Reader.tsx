@@ -6,7 +6,7 @@ import { Callout } from "../../components/Callout";
 import { Select } from "../../components/Select";
 import { Empty, Unanswered } from "../../components/States";
 import { engine } from "../../ipc/engine";
-import type { DocHash, Document, Reason, Source, Version } from "../../ipc/types";
+import type { DocHash, Document, Metadata, Reason, Source, Version } from "../../ipc/types";
 import { LIVE } from "../../state/client";
 import { type Reading, useNavigation } from "../../state/navigation";
 import { count, moment, splitPath } from "../../wording/format";
@@ -18,7 +18,7 @@ import "./reader.css";
 
 const REASONS: Record<Reason, string> = {
   added: "first read",
-  file_changed: "the file changed",
+  file_changed: "the original changed",
   converter_changed: "read again by another converter",
 };
 
@@ -79,6 +79,7 @@ export function Reader({ source: reference, target }: Reading) {
                 <Button onClick={() => setWanted(undefined)}>Show the newest</Button>
               </Callout>
             )}
+            <Labels metadata={document.metadata} source={source.source} />
             <StateNote source={source} />
             {document.diagnostics.map(({ code, message, remedy }) => (
               <Callout
@@ -136,6 +137,28 @@ function Heading({ path, source, document }: { path: string; source?: Source; do
         )}
       </p>
     </div>
+  );
+}
+
+/** An object's tags, and the address that a page gives as its own where that is another. */
+function Labels({ metadata: { tags, canonical_url: canonical }, source }: { metadata: Metadata; source: string }) {
+  return (
+    <>
+      {tags.length > 0 && (
+        <ul className="tags" aria-label="Tags">
+          {tags.map((tag) => (
+            <li key={tag} className="pill clip" data-tone="plain" title={tag}>
+              <bdi>{tag}</bdi>
+            </li>
+          ))}
+        </ul>
+      )}
+      {canonical && canonical !== source && (
+        <p className="hint canonical clip" title={canonical}>
+          The page gives its own address as <bdi>{canonical}</bdi>
+        </p>
+      )}
+    </>
   );
 }
 

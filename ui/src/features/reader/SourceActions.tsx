@@ -1,5 +1,5 @@
 import { useMutation } from "@tanstack/react-query";
-import { Eraser, ExternalLink, EyeOff, FolderOpen, Undo2 } from "lucide-react";
+import { Eraser, EyeOff, Undo2 } from "lucide-react";
 import { useState } from "react";
 import { Button } from "../../components/Button";
 import { Callout } from "../../components/Callout";
@@ -12,16 +12,18 @@ import { useNavigation } from "../../state/navigation";
 import { notify, notifyError } from "../../state/notices";
 import { count, quoted } from "../../wording/format";
 import { SOURCE_STATES } from "../../wording/labels";
+import { originOf } from "../../wording/origins";
 
 function useWithdrawal({ source, connector, retracted_by_user: undo }: Source) {
   return useMutation({ mutationFn: () => engine.retract([{ source, connector }], undo) });
 }
 
 export function SourceActions({ source }: { source: Source }) {
-  const original = useOriginal(source);
+  const { open, locate } = useOriginal(source);
+  const main = open ?? locate;
   const withdrawal = useWithdrawal(source);
   const [forgetting, setForgetting] = useState(false);
-  const gone = source.state === "missing";
+  const gone = source.state === "missing" && originOf(source.source) === "local";
   const withdraw: MenuEntry = source.retracted_by_user
     ? { text: "Put back in search", icon: Undo2, act: withdrawal.mutate }
     : {
@@ -32,13 +34,13 @@ export function SourceActions({ source }: { source: Source }) {
       };
   return (
     <>
-      <Button icon={ExternalLink} disabled={gone} onClick={original.open}>
-        Open original
+      <Button icon={main.icon} disabled={gone} onClick={main.act}>
+        {main.text}
       </Button>
       <Menu
         label="More for this document"
         groups={[
-          [{ text: "Show in folder", icon: FolderOpen, act: original.reveal, disabled: gone }],
+          ...(open ? [[{ ...locate, disabled: gone }]] : []),
           [withdraw, { text: "Forget…", icon: Eraser, danger: true, act: () => setForgetting(true) }],
         ]}
       />
@@ -69,7 +71,7 @@ function ForgetDialog({ source: { source, connector, name }, onClose }: { source
       notify(`Forgot ${quoted(name)}.`, `${count(versions, "version")} erased.`);
       if (shared_with.length > 0) {
         notifyError({
-          message: `The same text stays in the library for ${count(shared_with.length, "other file")}, such as ${shared_with[0]}.`,
+          message: `The same text stays in the library for ${count(shared_with.length, "other document")}, such as ${shared_with[0]}.`,
           remedy: "Forget those too if the text must go.",
         });
       }
@@ -80,7 +82,7 @@ function ForgetDialog({ source: { source, connector, name }, onClose }: { source
   return (
     <Dialog
       title={`Forget ${quoted(name)}?`}
-      description="Every version of its text is erased from the library, its citations stop resolving, and later syncs pass it over. The file itself is not touched. This cannot be undone."
+      description="Every version of its text is erased from the library, its citations stop resolving, and later syncs pass it over. The original is not touched. This cannot be undone."
       onClose={onClose}
       error={forget.error}
       action={{ text: "Forget for good", danger: true, busy: forget.isPending, act: forget.mutate }}

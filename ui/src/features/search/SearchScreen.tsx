@@ -95,7 +95,7 @@ function Invitation({ hasDocuments }: { hasDocuments: boolean }) {
     </Empty>
   ) : (
     <Empty icon={Search} title="Nothing to search yet">
-      Add a folder under Connectors, and its documents can be searched as they come in.
+      Add a folder, a site or a bucket under Connectors, and its documents can be searched as they come in.
     </Empty>
   );
 }

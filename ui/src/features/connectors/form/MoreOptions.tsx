@@ -1,15 +1,18 @@
 import { ChevronRight } from "lucide-react";
 import type { ReactNode } from "react";
-import { Choice, Field } from "../../components/Fields";
-import type { Draft } from "./draft";
+import { Choice, Field } from "../../../components/Fields";
+import { ORIGINS } from "../../../wording/origins";
+import type { Form } from "./draft";
 
 /** Far past any real need, and small enough to stay a whole number in bytes. */
 const LARGEST_LIMIT = 1_000_000;
 
 type TextKey = "collection" | "include" | "exclude" | "fileMib" | "seconds" | "memoryMib";
-type Props = { draft: Draft; set: (change: Partial<Draft>) => void; children: ReactNode };
+type Props = Form & { name: ReactNode; children: ReactNode };
 
-export function MoreOptions({ draft, set, children }: Props) {
+export function MoreOptions({ draft, set, name, children }: Props) {
+  const { item } = ORIGINS[draft.origin];
+  const choosesDocuments = draft.origin !== "web" || draft.scope !== "pages";
   const bound = (key: TextKey) => ({ value: draft[key], onChange: (value: string) => set({ [key]: value }) });
   const limit = { type: "number", min: 0, max: LARGEST_LIMIT, placeholder: "Default" };
   return (
@@ -19,8 +22,9 @@ export function MoreOptions({ draft, set, children }: Props) {
         <ChevronRight /> More options
       </summary>
       <div className="more-fields">
+        {children}
         <div className="field-row">
-          {children}
+          {name}
           <Field
             label="Collection"
             placeholder="default"
@@ -28,19 +32,37 @@ export function MoreOptions({ draft, set, children }: Props) {
             {...bound("collection")}
           />
         </div>
-        <div className="field-row">
-          <Field label="Only these files" lines={2} hint="One pattern a line, like *.pdf" {...bound("include")} />
-          <Field label="Leave these out" lines={2} hint="One pattern a line, like drafts/**" {...bound("exclude")} />
-        </div>
+        {choosesDocuments && (
+          <div className="field-row">
+            <Field
+              label={`Only these ${item}s`}
+              lines={2}
+              hint="One pattern a line, like *.pdf"
+              {...bound("include")}
+            />
+            <Field
+              label="Leave these out"
+              lines={2}
+              hint={`One pattern a line, like ${draft.origin === "web" ? "/blog" : "drafts"}/**`}
+              {...bound("exclude")}
+            />
+          </div>
+        )}
         <div className="field-row">
           <Field label="Size limit (MiB)" step="any" {...limit} {...bound("fileMib")} />
-          <Field label="Time limit (seconds)" {...limit} {...bound("seconds")} />
+          <Field label="Time limit (s)" {...limit} {...bound("seconds")} />
           <Field label="Memory limit (MiB)" {...limit} {...bound("memoryMib")} />
         </div>
         <div className="choices">
-          <Choice label="Read hidden files and folders" checked={draft.hidden} onChange={(hidden) => set({ hidden })} />
+          {draft.origin === "local" && (
+            <Choice
+              label="Read hidden files and folders"
+              checked={draft.hidden}
+              onChange={(hidden) => set({ hidden })}
+            />
+          )}
           <Choice
-            label="Stop a sync at the first file that fails"
+            label={`Stop a sync at the first ${item} that fails`}
             checked={draft.onError === "fail"}
             onChange={(stop) => set({ onError: stop ? "fail" : "skip" })}
           />

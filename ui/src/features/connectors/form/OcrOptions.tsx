@@ -1,9 +1,9 @@
-import { Choice, Field } from "../../components/Fields";
-import type { Draft } from "./draft";
+import { Choice, Field } from "../../../components/Fields";
+import type { Form } from "./draft";
 
 const OWN_PROGRAM = "command:";
 
-type Props = { draft: Draft; set: (change: Partial<Draft>) => void; saved: string };
+type Props = Form & { saved: string };
 
 /** A program of the user's own is set from the command line; here it can only be switched off and on. */
 export function OcrOptions({ draft, set, saved }: Props) {

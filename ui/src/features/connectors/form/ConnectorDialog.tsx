@@ -1,0 +1,117 @@
+import { useMutation } from "@tanstack/react-query";
+import { type ComponentProps, useState } from "react";
+import { Dialog } from "../../../components/Dialog";
+import { Field } from "../../../components/Fields";
+import { engine } from "../../../ipc/engine";
+import type { Connector } from "../../../ipc/types";
+import { useSync } from "../../../state/actions";
+import { quoted } from "../../../wording/format";
+import { type Origin, originOf } from "../../../wording/origins";
+import { BucketFields } from "./BucketFields";
+import { DeletionOptions } from "./DeletionOptions";
+import { changeBetween, type Draft, draftOf, mistakeIn, referenceOf } from "./draft";
+import { Findings } from "./Findings";
+import { FolderFields } from "./FolderFields";
+import { useInspection } from "./inspection";
+import { MoreOptions } from "./MoreOptions";
+import { OcrOptions } from "./OcrOptions";
+import { OriginTabs } from "./OriginTabs";
+import { WebFields } from "./WebFields";
+import "./form.css";
+
+type Props = {
+  connector?: Connector;
+  /** It was opened to mend a problem, so saving tries the failed documents again. */
+  mending?: boolean;
+  onClose: () => void;
+};
+
+/** Adds a connector, or edits the one given. */
+export function ConnectorDialog({ connector, mending = false, onClose }: Props) {
+  const [before] = useState(() => draftOf(connector));
+  const [origin, setOrigin] = useState(before.origin);
+  const [drafts, setDrafts] = useState<Partial<Record<Origin, Draft>>>({});
+  const draftAt = (tab: Origin): Draft => drafts[tab] ?? { ...before, origin: tab };
+  const draft = draftAt(origin);
+  const inspection = useInspection(before, draft, connector?.name);
+  const isNewPlace = referenceOf(draft) !== referenceOf(before);
+  const sync = useSync();
+  const save = useMutation({
+    mutationFn: () => {
+      const mistake = mistakeIn(draft);
+      if (mistake) return Promise.reject(mistake);
+      const { root, ...options } = changeBetween(before, draft);
+      return connector ? engine.edit(connector.name, { root, ...options }) : engine.add(root ?? "", options);
+    },
+    onSuccess: ({ name }) => {
+      if (isNewPlace || mending) sync.mutate({ name, retry_failed: mending });
+      onClose();
+    },
+    meta: { showsOwnError: true },
+  });
+  const show = (next: Draft): void => {
+    setDrafts((all) => ({ ...all, [next.origin]: next }));
+    setOrigin(next.origin);
+    if (save.isError) save.reset();
+  };
+  const set = (change: Partial<Draft>): void => show({ ...draft, ...change });
+  const check = (change: Partial<Draft> = {}): void => {
+    const typed = { ...draft, ...change };
+    // An address that was pasted under another tab moves to its own.
+    const fitting = originOf(typed.root.trim());
+    const strayed = !connector && fitting !== "local" && fitting !== origin;
+    const next = strayed ? { ...draftAt(fitting), root: typed.root } : typed;
+    if (strayed) set({ root: "" });
+    show(next);
+    inspection.check(next);
+  };
+
+  const action = (): ComponentProps<typeof Dialog>["action"] => {
+    const { state, inventory, error } = inspection;
+    const saving = { act: save.mutate, busy: save.isPending };
+    if (draft.root.trim() === "") return { text: connector ? "Save" : "Check", act: check, disabled: true };
+    if (!isNewPlace) return { ...saving, text: "Save" };
+    if (state === "looking" && !inventory) return { text: "Check", act: check, waiting: true };
+    // A server that is down may come back, but nothing mends an address or a path that is wrong.
+    const refused = error && (origin === "local" ? error.code !== "unreachable" : error.code === "invalid_argument");
+    if (refused || !(inventory || error)) return { text: "Check", act: check };
+    if (error || inventory?.documents === 0) return { ...saving, text: connector ? "Save anyway" : "Add anyway" };
+    return { ...saving, text: connector ? "Save" : "Add and sync" };
+  };
+
+  const name = (
+    <Field
+      label="Name"
+      dir="auto"
+      placeholder={connector?.name ?? "Taken from its address"}
+      value={draft.name}
+      onChange={(value) => set({ name: value })}
+    />
+  );
+
+  return (
+    <Dialog
+      title={connector ? `Edit ${quoted(connector.name)}` : "Add documents"}
+      description={
+        connector
+          ? `Changes take effect ${mending ? "when you save" : "at the next sync"}.`
+          : "Headwater only reads them, and changes nothing there."
+      }
+      onClose={onClose}
+      error={save.error}
+      action={action()}
+      aside={<Findings inspection={inspection} draft={draft} set={set} check={check} />}
+    >
+      {connector ? name : <OriginTabs value={origin} onChange={(tab) => show(draftAt(tab))} />}
+      {origin === "local" && <FolderFields draft={draft} set={set} connector={connector} check={check} />}
+      {origin === "web" && <WebFields draft={draft} set={set} connector={connector} />}
+      {origin === "bucket" && <BucketFields draft={draft} set={set} connector={connector} />}
+      {origin === "local" && <DeletionOptions draft={draft} set={set} saved={before.onDelete} />}
+      {origin === "local" && <OcrOptions draft={draft} set={set} saved={before.ocr} />}
+      <MoreOptions draft={draft} set={set} name={!connector && name}>
+        {origin !== "local" && <DeletionOptions draft={draft} set={set} saved={before.onDelete} />}
+        {origin !== "local" && <OcrOptions draft={draft} set={set} saved={before.ocr} />}
+      </MoreOptions>
+    </Dialog>
+  );
+}

@@ -1,0 +1,28 @@
+import { Choices } from "../../../components/Fields";
+import type { OnDelete } from "../../../ipc/types";
+import type { Origin } from "../../../wording/origins";
+import type { Form } from "./draft";
+
+const QUESTIONS: Record<Origin, string> = {
+  local: "When a file is deleted",
+  web: "When a page is gone",
+  bucket: "When an object is deleted",
+};
+const POLICIES: [OnDelete, label: string, hint: string][] = [
+  ["report", "Keep it searchable", "Its text stays, marked as missing."],
+  ["retract", "Withdraw it from search", "Its history is kept. You are asked first when many vanish at once."],
+  ["mirror", "Mirror the source", "Whatever the source lacks is withdrawn."],
+];
+
+export function DeletionOptions({ draft, set, saved }: Form & { saved: OnDelete }) {
+  // Mirroring differs from withdrawing only at a destination, so it is offered only where it is already set.
+  const policies = POLICIES.filter(([policy]) => policy !== "mirror" || saved === "mirror");
+  return (
+    <Choices
+      label={QUESTIONS[draft.origin]}
+      options={policies}
+      value={draft.onDelete}
+      onChange={(onDelete) => set({ onDelete })}
+    />
+  );
+}

@@ -1,0 +1,132 @@
+import type { ReactNode } from "react";
+import { Button } from "../../../components/Button";
+import { Callout } from "../../../components/Callout";
+import { PathText } from "../../../components/PathText";
+import type { Diagnostic, Inventory, Share } from "../../../ipc/types";
+import { count, number, size } from "../../../wording/format";
+import { formatName } from "../../../wording/labels";
+import type { Form } from "./draft";
+import { signInBy } from "./signIn";
+import { untickedIn, withTick } from "./subfolders";
+
+const LARGEST_FILE_MIB = "2048";
+const MOST_FOLDERS = 500;
+
+type Props = Form & { inventory: Inventory; check: Form["set"] };
+
+export function InventoryView({ inventory, draft, set, check }: Props) {
+  const { documents, bytes, partial, formats, examples, skipped, failed, problems, warnings } = inventory;
+  const causes = problems.filter(
+    (problem, index) => index === problems.findIndex(({ remedy }) => remedy === problem.remedy),
+  );
+  const notes = [
+    documents > 0 && bytes > 0 && `${size(bytes)}${partial ? " so far" : ""}`,
+    skipped > 0 && `${number(skipped)} passed over`,
+    failed > 0 && `${number(failed)} cannot be read`,
+  ];
+  const hasFolders = inventory.kind === "folder" && inventory.folders.length + untickedIn(draft.exclude).length > 0;
+  return (
+    <>
+      <div>
+        <p className="found">
+          {documents === 0 ? "No documents found" : `${partial ? "At least " : ""}${count(documents, "document")}`}
+        </p>
+        <p className="muted">{notes.filter(Boolean).join(" · ")}</p>
+        {partial && <p className="hint">This was a quick look. A sync goes through the rest.</p>}
+      </div>
+      {causes.map((problem) => (
+        <div key={problem.remedy} className="finding">
+          <p className="hint clip" title={problem.source}>
+            <bdi>{problem.source}</bdi>
+          </p>
+          <Callout tone={documents === 0 ? "bad" : "warn"} message={problem.message} remedy={problem.remedy}>
+            {remedyButton(problem, { draft, set }, check)}
+          </Callout>
+        </div>
+      ))}
+      {warnings.map(({ message, remedy }) => (
+        <Callout key={message} tone="warn" message={message} remedy={remedy} />
+      ))}
+      {formats.length > 0 && (
+        <Group title="Formats">
+          {formats.map((format) => (
+            <li key={format.name} className="share">
+              <span className="clip">{format.name ? formatName(format.name) : "Known once fetched"}</span>
+              <Amount share={format} />
+            </li>
+          ))}
+        </Group>
+      )}
+      {hasFolders && <Subfolders folders={inventory.folders} draft={draft} set={set} />}
+      {!hasFolders && examples.length > 0 && (
+        <Group title={examples.length < documents ? "Among them" : "Documents"}>
+          {[...new Set(examples)].map((name) => (
+            <li key={name}>
+              <PathText path={name} />
+            </li>
+          ))}
+        </Group>
+      )}
+    </>
+  );
+}
+
+function remedyButton({ code, cause }: Diagnostic, { draft, set }: Form, check: Form["set"]): ReactNode {
+  const button = (text: string, act: () => void): ReactNode => <Button onClick={act}>{text}</Button>;
+  if (cause === "private_address") return button("Allow private networks", () => check({ privateNetworks: true }));
+  if (cause === "ocr_is_off") return button("Turn on OCR", () => check({ ocr: "tesseract" }));
+  if (cause === "file_size_limit" && draft.fileMib !== LARGEST_FILE_MIB) {
+    return button("Raise the limit to 2 GiB", () => check({ fileMib: LARGEST_FILE_MIB }));
+  }
+  const asksForNothing = draft.signIn.method === "none" || draft.signIn.method === "saved";
+  return code === "login_required" && asksForNothing && button("Sign in…", () => set({ signIn: signInBy("password") }));
+}
+
+function Subfolders({ folders, draft, set }: Form & { folders: Share[] }) {
+  // The engine no longer sees a folder that is left out, so its name comes from its pattern.
+  const unticked = untickedIn(draft.exclude);
+  const shares = new Map(folders.map((folder) => [folder.name, folder]));
+  const names = [...new Set([...shares.keys(), ...unticked])].sort(new Intl.Collator("en", { numeric: true }).compare);
+  return (
+    <Group title="Subfolders">
+      {names.slice(0, MOST_FOLDERS).map((name) => {
+        const ticked = !unticked.includes(name);
+        const share = shares.get(name);
+        return (
+          <li key={name} className="share">
+            <label className="choice" title={name}>
+              <input
+                type="checkbox"
+                checked={ticked}
+                onChange={() => set({ exclude: withTick(draft.exclude, name, !ticked) })}
+              />
+              <bdi className="clip">{name}</bdi>
+            </label>
+            {ticked ? share && <Amount share={share} /> : <span className="muted left-out">left out</span>}
+          </li>
+        );
+      })}
+      {names.length > MOST_FOLDERS && (
+        <li className="hint">And {number(names.length - MOST_FOLDERS)} more. Leave those out under More options.</li>
+      )}
+    </Group>
+  );
+}
+
+function Group({ title, children }: { title: string; children: ReactNode }) {
+  return (
+    <div className="shares">
+      <h4>{title}</h4>
+      <ul aria-label={title}>{children}</ul>
+    </div>
+  );
+}
+
+function Amount({ share }: { share: Share }) {
+  return (
+    <>
+      <span>{number(share.documents)}</span>
+      <span className="muted">{share.bytes > 0 && size(share.bytes)}</span>
+    </>
+  );
+}

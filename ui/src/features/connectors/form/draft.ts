@@ -1,0 +1,146 @@
+// A connector's settings as the form holds them.
+import type { Connector, ConnectorChange, EngineError, OnDelete, OnError } from "../../../ipc/types";
+import { type Origin, originOf, originOfKind } from "../../../wording/origins";
+import { type BucketOption, cloudOf } from "./clouds";
+import { blankField, type SignIn, savedHeaders, signInBy, signInChange } from "./signIn";
+
+const MIB = 1024 * 1024;
+const FIRST_DEPTH = 2;
+const STARTS_WITH_HOST = /^[\p{L}\d-]+(\.[\p{L}\d-]+)+(:\d+)?([/?#]|$)/u;
+
+export type Scope = "pages" | "site" | "sitemap" | "both";
+
+export type Draft = Record<BucketOption, string> & {
+  origin: Origin;
+  /** For the web, an address a line. */
+  root: string;
+  name: string;
+  collection: string;
+  /** A pattern a line. */
+  include: string;
+  exclude: string;
+  hidden: boolean;
+  onDelete: OnDelete;
+  onError: OnError;
+  /** Blank for none. */
+  ocr: string;
+  ocrLanguages: string;
+  /** Blank for the default. */
+  fileMib: string;
+  seconds: string;
+  memoryMib: string;
+  scope: Scope;
+  depth: string;
+  maxPages: string;
+  privateNetworks: boolean;
+  signIn: SignIn;
+  headerVariables: string[];
+};
+
+/** What every group of fields is given. */
+export type Form = { draft: Draft; set: (change: Partial<Draft>) => void };
+
+function scopeOf({ crawl, sitemap }: Connector): Scope {
+  if (sitemap) return crawl > 0 ? "both" : "sitemap";
+  return crawl > 0 ? "site" : "pages";
+}
+
+export function followsLinks({ scope }: Draft): boolean {
+  return scope === "site" || scope === "both";
+}
+
+export function draftOf(connector?: Connector): Draft {
+  return {
+    origin: originOfKind(connector?.kind ?? "folder"),
+    root: connector ? [connector.root, ...connector.more_urls].join("\n") : "",
+    name: connector?.name ?? "",
+    collection: connector?.collection ?? "",
+    include: connector?.include.join("\n") ?? "",
+    exclude: connector?.exclude.join("\n") ?? "",
+    hidden: connector?.hidden ?? false,
+    onDelete: connector?.on_delete ?? "report",
+    onError: connector?.on_error ?? "skip",
+    ocr: connector?.ocr ?? "",
+    ocrLanguages: connector?.ocr_languages ?? "",
+    fileMib: connector?.max_file_bytes ? String(connector.max_file_bytes / MIB) : "",
+    seconds: String(connector?.max_convert_seconds ?? ""),
+    memoryMib: String(connector?.max_convert_memory_mib ?? ""),
+    scope: connector ? scopeOf(connector) : "pages",
+    depth: String(connector?.crawl || FIRST_DEPTH),
+    maxPages: String(connector?.max_pages ?? ""),
+    privateNetworks: connector?.allow_private_networks ?? false,
+    signIn: signInBy(savedHeaders(connector).length > 0 ? "saved" : "none"),
+    headerVariables: connector?.header_env ?? [],
+    endpoint: connector?.endpoint ?? "",
+    region: connector?.region ?? "",
+    profile: connector?.profile ?? "",
+    account: connector?.account ?? "",
+    project: connector?.project ?? "",
+  };
+}
+
+/** The root as the engine takes it. A web address may be typed without its scheme, as in a browser. */
+export function referenceOf({ origin, root }: Draft): string {
+  if (origin !== "web") return root.trim();
+  const addresses = root.split(/\s+/).filter(Boolean);
+  return addresses.map((address) => (STARTS_WITH_HOST.test(address) ? `https://${address}` : address)).join("\n");
+}
+
+/** What the engine would misread, such as a web address that it would look for on this computer. */
+export function mistakeIn(draft: Draft): EngineError | undefined {
+  const mistake = (message: string, remedy: string): EngineError => ({ code: "invalid_argument", message, remedy });
+  const addresses = referenceOf(draft).split("\n");
+  const stray = addresses.findIndex((address) => originOf(address) !== draft.origin);
+  if (stray >= 0 && draft.origin === "web") {
+    const which = addresses.length > 1 ? `Entry ${stray + 1} of the list` : "This";
+    return mistake(`${which} is not a web address.`, "Start it with https:// or http://, and write a space as %20.");
+  }
+  if (stray >= 0 && draft.origin === "bucket") {
+    return mistake("This is not a bucket’s address.", "Start it with s3://, gs:// or az://, then the bucket’s name.");
+  }
+  const blank = blankField(draft.signIn);
+  return blank ? mistake(`The sign-in lacks its ${blank.toLowerCase()}.`, "Fill it in, or choose “None”.") : undefined;
+}
+
+export function lines(text: string): string[] {
+  return text
+    .split("\n")
+    .map((line) => line.trim())
+    .filter(Boolean);
+}
+
+/** Only what the user changed, so that a setting made meanwhile from the command line survives. */
+export function changeBetween(before: Draft, after: Draft): ConnectorChange {
+  const changed = <Key extends keyof Draft, Value>(key: Key, read: (value: Draft[Key]) => Value): Value | undefined =>
+    before[key] === after[key] ? undefined : read(after[key]);
+  const differing = <Value>(read: (draft: Draft) => Value): Value | undefined =>
+    read(before) === read(after) ? undefined : read(after);
+  // What was typed for one cloud is dropped when the address turns to another.
+  const ofCloud = (option: BucketOption): string | undefined =>
+    differing((draft) => (cloudOf(draft.root)?.options.includes(option) ? draft[option].trim() : ""));
+  return {
+    root: differing(referenceOf),
+    name: changed("name", (name) => name.trim() || undefined),
+    collection: changed("collection", (collection) => collection.trim() || "default"),
+    include: changed("include", lines),
+    exclude: changed("exclude", lines),
+    hidden: changed("hidden", Boolean),
+    on_delete: changed("onDelete", (policy) => policy),
+    on_error: changed("onError", (policy) => policy),
+    ocr: changed("ocr", String),
+    ocr_languages: changed("ocrLanguages", String),
+    max_file_bytes: changed("fileMib", (mib) => Math.ceil(Number(mib) * MIB)),
+    max_convert_seconds: changed("seconds", Number),
+    max_convert_memory_mib: changed("memoryMib", Number),
+    crawl: differing((draft) => (followsLinks(draft) ? Number(draft.depth) : 0)),
+    sitemap: differing(({ scope }) => scope === "sitemap" || scope === "both"),
+    max_pages: changed("maxPages", Number),
+    allow_private_networks: changed("privateNetworks", Boolean),
+    ...signInChange(before.signIn, after.signIn, before.headerVariables),
+    endpoint: ofCloud("endpoint"),
+    region: ofCloud("region"),
+    profile: ofCloud("profile"),
+    account: ofCloud("account"),
+    project: ofCloud("project"),
+  };
+}

@@ -1,0 +1,59 @@
+// Asks the engine what a draft would take. Only a folder is ever asked about without the user's word.
+import { useQuery } from "@tanstack/react-query";
+import { useEffect, useState } from "react";
+import { engine } from "../../../ipc/engine";
+import type { ConnectorChange, EngineError, Inventory } from "../../../ipc/types";
+import { changeBetween, type Draft, mistakeIn, referenceOf } from "./draft";
+
+const TYPING_PAUSE_MS = 300;
+
+export type Inspection = {
+  /** `outdated` when the draft has changed since, in a way that bears on the answer. */
+  state: "unasked" | "looking" | "answered" | "outdated";
+  /** While it looks again at one folder, the answer before. */
+  inventory?: Inventory;
+  error: EngineError | null;
+  check: (draft: Draft) => void;
+};
+
+function bearingChange(before: Draft, draft: Draft): ConnectorChange {
+  const { name, collection, onDelete, onError, ocrLanguages, seconds, memoryMib } = before;
+  const bearing = { ...draft, name, collection, onDelete, onError, ocrLanguages, seconds, memoryMib };
+  return { ...changeBetween(before, bearing), root: undefined };
+}
+
+/** `of` names the connector that `before` was made from. */
+export function useInspection(before: Draft, draft: Draft, of?: string): Inspection {
+  const [asked, setAsked] = useState(of && before.origin === "local" ? { draft: before, turn: 0 } : undefined);
+  const samePlace = asked?.draft.origin === draft.origin && referenceOf(asked.draft) === referenceOf(draft);
+  const signature = (each: Draft): string => JSON.stringify(bearingChange(before, each));
+  const current = samePlace && signature(asked.draft) === signature(draft);
+  const follows = samePlace && draft.origin === "local";
+  const query = useQuery({
+    queryKey: ["inspection", of, asked && referenceOf(asked.draft), asked?.turn] as const,
+    queryFn: () => {
+      const subject = asked?.draft ?? draft;
+      const mistake = mistakeIn(subject);
+      return mistake
+        ? Promise.reject(mistake)
+        : engine.inspect(referenceOf(subject), bearingChange(before, subject), of);
+    },
+    enabled: asked !== undefined,
+    placeholderData: (previous, earlier) =>
+      follows && earlier?.queryKey[2] === referenceOf(draft) ? previous : undefined,
+    staleTime: "static",
+    gcTime: 0,
+  });
+  const [check] = useState(() => (next: Draft) => setAsked((last) => ({ draft: next, turn: (last?.turn ?? 0) + 1 })));
+
+  useEffect(() => {
+    const timer = follows && !current ? setTimeout(check, TYPING_PAUSE_MS, draft) : undefined;
+    return () => clearTimeout(timer);
+  }, [follows, current, draft, check]);
+  useEffect(() => () => void engine.stopInspecting(), []);
+
+  if (!samePlace) return { state: "unasked", error: null, check };
+  if (!current && !follows) return { state: "outdated", error: null, check };
+  const state = current && !query.isFetching ? "answered" : "looking";
+  return { state, inventory: query.data, error: query.error, check };
+}
