@@ -98,7 +98,6 @@ test("a page that is refused can still be added, and is mended from Problems", a
   await sees(app, ".causes", "Needs a sign-in");
   expect(await app.text(".problem-detail")).not.toContain("Show in folder");
   await app.press("Sign in…");
-  await app.click("option", "User and password");
   await app.type("User", "ada");
   await app.keys("[type=password]", "hush4711");
   await app.press("Save");

@@ -1,5 +1,6 @@
 import { CircleAlert, Info, TriangleAlert } from "lucide-react";
 import type { ReactNode } from "react";
+import { withoutFlags } from "../wording/format";
 import "./states.css";
 
 const ICONS = { bad: CircleAlert, warn: TriangleAlert, plain: Info };
@@ -14,7 +15,7 @@ export function Callout({ tone, message, remedy, children }: Props) {
       <Icon />
       <div className="grow">
         <p className={remedy ? "strong" : undefined}>{message}</p>
-        {remedy && <p className="remedy">{remedy}</p>}
+        {remedy && <p className="remedy">{withoutFlags(remedy)}</p>}
       </div>
       {children && <div className="row">{children}</div>}
     </div>

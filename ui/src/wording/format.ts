@@ -77,3 +77,8 @@ export function splitPath(path: string): [folder: string, file: string] {
 export function quoted(name: string): string {
   return `“\u2068${name}\u2069”`;
 }
+
+/** A remedy names a setting's flag in brackets, which is of use only at the command line. */
+export function withoutFlags(remedy: string): string {
+  return remedy.replace(/ \(--[a-z-]+\)/g, "");
+}

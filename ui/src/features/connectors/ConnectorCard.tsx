@@ -58,12 +58,12 @@ export function ConnectorCard({ connector, starting }: { connector: ConnectorSta
           <h2 className="clip" title={name}>
             <bdi>{name}</bdi>
           </h2>
-          <p className="muted clip" title={connector.root}>
+          <p className="muted clip" title={[connector.root, ...facts].join(" · ")}>
             <bdi>{shortPath(connector.root)}</bdi>
             {facts.map((fact) => ` · ${fact}`)}
           </p>
         </div>
-        {!busy && connector.state === "has_problems" ? (
+        {!busy && connector.state === "has_problems" && connector.problems > 0 ? (
           <button type="button" className="pill-link" onClick={() => go({ screen: "problems", connector: name })}>
             <Pill {...label} hint="Show the problems" />
           </button>

@@ -38,7 +38,7 @@ export function PreviewDialog({ connector: { name, kind }, onClose }: { connecto
     >
       {!error &&
         (preview.data ? (
-          <Counts report={preview.data} />
+          <Counts report={preview.data} origin={origin} />
         ) : (
           <Loading text={`Looking through the ${ORIGINS[origin].item}s…`} />
         ))}
@@ -49,9 +49,10 @@ export function PreviewDialog({ connector: { name, kind }, onClose }: { connecto
   );
 }
 
-function Counts({ report }: { report: RunReport }) {
+function Counts({ report, origin }: { report: RunReport; origin: Origin }) {
   const always: [string, number][] = [
-    ["New or changed, to be read", report.parsed],
+    // A server need not say whether a page has changed.
+    [origin === "web" ? "New or possibly changed, to be read" : "New or changed, to be read", report.parsed],
     ["Unchanged", report.unchanged],
   ];
   const ifAny: [string, number][] = [

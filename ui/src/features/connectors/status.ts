@@ -13,6 +13,8 @@ const STATES: Record<ConnectorState, Label> = {
   up_to_date: { text: "Up to date", tone: "good" },
 };
 
+const WARNED: Label = { text: "Synced, with a warning", tone: "warn" };
+
 function progressText({ stage, seconds_left }: Progress, kind: ConnectorKind): string {
   if (stage === "waiting") return "Waiting its turn";
   if (stage === "listing") return `Looking for ${ORIGINS[originOfKind(kind)].item}s`;
@@ -24,6 +26,6 @@ function progressText({ stage, seconds_left }: Progress, kind: ConnectorKind): s
 export function connectorLabel(connector: ConnectorStatus, starting: boolean): Label {
   if (connector.progress) return { ...STATES.syncing, text: progressText(connector.progress, connector.kind) };
   if (starting) return STATES.syncing;
-  const label = STATES[connector.state];
-  return connector.state === "has_problems" ? { ...label, text: count(connector.problems, "problem") } : label;
+  if (connector.state !== "has_problems") return STATES[connector.state];
+  return connector.problems > 0 ? { ...STATES.has_problems, text: count(connector.problems, "problem") } : WARNED;
 }

@@ -7,6 +7,7 @@ import type { Problem } from "../../ipc/types";
 import { useRequestedSyncs, useSync } from "../../state/actions";
 import { useConnectors } from "../../state/overview";
 import { ConnectorDialog } from "../connectors/form/ConnectorDialog";
+import { signInBy } from "../connectors/form/signIn";
 
 /** Changes the setting that mends a problem, and tries again. Shows nothing where no setting does. */
 export function RemedyButton({ problem: { connector: name, code, cause } }: { problem: Problem }) {
@@ -31,7 +32,13 @@ export function RemedyButton({ problem: { connector: name, code, cause } }: { pr
       <Button look="primary" icon={KeyRound} busy={syncing} onClick={() => setEditing(true)}>
         Sign in…
       </Button>
-      {editing && <ConnectorDialog connector={connector} mending onClose={() => setEditing(false)} />}
+      {editing && (
+        <ConnectorDialog
+          connector={connector}
+          remedy={{ signIn: signInBy("password") }}
+          onClose={() => setEditing(false)}
+        />
+      )}
     </>
   );
 }

@@ -21,17 +21,18 @@ import "./form.css";
 
 type Props = {
   connector?: Connector;
-  /** It was opened to mend a problem, so saving tries the failed documents again. */
-  mending?: boolean;
+  /** Settings to start with that may mend a problem. Saving then tries the failed documents again. */
+  remedy?: Partial<Draft>;
   onClose: () => void;
 };
 
 /** Adds a connector, or edits the one given. */
-export function ConnectorDialog({ connector, mending = false, onClose }: Props) {
+export function ConnectorDialog({ connector, remedy, onClose }: Props) {
+  const mending = remedy !== undefined;
   const [before] = useState(() => draftOf(connector));
   const [origin, setOrigin] = useState(before.origin);
   const [drafts, setDrafts] = useState<Partial<Record<Origin, Draft>>>({});
-  const draftAt = (tab: Origin): Draft => drafts[tab] ?? { ...before, origin: tab };
+  const draftAt = (tab: Origin): Draft => drafts[tab] ?? { ...before, ...remedy, origin: tab };
   const draft = draftAt(origin);
   const inspection = useInspection(before, draft, connector?.name);
   const isNewPlace = referenceOf(draft) !== referenceOf(before);

@@ -10,7 +10,7 @@ import { InventoryView } from "./InventoryView";
 import type { Inspection } from "./inspection";
 
 const WORDS: Record<Origin, { invitation: string; looking: string }> = {
-  local: { invitation: "Choose a folder to see what it holds.", looking: "Looking through the files…" },
+  local: { invitation: "Choose a folder, or type its path and press Check.", looking: "Looking through the files…" },
   web: { invitation: "Nothing is sent to the site until you press Check.", looking: "Asking the site…" },
   bucket: { invitation: "Nothing is sent to the cloud until you press Check.", looking: "Listing the bucket…" },
 };

@@ -15,13 +15,18 @@ function hintFor(method: Method, saved: string[]): string | undefined {
   return `Sent to this site only. ${keeping}${replacing}`;
 }
 
+/** A button elsewhere can unfold the fields, and a small window may have them out of sight. */
+function bringIntoView(element: HTMLElement | null): void {
+  element?.scrollIntoView({ block: "nearest" });
+}
+
 export function SignInFields({ draft: { signIn }, set, connector }: Form & { connector?: Connector }) {
   const saved = savedHeaders(connector);
   const methods = (Object.keys(METHODS) as Method[]).filter((method) => method !== "saved" || saved.length > 0);
   const labels = METHODS[signIn.method];
   const hint = hintFor(signIn.method, saved);
   return (
-    <div className="choices">
+    <div className="choices" ref={labels.value ? bringIntoView : undefined}>
       <SelectField
         label="Sign-in"
         value={signIn.method}
