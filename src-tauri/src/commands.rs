@@ -7,7 +7,7 @@ use headwater_engine::{
 };
 use tauri::{AppHandle, Manager};
 
-use crate::library::{Library, with_engine};
+use crate::library::{Library, blocking, with_engine};
 
 /// Each line becomes a command that calls the engine's method of the same name.
 macro_rules! forward {
@@ -62,4 +62,9 @@ pub(crate) async fn inspect(
 #[tauri::command]
 pub(crate) async fn stop_inspecting(app: AppHandle) {
     app.state::<Library>().end_inspection();
+}
+
+#[tauri::command]
+pub(crate) async fn aws_profiles() -> Result<Vec<String>> {
+    blocking(|| Ok(headwater_engine::aws_profiles())).await
 }

@@ -47,6 +47,7 @@ fn open_window(folder: Option<PathBuf>) -> tauri::Result<()> {
             commands::edit,
             commands::inspect,
             commands::stop_inspecting,
+            commands::aws_profiles,
             commands::remove,
             commands::sync,
             commands::stop,

@@ -1,4 +1,5 @@
-import { join } from "node:path";
+import { chmod, readFile } from "node:fs/promises";
+import { delimiter, join } from "node:path";
 import { expect } from "vitest";
 import { check, checkAndAdd, editConnector, goTo, IDLE_CARD, sees, test } from "./desk";
 import { KEYS, type Window } from "./driver";
@@ -40,6 +41,20 @@ test("a URL is asked for only once it is checked, and a button allows its privat
   await sees(app, ".reader header", "Open in browser");
   await app.press("More for this document");
   await expect.poll(() => app.texts("[role=menuitem]")).toEqual(["Copy address", "Withdraw from search", "Forget…"]);
+});
+
+test("a page is handed to the browser by its address", async ({ desk, onTestFinished }) => {
+  const site = await serve(GUIDE);
+  await desk.command("ingest", `${site.url}/shop`, "--allow-private-networks");
+  // A stand-in for the desktop's opener, which notes what it is given.
+  await desk.write({ "xdg-open": '#!/bin/sh\necho "$@" > "$0.given"\n' });
+  await chmod(join(desk.folder, "xdg-open"), 0o755);
+  const app = await desk.open({ PATH: desk.folder + delimiter + process.env.PATH });
+  onTestFinished(() => app.close());
+  await goTo(app, "Documents");
+  await app.click(".list-row", "shop");
+  await app.press("Open in browser");
+  await expect.poll(() => readFile(join(desk.folder, "xdg-open.given"), "utf8")).toBe(`${site.url}/shop\n`);
 });
 
 test("a site is previewed and crawled, and its card says when the cap was met", async ({ app }) => {
