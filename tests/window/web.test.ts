@@ -73,7 +73,6 @@ test("a site is previewed and crawled, and its card says when the cap was met", 
   await app.press("Edit…");
   await app.type("Most pages", "0");
   await app.press("Save");
-  await app.press("Sync");
   await sees(app, IDLE_CARD, "2 imported, 2 unchanged");
   expect(await app.texts(`${IDLE_CARD} .callout`)).toEqual([]);
   expect(site.requests).not.toContain("/shop");

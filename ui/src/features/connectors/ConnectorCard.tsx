@@ -21,7 +21,7 @@ import { connectorLabel } from "./status";
 import { Unavailable } from "./Unavailable";
 import { Warnings } from "./Warnings";
 
-const DIALOGS = { edit: ConnectorDialog, preview: PreviewDialog, remove: RemoveDialog };
+const DIALOGS = { edit: ConnectorDialog, mend: MendDialog, preview: PreviewDialog, remove: RemoveDialog };
 
 export function ConnectorCard({ connector, starting }: { connector: ConnectorStatus; starting: boolean }) {
   const { name, progress, error } = connector;
@@ -36,7 +36,7 @@ export function ConnectorCard({ connector, starting }: { connector: ConnectorSta
   const Icon = KIND_ICONS[connector.kind];
   const { item } = ORIGINS[originOfKind(connector.kind)];
   const facts = [...reach(connector), ...(manyCollections ? [`collection ${connector.collection}`] : [])];
-  const edit = (): void => setDialog("edit");
+  const mend = (): void => setDialog("mend");
   const OpenDialog = dialog && DIALOGS[dialog];
 
   const syncs: MenuEntry[] = [
@@ -45,7 +45,7 @@ export function ConnectorCard({ connector, starting }: { connector: ConnectorSta
     { text: `Retry failed ${item}s`, icon: RotateCcw, act: () => sync.mutate({ name, retry_failed: true }) },
   ];
   const menu: MenuEntry[][] = [
-    [{ text: "Edit…", icon: Pencil, act: edit }],
+    [{ text: "Edit…", icon: Pencil, act: () => setDialog("edit") }],
     syncs.map((entry) => ({ ...entry, disabled: busy })),
     [{ text: "Remove…", icon: Trash2, danger: true, act: () => setDialog("remove") }],
   ];
@@ -81,11 +81,16 @@ export function ConnectorCard({ connector, starting }: { connector: ConnectorSta
         )}
         <Menu label={`More for ${name}`} groups={menu} />
       </div>
-      {!busy && error && <Unavailable connector={connector} error={error} onEdit={edit} />}
-      {!busy && <Warnings connector={connector} onEdit={edit} />}
+      {!busy && error && <Unavailable connector={connector} error={error} onEdit={mend} />}
+      {!busy && <Warnings connector={connector} onEdit={mend} />}
       {!busy && !error && connector.deletions_held > 0 && <HeldDeletions connector={connector} />}
       {progress ? <LiveRun progress={progress} /> : <LastRun connector={connector} />}
       {OpenDialog && <OpenDialog connector={connector} onClose={() => setDialog(undefined)} />}
     </li>
   );
+}
+
+/** Opened from an error or a warning, which only a new sync can clear. */
+function MendDialog(props: { connector: ConnectorStatus; onClose: () => void }) {
+  return <ConnectorDialog {...props} remedy={{}} />;
 }
