@@ -1,9 +1,10 @@
 //! The engine's facade, call for call. `ui/src/ipc/engine.ts` is the other end.
 
 use headwater_engine::{
-    BackfillSummary, Check, Connector, ConnectorChange, DocHash, Document, ForgetSummary, Hit, Inventory, Overview,
-    Page, Paged, Passage, Phase, Problem, ProblemFilter, ProblemGroup, Result, RunEvent, RunReport, SearchRequest,
-    Source, SourceFilter, SourceRef, SyncRequest, Version,
+    BackfillSummary, Check, ChunkSpan, Collection, Connector, ConnectorChange, Difference, DocHash, Document,
+    Foresight, ForgetSummary, Hit, IgnoreScope, Inventory, Overview, Page, PagePicture, Paged, Passage, Phase, Problem,
+    ProblemFilter, ProblemGroup, Result, RunEvent, RunReport, SearchRequest, Settings, SettingsChange, Source,
+    SourceFilter, SourceRef, Stop, SyncRequest, Time, Version,
 };
 use tauri::{AppHandle, Manager};
 
@@ -40,6 +41,20 @@ forward! {
     forget(sources: Vec<SourceRef>) -> ForgetSummary = (&sources);
     backfill() -> BackfillSummary = ();
     doctor() -> Vec<Check> = ();
+    withdraw_missing(name: String) -> u64 = (&name);
+    add_password(name: String, password: String) -> Connector = (&name, &password);
+    clear_passwords(name: String) -> Connector = (&name);
+    ignore(source: SourceRef, scope: IgnoreScope) -> Connector = (&source, scope);
+    readmit(sources: Vec<SourceRef>) -> ForgetSummary = (&sources);
+    formats() -> Vec<String> = ();
+    chunks(source: SourceRef, at: Option<DocHash>) -> Vec<ChunkSpan> = (&source, at);
+    diff(source: SourceRef, from: u64, to: u64) -> Vec<Difference> = (&source, Some(from), Some(to));
+    page_picture(source: SourceRef, at: Option<DocHash>, page: u32, width: u32) -> PagePicture = (&source, at, page, width);
+    change_settings(change: SettingsChange) -> Settings = (&change);
+    collections() -> Vec<Collection> = ();
+    rename_collection(old: String, new: String) -> () = (&old, &new);
+    ocr_languages() -> Vec<String> = ();
+    foresee(name: String) -> Foresight = (&name, &Stop::default());
 }
 
 #[tauri::command]
@@ -67,4 +82,9 @@ pub(crate) async fn stop_inspecting(app: AppHandle) {
 #[tauri::command]
 pub(crate) async fn aws_profiles() -> Result<Vec<String>> {
     blocking(|| Ok(headwater_engine::aws_profiles())).await
+}
+
+#[tauri::command]
+pub(crate) async fn upcoming_times(cron: String) -> Result<Vec<Time>> {
+    blocking(move || headwater_engine::upcoming_times(&cron)).await
 }

@@ -89,6 +89,18 @@ pub(crate) async fn reveal_original(app: AppHandle, source: SourceRef) -> Result
     .await
 }
 
+#[tauri::command]
+pub(crate) async fn reveal_library(app: AppHandle) -> Result<()> {
+    with_engine(&app, move |engine| {
+        let folder = engine.info()?.library;
+        tauri_plugin_opener::open_path(&folder, None::<&str>).map_err(|_| {
+            let message = format!("No file manager answered the request to show {folder}.");
+            Error::new(ErrorCode::Io, message, "Open your file manager and go to that path.")
+        })
+    })
+    .await
+}
+
 async fn ask_for_path(window: WebviewWindow, kind: ConnectorKind, title: &'static str) -> Result<Option<PathBuf>> {
     blocking(move || {
         let mut dialog = window.dialog().file().set_parent(&window).set_title(title);

@@ -6,6 +6,7 @@ mod arguments;
 mod commands;
 mod desktop;
 mod library;
+mod saving;
 
 use std::{env, path::PathBuf, process::ExitCode};
 
@@ -66,12 +67,31 @@ fn open_window(folder: Option<PathBuf>) -> tauri::Result<()> {
             commands::forget,
             commands::backfill,
             commands::doctor,
+            commands::withdraw_missing,
+            commands::add_password,
+            commands::clear_passwords,
+            commands::ignore,
+            commands::readmit,
+            commands::formats,
+            commands::chunks,
+            commands::diff,
+            commands::page_picture,
+            commands::change_settings,
+            commands::collections,
+            commands::rename_collection,
+            commands::ocr_languages,
+            commands::foresee,
+            commands::upcoming_times,
             desktop::home_folder,
             desktop::pick,
             desktop::export,
             desktop::open_original,
             desktop::open_in_browser,
             desktop::reveal_original,
+            desktop::reveal_library,
+            saving::save_problems,
+            saving::save_events,
+            saving::save_original,
         ])
         .setup(|app| {
             for window in &app.config().app.windows {

@@ -40,9 +40,26 @@ export const engine = {
   forget: (sources: T.SourceRef[]) => call<T.ForgetSummary>("forget", { sources }),
   backfill: () => call<T.BackfillSummary>("backfill"),
   doctor: () => call<T.Check[]>("doctor"),
+  foresee: (name: string) => call<T.Foresight>("foresee", { name }),
+  upcomingTimes: (cron: string) => call<T.Time[]>("upcoming_times", { cron }),
+  withdrawMissing: (name: string) => call<number>("withdraw_missing", { name }),
+  addPassword: (name: string, password: string) => call<T.Connector>("add_password", { name, password }),
+  clearPasswords: (name: string) => call<T.Connector>("clear_passwords", { name }),
+  ignore: (source: T.SourceRef, scope: T.IgnoreScope) => call<T.Connector>("ignore", { source, scope }),
+  readmit: (sources: T.SourceRef[]) => call<T.ForgetSummary>("readmit", { sources }),
+  formats: () => call<string[]>("formats"),
+  chunks: (source: T.SourceRef, at?: T.DocHash) => call<T.ChunkSpan[]>("chunks", { source, at }),
+  diff: (source: T.SourceRef, from: number, to: number) => call<T.Difference[]>("diff", { source, from, to }),
+  /** With no `at`, it is of the bytes that were last read, even if they gave no text. */
+  pagePicture: (source: T.SourceRef, at: T.DocHash | undefined, page: number, width: number) =>
+    call<T.PagePicture>("page_picture", { source, at, page, width }),
+  changeSettings: (change: T.SettingsChange) => call<T.Settings>("change_settings", { change }),
+  collections: () => call<T.Collection[]>("collections"),
+  renameCollection: (old: string, name: string) => call<null>("rename_collection", { old, new: name }),
+  ocrLanguages: () => call<string[]>("ocr_languages"),
 };
 
-/** `pick` and `export` give null when the user cancels the picker. */
+/** Those that open a picker give null when the user cancels it. */
 export const desktop = {
   homeFolder: () => call<string | null>("home_folder"),
   pick: (kind: T.ConnectorKind) => call<string | null>("pick", { kind }),
@@ -51,6 +68,10 @@ export const desktop = {
   openOriginal: (source: T.SourceRef) => call<null>("open_original", { source }),
   openInBrowser: (source: T.SourceRef) => call<null>("open_in_browser", { source }),
   revealOriginal: (source: T.SourceRef) => call<null>("reveal_original", { source }),
+  revealLibrary: () => call<null>("reveal_library"),
+  saveProblems: (filter: T.ProblemFilter) => call<string | null>("save_problems", { filter }),
+  saveEvents: (run: number, phase?: T.Phase) => call<string | null>("save_events", { run, phase }),
+  saveOriginal: (source: T.SourceRef, at?: T.DocHash) => call<string | null>("save_original", { source, at }),
 };
 
 /** Calls back after any process commits to the library, for as long as the page lives. */

@@ -52,7 +52,7 @@ export type EngineError = { code: ErrorCode, message: string,
  */
 remedy: string, };
 
-export type ErrorCode = "invalid_argument" | "ambiguous_source" | "not_found" | "already_exists" | "root_unavailable" | "unreachable" | "credentials" | "access_denied" | "no_such_bucket" | "page_cap" | "pages_left_out" | "ocr_failed" | "no_keyring" | "library_too_new" | "library_damaged" | "library_busy" | "library_read_only" | "disk_full" | "io" | "internal";
+export type ErrorCode = "invalid_argument" | "ambiguous_source" | "not_found" | "already_exists" | "root_unavailable" | "unreachable" | "credentials" | "access_denied" | "no_such_bucket" | "page_cap" | "pages_left_out" | "polling" | "original_unavailable" | "ocr_failed" | "no_keyring" | "library_too_new" | "library_damaged" | "library_busy" | "library_read_only" | "disk_full" | "io" | "internal";
 
 /**
  * What the text depends on. A field is null when the file was refused before that step.
@@ -110,13 +110,25 @@ export type Connector = { name: string, uuid: string, collection: string, create
  */
 hidden: boolean, on_delete: OnDelete, on_error: OnError, 
 /**
+ * Whether each version's file is stored too.
+ */
+keep_originals: boolean, 
+/**
  * Where the secret parts of its URLs and its secret headers are. Null when it has none.
  */
 secrets: Keeping | null, 
 /**
  * The names of those headers.
  */
-secret_headers: Array<string>, 
+secret_headers: Array<string>, watch: boolean, 
+/**
+ * Such as `15m`. Beside `watch`, this or `cron` times the full passes.
+ */
+every: string | null, 
+/**
+ * In this computer's time zone.
+ */
+cron: string | null, paused: boolean, 
 /**
  * `tesseract` or `command:PATH`.
  */
@@ -170,7 +182,11 @@ project: string | null, };
  * What to set when a connector is added or edited. A field that is left out stays as it is, and a
  * limit of 0 or an empty text goes back to the default.
  */
-export type ConnectorChange = { name?: string, root?: string, collection?: string, include?: Array<string>, exclude?: Array<string>, hidden?: boolean, on_delete?: OnDelete, on_error?: OnError, 
+export type ConnectorChange = { name?: string, root?: string, collection?: string, include?: Array<string>, exclude?: Array<string>, hidden?: boolean, on_delete?: OnDelete, on_error?: OnError, keep_originals?: boolean, 
+/**
+ * Any of `watch`, `every` and `cron` replaces the whole schedule, so `watch: false` alone ends it.
+ */
+watch?: boolean, every?: string, cron?: string, paused?: boolean, 
 /**
  * `off` turns it off.
  */
@@ -185,7 +201,7 @@ export type ConnectorKind = "folder" | "file" | "web" | "bucket";
 /**
  * The one thing that matters most about a connector now.
  */
-export type ConnectorState = "syncing" | "unavailable" | "needs_approval" | "never_synced" | "interrupted" | "has_problems" | "up_to_date";
+export type ConnectorState = "syncing" | "unavailable" | "needs_approval" | "paused" | "never_synced" | "interrupted" | "has_problems" | "up_to_date";
 
 export type ConnectorStatus = { state: ConnectorState, 
 /**
@@ -205,6 +221,18 @@ problems: number,
  */
 error: EngineError | null, 
 /**
+ * When its next full pass is due. Null when there is no schedule, or it is paused or waits for the user.
+ */
+next_run: Time | null, 
+/**
+ * Its schedule rests until the user has mended the error and synced or edited it.
+ */
+waits_for_user: boolean, 
+/**
+ * Why it is polled although it is set to be watched.
+ */
+polling: EngineError | null, 
+/**
  * The run under way, whichever process started it.
  */
 progress: Progress | null, 
@@ -217,13 +245,25 @@ recent_runs: Array<RunReport>, name: string, uuid: string, collection: string, c
  */
 hidden: boolean, on_delete: OnDelete, on_error: OnError, 
 /**
+ * Whether each version's file is stored too.
+ */
+keep_originals: boolean, 
+/**
  * Where the secret parts of its URLs and its secret headers are. Null when it has none.
  */
 secrets: Keeping | null, 
 /**
  * The names of those headers.
  */
-secret_headers: Array<string>, 
+secret_headers: Array<string>, watch: boolean, 
+/**
+ * Such as `15m`. Beside `watch`, this or `cron` times the full passes.
+ */
+every: string | null, 
+/**
+ * In this computer's time zone.
+ */
+cron: string | null, paused: boolean, 
 /**
  * `tesseract` or `command:PATH`.
  */
@@ -368,7 +408,11 @@ export type OnDelete = "report" | "retract" | "mirror";
 
 export type OnError = "skip" | "fail";
 
-export type Overview = { library: LibraryInfo, connectors: Array<ConnectorStatus>, };
+export type Overview = { library: LibraryInfo, connectors: Array<ConnectorStatus>, settings: Settings, 
+/**
+ * Whether some process is running the watchers and schedules.
+ */
+is_tended: boolean, };
 
 export type Page = { offset: number, limit: number, };
 
@@ -387,7 +431,11 @@ export type Passage = { citation: Citation, text: string,
  */
 paragraph: number, section: string | null, locator: Locator | null, sources: Array<PassageSource>, };
 
-export type PassageSource = { source: string, connector: string, collection: string, state: SourceState, 
+export type PassageSource = { source: string, 
+/**
+ * Its path under the connector's root.
+ */
+name: string, title: string | null, connector: string, collection: string, state: SourceState, 
 /**
  * Whether the cited snapshot is still this source's text.
  */
@@ -400,7 +448,11 @@ export type Phase = "discovered" | "unchanged" | "parsed" | "extracted" | "impor
  */
 export type PhaseCounts = { discovered: number, unchanged: number, parsed: number, extracted: number, imported: number, skipped: number, failed: number, };
 
-export type Problem = { name: string, connector: string, state: SourceState, since: Time, code: Code, message: string, 
+export type Problem = { name: string, connector: string, state: SourceState, 
+/**
+ * The raw size.
+ */
+bytes: number, since: Time, code: Code, message: string, 
 /**
  * One sentence that says what to do.
  */
@@ -414,9 +466,21 @@ source: string,
  */
 pages?: Array<number>, cause?: Cause, };
 
-export type ProblemFilter = { connector?: string, code?: Code, };
+export type ProblemFilter = { connector?: string, 
+/**
+ * With a code, the cause must be the same too, even if it is null.
+ */
+code?: Code, cause?: Cause, 
+/**
+ * Part of the path under the root.
+ */
+name?: string, };
 
-export type ProblemGroup = { code: Code, count: number, 
+export type ProblemGroup = { code: Code, cause: Cause | null, count: number, 
+/**
+ * The names of those that have it.
+ */
+connectors: Array<string>, 
 /**
  * False for a group that is only for information.
  */
@@ -455,7 +519,7 @@ export type RunReport = { connector: string,
 /**
  * Null for a dry run, which is not stored.
  */
-run_id: number | null, dry_run: boolean, started_at: Time, duration_ms: number, 
+run_id: number | null, dry_run: boolean, trigger: Trigger, started_at: Time, duration_ms: number, 
 /**
  * True only in the history, for a run that is still under way.
  */
@@ -463,13 +527,21 @@ running: boolean, interrupted: boolean, error: EngineError | null,
 /**
  * What the user should know of the run as a whole, such as a crawl that met its cap.
  */
-warnings: Array<EngineError>, events_path: string | null, discovered: number, unchanged: number, parsed: number, extracted: number, imported: number, skipped: number, failed: number, moved: number, deleted_detected: number, retracted: number, deletions_held: number, tags_dropped: number, deduped: number, events: number, };
+warnings: Array<EngineError>, events_path: string | null, discovered: number, unchanged: number, parsed: number, extracted: number, imported: number, skipped: number, failed: number, moved: number, deleted_detected: number, retracted: number, deletions_held: number, tags_dropped: number, deduped: number, 
+/**
+ * Problems that need action, and were not open before.
+ */
+new_problems: number, events: number, };
 
 export type SearchRequest = { 
 /**
  * Plain words. Those in double quotes must stand together.
  */
-query: string, collection?: string, connector?: string, limit?: number, 
+query: string, collection?: string, connector?: string, 
+/**
+ * A `parser`, such as `pdf`.
+ */
+format?: string, limit?: number, 
 /**
  * A passage needs only one of the words.
  */
@@ -507,6 +579,10 @@ tags: Array<string>, };
 
 export type SourceFilter = { connector?: string, state?: SourceState, 
 /**
+ * A `parser`, such as `pdf`.
+ */
+format?: string, 
+/**
  * Part of the path under the root.
  */
 name?: string, 
@@ -541,3 +617,112 @@ export type Version = {
  * From 1, oldest first.
  */
 number: number, current: boolean, doc_sha256: DocHash, created_at: Time, reason: Reason, raw_content_sha256: RawHash, bytes: number, parser: string, parser_version: string, };
+
+/**
+ * One passage, as search and destinations get it.
+ */
+export type ChunkSpan = { citation: Citation, first_paragraph: number, 
+/**
+ * The next chunk starts in this one too, if an oversized paragraph was split.
+ */
+last_paragraph: number, };
+
+export type Collection = { name: string, connectors: number, documents: number, };
+
+/**
+ * One paragraph of a comparison.
+ */
+export type Difference = { change: Edit, parts: Array<DifferencePart>, };
+
+export type DifferencePart = { 
+/**
+ * Never `changed`.
+ */
+change: Edit, text: string, };
+
+export type Edit = "same" | "added" | "removed" | "changed";
+
+export type Fate = "added" | "changed" | "gone";
+
+export type Foreseen = { fate: Fate, name: string, };
+
+/**
+ * A dry run, with the documents that it would touch.
+ */
+export type Foresight = { report: RunReport, added: number, changed: number, 
+/**
+ * Whatever the policy makes of them; the report says how many would be held.
+ */
+gone: number, 
+/**
+ * Up to 5,000 of each fate, by fate and name.
+ */
+documents: Array<Foreseen>, };
+
+export type IgnoreScope = "file" | "type";
+
+export type PagePicture = { 
+/**
+ * A `data:` URL.
+ */
+url: string, page_count: number, };
+
+/**
+ * How one file is read. Null means the default.
+ */
+export type ReadOptions = { 
+/**
+ * `tesseract` or `command:PATH`.
+ */
+ocr: string | null, 
+/**
+ * Such as `eng+deu`.
+ */
+ocr_languages: string | null, 
+/**
+ * The name of the variable that holds the password of locked PDFs.
+ */
+password_env: string | null, 
+/**
+ * How many passwords the system keyring holds for it.
+ */
+keyring_passwords: number, max_file_bytes: number | null, max_convert_seconds: number | null, max_convert_memory_mib: number | null, };
+
+/**
+ * Of the library as a whole.
+ */
+export type Settings = { 
+/**
+ * No watcher or schedule runs.
+ */
+paused: boolean, 
+/**
+ * Whether the desktop is told of a run that needs action.
+ */
+notifications: boolean, 
+/**
+ * For each connector.
+ */
+runs_kept: number, 
+/**
+ * In the whole library.
+ */
+events_kept: number, 
+/**
+ * The OCR and limits that a new connector starts with.
+ */
+defaults: ReadOptions, };
+
+/**
+ * A field that is left out stays as it is.
+ */
+export type SettingsChange = { paused?: boolean, notifications?: boolean, runs_kept?: number, events_kept?: number, 
+/**
+ * Only its OCR and limits count.
+ */
+defaults?: ConnectorChange, };
+
+/**
+ * What started a run.
+ */
+export type Trigger = "manual" | "schedule" | "watch" | "poll";

@@ -6,10 +6,10 @@ use clap::{
     Args, Parser, Subcommand,
     builder::{OsStringValueParser, TypedValueParser},
 };
-use headwater_engine::{DocHash, ExportFormat, SourceRef, SourceState, SyncRequest};
+use headwater_engine::{DocHash, ExportFormat, Phase, SourceRef, SourceState, SyncRequest};
 use serde::de::{DeserializeOwned, value::StrDeserializer};
 
-use self::options::{ConnectorArgs, ReadArgs};
+use self::options::{ConnectorArgs, ReadArgs, SettingsArgs};
 
 /// Turns folders, sites and buckets into cited, searchable text, and keeps it in step.
 #[derive(Parser)]
@@ -69,6 +69,18 @@ pub(crate) enum Command {
         #[command(flatten)]
         sync: SyncArgs,
     },
+    /// Run the watchers and schedules, until Ctrl-C or SIGTERM
+    Watch,
+    /// Pause the watchers and schedules of connectors; all of them when none is named
+    Pause {
+        #[arg(value_name = "NAME")]
+        names: Vec<String>,
+    },
+    /// Undo `pause`
+    Resume {
+        #[arg(value_name = "NAME")]
+        names: Vec<String>,
+    },
     /// List the connectors and how each stands
     Connectors,
     /// Change a connector
@@ -81,6 +93,9 @@ pub(crate) enum Command {
         /// Keep the documents whose deletion is held, as missing
         #[arg(long)]
         keep_missing: bool,
+        /// Withdraw the documents that are missing
+        #[arg(long, conflicts_with = "keep_missing")]
+        withdraw_missing: bool,
         #[command(flatten)]
         options: ConnectorArgs,
     },
@@ -104,6 +119,9 @@ pub(crate) enum Command {
         /// current, stale, missing, retracted, failed, skipped or forgotten
         #[arg(long, value_parser = word::<SourceState>)]
         state: Option<SourceState>,
+        /// Such as pdf, docx or html
+        #[arg(long)]
+        format: Option<String>,
     },
     /// Print a stored document
     Show {
@@ -118,10 +136,34 @@ pub(crate) enum Command {
         #[command(flatten)]
         source: SourceArg,
     },
+    /// Compare two versions of a source, by the numbers that `versions` lists
+    Diff {
+        #[command(flatten)]
+        source: SourceArg,
+        /// [default: the one before --to]
+        #[arg(long, value_name = "N")]
+        from: Option<u64>,
+        /// [default: the newest]
+        #[arg(long, value_name = "N")]
+        to: Option<u64>,
+    },
+    /// Save the file that a version was made from
+    Original {
+        #[command(flatten)]
+        source: SourceArg,
+        /// A new file
+        file: PathBuf,
+        /// An earlier version, by its hash
+        #[arg(long, value_name = "DOC_SHA256")]
+        at: Option<DocHash>,
+    },
     /// List what could not be read, and what to do about it
     Problems {
         #[arg(long, value_name = "NAME")]
         connector: Option<String>,
+        /// Write them to a file that is safe to open in a spreadsheet
+        #[arg(long, value_name = "FILE")]
+        csv: Option<PathBuf>,
     },
     /// List runs, newest first
     Runs {
@@ -129,6 +171,13 @@ pub(crate) enum Command {
         connector: Option<String>,
         #[arg(long, value_name = "N")]
         limit: Option<u32>,
+    },
+    /// List the documents that a run changed or that failed, each with its timeline
+    Events {
+        run: i64,
+        /// imported, skipped or failed
+        #[arg(long, value_parser = word::<Phase>)]
+        phase: Option<Phase>,
     },
     /// Find passages that hold all the words
     Search(SearchArgs),
@@ -163,6 +212,13 @@ pub(crate) enum Command {
     },
     /// Rebuild the search index from the stored snapshots
     Backfill,
+    /// List the collections, or rename one
+    Collections {
+        #[arg(long, num_args = 2, value_names = ["OLD", "NEW"])]
+        rename: Vec<String>,
+    },
+    /// Show or change the settings of the library
+    Settings(SettingsArgs),
     /// Check the library, the converter and each connector
     Doctor,
     /// Make the library if it is not there, and say where it is
@@ -204,6 +260,9 @@ pub(crate) struct SearchArgs {
     pub(crate) collection: Option<String>,
     #[arg(long, value_name = "NAME")]
     pub(crate) connector: Option<String>,
+    /// Such as pdf, docx or html
+    #[arg(long)]
+    pub(crate) format: Option<String>,
     /// [default: 10]
     #[arg(long, value_name = "N")]
     pub(crate) limit: Option<u32>,

@@ -2,13 +2,14 @@
 
 use std::{
     io::{self, IsTerminal},
-    path::PathBuf,
+    path::{Path, PathBuf},
 };
 
 use headwater_engine::{
-    Check, Code, Connector, ConnectorChange, Document, Engine, Error, Page, ProblemFilter, Result, SearchRequest,
-    SourceFilter, SourceRef, convert_files,
+    Check, Code, Connector, ConnectorChange, Document, Engine, Error, ErrorCode, Page, ProblemFilter, Result,
+    SearchRequest, SettingsChange, SourceFilter, SourceRef, convert_files, wording::count,
 };
+use serde_json::json;
 
 use crate::{
     args::{Command, HeaderCommand, PasswordCommand, SearchArgs},
@@ -26,12 +27,21 @@ pub(crate) fn run(command: Command, folder: Option<PathBuf>, out: &mut Output) -
             sync::ingest(&open()?, &references, &options.into(), sync.into(), out)
         }
         Command::Sync { names, sync } => sync::sync(&open()?, names, sync.into(), out),
-        Command::Connectors => out.rows(&open()?.overview()?.connectors, library::connectors),
-        Command::Edit { connector, root, keep_missing, options } => {
+        Command::Watch => sync::watch(&open()?, out),
+        Command::Pause { names } => pause(&open()?, &names, true, out),
+        Command::Resume { names } => pause(&open()?, &names, false, out),
+        Command::Connectors => {
+            let overview = open()?.overview()?;
+            out.rows(&overview.connectors, |_| library::connectors(&overview))
+        }
+        Command::Edit { connector, root, keep_missing, withdraw_missing, options } => {
             let engine = open()?;
             let edited = engine.edit(&connector, &ConnectorChange { root, ..options.into() })?;
             if keep_missing {
                 engine.keep_missing(&edited.name)?;
+            }
+            if withdraw_missing {
+                out.note(&format!("Withdrew {}.", count(engine.withdraw_missing(&edited.name)?, "missing document")));
             }
             saved(&edited, library::settings, out)
         }
@@ -52,22 +62,37 @@ pub(crate) fn run(command: Command, folder: Option<PathBuf>, out: &mut Output) -
             let change = ConnectorChange { secret_headers: Some(headers), ..ConnectorChange::default() };
             saved(&open()?.edit(&connector, &change)?, library::settings, out)
         }
-        Command::List { connector, state } => {
-            let filter = SourceFilter { connector, state, ..SourceFilter::default() };
+        Command::List { connector, state, format } => {
+            let filter = SourceFilter { connector, state, format, ..SourceFilter::default() };
             out.rows(&open()?.sources(&filter, Page::ALL)?.rows, documents::sources)
         }
         Command::Show { source, at } => print_document(&open()?.show(&source.into(), at)?, false, out),
         Command::Versions { source } => out.rows(&open()?.versions(&source.into())?, documents::versions),
-        Command::Problems { connector } => {
-            out.rows(&open()?.problems(&ProblemFilter { connector, code: None }, Page::ALL)?.rows, documents::problems)
+        Command::Diff { source, from, to } => {
+            out.rows(&open()?.diff(&source.into(), from, to)?, documents::differences)
         }
+        Command::Original { source, file, at } => {
+            open()?.save_original(&source.into(), at, unused(&file)?)?;
+            out.one(&json!({ "path": file.to_string_lossy() }), |_| format!("Saved {}.", file.display()))
+        }
+        Command::Problems { connector, csv } => {
+            let filter = ProblemFilter { connector, ..ProblemFilter::default() };
+            let Some(file) = csv else {
+                return out.rows(&open()?.problems(&filter, Page::ALL)?.rows, documents::problems);
+            };
+            let rows = open()?.export_problems(&filter, &file)?;
+            let summary = json!({ "path": file.to_string_lossy(), "problems": rows });
+            out.one(&summary, |_| format!("Wrote {} to {}.", count(rows, "problem"), file.display()))
+        }
+        Command::Events { run, phase } => out.rows(&open()?.run_events(run, phase, Page::ALL)?.rows, runs::events),
         Command::Runs { connector, limit } => {
             out.rows(&open()?.runs(connector.as_deref(), limit.map_or(Page::ALL, Page::first))?.rows, runs::history)
         }
-        Command::Search(SearchArgs { query, more, collection, connector, limit, any, .. }) => {
+        Command::Search(SearchArgs { query, more, collection, connector, format, limit, any, .. }) => {
             let query = [vec![query], more].concat().join(" ");
             let could_loosen = !any && query.split_whitespace().count() > 1;
-            let request = SearchRequest { query, collection, connector, limit, any_word: Some(any), as_you_type: None };
+            let request =
+                SearchRequest { query, collection, connector, format, limit, any_word: Some(any), as_you_type: None };
             out.rows(&open()?.search(&request)?, |hits| documents::hits(hits, could_loosen))
         }
         Command::Cite { citation } => out.one(&open()?.cite(&citation)?, documents::passage),
@@ -79,6 +104,14 @@ pub(crate) fn run(command: Command, folder: Option<PathBuf>, out: &mut Output) -
             out.one(&open()?.export(&folder, format, collection.as_deref())?, library::exported)
         }
         Command::Backfill => out.one(&open()?.backfill()?, library::rebuilt),
+        Command::Collections { rename } => {
+            let engine = open()?;
+            if let [old, new] = &rename[..] {
+                engine.rename_collection(old, new)?;
+            }
+            out.rows(&engine.collections()?, library::collections)
+        }
+        Command::Settings(change) => out.one(&open()?.change_settings(&change.into())?, library::own_settings),
         Command::Doctor => {
             let checks = open()
                 .and_then(|engine| engine.doctor())
@@ -90,6 +123,24 @@ pub(crate) fn run(command: Command, folder: Option<PathBuf>, out: &mut Output) -
         }
         Command::Init => out.one(&open()?.info()?, library::ready),
     }
+}
+
+fn pause(engine: &Engine, names: &[String], paused: bool, out: &mut Output) -> Result<()> {
+    let verb = if paused { "Paused" } else { "Resumed" };
+    if names.is_empty() {
+        let settings = engine.change_settings(&SettingsChange { paused: Some(paused), ..SettingsChange::default() })?;
+        return out.one(&settings, |_| format!("{verb} watching and schedules."));
+    }
+    let change = ConnectorChange { paused: Some(paused), ..ConnectorChange::default() };
+    names
+        .iter()
+        .try_for_each(|name| out.one(&engine.edit(name, &change)?, |connector| format!("{verb} “{}”.", connector.name)))
+}
+
+/// Swapping the two paths of `original` must not cost the user a file.
+fn unused(file: &Path) -> Result<&Path> {
+    let message = format!("{} is there already.", file.display());
+    if file.exists() { Err(Error::new(ErrorCode::AlreadyExists, message, "Name a new file.")) } else { Ok(file) }
 }
 
 fn saved(connector: &Connector, for_people: fn(&Connector) -> String, out: &mut Output) -> Result<()> {

@@ -1,9 +1,15 @@
-//! `sync` and `ingest`: runs one connector after another, until done or interrupted.
+//! The commands that run connectors, until they are done or interrupted.
 
-use std::{fs::File, io::Read, path::Path, process};
+use std::{
+    fs::File,
+    io::Read,
+    path::Path,
+    process,
+    sync::{Mutex, PoisonError},
+};
 
 use headwater_engine::{
-    ConnectorChange, Engine, Error, ErrorCode, Progress, Result, RunReport, Stop, SyncRequest, shown,
+    ConnectorChange, Engine, Error, ErrorCode, Progress, Result, RunReport, Stop, SyncRequest, shown, wording::count,
 };
 
 use crate::{
@@ -51,6 +57,23 @@ pub(crate) fn ingest(
         }
     }
     each(&names, &request, out, |name, stop, bar| engine.sync(name, &request, stop, bar))
+}
+
+/// Its exit status says only whether it could run, since it outlives any one failure.
+pub(crate) fn watch(engine: &Engine, out: &mut Output) -> Result<()> {
+    let (stop, overview) = (stop_on_signal()?, engine.overview()?);
+    let automatic =
+        overview.connectors.iter().filter(|status| status.connector.options.schedule.is_automatic()).count();
+    out.note(&match automatic as u64 {
+        0 => "No connector is watched or scheduled yet; `headwater edit NAME --watch` takes effect at once.".into(),
+        _ if overview.settings.paused => "Everything is paused, until `headwater resume`.".into(),
+        number => format!("Looking after {}. Stop with Ctrl-C.", count(number, "connector")),
+    });
+    let out = Mutex::new(out);
+    let out = || out.lock().unwrap_or_else(PoisonError::into_inner);
+    let on_wait = || out().note("The window or another command is doing that now; this one takes over when it ends.");
+    // A log that cannot be written is no reason to stop syncing.
+    engine.tend(&stop, &on_wait, &|report| drop(out().one(report, runs::logged)))
 }
 
 fn each(

@@ -23,7 +23,7 @@ pub(crate) fn up_to(bytes: u64) -> Admit {
 }
 
 pub(crate) fn first_listing() -> Listing<'static> {
-    Listing { may_read: true, admit: up_to(1 << 20), notes: &NoNotes }
+    Listing { may_read: true, only: None, admit: up_to(1 << 20), notes: &NoNotes }
 }
 
 /// The items, and whether the listing said that it was complete.

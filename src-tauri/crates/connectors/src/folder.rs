@@ -10,6 +10,8 @@ mod stat;
 #[cfg(test)]
 mod tests;
 mod walk;
+mod watch;
+mod writers;
 
 use std::{
     fs, io,
@@ -21,6 +23,8 @@ use headwater_document::{Error, ErrorCode, Result};
 pub use path::local_path;
 pub(crate) use path::resolve;
 pub use select::Selection;
+pub use watch::{Hint, RootIdentity, Watch};
+pub use writers::is_half_written;
 
 use crate::{Admit, Change, Connector, FetchError, Fetched, Item, Label, Listing, Sink};
 
@@ -40,8 +44,8 @@ impl Connector for Folder {
         fs::read_dir(&self.root).map(drop).map_err(|cause| unavailable(&self.root, &cause))
     }
 
-    fn changes(&self, _: &Listing<'_>, sink: &mut Sink<'_>) -> Result<()> {
-        if walk::walk(&self.root, &self.rules, sink)?.is_continue() {
+    fn changes(&self, listing: &Listing<'_>, sink: &mut Sink<'_>) -> Result<()> {
+        if walk::walk(&self.root, &self.rules, listing.only, sink)?.is_continue() {
             // A drive pulled out on the way can look like folders that are merely empty.
             self.check()?;
             let _ = sink(Change::Complete);

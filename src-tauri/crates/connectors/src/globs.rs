@@ -6,7 +6,7 @@ use headwater_document::{Error, ErrorCode, Result};
 use ignore::gitignore::{Gitignore, GitignoreBuilder};
 use unicode_normalization::UnicodeNormalization;
 
-use crate::Selection;
+use crate::{ConnectorKind, Root, Selection, web};
 
 pub(crate) struct Globs {
     include: Gitignore,
@@ -74,4 +74,43 @@ fn option_globs(root: &str, patterns: &[String]) -> Result<Gitignore> {
             "Write it as in a .gitignore file, such as *.pdf or drafts/**.",
         )
     })
+}
+
+/// The glob that matches just this key of this root.
+pub fn glob_for(root: &Root, key: &str) -> String {
+    let path = match root.kind {
+        ConnectorKind::Web => web::id::plain_path(&root.source_id(key)),
+        _ => format!("/{key}"),
+    };
+    let mut glob = String::new();
+    for c in path.chars() {
+        match c {
+            // A backslash is a separator on Windows, so a class does the escaping.
+            '*' | '?' | '[' | '{' | '}' => glob.extend(['[', c, ']']),
+            '\\' => glob.push('?'),
+            _ if c.is_control() => glob.push('?'),
+            _ => glob.push(c),
+        }
+    }
+    if glob.ends_with(' ') {
+        glob.replace_range(glob.len() - 1.., "[ ]");
+    }
+    glob
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_glob_for_a_key_matches_that_key_and_no_other() {
+        let root = Root { kind: ConnectorKind::Folder, location: "/docs".into() };
+        for (key, other) in
+            [("a.md", "b/a.md"), ("[1] *?.md", "1 xy.md"), ("{a,b}.md", "a.md"), ("#!é ", "#!é"), ("a]b", "ab")]
+        {
+            let globs = Globs::new("/docs", &Selection { exclude: vec![glob_for(&root, key)], ..Selection::default() })
+                .unwrap();
+            assert!(globs.excludes(key) && !globs.excludes(other), "{key}");
+        }
+    }
 }

@@ -22,6 +22,11 @@ pub struct Item {
 }
 
 impl Item {
+    /// For fetching a key that an earlier listing showed.
+    pub fn of(key: &str) -> Self {
+        Self { key: key.to_owned(), ..Self::default() }
+    }
+
     pub fn refused(key: String, why: Diagnostic) -> Self {
         Self { key, refusal: Some(Box::new(why)), ..Self::default() }
     }

@@ -15,7 +15,8 @@ use std::{ops::ControlFlow, sync::Arc};
 use headwater_document::{Diagnostic, Error, Result, Stop};
 
 pub use bucket::BucketOptions;
-pub use folder::{Selection, local_path};
+pub use folder::{Hint, RootIdentity, Selection, Watch, is_half_written, local_path};
+pub use globs::glob_for;
 pub use item::{FetchError, Fetched, Fingerprint, Item, Label};
 pub use root::{ConnectorKind, Place, Root};
 pub use web::{WebOptions, WebSecrets, id::canonical_url};
@@ -53,6 +54,8 @@ pub type Admit = Arc<dyn Fn(&Label) -> Result<u64, Diagnostic> + Send + Sync>;
 pub struct Listing<'a> {
     /// False in a dry run. A site can be listed only by reading its pages.
     pub may_read: bool,
+    /// Just these keys and what lies under them. Only a root that can be watched is asked so.
+    pub only: Option<&'a [String]>,
     pub admit: Admit,
     pub notes: &'a dyn Notes,
 }

@@ -55,6 +55,11 @@ impl Code {
     pub fn skips(self) -> bool {
         matches!(self, Self::UnsupportedFormat | Self::DuplicateSource | Self::Empty | Self::CloudPlaceholder)
     }
+
+    /// False for a problem that is only for information.
+    pub fn needs_action(self) -> bool {
+        !self.skips() && self != Self::PartialExtraction
+    }
 }
 
 impl Diagnostic {

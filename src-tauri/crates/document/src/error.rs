@@ -35,6 +35,10 @@ pub enum ErrorCode {
     PageCap,
     /// A sitemap lists pages of other sites.
     PagesLeftOut,
+    /// A watched folder is scanned instead, for now or for good.
+    Polling,
+    /// The file that a version was made from is gone or has changed, and was not kept.
+    OriginalUnavailable,
     OcrFailed,
     NoKeyring,
     LibraryTooNew,
@@ -45,6 +49,13 @@ pub enum ErrorCode {
     /// Any other file that could not be read or written.
     Io,
     Internal,
+}
+
+impl ErrorCode {
+    /// Whether trying again is pointless until the user has done something.
+    pub fn is_permanent(self) -> bool {
+        matches!(self, Self::Credentials | Self::AccessDenied | Self::NoSuchBucket | Self::InvalidArgument)
+    }
 }
 
 impl Error {

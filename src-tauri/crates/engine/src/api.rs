@@ -4,8 +4,11 @@
 mod connector;
 mod inventory;
 mod library;
+mod reading;
 mod run;
+mod schedule;
 mod search;
+mod settings;
 mod source;
 mod time;
 #[cfg(test)]
@@ -15,7 +18,10 @@ pub use connector::*;
 pub use headwater_connectors::ConnectorKind;
 pub use inventory::*;
 pub use library::*;
+pub use reading::*;
 pub use run::*;
+pub use schedule::*;
 pub use search::*;
+pub use settings::*;
 pub use source::*;
 pub use time::Time;

@@ -5,6 +5,7 @@ mod loose;
 mod ocr;
 mod pool;
 mod recipe;
+mod show;
 mod unlock;
 mod wire;
 mod worker;

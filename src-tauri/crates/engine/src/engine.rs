@@ -1,9 +1,13 @@
 //! The facade. The window and the command do everything through it, and every call blocks.
 
+mod change;
 mod connectors;
 mod doctor;
 mod documents;
 mod inspect;
+mod originals;
+mod reading;
+mod review;
 mod settings;
 mod status;
 mod withdraw;
@@ -18,18 +22,22 @@ use headwater_document::{Error, ErrorCode, Result};
 use crate::{
     Stop,
     api::{
-        BackfillSummary, ExportFormat, ExportSummary, Hit, LibraryInfo, Progress, RunReport, SearchRequest, SyncRequest,
+        BackfillSummary, ExportFormat, ExportSummary, Foresight, Hit, LibraryInfo, Progress, RunReport, SearchRequest,
+        SyncRequest,
     },
     convert::Pool,
-    export, run, search,
+    export,
+    run::{self, Forecast, Occasion},
+    search,
     store::{self, Connection, Store, index, runs},
     vault::Vault,
 };
 
 pub struct Engine {
-    store: Store,
+    pub(crate) store: Store,
     pool: Pool,
     vault: Vault,
+    last_download: originals::LastDownload,
 }
 
 /// Tells when the library has changed, whichever process changed it.
@@ -48,7 +56,12 @@ impl Engine {
                 let message = "This user account has no data folder to keep a library in.";
                 Error::new(ErrorCode::InvalidArgument, message, "Name a folder with --library or HEADWATER_LIBRARY.")
             })?;
-        Ok(Self { store: Store::open(&folder)?, pool: Pool::default(), vault: Vault::default() })
+        Ok(Self {
+            store: Store::open(&folder)?,
+            pool: Pool::default(),
+            vault: Vault::default(),
+            last_download: Default::default(),
+        })
     }
 
     pub fn info(&self) -> Result<LibraryInfo> {
@@ -77,8 +90,24 @@ impl Engine {
         Ok(run::sync(&self.context(request, stop), record, on_progress))
     }
 
-    fn context<'a>(&'a self, request: &'a SyncRequest, stop: &'a Stop) -> run::Context<'a> {
-        run::Context { store: &self.store, pool: &self.pool, vault: &self.vault, request, stop }
+    pub(crate) fn context<'a>(&'a self, request: &'a SyncRequest, stop: &'a Stop) -> run::Context<'a> {
+        run::Context {
+            store: &self.store,
+            pool: &self.pool,
+            vault: &self.vault,
+            request,
+            stop,
+            occasion: Occasion::default(),
+        }
+    }
+
+    /// A dry run that names what it would touch.
+    pub fn foresee(&self, name: &str, stop: &Stop) -> Result<Foresight> {
+        let record = self.store.read(|db| store::connectors::named(db, name))?;
+        let (request, forecast) = (SyncRequest { dry_run: true, ..SyncRequest::default() }, Forecast::default());
+        let occasion = Occasion { forecast: Some(&forecast), ..Occasion::default() };
+        let report = run::sync(&run::Context { occasion, ..self.context(&request, stop) }, record, &|_| {});
+        Ok(forecast.finish(report))
     }
 
     /// Asks the connector's run to stop, whichever process it is in.

@@ -56,12 +56,12 @@ pub(crate) fn export(
 }
 
 /// The file appears whole or not at all.
-fn write_file(
+pub(crate) fn write_file(
     path: &Path,
     fill: impl FnOnce(&mut dyn FnMut(&[u8]) -> Result<()>) -> store::Result<()>,
 ) -> store::Result<()> {
     let unwritable = |cause: io::Error| Error::io(format_args!("write {}", path.display()), &cause);
-    let folder = path.parent().unwrap_or(path);
+    let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
     fs::create_dir_all(folder).map_err(unwritable)?;
     let mut builder = tempfile::Builder::new();
     // As for any new file, the umask decides; a temporary file would be for its owner alone.

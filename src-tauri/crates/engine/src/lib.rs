@@ -3,11 +3,13 @@
 mod api;
 mod chunk;
 mod convert;
+mod diff;
 mod document;
 mod engine;
 mod export;
 mod origin;
 mod run;
+mod schedule;
 mod search;
 mod store;
 mod vault;
@@ -20,3 +22,4 @@ pub use headwater_document::{
     Citation, Code, Diagnostic, DocHash, Document, Error, ErrorCode, Locator, Result, Stop, wording,
 };
 pub use origin::shown;
+pub use schedule::upcoming_times;

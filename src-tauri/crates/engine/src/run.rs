@@ -4,8 +4,10 @@
 //! a batch changes is committed together with its checkpoints and the run's counts, so after a kill
 //! the next run finds exactly the rest to do.
 
+mod alert;
 mod commit;
 mod deletions;
+mod foresight;
 mod gate;
 mod journal;
 mod moves;
@@ -24,10 +26,11 @@ use std::{
 use headwater_connectors::{Admit, Connector as Origin};
 use headwater_document::{Error, Result};
 
+pub(crate) use self::foresight::Forecast;
 use self::{gate::Gate, journal::Journal, moves::Vanished, prepare::Task, queue::Queue};
 use crate::{
     Stop,
-    api::{OnError, Phase, Progress, RunReport, Stage, SyncRequest},
+    api::{OnError, Phase, Progress, RunReport, Stage, SyncRequest, Trigger},
     convert::{Pool, admit, parallelism},
     origin,
     store::{self, Connection, Store, connectors, connectors::Record, erase, events, locks, runs},
@@ -47,6 +50,18 @@ pub(crate) struct Context<'a> {
     pub(crate) vault: &'a Vault,
     pub(crate) request: &'a SyncRequest,
     pub(crate) stop: &'a Stop,
+    pub(crate) occasion: Occasion<'a>,
+}
+
+/// What the engine, and not the user, decides about a run.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Occasion<'a> {
+    pub(crate) trigger: Trigger,
+    /// The keys that a watcher named.
+    pub(crate) only: Option<&'a [String]>,
+    pub(crate) warning: Option<&'a Error>,
+    /// Where a dry run notes what it would do.
+    pub(crate) forecast: Option<&'a Forecast>,
 }
 
 /// What the stages of a run share.
@@ -54,6 +69,7 @@ struct Run<'a> {
     store: &'a Store,
     pool: &'a Pool,
     request: &'a SyncRequest,
+    occasion: Occasion<'a>,
     record: &'a Record,
     origin: &'a dyn Origin,
     admit: Admit,
@@ -67,9 +83,9 @@ struct Run<'a> {
 type Observer<'a> = &'a dyn Fn(&Progress);
 
 pub(crate) fn sync(context: &Context<'_>, mut record: Record, observer: Observer<'_>) -> RunReport {
-    let Context { store, pool, vault, request, stop } = *context;
+    let Context { store, pool, vault, request, stop, occasion } = *context;
     let turn = if request.dry_run { Ok(None) } else { wait_for_turn(context, &mut record, observer) };
-    let journal = Journal::new(&record.connector, request);
+    let journal = Journal::new(&record.connector, request, occasion.trigger);
     let _turn: Option<File> = match turn {
         Ok(None) if !request.dry_run => return journal.close(Ok(false)),
         Ok(turn) => turn,
@@ -78,21 +94,45 @@ pub(crate) fn sync(context: &Context<'_>, mut record: Record, observer: Observer
     let outcome = begin(store, &record, &journal).and_then(|()| {
         let (connector, stop) = (&record.connector, &stop.child());
         let (secrets, warning) = if request.dry_run { Default::default() } else { vault.get(connector) };
-        warning.into_iter().for_each(|warning| journal.warn(warning));
+        warning.into_iter().chain(occasion.warning.cloned()).for_each(|warning| journal.warn(warning));
         let origin = &*origin::open(&connector.root, &connector.options, secrets, Some(store.folder()), stop)?;
         let admit = admit::by_headers(&connector.options.read);
         let (raw_bytes, converters) = (Gate::new(RAW_BYTES), Gate::new(parallelism() as u64));
-        Run { store, pool, request, record: &record, origin, admit, raw_bytes, converters, journal: &journal, stop }
-            .pass(observer)
+        Run {
+            store,
+            pool,
+            request,
+            occasion,
+            record: &record,
+            origin,
+            admit,
+            raw_bytes,
+            converters,
+            journal: &journal,
+            stop,
+        }
+        .pass(observer)
     });
     pool.rest();
     let mut report = journal.close(outcome);
     if report.run_id.is_some()
-        && let Err(error) = store.write(|db| runs::save(db, &report, None).and_then(|()| events::prune(db)))
+        && let Err(error) = store.write(|db| end(db, context, &record, &report))
     {
         report.error.get_or_insert(error);
     }
+    report.alert = alert::of(&record, &report);
     report
+}
+
+fn end(db: &Connection, context: &Context<'_>, record: &Record, report: &RunReport) -> store::Result<()> {
+    runs::save(db, report, None)?;
+    runs::drop_repeated_poll(db, report.run_id)?;
+    // A pass that ends with its process is still owed. One that the user stopped is not.
+    let is_owed = context.occasion.only.is_some() || (report.interrupted && context.stop.is_requested());
+    if report.error.is_some() || !is_owed {
+        connectors::record_pass(db, record.id, report.error.as_ref())?;
+    }
+    events::prune(db)
 }
 
 /// `None` when a stop came first.
@@ -127,7 +167,7 @@ impl Run<'_> {
         }
         self.journal.start_work(tasks.len());
         if self.request.dry_run {
-            tasks.into_iter().for_each(|task| prepare::foresee(self.journal, task));
+            tasks.into_iter().for_each(|task| foresight::foresee(self, task));
         } else if !self.work(tasks, &mut survey.vanished, observer)? {
             return Ok(false);
         }

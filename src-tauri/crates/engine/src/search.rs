@@ -32,7 +32,7 @@ pub(crate) fn search(db: &Connection, request: &SearchRequest) -> store::Result<
     };
     let mut shown_by: HashMap<String, i64> = HashMap::new();
     let mut texts: HashMap<i64, (DocHash, String)> = HashMap::new();
-    index::matches(db, &expression, collection, connector_id, |found| {
+    index::matches(db, &expression, collection, connector_id, request.format.as_deref(), |found| {
         let source = sources::get(db, found.source_id)?;
         // Nested folders show one file twice; the connector with the best hit speaks for it.
         if *shown_by.entry(source.source.clone()).or_insert(found.source_id) != found.source_id {

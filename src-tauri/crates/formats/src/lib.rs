@@ -35,6 +35,11 @@ pub trait Format: Sync {
     /// `ocr_required` has any.
     fn pictures(&self, _input: &Input<'_>, _pages: &[u32], _each: &mut dyn FnMut(u32, Vec<u8>)) {}
 
+    /// A PNG of one page in colour, about `width` pixels wide, and how many pages there are.
+    fn show_page(&self, _input: &Input<'_>, _page: u32, _width: u32) -> Option<(Vec<u8>, u32)> {
+        None
+    }
+
     /// Whether it can give no text at all without OCR.
     fn is_only_pictures(&self) -> bool {
         false

@@ -60,6 +60,11 @@ impl Format for Pdf {
         }
     }
 
+    fn show_page(&self, input: &Input<'_>, page: u32, width: u32) -> Option<(Vec<u8>, u32)> {
+        let file = reader::File::open(input.bytes, input.password).ok()?;
+        Some((picture::show(file.syntax(), page, width)?, file.page_count() as u32))
+    }
+
     fn takes_password(&self) -> bool {
         true
     }

@@ -54,10 +54,18 @@ impl Format for Scan {
             if let Some(&directory) = directories.get(page as usize - 1) {
                 start_tiff_at(&mut bytes, directory);
             }
-            if let Some(png) = upright(&bytes).ok().and_then(|picture| png(&on_white(picture))) {
+            if let Some(png) = upright(&bytes).ok().and_then(|picture| png(&on_white(picture).into())) {
                 each(page, png);
             }
         }
+    }
+
+    fn show_page(&self, input: &Input<'_>, page: u32, width: u32) -> Option<(Vec<u8>, u32)> {
+        let (directories, mut bytes) = (tiff_pages(input.bytes), input.bytes.to_vec());
+        let count = Some(directories.len().max(1) as u32).filter(|count| (1..=*count).contains(&page))?;
+        directories.get(page as usize - 1).into_iter().for_each(|&directory| start_tiff_at(&mut bytes, directory));
+        let picture = upright(&bytes).ok()?;
+        Some((png(&picture.thumbnail(width.min(picture.width()), 4 * width).into_rgba8().into())?, count))
     }
 
     fn is_only_pictures(&self) -> bool {
@@ -98,7 +106,7 @@ fn on_white(picture: DynamicImage) -> GrayImage {
     })
 }
 
-pub(crate) fn png(picture: &GrayImage) -> Option<Vec<u8>> {
+pub(crate) fn png(picture: &DynamicImage) -> Option<Vec<u8>> {
     let mut bytes = Vec::new();
     picture
         .write_with_encoder(PngEncoder::new_with_quality(&mut bytes, CompressionType::Fast, FilterType::NoFilter))

@@ -9,6 +9,8 @@ use std::{path::Path, time::Duration};
 
 use headwater_document::{Error, ErrorCode, RecognisedParagraph, Result};
 
+pub use tesseract::languages as tesseract_languages;
+
 pub const DEFAULT_LANGUAGES: &str = "eng";
 
 pub trait Adapter: Sync {

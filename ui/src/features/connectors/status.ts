@@ -7,6 +7,7 @@ const STATES: Record<ConnectorState, Label> = {
   syncing: { text: "Syncing", tone: "busy" },
   unavailable: { text: "Unavailable", tone: "bad" },
   needs_approval: { text: "Needs your approval", tone: "warn" },
+  paused: { text: "Paused", tone: "plain" },
   never_synced: { text: "Not synced yet", tone: "plain" },
   interrupted: { text: "Stopped early", tone: "warn", hint: "The next sync goes on where this one left off." },
   has_problems: { text: "Has problems", tone: "warn" },

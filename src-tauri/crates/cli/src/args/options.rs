@@ -1,12 +1,20 @@
 //! The options of a connector, which `add`, `ingest` and `edit` share, and those that `convert` takes too.
 
 use clap::Args;
-use headwater_engine::{ConnectorChange, OnDelete, OnError};
+use headwater_engine::{ConnectorChange, OnDelete, OnError, SettingsChange};
 
 use super::word;
 
 #[derive(Args)]
 pub(crate) struct ReadArgs {
+    #[command(flatten)]
+    convert: ConvertArgs,
+    #[command(flatten)]
+    access: AccessArgs,
+}
+
+#[derive(Args)]
+struct ConvertArgs {
     /// Read scanned pages and pictures: tesseract, command:PATH, or off
     #[arg(long, value_name = "ADAPTER")]
     ocr: Option<String>,
@@ -25,8 +33,6 @@ pub(crate) struct ReadArgs {
     /// The memory that one file may take to convert [default: 2048]
     #[arg(long, value_name = "N")]
     max_convert_memory_mib: Option<u64>,
-    #[command(flatten)]
-    access: AccessArgs,
 }
 
 #[derive(Args)]
@@ -76,6 +82,21 @@ pub(crate) struct ConnectorArgs {
     /// For a file that fails: skip (go on, the default) or fail (stop the run)
     #[arg(long, value_name = "POLICY", value_parser = word::<OnError>)]
     on_error: Option<OnError>,
+    /// Also store each version's file, so that it and its page pictures outlive the source
+    #[arg(long, value_name = "BOOL", num_args = 0..=1, require_equals = true, default_missing_value = "true")]
+    keep_originals: Option<bool>,
+    /// Sync a folder's changes as they happen, while `headwater watch` or the window runs
+    #[arg(long, help_heading = "Schedule", value_name = "BOOL", num_args = 0..=1, require_equals = true, default_missing_value = "true")]
+    watch: Option<bool>,
+    /// Sync at this interval, such as 15m (s, m, h or d)
+    #[arg(long, help_heading = "Schedule", value_name = "INTERVAL")]
+    every: Option<String>,
+    /// Sync at these local times, such as "30 7 * * 1-5"
+    #[arg(long, help_heading = "Schedule", value_name = "EXPR")]
+    cron: Option<String>,
+    /// Sync only on request
+    #[arg(long, help_heading = "Schedule", conflicts_with_all = ["watch", "every", "cron"])]
+    manual: bool,
     /// Follow links this deep, under the URL's origin and path; 0 follows none
     #[arg(long, help_heading = "Web", value_name = "DEPTH")]
     crawl: Option<u32>,
@@ -89,64 +110,66 @@ pub(crate) struct ConnectorArgs {
     read: ReadArgs,
 }
 
-impl From<ReadArgs> for ConnectorChange {
-    fn from(args: ReadArgs) -> Self {
-        let ReadArgs {
-            ocr,
-            ocr_languages,
-            password_env,
-            max_file_bytes,
-            max_convert_seconds,
-            max_convert_memory_mib,
-            access,
-        } = args;
-        let AccessArgs { allow_private_networks, header_env, endpoint, region, profile, account, project } = access;
+impl From<ConvertArgs> for ConnectorChange {
+    fn from(args: ConvertArgs) -> Self {
         Self {
-            ocr,
-            ocr_languages,
-            password_env,
-            max_file_bytes,
-            max_convert_seconds,
-            max_convert_memory_mib,
-            allow_private_networks,
-            header_env,
-            endpoint,
-            region,
-            profile,
-            account,
-            project,
+            ocr: args.ocr,
+            ocr_languages: args.ocr_languages,
+            password_env: args.password_env,
+            max_file_bytes: args.max_file_bytes,
+            max_convert_seconds: args.max_convert_seconds,
+            max_convert_memory_mib: args.max_convert_memory_mib,
             ..Self::default()
         }
     }
 }
 
+impl From<ReadArgs> for ConnectorChange {
+    fn from(ReadArgs { convert, access }: ReadArgs) -> Self {
+        let AccessArgs { allow_private_networks, header_env, endpoint, region, profile, account, project } = access;
+        Self { allow_private_networks, header_env, endpoint, region, profile, account, project, ..convert.into() }
+    }
+}
+
 impl From<ConnectorArgs> for ConnectorChange {
     fn from(args: ConnectorArgs) -> Self {
-        let ConnectorArgs {
-            name,
-            collection,
-            include,
-            exclude,
-            hidden,
-            on_delete,
-            on_error,
-            crawl,
-            sitemap,
-            max_pages,
-            read,
-        } = args;
         Self {
-            name,
-            collection,
-            include,
-            exclude,
-            hidden,
-            on_delete,
-            on_error,
-            crawl,
-            sitemap,
-            max_pages,
-            ..read.into()
+            name: args.name,
+            collection: args.collection,
+            include: args.include,
+            exclude: args.exclude,
+            hidden: args.hidden,
+            on_delete: args.on_delete,
+            on_error: args.on_error,
+            keep_originals: args.keep_originals,
+            watch: if args.manual { Some(false) } else { args.watch },
+            every: args.every,
+            cron: args.cron,
+            crawl: args.crawl,
+            sitemap: args.sitemap,
+            max_pages: args.max_pages,
+            ..args.read.into()
         }
+    }
+}
+
+#[derive(Args)]
+pub(crate) struct SettingsArgs {
+    /// Whether the window notifies of a run that needs action
+    #[arg(long, value_name = "BOOL")]
+    notifications: Option<bool>,
+    /// How many runs of each connector history keeps
+    #[arg(long, value_name = "N")]
+    runs_kept: Option<u32>,
+    /// How many documents that changed or failed history keeps, in all
+    #[arg(long, value_name = "N")]
+    events_kept: Option<u32>,
+    #[command(flatten, next_help_heading = "What new connectors start with")]
+    defaults: ConvertArgs,
+}
+
+impl From<SettingsArgs> for SettingsChange {
+    fn from(SettingsArgs { notifications, runs_kept, events_kept, defaults }: SettingsArgs) -> Self {
+        Self { paused: None, notifications, runs_kept, events_kept, defaults: Some(defaults.into()) }
     }
 }

@@ -2,7 +2,9 @@
 
 use std::collections::BTreeMap;
 
-use headwater_engine::{Diagnostic, Hit, Locator, Passage, Problem, Source, SourceState, Version, wording};
+use headwater_engine::{
+    Diagnostic, Difference, DifferencePart, Edit, Hit, Locator, Passage, Problem, Source, SourceState, Version, wording,
+};
 
 use super::{local, one_line, table, words};
 
@@ -86,4 +88,16 @@ pub(crate) fn passage(passage: &Passage) -> String {
         );
     }
     text
+}
+
+/// Marked as `git diff --word-diff` does, and without the paragraphs that are the same.
+pub(crate) fn differences(differences: &[Difference]) -> String {
+    let marked = |part: &DifferencePart| match part.change {
+        Edit::Added => format!("{{+{}+}}", part.text),
+        Edit::Removed => format!("[-{}-]", part.text),
+        Edit::Same | Edit::Changed => part.text.clone(),
+    };
+    let changed = differences.iter().filter(|one| one.change != Edit::Same);
+    let text: String = changed.map(|one| one.parts.iter().map(marked).collect::<String>() + "\n\n").collect();
+    if text.is_empty() { "The two versions have the same text.".into() } else { text }
 }

@@ -1,43 +1,63 @@
 //! Connectors, checks, and the summaries of commands that change the library.
 
 use headwater_engine::{
-    BackfillSummary, Check, Connector, ConnectorStatus, ExportFormat, ExportSummary, ForgetSummary, LibraryInfo,
-    wording::count,
+    BackfillSummary, Check, Collection, Connector, ConnectorStatus, ExportFormat, ExportSummary, ForgetSummary,
+    LibraryInfo, Overview, ReadOptions, Schedule, Settings, wording::count,
 };
 
-use super::{one_line, table, words};
+use super::{local, one_line, table, words};
 
-pub(crate) fn connectors(statuses: &[ConnectorStatus]) -> String {
+pub(crate) fn connectors(overview: &Overview) -> String {
+    let statuses = &overview.connectors;
     if statuses.is_empty() {
         return "There are no connectors yet. Add a folder with `headwater add PATH`.".into();
     }
     let row = |status: &ConnectorStatus| {
-        let Connector { name, collection, root, .. } = status.connector.clone();
+        let Connector { name, collection, root, options, .. } = status.connector.clone();
         [
             name,
             words(status.state),
             status.documents.to_string(),
             status.problems.to_string(),
+            schedule(&options.schedule),
+            status.next_run.map(local).unwrap_or_default(),
             collection,
             root.location,
         ]
     };
-    let mut text = table(["NAME", "STATE", "DOCUMENTS", "PROBLEMS", "COLLECTION", "ROOT"], statuses.iter().map(row));
+    let mut text = table(
+        ["NAME", "STATE", "DOCUMENTS", "PROBLEMS", "SYNCS", "NEXT PASS", "COLLECTION", "ROOT"],
+        statuses.iter().map(row),
+    );
     for status in statuses {
-        if let Some(error) = &status.error {
+        for error in status.error.iter().chain(&status.polling) {
             text += &format!("\n{}: {}\n  {}\n", status.connector.name, one_line(&error.message), error.remedy);
         }
+    }
+    if !overview.is_tended && statuses.iter().any(|status| status.next_run.is_some()) {
+        text += "\nWatchers and schedules run only while the window or `headwater watch` does.\n";
     }
     text
 }
 
+fn schedule(schedule: &Schedule) -> String {
+    let Schedule { watch, every, cron, .. } = schedule;
+    let parts =
+        [watch.then(|| "watched".to_owned()), every.as_ref().map(|every| format!("every {every}")), cron.clone()];
+    if schedule.is_automatic() {
+        parts.into_iter().flatten().collect::<Vec<String>>().join(", ")
+    } else {
+        "manual".into()
+    }
+}
+
 pub(crate) fn added(connector: &Connector) -> String {
-    format!("Added {} as “{}”. Read it with `headwater sync`.", one_line(&connector.root.location), connector.name)
+    let command = if connector.options.schedule.is_automatic() { "watch" } else { "sync" };
+    format!("Added {} as “{}”. Read it with `headwater {command}`.", one_line(&connector.root.location), connector.name)
 }
 
 pub(crate) fn settings(connector: &Connector) -> String {
     let options = &connector.options;
-    let number = |limit: Option<u64>| limit.map(|limit| limit.to_string()).unwrap_or_default();
     let flag = |is_set: bool| if is_set { "true".into() } else { String::new() };
     let rows = [
         ("name", connector.name.clone()),
@@ -49,6 +69,9 @@ pub(crate) fn settings(connector: &Connector) -> String {
         ("hidden", flag(options.hidden)),
         ("on-delete", words(options.on_delete)),
         ("on-error", words(options.on_error)),
+        ("keep-originals", flag(options.keep_originals)),
+        ("syncs", schedule(&options.schedule)),
+        ("paused", flag(options.schedule.paused)),
         ("crawl", number(Some(options.web.crawl.into()).filter(|&depth| depth > 0))),
         ("sitemap", flag(options.web.sitemap)),
         ("max-pages", number(options.web.max_pages.map(u64::from))),
@@ -60,17 +83,40 @@ pub(crate) fn settings(connector: &Connector) -> String {
         ("profile", options.bucket.profile.clone().unwrap_or_default()),
         ("account", options.bucket.account.clone().unwrap_or_default()),
         ("project", options.bucket.project.clone().unwrap_or_default()),
-        ("ocr", options.read.ocr.clone().unwrap_or_default()),
-        ("ocr-languages", options.read.ocr_languages.clone().unwrap_or_default()),
-        ("password-env", options.read.password_env.clone().unwrap_or_default()),
-        ("max-file-bytes", number(options.read.max_file_bytes)),
-        ("max-convert-seconds", number(options.read.max_convert_seconds)),
-        ("max-convert-memory-mib", number(options.read.max_convert_memory_mib)),
     ];
-    table(
-        ["OPTION", "VALUE"],
-        rows.into_iter().filter(|(_, value)| !value.is_empty()).map(|(name, value)| [name.into(), value]),
-    )
+    option_table(rows, &options.read)
+}
+
+pub(crate) fn own_settings(settings: &Settings) -> String {
+    let rows = [
+        ("paused", settings.paused.to_string()),
+        ("notifications", settings.notifications.to_string()),
+        ("runs-kept", settings.runs_kept.to_string()),
+        ("events-kept", settings.events_kept.to_string()),
+    ];
+    option_table(rows, &settings.defaults)
+}
+
+fn number(limit: Option<u64>) -> String {
+    limit.map(|limit| limit.to_string()).unwrap_or_default()
+}
+
+/// Without the options that are not set.
+fn option_table(rows: impl IntoIterator<Item = (&'static str, String)>, read: &ReadOptions) -> String {
+    let rows = rows.into_iter().chain([
+        ("ocr", read.ocr.clone().unwrap_or_default()),
+        ("ocr-languages", read.ocr_languages.clone().unwrap_or_default()),
+        ("password-env", read.password_env.clone().unwrap_or_default()),
+        ("max-file-bytes", number(read.max_file_bytes)),
+        ("max-convert-seconds", number(read.max_convert_seconds)),
+        ("max-convert-memory-mib", number(read.max_convert_memory_mib)),
+    ]);
+    table(["OPTION", "VALUE"], rows.filter(|(_, value)| !value.is_empty()).map(|(name, value)| [name.into(), value]))
+}
+
+pub(crate) fn collections(collections: &[Collection]) -> String {
+    let row = |one: &Collection| [one.name.clone(), one.connectors.to_string(), one.documents.to_string()];
+    table(["NAME", "CONNECTORS", "DOCUMENTS"], collections.iter().map(row))
 }
 
 pub(crate) fn passwords(connector: &Connector) -> String {

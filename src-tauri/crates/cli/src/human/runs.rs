@@ -1,8 +1,8 @@
 //! Run reports.
 
-use headwater_engine::{RunReport, wording::count};
+use headwater_engine::{RunEvent, RunReport, wording::count};
 
-use super::{local, one_line, table};
+use super::{local, one_line, table, words};
 
 fn counts(report: &RunReport) -> String {
     let RunReport { phases, tallies, .. } = report;
@@ -62,6 +62,22 @@ pub(crate) fn report(report: &RunReport) -> String {
         text += "  `headwater problems` says why, and what to do.\n";
     }
     text
+}
+
+pub(crate) fn logged(run: &RunReport) -> String {
+    format!("{}  {}", local(run.started_at), report(run))
+}
+
+pub(crate) fn events(events: &[RunEvent]) -> String {
+    if events.is_empty() {
+        return "History holds no document that this run changed or that failed.".into();
+    }
+    let row = |event: &RunEvent| {
+        let took = event.timeline.last().map_or(0.0, |(_, ms)| *ms);
+        let why = event.diagnostic.as_ref().map(|why| why.message.clone()).unwrap_or_default();
+        [words(event.phase), format!("{took:.0} ms"), event.name.clone(), why]
+    };
+    table(["PHASE", "AFTER", "DOCUMENT", ""], events.iter().map(row))
 }
 
 pub(crate) fn history(reports: &[RunReport]) -> String {

@@ -10,7 +10,7 @@ use std::{
     fs::{self, DirEntry, Metadata},
     io,
     ops::ControlFlow,
-    path::Path,
+    path::{Path, PathBuf},
 };
 
 use headwater_document::{Code, Diagnostic, Error, ErrorCode, Result};
@@ -22,13 +22,20 @@ use super::{
 };
 use crate::{Change, Item, Sink};
 
-pub(super) fn walk(root: &Path, rules: &Rules, sink: &mut Sink<'_>) -> Result<ControlFlow<()>> {
-    let entries = list(root).map_err(|cause| unavailable(root, &cause))?;
-    let ignore_file =
-        ignore_file(&entries, "").map_err(|why| Error::new(ErrorCode::RootUnavailable, why.message, why.remedy))?;
+pub(super) fn walk(
+    root: &Path,
+    rules: &Rules,
+    only: Option<&[String]>,
+    sink: &mut Sink<'_>,
+) -> Result<ControlFlow<()>> {
     let real_root = dunce::canonicalize(root).map_err(|cause| unavailable(root, &cause))?;
-    let mut walk = Walk { real_root: &real_root, rules, ignore_files: Vec::new(), sink };
-    Ok(walk.folder("", entries, ignore_file))
+    let ignore_file =
+        ignore_file(root, "").map_err(|why| Error::new(ErrorCode::RootUnavailable, why.message, why.remedy))?;
+    let mut walk = Walk { real_root: &real_root, rules, ignore_files: ignore_file.into_iter().collect(), sink };
+    Ok(match only {
+        Some(keys) => keys.iter().try_for_each(|key| walk.down_to(root, "", key)),
+        None => walk.folder("", list(root).map_err(|cause| unavailable(root, &cause))?, None),
+    })
 }
 
 struct Walk<'a, 'b> {
@@ -45,31 +52,66 @@ impl Walk<'_, '_> {
         let depth = self.ignore_files.len();
         self.ignore_files.extend(ignore_file);
         for (name, entry) in &entries {
-            self.entry(prefix, name, entry)?;
+            let is_folder = entry.file_type().is_ok_and(|kind| kind.is_dir());
+            self.entry(prefix, name, &|| entry.path(), entry.metadata(), is_folder)?;
         }
         self.ignore_files.truncate(depth);
         ControlFlow::Continue(())
     }
 
-    fn entry(&mut self, prefix: &str, name: &str, entry: &DirEntry) -> ControlFlow<()> {
+    /// Goes to one key by the rules of a whole walk, but lists none of the folders on the way.
+    fn down_to(&mut self, folder: &Path, prefix: &str, key: &str) -> ControlFlow<()> {
+        let rest = &key[prefix.len()..];
+        let name = rest.split('/').next().unwrap_or(rest);
+        let path = folder.join(name);
+        let metadata = path.symlink_metadata();
+        let is_folder = metadata.as_ref().is_ok_and(Metadata::is_dir);
+        if name == rest {
+            return self.entry(prefix, name, &|| path.clone(), metadata, is_folder);
+        }
+        let prefix = &key[..=prefix.len() + name.len()];
+        let hidden = name.starts_with('.') || metadata.as_ref().is_ok_and(stat::is_hidden);
+        let candidate = Candidate { key: prefix.trim_end_matches('/'), name, is_folder, hidden };
+        if metadata.is_err_and(|cause| cause.kind() != io::ErrorKind::NotFound) {
+            return (self.sink)(Change::Unlisted(prefix.into()));
+        }
+        if !is_folder || !self.rules.takes(&candidate, &self.ignore_files) || self.rules.is_library(&path) {
+            return ControlFlow::Continue(());
+        }
+        let Ok(ignore_file) = ignore_file(&path, prefix) else { return (self.sink)(Change::Unlisted(prefix.into())) };
+        let depth = self.ignore_files.len();
+        self.ignore_files.extend(ignore_file);
+        let flow = self.down_to(&path, prefix, key);
+        self.ignore_files.truncate(depth);
+        flow
+    }
+
+    /// `metadata` is its own, if it is a link. Few entries need their path.
+    fn entry(
+        &mut self,
+        prefix: &str,
+        name: &str,
+        path: &dyn Fn() -> PathBuf,
+        metadata: io::Result<Metadata>,
+        is_folder: bool,
+    ) -> ControlFlow<()> {
         // Older macOS shows a file that is only in iCloud as a hidden stub beside its place.
         let stub_of = name.strip_prefix('.').and_then(|name| name.strip_suffix(".icloud"));
         let name = stub_of.filter(|name| !name.is_empty()).unwrap_or(name);
         let key = [prefix, name].concat();
-        let metadata = entry.metadata().and_then(|metadata| self.through_link(entry, metadata));
-        let is_folder = entry.file_type().is_ok_and(|kind| kind.is_dir());
+        let metadata = metadata.and_then(|metadata| self.through_link(path, metadata));
         let hidden = name.starts_with('.') || (stub_of.is_none() && metadata.as_ref().is_ok_and(stat::is_hidden));
         if !self.rules.takes(&Candidate { key: &key, name, is_folder, hidden }, &self.ignore_files) {
             return ControlFlow::Continue(());
         }
         if is_folder {
-            return self.subfolder(key, &entry.path());
+            return self.subfolder(key, &path());
         }
         let item = match metadata {
             Ok(_) if stub_of.is_some() => Item::refused(key, stat::placeholder()),
             Ok(metadata) if metadata.is_file() => {
                 let mut item = stat::item(key, &metadata);
-                item.exact = item.key.contains("\\x").then(|| entry.path().into());
+                item.exact = item.key.contains("\\x").then(|| path().into());
                 item
             }
             Err(cause) if cause.kind() != io::ErrorKind::NotFound => Item::refused(key, unreadable("file", &cause)),
@@ -79,8 +121,8 @@ impl Walk<'_, '_> {
     }
 
     /// The target's metadata for a link that stays inside the root, else the link's own.
-    fn through_link(&self, entry: &DirEntry, metadata: Metadata) -> io::Result<Metadata> {
-        match metadata.is_symlink().then(|| dunce::canonicalize(entry.path())) {
+    fn through_link(&self, path: &dyn Fn() -> PathBuf, metadata: Metadata) -> io::Result<Metadata> {
+        match metadata.is_symlink().then(|| dunce::canonicalize(path())) {
             Some(Ok(target)) if target.starts_with(self.real_root) => target.metadata(),
             _ => Ok(metadata),
         }
@@ -91,7 +133,7 @@ impl Walk<'_, '_> {
             return ControlFlow::Continue(());
         }
         let prefix = format!("{key}/");
-        let why = match list(path).map(|entries| (ignore_file(&entries, &prefix), entries)) {
+        let why = match list(path).map(|entries| (ignore_file(path, &prefix), entries)) {
             Ok((Ok(ignore_file), entries)) => return self.folder(&prefix, entries, ignore_file),
             Ok((Err(why), _)) => Some(why),
             // Moved or deleted a moment ago; the next listing will tell which.
@@ -124,11 +166,12 @@ fn spelled(name: &OsStr) -> String {
 }
 
 /// A file that cannot be understood stops its folder: going on would take in what was meant to stay out.
-fn ignore_file(entries: &Entries, prefix: &str) -> Result<Option<IgnoreFile>, Diagnostic> {
-    let Some((_, entry)) = entries.iter().find(|(name, entry)| name == IGNORE_FILE && entry.path().is_file()) else {
+fn ignore_file(folder: &Path, prefix: &str) -> Result<Option<IgnoreFile>, Diagnostic> {
+    let path = folder.join(IGNORE_FILE);
+    if !path.is_file() {
         return Ok(None);
-    };
-    IgnoreFile::read(&entry.path(), prefix.len()).map(Some).map_err(|cause| {
+    }
+    IgnoreFile::read(&path, prefix.len()).map(Some).map_err(|cause| {
         Diagnostic::new(
             Code::Unreadable,
             format!("The folder was left alone, because its {IGNORE_FILE} cannot be read: {cause}."),

@@ -17,7 +17,6 @@ use std::{
 
 use headwater_access::http;
 use headwater_document::Diagnostic;
-use percent_encoding::percent_decode_str;
 use tokio::{task::JoinSet, time::timeout};
 use url::Url;
 
@@ -110,7 +109,8 @@ impl Crawl<'_, '_> {
         if web.options.sitemap {
             self.read_sitemaps()?;
         } else {
-            self.visit_all(web.starts.clone(), Why::Named, deepest > 0)?;
+            let is_wanted = |url: &&Url| web.options.explores() || !web.globs.excludes(&id::plain_path(url.as_str()));
+            self.visit_all(web.starts.iter().filter(is_wanted).cloned().collect(), Why::Named, deepest > 0)?;
         }
         for depth in u32::from(!web.options.sitemap)..=deepest {
             let urls = self.next_depth();
@@ -137,12 +137,12 @@ impl Crawl<'_, '_> {
     }
 
     fn may_follow(&self, url: &Url) -> bool {
-        self.scope.holds(url) && !self.web.globs.excludes(&plain_path(url)) && !login::logs_out(url)
+        self.scope.holds(url) && !self.web.globs.excludes(&id::plain_path(url.as_str())) && !login::logs_out(url)
     }
 
     /// A page that the include globs leave out is still read for its links.
     fn takes(&self, url: &Url) -> bool {
-        !self.web.options.explores() || self.web.globs.takes(&plain_path(url))
+        !self.web.options.explores() || self.web.globs.takes(&id::plain_path(url.as_str()))
     }
 
     fn discover(&mut self, url: Url) {
@@ -257,9 +257,4 @@ impl Crawl<'_, '_> {
         outdated.try_for_each(|key| (self.sink)(Change::Note(key, None)))?;
         (self.sink)(Change::Complete)
     }
-}
-
-/// As a glob would spell it.
-fn plain_path(url: &Url) -> String {
-    percent_decode_str(url.path()).decode_utf8_lossy().into_owned()
 }

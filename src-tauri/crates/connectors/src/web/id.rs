@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 
 use headwater_document::{Error, ErrorCode, Result};
+use percent_encoding::percent_decode_str;
 use url::{Url, form_urlencoded};
 
 const SECRETS: &[&str] = &["signature", "sig", "token", "access_token", "apikey", "api_key", "x-amz-security-token"];
@@ -98,6 +99,11 @@ pub(crate) fn key(root: &str, source: &str) -> String {
 
 pub(crate) fn of_key(root: &str, key: &str) -> String {
     if key.starts_with('/') { [origin(root), key].concat() } else { key.to_owned() }
+}
+
+/// As a glob would spell it.
+pub(crate) fn plain_path(url: &str) -> String {
+    percent_decode_str(without_query(&url[origin(url).len()..])).decode_utf8_lossy().into_owned()
 }
 
 pub(crate) fn origin(source: &str) -> &str {

@@ -3,7 +3,7 @@ use headwater_document::Error;
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
-use super::{Progress, RunReport, Time};
+use super::{Progress, RunReport, Schedule, Time};
 
 pub const DEFAULT_COLLECTION: &str = "default";
 
@@ -28,6 +28,10 @@ pub struct ConnectorOptions {
     pub hidden: bool,
     pub on_delete: OnDelete,
     pub on_error: OnError,
+    /// Whether each version's file is stored too.
+    pub keep_originals: bool,
+    #[serde(flatten)]
+    pub schedule: Schedule,
     #[serde(flatten)]
     pub read: ReadOptions,
     #[serde(flatten)]
@@ -97,6 +101,12 @@ pub struct ConnectorChange {
     pub hidden: Option<bool>,
     pub on_delete: Option<OnDelete>,
     pub on_error: Option<OnError>,
+    pub keep_originals: Option<bool>,
+    /// Any of `watch`, `every` and `cron` replaces the whole schedule, so `watch: false` alone ends it.
+    pub watch: Option<bool>,
+    pub every: Option<String>,
+    pub cron: Option<String>,
+    pub paused: Option<bool>,
     /// `off` turns it off.
     pub ocr: Option<String>,
     pub ocr_languages: Option<String>,
@@ -132,6 +142,12 @@ pub struct ConnectorStatus {
     pub problems: u64,
     /// Why the last run could not run.
     pub error: Option<Error>,
+    /// When its next full pass is due. Null when there is no schedule, or it is paused or waits for the user.
+    pub next_run: Option<Time>,
+    /// Its schedule rests until the user has mended the error and synced or edited it.
+    pub waits_for_user: bool,
+    /// Why it is polled although it is set to be watched.
+    pub polling: Option<Error>,
     /// The run under way, whichever process started it.
     pub progress: Option<Progress>,
     /// The last runs that ended, newest first.
@@ -145,6 +161,7 @@ pub enum ConnectorState {
     Syncing,
     Unavailable,
     NeedsApproval,
+    Paused,
     NeverSynced,
     Interrupted,
     HasProblems,

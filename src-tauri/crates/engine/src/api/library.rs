@@ -1,7 +1,7 @@
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
-use super::ConnectorStatus;
+use super::{ConnectorStatus, Settings};
 
 #[derive(Clone, Debug, Serialize, TS)]
 pub struct LibraryInfo {
@@ -15,6 +15,9 @@ pub struct LibraryInfo {
 pub struct Overview {
     pub library: LibraryInfo,
     pub connectors: Vec<ConnectorStatus>,
+    pub settings: Settings,
+    /// Whether some process is running the watchers and schedules.
+    pub is_tended: bool,
 }
 
 #[derive(Clone, Debug, Serialize, TS)]

@@ -4,7 +4,7 @@ use headwater_document::{Diagnostic, Error};
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
-use super::Time;
+use super::{Time, Trigger};
 
 #[derive(Clone, Debug, Default, Deserialize, TS)]
 #[serde(default, deny_unknown_fields)]
@@ -64,6 +64,8 @@ pub struct Tallies {
     pub deletions_held: u64,
     pub tags_dropped: u64,
     pub deduped: u64,
+    /// Problems that need action, and were not open before.
+    pub new_problems: u64,
     pub events: u64,
 }
 
@@ -73,6 +75,7 @@ pub struct RunReport {
     /// Null for a dry run, which is not stored.
     pub run_id: Option<i64>,
     pub dry_run: bool,
+    pub trigger: Trigger,
     pub started_at: Time,
     pub duration_ms: f64,
     /// True only in the history, for a run that is still under way.
@@ -86,6 +89,10 @@ pub struct RunReport {
     #[serde(flatten)]
     pub tallies: Tallies,
     pub events_path: Option<String>,
+    /// What is new in this run that needs the user. It is not stored.
+    #[serde(skip)]
+    #[ts(skip)]
+    pub alert: Option<String>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, TS)]
@@ -137,4 +144,31 @@ pub struct RunEvent {
     pub diagnostic: Option<Diagnostic>,
     /// Each phase after `discovered`, with the milliseconds since then.
     pub timeline: Vec<(Phase, f64)>,
+}
+
+/// A dry run, with the documents that it would touch.
+#[derive(Clone, Debug, Serialize, TS)]
+pub struct Foresight {
+    pub report: RunReport,
+    pub added: u64,
+    pub changed: u64,
+    /// Whatever the policy makes of them; the report says how many would be held.
+    pub gone: u64,
+    /// Up to 5,000 of each fate, by fate and name.
+    pub documents: Vec<Foreseen>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, TS)]
+pub struct Foreseen {
+    pub fate: Fate,
+    pub name: String,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, TS)]
+#[serde(rename_all = "snake_case")]
+pub enum Fate {
+    Added,
+    /// Or it may have; only reading it would tell.
+    Changed,
+    Gone,
 }

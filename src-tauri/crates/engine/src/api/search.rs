@@ -12,6 +12,8 @@ pub struct SearchRequest {
     pub query: String,
     pub collection: Option<String>,
     pub connector: Option<String>,
+    /// A `parser`, such as `pdf`.
+    pub format: Option<String>,
     pub limit: Option<u32>,
     /// A passage needs only one of the words.
     pub any_word: Option<bool>,
@@ -60,6 +62,9 @@ pub struct Passage {
 #[derive(Clone, Debug, PartialEq, Serialize, TS)]
 pub struct PassageSource {
     pub source: String,
+    /// Its path under the connector's root.
+    pub name: String,
+    pub title: Option<String>,
     pub connector: String,
     pub collection: String,
     pub state: SourceState,

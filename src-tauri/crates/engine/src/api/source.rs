@@ -1,4 +1,4 @@
-use headwater_document::{Code, Diagnostic, DocHash, RawHash};
+use headwater_document::{Cause, Code, Diagnostic, DocHash, RawHash};
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
@@ -52,6 +52,8 @@ pub struct Source {
 pub struct SourceFilter {
     pub connector: Option<String>,
     pub state: Option<SourceState>,
+    /// A `parser`, such as `pdf`.
+    pub format: Option<String>,
     /// Part of the path under the root.
     pub name: Option<String>,
     /// Only the sources whose deletion waits for approval.
@@ -109,6 +111,8 @@ pub struct Problem {
     pub name: String,
     pub connector: String,
     pub state: SourceState,
+    /// The raw size.
+    pub bytes: u64,
     pub since: Time,
 }
 
@@ -117,13 +121,28 @@ pub struct Problem {
 #[ts(optional_fields)]
 pub struct ProblemFilter {
     pub connector: Option<String>,
+    /// With a code, the cause must be the same too, even if it is null.
     pub code: Option<Code>,
+    pub cause: Option<Cause>,
+    /// Part of the path under the root.
+    pub name: Option<String>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, TS)]
 pub struct ProblemGroup {
     pub code: Code,
+    pub cause: Option<Cause>,
     pub count: u64,
+    /// The names of those that have it.
+    pub connectors: Vec<String>,
     /// False for a group that is only for information.
     pub needs_action: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, TS)]
+#[serde(rename_all = "snake_case")]
+pub enum IgnoreScope {
+    File,
+    /// All with its extension.
+    Type,
 }

@@ -15,7 +15,7 @@ pub(crate) fn format_for(label: &Label, options: &ReadOptions) -> Result<&'stati
     readable(by_label(label)?, options)
 }
 
-fn by_label(label: &Label) -> Result<&'static dyn Format, Diagnostic> {
+pub(super) fn by_label(label: &Label) -> Result<&'static dyn Format, Diagnostic> {
     let content_type = label.content_type.as_deref();
     let by_name_first = headwater_formats::pick(&label.name, content_type);
     if !label.is_url {

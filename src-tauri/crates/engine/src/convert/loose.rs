@@ -89,8 +89,9 @@ fn convert_one(converter: &Converter<'_>, options: &ConnectorOptions, reference:
         Err(error) => return refused(&root, "", unreadable(error)),
     };
     let (admit, mut listed) = (admit::by_headers(converter.options), Err(gone()));
-    let listing =
-        connector.changes(&Listing { may_read: true, admit: admit.clone(), notes: &NoNotes }, &mut |change| {
+    let listing = connector.changes(
+        &Listing { may_read: true, only: None, admit: admit.clone(), notes: &NoNotes },
+        &mut |change| {
             listed = match change {
                 Change::Seen(item) if root.kind == ConnectorKind::Bucket && !item.key.is_empty() => {
                     Err(not_one_file("a prefix"))
@@ -100,7 +101,8 @@ fn convert_one(converter: &Converter<'_>, options: &ConnectorOptions, reference:
                 _ => return ControlFlow::Continue(()),
             };
             ControlFlow::Break(())
-        });
+        },
+    );
     let mut item: Item = match listing.map_err(unreadable).and(listed) {
         Ok(item) => item,
         Err(why) => return refused(&root, "", why),

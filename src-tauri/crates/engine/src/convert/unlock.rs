@@ -27,7 +27,7 @@ impl Converter<'_> {
     }
 
     /// Those that could be had, and the cause and remedy if some could not.
-    fn passwords(&self) -> (Vec<String>, Option<(String, String)>) {
+    pub(super) fn passwords(&self) -> (Vec<String>, Option<(String, String)>) {
         let (mut passwords, mut out_of_reach) = (Vec::new(), None);
         if let Some(name) = &self.options.password_env {
             match env::var(name) {

@@ -38,6 +38,12 @@ pub(super) enum Work {
         pages: Vec<u32>,
         folder: PathBuf,
     },
+    /// The page goes to its [`picture_path`], and the reply has only the page count.
+    Show {
+        page: u32,
+        width: u32,
+        folder: PathBuf,
+    },
 }
 
 impl Job {

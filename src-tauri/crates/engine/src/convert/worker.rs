@@ -10,7 +10,7 @@ use std::{
     time::Duration,
 };
 
-use headwater_document::Content;
+use headwater_document::{Content, Layout};
 use headwater_formats::Input;
 
 use super::{
@@ -66,6 +66,14 @@ fn convert(job: &Job, bytes: &[u8]) -> Content {
                 let _ = fs::write(&path, png).or_else(|_| fs::remove_file(&path));
             });
             Content::default()
+        }
+        Work::Show { page, width, folder } => {
+            let shown = format.show_page(&input, *page, *width);
+            let saved = shown.filter(|(png, _)| fs::write(wire::picture_path(folder, *page), png).is_ok());
+            Content {
+                layout: Layout { page_count: saved.map(|(_, count)| count), ..Layout::default() },
+                ..Content::default()
+            }
         }
     }
 }

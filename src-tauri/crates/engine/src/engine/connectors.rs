@@ -7,7 +7,7 @@ use headwater_connectors::{Place, WebSecrets};
 use headwater_document::{Error, ErrorCode, Result};
 use uuid::Uuid;
 
-use super::{Engine, settings::free_name};
+use super::{Engine, change::free_name};
 use crate::{
     Stop,
     api::{
@@ -17,8 +17,8 @@ use crate::{
     origin, run,
     store::{
         self, Connection,
-        connectors::{self, Record},
-        erase, index, locks, runs,
+        connectors::{self, Cadence, Record},
+        erase, index, locks, runs, settings,
         sources::{self, Absence},
     },
 };
@@ -131,11 +131,6 @@ impl Engine {
         })
     }
 
-    /// The held deletions stay searchable as `missing`, and are not asked about again.
-    pub fn keep_missing(&self, name: &str) -> Result<()> {
-        self.store.write(|db| sources::keep_held(db, connectors::named(db, name)?.id))
-    }
-
     /// The keyring may ask the user to unlock it, so the secrets follow in a step of their own.
     fn save(
         &self,
@@ -219,7 +214,7 @@ pub(super) fn draft(db: &Connection, place: Place, change: &ConnectorChange) -> 
         uuid: Uuid::new_v4().to_string(),
         root,
         collection: DEFAULT_COLLECTION.into(),
-        options: ConnectorOptions::default(),
+        options: ConnectorOptions { read: settings::get(db)?.defaults, ..ConnectorOptions::default() },
         created_at: Time::now(),
     };
     connector.options.web.more_urls = more_urls;
@@ -228,7 +223,14 @@ pub(super) fn draft(db: &Connection, place: Place, change: &ConnectorChange) -> 
     if let Some(Record { connector: old, .. }) = former {
         (connector.uuid, connector.created_at) = (old.uuid.clone(), old.created_at);
     }
-    Ok(Record { id: former.map_or(0, |record| record.id), connector, removed: false, held_of: None })
+    Ok(Record {
+        id: former.map_or(0, |record| record.id),
+        connector,
+        removed: false,
+        held_of: None,
+        cadence: Cadence::default(),
+        polling: None,
+    })
 }
 
 fn same_place(one: &Connector, other: &Connector) -> bool {

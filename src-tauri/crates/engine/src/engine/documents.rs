@@ -104,9 +104,20 @@ impl Engine {
                 uses.into_iter().map(|(version, source)| (source, version)).collect();
             let mut cited = Vec::new();
             for (source_id, version_id) in newest_of_each {
-                let Source { source, connector, collection, state, doc_sha256, .. } = sources::get(db, source_id)?;
+                let Source { source, name, title, connector, collection, state, doc_sha256, .. } =
+                    sources::get(db, source_id)?;
                 let ((section, locator), current) = (place(version_id)?, doc_sha256 == Some(citation.snapshot));
-                cited.push(PassageSource { source, connector, collection, state, current, section, locator });
+                cited.push(PassageSource {
+                    source,
+                    name,
+                    title,
+                    connector,
+                    collection,
+                    state,
+                    current,
+                    section,
+                    locator,
+                });
             }
             let (section, locator) = place(earliest)?;
             Ok(Passage { citation, text: text.to_owned(), paragraph, section, locator, sources: cited })
@@ -114,7 +125,7 @@ impl Engine {
     }
 }
 
-fn version_with(db: &Connection, source_id: i64, hash: DocHash) -> store::Result<i64> {
+pub(super) fn version_with(db: &Connection, source_id: i64, hash: DocHash) -> store::Result<i64> {
     let found = versions::history(db, source_id)?.into_iter().find(|(_, version)| version.doc_sha256 == hash);
     let message = "The source has no version with that hash.";
     Ok(found.ok_or_else(|| Error::new(ErrorCode::NotFound, message, "Use a hash that `headwater versions` lists."))?.0)

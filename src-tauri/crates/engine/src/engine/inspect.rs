@@ -44,7 +44,8 @@ impl Engine {
 
         let stop = &stop.child();
         let origin = origin::open(&connector.root, &connector.options, secrets, Some(self.store.folder()), stop)?;
-        let listing = Listing { may_read: true, admit: admit::by_headers(&connector.options.read), notes: &NoNotes };
+        let listing =
+            Listing { may_read: true, only: None, admit: admit::by_headers(&connector.options.read), notes: &NoNotes };
         let mut tally = Tally::new(&connector, partial);
         let (ended, has_ended) = mpsc::channel::<()>();
         thread::scope(|scope| {

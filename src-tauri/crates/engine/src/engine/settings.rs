@@ -1,143 +1,64 @@
-//! Checks what the user sets on a connector, and applies it.
+//! What is set for the library as a whole.
 
-use std::env;
+use headwater_document::{Error, ErrorCode, Result};
 
-use headwater_document::{Error, ErrorCode, Result, limits::MIB, wording};
-use headwater_models::ocr;
+use super::{Engine, change::label};
+use crate::{
+    api::{Collection, Settings, SettingsChange},
+    store::{connectors, settings},
+};
 
-use crate::api::{Connector, ConnectorChange, ConnectorKind, ConnectorOptions, ReadOptions};
+/// A connector's state is told from its last run, so one is always kept beside the one under way.
+const FEWEST_RUNS: u32 = 2;
 
-const NAME_CHARS: usize = 100;
-/// A file is converted in memory, whole.
-const LARGEST_FILE_LIMIT: u64 = 2048 * MIB;
-
-impl ConnectorChange {
-    /// Everything but the root, which the caller resolves.
-    pub(super) fn apply(&self, connector: &mut Connector) -> Result<()> {
-        let name = self.name.as_deref().map(|text| label("A connector’s name", text)).transpose()?;
-        let collection = self.collection.as_deref().map(|text| label("A collection’s name", text)).transpose()?;
-        set(&mut connector.name, name.as_ref());
-        set(&mut connector.collection, collection.as_ref());
-        connector.options = self.options(Some(connector.root.kind), &connector.options)?;
-        Ok(())
+impl Engine {
+    pub fn settings(&self) -> Result<Settings> {
+        self.store.read(settings::get)
     }
 
-    /// Options of another kind of connector are passed over, since one command can add several kinds.
-    pub(crate) fn options(&self, kind: Option<ConnectorKind>, before: &ConnectorOptions) -> Result<ConnectorOptions> {
-        let mut options = ConnectorOptions { read: self.read_options(&before.read)?, ..before.clone() };
-        set(&mut options.include, self.include.as_deref().map(filled).as_ref());
-        set(&mut options.exclude, self.exclude.as_deref().map(filled).as_ref());
-        set(&mut options.hidden, self.hidden.as_ref());
-        set(&mut options.on_delete, self.on_delete.as_ref());
-        set(&mut options.on_error, self.on_error.as_ref());
-        if kind.is_none_or(|kind| kind == ConnectorKind::Web) {
-            let web = &mut options.web;
-            set(&mut web.crawl, self.crawl.as_ref());
-            set(&mut web.sitemap, self.sitemap.as_ref());
-            set(&mut web.allow_private_networks, self.allow_private_networks.as_ref());
-            web.max_pages = self.max_pages.or(web.max_pages).filter(|&pages| pages > 0);
-            if let Some(pairs) = &self.header_env {
-                web.header_env = filled(pairs).iter().map(|pair| header_and_variable(pair)).collect::<Result<_>>()?;
-            }
+    /// A shorter history takes effect with the next runs.
+    pub fn change_settings(&self, change: &SettingsChange) -> Result<Settings> {
+        if change.runs_kept.is_some_and(|runs| runs < FEWEST_RUNS) {
+            let message = format!("History must keep at least {FEWEST_RUNS} runs of each connector.");
+            return Err(Error::new(ErrorCode::InvalidArgument, message, "Choose a larger number."));
         }
-        if kind.is_none_or(|kind| kind == ConnectorKind::Bucket) {
-            let bucket = &mut options.bucket;
-            for (field, given) in [
-                (&mut bucket.endpoint, &self.endpoint),
-                (&mut bucket.region, &self.region),
-                (&mut bucket.profile, &self.profile),
-                (&mut bucket.account, &self.account),
-                (&mut bucket.project, &self.project),
-            ] {
-                *field = given
-                    .as_deref()
-                    .or(field.as_deref())
-                    .map(|text| text.trim().to_owned())
-                    .filter(|text| !text.is_empty());
-            }
-        }
-        Ok(options)
-    }
-
-    fn read_options(&self, before: &ReadOptions) -> Result<ReadOptions> {
-        if self.max_file_bytes.is_some_and(|bytes| bytes > LARGEST_FILE_LIMIT) {
-            let message = format!("The size limit cannot be more than {}.", wording::size(LARGEST_FILE_LIMIT));
-            return Err(Error::new(
-                ErrorCode::InvalidArgument,
-                message,
-                "Choose a smaller limit, and split larger files.",
-            ));
-        }
-        let limit = |given: Option<u64>, before: Option<u64>| given.or(before).filter(|&limit| limit > 0);
-        let text = |given: &Option<String>, before: &Option<String>, check: fn(&str) -> Result<String>| match given
-            .as_deref()
-            .map(str::trim)
-        {
-            None => Ok(before.clone()),
-            Some("" | "off") => Ok(None),
-            Some(given) => check(given).map(Some),
-        };
-        Ok(ReadOptions {
-            ocr: text(&self.ocr, &before.ocr, ocr::checked_choice)?,
-            ocr_languages: text(&self.ocr_languages, &before.ocr_languages, ocr::checked_languages)?,
-            password_env: text(&self.password_env, &before.password_env, variable_name)?,
-            keyring_passwords: before.keyring_passwords,
-            max_file_bytes: limit(self.max_file_bytes, before.max_file_bytes),
-            max_convert_seconds: limit(self.max_convert_seconds, before.max_convert_seconds),
-            max_convert_memory_mib: limit(self.max_convert_memory_mib, before.max_convert_memory_mib),
+        self.store.write(|db| {
+            let old = settings::get(db)?;
+            let new = Settings {
+                paused: change.paused.unwrap_or(old.paused),
+                notifications: change.notifications.unwrap_or(old.notifications),
+                runs_kept: change.runs_kept.unwrap_or(old.runs_kept),
+                events_kept: change.events_kept.unwrap_or(old.events_kept),
+                defaults: change.defaults.clone().unwrap_or_default().read_options(&old.defaults)?,
+            };
+            settings::save(db, &new).map(|()| new)
         })
     }
-}
 
-fn set<T: Clone>(field: &mut T, value: Option<&T>) {
-    *field = value.unwrap_or(field).clone();
-}
-
-fn filled(lines: &[String]) -> Vec<String> {
-    lines.iter().map(|line| line.trim().to_owned()).filter(|line| !line.is_empty()).collect()
-}
-
-fn header_and_variable(pair: &str) -> Result<String> {
-    let checked =
-        pair.split_once('=').and_then(|(name, variable)| Some((name.trim(), variable_name(variable.trim()).ok()?)));
-    checked.map(|(name, variable)| format!("{name}={variable}")).ok_or_else(|| {
-        let message = "--header-env takes a header’s name and the name of an environment variable that is set.";
-        Error::new(
-            ErrorCode::InvalidArgument,
-            message,
-            "Put the value in a variable, and write Authorization=WIKI_TOKEN with no $.",
-        )
-    })
-}
-
-/// `--password-env "$PASSWORD"` is an easy slip, and must not put the password into the library or a message.
-fn variable_name(text: &str) -> Result<String> {
-    let looks_like_one = text.starts_with(|c: char| c.is_ascii_uppercase())
-        && text.chars().all(|c| c.is_ascii_uppercase() || c.is_ascii_digit() || c == '_');
-    if looks_like_one || env::var_os(text).is_some() {
-        return Ok(text.to_owned());
+    pub fn collections(&self) -> Result<Vec<Collection>> {
+        self.store.read(connectors::collections)
     }
-    let message = "--password-env takes the name of an environment variable, and there is none of that name.";
-    Err(Error::new(ErrorCode::InvalidArgument, message, "Put the password in a variable, and give its name with no $."))
-}
 
-fn label(what: &str, text: &str) -> Result<String> {
-    let text = text.trim();
-    if text.is_empty() || text.chars().count() > NAME_CHARS || text.contains(char::is_control) {
-        let message = format!("{what} must be one line of 1 to {NAME_CHARS} characters.");
-        return Err(Error::new(ErrorCode::InvalidArgument, message, "Choose another name."));
+    pub fn rename_collection(&self, old: &str, new: &str) -> Result<()> {
+        let new = &label("A collection’s name", new)?;
+        self.store.write(|db| {
+            if connectors::collections(db)?.iter().any(|collection| collection.name == *new) {
+                let message = format!("There is already a collection named “{new}”.");
+                let remedy = "Choose another name, or edit each connector to move it there.";
+                return Err(Error::new(ErrorCode::AlreadyExists, message, remedy).into());
+            }
+            if old == new || !connectors::rename_collection(db, old, new)? {
+                let message = format!("There is no collection named “{old}”.");
+                return Err(
+                    Error::new(ErrorCode::NotFound, message, "Use one that `headwater collections` lists.").into()
+                );
+            }
+            Ok(())
+        })
     }
-    Ok(text.to_owned())
-}
 
-/// The folder's own name, with a number if that is taken.
-pub(super) fn free_name(wanted: &str, is_taken: impl Fn(&str) -> bool) -> String {
-    let printable: String = wanted.chars().filter(|c| !c.is_control()).take(NAME_CHARS - 10).collect();
-    let base = Some(printable.trim()).filter(|name| !name.is_empty()).unwrap_or("folder");
-    let (mut name, mut number) = (base.to_owned(), 1);
-    while is_taken(&name) {
-        number += 1;
-        name = format!("{base}-{number}");
+    /// The languages that Tesseract has. The error says how to install it.
+    pub fn ocr_languages(&self) -> Result<Vec<String>> {
+        headwater_models::ocr::tesseract_languages()
     }
-    name
 }

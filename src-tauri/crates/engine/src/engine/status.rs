@@ -1,6 +1,6 @@
 //! How things stand: connectors, runs and problems.
 
-use headwater_document::Result;
+use headwater_document::{ErrorCode, Result};
 
 use super::Engine;
 use crate::{
@@ -8,12 +8,13 @@ use crate::{
         ConnectorState, ConnectorStatus, Overview, Page, Paged, Phase, Problem, ProblemFilter, ProblemGroup, RunEvent,
         RunReport,
     },
+    schedule::next_run,
     store::{
         self, Connection,
         connectors::{self, Record},
         events, locks, problems,
         runs::{self, Run},
-        sources,
+        settings, sources,
     },
 };
 
@@ -21,9 +22,12 @@ const RECENT_RUNS: u32 = 12;
 
 impl Engine {
     pub fn overview(&self) -> Result<Overview> {
-        let statuses =
-            |db: &Connection| connectors::active(db)?.into_iter().map(|record| self.status(db, record)).collect();
-        Ok(Overview { connectors: self.store.read(statuses)?, library: self.info()? })
+        let (library, is_tended) = (self.info()?, locks::is_held(self.store.folder(), locks::TENDER)?);
+        self.store.read(|db| {
+            let settings = settings::get(db)?;
+            let statuses = connectors::active(db)?.into_iter().map(|record| self.status(db, record, settings.paused));
+            Ok(Overview { connectors: statuses.collect::<store::Result<_>>()?, library, settings, is_tended })
+        })
     }
 
     /// Newest first.
@@ -55,7 +59,9 @@ impl Engine {
         Ok(history)
     }
 
-    fn status(&self, db: &Connection, record: Record) -> store::Result<ConnectorStatus> {
+    fn status(&self, db: &Connection, record: Record, all_paused: bool) -> store::Result<ConnectorStatus> {
+        let schedule = &record.connector.options.schedule;
+        let is_paused = schedule.is_automatic() && (schedule.paused || all_paused);
         let counts = sources::counts(db, record.id)?;
         let groups = problems::groups(db, Some(record.id))?;
         let problems = groups.iter().filter(|group| group.needs_action).map(|group| group.count).sum();
@@ -68,14 +74,20 @@ impl Engine {
         let recent_runs: Vec<RunReport> = ended.into_iter().map(|run| run.report).collect();
         let state = match recent_runs.first() {
             _ if progress.is_some() => ConnectorState::Syncing,
-            None => ConnectorState::NeverSynced,
             Some(last) if last.error.is_some() => ConnectorState::Unavailable,
             _ if counts.held > 0 => ConnectorState::NeedsApproval,
+            _ if is_paused => ConnectorState::Paused,
+            None => ConnectorState::NeverSynced,
             Some(last) if last.interrupted => ConnectorState::Interrupted,
-            Some(last) if problems > 0 || !last.warnings.is_empty() => ConnectorState::HasProblems,
+            Some(last) if problems > 0 || last.warnings.iter().any(|why| why.code != ErrorCode::Polling) => {
+                ConnectorState::HasProblems
+            }
             _ => ConnectorState::UpToDate,
         };
         Ok(ConnectorStatus {
+            next_run: next_run(schedule, record.connector.created_at, record.cadence).filter(|_| !is_paused),
+            waits_for_user: record.cadence.halted && schedule.is_automatic(),
+            polling: record.polling.filter(|_| !is_paused),
             connector: record.connector,
             state,
             documents: counts.searchable,

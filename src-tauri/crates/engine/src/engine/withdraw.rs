@@ -10,7 +10,10 @@ use super::{
 };
 use crate::{
     api::{ForgetSummary, Source, SourceRef},
-    store::{self, Connection, erase, index, sources},
+    store::{
+        self, Connection, connectors, erase, index,
+        sources::{self, Absence},
+    },
 };
 
 impl Engine {
@@ -22,6 +25,23 @@ impl Engine {
             ids.iter().try_for_each(|&id| sources::set_retracted(db, id, !undo))?;
             index::update(db, |index| ids.iter().try_for_each(|&id| index.refresh(id)))?;
             ids.into_iter().map(|id| sources::get(db, id)).collect()
+        })
+    }
+
+    /// The held deletions stay searchable as `missing`, and are not asked about again.
+    pub fn keep_missing(&self, name: &str) -> Result<()> {
+        self.store.write(|db| sources::keep_held(db, connectors::named(db, name)?.id))
+    }
+
+    /// Withdraws all that the connector no longer has, held or not, and says how many. Each comes back if its file does.
+    pub fn withdraw_missing(&self, name: &str) -> Result<u64> {
+        self.store.write(|db| {
+            let connector_id = connectors::named(db, name)?.id;
+            let ids = sources::missing(db, connector_id)?;
+            ids.iter().try_for_each(|&id| sources::set_absence(db, id, Some(Absence::Withdrawn)))?;
+            index::update(db, |index| ids.iter().try_for_each(|&id| index.remove(id)))?;
+            connectors::set_held_of(db, connector_id, None)?;
+            Ok(ids.len() as u64)
         })
     }
 

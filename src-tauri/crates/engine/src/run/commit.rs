@@ -8,15 +8,15 @@ use super::{
     Run,
     journal::Trace,
     moves::Vanished,
-    prepare::{Finding, Prepared, Reading},
+    prepare::{Extras, Finding, Prepared, Reading},
 };
 use crate::{
-    api::Phase,
+    api::{Phase, Tallies},
     store::{
         self, Connection,
         checkpoints::{self, Checkpoint},
         events::{self, NewEvent},
-        index, problems,
+        index, originals, problems,
         sources::{self, Absence, Standing},
         versions::{self, Origin},
     },
@@ -35,24 +35,23 @@ struct Batch<'a, 'b> {
     vanished: &'a mut Vanished,
     connector_id: i64,
     run_id: Option<i64>,
-    moved: u64,
+    tallies: &'a mut Tallies,
 }
 
 pub(super) fn commit(run: &Run<'_>, prepared: Vec<Prepared>, vanished: &mut Vanished) -> Result<()> {
     let mut report = run.journal.report();
-    let (endings, moved) = run.store.write(|db| {
-        let (endings, moved) = index::update(db, |index| {
-            let mut batch = Batch { db, index, vanished, connector_id: run.record.id, run_id: report.run_id, moved: 0 };
-            let endings: Vec<Ending> =
-                prepared.into_iter().map(|one| batch.store(one)).collect::<store::Result<_>>()?;
-            Ok((endings, batch.moved))
+    let endings = run.store.write(|db| {
+        let endings: Vec<Ending> = index::update(db, |index| {
+            let (run_id, tallies) = (report.run_id, &mut report.tallies);
+            let mut batch = Batch { db, index, vanished, connector_id: run.record.id, run_id, tallies };
+            prepared.into_iter().map(|one| batch.store(one)).collect()
         })?;
         endings.iter().for_each(|ending| report.count(Some(ending.trace.phase), ending.phase));
-        report.tallies.moved += moved;
         run.publish(db, &report)?;
-        Ok((endings, moved))
+        Ok(endings)
     })?;
-    run.journal.tally(|tallies| tallies.moved += moved);
+    // Only this thread changes these two.
+    run.journal.tally(|all| (all.moved, all.new_problems) = (report.tallies.moved, report.tallies.new_problems));
     for Ending { item, mut trace, phase, why } in endings {
         run.journal.finish(&item, &mut trace, phase, why.as_ref());
     }
@@ -62,14 +61,14 @@ pub(super) fn commit(run: &Run<'_>, prepared: Vec<Prepared>, vanished: &mut Vani
 impl Batch<'_, '_> {
     fn store(&mut self, prepared: Prepared) -> store::Result<Ending> {
         let phase = prepared.phase();
-        let Prepared { item, trace, finding, tags } = prepared;
+        let Prepared { item, trace, finding, extras } = prepared;
         let mut ending = Ending { item, trace, phase, why: None };
         // Read again here, since the user may have retracted or forgotten it while it was converted.
         let standing = sources::standing(self.db, self.connector_id, &ending.item.key)?;
         let source_id = match (finding, standing) {
             (Finding::Same(known, checkpoint), Some(standing)) if !standing.forgotten => {
                 checkpoint.iter().try_for_each(|now| checkpoints::refresh(self.db, standing.id, now))?;
-                tags.iter().try_for_each(|tags| sources::set_tags(self.db, standing.id, tags))?;
+                self.add(standing.id, &extras)?;
                 self.welcome_back(&standing)?;
                 ending.why = known.why.map(|why| *why);
                 if matches!(phase, Phase::Unchanged | Phase::Skipped) {
@@ -80,7 +79,7 @@ impl Batch<'_, '_> {
             (Finding::Changed(reading), standing) => {
                 ending.why = reading.diagnostics.first().cloned();
                 let source_id = self.changed(&ending.item, standing, *reading)?;
-                source_id.zip(tags).iter().try_for_each(|(id, tags)| sources::set_tags(self.db, *id, tags))?;
+                source_id.iter().try_for_each(|&id| self.add(id, &extras))?;
                 source_id
             }
             (Finding::Tracked(Some(checkpoint)), Some(standing)) if standing.forgotten => {
@@ -98,6 +97,11 @@ impl Batch<'_, '_> {
             &NewEvent { source_id, key, phase, bytes, parser, diagnostic: why.as_ref(), timeline },
         )?;
         Ok(ending)
+    }
+
+    fn add(&self, source_id: i64, extras: &Extras) -> store::Result<()> {
+        extras.tags.iter().try_for_each(|tags| sources::set_tags(self.db, source_id, tags))?;
+        extras.original.iter().try_for_each(|original| originals::save(self.db, original))
     }
 
     fn welcome_back(&mut self, standing: &Standing) -> store::Result<()> {
@@ -127,10 +131,10 @@ impl Batch<'_, '_> {
         if standing.forgotten {
             return self.keep_out(standing.id, &checkpoint);
         }
-        self.moved += u64::from(mover.is_some() && text.is_some());
+        self.tallies.moved += u64::from(mover.is_some() && text.is_some());
         let recipe_id = recipe.map(|recipe| checkpoints::recipe_id(db, &recipe)).transpose()?;
         checkpoints::save(db, standing.id, &checkpoint, recipe_id)?;
-        problems::replace(db, standing.id, &diagnostics)?;
+        self.tallies.new_problems += problems::replace(db, standing.id, &diagnostics)?.min(1);
         if let (Some((packed, entries)), Some(raw), Some(recipe_id)) = (text, checkpoint.raw, recipe_id) {
             let version_id =
                 versions::save(db, standing.id, &packed, &Origin { raw, raw_bytes: item.bytes, recipe_id })?;

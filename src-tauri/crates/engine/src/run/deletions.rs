@@ -2,9 +2,9 @@
 
 use headwater_document::Result;
 
-use super::{Run, moves::Vanished};
+use super::{Run, foresight, moves::Vanished};
 use crate::{
-    api::{ConnectorKind, OnDelete},
+    api::{ConnectorKind, Fate, OnDelete, Time, Trigger},
     store::{
         connectors, index,
         sources::{self, Absence},
@@ -14,21 +14,35 @@ use crate::{
 /// So many may always go without approval, unless they are all there is.
 const FEW: u64 = 10;
 
+/// A folder that is deleted under a watcher's eyes arrives a few files at a time.
+pub(super) fn adding_up_since() -> Time {
+    Time(Time::now().0 - 10 * 60 * 1000)
+}
+
 /// An unplugged drive can look just like a folder that was emptied.
 fn needs_approval(leaving: u64, documents: u64) -> bool {
     leaving > 0 && (leaving >= documents || (leaving > FEW && leaving * 2 > documents))
 }
 
-pub(super) fn settle(run: &Run<'_>, vanished: Vanished, documents: u64) -> Result<()> {
+/// `documents` is how many had text before the run, if it looked at them all.
+pub(super) fn settle(run: &Run<'_>, vanished: Vanished, documents: Option<u64>) -> Result<()> {
     let connector = &run.record.connector;
     let (lost, textless): (Vec<_>, Vec<_>) = vanished
         .into_deleted()
-        .filter(|known| match known.absence {
+        .filter(|(_, known)| match known.absence {
             None => true,
             Some(Absence::Missing | Absence::Held) => known.has_text,
             Some(Absence::Kept | Absence::Withdrawn) => false,
         })
-        .partition(|known| known.has_text);
+        .partition(|(_, known)| known.has_text);
+    let is_unattended = run.occasion.trigger != Trigger::Manual;
+    let (leaving, documents) = run.store.read(|db| {
+        let adds_up = is_unattended && connector.options.schedule.watch && !lost.is_empty();
+        let earlier = if adds_up { sources::withdrawn_since(db, run.record.id, adding_up_since())? } else { 0 };
+        let leaving = earlier + lost.len() as u64;
+        let counted = || sources::standing_documents(db, run.record.id, 2 * leaving + 1);
+        Ok((leaving, earlier + documents.map_or_else(counted, Ok)?))
+    })?;
     // Files added since the hold began must not dilute it into passing unasked.
     let documents = run.record.held_of.map_or(documents, |then| then.min(documents));
     let is_one_document = match connector.root.kind {
@@ -37,25 +51,30 @@ pub(super) fn settle(run: &Run<'_>, vanished: Vanished, documents: u64) -> Resul
         ConnectorKind::Folder | ConnectorKind::Bucket => false,
     };
     let guarded = !is_one_document && !run.request.approve_deletions;
+    let is_still_held = is_unattended && lost.iter().any(|(_, known)| known.absence == Some(Absence::Held));
     let fate = match connector.options.on_delete {
         OnDelete::Report => Absence::Missing,
-        _ if guarded && needs_approval(lost.len() as u64, documents) => Absence::Held,
+        _ if guarded && (needs_approval(leaving, documents) || is_still_held) => Absence::Held,
         OnDelete::Retract | OnDelete::Mirror => Absence::Withdrawn,
     };
     let count_if = |applies: bool| if applies { lost.len() as u64 } else { 0 };
     let mut report = run.journal.report();
-    report.tallies.deleted_detected =
-        lost.iter().filter(|known| fate != Absence::Missing || known.absence.is_none()).count() as u64;
+    for (key, _) in lost.iter().filter(|(_, known)| fate != Absence::Missing || known.absence.is_none()) {
+        report.tallies.deleted_detected += 1;
+        foresight::note(run, Fate::Gone, key);
+    }
     report.tallies.deletions_held = count_if(fate == Absence::Held);
     report.tallies.retracted = count_if(fate == Absence::Withdrawn && !run.request.dry_run);
 
     let held_of = (fate == Absence::Held).then_some(documents);
-    let changing: Vec<i64> = lost.iter().filter(|known| known.absence != Some(fate)).map(|known| known.id).collect();
+    let changing: Vec<i64> =
+        lost.iter().filter(|(_, known)| known.absence != Some(fate)).map(|(_, known)| known.id).collect();
     let nothing_to_store = changing.is_empty() && textless.is_empty() && held_of == run.record.held_of;
     if !run.request.dry_run && !nothing_to_store {
         run.store.write(|db| {
-            textless.iter().try_for_each(|known| sources::let_go(db, known.id, Absence::Missing))?;
+            textless.iter().try_for_each(|(_, known)| sources::let_go(db, known.id, Absence::Missing))?;
             changing.iter().try_for_each(|&id| sources::set_absence(db, id, Some(fate)))?;
+            changing.iter().filter(|_| is_unattended).try_for_each(|&id| sources::date_absence(db, id))?;
             if fate == Absence::Withdrawn {
                 index::update(db, |index| changing.iter().try_for_each(|&id| index.remove(id)))?;
             }

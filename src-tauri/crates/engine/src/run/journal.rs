@@ -16,7 +16,7 @@ use serde::Serialize;
 
 use crate::{
     Stop,
-    api::{Connector, FileInHand, Phase, PhaseCounts, Progress, RunReport, Stage, SyncRequest, Tallies, Time},
+    api::{Connector, FileInHand, Phase, PhaseCounts, Progress, RunReport, Stage, SyncRequest, Tallies, Time, Trigger},
 };
 
 const RECENT_FILES: usize = 3;
@@ -102,11 +102,13 @@ fn counter(counts: &mut PhaseCounts, phase: Phase) -> &mut u64 {
 }
 
 impl<'a> Journal<'a> {
-    pub(super) fn new(connector: &'a Connector, request: &'a SyncRequest) -> Self {
+    pub(super) fn new(connector: &'a Connector, request: &'a SyncRequest, trigger: Trigger) -> Self {
         let report = RunReport {
             connector: connector.name.clone(),
             run_id: None,
             dry_run: request.dry_run,
+            trigger,
+            alert: None,
             started_at: Time::now(),
             duration_ms: 0.0,
             running: false,

@@ -57,8 +57,8 @@ impl Vanished {
         self.forgotten_bytes.contains(&raw)
     }
 
-    pub(super) fn into_deleted(self) -> impl Iterator<Item = Known> {
-        self.sources.into_iter().flatten().map(|(_, known)| known)
+    pub(super) fn into_deleted(self) -> impl Iterator<Item = (String, Known)> {
+        self.sources.into_iter().flatten()
     }
 }
 

@@ -3,11 +3,7 @@
 use headwater_connectors::{FetchError, Fetched, Item, Label, canonical_url};
 use headwater_document::{Code, Diagnostic, RawHash, Result};
 
-use super::{
-    Run,
-    journal::{Journal, Trace},
-    plan::Step,
-};
+use super::{Run, journal::Trace, plan::Step};
 use crate::{
     api::Phase,
     convert::{Conversion, Converter, Recipe, admit},
@@ -15,6 +11,7 @@ use crate::{
     store::{
         checkpoints::{Checkpoint, Known},
         index::Entry,
+        originals::Original,
         sources::{Absence, Outcome},
         versions::{self, Packed},
     },
@@ -34,8 +31,15 @@ pub(super) struct Prepared {
     pub(super) item: Item,
     pub(super) trace: Trace,
     pub(super) finding: Finding,
+    pub(super) extras: Extras,
+}
+
+/// What a fetch gives besides the text.
+#[derive(Default)]
+pub(super) struct Extras {
     /// `None` when the source was not asked, so those that are stored stand.
     pub(super) tags: Option<Vec<String>>,
+    pub(super) original: Option<Original>,
 }
 
 pub(super) enum Finding {
@@ -62,11 +66,11 @@ impl Reading {
     }
 }
 
-fn outcome_of(no_text: &[Diagnostic]) -> Outcome {
+pub(super) fn outcome_of(no_text: &[Diagnostic]) -> Outcome {
     if no_text.iter().all(|why| why.code.skips()) { Outcome::Skipped } else { Outcome::Failed }
 }
 
-fn phase_of(outcome: Outcome) -> Phase {
+pub(super) fn phase_of(outcome: Outcome) -> Phase {
     match outcome {
         Outcome::Read => Phase::Imported,
         Outcome::Failed => Phase::Failed,
@@ -75,7 +79,7 @@ fn phase_of(outcome: Outcome) -> Phase {
 }
 
 /// The phase that a source ends in when its bytes are the same.
-fn phase_if_same(known: &Known) -> Phase {
+pub(super) fn phase_if_same(known: &Known) -> Phase {
     match (known.outcome, known.absence) {
         (Outcome::Read, absence) if absence != Some(Absence::Withdrawn) => Phase::Unchanged,
         (outcome, _) => phase_of(outcome),
@@ -98,35 +102,24 @@ impl Prepared {
             _ => None,
         };
         OVERHEAD_BYTES
+            + self.extras.original.as_ref().map_or(0, Original::weight)
             + text.map_or(0, |(packed, entries)| packed.weight() + entries.iter().map(Entry::weight).sum::<usize>())
     }
-}
-
-/// A dry run's guess, made without reading anything.
-pub(super) fn foresee(journal: &Journal<'_>, task: Task) {
-    let Task { item, known, step, mut trace } = task;
-    let (phase, why) = match (step, known) {
-        (Step::Refuse(why), _) => (phase_of(outcome_of(std::slice::from_ref(&why))), Some(why)),
-        (Step::Keep, Some(known)) => (phase_if_same(&known), known.why),
-        (Step::Track, _) => (Phase::Skipped, None),
-        _ => (Phase::Imported, None),
-    };
-    journal.advance(&item, &mut trace, if phase == Phase::Imported { Phase::Parsed } else { phase }, why.as_deref());
 }
 
 /// `None` when a stop cut it short.
 pub(super) fn prepare(run: &Run<'_>, task: Task) -> Result<Option<Prepared>> {
     let Task { mut item, known, step, mut trace } = task;
-    let mut tags = None;
+    let mut extras = Extras::default();
     let finding = match (step, known) {
         (Step::Refuse(why), known) => Some(refused(&item, known.as_deref(), *why)),
         (Step::Keep, known) => known.map(|known| Finding::Same(known, None)),
         (Step::Track, _) => Some(Finding::Tracked(fetch(run, &mut item).ok().map(|fetched| checkpoint(&fetched)))),
-        (step, known) => read(run, &mut item, &mut trace, &mut tags, known, matches!(step, Step::Rehash))?,
+        (step, known) => read(run, &mut item, &mut trace, &mut extras, known, matches!(step, Step::Rehash))?,
     };
     let Some(finding) = finding else { return Ok(None) };
     item.in_hand = None;
-    let mut prepared = Prepared { item, trace, finding, tags };
+    let mut prepared = Prepared { item, trace, finding, extras };
     if matches!(prepared.finding, Finding::Same(..)) && prepared.phase() == Phase::Imported {
         // A withdrawn file that is back: its snapshot stands in for the conversion.
         for phase in [Phase::Parsed, Phase::Extracted] {
@@ -158,7 +151,7 @@ fn read(
     run: &Run<'_>,
     item: &mut Item,
     trace: &mut Trace,
-    kept_tags: &mut Option<Vec<String>>,
+    extras: &mut Extras,
     known: Option<Box<Known>>,
     trust_hash: bool,
 ) -> Result<Option<Finding>> {
@@ -182,8 +175,11 @@ fn read(
     item.bytes = bytes.len() as u64;
     if label.is_some() {
         let (tags, dropped) = tags(pairs);
-        *kept_tags = Some(tags);
+        extras.tags = Some(tags);
         run.journal.tally(|tallies| tallies.tags_dropped += dropped);
+    }
+    if let Some(raw) = checkpoint.raw.filter(|_| connector.options.keep_originals) {
+        extras.original = Original::pack(raw, &bytes)?;
     }
     let is_same =
         |old: &Checkpoint| old.raw == checkpoint.raw && admit::read_alike(old.label.as_deref(), label.as_ref());

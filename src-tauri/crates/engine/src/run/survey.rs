@@ -11,7 +11,7 @@ use headwater_connectors::{Change, Item, Listing};
 use headwater_document::{Code, Diagnostic, RawHash, Result};
 
 use super::{
-    BATCH_BYTES, Observer, Run, TICK,
+    BATCH_BYTES, Observer, Run, TICK, deletions,
     moves::Vanished,
     plan::{Step, plan},
     prepare::Task,
@@ -20,9 +20,9 @@ use crate::{
     api::Phase,
     convert::admit,
     store::{
-        checkpoints::{self, Known},
+        checkpoints::{self, Known, Part},
         events::{self, NewEvent},
-        notes, problems,
+        notes, originals, problems,
         sources::{self, Absence, Outcome},
     },
 };
@@ -31,8 +31,8 @@ pub(super) struct Survey {
     /// Real changes first.
     pub(super) tasks: Vec<Task>,
     pub(super) vanished: Vanished,
-    /// How many documents had text before this run.
-    pub(super) documents: u64,
+    /// How many documents had text before this run, if it looked at them all.
+    pub(super) documents: Option<u64>,
 }
 
 struct Surveyor<'a> {
@@ -59,9 +59,16 @@ struct Surveyor<'a> {
 
 pub(super) fn survey(run: &Run<'_>, observer: Observer<'_>) -> Result<Survey> {
     let (connector, connector_id) = (&run.record.connector, run.record.id);
+    let only = run.occasion.only;
+    let part = only.map(|keys| Part { keys, absent_since: deletions::adding_up_since() });
     let mut unseen: HashMap<String, Known> = run
         .store
-        .read(|db| checkpoints::inventory(db, connector_id, |recipe| recipe.holds(&connector.options.read)))?;
+        .read(|db| checkpoints::inventory(db, connector_id, part, |recipe| recipe.holds(&connector.options.read)))?;
+    if connector.options.keep_originals && only.is_none() {
+        for key in run.store.read(|db| originals::lacking(db, connector_id))? {
+            unseen.entry(key).and_modify(|known| known.checkpoint.settled = false);
+        }
+    }
     if run.request.retry_failed {
         // A document with some text has not failed, but its scanned pages have.
         for key in run.store.read(|db| problems::keys_with(db, connector_id, Code::OcrRequired))? {
@@ -69,7 +76,7 @@ pub(super) fn survey(run: &Run<'_>, observer: Observer<'_>) -> Result<Survey> {
         }
     }
     let counted = |known: &&Known| known.has_text && !matches!(known.absence, Some(Absence::Withdrawn | Absence::Kept));
-    let documents = unseen.values().filter(counted).count() as u64;
+    let documents = only.is_none().then(|| unseen.values().filter(counted).count() as u64);
     let forgotten = run.store.read(|db| sources::forgotten_elsewhere(db, connector_id, &connector.collection))?;
     let mut surveyor = Surveyor {
         run,
@@ -91,7 +98,7 @@ pub(super) fn survey(run: &Run<'_>, observer: Observer<'_>) -> Result<Survey> {
     let notes = &notes::Kept { store: run.store, connector_id };
     let mut trouble = Ok(());
     run.origin.changes(
-        &Listing { may_read: !run.request.dry_run, admit: run.admit.clone(), notes },
+        &Listing { may_read: !run.request.dry_run, only, admit: run.admit.clone(), notes },
         &mut |change| {
             trouble = surveyor.take(change);
             if trouble.is_err() || run.stop.is_requested() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
@@ -184,7 +191,7 @@ impl Surveyor<'_> {
         run.tell(self.observer)
     }
 
-    fn finish(mut self, documents: u64) -> Result<Survey> {
+    fn finish(mut self, documents: Option<u64>) -> Result<Survey> {
         if !(self.ready.is_empty() && self.notes.is_empty() && self.duplicates.is_empty()) {
             self.catch_up()?;
         }

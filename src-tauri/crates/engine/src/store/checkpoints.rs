@@ -11,7 +11,10 @@ use super::{
     sources::{Absence, Outcome},
     values::{Json, first, json_or_null, rows, run, scalar, tag, tag_or_null},
 };
-use crate::convert::{Needs, Recipe};
+use crate::{
+    api::Time,
+    convert::{Needs, Recipe},
+};
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Checkpoint {
@@ -37,27 +40,54 @@ pub(crate) struct Known {
     pub(crate) why: Option<Box<Diagnostic>>,
 }
 
+/// A part of a connector's sources.
+pub(crate) struct Part<'a> {
+    /// These, and all under them.
+    pub(crate) keys: &'a [String],
+    /// Also those that are held, or went after this: one may turn out to have moved.
+    pub(crate) absent_since: Time,
+}
+
 /// By key.
 pub(crate) fn inventory(
     db: &Connection,
     connector_id: i64,
+    part: Option<Part<'_>>,
     holds: impl Fn(&Recipe) -> bool,
 ) -> Result<HashMap<String, Known>> {
     let recipes = rows(db, "SELECT id, parser, parser_version, needs, options_digest FROM recipes", [], |row| {
         Ok((row.get::<_, i64>(0)?, recipe(row, 1)?))
     })?;
     let holding: HashSet<i64> = recipes.into_iter().filter(|(_, recipe)| holds(recipe)).map(|(id, _)| id).collect();
-    let count = scalar(db, "SELECT count(*) FROM sources WHERE connector_id = ?", [connector_id])?;
+    let (count, which) = match part {
+        None => {
+            (scalar(db, "SELECT count(*) FROM sources WHERE connector_id = ?", [connector_id])?, "s.connector_id = ?1")
+        }
+        // The character after `/` is `0`.
+        Some(_) => (
+            0,
+            "s.id IN (
+                SELECT o.id FROM json_each(?2) CROSS JOIN sources o ON o.connector_id = ?1 AND o.key = value
+                UNION ALL SELECT o.id FROM json_each(?2) CROSS JOIN sources o
+                    ON o.connector_id = ?1 AND o.key >= value || '/' AND o.key < value || '0'
+                UNION ALL SELECT id FROM sources WHERE connector_id = ?1 AND absence = 'held'
+                UNION ALL SELECT id FROM sources
+                    WHERE connector_id = ?1 AND absence IN ('missing', 'withdrawn') AND absent_at > ?3)",
+        ),
+    };
     let mut inventory = HashMap::with_capacity(count);
-    let mut statement = db.prepare(
+    let mut statement = db.prepare_cached(&format!(
         "SELECT s.key, s.id, s.outcome, s.absence, s.version_id IS NOT NULL, s.forgotten,
                 k.fingerprint, k.settled, k.raw_sha256, k.crashes, k.recipe_id,
                 CASE WHEN s.outcome != 'read'
                      THEN (SELECT diagnostic FROM problems WHERE source_id = s.id ORDER BY id LIMIT 1) END,
                 s.retracted, k.label
-         FROM sources s JOIN checkpoints k ON k.source_id = s.id WHERE s.connector_id = ?",
-    )?;
-    let mut found = statement.query([connector_id])?;
+         FROM sources s JOIN checkpoints k ON k.source_id = s.id WHERE {which}",
+    ))?;
+    let mut found = match part {
+        None => statement.query([connector_id])?,
+        Some(part) => statement.query(params![connector_id, Json(part.keys), part.absent_since.0])?,
+    };
     while let Some(row) = found.next()? {
         let checkpoint = Checkpoint {
             fingerprint: Fingerprint(row.get(6)?),
@@ -80,6 +110,13 @@ pub(crate) fn inventory(
         inventory.insert(row.get(0)?, known);
     }
     Ok(inventory)
+}
+
+/// The hash and label of the bytes that were last read for a source.
+pub(crate) fn last_read(db: &Connection, source_id: i64) -> Result<(Option<RawHash>, Option<Label>)> {
+    let sql = "SELECT raw_sha256, label FROM checkpoints WHERE source_id = ?";
+    let read = |row: &Row<'_>| Ok((row.get::<_, Option<_>>(0)?.map(RawHash), json_or_null(row, 1)?));
+    Ok(first(db, sql, [source_id], read)?.unwrap_or_default())
 }
 
 pub(crate) fn save(db: &Connection, source_id: i64, checkpoint: &Checkpoint, recipe_id: Option<i64>) -> Result<()> {

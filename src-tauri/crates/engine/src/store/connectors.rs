@@ -4,9 +4,9 @@ use rusqlite::{Connection, Row, params};
 
 use super::{
     Result,
-    values::{Json, Tag, first, json, rows, run, scalar, tag},
+    values::{Json, Tag, first, json, json_or_null, rows, run, scalar, tag},
 };
-use crate::api::{Connector, Time};
+use crate::api::{Collection, Connector, DEFAULT_COLLECTION, Time};
 
 #[derive(Clone, Debug)]
 pub(crate) struct Record {
@@ -14,11 +14,23 @@ pub(crate) struct Record {
     pub(crate) connector: Connector,
     pub(crate) removed: bool,
     pub(crate) held_of: Option<u64>,
+    pub(crate) cadence: Cadence,
+    pub(crate) polling: Option<Error>,
+}
+
+/// How its runs have gone, as far as its schedule needs to know.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Cadence {
+    /// When a full pass last ended, or any run failed.
+    pub(crate) passed_at: Option<Time>,
+    pub(crate) failures: u32,
+    /// The last failure was a permanent one.
+    pub(crate) halted: bool,
 }
 
 const SELECT: &str = "
     SELECT c.id, c.name, c.uuid, c.kind, c.root, collections.name, c.options, c.created_at,
-           c.removed_at IS NOT NULL, c.held_of
+           c.removed_at IS NOT NULL, c.held_of, c.passed_at, c.failures, c.halted, c.polling
     FROM connectors c JOIN collections ON collections.id = c.collection_id";
 
 fn record(row: &Row<'_>) -> rusqlite::Result<Record> {
@@ -30,7 +42,16 @@ fn record(row: &Row<'_>) -> rusqlite::Result<Record> {
         options: json(row, 6)?,
         created_at: Time(row.get(7)?),
     };
-    Ok(Record { id: row.get(0)?, connector, removed: row.get(8)?, held_of: row.get(9)? })
+    let cadence =
+        Cadence { passed_at: row.get::<_, Option<_>>(10)?.map(Time), failures: row.get(11)?, halted: row.get(12)? };
+    Ok(Record {
+        id: row.get(0)?,
+        connector,
+        removed: row.get(8)?,
+        held_of: row.get(9)?,
+        cadence,
+        polling: json_or_null(row, 13)?,
+    })
 }
 
 /// From a `kind` column and the `root` column after it.
@@ -84,7 +105,8 @@ pub(crate) fn save(db: &Connection, connector: &Connector) -> Result<()> {
         INSERT INTO connectors (uuid, name, collection_id, kind, root, options, created_at)
         VALUES (?1, ?2, (SELECT id FROM collections WHERE name = ?3), ?4, ?5, ?6, ?7)
         ON CONFLICT (uuid) DO UPDATE
-        SET name = ?2, collection_id = excluded.collection_id, root = ?5, options = ?6, removed_at = NULL";
+        SET name = ?2, collection_id = excluded.collection_id, root = ?5, options = ?6, removed_at = NULL,
+            halted = 0, polling = NULL";
     run(db, sql, params![uuid, name, collection, Tag(root.kind), root.location, Json(options), created_at.0])?;
     Ok(())
 }
@@ -95,6 +117,36 @@ pub(crate) fn mark_removed(db: &Connection, id: i64) -> Result<()> {
 
 pub(crate) fn set_held_of(db: &Connection, id: i64, documents: Option<u64>) -> Result<()> {
     run(db, "UPDATE connectors SET held_of = ? WHERE id = ?", params![documents, id]).map(drop)
+}
+
+pub(crate) fn record_pass(db: &Connection, id: i64, error: Option<&Error>) -> Result<()> {
+    let sql = "UPDATE connectors SET passed_at = ?, failures = iif(?, failures + 1, 0), halted = ? WHERE id = ?";
+    run(db, sql, params![Time::now().0, error.is_some(), error.is_some_and(|error| error.code.is_permanent()), id])
+        .map(drop)
+}
+
+pub(crate) fn set_polling(db: &Connection, id: i64, why: Option<&Error>) -> Result<()> {
+    run(db, "UPDATE connectors SET polling = ?1 WHERE id = ?2 AND polling IS NOT ?1", params![why.map(Json), id])
+        .map(drop)
+}
+
+/// Those that have a connector, the default one first.
+pub(crate) fn collections(db: &Connection) -> Result<Vec<Collection>> {
+    let sql = "SELECT collections.name, count(*), sum((SELECT count(*) FROM sources WHERE connector_id = c.id AND searchable))
+               FROM collections JOIN connectors c ON c.collection_id = collections.id WHERE c.removed_at IS NULL
+               GROUP BY collections.id ORDER BY collections.name != ?, collections.name";
+    rows(db, sql, [DEFAULT_COLLECTION], |row| {
+        Ok(Collection { name: row.get(0)?, connectors: row.get(1)?, documents: row.get(2)? })
+    })
+}
+
+/// False when there is none of the old name. The new one may be left over from connectors that are gone.
+pub(crate) fn rename_collection(db: &Connection, old: &str, new: &str) -> Result<bool> {
+    run(db, "INSERT OR IGNORE INTO collections (name) VALUES (?)", [new])?;
+    let sql = "UPDATE connectors SET collection_id = (SELECT id FROM collections WHERE name = ?2)
+               WHERE collection_id = (SELECT id FROM collections WHERE name = ?1)";
+    run(db, sql, [old, new])?;
+    Ok(run(db, "DELETE FROM collections WHERE name = ?", [old])? > 0)
 }
 
 pub(crate) fn collection_exists(db: &Connection, name: &str) -> Result<bool> {

@@ -4,12 +4,10 @@ use headwater_document::Diagnostic;
 use rusqlite::{Connection, params};
 
 use super::{
-    Result, connectors,
+    Result, connectors, settings,
     values::{Json, Tag, json, json_or_null, rows, run, scalar, tag},
 };
 use crate::api::{Page, Paged, Phase, RunEvent};
-
-const KEPT: i64 = 100_000;
 
 pub(crate) struct NewEvent<'a> {
     pub(crate) source_id: i64,
@@ -30,7 +28,8 @@ pub(crate) fn insert(db: &Connection, run_id: Option<i64>, event: &NewEvent<'_>)
 }
 
 pub(crate) fn prune(db: &Connection) -> Result<()> {
-    run(db, "DELETE FROM events WHERE id <= (SELECT max(id) FROM events) - ?", [KEPT]).map(drop)
+    run(db, "DELETE FROM events WHERE id <= (SELECT max(id) FROM events) - ?", [settings::get(db)?.events_kept])
+        .map(drop)
 }
 
 pub(crate) fn list(db: &Connection, run_id: i64, phase: Option<Phase>, page: Page) -> Result<Paged<RunEvent>> {

@@ -144,6 +144,7 @@ pub(crate) fn matches(
     expression: &str,
     collection: &str,
     connector_id: Option<i64>,
+    format: Option<&str>,
     mut each: impl FnMut(Match) -> Result<ControlFlow<()>>,
 ) -> Result<()> {
     let sql = "
@@ -151,9 +152,10 @@ pub(crate) fn matches(
         FROM keywords CROSS JOIN chunks ON chunks.id = keywords.rowid CROSS JOIN sources s ON s.id = chunks.source_id
         CROSS JOIN connectors c ON c.id = s.connector_id CROSS JOIN collections ON collections.id = c.collection_id
         WHERE keywords MATCH ?1 AND rank MATCH 'bm25(1.0, 0.5)' AND collections.name = ?2 AND (?3 IS NULL OR c.id = ?3)
+        AND (?4 IS NULL OR ?4 = (SELECT parser FROM versions v JOIN recipes r ON r.id = v.recipe_id WHERE v.id = s.version_id))
         ORDER BY rank";
     let mut statement = db.prepare_cached(sql)?;
-    let mut found = statement.query(params![expression, collection, connector_id])?;
+    let mut found = statement.query(params![expression, collection, connector_id, format])?;
     while let Some(row) = found.next()? {
         let chunk = Chunk { span: row.get(2)?..row.get(3)?, section: row.get(4)?, locator: json_or_null(row, 5)? };
         if each(Match { source_id: row.get(0)?, version_id: row.get(1)?, chunk, score: row.get(6)? })?.is_break() {

@@ -5,16 +5,18 @@ use rusqlite::{Connection, params};
 
 use super::{
     Result, connectors,
-    values::{Json, Tag, json, rows, run, scalar, tag},
+    values::{Json, Tag, json, rows, run, scalar, tag, tag_or_null},
 };
 use crate::api::{Page, Paged, Problem, ProblemFilter, ProblemGroup, Time};
 
 const OPEN: &str = "
-    FROM problems p JOIN sources s ON s.id = p.source_id JOIN connectors c ON c.id = s.connector_id
+    FROM problems p CROSS JOIN sources s ON s.id = p.source_id CROSS JOIN connectors c ON c.id = s.connector_id
     WHERE s.absence IS NULL AND (?1 IS NULL OR c.id = ?1)";
 
-/// A problem that goes on keeps its date.
-pub(crate) fn replace(db: &Connection, source_id: i64, diagnostics: &[Diagnostic]) -> Result<()> {
+const NAME_HOLDS_4: &str = "instr(lower(iif(s.key = '', c.root, s.key)), lower(?4))";
+
+/// A problem that goes on keeps its date. Returns how many are new and need action.
+pub(crate) fn replace(db: &Connection, source_id: i64, diagnostics: &[Diagnostic]) -> Result<u64> {
     let sql = "SELECT code, since FROM problems WHERE source_id = ?";
     let before: Vec<(Code, i64)> = rows(db, sql, [source_id], |row| Ok((tag(row, 0)?, row.get(1)?)))?;
     if !before.is_empty() {
@@ -22,10 +24,11 @@ pub(crate) fn replace(db: &Connection, source_id: i64, diagnostics: &[Diagnostic
     }
     for diagnostic in diagnostics {
         let since = before.iter().find(|(code, _)| *code == diagnostic.code).map_or(Time::now().0, |(_, since)| *since);
-        let sql = "INSERT INTO problems (source_id, code, diagnostic, since) VALUES (?, ?, ?, ?)";
-        run(db, sql, params![source_id, Tag(diagnostic.code), Json(diagnostic), since])?;
+        let sql = "INSERT INTO problems (source_id, code, cause, diagnostic, since) VALUES (?, ?, ?, ?, ?)";
+        run(db, sql, params![source_id, Tag(diagnostic.code), diagnostic.cause.map(Tag), Json(diagnostic), since])?;
     }
-    Ok(())
+    let is_new = |why: &&Diagnostic| why.code.needs_action() && before.iter().all(|(code, _)| *code != why.code);
+    Ok(diagnostics.iter().filter(is_new).count() as u64)
 }
 
 pub(crate) fn of_source(db: &Connection, source_id: i64) -> Result<Vec<Diagnostic>> {
@@ -38,30 +41,45 @@ pub(crate) fn keys_with(db: &Connection, connector_id: i64, code: Code) -> Resul
 
 pub(crate) fn list(db: &Connection, filter: &ProblemFilter, page: Page) -> Result<Paged<Problem>> {
     let (connector, code) = (connectors::id_of(db, filter.connector.as_deref())?, filter.code.map(Tag));
-    let matching = format!("{OPEN} AND (?2 IS NULL OR p.code = ?2)");
+    let (cause, name) = (filter.cause.map(Tag), &filter.name);
+    let matching =
+        format!("{OPEN} AND (?2 IS NULL OR (p.code = ?2 AND p.cause IS ?3)) AND (?4 IS NULL OR {NAME_HOLDS_4})");
     let sql = format!(
-        "SELECT c.kind, c.root, s.key, c.name, s.state, p.diagnostic, p.since {matching}
-         ORDER BY c.id, s.key, p.id LIMIT ?3 OFFSET ?4"
+        "SELECT c.kind, c.root, s.key, c.name, s.state, p.diagnostic, p.since, s.bytes {matching}
+         ORDER BY c.id, s.key, p.id LIMIT ?5 OFFSET ?6"
     );
-    let rows = rows(db, &sql, params![connector, code, page.limit, page.offset], |row| {
+    let rows = rows(db, &sql, params![connector, code, cause, name, page.limit, page.offset], |row| {
         let (root, key) = (connectors::root(row, 0)?, row.get::<_, String>(2)?);
         Ok(Problem {
             diagnostic: json::<Diagnostic>(row, 5)?.about(&root.source_id(&key)),
             name: root.name_of(&key).to_owned(),
             connector: row.get(3)?,
             state: tag(row, 4)?,
+            bytes: row.get(7)?,
             since: Time(row.get(6)?),
         })
     })?;
-    Ok(Paged { rows, total: scalar(db, &format!("SELECT count(*) {matching}"), params![connector, code])? })
+    Ok(Paged {
+        rows,
+        total: scalar(db, &format!("SELECT count(*) {matching}"), params![connector, code, cause, name])?,
+    })
 }
 
 /// Those that need action first, then the largest.
 pub(crate) fn groups(db: &Connection, connector_id: Option<i64>) -> Result<Vec<ProblemGroup>> {
-    let sql = format!("SELECT p.code, count(*) {OPEN} GROUP BY p.code ORDER BY count(*) DESC, p.code");
+    let sql = format!(
+        "SELECT p.code, p.cause, count(*), json_group_array(DISTINCT c.name) {OPEN}
+         GROUP BY p.code, p.cause ORDER BY count(*) DESC, p.code"
+    );
     let mut groups = rows(db, &sql, [connector_id], |row| {
-        let code: Code = tag(row, 0)?;
-        Ok(ProblemGroup { code, count: row.get(1)?, needs_action: !code.skips() && code != Code::PartialExtraction })
+        let (code, cause): (Code, _) = (tag(row, 0)?, tag_or_null(row, 1)?);
+        Ok(ProblemGroup {
+            code,
+            cause,
+            count: row.get(2)?,
+            connectors: json(row, 3)?,
+            needs_action: code.needs_action(),
+        })
     })?;
     groups.sort_by_key(|group| !group.needs_action);
     Ok(groups)

@@ -3,12 +3,10 @@
 use rusqlite::{Connection, params};
 
 use super::{
-    Result,
-    values::{Json, json, json_or_null, rows, run, scalar},
+    Result, settings,
+    values::{Json, Tag, json, json_or_null, rows, run, scalar, tag},
 };
 use crate::api::{Page, Paged, Progress, RunReport, Time};
-
-const KEPT_FOR_EACH_CONNECTOR: u32 = 200;
 
 pub(crate) struct Run {
     pub(crate) report: RunReport,
@@ -22,9 +20,9 @@ pub(crate) fn begin(db: &Connection, connector_id: i64, report: &RunReport) -> R
     run(db, "UPDATE runs SET progress = NULL WHERE connector_id = ? AND progress IS NOT NULL", [connector_id])?;
     let sql =
         "DELETE FROM runs WHERE id IN (SELECT id FROM runs WHERE connector_id = ? ORDER BY id DESC LIMIT -1 OFFSET ?)";
-    run(db, sql, params![connector_id, KEPT_FOR_EACH_CONNECTOR - 1])?;
-    let sql = "INSERT INTO runs (connector_id, started_at, events_path, progress) VALUES (?, ?, ?, '{}')";
-    run(db, sql, params![connector_id, report.started_at.0, report.events_path])?;
+    run(db, sql, params![connector_id, settings::get(db)?.runs_kept.saturating_sub(1)])?;
+    let sql = "INSERT INTO runs (connector_id, trigger, started_at, events_path, progress) VALUES (?, ?, ?, ?, '{}')";
+    run(db, sql, params![connector_id, Tag(report.trigger), report.started_at.0, report.events_path])?;
     Ok(db.last_insert_rowid())
 }
 
@@ -43,6 +41,16 @@ pub(crate) fn save(db: &Connection, report: &RunReport, progress: Option<&Progre
     .map(drop)
 }
 
+/// Drops the run before this one if it was a poll that ended just the same, so that polls do not crowd out history.
+pub(crate) fn drop_repeated_poll(db: &Connection, run_id: Option<i64>) -> Result<()> {
+    let sql = "DELETE FROM runs WHERE id = (
+        SELECT before.id FROM runs now JOIN runs before
+        ON before.id = (SELECT max(id) FROM runs WHERE connector_id = now.connector_id AND id < now.id)
+        WHERE now.id = ? AND now.trigger = 'poll' AND now.phases ->> 'imported' = 0 AND now.tallies ->> 'retracted' = 0
+        AND (before.trigger, before.phases, before.tallies, before.error) IS (now.trigger, now.phases, now.tallies, now.error))";
+    run(db, sql, [run_id]).map(drop)
+}
+
 pub(crate) fn request_stop(db: &Connection, connector_id: i64) -> Result<()> {
     run(db, "UPDATE runs SET stop_requested = 1 WHERE connector_id = ? AND progress IS NOT NULL", [connector_id])
         .map(drop)
@@ -56,7 +64,7 @@ pub(crate) fn stop_requested(db: &Connection, run_id: Option<i64>) -> Result<boo
 pub(crate) fn list(db: &Connection, connector_id: Option<i64>, page: Page) -> Result<Paged<Run>> {
     let sql = "
         SELECT r.id, c.name, started_at, duration_ms, interrupted, error, phases, tallies, events_path, c.uuid, progress,
-               warnings
+               warnings, trigger
         FROM runs r JOIN connectors c ON c.id = r.connector_id
         WHERE ?1 IS NULL OR c.id = ?1 ORDER BY r.id DESC LIMIT ?2 OFFSET ?3";
     let rows = rows(db, sql, params![connector_id, page.limit, page.offset], |row| {
@@ -64,6 +72,8 @@ pub(crate) fn list(db: &Connection, connector_id: Option<i64>, page: Page) -> Re
             run_id: row.get(0)?,
             connector: row.get(1)?,
             dry_run: false,
+            trigger: tag(row, 12)?,
+            alert: None,
             started_at: Time(row.get(2)?),
             duration_ms: row.get(3)?,
             running: false,

@@ -73,7 +73,38 @@ pub(crate) fn set_tags(db: &Connection, id: i64, tags: &[String]) -> Result<()> 
 }
 
 pub(crate) fn set_absence(db: &Connection, id: i64, absence: Option<Absence>) -> Result<()> {
-    run(db, "UPDATE sources SET absence = ? WHERE id = ?", params![absence.map(Tag), id]).map(drop)
+    run(db, "UPDATE sources SET absence = ?, absent_at = NULL WHERE id = ?", params![absence.map(Tag), id]).map(drop)
+}
+
+/// For an absence that a watcher or a schedule found, with nobody looking.
+pub(crate) fn date_absence(db: &Connection, id: i64) -> Result<()> {
+    run(db, "UPDATE sources SET absent_at = ? WHERE id = ?", [Time::now().0, id]).map(drop)
+}
+
+pub(crate) fn withdrawn_since(db: &Connection, connector_id: i64, since: Time) -> Result<u64> {
+    let sql = "SELECT count(*) FROM sources WHERE connector_id = ? AND absence = 'withdrawn' AND absent_at > ?";
+    scalar(db, sql, [connector_id, since.0])
+}
+
+/// How many have text and have not been ruled gone. It stops counting at `most`.
+pub(crate) fn standing_documents(db: &Connection, connector_id: i64, most: u64) -> Result<u64> {
+    let sql = "SELECT count(*) FROM (SELECT 1 FROM sources WHERE connector_id = ? AND version_id IS NOT NULL
+               AND absence IS NOT 'withdrawn' AND absence IS NOT 'kept' LIMIT ?)";
+    scalar(db, sql, params![connector_id, most])
+}
+
+/// Whether the last listing showed this key, or any under it.
+pub(crate) fn was_listed(db: &Connection, connector_id: i64, key: &str) -> Result<bool> {
+    let sql = "SELECT EXISTS (SELECT 1 FROM sources WHERE connector_id = ?1 AND key = ?2 AND absence IS NULL)
+               OR EXISTS (SELECT 1 FROM sources WHERE connector_id = ?1 AND key >= ?2 || '/' AND key < ?2 || '0' AND absence IS NULL)";
+    scalar(db, sql, params![connector_id, key])
+}
+
+/// Those that are gone from their connector and not withdrawn.
+pub(crate) fn missing(db: &Connection, connector_id: i64) -> Result<Vec<i64>> {
+    let sql =
+        "SELECT id FROM sources WHERE connector_id = ? AND absence IN ('missing', 'held', 'kept') AND NOT forgotten";
+    rows(db, sql, [connector_id], |row| row.get(0))
 }
 
 pub(crate) fn set_retracted(db: &Connection, id: i64, retracted: bool) -> Result<()> {
@@ -129,9 +160,9 @@ pub(crate) struct Counts {
 }
 
 pub(crate) fn counts(db: &Connection, connector_id: i64) -> Result<Counts> {
-    let sql = "SELECT count(*) FILTER (WHERE searchable), count(*) FILTER (WHERE searchable AND absence IS NOT NULL),
-                      count(*) FILTER (WHERE absence = 'held')
-               FROM sources WHERE connector_id = ?";
+    let sql = "SELECT (SELECT count(*) FROM sources WHERE connector_id = ?1 AND searchable),
+                      count(*) FILTER (WHERE searchable), count(*) FILTER (WHERE absence = 'held')
+               FROM sources WHERE connector_id = ?1 AND absence IN ('missing', 'held', 'kept')";
     let read = |row: &Row<'_>| Ok(Counts { searchable: row.get(0)?, missing: row.get(1)?, held: row.get(2)? });
     Ok(db.prepare_cached(sql)?.query_row([connector_id], read)?)
 }
@@ -172,17 +203,22 @@ pub(crate) fn list(db: &Connection, filter: &SourceFilter, page: Page) -> Result
     const MATCHING: &str = "
         FROM sources s WHERE forgotten = (?2 IS 'forgotten') AND (?1 IS NULL OR connector_id = ?1) AND (?2 IS NULL OR state = ?2)
         AND (NOT ?3 OR absence = 'held')
+        AND (?5 IS NULL OR (SELECT recipe_id FROM checkpoints WHERE source_id = s.id) IN (SELECT id FROM recipes WHERE parser = ?5))
         AND (?4 IS NULL OR instr(lower(iif(key = '', (SELECT root FROM connectors WHERE id = connector_id), key)), lower(?4)))";
     let connector = connectors::id_of(db, filter.connector.as_deref())?;
     let (state, held, name) = (filter.state.map(Tag), filter.held.unwrap_or(false), &filter.name);
     // The page is chosen before the joins, so that rows skipped by the offset cost little.
     let sql = format!(
-        "{SELECT} WHERE s.id IN (SELECT id {MATCHING} ORDER BY connector_id, key LIMIT ?5 OFFSET ?6)
+        "{SELECT} WHERE s.id IN (SELECT id {MATCHING} ORDER BY connector_id, key LIMIT ?6 OFFSET ?7)
          ORDER BY s.connector_id, s.key"
     );
     Ok(Paged {
-        rows: rows(db, &sql, params![connector, state, held, name, page.limit, page.offset], source)?,
-        total: scalar(db, &format!("SELECT count(*) {MATCHING}"), params![connector, state, held, name])?,
+        rows: rows(db, &sql, params![connector, state, held, name, filter.format, page.limit, page.offset], source)?,
+        total: scalar(
+            db,
+            &format!("SELECT count(*) {MATCHING}"),
+            params![connector, state, held, name, filter.format],
+        )?,
     })
 }
 
@@ -192,4 +228,9 @@ pub(crate) fn searchable(db: &Connection, collection: Option<&str>) -> Result<Ve
                JOIN connectors c ON c.id = s.connector_id JOIN collections ON collections.id = c.collection_id
                WHERE s.searchable AND (?1 IS NULL OR collections.name = ?1) ORDER BY s.connector_id, s.key";
     rows(db, sql, [collection], |row| Ok((row.get(0)?, row.get(1)?)))
+}
+
+/// The parsers that have read anything.
+pub(crate) fn formats(db: &Connection) -> Result<Vec<String>> {
+    rows(db, "SELECT DISTINCT parser FROM recipes ORDER BY parser", [], |row| row.get(0))
 }

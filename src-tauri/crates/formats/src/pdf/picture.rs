@@ -1,4 +1,4 @@
-//! Draws pages for OCR.
+//! Draws pages, for OCR and for the screen.
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
@@ -8,7 +8,7 @@ use hayro::{
     hayro_syntax::{Pdf, page::Page},
     vello_cpu::color::palette::css::WHITE,
 };
-use image::GrayImage;
+use image::{GrayImage, RgbImage};
 
 use crate::scan;
 
@@ -20,11 +20,22 @@ const LONGEST_SIDE: f32 = 5000.0;
 pub(super) fn draw(pdf: &Pdf, pages: &[u32], each: &mut dyn FnMut(u32, Vec<u8>)) {
     let cache = RenderCache::new();
     for &number in pages {
-        let drawn = || scan::png(&grey(pdf.pages().get(number as usize - 1)?, &cache)?);
+        let drawn = || scan::png(&grey(pdf.pages().get(number as usize - 1)?, &cache)?.into());
         if let Ok(Some(png)) = catch_unwind(AssertUnwindSafe(drawn)) {
             each(number, png);
         }
     }
+}
+
+pub(super) fn show(pdf: &Pdf, number: u32, pixels_wide: u32) -> Option<Vec<u8>> {
+    let page = pdf.pages().get((number as usize).checked_sub(1)?)?;
+    let (width, height) = page.render_dimensions();
+    let scale = (pixels_wide as f32 / width).min(LONGEST_SIDE / width.max(height));
+    let size = PixmapSettings { x_scale: scale, y_scale: scale, bg_color: WHITE };
+    let pixmap =
+        hayro::render(page, &RenderCache::new(), &InterpreterSettings::default(), &RenderSettings::default(), &size);
+    let colours = pixmap.data().iter().flat_map(|p| [p.r, p.g, p.b]).collect();
+    scan::png(&RgbImage::from_raw(pixmap.width().into(), pixmap.height().into(), colours)?.into())
 }
 
 fn grey<'a>(page: &'a Page<'a>, cache: &RenderCache<'a>) -> Option<GrayImage> {

@@ -33,14 +33,22 @@ pub(super) struct Tesseract {
     turns_pages: bool,
 }
 
+fn installed() -> Result<Vec<String>> {
+    let Ok(Ended::Well(listing)) = program::run(command().arg("--list-langs"), START_DEADLINE, &|| false) else {
+        let remedy = format!("Install it (`{}`), then sync again.", SYSTEM.1);
+        return Err(Error::new(ErrorCode::OcrFailed, "Tesseract is not installed, or does not start.", remedy));
+    };
+    Ok(String::from_utf8_lossy(&listing).lines().skip(1).map(|line| line.trim().to_owned()).collect())
+}
+
+pub fn languages() -> Result<Vec<String>> {
+    Ok(installed()?.into_iter().filter(|name| name != ORIENTATION).collect())
+}
+
 impl Tesseract {
     pub(super) fn open(languages: &str) -> Result<Self> {
-        let Ok(Ended::Well(listing)) = program::run(command().arg("--list-langs"), START_DEADLINE, &|| false) else {
-            let remedy = format!("Install it (`{}`), then sync again.", SYSTEM.1);
-            return Err(Error::new(ErrorCode::OcrFailed, "Tesseract is not installed, or does not start.", remedy));
-        };
-        let listing = String::from_utf8_lossy(&listing);
-        let installed: Vec<&str> = listing.lines().skip(1).map(str::trim).collect();
+        let installed = installed()?;
+        let installed: Vec<&str> = installed.iter().map(String::as_str).collect();
         if let Some(missing) = languages.split('+').find(|wanted| !installed.contains(wanted)) {
             return Err(Error::new(
                 ErrorCode::OcrFailed,

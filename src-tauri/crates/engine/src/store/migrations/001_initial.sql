@@ -3,6 +3,7 @@ PRAGMA application_id = 0x48574C42;
 
 CREATE TABLE library (
     uuid TEXT NOT NULL,
+    settings TEXT NOT NULL DEFAULT '{}',
     -- How many erasures may have left traces of their text in the files.
     scrub_pending INTEGER NOT NULL DEFAULT 0
 ) STRICT;
@@ -23,7 +24,13 @@ CREATE TABLE connectors (
     created_at INTEGER NOT NULL,
     removed_at INTEGER,
     -- How many documents there were when deletions were first held.
-    held_of INTEGER
+    held_of INTEGER,
+    -- When a full pass last ended, or any run failed; how many have failed in a row; and whether for good.
+    passed_at INTEGER,
+    failures INTEGER NOT NULL DEFAULT 0,
+    halted INTEGER NOT NULL DEFAULT 0,
+    -- Why it is polled instead of watched.
+    polling TEXT
 ) STRICT;
 CREATE UNIQUE INDEX connectors_by_name ON connectors (name) WHERE removed_at IS NULL;
 
@@ -40,6 +47,8 @@ CREATE TABLE sources (
     outcome TEXT NOT NULL DEFAULT 'skipped',
     -- Null while listings show it; else missing, held, kept or withdrawn.
     absence TEXT,
+    -- When a watcher or a schedule last changed that, so that their deletions can be added up.
+    absent_at INTEGER,
     retracted INTEGER NOT NULL DEFAULT 0,
     -- The row is only there to keep the source out.
     forgotten INTEGER NOT NULL DEFAULT 0,
@@ -55,6 +64,8 @@ CREATE TABLE sources (
     UNIQUE (connector_id, key)
 ) STRICT;
 CREATE INDEX forgotten_sources ON sources (connector_id) WHERE forgotten;
+CREATE INDEX absent_sources ON sources (connector_id, absence, absent_at) WHERE absence IS NOT NULL;
+CREATE INDEX searchable_sources ON sources (connector_id) WHERE searchable;
 
 -- A way of converting: which parser, and the options that mattered.
 CREATE TABLE recipes (
@@ -114,6 +125,21 @@ CREATE INDEX versions_by_source ON versions (source_id);
 CREATE INDEX versions_by_snapshot ON versions (snapshot_id);
 CREATE INDEX versions_by_raw_hash ON versions (raw_sha256);
 
+-- The files of versions, for connectors that keep them. One lasts as long as a version has its hash.
+CREATE TABLE originals (
+    raw_sha256 BLOB NOT NULL UNIQUE,
+    -- One zstd frame.
+    body BLOB NOT NULL
+) STRICT;
+CREATE TRIGGER originals_go_with_their_versions AFTER DELETE ON versions BEGIN
+    DELETE FROM originals WHERE raw_sha256 = old.raw_sha256
+    AND NOT EXISTS (SELECT 1 FROM versions WHERE raw_sha256 = old.raw_sha256);
+END;
+CREATE TRIGGER originals_go_when_replaced AFTER UPDATE OF raw_sha256 ON versions BEGIN
+    DELETE FROM originals WHERE raw_sha256 = old.raw_sha256
+    AND NOT EXISTS (SELECT 1 FROM versions WHERE raw_sha256 = old.raw_sha256);
+END;
+
 -- A source has chunks exactly while it is searchable.
 CREATE TABLE chunks (
     id INTEGER PRIMARY KEY,
@@ -132,6 +158,7 @@ CREATE TABLE problems (
     id INTEGER PRIMARY KEY,
     source_id INTEGER NOT NULL REFERENCES sources ON DELETE CASCADE,
     code TEXT NOT NULL,
+    cause TEXT,
     diagnostic TEXT NOT NULL,
     since INTEGER NOT NULL
 ) STRICT;
@@ -140,6 +167,7 @@ CREATE INDEX problems_by_source ON problems (source_id);
 CREATE TABLE runs (
     id INTEGER PRIMARY KEY AUTOINCREMENT,
     connector_id INTEGER NOT NULL REFERENCES connectors ON DELETE CASCADE,
+    trigger TEXT NOT NULL,
     started_at INTEGER NOT NULL,
     duration_ms REAL NOT NULL DEFAULT 0,
     -- True until the run ends well, so the row is right if its process is killed.

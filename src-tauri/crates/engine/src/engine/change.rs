@@ -1,0 +1,171 @@
+//! Checks what the user sets on a connector, and applies it.
+
+use std::env;
+
+use headwater_document::{Error, ErrorCode, Result, limits::MIB, wording};
+use headwater_models::ocr;
+
+use crate::{
+    api::{Connector, ConnectorChange, ConnectorKind, ConnectorOptions, ReadOptions, Schedule},
+    schedule::{checked_cron, checked_interval},
+};
+
+const NAME_CHARS: usize = 100;
+/// A file is converted in memory, whole.
+const LARGEST_FILE_LIMIT: u64 = 2048 * MIB;
+
+impl ConnectorChange {
+    /// Everything but the root, which the caller resolves.
+    pub(super) fn apply(&self, connector: &mut Connector) -> Result<()> {
+        let name = self.name.as_deref().map(|text| label("A connector’s name", text)).transpose()?;
+        let collection = self.collection.as_deref().map(|text| label("A collection’s name", text)).transpose()?;
+        set(&mut connector.name, name.as_ref());
+        set(&mut connector.collection, collection.as_ref());
+        connector.options = self.options(Some(connector.root.kind), &connector.options)?;
+        Ok(())
+    }
+
+    /// Options of another kind of connector are passed over, since one command can add several kinds.
+    pub(crate) fn options(&self, kind: Option<ConnectorKind>, before: &ConnectorOptions) -> Result<ConnectorOptions> {
+        let mut options = ConnectorOptions { read: self.read_options(&before.read)?, ..before.clone() };
+        set(&mut options.include, self.include.as_deref().map(filled).as_ref());
+        set(&mut options.exclude, self.exclude.as_deref().map(filled).as_ref());
+        set(&mut options.hidden, self.hidden.as_ref());
+        set(&mut options.on_delete, self.on_delete.as_ref());
+        set(&mut options.on_error, self.on_error.as_ref());
+        set(&mut options.keep_originals, self.keep_originals.as_ref());
+        options.schedule = self.schedule(kind, &before.schedule)?;
+        if kind.is_none_or(|kind| kind == ConnectorKind::Web) {
+            let web = &mut options.web;
+            set(&mut web.crawl, self.crawl.as_ref());
+            set(&mut web.sitemap, self.sitemap.as_ref());
+            set(&mut web.allow_private_networks, self.allow_private_networks.as_ref());
+            web.max_pages = self.max_pages.or(web.max_pages).filter(|&pages| pages > 0);
+            if let Some(pairs) = &self.header_env {
+                web.header_env = filled(pairs).iter().map(|pair| header_and_variable(pair)).collect::<Result<_>>()?;
+            }
+        }
+        if kind.is_none_or(|kind| kind == ConnectorKind::Bucket) {
+            let bucket = &mut options.bucket;
+            for (field, given) in [
+                (&mut bucket.endpoint, &self.endpoint),
+                (&mut bucket.region, &self.region),
+                (&mut bucket.profile, &self.profile),
+                (&mut bucket.account, &self.account),
+                (&mut bucket.project, &self.project),
+            ] {
+                *field = given
+                    .as_deref()
+                    .or(field.as_deref())
+                    .map(|text| text.trim().to_owned())
+                    .filter(|text| !text.is_empty());
+            }
+        }
+        Ok(options)
+    }
+
+    fn schedule(&self, kind: Option<ConnectorKind>, before: &Schedule) -> Result<Schedule> {
+        let paused = self.paused.unwrap_or(before.paused);
+        if self.watch.is_none() && self.every.is_none() && self.cron.is_none() {
+            return Ok(Schedule { paused, ..before.clone() });
+        }
+        let checked = |given: &Option<String>, check: fn(&str) -> Result<String>| {
+            given.as_deref().map(str::trim).filter(|text| !["", "off"].contains(text)).map(check).transpose()
+        };
+        let (every, cron) = (checked(&self.every, checked_interval)?, checked(&self.cron, checked_cron)?);
+        let watch = self.watch.unwrap_or(false);
+        let (message, remedy) = if every.is_some() && cron.is_some() {
+            ("A connector runs either at an interval or at set times.", "Give --every or --cron, not both.")
+        } else if watch && !kind.is_some_and(ConnectorKind::is_local) {
+            (
+                "Only a folder or a file on this computer can be watched.",
+                "Give it a schedule instead, such as --every 1h.",
+            )
+        } else {
+            return Ok(Schedule { watch, every, cron, paused });
+        };
+        Err(Error::new(ErrorCode::InvalidArgument, message, remedy))
+    }
+
+    pub(super) fn read_options(&self, before: &ReadOptions) -> Result<ReadOptions> {
+        if self.max_file_bytes.is_some_and(|bytes| bytes > LARGEST_FILE_LIMIT) {
+            let message = format!("The size limit cannot be more than {}.", wording::size(LARGEST_FILE_LIMIT));
+            return Err(Error::new(
+                ErrorCode::InvalidArgument,
+                message,
+                "Choose a smaller limit, and split larger files.",
+            ));
+        }
+        let limit = |given: Option<u64>, before: Option<u64>| given.or(before).filter(|&limit| limit > 0);
+        let text = |given: &Option<String>, before: &Option<String>, check: fn(&str) -> Result<String>| match given
+            .as_deref()
+            .map(str::trim)
+        {
+            None => Ok(before.clone()),
+            Some("" | "off") => Ok(None),
+            Some(given) => check(given).map(Some),
+        };
+        Ok(ReadOptions {
+            ocr: text(&self.ocr, &before.ocr, ocr::checked_choice)?,
+            ocr_languages: text(&self.ocr_languages, &before.ocr_languages, ocr::checked_languages)?,
+            password_env: text(&self.password_env, &before.password_env, variable_name)?,
+            keyring_passwords: before.keyring_passwords,
+            max_file_bytes: limit(self.max_file_bytes, before.max_file_bytes),
+            max_convert_seconds: limit(self.max_convert_seconds, before.max_convert_seconds),
+            max_convert_memory_mib: limit(self.max_convert_memory_mib, before.max_convert_memory_mib),
+        })
+    }
+}
+
+fn set<T: Clone>(field: &mut T, value: Option<&T>) {
+    *field = value.unwrap_or(field).clone();
+}
+
+fn filled(lines: &[String]) -> Vec<String> {
+    lines.iter().map(|line| line.trim().to_owned()).filter(|line| !line.is_empty()).collect()
+}
+
+fn header_and_variable(pair: &str) -> Result<String> {
+    let checked =
+        pair.split_once('=').and_then(|(name, variable)| Some((name.trim(), variable_name(variable.trim()).ok()?)));
+    checked.map(|(name, variable)| format!("{name}={variable}")).ok_or_else(|| {
+        let message = "--header-env takes a header’s name and the name of an environment variable that is set.";
+        Error::new(
+            ErrorCode::InvalidArgument,
+            message,
+            "Put the value in a variable, and write Authorization=WIKI_TOKEN with no $.",
+        )
+    })
+}
+
+/// `--password-env "$PASSWORD"` is an easy slip, and must not put the password into the library or a message.
+fn variable_name(text: &str) -> Result<String> {
+    let looks_like_one = text.starts_with(|c: char| c.is_ascii_uppercase())
+        && text.chars().all(|c| c.is_ascii_uppercase() || c.is_ascii_digit() || c == '_');
+    if looks_like_one || env::var_os(text).is_some() {
+        return Ok(text.to_owned());
+    }
+    let message = "--password-env takes the name of an environment variable, and there is none of that name.";
+    Err(Error::new(ErrorCode::InvalidArgument, message, "Put the password in a variable, and give its name with no $."))
+}
+
+pub(super) fn label(what: &str, text: &str) -> Result<String> {
+    let text = text.trim();
+    if text.is_empty() || text.chars().count() > NAME_CHARS || text.contains(char::is_control) {
+        let message = format!("{what} must be one line of 1 to {NAME_CHARS} characters.");
+        return Err(Error::new(ErrorCode::InvalidArgument, message, "Choose another name."));
+    }
+    Ok(text.to_owned())
+}
+
+/// The folder's own name, with a number if that is taken.
+pub(super) fn free_name(wanted: &str, is_taken: impl Fn(&str) -> bool) -> String {
+    let printable: String = wanted.chars().filter(|c| !c.is_control()).take(NAME_CHARS - 10).collect();
+    let base = Some(printable.trim()).filter(|name| !name.is_empty()).unwrap_or("folder");
+    let (mut name, mut number) = (base.to_owned(), 1);
+    while is_taken(&name) {
+        number += 1;
+        name = format!("{base}-{number}");
+    }
+    name
+}

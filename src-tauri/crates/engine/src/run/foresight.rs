@@ -1,0 +1,60 @@
+//! A dry run's guesses, made without reading anything.
+
+use std::{
+    collections::BTreeMap,
+    sync::{Mutex, PoisonError},
+};
+
+use super::{
+    Run,
+    plan::Step,
+    prepare::{Task, outcome_of, phase_if_same, phase_of},
+};
+use crate::{
+    api::{Fate, Foreseen, Foresight, Phase, RunReport},
+    store::sources::Absence,
+};
+
+const NAMES_OF_EACH_FATE: usize = 5000;
+
+#[derive(Default)]
+pub(crate) struct Forecast(Mutex<BTreeMap<Fate, (u64, Vec<String>)>>);
+
+impl Forecast {
+    pub(crate) fn finish(self, report: RunReport) -> Foresight {
+        let fates = self.0.into_inner().unwrap_or_else(PoisonError::into_inner);
+        let [added, changed, gone] =
+            [Fate::Added, Fate::Changed, Fate::Gone].map(|fate| fates.get(&fate).map_or(0, |of| of.0));
+        let named =
+            fates.into_iter().flat_map(|(fate, (_, names))| names.into_iter().map(move |name| Foreseen { fate, name }));
+        let mut documents: Vec<Foreseen> = named.collect();
+        documents.sort();
+        Foresight { report, added, changed, gone, documents }
+    }
+}
+
+pub(super) fn note(run: &Run<'_>, fate: Fate, key: &str) {
+    let Some(forecast) = run.occasion.forecast else { return };
+    let mut fates = forecast.0.lock().unwrap_or_else(PoisonError::into_inner);
+    let (count, names) = fates.entry(fate).or_default();
+    *count += 1;
+    if names.len() < NAMES_OF_EACH_FATE {
+        names.push(run.record.connector.root.name_of(key).to_owned());
+    }
+}
+
+pub(super) fn foresee(run: &Run<'_>, task: Task) {
+    let Task { item, known, step, mut trace } = task;
+    let is_in_search = known.as_ref().is_some_and(|known| known.has_text && known.absence != Some(Absence::Withdrawn));
+    let (mut phase, why) = match (step, known) {
+        (Step::Refuse(why), _) => (phase_of(outcome_of(std::slice::from_ref(&why))), Some(why)),
+        (Step::Keep, Some(known)) => (phase_if_same(&known), known.why),
+        (Step::Track, _) => (Phase::Skipped, None),
+        _ => (Phase::Imported, None),
+    };
+    if phase == Phase::Imported {
+        phase = Phase::Parsed;
+        note(run, if is_in_search { Fate::Changed } else { Fate::Added }, &item.key);
+    }
+    run.journal.advance(&item, &mut trace, phase, why.as_deref());
+}

@@ -1,0 +1,77 @@
+//! Watchers and schedules. One process at a time tends a library, and another takes over when it ends.
+//!
+//! Each automatic connector has a thread of its own, so a drive that hangs holds up no other. All that
+//! they must remember is in the library, so a run that was missed while nobody tended it happens once.
+
+mod due;
+mod pending;
+mod tender;
+mod watcher;
+
+use std::{collections::HashMap, thread, time::Duration};
+
+use headwater_document::Result;
+
+pub use self::due::upcoming_times;
+pub(crate) use self::due::{checked_cron, checked_interval, next_run};
+use crate::{
+    Engine, Stop,
+    api::{Connector, RunReport},
+    store::{connectors, locks, settings},
+};
+
+/// How soon an edit, a pause or a stop is noticed.
+const TICK: Duration = Duration::from_millis(250);
+
+type Listener<'a> = &'a (dyn Fn(&RunReport) + Sync);
+
+impl Engine {
+    /// Runs the watchers and schedules until `stop`, and then until their runs have committed.
+    /// `on_wait` is called once if another process is doing that already.
+    pub fn tend(&self, stop: &Stop, on_wait: &dyn Fn(), on_report: Listener<'_>) -> Result<()> {
+        let mut has_waited = false;
+        let _ownership = loop {
+            match locks::take(self.store.folder(), locks::TENDER)? {
+                Some(lock) => break lock,
+                None if stop.is_requested() => return Ok(()),
+                None if !std::mem::replace(&mut has_waited, true) => on_wait(),
+                None => thread::sleep(TICK),
+            }
+        };
+        let (mut probe, mut is_outdated) = (self.watch_changes()?, true);
+        let mut tended: HashMap<i64, (Connector, Stop)> = HashMap::new();
+        thread::scope(|scope| {
+            while !stop.is_requested() {
+                is_outdated |= probe.changed();
+                // A library that cannot be read just now changes nothing; its runs report the trouble.
+                if is_outdated
+                    && let Ok((settings, mut wanted)) =
+                        self.store.read(|db| Ok((settings::get(db)?, connectors::active(db)?)))
+                {
+                    is_outdated = false;
+                    wanted.retain(|record| {
+                        let schedule = &record.connector.options.schedule;
+                        schedule.is_automatic() && !schedule.paused && !settings.paused
+                    });
+                    tended.retain(|id, (was, stop)| {
+                        let now = wanted.iter().find(|record| record.id == *id).map(|record| &record.connector);
+                        now.is_some_and(|now| (&now.root, &now.options) == (&was.root, &was.options)) || {
+                            stop.request();
+                            false
+                        }
+                    });
+                    for record in wanted {
+                        tended.entry(record.id).or_insert_with(|| {
+                            let (connector, stop) = (record.connector.clone(), stop.child());
+                            let its_stop = stop.clone();
+                            scope.spawn(move || tender::tend(self, record, &its_stop, on_report));
+                            (connector, stop)
+                        });
+                    }
+                }
+                thread::sleep(TICK);
+            }
+        });
+        Ok(())
+    }
+}

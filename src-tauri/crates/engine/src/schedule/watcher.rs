@@ -1,0 +1,117 @@
+//! Turns a watch's hints into keys to sync. The scan decides; the watcher only prompts it.
+
+use std::{
+    cell::LazyCell,
+    mem,
+    ops::ControlFlow,
+    path::Path,
+    sync::{Arc, Mutex, PoisonError},
+    time::Instant,
+};
+
+use headwater_connectors::{Change, Connector as Origin, Hint, Listing, NoNotes, Watch, WebSecrets, is_half_written};
+use headwater_document::{Error, ErrorCode, Result};
+
+use super::pending::{Look, Pending};
+use crate::{
+    Stop,
+    api::ConnectorKind,
+    convert::admit,
+    origin,
+    store::{Store, connectors::Record, sources},
+};
+
+#[derive(Default)]
+struct Heard {
+    pending: Pending,
+    deaf: Option<Error>,
+}
+
+pub(super) struct Watcher {
+    _watch: Watch,
+    origin: Box<dyn Origin>,
+    heard: Arc<Mutex<Heard>>,
+    pending: Pending,
+}
+
+pub(super) enum News {
+    None,
+    Keys(Vec<String>),
+    /// A full pass is needed, and this is what to say of it.
+    Everything(Option<Error>),
+    /// The folder must be polled from now on.
+    Deaf(Error),
+}
+
+impl Watcher {
+    pub(super) fn start(store: &Store, record: &Record) -> Result<Self> {
+        let (connector, heard) = (&record.connector, Arc::<Mutex<Heard>>::default());
+        let inbox = Arc::clone(&heard);
+        let watch = Watch::start(&connector.root, store.folder(), move |hint| {
+            let mut inbox = inbox.lock().unwrap_or_else(PoisonError::into_inner);
+            match hint {
+                Hint::Keys(keys) => inbox.pending.stir(keys, Instant::now()),
+                Hint::Overflow => inbox.pending.overflowed = true,
+                Hint::Deaf(why) => inbox.deaf = Some(why),
+            }
+        })?;
+        let origin = origin::open(
+            &connector.root,
+            &connector.options,
+            WebSecrets::default(),
+            Some(store.folder()),
+            &Stop::default(),
+        )?;
+        Ok(Self { _watch: watch, origin, heard, pending: Pending::default() })
+    }
+
+    pub(super) fn news(&mut self, store: &Store, record: &Record) -> News {
+        let heard = mem::take(&mut *self.heard.lock().unwrap_or_else(PoisonError::into_inner));
+        self.pending.absorb(heard.pending);
+        if let Some(why) = heard.deaf {
+            return News::Deaf(why);
+        }
+        if self.pending.overflowed {
+            self.pending = Pending::default();
+            let message = "More changed at once than could be followed, so the whole folder was scanned.";
+            return News::Everything(Some(Error::new(
+                ErrorCode::Polling,
+                message,
+                "There is nothing to do; watching goes on.",
+            )));
+        }
+        if self.pending.is_empty() {
+            return News::None;
+        }
+        let (root, is_half_written) = (&record.connector.root, LazyCell::new(is_half_written));
+        let is_whole_folder = |key: &str| key.is_empty() && root.kind == ConnectorKind::Folder;
+        let look = |key: &str| {
+            if is_whole_folder(key) {
+                return Look::Changed;
+            }
+            // When in doubt, a run will find out.
+            let was_listed = store.read(|db| sources::was_listed(db, record.id, key)).unwrap_or(true);
+            match (is_listed(&*self.origin, record, key), was_listed) {
+                (true, _) if is_half_written(Path::new(&root.source_id(key))) => Look::HalfWritten,
+                (true, true) => Look::Changed,
+                (true, false) => Look::New,
+                (false, true) => Look::Vanished,
+                (false, false) => Look::Nothing,
+            }
+        };
+        match self.pending.take_ready(Instant::now(), look) {
+            keys if keys.is_empty() => News::None,
+            keys if keys.iter().any(|key| is_whole_folder(key)) => News::Everything(None),
+            keys => News::Keys(keys),
+        }
+    }
+}
+
+fn is_listed(origin: &dyn Origin, record: &Record, key: &str) -> bool {
+    let (admit, only, mut found) = (admit::by_headers(&record.connector.options.read), [key.to_owned()], false);
+    let _ = origin.changes(&Listing { may_read: false, only: Some(&only), admit, notes: &NoNotes }, &mut |change| {
+        found = matches!(change, Change::Seen(_) | Change::Unlisted(_));
+        ControlFlow::Break(())
+    });
+    found
+}
