@@ -1,6 +1,6 @@
 // Renders icon.svg to the files that Tauri needs: `node icons/render.mjs`. It needs rsvg-convert.
 import { execFileSync } from "node:child_process";
-import { writeFileSync } from "node:fs";
+import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 
 const place = (name) => join(import.meta.dirname, name);
@@ -32,3 +32,18 @@ function icnsEntry(type, body) {
 const icnsSizes = { ic11: 32, ic12: 64, ic07: 128, ic08: 256, ic09: 512, ic10: 1024 };
 const entries = Object.entries(icnsSizes).map(([type, size]) => icnsEntry(type, png(size)));
 writeFileSync(place("icon.icns"), icnsEntry("icns", Buffer.concat(entries)));
+
+// The tray's states differ in shape as well as in colour.
+const badge = (fill, stroke, path) =>
+  `<circle cx="356" cy="356" r="146" fill="${fill}" stroke="#fff" stroke-width="20"/>
+   <path d="${path}" fill="none" stroke="${stroke}" stroke-width="44" stroke-linecap="round" stroke-linejoin="round"/>`;
+const badges = {
+  tray: "",
+  "tray-syncing": badge("#1d62c9", "#fff", "M356 282v146m-62-60 62 62 62-62"),
+  "tray-paused": badge("#4a5563", "#fff", "M316 298v116m80-116v116"),
+  "tray-attention": badge("#f5b62e", "#1c2530", "M356 280v84m0 68v1"),
+};
+for (const [name, shapes] of Object.entries(badges)) {
+  const input = readFileSync(place("icon.svg"), "utf8").replace("</svg>", `${shapes}</svg>`);
+  writeFileSync(place(`${name}.png`), execFileSync("rsvg-convert", ["-w", "64", "-h", "64"], { input }));
+}

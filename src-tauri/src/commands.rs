@@ -8,7 +8,7 @@ use headwater_engine::{
 };
 use tauri::{AppHandle, Manager};
 
-use crate::library::{Library, blocking, with_engine};
+use crate::library::{self, Library, blocking, with_engine};
 
 /// Each line becomes a command that calls the engine's method of the same name.
 macro_rules! forward {
@@ -59,8 +59,7 @@ forward! {
 
 #[tauri::command]
 pub(crate) async fn sync(app: AppHandle, name: String, request: SyncRequest) -> Result<RunReport> {
-    let owner = app.clone();
-    with_engine(&app, move |engine| owner.state::<Library>().sync(engine, &name, &request)).await
+    blocking(move || library::sync(&app, &name, &request)).await
 }
 
 #[tauri::command]

@@ -6,7 +6,10 @@ use headwater_engine::{ConnectorKind, Error, ErrorCode, ExportFormat, ExportSumm
 use tauri::{AppHandle, Manager, Url, WebviewWindow};
 use tauri_plugin_dialog::DialogExt;
 
-use crate::library::{blocking, with_engine};
+use crate::{
+    library::{blocking, with_engine},
+    login, sample, tray,
+};
 
 /// Kept apart from the formats' own lists, so that a format which reads scripts never makes one runnable.
 const SAFE_TO_OPEN: &[&str] = &[
@@ -18,6 +21,36 @@ const SAFE_TO_OPEN: &[&str] = &[
 #[tauri::command]
 pub(crate) async fn home_folder(app: AppHandle) -> Option<PathBuf> {
     app.path().home_dir().ok()
+}
+
+#[tauri::command]
+pub(crate) async fn sample_folder(app: AppHandle) -> Result<PathBuf> {
+    blocking(move || {
+        let home = app.path().home_dir().map_err(Error::internal)?;
+        let documents = app.path().document_dir().unwrap_or_else(|_| home.join("Documents"));
+        sample::write(if documents.is_dir() { &documents } else { &home })
+    })
+    .await
+}
+
+#[tauri::command]
+pub(crate) async fn has_tray(app: AppHandle) -> Result<bool> {
+    blocking(move || Ok(tray::is_shown(&app))).await
+}
+
+#[tauri::command]
+pub(crate) async fn start_at_login(app: AppHandle) -> Result<bool> {
+    with_engine(&app, |engine| login::is_on(&engine.info()?.library)).await
+}
+
+#[tauri::command]
+pub(crate) async fn set_start_at_login(app: AppHandle, on: bool) -> Result<()> {
+    with_engine(&app, move |engine| login::set(&engine.info()?.library, on)).await
+}
+
+#[tauri::command]
+pub(crate) async fn quit(app: AppHandle) {
+    app.exit(0);
 }
 
 /// Null when the user cancels.

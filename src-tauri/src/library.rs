@@ -1,18 +1,37 @@
-//! The window's hold on the engine: opened on first use, watched for changes, and let go cleanly.
+//! The window's hold on the engine: opened, tended for as long as the program runs, and let go cleanly.
 
 use std::{
-    path::PathBuf,
+    path::{Path, PathBuf},
     sync::{Arc, Mutex, PoisonError, RwLock},
     thread,
     time::Duration,
 };
 
-use headwater_engine::{ChangeProbe, Engine, Error, Result, RunReport, Stop, SyncRequest};
-use tauri::{AppHandle, Emitter, Manager, async_runtime};
+use headwater_engine::{ChangeProbe, Engine, Error, ErrorCode, Result, RunReport, Stop, SyncRequest};
+use tauri::{AppHandle, Manager, async_runtime};
 
-const CHANGED_EVENT: &str = "changed";
-const PROBE_INTERVAL: Duration = Duration::from_millis(200);
+use crate::{alerts, instance::Instance, pulse};
 
+const PAUSE_AFTER_FAULT: Duration = Duration::from_secs(10);
+
+/// A library that has no other window.
+pub(crate) struct Opened {
+    engine: Engine,
+    probe: ChangeProbe,
+    instance: Instance,
+}
+
+impl Opened {
+    /// `None` when it has a window already, which has then come forward if it is `wanted`.
+    pub(crate) fn at(folder: Option<PathBuf>, wanted: bool) -> Result<Option<Self>> {
+        let engine = Engine::open(folder)?;
+        let probe = engine.watch_changes()?;
+        let instance = Instance::claim(Path::new(&engine.info()?.library), wanted)?;
+        Ok(instance.map(|instance| Self { engine, probe, instance }))
+    }
+}
+
+#[derive(Default)]
 pub(crate) struct Library {
     folder: Option<PathBuf>,
     engine: Mutex<Option<Arc<Engine>>>,
@@ -25,19 +44,15 @@ pub(crate) struct Library {
 
 impl Library {
     pub(crate) fn at(folder: Option<PathBuf>) -> Self {
-        Self {
-            folder,
-            engine: Mutex::default(),
-            closing: Stop::default(),
-            inspection: Mutex::default(),
-            runs: RwLock::default(),
-        }
+        Self { folder, ..Self::default() }
     }
 
-    pub(crate) fn sync(&self, engine: &Engine, name: &str, request: &SyncRequest) -> Result<RunReport> {
-        let _share = self.runs.read().unwrap_or_else(PoisonError::into_inner);
-        // Progress reaches the page through the library, as it does for a run of the command.
-        engine.sync(name, request, &self.closing, &|_| {})
+    pub(crate) fn start(&self, app: &AppHandle, opened: Opened) {
+        *self.engine.lock().unwrap_or_else(PoisonError::into_inner) = Some(set_going(app, opened));
+    }
+
+    pub(crate) fn is_closing(&self) -> bool {
+        self.closing.is_requested()
     }
 
     /// Stops the inspection under way, and gives what will stop the next.
@@ -55,15 +70,29 @@ impl Library {
     }
 
     /// A failure is not remembered, so the page's “Try again” opens the library afresh.
-    fn engine(&self, app: &AppHandle) -> Result<Arc<Engine>> {
+    pub(crate) fn engine(&self, app: &AppHandle) -> Result<Arc<Engine>> {
         let mut slot = self.engine.lock().unwrap_or_else(PoisonError::into_inner);
         if let Some(engine) = &*slot {
             return Ok(Arc::clone(engine));
         }
-        let engine = Engine::open(self.folder.clone())?;
-        announce_changes(app.clone(), engine.watch_changes()?);
-        Ok(Arc::clone(slot.insert(Arc::new(engine))))
+        let opened = Opened::at(self.folder.clone(), true)?.ok_or_else(|| {
+            Error::new(ErrorCode::AlreadyExists, "This library is open in another window.", "Close this one.")
+        })?;
+        Ok(Arc::clone(slot.insert(set_going(app, opened))))
     }
+
+    fn tend(&self, app: &AppHandle, engine: &Engine) -> Result<()> {
+        let _share = self.runs.read().unwrap_or_else(PoisonError::into_inner);
+        engine.tend(&self.closing, &|| {}, &|report| alerts::tell(app, engine, report))
+    }
+}
+
+pub(crate) fn sync(app: &AppHandle, name: &str, request: &SyncRequest) -> Result<RunReport> {
+    let library = app.state::<Library>();
+    let engine = library.engine(app)?;
+    let _share = library.runs.read().unwrap_or_else(PoisonError::into_inner);
+    // Progress reaches the page through the library, as it does for a run of the command.
+    engine.sync(name, request, &library.closing, &|_| {}).inspect(|report| alerts::tell(app, &engine, report))
 }
 
 /// Every engine call blocks, so none runs on the main thread or an async one.
@@ -79,14 +108,16 @@ pub(crate) async fn blocking<T: Send + 'static>(work: impl FnOnce() -> Result<T>
     async_runtime::spawn_blocking(work).await.map_err(Error::internal)?
 }
 
-fn announce_changes(app: AppHandle, mut probe: ChangeProbe) {
+fn set_going(app: &AppHandle, Opened { engine, probe, instance }: Opened) -> Arc<Engine> {
+    let engine = Arc::new(engine);
+    let (its_app, its_engine) = (app.clone(), Arc::clone(&engine));
     thread::spawn(move || {
-        loop {
-            thread::sleep(PROBE_INTERVAL);
-            if probe.changed() {
-                // It fails only while the window closes, when nobody is left to tell.
-                let _ = app.emit(CHANGED_EVENT, ());
-            }
+        while let Err(error) = its_app.state::<Library>().tend(&its_app, &its_engine) {
+            eprintln!("{error}");
+            thread::sleep(PAUSE_AFTER_FAULT);
         }
     });
+    let (its_app, its_engine) = (app.clone(), Arc::clone(&engine));
+    thread::spawn(move || pulse::run(&its_app, &its_engine, probe, &instance));
+    engine
 }

@@ -2,28 +2,47 @@
 
 #![cfg_attr(not(debug_assertions), windows_subsystem = "windows")]
 
+mod alerts;
 mod arguments;
+#[cfg(target_os = "linux")]
+mod bus;
 mod commands;
 mod desktop;
+mod drops;
+mod instance;
 mod library;
+mod login;
+mod pulse;
+mod sample;
 mod saving;
+mod tray;
+mod window;
 
-use std::{env, path::PathBuf, process::ExitCode};
+use std::{
+    env,
+    path::PathBuf,
+    process::{self, ExitCode},
+};
 
-use tauri::{Manager, RunEvent, Url, WebviewWindowBuilder};
+use tauri::{AppHandle, Manager, RunEvent};
 
-use crate::{arguments::Request, library::Library};
+use crate::{
+    arguments::Request,
+    library::{Library, Opened},
+};
 
 #[global_allocator]
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
 const USAGE_ERROR: u8 = 2;
+/// What a shell reports for a program ended by Ctrl-C.
+const KILLED: i32 = 130;
 
 fn main() -> ExitCode {
     headwater_engine::serve_if_worker();
     match arguments::parse(env::args_os().skip(1)) {
-        Ok(Request::Open(folder)) => {
-            if let Err(cause) = open_window(folder) {
+        Ok(Request::Open { library, hidden }) => {
+            if let Err(cause) = open_window(library, hidden) {
                 eprintln!("Could not open the window: {cause}. Start Headwater from a desktop session.");
                 return ExitCode::FAILURE;
             }
@@ -38,9 +57,17 @@ fn main() -> ExitCode {
     ExitCode::SUCCESS
 }
 
-fn open_window(folder: Option<PathBuf>) -> tauri::Result<()> {
+fn open_window(folder: Option<PathBuf>, hidden: bool) -> tauri::Result<()> {
+    let opened = match Opened::at(folder.clone(), !hidden) {
+        Ok(None) => return Ok(()),
+        Ok(opened) => opened,
+        // The page tries again, and says why it cannot.
+        Err(_) => None,
+    };
     let app = tauri::Builder::default()
         .plugin(tauri_plugin_dialog::init())
+        .plugin(tauri_plugin_notification::init())
+        .plugin(tauri_plugin_window_state::Builder::new().with_state_flags(window::REMEMBERED).build())
         .manage(Library::at(folder))
         .invoke_handler(tauri::generate_handler![
             commands::overview,
@@ -83,6 +110,11 @@ fn open_window(folder: Option<PathBuf>) -> tauri::Result<()> {
             commands::foresee,
             commands::upcoming_times,
             desktop::home_folder,
+            desktop::sample_folder,
+            desktop::has_tray,
+            desktop::start_at_login,
+            desktop::set_start_at_login,
+            desktop::quit,
             desktop::pick,
             desktop::export,
             desktop::open_original,
@@ -93,14 +125,26 @@ fn open_window(folder: Option<PathBuf>) -> tauri::Result<()> {
             saving::save_events,
             saving::save_original,
         ])
-        .setup(|app| {
-            for window in &app.config().app.windows {
-                WebviewWindowBuilder::from_config(app, window)?.on_navigation(is_own_page).build()?;
+        .setup(move |app| {
+            let app = app.handle();
+            quit_on_signal(app.clone())?;
+            tray::create(app);
+            let stays_hidden = hidden && opened.is_some();
+            if let Some(opened) = opened {
+                app.state::<Library>().start(app, opened);
+            }
+            window::create(app)?;
+            if !stays_hidden {
+                window::show(app);
             }
             Ok(())
         })
         .build(tauri::generate_context!())?;
     app.run(|app, event| {
+        #[cfg(target_os = "macos")]
+        if let RunEvent::Reopen { .. } = event {
+            window::show(app);
+        }
         if let RunEvent::Exit = event {
             app.state::<Library>().stop_runs();
         }
@@ -108,7 +152,10 @@ fn open_window(folder: Option<PathBuf>) -> tauri::Result<()> {
     Ok(())
 }
 
-/// Windows serves the bundled page from a made-up host, and the others from a scheme.
-fn is_own_page(url: &Url) -> bool {
-    if cfg!(windows) { url.host_str() == Some("tauri.localhost") } else { url.scheme() == "tauri" }
+/// The first signal quits in good order. A second ends the process, which loses nothing committed.
+fn quit_on_signal(app: AppHandle) -> Result<(), ctrlc::Error> {
+    let mut is_repeated = false;
+    ctrlc::set_handler(
+        move || if std::mem::replace(&mut is_repeated, true) { process::exit(KILLED) } else { app.exit(0) },
+    )
 }

@@ -8,7 +8,7 @@ import { promisify } from "node:util";
 import { test as base, expect } from "vitest";
 import { Window } from "./driver";
 
-const DESKTOP = resolve(
+export const DESKTOP = resolve(
   process.env.HEADWATER_DESKTOP ?? join(import.meta.dirname, "../../target/debug/headwater-desktop"),
 );
 const COMMAND = join(dirname(DESKTOP), "headwater");
@@ -40,8 +40,17 @@ export class Desk {
 
   open(env: NodeJS.ProcessEnv = {}): Promise<Window> {
     if (!existsSync(DESKTOP)) throw new Error(`${DESKTOP} is not there. Run \`cargo build --workspace\` first.`);
-    const home = { XDG_DATA_HOME: join(this.root, "data"), XDG_CACHE_HOME: join(this.root, "cache") };
-    return Window.open(DESKTOP, ["--library", this.library], { ...home, ...env });
+    return Window.open(DESKTOP, ["--library", this.library], { ...this.home, ...env });
+  }
+
+  /** Keeps the window away from the real user's files and settings. */
+  get home(): NodeJS.ProcessEnv {
+    return {
+      HOME: join(this.root, "home"),
+      XDG_CONFIG_HOME: join(this.root, "home/.config"),
+      XDG_DATA_HOME: join(this.root, "data"),
+      XDG_CACHE_HOME: join(this.root, "cache"),
+    };
   }
 }
 
@@ -49,6 +58,7 @@ export const test = base.extend<{ desk: Desk; app: Window }>({
   // biome-ignore lint/correctness/noEmptyPattern: Vitest reads a fixture's needs from this pattern
   desk: async ({}, use) => {
     const desk = new Desk(await realpath(await mkdtemp(join(tmpdir(), "headwater-window-"))));
+    await mkdir(join(desk.root, "home/.config"), { recursive: true });
     await use(desk);
     await rm(desk.root, { recursive: true, force: true, maxRetries: 5 });
   },

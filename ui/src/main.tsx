@@ -8,6 +8,7 @@ import { createRoot } from "react-dom/client";
 import { App } from "./app/App";
 import { onLibraryChange } from "./ipc/engine";
 import { client, refresh } from "./state/client";
+import { listenForDrops } from "./state/drop";
 
 // The web view's own menu offers Back and Reload. It is of use only for copying and pasting.
 document.addEventListener("contextmenu", (event) => {
@@ -16,7 +17,7 @@ document.addEventListener("contextmenu", (event) => {
 });
 
 // Listening starts before the first question, so that no change falls between the two.
-onLibraryChange(refresh).finally(() =>
+Promise.all([onLibraryChange(refresh), listenForDrops()]).finally(() =>
   createRoot(document.getElementById("root") as HTMLElement).render(
     <StrictMode>
       <QueryClientProvider client={client}>

@@ -8,8 +8,9 @@ import { ProblemsScreen } from "../features/problems/ProblemsScreen";
 import { Reader } from "../features/reader/Reader";
 import { SearchScreen } from "../features/search/SearchScreen";
 import { SettingsScreen } from "../features/settings/SettingsScreen";
+import { useIsDropWaiting } from "../state/drop";
 import { type Navigation, NavigationContext, type Place, type Reading, type Screen } from "../state/navigation";
-import { overviewQuery, usePollingDuringRuns } from "../state/overview";
+import { overviewQuery } from "../state/overview";
 import { Boundary } from "./Boundary";
 import { Notices } from "./Notices";
 import { Sidebar } from "./Sidebar";
@@ -39,7 +40,6 @@ export function App() {
 }
 
 function Workspace() {
-  usePollingDuringRuns();
   const [place, setPlace] = useState<Place>({ screen: "connectors" });
   const [reading, setReading] = useState<Reading>();
   const opener = useRef<Element>(null);
@@ -62,6 +62,11 @@ function Workspace() {
   useEffect(() => {
     if (!reading && opener.current instanceof HTMLElement) opener.current.focus({ preventScroll: true });
   }, [reading]);
+
+  const isDropWaiting = useIsDropWaiting();
+  useEffect(() => {
+    if (isDropWaiting) navigation.go({ screen: "connectors" });
+  }, [isDropWaiting, navigation]);
 
   const Current = SCREENS[place.screen];
   return (

@@ -1,6 +1,6 @@
 // The shell's commands, typed. Each rejects with an EngineError.
 import { invoke } from "@tauri-apps/api/core";
-import { listen } from "@tauri-apps/api/event";
+import { listen, TauriEvent } from "@tauri-apps/api/event";
 import { toEngineError } from "./error";
 import type * as T from "./types";
 
@@ -62,6 +62,13 @@ export const engine = {
 /** Those that open a picker give null when the user cancels it. */
 export const desktop = {
   homeFolder: () => call<string | null>("home_folder"),
+  /** Writes the sample folder, or finds the one written before, and gives its path. */
+  sampleFolder: () => call<string>("sample_folder"),
+  /** Whether the tray icon can be seen, so that closing the window leaves Headwater working. */
+  hasTray: () => call<boolean>("has_tray"),
+  startAtLogin: () => call<boolean>("start_at_login"),
+  setStartAtLogin: (on: boolean) => call<null>("set_start_at_login", { on }),
+  quit: () => call<null>("quit"),
   pick: (kind: T.ConnectorKind) => call<string | null>("pick", { kind }),
   export: (format: T.ExportFormat, collection?: string) =>
     call<T.ExportSummary | null>("export", { format, collection }),
@@ -77,4 +84,14 @@ export const desktop = {
 /** Calls back after any process commits to the library, for as long as the page lives. */
 export async function onLibraryChange(callback: () => void): Promise<void> {
   await listen("changed", callback);
+}
+
+/** Calls back with the paths or addresses dropped on the window, and as a drag comes over it and goes. */
+export async function onNativeDrag(dropped: (items: string[]) => void, over: (is: boolean) => void): Promise<void> {
+  await Promise.all([
+    listen<string[]>("dropped", (event) => dropped(event.payload)),
+    listen(TauriEvent.DRAG_ENTER, () => over(true)),
+    listen(TauriEvent.DRAG_LEAVE, () => over(false)),
+    listen(TauriEvent.DRAG_DROP, () => over(false)),
+  ]);
 }

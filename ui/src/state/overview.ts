@@ -1,29 +1,14 @@
 import { queryOptions, useQuery } from "@tanstack/react-query";
-import { useEffect } from "react";
 import { desktop, engine } from "../ipc/engine";
 import type { ConnectorStatus } from "../ipc/types";
 import { shortenHome } from "../wording/format";
-import { LIVE, refresh } from "./client";
-
-/** A process that is killed commits nothing, so only asking again shows that its run is over. */
-const LIVE_RUN_POLL_MS = 1000;
+import { LIVE } from "./client";
 
 export const overviewQuery = queryOptions({
   queryKey: [LIVE, "overview"],
   queryFn: engine.overview,
   staleTime: Number.POSITIVE_INFINITY,
 });
-
-export function usePollingDuringRuns(): void {
-  const { data: running } = useQuery({
-    ...overviewQuery,
-    select: (overview) => overview.connectors.some((connector) => connector.progress),
-  });
-  useEffect(() => {
-    const timer = running ? setInterval(refresh, LIVE_RUN_POLL_MS) : undefined;
-    return () => clearInterval(timer);
-  }, [running]);
-}
 
 export function useConnectors(): ConnectorStatus[] {
   return useQuery(overviewQuery).data?.connectors ?? [];

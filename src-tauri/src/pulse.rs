@@ -1,0 +1,62 @@
+//! Keeps the page and the tray in step with the library, and asks it nothing more while nothing changes.
+
+use std::{
+    thread,
+    time::{Duration, Instant},
+};
+
+use headwater_engine::{ChangeProbe, Engine};
+use tauri::{AppHandle, Emitter, Manager};
+
+use crate::{
+    instance::Instance,
+    library::Library,
+    tray::{self, Standing},
+    window,
+};
+
+const CHANGED_EVENT: &str = "changed";
+const BEAT: Duration = Duration::from_millis(200);
+const ROUND: Duration = Duration::from_secs(1);
+/// How long a hidden window waits for a tray, which at login may start after us.
+const TRAY_PATIENCE: Duration = Duration::from_secs(10);
+
+pub(crate) fn run(app: &AppHandle, engine: &Engine, mut probe: ChangeProbe, instance: &Instance) {
+    let (mut page_is_behind, mut tray_is_behind) = (false, true);
+    let (mut next_round, mut next_tray_check) = (Instant::now(), Instant::now() + TRAY_PATIENCE);
+    let mut standing: Option<Standing> = None;
+    while !app.state::<Library>().is_closing() {
+        thread::sleep(BEAT);
+        if instance.answer() {
+            window::show(app);
+        }
+        if probe.changed() {
+            (page_is_behind, tray_is_behind) = (true, true);
+        }
+        // A process that is killed commits nothing, so only asking again shows that its run is over.
+        let is_syncing = standing.as_ref().is_some_and(|standing| standing.is_syncing);
+        if (tray_is_behind || is_syncing) && Instant::now() >= next_round {
+            let now = Standing::of(engine.overview().as_ref().ok());
+            if standing.as_ref() != Some(&now) {
+                tray::show(app, &now, standing.as_ref());
+            }
+            page_is_behind |= is_syncing;
+            (standing, tray_is_behind, next_round) = (Some(now), false, Instant::now() + ROUND);
+        }
+        if page_is_behind && !window::is_hidden() {
+            page_is_behind = false;
+            // It fails only while the window closes, when nobody is left to tell.
+            let _ = app.emit(CHANGED_EVENT, ());
+        }
+        if Instant::now() >= next_tray_check {
+            next_tray_check = Instant::now() + TRAY_PATIENCE;
+            if window::is_hidden() && !tray::is_shown(app) {
+                window::show(app);
+            }
+        }
+    }
+    // The lock must outlast the runs, or a new window would start beside them.
+    loop {
+        thread::park();
+    }
+}

@@ -1,0 +1,81 @@
+// Folders, files and links that are dropped on the window or pasted into it.
+import { useEffect, useEffectEvent, useSyncExternalStore } from "react";
+import { onNativeDrag } from "../ipc/engine";
+import { notifyError } from "./notices";
+import { referenceOf, referencesIn } from "./references";
+
+type Taker = (references: string[]) => void;
+
+const takers: Taker[] = [];
+const listeners = new Set<() => void>();
+/** Dropped while no screen could take them. */
+let waiting: string[] | undefined;
+let isOver = false;
+
+function publish(): void {
+  for (const listener of listeners) listener();
+}
+
+function subscribe(listener: () => void): () => void {
+  listeners.add(listener);
+  return () => listeners.delete(listener);
+}
+
+function setOver(is: boolean): void {
+  isOver = is;
+  publish();
+}
+
+function deliver(references: string[]): void {
+  if (references.length === 0) {
+    notifyError({ message: "That is not a folder, a file or a link.", remedy: "Drop one of those, or paste it." });
+    return;
+  }
+  const taker = takers.at(-1);
+  waiting = taker ? undefined : references;
+  taker?.(references);
+  publish();
+}
+
+function isField(target: EventTarget | null): boolean {
+  return target instanceof HTMLInputElement || target instanceof HTMLTextAreaElement;
+}
+
+/** Files come only from the shell. Which of the two hears a link differs by system, but never both. */
+export function listenForDrops(): Promise<void> {
+  document.addEventListener("dragstart", (event) => isField(event.target) || event.preventDefault());
+  document.addEventListener("dragover", (event) => isField(event.target) || event.preventDefault());
+  document.addEventListener("drop", (event) => {
+    if (isField(event.target)) return;
+    event.preventDefault();
+    const text = event.dataTransfer?.getData("text/uri-list") || event.dataTransfer?.getData("text/plain");
+    if (text) deliver(referencesIn(text));
+  });
+  document.addEventListener("paste", (event) => {
+    if (isField(event.target) || takers.length === 0 || document.querySelector("[role=dialog]")) return;
+    const references = referencesIn(event.clipboardData?.getData("text/plain") ?? "");
+    if (references.length > 0) deliver(references);
+  });
+  return onNativeDrag((items) => deliver(items.flatMap((item) => referenceOf(item) ?? [])), setOver);
+}
+
+/** Calls back with paths and addresses, never none. Of several callers, the last to be mounted is called. */
+export function useDrop(callback: Taker): void {
+  const take = useEffectEvent(callback);
+  useEffect(() => {
+    const taker: Taker = (references) => take(references);
+    takers.push(taker);
+    if (waiting) deliver(waiting);
+    return () => void takers.splice(takers.indexOf(taker), 1);
+  }, []);
+}
+
+/** Whether something is being dragged over the window. */
+export function useIsDragOver(): boolean {
+  return useSyncExternalStore(subscribe, () => isOver);
+}
+
+/** Whether a drop waits for a screen that can take it. */
+export function useIsDropWaiting(): boolean {
+  return useSyncExternalStore(subscribe, () => waiting !== undefined);
+}

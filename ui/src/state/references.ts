@@ -1,0 +1,20 @@
+const ADDRESS = /^(https?|s3|gs|az):\/\/\S/i;
+const PATH = /^(~?\/|[a-z]:[\\/]|\\\\)/i;
+
+/** The path or address that a dropped item or a pasted line stands for, if it is one. */
+export function referenceOf(item: string): string | undefined {
+  if (ADDRESS.test(item) || PATH.test(item)) return item;
+  if (!/^file:/i.test(item)) return undefined;
+  try {
+    const { host, pathname } = new URL(item);
+    const path = decodeURIComponent(pathname);
+    return host ? `//${host}${path}` : path.replace(/^\/(?=[a-z]:\/)/i, "");
+  } catch {
+    return undefined;
+  }
+}
+
+/** One on each line. Windows puts quotes around a path that it copies. */
+export function referencesIn(text: string): string[] {
+  return text.split(/[\r\n]+/).flatMap((line) => referenceOf(line.trim().replace(/^"(.*)"$/, "$1")) ?? []);
+}
