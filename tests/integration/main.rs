@@ -14,6 +14,9 @@ mod ocr;
 mod passwords;
 #[cfg(target_os = "linux")]
 mod processes;
+mod reading;
+mod review;
 mod search;
 mod support;
+mod watching;
 mod web;

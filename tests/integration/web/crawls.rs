@@ -31,8 +31,7 @@ fn crawl(site: &Site, options: &[&str]) -> (Scratch, Value) {
 #[test]
 fn a_crawl_keeps_to_its_depth_its_path_and_robots_txt() {
     let (site, other) = (chain(), chain());
-    let links =
-        ["a", "private", "sneaky", "away", "/blog/x", &other.url("/docs/a"), "manual", "gone", "logout", "a.zip"];
+    let links = ["a", "private", "sneaky", "away", "/blog/x", &other.url("/docs/a"), "manual", "gone", "a.zip"];
     site.set("/docs/", page("index", &links));
     site.set(
         "/robots.txt",
@@ -195,4 +194,60 @@ fn pages_are_searchable_while_the_crawl_goes_on_and_outlive_a_kill() {
     run.kill().and_then(|()| run.wait()).unwrap();
     drop(release);
     assert_has!(s.sync(), unchanged: 2, imported: 2);
+}
+
+#[test]
+fn unseen_is_not_deleted_behind_a_page_that_is_diverted_barred_or_blank() {
+    let shell = file("text/html", "<div id=app></div><script src=app.js></script>");
+    let rules = file("text/plain", "User-agent: *\nDisallow: /docs/a");
+    let troubles = [
+        ("/docs/a", redirect(302, "/error.html")),
+        ("/docs/a", redirect(302, "/docs/nowhere")),
+        ("/docs/a", redirect(301, "/login")),
+        ("/docs/a", shell),
+        ("/docs/a", status(204)),
+        ("/robots.txt", rules),
+    ];
+    for (path, reply) in troubles {
+        let site = chain();
+        let (s, _) = crawl(&site, &[]);
+        site.set(path, reply);
+        for _ in 0..2 {
+            assert_has!(s.sync(), deleted_detected: 0, imported: 0);
+            assert_eq!(states(&s), ["docs/ current", "docs/a stale", "docs/b current", "docs/c current"]);
+        }
+    }
+}
+
+#[test]
+fn a_start_page_that_is_diverted_for_maintenance_loses_nothing_and_widens_nothing() {
+    let site = chain();
+    let (s, _) = crawl(&site, &[]);
+    site.set("/docs/", redirect(302, "/maintenance.html"));
+    site.set("/maintenance.html", page("notice", &["/blog"]));
+    site.set("/blog", page("diary", &[]));
+    for _ in 0..2 {
+        assert_has!(s.sync(), deleted_detected: 0, failed: 1);
+    }
+    assert!(s.found("index") == ["docs/"] && s.found("diary").is_empty());
+}
+
+#[test]
+fn a_linked_file_is_followed_to_its_download_server_and_globs_go_by_either_address() {
+    let (site, files) = (chain(), Site::with([("/blob", file("text/plain", "Attached words."))]));
+    site.set("/docs/c", page("gauge", &[]));
+    site.set("/docs/", page("index", &["notes.txt", "get"]));
+    site.set("/docs/notes.txt", redirect(302, &files.url("/blob?sig=hush4711")));
+    site.set("/docs/get", redirect(302, "more.txt"));
+    site.set("/docs/more.txt", file("text/plain", "Further words."));
+    let (s, report) = crawl(&site, &["--include", "*.txt"]);
+    assert_has!(report, imported: 2, skipped: 0);
+    assert_has!(hw!(s, "search", "attached").one(), source: (files.url("/blob")));
+}
+
+#[test]
+fn a_start_page_that_links_only_to_its_neighbours_says_where_to_start() {
+    let site = chain();
+    let (_, report) = ingest(&site.url("/docs/b"), &["--crawl", "2"]);
+    assert!(text(&report["warnings"][0]["remedy"]).contains(&site.url("/docs/ ")), "{report}");
 }

@@ -32,7 +32,7 @@ fn a_401_keeps_the_good_text() {
 #[test]
 fn a_redirect_to_a_login_page_keeps_the_good_text_whatever_that_page_is_called() {
     for gate in ["/login", "/gate", "/wiki/gate"] {
-        let site = wiki(move |path| redirect(302, &format!("{gate}?back={path}")));
+        let site = wiki(move |path| redirect(302, &format!("{gate}?back={path}&nonce={}", path.replace('/', "7"))));
         site.set(gate, page("welcome", &[]));
         assert_an_expired_login_loses_nothing(&site);
     }
@@ -49,6 +49,41 @@ fn one_url_that_leads_to_a_login_page_is_not_read_as_that_page() {
     let document = convert(&site.url("/a"));
     assert_has!(document, source: (site.url("/a")), text: "");
     assert_has!(document["diagnostics"][0], code: "login_required");
+}
+
+#[test]
+fn ordinary_pages_are_not_taken_for_login_pages() {
+    let prose = "<p>How single sign-on is set up for the pump.".repeat(30);
+    let site = Site::with([
+        ("/docs/", page("index", &["1", "2", "3", "guide", "boxed", "logout"])),
+        ("/docs/new", page("pump", &["child"])),
+        ("/docs/child", page("valve", &[])),
+        ("/docs/guide", redirect(302, "sso")),
+        ("/docs/sso", file("text/html", &prose)),
+        ("/docs/boxed", file("text/html", &prose)),
+        ("/docs/logout", page("command", &[])),
+    ]);
+    ["/docs/1", "/docs/2", "/docs/3"].iter().for_each(|alias| site.set(alias, redirect(302, "new")));
+    let (s, report) = ingest(&site.url("/docs/"), &["--crawl", "3"]);
+    assert_has!(report, imported: 6, failed: 0);
+    site.set("/docs/boxed", file("text/html", prose + "<input type=password>"));
+    assert_has!(s.sync(), failed: 0);
+}
+
+#[test]
+fn a_link_that_has_always_needed_a_login_stops_no_deletion() {
+    let site = Site::with([("/", page("index", &["a", "admin"])), ("/a", page("pump", &[])), ("/admin", status(401))]);
+    let (s, _) = ingest(&site.url("/"), &["--crawl", "2"]);
+    site.set("/a", status(404));
+    assert_has!(s.sync(), failed: 1, retracted: 1);
+}
+
+#[test]
+fn a_crawl_that_is_signed_in_follows_no_link_that_would_sign_it_out() {
+    let site = Site::with([("/", page("index", &["logout", "user?action=sign-out"]))]);
+    let arguments = ["ingest", &site.url("/"), "--crawl", "1", "--header-env", "Cookie=WIKI", PRIVATE];
+    with_env(&Scratch::with(&[]), &[("WIKI", "id=1")], &arguments).succeeded();
+    assert_eq!(site.answered(404), ["/robots.txt"]);
 }
 
 #[test]
@@ -104,6 +139,9 @@ mod keyring {
         run(&["header", "clear", "site"], "").succeeded();
         assert_has!(run(&["sync"], "").one(), unchanged: 1);
         assert!(!site.asked()[0].headers.contains_key("cookie"));
+
+        run(&["header", "add", "site", "Cookie"], "id=hush4711\n").succeeded();
+        assert_has!(run(&["edit", "site", "--root", &signed().url("/a")], "").one(), secrets: null, secret_headers: []);
     }
 
     #[test]

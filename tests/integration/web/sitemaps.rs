@@ -71,3 +71,15 @@ fn a_site_with_no_sitemap_says_so() {
     let (s, _) = ingest(&Site::with([("/", page("pump", &[]))]).url("/"), &["--sitemap"]);
     assert!(text(&hw!(s, "problems").one()["remedy"]).contains("crawl"));
 }
+
+#[test]
+fn a_start_that_redirects_takes_the_pages_where_it_ends_and_a_start_with_none_says_so() {
+    let site = mapped();
+    site.set("/start", redirect(301, "/docs/"));
+    site.set("/docs/", page("index", &[]));
+    assert_has!(ingest(&site.url("/start"), &["--sitemap"]).1, imported: 2);
+    assert!(
+        text(&hw!(ingest(&site.url("/other/"), &["--sitemap"]).0, "problems").one()["message"])
+            .contains("no page under")
+    );
+}

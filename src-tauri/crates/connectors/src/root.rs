@@ -136,6 +136,11 @@ impl Root {
         name.rsplit_once('/').map_or(name, |(_, last)| last)
     }
 
+    /// Of a web root.
+    pub fn origin(&self) -> &str {
+        id::origin(&self.location)
+    }
+
     pub fn short_name(&self) -> &str {
         match self.kind {
             ConnectorKind::Web => id::without_query(id::without_scheme(&self.location)).trim_end_matches('/'),

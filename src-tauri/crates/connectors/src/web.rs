@@ -34,7 +34,8 @@ use crate::{
 
 /// `None` unless the reference starts with a web address. White space sets the URLs of a list apart.
 pub(crate) fn resolve(reference: &str) -> Option<Result<Place>> {
-    id::is_web(reference.trim_start()).then(|| {
+    let first = reference.lines().map(str::trim).find(|line| !line.is_empty() && !line.starts_with('#'))?;
+    id::is_web(first).then(|| {
         let urls = id::list(reference)?;
         let mut ids = urls.iter().map(id::source_id);
         let root = Root { kind: ConnectorKind::Web, location: ids.next().unwrap_or_default() };
@@ -48,7 +49,7 @@ pub(crate) struct Web {
     /// With their secrets, where those are at hand. The first is the root.
     starts: Vec<Url>,
     options: WebOptions,
-    globs: Globs,
+    globs: Arc<Globs>,
     /// A variable that is not set stops a run, but not the adding of the connector.
     client: Result<Arc<Client>>,
     secrets_are_missing: bool,
@@ -70,7 +71,7 @@ impl Web {
             location: location.to_owned(),
             starts,
             options: options.clone(),
-            globs: Globs::new(id::origin(location), selection)?,
+            globs: Arc::new(Globs::new(id::origin(location), selection)?),
             client,
             secrets_are_missing: secrets.are_missing,
             stop: stop.clone(),

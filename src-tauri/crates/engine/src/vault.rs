@@ -13,7 +13,8 @@ use headwater_document::{Error, ErrorCode, Result};
 use crate::api::{Connector, ConnectorChange, Keeping};
 
 const PURPOSE: &str = "web";
-const NOT_KEPT_REMEDY: &str = "Start or unlock the system keyring and give it again, or send it with --header-env.";
+const NOT_KEPT_REMEDY: &str =
+    "Start or unlock the system keyring and give it again, or take it from an environment variable (--header-env).";
 
 #[derive(Default)]
 pub(crate) struct Vault(Mutex<HashMap<String, WebSecrets>>);
@@ -67,17 +68,27 @@ impl Vault {
         let mut by_id: HashMap<String, String> = by_id.collect();
         let ids = [&connector.root.location].into_iter().chain(&connector.options.web.more_urls);
         secrets.urls = ids.filter_map(|id| by_id.remove(id)).collect();
+        // A login for one site must not follow the connector to another.
+        if secrets.origin != connector.root.origin() {
+            secrets.headers.clear();
+            connector.root.origin().clone_into(&mut secrets.origin);
+        }
         if let Some(headers) = &change.secret_headers {
             let is_replaced = |old: &str| headers.iter().any(|(name, _)| name.trim().eq_ignore_ascii_case(old));
             secrets.headers.retain(|(name, _)| !headers.is_empty() && !is_replaced(name));
-            secrets.headers.extend(headers.iter().map(|(name, value)| (name.trim().to_owned(), value.clone())));
+            secrets.headers.extend(
+                headers
+                    .iter()
+                    .filter(|(_, value)| !value.is_empty())
+                    .map(|(name, value)| (name.trim().to_owned(), value.clone())),
+            );
         }
         Ok(secrets)
     }
 
     /// Returns where they now are.
     pub(crate) fn keep(&self, connector: &Connector, secrets: WebSecrets) -> Option<Keeping> {
-        if secrets == WebSecrets::default() {
+        if secrets.urls.is_empty() && secrets.headers.is_empty() {
             self.clear(connector);
             return None;
         }

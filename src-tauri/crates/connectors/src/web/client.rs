@@ -41,6 +41,7 @@ pub(super) enum Outcome {
     Gone(StatusCode),
     /// The caller did not allow the request.
     Barred,
+    Unwanted,
     /// In an outage the server has said nothing about the page itself.
     Failed {
         why: Diagnostic,
@@ -53,6 +54,8 @@ pub(super) enum Outcome {
 pub(super) struct Terms {
     pub(super) validators: Validators,
     pub(super) crawl_delay: Duration,
+    /// It is asked for only for the sake of its links.
+    pub(super) only_html: bool,
 }
 
 enum Answer {
@@ -74,6 +77,10 @@ impl Client {
     pub(super) fn new(starts: &mut [Url], options: &WebOptions, secrets: &WebSecrets) -> Result<Self> {
         let reach = if options.allow_private_networks { Reach::Anywhere } else { Reach::Public };
         Ok(Self { reach, headers: Headers::new(starts, &options.header_env, &secrets.headers)? })
+    }
+
+    pub(super) fn is_signed_in(&self) -> bool {
+        !self.headers.is_empty()
     }
 
     pub(super) async fn get(self: Arc<Self>, url: Url, admit: &Admit) -> Visit {
@@ -135,6 +142,7 @@ impl Client {
             200 | 203 | 204 => {
                 let label = page::label(url, response.headers());
                 match admit(&label) {
+                    _ if terms.only_html && !page::is_html(&label) => Answer::End(Outcome::Unwanted),
                     Ok(limit) => {
                         let validators = Validators::of(response.headers());
                         let page = Page::new(url, label, validators, http::body(response, limit).await?);

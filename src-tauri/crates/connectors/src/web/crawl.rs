@@ -25,12 +25,11 @@ use super::{
     client::{Client, Outcome, Terms, Visit},
     id, login,
     note::Note,
-    page,
     robots::Robots,
-    scope::Scope,
+    scope::{Scope, is_named_like_a_file},
     trouble,
 };
-use crate::{Admit, Change, Item, Listing, Sink};
+use crate::{Change, Item, Listing, Sink};
 
 const AT_ONCE: usize = 8;
 const HEARTBEAT: Duration = Duration::from_millis(100);
@@ -76,6 +75,8 @@ struct Crawl<'a, 'b> {
     has_gaps: bool,
     is_capped: bool,
     needs_login: bool,
+    /// A link led just outside the scope.
+    neighbour: Option<Url>,
 }
 
 pub(super) fn crawl(web: &Web, client: Arc<Client>, listing: &Listing<'_>, sink: &mut Sink<'_>) -> ControlFlow<()> {
@@ -99,6 +100,7 @@ pub(super) fn crawl(web: &Web, client: Arc<Client>, listing: &Listing<'_>, sink:
         has_gaps: false,
         is_capped: false,
         needs_login: false,
+        neighbour: None,
     }
     .run()
 }
@@ -111,6 +113,9 @@ impl Crawl<'_, '_> {
         } else {
             let is_wanted = |url: &&Url| web.options.explores() || !web.globs.excludes(&id::plain_path(url.as_str()));
             self.visit_all(web.starts.iter().filter(is_wanted).cloned().collect(), Why::Named, deepest > 0)?;
+        }
+        if let Some(folder) = self.neighbour.take().filter(|_| self.found.is_empty()) {
+            (self.sink)(Change::Warning(trouble::start_is_a_leaf(&id::source_id(&folder))))?;
         }
         for depth in u32::from(!web.options.sitemap)..=deepest {
             let urls = self.next_depth();
@@ -137,7 +142,9 @@ impl Crawl<'_, '_> {
     }
 
     fn may_follow(&self, url: &Url) -> bool {
-        self.scope.holds(url) && !self.web.globs.excludes(&id::plain_path(url.as_str())) && !login::logs_out(url)
+        self.scope.holds(url)
+            && !self.web.globs.excludes(&id::plain_path(url.as_str()))
+            && !(self.client.is_signed_in() && login::logs_out(url))
     }
 
     /// A page that the include globs leave out is still read for its links.
@@ -153,6 +160,9 @@ impl Crawl<'_, '_> {
             if self.found.len() > self.web.options.page_cap() + 1 {
                 self.found.pop_last();
             }
+        } else if self.neighbour.is_none() && !self.scope.holds(&url) {
+            self.neighbour =
+                id::join(&self.web.starts[0], "./").filter(|folder| url.as_str().starts_with(folder.as_str()));
         }
     }
 
@@ -193,17 +203,16 @@ impl Crawl<'_, '_> {
     fn visit(&self, target: &Target) -> impl Future<Output = Visit> + Send + use<> {
         let (client, url) = (Arc::clone(&self.client), target.url.clone());
         let robots = self.web.options.explores().then(|| Arc::clone(&self.robots));
-        let scope = (target.why != Why::Named).then(|| Arc::clone(&self.scope));
+        let is_bound = target.why != Why::Named && !is_named_like_a_file(&url);
+        let (scope, globs) = (Arc::clone(&self.scope), Arc::clone(&self.web.globs));
+        let (is_taken, admit) = (self.takes(&url), Arc::clone(&self.listing.admit));
         let known = target.note.as_ref().filter(|note| note.links.is_some() || !target.wants_links);
         let known = known.map(|note| (id::of_key(&self.web.location, &note.key), note.validators.clone()));
-        let mut admit: Admit = Arc::clone(&self.listing.admit);
-        if !self.takes(&url) {
-            admit = Arc::new(move |label| if page::is_html(label) { admit(label) } else { Err(Diagnostic::empty()) });
-        }
         async move {
-            let (client, robots, scope, known) = (&client, &robots, &scope, &known);
+            let (client, robots, scope, globs, known) = (&client, &robots, &scope, &globs, &known);
             let terms = |url: Url| async move {
-                if scope.as_ref().is_some_and(|scope| !scope.holds(&url)) {
+                let path = id::plain_path(url.as_str());
+                if is_bound && (!scope.holds(&url) || globs.excludes(&path)) {
                     return Err(Outcome::Barred);
                 }
                 let rules = match robots {
@@ -214,7 +223,9 @@ impl Crawl<'_, '_> {
                 };
                 let known = known.as_ref().filter(|(id, _)| *id == id::source_id(&url));
                 let validators = known.map(|(_, validators)| validators.clone()).unwrap_or_default();
-                rules.allow(&url).then(|| Terms { validators, crawl_delay: rules.crawl_delay() }).ok_or(Outcome::Barred)
+                let terms =
+                    Terms { validators, crawl_delay: rules.crawl_delay(), only_html: !is_taken && !globs.takes(&path) };
+                if rules.allow(&url) { Ok(terms) } else { Err(Outcome::Barred) }
             };
             client.visit(url, &admit, terms).await
         }

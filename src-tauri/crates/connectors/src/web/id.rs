@@ -10,6 +10,9 @@ const SECRETS: &[&str] = &["signature", "sig", "token", "access_token", "apikey"
 /// After `x-amz-` or `x-goog-`. They change with every signing, even those that are no secret.
 const SIGNING: &[&str] = &["signature", "credential", "date", "expires", "algorithm", "signedheaders"];
 
+/// How deep a URL is looked for inside the parameters of another.
+const NESTING: u8 = 4;
+
 fn is_secret(parameter: &str) -> bool {
     let name = form_urlencoded::parse(parameter.as_bytes()).next().map(|(name, _)| name.to_ascii_lowercase());
     name.is_some_and(|name| {
@@ -19,15 +22,43 @@ fn is_secret(parameter: &str) -> bool {
 }
 
 pub(super) fn has_secret(url: &Url) -> bool {
-    !url.username().is_empty() || url.password().is_some() || url.query().unwrap_or("").split('&').any(is_secret)
+    !url.username().is_empty()
+        || url.password().is_some()
+        || url.query().is_some_and(|query| holds_secret(query, NESTING))
 }
 
-/// The parameters that stay keep their order and spelling.
+fn holds_secret(query: &str, depth: u8) -> bool {
+    query.split('&').any(|parameter| is_secret(parameter) || inner_url(parameter, depth).is_some())
+}
+
+/// The name, address and query of a parameter such as `next=`, if it repeats a URL with its secret.
+fn inner_url(parameter: &str, depth: u8) -> Option<(&str, String, String)> {
+    let (name, value) = parameter.split_once('=').filter(|_| depth > 0)?;
+    let value = percent_decode_str(value).decode_utf8_lossy();
+    let (address, query) = value.split_once('?')?;
+    holds_secret(query, depth - 1).then(|| (name, address.to_owned(), query.to_owned()))
+}
+
+/// With its `?`, or empty. The parameters that stay keep their order and spelling.
+fn without_secrets(query: &str, depth: u8) -> String {
+    let cleaned = |parameter: &str| match inner_url(parameter, depth) {
+        Some((name, address, query)) => {
+            let url = address + &without_secrets(&query, depth - 1);
+            format!("{name}={}", form_urlencoded::byte_serialize(url.as_bytes()).collect::<String>())
+        }
+        None => parameter.to_owned(),
+    };
+    let kept: Vec<String> = query.split('&').filter(|one| !one.is_empty() && !is_secret(one)).map(cleaned).collect();
+    if kept.is_empty() { String::new() } else { format!("?{}", kept.join("&")) }
+}
+
 pub(super) fn source_id(url: &Url) -> String {
-    let kept: Vec<&str> =
-        url.query().unwrap_or("").split('&').filter(|one| !one.is_empty() && !is_secret(one)).collect();
-    let query = if kept.is_empty() { String::new() } else { format!("?{}", kept.join("&")) };
-    format!("{}{}{query}", url.origin().ascii_serialization(), url.path())
+    format!(
+        "{}{}{}",
+        url.origin().ascii_serialization(),
+        url.path(),
+        without_secrets(url.query().unwrap_or(""), NESTING)
+    )
 }
 
 /// What a page at `source` means by its canonical link, if that is a web address.
@@ -136,6 +167,12 @@ mod tests {
             assert_eq!(id(&format!("https://example.org/a?v=2&{name}=hush&b")), "https://example.org/a?v=2&b");
         }
         assert_eq!(id("HTTPS://ann:hush@Example.org:443/a?token=hush#hush"), "https://example.org/a");
+    }
+
+    #[test]
+    fn secrets_are_never_stored_from_a_url_inside_a_parameter() {
+        assert_eq!(id("https://a.example/c?next=%2Fa%3Ftoken%3Dhush%26v%3D2"), "https://a.example/c?next=%2Fa%3Fv%3D2");
+        assert!(!id("https://a.example/c?next=%2Fb%3Fto%3D%252Fa%253Fsig%253Dhush").contains("hush"));
     }
 
     #[test]

@@ -15,6 +15,9 @@ use super::{id, page::parameters};
 pub(super) struct Outline {
     pub(super) links: BTreeSet<Url>,
     pub(super) asks_for_password: bool,
+    pub(super) has_scripts: bool,
+    /// Of text outside links.
+    pub(super) text_bytes: usize,
 }
 
 #[derive(Default)]
@@ -24,6 +27,10 @@ struct Found {
     encoding: Option<&'static Encoding>,
     asks_for_password: bool,
     no_follow: bool,
+    has_scripts: bool,
+    text_bytes: usize,
+    /// The text that comes now is a link's, or is not shown.
+    is_aside: bool,
 }
 
 pub(super) fn outline(url: &Url, bytes: &[u8], content_type: Option<&str>) -> Outline {
@@ -37,6 +44,8 @@ pub(super) fn outline(url: &Url, bytes: &[u8], content_type: Option<&str>) -> Ou
     Outline {
         links: hrefs.filter_map(|href| id::join(&base, href)).collect(),
         asks_for_password: found.asks_for_password,
+        has_scripts: found.has_scripts,
+        text_bytes: found.text_bytes,
     }
 }
 
@@ -59,13 +68,24 @@ impl TokenSink for Scanner {
     type Handle = ();
 
     fn process_token(&self, token: Token, _line: u64) -> TokenSinkResult<()> {
-        let Token::TagToken(tag @ Tag { kind: TagKind::StartTag, .. }) = token else {
-            return TokenSinkResult::Continue;
+        let mut found = self.0.borrow_mut();
+        let tag = match token {
+            Token::TagToken(tag) => tag,
+            Token::CharacterTokens(text) if !found.is_aside => {
+                found.text_bytes += text.trim().len();
+                return TokenSinkResult::Continue;
+            }
+            _ => return TokenSinkResult::Continue,
         };
+        if ["a", "script", "style", "title", "noscript"].contains(&&*tag.name) {
+            found.is_aside = tag.kind == TagKind::StartTag;
+            found.has_scripts |= &*tag.name == "script";
+        }
         match &*tag.name {
+            _ if tag.kind == TagKind::EndTag => {}
             "script" if !tag.self_closing => return TokenSinkResult::RawData(RawKind::ScriptData),
             "style" | "textarea" if !tag.self_closing => return TokenSinkResult::RawData(RawKind::Rawtext),
-            _ => self.0.borrow_mut().take(&tag),
+            _ => found.take(&tag),
         }
         TokenSinkResult::Continue
     }

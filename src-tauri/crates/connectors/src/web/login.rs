@@ -8,8 +8,8 @@ use super::{
     page::Page,
 };
 
-/// An ordinary page may have a login box too, but then it also has a menu.
-const FEW_LINKS: usize = 15;
+/// An ordinary page may have a login box or be named after logins, but then it also has something to say.
+const LITTLE_TEXT: usize = 600;
 
 /// Whether this one visit shows that a login is wanted.
 pub(super) fn is_wall(asked: &Url, visit: &Visit) -> bool {
@@ -17,21 +17,23 @@ pub(super) fn is_wall(asked: &Url, visit: &Visit) -> bool {
         Outcome::Read(page) => Some(&**page),
         _ => None,
     };
-    let has_password_field = page.and_then(|page| page.outline.as_ref()).is_some_and(|page| page.asks_for_password);
+    let outline = page.and_then(|page| page.outline.as_ref());
+    let has_password_field = outline.is_some_and(|outline| outline.asks_for_password);
     if is_named_like_one(asked) {
         false
     } else if is_named_like_one(&visit.url) {
-        visit.diverted || has_password_field
+        let says_little = outline.is_none_or(|outline| outline.text_bytes < LITTLE_TEXT);
+        has_password_field || (says_little && (visit.diverted || page.is_none()))
     } else {
         visit.diverted && page.is_some_and(is_only_a_form)
     }
 }
 
 pub(super) fn is_only_a_form(page: &Page) -> bool {
-    page.outline.as_ref().is_some_and(|outline| outline.asks_for_password && outline.links.len() <= FEW_LINKS)
+    page.outline.as_ref().is_some_and(|outline| outline.asks_for_password && outline.text_bytes < LITTLE_TEXT)
 }
 
-fn is_named_like_one(url: &Url) -> bool {
+pub(super) fn is_named_like_one(url: &Url) -> bool {
     let host = url.host_str().unwrap_or_default().split('.').next().unwrap_or_default();
     let has_parameter = |wanted: &str| url.query_pairs().any(|(name, _)| name == wanted);
     ["login", "signin", "sso", "accounts", "auth"].contains(&host)

@@ -19,6 +19,8 @@ pub(super) struct Note {
     /// Their keys. `None` when they were not wanted, or could not be kept without a secret.
     pub(super) links: Option<Vec<String>>,
     pub(super) asks_for_password: bool,
+    /// It was a page itself, and has since been redirected only temporarily.
+    pub(super) was_a_page: bool,
 }
 
 impl Note {

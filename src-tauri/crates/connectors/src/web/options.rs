@@ -36,6 +36,8 @@ pub struct WebSecrets {
     /// In full, the URLs that carry a secret.
     pub urls: Vec<String>,
     pub headers: Vec<(String, String)>,
+    /// The one that the headers were given for.
+    pub origin: String,
     /// The connector has secrets that could not be had, so a server's “not found” proves nothing.
     #[serde(skip)]
     pub are_missing: bool,

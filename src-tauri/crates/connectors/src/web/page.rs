@@ -30,6 +30,10 @@ impl Page {
         Self { bytes, label, validators, fingerprint, outline }
     }
 
+    pub(super) fn has_bytes_of(&self, fingerprint: &[u8]) -> bool {
+        fingerprint.get(..size_of::<RawHash>()) == self.fingerprint.0.get(..size_of::<RawHash>())
+    }
+
     pub(super) fn into_fetched(self) -> Fetched {
         let Self { bytes, label, fingerprint, .. } = self;
         Fetched { bytes, fingerprint, settled: true, label: Some(label), tags: Vec::new() }

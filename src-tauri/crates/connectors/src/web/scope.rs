@@ -18,6 +18,12 @@ fn has_extension(name: &str) -> bool {
     name.rsplit_once('.').is_some_and(|(_, end)| end.len() > 1 && end.chars().all(|c| c.is_ascii_alphabetic()))
 }
 
+/// Such a link is often redirected to a download server, outside any scope.
+pub(super) fn is_named_like_a_file(url: &Url) -> bool {
+    let name = url.path().rsplit('/').next().unwrap_or_default().to_ascii_lowercase();
+    has_extension(&name) && ![".html", ".htm", ".php", ".asp", ".aspx", ".jsp"].iter().any(|page| name.ends_with(page))
+}
+
 fn is_under(url: &Url, folder: &str) -> bool {
     url.path().starts_with(folder) || folder.strip_suffix('/') == Some(url.path())
 }

@@ -47,6 +47,23 @@ pub(super) fn asked_to_wait(pause: Duration) -> Diagnostic {
     unreadable(format!("The server asks not to be contacted for another {minutes}."), "Sync again after that.")
 }
 
+pub(super) fn diverted() -> Diagnostic {
+    let remedy = "Sync again later, or exclude this address if the page has moved for good.";
+    unreadable("For now the server redirects this address to another page, so the text from before is kept.", remedy)
+}
+
+pub(super) fn nothing_under(start: &str) -> Diagnostic {
+    unreadable(format!("The sitemap lists no page under {start}."), "Start higher up in the site, or crawl it instead.")
+}
+
+pub(super) fn start_is_a_leaf(folder: &str) -> Error {
+    Error::new(
+        ErrorCode::PagesLeftOut,
+        "The start page links only to pages beside it, and a crawl stays under its path.",
+        format!("Start at {folder} to read those too."),
+    )
+}
+
 pub(super) fn moved_meanwhile() -> Diagnostic {
     unreadable("The address led somewhere else when it was asked for a second time.", "Sync again.")
 }

@@ -119,7 +119,8 @@ pub struct ConnectorChange {
     pub max_pages: Option<u32>,
     pub allow_private_networks: Option<bool>,
     pub header_env: Option<Vec<String>>,
-    /// Names and values, for the keyring. Each replaces one of its name; an empty list removes them all.
+    /// Names and values, for the keyring. Each replaces one of its name, or removes it if its value is
+    /// empty; an empty list removes them all.
     pub secret_headers: Option<Vec<(String, String)>>,
     pub endpoint: Option<String>,
     pub region: Option<String>,

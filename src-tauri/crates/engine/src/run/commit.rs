@@ -146,8 +146,11 @@ impl Batch<'_, '_> {
                 self.index.add(standing.id, entries)?;
             }
         } else {
-            // A failure leaves the last good text in place; a file that was emptied truly has none.
-            let version_id = standing.version_id.filter(|_| diagnostics.iter().all(|why| why.code != Code::Empty));
+            // A failure leaves the last good text in place; a file that was emptied truly has none. A
+            // page that comes back blank is more likely in trouble.
+            let is_page = checkpoint.label.is_some_and(|label| label.is_url);
+            let version_id =
+                standing.version_id.filter(|_| is_page || diagnostics.iter().all(|why| why.code != Code::Empty));
             sources::record(db, standing.id, item.bytes, outcome, version_id)?;
             if version_id != standing.version_id || standing.absence == Some(Absence::Withdrawn) {
                 self.index.refresh(standing.id)?;

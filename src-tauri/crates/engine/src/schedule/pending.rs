@@ -22,6 +22,8 @@ const MOST_PATHS: usize = 10_000;
 struct Stirred {
     first: Instant,
     last: Instant,
+    /// At the last look.
+    was_away: bool,
 }
 
 #[derive(Default)]
@@ -53,7 +55,7 @@ impl Pending {
     }
 
     pub(super) fn stir(&mut self, keys: Vec<String>, now: Instant) {
-        self.add(keys.into_iter().map(|key| (key, Stirred { first: now, last: now })));
+        self.add(keys.into_iter().map(|key| (key, Stirred { first: now, last: now, was_away: false })));
     }
 
     /// Takes over what the watcher's thread has gathered.
@@ -78,6 +80,12 @@ impl Pending {
             return Vec::new();
         }
         let looks: Vec<Look> = self.paths.keys().map(|key| look(key)).collect();
+        for (stirred, &look) in self.paths.values_mut().zip(&looks) {
+            // It can be seen to be back before the events of its writing have arrived.
+            if std::mem::replace(&mut stirred.was_away, look == Look::Vanished) && look != Look::Vanished {
+                *stirred = Stirred { first: now, last: now, was_away: false };
+            }
+        }
         let has_waited = |stirred: &Stirred, look: Look| match look {
             Look::Vanished => now - stirred.last >= VANISHED_GRACE,
             Look::HalfWritten => now - stirred.last >= HALF_WRITTEN_GRACE,

@@ -63,7 +63,9 @@ pub(crate) fn rename(db: &Connection, id: i64, key: &str) -> Result<()> {
 }
 
 pub(crate) fn record(db: &Connection, id: i64, bytes: u64, outcome: Outcome, version_id: Option<i64>) -> Result<()> {
-    let sql = "UPDATE sources SET bytes = ?, outcome = ?, version_id = ?, absence = NULL WHERE id = ?";
+    // A fetch that failed has no size to report.
+    let sql = "UPDATE sources SET bytes = iif(?1 = 0 AND ?3 IS NOT NULL, bytes, ?1), outcome = ?2, version_id = ?3, absence = NULL
+               WHERE id = ?4";
     run(db, sql, params![bytes, Tag(outcome), version_id, id]).map(drop)
 }
 

@@ -37,6 +37,10 @@ impl Headers {
         Ok(Self(by_origin))
     }
 
+    pub(super) fn is_empty(&self) -> bool {
+        self.0.values().all(HeaderMap::is_empty)
+    }
+
     pub(super) fn of(&self, url: &Url) -> HeaderMap {
         let mut headers = self.0.get(&url.origin()).cloned().unwrap_or_default();
         headers.entry(ACCEPT).or_insert(HeaderValue::from_static("text/html, */*;q=0.8"));

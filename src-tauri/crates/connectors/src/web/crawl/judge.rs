@@ -25,6 +25,8 @@ const MANY: usize = 3;
 /// Bodies that wait for that verdict are let go past this, and fetched again if they are wanted.
 const HELD_BYTES: usize = 32 << 20;
 
+const SHELL_TEXT: usize = 200;
+
 #[derive(Default)]
 pub(super) struct Landing {
     arrivals: usize,
@@ -38,22 +40,44 @@ impl Target {
     }
 
     fn was_a_page_itself(&self) -> bool {
-        self.note.as_ref().is_some_and(|note| note.key == self.key)
+        self.note.as_ref().is_some_and(|note| note.key == self.key || note.was_a_page)
+    }
+
+    fn has_same_bytes(&self, outcome: &Outcome) -> bool {
+        let own = self.note.as_ref().filter(|note| note.key == self.key);
+        matches!((own, outcome), (Some(note), Outcome::Read(page)) if page.has_bytes_of(&note.fingerprint))
+    }
+
+    /// A login page's address may differ on every visit. That of a page which was its own before need not.
+    fn landing(&self, visit: &Visit) -> String {
+        if self.was_a_page_itself() {
+            id::without_query(&id::source_id(&visit.url)).to_owned()
+        } else {
+            login::landing(&self.url, &visit.url)
+        }
     }
 }
 
 impl Crawl<'_, '_> {
     pub(super) fn judge(&mut self, target: Target, mut visit: Visit) -> ControlFlow<()> {
-        let became_a_form = match (&visit.outcome, &target.note) {
+        let is_a_form_in_its_place = match (&visit.outcome, &target.note) {
             (Outcome::Read(page), Some(note)) => !note.asks_for_password && login::is_only_a_form(page),
+            (Outcome::Read(page), None) => {
+                target.why == Why::Named && login::is_only_a_form(page) && !login::is_named_like_one(&target.url)
+            }
             _ => false,
         };
-        if became_a_form || login::is_wall(&target.url, &visit) {
+        if is_a_form_in_its_place || login::is_wall(&target.url, &visit) {
             self.fail(&target, trouble::login_page(&visit.url), true);
             return Continue(());
         }
+        // A link to a file may lead out of the scope, but not to a page there.
+        let is_a_page = matches!(&visit.outcome, Outcome::Read(page) if page.outline.is_some());
+        if is_a_page && target.why != Why::Named && !self.scope.holds(&visit.url) {
+            visit.outcome = Outcome::Barred;
+        }
         match &mut visit.outcome {
-            Outcome::Read(page) if visit.diverted && page.outline.is_some() => {
+            Outcome::Read(page) if visit.diverted && is_a_page => {
                 self.held_bytes += page.bytes.len();
                 if self.held_bytes > HELD_BYTES {
                     page.bytes = Vec::new();
@@ -62,7 +86,7 @@ impl Crawl<'_, '_> {
             Outcome::Barred if visit.diverted => {}
             _ => return self.accept(target, visit),
         }
-        let landing = self.diverted.entry(login::landing(&target.url, &visit.url)).or_default();
+        let landing = self.diverted.entry(target.landing(&visit)).or_default();
         landing.arrivals += 1;
         landing.waiting.push((target, visit));
         Continue(())
@@ -72,12 +96,13 @@ impl Crawl<'_, '_> {
         let mut diverted = std::mem::take(&mut self.diverted);
         for (place, landing) in &mut diverted {
             let waiting = std::mem::take(&mut landing.waiting);
-            let is_a_page = self.listed.contains(&id::key(&self.web.location, place));
-            if !is_a_page && landing.arrivals < MANY && waiting.iter().any(|(target, _)| target.was_a_page_itself()) {
+            let were_pages = waiting.iter().filter(|(target, _)| target.was_a_page_itself()).count();
+            if were_pages > 0 && landing.arrivals < MANY {
                 landing.arrivals += self.others_diverted_to(place)?;
             }
+            let is_gate = landing.arrivals >= MANY || (were_pages > 1 && were_pages == self.web.starts.len());
             for (target, visit) in waiting {
-                if !is_a_page && landing.arrivals >= MANY {
+                if is_gate && (target.was_a_page_itself() || !self.is_an_alias(&target, &visit)) {
                     self.fail(&target, trouble::login_page(&visit.url), true);
                 } else {
                     self.accept(target, visit)?;
@@ -88,25 +113,43 @@ impl Crawl<'_, '_> {
         Continue(())
     }
 
+    /// Many addresses may also lead to one ordinary page, which needs no way back and leads on.
+    fn is_an_alias(&self, target: &Target, visit: &Visit) -> bool {
+        let Outcome::Read(page) = &visit.outcome else { return false };
+        let leads_on = page.outline.iter().flat_map(|outline| &outline.links).any(|url| self.scope.holds(url));
+        let has_way_back = visit.url.query_pairs().any(|(_, value)| value.contains(target.url.path()));
+        !has_way_back && (leads_on || self.listed.contains(&self.web.key(&visit.url)))
+    }
+
     /// When a session has expired, the start page is the only one that a crawl gets to see.
     fn others_diverted_to(&mut self, place: &str) -> ControlFlow<(), usize> {
         let mut count = 0;
         for url in self.remembered().take(MANY + 1).collect::<Vec<Url>>() {
-            let target = Target { url, key: String::new(), why: Why::Remembered, wants_links: false, note: None };
+            let key = self.web.key(&url);
+            let target =
+                Target { note: Note::of(self.listing.notes, &key), url, key, why: Why::Remembered, wants_links: false };
             let visit = self.wait(self.visit(&target))?;
-            count += usize::from(visit.diverted && login::landing(&target.url, &visit.url) == place);
+            count += usize::from(visit.diverted && target.landing(&visit) == place);
         }
         Continue(count)
     }
 
     fn accept(&mut self, target: Target, visit: Visit) -> ControlFlow<()> {
-        let Visit { url, outcome, .. } = visit;
+        let Visit { url, outcome, diverted } = visit;
         let (key, is_start) = (self.web.key(&url), target.why == Why::Named);
-        if is_start && matches!(outcome, Outcome::Read(_) | Outcome::NotModified) {
+        // A maintenance page is served so, and says nothing of the page that it stands in for.
+        let stands_in = diverted && key != target.key && target.was_a_page_itself() && !target.has_same_bytes(&outcome);
+        if stands_in {
+            self.has_gaps = true;
+            self.failed.insert(target.key.clone(), trouble::diverted());
+            if !matches!(outcome, Outcome::Read(_) | Outcome::NotModified) {
+                return Continue(());
+            }
+        } else if is_start && matches!(outcome, Outcome::Read(_) | Outcome::NotModified) {
             Arc::make_mut(&mut self.scope).add_redirected(&target.url, &url);
         }
         let item = match outcome {
-            Outcome::Read(page) => self.read(&target, key, *page)?,
+            Outcome::Read(page) => self.read(&target, key, *page, stands_in)?,
             Outcome::NotModified => {
                 let Some(note) = &target.note else { return Continue(()) };
                 for link in note.links.iter().flatten().filter(|_| target.wants_links) {
@@ -126,11 +169,12 @@ impl Crawl<'_, '_> {
                 self.gone.insert(target.last_key(), is_start.then(|| trouble::status(status)));
                 return if target.note.is_some() { (self.sink)(Change::Note(target.key, None)) } else { Continue(()) };
             }
-            Outcome::Barred if is_start => {
+            // Being barred from a page is no sign that it is gone, unless it has left the scope for good.
+            Outcome::Barred if is_start || (target.note.is_some() && key == target.key) => {
                 self.fail(&target, trouble::disallowed(), true);
                 return Continue(());
             }
-            Outcome::Barred => return Continue(()),
+            Outcome::Barred | Outcome::Unwanted => return Continue(()),
             Outcome::Failed { why, outage } => {
                 self.fail(&target, why, outage);
                 return Continue(());
@@ -138,7 +182,7 @@ impl Crawl<'_, '_> {
         };
         self.failures_in_a_row = 0;
         self.visited.insert(item.key.clone());
-        if !self.takes(&url) {
+        if !self.takes(&url) && !self.takes(&target.url) {
             Continue(())
         } else if self.listed.insert(item.key.clone()) {
             (self.sink)(Change::Seen(Item { exact: Some(target.url.as_str().into()), ..item }))
@@ -147,8 +191,14 @@ impl Crawl<'_, '_> {
         }
     }
 
-    fn read(&mut self, target: &Target, key: String, mut page: Page) -> ControlFlow<(), Item> {
+    fn read(&mut self, target: &Target, key: String, mut page: Page, was_a_page: bool) -> ControlFlow<(), Item> {
         let outline = page.outline.take().unwrap_or_default();
+        // Such a page hides its links as an outage does. Its old note stays, so that this holds next time too.
+        let is_shell = page.bytes.is_empty()
+            || (outline.has_scripts && outline.links.is_empty() && outline.text_bytes < SHELL_TEXT);
+        let hides_links = is_shell
+            && target.note.as_ref().and_then(|note| note.links.as_ref()).is_some_and(|links| !links.is_empty());
+        self.has_gaps |= hides_links;
         let needs_secrets = outline.links.iter().any(|url| id::has_secret(url) && self.may_follow(url));
         let keeps_links = self.web.options.crawl > 0 && !needs_secrets;
         let note = Note {
@@ -159,8 +209,9 @@ impl Crawl<'_, '_> {
             label: page.label.clone(),
             links: keeps_links.then(|| outline.links.iter().map(|url| self.web.key(url)).collect()),
             asks_for_password: outline.asks_for_password,
+            was_a_page,
         };
-        if target.note.as_ref() != Some(&note) {
+        if target.note.as_ref() != Some(&note) && !hides_links {
             (self.sink)(Change::Note(target.key.clone(), note.to_bytes()))?;
         }
         outline.links.into_iter().filter(|_| target.wants_links).for_each(|url| self.discover(url));
@@ -170,13 +221,14 @@ impl Crawl<'_, '_> {
 
     fn fail(&mut self, target: &Target, why: Diagnostic, outage: bool) {
         let wants_login = why.code == Code::LoginRequired;
-        self.needs_login |= wants_login;
-        // A link that has always been forbidden hides nothing that is known.
-        let may_hide_pages = target.wants_links && (outage || target.why == Why::Named || target.note.is_some());
-        // With no note, there is no telling which source it would have led to.
-        self.has_gaps |= wants_login || may_hide_pages || (outage && target.note.is_none());
-        // A public site may well have a part that is behind a login.
-        if if wants_login { target.why == Why::Remembered } else { outage } {
+        // A link that has always been closed hides nothing that is known.
+        let was_open = target.why == Why::Named || target.note.is_some();
+        let is_outage = outage && !wants_login;
+        self.needs_login |= wants_login && was_open;
+        // With no note, there is no telling which source an outage has kept from being seen.
+        self.has_gaps |=
+            self.needs_login || (target.wants_links && (is_outage || was_open)) || (is_outage && target.note.is_none());
+        if is_outage || (wants_login && target.why == Why::Remembered) {
             self.failures_in_a_row += 1;
             self.has_gaps |= self.has_given_up();
         }

@@ -6,6 +6,7 @@ use std::{
     sync::Arc,
 };
 
+use headwater_access::http::StatusCode;
 use headwater_document::{Code, Diagnostic};
 use url::Url;
 
@@ -24,7 +25,8 @@ use crate::{
 const MOST_SITEMAPS: usize = 1000;
 
 enum Miss {
-    Absent(Diagnostic),
+    /// With where the request ended.
+    Absent(Diagnostic, Url),
     Failed(Diagnostic),
 }
 
@@ -40,8 +42,11 @@ impl Crawl<'_, '_> {
                     site.set_path("/");
                     read.push_back(map);
                 }
-                Err(Miss::Absent(why)) if is_named_like_one(start) => self.miss(start, why),
-                Err(Miss::Absent(_)) => self.look_for_sitemaps(start, &mut read, &mut waiting)?,
+                Err(Miss::Absent(why, _)) if is_named_like_one(start) => self.miss(start, why),
+                Err(Miss::Absent(_, ended)) => {
+                    site = if ended.path().starts_with(start.path()) { site } else { ended };
+                    self.look_for_sitemaps(start, &mut read, &mut waiting)?;
+                }
                 Err(Miss::Failed(why)) => self.miss(start, why),
             }
             seen.insert(id::source_id(start));
@@ -73,10 +78,14 @@ impl Crawl<'_, '_> {
                 if seen.insert(id::source_id(&url)) {
                     match self.sitemap(&url)? {
                         Ok(map) => read.push_back(map),
-                        Err(Miss::Absent(why) | Miss::Failed(why)) => self.miss(&url, why),
+                        Err(Miss::Absent(why, _) | Miss::Failed(why)) => self.miss(&url, why),
                     }
                 }
             }
+        }
+        if self.found.is_empty() && self.failed.is_empty() {
+            let start = &self.web.starts[0];
+            self.miss(start, trouble::nothing_under(&id::source_id(start)));
         }
         if elsewhere > 0 { (self.sink)(Change::Warning(trouble::outside_sitemap(elsewhere))) } else { Continue(()) }
     }
@@ -102,7 +111,10 @@ impl Crawl<'_, '_> {
                     read.push_back(map);
                     return Continue(());
                 }
-                Err(Miss::Absent(_)) => {}
+                Err(Miss::Absent(why, _)) => {
+                    // Some hosts answer 403 for what they do not have, but it may also be there and closed.
+                    self.has_gaps |= why == trouble::status(StatusCode::FORBIDDEN);
+                }
                 // Reading another in its place could make most of the site look deleted.
                 Err(Miss::Failed(failure)) => {
                     why = failure;
@@ -122,13 +134,13 @@ impl Crawl<'_, '_> {
             _ if login::is_wall(url, &visit) => Err(Miss::Failed(trouble::login_page(&visit.url))),
             Outcome::Read(page) => match sitemap::parse(&page.bytes) {
                 Ok(map) => Ok((visit.url, map)),
-                Err(cause) if page.outline.is_some() => Err(Miss::Absent(trouble::bad_sitemap(&cause))),
+                Err(cause) if page.outline.is_some() => Err(Miss::Absent(trouble::bad_sitemap(&cause), visit.url)),
                 Err(cause) => Err(Miss::Failed(trouble::bad_sitemap(&cause))),
             },
-            Outcome::Gone(status) => Err(Miss::Absent(trouble::status(status))),
-            Outcome::Failed { why, outage: false } if why.code == Code::Unreadable => Err(Miss::Absent(why)),
+            Outcome::Gone(status) => Err(Miss::Absent(trouble::status(status), visit.url)),
+            Outcome::Failed { why, outage: false } if why.code == Code::Unreadable => Err(Miss::Absent(why, visit.url)),
             Outcome::Failed { why, .. } => Err(Miss::Failed(why)),
-            _ => Err(Miss::Absent(trouble::no_sitemap())),
+            _ => Err(Miss::Absent(trouble::no_sitemap(), visit.url)),
         })
     }
 
