@@ -78,7 +78,7 @@ export function quoted(name: string): string {
   return `“\u2068${name}\u2069”`;
 }
 
-/** A remedy names a setting's flag in brackets, which is of use only at the command line. */
+/** A remedy names a flag or a command in brackets, which is of use only at the command line. */
 export function withoutFlags(remedy: string): string {
-  return remedy.replace(/ \(--[a-z-]+\)/g, "");
+  return remedy.replace(/ \((--[a-z]|`headwater )[^)]*\)/g, "");
 }
