@@ -1,5 +1,8 @@
 import { Files, SearchX } from "lucide-react";
 import { useState } from "react";
+import { Button } from "../../components/Button";
+import { Callout } from "../../components/Callout";
+import { FormatFilter } from "../../components/FormatFilter";
 import { PagedList, useRows } from "../../components/PagedList";
 import { PathText } from "../../components/PathText";
 import { Pill } from "../../components/Pill";
@@ -12,6 +15,7 @@ import type { Source, SourceState } from "../../ipc/types";
 import { useNavigation } from "../../state/navigation";
 import { capitalised, count, day, size } from "../../wording/format";
 import { formatName, SOURCE_STATES } from "../../wording/labels";
+import { ReadmitDialog } from "./ReadmitDialog";
 import "./documents.css";
 
 const STATE_OPTIONS: [SourceState | undefined, string][] = [
@@ -20,31 +24,53 @@ const STATE_OPTIONS: [SourceState | undefined, string][] = [
 ];
 
 export function DocumentsScreen(props: { connector?: string }) {
-  const { read } = useNavigation();
+  const { go, read } = useNavigation();
   const [connector, setConnector] = useState(props.connector);
   const [state, setState] = useState<SourceState>();
+  const [format, setFormat] = useState<string>();
   const [name, setName] = useState("");
-  const filter = { connector, state, name: name.trim() || undefined };
+  const [clearings, setClearings] = useState(0);
+  const [readmitting, setReadmitting] = useState<Source>();
+  const forgotten = state === "forgotten";
+  // Forgetting erases a document's format too.
+  const filter = { connector, state, format: forgotten ? undefined : format, name: name.trim() || undefined };
   const rows = useRows(["sources", filter], (page) => engine.sources(filter, page));
-  const tools = (
-    <>
-      <SearchBox label="Filter by name" onSettle={setName} />
-      <ConnectorFilter value={connector} onChange={setConnector} />
-      <Select label="State" value={state} options={STATE_OPTIONS} onChange={setState} />
-    </>
+  const clear = (): void => {
+    for (const set of [setConnector, setState, setFormat]) set(undefined);
+    setName("");
+    setClearings(clearings + 1);
+  };
+  const open = (source: Source): void => {
+    if (source.state === "forgotten") setReadmitting(source);
+    else read({ source: { source: source.source, connector: source.connector } });
+  };
+  const empty = Object.values(filter).some(Boolean) ? (
+    <Empty icon={SearchX} title="No document matches" action={<Button onClick={clear}>Clear the filters</Button>}>
+      The box above looks only at names. To look inside documents, use Search.
+    </Empty>
+  ) : (
+    <Empty
+      icon={Files}
+      title="No documents yet"
+      action={<Button onClick={() => go({ screen: "connectors" })}>Go to Connectors</Button>}
+    >
+      They appear here once a folder, a site or a bucket has been added and synced.
+    </Empty>
   );
-  const empty =
-    state || filter.name ? (
-      <Empty icon={SearchX} title="No document matches">
-        Try another name or state. To look inside documents, use Search.
-      </Empty>
-    ) : (
-      <Empty icon={Files} title="No documents yet">
-        They appear here once a folder, a site or a bucket has been added and synced.
-      </Empty>
-    );
   return (
-    <ScreenFrame title="Documents" tools={tools}>
+    <ScreenFrame title="Documents">
+      <div className="row document-filters">
+        <SearchBox key={clearings} label="Filter by name" onSettle={setName} />
+        <ConnectorFilter value={connector} onChange={setConnector} />
+        <Select label="State" value={state} options={STATE_OPTIONS} onChange={setState} />
+        {!forgotten && <FormatFilter value={format} onChange={setFormat} />}
+      </div>
+      {forgotten && Boolean(rows.total) && (
+        <Callout
+          tone="plain"
+          message="Their text was erased, and syncs leave them out. Choose one to have it read again."
+        />
+      )}
       <div className="panel grow">
         <PagedList
           label="Documents"
@@ -54,9 +80,10 @@ export function DocumentsScreen(props: { connector?: string }) {
           head={[count(rows.total ?? 0, "document"), "Connector", "Format", "Size", "Updated", "State"]}
           empty={empty}
           row={documentRow}
-          onOpen={(source) => read({ source: { source: source.source, connector: source.connector } })}
+          onOpen={open}
         />
       </div>
+      {readmitting && <ReadmitDialog source={readmitting} onClose={() => setReadmitting(undefined)} />}
     </ScreenFrame>
   );
 }
@@ -69,7 +96,7 @@ function documentRow(source: Source) {
         <bdi>{source.connector}</bdi>
       </span>
       <span className="muted clip">{source.parser && formatName(source.parser)}</span>
-      <span className="muted">{size(source.bytes)}</span>
+      <span className="muted">{source.state !== "forgotten" && size(source.bytes)}</span>
       <span className="muted">{source.updated_at && capitalised(day(source.updated_at))}</span>
       <Pill {...SOURCE_STATES[source.state]} />
     </>

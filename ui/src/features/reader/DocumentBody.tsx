@@ -1,28 +1,92 @@
 import { useMemo, useState } from "react";
 import { VirtualList } from "../../components/VirtualList";
-import type { Document } from "../../ipc/types";
+import type { ChunkSpan, Document, Source } from "../../ipc/types";
 import type { Target } from "../../state/navigation";
-import { targetBlock, toBlocks } from "./blocks";
-import { type OutlineEntry, outlineOf } from "./outline";
+import { citationNote } from "../../wording/citations";
+import { type Block, citationOf, targetBlock, toBlocks, withChunks } from "./blocks";
+import type { OutlineEntry } from "./outline";
+import { PagePane } from "./PagePane";
 import { type Chosen, Paragraphs } from "./Paragraphs";
+import { pagesOf } from "./pages";
+import { type Cut, carried } from "./place";
 
 const DEEPEST_INDENT = 4;
 
-/** The outline beside the text. Give it a new key for another snapshot. */
-export function DocumentBody({ document, target }: { document: Document; target?: Target }) {
-  const blocks = useMemo(() => toBlocks(document.text), [document.text]);
-  const outline = useMemo(() => outlineOf(document), [document]);
-  const [chosen, setChosen] = useState<Chosen | undefined>(() => {
+type Props = {
+  source: Source;
+  document: Document;
+  title: string;
+  /** Where to start. */
+  target?: Target;
+  /** Each of these three is shown if it is given. */
+  outline?: OutlineEntry[];
+  chunks?: ChunkSpan[];
+  picture: boolean;
+};
+
+/** `here` is the block that the outline and the picture follow, and `turned` a page with no text that was asked for. */
+type Place = { cut: Cut; chosen?: Chosen; here: number; turned?: number };
+
+/** The outline, the text and the page, in step with each other. Given another version, it keeps its place. */
+export function DocumentBody({ source, document, title, target, outline, chunks, picture }: Props) {
+  const { text, doc_sha256: snapshot } = document;
+  const whole = useMemo(() => toBlocks(text), [text]);
+  const cut = useMemo(
+    () => ({ snapshot, blocks: chunks ? withChunks(whole, chunks) : whole }),
+    [snapshot, whole, chunks],
+  );
+  const { blocks } = cut;
+  const pages = useMemo(() => pagesOf(document), [document]);
+  const locators = useMemo(() => new Map(document.locators.map((at) => [at.paragraph, at.locator])), [document]);
+  const [kept, setPlace] = useState<Place>(() => {
     const block = target && targetBlock(blocks, target);
-    return block === undefined ? undefined : { block, align: "center" };
+    return { cut, here: block ?? 0, chosen: block === undefined ? undefined : { block, align: "center" } };
   });
-  const paragraph = chosen ? (blocks[chosen.block]?.paragraph ?? -1) : -1;
-  const section = outline.findLastIndex((entry) => entry.paragraph <= paragraph);
-  const goTo = (index: number): void =>
-    setChosen({ block: blocks.findIndex((block) => block.paragraph === outline[index]?.paragraph), align: "start" });
+  const place = kept.cut === cut ? kept : carriedPlace(kept, cut);
+  if (place !== kept) setPlace(place);
+
+  const { chosen, here, turned } = place;
+  const paragraph = blocks[here]?.paragraph ?? 0;
+  const chosenParagraph = chosen && blocks[chosen.block]?.paragraph;
+  const page = turned ?? pages.ofParagraph.get(paragraph) ?? 1;
+  const choose = (next: Chosen): void => setPlace({ cut, chosen: next, here: next.block });
+  const goTo = (to: number | undefined, align: Chosen["align"]): void =>
+    choose({
+      block: Math.max(
+        0,
+        blocks.findIndex((block) => block.paragraph === to),
+      ),
+      align,
+    });
+  const turn = (to: number): void => {
+    const first = pages.firstParagraph.get(to);
+    if (first === undefined) setPlace({ ...place, turned: to });
+    else goTo(first, "start");
+  };
+  const boxes = useMemo(
+    () =>
+      pages.boxes.get(page)?.map((box) => ({
+        rect: box.rect,
+        chosen: box.paragraph === chosenParagraph,
+        label: `Paragraph ${box.paragraph + 1}`,
+        onChoose: () => goTo(box.paragraph, "center"),
+      })),
+    [pages, page, chosenParagraph, cut],
+  );
+  const noteOf = (block: Block): string =>
+    citationNote({
+      text: block.text,
+      title,
+      source: source.source,
+      section: document.sections.findLast((section) => section.paragraph <= block.paragraph)?.section,
+      locator: locators.get(block.paragraph),
+      citation: citationOf(snapshot, block),
+    });
+  const section = outline?.findLastIndex((entry) => entry.paragraph <= paragraph) ?? -1;
+
   return (
     <div className="panes">
-      {outline.length > 1 && (
+      {outline && (
         <div className="panel outline">
           <VirtualList
             label="Outline"
@@ -30,20 +94,27 @@ export function DocumentBody({ document, target }: { document: Document; target?
             rowHeight={32}
             rowClass="outline-row"
             selected={section < 0 ? undefined : section}
-            onSelect={goTo}
+            onSelect={(index) => goTo(outline[index]?.paragraph, "start")}
             row={(index) => outlineRow(outline[index] as OutlineEntry)}
           />
         </div>
       )}
       <Paragraphs
-        document={document}
-        blocks={blocks}
+        cut={cut}
+        locators={locators}
         words={target?.words ?? []}
         chosen={chosen}
-        onChoose={setChosen}
+        noteOf={noteOf}
+        onChoose={choose}
+        onReach={(block) => setPlace((now) => (now.here === block ? now : { ...now, here: block, turned: undefined }))}
       />
+      {picture && <PagePane source={source} document={document} page={page} boxes={boxes} onTurn={turn} />}
     </div>
   );
+}
+
+function carriedPlace({ cut: from, chosen, here }: Place, cut: Cut): Place {
+  return { cut, here: carried(here, from, cut), chosen: chosen && { block: carried(chosen.block, from, cut) } };
 }
 
 function outlineRow({ name, depth, page }: OutlineEntry) {

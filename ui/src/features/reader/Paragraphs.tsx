@@ -1,39 +1,69 @@
 import { useVirtualizer } from "@tanstack/react-virtual";
-import { type KeyboardEvent, useEffect, useMemo, useRef } from "react";
+import { type KeyboardEvent, useCallback, useEffect, useLayoutEffect, useMemo, useRef } from "react";
 import { CopyButton } from "../../components/CopyButton";
 import { moveCursor } from "../../components/cursor";
-import type { Document } from "../../ipc/types";
+import type { Locator } from "../../ipc/types";
+import { number, size } from "../../wording/format";
 import { locatorText } from "../../wording/labels";
 import { BlockText } from "./BlockText";
-import { type Block, citationOf } from "./blocks";
+import { type Block, readCitation } from "./blocks";
+import { blockKeys, type Cut, carried } from "./place";
 
 const LINE_PX = 23;
-const LINE_CHARS = 85;
+const LINE_CHARS = 70;
+/** A block of which no more than this shows at the top has been left behind. */
+const SLIVER_PX = 24;
 const NO_WORDS: string[] = [];
 
 /** The chosen block, and where to scroll it to; a block that was clicked stays where it is. */
 export type Chosen = { block: number; align?: "start" | "center" | "auto" };
 
 type Props = {
-  document: Document;
-  blocks: Block[];
+  cut: Cut;
+  locators: Map<number, Locator>;
   words: string[];
   chosen?: Chosen;
+  /** What “Copy citation” copies. */
+  noteOf: (block: Block) => string;
   onChoose: (chosen: Chosen) => void;
+  /** Told while scrolling: the chosen block if it is in view, or else the one at the top. */
+  onReach: (block: number) => void;
 };
 
-export function Paragraphs({ document, blocks, words, chosen, onChoose }: Props) {
+export function Paragraphs({ cut, locators, words, chosen, noteOf, onChoose, onReach }: Props) {
+  const { blocks } = cut;
   const scroller = useRef<HTMLElement>(null);
-  const locators = useMemo(() => new Map(document.locators.map((at) => [at.paragraph, at.locator])), [document]);
+  const keys = useMemo(() => blockKeys(blocks), [blocks]);
   const virtualizer = useVirtualizer({
     count: blocks.length,
     getScrollElement: () => scroller.current,
+    getItemKey: useCallback((index: number) => keys[index] ?? index, [keys]),
     estimateSize: (index) => 12 + LINE_PX * Math.ceil((blocks[index]?.text.length ?? 1) / LINE_CHARS),
     overscan: 6,
     paddingStart: 12,
     paddingEnd: 24,
     scrollPaddingStart: 12,
     scrollPaddingEnd: 12,
+  });
+  /** The block that the eye is on, and how far below the top of the view it starts. */
+  const anchor = useRef<{ cut: Cut; block: number; gap: number }>(undefined);
+
+  const locate = (): number | undefined => {
+    const { scrollTop: top = 0, clientHeight: height = 0 } = scroller.current ?? {};
+    const marked = chosen && virtualizer.measurementsCache[chosen.block];
+    const inView = marked && marked.end > top && marked.start < top + height;
+    const item = inView ? marked : virtualizer.getVirtualItemForOffset(top + SLIVER_PX);
+    if (item) anchor.current = top > 0 ? { cut, block: item.index, gap: item.start - top } : undefined;
+    return item?.index;
+  };
+  useLayoutEffect(() => {
+    const was = anchor.current;
+    if (!was || was.cut === cut || !scroller.current) return void locate();
+    const block = carried(was.block, was.cut, cut);
+    anchor.current = { ...was, cut, block };
+    // Asking for the size brings the measurements up to date.
+    virtualizer.getTotalSize();
+    scroller.current.scrollTop = (virtualizer.measurementsCache[block]?.start ?? 0) - was.gap;
   });
 
   useEffect(() => scroller.current?.focus({ preventScroll: true }), []);
@@ -49,45 +79,60 @@ export function Paragraphs({ document, blocks, words, chosen, onChoose }: Props)
   const onKeyDown = (event: KeyboardEvent): void => {
     // Page keys go on scrolling, since a block may be taller than the view.
     if (event.key.startsWith("Page")) return;
-    const block = moveCursor(event.key, chosen?.block, blocks.length);
-    if (block === undefined) return;
+    const moved = moveCursor(event.key, chosen?.block, blocks.length);
+    if (moved === undefined) return;
     event.preventDefault();
     scroller.current?.focus({ preventScroll: true });
-    onChoose({ block, align: "auto" });
+    const startsHere = !chosen && event.key.startsWith("Arrow");
+    onChoose({ block: startsHere ? (locate() ?? moved) : moved, align: "auto" });
+  };
+  const onScroll = (): void => {
+    const reached = locate();
+    if (reached !== undefined) onReach(reached);
   };
 
   return (
     // biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls, and the arrow keys choose a paragraph in it
-    <article ref={scroller} className="panel paragraphs" aria-label="Text" tabIndex={0} onKeyDown={onKeyDown}>
+    <article ref={scroller} className="panel paragraphs" aria-label="Text" tabIndex={0} {...{ onKeyDown, onScroll }}>
       <div className="paragraph-space" data-located={locators.size > 0} style={{ height: virtualizer.getTotalSize() }}>
-        {virtualizer.getVirtualItems().map(({ index, start }) => {
+        {virtualizer.getVirtualItems().map(({ index, key, start }) => {
           const block = blocks[index] as Block;
           const locator = locators.get(block.paragraph);
           const isChosen = index === chosen?.block;
           return (
-            // biome-ignore lint/a11y/useKeyWithClickEvents lint/a11y/noStaticElementInteractions: the article takes the keys
-            <div
-              key={index}
-              ref={virtualizer.measureElement}
-              className="block"
-              data-index={index}
-              aria-current={isChosen}
-              style={{ top: start }}
-              onClick={() => isChosen || onChoose({ block: index })}
-            >
-              {locator && (
-                <span className="block-locator clip" title={locatorText(locator)}>
-                  {locatorText(locator, "short")}
-                </span>
-              )}
-              <div className="block-body">
-                <BlockText block={block} words={isChosen ? words : NO_WORDS} />
-                {isChosen && <CopyButton label="Copy citation" text={citationOf(document.doc_sha256, block)} />}
+            <div key={key} ref={virtualizer.measureElement} className="slot" data-index={index} style={{ top: start }}>
+              {block.chunk && <ChunkRule {...block.chunk} />}
+              {/* biome-ignore lint/a11y/useKeyWithClickEvents lint/a11y/noStaticElementInteractions: the article takes the keys */}
+              <div className="block" aria-current={isChosen} onClick={() => isChosen || onChoose({ block: index })}>
+                {locator && (
+                  <span className="block-locator clip" title={locatorText(locator)}>
+                    {locatorText(locator, "short")}
+                  </span>
+                )}
+                <div className="block-body">
+                  <BlockText block={block} words={isChosen ? words : NO_WORDS} />
+                  {isChosen && <CopyButton label="Copy citation" text={noteOf(block)} />}
+                </div>
               </div>
             </div>
           );
         })}
       </div>
     </article>
+  );
+}
+
+function ChunkRule({ number: ordinal, of, citation }: NonNullable<Block["chunk"]>) {
+  const { snapshot, start, end } = readCitation(citation);
+  return (
+    <div className="row chunk-rule">
+      <span className="strong">
+        Chunk {number(ordinal)} of {number(of)}
+      </span>
+      <span className="grow clip muted" title={citation}>
+        <code>{`${snapshot.slice(0, 6)}…:${start}-${end}`}</code> · {size(end - start)}
+      </span>
+      <CopyButton label="Copy" text={citation} />
+    </div>
   );
 }

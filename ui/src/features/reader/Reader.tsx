@@ -1,134 +1,176 @@
 import { useQuery } from "@tanstack/react-query";
-import { ArrowLeft, FileX } from "lucide-react";
-import { type KeyboardEvent, useState } from "react";
+import { ArrowLeft, FileX, GitCompareArrows, X } from "lucide-react";
+import { type KeyboardEvent, useMemo, useState } from "react";
 import { Button } from "../../components/Button";
 import { Callout } from "../../components/Callout";
+import { Choice } from "../../components/Fields";
+import { Pill } from "../../components/Pill";
 import { Select } from "../../components/Select";
 import { Empty, Unanswered } from "../../components/States";
 import { engine } from "../../ipc/engine";
-import type { DocHash, Document, Metadata, Reason, Source, Version } from "../../ipc/types";
-import { LIVE } from "../../state/client";
+import type { Document, Source } from "../../ipc/types";
 import { type Reading, useNavigation } from "../../state/navigation";
-import { count, moment, splitPath } from "../../wording/format";
+import { capitalised, count, moment, splitPath } from "../../wording/format";
 import { formatName, SOURCE_STATES } from "../../wording/labels";
 import { readCitation } from "./blocks";
 import { DocumentBody } from "./DocumentBody";
-import { SourceActions, WithdrawalNote } from "./SourceActions";
+import { Notes } from "./Notes";
+import { outlineOf } from "./outline";
+import { PagePane } from "./PagePane";
+import { hasPages } from "./pages";
+import { SourceActions } from "./SourceActions";
+import { useShown } from "./shown";
+import { Comparison } from "./versions/Comparison";
+import { REASONS, versionText } from "./versions/wording";
 import "./reader.css";
 
-const REASONS: Record<Reason, string> = {
-  added: "first read",
-  file_changed: "the original changed",
-  converter_changed: "read again by another converter",
-};
+/** In a narrower window the outline starts out closed beside a page picture. */
+const THREE_PANES_PX = 1150;
 
-/** A version by its text, and by its number too where the user picked it, since two may hold one text. */
-type Wanted = { snapshot: DocHash; number?: number };
+type Views = { outline?: boolean; chunks?: boolean; picture?: boolean };
 
 export function Reader({ source: reference, target }: Reading) {
   const { back } = useNavigation();
-  const cited = target && readCitation(target.citation).snapshot;
-  const [wanted, setWanted] = useState<Wanted | undefined>(cited ? { snapshot: cited } : undefined);
-  const known = useQuery({
-    queryKey: [LIVE, "source", reference],
-    queryFn: () => Promise.all([engine.source(reference), engine.versions(reference)]),
-  });
-  const [source, versions = []] = known.data ?? [];
-  const at = wanted && wanted.snapshot !== source?.doc_sha256 ? wanted.snapshot : undefined;
-  // The text may be megabytes, so it is fetched again only when its source has changed.
-  const shown = useQuery({
-    queryKey: ["document", source, at],
-    queryFn: () => engine.show(reference, at),
-    enabled: source !== undefined,
-    placeholderData: (previous) => previous,
+  const { source, versions, version, document, query, show } = useShown(
+    reference,
+    target && readCitation(target.citation).snapshot,
+  );
+  const [comparing, setComparing] = useState(false);
+  const [views, setViews] = useState<Views>({ picture: true });
+  const [roomy] = useState(innerWidth >= THREE_PANES_PX);
+  const outline = useMemo(() => (document ? outlineOf(document) : []), [document]);
+  const snapshot = document?.text ? document.doc_sha256 : undefined;
+  const chunks = useQuery({
+    queryKey: ["chunks", reference, snapshot, document?.fingerprint_inputs],
+    queryFn: () => engine.chunks(reference, snapshot),
+    enabled: views.chunks === true && snapshot !== undefined,
     gcTime: 0,
   });
-  const document = known.error ? undefined : shown.data;
-  const version =
-    versions.find((each) => each.number === wanted?.number) ??
-    versions.find((each) => (at ? each.doc_sha256 === at : each.current));
+
+  const title = document?.metadata.title ?? source?.title ?? splitPath(source?.name || reference.source)[1];
+  const earlier = version?.current === false ? version : undefined;
+  const offered = {
+    outline: outline.length > 1,
+    chunks: true,
+    picture: hasPages(document?.fingerprint_inputs.parser ?? null),
+  };
+  const picture = offered.picture && views.picture === true;
+  const shown = {
+    outline: offered.outline && (views.outline ?? (roomy || !picture)),
+    chunks: views.chunks === true,
+    picture,
+  };
+  const toggle = (view: keyof Views, label: string) =>
+    offered[view] && (
+      <Choice label={label} checked={shown[view]} onChange={(on) => setViews({ ...views, [view]: on })} />
+    );
 
   const onKeyDown = (event: KeyboardEvent): void => {
     // React also passes on the keys of menus and dialogs, which lie outside this element.
-    if (event.key === "Escape" && event.currentTarget.contains(event.target as Node)) back();
+    if (event.key !== "Escape" || !event.currentTarget.contains(event.target as Node)) return;
+    if (comparing) setComparing(false);
+    else back();
   };
 
   return (
     <section className="screen reader" aria-label="Document" onKeyDown={onKeyDown}>
       <header className="screen-header">
         <Button icon={ArrowLeft} aria-label="Back" autoFocus onClick={back} />
-        <Heading path={reference.source} source={source} document={document} />
-        {version && versions.length > 1 && (
-          <Select
-            label="Version"
-            value={version.number}
-            options={versions.map((each) => [each.number, versionText(each, versions.length)])}
-            onChange={(number) => {
-              const picked = versions.find((each) => each.number === number);
-              setWanted(picked && !picked.current ? { snapshot: picked.doc_sha256, number } : undefined);
-            }}
-          />
-        )}
-        {source && <SourceActions source={source} />}
+        <Heading title={title} source={source} document={document} />
+        {source && <SourceActions source={source} version={version} versions={versions} />}
       </header>
       {source && document ? (
         <>
-          <div className="reader-notes">
-            {at && (
-              <Callout tone="plain" message={`This is an earlier version${madeWhen(version)}.`}>
-                <Button onClick={() => setWanted(undefined)}>Show the newest</Button>
-              </Callout>
-            )}
-            <Labels metadata={document.metadata} source={source.source} />
-            <StateNote source={source} />
-            {document.diagnostics.map(({ code, message, remedy }) => (
-              <Callout
-                key={code + message}
-                tone={source.state === "failed" ? "bad" : "warn"}
-                message={message}
-                remedy={remedy}
-              />
-            ))}
-          </div>
-          {document.text ? (
-            <DocumentBody
-              key={document.doc_sha256}
-              document={document}
-              target={document.doc_sha256 === cited ? target : undefined}
-            />
-          ) : (
-            <div className="panel grow">
-              <Empty icon={FileX} title="There is no text to show">
-                {SOURCE_STATES[source.state].hint}
-              </Empty>
+          {version && (
+            <div className="row reader-tools">
+              {comparing ? (
+                <h2 className="grow">Versions, and what changed</h2>
+              ) : (
+                <>
+                  <div className="row grow reader-views">
+                    {toggle("outline", "Outline")}
+                    {toggle("picture", "Page picture")}
+                    {toggle("chunks", "Chunks")}
+                  </div>
+                  {versions.length > 1 ? (
+                    <Select
+                      label="Version"
+                      value={version.number}
+                      options={versions.map((each) => [each.number, versionText(each, versions.length)])}
+                      onChange={(number) => show(versions.find((each) => each.number === number))}
+                    />
+                  ) : (
+                    <p className="hint">
+                      {capitalised(REASONS[version.reason])} {moment(version.created_at)}, and unchanged since
+                    </p>
+                  )}
+                </>
+              )}
+              {versions.length > 1 && (
+                <Button icon={comparing ? X : GitCompareArrows} onClick={() => setComparing(!comparing)}>
+                  {comparing ? "Back to the text" : "Compare"}
+                </Button>
+              )}
             </div>
           )}
+          <div className="reader-stage">
+            <div className="layer" inert={comparing}>
+              <Notes source={source} document={document} earlier={earlier} onNewest={() => show()} />
+              {shown.chunks && chunks.error && (
+                <Callout tone="bad" message={chunks.error.message} remedy={chunks.error.remedy} />
+              )}
+              {document.text ? (
+                <DocumentBody
+                  source={source}
+                  document={document}
+                  title={title}
+                  target={target}
+                  outline={shown.outline ? outline : undefined}
+                  chunks={shown.chunks ? chunks.data : undefined}
+                  picture={picture}
+                />
+              ) : (
+                <NoText source={source} document={document} />
+              )}
+            </div>
+            {comparing && (
+              <div className="layer">
+                <Comparison
+                  source={reference}
+                  versions={versions}
+                  earlier={earlier?.number}
+                  onRead={(picked) => {
+                    show(picked);
+                    setComparing(false);
+                  }}
+                />
+              </div>
+            )}
+          </div>
         </>
+      ) : query.error?.code === "not_found" ? (
+        <Empty icon={FileX} title="This is not in the library" action={<Button onClick={back}>Go back</Button>}>
+          {query.error.message} Look for it under Documents, where the state “Forgotten” lists what was erased.
+        </Empty>
       ) : (
-        <Unanswered query={known.error ? known : shown} />
+        <Unanswered query={query} />
       )}
     </section>
   );
 }
 
-function versionText(version: Version, total: number): string {
-  return `Version ${version.number} of ${total}, ${moment(version.created_at)}: ${REASONS[version.reason]}`;
-}
-
-function madeWhen(version: Version | undefined): string {
-  return version ? `, from ${moment(version.created_at)}` : "";
-}
-
-function Heading({ path, source, document }: { path: string; source?: Source; document?: Document }) {
-  const title = document?.metadata.title ?? source?.title ?? splitPath(path)[1];
+function Heading({ title, source, document }: { title: string; source?: Source; document?: Document }) {
   const pages = document?.page_count && count(document.page_count, source?.parser === "pptx" ? "slide" : "page");
   const facts = [source?.parser && formatName(source.parser), pages].filter(Boolean);
   return (
     <div className="grow reader-heading">
-      <h1 className="clip" title={title}>
-        <bdi>{title}</bdi>
-      </h1>
-      <p className="muted clip" title={path}>
+      <div className="row">
+        <h1 className="clip" title={title}>
+          <bdi>{title}</bdi>
+        </h1>
+        {source && source.state !== "current" && <Pill {...SOURCE_STATES[source.state]} />}
+      </div>
+      <p className="muted clip" title={source?.source}>
         {source && (
           <>
             <bdi>{source.connector}</bdi> › <bdi>{source.name}</bdi>
@@ -140,30 +182,18 @@ function Heading({ path, source, document }: { path: string; source?: Source; do
   );
 }
 
-/** An object's tags, and the address that a page gives as its own where that is another. */
-function Labels({ metadata: { tags, canonical_url: canonical }, source }: { metadata: Metadata; source: string }) {
+/** A scan that was not read still has its pages to look at. */
+function NoText({ source, document }: { source: Source; document: Document }) {
+  const [page, setPage] = useState(1);
+  const drawable = document.diagnostics.some(({ code }) => code === "ocr_required");
   return (
-    <>
-      {tags.length > 0 && (
-        <ul className="tags" aria-label="Tags">
-          {tags.map((tag) => (
-            <li key={tag} className="pill clip" data-tone="plain" title={tag}>
-              <bdi>{tag}</bdi>
-            </li>
-          ))}
-        </ul>
-      )}
-      {canonical && canonical !== source && (
-        <p className="hint canonical clip" title={canonical}>
-          The page gives its own address as <bdi>{canonical}</bdi>
-        </p>
-      )}
-    </>
+    <div className="panes">
+      <div className="panel grow">
+        <Empty icon={FileX} title="There is no text to show">
+          {SOURCE_STATES[source.state].hint}
+        </Empty>
+      </div>
+      {drawable && <PagePane source={source} document={document} page={page} onTurn={setPage} />}
+    </div>
   );
-}
-
-function StateNote({ source }: { source: Source }) {
-  if (source.state === "retracted") return <WithdrawalNote source={source} />;
-  const doubtful = source.state === "missing" || source.state === "stale";
-  return doubtful && <Callout tone="warn" message={SOURCE_STATES[source.state].hint} />;
 }

@@ -1,12 +1,12 @@
 import { useMutation } from "@tanstack/react-query";
-import { Eraser, EyeOff, Undo2 } from "lucide-react";
+import { Download, Eraser, EyeOff, Undo2 } from "lucide-react";
 import { useState } from "react";
 import { Button } from "../../components/Button";
 import { Callout } from "../../components/Callout";
 import { Dialog } from "../../components/Dialog";
 import { Menu, type MenuEntry } from "../../components/Menu";
-import { engine } from "../../ipc/engine";
-import type { Source } from "../../ipc/types";
+import { desktop, engine } from "../../ipc/engine";
+import type { Source, Version } from "../../ipc/types";
 import { useOriginal } from "../../state/actions";
 import { useNavigation } from "../../state/navigation";
 import { notify, notifyError } from "../../state/notices";
@@ -18,12 +18,27 @@ function useWithdrawal({ source, connector, retracted_by_user: undo }: Source) {
   return useMutation({ mutationFn: () => engine.retract([{ source, connector }], undo) });
 }
 
-export function SourceActions({ source }: { source: Source }) {
+/** `version` is the one that is shown. */
+type Props = { source: Source; version?: Version; versions: Version[] };
+
+export function SourceActions({ source, version, versions }: Props) {
   const { open, locate } = useOriginal(source);
   const main = open ?? locate;
   const withdrawal = useWithdrawal(source);
   const [forgetting, setForgetting] = useState(false);
   const gone = source.state === "missing" && originOf(source.source) === "local";
+  const saving = useMutation({
+    mutationFn: () => desktop.saveOriginal({ source: source.source, connector: source.connector }, version?.doc_sha256),
+    onSuccess: (path) => path && notify("Saved the original.", path),
+  });
+  // A text names the newest version that has it, whose file may be another.
+  const named = versions.find((each) => each.doc_sha256 === version?.doc_sha256);
+  const save: MenuEntry = {
+    text: version?.current === false ? `Save the original of version ${version.number}…` : "Save the original…",
+    icon: Download,
+    act: saving.mutate,
+    disabled: named?.raw_content_sha256 !== version?.raw_content_sha256,
+  };
   const withdraw: MenuEntry = source.retracted_by_user
     ? { text: "Put back in search", icon: Undo2, act: withdrawal.mutate }
     : {
@@ -40,7 +55,7 @@ export function SourceActions({ source }: { source: Source }) {
       <Menu
         label="More for this document"
         groups={[
-          ...(open ? [[{ ...locate, disabled: gone }]] : []),
+          open ? [{ ...locate, disabled: gone }, save] : [save],
           [withdraw, { text: "Forget…", icon: Eraser, danger: true, act: () => setForgetting(true) }],
         ]}
       />

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { citationOf, tableCells, targetBlock, toBlocks } from "./blocks";
+import { citationOf, tableCells, targetBlock, toBlocks, withChunks } from "./blocks";
 
 const SNAPSHOT = "a".repeat(64);
 
@@ -55,4 +55,16 @@ test("a long table is cut between rows, and a hit opens the piece with its word"
 test("cells keep their own pipes, and empty cells their places", () => {
   expect(tableCells("| a \\| b |  | c |")).toEqual(["a | b", "", "c"]);
   expect(tableCells("|  |  | c |")).toEqual(["", "", "c"]);
+});
+
+test("a chunk that starts inside a paragraph cuts it there", () => {
+  const chunk = (span: string) => ({ citation: `${SNAPSHOT}:${span}`, first_paragraph: 0, last_paragraph: 0 });
+  const blocks = withChunks(toBlocks("Top\n\né東 on. Two. Three.\n\nEnd"), ["0-14", "15-19", "20-31"].map(chunk));
+  expect(blocks.map(({ text, start, end, chunk }) => [text, start, end, chunk?.number])).toEqual([
+    ["Top", 0, 3, 1],
+    ["é東 on.", 5, 14, undefined],
+    ["Two.", 15, 19, 2],
+    ["Three.", 20, 26, 3],
+    ["End", 28, 31, undefined],
+  ]);
 });

@@ -1,6 +1,6 @@
 // Cuts a snapshot's text into the blocks that the reader draws. A block is a paragraph, or a piece of
 // one that is too long to draw at once, such as a log file or a table of many thousand rows.
-import type { Citation, DocHash } from "../../ipc/types";
+import type { ChunkSpan, Citation, DocHash } from "../../ipc/types";
 import type { Target } from "../../state/navigation";
 
 const PIECE_CHARS = 6000;
@@ -18,6 +18,8 @@ export type Block = {
   /** UTF-8 byte offsets into the snapshot. */
   start: number;
   end: number;
+  /** The chunk that starts here, while chunks are shown. */
+  chunk?: { number: number; of: number; citation: Citation };
 };
 
 export const LIST_ITEM = /^( *)([-*+•]|\(?(?:\d+(?:\.\d+)*|[a-zA-Z]|[ivxlcIVXLC]+)[.)]) (.*)$/;
@@ -72,6 +74,31 @@ export function toBlocks(text: string): Block[] {
     start += 2;
   }
   return blocks;
+}
+
+/** Cuts the blocks further, so that every chunk starts one. */
+export function withChunks(blocks: Block[], chunks: ChunkSpan[]): Block[] {
+  const starts = chunks.map(({ citation }) => readCitation(citation).start);
+  const cut: Block[] = [];
+  let next = 0;
+  for (let rest of blocks) {
+    for (; (starts[next] ?? rest.end) < rest.end; next++) {
+      const start = starts[next] as number;
+      if (start > rest.start) {
+        const head = new TextDecoder("utf-8", { ignoreBOM: true }).decode(
+          new TextEncoder().encode(rest.text).subarray(0, start - rest.start),
+        );
+        const text = head.trimEnd();
+        cut.push({ ...rest, text, last: false, end: rest.start + utf8Length(text) });
+        const kind = rest.kind === "heading" ? "text" : rest.kind;
+        rest = { ...rest, kind, text: rest.text.slice(head.length), first: false, start };
+      }
+      const { citation } = chunks[next] as ChunkSpan;
+      rest = { ...rest, chunk: { number: next + 1, of: chunks.length, citation } };
+    }
+    cut.push(rest);
+  }
+  return cut;
 }
 
 export function citationOf(snapshot: DocHash, block: Block): Citation {

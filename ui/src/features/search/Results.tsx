@@ -1,21 +1,17 @@
 import { Fragment, type ReactNode } from "react";
 import { Callout } from "../../components/Callout";
+import { CopyButton } from "../../components/CopyButton";
 import { Pill } from "../../components/Pill";
 import type { Hit, Passage } from "../../ipc/types";
 import { type Target, useNavigation } from "../../state/navigation";
-import { useShortPath } from "../../state/overview";
+import { citationNote, trailOf } from "../../wording/citations";
 import { capitalised, splitPath } from "../../wording/format";
-import { crumbs, locatorText, SOURCE_STATES } from "../../wording/labels";
+import { locatorText, SOURCE_STATES } from "../../wording/labels";
 
 export function HitCard({ hit }: { hit: Hit }) {
   const words = hit.snippet.filter((part) => part.marked).map((part) => part.text);
   return (
-    <Card
-      place={hit}
-      title={hit.title ?? splitPath(hit.name)[1]}
-      path={hit.name}
-      target={{ citation: hit.citation, paragraph: hit.paragraph, words }}
-    >
+    <Card place={hit} text={hit.text} target={{ citation: hit.citation, paragraph: hit.paragraph, words }}>
       {hit.snippet.map(({ text, marked }, index) => (marked ? <mark key={index}>{text}</mark> : text))}
     </Card>
   );
@@ -23,7 +19,6 @@ export function HitCard({ hit }: { hit: Hit }) {
 
 /** A citation's text, once for each document that holds it. */
 export function PassageCards({ passage }: { passage: Passage }) {
-  const shortPath = useShortPath();
   const { citation, paragraph, text, sources } = passage;
   return (
     <>
@@ -38,8 +33,7 @@ export function PassageCards({ passage }: { passage: Passage }) {
         <Card
           key={`${source.connector} ${source.source}`}
           place={source}
-          title={splitPath(source.source)[1]}
-          path={shortPath(source.source)}
+          text={text}
           target={{ citation, paragraph, words: [] }}
         >
           <span className="cited">{text}</span>
@@ -50,39 +44,46 @@ export function PassageCards({ passage }: { passage: Passage }) {
 }
 
 type CardProps = {
-  place: Pick<Hit, "source" | "connector" | "state" | "section" | "locator">;
-  title: string;
-  path: string;
+  place: Pick<Hit, "source" | "name" | "title" | "connector" | "state" | "section" | "locator">;
+  /** All that the citation covers. */
+  text: string;
   target: Target;
   children: ReactNode;
 };
 
-function Card({ place: { source, connector, state, section, locator }, title, path, target, children }: CardProps) {
+function Card({ place, text, target, children }: CardProps) {
   const { read } = useNavigation();
-  const trail = section ? crumbs(section).filter((name, depth) => depth > 0 || name !== title) : [];
+  const { source, name: path, connector, state, section, locator } = place;
+  const title = place.title ?? splitPath(path)[1];
+  const trail = trailOf(section, title);
   return (
-    <button type="button" className="panel hit" onClick={() => read({ source: { source, connector }, target })}>
-      <span className="row">
-        <span className="grow clip">
-          <bdi className="hit-title">{title}</bdi>
-          <span className="muted">
-            {trail.map((name, depth) => (
-              <Fragment key={trail.slice(0, depth + 1).join()}>
-                {" › "}
-                <bdi>{name}</bdi>
-              </Fragment>
-            ))}
+    <div className="result">
+      <button type="button" className="panel hit" onClick={() => read({ source: { source, connector }, target })}>
+        <span className="row">
+          <span className="hit-place grow">
+            <span className="hit-title clip">
+              <bdi>{title}</bdi>
+            </span>
+            <span className="muted clip" title={trail.join(" › ")}>
+              {trail.map((name, depth) => (
+                <Fragment key={trail.slice(0, depth + 1).join()}>
+                  {" › "}
+                  <bdi>{name}</bdi>
+                </Fragment>
+              ))}
+            </span>
           </span>
+          {state !== "current" && <Pill {...SOURCE_STATES[state]} />}
+          {locator && <span className="hit-locator clip">{capitalised(locatorText(locator))}</span>}
         </span>
-        {state !== "current" && <Pill {...SOURCE_STATES[state]} />}
-        {locator && <span className="hit-locator clip">{capitalised(locatorText(locator))}</span>}
-      </span>
-      <span className="hit-text" dir="auto">
-        {children}
-      </span>
-      <span className="hint clip">
-        <bdi>{connector}</bdi> › <bdi>{path}</bdi>
-      </span>
-    </button>
+        <span className="hit-text" dir="auto">
+          {children}
+        </span>
+        <span className="hit-path hint clip">
+          <bdi>{connector}</bdi> › <bdi>{path}</bdi>
+        </span>
+      </button>
+      <CopyButton label="Copy citation" text={citationNote({ ...place, text, title, citation: target.citation })} />
+    </div>
   );
 }

@@ -1,0 +1,65 @@
+import { Button } from "../../components/Button";
+import { Callout } from "../../components/Callout";
+import type { Document, Metadata, Source, Version } from "../../ipc/types";
+import { useNavigation } from "../../state/navigation";
+import { moment } from "../../wording/format";
+import { SOURCE_STATES } from "../../wording/labels";
+import { WithdrawalNote } from "./SourceActions";
+
+type Props = { source: Source; document: Document; earlier?: Version; onNewest: () => void };
+
+/** What the reader should know before trusting the text. */
+export function Notes({ source, document, earlier, onNewest }: Props) {
+  const { go } = useNavigation();
+  return (
+    <div className="reader-notes">
+      {earlier && (
+        <Callout tone="plain" message={`This is an earlier version, from ${moment(earlier.created_at)}.`}>
+          <Button onClick={onNewest}>Show the newest</Button>
+        </Callout>
+      )}
+      <Labels metadata={document.metadata} source={source.source} />
+      <StateNote source={source} />
+      {document.diagnostics.map(({ code, message, remedy }) => (
+        <Callout
+          key={code + message}
+          tone={source.state === "failed" ? "bad" : "warn"}
+          message={message}
+          remedy={remedy}
+        >
+          {!earlier && (
+            <Button onClick={() => go({ screen: "problems", connector: source.connector })}>Go to Problems</Button>
+          )}
+        </Callout>
+      ))}
+    </div>
+  );
+}
+
+/** An object's tags, and the address that a page gives as its own where that is another. */
+function Labels({ metadata: { tags, canonical_url: canonical }, source }: { metadata: Metadata; source: string }) {
+  return (
+    <>
+      {tags.length > 0 && (
+        <ul className="tags" aria-label="Tags">
+          {tags.map((tag) => (
+            <li key={tag} className="pill clip" data-tone="plain" title={tag}>
+              <bdi>{tag}</bdi>
+            </li>
+          ))}
+        </ul>
+      )}
+      {canonical && canonical !== source && (
+        <p className="hint canonical clip" title={canonical}>
+          The page gives its own address as <bdi>{canonical}</bdi>
+        </p>
+      )}
+    </>
+  );
+}
+
+function StateNote({ source }: { source: Source }) {
+  if (source.state === "retracted") return <WithdrawalNote source={source} />;
+  const doubtful = source.state === "missing" || source.state === "stale";
+  return doubtful && <Callout tone="warn" message={SOURCE_STATES[source.state].hint} />;
+}

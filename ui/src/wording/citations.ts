@@ -1,0 +1,50 @@
+// A citation as it is passed to a colleague, and finding one in what was pasted.
+import type { Citation, Locator } from "../ipc/types";
+import { crumbs, locatorText } from "./labels";
+import { originOf } from "./origins";
+
+export type Quotation = {
+  text: string;
+  title: string;
+  source: string;
+  section?: string | null;
+  locator?: Locator | null;
+  citation: Citation;
+};
+
+/** A breadcrumb's names, without a first one that repeats the title. */
+export function trailOf(section: string | null | undefined, title: string): string[] {
+  return section ? crumbs(section).filter((name, depth) => depth > 0 || name !== title) : [];
+}
+
+export function citationNote({ text, title, source, section, locator, citation }: Quotation): string {
+  const place = [title, ...trailOf(section, title)].join(" › ");
+  return [
+    `“${text.replace(/^#{1,6} /gm, "")}”`,
+    locator && locator.kind !== "fragment" ? `${place}, ${locatorText(locator)}` : place,
+    link(source, locator),
+    `Headwater citation: ${citation}`,
+  ].join("\n");
+}
+
+function link(source: string, locator: Locator | null | undefined): string {
+  const origin = originOf(source);
+  if (origin === "bucket") return source;
+  const address = origin === "web" ? source : fileUrl(source);
+  if (locator?.kind === "page") return `${address}#page=${locator.value}`;
+  // A book's fragment names a file inside it, which no browser can follow.
+  const anchored = locator?.kind === "fragment" && !/[#/]|html$/.test(locator.value);
+  return anchored ? `${address}#${encodeURIComponent(locator.value)}` : address;
+}
+
+function fileUrl(path: string): string {
+  const slashed = path.startsWith("/") ? path : path.replaceAll("\\", "/");
+  const encoded = encodeURI(slashed).replace(/[#?]/g, encodeURIComponent);
+  if (encoded.startsWith("//")) return `file:${encoded}`;
+  return encoded.startsWith("/") ? `file://${encoded}` : `file:///${encoded}`;
+}
+
+/** The last one, since a quote may hold another. One that was cut short counts, so that the engine can say so. */
+export function citationIn(text: string): string | undefined {
+  return text.match(/\b[0-9a-f]{64}:\d+(?:-\d*)?/gi)?.at(-1);
+}
