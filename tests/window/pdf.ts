@@ -16,12 +16,17 @@ export function pdfOf(pages: string[]): Buffer {
       ];
     }),
   ];
+  return assemble(objects);
+}
+
+/** Numbers the objects from 1, the catalogue first. Each character is one byte. */
+export function assemble(objects: string[], moreTrailer = ""): Buffer {
   let file = "%PDF-1.4\n";
   let table = `xref\n0 ${objects.length + 1}\n0000000000 65535 f \n`;
   for (const [index, object] of objects.entries()) {
     table += `${String(file.length).padStart(10, "0")} 00000 n \n`;
     file += `${index + 1} 0 obj\n${object}\nendobj\n`;
   }
-  const trailer = `trailer\n<< /Size ${objects.length + 1} /Root 1 0 R >>\nstartxref\n${file.length}\n%%EOF\n`;
+  const trailer = `trailer\n<< /Size ${objects.length + 1} /Root 1 0 R ${moreTrailer}>>\nstartxref\n${file.length}\n%%EOF\n`;
   return Buffer.from(file + table + trailer, "latin1");
 }

@@ -10,8 +10,13 @@ import { engine } from "../../ipc/engine";
 import type { RunReport } from "../../ipc/types";
 import { capitalised, duration, moment } from "../../wording/format";
 import { runOutcome } from "../../wording/runs";
+import { RunChart } from "./RunChart";
 import { RunDetail } from "./RunDetail";
+import { TRIGGERS } from "./triggers";
 import "./history.css";
+
+/** The chart shows the stretch of runs that the chosen one is in. It divides a page of the list. */
+const CHART_RUNS = 50;
 
 export function HistoryScreen(props: { connector?: string }) {
   const [connector, setConnector] = useState(props.connector);
@@ -30,27 +35,33 @@ function Runs({ connector }: { connector?: string }) {
   let selected = picked.index;
   while (picked.id && (rows.at(selected)?.run_id ?? 0) > picked.id) selected++;
   const run = rows.at(selected);
+  const pick = (index: number): void => setPicked({ index, id: rows.at(index)?.run_id });
+  const first = selected - (selected % CHART_RUNS);
+  const charted = Array.from({ length: CHART_RUNS }, (_, index) => rows.at(first + index) ?? []).flat();
 
   return (
-    <div className="panes">
-      <div className={rows.total ? "panel runs" : "panel grow"}>
-        <PagedList
-          label="Runs"
-          rows={rows}
-          rowHeight={74}
-          rowClass="run-row"
-          selected={selected}
-          onSelect={(index) => setPicked({ index, id: rows.at(index)?.run_id })}
-          row={runRow}
-          empty={
-            <Empty icon={History} title="No syncs yet">
-              Every sync is listed here with what it did, whether the window or the command started it.
-            </Empty>
-          }
-        />
+    <>
+      <RunChart runs={charted} chosen={run} onChoose={(index) => pick(first + index)} />
+      <div className="panes">
+        <div className={rows.total ? "panel runs" : "panel grow"}>
+          <PagedList
+            label="Runs"
+            rows={rows}
+            rowHeight={74}
+            rowClass="run-row"
+            selected={selected}
+            onSelect={pick}
+            row={runRow}
+            empty={
+              <Empty icon={History} title="No syncs yet">
+                Every sync is listed here with what it did, whether the window or the command started it.
+              </Empty>
+            }
+          />
+        </div>
+        {run?.run_id != null && <RunDetail key={run.run_id} id={run.run_id} run={run} />}
       </div>
-      {run?.run_id != null && <RunDetail key={run.run_id} id={run.run_id} run={run} />}
-    </div>
+    </>
   );
 }
 
@@ -58,13 +69,14 @@ function runRow(run: RunReport) {
   return (
     <>
       <span className="row">
-        <span className="grow strong clip">
-          <bdi>{run.connector}</bdi>
+        <span className="grow row strong">
+          <bdi className="clip">{run.connector}</bdi>
         </span>
         <Pill {...runOutcome(run)} />
       </span>
       <span className="hint clip">
         {capitalised(moment(run.started_at))}
+        {` · ${TRIGGERS[run.trigger].short}`}
         {!run.running && ` · ${duration(run.duration_ms)}`}
       </span>
       <PhaseBar phases={run} />

@@ -1,37 +1,35 @@
-import { BookOpen } from "lucide-react";
 import { useState } from "react";
-import { Button } from "../../components/Button";
-import { Callout } from "../../components/Callout";
 import { PagedList, useRows } from "../../components/PagedList";
 import { PathText } from "../../components/PathText";
 import { engine } from "../../ipc/engine";
-import type { Problem, ProblemGroup } from "../../ipc/types";
-import { useOriginal } from "../../state/actions";
-import { useNavigation } from "../../state/navigation";
-import { useShortPath } from "../../state/overview";
-import { count, day } from "../../wording/format";
-import { CAUSES } from "../../wording/labels";
-import { originOf } from "../../wording/origins";
-import { RemedyButton } from "./RemedyButton";
-import { RetryButton } from "./RetryButton";
+import type { ProblemGroup } from "../../ipc/types";
+import { day } from "../../wording/format";
+import { causeWords, extent } from "./causes";
+import { filterOf, type Scope } from "./groups";
+import type { Ignored } from "./Ignoring";
+import { ProblemDetail } from "./ProblemDetail";
+import { GroupHead } from "./remedies/GroupHead";
 
-const ROW_PX = 36;
+const ROW_PX = 34;
 
-export function ProblemList({ connector, group }: { connector?: string; group: ProblemGroup }) {
+type Props = { scope: Scope; group: ProblemGroup; onIgnored: (ignored: Ignored) => void };
+
+export function ProblemList({ scope, group, onIgnored }: Props) {
   const [picked, setPicked] = useState(0);
   const selected = Math.min(picked, group.count - 1);
-  const filter = { connector, code: group.code };
+  const filter = filterOf(group, scope);
   const rows = useRows(["problems", filter], (page) => engine.problems(filter, page), selected);
   const problem = rows.at(selected);
-  const cause = CAUSES[group.code];
+  const sample = rows.first.data?.rows ?? [];
   return (
     <div className="panel grow">
-      <h2 className="panel-head">
-        {count(group.count, "document")} {group.count === 1 ? cause.one : cause.many}
-      </h2>
-      <div className="problem-list" style={{ flexBasis: ROW_PX * group.count }}>
+      <GroupHead group={group} chosen={problem} sample={sample} />
+      <div
+        className="problem-list"
+        style={{ flexBasis: ROW_PX * group.count, minHeight: ROW_PX * Math.min(group.count, 3) }}
+      >
         <PagedList
-          label={cause.text}
+          label={causeWords(group).text}
           rows={rows}
           rowHeight={ROW_PX}
           rowClass="problem-row"
@@ -44,46 +42,13 @@ export function ProblemList({ connector, group }: { connector?: string; group: P
               <span className="muted clip">
                 <bdi>{row.connector}</bdi>
               </span>
+              <span className="clip">{extent(row)}</span>
               <span className="muted">since {day(row.since)}</span>
             </>
           )}
         />
       </div>
-      {problem && <Detail problem={problem} urgent={group.needs_action} />}
-    </div>
-  );
-}
-
-function Detail({ problem, urgent }: { problem: Problem; urgent: boolean }) {
-  const { source, connector, state } = problem;
-  const { read } = useNavigation();
-  const shortPath = useShortPath();
-  const { open, locate } = useOriginal(problem);
-  const opens = open && (problem.code !== "unsupported_format" || originOf(source) === "web");
-  const hasText = state !== "failed" && state !== "skipped";
-  return (
-    <div className="problem-detail">
-      <p className="strong">
-        <PathText path={shortPath(source)} />
-      </p>
-      <Callout tone={urgent ? "warn" : "plain"} message={problem.message} remedy={problem.remedy} />
-      <div className="row">
-        <RemedyButton problem={problem} />
-        {hasText && (
-          <Button icon={BookOpen} onClick={() => read({ source: { source, connector } })}>
-            See what was read
-          </Button>
-        )}
-        {opens && (
-          <Button icon={open.icon} onClick={open.act}>
-            {open.text}
-          </Button>
-        )}
-        <Button icon={locate.icon} onClick={locate.act}>
-          {locate.text}
-        </Button>
-        <RetryButton label="Retry" connectors={[connector]} />
-      </div>
+      {problem && <ProblemDetail problem={problem} urgent={group.needs_action} onIgnored={onIgnored} />}
     </div>
   );
 }

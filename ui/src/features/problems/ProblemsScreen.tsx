@@ -1,66 +1,124 @@
-import { keepPreviousData, useQuery } from "@tanstack/react-query";
-import { CircleCheck } from "lucide-react";
-import { useState } from "react";
+import { keepPreviousData, useMutation, useQuery } from "@tanstack/react-query";
+import { CircleCheck, Download, EyeOff, SearchX } from "lucide-react";
+import { type ReactNode, useState } from "react";
+import { Button } from "../../components/Button";
 import { ScreenFrame } from "../../components/ScreenFrame";
+import { SearchBox } from "../../components/SearchBox";
 import { ConnectorFilter } from "../../components/Select";
 import { Empty, Unanswered } from "../../components/States";
-import { engine } from "../../ipc/engine";
-import type { Code, ProblemGroup } from "../../ipc/types";
+import { desktop } from "../../ipc/engine";
+import type { ProblemGroup } from "../../ipc/types";
 import { LIVE } from "../../state/client";
+import { notify } from "../../state/notices";
 import { useConnectors } from "../../state/overview";
-import { number } from "../../wording/format";
-import { CAUSES } from "../../wording/labels";
+import { number, quoted } from "../../wording/format";
+import { causeWords, groupKey } from "./causes";
+import { groupsIn, type Scope } from "./groups";
+import { type Ignored, IgnoredDialog, JustIgnored, patternsOf } from "./Ignoring";
 import { ProblemList } from "./ProblemList";
 import { RetryButton } from "./RetryButton";
+import { StoppedConnectors } from "./StoppedConnectors";
 import "./problems.css";
+
+const STOPPED = "stopped";
 
 export function ProblemsScreen(props: { connector?: string }) {
   const [connector, setConnector] = useState(props.connector);
-  const [code, setCode] = useState<Code>();
-  const troubled = useConnectors().filter(({ name, problems }) => problems > 0 && name === (connector ?? name));
+  const [name, setName] = useState("");
+  const [picked, setPicked] = useState<string>();
+  const [ignored, setIgnored] = useState<Ignored>();
+  const [showsIgnored, setShowsIgnored] = useState(false);
+  const scope: Scope = { connector, name: name.trim() || undefined };
+  const connectors = useConnectors().filter((each) => each.name === (connector ?? each.name));
+  const stopped = scope.name ? [] : connectors.filter(({ error }) => error);
+  const troubled = connectors.filter(({ problems, error }) => problems > 0 || error).map((each) => each.name);
+  const patterns = patternsOf(connectors);
   const query = useQuery({
-    queryKey: [LIVE, "problem groups", connector],
-    queryFn: () => engine.problemGroups(connector),
+    queryKey: [LIVE, "problem groups", scope],
+    queryFn: async () => ({ scope, groups: await groupsIn(scope) }),
     placeholderData: keepPreviousData,
   });
-  const groups = query.data ?? [];
-  const urgent = groups.filter((group) => group.needs_action);
-  const others = groups.filter((group) => !group.needs_action);
-  const current = groups.find((group) => group.code === code) ?? urgent[0] ?? others[0];
+  const save = useMutation({
+    mutationFn: () => desktop.saveProblems(scope),
+    onSuccess: (path) => path && notify("Saved the problems as CSV.", path),
+  });
 
-  const entry = (group: ProblemGroup) => (
-    <button key={group.code} type="button" aria-current={group === current} onClick={() => setCode(group.code)}>
-      <span className="grow">{CAUSES[group.code].text}</span>
-      <span className="muted">{number(group.count)}</span>
+  const groups = query.data?.groups ?? [];
+  const others = groups.filter((group) => !group.needs_action);
+  const keys = [...(stopped.length > 0 ? [STOPPED] : []), ...groups.map(groupKey)];
+  const current = keys.find((key) => key === picked) ?? keys[0];
+  const group = groups.find((each) => groupKey(each) === current);
+  // Groups change places as a sync goes on, and the one in view must not change with them.
+  if (query.data && current !== picked) setPicked(current);
+
+  const entry = (key: string, text: string, total: number): ReactNode => (
+    <button key={key} type="button" aria-current={key === current} onClick={() => setPicked(key)}>
+      <span className="grow">{text}</span>
+      <span className="muted">{number(total)}</span>
     </button>
   );
+  const groupEntry = (each: ProblemGroup): ReactNode => entry(groupKey(each), causeWords(each).text, each.count);
+  const ignoredButton = patterns.length > 0 && (
+    <Button look="quiet" icon={EyeOff} onClick={() => setShowsIgnored(true)}>
+      Ignored ({number(patterns.length)})
+    </Button>
+  );
   const tools = (
-    <>
+    <div className="row problem-tools">
+      {(groups.length > 0 || name || query.isPlaceholderData) && (
+        <SearchBox label="Filter by name" onSettle={setName} />
+      )}
       <ConnectorFilter value={connector} onChange={setConnector} />
-      {troubled.length > 0 && <RetryButton label="Retry all" connectors={troubled.map(({ name }) => name)} />}
-    </>
+      {groups.length > 0 && (
+        <Button icon={Download} title="Save the list as CSV" busy={save.isPending} onClick={() => save.mutate()}>
+          Export…
+        </Button>
+      )}
+      {troubled.length > 0 && <RetryButton label="Retry all" connectors={troubled} />}
+    </div>
   );
 
   return (
     <ScreenFrame title="Problems" tools={tools}>
+      {ignored && <JustIgnored ignored={ignored} onClose={() => setIgnored(undefined)} />}
       {query.error || !query.data ? (
         <Unanswered query={query} />
       ) : current ? (
         <div className="panes">
-          <nav className="panel causes" aria-label="Causes">
-            {urgent.map(entry)}
-            {others.length > 0 && <p className="hint">For your information</p>}
-            {others.map(entry)}
-          </nav>
-          <ProblemList key={`${connector} ${current.code}`} connector={connector} group={current} />
+          <div className="panel problem-side">
+            <nav className="causes" aria-label="Causes">
+              {stopped.length > 0 && entry(STOPPED, "Cannot run", stopped.length)}
+              {groups.filter((each) => each.needs_action).map(groupEntry)}
+              {others.length > 0 && <p className="hint">For your information</p>}
+              {others.map(groupEntry)}
+            </nav>
+            {ignoredButton}
+          </div>
+          {group ? (
+            <ProblemList
+              key={JSON.stringify([query.data.scope, current])}
+              scope={query.data.scope}
+              group={group}
+              onIgnored={setIgnored}
+            />
+          ) : (
+            <StoppedConnectors connectors={stopped} />
+          )}
+        </div>
+      ) : query.data.scope.name ? (
+        <div className="panel grow">
+          <Empty icon={SearchX} title="No problem matches">
+            No document with a problem has {quoted(query.data.scope.name)} in its name.
+          </Empty>
         </div>
       ) : (
         <div className="panel grow" data-tone="good">
-          <Empty icon={CircleCheck} title="No problems">
+          <Empty icon={CircleCheck} title="No problems" action={ignoredButton}>
             A document that cannot be read is listed here with its cause and what to do about it.
           </Empty>
         </div>
       )}
+      {showsIgnored && <IgnoredDialog patterns={patterns} onClose={() => setShowsIgnored(false)} />}
     </ScreenFrame>
   );
 }

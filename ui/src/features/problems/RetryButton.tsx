@@ -1,22 +1,11 @@
 import { RotateCcw } from "lucide-react";
 import { Button } from "../../components/Button";
-import { useRequestedSyncs, useSync } from "../../state/actions";
-import { notify, notifyError } from "../../state/notices";
-import { capitalised, quoted } from "../../wording/format";
-import { runSummary } from "../../wording/runs";
+import { type Aim, useRetry, useSyncing } from "./retry";
 
-/** Syncs the connectors, converting their failed files again, and says what came of it. */
-export function RetryButton({ label, connectors }: { label: string; connectors: string[] }) {
-  const sync = useSync();
-  const busy = useRequestedSyncs().some((name) => connectors.includes(name));
-  const retry = async (name: string): Promise<void> => {
-    const report = await sync.mutateAsync({ name, retry_failed: true });
-    if (report.error) notifyError(report.error);
-    else notify(`Tried ${quoted(name)} again.`, `${capitalised(runSummary(report))}.`);
-  };
-  // A refusal has been shown by the time that its promise rejects.
+export function RetryButton({ label, connectors, aim = {} }: { label: string; connectors: string[]; aim?: Aim }) {
+  const retry = useRetry(aim);
   return (
-    <Button icon={RotateCcw} busy={busy} onClick={() => Promise.allSettled(connectors.map(retry))}>
+    <Button icon={RotateCcw} busy={useSyncing(connectors)} onClick={() => retry(connectors)}>
       {label}
     </Button>
   );

@@ -1,36 +1,43 @@
-import { useQuery } from "@tanstack/react-query";
+import { useMutation } from "@tanstack/react-query";
 import { Stethoscope } from "lucide-react";
 import { Button } from "../../components/Button";
 import { Pill } from "../../components/Pill";
-import { Unanswered } from "../../components/States";
 import { engine } from "../../ipc/engine";
-import { capitalised } from "../../wording/format";
+import { capitalised, count, number, withoutFlags } from "../../wording/format";
+import { RebuildButton } from "./Library";
+import { Section, Setting } from "./Setting";
+
+const INDEX_CHECK = "search index";
 
 export function Checks() {
-  // Not live: the checks read the whole library.
-  const checks = useQuery({ queryKey: ["doctor"], queryFn: engine.doctor });
+  // Only on request: they read the whole library, and contact sites and buckets.
+  const doctor = useMutation({ mutationFn: engine.doctor });
+  const checks = doctor.data;
+  const failed = checks?.filter(({ ok }) => !ok) ?? [];
+  const verdict = failed.length
+    ? `${number(failed.length)} of ${count(checks?.length ?? 0, "check")} found something`
+    : "All is in order";
   return (
-    <section className="panel" aria-label="Checks">
-      <header className="setting row">
-        <h2 className="grow">Checks</h2>
-        <Button icon={Stethoscope} busy={checks.isFetching} onClick={() => checks.refetch()}>
-          Check again
+    <Section title="Checks">
+      <Setting
+        title={checks ? verdict : "Is everything in order?"}
+        text="Looks over the library and every connector. Sites and buckets are contacted."
+      >
+        <Button icon={Stethoscope} busy={doctor.isPending} onClick={() => doctor.mutate()}>
+          {checks ? "Check again" : "Run the checks"}
         </Button>
-      </header>
-      {checks.error || !checks.data ? (
-        <Unanswered query={checks} text="Checking…" />
-      ) : (
-        checks.data.map(({ check, ok, message, remedy }) => (
-          <div key={check + message} className="setting row check">
-            <div className="grow">
-              <p className="strong">{capitalised(check.replaceAll("_", " "))}</p>
-              <p className="muted">{message}</p>
-              {remedy && <p>{remedy}</p>}
-            </div>
-            <Pill text={ok ? "OK" : "Needs attention"} tone={ok ? "good" : "bad"} />
+      </Setting>
+      {[...failed, ...(checks?.filter(({ ok }) => ok) ?? [])].map(({ check, ok, message, remedy }) => (
+        <div key={check} className="setting row check">
+          <div className="grow">
+            <p className="strong">{capitalised(check)}</p>
+            <p className="muted">{message}</p>
+            {remedy && check !== INDEX_CHECK && <p>{withoutFlags(remedy)}</p>}
           </div>
-        ))
-      )}
-    </section>
+          {!ok && check === INDEX_CHECK && <RebuildButton onDone={doctor.mutate} />}
+          <Pill text={ok ? "OK" : "Needs attention"} tone={ok ? "good" : "bad"} />
+        </div>
+      ))}
+    </Section>
   );
 }

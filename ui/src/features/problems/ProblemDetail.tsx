@@ -1,0 +1,51 @@
+import { BookOpen } from "lucide-react";
+import { Button } from "../../components/Button";
+import { Callout } from "../../components/Callout";
+import { PathText } from "../../components/PathText";
+import type { Problem } from "../../ipc/types";
+import { useOriginal } from "../../state/actions";
+import { useNavigation } from "../../state/navigation";
+import { useShortPath } from "../../state/overview";
+import { originOf } from "../../wording/origins";
+import { IgnoreButton, type Ignored } from "./Ignoring";
+import { PageStrip } from "./PageStrip";
+import { RetryButton } from "./RetryButton";
+
+type Props = { problem: Problem; urgent: boolean; onIgnored: (ignored: Ignored) => void };
+
+export function ProblemDetail({ problem, urgent, onIgnored }: Props) {
+  const { source, connector, state, code, cause } = problem;
+  const { read } = useNavigation();
+  const shortPath = useShortPath();
+  const { open, locate } = useOriginal(problem);
+  const opens = open && (code !== "unsupported_format" || cause === "ocr_is_off" || originOf(source) === "web");
+  const hasText = state !== "failed" && state !== "skipped";
+  return (
+    <section className="problem-detail" aria-label="The chosen document">
+      <div className="row">
+        <p className="strong grow">
+          <PathText path={shortPath(source)} />
+        </p>
+        {hasText && (
+          <Button look="quiet" icon={BookOpen} onClick={() => read({ source: { source, connector } })}>
+            See what was read
+          </Button>
+        )}
+      </div>
+      <Callout tone={urgent ? "warn" : "plain"} message={problem.message} remedy={problem.remedy} />
+      <div className="row problem-actions">
+        {opens && (
+          <Button icon={open.icon} onClick={open.act}>
+            {originOf(source) === "local" ? "Open" : open.text}
+          </Button>
+        )}
+        <Button icon={locate.icon} onClick={locate.act}>
+          {locate.text}
+        </Button>
+        <RetryButton label="Retry" connectors={[connector]} aim={{ code, cause }} />
+        <IgnoreButton problem={problem} hasText={hasText} onIgnored={onIgnored} />
+      </div>
+      {problem.pages?.length ? <PageStrip key={`${connector} ${source} ${problem.bytes}`} problem={problem} /> : null}
+    </section>
+  );
+}

@@ -1,0 +1,58 @@
+// The words for a group of problems, and which button mends it.
+import type { Cause, Diagnostic, Problem, ProblemGroup } from "../../ipc/types";
+import { count, size } from "../../wording/format";
+import { CAUSES } from "../../wording/labels";
+
+type Kind = Pick<ProblemGroup, "code" | "cause">;
+
+const NARROWER: Record<Cause, (typeof CAUSES)["empty"]> = {
+  private_address: { text: "On a private network", one: "is on a private network", many: "are on a private network" },
+  file_size_limit: { text: "Over the size limit", one: "is over the size limit", many: "are over the size limit" },
+  ocr_is_off: { text: "Pictures", one: "is a picture, which needs OCR", many: "are pictures, which need OCR" },
+};
+
+export function causeWords({ code, cause }: Kind) {
+  return cause ? NARROWER[cause] : CAUSES[code];
+}
+
+export function groupKey({ code, cause }: Kind): string {
+  return `${code} ${cause}`;
+}
+
+export function headline(group: ProblemGroup): string {
+  const { one, many } = causeWords(group);
+  return `${count(group.count, "document")} ${group.count === 1 ? one : many}`;
+}
+
+export type Remedy = "ocr" | "password" | "size" | "time" | "memory" | "network" | "sign_in";
+
+/** A code can have cases that no setting mends, such as a book with DRM. The others' remedies name the flag. */
+export function remedyOf({ code, cause, remedy }: Pick<Diagnostic, "code" | "cause" | "remedy">): Remedy | undefined {
+  if (code === "ocr_required" || cause === "ocr_is_off") return "ocr";
+  if (cause === "file_size_limit") return "size";
+  if (cause === "private_address") return "network";
+  if (code === "login_required") return "sign_in";
+  if (code === "encrypted" && remedy.includes("--password-env")) return "password";
+  if (remedy.includes("--max-convert-seconds")) return "time";
+  if (remedy.includes("--max-convert-memory-mib")) return "memory";
+  return undefined;
+}
+
+/** `page 7`, `pages 2–4, 9`. The pages are in order. */
+export function pageRanges(pages: number[]): string {
+  const starts = pages.filter((page, index) => pages[index - 1] !== page - 1);
+  const ends = pages.filter((page, index) => pages[index + 1] !== page + 1);
+  const ranges = starts.map((start, index) => (start === ends[index] ? `${start}` : `${start}–${ends[index]}`));
+  return `${pages.length === 1 ? "page" : "pages"} ${ranges.join(", ")}`;
+}
+
+/** How much of the document it is about. */
+export function extent({ pages, bytes }: Problem): string {
+  if (pages?.length) return pageRanges(pages);
+  return bytes > 0 ? size(bytes) : "";
+}
+
+/** Undefined for a name that has none to tell its type by. */
+export function extensionOf(name: string): string | undefined {
+  return /[^/]\.([\p{L}\p{N}]+)$/u.exec(name)?.[1]?.toLowerCase();
+}

@@ -1,0 +1,65 @@
+// What each remedy asks before it is tried.
+import { useState } from "react";
+import { Field } from "../../../components/Fields";
+import { DEFAULT_LANGUAGE, OcrLanguages, useTesseract } from "../../../components/OcrLanguages";
+import { engine } from "../../../ipc/engine";
+import { LIMITS, type Limit, suggestedLimit } from "./limits";
+import { MendDialog, type Mending } from "./MendDialog";
+
+export function OcrDialog(props: Mending) {
+  const installed = useTesseract().data ?? [];
+  const usual = installed.includes(DEFAULT_LANGUAGE) ? DEFAULT_LANGUAGE : "";
+  const [languages, setLanguages] = useState(
+    props.connectors.find((each) => each.ocr_languages)?.ocr_languages ?? usual,
+  );
+  return (
+    <MendDialog
+      {...props}
+      title="Read the scans with OCR"
+      description="It runs on this computer and takes some seconds a page. It stays on for later scans."
+      action="Read them"
+      ready={languages !== ""}
+      change={({ name, ocr }) => engine.edit(name, { ocr: ocr ?? "tesseract", ocr_languages: languages })}
+      unmended="OCR could not read every page."
+    >
+      <OcrLanguages value={languages} onChange={setLanguages} />
+    </MendDialog>
+  );
+}
+
+export function PasswordDialog(props: Mending) {
+  const [password, setPassword] = useState("");
+  return (
+    <MendDialog
+      {...props}
+      title="Enter a password"
+      description="It is kept in the system keyring and tried on every locked PDF of the connector. The text that it opens is stored in the library without a password."
+      action="Save and retry"
+      ready={password !== ""}
+      change={({ name }) => engine.addPassword(name, password)}
+      unmended="That password opened none of the files."
+    >
+      <Field label="Password" type="password" autoFocus value={password} onChange={setPassword} />
+    </MendDialog>
+  );
+}
+
+/** `bytes` is the size of the largest file that is known to be past it. */
+export function LimitDialog({ limit, bytes, ...props }: Mending & { limit: Limit; bytes: number }) {
+  const { option, unit, label, description } = LIMITS[limit];
+  const [typed, setTyped] = useState(String(suggestedLimit(limit, props.connectors, bytes)));
+  const value = Number(typed) * unit;
+  return (
+    <MendDialog
+      {...props}
+      title={`Raise the ${limit} limit`}
+      description={description}
+      action="Save and retry"
+      ready={value > 0}
+      change={({ name }) => engine.edit(name, { [option]: value })}
+      unmended="The new limit is still too low."
+    >
+      <Field label={label} type="number" min={1} max={1_000_000} autoFocus value={typed} onChange={setTyped} />
+    </MendDialog>
+  );
+}

@@ -1,0 +1,42 @@
+import { engine } from "../../ipc/engine";
+import type { ProblemFilter } from "../../ipc/types";
+import { useRequestedSyncs, useSync } from "../../state/actions";
+import { notify, notifyError } from "../../state/notices";
+import { useConnectors } from "../../state/overview";
+import { count, number } from "../../wording/format";
+import { countProblems } from "./groups";
+
+/** Which problems a retry is meant to mend. With no code, all that need action. */
+export type Aim = Pick<ProblemFilter, "code" | "cause">;
+
+async function openIn(names: string[], aim: Aim): Promise<number> {
+  const counts = aim.code
+    ? await Promise.all(names.map((connector) => countProblems({ ...aim, connector })))
+    : (await engine.overview()).connectors.filter(({ name }) => names.includes(name)).map(({ problems }) => problems);
+  return counts.reduce((sum, each) => sum + each, 0);
+}
+
+/** Syncs connectors, converting their failed files again, and says how many problems that cleared. */
+export function useRetry(aim: Aim, unmended = "The same problems came back."): (names: string[]) => void {
+  const sync = useSync();
+  const retry = async (names: string[]): Promise<void> => {
+    const before = await openIn(names, aim);
+    const reports = await Promise.all(names.map((name) => sync.mutateAsync({ name, retry_failed: true })));
+    const error = reports.find((report) => report.error)?.error;
+    if (error) return notifyError(error);
+    if (reports.some((report) => report.interrupted)) return;
+    const left = await openIn(names, aim);
+    if (left < before) {
+      const remaining = left > 0 ? `${number(left)} ${left === 1 ? "is" : "are"} left.` : undefined;
+      notify(`Cleared ${count(before - left, "problem")}.`, remaining);
+    } else if (left > 0)
+      notifyError({ message: unmended, remedy: "Choose a document to see why, and what else to try." });
+  };
+  return (names) => void retry(names).catch(notifyError);
+}
+
+/** Whether any of them is syncing, or about to. */
+export function useSyncing(names: string[]): boolean {
+  const running = useConnectors().filter(({ progress }) => progress);
+  return [...useRequestedSyncs(), ...running.map(({ name }) => name)].some((name) => names.includes(name));
+}

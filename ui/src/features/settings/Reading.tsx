@@ -1,0 +1,122 @@
+import { useMutation } from "@tanstack/react-query";
+import { useState } from "react";
+import { Button } from "../../components/Button";
+import { Callout } from "../../components/Callout";
+import { Dialog } from "../../components/Dialog";
+import { Choice, Field } from "../../components/Fields";
+import { DEFAULT_LANGUAGE, OcrLanguages } from "../../components/OcrLanguages";
+import { engine } from "../../ipc/engine";
+import type { Connector, ReadOptions } from "../../ipc/types";
+import { notify } from "../../state/notices";
+import { count } from "../../wording/format";
+import { alike, changeOf, described, type Typed, typedOf } from "./defaults";
+import { Section } from "./Setting";
+
+type Props = { defaults: ReadOptions; connectors: Connector[] };
+
+export function Reading({ defaults, connectors }: Props) {
+  const saved = typedOf(defaults);
+  const [edits, setEdits] = useState<Partial<Typed>>({});
+  const [applying, setApplying] = useState(false);
+  const typed = { ...saved, ...edits };
+  const unsaved = !alike(typed, saved);
+  const differing = connectors.filter((connector) => !alike(typedOf(connector), saved));
+  const save = useMutation({
+    mutationFn: () => engine.changeSettings({ defaults: changeOf(typed) }),
+    meta: { showsOwnError: true },
+  });
+  const set = (change: Partial<Typed>): void => {
+    setEdits({ ...edits, ...change });
+    save.reset();
+  };
+  const limit = (key: keyof Typed) => ({
+    type: "number",
+    min: 0,
+    max: 1_000_000,
+    value: typed[key],
+    onChange: (value: string) => set({ [key]: value }),
+  });
+  return (
+    <Section title="OCR and limits">
+      <form
+        onSubmit={(event) => {
+          event.preventDefault();
+          save.mutate(undefined, { onSuccess: () => setEdits({}) });
+        }}
+      >
+        <div className="setting stack">
+          <Choice
+            label="Read scans and pictures with OCR"
+            hint="Uses Tesseract on this computer, and takes some seconds a page."
+            checked={typed.ocr !== ""}
+            onChange={(on) => set({ ocr: on ? saved.ocr || "tesseract" : "" })}
+          />
+          {typed.ocr !== "" && (
+            <OcrLanguages value={typed.languages || DEFAULT_LANGUAGE} onChange={(languages) => set({ languages })} />
+          )}
+        </div>
+        <div className="setting limits">
+          <Field label="Size limit (MiB)" placeholder="64, or 16 for HTML" step="any" {...limit("fileMib")} />
+          <Field label="Time limit (seconds)" placeholder="120" {...limit("seconds")} />
+          <Field label="Memory limit (MiB)" placeholder="2048" {...limit("memoryMib")} />
+        </div>
+        <div className="setting stack">
+          {save.error && <Callout tone="bad" message={save.error.message} remedy={save.error.remedy} />}
+          <div className="row">
+            <p className="grow muted" role="status">
+              {unsaved ? "Not saved yet." : `${save.isSuccess ? "Saved. " : ""}New connectors start with these.`}
+              {!unsaved &&
+                differing.length > 0 &&
+                ` ${count(differing.length, "existing one differs", "existing ones differ")}.`}
+            </p>
+            {!unsaved && differing.length > 0 && (
+              <Button onClick={() => setApplying(true)}>Apply to existing connectors…</Button>
+            )}
+            <Button type="submit" look={unsaved ? "primary" : "plain"} disabled={!unsaved} busy={save.isPending}>
+              Save
+            </Button>
+          </div>
+        </div>
+      </form>
+      {applying && <ApplyDialog defaults={defaults} connectors={differing} onClose={() => setApplying(false)} />}
+    </Section>
+  );
+}
+
+function ApplyDialog({ defaults, connectors, onClose }: Props & { onClose: () => void }) {
+  const [spared, setSpared] = useState<string[]>([]);
+  const names = connectors.map(({ name }) => name).filter((name) => !spared.includes(name));
+  const apply = useMutation({
+    mutationFn: async (targets: string[]) => {
+      for (const name of targets) await engine.edit(name, changeOf(typedOf(defaults)));
+    },
+    onSuccess: (_, targets) => {
+      notify(`Changed ${count(targets.length, "connector")}.`, "It takes effect at the next sync.");
+      onClose();
+    },
+    meta: { showsOwnError: true },
+  });
+  return (
+    <Dialog
+      title="Apply to existing connectors"
+      description={`New settings: ${described(defaults)}. The next sync reads again the documents that they affect.`}
+      onClose={onClose}
+      error={apply.error}
+      action={{ text: "Apply", act: () => apply.mutate(names), busy: apply.isPending, disabled: names.length === 0 }}
+    >
+      <div className="choices">
+        {connectors.map((connector) => (
+          <Choice
+            key={connector.uuid}
+            label={connector.name}
+            hint={`Now: ${described(connector)}`}
+            checked={names.includes(connector.name)}
+            onChange={(on) =>
+              setSpared(on ? spared.filter((name) => name !== connector.name) : [...spared, connector.name])
+            }
+          />
+        ))}
+      </div>
+    </Dialog>
+  );
+}
