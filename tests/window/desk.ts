@@ -88,8 +88,10 @@ export function check(app: Window): Promise<void> {
   return app.click(".dialog [type=submit]:not(:disabled, [aria-disabled])", "Check");
 }
 
+/** It is not watched, so that the test decides when it is synced. */
 export async function addFolder(app: Window, path: string): Promise<void> {
   await app.press("Add documents");
+  await app.press("Manually");
   await app.type("Folder or file", path);
   await checkAndAdd(app);
 }

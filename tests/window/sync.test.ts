@@ -18,7 +18,7 @@ test("a folder is added, searched and read, and after one change only that file 
     "broken.pdf": "%PDF-1.7\nThe download ended here",
   });
   await sees(app, "main", "Make your documents searchable");
-  expect(await app.texts("main button")).toEqual(["Add documents"]);
+  expect(await app.texts("main button")).toEqual(["Add documents", "Try a sample folder"]);
 
   await addFolder(app, desk.folder);
   await sees(app, IDLE_CARD, "3 imported, 1 failed");
@@ -159,7 +159,7 @@ test("a picture is searchable once OCR is turned on for its connector", async ({
   await sees(app, IDLE_CARD, "1 imported, 1 skipped");
   await editConnector(app);
   await app.click(".choice", "Read scans and pictures with OCR");
-  await app.type("Languages of the scans", "eng");
+  await sees(app, ".languages li:has(:checked)", "English");
   await app.press("Save");
   await app.press("Sync");
   await sees(app, IDLE_CARD, "1 imported, 1 unchanged");

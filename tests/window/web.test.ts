@@ -113,7 +113,7 @@ test("a page that is refused can still be added, and is mended from Problems", a
   expect(await app.text(".problem-detail")).not.toContain("Show in folder");
   await app.press("Sign in…");
   await app.type("User", "ada");
-  await app.keys("[type=password]", "hush4711");
+  await app.keys(".dialog-body > .choices [type=password]", "hush4711");
   await app.press("Save");
   await sees(app, "main", "No problems");
 
@@ -121,6 +121,6 @@ test("a page that is refused can still be added, and is mended from Problems", a
   await sees(app, IDLE_CARD, "was not saved");
   await editConnector(app);
   await sees(app, ".dialog", "Values are never shown");
-  expect(await app.texts("[type=password]")).toEqual([]);
+  expect(await app.texts(".dialog-body > .choices [type=password]")).toEqual([]);
   expect(JSON.stringify(await desk.command("connectors"))).not.toContain(btoa("ada:hush4711"));
 });

@@ -1,5 +1,5 @@
 import { useMutation } from "@tanstack/react-query";
-import { Eye, Pencil, RefreshCw, RotateCcw, ShieldCheck, Square, Trash2 } from "lucide-react";
+import { Eye, Pause, Pencil, Play, RefreshCw, RotateCcw, ShieldCheck, Square, Trash2 } from "lucide-react";
 import { useState } from "react";
 import { Button } from "../../components/Button";
 import { Menu, type MenuEntry } from "../../components/Menu";
@@ -10,21 +10,32 @@ import { useSync } from "../../state/actions";
 import { useNavigation } from "../../state/navigation";
 import { useCollections, useShortPath } from "../../state/overview";
 import { ORIGINS, originOfKind, reach } from "../../wording/origins";
+import { isAutomatic } from "../../wording/schedules";
+import { useActivity } from "./activity";
+import { HeldDeletions, HeldDialog, MissingDialog } from "./Deletions";
 import { ConnectorDialog } from "./form/ConnectorDialog";
-import { HeldDeletions } from "./HeldDeletions";
 import { KIND_ICONS } from "./icons";
 import { LastRun } from "./LastRun";
 import { LiveRun } from "./LiveRun";
 import { PreviewDialog } from "./PreviewDialog";
 import { RemoveDialog } from "./RemoveDialog";
-import { connectorLabel } from "./status";
+import { cadence, connectorLabel } from "./status";
 import { Unavailable } from "./Unavailable";
 import { Warnings } from "./Warnings";
 
-const DIALOGS = { edit: ConnectorDialog, mend: MendDialog, preview: PreviewDialog, remove: RemoveDialog };
+const DIALOGS = {
+  edit: ConnectorDialog,
+  mend: MendDialog,
+  preview: PreviewDialog,
+  held: HeldDialog,
+  missing: MissingDialog,
+  remove: RemoveDialog,
+};
 
 export function ConnectorCard({ connector, starting }: { connector: ConnectorStatus; starting: boolean }) {
-  const { name, progress, error } = connector;
+  const { name, error } = connector;
+  const activity = useActivity(connector, starting);
+  const { state, progress } = activity;
   const { go } = useNavigation();
   const shortPath = useShortPath();
   const manyCollections = useCollections().length > 1;
@@ -32,7 +43,10 @@ export function ConnectorCard({ connector, starting }: { connector: ConnectorSta
   const sync = useSync();
   const stop = useMutation({ mutationFn: () => engine.stop(name) });
   const busy = starting || progress !== null;
-  const label = connectorLabel(connector, starting);
+  const pause = useMutation({ mutationFn: (paused: boolean) => engine.edit(name, { paused }) });
+  const isPaused = connector.paused && isAutomatic(connector);
+  const showsNotes = !starting && !activity.isUnfolded;
+  const label = connectorLabel(connector, activity, starting);
   const Icon = KIND_ICONS[connector.kind];
   const { item } = ORIGINS[originOfKind(connector.kind)];
   const facts = [...reach(connector), ...(manyCollections ? [`collection ${connector.collection}`] : [])];
@@ -44,31 +58,50 @@ export function ConnectorCard({ connector, starting }: { connector: ConnectorSta
     { text: `Verify every ${item}`, icon: ShieldCheck, act: () => sync.mutate({ name, verify: true }) },
     { text: `Retry failed ${item}s`, icon: RotateCcw, act: () => sync.mutate({ name, retry_failed: true }) },
   ];
+  const pausing: MenuEntry = isPaused
+    ? { text: "Resume", icon: Play, act: () => pause.mutate(false) }
+    : { text: connector.watch ? "Pause watching" : "Pause the schedule", icon: Pause, act: () => pause.mutate(true) };
   const menu: MenuEntry[][] = [
-    [{ text: "Edit…", icon: Pencil, act: () => setDialog("edit") }],
+    [{ text: "Edit…", icon: Pencil, act: () => setDialog("edit") }, ...(isAutomatic(connector) ? [pausing] : [])],
     syncs.map((entry) => ({ ...entry, disabled: busy })),
     [{ text: "Remove…", icon: Trash2, danger: true, act: () => setDialog("remove") }],
   ];
 
   return (
-    <li className="panel connector" aria-label={name} aria-busy={busy} data-state={connector.state}>
+    <li className="panel connector" aria-label={name} aria-busy={busy} data-state={state}>
       <div className="row">
         <Icon className="connector-icon" />
         <div className="grow">
           <h2 className="clip" title={name}>
             <bdi>{name}</bdi>
           </h2>
-          <p className="muted clip" title={[connector.root, ...facts].join(" · ")}>
-            <bdi>{shortPath(connector.root)}</bdi>
-            {facts.map((fact) => ` · ${fact}`)}
+          <p className="muted whereabouts">
+            <span className="clip" title={[connector.root, ...facts].join(" · ")}>
+              <bdi>{shortPath(connector.root)}</bdi>
+              {facts.map((fact) => ` · ${fact}`)}
+            </span>
+            <span aria-hidden>·</span>
+            <button
+              type="button"
+              className="link clip cadence"
+              title="Change when it syncs"
+              onClick={() => setDialog("edit")}
+            >
+              {cadence(connector, activity)}
+            </button>
           </p>
         </div>
-        {!busy && connector.state === "has_problems" && connector.problems > 0 ? (
+        {!busy && state === "has_problems" && connector.problems > 0 ? (
           <button type="button" className="pill-link" onClick={() => go({ screen: "problems", connector: name })}>
             <Pill {...label} hint="Show the problems" />
           </button>
         ) : (
           <Pill {...label} />
+        )}
+        {isPaused && (
+          <Button icon={Play} busy={pause.isPending} onClick={() => pause.mutate(false)}>
+            Resume
+          </Button>
         )}
         {busy ? (
           <Button icon={Square} busy={progress?.stage === "stopping"} onClick={() => stop.mutate()}>
@@ -81,10 +114,16 @@ export function ConnectorCard({ connector, starting }: { connector: ConnectorSta
         )}
         <Menu label={`More for ${name}`} groups={menu} />
       </div>
-      {!busy && error && <Unavailable connector={connector} error={error} onEdit={mend} />}
-      {!busy && <Warnings connector={connector} onEdit={mend} />}
-      {!busy && !error && connector.deletions_held > 0 && <HeldDeletions connector={connector} />}
-      {progress ? <LiveRun progress={progress} /> : <LastRun connector={connector} />}
+      {showsNotes && error && <Unavailable connector={connector} error={error} onEdit={mend} />}
+      {showsNotes && <Warnings connector={connector} onEdit={mend} />}
+      {showsNotes && !error && connector.deletions_held > 0 && (
+        <HeldDeletions connector={connector} onReview={() => setDialog("held")} />
+      )}
+      {progress && activity.isUnfolded ? (
+        <LiveRun progress={progress} isPartial={activity.isPartial} />
+      ) : (
+        <LastRun connector={connector} changes={progress} onMissing={() => setDialog("missing")} />
+      )}
       {OpenDialog && <OpenDialog connector={connector} onClose={() => setDialog(undefined)} />}
     </li>
   );

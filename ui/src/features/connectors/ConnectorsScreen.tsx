@@ -1,25 +1,33 @@
-import { Plus, RefreshCw } from "lucide-react";
+import { useMutation, useQuery } from "@tanstack/react-query";
+import { FolderInput, Play, Plus, RefreshCw } from "lucide-react";
 import { useState } from "react";
 import { Button } from "../../components/Button";
-import { Logo } from "../../components/Logo";
+import { Callout } from "../../components/Callout";
 import { ScreenFrame } from "../../components/ScreenFrame";
+import { engine } from "../../ipc/engine";
 import { useRequestedSyncs, useSync } from "../../state/actions";
-import { useConnectors } from "../../state/overview";
+import { useDrop } from "../../state/drop";
+import { overviewQuery, useConnectors } from "../../state/overview";
 import { ConnectorCard } from "./ConnectorCard";
+import { perConnector } from "./dropped";
 import { ConnectorDialog } from "./form/ConnectorDialog";
+import { Welcome } from "./Welcome";
 import "./connectors.css";
 
 export function ConnectorsScreen() {
   const connectors = useConnectors();
   const requested = useRequestedSyncs();
   const sync = useSync();
-  const [adding, setAdding] = useState(false);
-  const idle = connectors.filter((connector) => !connector.progress && !requested.includes(connector.name));
+  // What is dropped is offered in turn. A blank stands for a dialog that the button opened.
+  const [adding, setAdding] = useState<string[]>([]);
+  useDrop((references) => setAdding(perConnector(references)));
+  const [next, ...later] = adding;
+  const idle = connectors.filter(({ name, progress, watch }) => (watch || !progress) && !requested.includes(name));
   const syncAll = (): void => {
     for (const { name } of idle) sync.mutate({ name });
   };
   const add = (
-    <Button look="primary" icon={Plus} onClick={() => setAdding(true)}>
+    <Button look="primary" icon={Plus} onClick={() => setAdding([""])}>
       Add documents
     </Button>
   );
@@ -36,25 +44,48 @@ export function ConnectorsScreen() {
   return (
     <>
       {connectors.length === 0 ? (
-        <section className="state welcome">
-          <Logo size={84} />
-          <h1>Make your documents searchable</h1>
-          <p className="muted">
-            Add a folder, a website or a cloud bucket of PDFs, Office files, pages, e-mails or notes. Headwater reads
-            them on this computer, changes none of them, and finds any passage with its page.
-          </p>
-          {add}
-        </section>
+        <Welcome add={add} />
       ) : (
         <ScreenFrame title="Connectors" tools={tools}>
-          <ul className="connectors">
-            {connectors.map((connector) => (
-              <ConnectorCard key={connector.uuid} connector={connector} starting={requested.includes(connector.name)} />
-            ))}
-          </ul>
+          <AllPaused />
+          <div className="connectors">
+            <ul>
+              {connectors.map((connector) => (
+                <ConnectorCard
+                  key={connector.uuid}
+                  connector={connector}
+                  starting={requested.includes(connector.name)}
+                />
+              ))}
+            </ul>
+            <p className="drop-zone muted">
+              <FolderInput /> Drop a folder, a file or a link here
+            </p>
+          </div>
         </ScreenFrame>
       )}
-      {adding && <ConnectorDialog onClose={() => setAdding(false)} />}
+      {next !== undefined && (
+        <ConnectorDialog
+          key={next}
+          reference={next}
+          later={later.length}
+          onClose={() => setAdding(later)}
+          onCancel={() => setAdding([])}
+        />
+      )}
     </>
+  );
+}
+
+function AllPaused() {
+  const { data: paused } = useQuery({ ...overviewQuery, select: ({ settings }) => settings.paused });
+  const resume = useMutation({ mutationFn: () => engine.changeSettings({ paused: false }) });
+  if (!paused) return null;
+  return (
+    <Callout tone="warn" message="All watching and schedules are paused. Nothing syncs unless you ask.">
+      <Button icon={Play} busy={resume.isPending} onClick={() => resume.mutate()}>
+        Resume all
+      </Button>
+    </Callout>
   );
 }

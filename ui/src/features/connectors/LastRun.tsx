@@ -1,27 +1,62 @@
-import type { ConnectorStatus, RunReport } from "../../ipc/types";
+import { FileQuestionMark } from "lucide-react";
+import type { ConnectorStatus, Progress, RunReport } from "../../ipc/types";
 import { useNavigation } from "../../state/navigation";
-import { capitalised, count, moment, number } from "../../wording/format";
+import { capitalised, count, moment, number, quoted } from "../../wording/format";
 import { runSummary } from "../../wording/runs";
+import { filesIn } from "./activity";
 
 const SPARKLINE_RUNS = 12;
 
+type Props = {
+  connector: ConnectorStatus;
+  /** A watcher's run under way, which is told in place of the last. */
+  changes: Progress | null;
+  onMissing: () => void;
+};
+
 /** What the connector holds, and what its last sync did. */
-export function LastRun({ connector }: { connector: ConnectorStatus }) {
+export function LastRun({ connector, changes, onMissing }: Props) {
   const { go } = useNavigation();
-  const [last] = connector.recent_runs;
+  const { name, documents, missing, deletions_held, recent_runs } = connector;
+  const [last] = recent_runs;
   if (!last) return null;
   return (
     <div className="last-run">
-      <button type="button" className="link" onClick={() => go({ screen: "documents", connector: connector.name })}>
-        <span className="document-count">{count(connector.documents, "document")}</span>
-        {connector.missing > 0 && `, ${number(connector.missing)} missing`}
+      <button
+        type="button"
+        className="link document-count"
+        onClick={() => go({ screen: "documents", connector: name })}
+      >
+        {count(documents, "document")}
       </button>
-      <button type="button" className="link clip" onClick={() => go({ screen: "history", connector: connector.name })}>
-        {capitalised(moment(last.started_at))}: {last.error ? "could not run" : runSummary(last)}
+      {missing > 0 && deletions_held === 0 && (
+        <button type="button" className="link missing" onClick={onMissing}>
+          <FileQuestionMark /> Withdraw {number(missing)} missing…
+        </button>
+      )}
+      <button type="button" className="link clip" onClick={() => go({ screen: "history", connector: name })}>
+        {changes ? changesText(changes) : lastRunText(last)}
       </button>
-      <Sparkline runs={connector.recent_runs.slice(0, SPARKLINE_RUNS).reverse()} />
+      <Sparkline runs={recent_runs.slice(0, SPARKLINE_RUNS).reverse()} />
     </div>
   );
+}
+
+function changesText(progress: Progress): string {
+  const [file] = progress.files;
+  const files = filesIn(progress);
+  if (files > 1) return `Reading ${count(files, "changed file")}…`;
+  return file ? `Reading ${quoted(file.name)}…` : "Looking at what changed…";
+}
+
+/** A watcher's run saw only a few paths, so what it left alone says nothing of the folder. */
+function lastRunText(run: RunReport): string {
+  const when = moment(run.started_at);
+  if (run.error) return `${capitalised(when)}: could not run`;
+  if (run.trigger !== "watch") return `${capitalised(when)}: ${runSummary(run)}`;
+  const { imported, skipped, failed, moved, deleted_detected, retracted, deletions_held } = run;
+  const didSomething = imported + skipped + failed + moved + deleted_detected + retracted + deletions_held > 0;
+  return `Last change, ${when}: ${didSomething ? runSummary({ ...run, unchanged: 0 }) : "nothing new to read"}`;
 }
 
 /** A bar a run, as high as the root of what it imported, so that a first sync does not flatten the rest. */

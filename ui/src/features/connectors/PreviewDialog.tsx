@@ -1,28 +1,31 @@
 import { useQuery } from "@tanstack/react-query";
+import { CircleCheck } from "lucide-react";
+import { useState } from "react";
 import { Callout } from "../../components/Callout";
 import { Dialog } from "../../components/Dialog";
-import { Loading } from "../../components/States";
+import { PathText } from "../../components/PathText";
+import { Empty, Loading } from "../../components/States";
+import { VirtualList } from "../../components/VirtualList";
 import { engine } from "../../ipc/engine";
-import type { Connector, RunReport } from "../../ipc/types";
+import type { Connector, Fate, Foresight } from "../../ipc/types";
 import { useSync } from "../../state/actions";
 import { number, quoted } from "../../wording/format";
 import { ORIGINS, type Origin, originOfKind } from "../../wording/origins";
+import { Segments } from "./Segments";
 
+const FATES: Fate[] = ["added", "changed", "gone"];
 const METHODS: Record<Origin, string> = {
-  local: "The files were only listed. Nothing was read and nothing was stored.",
-  web: "The site was asked for its pages. Nothing was stored.",
-  bucket: "The objects were only listed. Nothing was fetched and nothing was stored.",
+  local: "The files are only listed. Nothing is read and nothing is stored.",
+  web: "The site is asked for its pages. Nothing is stored.",
+  bucket: "The objects are only listed. Nothing is fetched and nothing is stored.",
 };
 
-export function PreviewDialog({ connector: { name, kind }, onClose }: { connector: Connector; onClose: () => void }) {
+export function PreviewDialog({ connector, onClose }: { connector: Connector; onClose: () => void }) {
+  const { name, kind } = connector;
   const origin = originOfKind(kind);
   const sync = useSync();
-  const preview = useQuery({
-    queryKey: ["preview", name],
-    queryFn: () => engine.sync(name, { dry_run: true }),
-    gcTime: 0,
-  });
-  const error = preview.error ?? preview.data?.error;
+  const preview = useQuery({ queryKey: ["preview", name], queryFn: () => engine.foresee(name), gcTime: 0 });
+  const error = preview.error ?? preview.data?.report.error;
   const start = (): void => {
     sync.mutate({ name });
     onClose();
@@ -36,40 +39,68 @@ export function PreviewDialog({ connector: { name, kind }, onClose }: { connecto
       error={error}
       action={{ text: "Sync now", act: start, disabled: Boolean(error) }}
     >
-      {!error &&
-        (preview.data ? (
-          <Counts report={preview.data} origin={origin} />
-        ) : (
-          <Loading text={`Looking through the ${ORIGINS[origin].item}s…`} />
-        ))}
-      {preview.data?.warnings.map(({ message, remedy }) => (
+      {!error && (
+        <div className="foresight">
+          {preview.data ? (
+            <Fates foresight={preview.data} connector={connector} />
+          ) : (
+            <Loading text={`Looking through the ${ORIGINS[origin].item}s…`} />
+          )}
+        </div>
+      )}
+      {preview.data?.report.warnings.map(({ message, remedy }) => (
         <Callout key={message} tone="warn" message={message} remedy={remedy} />
       ))}
     </Dialog>
   );
 }
 
-function Counts({ report, origin }: { report: RunReport; origin: Origin }) {
-  const always: [string, number][] = [
-    // A server need not say whether a page has changed.
-    [origin === "web" ? "New or possibly changed, to be read" : "New or changed, to be read", report.parsed],
-    ["Unchanged", report.unchanged],
-  ];
-  const ifAny: [string, number][] = [
-    ["To be skipped", report.skipped],
-    ["Known to fail", report.failed],
-    ["No longer there", report.deleted_detected],
-    ["To be withdrawn", report.retracted],
-    ["Deletions that need your approval", report.deletions_held],
-  ];
+function meaningOf(fate: Fate, { report }: Foresight, { kind, on_delete }: Connector): string {
+  if (fate === "added") return "These would be read and added.";
+  if (fate === "changed") return "These would be read again. Each gets a new version if its text has changed.";
+  const gone = `These are ${ORIGINS[originOfKind(kind)].gone}`;
+  if (on_delete === "report") return `${gone}, and would stay searchable, marked as missing.`;
+  return report.deletions_held > 0
+    ? `${gone}. You would be asked before they are withdrawn.`
+    : `${gone}, and would be withdrawn.`;
+}
+
+function Fates({ foresight, connector }: { foresight: Foresight; connector: Connector }) {
+  const [fate, setFate] = useState(FATES.find((each) => foresight[each] > 0));
+  const { unchanged, skipped, failed } = foresight.report;
+  const others = Object.entries({ unchanged, "passed over": skipped, "known to fail": failed })
+    .filter(([, amount]) => amount > 0)
+    .map(([word, amount]) => `${number(amount)} ${word}`)
+    .join(" · ");
+  if (!fate) {
+    return (
+      <Empty icon={CircleCheck} title="Nothing would change">
+        {others}
+      </Empty>
+    );
+  }
+  const names = foresight.documents.filter((document) => document.fate === fate).map(({ name }) => name);
+  const cut = names.length < foresight[fate] ? ` ${number(names.length)} of them are listed.` : "";
   return (
-    <dl className="preview-counts">
-      {[...always, ...ifAny.filter(([, value]) => value > 0)].map(([text, value]) => (
-        <div key={text}>
-          <dt>{text}</dt>
-          <dd className="strong">{number(value)}</dd>
-        </div>
-      ))}
-    </dl>
+    <>
+      <Segments
+        label="What would happen"
+        options={FATES.map((each) => [each, `${number(foresight[each])} ${each}`])}
+        value={fate}
+        onChange={setFate}
+      />
+      <p>{names.length > 0 ? meaningOf(fate, foresight, connector) + cut : "None."}</p>
+      <div className="panel grow">
+        <VirtualList
+          key={fate}
+          label={`Documents that are ${fate}`}
+          count={names.length}
+          rowHeight={32}
+          rowClass="held-row"
+          row={(index) => <PathText path={names[index] ?? ""} />}
+        />
+      </div>
+      {others && <p className="hint">Besides these: {others}</p>}
+    </>
   );
 }

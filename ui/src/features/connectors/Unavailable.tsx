@@ -7,9 +7,11 @@ import type { ConnectorStatus, EngineError } from "../../ipc/types";
 import { useSync } from "../../state/actions";
 import { originOfKind } from "../../wording/origins";
 
+const WAITING = "It will not sync by itself until you edit it or press “Try again”.";
+
 type Props = { connector: ConnectorStatus; error: EngineError; onEdit: () => void };
 
-export function Unavailable({ connector: { name, kind }, error, onEdit }: Props) {
+export function Unavailable({ connector: { name, kind, waits_for_user }, error, onEdit }: Props) {
   const isLocal = originOfKind(kind) === "local";
   const sync = useSync();
   const locate = useMutation({
@@ -21,7 +23,7 @@ export function Unavailable({ connector: { name, kind }, error, onEdit }: Props)
     },
   });
   return (
-    <Callout tone="bad" message={error.message} remedy={error.remedy}>
+    <Callout tone="bad" message={error.message} remedy={waits_for_user ? `${error.remedy} ${WAITING}` : error.remedy}>
       {!isLocal && (
         <Button icon={Pencil} onClick={onEdit}>
           Edit…

@@ -11,16 +11,18 @@ const NOT_KEPT: EngineError = {
 
 /** What the user should know of a connector that did run. */
 export function Warnings({ connector, onEdit }: { connector: ConnectorStatus; onEdit: () => void }) {
-  const ofLastRun = connector.recent_runs[0]?.warnings ?? [];
-  const warnings =
-    connector.secrets === "not_kept"
-      ? [NOT_KEPT, ...ofLastRun.filter(({ code }) => code !== NOT_KEPT.code)]
-      : ofLastRun;
-  return warnings.map(({ message, remedy }) => (
-    <Callout key={message} tone="warn" message={message} remedy={remedy}>
-      <Button icon={Pencil} onClick={onEdit}>
-        Edit…
-      </Button>
-    </Callout>
-  ));
+  const { secrets, polling, recent_runs } = connector;
+  const standing = [secrets === "not_kept" ? NOT_KEPT : null, polling].filter((warning) => warning !== null);
+  const ofLastRun = recent_runs[0]?.warnings.filter(({ code }) => !standing.some((each) => each.code === code)) ?? [];
+  return [...standing, ...ofLastRun].map(({ code, message, remedy }) =>
+    code === "polling" ? (
+      <Callout key={message} tone="plain" message={message} remedy={remedy} />
+    ) : (
+      <Callout key={message} tone="warn" message={message} remedy={remedy}>
+        <Button icon={Pencil} onClick={onEdit}>
+          Edit…
+        </Button>
+      </Callout>
+    ),
+  );
 }

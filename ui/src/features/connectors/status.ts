@@ -2,6 +2,8 @@ import type { ConnectorKind, ConnectorState, ConnectorStatus, Progress } from ".
 import { count, timeLeft } from "../../wording/format";
 import type { Label } from "../../wording/labels";
 import { ORIGINS, originOfKind } from "../../wording/origins";
+import { comingMoment, isAutomatic, scheduleText } from "../../wording/schedules";
+import type { Activity } from "./activity";
 
 const STATES: Record<ConnectorState, Label> = {
   syncing: { text: "Syncing", tone: "busy" },
@@ -16,17 +18,30 @@ const STATES: Record<ConnectorState, Label> = {
 
 const WARNED: Label = { text: "Synced, with a warning", tone: "warn" };
 
-function progressText({ stage, seconds_left }: Progress, kind: ConnectorKind): string {
+function progressText({ stage, seconds_left }: Progress, kind: ConnectorKind, isPartial: boolean): string {
   if (stage === "waiting") return "Waiting its turn";
-  if (stage === "listing") return `Looking for ${ORIGINS[originOfKind(kind)].item}s`;
   if (stage === "stopping") return "Stopping";
-  return seconds_left === null ? "Syncing" : `Syncing · ${timeLeft(seconds_left)}`;
+  if (stage === "listing" && !isPartial) return `Looking for ${ORIGINS[originOfKind(kind)].item}s`;
+  const doing = isPartial ? "Syncing changes" : "Syncing";
+  return seconds_left === null ? doing : `${doing} · ${timeLeft(seconds_left)}`;
 }
 
 /** The one state that a connector shows. */
-export function connectorLabel(connector: ConnectorStatus, starting: boolean): Label {
-  if (connector.progress) return { ...STATES.syncing, text: progressText(connector.progress, connector.kind) };
+export function connectorLabel(connector: ConnectorStatus, activity: Activity, starting: boolean): Label {
+  const { state, progress, isPartial } = activity;
+  if (progress) return { ...STATES.syncing, text: progressText(progress, connector.kind, isPartial) };
   if (starting) return STATES.syncing;
-  if (connector.state !== "has_problems") return STATES[connector.state];
+  if (state !== "has_problems") return STATES[state];
   return connector.problems > 0 ? { ...STATES.has_problems, text: count(connector.problems, "problem") } : WARNED;
+}
+
+/** How it is kept up to date, and when next. */
+export function cadence(connector: ConnectorStatus, { state, progress }: Activity, now = new Date()): string {
+  const { next_run, watch, polling, waits_for_user, paused, error } = connector;
+  const schedule = polling ? "checked regularly" : scheduleText(connector);
+  if (!isAutomatic(connector)) return schedule;
+  if (paused || state === "paused") return `${schedule} · paused`;
+  if (waits_for_user) return `${schedule} · waits for you`;
+  if (!next_run || progress || (watch && !error) || new Date(next_run) <= now) return schedule;
+  return `${schedule} · ${error ? "next try" : "next"} ${comingMoment(next_run, now).replace(/^today /, "")}`;
 }

@@ -1,21 +1,26 @@
-import { useMutation } from "@tanstack/react-query";
+import { useMutation, useQuery } from "@tanstack/react-query";
 import { type ComponentProps, useState } from "react";
+import { Button } from "../../../components/Button";
 import { Dialog } from "../../../components/Dialog";
 import { Field } from "../../../components/Fields";
-import { engine } from "../../../ipc/engine";
 import type { Connector } from "../../../ipc/types";
 import { useSync } from "../../../state/actions";
-import { quoted } from "../../../wording/format";
+import { overviewQuery } from "../../../state/overview";
+import { number, quoted } from "../../../wording/format";
 import { type Origin, originOf } from "../../../wording/origins";
+import { useFirstSync } from "../firstSync";
 import { BucketFields } from "./BucketFields";
 import { DeletionOptions } from "./DeletionOptions";
-import { changeBetween, type Draft, draftOf, mistakeIn, referenceOf } from "./draft";
+import { type Draft, draftOf, referenceOf } from "./draft";
 import { Findings } from "./Findings";
 import { FolderFields } from "./FolderFields";
 import { useInspection } from "./inspection";
 import { MoreOptions } from "./MoreOptions";
-import { OcrOptions } from "./OcrOptions";
+import { OcrOptions, OcrProgramField } from "./OcrOptions";
 import { OriginTabs } from "./OriginTabs";
+import { PasswordFields } from "./PasswordFields";
+import { FullPassFields, ScheduleFields } from "./ScheduleFields";
+import { saveDraft } from "./saving";
 import { WebFields } from "./WebFields";
 import "./form.css";
 
@@ -23,29 +28,40 @@ type Props = {
   connector?: Connector;
   /** Settings to start with that may mend a problem. Saving then tries the failed documents again. */
   remedy?: Partial<Draft>;
+  /** What was dropped on the window, for a new connector. */
+  reference?: string;
+  /** How many more were dropped with it. */
+  later?: number;
+  /** In place of `onClose`, when nothing was saved. */
+  onCancel?: () => void;
   onClose: () => void;
 };
 
 /** Adds a connector, or edits the one given. */
-export function ConnectorDialog({ connector, remedy, onClose }: Props) {
+export function ConnectorDialog({ connector, remedy, reference, later = 0, onCancel, onClose }: Props) {
   const mending = remedy !== undefined;
-  const [before] = useState(() => draftOf(connector));
-  const [origin, setOrigin] = useState(before.origin);
+  const defaults = useQuery({ ...overviewQuery, select: ({ settings }) => settings.defaults }).data;
+  const [before] = useState(() => draftOf(connector, defaults));
+  const [origin, setOrigin] = useState(reference ? originOf(reference) : before.origin);
   const [drafts, setDrafts] = useState<Partial<Record<Origin, Draft>>>({});
-  const draftAt = (tab: Origin): Draft => drafts[tab] ?? { ...before, ...remedy, origin: tab };
+  const draftAt = (tab: Origin): Draft =>
+    drafts[tab] ?? {
+      ...before,
+      origin: tab,
+      root: reference && originOf(reference) === tab ? reference : before.root,
+      timing: connector ? before.timing : { ...before.timing, watch: tab === "local" },
+      ...remedy,
+    };
   const draft = draftAt(origin);
   const inspection = useInspection(before, draft, connector?.name);
   const isNewPlace = referenceOf(draft) !== referenceOf(before);
   const sync = useSync();
+  const firstSync = useFirstSync();
   const save = useMutation({
-    mutationFn: () => {
-      const mistake = mistakeIn(draft);
-      if (mistake) return Promise.reject(mistake);
-      const { root, ...options } = changeBetween(before, draft);
-      return connector ? engine.edit(connector.name, { root, ...options }) : engine.add(root ?? "", options);
-    },
-    onSuccess: ({ name }) => {
-      if (isNewPlace || mending) sync.mutate({ name, retry_failed: mending });
+    mutationFn: () => saveDraft(before, draft, connector?.name),
+    onSuccess: (saved) => {
+      if (mending || draft.password) sync.mutate({ name: saved.name, retry_failed: true });
+      else if (isNewPlace) firstSync(saved, !connector);
       onClose();
     },
     meta: { showsOwnError: true },
@@ -90,6 +106,13 @@ export function ConnectorDialog({ connector, remedy, onClose }: Props) {
     />
   );
 
+  const reading = (
+    <>
+      <PasswordFields draft={draft} set={set} saved={connector?.keyring_passwords ?? 0} />
+      {draft.ocr !== "" && <OcrProgramField draft={draft} set={set} />}
+    </>
+  );
+
   return (
     <Dialog
       title={connector ? `Edit ${quoted(connector.name)}` : "Add documents"}
@@ -98,7 +121,8 @@ export function ConnectorDialog({ connector, remedy, onClose }: Props) {
           ? `Changes take effect ${mending ? "when you save" : "at the next sync"}.`
           : "Headwater only reads them, and changes nothing there."
       }
-      onClose={onClose}
+      onClose={onCancel ?? onClose}
+      extra={later > 0 && <Button onClick={onClose}>Skip to the next ({number(later)} more)</Button>}
       error={save.error}
       action={action()}
       aside={<Findings inspection={inspection} draft={draft} set={set} check={check} />}
@@ -107,9 +131,11 @@ export function ConnectorDialog({ connector, remedy, onClose }: Props) {
       {origin === "local" && <FolderFields draft={draft} set={set} connector={connector} check={check} />}
       {origin === "web" && <WebFields draft={draft} set={set} connector={connector} />}
       {origin === "bucket" && <BucketFields draft={draft} set={set} connector={connector} />}
+      <ScheduleFields draft={draft} set={set} saved={before.timing} />
       {origin === "local" && <DeletionOptions draft={draft} set={set} saved={before.onDelete} />}
       {origin === "local" && <OcrOptions draft={draft} set={set} saved={before.ocr} />}
-      <MoreOptions draft={draft} set={set} name={!connector && name}>
+      <MoreOptions draft={draft} set={set} name={!connector && name} reading={reading}>
+        {draft.timing.watch && <FullPassFields draft={draft} set={set} />}
         {origin !== "local" && <DeletionOptions draft={draft} set={set} saved={before.onDelete} />}
         {origin !== "local" && <OcrOptions draft={draft} set={set} saved={before.ocr} />}
       </MoreOptions>

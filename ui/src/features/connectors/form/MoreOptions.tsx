@@ -8,9 +8,9 @@ import type { Form } from "./draft";
 const LARGEST_LIMIT = 1_000_000;
 
 type TextKey = "collection" | "include" | "exclude" | "fileMib" | "seconds" | "memoryMib";
-type Props = Form & { name: ReactNode; children: ReactNode };
+type Props = Form & { name: ReactNode; reading: ReactNode; children: ReactNode };
 
-export function MoreOptions({ draft, set, name, children }: Props) {
+export function MoreOptions({ draft, set, name, reading, children }: Props) {
   const { item } = ORIGINS[draft.origin];
   const choosesDocuments = draft.origin !== "web" || draft.scope !== "pages";
   const bound = (key: TextKey) => ({ value: draft[key], onChange: (value: string) => set({ [key]: value }) });
@@ -53,7 +53,14 @@ export function MoreOptions({ draft, set, name, children }: Props) {
           <Field label="Time limit (s)" {...limit} {...bound("seconds")} />
           <Field label="Memory limit (MiB)" {...limit} {...bound("memoryMib")} />
         </div>
+        {reading}
         <div className="choices">
+          <Choice
+            label={`Keep a copy of every ${item}`}
+            hint="Page pictures and old versions then outlive the original. It takes more space."
+            checked={draft.keepOriginals}
+            onChange={(keepOriginals) => set({ keepOriginals })}
+          />
           {draft.origin === "local" && (
             <Choice
               label="Read hidden files and folders"

@@ -1,6 +1,7 @@
 import type { LucideIcon } from "lucide-react";
 import type { Origin } from "../../../wording/origins";
 import { KIND_ICONS } from "../icons";
+import { Segments } from "../Segments";
 
 const TABS: [Origin, string, LucideIcon][] = [
   ["local", "Folder or file", KIND_ICONS.folder],
@@ -9,14 +10,5 @@ const TABS: [Origin, string, LucideIcon][] = [
 ];
 
 export function OriginTabs({ value, onChange }: { value: Origin; onChange: (origin: Origin) => void }) {
-  return (
-    <div className="origin-tabs">
-      {TABS.map(([origin, text, Icon]) => (
-        <button key={origin} type="button" aria-pressed={origin === value} onClick={() => onChange(origin)}>
-          <Icon />
-          {text}
-        </button>
-      ))}
-    </div>
-  );
+  return <Segments label="Where the documents are" options={TABS} value={value} onChange={onChange} />;
 }

@@ -1,7 +1,8 @@
+import { Callout } from "../../../components/Callout";
 import { Field } from "../../../components/Fields";
 import { SelectField } from "../../../components/Select";
 import type { Connector } from "../../../ipc/types";
-import type { Form } from "./draft";
+import { type Form, leavesSite } from "./draft";
 import { METHODS, type Method, savedHeaders, signInBy } from "./signIn";
 
 function hintFor(method: Method, saved: string[]): string | undefined {
@@ -20,11 +21,13 @@ function bringIntoView(element: HTMLElement | null): void {
   element?.scrollIntoView({ block: "nearest" });
 }
 
-export function SignInFields({ draft: { signIn }, set, connector }: Form & { connector?: Connector }) {
+export function SignInFields({ draft, set, connector }: Form & { connector?: Connector }) {
+  const { signIn } = draft;
   const saved = savedHeaders(connector);
   const methods = (Object.keys(METHODS) as Method[]).filter((method) => method !== "saved" || saved.length > 0);
   const labels = METHODS[signIn.method];
-  const hint = hintFor(signIn.method, saved);
+  const isDropped = connector !== undefined && saved.length > 0 && leavesSite(draft, connector.root);
+  const hint = isDropped && signIn.method === "saved" ? undefined : hintFor(signIn.method, isDropped ? [] : saved);
   return (
     <div className="choices" ref={labels.value ? bringIntoView : undefined}>
       <SelectField
@@ -47,6 +50,13 @@ export function SignInFields({ draft: { signIn }, set, connector }: Form & { con
         </div>
       )}
       {hint && <p className="hint">{hint}</p>}
+      {isDropped && (
+        <Callout
+          tone="warn"
+          message="This is another site, so the present sign-in will be removed."
+          remedy="If the new site needs one, enter it here."
+        />
+      )}
     </div>
   );
 }

@@ -11,8 +11,6 @@ const SCOPES: [Scope, label: string][] = [
 ];
 
 export function WebFields({ draft, set, connector }: Form & { connector?: Connector }) {
-  // Both at once is rare, so it is offered only where the command line has set it.
-  const scopes = SCOPES.filter(([scope]) => scope !== "both" || (connector?.sitemap && connector.crawl > 0));
   return (
     <>
       <Field
@@ -23,7 +21,7 @@ export function WebFields({ draft, set, connector }: Form & { connector?: Connec
         value={draft.root}
         onChange={(root) => set({ root })}
       />
-      <Choices label="What to take" options={scopes} value={draft.scope} onChange={(scope) => set({ scope })} />
+      <Choices label="What to take" options={SCOPES} value={draft.scope} onChange={(scope) => set({ scope })} />
       {draft.scope !== "pages" && (
         <div className="field-row">
           {followsLinks(draft) && (

@@ -1,6 +1,7 @@
 import { expect, test } from "vitest";
-import { changeBetween, type Draft, draftOf, mistakeIn, referenceOf } from "./draft";
+import { changeBetween, type Draft, draftOf, leavesSite, mistakeIn, referenceOf } from "./draft";
 import { signInBy } from "./signIn";
+import { timingOf } from "./timing";
 
 test("only the settings that were changed are sent", () => {
   const before = { ...draftOf(), root: "/manuals", name: "Manuals", seconds: "30" };
@@ -58,4 +59,24 @@ test("the options of one cloud are cleared when the address turns to another", (
     region: "",
     account: "firm",
   });
+});
+
+test("a schedule is sent whole when it changes, and not when only an unused field does", () => {
+  const before = { ...site, timing: timingOf({ cron: "30 7 * * 1-5" }) };
+  const change = (timing: object) => changeBetween(before, { ...before, timing: { ...before.timing, ...timing } });
+  expect(change({ amount: "3" })).toEqual({});
+  expect(change({ repeat: "every", amount: "015", unit: "m" })).toEqual({ watch: false, every: "15m", cron: "" });
+  expect(change({ repeat: "never" })).toEqual({ watch: false, every: "", cron: "" });
+});
+
+test("another path stays on the site, and another port or scheme leaves it", () => {
+  const leaves = (root: string) => leavesSite({ ...site, root }, "https://example.org/a");
+  expect(["EXAMPLE.org/b", "https://example.org:443", "ht"].map(leaves)).toEqual([false, false, false]);
+  expect(["http://example.org/a", "example.org:8443", "example.com"].map(leaves)).toEqual([true, true, true]);
+});
+
+test("a header from a variable does not follow the connector to another site", () => {
+  const saved = { ...site, signIn: signInBy("saved"), headerVariables: ["Cookie=WIKI"] };
+  expect(changeBetween(saved, { ...saved, root: "https://example.org/c" }).header_env).toBeUndefined();
+  expect(changeBetween(saved, { ...saved, root: "https://example.com/c" }).header_env).toEqual([]);
 });

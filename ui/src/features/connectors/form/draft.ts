@@ -1,8 +1,9 @@
 // A connector's settings as the form holds them.
-import type { Connector, ConnectorChange, EngineError, OnDelete, OnError } from "../../../ipc/types";
+import type { Connector, ConnectorChange, EngineError, OnDelete, OnError, ReadOptions } from "../../../ipc/types";
 import { type Origin, originOf, originOfKind } from "../../../wording/origins";
 import { type BucketOption, cloudOf } from "./clouds";
 import { blankField, type SignIn, savedHeaders, signInBy, signInChange } from "./signIn";
+import { type Timing, timingChange, timingOf } from "./timing";
 
 const MIB = 1024 * 1024;
 const FIRST_DEPTH = 2;
@@ -22,6 +23,12 @@ export type Draft = Record<BucketOption, string> & {
   hidden: boolean;
   onDelete: OnDelete;
   onError: OnError;
+  keepOriginals: boolean;
+  timing: Timing;
+  /** One more for locked PDFs. */
+  password: string;
+  forgetPasswords: boolean;
+  passwordVariable: string;
   /** Blank for none. */
   ocr: string;
   ocrLanguages: string;
@@ -49,7 +56,9 @@ export function followsLinks({ scope }: Draft): boolean {
   return scope === "site" || scope === "both";
 }
 
-export function draftOf(connector?: Connector): Draft {
+/** With no connector, it is what the engine would give a new one. */
+export function draftOf(connector?: Connector, defaults?: ReadOptions): Draft {
+  const read = connector ?? defaults;
   return {
     origin: originOfKind(connector?.kind ?? "folder"),
     root: connector ? [connector.root, ...connector.more_urls].join("\n") : "",
@@ -60,11 +69,16 @@ export function draftOf(connector?: Connector): Draft {
     hidden: connector?.hidden ?? false,
     onDelete: connector?.on_delete ?? "report",
     onError: connector?.on_error ?? "skip",
-    ocr: connector?.ocr ?? "",
-    ocrLanguages: connector?.ocr_languages ?? "",
-    fileMib: connector?.max_file_bytes ? String(connector.max_file_bytes / MIB) : "",
-    seconds: String(connector?.max_convert_seconds ?? ""),
-    memoryMib: String(connector?.max_convert_memory_mib ?? ""),
+    keepOriginals: connector?.keep_originals ?? false,
+    timing: timingOf(connector),
+    password: "",
+    forgetPasswords: false,
+    passwordVariable: read?.password_env ?? "",
+    ocr: read?.ocr ?? "",
+    ocrLanguages: read?.ocr_languages ?? "",
+    fileMib: read?.max_file_bytes ? String(read.max_file_bytes / MIB) : "",
+    seconds: String(read?.max_convert_seconds ?? ""),
+    memoryMib: String(read?.max_convert_memory_mib ?? ""),
     scope: connector ? scopeOf(connector) : "pages",
     depth: String(connector?.crawl || FIRST_DEPTH),
     maxPages: String(connector?.max_pages ?? ""),
@@ -84,6 +98,12 @@ export function referenceOf({ origin, root }: Draft): string {
   if (origin !== "web") return root.trim();
   const addresses = root.split(/\s+/).filter(Boolean);
   return addresses.map((address) => (STARTS_WITH_HOST.test(address) ? `https://${address}` : address)).join("\n");
+}
+
+/** Whether the first address now has another scheme, host or port. */
+export function leavesSite(draft: Draft, root: string): boolean {
+  const [first = ""] = referenceOf(draft).split("\n");
+  return URL.canParse(first) && new URL(first).origin !== new URL(root).origin;
 }
 
 /** What the engine would misread, such as a web address that it would look for on this computer. */
@@ -109,6 +129,13 @@ export function lines(text: string): string[] {
     .filter(Boolean);
 }
 
+/** The engine drops the keyring's headers for another site. Those from variables must not follow either. */
+function headersChange(before: Draft, after: Draft): ConnectorChange {
+  const dropsVariables = before.headerVariables.length > 0 && leavesSite(after, lines(before.root)[0] ?? "");
+  const change = signInChange(before.signIn, after.signIn, dropsVariables ? [] : before.headerVariables);
+  return dropsVariables ? { ...change, header_env: change.header_env ?? [] } : change;
+}
+
 /** Only what the user changed, so that a setting made meanwhile from the command line survives. */
 export function changeBetween(before: Draft, after: Draft): ConnectorChange {
   const changed = <Key extends keyof Draft, Value>(key: Key, read: (value: Draft[Key]) => Value): Value | undefined =>
@@ -127,6 +154,9 @@ export function changeBetween(before: Draft, after: Draft): ConnectorChange {
     hidden: changed("hidden", Boolean),
     on_delete: changed("onDelete", (policy) => policy),
     on_error: changed("onError", (policy) => policy),
+    keep_originals: changed("keepOriginals", Boolean),
+    ...timingChange(before.timing, after.timing),
+    password_env: changed("passwordVariable", (variable) => variable.trim().replace(/^\$/, "")),
     ocr: changed("ocr", String),
     ocr_languages: changed("ocrLanguages", String),
     max_file_bytes: changed("fileMib", (mib) => Math.ceil(Number(mib) * MIB)),
@@ -136,7 +166,7 @@ export function changeBetween(before: Draft, after: Draft): ConnectorChange {
     sitemap: differing(({ scope }) => scope === "sitemap" || scope === "both"),
     max_pages: changed("maxPages", Number),
     allow_private_networks: changed("privateNetworks", Boolean),
-    ...signInChange(before.signIn, after.signIn, before.headerVariables),
+    ...headersChange(before, after),
     endpoint: ofCloud("endpoint"),
     region: ofCloud("region"),
     profile: ofCloud("profile"),

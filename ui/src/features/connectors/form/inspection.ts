@@ -17,14 +17,16 @@ export type Inspection = {
 };
 
 function bearingChange(before: Draft, draft: Draft): ConnectorChange {
-  const { name, collection, onDelete, onError, ocrLanguages, seconds, memoryMib } = before;
-  const bearing = { ...draft, name, collection, onDelete, onError, ocrLanguages, seconds, memoryMib };
+  const { name, collection, onDelete, onError, keepOriginals, timing } = before;
+  const { passwordVariable, ocrLanguages, seconds, memoryMib } = before;
+  const handling = { name, collection, onDelete, onError, keepOriginals, timing };
+  const bearing = { ...draft, ...handling, passwordVariable, ocrLanguages, seconds, memoryMib };
   return { ...changeBetween(before, bearing), root: undefined };
 }
 
 /** `of` names the connector that `before` was made from. */
 export function useInspection(before: Draft, draft: Draft, of?: string): Inspection {
-  const [asked, setAsked] = useState(of && before.origin === "local" ? { draft: before, turn: 0 } : undefined);
+  const [asked, setAsked] = useState(draft.origin === "local" && draft.root ? { draft, turn: 0 } : undefined);
   const samePlace = asked?.draft.origin === draft.origin && referenceOf(asked.draft) === referenceOf(draft);
   const signature = (each: Draft): string => JSON.stringify(bearingChange(before, each));
   const current = samePlace && signature(asked.draft) === signature(draft);

@@ -1,0 +1,117 @@
+import { rm } from "node:fs/promises";
+import { join } from "node:path";
+import { expect } from "vitest";
+import { check, checkAndAdd, editConnector, IDLE_CARD, sees, test } from "./desk";
+import { KEYS, type Window } from "./driver";
+import { page, serve } from "./site";
+
+async function choose(app: Window, entry: string): Promise<void> {
+  await app.click(`${IDLE_CARD} [aria-haspopup=menu]`);
+  await app.click("[role=menuitem]", entry);
+}
+
+test("the first start offers a sample folder, which is watched until it is paused", async ({ desk, app }) => {
+  await app.press("Try a sample folder");
+  await sees(app, IDLE_CARD, "imported");
+  expect(await app.text(".cadence")).toBe("watched");
+  await choose(app, "Pause watching");
+  await sees(app, `${IDLE_CARD} .pill`, "Paused");
+  expect(await desk.command("connectors")).toMatchObject([{ watch: true, paused: true }]);
+  await app.press("Resume");
+  await expect.poll(() => desk.command("connectors")).toMatchObject([{ watch: true, paused: false }]);
+});
+
+test("a schedule is picked by days and times, as cron or as an interval, and the card tells it", async ({
+  desk,
+  app,
+}) => {
+  await desk.write({ "a.txt": "Alpha." });
+  await desk.command("ingest", desk.folder);
+  await app.click(".cadence", "manual");
+  await app.press("At set times");
+  await app.press("Saturday");
+  await app.press("Sunday");
+  await app.click("[aria-label=Minute] option", "30");
+  await app.press("Add a time");
+  await app.click("[aria-label='Hour of time 2'] option", "17");
+  await sees(app, ".upcoming", "at 17:30");
+  await app.press("Save");
+  await sees(app, ".cadence", "weekdays at 09:30 and 17:30 · next");
+  expect(await desk.command("connectors")).toMatchObject([{ cron: "30 9,17 * * 1,2,3,4,5" }]);
+
+  await app.click(".cadence");
+  await app.press("Use cron");
+  await app.type("Cron expression", `${KEYS.end}9`);
+  await sees(app, ".upcoming", "is not a schedule that can run");
+  await app.press("At intervals");
+  await app.click("option", "days");
+  await app.press("Save");
+  await sees(app, ".cadence", "every 6 days · next");
+  expect(await desk.command("connectors")).toMatchObject([{ every: "6d", cron: null, watch: false }]);
+});
+
+test("a preview lists what a sync would do, and what then is missing is withdrawn by a button", async ({
+  desk,
+  app,
+}) => {
+  const markup = "<img src=x onerror=alert(1)>.txt";
+  await desk.write({ "same.txt": "Alpha.", "edited.txt": "Beta.", "deleted.txt": "Gamma." });
+  await desk.command("ingest", desk.folder);
+  await desk.write({ "edited.txt": "Beta, and more.", [markup]: "Delta." });
+  await rm(join(desk.folder, "deleted.txt"));
+  await choose(app, "Preview a sync");
+  for (const [fate, name] of Object.entries({ added: markup, changed: "edited.txt", gone: "deleted.txt" })) {
+    await app.press(`1 ${fate}`);
+    await expect.poll(() => app.texts(".foresight .list-row")).toEqual([name]);
+  }
+  expect(await desk.command("search", "delta")).toEqual([]);
+
+  await app.press("Sync now");
+  await app.press("Withdraw 1 missing");
+  await sees(app, ".held-list", "deleted.txt");
+  expect(await desk.command("search", "gamma")).toHaveLength(1);
+  await app.press("Withdraw it");
+  await sees(app, ".document-count", "3 documents");
+  expect(await desk.command("search", "gamma")).toEqual([]);
+});
+
+test("held deletions that are kept stay searchable, as missing", async ({ desk, app }) => {
+  await desk.write({ "old/a.txt": "Alpha.", "old/b.txt": "Beta." });
+  await desk.command("ingest", desk.folder, "--on-delete", "retract");
+  await desk.write({ "new.txt": "Gamma." });
+  await rm(join(desk.folder, "old"), { recursive: true });
+  await app.press("Sync");
+  await app.press("Keep them");
+  await sees(app, IDLE_CARD, "Withdraw 2 missing");
+  expect(await desk.command("search", "alpha")).toHaveLength(1);
+});
+
+test("a link that is dropped is offered, and the form says that its sign-in stays behind", async ({ desk, app }) => {
+  const pages = { "/guide": page("Guide", "How to look after the pump.") };
+  const [site, other] = [await serve(pages), await serve(pages)];
+  await sees(app, "main", "Add documents");
+  await app.evaluate(
+    `const dataTransfer = new DataTransfer();
+     dataTransfer.setData("text/uri-list", arguments[0]);
+     document.body.dispatchEvent(new DragEvent("drop", { dataTransfer, bubbles: true }));`,
+    `${site.url}/guide`,
+  );
+  await app.click(".choice", "Allow private networks");
+  await app.click("option", "Token");
+  await app.keys("[type=password]", "hush4711", "Token");
+  await app.click("summary", "More options");
+  await app.click(".choice", "Keep a copy of every page");
+  expect(site.requests).toEqual([]);
+  await checkAndAdd(app);
+  await sees(app, IDLE_CARD, "1 imported");
+  expect(await desk.command("connectors")).toMatchObject([{ secret_headers: ["Authorization"], keep_originals: true }]);
+
+  await editConnector(app);
+  await app.type("Web addresses", `${KEYS.backspace.repeat(`${site.url}/guide`.length)}${other.url}/guide`);
+  await sees(app, ".dialog", "the present sign-in will be removed");
+  await check(app);
+  await app.press("Save");
+  await expect
+    .poll(() => desk.command("connectors"))
+    .toMatchObject([{ root: `${other.url}/guide`, secret_headers: [] }]);
+});

@@ -1,0 +1,50 @@
+// What a card shows of the run under way. A watched folder has many short runs, which must not make it flicker.
+import { useQuery } from "@tanstack/react-query";
+import { useEffect, useState } from "react";
+import { engine } from "../../ipc/engine";
+import type { ConnectorState, ConnectorStatus, Progress } from "../../ipc/types";
+import { LIVE } from "../../state/client";
+
+const UNNOTICED_MS = 1500;
+/** So many changed files are told in one line, which keeps the card's height. */
+const FEW_CHANGES = 20;
+
+export type Activity = {
+  state: ConnectorState;
+  /** Null also while a run that nobody asked for is too young to show. */
+  progress: Progress | null;
+  /** Whether the run looks only at the paths that changed. */
+  isPartial: boolean;
+  /** Whether the card unfolds to show it. */
+  isUnfolded: boolean;
+};
+
+export function filesIn({ phases }: Progress): number {
+  return Object.values(phases).reduce((sum, files) => sum + files, 0);
+}
+
+export function useActivity(connector: ConnectorStatus, requested: boolean): Activity {
+  const { name, state, progress, watch, recent_runs } = connector;
+  const running = progress !== null;
+  // A run under way is known by the one before it.
+  const after = recent_runs[0]?.run_id ?? 0;
+  const [atRest, setAtRest] = useState(state);
+  if (!running && atRest !== state) setAtRest(state);
+
+  const [noticed, setNoticed] = useState<number>();
+  useEffect(() => {
+    const timer = running ? setTimeout(setNoticed, UNNOTICED_MS, after) : undefined;
+    return () => clearTimeout(timer);
+  }, [running, after]);
+  const { data: trigger } = useQuery({
+    queryKey: [LIVE, "trigger", name, after],
+    queryFn: async () => (await engine.runs(name, { offset: 0, limit: 1 })).rows[0]?.trigger ?? null,
+    enabled: running && watch,
+    gcTime: 0,
+  });
+
+  const isShown = requested || noticed === after || atRest === "never_synced" || atRest === "syncing";
+  if (!progress || !isShown) return { state: atRest, progress: null, isPartial: false, isUnfolded: false };
+  const isPartial = trigger === "watch";
+  return { state, progress, isPartial, isUnfolded: !isPartial || filesIn(progress) > FEW_CHANGES };
+}

@@ -1,0 +1,21 @@
+import { engine } from "../../../ipc/engine";
+import type { Connector } from "../../../ipc/types";
+import { notifyError } from "../../../state/notices";
+import { changeBetween, type Draft, mistakeIn } from "./draft";
+
+/** Adds a connector, or edits the one named. */
+export async function saveDraft(before: Draft, draft: Draft, name?: string): Promise<Connector> {
+  const mistake = mistakeIn(draft);
+  if (mistake) return Promise.reject(mistake);
+  const change = changeBetween(before, draft);
+  if (name === undefined) {
+    const added = await engine.add(change.root ?? "", { ...change, root: undefined });
+    // It is added by now, so a keyring that refuses must not keep the dialog open to add it again.
+    if (draft.password) await engine.addPassword(added.name, draft.password).catch(notifyError);
+    return added;
+  }
+  // The keyring comes first, so that its refusal leaves the connector as the dialog knows it.
+  if (draft.forgetPasswords) await engine.clearPasswords(name);
+  if (draft.password) await engine.addPassword(name, draft.password);
+  return engine.edit(name, change);
+}
