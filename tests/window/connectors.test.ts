@@ -1,7 +1,7 @@
-import { rm } from "node:fs/promises";
+import { rename, rm } from "node:fs/promises";
 import { join } from "node:path";
 import { expect } from "vitest";
-import { check, checkAndAdd, editConnector, IDLE_CARD, sees, test } from "./desk";
+import { check, checkAndAdd, editConnector, goTo, IDLE_CARD, sees, test } from "./desk";
 import { KEYS, type Window } from "./driver";
 import { page, serve } from "./site";
 
@@ -9,6 +9,27 @@ async function choose(app: Window, entry: string): Promise<void> {
   await app.click(`${IDLE_CARD} [aria-haspopup=menu]`);
   await app.click("[role=menuitem]", entry);
 }
+
+test("a new folder is watched, and a file that is edited there has two versions to compare", async ({ desk, app }) => {
+  const manual = (torque: number) => `# Pump\n\nSwitch off the supply.\n\nTighten the bolts to ${torque} Nm.\n`;
+  await desk.write({ "pump.md": manual(9), "valves.md": "Close the inlet slowly.", "notes.txt": "Order gaskets." });
+  await app.press("Add documents");
+  await app.type("Folder or file", desk.folder);
+  await checkAndAdd(app);
+  await sees(app, IDLE_CARD, "3 imported");
+  expect(await app.text(".cadence")).toBe("watched");
+
+  // As an editor saves.
+  await desk.write({ ".pump.md.tmp": manual(12) });
+  await rename(join(desk.folder, ".pump.md.tmp"), join(desk.folder, "pump.md"));
+  await expect.poll(() => app.text(`${IDLE_CARD} .last-run`)).toMatch(/^3 documents Last change, .*: 1 imported$/);
+
+  await goTo(app, "Documents");
+  await app.click(".list-row", "pump.md");
+  await app.press("Compare");
+  await expect.poll(() => app.texts(".diff :is(del, ins)")).toEqual(["9", "12"]);
+  expect(await app.texts(".version-reason")).toEqual(["The original changed", "First read"]);
+});
 
 test("the first start offers a sample folder, which is watched until it is paused", async ({ desk, app }) => {
   await app.press("Try a sample folder");
@@ -36,7 +57,8 @@ test("a schedule is picked by days and times, as cron or as an interval, and the
   await app.click("[aria-label='Hour of time 2'] option", "17");
   await sees(app, ".upcoming", "at 17:30");
   await app.press("Save");
-  await sees(app, ".cadence", "weekdays at 09:30 and 17:30 · next");
+  await sees(app, ".cadence", "weekdays at 09:30 and 17:30");
+  await expect.poll(() => app.text(".next-run")).toMatch(/^Next sync .* at (09|17):30$/);
   expect(await desk.command("connectors")).toMatchObject([{ cron: "30 9,17 * * 1,2,3,4,5" }]);
 
   await app.click(".cadence");
@@ -46,7 +68,7 @@ test("a schedule is picked by days and times, as cron or as an interval, and the
   await app.press("At intervals");
   await app.click("option", "days");
   await app.press("Save");
-  await sees(app, ".cadence", "every 6 days · next");
+  await sees(app, ".cadence", "every 6 days");
   expect(await desk.command("connectors")).toMatchObject([{ every: "6d", cron: null, watch: false }]);
 });
 
@@ -60,7 +82,7 @@ test("a preview lists what a sync would do, and what then is missing is withdraw
   await desk.write({ "edited.txt": "Beta, and more.", [markup]: "Delta." });
   await rm(join(desk.folder, "deleted.txt"));
   await choose(app, "Preview a sync");
-  for (const [fate, name] of Object.entries({ added: markup, changed: "edited.txt", gone: "deleted.txt" })) {
+  for (const [fate, name] of Object.entries({ added: markup, changed: "edited.txt", missing: "deleted.txt" })) {
     await app.press(`1 ${fate}`);
     await expect.poll(() => app.texts(".foresight .list-row")).toEqual([name]);
   }
@@ -86,7 +108,13 @@ test("held deletions that are kept stay searchable, as missing", async ({ desk, 
   expect(await desk.command("search", "alpha")).toHaveLength(1);
 });
 
-test("a link that is dropped is offered, and the form says that its sign-in stays behind", async ({ desk, app }) => {
+test("a link that is dropped is offered, and the form says that its sign-in stays behind", async ({
+  desk,
+  onTestFinished,
+}) => {
+  // With no bus, the token reaches no real keyring.
+  const app = await desk.open({ DBUS_SESSION_BUS_ADDRESS: `unix:path=${join(desk.root, "no-bus")}` });
+  onTestFinished(() => app.close());
   const pages = { "/guide": page("Guide", "How to look after the pump.") };
   const [site, other] = [await serve(pages), await serve(pages)];
   await sees(app, "main", "Add documents");

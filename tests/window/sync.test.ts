@@ -159,7 +159,7 @@ test("a picture is searchable once OCR is turned on for its connector", async ({
   await sees(app, IDLE_CARD, "1 imported, 1 skipped");
   await editConnector(app);
   await app.click(".choice", "Read scans and pictures with OCR");
-  await sees(app, ".languages li:has(:checked)", "English");
+  await sees(app, ".languages label:has(:checked)", "English");
   await app.press("Save");
   await app.press("Sync");
   await sees(app, IDLE_CARD, "1 imported, 1 unchanged");

@@ -10,7 +10,7 @@ import { useSync } from "../../state/actions";
 import { useNavigation } from "../../state/navigation";
 import { useCollections, useShortPath } from "../../state/overview";
 import { ORIGINS, originOfKind, reach } from "../../wording/origins";
-import { isAutomatic } from "../../wording/schedules";
+import { isAutomatic, scheduleText } from "../../wording/schedules";
 import { useActivity } from "./activity";
 import { HeldDeletions, HeldDialog, MissingDialog } from "./Deletions";
 import { ConnectorDialog } from "./form/ConnectorDialog";
@@ -19,7 +19,7 @@ import { LastRun } from "./LastRun";
 import { LiveRun } from "./LiveRun";
 import { PreviewDialog } from "./PreviewDialog";
 import { RemoveDialog } from "./RemoveDialog";
-import { cadence, connectorLabel } from "./status";
+import { connectorLabel } from "./status";
 import { Unavailable } from "./Unavailable";
 import { Warnings } from "./Warnings";
 
@@ -87,7 +87,7 @@ export function ConnectorCard({ connector, starting }: { connector: ConnectorSta
               title="Change when it syncs"
               onClick={() => setDialog("edit")}
             >
-              {cadence(connector, activity)}
+              {connector.polling ? "checked at intervals" : scheduleText(connector)}
             </button>
           </p>
         </div>

@@ -4,6 +4,7 @@ import { useNavigation } from "../../state/navigation";
 import { capitalised, count, moment, number, quoted } from "../../wording/format";
 import { runSummary } from "../../wording/runs";
 import { filesIn } from "./activity";
+import { nextRunText } from "./status";
 
 const SPARKLINE_RUNS = 12;
 
@@ -19,7 +20,6 @@ export function LastRun({ connector, changes, onMissing }: Props) {
   const { go } = useNavigation();
   const { name, documents, missing, deletions_held, recent_runs } = connector;
   const [last] = recent_runs;
-  if (!last) return null;
   return (
     <div className="last-run">
       <button
@@ -34,9 +34,12 @@ export function LastRun({ connector, changes, onMissing }: Props) {
           <FileQuestionMark /> Withdraw {number(missing)} missing…
         </button>
       )}
-      <button type="button" className="link clip" onClick={() => go({ screen: "history", connector: name })}>
-        {changes ? changesText(changes) : lastRunText(last)}
-      </button>
+      {last && (
+        <button type="button" className="link clip" onClick={() => go({ screen: "history", connector: name })}>
+          {changes ? changesText(changes) : lastRunText(last)}
+        </button>
+      )}
+      <span className="muted next-run">{nextRunText(connector)}</span>
       <Sparkline runs={recent_runs.slice(0, SPARKLINE_RUNS).reverse()} />
     </div>
   );

@@ -79,13 +79,15 @@ function Fates({ foresight, connector }: { foresight: Foresight; connector: Conn
       </Empty>
     );
   }
+  const gone = connector.on_delete === "report" ? "missing" : "withdrawn";
+  const wordFor = (each: Fate): string => (each === "gone" ? gone : each);
   const names = foresight.documents.filter((document) => document.fate === fate).map(({ name }) => name);
   const cut = names.length < foresight[fate] ? ` ${number(names.length)} of them are listed.` : "";
   return (
     <>
       <Segments
         label="What would happen"
-        options={FATES.map((each) => [each, `${number(foresight[each])} ${each}`])}
+        options={FATES.map((each) => [each, `${number(foresight[each])} ${wordFor(each)}`])}
         value={fate}
         onChange={setFate}
       />
@@ -93,7 +95,7 @@ function Fates({ foresight, connector }: { foresight: Foresight; connector: Conn
       <div className="panel grow">
         <VirtualList
           key={fate}
-          label={`Documents that are ${fate}`}
+          label={`Documents that would be ${wordFor(fate)}`}
           count={names.length}
           rowHeight={32}
           rowClass="held-row"

@@ -2,7 +2,7 @@ import type { ConnectorKind, ConnectorState, ConnectorStatus, Progress } from ".
 import { count, timeLeft } from "../../wording/format";
 import type { Label } from "../../wording/labels";
 import { ORIGINS, originOfKind } from "../../wording/origins";
-import { comingMoment, isAutomatic, scheduleText } from "../../wording/schedules";
+import { comingMoment, isAutomatic } from "../../wording/schedules";
 import type { Activity } from "./activity";
 
 const STATES: Record<ConnectorState, Label> = {
@@ -35,13 +35,13 @@ export function connectorLabel(connector: ConnectorStatus, activity: Activity, s
   return connector.problems > 0 ? { ...STATES.has_problems, text: count(connector.problems, "problem") } : WARNED;
 }
 
-/** How it is kept up to date, and when next. */
-export function cadence(connector: ConnectorStatus, { state, progress }: Activity, now = new Date()): string {
-  const { next_run, watch, polling, waits_for_user, paused, error } = connector;
-  const schedule = polling ? "checked regularly" : scheduleText(connector);
-  if (!isAutomatic(connector)) return schedule;
-  if (paused || state === "paused") return `${schedule} · paused`;
-  if (waits_for_user) return `${schedule} · waits for you`;
-  if (!next_run || progress || (watch && !error) || new Date(next_run) <= now) return schedule;
-  return `${schedule} · ${error ? "next try" : "next"} ${comingMoment(next_run, now).replace(/^today /, "")}`;
+/** What its schedule does next. A watcher needs no time told, unless it has failed. */
+export function nextRunText(connector: ConnectorStatus, now = new Date()): string | undefined {
+  const { next_run, watch, waits_for_user, paused, error } = connector;
+  if (!isAutomatic(connector)) return undefined;
+  if (paused) return "Paused until you resume it";
+  if (waits_for_user) return "Waits for you";
+  if (!next_run || (watch && !error)) return undefined;
+  if (new Date(next_run) <= now) return "Due now";
+  return `${error ? "Next try" : "Next sync"} ${comingMoment(next_run, now)}`;
 }
