@@ -3,7 +3,9 @@ import { join } from "node:path";
 import { expect } from "vitest";
 import { check, checkAndAdd, editConnector, goTo, IDLE_CARD, sees, test } from "./desk";
 import { KEYS, type Window } from "./driver";
+import { startKeyring } from "./keyring";
 import { page, serve } from "./site";
+import { lockedPdf } from "./troubled";
 
 async function choose(app: Window, entry: string): Promise<void> {
   await app.click(`${IDLE_CARD} [aria-haspopup=menu]`);
@@ -142,4 +144,26 @@ test("a link that is dropped is offered, and the form says that its sign-in stay
   await expect
     .poll(() => desk.command("connectors"))
     .toMatchObject([{ root: `${other.url}/guide`, secret_headers: [] }]);
+});
+
+test("a password that is given with a new folder opens its PDFs, and can be forgotten", async ({
+  desk,
+  onTestFinished,
+}) => {
+  await desk.write({ "wages.pdf": lockedPdf("The bonus is paid in November.", "sesame4711") });
+  const app = await desk.open(await startKeyring(desk.root));
+  onTestFinished(() => app.close());
+  await app.press("Add documents");
+  await app.type("Folder or file", desk.folder);
+  await app.click("summary", "More options");
+  await app.type("Password of locked PDFs", "sesame4711");
+  await checkAndAdd(app);
+  await sees(app, IDLE_CARD, "Up to date");
+  await expect.poll(() => desk.command("search", "bonus")).toHaveLength(1);
+
+  await editConnector(app);
+  await app.click("summary", "More options");
+  await app.click(".choice", "Forget the 1 saved password");
+  await app.press("Save");
+  await expect.poll(() => desk.command("connectors")).toMatchObject([{ keyring_passwords: 0, watch: true }]);
 });
