@@ -109,6 +109,18 @@ test("a limit is raised, and what is ignored leaves the list until that is undon
   await lists(app, ".causes button", ["Damaged 2", "Format not supported 2"]);
 });
 
+test("a file that needed more memory is read once the limit is raised", async ({ desk, app }) => {
+  await desk.write({ "a.html": "<p>Grease the bearing.</p>" });
+  await desk.command("add", desk.folder, "--max-convert-memory-mib", "1");
+  await app.click(".connector button", "Sync");
+  await goTo(app, "Problems");
+  await app.press("Raise the limit…");
+  await sees(app, ".dialog h2", "Raise the memory limit");
+  await app.press("Save and retry");
+  await sees(app, ".notice", "Cleared 1 problem.");
+  expect(await desk.command("search", "bearing")).toHaveLength(1);
+});
+
 test("problems and events are filtered and saved, and markup in a name stays text", async ({ desk, app }) => {
   const markup = '<img src=x class="injected">.pdf';
   const injected = () => app.evaluate("return document.querySelectorAll('.injected').length");

@@ -18,7 +18,7 @@ export function TesseractMissing() {
   const { error, isFetching, refetch } = useTesseract();
   if (!error) return null;
   return (
-    <Callout tone="warn" message={error.message} remedy={error.remedy}>
+    <Callout tone="warn" message={error.message} remedy={error.remedy.replaceAll("`", "")}>
       <Button icon={RotateCcw} busy={isFetching} onClick={() => refetch()}>
         Look again
       </Button>

@@ -30,9 +30,11 @@ export const LIMITS = {
 
 export type Limit = keyof typeof LIMITS;
 
-/** Twice the highest that is set now, and for a size enough for a file of `bytes`. */
+/** Twice the highest that is set now and at least the default, and for a size enough for a file of `bytes`. */
 export function suggestedLimit(limit: Limit, connectors: Partial<ReadOptions>[], bytes: number): number {
   const { option, unit, usual } = LIMITS[limit];
-  const doubled = Math.ceil(2 * Math.max(...connectors.map((each) => (each[option] ?? usual * unit) / unit)));
+  const doubled = Math.ceil(
+    2 * Math.max(usual / 2, ...connectors.map((each) => (each[option] ?? usual * unit) / unit)),
+  );
   return limit === "size" ? Math.min(MOST_FILE_MIB, Math.max(doubled, Math.ceil(bytes / MIB))) : doubled;
 }
