@@ -1,5 +1,6 @@
 import { rename, rm } from "node:fs/promises";
 import { join } from "node:path";
+import { pathToFileURL } from "node:url";
 import { expect } from "vitest";
 import { check, checkAndAdd, editConnector, goTo, IDLE_CARD, sees, test } from "./desk";
 import { KEYS, type Window } from "./driver";
@@ -10,6 +11,16 @@ import { lockedPdf } from "./troubled";
 async function choose(app: Window, entry: string): Promise<void> {
   await app.click(`${IDLE_CARD} [aria-haspopup=menu]`);
   await app.click("[role=menuitem]", entry);
+}
+
+async function drop(app: Window, ...addresses: string[]): Promise<void> {
+  await sees(app, "main", "Add documents");
+  await app.evaluate(
+    `const dataTransfer = new DataTransfer();
+     dataTransfer.setData("text/uri-list", arguments[0]);
+     document.body.dispatchEvent(new DragEvent("drop", { dataTransfer, bubbles: true }));`,
+    addresses.join("\r\n"),
+  );
 }
 
 test("a new folder is watched, and a file that is edited there has two versions to compare", async ({ desk, app }) => {
@@ -119,13 +130,7 @@ test("a link that is dropped is offered, and the form says that its sign-in stay
   onTestFinished(() => app.close());
   const pages = { "/guide": page("Guide", "How to look after the pump.") };
   const [site, other] = [await serve(pages), await serve(pages)];
-  await sees(app, "main", "Add documents");
-  await app.evaluate(
-    `const dataTransfer = new DataTransfer();
-     dataTransfer.setData("text/uri-list", arguments[0]);
-     document.body.dispatchEvent(new DragEvent("drop", { dataTransfer, bubbles: true }));`,
-    `${site.url}/guide`,
-  );
+  await drop(app, `${site.url}/guide`);
   await app.click(".choice", "Allow private networks");
   await app.click("option", "Token");
   await app.keys("[type=password]", "hush4711", "Token");
@@ -166,4 +171,22 @@ test("a password that is given with a new folder opens its PDFs, and can be forg
   await app.click(".choice", "Forget the 1 saved password");
   await app.press("Save");
   await expect.poll(() => desk.command("connectors")).toMatchObject([{ keyring_passwords: 0, watch: true }]);
+});
+
+test("dropped folders are offered in turn, and start with the library's defaults", async ({ desk, onTestFinished }) => {
+  await desk.write({ "pumps/a.txt": "Alpha.", "valves/b.txt": "Beta.", "valves/c.txt": "Gamma." });
+  await desk.command("settings", "--ocr", "tesseract");
+  const app = await desk.open();
+  onTestFinished(() => app.close());
+  await drop(app, ...["pumps", "valves"].map((name) => pathToFileURL(join(desk.folder, name)).href));
+  await sees(app, ".found", "1 document");
+  await app.click(".choice:has(:checked)", "Read scans and pictures");
+  await app.press("Add and sync");
+  await sees(app, ".found", "2 documents");
+  await app.press("Add and sync");
+  await sees(app, IDLE_CARD, "2 imported");
+  expect(await desk.command("connectors")).toMatchObject([
+    { name: "pumps", ocr: null, watch: true },
+    { name: "valves", ocr: "tesseract", watch: true },
+  ]);
 });

@@ -50,6 +50,7 @@ export function ConnectorCard({ connector, starting }: { connector: ConnectorSta
   const Icon = KIND_ICONS[connector.kind];
   const { item } = ORIGINS[originOfKind(connector.kind)];
   const facts = [...reach(connector), ...(manyCollections ? [`collection ${connector.collection}`] : [])];
+  const cadence = connector.polling ? "checked at intervals" : scheduleText(connector);
   const mend = (): void => setDialog("mend");
   const OpenDialog = dialog && DIALOGS[dialog];
 
@@ -84,10 +85,10 @@ export function ConnectorCard({ connector, starting }: { connector: ConnectorSta
             <button
               type="button"
               className="link clip cadence"
-              title="Change when it syncs"
+              title={`Change when it syncs: ${cadence}`}
               onClick={() => setDialog("edit")}
             >
-              {connector.polling ? "checked at intervals" : scheduleText(connector)}
+              {cadence}
             </button>
           </p>
         </div>
