@@ -40,7 +40,9 @@ test("a URL is asked for only once it is checked, and a button allows its privat
   await app.click(".hit");
   await sees(app, ".reader header", "Open in browser");
   await app.press("More for this document");
-  await expect.poll(() => app.texts("[role=menuitem]")).toEqual(["Copy address", "Withdraw from search", "Forget…"]);
+  await expect
+    .poll(() => app.texts("[role=menuitem]"))
+    .toEqual(["Copy address", "Save the original…", "Withdraw from search", "Forget…"]);
 });
 
 test("a page is handed to the browser by its address", async ({ desk, onTestFinished }) => {
