@@ -36,11 +36,13 @@ pub(crate) fn run(app: &AppHandle, engine: &Engine, mut probe: ChangeProbe, inst
         // A process that is killed commits nothing, so only asking again shows that its run is over.
         let is_syncing = standing.as_ref().is_some_and(|standing| standing.is_syncing);
         if (tray_is_behind || is_syncing) && Instant::now() >= next_round {
-            let now = Standing::of(engine.overview().as_ref().ok());
+            let overview = engine.overview().ok();
+            let now = Standing::of(overview.as_ref());
             if standing.as_ref() != Some(&now) {
                 tray::show(app, &now, standing.as_ref());
             }
-            page_is_behind |= is_syncing;
+            let mut last_runs = overview.iter().flat_map(|all| &all.connectors).flat_map(|one| one.recent_runs.first());
+            page_is_behind |= (is_syncing && !now.is_syncing) || last_runs.any(|run| run.interrupted);
             (standing, tray_is_behind, next_round) = (Some(now), false, Instant::now() + ROUND);
         }
         if page_is_behind && !window::is_hidden() {

@@ -7,7 +7,7 @@ import { StrictMode } from "react";
 import { createRoot } from "react-dom/client";
 import { App } from "./app/App";
 import { onLibraryChange } from "./ipc/engine";
-import { client, refresh } from "./state/client";
+import { catchUp, client, refresh } from "./state/client";
 import { listenForDrops } from "./state/drop";
 
 // The web view's own menu offers Back and Reload. It is of use only for copying and pasting.
@@ -15,6 +15,8 @@ document.addEventListener("contextmenu", (event) => {
   const editable = event.target instanceof HTMLInputElement || event.target instanceof HTMLTextAreaElement;
   if (!editable && getSelection()?.isCollapsed) event.preventDefault();
 });
+
+document.addEventListener("visibilitychange", catchUp);
 
 // Listening starts before the first question, so that no change falls between the two.
 Promise.all([onLibraryChange(refresh), listenForDrops()]).finally(() =>

@@ -14,6 +14,7 @@ import { overviewQuery } from "../state/overview";
 import { Boundary } from "./Boundary";
 import { Notices } from "./Notices";
 import { Sidebar } from "./Sidebar";
+import { useShortcuts } from "./shortcuts";
 import "./app.css";
 
 const SCREENS: Record<Screen, ComponentType<{ connector?: string }>> = {
@@ -62,6 +63,8 @@ function Workspace() {
   useEffect(() => {
     if (!reading && opener.current instanceof HTMLElement) opener.current.focus({ preventScroll: true });
   }, [reading]);
+
+  useShortcuts(navigation);
 
   const isDropWaiting = useIsDropWaiting();
   useEffect(() => {

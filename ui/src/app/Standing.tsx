@@ -1,0 +1,56 @@
+import { useMutation, useQuery } from "@tanstack/react-query";
+import { CircleAlert, CirclePause, Eye, Pause, Play } from "lucide-react";
+import { Button } from "../components/Button";
+import { Spinner } from "../components/Spinner";
+import { engine } from "../ipc/engine";
+import { overviewQuery } from "../state/overview";
+import { count, size } from "../wording/format";
+import { tending } from "../wording/standing";
+
+/** How the library stands as a whole. */
+export function Standing() {
+  const { data, error } = useQuery(overviewQuery);
+  const pause = useMutation({ mutationFn: (paused: boolean) => engine.changeSettings({ paused }) });
+  const connectors = data?.connectors ?? [];
+  const documents = connectors.reduce((sum, connector) => sum + connector.documents, 0);
+  const syncing = connectors.filter((connector) => connector.progress).length;
+  const isPaused = data?.settings.paused ?? false;
+  const tended = tending(connectors);
+  return (
+    <footer className="standing">
+      {error && (
+        <p role="alert" className="sidebar-error">
+          {error.message} {error.remedy}
+        </p>
+      )}
+      {syncing > 0 && (
+        <p className="row">
+          <Spinner /> Syncing {count(syncing, "connector")}
+        </p>
+      )}
+      {(isPaused || tended) && (
+        <div className="standing-tended" data-paused={isPaused}>
+          <p className="row grow" role="status">
+            {isPaused ? <CirclePause /> : data?.is_tended ? <Eye /> : <CircleAlert />}
+            {isPaused ? "Paused" : data?.is_tended ? tended : "Not running"}
+          </p>
+          {isPaused && <p>Nothing syncs by itself.</p>}
+          <Button
+            icon={isPaused ? Play : Pause}
+            look={isPaused ? "plain" : "quiet"}
+            aria-label={isPaused ? undefined : "Pause everything"}
+            busy={pause.isPending}
+            onClick={() => pause.mutate(!isPaused)}
+          >
+            {isPaused && "Resume"}
+          </Button>
+        </div>
+      )}
+      {data && connectors.length > 0 && (
+        <p>
+          <span>{count(documents, "document")}</span> · <span>{size(data.library.bytes)}</span>
+        </p>
+      )}
+    </footer>
+  );
+}
