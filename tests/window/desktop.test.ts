@@ -53,6 +53,28 @@ test("with a tray, a closed window keeps watching, and the tray pauses, syncs, o
   await endsWell(program);
 });
 
+test("a window in the tray asks nothing, and catches up when it is opened", async ({ desk, session }) => {
+  await desk.write({ "a.txt": "Order two gaskets." });
+  await desk.command("add", desk.folder, "--watch");
+  await session.startTray();
+  const app = await desk.open(session.env);
+  try {
+    await sees(app, ".standing", "1 document");
+    await session.close("Headwater");
+    await session.shows("Headwater", "Still working in the tray");
+    await session.close("Still working in the tray");
+    await session.shows();
+    await desk.write({ "b.txt": "Grease the bearings.", "c.pdf": BROKEN_PDF });
+    await expect.poll(() => session.trayMenu()).toContain("1 connector to look at");
+    await finds(desk, "bearings");
+    expect(await app.text(".standing")).toContain("1 document");
+    await session.chooseInTray("Open Headwater");
+    await sees(app, ".standing", "2 documents");
+  } finally {
+    await app.close();
+  }
+});
+
 test("with no tray, closing quits, and the next window has the same size", async ({ session }) => {
   const program = session.launch();
   await expect.poll(() => session.windows()).toEqual(["Headwater 1200x820"]);

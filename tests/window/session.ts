@@ -74,7 +74,9 @@ export class Session {
   }
 
   async startTray(): Promise<ChildProcess> {
-    const tray = this.start(TRAY, ["--watcher", "--bottom"]);
+    this.start("status-notifier-watcher");
+    await expect.poll(() => this.askWatcher("IsStatusNotifierHostRegistered")).toContain("false");
+    const tray = this.start(TRAY, ["--bottom"]);
     await expect.poll(() => this.askWatcher("IsStatusNotifierHostRegistered")).toContain("true");
     return tray;
   }

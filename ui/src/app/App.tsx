@@ -8,7 +8,7 @@ import { ProblemsScreen } from "../features/problems/ProblemsScreen";
 import { Reader } from "../features/reader/Reader";
 import { SearchScreen } from "../features/search/SearchScreen";
 import { SettingsScreen } from "../features/settings/SettingsScreen";
-import { useIsDropWaiting } from "../state/drop";
+import { useIsDragOver, useIsDropWaiting } from "../state/drop";
 import { type Navigation, NavigationContext, type Place, type Reading, type Screen } from "../state/navigation";
 import { overviewQuery } from "../state/overview";
 import { Boundary } from "./Boundary";
@@ -89,9 +89,14 @@ function Workspace() {
               </Boundary>
             </div>
           )}
+          <DropHint />
         </main>
       </div>
       <Notices />
     </NavigationContext>
   );
+}
+
+function DropHint() {
+  return useIsDragOver() && <p className="drop-hint">Drop it here to add it</p>;
 }

@@ -32,9 +32,17 @@ function deliver(references: string[]): void {
     return;
   }
   const taker = takers.at(-1);
+  if (!taker && hasDialog()) {
+    notifyError({ message: "Nothing can be added while a dialog is open.", remedy: "Close it, and drop that again." });
+    return;
+  }
   waiting = taker ? undefined : references;
   taker?.(references);
   publish();
+}
+
+function hasDialog(): boolean {
+  return document.querySelector("[role=dialog]") !== null;
 }
 
 function isField(target: EventTarget | null): boolean {
@@ -52,9 +60,12 @@ export function listenForDrops(): Promise<void> {
     if (text) deliver(referencesIn(text));
   });
   document.addEventListener("paste", (event) => {
-    if (isField(event.target) || takers.length === 0 || document.querySelector("[role=dialog]")) return;
+    if (isField(event.target) || takers.length === 0 || hasDialog()) return;
     const references = referencesIn(event.clipboardData?.getData("text/plain") ?? "");
-    if (references.length > 0) deliver(references);
+    if (references.length === 0) return;
+    // Or the field that the dialog focuses would be given the text a second time.
+    event.preventDefault();
+    deliver(references);
   });
   return onNativeDrag((items) => deliver(items.flatMap((item) => referenceOf(item) ?? [])), setOver);
 }
