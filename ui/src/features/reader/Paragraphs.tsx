@@ -1,5 +1,5 @@
 import { useVirtualizer } from "@tanstack/react-virtual";
-import { type KeyboardEvent, useCallback, useEffect, useLayoutEffect, useMemo, useRef } from "react";
+import { type KeyboardEvent, useCallback, useEffect, useEffectEvent, useLayoutEffect, useMemo, useRef } from "react";
 import { CopyButton } from "../../components/CopyButton";
 import { moveCursor } from "../../components/cursor";
 import type { Locator } from "../../ipc/types";
@@ -75,6 +75,20 @@ export function Paragraphs({ cut, locators, words, chosen, noteOf, onChoose, onR
     if (tall)
       requestAnimationFrame(() => scroller.current?.querySelector("mark")?.scrollIntoView({ block: "nearest" }));
   }, [chosen, virtualizer]);
+
+  // Lines wrap anew when a pane opens, which could push the chosen block out of view.
+  const keepChosenInView = useEffectEvent(() => {
+    if (chosen && anchor.current?.block === chosen.block) virtualizer.scrollToIndex(chosen.block, { align: "start" });
+  });
+  useEffect(() => {
+    let width: number | undefined;
+    const observer = new ResizeObserver(([entry]) => {
+      if (width !== undefined && width !== entry?.contentRect.width) keepChosenInView();
+      width = entry?.contentRect.width;
+    });
+    if (scroller.current) observer.observe(scroller.current, { box: "border-box" });
+    return () => observer.disconnect();
+  }, []);
 
   const onKeyDown = (event: KeyboardEvent): void => {
     // Page keys go on scrolling, since a block may be taller than the view.

@@ -10,7 +10,7 @@ import { Empty, Unanswered } from "../../components/States";
 import { engine } from "../../ipc/engine";
 import type { Document, Source } from "../../ipc/types";
 import { type Reading, useNavigation } from "../../state/navigation";
-import { capitalised, count, moment, splitPath } from "../../wording/format";
+import { count, moment, splitPath } from "../../wording/format";
 import { formatName, SOURCE_STATES } from "../../wording/labels";
 import { readCitation } from "./blocks";
 import { DocumentBody } from "./DocumentBody";
@@ -21,7 +21,7 @@ import { hasPages } from "./pages";
 import { SourceActions } from "./SourceActions";
 import { useShown } from "./shown";
 import { Comparison } from "./versions/Comparison";
-import { REASONS, versionText } from "./versions/wording";
+import { versionText } from "./versions/wording";
 import "./reader.css";
 
 /** In a narrower window the outline starts out closed beside a page picture. */
@@ -100,9 +100,7 @@ export function Reader({ source: reference, target }: Reading) {
                       onChange={(number) => show(versions.find((each) => each.number === number))}
                     />
                   ) : (
-                    <p className="hint">
-                      {capitalised(REASONS[version.reason])} {moment(version.created_at)}, and unchanged since
-                    </p>
+                    <p className="hint">One version, read {moment(version.created_at)}</p>
                   )}
                 </>
               )}
@@ -165,8 +163,8 @@ function Heading({ title, source, document }: { title: string; source?: Source; 
   return (
     <div className="grow reader-heading">
       <div className="row">
-        <h1 className="clip" title={title}>
-          <bdi>{title}</bdi>
+        <h1 className="clip" dir="auto" title={title}>
+          {title}
         </h1>
         {source && source.state !== "current" && <Pill {...SOURCE_STATES[source.state]} />}
       </div>

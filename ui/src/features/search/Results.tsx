@@ -61,8 +61,8 @@ function Card({ place, text, target, children }: CardProps) {
       <button type="button" className="panel hit" onClick={() => read({ source: { source, connector }, target })}>
         <span className="row">
           <span className="hit-place grow">
-            <span className="hit-title clip">
-              <bdi>{title}</bdi>
+            <span className="hit-title clip" dir="auto" title={title}>
+              {title}
             </span>
             <span className="muted clip" title={trail.join(" › ")}>
               {trail.map((name, depth) => (

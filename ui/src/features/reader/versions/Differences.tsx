@@ -1,12 +1,14 @@
+// biome-ignore-all lint/suspicious/noArrayIndexKey: a comparison never changes, so a place in it is an identity
 import { useVirtualizer } from "@tanstack/react-virtual";
 import { ChevronDown, ChevronUp, UnfoldVertical } from "lucide-react";
 import { useCallback, useMemo, useRef, useState } from "react";
 import { Button } from "../../../components/Button";
 import { Pill } from "../../../components/Pill";
-import type { Difference, Edit } from "../../../ipc/types";
+import type { Difference, DifferencePart, Edit } from "../../../ipc/types";
 import { count, number } from "../../../wording/format";
 import type { Label } from "../../../wording/labels";
 import { type Fold, type Piece, toPieces, toRows } from "./rows";
+import { tableOf } from "./table";
 
 const EDITS: Record<Exclude<Edit, "same">, Label> = {
   changed: { text: "Changed", tone: "warn" },
@@ -90,19 +92,45 @@ export function Differences({ differences }: { differences: Difference[] }) {
   );
 }
 
-function PieceRow({ piece: { change, parts, whole }, current }: { piece: Piece; current: boolean }) {
-  const marks = (whole && /^#{1,6} (?=[^\n]*$)/.exec(parts[0]?.text ?? "")?.[0]) || "";
+function PieceRow({ piece, current }: { piece: Piece; current: boolean }) {
   return (
-    <div className="diff-row" data-change={change} aria-current={current}>
-      {change !== "same" && <Pill {...EDITS[change]} />}
-      <p className={marks ? "block-text block-heading" : "block-text"}>
-        {parts.map(({ change: edit, text }, index) => {
-          const Tag = TAGS[edit];
-          return <Tag key={index}>{index === 0 ? text.slice(marks.length) : text}</Tag>;
-        })}
-      </p>
+    <div className="diff-row" data-change={piece.change} aria-current={current}>
+      {piece.change !== "same" && <Pill {...EDITS[piece.change]} />}
+      <PieceText {...piece} />
     </div>
   );
+}
+
+function PieceText({ parts, whole }: Piece) {
+  const table = tableOf(parts);
+  if (table) {
+    return (
+      <div className="block-table">
+        <table>
+          <tbody>
+            {table.map((cells, row) => (
+              <tr key={row}>
+                {cells.map((cell, column) => (
+                  <td key={column} dir="auto">
+                    {cell.map(marked)}
+                  </td>
+                ))}
+              </tr>
+            ))}
+          </tbody>
+        </table>
+      </div>
+    );
+  }
+  const [first, ...rest] = parts;
+  const marks = whole && first && /^#{1,6} (?=[^\n]*$)/.exec(first.text)?.[0];
+  const shown = marks ? [{ ...first, text: first.text.slice(marks.length) }, ...rest] : parts;
+  return <p className={marks ? "block-text block-heading" : "block-text"}>{shown.map(marked)}</p>;
+}
+
+function marked({ change, text }: DifferencePart, index: number) {
+  const Tag = TAGS[change];
+  return <Tag key={index}>{text}</Tag>;
 }
 
 /** “2 paragraphs changed, 1 added”. */
