@@ -3,8 +3,8 @@
 use headwater_engine::{
     BackfillSummary, Check, ChunkSpan, Collection, Connector, ConnectorChange, Difference, DocHash, Document,
     Foresight, ForgetSummary, Hit, IgnoreScope, Inventory, Overview, Page, PagePicture, Paged, Passage, Phase, Problem,
-    ProblemFilter, ProblemGroup, Result, RunEvent, RunReport, SearchRequest, Settings, SettingsChange, Source,
-    SourceFilter, SourceRef, Stop, SyncRequest, Time, Version,
+    ProblemFilter, ProblemGroup, PruneSummary, Result, RunEvent, RunReport, SearchRequest, Settings, SettingsChange,
+    Source, SourceFilter, SourceRef, Stop, SyncRequest, Time, Usage, Version,
 };
 use tauri::{AppHandle, Manager};
 
@@ -40,7 +40,9 @@ forward! {
     retract(sources: Vec<SourceRef>, undo: bool) -> Vec<Source> = (&sources, undo);
     forget(sources: Vec<SourceRef>) -> ForgetSummary = (&sources);
     backfill() -> BackfillSummary = ();
-    doctor() -> Vec<Check> = ();
+    doctor(verify: bool) -> Vec<Check> = (verify);
+    usage() -> Vec<Usage> = ();
+    prune(age: String, dry_run: bool) -> PruneSummary = (&age, dry_run);
     withdraw_missing(name: String) -> u64 = (&name);
     add_password(name: String, password: String) -> Connector = (&name, &password);
     clear_passwords(name: String) -> Connector = (&name);

@@ -4,10 +4,15 @@
 mod buckets;
 mod changes;
 mod commands;
+mod config;
 mod deletions;
+#[cfg(target_os = "linux")]
+mod disks;
 mod erasing;
 mod export;
 mod failures;
+#[cfg(target_os = "linux")]
+mod kills;
 mod library;
 mod moves;
 mod ocr;
@@ -18,5 +23,6 @@ mod reading;
 mod review;
 mod search;
 mod support;
+mod upkeep;
 mod watching;
 mod web;

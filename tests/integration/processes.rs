@@ -173,3 +173,16 @@ fn the_second_reader_gets_a_pdf_whose_worker_crashed() {
     assert_has!(hw!(s, "show", s.path("long.pdf")).one()["metadata"], reader: "pdf-extract");
     assert_has!(hw!(s, "search", "item41").one(), locator: {"kind": "page", "value": "42"});
 }
+
+#[test]
+fn a_large_file_that_hangs_holds_up_neither_small_files_nor_another_connector() {
+    let s = Scratch::numbered(40);
+    s.write("0 large.html", samples::html(&"A <b>slow</b> <i>page</i>. ".repeat(60_000)));
+    hw!(s, "add", s.docs).succeeded();
+    let (sync, worker) = stalled(&s);
+    until("the small files", || (s.found("gasket").len() == 40).then_some(()));
+    fs::write(s.base.join("other.html"), samples::html("Prime the impeller.")).unwrap();
+    assert_has!(hw!(s, "ingest", s.base.join("other.html")).one(), imported: 1);
+    signal(worker, Signal::CONT);
+    assert_has!(report_of(sync), imported: 41);
+}

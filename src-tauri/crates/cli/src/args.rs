@@ -1,3 +1,4 @@
+mod examples;
 mod options;
 
 use std::path::PathBuf;
@@ -9,6 +10,7 @@ use clap::{
 use headwater_engine::{DocHash, ExportFormat, Phase, SourceRef, SourceState, SyncRequest};
 use serde::de::{DeserializeOwned, value::StrDeserializer};
 
+pub(crate) use self::examples::command;
 use self::options::{ConnectorArgs, ReadArgs, SettingsArgs};
 
 /// Turns folders, sites and buckets into cited, searchable text, and keeps it in step.
@@ -220,7 +222,37 @@ pub(crate) enum Command {
     /// Show or change the settings of the library
     Settings(SettingsArgs),
     /// Check the library, the converter and each connector
-    Doctor,
+    Doctor {
+        /// Also read every snapshot and original back, and check its hash
+        #[arg(long)]
+        verify: bool,
+    },
+    /// Copy the library into one file, even while syncs run
+    Backup { file: PathBuf },
+    /// Fill an empty library from a backup
+    Restore {
+        #[arg(value_name = "FILE")]
+        reference: String,
+    },
+    /// Show how much room each connector takes
+    Usage,
+    /// Drop old versions, which ends their citations
+    Prune {
+        /// Those that a newer version replaced longer ago than this, such as 90d
+        #[arg(long, value_name = "AGE")]
+        older_than: String,
+        /// Only say what would go
+        #[arg(long)]
+        dry_run: bool,
+        /// Do not ask on a terminal
+        #[arg(long, short)]
+        yes: bool,
+    },
+    /// Write or apply the set-up as one TOML file, without secrets
+    #[command(subcommand)]
+    Config(ConfigCommand),
+    /// Print the completions for a shell
+    Completions { shell: clap_complete::Shell },
     /// Make the library if it is not there, and say where it is
     Init,
 }
@@ -231,6 +263,14 @@ pub(crate) enum PasswordCommand {
     Add { connector: String },
     /// Remove them all
     Clear { connector: String },
+}
+
+#[derive(Subcommand)]
+pub(crate) enum ConfigCommand {
+    /// Print it, or write it to a file
+    Export { file: Option<PathBuf> },
+    /// Add and change connectors to match a file; others are left alone
+    Apply { file: PathBuf },
 }
 
 #[derive(Subcommand)]

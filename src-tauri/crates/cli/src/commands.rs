@@ -13,7 +13,7 @@ use serde_json::json;
 
 use crate::{
     args::{Command, HeaderCommand, PasswordCommand, SearchArgs},
-    human::{self, documents, library, runs},
+    human::{self, documents, library, runs, upkeep},
     output::{Output, Status},
     sync,
 };
@@ -112,9 +112,15 @@ pub(crate) fn run(command: Command, folder: Option<PathBuf>, out: &mut Output) -
             out.rows(&engine.collections()?, library::collections)
         }
         Command::Settings(change) => out.one(&open()?.change_settings(&change.into())?, library::own_settings),
-        Command::Doctor => {
+        Command::Backup { file } => out.one(&open()?.backup(&file)?, upkeep::backed_up),
+        Command::Restore { reference } => out.one(&open()?.restore(&reference)?, upkeep::restored),
+        Command::Usage => out.rows(&open()?.usage()?, upkeep::usage),
+        Command::Prune { older_than, dry_run, yes } => crate::upkeep::prune(&open()?, &older_than, dry_run, yes, out),
+        Command::Config(command) => crate::upkeep::config(&open()?, command, out),
+        Command::Completions { shell } => crate::upkeep::completions(shell, out),
+        Command::Doctor { verify } => {
             let checks = open()
-                .and_then(|engine| engine.doctor())
+                .and_then(|engine| engine.doctor(verify))
                 .unwrap_or_else(|error| vec![Check::of("library", Err(error))]);
             if checks.iter().any(|check| !check.ok) {
                 out.worsen(Status::CouldNotRun);

@@ -3,6 +3,7 @@
 pub(crate) mod documents;
 pub(crate) mod library;
 pub(crate) mod runs;
+pub(crate) mod upkeep;
 
 use headwater_engine::Time;
 use jiff::tz::TimeZone;

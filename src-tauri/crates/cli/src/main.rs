@@ -6,10 +6,11 @@ mod human;
 mod output;
 mod progress;
 mod sync;
+mod upkeep;
 
 use std::process::ExitCode;
 
-use clap::Parser;
+use clap::FromArgMatches;
 
 use crate::{args::Cli, output::Output};
 
@@ -18,7 +19,8 @@ static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
 fn main() -> ExitCode {
     headwater_engine::serve_if_worker();
-    let Cli { library, json, command } = Cli::parse();
+    let Cli { library, json, command } =
+        Cli::from_arg_matches(&args::command().get_matches()).unwrap_or_else(|error| error.exit());
     let mut output = Output::new(json);
     if let Err(error) = commands::run(command, library, &mut output).and_then(|()| output.flush()) {
         output.error(&error);

@@ -13,6 +13,7 @@ mod source;
 mod time;
 #[cfg(test)]
 mod typescript;
+mod upkeep;
 
 pub use connector::*;
 pub use headwater_connectors::ConnectorKind;
@@ -25,3 +26,4 @@ pub use search::*;
 pub use settings::*;
 pub use source::*;
 pub use time::Time;
+pub use upkeep::*;

@@ -1,6 +1,7 @@
 //! The facade. The window and the command do everything through it, and every call blocks.
 
 mod change;
+mod config;
 mod connectors;
 mod doctor;
 mod documents;
@@ -10,6 +11,7 @@ mod reading;
 mod review;
 mod settings;
 mod status;
+mod upkeep;
 mod withdraw;
 
 use std::{

@@ -7,6 +7,7 @@ mod diff;
 mod document;
 mod engine;
 mod export;
+mod log;
 mod origin;
 mod run;
 mod schedule;

@@ -15,24 +15,20 @@ mod plan;
 mod prepare;
 mod queue;
 mod survey;
+mod tasks;
 
-use std::{
-    fs::File,
-    sync::{Mutex, PoisonError},
-    thread,
-    time::Duration,
-};
+use std::{fs::File, thread, time::Duration};
 
 use headwater_connectors::{Admit, Connector as Origin};
 use headwater_document::{Error, Result};
 
 pub(crate) use self::foresight::Forecast;
-use self::{gate::Gate, journal::Journal, moves::Vanished, prepare::Task, queue::Queue};
+use self::{gate::Gate, journal::Journal, moves::Vanished, prepare::Task, queue::Queue, tasks::Tasks};
 use crate::{
     Stop,
     api::{OnError, Phase, Progress, RunReport, Stage, SyncRequest, Trigger},
     convert::{Pool, admit, parallelism},
-    origin,
+    log, origin,
     store::{self, Connection, Store, connectors, connectors::Record, erase, events, locks, runs},
     vault::Vault,
 };
@@ -121,6 +117,7 @@ pub(crate) fn sync(context: &Context<'_>, mut record: Record, observer: Observer
         report.error.get_or_insert(error);
     }
     report.alert = alert::of(&record, &report);
+    log::run(store.folder(), &report);
     report
 }
 
@@ -183,14 +180,13 @@ impl Run<'_> {
         // One at a time makes “the first failure” the same on every run.
         let threads = if fail_fast { 1 } else { parallelism().max(self.origin.width()) }.min(tasks.len());
         let mut left = tasks.len();
-        let tasks = Mutex::new(tasks.into_iter());
-        let next = || tasks.lock().unwrap_or_else(PoisonError::into_inner).next().filter(|_| !self.stop.is_requested());
+        let tasks = &Tasks::new(tasks, fail_fast);
         let queue = Queue::new(QUEUE_BYTES);
         thread::scope(|scope| {
             let mut preparers = Vec::new();
-            for producer in queue.producers(threads) {
+            for (number, producer) in queue.producers(threads).into_iter().enumerate() {
                 preparers.push(scope.spawn(move || -> Result<()> {
-                    while let Some(task) = next() {
+                    while let Some(task) = tasks.next(number).filter(|_| !self.stop.is_requested()) {
                         let prepared = prepare::prepare(self, task).inspect_err(|_| self.stop.request())?;
                         let Some(prepared) = prepared else { break };
                         if fail_fast && prepared.phase() == Phase::Failed {

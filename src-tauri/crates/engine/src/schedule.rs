@@ -13,7 +13,7 @@ use std::{collections::HashMap, thread, time::Duration};
 use headwater_document::Result;
 
 pub use self::due::upcoming_times;
-pub(crate) use self::due::{checked_cron, checked_interval, next_run};
+pub(crate) use self::due::{checked_cron, checked_interval, milliseconds, next_run};
 use crate::{
     Engine, Stop,
     api::{Connector, RunReport},

@@ -3,6 +3,7 @@
 //! The modules below hold all the SQL. Their functions take a connection, so that the caller
 //! decides what shares a transaction.
 
+pub(crate) mod backup;
 pub(crate) mod checkpoints;
 pub(crate) mod connectors;
 pub(crate) mod erase;
@@ -17,6 +18,7 @@ pub(crate) mod problems;
 pub(crate) mod runs;
 pub(crate) mod settings;
 pub(crate) mod sources;
+pub(crate) mod space;
 mod values;
 pub(crate) mod versions;
 
@@ -31,7 +33,7 @@ pub(crate) use rusqlite::Connection;
 use rusqlite::TransactionBehavior;
 
 pub(crate) use failure::{Failure, Result};
-pub(crate) use open::FORMAT_VERSION;
+pub(crate) use open::{FORMAT_VERSION, private_file};
 
 pub(crate) struct Store {
     folder: PathBuf,
@@ -92,8 +94,9 @@ pub(crate) fn data_version(db: &Connection) -> Result<i64> {
     Ok(db.pragma_query_value(None, "data_version", |row| row.get(0))?)
 }
 
-/// What SQLite finds wrong with the file's structure, if anything.
-pub(crate) fn damage(db: &Connection) -> Result<Option<String>> {
-    let verdict: String = db.query_row("PRAGMA quick_check(1)", [], |row| row.get(0))?;
+/// What SQLite finds wrong with the file's structure, if anything. The thorough check also compares the indexes.
+pub(crate) fn damage(db: &Connection, thorough: bool) -> Result<Option<String>> {
+    let sql = if thorough { "PRAGMA integrity_check(1)" } else { "PRAGMA quick_check(1)" };
+    let verdict: String = db.query_row(sql, [], |row| row.get(0))?;
     Ok((verdict != "ok").then_some(verdict))
 }

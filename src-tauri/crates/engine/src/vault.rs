@@ -35,13 +35,18 @@ impl Vault {
     }
 
     fn find(&self, connector: &Connector) -> Result<Option<WebSecrets>> {
-        Ok(match connector.options.secrets {
+        let mut found = match connector.options.secrets {
             None => Some(WebSecrets::default()),
             Some(Keeping::NotKept) => self.unkept().get(&connector.uuid).cloned(),
             Some(Keeping::Keyring) => {
                 Secret::of(&connector.uuid, PURPOSE)?.get()?.and_then(|json| serde_json::from_str(&json).ok())
             }
-        })
+        };
+        // A login for one site must not follow the connector to another.
+        if let Some(secrets) = found.as_mut().filter(|secrets| secrets.origin != connector.root.origin()) {
+            secrets.headers.clear();
+        }
+        Ok(found)
     }
 
     /// With a warning if they are not to be had, now or later.
@@ -68,11 +73,7 @@ impl Vault {
         let mut by_id: HashMap<String, String> = by_id.collect();
         let ids = [&connector.root.location].into_iter().chain(&connector.options.web.more_urls);
         secrets.urls = ids.filter_map(|id| by_id.remove(id)).collect();
-        // A login for one site must not follow the connector to another.
-        if secrets.origin != connector.root.origin() {
-            secrets.headers.clear();
-            connector.root.origin().clone_into(&mut secrets.origin);
-        }
+        connector.root.origin().clone_into(&mut secrets.origin);
         if let Some(headers) = &change.secret_headers {
             let is_replaced = |old: &str| headers.iter().any(|(name, _)| name.trim().eq_ignore_ascii_case(old));
             secrets.headers.retain(|(name, _)| !headers.is_empty() && !is_replaced(name));

@@ -150,7 +150,7 @@ impl Engine {
         Ok(connector)
     }
 
-    fn check_and_save(
+    pub(super) fn check_and_save(
         &self,
         db: &Connection,
         mut connector: Connector,

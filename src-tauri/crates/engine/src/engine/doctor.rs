@@ -9,7 +9,7 @@ use crate::{
     api::{Check, Connector, ReadOptions},
     convert::Converter,
     origin,
-    store::{self, Failure, erase, index},
+    store::{self, Failure, erase, index, sources, space, versions},
 };
 
 impl Check {
@@ -23,13 +23,18 @@ impl Check {
 }
 
 impl Engine {
-    pub fn doctor(&self) -> Result<Vec<Check>> {
+    /// With `verify` it also reads every snapshot and original back, and checks its hash.
+    pub fn doctor(&self, verify: bool) -> Result<Vec<Check>> {
         let mut checks = vec![
-            Check::of("library", self.check_library()),
+            Check::of("library", self.check_library(verify)),
+            Check::of("disk space", space::check_room(&self.store, 0).map(|()| "The library’s disk has room.".into())),
             Check::of("search index", self.check_index()),
             Check::of("erased text", self.check_erasure()),
             Check::of("converter", self.check_converter()),
         ];
+        if verify {
+            checks.extend(self.check_snapshots().unwrap_or_else(|error| vec![Check::of("snapshots", Err(error))]));
+        }
         match self.connectors() {
             Ok(all) => {
                 checks.extend(all.iter().map(|one| Check::of(format!("connector {}", one.name), self.check_root(one))))
@@ -39,10 +44,29 @@ impl Engine {
         Ok(checks)
     }
 
-    fn check_library(&self) -> Result<String> {
-        self.store.read(|db| store::damage(db)?.map_or(Ok(()), |damage| Err(Failure::Damaged(damage))))?;
+    fn check_library(&self, thorough: bool) -> Result<String> {
+        self.store.read(|db| store::damage(db, thorough)?.map_or(Ok(()), |damage| Err(Failure::Damaged(damage))))?;
         self.store.write(|_| Ok(()))?;
         Ok(format!("The library at {} is sound and can be written to.", self.store.folder().display()))
+    }
+
+    /// One check for each version that is damaged.
+    fn check_snapshots(&self) -> Result<Vec<Check>> {
+        self.store.read(|db| {
+            let (snapshots, damaged) = versions::verify(db)?;
+            if damaged.is_empty() {
+                return Ok(vec![Check::of(
+                    "snapshots",
+                    Ok(format!("Rehashed {}, and found no damage.", count(snapshots, "snapshot"))),
+                )]);
+            }
+            let named = |(source_id, hash)| {
+                let message = format!("The version {hash} of {} is damaged.", sources::get(db, source_id)?.source);
+                let remedy = "Restore a backup, or forget the document, let it be read again and sync.";
+                Ok(Check::of("snapshots", Err(Error::new(ErrorCode::LibraryDamaged, message, remedy))))
+            };
+            damaged.into_iter().map(named).collect()
+        })
     }
 
     fn check_index(&self) -> Result<String> {

@@ -18,6 +18,7 @@ use crate::{
         events::{self, NewEvent},
         index, originals, problems,
         sources::{self, Absence, Standing},
+        space,
         versions::{self, Origin},
     },
 };
@@ -39,6 +40,9 @@ struct Batch<'a, 'b> {
 }
 
 pub(super) fn commit(run: &Run<'_>, prepared: Vec<Prepared>, vanished: &mut Vanished) -> Result<()> {
+    if prepared.iter().any(|one| one.phase() == Phase::Imported || one.extras.original.is_some()) {
+        space::check_room(run.store, prepared.iter().map(|one| one.weight() as u64).sum())?;
+    }
     let mut report = run.journal.report();
     let endings = run.store.write(|db| {
         let endings: Vec<Ending> = index::update(db, |index| {

@@ -20,11 +20,16 @@ const WATCHED_PASS: i64 = HOUR;
 const FIRST_RETRY: i64 = 30 * SECOND;
 const LONGEST_RETRY: i64 = HOUR;
 
-fn interval(text: &str) -> Option<i64> {
+/// Of a length of time such as `15m`.
+pub(crate) fn milliseconds(text: &str) -> Option<i64> {
     let (number, unit) = text.split_at(text.find(|c: char| !c.is_ascii_digit())?);
     let unit =
         [("s", SECOND), ("m", 60 * SECOND), ("h", HOUR), ("d", DAY)].into_iter().find(|(name, _)| *name == unit)?.1;
-    number.parse::<i64>().ok()?.checked_mul(unit).filter(|length| (SECOND..=366 * DAY).contains(length))
+    number.parse::<i64>().ok()?.checked_mul(unit)
+}
+
+fn interval(text: &str) -> Option<i64> {
+    milliseconds(text).filter(|length| (SECOND..=366 * DAY).contains(length))
 }
 
 pub(crate) fn checked_interval(text: &str) -> Result<String> {

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use headwater_document::{Error, ErrorCode};
+use headwater_document::{Error, ErrorCode, limits::MIB};
 use rusqlite::ErrorCode as Sqlite;
 
 pub(crate) type Result<T> = std::result::Result<T, Failure>;
@@ -29,12 +29,13 @@ impl From<Error> for Failure {
 
 impl Failure {
     pub(crate) fn explain(self, library: &Path) -> Error {
+        let is_full = || fs4::available_space(library).is_ok_and(|bytes| bytes < MIB);
         let library = library.display();
         let damaged = |cause: &dyn std::fmt::Display| {
             Error::new(
                 ErrorCode::LibraryDamaged,
                 format!("The library at {library} is damaged: {cause}."),
-                "Put back a copy of the library folder, or move the folder away and sync again into a new one.",
+                "Move the library’s folder away, and then restore a backup or sync again.",
             )
         };
         let cause = match self {
@@ -44,7 +45,10 @@ impl Failure {
         };
         let (code, what, remedy) = match cause.sqlite_error_code() {
             Some(Sqlite::DatabaseCorrupt | Sqlite::NotADatabase) => return damaged(&cause),
-            Some(Sqlite::DiskFull) => {
+            // With no room for its log’s index, SQLite reports only that something failed.
+            Some(code @ (Sqlite::DiskFull | Sqlite::SystemIoFailure | Sqlite::CannotOpen))
+                if code == Sqlite::DiskFull || is_full() =>
+            {
                 (ErrorCode::DiskFull, "is on a full disk", "Free some disk space and try again; nothing was lost.")
             }
             Some(Sqlite::DatabaseBusy | Sqlite::DatabaseLocked) => {

@@ -3,6 +3,7 @@
 
 use std::{
     fs::{DirBuilder, File},
+    io,
     path::{Path, PathBuf},
     sync::Mutex,
     thread,
@@ -16,10 +17,10 @@ use uuid::Uuid;
 
 use super::{Failure, Result, Store, locks};
 
-const DATABASE: &str = "library.db";
+pub(super) const DATABASE: &str = "library.db";
 pub(super) const BACKUP_PREFIX: &str = "before-upgrade-";
 /// “HWLB”, set by the first migration.
-const APPLICATION_ID: i32 = 0x4857_4C42;
+pub(super) const APPLICATION_ID: i32 = 0x4857_4C42;
 /// A released migration is never edited; a change is a new one.
 const MIGRATIONS: &[&str] = &[include_str!("migrations/001_initial.sql")];
 pub(crate) const FORMAT_VERSION: u32 = MIGRATIONS.len() as u32;
@@ -61,8 +62,23 @@ impl Store {
 fn make_folder(folder: &Path) -> document::Result<()> {
     let mut builder = DirBuilder::new();
     #[cfg(unix)]
-    std::os::unix::fs::DirBuilderExt::mode(&mut builder, 0o700);
+    {
+        use std::os::unix::fs::{DirBuilderExt, PermissionsExt};
+        builder.mode(0o700);
+        // One that was made for it is Headwater's to close. In one that has other uses, each file is private.
+        if folder.read_dir().is_ok_and(|mut entries| entries.next().is_none()) {
+            let _ = std::fs::set_permissions(folder, PermissionsExt::from_mode(0o700));
+        }
+    }
     builder.recursive(true).create(folder.join(locks::FOLDER)).map_err(|cause| locks::fault(folder, &cause))
+}
+
+/// Opens a file for appending. If it is new, only its owner may read it.
+pub(crate) fn private_file(path: &Path) -> io::Result<File> {
+    let mut options = File::options();
+    #[cfg(unix)]
+    std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
+    options.append(true).create(true).open(path)
 }
 
 pub(super) fn connect(folder: &Path) -> Result<Connection> {
@@ -112,9 +128,12 @@ fn version(folder: &Path, migrations: &[&str]) -> Result<usize> {
 
 fn migrate(folder: &Path, migrations: &[&str]) -> Result<()> {
     let from = version(folder, migrations)?;
+    // SQLite gives its log the permissions of the database.
+    let make = |path: PathBuf| private_file(&path).map(|_| path).map_err(|cause| locks::fault(folder, &cause));
+    make(folder.join(DATABASE))?;
     let mut db = connect(folder)?;
     if (1..migrations.len()).contains(&from) {
-        db.backup(MAIN_DB, folder.join(format!("{BACKUP_PREFIX}{from}.db")), None::<fn(Progress)>)?;
+        db.backup(MAIN_DB, make(folder.join(format!("{BACKUP_PREFIX}{from}.db")))?, None::<fn(Progress)>)?;
     }
     db.execute_batch("PRAGMA page_size = 8192; PRAGMA journal_mode = WAL;")?;
     let name_library = |db: &rusqlite::Transaction<'_>| -> rusqlite_migration::HookResult {

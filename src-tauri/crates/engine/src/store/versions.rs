@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use zstd::bulk::Compressor;
 
 use super::{
-    Failure, Result, checkpoints,
+    Failure, Result, checkpoints, originals,
     values::{Tag, first, rows, run, scalar, tag},
 };
 use crate::{
@@ -128,6 +128,17 @@ fn details(db: &Connection, version_id: i64) -> Result<Details> {
 
 pub(crate) fn layout(db: &Connection, version_id: i64) -> Result<Layout> {
     Ok(details(db, version_id)?.layout)
+}
+
+/// Reads every version back. Gives how many snapshots there are, and the source and hash of each version that fails.
+pub(crate) fn verify(db: &Connection) -> Result<(u64, Vec<(i64, DocHash)>)> {
+    let sql = "SELECT v.id, source_id, doc_sha256, raw_sha256 FROM versions v JOIN snapshots ON snapshots.id = snapshot_id ORDER BY snapshot_id";
+    let all =
+        rows(db, sql, [], |row| Ok((row.get::<_, i64>(0)?, row.get(1)?, DocHash(row.get(2)?), RawHash(row.get(3)?))))?;
+    let fails = |id: i64, raw: RawHash| load(db, id).is_err() || originals::load(db, raw).is_err();
+    let damaged =
+        all.into_iter().filter(|&(id, _, _, raw)| fails(id, raw)).map(|(_, source_id, hash, _)| (source_id, hash));
+    Ok((scalar(db, "SELECT count(*) FROM snapshots", [])?, damaged.collect()))
 }
 
 pub(crate) struct Stored {

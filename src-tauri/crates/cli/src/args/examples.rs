@@ -1,0 +1,80 @@
+//! The examples under each command's `--help`.
+
+use clap::{Command, CommandFactory};
+
+use super::Cli;
+
+/// Each starts with its command. An argument that has spaces is in single quotes.
+const EXAMPLES: &[&str] = &[
+    "convert manual.pdf",
+    "convert https://example.org/guide --json",
+    "add ~/Documents/Manuals --watch --on-delete retract",
+    "add https://example.org/docs/ --crawl 3 --every 6h",
+    "add s3://manuals/pumps --profile work --cron '30 7 * * 1-5'",
+    "ingest ~/Scans --ocr tesseract --ocr-languages eng+deu",
+    "ingest https://example.org/ --sitemap",
+    "sync",
+    "sync Manuals --dry-run",
+    "watch --json",
+    "pause Manuals",
+    "resume",
+    "connectors --json",
+    "edit Manuals --root /mnt/new/Manuals",
+    "edit Manuals --exclude drafts/ --every 15m",
+    "remove Manuals --purge",
+    "password add Manuals",
+    "header add wiki Cookie",
+    "list --connector Manuals --state failed",
+    "show ~/Documents/Manuals/pump.pdf",
+    "versions ~/Documents/Manuals/pump.pdf",
+    "diff ~/Documents/Manuals/pump.pdf --from 1",
+    "original ~/Documents/Manuals/pump.pdf copy.pdf",
+    "problems --csv problems.csv",
+    "runs --connector Manuals --limit 5",
+    "events 12 --phase failed",
+    "search 'prime the impeller' --format pdf",
+    "cite DOC_SHA256:120-480",
+    "retract ~/Documents/Manuals/draft.docx",
+    "forget ~/Documents/Manuals/salaries.xlsx",
+    "export ~/Exports --format jsonl",
+    "backfill",
+    "collections --rename default manuals",
+    "settings --runs-kept 50 --ocr tesseract",
+    "doctor --verify",
+    "backup ~/Backups/headwater.db",
+    "restore ~/Backups/headwater.db --library ~/restored",
+    "usage",
+    "prune --older-than 90d",
+    "config export headwater.toml",
+    "config apply headwater.toml",
+    "completions bash",
+    "init --library ~/work-library",
+];
+
+pub(crate) fn command() -> Command {
+    Cli::command().mut_subcommands(|command| {
+        let own = EXAMPLES.iter().filter(|example| example.split(' ').next() == Some(command.get_name()));
+        let lines: String = own.map(|example| format!("\n  headwater {example}")).collect();
+        command.after_help(format!("Examples:{lines}"))
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_command_has_an_example_and_every_example_parses() {
+        for example in EXAMPLES {
+            let parts = example.split('\'').enumerate();
+            let words =
+                parts.flat_map(|(n, part)| if n % 2 == 1 { vec![part] } else { part.split_whitespace().collect() });
+            command()
+                .try_get_matches_from(["headwater"].into_iter().chain(words))
+                .unwrap_or_else(|error| panic!("{example}: {error}"));
+        }
+        for command in command().get_subcommands() {
+            assert!(command.get_after_help().unwrap().to_string().contains("headwater"), "{}", command.get_name());
+        }
+    }
+}

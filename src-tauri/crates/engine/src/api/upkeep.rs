@@ -1,0 +1,57 @@
+//! Backups, space, and the set-up as a file.
+
+use serde::Serialize;
+use ts_rs::TS;
+
+#[derive(Clone, Debug, Serialize, TS)]
+pub struct BackupSummary {
+    pub path: String,
+    pub bytes: u64,
+}
+
+#[derive(Clone, Debug, Serialize, TS)]
+pub struct RestoreSummary {
+    pub connectors: u64,
+    pub documents: u64,
+    /// The connectors whose folder or file is not where it was.
+    pub to_locate: Vec<String>,
+}
+
+/// What one connector's documents take, compressed and without the search index. Text that
+/// several share counts for each.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, TS)]
+pub struct Usage {
+    pub connector: String,
+    /// It was removed, and only its history is left.
+    pub removed: bool,
+    pub versions: u64,
+    pub text_bytes: u64,
+    pub original_bytes: u64,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, TS)]
+pub struct PruneSummary {
+    pub dry_run: bool,
+    pub versions: u64,
+    /// The texts that no other version has, and whose citations therefore end.
+    pub snapshots: u64,
+    /// Of text and originals.
+    pub bytes: u64,
+}
+
+/// What applying a set-up file did to one connector.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+pub struct Applied {
+    pub connector: String,
+    pub outcome: Applying,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Applying {
+    Added,
+    Changed,
+    Unchanged,
+    /// The file does not name it, and it was left alone.
+    NotInFile,
+}

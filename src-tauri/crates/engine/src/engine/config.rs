@@ -1,0 +1,164 @@
+//! The set-up as one TOML file, without secrets. Its keys are the fields of a connector's JSON.
+
+use std::{collections::HashSet, fs, path::Path};
+
+use headwater_connectors::{Place, local_path};
+use headwater_document::{Error, ErrorCode, Result};
+use serde::{Deserialize, Serialize};
+use serde_json::{Map, Value, json};
+
+use super::{Engine, connectors::draft};
+use crate::{
+    api::{
+        Applied, Applying, Connector, ConnectorChange, ConnectorOptions, DEFAULT_COLLECTION, Settings, SettingsChange,
+    },
+    store::{self, Connection, connectors, settings},
+};
+
+/// They tell of this computer's keyring, or are part of `root`.
+const NOT_SETTINGS: &[&str] = &["keyring_passwords", "secrets", "secret_headers", "more_urls"];
+
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+struct File {
+    settings: Option<SettingsChange>,
+    connectors: Vec<ConnectorChange>,
+}
+
+#[derive(Serialize)]
+struct Entry {
+    name: String,
+    root: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    collection: Option<String>,
+    #[serde(flatten)]
+    options: Map<String, Value>,
+}
+
+#[derive(Serialize)]
+struct Export {
+    settings: Map<String, Value>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    connectors: Vec<Entry>,
+}
+
+fn beyond_default(value: Value, default: &Value) -> Map<String, Value> {
+    let Value::Object(fields) = value else { return Map::new() };
+    let set = fields.into_iter().filter(|(key, value)| *value != default[key] && !NOT_SETTINGS.contains(&&**key));
+    let within = |(key, value): (String, Value)| {
+        let value = if value.is_object() { beyond_default(value, &default[&key]).into() } else { value };
+        (key, value)
+    };
+    set.map(within).collect()
+}
+
+fn invalid(message: String, remedy: &str) -> Error {
+    Error::new(ErrorCode::InvalidArgument, message, remedy)
+}
+
+impl Engine {
+    pub fn config(&self) -> Result<String> {
+        let entry = |Connector { name, root, collection, options, .. }: Connector| Entry {
+            name,
+            root: [vec![root.location], options.web.more_urls.clone()].concat().join("\n"),
+            collection: Some(collection).filter(|name| name != DEFAULT_COLLECTION),
+            options: beyond_default(json!(options), &json!(ConnectorOptions::default())),
+        };
+        let export = Export {
+            settings: beyond_default(json!(self.settings()?), &json!(Settings::default())),
+            connectors: self.connectors()?.into_iter().map(entry).collect(),
+        };
+        toml::to_string_pretty(&export).map_err(Error::internal)
+    }
+
+    pub fn save_config(&self, path: &Path) -> Result<()> {
+        self.write(path, self.config()?.as_bytes())
+    }
+
+    /// Makes the connectors that the file names just as it says, all or none. Others are left alone.
+    pub fn apply_config(&self, path: &Path) -> Result<Vec<Applied>> {
+        let text =
+            fs::read_to_string(path).map_err(|cause| Error::io(format_args!("read {}", path.display()), &cause))?;
+        // The parser's own report quotes the line, which may hold a secret that was put there by mistake.
+        let file: File = toml::from_str(&text).map_err(|cause| {
+            let line = cause.span().map_or(1, |span| text[..span.start].matches('\n').count() + 1);
+            let what = cause.message().split([',', '"']).next().unwrap_or_default().trim();
+            let message = format!("{}, line {line}: {what}.", path.display());
+            invalid(message, "Correct it; `headwater config export` shows the form.")
+        })?;
+        let folder = local_path(&path.to_string_lossy())?.parent().map(Path::to_owned).unwrap_or_default();
+        self.store.write(|db| {
+            if let Some(change) = &file.settings {
+                settings::save(db, &change.applied_to(&Settings::default())?)?;
+            }
+            let (mut applied, mut named) = (Vec::new(), HashSet::new());
+            for (index, entry) in file.connectors.iter().enumerate() {
+                let about = |error: Error| Error {
+                    message: format!("Connector {} of the file: {}", index + 1, error.message),
+                    ..error
+                };
+                let one = self
+                    .apply_entry(db, entry, &folder)
+                    .map_err(|failure| about(failure.explain(self.store.folder())))?;
+                if !named.insert(one.connector.clone()) {
+                    return Err(about(invalid(
+                        format!("The name “{}” is used twice.", one.connector),
+                        "Give each its own.",
+                    ))
+                    .into());
+                }
+                applied.push(one);
+            }
+            let others = connectors::active(db)?
+                .into_iter()
+                .map(|record| record.connector.name)
+                .filter(|name| !named.contains(name));
+            applied.extend(others.map(|connector| Applied { connector, outcome: Applying::NotInFile }));
+            Ok(applied)
+        })
+    }
+
+    fn apply_entry(&self, db: &Connection, entry: &ConnectorChange, folder: &Path) -> store::Result<Applied> {
+        let (Some(name), Some(root)) = (&entry.name, &entry.root) else {
+            return Err(invalid("It lacks a name or a root.".into(), "Give it both.").into());
+        };
+        let is_relative = !root.contains("://") && !root.starts_with('~');
+        let root = if is_relative { folder.join(root).to_string_lossy().into_owned() } else { root.clone() };
+        let before =
+            connectors::active(db)?.into_iter().map(|record| record.connector).find(|old| old.name == name.trim());
+        let place = match &before {
+            // Its drive may be away just now.
+            Some(old) if old.root.kind.is_local() && Place::id_of(&root)? == old.root.location => {
+                old.root.clone().into()
+            }
+            _ => Place::resolve(&root)?,
+        };
+        if !place.secret_urls.is_empty() || entry.secret_headers.is_some() {
+            let remedy = "Take the secret out of the file, and use header_env or `headwater header add`.";
+            return Err(invalid("It holds a secret.".into(), remedy).into());
+        }
+        let (root, more_urls) = (place.root.clone(), place.more_urls.clone());
+        let base = before.clone().map_or_else(|| draft(db, place, entry).map(|record| record.connector), Ok)?;
+        if base.root.kind != root.kind {
+            return Err(invalid(
+                format!("“{name}” points at another kind of place now."),
+                "Give the new one another name.",
+            )
+            .into());
+        }
+        let mut options = ConnectorOptions {
+            secrets: base.options.secrets,
+            secret_headers: base.options.secret_headers,
+            ..Default::default()
+        };
+        (options.read.keyring_passwords, options.web.more_urls) = (base.options.read.keyring_passwords, more_urls);
+        let mut wanted = Connector { root, options, collection: DEFAULT_COLLECTION.into(), ..base };
+        entry.apply(&mut wanted)?;
+        let outcome = match before {
+            None => Applying::Added,
+            Some(old) if old == wanted => return Ok(Applied { connector: old.name, outcome: Applying::Unchanged }),
+            Some(_) => Applying::Changed,
+        };
+        Ok(Applied { connector: self.check_and_save(db, wanted, entry)?.name, outcome })
+    }
+}

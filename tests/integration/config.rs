@@ -1,0 +1,91 @@
+//! The set-up as a file.
+
+use std::fs;
+
+use crate::support::{Ran, Scratch, assert_has, hw, text};
+
+/// Files that people keep in git. What this says must go on meaning the same.
+const FILE: &str = r#"[settings]
+runs_kept = 50
+
+[settings.defaults]
+ocr = "tesseract"
+
+[[connectors]]
+name = "manuals"
+root = "docs"
+collection = "work"
+exclude = ["drafts/"]
+keep_originals = true
+max_file_bytes = 1000
+on_delete = "retract"
+watch = true
+
+[[connectors]]
+name = "wiki"
+root = """
+https://wiki.example/a/
+https://wiki.example/b/"""
+crawl = 2
+cron = "30 7 * * 1-5"
+header_env = ["Cookie=WIKI"]
+
+[[connectors]]
+name = "archive"
+root = "s3://archive/2026"
+endpoint = "http://127.0.0.1:9"
+every = "1h"
+paused = true
+"#;
+
+fn apply(s: &Scratch, file: &str) -> Ran {
+    fs::write(s.base.join("set-up.toml"), file).unwrap();
+    hw!(s, "config", "apply", s.base.join("set-up.toml"))
+}
+
+#[test]
+fn a_file_that_is_applied_is_exported_as_it_was() {
+    let s = Scratch::with(&[]);
+    assert_eq!(apply(&s, &format!("\u{feff}{}", FILE.replace('\n', "\r\n"))).column("outcome"), ["added"; 3]);
+    let exported = s.for_people(&["config", "export"]);
+    assert_eq!(exported, FILE.replace("\"docs\"", &format!("{:?}", s.docs)));
+    assert_eq!(apply(&s, &exported).column("outcome"), ["unchanged"; 3]);
+}
+
+#[test]
+fn an_option_that_leaves_the_file_goes_back_to_its_default_and_other_connectors_stay() {
+    let s = Scratch::with(&[("a.md", "Prime the impeller.")]);
+    apply(&s, FILE).succeeded();
+    hw!(s, "sync", "manuals").succeeded();
+    let outcomes = apply(&s, "[[connectors]]\nname = 'manuals'\nroot = 'docs'").column("outcome");
+    assert_eq!(outcomes, ["changed", "not_in_file", "not_in_file"]);
+    assert_has!(hw!(s, "connectors").rows[0], watch: false, exclude: [], collection: "default", ocr: null);
+    assert_has!(hw!(s, "sync", "manuals").one(), unchanged: 1);
+}
+
+#[test]
+fn a_file_with_a_fault_changes_nothing_and_its_secrets_are_not_repeated() {
+    let s = Scratch::with(&[]);
+    for (last, cause) in [
+        ("wacth = true", "line 32: unknown field `wacth`"),
+        ("crawl = 'hush4711'", "line 32"),
+        ("token = hush4711", "line 32"),
+        (
+            "[[connectors]]\nname = 'x'\nroot = 'https://a.example/?token=hush4711'",
+            "Connector 4 of the file: It holds a secret",
+        ),
+        ("[[connectors]]\nname = 'x'\nroot = 'https://a.example/'\nevery = 'often'", "not an interval"),
+        ("[[connectors]]\nname = 'wiki'\nroot = 'https://a.example/'", "used twice"),
+    ] {
+        let error = apply(&s, &format!("{FILE}{last}")).refused(2, "invalid_argument");
+        assert!(text(&error["message"]).contains(cause) && !error.to_string().contains("hush4711"), "{error}");
+        assert_eq!(s.count("connectors"), 0);
+    }
+}
+
+#[test]
+fn secrets_are_never_stored_in_an_export() {
+    let s = Scratch::with(&[]);
+    hw!(s, "add", "https://ann:hush4711@a.example/?token=hush4711").succeeded();
+    assert!(s.for_people(&["config", "export"]).ends_with("root = \"https://a.example/\"\n"));
+}
