@@ -134,7 +134,11 @@ pub(crate) async fn reveal_library(app: AppHandle) -> Result<()> {
     .await
 }
 
-async fn ask_for_path(window: WebviewWindow, kind: ConnectorKind, title: &'static str) -> Result<Option<PathBuf>> {
+pub(crate) async fn ask_for_path(
+    window: WebviewWindow,
+    kind: ConnectorKind,
+    title: &'static str,
+) -> Result<Option<PathBuf>> {
     blocking(move || {
         let mut dialog = window.dialog().file().set_parent(&window).set_title(title);
         // GTK would start at the recent files, where no folder can be chosen.

@@ -94,6 +94,8 @@ fn open_window(folder: Option<PathBuf>, hidden: bool) -> tauri::Result<()> {
             commands::forget,
             commands::backfill,
             commands::doctor,
+            commands::usage,
+            commands::prune,
             commands::withdraw_missing,
             commands::add_password,
             commands::clear_passwords,
@@ -124,6 +126,10 @@ fn open_window(folder: Option<PathBuf>, hidden: bool) -> tauri::Result<()> {
             saving::save_problems,
             saving::save_events,
             saving::save_original,
+            saving::save_backup,
+            saving::save_config,
+            saving::restore,
+            saving::apply_config,
         ])
         .setup(move |app| {
             let app = app.handle();

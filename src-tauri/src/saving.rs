@@ -1,12 +1,14 @@
-//! Files that the page asks to have written. The user picks the place; each gives null if they cancel.
+//! Files that the page asks to have written or read. The user picks the place; each gives null if they cancel.
 
 use std::path::{Path, PathBuf};
 
-use headwater_engine::{DocHash, Engine, Error, Phase, ProblemFilter, Result, SourceRef};
+use headwater_engine::{
+    Applied, ConnectorKind, DocHash, Engine, Error, Phase, ProblemFilter, RestoreSummary, Result, SourceRef, Time,
+};
 use tauri::{Manager, WebviewWindow};
 use tauri_plugin_dialog::DialogExt;
 
-use crate::library::with_engine;
+use crate::{desktop::ask_for_path, library::with_engine};
 
 #[tauri::command]
 pub(crate) async fn save_problems(window: WebviewWindow, filter: ProblemFilter) -> Result<Option<PathBuf>> {
@@ -26,6 +28,37 @@ pub(crate) async fn save_original(
 ) -> Result<Option<PathBuf>> {
     let name = Path::new(&source.source).file_name().unwrap_or_default().to_string_lossy().into_owned();
     save(window, name, move |engine, path| engine.save_original(&source, at, path)).await
+}
+
+#[tauri::command]
+pub(crate) async fn save_backup(window: WebviewWindow) -> Result<Option<PathBuf>> {
+    let name = format!("headwater-{}.db", Time::now().timestamp().strftime("%Y-%m-%d"));
+    save(window, name, |engine, path| engine.backup(path).map(drop)).await
+}
+
+#[tauri::command]
+pub(crate) async fn save_config(window: WebviewWindow) -> Result<Option<PathBuf>> {
+    save(window, "headwater.toml".into(), |engine, path| engine.save_config(path)).await
+}
+
+#[tauri::command]
+pub(crate) async fn restore(window: WebviewWindow) -> Result<Option<RestoreSummary>> {
+    load(window, "Restore a backup", |engine, path| engine.restore(&path.to_string_lossy())).await
+}
+
+#[tauri::command]
+pub(crate) async fn apply_config(window: WebviewWindow) -> Result<Option<Vec<Applied>>> {
+    load(window, "Apply a set-up file", |engine, path| engine.apply_config(path)).await
+}
+
+async fn load<T: Send + 'static>(
+    window: WebviewWindow,
+    title: &'static str,
+    read: fn(&Engine, &Path) -> Result<T>,
+) -> Result<Option<T>> {
+    let app = window.app_handle().clone();
+    let Some(path) = ask_for_path(window, ConnectorKind::File, title).await? else { return Ok(None) };
+    with_engine(&app, move |engine| read(engine, &path).map(Some)).await
 }
 
 async fn save(

@@ -20,6 +20,7 @@ mod passwords;
 #[cfg(target_os = "linux")]
 mod processes;
 mod reading;
+mod releases;
 mod review;
 mod search;
 mod support;

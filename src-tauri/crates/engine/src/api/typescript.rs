@@ -28,7 +28,7 @@ fn the_window_types_match_the_engine() {
         RunEvent, RunReport, SearchRequest, Share, SnippetPart, Source, SourceFilter, SourceRef, SourceState, Stage,
         SyncRequest, Time, Version,
         ChunkSpan, Collection, Difference, DifferencePart, Edit, Fate, Foreseen, Foresight, IgnoreScope, PagePicture,
-        ReadOptions, Settings, SettingsChange, Trigger, BackupSummary, PruneSummary, RestoreSummary, Usage,
+        ReadOptions, Settings, SettingsChange, Trigger, Applied, Applying, PruneSummary, RestoreSummary, Usage,
     ];
     let expected = format!("// Generated from the engine's `api` module. Do not edit.\n\n{declarations}");
     let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../../ui/src/ipc/types.ts");

@@ -3,7 +3,7 @@
 use serde::Serialize;
 use ts_rs::TS;
 
-#[derive(Clone, Debug, Serialize, TS)]
+#[derive(Clone, Debug, Serialize)]
 pub struct BackupSummary {
     pub path: String,
     pub bytes: u64,
@@ -40,13 +40,13 @@ pub struct PruneSummary {
 }
 
 /// What applying a set-up file did to one connector.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, TS)]
 pub struct Applied {
     pub connector: String,
     pub outcome: Applying,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, TS)]
 #[serde(rename_all = "snake_case")]
 pub enum Applying {
     Added,

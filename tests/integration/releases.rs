@@ -1,0 +1,64 @@
+//! A library of every format must open, whole, in this build.
+
+#![cfg(unix)]
+
+use std::{ffi::OsStr, fs, io, path::Path};
+
+use flate2::read::GzDecoder;
+use serde_json::Value;
+
+use crate::support::{Scratch, hw, json_lines, text};
+
+/// Later releases may add fields.
+fn holds(now: &Value, then: &Value) -> bool {
+    match (now, then) {
+        (Value::Object(now), Value::Object(then)) => {
+            then.iter().all(|(key, then)| now.get(key).is_some_and(|now| holds(now, then)))
+        }
+        (Value::Array(now), Value::Array(then)) => {
+            now.len() == then.len() && now.iter().zip(then).all(|(now, then)| holds(now, then))
+        }
+        _ => now == then,
+    }
+}
+
+fn assert_reads_as(s: &Scratch, answers: &[Value]) {
+    for answer in answers {
+        let ask: Vec<&OsStr> = answer["ask"].as_array().unwrap().iter().map(|word| text(word).as_ref()).collect();
+        let rows = Value::from(s.run(&ask).succeeded().rows);
+        assert!(holds(&rows, &answer["rows"]), "{ask:?} gives {rows}");
+    }
+}
+
+#[test]
+fn a_library_of_each_format_opens_whole_and_restores_whole() {
+    let newest = hw!(Scratch::with(&[]), "init").one()["format_version"].as_u64().unwrap();
+    for format in 1..=newest {
+        let stem = Path::new(env!("CARGO_MANIFEST_DIR")).join(format!("../fixtures/libraries/{format}"));
+        let answers = json_lines(
+            &fs::read_to_string(stem.with_extension("jsonl")).expect("scripts/make-library-fixture has been run"),
+        );
+        let (opened, restored) = (Scratch::with(&[]), Scratch::with(&[]));
+        let (database, backup) = (opened.library.join("library.db"), restored.base.join("backup.db"));
+        fs::create_dir(&opened.library).unwrap();
+        let packed = fs::File::open(stem.with_extension("db.gz")).unwrap();
+        io::copy(&mut GzDecoder::new(packed), &mut fs::File::create(&database).unwrap()).unwrap();
+        fs::copy(&database, &backup).unwrap();
+        hw!(restored, "restore", backup).succeeded();
+        for s in [opened, restored] {
+            assert_reads_as(&s, &answers);
+            hw!(s, "backfill").succeeded();
+            assert_reads_as(&s, &answers);
+            hw!(s, "original", "/srv/manuals/missing.md", s.path("kept.md")).succeeded();
+            assert!(fs::read_to_string(s.path("kept.md")).unwrap().contains("This note is missing."));
+
+            // It must also take new work. The site goes first, since it is not on loopback.
+            hw!(s, "remove", "site").succeeded();
+            s.write("edited.md", "Edited again.");
+            hw!(s, "edit", "manuals", "--root", s.docs).succeeded();
+            s.sync();
+            assert_eq!(s.versions_of("edited.md").len(), 3);
+            hw!(s, "doctor", "--verify").succeeded();
+        }
+    }
+}
