@@ -60,7 +60,8 @@ fn an_option_that_leaves_the_file_goes_back_to_its_default_and_other_connectors_
     let outcomes = apply(&s, "[[connectors]]\nname = 'manuals'\nroot = 'docs'").column("outcome");
     assert_eq!(outcomes, ["changed", "not_in_file", "not_in_file"]);
     assert_has!(hw!(s, "connectors").rows[0], watch: false, exclude: [], collection: "default", ocr: null);
-    assert_has!(hw!(s, "sync", "manuals").one(), unchanged: 1);
+    assert_eq!(apply(&s, "[[connectors]]\nname = 'renamed'\nroot = 'docs'").column("outcome")[0], "changed");
+    assert_has!(hw!(s, "sync", "renamed").one(), unchanged: 1);
 }
 
 #[test]
@@ -68,7 +69,7 @@ fn a_file_with_a_fault_changes_nothing_and_its_secrets_are_not_repeated() {
     let s = Scratch::with(&[]);
     for (last, cause) in [
         ("wacth = true", "line 32: unknown field `wacth`"),
-        ("crawl = 'hush4711'", "line 32"),
+        ("on_error = 'hush4711'", "line 32: expected `skip` or `fail`"),
         ("token = hush4711", "line 32"),
         (
             "[[connectors]]\nname = 'x'\nroot = 'https://a.example/?token=hush4711'",

@@ -57,6 +57,12 @@ fn neither_backup_nor_restore_destroys_anything() {
     hw!(s, "restore", backup).refused(1, "already_exists");
 
     let (empty, mut bytes) = (Scratch::with(&[]), fs::read(&backup).unwrap());
+    hw!(empty, "backup", backup).refused(2, "invalid_argument");
+    hw!(s, "config", "export", s.library.join("library.db")).refused(1, "already_exists");
+    hw!(s, "problems", "--csv", s.path("a.md")).refused(1, "already_exists");
+    let open = s.database();
+    open.execute("UPDATE library SET scrub_pending = 0, settings = '{ }'", []).unwrap();
+    hw!(empty, "restore", s.library.join("library.db")).refused(2, "invalid_argument");
     hw!(empty, "restore", s.path("a.md")).refused(2, "invalid_argument");
     fs::write(&backup, &bytes[..bytes.len() / 2]).unwrap();
     hw!(empty, "restore", backup).refused(1, "library_damaged");

@@ -157,6 +157,8 @@ fn watched_deletions_add_up_until_they_are_held() {
     until("the hold", || (standing()["state"] == "needs_approval").then_some(()));
     assert!(standing()["documents"].as_u64() >= Some(10));
     drop(watching);
+    s.database().execute("UPDATE sources SET absent_at = 0", []).unwrap();
+    assert_has!(s.sync(), retracted: 0);
     hw!(s, "edit", "docs", "--withdraw-missing").succeeded();
     assert_has!(s.sync(), unchanged: 4);
     assert_has!(standing(), documents: 4, deletions_held: 0);
@@ -217,4 +219,37 @@ fn a_connector_that_is_added_or_resumed_is_taken_up_and_a_paused_one_is_left_alo
         s.for_people(&[&["resume"], which].concat());
         assert_has!(watching.next(), trigger: "schedule", imported: 1);
     }
+}
+
+#[test]
+fn files_that_take_the_place_of_all_others_do_not_get_them_past_the_guard() {
+    let s = Scratch::numbered(3);
+    let watching = watched(&s);
+    (0..3).for_each(|n| s.delete(&format!("{n}.txt")));
+    s.write("new.txt", "Prime the impeller.");
+    assert_has!(watching.next(), imported: 1, retracted: 0, deletions_held: 3);
+}
+
+#[test]
+fn an_ignore_file_that_is_saved_by_rename_lets_nothing_in() {
+    let s = Scratch::with(&[
+        ("sub/.headwaterignore", "secret.md"),
+        ("sub/secret.md", "The bonus."),
+        ("sub/a.md", "Notes."),
+    ]);
+    let watching = watched(&s);
+    s.rename("sub/.headwaterignore", "sub/.headwaterignore~");
+    thread::sleep(Duration::from_millis(600));
+    s.write("sub/.headwaterignore", "secret.md\n");
+    assert_has!(watching.next(), trigger: "watch", unchanged: 1, imported: 0);
+}
+
+#[test]
+fn what_a_failure_kept_a_run_from_reaching_is_synced_once_it_is_mended() {
+    let s = Scratch::with(&[("sub/a.docx", "junk"), ("sub/z.md", "Prime the impeller.")]);
+    hw!(s, "add", s.docs, "--watch", "--on-error", "fail").succeeded();
+    let watching = Watching::start(&s);
+    assert_has!(watching.next(), interrupted: true, imported: 0);
+    s.delete("sub/a.docx");
+    assert_has!(watching.next(), imported: 1);
 }

@@ -1,6 +1,6 @@
 //! When the system cannot tell of every change.
 
-use std::{path::Path, process::Stdio};
+use std::{os::unix::fs::PermissionsExt, path::Path, process::Stdio};
 
 use super::*;
 use crate::support::text;
@@ -49,11 +49,31 @@ fn the_scan_decides_after_an_overflow() {
     watching.signal(Signal::STOP);
     (0..2 * queue).for_each(|n| fs::write(s.path(&format!("{}.tmp", n % 2)), "x").unwrap());
     s.write("unheard.txt", "Prime the impeller.");
+    fs::create_dir(s.path("late")).unwrap();
     watching.signal(Signal::CONT);
     let report = watching.next();
     assert_has!(report, imported: 1, unchanged: 1);
     assert_has!(report["warnings"][0], code: "polling");
-    watching.assert_at_rest(&s);
+    s.write("late/a.txt", "Grease the bearing.");
+    assert_has!(watching.next(), trigger: "watch", imported: 1);
+}
+
+#[test]
+fn a_folder_that_is_closed_to_the_user_does_not_stop_the_watch() {
+    let s = Scratch::with(&[("closed/b.txt", "Two."), ("open/a.txt", "One.")]);
+    let close = |mode| fs::set_permissions(s.path("closed"), PermissionsExt::from_mode(mode)).unwrap();
+    close(0o000);
+    hw!(s, "add", s.docs, "--watch").succeeded();
+    let mut unprivileged = Command::new("unshare");
+    unprivileged.arg("--user").arg(binary()).env("HEADWATER_LIBRARY", &s.library).stdout(Stdio::piped());
+    let watching = Watching::by(unprivileged);
+    assert_has!(watching.next(), warnings: []);
+    s.write("open/a.txt", "Two.");
+    assert_has!(watching.next(), trigger: "watch", imported: 1);
+    close(0o755);
+    assert_has!(watching.next(), imported: 1, failed: 0);
+    s.write("closed/b.txt", "Three.");
+    assert_has!(watching.next(), trigger: "watch", imported: 1);
 }
 
 /// A FUSE mount is what sshfs and rclone give, and a write behind it is as unheard as another computer's.

@@ -1,6 +1,7 @@
 //! Each command is one or two engine calls.
 
 use std::{
+    fs,
     io::{self, IsTerminal},
     path::{Path, PathBuf},
 };
@@ -72,7 +73,7 @@ pub(crate) fn run(command: Command, folder: Option<PathBuf>, out: &mut Output) -
             out.rows(&open()?.diff(&source.into(), from, to)?, documents::differences)
         }
         Command::Original { source, file, at } => {
-            open()?.save_original(&source.into(), at, unused(&file)?)?;
+            open()?.save_original(&source.into(), at, replaceable(&file, None)?)?;
             out.one(&json!({ "path": file.to_string_lossy() }), |_| format!("Saved {}.", file.display()))
         }
         Command::Problems { connector, csv } => {
@@ -80,7 +81,7 @@ pub(crate) fn run(command: Command, folder: Option<PathBuf>, out: &mut Output) -
             let Some(file) = csv else {
                 return out.rows(&open()?.problems(&filter, Page::ALL)?.rows, documents::problems);
             };
-            let rows = open()?.export_problems(&filter, &file)?;
+            let rows = open()?.export_problems(&filter, replaceable(&file, Some("\u{feff}\"connector\","))?)?;
             let summary = json!({ "path": file.to_string_lossy(), "problems": rows });
             out.one(&summary, |_| format!("Wrote {} to {}.", count(rows, "problem"), file.display()))
         }
@@ -135,18 +136,29 @@ fn pause(engine: &Engine, names: &[String], paused: bool, out: &mut Output) -> R
     let verb = if paused { "Paused" } else { "Resumed" };
     if names.is_empty() {
         let settings = engine.change_settings(&SettingsChange { paused: Some(paused), ..SettingsChange::default() })?;
-        return out.one(&settings, |_| format!("{verb} watching and schedules."));
+        out.one(&settings, |_| format!("{verb} watching and schedules."))?;
     }
     let change = ConnectorChange { paused: Some(paused), ..ConnectorChange::default() };
-    names
-        .iter()
-        .try_for_each(|name| out.one(&engine.edit(name, &change)?, |connector| format!("{verb} “{}”.", connector.name)))
+    for name in names {
+        out.one(&engine.edit(name, &change)?, |connector| format!("{verb} “{}”.", connector.name))?;
+    }
+    if !paused && engine.settings()?.paused {
+        out.note("Everything is still paused, until `headwater resume` with no name.");
+    }
+    for connector in
+        engine.connectors()?.iter().filter(|one| !paused && names.is_empty() && one.options.schedule.paused)
+    {
+        out.note(&format!("“{}” was paused by name, and still is.", connector.name));
+    }
+    Ok(())
 }
 
-/// Swapping the two paths of `original` must not cost the user a file.
-fn unused(file: &Path) -> Result<&Path> {
-    let message = format!("{} is there already.", file.display());
-    if file.exists() { Err(Error::new(ErrorCode::AlreadyExists, message, "Name a new file.")) } else { Ok(file) }
+/// A slip must not cost the user a file, so one that is there must have the `start` of an earlier export.
+pub(crate) fn replaceable<'a>(file: &'a Path, start: Option<&str>) -> Result<&'a Path> {
+    if !file.exists() || start.is_some_and(|start| fs::read(file).is_ok_and(|old| old.starts_with(start.as_bytes()))) {
+        return Ok(file);
+    }
+    Err(Error::new(ErrorCode::AlreadyExists, format!("{} is there already.", file.display()), "Name a new file."))
 }
 
 fn saved(connector: &Connector, for_people: fn(&Connector) -> String, out: &mut Output) -> Result<()> {

@@ -8,6 +8,7 @@ use serde_json::json;
 
 use crate::{
     args::{self, ConfigCommand},
+    commands::replaceable,
     human::upkeep,
     output::Output,
 };
@@ -40,7 +41,10 @@ pub(crate) fn config(engine: &Engine, command: ConfigCommand, out: &mut Output) 
             out.one(&json!({ "toml": text }), |_| text.clone())
         }
         ConfigCommand::Export { file: Some(file) } => {
-            engine.save_config(&file)?;
+            engine.save_config(replaceable(
+                &file,
+                file.extension().is_some_and(|ending| ending == "toml").then_some(""),
+            )?)?;
             out.one(&json!({ "path": file.to_string_lossy() }), |_| format!("Wrote {}.", file.display()))
         }
         ConfigCommand::Apply { file } => out.rows(&engine.apply_config(&file)?, upkeep::applied),

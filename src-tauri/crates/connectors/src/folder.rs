@@ -22,7 +22,7 @@ use headwater_document::{Error, ErrorCode, Result};
 
 pub use path::local_path;
 pub(crate) use path::resolve;
-pub use select::Selection;
+pub use select::{IGNORE_FILE, Selection};
 pub use watch::{Hint, RootIdentity, Watch};
 pub use writers::is_half_written;
 

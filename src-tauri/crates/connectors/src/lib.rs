@@ -15,7 +15,7 @@ use std::{ops::ControlFlow, sync::Arc};
 use headwater_document::{Diagnostic, Error, Result, Stop};
 
 pub use bucket::BucketOptions;
-pub use folder::{Hint, RootIdentity, Selection, Watch, is_half_written, local_path};
+pub use folder::{Hint, IGNORE_FILE, RootIdentity, Selection, Watch, is_half_written, local_path};
 pub use globs::glob_for;
 pub use item::{FetchError, Fetched, Fingerprint, Item, Label};
 pub use root::{ConnectorKind, Place, Root};

@@ -169,7 +169,7 @@ impl Run<'_> {
             return Ok(false);
         }
         // Only now, since until every new file is read a vanished one may have moved.
-        deletions::settle(self, survey.vanished, survey.documents)?;
+        deletions::settle(self, survey.vanished, &survey.before)?;
         self.journal.check()?;
         Ok(true)
     }

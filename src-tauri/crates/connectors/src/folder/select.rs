@@ -10,7 +10,7 @@ use ignore::{Match, gitignore::Gitignore};
 
 use crate::globs::{Globs, compile, folded};
 
-pub(super) const IGNORE_FILE: &str = ".headwaterignore";
+pub const IGNORE_FILE: &str = ".headwaterignore";
 
 const LITTER_FOLDERS: &[&str] = &[
     "@eaDir",

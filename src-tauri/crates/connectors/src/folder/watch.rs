@@ -1,6 +1,7 @@
 //! Hears of changes under a root. A hint only names where to look; what happened is for a listing to say.
 
 use std::{
+    fs, io,
     path::{Path, PathBuf},
     time::{Duration, SystemTime},
 };
@@ -11,7 +12,6 @@ use notify_debouncer_mini::{
     notify::{self, ErrorKind, EventKindMask, RecommendedWatcher, RecursiveMode},
 };
 
-use super::select::IGNORE_FILE;
 use crate::{ConnectorKind, Root};
 
 /// Only gathers events. How long a file must be left alone is the engine's decision.
@@ -22,6 +22,8 @@ pub enum Hint {
     Keys(Vec<String>),
     /// Events were lost.
     Overflow,
+    /// The watch must be started afresh, to take in a folder that it lacks.
+    Outgrown,
     /// Some changes will go unheard from now on.
     Deaf(Error),
 }
@@ -40,9 +42,19 @@ impl Watch {
             ));
         }
         let (path, library) = (PathBuf::from(&root.location), library.to_owned());
+        let mut closed: Vec<PathBuf> = Vec::new();
+        // `headwater watch > log.txt` would otherwise sync its own reports for ever.
+        let own: Vec<PathBuf> =
+            ["/proc/self/fd/1", "/proc/self/fd/2"].iter().filter_map(|link| fs::read_link(link).ok()).collect();
         let handler = move |batch: DebounceEventResult| match batch {
             Ok(DebouncedEventBatch::Events(events)) => {
-                let paths = events.iter().map(|event| &event.path).filter(|changed| !changed.starts_with(&library));
+                let paths = events
+                    .iter()
+                    .map(|event| &event.path)
+                    .filter(|changed| !changed.starts_with(&library) && !own.contains(changed));
+                if paths.clone().any(|changed| closed.contains(changed)) {
+                    tell(Hint::Outgrown);
+                }
                 let keys: Vec<String> =
                     paths.filter_map(|changed| Some(key(changed.strip_prefix(&path).ok()?))).collect();
                 if !keys.is_empty() {
@@ -52,6 +64,8 @@ impl Watch {
             Ok(_) => tell(Hint::Overflow),
             // A folder that went again before it could be watched.
             Err(notify::Error { kind: ErrorKind::PathNotFound | ErrorKind::WatchNotFound, .. }) => {}
+            // Such as a drive's `lost+found`. The rest is watched, and a change to this one may have opened it.
+            Err(cause) if is_denied(&cause) => closed.extend(cause.paths),
             Err(cause) => tell(Hint::Deaf(deaf(&cause))),
         };
         // Without the mask, Headwater's own reads would be events.
@@ -65,6 +79,10 @@ impl Watch {
     }
 }
 
+fn is_denied(cause: &notify::Error) -> bool {
+    matches!(&cause.kind, ErrorKind::Io(cause) if cause.kind() == io::ErrorKind::PermissionDenied)
+}
+
 /// A save by rename replaces a file, so its folder is what is watched.
 fn folder_of(root: &Root) -> &Path {
     let path = Path::new(&root.location);
@@ -73,7 +91,7 @@ fn folder_of(root: &Root) -> &Path {
 
 /// A name that a key cannot spell, or that stands for other files, is looked at through its folder.
 fn key(relative: &Path) -> String {
-    let is_plain = |name: &&str| *name != IGNORE_FILE && !name.ends_with(".icloud");
+    let is_plain = |name: &&str| !name.ends_with(".icloud");
     relative.iter().map_while(|name| name.to_str().filter(is_plain)).collect::<Vec<&str>>().join("/")
 }
 
@@ -92,10 +110,9 @@ fn deaf(cause: &notify::Error) -> Error {
             "The system has run out of watchers for this folder".into(),
             "Raise the limit (`sudo sysctl fs.inotify.max_user_instances=1024`), then pause and resume the connector.",
         ),
-        _ => (
-            format!("The folder cannot be watched ({cause})"),
-            "Make all its subfolders readable, then pause and resume the connector.",
-        ),
+        _ => {
+            (format!("The folder cannot be watched ({cause})"), "Check its drive, then pause and resume the connector.")
+        }
     };
     polling(&cause, remedy)
 }

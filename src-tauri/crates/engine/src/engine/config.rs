@@ -52,6 +52,15 @@ fn beyond_default(value: Value, default: &Value) -> Map<String, Value> {
     set.map(within).collect()
 }
 
+fn without_value(message: &str) -> String {
+    match message.split_once(", expected") {
+        Some((found, _)) if found.starts_with("unknown field") => found.to_owned(),
+        _ => message
+            .rsplit_once(", expected")
+            .map_or(message.trim().to_owned(), |(_, wanted)| format!("expected{wanted}")),
+    }
+}
+
 fn invalid(message: String, remedy: &str) -> Error {
     Error::new(ErrorCode::InvalidArgument, message, remedy)
 }
@@ -82,7 +91,7 @@ impl Engine {
         // The parser's own report quotes the line, which may hold a secret that was put there by mistake.
         let file: File = toml::from_str(&text).map_err(|cause| {
             let line = cause.span().map_or(1, |span| text[..span.start].matches('\n').count() + 1);
-            let what = cause.message().split([',', '"']).next().unwrap_or_default().trim();
+            let what = without_value(cause.message());
             let message = format!("{}, line {line}: {what}.", path.display());
             invalid(message, "Correct it; `headwater config export` shows the form.")
         })?;
@@ -98,7 +107,7 @@ impl Engine {
                     ..error
                 };
                 let one = self
-                    .apply_entry(db, entry, &folder)
+                    .apply_entry(db, &file, entry, &folder)
                     .map_err(|failure| about(failure.explain(self.store.folder())))?;
                 if !named.insert(one.connector.clone()) {
                     return Err(about(invalid(
@@ -118,19 +127,28 @@ impl Engine {
         })
     }
 
-    fn apply_entry(&self, db: &Connection, entry: &ConnectorChange, folder: &Path) -> store::Result<Applied> {
-        let (Some(name), Some(root)) = (&entry.name, &entry.root) else {
+    fn apply_entry(
+        &self,
+        db: &Connection,
+        file: &File,
+        entry: &ConnectorChange,
+        folder: &Path,
+    ) -> store::Result<Applied> {
+        let (Some(name), Some(root)) = (&entry.name, entry.root.as_ref().filter(|root| !root.trim().is_empty())) else {
             return Err(invalid("It lacks a name or a root.".into(), "Give it both.").into());
         };
         let is_relative = !root.contains("://") && !root.starts_with('~');
         let root = if is_relative { folder.join(root).to_string_lossy().into_owned() } else { root.clone() };
-        let before =
-            connectors::active(db)?.into_iter().map(|record| record.connector).find(|old| old.name == name.trim());
+        let all: Vec<Connector> = connectors::active(db)?.into_iter().map(|record| record.connector).collect();
+        let (id, collection) = (Place::id_of(&root)?, entry.collection.as_deref().unwrap_or(DEFAULT_COLLECTION));
+        let is_in_file =
+            |name: &str| file.connectors.iter().any(|entry| entry.name.as_deref().map(str::trim) == Some(name));
+        let was_renamed =
+            |old: &&Connector| old.root.location == id && old.collection == collection && !is_in_file(&old.name);
+        let before = all.iter().find(|old| old.name == name.trim()).or_else(|| all.iter().find(was_renamed)).cloned();
         let place = match &before {
             // Its drive may be away just now.
-            Some(old) if old.root.kind.is_local() && Place::id_of(&root)? == old.root.location => {
-                old.root.clone().into()
-            }
+            Some(old) if old.root.kind.is_local() && id == old.root.location => old.root.clone().into(),
             _ => Place::resolve(&root)?,
         };
         if !place.secret_urls.is_empty() || entry.secret_headers.is_some() {

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use headwater_connectors::glob_for;
+use headwater_connectors::{glob_for, local_path};
 use headwater_document::{Error, ErrorCode, Result};
 use serde_json::json;
 
@@ -88,6 +88,10 @@ impl Engine {
     }
 
     pub(super) fn write(&self, path: &Path, bytes: &[u8]) -> Result<()> {
+        if local_path(&path.to_string_lossy())?.parent() == Some(self.store.folder()) {
+            let message = format!("{} is in the library’s own folder.", path.display());
+            return Err(Error::new(ErrorCode::InvalidArgument, message, "Name a file somewhere else."));
+        }
         write_file(path, |write| Ok(write(bytes)?)).map_err(|failure| failure.explain(self.store.folder()))
     }
 }

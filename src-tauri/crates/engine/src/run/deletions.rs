@@ -6,6 +6,7 @@ use super::{Run, foresight, moves::Vanished};
 use crate::{
     api::{ConnectorKind, Fate, OnDelete, Time, Trigger},
     store::{
+        checkpoints::Known,
         connectors, index,
         sources::{self, Absence},
     },
@@ -24,8 +25,38 @@ fn needs_approval(leaving: u64, documents: u64) -> bool {
     leaving > 0 && (leaving >= documents || (leaving > FEW && leaving * 2 > documents))
 }
 
-/// `documents` is how many had text before the run, if it looked at them all.
-pub(super) fn settle(run: &Run<'_>, vanished: Vanished, documents: Option<u64>) -> Result<()> {
+/// How things stood before a run did any work, so that the files that it adds dilute nothing.
+pub(super) struct Before {
+    /// How many had text. In a run of a few paths it is counted only as far as it can matter.
+    documents: u64,
+    held: u64,
+    /// By a watcher, of late.
+    withdrawn: u64,
+}
+
+impl Before {
+    /// `known` is what the run has loaded: all of the connector's sources, or a part with all the held ones.
+    pub(super) fn count<'a>(run: &Run<'_>, known: impl Iterator<Item = &'a Known>) -> Result<Self> {
+        let (mut documents, mut held) = (0, 0);
+        for known in
+            known.filter(|known| known.has_text && !matches!(known.absence, Some(Absence::Withdrawn | Absence::Kept)))
+        {
+            documents += 1;
+            held += u64::from(known.absence == Some(Absence::Held));
+        }
+        let adds_up =
+            run.record.connector.options.schedule.watch && (run.occasion.trigger != Trigger::Manual || held > 0);
+        run.store.read(|db| {
+            let withdrawn = if adds_up { sources::withdrawn_since(db, run.record.id, adding_up_since())? } else { 0 };
+            if run.occasion.only.is_some() {
+                documents = sources::standing_documents(db, run.record.id, 2 * (withdrawn + documents) + 1)?;
+            }
+            Ok(Self { documents, held, withdrawn })
+        })
+    }
+}
+
+pub(super) fn settle(run: &Run<'_>, vanished: Vanished, before: &Before) -> Result<()> {
     let connector = &run.record.connector;
     let (lost, textless): (Vec<_>, Vec<_>) = vanished
         .into_deleted()
@@ -36,13 +67,7 @@ pub(super) fn settle(run: &Run<'_>, vanished: Vanished, documents: Option<u64>) 
         })
         .partition(|(_, known)| known.has_text);
     let is_unattended = run.occasion.trigger != Trigger::Manual;
-    let (leaving, documents) = run.store.read(|db| {
-        let adds_up = is_unattended && connector.options.schedule.watch && !lost.is_empty();
-        let earlier = if adds_up { sources::withdrawn_since(db, run.record.id, adding_up_since())? } else { 0 };
-        let leaving = earlier + lost.len() as u64;
-        let counted = || sources::standing_documents(db, run.record.id, 2 * leaving + 1);
-        Ok((leaving, earlier + documents.map_or_else(counted, Ok)?))
-    })?;
+    let (leaving, documents) = (before.withdrawn + lost.len() as u64, before.withdrawn + before.documents);
     // Files added since the hold began must not dilute it into passing unasked.
     let documents = run.record.held_of.map_or(documents, |then| then.min(documents));
     let is_one_document = match connector.root.kind {
@@ -51,10 +76,12 @@ pub(super) fn settle(run: &Run<'_>, vanished: Vanished, documents: Option<u64>) 
         ConnectorKind::Folder | ConnectorKind::Bucket => false,
     };
     let guarded = !is_one_document && !run.request.approve_deletions;
-    let is_still_held = is_unattended && lost.iter().any(|(_, known)| known.absence == Some(Absence::Held));
+    // A hold is judged afresh only if some of its documents have come back.
+    let is_still_held = before.held > 0
+        && lost.iter().filter(|(_, known)| known.absence == Some(Absence::Held)).count() as u64 == before.held;
     let fate = match connector.options.on_delete {
         OnDelete::Report => Absence::Missing,
-        _ if guarded && (needs_approval(leaving, documents) || is_still_held) => Absence::Held,
+        _ if guarded && !lost.is_empty() && (needs_approval(leaving, documents) || is_still_held) => Absence::Held,
         OnDelete::Retract | OnDelete::Mirror => Absence::Withdrawn,
     };
     let count_if = |applies: bool| if applies { lost.len() as u64 } else { 0 };

@@ -11,7 +11,8 @@ use headwater_connectors::{Change, Item, Listing};
 use headwater_document::{Code, Diagnostic, RawHash, Result};
 
 use super::{
-    BATCH_BYTES, Observer, Run, TICK, deletions,
+    BATCH_BYTES, Observer, Run, TICK,
+    deletions::{self, Before},
     moves::Vanished,
     plan::{Step, plan},
     prepare::Task,
@@ -23,7 +24,7 @@ use crate::{
         checkpoints::{self, Known, Part},
         events::{self, NewEvent},
         notes, originals, problems,
-        sources::{self, Absence, Outcome},
+        sources::{self, Outcome},
     },
 };
 
@@ -31,8 +32,7 @@ pub(super) struct Survey {
     /// Real changes first.
     pub(super) tasks: Vec<Task>,
     pub(super) vanished: Vanished,
-    /// How many documents had text before this run, if it looked at them all.
-    pub(super) documents: Option<u64>,
+    pub(super) before: Before,
 }
 
 struct Surveyor<'a> {
@@ -75,8 +75,7 @@ pub(super) fn survey(run: &Run<'_>, observer: Observer<'_>) -> Result<Survey> {
             unseen.entry(key).and_modify(|known| known.recipe_holds = false);
         }
     }
-    let counted = |known: &&Known| known.has_text && !matches!(known.absence, Some(Absence::Withdrawn | Absence::Kept));
-    let documents = only.is_none().then(|| unseen.values().filter(counted).count() as u64);
+    let before = Before::count(run, unseen.values())?;
     let forgotten = run.store.read(|db| sources::forgotten_elsewhere(db, connector_id, &connector.collection))?;
     let mut surveyor = Surveyor {
         run,
@@ -105,7 +104,7 @@ pub(super) fn survey(run: &Run<'_>, observer: Observer<'_>) -> Result<Survey> {
         },
     )?;
     trouble?;
-    surveyor.finish(documents)
+    surveyor.finish(before)
 }
 
 impl Surveyor<'_> {
@@ -191,7 +190,7 @@ impl Surveyor<'_> {
         run.tell(self.observer)
     }
 
-    fn finish(mut self, documents: Option<u64>) -> Result<Survey> {
+    fn finish(mut self, before: Before) -> Result<Survey> {
         if !(self.ready.is_empty() && self.notes.is_empty() && self.duplicates.is_empty()) {
             self.catch_up()?;
         }
@@ -209,7 +208,7 @@ impl Surveyor<'_> {
             }
         }
         tasks.sort_by_key(|task| matches!(task.step, Step::Redo));
-        Ok(Survey { tasks, vanished, documents })
+        Ok(Survey { tasks, vanished, before })
     }
 }
 

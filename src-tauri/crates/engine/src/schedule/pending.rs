@@ -73,7 +73,7 @@ impl Pending {
         }
     }
 
-    /// Takes out the keys to sync now. None of them lies under another.
+    /// Takes out the keys to sync now.
     pub(super) fn take_ready(&mut self, now: Instant, look: impl Fn(&str) -> Look) -> Vec<String> {
         let is_overdue = |stirred: &Stirred| now - stirred.first >= LONGEST_WAIT;
         if !self.paths.values().any(|stirred| stirred.is_quiet(now) || is_overdue(stirred)) {
@@ -106,12 +106,12 @@ impl Pending {
             ready.insert(key.clone(), is_settled || is_overdue(stirred));
         }
         self.paths.retain(|key, _| !ready[key]);
-        let is_covered = |key: &str| key.match_indices('/').any(|(at, _)| ready.get(&key[..at]) == Some(&true));
-        let wanted = ready
-            .iter()
+        ready
+            .into_iter()
             .zip(looks)
-            .filter(|&((key, &is_ready), look)| is_ready && look != Look::Nothing && !is_covered(key));
-        wanted.map(|((key, _), _)| key.clone()).collect()
+            .filter(|&((_, is_ready), look)| is_ready && look != Look::Nothing)
+            .map(|((key, _), _)| key)
+            .collect()
     }
 }
 
@@ -156,7 +156,7 @@ mod tests {
     #[test]
     fn a_file_that_is_still_being_written_is_waited_for_and_so_is_its_folder() {
         assert_eq!(batches(&[(0, "a"), (200, "a"), (400, "a"), (1500, "a")]), [(3000, "a".into())]);
-        assert_eq!(batches(&[(0, "d"), (0, "d/a.half"), (3000, "d/a.half")]), [(8000, "d".into())]);
+        assert_eq!(batches(&[(0, "d"), (0, "d/a.half"), (3000, "d/a.half")]), [(8000, "d d/a.half".into())]);
     }
 
     #[test]

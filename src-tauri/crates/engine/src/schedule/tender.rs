@@ -38,13 +38,23 @@ struct Tender<'a> {
     /// Why it is polled, and when next.
     polling: Option<(Error, Instant)>,
     owes_pass: bool,
+    was_cut_short: bool,
 }
 
 pub(super) fn tend(engine: &Engine, record: Record, stop: &Stop, on_report: Listener<'_>) {
     // Whoever starts Headwater, or edits the connector, may just have mended what stopped it.
     let owes_pass = record.connector.options.schedule.watch || record.cadence.failures > 0;
-    let mut tender =
-        Tender { engine, record, stop, on_report, identity: None, watcher: None, polling: None, owes_pass };
+    let mut tender = Tender {
+        engine,
+        record,
+        stop,
+        on_report,
+        identity: None,
+        watcher: None,
+        polling: None,
+        owes_pass,
+        was_cut_short: false,
+    };
     let mut next_round = Instant::now();
     while !stop.is_requested() {
         if Instant::now() >= next_round {
@@ -90,10 +100,16 @@ impl Tender<'_> {
         (self.watcher, self.polling) = (None, None);
         // Before the pass, so that nothing falls between the two.
         if is_watched && identity.is_some() {
-            match Watcher::start(&self.engine.store, &self.record) {
-                Ok(watcher) => self.watcher = Some(watcher),
-                Err(why) => self.polling = Some((why, Instant::now())),
-            }
+            self.watch();
+        }
+    }
+
+    fn watch(&mut self) {
+        // The old one must first give back its share of the system's watches.
+        self.watcher = None;
+        match Watcher::start(&self.engine.store, &self.record) {
+            Ok(watcher) => self.watcher = Some(watcher),
+            Err(why) => self.polling = Some((why, Instant::now())),
         }
     }
 
@@ -101,10 +117,14 @@ impl Tender<'_> {
         let Some(watcher) = &mut self.watcher else { return };
         match watcher.news(&self.engine.store, &self.record) {
             News::None => {}
-            // The full pass that ends a failure will find these too.
-            News::Keys(_) if self.record.cadence.failures > 0 => self.owes_pass = true,
+            // What an earlier run left undone is known only to a full pass, which will find these too.
+            News::Keys(_) if self.record.cadence.failures > 0 || self.was_cut_short => self.owes_pass = true,
             News::Keys(keys) => self.run(Trigger::Watch, Some(&keys), None),
-            News::Everything(why) => self.run(Trigger::Schedule, None, why),
+            News::Everything => self.run(Trigger::Schedule, None, None),
+            News::Lost(why) => {
+                self.watch();
+                self.run(Trigger::Schedule, None, why);
+            }
             News::Deaf(why) => (self.watcher, self.polling) = (None, Some((why, Instant::now()))),
         }
     }
@@ -116,6 +136,7 @@ impl Tender<'_> {
         let context = run::Context { occasion, ..self.engine.context(&request, self.stop) };
         let report = run::sync(&context, self.record.clone(), &|_| {});
         self.owes_pass &= only.is_some();
+        self.was_cut_short = report.interrupted;
         if let Some((_, next)) = &mut self.polling {
             *next = Instant::now() + POLL_PAUSE.max(began.elapsed() * POLL_PAUSE_FACTOR);
         }

@@ -2,6 +2,7 @@
 
 use std::{
     cell::LazyCell,
+    collections::BTreeSet,
     mem,
     ops::ControlFlow,
     path::Path,
@@ -9,7 +10,9 @@ use std::{
     time::Instant,
 };
 
-use headwater_connectors::{Change, Connector as Origin, Hint, Listing, NoNotes, Watch, WebSecrets, is_half_written};
+use headwater_connectors::{
+    Change, Connector as Origin, Hint, IGNORE_FILE, Listing, NoNotes, Watch, WebSecrets, is_half_written,
+};
 use headwater_document::{Error, ErrorCode, Result};
 
 use super::pending::{Look, Pending};
@@ -24,6 +27,7 @@ use crate::{
 #[derive(Default)]
 struct Heard {
     pending: Pending,
+    is_outgrown: bool,
     deaf: Option<Error>,
 }
 
@@ -37,8 +41,9 @@ pub(super) struct Watcher {
 pub(super) enum News {
     None,
     Keys(Vec<String>),
-    /// A full pass is needed, and this is what to say of it.
-    Everything(Option<Error>),
+    Everything,
+    /// The watch may lack some folders, so it must start again before a full pass. This is what to say of it.
+    Lost(Option<Error>),
     /// The folder must be polled from now on.
     Deaf(Error),
 }
@@ -52,6 +57,7 @@ impl Watcher {
             match hint {
                 Hint::Keys(keys) => inbox.pending.stir(keys, Instant::now()),
                 Hint::Overflow => inbox.pending.overflowed = true,
+                Hint::Outgrown => inbox.is_outgrown = true,
                 Hint::Deaf(why) => inbox.deaf = Some(why),
             }
         })?;
@@ -72,13 +78,15 @@ impl Watcher {
             return News::Deaf(why);
         }
         if self.pending.overflowed {
-            self.pending = Pending::default();
             let message = "More changed at once than could be followed, so the whole folder was scanned.";
-            return News::Everything(Some(Error::new(
+            return News::Lost(Some(Error::new(
                 ErrorCode::Polling,
                 message,
                 "There is nothing to do; watching goes on.",
             )));
+        }
+        if heard.is_outgrown {
+            return News::Lost(None);
         }
         if self.pending.is_empty() {
             return News::None;
@@ -88,6 +96,14 @@ impl Watcher {
         let look = |key: &str| {
             if is_whole_folder(key) {
                 return Look::Changed;
+            }
+            if ruled_folder(key).is_some() {
+                // Read in the middle of a save, it would let in all that it keeps out.
+                return match Path::new(&root.source_id(key)) {
+                    path if !path.exists() => Look::Vanished,
+                    path if is_half_written(path) => Look::HalfWritten,
+                    _ => Look::Changed,
+                };
             }
             // When in doubt, a run will find out.
             let was_listed = store.read(|db| sources::was_listed(db, record.id, key)).unwrap_or(true);
@@ -99,12 +115,23 @@ impl Watcher {
                 (false, false) => Look::Nothing,
             }
         };
-        match self.pending.take_ready(Instant::now(), look) {
-            keys if keys.is_empty() => News::None,
-            keys if keys.iter().any(|key| is_whole_folder(key)) => News::Everything(None),
-            keys => News::Keys(keys),
+        let ready = self.pending.take_ready(Instant::now(), look);
+        let keys: BTreeSet<&str> = ready.iter().map(|key| ruled_folder(key).unwrap_or(key)).collect();
+        let is_covered = |key: &str| key.match_indices('/').any(|(at, _)| keys.contains(&key[..at]));
+        if keys.is_empty() {
+            News::None
+        } else if keys.iter().any(|key| is_whole_folder(key)) {
+            News::Everything
+        } else {
+            News::Keys(keys.iter().filter(|key| !is_covered(key)).map(|&key| key.to_owned()).collect())
         }
     }
+}
+
+/// The folder that an ignore file speaks for.
+fn ruled_folder(key: &str) -> Option<&str> {
+    let (folder, name) = key.rsplit_once('/').unwrap_or(("", key));
+    (name == IGNORE_FILE).then_some(folder)
 }
 
 fn is_listed(origin: &dyn Origin, record: &Record, key: &str) -> bool {

@@ -7,7 +7,7 @@ use rusqlite::{Connection, OpenFlags, backup::Backup};
 
 use super::{
     Failure, Store, damage,
-    open::{APPLICATION_ID, DATABASE},
+    open::{APPLICATION_ID, BACKUP_PREFIX, DATABASE},
     values::scalar,
 };
 
@@ -19,16 +19,28 @@ fn is_backup(path: &Path) -> bool {
         && header[68..] == APPLICATION_ID.to_be_bytes()
 }
 
+fn owner(path: &Path) -> Option<String> {
+    let db = is_backup(path).then(|| Connection::open_with_flags(path, OpenFlags::SQLITE_OPEN_READ_ONLY))?.ok()?;
+    super::library_uuid(&db).ok()
+}
+
 fn invalid(message: String, remedy: &str) -> Error {
     Error::new(ErrorCode::InvalidArgument, message, remedy)
 }
 
-/// It holds up no writer. The file appears whole or not at all, and replaces only an earlier backup.
+/// It holds up no writer. The file appears whole or not at all, and replaces only an earlier backup of this library.
 pub(crate) fn write(store: &Store, path: &Path) -> document::Result<u64> {
     let folder = path.parent().unwrap_or(path);
-    let is_a_library = path.ends_with(DATABASE) && folder.join(super::locks::FOLDER).is_dir();
-    if is_a_library || (path.exists() && !is_backup(path)) {
-        return Err(invalid(format!("{} is there already, and is not a backup.", path.display()), "Name a new file."));
+    if folder == store.folder() || (path.ends_with(DATABASE) && folder.join(super::locks::FOLDER).is_dir()) {
+        return Err(invalid(
+            format!("{} is in a library’s own folder.", path.display()),
+            "Name a file somewhere else.",
+        ));
+    }
+    // With a mistyped --library, an empty library would otherwise take a good backup's place.
+    if path.exists() && owner(path) != Some(store.read(super::library_uuid)?) {
+        let message = format!("{} is there already, and is not a backup of this library.", path.display());
+        return Err(invalid(message, "Name a new file."));
     }
     let unwritable = |cause: std::io::Error| Error::io(format_args!("write {}", path.display()), &cause);
     let file = tempfile::Builder::new().prefix(".headwater-").suffix(".tmp").tempfile_in(folder).map_err(unwritable)?;
@@ -51,6 +63,13 @@ pub(crate) fn restore(store: &Store, path: &Path) -> document::Result<()> {
             "Name a file that a backup wrote.",
         ));
     }
+    if fs::metadata(format!("{}-wal", path.display())).is_ok_and(|log| log.len() > 0) {
+        let message = format!(
+            "{} is a library that is open or was not closed, so its newest work is in another file.",
+            path.display()
+        );
+        return Err(invalid(message, "Run `headwater backup` on that library, and restore what it writes."));
+    }
     let must_be_empty = |db: &Connection| {
         if scalar(db, "SELECT NOT EXISTS (SELECT 1 FROM connectors)", [])? {
             return Ok(());
@@ -60,7 +79,11 @@ pub(crate) fn restore(store: &Store, path: &Path) -> document::Result<()> {
     };
     store.read(must_be_empty)?;
     let uncopied = |cause: std::io::Error| Error::io(format_args!("copy {} into the library", path.display()), &cause);
-    let scratch = tempfile::Builder::new().prefix("restoring-").tempdir_in(store.folder()).map_err(uncopied)?;
+    // Named so that erasing finds it, if a kill leaves it behind.
+    let scratch = tempfile::Builder::new()
+        .prefix(&format!("{BACKUP_PREFIX}restore-"))
+        .tempdir_in(store.folder())
+        .map_err(uncopied)?;
     let copy = scratch.path().join(DATABASE);
     std::io::copy(&mut fs::File::open(path).map_err(uncopied)?, &mut super::private_file(&copy).map_err(uncopied)?)
         .map_err(uncopied)?;

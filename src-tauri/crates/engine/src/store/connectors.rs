@@ -106,7 +106,7 @@ pub(crate) fn save(db: &Connection, connector: &Connector) -> Result<()> {
         VALUES (?1, ?2, (SELECT id FROM collections WHERE name = ?3), ?4, ?5, ?6, ?7)
         ON CONFLICT (uuid) DO UPDATE
         SET name = ?2, collection_id = excluded.collection_id, root = ?5, options = ?6, removed_at = NULL,
-            halted = 0, polling = NULL";
+            halted = 0, polling = NULL, passed_at = iif(removed_at IS NULL AND root = ?5, passed_at, NULL)";
     run(db, sql, params![uuid, name, collection, Tag(root.kind), root.location, Json(options), created_at.0])?;
     Ok(())
 }

@@ -100,6 +100,8 @@ pub(crate) fn scrub(store: &Store) -> document::Result<Vec<String>> {
 fn remove_backups(store: &Store) -> Vec<String> {
     let files = store.folder().read_dir().into_iter().flatten().flatten();
     let backups = files.filter(|file| file.file_name().to_string_lossy().starts_with(BACKUP_PREFIX));
-    let stuck = backups.map(|file| file.path()).filter(|path| fs::remove_file(path).is_err());
+    let stuck = backups
+        .map(|file| file.path())
+        .filter(|path| fs::remove_file(path).or_else(|_| fs::remove_dir_all(path)).is_err());
     stuck.map(|path| format!("The backup {}; delete it yourself.", path.display())).collect()
 }
