@@ -97,6 +97,14 @@ fn headers_go_to_their_own_origin_only() {
 }
 
 #[test]
+fn a_header_does_not_follow_its_connector_to_another_origin() {
+    let s = Scratch::with(&[]);
+    hw!(s, "add", "https://a.example/", "--name", "site", "--header-env", "Cookie=WIKI").succeeded();
+    assert_has!(hw!(s, "edit", "site", "--root", "https://a.example/wiki/").one(), header_env: ["Cookie=WIKI"]);
+    assert_has!(hw!(s, "edit", "site", "--root", "https://b.example/").one(), header_env: []);
+}
+
+#[test]
 fn a_header_that_cannot_be_sent_is_an_error_that_does_not_repeat_it() {
     let (s, site) = (Scratch::with(&[]), wiki(|_| status(401)));
     for slip in ["Cookie=id=hush4711", "Cookie: hush4711", "Cookie hush4711=WIKI"] {

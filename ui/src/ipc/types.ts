@@ -192,7 +192,8 @@ watch?: boolean, every?: string, cron?: string, paused?: boolean,
  */
 ocr?: string, ocr_languages?: string, password_env?: string, max_file_bytes?: number, max_convert_seconds?: number, max_convert_memory_mib?: number, crawl?: number, sitemap?: boolean, max_pages?: number, allow_private_networks?: boolean, header_env?: Array<string>, 
 /**
- * Names and values, for the keyring. Each replaces one of its name; an empty list removes them all.
+ * Names and values, for the keyring. Each replaces one of its name, or removes it if its value is
+ * empty; an empty list removes them all.
  */
 secret_headers?: Array<[string, string]>, endpoint?: string, region?: string, profile?: string, account?: string, project?: string, };
 
@@ -726,3 +727,36 @@ defaults?: ConnectorChange, };
  * What started a run.
  */
 export type Trigger = "manual" | "schedule" | "watch" | "poll";
+
+/**
+ * What applying a set-up file did to one connector.
+ */
+export type Applied = { connector: string, outcome: Applying, };
+
+export type Applying = "added" | "changed" | "unchanged" | "not_in_file";
+
+export type PruneSummary = { dry_run: boolean, versions: number, 
+/**
+ * The texts that no other version has, and whose citations therefore end.
+ */
+snapshots: number, 
+/**
+ * Of text and originals.
+ */
+bytes: number, };
+
+export type RestoreSummary = { connectors: number, documents: number, 
+/**
+ * The connectors whose folder or file is not where it was.
+ */
+to_locate: Array<string>, };
+
+/**
+ * What one connector's documents take, compressed and without the search index. Text that
+ * several share counts for each.
+ */
+export type Usage = { connector: string, 
+/**
+ * It was removed, and only its history is left.
+ */
+removed: boolean, versions: number, text_bytes: number, original_bytes: number, };

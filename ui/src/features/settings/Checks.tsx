@@ -1,5 +1,5 @@
 import { useMutation } from "@tanstack/react-query";
-import { Stethoscope } from "lucide-react";
+import { ShieldCheck, Stethoscope } from "lucide-react";
 import { Button } from "../../components/Button";
 import { Pill } from "../../components/Pill";
 import { engine } from "../../ipc/engine";
@@ -23,18 +23,26 @@ export function Checks() {
         title={checks ? verdict : "Is everything in order?"}
         text="Looks over the library and every connector. Sites and buckets are contacted."
       >
-        <Button icon={Stethoscope} busy={doctor.isPending} onClick={() => doctor.mutate()}>
+        <Button icon={Stethoscope} busy={doctor.isPending && !doctor.variables} onClick={() => doctor.mutate(false)}>
           {checks ? "Check again" : "Run the checks"}
         </Button>
       </Setting>
+      <Setting
+        title="Stored text"
+        text="Also reads every version back and compares it with its hash. That takes longer."
+      >
+        <Button icon={ShieldCheck} busy={doctor.isPending && doctor.variables} onClick={() => doctor.mutate(true)}>
+          Verify everything
+        </Button>
+      </Setting>
       {[...failed, ...(checks?.filter(({ ok }) => ok) ?? [])].map(({ check, ok, message, remedy }) => (
-        <div key={check} className="setting row check">
+        <div key={`${check} ${message}`} className="setting row check">
           <div className="grow">
             <p className="strong">{capitalised(check)}</p>
             <p className="muted">{message}</p>
             {remedy && check !== INDEX_CHECK && <p>{withoutFlags(remedy)}</p>}
           </div>
-          {!ok && check === INDEX_CHECK && <RebuildButton onDone={doctor.mutate} />}
+          {!ok && check === INDEX_CHECK && <RebuildButton onDone={() => doctor.mutate(false)} />}
           <Pill text={ok ? "OK" : "Needs attention"} tone={ok ? "good" : "bad"} />
         </div>
       ))}

@@ -2,12 +2,14 @@ import { useQuery } from "@tanstack/react-query";
 import { ScreenFrame } from "../../components/ScreenFrame";
 import { overviewQuery } from "../../state/overview";
 import { Background } from "./Background";
+import { Backups } from "./Backups";
 import { Checks } from "./Checks";
 import { Collections } from "./Collections";
 import { HistoryKept } from "./HistoryKept";
 import { Library } from "./Library";
 import { Passwords } from "./Passwords";
 import { Reading } from "./Reading";
+import { Space } from "./Space";
 import "./settings.css";
 
 export function SettingsScreen() {
@@ -21,6 +23,8 @@ export function SettingsScreen() {
         <Reading defaults={settings.defaults} connectors={connectors} />
         <Background settings={settings} />
         <HistoryKept settings={settings} />
+        <Space />
+        <Backups isEmpty={connectors.length === 0} />
         <Collections />
         <Passwords connectors={connectors} />
         <Checks />

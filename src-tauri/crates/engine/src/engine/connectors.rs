@@ -71,6 +71,10 @@ impl Engine {
         self.save(place.as_ref().map(|place| place.secret_urls.clone()).unwrap_or_default(), change, |db| {
             let mut connector = connectors::reread(db, &record)?.connector;
             if let Some(place) = place {
+                // A login for one site must not follow the connector to another, unless the change gives it again.
+                if place.root.kind == ConnectorKind::Web && place.root.origin() != connector.root.origin() {
+                    connector.options.web.header_env.clear();
+                }
                 (connector.root, connector.options.web.more_urls) = (place.root, place.more_urls);
             }
             Ok(connector)

@@ -6,7 +6,7 @@ use super::Engine;
 use crate::{
     api::{
         ConnectorState, ConnectorStatus, Overview, Page, Paged, Phase, Problem, ProblemFilter, ProblemGroup, RunEvent,
-        RunReport,
+        RunReport, Trigger,
     },
     schedule::next_run,
     store::{
@@ -72,13 +72,17 @@ impl Engine {
             .partition(|run| run.report.running);
         let progress = live.into_iter().next().and_then(|run| run.progress);
         let recent_runs: Vec<RunReport> = ended.into_iter().map(|run| run.report).collect();
+        // A watcher's run of a few paths says nothing of how the last full pass went.
+        let last_pass = recent_runs.iter().find(|run| run.trigger != Trigger::Watch);
         let state = match recent_runs.first() {
             _ if progress.is_some() => ConnectorState::Syncing,
             Some(last) if last.error.is_some() => ConnectorState::Unavailable,
             _ if counts.held > 0 => ConnectorState::NeedsApproval,
             _ if is_paused => ConnectorState::Paused,
             None => ConnectorState::NeverSynced,
-            Some(last) if last.interrupted => ConnectorState::Interrupted,
+            Some(last) if last.interrupted || last_pass.is_some_and(|pass| pass.interrupted) => {
+                ConnectorState::Interrupted
+            }
             Some(last) if problems > 0 || last.warnings.iter().any(|why| why.code != ErrorCode::Polling) => {
                 ConnectorState::HasProblems
             }

@@ -45,15 +45,15 @@ pub(crate) fn checked_cron(text: &str) -> Result<String> {
 
 /// The next three times of a cron expression.
 pub fn upcoming_times(cron: &str) -> Result<Vec<Time>> {
-    let invalid = |cause: &dyn std::fmt::Display| {
-        let message = format!("“{cron}” is not a schedule that can run: {}.", cause.to_string().trim_end_matches('.'));
+    let invalid = |cause: &str| {
+        let message = format!("“{cron}” is not a schedule that can run: {cause}.");
         let remedy = "Give the minute, hour, day, month and weekday, such as “30 7 * * 1-5” for 7:30 on weekdays.";
         Error::new(ErrorCode::InvalidArgument, message, remedy)
     };
-    Cron::from_str(cron).map_err(|cause| invalid(&cause))?;
+    Cron::from_str(cron).map_err(|_| invalid("a field is missing, out of range or not understood"))?;
     let next = |after: &Time| occurrence(cron, *after, &TimeZone::system());
     let times: Vec<Time> = std::iter::successors(next(&Time::now()), next).take(3).collect();
-    if times.is_empty() { Err(invalid(&"that date never comes")) } else { Ok(times) }
+    if times.is_empty() { Err(invalid("that date never comes")) } else { Ok(times) }
 }
 
 fn occurrence(cron: &str, after: Time, zone: &TimeZone) -> Option<Time> {
