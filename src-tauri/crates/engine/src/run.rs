@@ -10,6 +10,7 @@ mod deletions;
 mod foresight;
 mod gate;
 mod journal;
+mod listing;
 mod moves;
 mod plan;
 mod prepare;

@@ -3,16 +3,16 @@
 use std::{
     collections::{HashMap, HashSet},
     mem,
-    ops::ControlFlow,
     time::Instant,
 };
 
-use headwater_connectors::{Change, Item, Listing};
+use headwater_connectors::{Change, Item};
 use headwater_document::{Code, Diagnostic, RawHash, Result};
 
 use super::{
     BATCH_BYTES, Observer, Run, TICK,
     deletions::{self, Before},
+    listing,
     moves::Vanished,
     plan::{Step, plan},
     prepare::Task,
@@ -38,6 +38,7 @@ pub(super) struct Survey {
 struct Surveyor<'a> {
     run: &'a Run<'a>,
     observer: Observer<'a>,
+    before: Before,
     unseen: HashMap<String, Known>,
     /// The keys of files that were forgotten through another connector, which this one must not bring back.
     kept_out: HashSet<String>,
@@ -58,6 +59,10 @@ struct Surveyor<'a> {
 }
 
 pub(super) fn survey(run: &Run<'_>, observer: Observer<'_>) -> Result<Survey> {
+    listing::list(run, || begin(run, observer), Surveyor::take)?.finish()
+}
+
+fn begin<'a>(run: &'a Run<'a>, observer: Observer<'a>) -> Result<Surveyor<'a>> {
     let (connector, connector_id) = (&run.record.connector, run.record.id);
     let only = run.occasion.only;
     let part = only.map(|keys| Part { keys, absent_since: deletions::adding_up_since() });
@@ -77,8 +82,9 @@ pub(super) fn survey(run: &Run<'_>, observer: Observer<'_>) -> Result<Survey> {
     }
     let before = Before::count(run, unseen.values())?;
     let forgotten = run.store.read(|db| sources::forgotten_elsewhere(db, connector_id, &connector.collection))?;
-    let mut surveyor = Surveyor {
+    Ok(Surveyor {
         run,
+        before,
         observer,
         unseen,
         kept_out: forgotten.iter().filter_map(|source| connector.root.key_of(source)).collect(),
@@ -93,18 +99,7 @@ pub(super) fn survey(run: &Run<'_>, observer: Observer<'_>) -> Result<Survey> {
         unlisted: HashSet::new(),
         complete: false,
         told: Instant::now(),
-    };
-    let notes = &notes::Kept { store: run.store, connector_id };
-    let mut trouble = Ok(());
-    run.origin.changes(
-        &Listing { may_read: !run.request.dry_run, only, admit: run.admit.clone(), notes },
-        &mut |change| {
-            trouble = surveyor.take(change);
-            if trouble.is_err() || run.stop.is_requested() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
-        },
-    )?;
-    trouble?;
-    surveyor.finish(before)
+    })
 }
 
 impl Surveyor<'_> {
@@ -190,11 +185,11 @@ impl Surveyor<'_> {
         run.tell(self.observer)
     }
 
-    fn finish(mut self, before: Before) -> Result<Survey> {
+    fn finish(mut self) -> Result<Survey> {
         if !(self.ready.is_empty() && self.notes.is_empty() && self.duplicates.is_empty()) {
             self.catch_up()?;
         }
-        let Self { unseen, gone, unlisted, complete, displaced, mut tasks, .. } = self;
+        let Self { before, unseen, gone, unlisted, complete, displaced, mut tasks, .. } = self;
         let in_unlisted_folder = |key: &str| key.match_indices('/').any(|(at, _)| unlisted.contains(&key[..=at]));
         let is_gone = |key: &str| gone.contains(key) || (complete && !in_unlisted_folder(key));
         let vanished = Vanished::new(unseen.into_iter().filter(|(key, _)| is_gone(key)), displaced);

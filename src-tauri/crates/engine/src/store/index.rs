@@ -1,6 +1,6 @@
 //! Chunks and the keyword index. Both are made from snapshots, and can be made again.
 
-use std::ops::ControlFlow;
+use std::{cmp::Reverse, collections::BinaryHeap, ops::ControlFlow};
 
 use headwater_document::Layout;
 use rusqlite::{Connection, params};
@@ -147,18 +147,24 @@ pub(crate) fn matches(
     format: Option<&str>,
     mut each: impl FnMut(Match) -> Result<ControlFlow<()>>,
 ) -> Result<()> {
+    // Ordered here, since FTS5's own `ORDER BY rank` copies every match's word positions into its sorter.
+    let sql = "SELECT bm25(keywords, 1.0, 0.5), rowid FROM keywords WHERE keywords MATCH ?";
+    // Its ranks are negative, and the bits of a positive float sort as the float does.
+    let ranked =
+        rows(db, sql, [expression], |row| Ok((row.get::<_, f64>(0)?.abs().to_bits(), Reverse(row.get::<_, i64>(1)?))))?;
+    let mut ranked = BinaryHeap::from(ranked);
     let sql = "
-        SELECT s.id, s.version_id, start_byte, end_byte, chunks.section, locator, -rank
-        FROM keywords CROSS JOIN chunks ON chunks.id = keywords.rowid CROSS JOIN sources s ON s.id = chunks.source_id
+        SELECT s.id, s.version_id, start_byte, end_byte, chunks.section, locator
+        FROM chunks CROSS JOIN sources s ON s.id = chunks.source_id
         CROSS JOIN connectors c ON c.id = s.connector_id CROSS JOIN collections ON collections.id = c.collection_id
-        WHERE keywords MATCH ?1 AND rank MATCH 'bm25(1.0, 0.5)' AND collections.name = ?2 AND (?3 IS NULL OR c.id = ?3)
-        AND (?4 IS NULL OR ?4 = (SELECT parser FROM versions v JOIN recipes r ON r.id = v.recipe_id WHERE v.id = s.version_id))
-        ORDER BY rank";
-    let mut statement = db.prepare_cached(sql)?;
-    let mut found = statement.query(params![expression, collection, connector_id, format])?;
-    while let Some(row) = found.next()? {
-        let chunk = Chunk { span: row.get(2)?..row.get(3)?, section: row.get(4)?, locator: json_or_null(row, 5)? };
-        if each(Match { source_id: row.get(0)?, version_id: row.get(1)?, chunk, score: row.get(6)? })?.is_break() {
+        WHERE chunks.id = ?1 AND collections.name = ?2 AND (?3 IS NULL OR c.id = ?3)
+        AND (?4 IS NULL OR ?4 = (SELECT parser FROM versions v JOIN recipes r ON r.id = v.recipe_id WHERE v.id = s.version_id))";
+    while let Some((score, Reverse(chunk_id))) = ranked.pop() {
+        let found = first(db, sql, params![chunk_id, collection, connector_id, format], |row| {
+            let chunk = Chunk { span: row.get(2)?..row.get(3)?, section: row.get(4)?, locator: json_or_null(row, 5)? };
+            Ok(Match { source_id: row.get(0)?, version_id: row.get(1)?, chunk, score: f64::from_bits(score) })
+        })?;
+        if found.map(&mut each).transpose()?.is_some_and(|flow| flow.is_break()) {
             break;
         }
     }

@@ -1,0 +1,72 @@
+//! Runs a connector's listing. A folder's runs on a thread of its own, so that its system calls
+//! overlap with loading the inventory and comparing with it.
+
+use std::{
+    mem,
+    ops::ControlFlow,
+    sync::mpsc::{self, RecvTimeoutError},
+    thread,
+    time::Instant,
+};
+
+use headwater_connectors::{Change, Listing, Sink};
+use headwater_document::{Error, Result};
+
+use super::{Run, TICK};
+use crate::{api::ConnectorKind, store::notes};
+
+const BATCH: usize = 512;
+/// About 20 MB of items, enough to go on while the inventory of as many is loaded.
+const BATCHES_AHEAD: usize = 200;
+
+/// Gives `take` each change, once `prepare` has made what it needs. It ends at a stop or an error.
+pub(super) fn list<T>(
+    run: &Run<'_>,
+    prepare: impl FnOnce() -> Result<T>,
+    take: impl Fn(&mut T, Change) -> Result<()>,
+) -> Result<T> {
+    let mut trouble = Ok(());
+    let mut pass_on = |state: &mut T, change: Change| {
+        trouble = take(state, change);
+        if trouble.is_err() || run.stop.is_requested() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+    };
+    if run.record.connector.root.kind != ConnectorKind::Folder || run.occasion.only.is_some() {
+        let mut state = prepare()?;
+        changes(run, &mut |change| pass_on(&mut state, change))?;
+        return trouble.map(|()| state);
+    }
+    let state = thread::scope(|scope| {
+        let (sender, batches) = mpsc::sync_channel(BATCHES_AHEAD);
+        let lister = scope.spawn(move || {
+            let (mut batch, mut sent) = (Vec::with_capacity(BATCH), Instant::now());
+            let listed = changes(run, &mut |change| {
+                batch.push(change);
+                if batch.len() < BATCH && sent.elapsed() < TICK {
+                    return ControlFlow::Continue(());
+                }
+                sent = Instant::now();
+                let is_heard = sender.send(mem::replace(&mut batch, Vec::with_capacity(BATCH))).is_ok();
+                if is_heard { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+            });
+            let _ = sender.send(batch);
+            listed
+        });
+        let mut state = prepare()?;
+        let next = || match batches.recv_timeout(TICK) {
+            Err(RecvTimeoutError::Timeout) => Some(vec![Change::Waiting]),
+            batch => batch.ok(),
+        };
+        let _ = std::iter::from_fn(next).flatten().try_for_each(|change| pass_on(&mut state, change));
+        drop(batches);
+        lister.join().map_err(|_| Error::internal("a thread panicked"))?.map(|()| state)
+    })?;
+    trouble.map(|()| state)
+}
+
+fn changes(run: &Run<'_>, sink: &mut Sink<'_>) -> Result<()> {
+    let notes = &notes::Kept { store: run.store, connector_id: run.record.id };
+    run.origin.changes(
+        &Listing { may_read: !run.request.dry_run, only: run.occasion.only, admit: run.admit.clone(), notes },
+        sink,
+    )
+}
