@@ -189,6 +189,6 @@ test("settings reach the library, and existing connectors only on request", asyn
   await rename(desk.folder, `${desk.folder}-away`);
   expect(await app.texts(".check")).toEqual([]);
   await app.press("Run the checks");
-  await sees(app, "[aria-label=Checks]", "1 of 5 checks found something");
+  await sees(app, "[aria-label=Checks]", "1 of 6 checks found something");
   expect((await app.texts(".check"))[0]).toMatch(/^Connector manuals .* Needs attention$/);
 });

@@ -18,7 +18,7 @@ test("a folder is added, searched and read, and after one change only that file 
     "broken.pdf": "%PDF-1.7\nThe download ended here",
   });
   await sees(app, "main", "Make your documents searchable");
-  expect(await app.texts("main button")).toEqual(["Add documents", "Try a sample folder"]);
+  expect(await app.texts("main button")).toEqual(["Add documents", "Try a sample folder", "Restore a backup…"]);
 
   await addFolder(app, desk.folder);
   await sees(app, IDLE_CARD, "3 imported, 1 failed");

@@ -29,7 +29,7 @@ test("a backup from the window is restored at a first start", async ({ desk, onT
   const first = await desk.open();
   try {
     await goTo(first, "Settings");
-    await first.press("Save set-up…");
+    await first.press("Export set-up…");
     expect(await saveAs(first, join(desk.root, "set-up.toml"))).toContain('every = "7d"');
     await first.press("Back up…");
     await saveAs(first, backup);
