@@ -71,11 +71,7 @@ impl Engine {
         self.save(place.as_ref().map(|place| place.secret_urls.clone()).unwrap_or_default(), change, |db| {
             let mut connector = connectors::reread(db, &record)?.connector;
             if let Some(place) = place {
-                // A login for one site must not follow the connector to another, unless the change gives it again.
-                if place.root.kind == ConnectorKind::Web && place.root.origin() != connector.root.origin() {
-                    connector.options.web.header_env.clear();
-                }
-                (connector.root, connector.options.web.more_urls) = (place.root, place.more_urls);
+                connector.point_at(place);
             }
             Ok(connector)
         })
@@ -189,6 +185,16 @@ impl Engine {
             self.store.write(|db| runs::request_stop(db, record.id))?;
             thread::sleep(STOP_POLL);
         }
+    }
+}
+
+impl Connector {
+    pub(super) fn point_at(&mut self, place: Place) {
+        // A login for one site must not follow the connector to another, unless a change gives it again.
+        if place.root.kind == ConnectorKind::Web && place.root.origin() != self.root.origin() {
+            self.options.web.header_env.clear();
+        }
+        (self.root, self.options.web.more_urls) = (place.root, place.more_urls);
     }
 }
 

@@ -28,12 +28,16 @@ impl Engine {
         of: Option<&str>,
         stop: &Stop,
     ) -> Result<Inventory> {
-        let mut connector = match of {
-            Some(name) => self.store.read(|db| connectors::named(db, name))?.connector,
-            None => self.store.read(|db| draft(db, Place::resolve(reference)?, change))?.connector,
-        };
-        let Place { root, more_urls, secret_urls } = Place::resolve(reference)?;
-        (connector.root, connector.options.web.more_urls) = (root, more_urls);
+        let place = Place::resolve(reference)?;
+        let secret_urls = place.secret_urls.clone();
+        let mut connector = self.store.read(|db| match of {
+            Some(name) => {
+                let mut connector = connectors::named(db, name)?.connector;
+                connector.point_at(place);
+                Ok(connector)
+            }
+            None => Ok(draft(db, place, change)?.connector),
+        })?;
         change.apply(&mut connector)?;
         let secrets = self.vault.merged(&connector, &secret_urls, change)?;
         let web = &mut connector.options.web;

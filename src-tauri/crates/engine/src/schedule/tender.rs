@@ -143,8 +143,8 @@ impl Tender<'_> {
         if report.run_id.is_some() || report.error.is_some() {
             (self.on_report)(&report);
         }
-        let recorded = self.engine.store.read(|db| connectors::reread(db, &self.record));
-        if report.error.is_some() && !recorded.is_ok_and(|now| now.cadence.passed_at >= Some(report.started_at)) {
+        let recorded = || self.engine.store.read(|db| connectors::reread(db, &self.record));
+        if report.error.is_some() && !recorded().is_ok_and(|now| now.cadence.passed_at >= Some(report.started_at)) {
             let until = Instant::now() + PAUSE_AFTER_UNRECORDED;
             while Instant::now() < until && !self.stop.is_requested() {
                 thread::sleep(TICK);
