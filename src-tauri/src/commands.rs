@@ -3,13 +3,14 @@
 use std::{cell::Cell, path::PathBuf};
 
 use headwater_engine::{
-    Absentee, Absentees, Accepted, Answer, Applied, BackfillSummary, BucketOptions, Check, ChunkSpan, Collection,
-    CollectionRules, Connector, ConnectorChange, Database, DestinationChange, DestinationStatus, Difference, DocHash,
-    Document, DryRun, Edited, Error, Evaluation, Fit, ForgetSummary, FormerDestination, IgnoreScope, Inventory,
-    LabelCount, Model, ModelChange, NewDatabase, Operation, OperationRequest, OperationResult, Overview, Page,
-    PagePicture, Paged, Passage, Phase, Problem, ProblemFilter, ProblemGroup, PruneSummary, QueryLimits, Removed,
-    RestoreSummary, Result, Role, Rules, RunEvent, RunReport, SearchRequest, SearchResults, Settings, SettingsChange,
-    Source, SourceFilter, SourceRef, Stop, Subject, SyncRequest, Table, Time, Usage, Verdict, VerifiedQuery, Version,
+    Absentee, Absentees, Accepted, Answer, Applied, BackfillSummary, BucketOptions, CancellationToken, Check,
+    ChunkSpan, Collection, CollectionRules, Connector, ConnectorChange, Database, DestinationChange, DestinationStatus,
+    Difference, DocHash, Document, DryRun, Edited, Error, Evaluation, Fit, ForgetSummary, FormerDestination,
+    IgnoreScope, Inventory, LabelCount, Model, ModelChange, NewDatabase, Operation, OperationRequest, OperationResult,
+    Overview, Page, PagePicture, Paged, Passage, Phase, Problem, ProblemFilter, ProblemGroup, PruneSummary,
+    QueryLimits, Removed, RestoreSummary, Result, Role, Rules, RunEvent, RunReport, SearchRequest, SearchResults,
+    Settings, SettingsChange, Source, SourceFilter, SourceRef, Subject, SyncRequest, Table, Time, Usage, Verdict,
+    VerifiedQuery, Version,
 };
 use tauri::{AppHandle, Emitter, Manager, ipc::Channel};
 
@@ -70,7 +71,7 @@ forward! {
     collections() -> Vec<Collection> = ();
     rename_collection(old: String, new: String) -> () = (&old, &new);
     ocr_languages() -> Vec<String> = ();
-    dry_run(name: String) -> DryRun = (&name, &Stop::default());
+    dry_run(name: String) -> DryRun = (&name, &CancellationToken::default());
     set_chunk_size(collection: String, bytes: usize) -> () = (&collection, bytes);
     add_destination(change: DestinationChange) -> DestinationStatus = (&change);
     edit_destination(name: String, change: DestinationChange) -> DestinationStatus = (&name, &change);
@@ -93,7 +94,7 @@ forward! {
     test_database(database: NewDatabase) -> Check = (&database);
     check_database(name: String) -> Check = (&name);
     remove_database(name: String) -> Database = (&name);
-    describe_schema(name: String) -> Vec<Table> = (&name, &Stop::default());
+    describe_schema(name: String) -> Vec<Table> = (&name, &CancellationToken::default());
     verified_queries(database: String) -> Vec<VerifiedQuery> = (&database);
     add_verified_query(database: String, query: VerifiedQuery) -> VerifiedQuery = (&database, &query);
     remove_verified_query(database: String, name: String) -> VerifiedQuery = (&database, &name);

@@ -91,8 +91,7 @@ pub(crate) async fn open_original(app: AppHandle, source: SourceRef) -> Result<(
         // A link named like a document may lead to anything.
         let target = path.canonicalize().map_err(|cause| Error::io(format!("open {}", path.display()), &cause))?;
         if !(is_safe_to_open(&path) && is_safe_to_open(&target) && target.is_file()) {
-            return Err(Error::new(
-                ErrorCode::InvalidArgument,
+            return Err(Error::invalid(
                 "Headwater opens only the kinds of document that it reads, since another file could be a program.",
                 "Choose “Show in folder” and open it from there if you trust it.",
             ));
@@ -111,7 +110,7 @@ pub(crate) async fn open_in_browser(app: AppHandle, source: SourceRef) -> Result
         let id = engine.source(&source)?.source;
         let url = Url::parse(&id).ok().filter(|url| matches!(url.scheme(), "http" | "https")).ok_or_else(|| {
             let message = format!("{id} is not a web address.");
-            Error::new(ErrorCode::InvalidArgument, message, "Open it from where it is kept.")
+            Error::invalid(message, "Open it from where it is kept.")
         })?;
         tauri_plugin_opener::open_url(url.as_str(), None::<&str>).map_err(|cause| {
             Error::new(ErrorCode::Io, format!("Could not open {id}: {cause}."), "Set a default web browser.")

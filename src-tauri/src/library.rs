@@ -7,7 +7,7 @@ use std::{
     time::Duration,
 };
 
-use headwater_engine::{ChangeProbe, Engine, Error, ErrorCode, Result, RunReport, Stop, SyncRequest};
+use headwater_engine::{CancellationToken, ChangeProbe, Engine, Error, ErrorCode, Result, RunReport, SyncRequest};
 use tauri::{AppHandle, Manager, async_runtime};
 
 use crate::{alerts, heartbeat, instance::Instance};
@@ -35,17 +35,17 @@ impl Opened {
 pub(crate) struct Library {
     folder: Option<PathBuf>,
     engine: Mutex<Option<Arc<Engine>>>,
-    closing: Stop,
+    closing: CancellationToken,
     /// Of the newest inspection.
-    inspection: Mutex<Stop>,
+    inspection: Mutex<CancellationToken>,
     /// Of the newest download of a model.
-    download: Mutex<Stop>,
+    download: Mutex<CancellationToken>,
     /// Of the newest operation on a document.
-    operation: Mutex<Stop>,
+    operation: Mutex<CancellationToken>,
     /// Of the newest question to a database.
-    question: Mutex<Stop>,
+    question: Mutex<CancellationToken>,
     /// Of the newest file of such questions.
-    evaluation: Mutex<Stop>,
+    evaluation: Mutex<CancellationToken>,
     /// Every run holds a share of it, so taking it whole waits for them all.
     runs: RwLock<()>,
 }
@@ -60,41 +60,41 @@ impl Library {
     }
 
     pub(crate) fn is_closing(&self) -> bool {
-        self.closing.is_requested()
+        self.closing.is_cancelled()
     }
 
     /// Stops the inspection under way, and gives what will stop the next.
-    pub(crate) fn end_inspection(&self) -> Stop {
+    pub(crate) fn end_inspection(&self) -> CancellationToken {
         self.renew(&self.inspection)
     }
 
     /// The same for a model's download.
-    pub(crate) fn end_download(&self) -> Stop {
+    pub(crate) fn end_download(&self) -> CancellationToken {
         self.renew(&self.download)
     }
 
-    pub(crate) fn end_operation(&self) -> Stop {
+    pub(crate) fn end_operation(&self) -> CancellationToken {
         self.renew(&self.operation)
     }
 
-    pub(crate) fn end_question(&self) -> Stop {
+    pub(crate) fn end_question(&self) -> CancellationToken {
         self.renew(&self.question)
     }
 
-    pub(crate) fn end_evaluation(&self) -> Stop {
+    pub(crate) fn end_evaluation(&self) -> CancellationToken {
         self.renew(&self.evaluation)
     }
 
-    fn renew(&self, newest: &Mutex<Stop>) -> Stop {
+    fn renew(&self, newest: &Mutex<CancellationToken>) -> CancellationToken {
         let mut newest = newest.lock().unwrap_or_else(PoisonError::into_inner);
-        newest.request();
+        newest.cancel();
         *newest = self.closing.child();
         newest.clone()
     }
 
     /// Returns once every run of this window has committed the batch in hand.
     pub(crate) fn stop_runs(&self) {
-        self.closing.request();
+        self.closing.cancel();
         drop(self.runs.write());
     }
 

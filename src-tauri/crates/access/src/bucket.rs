@@ -12,7 +12,7 @@ pub mod location;
 pub mod s3;
 mod xml;
 
-use headwater_document::{Error, ErrorCode, Result};
+use headwater_document::{Error, Result};
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
@@ -45,7 +45,7 @@ impl BucketOptions {
             (&account, "The storage account is not valid.", "Give its name alone, with no address or key."),
         ] {
             if name.as_deref().is_some_and(|name| !cloud::is_host_label(name)) {
-                return Err(Error::new(ErrorCode::InvalidArgument, message, remedy));
+                return Err(Error::invalid(message, remedy));
             }
         }
         Ok(Self { endpoint, region, profile, account, project })

@@ -13,7 +13,7 @@ use std::{
     time::{Duration, SystemTime},
 };
 
-use headwater_document::{Error, ErrorCode, Result};
+use headwater_document::{Error, ErrorCode, Remedy, Result};
 use tokio::sync::Mutex;
 use url::Url;
 
@@ -30,7 +30,7 @@ const RENEW_EARLY: Duration = Duration::from_secs(120);
 
 /// The base URL of a service. What is wrong with it is never repeated, since that may be a secret.
 pub fn endpoint(text: &str) -> Result<Url> {
-    let invalid = |message, remedy| Err(Error::new(ErrorCode::InvalidArgument, message, remedy));
+    let invalid = |message, remedy| Err(Error::invalid(message, remedy));
     if text.contains(['@', '?', '#']) {
         return invalid(
             "An endpoint may not hold a user name, a password or a query.",
@@ -52,7 +52,7 @@ fn variable(name: &str) -> Option<String> {
     env::var(name).ok().map(|value| value.trim().to_owned()).filter(|value| !value.is_empty())
 }
 
-fn unusable(message: impl Into<String>, remedy: impl Into<String>) -> Error {
+fn unusable(message: impl Into<String>, remedy: impl Into<Remedy>) -> Error {
     Error::new(ErrorCode::Credentials, message, remedy)
 }
 
@@ -74,7 +74,7 @@ fn outage(error: &(dyn StdError + 'static)) -> Option<Error> {
 
 fn sign_in_outage(failure: Failure) -> Error {
     let error = Error::from(failure);
-    Error { message: format!("Could not sign in. {}", error.message), ..error }
+    error.context("Could not sign in.")
 }
 
 type Expiring<T> = (T, Option<SystemTime>);

@@ -3,7 +3,6 @@
 
 mod address;
 mod failure;
-mod retry;
 mod runtime;
 
 use std::{
@@ -20,7 +19,6 @@ pub(crate) use self::failure::inner;
 pub use self::{
     address::is_on_this_link,
     failure::Failure,
-    retry::{backoff, is_transient, long_backoff, retry_after},
     runtime::{block_on, runtime},
 };
 

@@ -1,6 +1,6 @@
 //! Secrets, in the system's keyring. Nothing else in Headwater stores one.
 
-use headwater_document::{Error, ErrorCode, Result};
+use headwater_document::{Error, ErrorCode, Remedy, Result};
 use keyring::Entry;
 
 const SERVICE: &str = "headwater";
@@ -70,7 +70,10 @@ fn unreachable(cause: keyring::Error) -> Error {
 
 fn or_use_variable(error: Error) -> Error {
     Error {
-        remedy: "Start or unlock the keyring, or put the password in a variable and name that (--password-env).".into(),
+        remedy: Remedy::by(
+            "Start or unlock the keyring, or put the password in a variable and name that",
+            "--password-env",
+        ),
         ..error
     }
 }

@@ -7,5 +7,6 @@ pub mod cloud;
 pub mod http;
 mod keyring;
 pub mod postgres;
+pub mod retry;
 
 pub use keyring::{Passwords, Secret};

@@ -11,7 +11,7 @@ mod wire;
 use std::{ops::ControlFlow, pin::pin, time::Duration};
 
 use futures_util::TryStreamExt;
-use headwater_document::{Error, Result, Stop};
+use headwater_document::{CancellationToken, Error, Result};
 use tokio::task::AbortHandle;
 use tokio_postgres::{Client, Config, config};
 pub use tokio_postgres::{
@@ -37,12 +37,12 @@ pub type Parameters<'a> = &'a [(&'a (dyn ToSql + Sync), Type)];
 pub struct Connection {
     pub client: Client,
     pub patience: Duration,
-    stop: Stop,
+    stop: CancellationToken,
     socket: AbortHandle,
 }
 
 impl Connection {
-    pub fn open(settings: &Settings, key: Option<&str>, stop: &Stop) -> Result<Self> {
+    pub fn open(settings: &Settings, key: Option<&str>, stop: &CancellationToken) -> Result<Self> {
         let mut config = Config::new();
         config.host(&settings.host).port(settings.port).user(&settings.user).dbname(&settings.database);
         config.application_name(&settings.application_name).keepalives_idle(KEEPALIVE);
@@ -69,7 +69,7 @@ impl Connection {
 
     /// Lets it tidy up after a stop, with this much patience for each statement.
     pub fn outlast_stop(&mut self, patience: Duration) {
-        (self.stop, self.patience) = (Stop::default(), patience);
+        (self.stop, self.patience) = (CancellationToken::default(), patience);
     }
 
     /// Statements with no parameters.
@@ -114,12 +114,16 @@ impl Drop for Connection {
     }
 }
 
-fn wait<T>(stop: &Stop, limit: Duration, call: impl Future<Output = Result<T, tokio_postgres::Error>>) -> Result<T> {
+fn wait<T>(
+    stop: &CancellationToken,
+    limit: Duration,
+    call: impl Future<Output = Result<T, tokio_postgres::Error>>,
+) -> Result<T> {
     within(stop, limit, call)?.ok_or_else(failure::silent)?.map_err(|error| explain(&error))
 }
 
 /// `None` when the time ran out.
-fn within<T>(stop: &Stop, limit: Duration, work: impl Future<Output = T>) -> Result<Option<T>> {
+fn within<T>(stop: &CancellationToken, limit: Duration, work: impl Future<Output = T>) -> Result<Option<T>> {
     block_on(stop, async { tokio::time::timeout(limit, work).await.ok() }).ok_or_else(Error::stopped)
 }
 

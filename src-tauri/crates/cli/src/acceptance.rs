@@ -49,7 +49,7 @@ pub(crate) fn accept(engine: &Engine, names: &[String], yes: bool, out: &mut Out
     let is_named = |one: &Unaccepted, name: &String| one.subject.kind_and_name().1 == name;
     if let Some(unknown) = names.iter().find(|name| !waiting.iter().any(|one| is_named(one, name))) {
         let message = format!("Nothing named “{unknown}” waits to be accepted.");
-        return Err(Error::new(ErrorCode::NotFound, message, "Use a name that `headwater accept` lists."));
+        return Err(Error::not_found(message, "Use a name that `headwater accept` lists."));
     }
     waiting.retain(|one| names.is_empty() || names.iter().any(|name| is_named(one, name)));
     let asks = !yes && !waiting.is_empty() && !out.is_json() && io::stdin().is_terminal();

@@ -265,7 +265,7 @@ fn edit(
         && found * 2 < documents
     {
         let message = format!("The new place has only {found} of the connector’s {}.", count(documents, "document"));
-        out.warn(&Error::new(ErrorCode::NotFound, message, "Check the path before the next sync reads it."));
+        out.warn(&Error::not_found(message, "Check the path before the next sync reads it."));
     }
     Ok(connector)
 }

@@ -10,7 +10,7 @@ mod tools;
 
 use std::{sync::Arc, time::Duration};
 
-use headwater_engine::{Engine, Error, ErrorCode, Result, Role, Stop};
+use headwater_engine::{CancellationToken, Engine, Error, Result, Role};
 use rmcp::{
     ServerHandler, ServiceExt, handler::server::router::tool::ToolRouter, model::CallToolResult,
     service::ServerInitializeError, tool_handler,
@@ -28,20 +28,19 @@ struct Server {
     engine: Arc<Engine>,
     served: Arc<Served>,
     /// Requested when standard input closes.
-    closed: Stop,
+    closed: CancellationToken,
 }
 
 pub(crate) fn serve(engine: Engine, collections: Vec<String>) -> Result<()> {
     let served = Arc::new(Served::new(&engine, collections)?);
     let runtime = runtime::Builder::new_current_thread().enable_all().build().map_err(Error::internal)?;
-    let server = Server { engine: Arc::new(engine), served, closed: Stop::default() };
+    let server = Server { engine: Arc::new(engine), served, closed: CancellationToken::default() };
     let outcome = runtime.block_on(async {
         let transport = (Input::new(server.closed.clone()), tokio::io::stdout());
         match server.serve(transport).await {
             Ok(service) => service.waiting().await.map(drop).map_err(Error::internal),
             Err(ServerInitializeError::ConnectionClosed(_)) => Ok(()),
-            Err(cause) => Err(Error::new(
-                ErrorCode::InvalidArgument,
+            Err(cause) => Err(Error::invalid(
                 format!("The MCP session could not start: {cause}."),
                 "Have an MCP client run this command.",
             )),

@@ -3,8 +3,8 @@
 use std::{fs, path::Path};
 
 use headwater_engine::{
-    Engine, Error, ErrorCode, Operation, OperationRequest, OwnFile, Page, Result, ResultsFormat, Rules, SourceRef,
-    Stop, Term, wording::count,
+    CancellationToken, Engine, Error, ErrorCode, Operation, OperationRequest, OwnFile, Page, Result, ResultsFormat,
+    Rules, SourceRef, Term, wording::count,
 };
 use serde_json::json;
 
@@ -57,7 +57,7 @@ fn each(
     engine: &Engine,
     sources: &[SourceRef],
     request: &OperationRequest,
-    stop: &Stop,
+    stop: &CancellationToken,
     out: &mut Output,
 ) -> Result<()> {
     for source in sources {
@@ -112,7 +112,7 @@ fn export(engine: &Engine, collection: &str, operation: Operation, file: &Path, 
 }
 
 /// Runs those that wait, and then delivers their labels.
-pub(crate) fn catch_up(engine: &Engine, stop: &Stop, out: &mut Output) -> Result<()> {
+pub(crate) fn catch_up(engine: &Engine, stop: &CancellationToken, out: &mut Output) -> Result<()> {
     let bar = Bar::new("Operations", !out.is_json());
     let (outcome, setbacks) = engine.delivering(|| Ok(engine.run_operations(stop, &|left| bar.show_left(left))))?;
     drop(bar);

@@ -1,6 +1,6 @@
 //! The commands for destinations and models, and the deliveries that other commands end with.
 
-use headwater_engine::{DestinationChange, Engine, Error, ModelChange, Result, Stop};
+use headwater_engine::{CancellationToken, DestinationChange, Engine, Error, ModelChange, Result};
 use serde_json::json;
 
 use crate::{
@@ -64,13 +64,13 @@ pub(crate) fn backfill(engine: &Engine, destination: Option<&str>, start_again: 
     let (bar, stop) = (Bar::new("Backfill", !out.is_json()), stop_on_signal()?);
     let summary = engine.backfill(destination, start_again, &stop, &|backlog| bar.show_backlog(backlog));
     drop(bar);
-    if stop.is_requested() {
+    if stop.is_cancelled() {
         out.worsen(cut_short());
     }
     out.one(&summary?, outputs::backfilled)
 }
 
-pub(crate) fn deliver(engine: &Engine, stop: &Stop, out: &mut Output) -> Result<()> {
+pub(crate) fn deliver(engine: &Engine, stop: &CancellationToken, out: &mut Output) -> Result<()> {
     let bar = Bar::new("Delivering", !out.is_json());
     let setbacks = engine.deliver(stop, &|backlog| bar.show_backlog(backlog));
     drop(bar);

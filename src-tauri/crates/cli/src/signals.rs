@@ -6,7 +6,7 @@ use std::sync::{
     atomic::{AtomicBool, AtomicUsize, Ordering},
 };
 
-use headwater_engine::{Error, Result, Stop};
+use headwater_engine::{CancellationToken, Error, Result};
 use signal_hook::{consts, flag};
 
 use crate::output::Status;
@@ -18,7 +18,7 @@ const SIGNALS: [i32; 2] = [consts::SIGINT, consts::SIGTERM];
 
 static RECEIVED: LazyLock<Arc<AtomicUsize>> = LazyLock::new(Arc::default);
 
-pub(crate) fn stop_on_signal() -> Result<Stop> {
+pub(crate) fn stop_on_signal() -> Result<CancellationToken> {
     let requested = Arc::<AtomicBool>::default();
     for signal in SIGNALS {
         flag::register_conditional_shutdown(signal, 128 + signal, Arc::clone(&requested))

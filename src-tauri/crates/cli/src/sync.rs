@@ -7,8 +7,8 @@ use std::{
 };
 
 use headwater_engine::{
-    Connector, ConnectorChange, Engine, Error, ErrorCode, OwnFile, Progress, Result, RunReport, Stop, SyncRequest,
-    shown, wording::count,
+    CancellationToken, Connector, ConnectorChange, Engine, Error, ErrorCode, OwnFile, Progress, Result, RunReport,
+    SyncRequest, shown, wording::count,
 };
 
 use crate::{
@@ -38,11 +38,7 @@ pub(crate) fn ingest(
     out: &mut Output,
 ) -> Result<()> {
     if change.name.is_some() && references.len() > 1 {
-        return Err(Error::new(
-            ErrorCode::InvalidArgument,
-            "--name fits only one connector.",
-            "Ingest them one at a time.",
-        ));
+        return Err(Error::invalid("--name fits only one connector.", "Ingest them one at a time."));
     }
     if request.dry_run {
         return each(engine, references, &request, out, |path, stop, bar| {
@@ -87,11 +83,11 @@ fn each(
     targets: &[String],
     request: &SyncRequest,
     out: &mut Output,
-    run: impl Fn(&str, &Stop, &dyn Fn(&Progress)) -> Result<RunReport>,
+    run: impl Fn(&str, &CancellationToken, &dyn Fn(&Progress)) -> Result<RunReport>,
 ) -> Result<()> {
     request.events.as_deref().map(start_events_file).transpose()?;
     let stop = stop_on_signal()?;
-    for target in targets.iter().take_while(|_| !stop.is_requested()) {
+    for target in targets.iter().take_while(|_| !stop.is_cancelled()) {
         let bar = Bar::new(&if target.contains("://") { shown(target) } else { target.clone() }, !out.is_json());
         let report = run(target, &stop, &|progress| bar.show(progress));
         drop(bar);
@@ -114,7 +110,7 @@ fn each(
     let follow_up =
         |out: &mut Output| outputs::deliver(engine, &stop, out).and_then(|()| operations::catch_up(engine, &stop, out));
     let outcome = if request.dry_run { Ok(()) } else { follow_up(out) };
-    if stop.is_requested() {
+    if stop.is_cancelled() {
         out.worsen(cut_short());
     }
     outcome

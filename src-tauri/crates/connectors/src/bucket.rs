@@ -19,7 +19,7 @@ use headwater_access::{
     bucket::{BucketOptions, client::Client, location::Location},
     http::block_on,
 };
-use headwater_document::{Error, ErrorCode, Result, Stop};
+use headwater_document::{CancellationToken, Error, ErrorCode, Result};
 use tokio::sync::OnceCell;
 
 use self::{
@@ -36,7 +36,7 @@ pub(crate) struct Bucket {
     queue: Option<Address>,
     rules: Rules,
     ignore_files: Mutex<ignore::IgnoreFiles>,
-    stop: Stop,
+    stop: CancellationToken,
     /// Credentials are looked for once, at the first request.
     client: OnceCell<Result<Client>>,
     sample: Mutex<Sample>,

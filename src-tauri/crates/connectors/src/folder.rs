@@ -21,7 +21,6 @@ use std::{
 };
 
 use headwater_document::{Error, ErrorCode, Result};
-
 pub use identity::FileId;
 pub use path::local_path;
 pub(crate) use path::resolve;
@@ -43,8 +42,7 @@ impl Folder {
     pub(crate) fn new(root: &Path, selection: &Selection) -> Result<Self> {
         let library = selection.library.clone();
         if library.as_ref().is_some_and(|library| root.starts_with(library)) {
-            return Err(Error::new(
-                ErrorCode::InvalidArgument,
+            return Err(Error::invalid(
                 format!("{} belongs to Headwater’s own library.", root.display()),
                 "Choose a folder outside the library, or keep the library somewhere else.",
             ));

@@ -171,8 +171,7 @@ fn option_globs(root: &str, patterns: &[String]) -> Result<Gitignore> {
         }
     };
     compile(patterns.iter().map(line)).map_err(|cause| {
-        Error::new(
-            ErrorCode::InvalidArgument,
+        Error::invalid(
             format!("A glob is not valid: {cause}."),
             "Write it as in a .gitignore file, such as *.pdf or drafts/**.",
         )

@@ -2,8 +2,7 @@
 
 use std::ffi::OsString;
 
-use headwater_document::{Diagnostic, Error};
-use serde::{Deserialize, Serialize};
+use headwater_document::{Diagnostic, Error, Label};
 
 use crate::FileId;
 
@@ -37,21 +36,6 @@ impl Item {
 
     pub fn refused(key: String, why: Diagnostic) -> Self {
         Self { key, refusal: Some(Box::new(why)), ..Self::default() }
-    }
-}
-
-/// What picks a format.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Label {
-    pub name: String,
-    pub content_type: Option<String>,
-    /// A file's extension says more than its content type, but the end of a URL says less.
-    pub is_url: bool,
-}
-
-impl Label {
-    pub fn named(name: &str) -> Self {
-        Self { name: name.to_owned(), ..Self::default() }
     }
 }
 

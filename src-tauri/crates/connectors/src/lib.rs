@@ -16,12 +16,11 @@ mod webhook;
 
 use std::{ops::ControlFlow, sync::Arc};
 
-use headwater_document::{Diagnostic, Error, Result, Stop};
-
 pub use folder::{FileId, Hint, RootIdentity, Watch, is_half_written, local_path};
 pub use globs::{exclude_for, without_root};
 pub use headwater_access::bucket::BucketOptions;
-pub use item::{FetchError, Fetched, Fingerprint, Item, Label};
+use headwater_document::{CancellationToken, Diagnostic, Error, Label, Result};
+pub use item::{FetchError, Fetched, Fingerprint, Item};
 pub use root::{ConnectorKind, Place, Root};
 pub use selection::{IGNORE_FILE, Selection};
 pub use stream::{Backpressure, Batch, Changes, Following, Lag, Owner, Stream, StreamOptions};
@@ -102,7 +101,7 @@ pub struct Setup {
     /// Whether its stream is meant to be followed live, so that a check asks for what that needs.
     pub is_followed: bool,
     /// Ends any wait for the network.
-    pub stop: Stop,
+    pub stop: CancellationToken,
 }
 
 /// How many bytes of such an item are worth reading, or why none are.

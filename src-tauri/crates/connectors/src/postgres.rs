@@ -27,7 +27,7 @@ use std::{
 };
 
 use headwater_access::postgres::{Connection, Settings};
-use headwater_document::{Error, ErrorCode, Result, Stop};
+use headwater_document::{CancellationToken, Error, ErrorCode, Remedy, Result};
 
 pub(crate) use self::address::{resolve, table_of};
 use self::{
@@ -47,7 +47,7 @@ struct Database {
     publication: Publication,
     owner: Owner,
     is_followed: bool,
-    stop: Stop,
+    stop: CancellationToken,
 }
 
 struct Postgres {
@@ -60,7 +60,7 @@ pub(crate) fn open(location: &str, setup: &Setup) -> Result<Box<dyn Connector>> 
     let (settings, table) = address::parse(location)?;
     if setup.stream.slot.is_some() && setup.stream.publication.is_none() {
         let message = "A slot that is there already cannot be read with a publication that is made after it.";
-        return Err(Error::new(ErrorCode::InvalidArgument, message, "Name its publication too (--publication)."));
+        return Err(Error::invalid(message, Remedy::by("Name its publication too", "--publication")));
     }
     let own = format!("headwater_{}", setup.owner.uuid.replace('-', ""));
     let slot = Slot::new(setup.stream.slot.clone(), own.clone())?;

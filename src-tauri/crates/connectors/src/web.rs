@@ -24,7 +24,7 @@ mod trouble;
 use std::{collections::BTreeSet, ops::ControlFlow, sync::Arc};
 
 use headwater_access::http;
-use headwater_document::{Code, Diagnostic, Error, ErrorCode, Result, Stop};
+use headwater_document::{CancellationToken, Code, Diagnostic, Error, ErrorCode, Result};
 use url::Url;
 
 use self::client::{Client, Outcome, Visit};
@@ -55,7 +55,7 @@ pub(crate) struct Web {
     /// A variable that is not set stops a run, but not the adding of the connector.
     client: Result<Arc<Client>>,
     secrets_are_missing: bool,
-    stop: Stop,
+    stop: CancellationToken,
 }
 
 impl Web {
@@ -124,7 +124,7 @@ impl Connector for Web {
             _ => return Ok(()),
         };
         let code = if why.code == Code::LoginRequired { ErrorCode::Credentials } else { ErrorCode::RootUnavailable };
-        Err(Error::new(code, why.message, why.remedy))
+        Err(Error::of(code, why))
     }
 
     fn changes(&self, listing: &Listing<'_>, sink: &mut Sink<'_>) -> Result<()> {

@@ -13,7 +13,7 @@ mod tests;
 
 use std::{net::SocketAddr, sync::Arc};
 
-use headwater_document::{Code, Diagnostic, Error, ErrorCode, Result, limits, limits::MIB, wording};
+use headwater_document::{Code, Diagnostic, Error, Remedy, Result, limits, limits::MIB, wording};
 
 pub(crate) use self::address::{caution, resolve};
 pub use self::stored::StoredRequests;
@@ -41,7 +41,7 @@ impl Webhook {
         let queue_bytes = stream.max_queue_bytes.unwrap_or(DEFAULT_QUEUE_BYTES);
         if queue_bytes < LEAST_QUEUE_BYTES {
             let message = format!("A webhook’s queue needs at least {}.", wording::size(LEAST_QUEUE_BYTES));
-            return Err(Error::new(ErrorCode::InvalidArgument, message, "Raise its limit (--max-queue-bytes)."));
+            return Err(Error::invalid(message, Remedy::by("Raise its limit", "--max-queue-bytes")));
         }
         Ok(Self {
             address: address::parse(&root.location)?,
@@ -65,8 +65,8 @@ impl Webhook {
 /// Spaces around a secret could not be sent in a header, so they are no part of it.
 pub fn webhook_secret(found: Option<String>) -> Result<String> {
     found.map(|secret| secret.trim().to_owned()).filter(|secret| !secret.is_empty()).ok_or_else(|| {
-        let remedy = "Put a long random one in an environment variable, and name that (--secret-env VAR).";
-        Error::new(ErrorCode::InvalidArgument, "A webhook needs a secret, which its senders must give.", remedy)
+        let remedy = Remedy::by("Put a long random one in an environment variable, and name that", "--secret-env VAR");
+        Error::invalid("A webhook needs a secret, which its senders must give.", remedy)
     })
 }
 
@@ -130,6 +130,7 @@ fn no_longer_queued() -> FetchError {
     FetchError::Failed(Diagnostic::new(
         Code::Unreadable,
         "A webhook keeps a file only until it has been read.",
-        "Send it again, and first turn on keeping of originals (--keep-originals) if the library should keep the file.",
+        Remedy::by("Send it again, and first turn on keeping of originals", "--keep-originals")
+            .then(" if the library should keep the file."),
     ))
 }

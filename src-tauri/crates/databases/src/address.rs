@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use headwater_access::{address, postgres::Settings};
-use headwater_document::{Error, ErrorCode, Result};
+use headwater_document::{Error, Result};
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 use url::Url;
@@ -49,7 +49,7 @@ pub(crate) fn sqlite_path(url: &str) -> Option<&str> {
 pub(crate) fn url(text: &str) -> Result<Url> {
     address::parse(text).filter(|url| matches!(url.scheme(), "postgresql" | "postgres")).ok_or_else(|| {
         let remedy = "Write sqlite:///path or postgresql://user@host:port/name, and give a password with --key-env.";
-        Error::new(ErrorCode::InvalidArgument, "That is not the address of a SQLite or PostgreSQL database.", remedy)
+        Error::invalid("That is not the address of a SQLite or PostgreSQL database.", remedy)
     })
 }
 

@@ -12,7 +12,7 @@ mod rows;
 mod sqlite;
 mod table;
 
-use headwater_document::{Error, ErrorCode, Result, Stop};
+use headwater_document::{CancellationToken, Error, ErrorCode, Remedy, Result};
 
 pub use self::{
     address::{Address, DatabaseKind},
@@ -40,7 +40,7 @@ pub trait Reader {
 }
 
 /// `url` is that of an [`Address`]. It makes no connection.
-pub fn open(url: &str, password: Option<String>, stop: &Stop) -> Result<Box<dyn Reader>> {
+pub fn open(url: &str, password: Option<String>, stop: &CancellationToken) -> Result<Box<dyn Reader>> {
     let stop = stop.clone();
     Ok(match address::sqlite_path(url) {
         Some(path) => Box::new(sqlite::Sqlite { path: path.into(), stop }),
@@ -52,6 +52,6 @@ fn faulty(message: String) -> Error {
     Error::new(
         ErrorCode::Rejected,
         message,
-        "Correct the query, and check its names against the tables (`headwater describe-schema`).",
+        Remedy::by("Correct the query, and check its names against the tables", "`headwater describe-schema`"),
     )
 }

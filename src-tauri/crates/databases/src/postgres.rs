@@ -4,7 +4,7 @@
 use std::time::{Duration, Instant};
 
 use headwater_access::postgres::{Connection, Settings, ToSql, Type};
-use headwater_document::{Error, ErrorCode, Result, Stop};
+use headwater_document::{CancellationToken, Error, ErrorCode, Result};
 use serde_json::Value;
 
 use crate::{
@@ -19,7 +19,7 @@ const GRACE: Duration = Duration::from_secs(2);
 pub(crate) struct Postgres {
     pub(crate) settings: Settings,
     pub(crate) password: Option<String>,
-    pub(crate) stop: Stop,
+    pub(crate) stop: CancellationToken,
 }
 
 impl Reader for Postgres {
@@ -150,7 +150,7 @@ mod tests {
             "CREATE TABLE t (a int); INSERT INTO t VALUES (1); CREATE SEQUENCE s;
              CREATE FUNCTION wipe() RETURNS int LANGUAGE sql AS 'DELETE FROM t RETURNING a'",
         );
-        let reader = crate::open(&db.url(), Some(SECRET.into()), &Stop::default()).unwrap();
+        let reader = crate::open(&db.url(), Some(SECRET.into()), &CancellationToken::default()).unwrap();
         let run = |sql: &str| reader.run(&Query::unchecked(sql), &[], Limits::default());
         for sql in [
             "DELETE FROM t",

@@ -2,7 +2,7 @@
 
 use std::{ops::ControlFlow, time::Duration};
 
-use headwater_document::{Error, ErrorCode, wording::count};
+use headwater_document::{Error, ErrorCode, Remedy, wording::count};
 use serde::Serialize;
 use serde_json::{Number, Value};
 use ts_rs::TS;
@@ -48,7 +48,7 @@ impl Limits {
 
     pub(crate) fn too_slow(self) -> Error {
         let message = format!("The query was stopped at its time limit of {}.", count(self.time.as_secs(), "second"));
-        Error::new(ErrorCode::Rejected, message, "Ask for less, or raise the limit (--max-seconds).")
+        Error::new(ErrorCode::Rejected, message, Remedy::by("Ask for less, or raise the limit", "--max-seconds"))
     }
 }
 

@@ -10,7 +10,7 @@ use std::{
     time::{Duration, Instant},
 };
 
-use headwater_document::{Error, ErrorCode, Result, Stop};
+use headwater_document::{CancellationToken, Error, ErrorCode, Result};
 use rusqlite::{
     Connection, OpenFlags,
     config::DbConfig,
@@ -33,7 +33,7 @@ const LARGEST_VALUE: i32 = 64 << 20;
 
 pub(crate) struct Sqlite {
     pub(crate) path: PathBuf,
-    pub(crate) stop: Stop,
+    pub(crate) stop: CancellationToken,
 }
 
 impl Reader for Sqlite {
@@ -80,22 +80,22 @@ impl Sqlite {
         limits: Limits,
         work: impl FnOnce(&mut Connection) -> rusqlite::Result<T> + Send + 'static,
     ) -> Result<T> {
-        let (abandoned, began) = (Stop::default(), Instant::now());
+        let (abandoned, began) = (CancellationToken::default(), Instant::now());
         let mut db = self.connect(limits, abandoned.clone()).map_err(|cause| self.explain(&cause))?;
         let (sender, outcome) = mpsc::channel();
         thread::spawn(move || drop(sender.send(work(&mut db))));
-        while !self.stop.is_requested() && began.elapsed() < limits.time {
+        while !self.stop.is_cancelled() && began.elapsed() < limits.time {
             match outcome.recv_timeout(POLL) {
                 Ok(done) => return done.map_err(|cause| self.explain(&cause)),
                 Err(RecvTimeoutError::Timeout) => {}
                 Err(RecvTimeoutError::Disconnected) => return Err(Error::internal("a query’s thread ended")),
             }
         }
-        abandoned.request();
-        Err(if self.stop.is_requested() { Error::stopped() } else { limits.too_slow() })
+        abandoned.cancel();
+        Err(if self.stop.is_cancelled() { Error::stopped() } else { limits.too_slow() })
     }
 
-    fn connect(&self, limits: Limits, abandoned: Stop) -> rusqlite::Result<Connection> {
+    fn connect(&self, limits: Limits, abandoned: CancellationToken) -> rusqlite::Result<Connection> {
         let mut db = Connection::open_with_flags(&self.path, OpenFlags::SQLITE_OPEN_READ_ONLY)?;
         db.busy_timeout(limits.lock_wait())?;
         db.pragma_update(None, "query_only", true)?;
@@ -105,7 +105,7 @@ impl Sqlite {
         db.set_limit(Limit::SQLITE_LIMIT_ATTACHED, 0)?;
         db.set_limit(Limit::SQLITE_LIMIT_LENGTH, LARGEST_VALUE)?;
         math::add(&db)?;
-        db.progress_handler(STEPS_BETWEEN_POLLS, Some(move || abandoned.is_requested()))?;
+        db.progress_handler(STEPS_BETWEEN_POLLS, Some(move || abandoned.is_cancelled()))?;
         Ok(db)
     }
 
@@ -167,7 +167,8 @@ mod tests {
         let folder = tempfile::tempdir().unwrap();
         let (path, other) = (folder.path().join("shop.db"), folder.path().join("other.db"));
         Connection::open(&path).unwrap().execute_batch("CREATE TABLE t (a); INSERT INTO t VALUES (1)").unwrap();
-        let (before, reader) = (fs::read(&path).unwrap(), Sqlite { path: path.clone(), stop: Stop::default() });
+        let (before, reader) =
+            (fs::read(&path).unwrap(), Sqlite { path: path.clone(), stop: CancellationToken::default() });
         let run = |sql: &str| reader.run(&Query::unchecked(sql), &[], Limits::default());
         for sql in [
             "DELETE FROM t",

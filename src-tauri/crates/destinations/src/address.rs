@@ -1,7 +1,7 @@
 //! What a destination's URL names. A refusal repeats nothing of it, since it may hold a password.
 
 use headwater_access::address;
-use headwater_document::{Error, ErrorCode, Result, Stop};
+use headwater_document::{CancellationToken, Error, Result};
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 use url::Url;
@@ -41,8 +41,7 @@ impl Address {
             Some("opensearch+http" | "opensearch+https") => DestinationKind::Opensearch,
             Some("qdrant+http" | "qdrant+https") => DestinationKind::Qdrant,
             Some(_) => {
-                return Err(Error::new(
-                    ErrorCode::InvalidArgument,
+                return Err(Error::invalid(
                     "That is no kind of destination that Headwater knows.",
                     "Start it with file://, s3://, gs://, az://, postgresql://, opensearch+https:// or qdrant+https://.",
                 ));
@@ -51,7 +50,8 @@ impl Address {
         let mut url = url(typed)?;
         let password = address::take(&mut url, &SECRETS);
         // What is left is stored, so no part of it may go unread.
-        let setup = Setup { url: url.to_string(), key: None, library_uuid: String::new(), stop: Stop::default() };
+        let setup =
+            Setup { url: url.to_string(), key: None, library_uuid: String::new(), stop: CancellationToken::default() };
         crate::open(kind, setup)?;
         Ok(Self { kind, url: url.into(), password })
     }
@@ -73,12 +73,14 @@ pub fn is_same_place(one: &str, other: &str) -> bool {
 pub(crate) fn url(text: &str) -> Result<Url> {
     address::parse(text).ok_or_else(|| {
         let remedy = "Write it as scheme://user@host:port/name, and give a password with --key-env.";
-        Error::new(ErrorCode::InvalidArgument, "The destination’s address is not a URL.", remedy)
+        Error::invalid("The destination’s address is not a URL.", remedy)
     })
 }
 
 #[cfg(test)]
 mod tests {
+    use headwater_document::ErrorCode;
+
     use super::*;
 
     #[test]

@@ -4,7 +4,7 @@ mod bucket;
 mod folder;
 
 use headwater_access::bucket::{BucketOptions, location};
-use headwater_document::{Error, ErrorCode, Result, Stop};
+use headwater_document::{CancellationToken, Error, Result};
 use url::Url;
 
 /// Files by their paths, which have `/` between their parts. A call that fails may have done a part of its work.
@@ -37,7 +37,7 @@ pub fn resolve(reference: &str) -> Result<String> {
 }
 
 /// `url` is as [`resolve`] gave it. It makes no request, and creates nothing.
-pub fn open(url: &str, options: &BucketOptions, stop: &Stop) -> Result<Box<dyn BlobStore>> {
+pub fn open(url: &str, options: &BucketOptions, stop: &CancellationToken) -> Result<Box<dyn BlobStore>> {
     if location::resolve(url).is_some() {
         return Ok(Box::new(bucket::Bucket::new(url, options, stop)?));
     }
@@ -52,5 +52,5 @@ pub fn is_inside(path: &str) -> bool {
 
 fn no_folder() -> Error {
     let remedy = "Give a folder’s path, or an address that starts with s3://, gs:// or az://.";
-    Error::new(ErrorCode::InvalidArgument, "That is not the address of an archive.", remedy)
+    Error::invalid("That is not the address of an archive.", remedy)
 }

@@ -10,9 +10,8 @@ mod record;
 mod refusals;
 mod rest;
 
-use headwater_document::{Error, Result, Stop};
-
 pub use address::{Address, DestinationKind, is_same_place};
+use headwater_document::{CancellationToken, Error, Result};
 pub use record::{Document, DocumentRef, Found, Held, Query, Record, Space};
 
 /// An index that other programs read. It touches only records that bear this library's UUID. A write
@@ -51,7 +50,7 @@ pub struct Setup {
     pub key: Option<String>,
     pub library_uuid: String,
     /// Ends any wait for the network.
-    pub stop: Stop,
+    pub stop: CancellationToken,
 }
 
 /// It makes no request, so it also serves to check the address.

@@ -9,7 +9,7 @@
 mod collection;
 
 use headwater_access::http::{Method, StatusCode};
-use headwater_document::{Error, ErrorCode, Result};
+use headwater_document::{Error, ErrorCode, Remedy, Result};
 use serde_json::{Value, json};
 use url::Url;
 
@@ -165,8 +165,8 @@ impl Destination for Qdrant {
 
     fn search(&self, collection: &str, query: Query<'_>, limit: usize) -> Result<Vec<Found>> {
         let Query::Near { model, vector } = query else {
-            let remedy = "Search it by meaning (--mode semantic).";
-            return Err(Error::new(ErrorCode::InvalidArgument, "Qdrant cannot search for words.", remedy));
+            let remedy = Remedy::by("Search it by meaning", "--mode semantic");
+            return Err(Error::invalid("Qdrant cannot search for words.", remedy));
         };
         if !self.collection()?.is_some_and(|held| held.is_marked() && held.dimensions() == Some(vector.len())) {
             return Ok(Vec::new());

@@ -17,7 +17,7 @@ pub(crate) fn other_model(place: &str) -> Error {
 
 pub(crate) fn changed(place: &str) -> Error {
     let message = format!("{place} was removed or changed while Headwater wrote to it.");
-    Error::new(ErrorCode::NotFound, message, "Sync again to have it filled anew.")
+    Error::not_found(message, "Sync again to have it filled anew.")
 }
 
 pub(crate) fn unconfirmed(place: &str) -> Error {
@@ -29,5 +29,5 @@ pub(crate) fn unconfirmed(place: &str) -> Error {
 }
 
 pub(crate) fn invalid(fault: &str, remedy: &str) -> Error {
-    Error::new(ErrorCode::InvalidArgument, format!("The destination’s address {fault}."), remedy)
+    Error::invalid(format!("The destination’s address {fault}."), remedy)
 }

@@ -1,11 +1,14 @@
 //! JSON over HTTP, for the stores whose address is `kind+http(s)://host:port/name`.
 
-use headwater_access::address::decode;
-use headwater_access::http::{
-    self, Method, Reach, Request, StatusCode,
-    header::{CONTENT_TYPE, HeaderName, HeaderValue},
+use headwater_access::{
+    address::decode,
+    http::{
+        self, Method, Reach, Request, StatusCode,
+        header::{CONTENT_TYPE, HeaderName, HeaderValue},
+    },
+    retry::is_transient,
 };
-use headwater_document::{Error, ErrorCode, Result, Stop};
+use headwater_document::{CancellationToken, Error, ErrorCode, Result};
 use serde_json::Value;
 use url::{Position, Url};
 
@@ -26,7 +29,7 @@ pub(crate) struct Rest {
     /// The remedy for a lack of rights.
     rights: &'static str,
     login: Option<(HeaderName, HeaderValue)>,
-    stop: Stop,
+    stop: CancellationToken,
 }
 
 pub(crate) struct Answer {
@@ -36,7 +39,7 @@ pub(crate) struct Answer {
 }
 
 impl Rest {
-    pub(crate) fn new(product: &'static str, rights: &'static str, url: &Url, stop: Stop) -> Result<Self> {
+    pub(crate) fn new(product: &'static str, rights: &'static str, url: &Url, stop: CancellationToken) -> Result<Self> {
         let form = format!("Write it as {}://host:port/name.", url.scheme());
         if url.query().is_some() {
             return Err(refusals::invalid("has a parameter that Headwater does not know", &form));
@@ -81,7 +84,7 @@ impl Rest {
         let answer: Result<_, http::Failure> = http::block_on(&self.stop, exchange).ok_or_else(Error::stopped)?;
         let (status, body) = answer.map_err(|failure| match failure {
             http::Failure::NoConnection(_) => Error {
-                remedy: format!("Check that {} is running, and the host and port in the address.", self.product),
+                remedy: format!("Check that {} is running, and the host and port in the address.", self.product).into(),
                 ..failure.into()
             },
             _ => failure.into(),
@@ -102,7 +105,7 @@ impl Rest {
             }
             403 => (ErrorCode::AccessDenied, self.rights),
             413 => (ErrorCode::Rejected, "Let the server and its proxy take requests of 4 MiB."),
-            _ if http::is_transient(status) => (ErrorCode::Unreachable, "Try again later, or see the server’s log."),
+            _ if is_transient(status) => (ErrorCode::Unreachable, "Try again later, or see the server’s log."),
             _ => (ErrorCode::BadAnswer, "Check the address and its port, and see the server’s log."),
         };
         // A server may repeat the key that it refused.

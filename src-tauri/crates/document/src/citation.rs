@@ -3,7 +3,7 @@ use std::{fmt, ops::Range, str::FromStr};
 use serde::{Serialize, Serializer};
 use ts_rs::TS;
 
-use crate::{DocHash, Error, ErrorCode};
+use crate::{DocHash, Error};
 
 /// `<doc_sha256>:<start>-<end>`: UTF-8 byte offsets into a snapshot's text.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, TS)]
@@ -42,8 +42,7 @@ impl FromStr for Citation {
             Some(Self::new(hash.parse().ok()?, start.parse().ok()?..end.parse().ok()?))
         };
         parts().filter(|citation| citation.start < citation.end).ok_or_else(|| {
-            Error::new(
-                ErrorCode::InvalidArgument,
+            Error::invalid(
                 format!("“{text}” is not a citation."),
                 "Copy the whole citation from a search hit: 64 hexadecimal digits, a colon, and a range such as 0-120.",
             )

@@ -1,15 +1,15 @@
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
-use crate::{limits, wording};
+use crate::{Remedy, limits, wording};
 
 /// What went wrong with one document.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
 pub struct Diagnostic {
     pub code: Code,
     pub message: String,
-    /// One sentence that says what to do.
-    pub remedy: String,
+    #[serde(flatten)]
+    pub remedy: Remedy,
     /// Empty until the engine names it: a format sees only bytes.
     pub source: String,
     /// The pages that it is about, from 1.
@@ -69,7 +69,7 @@ impl Code {
 }
 
 impl Diagnostic {
-    pub fn new(code: Code, message: impl Into<String>, remedy: impl Into<String>) -> Self {
+    pub fn new(code: Code, message: impl Into<String>, remedy: impl Into<Remedy>) -> Self {
         let (message, remedy) = (message.into(), remedy.into());
         Self { code, message, remedy, source: String::new(), pages: Vec::new(), cause: None }
     }
@@ -118,7 +118,7 @@ impl Diagnostic {
     }
 
     fn past_size_limit(message: String) -> Self {
-        let remedy = "Split the file, or raise the connector’s size limit (--max-file-bytes).";
+        let remedy = Remedy::by("Split the file, or raise the connector’s size limit", "--max-file-bytes");
         Self::new(Code::ContentTooLarge, message, remedy).because(Cause::FileSizeLimit)
     }
 }

@@ -1,18 +1,20 @@
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
+use crate::{Diagnostic, Remedy};
+
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
 /// Why a command or a connector could not run. What goes wrong with one document is a
-/// [`Diagnostic`](crate::Diagnostic).
+/// [`Diagnostic`].
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, TS, thiserror::Error)]
 #[error("{message} {remedy}")]
 #[ts(rename = "EngineError")]
 pub struct Error {
     pub code: ErrorCode,
     pub message: String,
-    /// One sentence that says what to do.
-    pub remedy: String,
+    #[serde(flatten)]
+    pub remedy: Remedy,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
@@ -109,8 +111,26 @@ impl ErrorCode {
 }
 
 impl Error {
-    pub fn new(code: ErrorCode, message: impl Into<String>, remedy: impl Into<String>) -> Self {
+    pub fn new(code: ErrorCode, message: impl Into<String>, remedy: impl Into<Remedy>) -> Self {
         Self { code, message: message.into(), remedy: remedy.into() }
+    }
+
+    /// Raises one document's diagnostic to an error of the whole run.
+    pub fn of(code: ErrorCode, why: Diagnostic) -> Self {
+        Self::new(code, why.message, why.remedy)
+    }
+
+    pub fn invalid(message: impl Into<String>, remedy: impl Into<Remedy>) -> Self {
+        Self::new(ErrorCode::InvalidArgument, message, remedy)
+    }
+
+    pub fn not_found(message: impl Into<String>, remedy: impl Into<Remedy>) -> Self {
+        Self::new(ErrorCode::NotFound, message, remedy)
+    }
+
+    /// Puts a sentence before the message.
+    pub fn context(self, sentence: impl std::fmt::Display) -> Self {
+        Self { message: format!("{sentence} {}", self.message), ..self }
     }
 
     /// `action` completes “Could not …”, as in `write /tmp/out.md`.

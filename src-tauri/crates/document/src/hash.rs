@@ -6,7 +6,7 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 use sha2::{Digest, Sha256};
 use ts_rs::TS;
 
-use crate::{Error, ErrorCode};
+use crate::Error;
 
 macro_rules! sha256_type {
     ($(#[$doc:meta])* $name:ident) => {
@@ -70,13 +70,8 @@ sha256_type!(
 
 fn parse(text: &str) -> Result<[u8; 32], Error> {
     let mut bytes = [0; 32];
-    hex::decode_to_slice(text, &mut bytes).map_err(|_| {
-        Error::new(
-            ErrorCode::InvalidArgument,
-            format!("“{text}” is not a SHA-256 hash."),
-            "Give all 64 hexadecimal digits.",
-        )
-    })?;
+    hex::decode_to_slice(text, &mut bytes)
+        .map_err(|_| Error::invalid(format!("“{text}” is not a SHA-256 hash."), "Give all 64 hexadecimal digits."))?;
     Ok(bytes)
 }
 

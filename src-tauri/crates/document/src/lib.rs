@@ -1,6 +1,7 @@
 //! The words that every other crate shares. Nothing here does I/O.
 
 mod builder;
+mod cancellation;
 mod citation;
 mod content;
 mod diagnostic;
@@ -8,17 +9,20 @@ mod document;
 mod error;
 mod hash;
 pub mod header;
+mod label;
 pub mod limits;
 mod recognised;
-mod stop;
+mod remedy;
 pub mod wording;
 
 pub use builder::{Builder, ListItem};
+pub use cancellation::CancellationToken;
 pub use citation::Citation;
 pub use content::{Content, Layout, Located, Locator, LocatorKind, PageBox, Rect, Section};
 pub use diagnostic::{Cause, Code, Diagnostic};
 pub use document::{Document, FingerprintInputs, Metadata};
 pub use error::{Error, ErrorCode, Result};
 pub use hash::{DocHash, OptionsDigest, RawHash};
+pub use label::Label;
 pub use recognised::{RecognisedPage, RecognisedParagraph};
-pub use stop::Stop;
+pub use remedy::{Action, Remedy};

@@ -8,7 +8,7 @@ mod verified;
 use std::{sync::Arc, time::Duration};
 
 use headwater_databases::{Limits, Query, Reader};
-use headwater_document::{Error, ErrorCode, Result, Stop};
+use headwater_document::{CancellationToken, Error, ErrorCode, Result};
 use headwater_models::chat::Chat;
 use serde_json::Map;
 
@@ -26,12 +26,12 @@ struct Asker<'a> {
     reader: Box<dyn Reader>,
     chat: Arc<Chat>,
     limits: Limits,
-    stop: &'a Stop,
+    stop: &'a CancellationToken,
 }
 
 impl Engine {
     /// Runs the user's own SQL, through the guard. It needs no model.
-    pub fn run_sql(&self, database: &str, sql: &str, limits: QueryLimits, stop: &Stop) -> Result<Answer> {
+    pub fn run_sql(&self, database: &str, sql: &str, limits: QueryLimits, stop: &CancellationToken) -> Result<Answer> {
         let (database, limits) = (self.database(database)?, limits.checked()?);
         let query = Query::check(database.kind, sql, &[])?;
         let rows = database.reader(stop)?.run(&query, &[], limits)?;
@@ -39,7 +39,7 @@ impl Engine {
     }
 
     /// Answers with a verified query if one fits, and else with a query that the chat model writes.
-    pub fn ask(&self, database: &str, question: &str, limits: QueryLimits, stop: &Stop) -> Result<Answer> {
+    pub fn ask(&self, database: &str, question: &str, limits: QueryLimits, stop: &CancellationToken) -> Result<Answer> {
         Asker::new(self, database, limits, stop)?.ask(question)
     }
 
@@ -49,7 +49,7 @@ impl Engine {
         request: &SearchRequest,
         database: &str,
         limits: QueryLimits,
-        stop: &Stop,
+        stop: &CancellationToken,
     ) -> Result<Findings> {
         self.database(database)?;
         // No passage has all the words of a question.
@@ -67,7 +67,7 @@ impl Engine {
 }
 
 impl<'a> Asker<'a> {
-    fn new(engine: &'a Engine, database: &str, limits: QueryLimits, stop: &'a Stop) -> Result<Self> {
+    fn new(engine: &'a Engine, database: &str, limits: QueryLimits, stop: &'a CancellationToken) -> Result<Self> {
         let (database, limits) = (engine.database(database)?, limits.checked()?);
         let chat = engine.chat(&engine.store.model(Role::Chat)?)?;
         Ok(Self { engine, reader: database.reader(stop)?, database, chat, limits, stop })
@@ -87,7 +87,7 @@ impl<'a> Asker<'a> {
 fn checked_question(question: &str) -> Result<&str> {
     Some(question.trim()).filter(|text| (1..=LONGEST_QUESTION).contains(&text.chars().count())).ok_or_else(|| {
         let message = format!("A question must have 1 to {LONGEST_QUESTION} characters.");
-        Error::new(ErrorCode::InvalidArgument, message, "Ask it in a sentence or two.")
+        Error::invalid(message, "Ask it in a sentence or two.")
     })
 }
 
@@ -98,7 +98,7 @@ fn with_date(question: &str) -> String {
 }
 
 fn after(sentence: &str, error: Error) -> Error {
-    Error { message: format!("{sentence} {}", error.message), ..error }
+    error.context(format!("{sentence}"))
 }
 
 impl Answer {
@@ -119,8 +119,7 @@ impl Answer {
 impl QueryLimits {
     fn checked(self) -> Result<Limits> {
         let within = |given: Option<u32>, unit: &str, most: u32| match given {
-            Some(number) if number == 0 || number > most => Err(Error::new(
-                ErrorCode::InvalidArgument,
+            Some(number) if number == 0 || number > most => Err(Error::invalid(
                 format!("A query cannot have a limit of {number} {unit}."),
                 format!("Give a number from 1 to {most}."),
             )),

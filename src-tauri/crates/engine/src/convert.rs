@@ -12,17 +12,15 @@ mod worker;
 
 use std::{panic, time::Duration};
 
-use headwater_connectors::Label;
-use headwater_document::{Code, Content, Diagnostic, Result, limits};
+use headwater_document::{Code, Content, Diagnostic, Label, Result, limits};
 use headwater_formats::{Format, Input};
-
 pub use loose::convert_files;
 pub(crate) use pool::{Pool, parallelism};
 pub(crate) use recipe::{Needs, Recipe};
 pub use worker::serve_if_worker;
 
 use self::wire::Job;
-use crate::{Stop, api::ReadOptions, store::Store};
+use crate::{CancellationToken, api::ReadOptions, store::Store};
 
 const DEFAULT_SECONDS: u64 = 120;
 const DEFAULT_MEMORY_MIB: u64 = 2048;
@@ -49,7 +47,7 @@ pub(crate) struct Conversion {
 pub(crate) struct Converter<'a> {
     pub(crate) pool: &'a Pool,
     pub(crate) options: &'a ReadOptions,
-    pub(crate) stop: &'a Stop,
+    pub(crate) stop: &'a CancellationToken,
     /// Whose passwords to look for in the keyring.
     pub(crate) connector_uuid: Option<&'a str>,
     /// Whose vision model to read scans with.

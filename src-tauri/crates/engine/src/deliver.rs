@@ -18,7 +18,7 @@ use std::{
     time::{Duration, Instant},
 };
 
-use headwater_document::{Error, ErrorCode, Result, Stop};
+use headwater_document::{CancellationToken, Error, ErrorCode, Result};
 
 pub(crate) use self::{background::keep_delivering, index::open_index, routine::ask_routine_audits};
 use crate::{
@@ -68,7 +68,7 @@ pub(crate) fn open<'a>(
     engine: &'a Engine,
     record: &Record,
     key: Option<String>,
-    stop: &Stop,
+    stop: &CancellationToken,
 ) -> Result<Box<dyn Target + 'a>> {
     Ok(match record.destination.kind {
         DestinationKind::Archive => Box::new(archive::Archive::open(engine, record, stop)?),
@@ -125,7 +125,7 @@ impl From<Setback> for Error {
 pub(crate) fn catch_up(
     engine: &Engine,
     share: Share,
-    stop: &Stop,
+    stop: &CancellationToken,
     on_progress: &dyn Fn(Backlog),
 ) -> Result<Vec<Setback>> {
     let mut all = engine.store.read(destinations::all)?;
@@ -159,7 +159,13 @@ pub(crate) fn catch_up(
 }
 
 /// Delivers what is ready, again and again until the last vectors have been made.
-fn follow_vectors(engine: &Engine, record: &Record, after: Mark, is_embedded: &AtomicBool, stop: &Stop) -> Result<()> {
+fn follow_vectors(
+    engine: &Engine,
+    record: &Record,
+    after: Mark,
+    is_embedded: &AtomicBool,
+    stop: &CancellationToken,
+) -> Result<()> {
     loop {
         let is_last = is_embedded.load(Ordering::Relaxed) || record.destination.kind == DestinationKind::Archive;
         pass::catch_up(engine, record, after, stop)?;

@@ -37,7 +37,7 @@ use std::{
 use headwater_document::{Error, ErrorCode, Result};
 
 use crate::{
-    Stop,
+    CancellationToken,
     api::{
         DryRun, ExportFormat, ExportSummary, LibraryInfo, Progress, RunReport, SearchRequest, SearchResults,
         SyncRequest,
@@ -94,7 +94,7 @@ impl Engine {
         let folder = library_folder(folder)?;
         if !Store::exists(&folder) {
             let message = format!("There is no library at {}.", folder.display());
-            return Err(Error::new(ErrorCode::NotFound, message, "Check --library and HEADWATER_LIBRARY."));
+            return Err(Error::not_found(message, "Check --library and HEADWATER_LIBRARY."));
         }
         Self::open(Some(folder))
     }
@@ -118,14 +118,14 @@ impl Engine {
         &self,
         name: &str,
         request: &SyncRequest,
-        stop: &Stop,
+        stop: &CancellationToken,
         on_progress: &dyn Fn(&Progress),
     ) -> Result<RunReport> {
         let record = self.store.read(|db| store::connectors::named(db, name))?;
         Ok(run::sync(&self.context(request, stop), record, on_progress))
     }
 
-    pub(crate) fn context<'a>(&'a self, request: &'a SyncRequest, stop: &'a Stop) -> run::Context<'a> {
+    pub(crate) fn context<'a>(&'a self, request: &'a SyncRequest, stop: &'a CancellationToken) -> run::Context<'a> {
         run::Context {
             store: &self.store,
             pool: &self.pool,
@@ -137,7 +137,7 @@ impl Engine {
     }
 
     /// A dry run that names what it would touch.
-    pub fn dry_run(&self, name: &str, stop: &Stop) -> Result<DryRun> {
+    pub fn dry_run(&self, name: &str, stop: &CancellationToken) -> Result<DryRun> {
         let record = self.store.read(|db| store::connectors::named(db, name))?;
         let (request, dry_run_log) = (SyncRequest { dry_run: true, ..SyncRequest::default() }, DryRunLog::default());
         let options = RunOptions { dry_run_log: Some(&dry_run_log), ..RunOptions::default() };
@@ -168,7 +168,7 @@ fn library_folder(given: Option<PathBuf>) -> Result<PathBuf> {
         .or_else(|| Some(dirs::data_local_dir()?.join("headwater")))
         .ok_or_else(|| {
             let message = "This user account has no data folder to keep a library in.";
-            Error::new(ErrorCode::InvalidArgument, message, "Name a folder with --library or HEADWATER_LIBRARY.")
+            Error::invalid(message, "Name a folder with --library or HEADWATER_LIBRARY.")
         })
 }
 

@@ -12,7 +12,7 @@ use std::{
 };
 
 use headwater_connectors::local_path;
-use headwater_document::{Error, ErrorCode, Result};
+use headwater_document::{Error, Result};
 
 use crate::{
     api::{Connector, ExportFormat, ExportSummary, Source},
@@ -35,9 +35,7 @@ pub(crate) fn export(
     if let Some(reader) = all.iter().find(|one| targets.iter().any(|target| target.starts_with(&one.root.location))) {
         let message =
             format!("An export to {} would land in “{}”, and be synced in again.", folder.display(), reader.name);
-        return Err(
-            Error::new(ErrorCode::InvalidArgument, message, "Export to a new folder that no connector reads.").into()
-        );
+        return Err(Error::invalid(message, "Export to a new folder that no connector reads.").into());
     }
     fs::create_dir_all(&folder)
         .map_err(|cause| Error::io(format_args!("make the folder {}", folder.display()), &cause))?;

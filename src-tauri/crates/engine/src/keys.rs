@@ -3,7 +3,7 @@
 use std::env;
 
 use headwater_access::Secret;
-use headwater_document::{Error, ErrorCode, Result};
+use headwater_document::{Error, ErrorCode, Remedy, Result};
 
 use crate::api::KeySource;
 
@@ -39,7 +39,7 @@ impl Slot<'_> {
 
     fn or_use_variable(&self, error: Error) -> Error {
         let remedy =
-            format!("Start or unlock the keyring, or put the secret in a variable and name that ({}).", self.option);
+            Remedy::by("Start or unlock the keyring, or put the secret in a variable and name that", self.option);
         Error { remedy, ..error }
     }
 
@@ -78,6 +78,6 @@ pub(crate) fn variable_name(option: &str, text: &str) -> Result<String> {
     if looks_like_one || env::var_os(text).is_some() {
         return Ok(text.to_owned());
     }
-    let remedy = format!("Put the secret in a variable, and give its name with no $ ({option}).");
-    Err(Error::new(ErrorCode::InvalidArgument, "There is no environment variable of that name.", remedy))
+    let remedy = Remedy::by("Put the secret in a variable, and give its name with no $", option);
+    Err(Error::invalid("There is no environment variable of that name.", remedy))
 }

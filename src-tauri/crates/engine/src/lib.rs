@@ -27,7 +27,8 @@ pub use convert::{convert_files, serve_if_worker};
 pub use engine::{ChangeProbe, Engine};
 pub use headwater_access::{bucket::BucketOptions, cloud::aws_profiles};
 pub use headwater_document::{
-    Citation, Code, Diagnostic, DocHash, Document, Error, ErrorCode, Locator, Result, Stop, wording,
+    CancellationToken, Citation, Code, Diagnostic, DocHash, Document, Error, ErrorCode, Locator, Remedy, Result,
+    wording,
 };
 pub use origin::shown;
 pub use own_files::OwnFile;

@@ -13,7 +13,7 @@ mod records;
 mod shape;
 mod split;
 
-use headwater_document::{Code, Diagnostic, DocHash, Error, ErrorCode, Result, Stop};
+use headwater_document::{CancellationToken, Code, Diagnostic, DocHash, Error, Result};
 use headwater_models::{ModelSetting, chat::Schema};
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value, json};
@@ -85,7 +85,7 @@ pub(crate) fn run(
     model: &models::Record,
     source_id: i64,
     task: &Task,
-    stop: &Stop,
+    stop: &CancellationToken,
 ) -> Result<OperationResult> {
     let (store, operation) = (&engine.store, task.operation);
     let (source, stored) = store.read(|db| load(db, source_id))?;
@@ -99,7 +99,7 @@ pub(crate) fn run(
         let outcome = match task.perform(&reader, &stored.content.text) {
             Err(error) if error.code.is_about_input() => {
                 let error = failed_on(&source, operation, error);
-                let diagnostic = Diagnostic::new(Code::ModelFailed, &error.message, &error.remedy);
+                let diagnostic = Diagnostic::new(Code::ModelFailed, &error.message, error.remedy.clone());
                 store.write(|db| backlog::record_problem(db, source_id, key.text, operation, &diagnostic))?;
                 return Err(error);
             }
@@ -121,19 +121,18 @@ fn load(db: &Connection, source_id: i64) -> store::Result<(Source, versions::Sto
     let source = sources::get(db, source_id)?;
     let version_id = sources::version_if_searchable(db, source_id)?.ok_or_else(|| {
         let message = format!("{} has no text, or is retracted.", source.source);
-        Error::new(ErrorCode::NotFound, message, "See its state in `headwater list`, and why in `headwater problems`.")
+        Error::not_found(message, "See its state in `headwater list`, and why in `headwater problems`.")
     })?;
     Ok((source, versions::load(db, version_id)?))
 }
 
 fn erased() -> Error {
-    Error::new(ErrorCode::NotFound, "The text was erased while the model was at work.", "Choose another document.")
+    Error::not_found("The text was erased while the model was at work.", "Choose another document.")
 }
 
 fn failed_on(source: &Source, operation: Operation, error: Error) -> Error {
     let name = operation.name();
-    let remedy =
-        format!("{}, and then try this document again (`headwater {name}`).", error.remedy.trim_end_matches('.'));
+    let remedy = error.remedy.then(", and then try this document again.");
     Error::new(error.code, format!("The {name} operation failed on {}. {}", source.name, error.message), remedy)
 }
 

@@ -6,7 +6,7 @@ use headwater_connectors::{Connector as Origin, Owner, Place, Selection, Setup, 
 use headwater_document::Result;
 
 use crate::{
-    Stop,
+    CancellationToken,
     api::{Connector, ConnectorOptions, KeySource},
     keys::Slot,
 };
@@ -34,7 +34,7 @@ pub(crate) fn stored_requests(library: &Path, connector_uuid: &str) -> StoredReq
 }
 
 /// For a root that belongs to no library.
-pub(crate) fn loose_setup(options: &ConnectorOptions, secrets: WebSecrets, stop: &Stop) -> Setup {
+pub(crate) fn loose_setup(options: &ConnectorOptions, secrets: WebSecrets, stop: &CancellationToken) -> Setup {
     let ConnectorOptions { include, exclude, hidden, web, bucket, stream, .. } = options.clone();
     let selection = Selection { include, exclude, hidden, library: None };
     Setup {
@@ -49,7 +49,7 @@ pub(crate) fn loose_setup(options: &ConnectorOptions, secrets: WebSecrets, stop:
     }
 }
 
-pub(crate) fn setup(connector: &Connector, secrets: WebSecrets, library: &Path, stop: &Stop) -> Setup {
+pub(crate) fn setup(connector: &Connector, secrets: WebSecrets, library: &Path, stop: &CancellationToken) -> Setup {
     let (mut setup, its_own) = (loose_setup(&connector.options, secrets, stop), connector.clone());
     setup.selection.library = Some(library.to_owned());
     setup.owner = Owner {
@@ -67,14 +67,19 @@ pub(crate) fn setup(connector: &Connector, secrets: WebSecrets, library: &Path, 
 }
 
 /// Whatever reads a connector's root opens it here, so one that is not accepted is refused here.
-pub(crate) fn open(connector: &Connector, secrets: WebSecrets, library: &Path, stop: &Stop) -> Result<Box<dyn Origin>> {
+pub(crate) fn open(
+    connector: &Connector,
+    secrets: WebSecrets,
+    library: &Path,
+    stop: &CancellationToken,
+) -> Result<Box<dyn Origin>> {
     connector.may_sync()?;
     connector.root.open(&setup(connector, secrets, library, stop))
 }
 
 /// Only for checking its settings and asking what its rules leave out. Neither makes a request.
 pub(crate) fn open_offline(connector: &Connector, secrets: WebSecrets, library: &Path) -> Result<Box<dyn Origin>> {
-    connector.root.open(&setup(connector, secrets, library, &Stop::default()))
+    connector.root.open(&setup(connector, secrets, library, &CancellationToken::default()))
 }
 
 /// A reference as it may be printed. A URL's user and query can hold a secret, even if it does not parse.

@@ -38,7 +38,7 @@ use self::{
     tasks::Tasks,
 };
 use crate::{
-    Stop,
+    CancellationToken,
     api::{OnError, Phase, Progress, RunReport, Stage, SyncRequest, Trigger},
     convert::{Pool, admit, parallelism},
     deliver, log, origin,
@@ -58,7 +58,7 @@ pub(crate) struct Context<'a> {
     pub(crate) pool: &'a Pool,
     pub(crate) vault: &'a Vault,
     pub(crate) request: &'a SyncRequest,
-    pub(crate) stop: &'a Stop,
+    pub(crate) stop: &'a CancellationToken,
     pub(crate) options: RunOptions<'a>,
 }
 
@@ -93,7 +93,7 @@ struct Run<'a> {
     journal: &'a Journal<'a>,
     /// The keys that the run has counted already, from a stream.
     counted: Option<&'a HashSet<String>>,
-    stop: &'a Stop,
+    stop: &'a CancellationToken,
 }
 
 type Observer<'a> = &'a dyn Fn(&Progress);
@@ -183,7 +183,7 @@ fn end(db: &Connection, context: &Context<'_>, record: &Record, report: &RunRepo
     runs::save(db, report, None)?;
     runs::drop_repeated_poll(db, report.run_id)?;
     // A pass that ends with its process is still owed. One that the user stopped is not.
-    let is_owed = context.options.only.is_some() || (report.interrupted && context.stop.is_requested());
+    let is_owed = context.options.only.is_some() || (report.interrupted && context.stop.is_cancelled());
     // A queue's trouble must not put off the listing that makes up for it.
     let is_beside_listing = report.trigger == Trigger::Stream && !record.connector.root.kind.is_only_stream();
     if !is_beside_listing && (report.error.is_some() || !is_owed) {
@@ -195,7 +195,7 @@ fn end(db: &Connection, context: &Context<'_>, record: &Record, report: &RunRepo
 
 /// `None` when a stop came first.
 fn wait_for_turn(context: &Context<'_>, record: &mut Record, observer: Observer<'_>) -> Result<Option<File>> {
-    while !context.stop.is_requested() {
+    while !context.stop.is_cancelled() {
         if let Some(turn) = locks::take(context.store.folder(), &record.connector.uuid)? {
             *record = context.store.read(|db| connectors::reread(db, record))?;
             return Ok(Some(turn));
@@ -223,7 +223,7 @@ impl Run<'_> {
         self.journal.start_pass();
         let mut diff = listing_diff::diff_listing(self, announced, observer)?;
         let tasks = std::mem::take(&mut diff.tasks);
-        if self.stop.is_requested() {
+        if self.stop.is_cancelled() {
             return Ok(false);
         }
         self.journal.start_work(tasks.len());
@@ -257,14 +257,14 @@ impl Run<'_> {
             let mut preparers = Vec::new();
             for (number, producer) in queue.producers(threads).into_iter().enumerate() {
                 preparers.push(scope.spawn(move || -> Result<()> {
-                    while let Some(task) = tasks.next(number).filter(|_| !self.stop.is_requested()) {
-                        let prepared = prepare::prepare(self, task).inspect_err(|_| self.stop.request())?;
+                    while let Some(task) = tasks.next(number).filter(|_| !self.stop.is_cancelled()) {
+                        let prepared = prepare::prepare(self, task).inspect_err(|_| self.stop.cancel())?;
                         let Some(prepared) = prepared else { break };
                         // A stream brings the same batch again, and would never get past a failure that always stops it.
                         let is_replay =
                             self.record.connector.has_stream() && matches!(prepared.finding, Finding::Same(..));
                         if fail_fast && prepared.phase() == Phase::Failed && !is_replay {
-                            self.stop.request();
+                            self.stop.cancel();
                         }
                         producer.push(prepared.weight(), prepared);
                     }
@@ -274,25 +274,25 @@ impl Run<'_> {
             let consumer = queue.consumer();
             while let Some(batch) = consumer.take(BATCH_BYTES, TICK) {
                 left -= batch.len();
-                commit::commit(self, batch, vanished).inspect_err(|_| self.stop.request())?;
+                commit::commit(self, batch, vanished).inspect_err(|_| self.stop.cancel())?;
                 self.tell(observer)?;
             }
             preparers
                 .into_iter()
                 .try_for_each(|preparer| preparer.join().map_err(|_| Error::internal("a thread panicked"))?)
         })?;
-        Ok(left == 0 && !self.stop.is_requested())
+        Ok(left == 0 && !self.stop.is_cancelled())
     }
 
     fn tell(&self, observer: Observer<'_>) -> Result<()> {
         observer(&self.journal.progress(self.stop));
-        self.journal.check().inspect_err(|_| self.stop.request())
+        self.journal.check().inspect_err(|_| self.stop.cancel())
     }
 
     /// Shows other processes how far the run is, and hears whether one of them wants it stopped.
     fn publish(&self, db: &Connection, report: &RunReport) -> store::Result<()> {
         if runs::stop_requested(db, report.run_id)? {
-            self.stop.request();
+            self.stop.cancel();
         }
         runs::save(db, report, Some(&Progress { phases: report.phases, ..self.journal.progress(self.stop) }))
     }

@@ -16,7 +16,7 @@ use headwater_document::{Error, Result};
 pub use self::due::upcoming_times;
 pub(crate) use self::due::{checked_cron, checked_interval, milliseconds, next_run};
 use crate::{
-    Engine, Stop,
+    CancellationToken, Engine,
     api::{Connector, RunReport},
     deliver::keep_delivering,
     store::{connectors, locks, settings},
@@ -33,7 +33,7 @@ impl Engine {
     /// destination begins to fail.
     pub fn run_schedulers(
         &self,
-        stop: &Stop,
+        stop: &CancellationToken,
         on_wait: &dyn Fn(),
         on_report: Listener<'_>,
         on_setback: &(dyn Fn(&Error) + Sync),
@@ -42,16 +42,16 @@ impl Engine {
         let _ownership = loop {
             match locks::take(self.store.folder(), locks::SCHEDULER)? {
                 Some(lock) => break lock,
-                None if stop.is_requested() => return Ok(()),
+                None if stop.is_cancelled() => return Ok(()),
                 None if !std::mem::replace(&mut has_waited, true) => on_wait(),
                 None => thread::sleep(TICK),
             }
         };
         let (mut probe, mut is_outdated) = (self.watch_changes()?, true);
-        let mut running: HashMap<i64, (Connector, Stop)> = HashMap::new();
+        let mut running: HashMap<i64, (Connector, CancellationToken)> = HashMap::new();
         thread::scope(|scope| {
             let deliveries = scope.spawn(|| keep_delivering(self, stop, on_setback));
-            while !stop.is_requested() {
+            while !stop.is_cancelled() {
                 is_outdated |= probe.changed();
                 // A library that cannot be read just now changes nothing; its runs report the trouble.
                 if is_outdated
@@ -66,7 +66,7 @@ impl Engine {
                     running.retain(|id, (was, stop)| {
                         let now = wanted.iter().find(|record| record.id == *id).map(|record| &record.connector);
                         now.is_some_and(|now| (&now.root, &now.options) == (&was.root, &was.options)) || {
-                            stop.request();
+                            stop.cancel();
                             false
                         }
                     });

@@ -8,9 +8,8 @@ mod remote;
 mod snippet;
 mod words;
 
-use headwater_document::{Error, ErrorCode, Result, Stop};
+use headwater_document::{CancellationToken, Error, Result};
 use headwater_models::rerank;
-
 pub(crate) use words::indexed_form;
 
 use self::query::Query;
@@ -55,9 +54,7 @@ pub(crate) fn search(engine: &Engine, request: &SearchRequest) -> Result<SearchR
     let meaning = match embedder.filter(|_| !is_blank).map(|model| meaning(engine, model, &request.query)).transpose() {
         Err(error) if mode == SearchMode::Hybrid => {
             results.mode = SearchMode::Keyword;
-            results
-                .warnings
-                .push(Error { message: format!("Only words were searched for. {}", error.message), ..error });
+            results.warnings.push(error.context("Only words were searched for."));
             None
         }
         meaning => meaning?,
@@ -78,14 +75,14 @@ pub(crate) fn search(engine: &Engine, request: &SearchRequest) -> Result<SearchR
         results.unembedded = engine.store.read(|db| vectors::count_waiting(db, 0))?;
     }
     if let Some(Err(error)) = reranker.map(|model| reorder(engine, model, &request.query, &mut results.hits)) {
-        results.warnings.push(Error { message: format!("The hits were not reranked. {}", error.message), ..error });
+        results.warnings.push(error.context("The hits were not reranked."));
     }
     results.hits.truncate(limit);
     Ok(results)
 }
 
 fn meaning(engine: &Engine, model: &models::Record, query: &str) -> Result<(String, Vec<f32>)> {
-    let vector = engine.embedder(model)?.query(query, &Stop::default())?;
+    let vector = engine.embedder(model)?.query(query, &CancellationToken::default())?;
     engine.store.read(vectors::active)?.iter().try_for_each(|space| space.check_fit(&vector))?;
     Ok((model.setting.identity(), vector))
 }
@@ -95,7 +92,8 @@ fn reorder(engine: &Engine, model: &models::Record, query: &str, hits: &mut [Hit
         return Ok(());
     }
     let texts: Vec<&str> = hits.iter().map(|hit| hit.text.as_str()).collect();
-    let scores = rerank::scores(&model.setting, engine.store.model_key(model)?, query, &texts, &Stop::default())?;
+    let scores =
+        rerank::scores(&model.setting, engine.store.model_key(model)?, query, &texts, &CancellationToken::default())?;
     hits.iter_mut().zip(scores).for_each(|(hit, score)| hit.score = score);
     hits.sort_by(|a, b| b.score.total_cmp(&a.score));
     Ok(())
@@ -112,6 +110,5 @@ pub(crate) fn existing_collection<'a>(db: &Connection, name: &'a str) -> store::
         return Ok(name);
     }
     let message = format!("There is no collection named “{name}”.");
-    Err(Error::new(ErrorCode::NotFound, message, "Use one of the collections that `headwater collections` lists.")
-        .into())
+    Err(Error::not_found(message, "Use one of the collections that `headwater collections` lists.").into())
 }

@@ -48,12 +48,11 @@ use std::{
     time::Duration,
 };
 
-use headwater_document::{self as document, Stop};
+pub(crate) use failure::{Failure, Result};
+use headwater_document::{self as document, CancellationToken};
+pub(crate) use open::{FORMAT_VERSION, private_file};
 pub(crate) use rusqlite::Connection;
 use rusqlite::TransactionBehavior;
-
-pub(crate) use failure::{Failure, Result};
-pub(crate) use open::{FORMAT_VERSION, private_file};
 
 const LOCK_POLL: Duration = Duration::from_millis(100);
 
@@ -96,11 +95,11 @@ impl Store {
     pub(crate) fn turn(
         &self,
         lock: &str,
-        stop: &Stop,
+        stop: &CancellationToken,
         has_work: impl Fn(&Connection) -> Result<bool>,
     ) -> document::Result<Option<File>> {
         while self.read(&has_work)? {
-            if stop.is_requested() {
+            if stop.is_cancelled() {
                 return Err(document::Error::stopped());
             }
             if let Some(turn) = locks::take(&self.folder, lock)? {

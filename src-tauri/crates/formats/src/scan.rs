@@ -2,7 +2,7 @@
 
 use std::io::Cursor;
 
-use headwater_document::{Code, Content, Diagnostic, limits, wording};
+use headwater_document::{Code, Content, Diagnostic, Remedy, limits, wording};
 use image::{
     DynamicImage, GrayImage, ImageDecoder, ImageError, ImageReader, ImageResult, Luma,
     codecs::png::{CompressionType, FilterType, PngEncoder},
@@ -13,7 +13,9 @@ use crate::{Description, Format, Input, pdf};
 
 const MOST_PIXELS: u64 = 150_000_000;
 const MOST_PAGES: usize = 10_000;
-pub(crate) const OCR_REMEDY: &str = "Turn on OCR for the connector (--ocr tesseract).";
+pub(crate) fn ocr_remedy() -> Remedy {
+    Remedy::by("Turn on OCR for the connector", "--ocr tesseract")
+}
 
 pub(crate) struct Scan;
 
@@ -41,7 +43,7 @@ impl Format for Scan {
         let unread: Vec<u32> = (1..=count as u32).filter(is_unread).collect();
         if !unread.is_empty() {
             let message = format!("There is only a picture on {}.", wording::pages(&unread));
-            out.warn(Diagnostic::new(Code::OcrRequired, message, OCR_REMEDY).on_pages(unread));
+            out.warn(Diagnostic::new(Code::OcrRequired, message, ocr_remedy()).on_pages(unread));
         }
         let mut content = out.finish();
         content.layout.page_count = Some(count as u32);

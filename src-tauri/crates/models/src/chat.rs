@@ -7,7 +7,7 @@ mod speaker;
 
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use headwater_document::{Error, ErrorCode, Result, Stop};
+use headwater_document::{CancellationToken, Error, ErrorCode, Remedy, Result};
 use serde_json::{Value, json};
 
 pub use self::schema::Schema;
@@ -58,7 +58,7 @@ impl Chat {
 
     /// A value that fits the schema, whose root must be an object. An error that is about the input comes only
     /// from a model that works with another. [`ErrorCode::TooLong`] means that less input may work.
-    pub fn ask(&self, prompt: &Prompt<'_>, stop: &Stop) -> Result<Value> {
+    pub fn ask(&self, prompt: &Prompt<'_>, stop: &CancellationToken) -> Result<Value> {
         if prompt.instructions.len() + prompt.input.len() > self.room() {
             return Err(too_long("The request does not fit the chat model’s context."));
         }
@@ -77,13 +77,13 @@ impl Chat {
     }
 
     /// Whether it answers a small question in the shape asked for.
-    pub fn check(&self, stop: &Stop) -> Result<()> {
+    pub fn check(&self, stop: &CancellationToken) -> Result<()> {
         let shape = json!({"type": "object", "properties": {"ready": {"type": "boolean"}}, "required": ["ready"], "additionalProperties": false});
         let prompt = Prompt { instructions: "Answer in JSON.", input: TEST_QUESTION, schema: &Schema::new(shape)? };
         self.answer(&prompt, stop).map(drop)
     }
 
-    fn say(&self, prompt: &Prompt<'_>, input: &str, stop: &Stop) -> Result<String> {
+    fn say(&self, prompt: &Prompt<'_>, input: &str, stop: &CancellationToken) -> Result<String> {
         let conversation = Conversation {
             instructions: prompt.instructions,
             input,
@@ -96,7 +96,7 @@ impl Chat {
     }
 
     /// The model gets one chance to mend a wrong one.
-    fn answer(&self, prompt: &Prompt<'_>, stop: &Stop) -> Result<Value> {
+    fn answer(&self, prompt: &Prompt<'_>, stop: &CancellationToken) -> Result<Value> {
         let attempt = |input: &str| -> Result<Result<Value, String>> {
             let text = self.say(prompt, input, stop)?;
             let value = serde_json::from_str(unfenced(&text)).map_err(|_| "it is not JSON".to_owned());
@@ -123,7 +123,7 @@ impl Chat {
 }
 
 fn too_long(message: &str) -> Error {
-    let remedy = "Choose a model with a larger context, or say how large this one’s is (--context-tokens).";
+    let remedy = Remedy::by("Choose a model with a larger context, or say how large this one’s is", "--context-tokens");
     Error::new(ErrorCode::TooLong, message, remedy)
 }
 

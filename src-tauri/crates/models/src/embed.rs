@@ -9,7 +9,7 @@ mod split;
 
 use std::ops::Range;
 
-use headwater_document::{Error, ErrorCode, Result, Stop};
+use headwater_document::{CancellationToken, Error, ErrorCode, Result};
 
 use crate::{ModelSetting, Provider};
 
@@ -25,10 +25,10 @@ pub trait Embedder: Send + Sync {
     fn batch(&self) -> usize;
 
     /// For each passage, at least one piece. Its pieces are in order, and leave out only white space.
-    fn passages(&self, texts: &[&str], stop: &Stop) -> Result<Vec<Vec<Piece>>>;
+    fn passages(&self, texts: &[&str], stop: &CancellationToken) -> Result<Vec<Vec<Piece>>>;
 
     /// Someone is waiting for it, so it gives up soon.
-    fn query(&self, text: &str, stop: &Stop) -> Result<Vec<f32>>;
+    fn query(&self, text: &str, stop: &CancellationToken) -> Result<Vec<f32>>;
 }
 
 /// It makes no request. A local model is loaded, so the result is worth keeping.

@@ -11,7 +11,7 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use headwater_document::{Error, ErrorCode, Result, Stop};
+use headwater_document::{CancellationToken, Error, ErrorCode, Result};
 use sha2::{Digest, Sha256};
 use tokenizers::Tokenizer;
 
@@ -94,15 +94,11 @@ pub(crate) fn checked_name(typed: &str) -> Result<String> {
         return Ok(typed.to_owned());
     }
     let message = format!("“{typed}” is neither a folder nor the name of a model on Hugging Face.");
-    Err(Error::new(
-        ErrorCode::InvalidArgument,
-        message,
-        "Give a model’s folder, or a name such as intfloat/e5-small-v2.",
-    ))
+    Err(Error::invalid(message, "Give a model’s folder, or a name such as intfloat/e5-small-v2."))
 }
 
 /// The hash of its files, once they are here and are known to load.
-pub(crate) fn install(name: &str, stop: &Stop, on_progress: &dyn Fn(Download)) -> Result<String> {
+pub(crate) fn install(name: &str, stop: &CancellationToken, on_progress: &dyn Fn(Download)) -> Result<String> {
     let folder = folder(name)?;
     if Path::new(name).is_absolute() {
         return Ok(Model::load(&folder, name)?.1);

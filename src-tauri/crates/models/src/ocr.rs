@@ -8,8 +8,7 @@ mod vision;
 
 use std::{path::Path, time::Duration};
 
-use headwater_document::{Error, ErrorCode, RecognisedParagraph, Result, Stop};
-
+use headwater_document::{CancellationToken, Error, RecognisedParagraph, Result};
 pub use tesseract::languages as tesseract_languages;
 pub use vision::Vision;
 
@@ -27,7 +26,7 @@ pub struct Page<'a> {
     /// From 1.
     pub number: u32,
     pub deadline: Duration,
-    pub stop: &'a Stop,
+    pub stop: &'a CancellationToken,
 }
 
 /// What an adapter that worked made of a page. Trying again would give the same.
@@ -77,14 +76,14 @@ pub fn checked_languages(typed: &str) -> Result<String> {
         |code: &&str| !code.starts_with('-') && code.chars().all(|c| c.is_ascii_alphanumeric() || "_-/".contains(c));
     if codes.is_empty() || !codes.iter().all(is_code) {
         let message = format!("“{typed}” is not a list of OCR languages.");
-        return Err(Error::new(ErrorCode::InvalidArgument, message, "Give Tesseract’s codes, such as eng+deu."));
+        return Err(Error::invalid(message, "Give Tesseract’s codes, such as eng+deu."));
     }
     Ok(codes.join("+"))
 }
 
 fn unknown(choice: &str) -> Error {
     let message = format!("There is no OCR adapter named “{choice}”.");
-    Error::new(ErrorCode::InvalidArgument, message, "Use tesseract, vision, command:PATH or off.")
+    Error::invalid(message, "Use tesseract, vision, command:PATH or off.")
 }
 
 #[cfg(test)]

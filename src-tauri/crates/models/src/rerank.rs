@@ -1,7 +1,7 @@
 //! Scores passages against a question. Jina, the servers that copy it, and the rerank models of Bedrock
 //! take nearly the same request and give the same answer.
 
-use headwater_document::{Result, Stop};
+use headwater_document::{CancellationToken, Result};
 use serde_json::{Value, json};
 
 use crate::{
@@ -15,7 +15,7 @@ pub fn scores(
     key: Option<String>,
     query: &str,
     texts: &[&str],
-    stop: &Stop,
+    stop: &CancellationToken,
 ) -> Result<Vec<f64>> {
     if texts.is_empty() {
         return Ok(Vec::new());

@@ -8,13 +8,16 @@ mod refusal;
 
 use std::time::Duration;
 
-use headwater_access::http::{
-    self, Failure, Method, Request, StatusCode,
-    header::{AUTHORIZATION, CONTENT_TYPE, HeaderMap, HeaderValue},
+use headwater_access::{
+    http::{
+        self, Failure, Method, Request, StatusCode,
+        header::{AUTHORIZATION, CONTENT_TYPE, HeaderMap, HeaderValue},
+    },
+    retry::retry,
 };
-use headwater_document::{Error, ErrorCode, Result, Stop};
+use headwater_document::{CancellationToken, Error, ErrorCode, Result};
 use serde_json::Value;
-use tokio::time::{sleep, timeout};
+use tokio::time::timeout;
 use url::Url;
 
 pub(crate) use self::refusal::{Refusal, whatever_the_text};
@@ -55,6 +58,9 @@ pub(crate) struct Server {
     known: ollama::Known,
 }
 
+/// The outer error is a request that could not be made, and the inner one a request that got no answer.
+type Exchanged = Result<Result<Answer, Failure>>;
+
 struct Answer {
     status: StatusCode,
     headers: HeaderMap,
@@ -81,7 +87,13 @@ impl Server {
     }
 
     /// `path` is below the server's base, or for Bedrock below the model.
-    pub(crate) fn post(&self, path: &str, body: &Value, patience: Patience, stop: &Stop) -> Result<Value, Refusal> {
+    pub(crate) fn post(
+        &self,
+        path: &str,
+        body: &Value,
+        patience: Patience,
+        stop: &CancellationToken,
+    ) -> Result<Value, Refusal> {
         self.check_locality(patience, stop)?;
         let answer = self.within(patience, stop, self.insist(path, body, patience))?;
         if !answer.status.is_success() {
@@ -91,46 +103,48 @@ impl Server {
     }
 
     /// A question about the server itself, which takes no turn of the model's pace. Any answer stands.
-    fn look_up(&self, path: &str, body: Option<&Value>, patience: Patience, stop: &Stop) -> Result<Answer> {
+    fn look_up(
+        &self,
+        path: &str,
+        body: Option<&Value>,
+        patience: Patience,
+        stop: &CancellationToken,
+    ) -> Result<Answer> {
         let method = if body.is_some() { Method::POST } else { Method::GET };
-        self.within(patience, stop, async {
-            let mut attempts = 1;
-            loop {
-                match exchange(self.request(method.clone(), path, body).await?).await {
-                    Err(failure) if failure.is_transient() && attempts < patience.attempts => {}
-                    outcome => return outcome.map_err(|failure| self.unreachable(&failure)),
-                }
-                sleep(http::backoff(attempts)).await;
-                attempts += 1;
-            }
-        })
+        let attempt = || async { Ok(exchange(self.request(method.clone(), path, body).await?).await) };
+        let may_pass = |outcome: &Exchanged| matches!(outcome, Ok(Err(failure)) if failure.is_transient());
+        self.within(
+            patience,
+            stop,
+            retry(patience.attempts, attempt, |outcome| may_pass(outcome).then(Duration::default)),
+        )
     }
 
-    fn within(&self, patience: Patience, stop: &Stop, work: impl Future<Output = Result<Answer>>) -> Result<Answer> {
+    fn within(
+        &self,
+        patience: Patience,
+        stop: &CancellationToken,
+        work: impl Future<Output = Exchanged>,
+    ) -> Result<Answer> {
         let done = http::block_on(stop, async { timeout(patience.deadline, work).await }).ok_or_else(Error::stopped)?;
-        done.unwrap_or_else(|_| Err(self.unreachable(&Failure::TimedOut)))
+        done.unwrap_or(Ok(Err(Failure::TimedOut)))?.map_err(|failure| self.unreachable(&failure))
     }
 
     /// The first answer that asking again would not change, or the last.
-    async fn insist(&self, path: &str, body: &Value, patience: Patience) -> Result<Answer> {
-        let mut attempts = 0;
-        loop {
+    async fn insist(&self, path: &str, body: &Value, patience: Patience) -> Exchanged {
+        let attempt = || async {
             self.pace.turn(patience.longest_pause).await.map_err(|pause| self.paused(pause))?;
-            let outcome = exchange(self.request(Method::POST, path, Some(body)).await?).await;
-            attempts += 1;
-            let may_pass = match &outcome {
-                Ok(answer) => reason::may_pass(answer),
-                Err(failure) => failure.is_transient(),
-            };
-            let asked = outcome.as_ref().ok().filter(|_| may_pass).and_then(reason::pause);
-            if let Some(pause) = asked {
-                self.pace.hold(pause);
+            Ok(exchange(self.request(Method::POST, path, Some(body)).await?).await)
+        };
+        // The pause that the server asks for holds for all its callers, so the pace keeps it.
+        let may_pass = |outcome: &Exchanged| match outcome.as_ref().ok()? {
+            Ok(answer) if reason::may_pass(answer) => {
+                self.pace.hold(reason::pause(answer).unwrap_or_default());
+                Some(Duration::ZERO)
             }
-            if !may_pass || attempts == patience.attempts {
-                return outcome.map_err(|failure| self.unreachable(&failure));
-            }
-            sleep(http::backoff(attempts)).await;
-        }
+            answer => answer.as_ref().err()?.is_transient().then_some(Duration::ZERO),
+        };
+        retry(patience.attempts, attempt, may_pass).await
     }
 
     async fn request(&self, method: Method, path: &str, body: Option<&Value>) -> Result<Request> {

@@ -1,7 +1,7 @@
 //! Which model does a job, and where it runs. A setting holds no secret.
 
 use headwater_access::cloud;
-use headwater_document::{Error, ErrorCode, Result, Stop};
+use headwater_document::{CancellationToken, Error, Remedy, Result};
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 use sha2::{Digest, Sha256};
@@ -96,9 +96,9 @@ impl Provider {
     /// Without an ending that belongs to one endpoint, which is how servers' docs often give it.
     fn base(self, typed: &str) -> Result<String> {
         let url = cloud::endpoint(typed).map_err(|_| {
-            invalid(
+            Error::invalid(
                 "The server’s address must be an http or https URL with no user name, password or query.",
-                "Write it like http://127.0.0.1:8080/v1, and give a key apart from it (--key-env).",
+                Remedy::by("Write it like http://127.0.0.1:8080/v1, and give a key apart from it", "--key-env"),
             )
         })?;
         let endings: &[&str] = match self {
@@ -121,10 +121,15 @@ impl ModelSetting {
         let Some((_, default)) = role.providers().iter().find(|(able, _)| *able == self.provider) else {
             let able: Vec<String> = role.providers().iter().map(|(able, _)| word(able)).collect();
             let remedy = format!("Choose one of these: {}.", able.join(", "));
-            return Err(invalid(format!("The provider {provider} cannot be used for {job}."), remedy));
+            return Err(Error::invalid(format!("The provider {provider} cannot be used for {job}."), remedy));
         };
         self.model = match (self.model.trim(), default) {
-            ("", None) => return Err(invalid(format!("There is no default model for {job}."), "Name one (--model).")),
+            ("", None) => {
+                return Err(Error::invalid(
+                    format!("There is no default model for {job}."),
+                    Remedy::by("Name one", "--model"),
+                ));
+            }
             ("", Some(default)) => (*default).to_owned(),
             (named, _) => named.to_owned(),
         };
@@ -150,7 +155,7 @@ impl ModelSetting {
         ];
         if let Some((option, _)) = misplaced.iter().find(|(_, is_misplaced)| *is_misplaced) {
             let message = format!("The provider {} takes no --{option} for {}.", word(self.provider), word(role));
-            return Err(invalid(message, "Leave it out, or choose another provider."));
+            return Err(Error::invalid(message, "Leave it out, or choose another provider."));
         }
         let numbers = [
             ("dimensions", self.dimensions, 1),
@@ -158,19 +163,19 @@ impl ModelSetting {
             ("context-tokens", self.context_tokens, SMALLEST_CONTEXT),
         ];
         if let Some((option, _, least)) = numbers.iter().find(|(_, given, least)| given.is_some_and(|n| n < *least)) {
-            return Err(invalid(
+            return Err(Error::invalid(
                 format!("--{option} is too small."),
                 format!("Give {least} or more, or leave it out."),
             ));
         }
         if self.region.as_deref().is_some_and(|region| !cloud::is_host_label(region)) {
-            return Err(invalid("The AWS region is not valid.", "Give a name such as eu-west-1."));
+            return Err(Error::invalid("The AWS region is not valid.", "Give a name such as eu-west-1."));
         }
         Ok(())
     }
 
     /// Downloads a local model that is not here yet, and notes its hash. A server's model is [`Self::located`].
-    pub fn installed(self, stop: &Stop, on_progress: &dyn Fn(Download)) -> Result<Self> {
+    pub fn installed(self, stop: &CancellationToken, on_progress: &dyn Fn(Download)) -> Result<Self> {
         if self.provider != Provider::Local {
             return Ok(self.located(None, stop));
         }
@@ -179,7 +184,7 @@ impl ModelSetting {
 
     /// Asks a server on this computer whether it runs the model elsewhere. One that does not answer is taken to
     /// run it here, and is held to that before it is given any text.
-    pub fn located(self, key: Option<String>, stop: &Stop) -> Self {
+    pub fn located(self, key: Option<String>, stop: &CancellationToken) -> Self {
         if self.sends_to().is_some() {
             return self;
         }
@@ -224,10 +229,6 @@ impl ModelSetting {
 /// A role or a provider as it is typed.
 fn word(name: impl Serialize) -> String {
     json!(name).as_str().unwrap_or_default().to_owned()
-}
-
-fn invalid(message: impl Into<String>, remedy: impl Into<String>) -> Error {
-    Error::new(ErrorCode::InvalidArgument, message, remedy)
 }
 
 #[cfg(test)]

@@ -1,7 +1,7 @@
 //! What differs between the clouds: the URLs, and how answers read.
 
 use futures_util::future::LocalBoxFuture;
-use headwater_document::Result;
+use headwater_document::{Remedy, Result};
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use url::Url;
 
@@ -56,7 +56,7 @@ pub trait Api: Send + Sync {
 pub struct Account {
     pub cloud: &'static str,
     pub anonymous: bool,
-    pub sign_in: String,
+    pub sign_in: Remedy,
     /// The remedy for a lack of rights.
     pub grant: &'static str,
 }

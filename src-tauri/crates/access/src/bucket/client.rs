@@ -1,12 +1,8 @@
 //! Signs and sends a bucket's requests, and repeats those that may yet succeed.
 
-use std::{
-    sync::atomic::{AtomicBool, Ordering::Relaxed},
-    time::{Duration, Instant},
-};
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use headwater_document::{Error, Result, limits::MIB};
-use tokio::time::sleep;
 use url::Url;
 
 use super::{
@@ -21,13 +17,12 @@ use super::{
 use crate::{
     cloud::{Aws, AwsOptions, Azure},
     http::{self, Method, Reach, Request, Response},
+    retry::retry,
 };
 
 const ATTEMPTS: u32 = 6;
 /// Until a server has answered, the likelier cause is a wrong address.
 const ATTEMPTS_AT_FIRST: u32 = 4;
-/// No attempt starts later than this after the first failure.
-const PATIENCE: Duration = Duration::from_secs(120);
 const PAGE_BYTES: u64 = 64 * MIB;
 
 pub struct Client {
@@ -66,22 +61,8 @@ impl Client {
     }
 
     pub async fn retried<T>(&self, attempt: impl AsyncFn() -> Result<T, Fault>) -> Result<T, Fault> {
-        let (mut failures, mut first_failure) = (0, None);
-        loop {
-            let fault = match attempt().await {
-                Err(fault) if fault.is_transient() => fault,
-                done => return done,
-            };
-            failures += 1;
-            let asked = if let Fault::Refused { pause, .. } = fault { pause } else { None };
-            let pause = http::backoff(failures).max(asked.unwrap_or_default());
-            let attempts = if self.answered.load(Relaxed) { ATTEMPTS } else { ATTEMPTS_AT_FIRST };
-            let waited = first_failure.get_or_insert_with(Instant::now).elapsed();
-            if failures >= attempts || waited.saturating_add(pause) > PATIENCE {
-                return Err(fault);
-            }
-            sleep(pause).await;
-        }
+        let attempts = if self.answered.load(Relaxed) { ATTEMPTS } else { ATTEMPTS_AT_FIRST };
+        retry(attempts, || attempt(), |outcome| outcome.as_ref().err()?.pause()).await
     }
 
     pub async fn send(&self, method: Method, url: impl Fn() -> Url) -> Result<Response, Fault> {

@@ -3,10 +3,13 @@
 
 use std::time::Duration;
 
-use headwater_document::{Code, Diagnostic, Error, ErrorCode};
+use headwater_document::{Code, Diagnostic, Error, ErrorCode, Remedy};
 
 use super::api::{Account, Api};
-use crate::http::{Failure, StatusCode, header::HeaderMap, is_transient, retry_after};
+use crate::{
+    http::{Failure, StatusCode, header::HeaderMap},
+    retry::{is_transient, retry_after},
+};
 
 /// An answer that is not a success.
 pub struct Answer {
@@ -99,6 +102,12 @@ impl Fault {
         }
     }
 
+    /// The pause before another attempt. `None` if one would fail the same way.
+    pub(super) fn pause(&self) -> Option<Duration> {
+        let asked = if let Self::Refused { pause, .. } = self { *pause } else { None };
+        self.is_transient().then(|| asked.unwrap_or_default())
+    }
+
     /// When it ends the run.
     pub fn into_error(self, bucket: &str, account: &Account) -> Error {
         use ErrorCode::{AccessDenied, Credentials, NoSuchBucket, Unreachable};
@@ -112,35 +121,39 @@ impl Fault {
                 return Error::new(Unreachable, "The server’s answer is not a listing of a bucket.", ENDPOINT);
             }
         };
-        let (code, what, remedy) = match kind {
+        let (code, what, remedy): (_, _, Remedy) = match kind {
             Kind::Denied if account.anonymous => {
-                (Credentials, format!("No {cloud} credentials were found, and {bucket} is not public"), &**sign_in)
+                (Credentials, format!("No {cloud} credentials were found, and {bucket} is not public"), sign_in.clone())
             }
-            Kind::Denied => (AccessDenied, format!("Access to the bucket {bucket} is denied"), *grant),
+            Kind::Denied => (AccessDenied, format!("Access to the bucket {bucket} is denied"), (*grant).into()),
             Kind::Credentials => {
-                (Credentials, format!("The {cloud} credentials are wrong or have expired"), &**sign_in)
+                (Credentials, format!("The {cloud} credentials are wrong or have expired"), sign_in.clone())
             }
             Kind::Clock => (
                 Credentials,
                 "This computer’s clock is too far off for requests to be signed".to_owned(),
-                "Set the date and time, or have them set automatically.",
+                "Set the date and time, or have them set automatically.".into(),
             ),
             Kind::NoBucket | Kind::NoBucketOrObject => (
                 NoSuchBucket,
                 format!("There is no bucket named {bucket}"),
-                "Check its spelling, and that the endpoint or the account is the right one.",
+                "Check its spelling, and that the endpoint or the account is the right one.".into(),
             ),
             Kind::NoPayer => (
                 AccessDenied,
                 format!("Whoever reads the bucket {bucket} must pay for it"),
-                "Name a project of yours that has billing (--project).",
+                Remedy::by("Name a project of yours that has billing", "--project"),
             ),
-            Kind::Elsewhere => {
-                (Unreachable, format!("The bucket {bucket} is in another region"), "Give its region (--region).")
+            Kind::Elsewhere => (
+                Unreachable,
+                format!("The bucket {bucket} is in another region"),
+                Remedy::by("Give its region", "--region"),
+            ),
+            Kind::Busy => {
+                (Unreachable, "The storage service is busy or in trouble".to_owned(), "Sync again later.".into())
             }
-            Kind::Busy => (Unreachable, "The storage service is busy or in trouble".to_owned(), "Sync again later."),
             Kind::NoObject | Kind::Archived | Kind::Other => {
-                (Unreachable, format!("The server would not list the bucket {bucket}"), ENDPOINT)
+                (Unreachable, format!("The server would not list the bucket {bucket}"), ENDPOINT.into())
             }
         };
         Error::new(code, format!("{what} ({said})."), remedy)

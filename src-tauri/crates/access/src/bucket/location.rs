@@ -1,7 +1,7 @@
 //! `s3://bucket/path`, which names the object `path` and everything under `path/`. The path is taken as it
 //! is written, with no decoding.
 
-use headwater_document::{Error, ErrorCode, Result};
+use headwater_document::{Error, Remedy, Result};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Cloud {
@@ -35,23 +35,25 @@ pub fn resolve(reference: &str) -> Option<Result<String>> {
 impl Location {
     /// A refusal repeats nothing, since what is wrong may be a secret.
     pub fn parse(location: &str) -> Result<Self> {
-        let invalid = |message, remedy| Err(Error::new(ErrorCode::InvalidArgument, message, remedy));
         let (cloud, _, rest) = split(location).ok_or_else(|| Error::internal("a bucket has no scheme"))?;
         let (bucket, prefix) =
             rest.split_once('/').map_or((rest, String::new()), |(name, path)| (name, format!("{path}/")));
         if (rest.contains('@') && bucket.contains([':', '@'])) || is_signed(rest) {
-            return invalid(
+            return Err(Error::invalid(
                 "A bucket’s address may not hold a user name, a key or a signature.",
                 "Give only the bucket and the path, and keep credentials in the environment or the cloud’s own files.",
-            );
+            ));
         }
         // Azure's own containers start with a dollar sign.
         let plain = |letter: char| letter.is_ascii_alphanumeric() || "-._$".contains(letter);
         if bucket.is_empty() || bucket.starts_with('.') || !bucket.chars().all(plain) {
-            return invalid(
+            return Err(Error::invalid(
                 "The bucket’s name is not valid.",
-                "Write it as s3://bucket/path, gs://bucket/path or az://container/path, and give a server as the endpoint (--endpoint).",
-            );
+                Remedy::by(
+                    "Write it as s3://bucket/path, gs://bucket/path or az://container/path, and give a server as the endpoint",
+                    "--endpoint",
+                ),
+            ));
         }
         Ok(Self { cloud, bucket: bucket.to_owned(), prefix })
     }
@@ -74,6 +76,8 @@ fn is_signed(address: &str) -> bool {
 
 #[cfg(test)]
 mod tests {
+    use headwater_document::ErrorCode;
+
     use super::*;
 
     #[test]

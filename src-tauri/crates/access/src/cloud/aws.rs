@@ -18,7 +18,7 @@ use aws_credential_types::{
     provider::{ProvideCredentials, SharedCredentialsProvider, error::CredentialsError},
 };
 use aws_types::service_config::ServiceConfigKey;
-use headwater_document::{Error, ErrorCode, Result};
+use headwater_document::{Error, Remedy, Result};
 use object_store::aws::{AwsAuthorizer, AwsCredential};
 use tokio::time::timeout;
 use url::Url;
@@ -89,7 +89,7 @@ impl Aws {
             .unwrap_or_else(|| profiles.get("region").unwrap_or(DEFAULT_REGION).to_owned());
         if !is_host_label(&region) {
             let remedy = "Set AWS_REGION, or the profile’s region, to a name such as eu-west-1.";
-            return Err(Error::new(ErrorCode::InvalidArgument, "The AWS region is not valid.", remedy));
+            return Err(Error::invalid("The AWS region is not valid.", remedy));
         }
         let address = match options.endpoint {
             Some(given) => Some(given.to_owned()),
@@ -120,7 +120,7 @@ impl Aws {
     }
 
     /// One sentence on how to get credentials that work.
-    pub fn sign_in(&self) -> String {
+    pub fn sign_in(&self) -> Remedy {
         self.origin.remedy()
     }
 
@@ -199,19 +199,19 @@ impl Origin {
         }
     }
 
-    fn remedy(&self) -> String {
+    fn remedy(&self) -> Remedy {
         match self {
             Self::Environment => {
                 "Set AWS_ACCESS_KEY_ID and AWS_SECRET_ACCESS_KEY to a valid key, and AWS_SESSION_TOKEN \
                 if it is a temporary one."
-                    .to_owned()
+                    .into()
             }
             Self::Keys(name) if name == "default" => {
-                "Run `aws configure` or `aws configure sso`, or choose a profile (--profile).".to_owned()
+                Remedy::by("Run `aws configure` or `aws configure sso`, or choose a profile", "--profile")
             }
-            Self::Keys(name) => format!("Run `aws configure --profile {name}`."),
-            Self::Sso(name) => format!("Run `aws sso login --profile {name}`."),
-            Self::Process(name) => format!("Run `aws sts get-caller-identity --profile {name}` to see why."),
+            Self::Keys(name) => format!("Run `aws configure --profile {name}`.").into(),
+            Self::Sso(name) => format!("Run `aws sso login --profile {name}`.").into(),
+            Self::Process(name) => format!("Run `aws sts get-caller-identity --profile {name}` to see why.").into(),
         }
     }
 

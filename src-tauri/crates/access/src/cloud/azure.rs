@@ -3,7 +3,7 @@
 
 use std::sync::Arc;
 
-use headwater_document::{Error, ErrorCode, Result};
+use headwater_document::{Error, Remedy, Result};
 use object_store::{
     StaticCredentialProvider,
     azure::{
@@ -131,8 +131,8 @@ impl Azure {
         let fixed = |credential| Arc::new(StaticCredentialProvider::new(credential)) as AzureCredentialProvider;
         let provider = settings.credential()?.map(fixed);
         let account = settings.account.filter(|name| is_host_label(name)).ok_or_else(|| {
-            let remedy = "Give its name (--account), or set AZURE_STORAGE_ACCOUNT.";
-            Error::new(ErrorCode::InvalidArgument, "It is not known which Azure storage account is meant.", remedy)
+            let remedy = Remedy::by("Give its name", "--account").then(", or set AZURE_STORAGE_ACCOUNT.");
+            Error::invalid("It is not known which Azure storage account is meant.", remedy)
         })?;
         let address = settings.endpoint.unwrap_or_else(|| format!("https://{account}.blob.core.windows.net"));
         Ok(Self { endpoint: endpoint(&address)?, account, provider, remedy: MEND_SECRET })
@@ -143,8 +143,8 @@ impl Azure {
     }
 
     /// One sentence on how to get credentials that work.
-    pub fn sign_in(&self) -> String {
-        self.remedy.to_owned()
+    pub fn sign_in(&self) -> Remedy {
+        self.remedy.into()
     }
 
     /// A request with a body must already have its `Content-Length`, which is signed.

@@ -8,7 +8,7 @@ use std::{
     time::{Duration, SystemTime},
 };
 
-use headwater_document::{Error, Result};
+use headwater_document::{Error, Remedy, Result};
 use object_store::gcp::{GcpCredentialProvider, GoogleCloudStorageBuilder};
 use serde::Deserialize;
 use tokio::{task::spawn_blocking, time::timeout};
@@ -19,10 +19,12 @@ use super::{
     adapters::{self, OneClient},
     header_value, outage, sign_in_outage, unusable, variable,
 };
-use crate::http::{
-    Failure, Request,
-    header::{AUTHORIZATION, CONTENT_TYPE},
-    is_transient,
+use crate::{
+    http::{
+        Failure, Request,
+        header::{AUTHORIZATION, CONTENT_TYPE},
+    },
+    retry::is_transient,
 };
 
 const TOKEN_URI: &str = "https://oauth2.googleapis.com/token";
@@ -82,8 +84,8 @@ impl Google {
     }
 
     /// One sentence on how to get credentials that work.
-    pub fn sign_in(&self) -> String {
-        LOG_IN.to_owned()
+    pub fn sign_in(&self) -> Remedy {
+        LOG_IN.into()
     }
 
     pub async fn sign(&self, request: &mut Request) -> Result<()> {

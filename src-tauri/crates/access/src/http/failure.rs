@@ -2,7 +2,7 @@
 
 use std::{error::Error as StdError, io, iter, net::IpAddr};
 
-use headwater_document::{Cause, Code, Diagnostic, Error, ErrorCode};
+use headwater_document::{Cause, Code, Diagnostic, Error, ErrorCode, Remedy};
 
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum Failure {
@@ -30,16 +30,21 @@ impl Failure {
         matches!(self, Self::UnknownName | Self::NoConnection(_) | Self::TimedOut | Self::Broken(_))
     }
 
-    fn remedy(&self) -> &'static str {
-        match self {
-            Self::Private(_) => "If you trust it, allow private networks for the connector (--allow-private-networks).",
+    fn remedy(&self) -> Remedy {
+        Remedy::from(match self {
+            Self::Private(_) => {
+                return Remedy::by(
+                    "If you trust it, allow private networks for the connector",
+                    "--allow-private-networks",
+                );
+            }
             Self::UnknownName => "Check the spelling of the address, and that this computer is online.",
             Self::NoConnection(_) => "Check the address and its port, and your network, VPN or proxy.",
             Self::Tls(_) => "Check the address, or add the issuer of its certificate to those that your system trusts.",
             Self::TimedOut | Self::Broken(_) => "Sync again later.",
             Self::Packed(_) => "Have it served plain or with gzip.",
             Self::TooLarge { .. } => "Check that the address is the right one.",
-        }
+        })
     }
 }
 

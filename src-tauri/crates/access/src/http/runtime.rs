@@ -2,7 +2,7 @@
 
 use std::{pin::pin, sync::LazyLock, time::Duration};
 
-use headwater_document::Stop;
+use headwater_document::CancellationToken;
 use tokio::runtime::{Builder, Runtime};
 
 const STOP_POLL: Duration = Duration::from_millis(50);
@@ -17,10 +17,10 @@ pub fn runtime() -> &'static Runtime {
 }
 
 /// Runs `work` on the calling thread. `None` when a stop came first.
-pub fn block_on<T>(stop: &Stop, work: impl Future<Output = T>) -> Option<T> {
+pub fn block_on<T>(stop: &CancellationToken, work: impl Future<Output = T>) -> Option<T> {
     runtime().block_on(async {
         let mut work = pin!(work);
-        while !stop.is_requested() {
+        while !stop.is_cancelled() {
             if let Ok(done) = tokio::time::timeout(STOP_POLL, &mut work).await {
                 return Some(done);
             }

@@ -9,7 +9,7 @@ use std::{
 };
 
 use bytes::{Buf, BufMut, Bytes};
-use headwater_document::{Result, Stop};
+use headwater_document::{CancellationToken, Result};
 use postgres_protocol::message::frontend::{self, CopyData};
 use tokio::task::AbortHandle;
 pub use tokio_postgres::types::PgLsn as Lsn;
@@ -42,12 +42,18 @@ pub struct Replication {
     heartbeat: AbortHandle,
     /// How long it has waited since the last message.
     silence: Duration,
-    stop: Stop,
+    stop: CancellationToken,
 }
 
 impl Replication {
     /// Runs the commands of `first`, and then `start`, which is a `START_REPLICATION` command.
-    pub fn start(settings: &Settings, key: Option<&str>, first: &[String], start: &str, stop: &Stop) -> Result<Self> {
+    pub fn start(
+        settings: &Settings,
+        key: Option<&str>,
+        first: &[String],
+        start: &str,
+        stop: &CancellationToken,
+    ) -> Result<Self> {
         let password = settings.password(key);
         let connecting = async {
             let mut wire = Wire::connect(settings).await?;
@@ -93,7 +99,7 @@ impl Drop for Replication {
     /// Waits for the server to hang up, by when it has read the last report and let go of the slot.
     fn drop(&mut self) {
         self.heartbeat.abort();
-        let _ = within(&Stop::default(), GOODBYE, async {
+        let _ = within(&CancellationToken::default(), GOODBYE, async {
             let goodbye = self.wire.sender.send(|out| {
                 frontend::terminate(out);
                 Ok(())

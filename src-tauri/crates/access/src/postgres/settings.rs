@@ -2,7 +2,7 @@
 
 use std::{env, path::PathBuf, time::Duration};
 
-use headwater_document::{Error, ErrorCode, Result};
+use headwater_document::{Error, Result};
 use tokio_postgres::config::ChannelBinding;
 use url::Url;
 
@@ -102,11 +102,13 @@ pub fn parameter(url: &Url, name: &str) -> Option<String> {
 }
 
 fn invalid(fault: &str, remedy: &str) -> Error {
-    Error::new(ErrorCode::InvalidArgument, format!("The PostgreSQL address {fault}."), remedy)
+    Error::invalid(format!("The PostgreSQL address {fault}."), remedy)
 }
 
 #[cfg(test)]
 mod tests {
+    use headwater_document::ErrorCode;
+
     use super::*;
 
     fn parse(url: &str) -> Result<Settings> {

@@ -5,7 +5,7 @@
 
 use std::{path::Path, sync::Arc};
 
-use headwater_document::{Error, ErrorCode, Result};
+use headwater_document::{Error, Result};
 use rustls::{
     CertificateError, ClientConfig, DigitallySignedStruct, RootCertStore, SignatureScheme,
     client::{
@@ -59,8 +59,7 @@ fn read(file: &Path) -> Result<Vec<CertificateDer<'static>>> {
 }
 
 fn no_issuers(cause: &dyn std::fmt::Display) -> Error {
-    Error::new(
-        ErrorCode::InvalidArgument,
+    Error::invalid(
         format!("There is no issuer to check PostgreSQL’s certificate against: {cause}."),
         "Set sslrootcert in the address to the issuer’s PEM file, or to system.",
     )

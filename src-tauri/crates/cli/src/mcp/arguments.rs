@@ -1,6 +1,6 @@
 //! What the tools take. The comments on fields are what an agent reads, and no name may change.
 
-use headwater_engine::{Error, ErrorCode, ExcerptRequest, Page, Result, SearchMode, SearchRequest, SourceRef};
+use headwater_engine::{Error, ExcerptRequest, Page, Result, SearchMode, SearchRequest, SourceRef};
 use rmcp::schemars::{self, JsonSchema};
 use serde::Deserialize;
 
@@ -128,5 +128,5 @@ pub(super) fn within(name: &str, value: u32, least: u32, most: u32) -> Result<u3
         return Ok(value);
     }
     let remedy = format!("Give a number from {least} to {most}.");
-    Err(Error::new(ErrorCode::InvalidArgument, format!("`{name}` cannot be {value}."), remedy))
+    Err(Error::invalid(format!("`{name}` cannot be {value}."), remedy))
 }

@@ -1,6 +1,6 @@
 //! The tools for SQL databases. Their comments are the descriptions that an agent reads.
 
-use headwater_engine::{Engine, Findings, QueryLimits, Result, Role, SearchRequest, Stop, Table};
+use headwater_engine::{CancellationToken, Engine, Findings, QueryLimits, Result, Role, SearchRequest, Table};
 use rmcp::{
     handler::server::{router::tool::ToolRouter, wrapper::Parameters},
     model::CallToolResult,
@@ -120,7 +120,7 @@ pub(super) fn search(
     served: &Served,
     request: &SearchRequest,
     database: &str,
-    stop: &Stop,
+    stop: &CancellationToken,
 ) -> Result<Value> {
     let Findings { corpus, database, mut warnings } =
         engine.search_with_database(request, database, limits(None)?, stop)?;

@@ -6,16 +6,16 @@ use std::{
     task::{Context, Poll, ready},
 };
 
-use headwater_engine::Stop;
+use headwater_engine::CancellationToken;
 use tokio::io::{AsyncRead, ReadBuf, Stdin, stdin};
 
 pub(super) struct Input {
     stdin: Stdin,
-    closed: Stop,
+    closed: CancellationToken,
 }
 
 impl Input {
-    pub(super) fn new(closed: Stop) -> Self {
+    pub(super) fn new(closed: CancellationToken) -> Self {
         Self { stdin: stdin(), closed }
     }
 }
@@ -25,7 +25,7 @@ impl AsyncRead for Input {
         let room = buffer.remaining();
         let read = ready!(Pin::new(&mut self.stdin).poll_read(cx, buffer));
         if room > 0 && buffer.remaining() == room {
-            self.closed.request();
+            self.closed.cancel();
         }
         Poll::Ready(read)
     }

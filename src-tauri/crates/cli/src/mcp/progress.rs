@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use headwater_engine::{Backlog, Progress, Stage, Stop, wording::count};
+use headwater_engine::{Backlog, CancellationToken, Progress, Stage, wording::count};
 use rmcp::{RoleServer, model::ProgressNotificationParam, service::RequestContext};
 use tokio::{sync::watch, task::JoinHandle, time::sleep};
 
@@ -15,11 +15,11 @@ pub(super) struct Reporter {
 }
 
 impl Reporter {
-    pub(super) fn start(context: RequestContext<RoleServer>, stop: Stop) -> Self {
+    pub(super) fn start(context: RequestContext<RoleServer>, stop: CancellationToken) -> Self {
         let (latest, messages) = watch::channel("Starting".to_owned());
         let task = tokio::spawn(async move {
             tokio::select! {
-                () = context.ct.cancelled() => stop.request(),
+                () = context.ct.cancelled() => stop.cancel(),
                 () = notify(&context, &messages), if context.meta.get_progress_token().is_some() => {}
             }
         });

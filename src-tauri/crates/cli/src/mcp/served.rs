@@ -1,8 +1,8 @@
 //! The collections that are served. Whatever lies outside them is answered as if it did not exist.
 
 use headwater_engine::{
-    Connector, DEFAULT_COLLECTION, Engine, Error, ErrorCode, Page, Paged, Passage, Problem, ProblemFilter, Result,
-    SearchRequest, SearchResults, SourceRef, SourceState,
+    Connector, DEFAULT_COLLECTION, Engine, Error, Page, Paged, Passage, Problem, ProblemFilter, Result, SearchRequest,
+    SearchResults, SourceRef, SourceState,
 };
 
 pub(super) struct Served {
@@ -16,7 +16,7 @@ impl Served {
         if let Some(name) = given.iter().find(|name| *name != DEFAULT_COLLECTION && !all.contains(name)) {
             let message = format!("There is no collection named “{name}”.");
             let remedy = "Give --collection one of those that `headwater collections` lists.";
-            return Err(Error::new(ErrorCode::NotFound, message, remedy));
+            return Err(Error::not_found(message, remedy));
         }
         let collections = match (given.is_empty(), all.len()) {
             (false, _) => given,
@@ -107,5 +107,5 @@ impl Served {
 }
 
 fn unknown(what: &str, name: &str, remedy: &str) -> Error {
-    Error::new(ErrorCode::NotFound, format!("No {what} named “{name}” is served."), remedy)
+    Error::not_found(format!("No {what} named “{name}” is served."), remedy)
 }

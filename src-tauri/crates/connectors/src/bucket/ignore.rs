@@ -59,7 +59,7 @@ impl Bucket {
         };
         self.ignore_files().insert(prefix.to_owned(), file.clone());
         match file.err() {
-            Some(why) if prefix.is_empty() => Err(Error::new(ErrorCode::RootUnavailable, why.message, why.remedy)),
+            Some(why) if prefix.is_empty() => Err(Error::of(ErrorCode::RootUnavailable, why)),
             why => Ok(why),
         }
     }

@@ -66,9 +66,5 @@ fn in_real_folder(path: &Path) -> PathBuf {
 }
 
 fn invalid(message: String) -> Error {
-    Error::new(
-        ErrorCode::InvalidArgument,
-        message,
-        "Give a path, or an address that starts with https://, s3://, gs:// or az://.",
-    )
+    Error::invalid(message, "Give a path, or an address that starts with https://, s3://, gs:// or az://.")
 }

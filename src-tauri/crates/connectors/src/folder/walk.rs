@@ -28,8 +28,7 @@ use crate::{
 pub(super) fn walk(folder: &Folder, listing: &Listing<'_>, sink: &mut Sink<'_>) -> Result<ControlFlow<()>> {
     let root = &folder.root;
     let real_root = dunce::canonicalize(root).map_err(|cause| unavailable(root, &cause))?;
-    let ignore_file =
-        ignore_file(root, "").map_err(|why| Error::new(ErrorCode::RootUnavailable, why.message, why.remedy))?;
+    let ignore_file = ignore_file(root, "").map_err(|why| Error::of(ErrorCode::RootUnavailable, why))?;
     let mut walk = Walk {
         folder,
         real_root: &real_root,

@@ -6,7 +6,7 @@ use headwater_access::{
     address::{self, decode},
     postgres::{Settings, identifier, parameter},
 };
-use headwater_document::{Error, ErrorCode, Result};
+use headwater_document::{Error, Remedy, Result};
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use url::Url;
 
@@ -50,7 +50,7 @@ pub(super) fn parse(location: &str) -> Result<(Settings, TableName)> {
 fn url(text: &str) -> Result<Url> {
     address::parse(text).ok_or_else(|| {
         let remedy = "Write it as postgresql://user@host:port/database, with signs such as # and / percent-encoded.";
-        Error::new(ErrorCode::InvalidArgument, "The PostgreSQL address cannot be read.", remedy)
+        Error::invalid("The PostgreSQL address cannot be read.", remedy)
     })
 }
 
@@ -68,8 +68,8 @@ impl TableName {
                 "" => "A PostgreSQL connector follows one table, and none is named.".into(),
                 _ => format!("“{text}” is not the name of one table."),
             };
-            let remedy = r#"Name it as in SQL, such as orders or sales."Open Orders" (--table)."#;
-            Error::new(ErrorCode::InvalidArgument, message, remedy)
+            let remedy = Remedy::by(r#"Name it as in SQL, such as orders or sales."Open Orders""#, "--table");
+            Error::invalid(message, remedy)
         })
     }
 
@@ -112,6 +112,8 @@ fn take_name(text: &str) -> Option<(String, &str)> {
 
 #[cfg(test)]
 mod tests {
+    use headwater_document::ErrorCode;
+
     use super::*;
 
     #[test]

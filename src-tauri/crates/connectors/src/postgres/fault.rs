@@ -1,6 +1,6 @@
 //! What the server lacks, and what its administrator does about it.
 
-use headwater_document::{Error, ErrorCode, Result};
+use headwater_document::{Error, ErrorCode, Remedy, Result};
 
 pub(super) struct Fault {
     what: String,
@@ -51,7 +51,7 @@ pub(super) fn require(faults: Vec<Fault>) -> Result<()> {
     let (mut statements, mut assignments, mut place) = (Vec::new(), Vec::new(), None);
     for fault in &faults {
         match &fault.mend {
-            Mend::Sql(sql) | Mend::System(sql) => statements.push(sql.as_str()),
+            Mend::Sql(sql) | Mend::System(sql) => statements.push(sql.clone()),
             Mend::Hosted(assignment, at) => {
                 assignments.push(assignment.as_str());
                 place = Some(at);
@@ -60,11 +60,16 @@ pub(super) fn require(faults: Vec<Fault>) -> Result<()> {
     }
     let needs_restart = faults.iter().any(|fault| !matches!(fault.mend, Mend::Sql(_)));
     let steps = [
-        (!statements.is_empty()).then(|| format!("run `{}`", statements.join(" "))),
         place.map(|place| format!("set {} in {place}", assignments.join(", "))),
         needs_restart.then(|| "then restart the server".to_owned()),
     ];
-    let remedy = format!("Have an administrator {}.", steps.into_iter().flatten().collect::<Vec<_>>().join(" and "));
+    let steps: Vec<String> = steps.into_iter().flatten().collect();
+    let remedy = if statements.is_empty() {
+        format!("Have an administrator {}.", steps.join(" and ")).into()
+    } else {
+        let rest: String = steps.iter().map(|step| format!(" and {step}")).collect();
+        Remedy::sql("Have an administrator run", statements).then(&(rest + "."))
+    };
     let what: Vec<&str> = faults.iter().map(|fault| fault.what.as_str()).collect();
     Err(Error::new(ErrorCode::NotSetUp, what.join(" "), remedy))
 }

@@ -2,7 +2,7 @@
 //! that version 0.1 made. A copy of the library has the same names, so whatever is in use is left.
 
 use headwater_access::postgres::Connection;
-use headwater_document::{Error, ErrorCode, Result};
+use headwater_document::{Error, ErrorCode, Remedy, Result};
 
 use super::{Database, slot::wait_for_release};
 
@@ -51,6 +51,6 @@ fn warning(db: &Connection, database: &Database, dropped: Result<()>) -> Result<
 
 fn left_behind(Database { slot, publication, settings, .. }: &Database, error: Error) -> Error {
     let message = format!("A slot or a publication that it made may be left in PostgreSQL. {}", error.message);
-    let sql = [slot.drop_sql(), publication.drop_sql()].into_iter().flatten().collect::<Vec<_>>().join(" ");
-    Error::new(error.code, message, format!("In the database {}, run `{sql}`.", settings.database))
+    let sql = [slot.drop_sql(), publication.drop_sql()].into_iter().flatten().collect();
+    Error::new(error.code, message, Remedy::sql(format_args!("In the database {}, run", settings.database), sql))
 }

@@ -75,8 +75,7 @@ fn stream_faults(db: &Connection, database: &Database, table: &Table, server: &R
             faults.push(Fault::new(format!("The role {role} may not make a publication."), sql));
         }
         if !table.is_owned {
-            let what =
-                format!("Only its owner may publish {}, unless a publication is named (--publication).", table.name);
+            let what = format!("Only its owner may publish {}, unless a publication is named.", table.name);
             faults.push(Fault::new(what, format!("ALTER TABLE {} OWNER TO {role};", table.name.sql())));
         }
     }

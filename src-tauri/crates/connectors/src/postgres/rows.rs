@@ -3,7 +3,7 @@
 use std::{borrow::Cow, ops::ControlFlow};
 
 use headwater_access::postgres::{Connection, SimpleQueryRow, Type, identifier, literal};
-use headwater_document::{Code, Diagnostic, RawHash, Result, wording};
+use headwater_document::{Code, Diagnostic, RawHash, Remedy, Result, wording};
 
 use super::{
     key, session,
@@ -171,7 +171,7 @@ impl<'a> Rows<'a> {
 fn too_large(bytes: u64, limit: u64) -> Diagnostic {
     Diagnostic {
         message: format!("The row is {}, and the limit is {}.", wording::size(bytes), wording::size(limit)),
-        remedy: "Shorten its values, or raise the connector’s size limit (--max-file-bytes).".into(),
+        remedy: Remedy::by("Shorten its values, or raise the connector’s size limit", "--max-file-bytes"),
         ..Diagnostic::file_too_large(bytes, limit)
     }
 }

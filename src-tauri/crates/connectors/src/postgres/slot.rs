@@ -44,7 +44,7 @@ impl Slot {
         let is_allowed = |c: char| c.is_ascii_lowercase() || c.is_ascii_digit() || c == '_';
         if let Some(name) = given.as_ref().filter(|name| name.len() > LONGEST_NAME || !name.chars().all(is_allowed)) {
             let remedy = "Give a name of up to 63 small letters, digits and underscores.";
-            return Err(Error::new(ErrorCode::InvalidArgument, format!("No slot can be called “{name}”."), remedy));
+            return Err(Error::invalid(format!("No slot can be called “{name}”."), remedy));
         }
         Ok(Self { given, temporary: own.clone(), own })
     }

@@ -1,7 +1,7 @@
 //! What the catalog says of a table, and whether its changes can be followed.
 
 use headwater_access::postgres::{Connection, Row, Type, identifier};
-use headwater_document::{Error, ErrorCode, RawHash, Result};
+use headwater_document::{Error, RawHash, Result};
 
 use super::{
     Database,
@@ -89,13 +89,13 @@ impl Table {
         let relations = db.query(RELATIONS, &[(&name.schema, Type::TEXT), (&name.name, Type::TEXT)])?;
         let Some(root) = relations.first() else {
             let remedy = "Check the database and the schema, and put a name with capitals in double quotes.";
-            return Err(Error::new(ErrorCode::NotFound, format!("The database has no table {name}."), remedy));
+            return Err(Error::not_found(format!("The database has no table {name}."), remedy));
         };
         let is_partitioned = root.get::<_, &str>("kind") == "p";
         let holders = &relations[usize::from(is_partitioned)..];
         if let Some(other) = holders.iter().find(|relation| relation.get::<_, &str>("kind") != "r") {
             let message = format!("{} is not an ordinary table.", sql_of(other));
-            return Err(Error::new(ErrorCode::InvalidArgument, message, "Name the table that holds the rows."));
+            return Err(Error::invalid(message, "Name the table that holds the rows."));
         }
         let oids: Vec<u32> = relations.iter().map(|relation| relation.get("oid")).collect();
         let column = |row: &Row| Column {

@@ -4,7 +4,10 @@ mod headers;
 
 use std::{sync::Arc, time::Duration};
 
-use headwater_access::http::{self, Failure, Method, Reach, Request, StatusCode, header};
+use headwater_access::{
+    http::{self, Failure, Method, Reach, Request, StatusCode, header},
+    retry::{is_transient, retry, retry_after},
+};
 use headwater_document::{Diagnostic, Result};
 use url::Url;
 
@@ -92,12 +95,16 @@ impl Client {
     where
         F: Future<Output = Result<Terms, Outcome>>,
     {
-        let (mut diverted, mut redirects, mut failures) = (false, 0, 0);
+        let (mut diverted, mut redirects) = (false, 0);
         let outcome = loop {
-            let answer = match terms(url.clone()).await {
-                Ok(terms) => self.ask(&url, &terms, admit).await,
-                Err(outcome) => break outcome,
+            let attempt = || async {
+                match terms(url.clone()).await {
+                    Ok(terms) => self.ask(&url, &terms, admit).await,
+                    Err(outcome) => Answer::End(outcome),
+                }
             };
+            let answer =
+                retry(TRIES, attempt, |answer| matches!(answer, Answer::Transient(_)).then_some(Duration::ZERO)).await;
             match answer {
                 Answer::End(outcome) => break outcome,
                 Answer::Redirect { .. } if redirects == REDIRECTS => {
@@ -106,13 +113,7 @@ impl Client {
                 Answer::Redirect { to, temporary } => {
                     (url, diverted, redirects) = (to, diverted | temporary, redirects + 1)
                 }
-                Answer::Transient(why) => {
-                    failures += 1;
-                    if failures == TRIES {
-                        break Outcome::Failed { why, outage: true };
-                    }
-                    tokio::time::sleep(http::backoff(failures)).await;
-                }
+                Answer::Transient(why) => break Outcome::Failed { why, outage: true },
             }
         };
         Visit { url, diverted, outcome }
@@ -160,8 +161,8 @@ impl Client {
                 }
             }
             404 | 410 => Answer::End(Outcome::Gone(status)),
-            _ if http::is_transient(status) => {
-                host.pause(http::retry_after(response.headers()).unwrap_or_default());
+            _ if is_transient(status) => {
+                host.pause(retry_after(response.headers()).unwrap_or_default());
                 Answer::Transient(trouble::status(status))
             }
             code => Answer::End(Outcome::Failed {

@@ -309,7 +309,7 @@ impl Crawl<'_, '_> {
         // With nothing else to tell, the run would look like a success.
         let is_silent = self.listed.is_empty() && self.failed.is_empty() && self.down.is_empty();
         if let Some(why) = self.unanswered.take().filter(|_| is_silent) {
-            (self.sink)(Change::Warning(Error::new(ErrorCode::Unreachable, why.message, why.remedy)))?;
+            (self.sink)(Change::Warning(Error::of(ErrorCode::Unreachable, why)))?;
         }
         for (key, why) in std::mem::take(&mut self.failed) {
             if self.listed.insert(key.clone()) {

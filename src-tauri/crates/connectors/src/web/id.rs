@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use headwater_access::address::without_secrets;
-use headwater_document::{Error, ErrorCode, Result};
+use headwater_document::{Error, Result};
 use percent_encoding::percent_decode_str;
 use url::Url;
 
@@ -54,11 +54,7 @@ pub(super) fn list(text: &str) -> Result<Vec<Url>> {
             // The text is not repeated, since it can hold a secret.
             let invalid = |cause: String| {
                 let message = format!("The address on line {} is not a web address: {cause}.", index + 1);
-                Error::new(
-                    ErrorCode::InvalidArgument,
-                    message,
-                    "Write each in full, such as https://example.org/docs/.",
-                )
+                Error::invalid(message, "Write each in full, such as https://example.org/docs/.")
             };
             if !is_web(&entry) {
                 return Err(invalid("it starts with neither http:// nor https://".into()));

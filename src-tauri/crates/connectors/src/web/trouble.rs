@@ -3,10 +3,13 @@
 use std::time::Duration;
 
 use headwater_access::http::StatusCode;
-use headwater_document::{Code, Diagnostic, Error, ErrorCode, wording::count};
+use headwater_document::{Code, Diagnostic, Error, ErrorCode, Remedy, wording::count};
 use url::Url;
 
-const SIGN_IN: &str = "Give the connector a current token or cookie for the site (--header-env), then sync again.";
+fn sign_in() -> Remedy {
+    Remedy::by("Give the connector a current token or cookie for the site", "--header-env").then(", then sync again.")
+}
+
 const GIVE_AGAIN: &str = "Give the connector its full address or its header again.";
 
 fn unreadable(message: impl Into<String>, remedy: &str) -> Diagnostic {
@@ -16,7 +19,7 @@ fn unreadable(message: impl Into<String>, remedy: &str) -> Diagnostic {
 pub(super) fn status(status: StatusCode) -> Diagnostic {
     let message = format!("The server answered {status}.");
     let remedy = match status.as_u16() {
-        401 => return Diagnostic::new(Code::LoginRequired, format!("The server wants a login ({status})."), SIGN_IN),
+        401 => return Diagnostic::new(Code::LoginRequired, format!("The server wants a login ({status})."), sign_in()),
         403 => {
             "Check that the link has not expired and that you may see the page, and give the connector a login if so."
         }
@@ -31,7 +34,7 @@ pub(super) fn status(status: StatusCode) -> Diagnostic {
 pub(super) fn login_page(url: &Url) -> Diagnostic {
     // The rest of its address often repeats the one that was asked for, secrets and all.
     let message = format!("The server sends Headwater to a login page on {}.", url.host_str().unwrap_or_default());
-    Diagnostic::new(Code::LoginRequired, message, SIGN_IN)
+    Diagnostic::new(Code::LoginRequired, message, sign_in())
 }
 
 pub(super) fn not_found_without_secrets(status: StatusCode) -> Diagnostic {
@@ -70,7 +73,10 @@ pub(super) fn site_is_down(site: &str) -> Error {
             "The site {site} is down: it gives one page, such as a maintenance notice or a network’s login, in place \
              of its own. Nothing was withdrawn or replaced."
         ),
-        "Look at it in a browser and sync again when it is back; if it has moved, give its new address (edit --root).",
+        Remedy::by(
+            "Look at it in a browser and sync again when it is back; if it has moved, give its new address",
+            "`headwater edit --root`",
+        ),
     )
 }
 
@@ -129,7 +135,7 @@ pub(super) fn capped(pages: usize) -> Error {
         format!(
             "The site has more pages than the cap of {pages}, so the rest were not read. Any that were read before keep their text, even if they are gone."
         ),
-        "Raise the cap (--max-pages), start deeper in the site, or exclude parts of it.",
+        Remedy::by("Raise the cap", "--max-pages").then(", start deeper in the site, or exclude parts of it."),
     )
 }
 

@@ -22,7 +22,7 @@ pub(super) fn parse(location: &str) -> Result<SocketAddr> {
     // The reference is not repeated, since someone may have put the secret in it.
     address.ok().filter(|address: &SocketAddr| address.port() != 0).ok_or_else(|| {
         let message = "A webhook’s address is an IP address of this computer and a port, and nothing else.";
-        Error::new(ErrorCode::InvalidArgument, message, "Write it like webhook://127.0.0.1:8750.")
+        Error::invalid(message, "Write it like webhook://127.0.0.1:8750.")
     })
 }
 

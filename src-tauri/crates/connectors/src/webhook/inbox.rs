@@ -2,7 +2,7 @@
 
 use std::{io::ErrorKind, mem, sync::Arc, time::Duration};
 
-use headwater_document::{Error, ErrorCode, Result, wording::count};
+use headwater_document::{Error, ErrorCode, Remedy, Result, wording::count};
 
 use super::{
     entry::{self, Entry},
@@ -31,7 +31,10 @@ impl Inbox {
         (mem::replace(&mut self.drops_reported, dropped) < dropped).then(|| {
             let requests = count(dropped, "request");
             let message = format!("The queue was full. It has dropped {requests} since it began to listen.");
-            let remedy = "Send them again, and have senders wait (--backpressure wait) or enlarge the queue (--max-queue-bytes).";
+            let remedy = Remedy::by(
+                "Send them again, and have senders wait or enlarge the queue",
+                "--backpressure wait, --max-queue-bytes",
+            );
             Error::new(ErrorCode::Dropped, message, remedy)
         })
     }

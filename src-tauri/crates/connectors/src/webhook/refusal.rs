@@ -1,6 +1,6 @@
 //! Every answer but 202. Senders rely on the statuses and codes, so they never change.
 
-use headwater_document::{Diagnostic, Error, wording::size};
+use headwater_document::{Diagnostic, Error, Remedy, wording::size};
 use hyper::{
     Response, StatusCode,
     header::{ALLOW, CONNECTION, CONTENT_TYPE, HeaderValue, RETRY_AFTER, WWW_AUTHENTICATE},
@@ -15,8 +15,8 @@ pub(super) struct Refusal {
 }
 
 impl Refusal {
-    fn new(status: StatusCode, code: &'static str, message: impl Into<String>, remedy: impl Into<String>) -> Self {
-        Self { status, code, message: message.into(), remedy: remedy.into() }
+    fn new(status: StatusCode, code: &'static str, message: impl Into<String>, remedy: impl Into<Remedy>) -> Self {
+        Self { status, code, message: message.into(), remedy: remedy.into().to_string() }
     }
 
     pub(super) fn bad_request(message: &str, remedy: &str) -> Self {
@@ -49,7 +49,7 @@ impl Refusal {
 
     pub(super) fn larger_than_queue(capacity: u64) -> Self {
         let message = format!("The file would not fit in the queue, which holds {}.", size(capacity));
-        let remedy = "Split the file, or raise the queue’s limit (--max-queue-bytes).";
+        let remedy = Remedy::by("Split the file, or raise the queue’s limit", "--max-queue-bytes");
         Self::new(StatusCode::PAYLOAD_TOO_LARGE, "too_large", message, remedy)
     }
 

@@ -3,7 +3,7 @@
 use std::{convert::Infallible, io::ErrorKind, net::SocketAddr, sync::Arc, time::Duration};
 
 use headwater_access::http::runtime;
-use headwater_document::{Error, ErrorCode, Result};
+use headwater_document::{Error, ErrorCode, Remedy, Result};
 use hyper::{server::conn::http1, service::service_fn};
 use hyper_util::rt::{TokioIo, TokioTimer};
 use tokio::{
@@ -31,11 +31,14 @@ pub(super) fn bind(address: SocketAddr) -> Result<TcpListener> {
         let (why, remedy) = match cause.kind() {
             ErrorKind::AddrInUse => (
                 "the port is taken".into(),
-                "Stop the program or connector that uses it, or choose another port (`headwater edit --root`).",
+                Remedy::by(
+                    "Stop the program or connector that uses it, or choose another port",
+                    "`headwater edit --root`",
+                ),
             ),
             _ => (
                 cause.to_string(),
-                "Choose an address of this computer and a port above 1023 (`headwater edit --root`).",
+                Remedy::by("Choose an address of this computer and a port above 1023", "`headwater edit --root`"),
             ),
         };
         Error::new(ErrorCode::RootUnavailable, format!("Could not listen on {address}: {why}."), remedy)

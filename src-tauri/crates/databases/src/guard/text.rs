@@ -1,7 +1,7 @@
 //! The parser and a server could disagree on where a comment or a string ends, and a call could hide in
 //! the difference. So comments are never sent, and only the quoting that both read alike is let through.
 
-use headwater_document::{Error, ErrorCode, Result};
+use headwater_document::{Error, Result};
 use sqlparser::tokenizer::{Location, Token, TokenWithSpan, Tokenizer, Whitespace};
 
 use super::{dialect, refused, unparsed};
@@ -53,7 +53,7 @@ pub(super) fn plain(kind: DatabaseKind, sql: &str, parameters: &[Parameter]) -> 
     }
     unused.first().map_or(Ok(plain), |Parameter { name, .. }| {
         let message = format!("The parameter “{name}” is declared twice, or is not in the query.");
-        Err(Error::new(ErrorCode::InvalidArgument, message, format!("Declare it once, and write it as :{name}.")))
+        Err(Error::invalid(message, format!("Declare it once, and write it as :{name}.")))
     })
 }
 

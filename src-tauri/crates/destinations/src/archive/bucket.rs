@@ -20,7 +20,7 @@ use headwater_access::{
         header::{CONTENT_LENGTH, CONTENT_TYPE, HeaderValue},
     },
 };
-use headwater_document::{Error, ErrorCode, Result, Stop, limits::MIB};
+use headwater_document::{CancellationToken, Error, ErrorCode, Result, limits::MIB};
 use tokio::sync::OnceCell;
 
 use super::BlobStore;
@@ -32,7 +32,7 @@ const LARGEST_FILE: u64 = 1024 * MIB;
 pub(super) struct Bucket {
     location: Location,
     options: BucketOptions,
-    stop: Stop,
+    stop: CancellationToken,
     client: OnceCell<Client>,
 }
 
@@ -53,7 +53,7 @@ fn content_type(path: &str) -> HeaderValue {
 }
 
 impl Bucket {
-    pub(super) fn new(url: &str, options: &BucketOptions, stop: &Stop) -> Result<Self> {
+    pub(super) fn new(url: &str, options: &BucketOptions, stop: &CancellationToken) -> Result<Self> {
         Ok(Self {
             location: Location::parse(url)?,
             options: options.checked()?,

@@ -18,8 +18,7 @@ impl OpenSearch {
         let Some(plugins) = plugins.as_array() else { return Ok(0) };
         let is_knn = |plugin: &&Value| plugin["component"].as_str().is_some_and(|name| name.contains("knn"));
         let Some(oldest) = plugins.iter().filter(is_knn).map(version).min() else {
-            return Err(Error::new(
-                ErrorCode::NotFound,
+            return Err(Error::not_found(
                 "This OpenSearch server does not have the k-NN plugin, which vectors need.",
                 "Install opensearch-knn on the server, or turn embeddings off to send text alone.",
             ));

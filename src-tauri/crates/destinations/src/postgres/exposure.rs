@@ -2,7 +2,7 @@
 //! them every right on each new table. Row security, or a grant of reading alone, is the user's own choice.
 
 use headwater_access::postgres::{Connection, Type};
-use headwater_document::{Error, ErrorCode, Result};
+use headwater_document::{Error, ErrorCode, Remedy, Result};
 
 use super::table::Table;
 
@@ -46,6 +46,7 @@ pub(super) fn check(db: &Connection, table: &Table) -> Result<Option<String>> {
         return Ok(roles(grants.iter()).map(|readers| format!("Supabase’s public API may read it, as {readers}.")));
     };
     let message = format!("{} can be read and changed through Supabase’s public API, as {writers}.", table.place);
-    let remedy = format!("Have its owner run `{}` or turn on row security for it.", revoke_sql(table, &writers));
+    let remedy =
+        Remedy::sql("Have its owner run", vec![revoke_sql(table, &writers)]).then(" or turn on row security for it.");
     Err(Error::new(ErrorCode::NotSetUp, message, remedy))
 }

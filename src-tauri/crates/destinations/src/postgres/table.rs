@@ -218,8 +218,7 @@ fn check_extension(db: &Connection) -> Result<()> {
     match db.query(sql, &[])?.first().map(|row| row.get(0)) {
         Some(true) => Ok(()),
         Some(false) => Err(extension_denied()),
-        None => Err(Error::new(
-            ErrorCode::NotFound,
+        None => Err(Error::not_found(
             "This PostgreSQL server does not have pgvector, which vectors need.",
             "Install pgvector on the server, or turn embeddings off to send text alone.",
         )),

@@ -1,3 +1,4 @@
+use headwater_document::{Action, Result};
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
@@ -33,6 +34,19 @@ pub struct Check {
     pub message: String,
     /// Null when all is well.
     pub remedy: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[ts(optional)]
+    pub action: Option<Action>,
+}
+
+impl Check {
+    /// `outcome` holds what to say when all is well.
+    pub fn of(check: impl Into<String>, outcome: Result<String>) -> Self {
+        let (check, ok) = (check.into(), outcome.is_ok());
+        let (message, remedy) = outcome.map_or_else(|error| (error.message, Some(error.remedy)), |fine| (fine, None));
+        let action = remedy.as_ref().and_then(|remedy| remedy.action().cloned());
+        Self { check, ok, warning: false, message, remedy: remedy.map(|remedy| remedy.to_string()), action }
+    }
 }
 
 #[derive(Clone, Debug, Default, Serialize, TS)]

@@ -18,7 +18,7 @@ macro_rules! declarations {
 fn the_window_types_match_the_engine() {
     #[rustfmt::skip]
     let declarations = declarations![
-        document::Cause, document::Citation, document::Code, document::Diagnostic, document::DocHash, document::Document,
+        document::Action, document::Cause, document::Citation, document::Code, document::Diagnostic, document::DocHash, document::Document,
         document::Error, document::ErrorCode, document::FingerprintInputs, document::Located, document::Locator,
         document::LocatorKind, document::Metadata, document::OptionsDigest, document::PageBox, document::RawHash,
         document::Rect, document::Section,

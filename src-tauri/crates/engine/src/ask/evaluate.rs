@@ -2,7 +2,7 @@
 
 use std::{fs, path::Path};
 
-use headwater_document::{Error, ErrorCode, Result, Stop, wording::count};
+use headwater_document::{CancellationToken, Error, ErrorCode, Result, wording::count};
 use serde::Deserialize;
 use serde_json::Value;
 
@@ -31,7 +31,7 @@ impl Engine {
         database: &str,
         file: &Path,
         limits: QueryLimits,
-        stop: &Stop,
+        stop: &CancellationToken,
         on_verdict: &mut dyn FnMut(&Verdict) -> Result<()>,
     ) -> Result<Evaluation> {
         let (cases, asker) = (read(file)?, Asker::new(self, database, limits, stop)?);
@@ -59,7 +59,7 @@ fn read(file: &Path) -> Result<Vec<Case>> {
     let text = fs::read_to_string(file).map_err(|cause| Error::io(format_args!("read {}", file.display()), &cause))?;
     let invalid = |fault: String| {
         let remedy = r#"Write one object a line, as in {"question": "How many orders are there?", "rows": [[42]]}."#;
-        Error::new(ErrorCode::InvalidArgument, format!("{}: {fault}.", file.display()), remedy)
+        Error::invalid(format!("{}: {fault}.", file.display()), remedy)
     };
     let cases = serde_json::Deserializer::from_str(text.trim_start_matches('\u{feff}')).into_iter();
     let cases: Vec<Case> = cases.collect::<Result<_, _>>().map_err(|cause| invalid(cause.to_string()))?;

@@ -1,7 +1,7 @@
 //! Has the chat model write a query.
 
 use headwater_databases::{Query, is_narrow, relevant};
-use headwater_document::{Error, ErrorCode, Result};
+use headwater_document::{Error, ErrorCode, Remedy, Result};
 use headwater_models::chat::{Prompt, Schema};
 use serde_json::json;
 
@@ -60,15 +60,18 @@ impl Asker<'_> {
         if !shown.is_empty() {
             return Ok(shown);
         }
-        let (fault, remedy) = if all.is_empty() {
-            ("has no table that its role may read", "Check its address, and grant the role SELECT.")
+        let (fault, remedy): (_, Remedy) = if all.is_empty() {
+            ("has no table that its role may read", "Check its address, and grant the role SELECT.".into())
         } else {
             (
                 "has no table that matches the question and fits the chat model’s context",
-                "Name a table in the question, set an embeddings model, or raise the context (--context-tokens).",
+                Remedy::by(
+                    "Name a table in the question, set an embeddings model, or raise the context",
+                    "--context-tokens",
+                ),
             )
         };
-        Err(Error::new(ErrorCode::NotFound, format!("“{}” {fault}.", self.database.name), remedy))
+        Err(Error::not_found(format!("“{}” {fault}.", self.database.name), remedy))
     }
 
     /// The model's SQL, and what the guard made of it.
@@ -82,8 +85,8 @@ impl Asker<'_> {
         if sql.is_empty() {
             let message =
                 format!("The chat model says that the tables of “{}” cannot answer that.", self.database.name);
-            let remedy = "Ask in the words of the tables and their columns (`headwater describe-schema`).";
-            return Err(Error::new(ErrorCode::NotFound, message, remedy));
+            let remedy = Remedy::by("Ask in the words of the tables and their columns", "`headwater describe-schema`");
+            return Err(Error::not_found(message, remedy));
         }
         let query = Query::check(self.database.kind, sql, &[]).map_err(|error| quoting(sql, error))?;
         Ok((sql.to_owned(), query))

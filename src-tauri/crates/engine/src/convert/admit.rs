@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
-use headwater_connectors::{Admit, ConnectorKind, Label, Root};
-use headwater_document::{Cause, Code, Diagnostic, limits};
+use headwater_connectors::{Admit, ConnectorKind, Root};
+use headwater_document::{Cause, Code, Diagnostic, Label, Remedy, limits};
 use headwater_formats::{Format, is_known_by_name};
 
 use crate::api::ReadOptions;
@@ -34,7 +34,7 @@ pub(super) fn by_label(label: &Label) -> Result<&'static dyn Format, Diagnostic>
 
 fn readable(format: &'static dyn Format, options: &ReadOptions) -> Result<&'static dyn Format, Diagnostic> {
     if format.is_only_pictures() && options.ocr.is_none() {
-        let remedy = "Turn on OCR for the connector (--ocr tesseract), or exclude pictures.";
+        let remedy = Remedy::by("Turn on OCR for the connector", "--ocr tesseract").then(", or exclude pictures.");
         let why = Diagnostic::new(Code::UnsupportedFormat, "A picture is read only when OCR is on.", remedy);
         return Err(why.because(Cause::OcrIsOff));
     }

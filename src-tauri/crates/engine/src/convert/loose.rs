@@ -8,14 +8,14 @@ use std::{
 };
 
 use headwater_connectors::{
-    Change, ConnectorKind, FetchError, Item, Label, Listing, NoNotes, Place, Root, WebSecrets, canonical_url,
+    Change, ConnectorKind, FetchError, Item, Listing, NoNotes, Place, Root, WebSecrets, canonical_url,
 };
-use headwater_document::{Code, Content, Diagnostic, Document, Error, RawHash, Result};
+use headwater_document::{Code, Content, Diagnostic, Document, Error, Label, RawHash, Result};
 use headwater_models::ocr::VISION;
 
 use super::{Conversion, Converter, Pool, admit, parallelism};
 use crate::{
-    Engine, Stop,
+    CancellationToken, Engine,
     api::{ConnectorChange, ConnectorOptions},
     document::{document, tags},
     origin,
@@ -32,7 +32,7 @@ pub fn convert_files(
     library: Option<PathBuf>,
     mut each: impl FnMut(Document) -> Result<()>,
 ) -> Result<()> {
-    let (pool, stop) = (Pool::default(), Stop::default());
+    let (pool, stop) = (Pool::default(), CancellationToken::default());
     let mut options = change.options(None, &ConnectorOptions::default())?;
     let engine = (options.read.ocr.as_deref() == Some(VISION)).then(|| Engine::open(library)).transpose()?;
     let library = engine.as_ref().map(|engine| &engine.store);
@@ -58,7 +58,7 @@ pub fn convert_files(
         }
         drop(slots);
         let result = in_order.into_iter().try_for_each(|slot| each(slot.recv().map_err(Error::internal)??));
-        stop.request();
+        stop.cancel();
         result
     })
 }

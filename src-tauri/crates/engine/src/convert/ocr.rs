@@ -5,7 +5,7 @@ mod pictures;
 
 use std::{path::Path, thread};
 
-use headwater_document::{Code, Content, Diagnostic, Error, ErrorCode, RecognisedPage, Result, wording};
+use headwater_document::{Code, Content, Diagnostic, Error, ErrorCode, RecognisedPage, Remedy, Result, wording};
 use headwater_models::ocr::{self, Adapter, Page, Reading};
 
 pub(super) use self::pictures::private_folder;
@@ -73,7 +73,7 @@ impl Converter<'_> {
             Ok(adapter) => {
                 for batch in pages.chunks(PAGES_AT_ONCE) {
                     let readings = self.read_batch(&*adapter, &job, bytes, batch)?;
-                    if self.stop.is_requested() {
+                    if self.stop.is_cancelled() {
                         return Ok(None);
                     }
                     // An adapter that is down would otherwise be waited for on every page.
@@ -129,7 +129,8 @@ impl Converter<'_> {
             return Err(Error::new(
                 ErrorCode::OcrFailed,
                 message,
-                "Allow more time and memory (--max-convert-seconds), free some disk space, or save a fresh copy of the file.",
+                Remedy::by("Allow more time and memory", "--max-convert-seconds")
+                    .then(", free some disk space, or save a fresh copy of the file."),
             ));
         }
         adapter.read(&Page { picture, number, deadline: self.options.deadline(), stop: self.stop })
@@ -148,20 +149,24 @@ impl Harvest {
 
     /// “Turn on OCR” is no remedy now; the last cause here that applies gives it instead.
     fn explain(&self, diagnostic: &mut Diagnostic) {
-        let mut say = |cause: &str, remedy: &str| {
+        let mut say = |cause: &str, remedy: Remedy| {
             diagnostic.message = format!("{} {cause}", diagnostic.message);
-            remedy.clone_into(&mut diagnostic.remedy);
+            diagnostic.remedy = remedy;
         };
         if !self.blank.is_empty() {
             let cause = format!("OCR found no text on {}.", wording::pages(&self.blank));
-            say(&cause, "If there is text on them, scan those pages again more clearly.");
+            say(&cause, "If there is text on them, scan those pages again more clearly.".into());
         }
         if !self.unsure.is_empty() {
             let cause = format!("OCR could only guess at {}.", wording::pages(&self.unsure));
-            say(&cause, "Choose the document’s language for OCR (--ocr-languages), or scan it again more clearly.");
+            say(
+                &cause,
+                Remedy::by("Choose the document’s language for OCR", "--ocr-languages")
+                    .then(", or scan it again more clearly."),
+            );
         }
         if let Some(failure) = &self.failure {
-            say(&failure.message, &failure.remedy);
+            say(&failure.message, failure.remedy.clone());
         }
     }
 }

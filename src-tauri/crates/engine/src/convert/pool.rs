@@ -11,13 +11,13 @@ use std::{
     time::{Duration, Instant},
 };
 
-use headwater_document::{Cause, Code, Content, Diagnostic, Error, ErrorCode, Result, limits::MIB, wording};
+use headwater_document::{Cause, Code, Content, Diagnostic, Error, ErrorCode, Remedy, Result, limits::MIB, wording};
 
 use super::{
     crashed,
     wire::{self, Job, Reply},
 };
-use crate::Stop;
+use crate::CancellationToken;
 
 const POLL: Duration = Duration::from_millis(50);
 /// How long a stop waits for the file in hand.
@@ -51,7 +51,13 @@ enum Ending {
 
 impl Pool {
     /// `None` when a stop cut it short.
-    pub(super) fn run(&self, job: &Job, bytes: &[u8], deadline: Duration, stop: &Stop) -> Result<Option<Content>> {
+    pub(super) fn run(
+        &self,
+        job: &Job,
+        bytes: &[u8],
+        deadline: Duration,
+        stop: &CancellationToken,
+    ) -> Result<Option<Content>> {
         let Some(mut lease) = self.turn(stop) else { return Ok(None) };
         let mut worker = self.idle_worker().map_or_else(Worker::start, Ok)?;
         let why = match worker.exchange(job, bytes, deadline, stop) {
@@ -78,11 +84,11 @@ impl Pool {
     }
 
     /// Twice what one run uses, so that one connector's huge files do not hold up another's.
-    pub(super) fn turn(&self, stop: &Stop) -> Option<Lease<'_>> {
+    pub(super) fn turn(&self, stop: &CancellationToken) -> Option<Lease<'_>> {
         let most = 2 * parallelism();
         let mut state = self.state();
         while state.busy >= most {
-            if stop.is_requested() {
+            if stop.is_cancelled() {
                 return None;
             }
             state = self.freed.wait_timeout(state, POLL).unwrap_or_else(PoisonError::into_inner).0;
@@ -151,7 +157,7 @@ impl Worker {
     }
 
     /// The pipes are served on another thread, since a hung worker can block either of them.
-    fn exchange(&mut self, job: &Job, bytes: &[u8], deadline: Duration, stop: &Stop) -> Ending {
+    fn exchange(&mut self, job: &Job, bytes: &[u8], deadline: Duration, stop: &CancellationToken) -> Ending {
         let Self { child, input, output } = self;
         let (send, replies) = mpsc::channel();
         thread::scope(|scope| {
@@ -165,7 +171,7 @@ impl Worker {
                     Ok(Err(_)) | Err(mpsc::RecvTimeoutError::Disconnected) => return Ending::Died,
                     Err(_) if began.elapsed() > deadline => break Ending::TimedOut,
                     Err(_)
-                        if stop.is_requested()
+                        if stop.is_cancelled()
                             && stopped_at.get_or_insert_with(Instant::now).elapsed() > STOP_GRACE =>
                     {
                         break Ending::Stopped;
@@ -195,7 +201,7 @@ fn too_slow(deadline: Duration) -> Diagnostic {
     Diagnostic::new(
         Code::ConverterFailed,
         format!("The converter was stopped after {} on this file.", wording::count(deadline.as_secs(), "second")),
-        "Split the file, or allow more time (--max-convert-seconds).",
+        Remedy::by("Split the file, or allow more time", "--max-convert-seconds"),
     )
     .because(Cause::TimeLimit)
 }
@@ -204,7 +210,7 @@ fn too_hungry(cap: u64) -> Diagnostic {
     Diagnostic::new(
         Code::ConverterFailed,
         format!("The converter needed more than {} of memory for this file.", wording::size(cap)),
-        "Split the file, or allow more memory (--max-convert-memory-mib).",
+        Remedy::by("Split the file, or allow more memory", "--max-convert-memory-mib"),
     )
     .because(Cause::MemoryLimit)
 }

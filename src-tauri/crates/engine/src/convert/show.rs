@@ -2,8 +2,7 @@
 
 use std::{fs, iter};
 
-use headwater_connectors::Label;
-use headwater_document::{Error, Result};
+use headwater_document::{Error, Label, Result};
 
 use super::{
     Converter, admit,

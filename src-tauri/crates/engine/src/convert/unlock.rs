@@ -4,7 +4,7 @@
 use std::env;
 
 use headwater_access::Passwords;
-use headwater_document::{Code, Content, Result};
+use headwater_document::{Code, Content, Remedy, Result};
 
 use super::{Converter, wire::Job};
 
@@ -27,7 +27,7 @@ impl Converter<'_> {
     }
 
     /// Those that could be had, and the cause and remedy if some could not.
-    pub(super) fn passwords(&self) -> (Vec<String>, Option<(String, String)>) {
+    pub(super) fn passwords(&self) -> (Vec<String>, Option<(String, Remedy)>) {
         let (mut passwords, mut out_of_reach) = (Vec::new(), None);
         if let Some(name) = &self.options.password_env {
             match env::var(name) {

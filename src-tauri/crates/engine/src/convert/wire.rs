@@ -8,8 +8,7 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use headwater_connectors::Label;
-use headwater_document::{Content, RecognisedPage};
+use headwater_document::{Content, Label, RecognisedPage};
 use serde::{Deserialize, Serialize};
 
 pub(super) const WORKER_FLAG: &str = "--conversion-worker";

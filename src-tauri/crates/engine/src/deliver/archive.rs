@@ -20,7 +20,7 @@ use headwater_access::{
 };
 use headwater_connectors::local_path;
 use headwater_destinations::archive::{self as blob_store, BlobStore};
-use headwater_document::{Error, ErrorCode, Result, Stop};
+use headwater_document::{CancellationToken, Error, ErrorCode, Result};
 
 use self::{
     format::{ENTRIES, Entry, Manifest},
@@ -51,7 +51,7 @@ pub(super) struct Archive<'a> {
     collection: String,
     library_uuid: String,
     blobs: Box<dyn BlobStore>,
-    stop: Stop,
+    stop: CancellationToken,
     /// It has been written to, so an empty place means that it has gone.
     was_there: bool,
     /// Read once a page is to be placed.
@@ -64,14 +64,14 @@ pub(crate) fn in_full(reference: &str) -> Result<String> {
         Some((scheme, _)) if !scheme.eq_ignore_ascii_case("file") => reference.trim().to_owned(),
         None if is_connection_string(reference.trim()) => {
             let remedy = "Write a database as postgresql://user@host/name, and a folder as file:///path.";
-            return Err(Error::new(ErrorCode::InvalidArgument, "The address is neither a URL nor a folder.", remedy));
+            return Err(Error::invalid("The address is neither a URL nor a folder.", remedy));
         }
         _ => local_path(reference)?.to_string_lossy().into_owned(),
     })
 }
 
 impl<'a> Archive<'a> {
-    pub(super) fn open(engine: &'a Engine, record: &Record, stop: &Stop) -> Result<Self> {
+    pub(super) fn open(engine: &'a Engine, record: &Record, stop: &CancellationToken) -> Result<Self> {
         let destination = &record.destination;
         let archive = Self {
             engine,
@@ -97,11 +97,7 @@ impl<'a> Archive<'a> {
         all.find(|one| one.collection == self.collection && is_inside(&one.root.location)).map_or(Ok(()), |reader| {
             let message =
                 format!("“{}” reads from inside the archive {}, which would feed itself.", reader.name, self.url);
-            Err(Error::new(
-                ErrorCode::InvalidArgument,
-                message,
-                "Remove that connector, or keep the archive somewhere else.",
-            ))
+            Err(Error::invalid(message, "Remove that connector, or keep the archive somewhere else."))
         })
     }
 
@@ -234,7 +230,7 @@ impl<'a> Archive<'a> {
     /// For those that are there.
     fn each_file(&self, paths: &[String], mut work: impl FnMut(&String, Vec<u8>) -> Result<()>) -> Result<()> {
         for some in paths.chunks(FILES_AT_ONCE) {
-            if self.stop.is_requested() {
+            if self.stop.is_cancelled() {
                 return Err(Error::stopped());
             }
             some.iter()

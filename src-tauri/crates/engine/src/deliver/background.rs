@@ -6,8 +6,8 @@ use std::{
     time::{Duration, Instant},
 };
 
-use headwater_access::http::long_backoff;
-use headwater_document::{Error, ErrorCode, Result, Stop};
+use headwater_access::retry::long_backoff;
+use headwater_document::{CancellationToken, Error, ErrorCode, Result};
 
 use super::{Setback, embed, pass};
 use crate::{
@@ -58,7 +58,7 @@ impl Job {
         Ok(jobs)
     }
 
-    fn run(self, engine: &Engine, stop: &Stop) -> Result<()> {
+    fn run(self, engine: &Engine, stop: &CancellationToken) -> Result<()> {
         let (destination, outcome) = match self {
             Self::Embed(_) => (None, embed::catch_up(engine, Mark::default(), stop)),
             Self::Operate(_) => return operate::catch_up(engine, stop, &|_| {}).map(drop),
@@ -81,11 +81,15 @@ impl Job {
 
 /// It also runs while syncing is paused, since it only passes on what was synced. A failure that goes on is
 /// told once.
-pub(crate) fn keep_delivering(engine: &Engine, stop: &Stop, on_setback: &(dyn Fn(&Error) + Sync)) -> Result<()> {
+pub(crate) fn keep_delivering(
+    engine: &Engine,
+    stop: &CancellationToken,
+    on_setback: &(dyn Fn(&Error) + Sync),
+) -> Result<()> {
     let (mut probe, mut is_due) = (engine.watch_changes()?, true);
     thread::scope(|scope| {
         let mut workers: HashMap<Lane, Worker<'_>> = HashMap::new();
-        while !stop.is_requested() {
+        while !stop.is_cancelled() {
             is_due |= probe.changed();
             for worker in workers.values_mut() {
                 is_due |= worker.not_before.take_if(|time| *time <= Instant::now()).is_some();

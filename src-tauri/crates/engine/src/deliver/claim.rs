@@ -1,7 +1,7 @@
 //! A destination has one writer. A restored or copied library has its original's UUID, so writes are also marked
 //! with a generation. The library that is handed a destination takes a higher one, and the other gives way to that.
 
-use headwater_document::{Error, ErrorCode, Result, Stop};
+use headwater_document::{CancellationToken, Error, ErrorCode, Result};
 
 use super::open;
 use crate::{
@@ -18,7 +18,7 @@ use crate::{
 
 /// Chooses the generation of a destination that has none. Returns the sources that it knew to be forgotten.
 /// The caller holds the destination's lock.
-pub(crate) fn claim(engine: &Engine, record: &Record, stop: &Stop) -> Result<Vec<String>> {
+pub(crate) fn claim(engine: &Engine, record: &Record, stop: &CancellationToken) -> Result<Vec<String>> {
     let mut target = open(engine, record, record.destination.key()?, stop)?;
     let found = target.last_writer()?;
     let (own, is_copy) = engine.store.read(|db| Ok((own_generations(db, record)?, lineage::was_ever_restored(db)?)))?;
@@ -74,7 +74,7 @@ pub(super) fn check_writer(engine: &Engine, destination_id: i64, found: Option<u
 
 /// An archive knows what another copy of the library has forgotten, so an index waits until its collection's archives
 /// have been claimed. With `looks`, one that is claimed is asked whether it has been taken over since.
-pub(super) fn follow_archives(engine: &Engine, index: &Record, looks: bool, stop: &Stop) -> Result<()> {
+pub(super) fn follow_archives(engine: &Engine, index: &Record, looks: bool, stop: &CancellationToken) -> Result<()> {
     for archive in engine.store.read(destinations::all)? {
         let Destination { kind, collection, name, uuid, .. } = &archive.destination;
         if *kind != DestinationKind::Archive
@@ -85,13 +85,13 @@ pub(super) fn follow_archives(engine: &Engine, index: &Record, looks: bool, stop
         }
         let waits = |error: Error| Error {
             message: format!("It waits for the archive “{name}”, which knows what was forgotten. {}", error.message),
-            remedy: format!("{} If that archive is no longer wanted, remove it.", error.remedy),
+            remedy: error.remedy.then(". If that archive is no longer wanted, remove it."),
             code: ErrorCode::NotAccepted,
         };
         let is_unclaimed =
             |db: &Connection| Ok(destinations::get(db, archive.id)?.is_some_and(|now| now.generation.is_none()));
         if let Some(_turn) = engine.store.turn(uuid, stop, is_unclaimed)? {
-            claim(engine, &archive, stop).map_err(|error| if stop.is_requested() { error } else { waits(error) })?;
+            claim(engine, &archive, stop).map_err(|error| if stop.is_cancelled() { error } else { waits(error) })?;
         } else if looks
             && let Err(error) = open(engine, &archive, None, stop).and_then(|target| target.last_writer())
             && error.code == ErrorCode::TakenOver

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use headwater_document::{DocHash, Error, ErrorCode, Result, Stop};
+use headwater_document::{CancellationToken, DocHash, Error, ErrorCode, Result};
 use headwater_models::embed::Piece;
 
 use super::together_or_singly;
@@ -36,7 +36,7 @@ pub(super) fn has_work(db: &Connection, after: Mark) -> store::Result<bool> {
 }
 
 /// A text that the model rejects stays waiting. It holds up no other, not even those of its own document.
-pub(super) fn catch_up(engine: &Engine, after: Mark, stop: &Stop) -> Result<()> {
+pub(super) fn catch_up(engine: &Engine, after: Mark, stop: &CancellationToken) -> Result<()> {
     let Some(_turn) = engine.store.turn(locks::EMBEDDER, stop, |db| has_work(db, after))? else { return Ok(()) };
     let (mut last_id, mut failure) = (after.unembedded, None::<Error>);
     let mut rejected = Vec::new();
@@ -49,7 +49,7 @@ pub(super) fn catch_up(engine: &Engine, after: Mark, stop: &Stop) -> Result<()> 
             failure = embed(engine, &page.model, &new, &mut failure, &mut rejected, stop).err().or(failure);
         }
         engine.store.write(signs::recentre_if_grown)?;
-        if stop.is_requested() {
+        if stop.is_cancelled() {
             return Err(Error::stopped());
         }
         engine.store.write(|db| {
@@ -96,7 +96,7 @@ fn embed(
     new: &[Wanted],
     rejection: &mut Option<Error>,
     rejected: &mut Vec<i64>,
-    stop: &Stop,
+    stop: &CancellationToken,
 ) -> Result<()> {
     if new.is_empty() {
         return Ok(());

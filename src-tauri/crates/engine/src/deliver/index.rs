@@ -3,7 +3,7 @@
 use std::collections::{HashMap, HashSet};
 
 use headwater_destinations::{self as stores, Document, DocumentRef, Setup};
-use headwater_document::{Result, Stop};
+use headwater_document::{CancellationToken, Result};
 
 use super::{
     Target, claim,
@@ -29,7 +29,7 @@ pub(super) struct Index<'a> {
     collection: String,
     library_uuid: String,
     store: Box<dyn stores::Destination>,
-    stop: Stop,
+    stop: CancellationToken,
     /// The vectors that it has been made ready for, once it has.
     prepared: Option<Option<stores::Space>>,
 }
@@ -38,7 +38,7 @@ pub(crate) fn open_index(
     engine: &Engine,
     destination: &Destination,
     key: Option<String>,
-    stop: &Stop,
+    stop: &CancellationToken,
 ) -> Result<Box<dyn stores::Destination>> {
     let library_uuid = engine.store.read(store::library_uuid)?;
     stores::open(destination.kind, Setup { url: destination.url.clone(), key, library_uuid, stop: stop.clone() })
@@ -72,7 +72,12 @@ struct Listing {
 }
 
 impl<'a> Index<'a> {
-    pub(super) fn open(engine: &'a Engine, record: &Record, key: Option<String>, stop: &Stop) -> Result<Self> {
+    pub(super) fn open(
+        engine: &'a Engine,
+        record: &Record,
+        key: Option<String>,
+        stop: &CancellationToken,
+    ) -> Result<Self> {
         Ok(Self {
             engine,
             id: record.id,

@@ -2,7 +2,7 @@
 
 use std::time::Instant;
 
-use headwater_document::{Error, ErrorCode, Result, Stop};
+use headwater_document::{CancellationToken, Error, ErrorCode, Result};
 
 use super::{Target, claim, open, together_or_singly};
 use crate::{
@@ -23,7 +23,7 @@ const BATCH_CHUNKS: usize = 1000;
 struct Pass<'a> {
     engine: &'a Engine,
     record: &'a Record,
-    stop: &'a Stop,
+    stop: &'a CancellationToken,
     /// Opened once something is ready for it.
     target: Option<Box<dyn Target + 'a>>,
     last_erasure: i64,
@@ -34,7 +34,7 @@ struct Pass<'a> {
 }
 
 /// Documents that still wait for vectors are left for later. One that is rejected holds up no other.
-pub(super) fn catch_up(engine: &Engine, record: &Record, after: Mark, stop: &Stop) -> Result<()> {
+pub(super) fn catch_up(engine: &Engine, record: &Record, after: Mark, stop: &CancellationToken) -> Result<()> {
     let has_work = |db: &Connection| ledger::has_work(db, record.id, after);
     let Some(_turn) = engine.store.turn(&record.destination.uuid, stop, has_work)? else { return Ok(()) };
     let Some(record) = &engine.store.read(|db| destinations::get(db, record.id))? else { return Ok(()) };
@@ -66,7 +66,7 @@ impl<'a> Pass<'a> {
     fn run(&mut self, after: Mark) -> Result<()> {
         let store = &self.engine.store;
         self.begin(after)?;
-        while !self.stop.is_requested() {
+        while !self.stop.is_cancelled() {
             let batch = store.read(|db| self.next_batch(db))?;
             if let Some(first) = batch.first() {
                 if !first.erase {
@@ -171,7 +171,7 @@ impl<'a> Pass<'a> {
             (Err(error), [one]) if error.code == ErrorCode::Rejected => {
                 let owner = self.engine.store.read(|db| connectors::with_uuid(db, &one.connector_uuid))?;
                 let source = owner.map_or_else(|| one.key.clone(), |owner| owner.connector.root.source_id(&one.key));
-                Err(Error { message: format!("{source} was not taken. {}", error.message), ..error })
+                Err(error.context(format!("{source} was not taken.")))
             }
             (outcome, _) => outcome,
         })?;

@@ -1,6 +1,6 @@
 //! Showing what waits after a restore or a copy, and letting it act.
 
-use headwater_document::{Result, Stop};
+use headwater_document::{CancellationToken, Result};
 
 use super::Engine;
 use crate::{
@@ -36,7 +36,7 @@ impl Engine {
 
     /// Lets these act. Archives are taken over first, so that no index is given what they know to be forgotten.
     pub fn accept(&self, subjects: &[Subject]) -> Result<Accepted> {
-        let (mut accepted, stop) = (Accepted::default(), &Stop::default());
+        let (mut accepted, stop) = (Accepted::default(), &CancellationToken::default());
         for record in self.store.read(destinations::all)? {
             let (destination, subject) = (&record.destination, Subject::Destination(record.destination.name.clone()));
             if destination.kind != DestinationKind::Archive || !destination.unaccepted || !subjects.contains(&subject) {

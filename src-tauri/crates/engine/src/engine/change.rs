@@ -1,7 +1,7 @@
 //! Checks what the user sets on a connector, and applies it.
 
 use headwater_connectors::{Place, StreamOptions};
-use headwater_document::{Error, ErrorCode, Result, limits::MIB, wording};
+use headwater_document::{Error, Result, limits::MIB, wording};
 use headwater_models::ocr;
 
 use crate::{
@@ -95,11 +95,7 @@ impl ConnectorChange {
             given.into_iter().filter(|(_, is_given, kinds)| *is_given && !is_used(kinds)).map(|one| one.0).collect();
         (!unused.is_empty() && !connectors.is_empty()).then(|| {
             let message = format!("This kind of connector has no use for {}.", unused.join(", "));
-            Error::new(
-                ErrorCode::InvalidArgument,
-                message,
-                "Leave that out, or check that the address is the one you meant.",
-            )
+            Error::invalid(message, "Leave that out, or check that the address is the one you meant.")
         })
     }
 
@@ -159,17 +155,13 @@ impl ConnectorChange {
         } else {
             return Ok(Schedule { watch, every, cron, paused });
         };
-        Err(Error::new(ErrorCode::InvalidArgument, message, remedy))
+        Err(Error::invalid(message, remedy))
     }
 
     pub(super) fn read_options(&self, before: &ReadOptions) -> Result<ReadOptions> {
         if self.max_file_bytes.is_some_and(|bytes| bytes > LARGEST_FILE_LIMIT) {
             let message = format!("The size limit cannot be more than {}.", wording::size(LARGEST_FILE_LIMIT));
-            return Err(Error::new(
-                ErrorCode::InvalidArgument,
-                message,
-                "Choose a smaller limit, and split larger files.",
-            ));
+            return Err(Error::invalid(message, "Choose a smaller limit, and split larger files."));
         }
         let limit = |given: Option<u64>, before: Option<u64>| given.or(before).filter(|&limit| limit > 0);
         let text = |given: &Option<String>, before: &Option<String>, check: fn(&str) -> Result<String>| match given
@@ -205,7 +197,7 @@ pub(super) fn set_text(field: &mut Option<String>, given: &Option<String>) {
 fn checked_ttl(text: &str) -> Result<String> {
     milliseconds(text).filter(|&length| length > 0).map(|_| text.to_owned()).ok_or_else(|| {
         let remedy = "Write a whole number and one of s, m, h or d, such as 30d, or off.";
-        Error::new(ErrorCode::InvalidArgument, format!("“{text}” is not a length of time."), remedy)
+        Error::invalid(format!("“{text}” is not a length of time."), remedy)
     })
 }
 
@@ -219,11 +211,7 @@ fn header_and_variable(pair: &str) -> Result<String> {
         .and_then(|(name, variable)| Some((name.trim(), variable_name("--header-env", variable.trim()).ok()?)));
     checked.map(|(name, variable)| format!("{name}={variable}")).ok_or_else(|| {
         let message = "--header-env takes a header’s name and the name of an environment variable that is set.";
-        Error::new(
-            ErrorCode::InvalidArgument,
-            message,
-            "Put the value in a variable, and write Authorization=WIKI_TOKEN with no $.",
-        )
+        Error::invalid(message, "Put the value in a variable, and write Authorization=WIKI_TOKEN with no $.")
     })
 }
 
@@ -231,7 +219,7 @@ pub(super) fn label(what: &str, text: &str) -> Result<String> {
     let text = text.trim();
     if text.is_empty() || text.chars().count() > NAME_CHARS || text.contains(char::is_control) {
         let message = format!("{what} must be one line of 1 to {NAME_CHARS} characters.");
-        return Err(Error::new(ErrorCode::InvalidArgument, message, "Choose another name."));
+        return Err(Error::invalid(message, "Choose another name."));
     }
     Ok(text.to_owned())
 }

@@ -29,9 +29,7 @@ impl Engine {
             }
             if old == new || !collections::exists(db, old)? {
                 let message = format!("There is no collection named “{old}”.");
-                return Err(
-                    Error::new(ErrorCode::NotFound, message, "Use one that `headwater collections` lists.").into()
-                );
+                return Err(Error::not_found(message, "Use one that `headwater collections` lists.").into());
             }
             collections::rename(db, old, new)
         })
@@ -48,7 +46,7 @@ pub(super) fn resize(db: &Connection, collection: &str, bytes: usize) -> store::
     let bytes = if bytes == 0 { DEFAULT_BYTES } else { bytes };
     if !CHUNK_BYTES.contains(&bytes) {
         let message = format!("A chunk size must be from {} to {} bytes.", CHUNK_BYTES.start(), CHUNK_BYTES.end());
-        return Err(Error::new(ErrorCode::InvalidArgument, message, "Allow about four bytes for each token.").into());
+        return Err(Error::invalid(message, "Allow about four bytes for each token.").into());
     }
     if collections::chunk_bytes(db, collection)? == bytes {
         return Ok(false);

@@ -11,7 +11,7 @@ use std::{
 };
 
 use headwater_connectors::{Place, local_path};
-use headwater_document::{DocHash, Error, ErrorCode, Result, Stop};
+use headwater_document::{CancellationToken, DocHash, Error, ErrorCode, Result};
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value, json};
 
@@ -95,7 +95,7 @@ fn without_value(message: &str) -> String {
 }
 
 fn invalid(message: String, remedy: &str) -> Error {
-    Error::new(ErrorCode::InvalidArgument, message, remedy)
+    Error::invalid(message, remedy)
 }
 
 /// A relative path starts at the file's own folder.
@@ -189,7 +189,7 @@ impl Engine {
         let before = self.connectors()?;
         let mut models = self.models_of(&file)?;
         for model in &mut models {
-            model.setting = model.setting.clone().installed(&Stop::default(), &|_| {})?;
+            model.setting = model.setting.clone().installed(&CancellationToken::default(), &|_| {})?;
         }
         let mut applied = self.store.write(|db| {
             let applied = self.apply_file(db, &file, &models, &folder)?;

@@ -10,7 +10,7 @@ use super::{
     places::{database_of, draft, existing_or_draft, moved_table, must_not_shift_keys, same_place, shares_stream},
 };
 use crate::{
-    Stop,
+    CancellationToken,
     api::{Connector, ConnectorChange, ConnectorKind, Edited, Progress, RunReport, SyncRequest},
     origin, run,
     store::{
@@ -57,7 +57,7 @@ impl Engine {
         reference: &str,
         change: &ConnectorChange,
         request: &SyncRequest,
-        stop: &Stop,
+        stop: &CancellationToken,
         on_progress: &dyn Fn(&Progress),
     ) -> Result<RunReport> {
         let mut record = self.store.read(|db| existing_or_draft(db, reference, change))?;
@@ -72,7 +72,7 @@ impl Engine {
         let (old, excludes) = (&record.connector.root, &record.connector.options.exclude);
         if let Some(unknown) = change.remove_excludes.iter().find(|one| !excludes.iter().any(|old| old == one.trim())) {
             let message = format!("“{name}” has no exclude “{unknown}”.");
-            return Err(Error::new(ErrorCode::NotFound, message, "Spell it as `headwater edit NAME` lists it."));
+            return Err(Error::not_found(message, "Spell it as `headwater edit NAME` lists it."));
         }
         let is_same_path = |root: &str| old.kind.is_local() && root == old.location;
         let place = match (old.kind, &change.root, &change.table) {
@@ -84,7 +84,7 @@ impl Engine {
         let change = &place.as_ref().map_or_else(|| change.clone(), |place| change.with_password_of(place));
         if place.as_ref().is_some_and(|place| place.root.kind != old.kind) {
             let message = "A connector cannot be pointed at another kind of place, such as a folder’s at a file.";
-            return Err(Error::new(ErrorCode::InvalidArgument, message, "Add it as a new connector instead."));
+            return Err(Error::invalid(message, "Add it as a new connector instead."));
         }
         if let Some(place) = &place {
             self.store.read(|db| must_not_shift_keys(db, &record, &place.root))?;
@@ -107,7 +107,8 @@ impl Engine {
     /// Drops what a table's connector made, if `new` is in another database. The usual reason for a new address is
     /// that the old one no longer answers, so a failure is only told.
     pub(super) fn leave_database(&self, old: &Connector, new: &Root) -> Option<Error> {
-        let release = || origin::open(old, WebSecrets::default(), self.store.folder(), &Stop::default())?.release();
+        let release =
+            || origin::open(old, WebSecrets::default(), self.store.folder(), &CancellationToken::default())?.release();
         (database_of(new) != database_of(&old.root) && !old.unaccepted).then(release)?.err()
     }
 

@@ -5,7 +5,7 @@ use std::path::Path;
 use headwater_access::address::server_of;
 use headwater_connectors::local_path;
 use headwater_databases::{Address, Limits, Query, Reader};
-use headwater_document::{Error, ErrorCode, Result, Stop};
+use headwater_document::{CancellationToken, Error, ErrorCode, Result};
 use uuid::Uuid;
 
 use super::{Engine, change::label};
@@ -34,7 +34,7 @@ impl Database {
         Slot { owner_uuid: &self.uuid, purpose: "database", option: "--key-env" }
     }
 
-    pub(crate) fn reader(&self, stop: &Stop) -> Result<Box<dyn Reader>> {
+    pub(crate) fn reader(&self, stop: &CancellationToken) -> Result<Box<dyn Reader>> {
         if self.unaccepted {
             return Err(crate::consent::not_accepted(&format!("The database “{}”", self.name)));
         }
@@ -42,12 +42,12 @@ impl Database {
     }
 
     fn check(&self) -> Check {
-        self.check_with(self.reader(&Stop::default()))
+        self.check_with(self.reader(&CancellationToken::default()))
     }
 
     /// Why the database would not run it. One that cannot be reached has no objection.
     fn objection(&self, query: &VerifiedQuery) -> Option<Error> {
-        let plan = |query| self.reader(&Stop::default())?.plan(&query, Limits::default());
+        let plan = |query| self.reader(&CancellationToken::default())?.plan(&query, Limits::default());
         let outcome = Query::check(self.kind, &query.sql, &query.parameters).and_then(plan);
         outcome.err().filter(|error| matches!(error.code, ErrorCode::Rejected | ErrorCode::QueryRefused))
     }
@@ -76,7 +76,7 @@ pub(super) fn add_query(db: &Connection, database: &Database, query: &VerifiedQu
     let (name, question) = (label("A verified query’s name", &query.name)?, query.question.trim().to_owned());
     if !(1..=LONGEST_QUESTION).contains(&question.chars().count()) {
         let message = format!("A verified query’s question must have 1 to {LONGEST_QUESTION} characters.");
-        return Err(Error::new(ErrorCode::InvalidArgument, message, "Write it as someone would ask it.").into());
+        return Err(Error::invalid(message, "Write it as someone would ask it.").into());
     }
     Query::check(database.kind, &query.sql, &query.parameters)?;
     if databases::queries(db, &database.uuid)?.iter().any(|other| other.name == name) {
@@ -116,7 +116,7 @@ impl Engine {
         let (new, password) = Database::draft(&NewDatabase { url: url.clone(), ..change.clone() }, None)?;
         if new.kind != old.kind {
             let message = "Its verified queries are written for another kind of database.";
-            return Err(Error::new(ErrorCode::InvalidArgument, message, "Add this one under a new name."));
+            return Err(Error::invalid(message, "Add this one under a new name."));
         }
         let kept = if server_of(&new.url) == server_of(&old.url) { old.key.clone() } else { KeySource::default() };
         let key =
@@ -162,12 +162,14 @@ impl Engine {
     pub fn test_database(&self, new: &NewDatabase) -> Result<Check> {
         let (database, password) = Database::draft(new, None)?;
         Ok(match password {
-            Some(_) => database.check_with(headwater_databases::open(&database.url, password, &Stop::default())),
+            Some(_) => {
+                database.check_with(headwater_databases::open(&database.url, password, &CancellationToken::default()))
+            }
             None => database.check(),
         })
     }
 
-    pub fn describe_schema(&self, name: &str, stop: &Stop) -> Result<Vec<Table>> {
+    pub fn describe_schema(&self, name: &str, stop: &CancellationToken) -> Result<Vec<Table>> {
         self.database(name)?.reader(stop)?.tables()
     }
 
@@ -187,11 +189,7 @@ impl Engine {
             let query =
                 databases::queries(db, &uuid)?.into_iter().find(|query| query.name == name).ok_or_else(|| {
                     let message = format!("“{database}” has no verified query named “{name}”.");
-                    Error::new(
-                        ErrorCode::NotFound,
-                        message,
-                        "Use one of the names that `headwater verified list` shows.",
-                    )
+                    Error::not_found(message, "Use one of the names that `headwater verified list` shows.")
                 })?;
             databases::remove_query(db, &uuid, name)?;
             Ok(query)

@@ -1,6 +1,6 @@
 //! Embedding and delivering on request, and rebuilding what was made from snapshots.
 
-use headwater_document::{Error, Result, Stop};
+use headwater_document::{CancellationToken, Error, Result};
 
 use super::Engine;
 use crate::{
@@ -11,7 +11,7 @@ use crate::{
 
 impl Engine {
     /// Embeds and delivers all that waits. Returns why some of it could not be done; that part stays waiting.
-    pub fn deliver(&self, stop: &Stop, on_progress: &dyn Fn(Backlog)) -> Result<Vec<Error>> {
+    pub fn deliver(&self, stop: &CancellationToken, on_progress: &dyn Fn(Backlog)) -> Result<Vec<Error>> {
         Ok(deliver::catch_up(self, Share::default(), stop, on_progress)?.into_iter().map(Error::from).collect())
     }
 
@@ -19,7 +19,13 @@ impl Engine {
     pub fn delivering<T>(&self, change: impl FnOnce() -> Result<T>) -> Result<(T, Vec<Error>)> {
         let share = Share { after: self.store.read(ledger::mark)?, ..Share::default() };
         let value = change()?;
-        Ok((value, deliver::catch_up(self, share, &Stop::default(), &|_| {})?.into_iter().map(Error::from).collect()))
+        Ok((
+            value,
+            deliver::catch_up(self, share, &CancellationToken::default(), &|_| {})?
+                .into_iter()
+                .map(Error::from)
+                .collect(),
+        ))
     }
 
     /// Has a destination, or else the built-in indexes, made again from the snapshots alone. Keywords are
@@ -48,7 +54,7 @@ impl Engine {
         &self,
         destination: Option<&str>,
         start_again: bool,
-        stop: &Stop,
+        stop: &CancellationToken,
         on_progress: &dyn Fn(Backlog),
     ) -> Result<BackfillSummary> {
         self.start_backfill(destination, start_again)?;
@@ -85,7 +91,7 @@ impl Engine {
         let Some((model, space)) = model.zip(space).filter(|(_, space)| space.dimensions.is_some()) else {
             return Ok(());
         };
-        let sample = self.embedder(&model).and_then(|embedder| embedder.query("check", &Stop::default()));
+        let sample = self.embedder(&model).and_then(|embedder| embedder.query("check", &CancellationToken::default()));
         if sample.is_ok_and(|vector| space.check_fit(&vector).is_err()) {
             self.store.write(|db| vectors::start_over(db, &space).and_then(|()| ledger::owe_indexes(db, None)))?;
         }

@@ -2,7 +2,7 @@
 
 use headwater_access::address::server_of;
 use headwater_destinations::{Address, is_same_place};
-use headwater_document::{Error, ErrorCode, Result, Stop};
+use headwater_document::{CancellationToken, Error, ErrorCode, Result};
 use uuid::Uuid;
 
 use super::{
@@ -37,7 +37,7 @@ impl Draft {
         let url = change.url.as_deref().or(old.as_ref().map(|old| old.destination.url.as_str())).unwrap_or_default();
         if url.trim().is_empty() {
             let remedy = "Give a folder, a bucket or the URL of an index.";
-            return Err(Error::new(ErrorCode::InvalidArgument, "The destination has no address.", remedy).into());
+            return Err(Error::invalid("The destination has no address.", remedy).into());
         }
         let Address { kind, url, password } = Address::parse(&deliver::archive::in_full(url)?)?;
         let collection = change.collection.as_deref().map(|text| label("A collection’s name", text)).transpose()?;
@@ -45,7 +45,7 @@ impl Draft {
         let destination = &mut record.destination;
         if collection.is_some_and(|collection| collection != destination.collection) {
             let message = "A destination cannot be given another collection.";
-            return Err(Error::new(ErrorCode::InvalidArgument, message, "Add a new one for that collection.").into());
+            return Err(Error::invalid(message, "Add a new one for that collection.").into());
         }
         let DestinationOptions { key, bucket } = &mut destination.options;
         if server_of(&url) != server_of(&destination.url) {
@@ -115,7 +115,7 @@ impl Engine {
             found.retain(|one| one.former.url == url);
             if found.is_empty() {
                 let remedy = "Use an address that `headwater destination former` lists.";
-                return Err(Error::new(ErrorCode::NotFound, format!("{url} is no former destination."), remedy).into());
+                return Err(Error::not_found(format!("{url} is no former destination."), remedy).into());
             }
             found.into_iter().map(|one| formers::remove(db, one.id).map(|()| one.former)).collect()
         })
@@ -138,13 +138,13 @@ impl Engine {
         let Draft { record, new_key } =
             self.store.read(|db| Draft::of(db, of.map(|name| destinations::named(db, name)).transpose()?, change))?;
         let key = new_key.map_or_else(|| record.destination.key(), |key| Ok(Some(key)))?;
-        deliver::open(self, &record, key, &Stop::default())?.check()
+        deliver::open(self, &record, key, &CancellationToken::default())?.check()
     }
 
     /// What was written there stays, unless `purge` withdraws it first.
     pub fn remove_destination(&self, name: &str, purge: bool) -> Result<DestinationStatus> {
         let record = self.store.read(|db| destinations::named(db, name))?;
-        let (id, destination, stop) = (record.id, &record.destination, &Stop::default());
+        let (id, destination, stop) = (record.id, &record.destination, &CancellationToken::default());
         let mut _turn = None;
         if purge {
             let mut target = deliver::open(self, &record, destination.key()?, stop)?;
@@ -188,7 +188,7 @@ impl Engine {
     }
 
     fn check_destination(&self, db: &Connection, record: &Record) -> store::Result<()> {
-        deliver::open(self, record, None, &Stop::default())?;
+        deliver::open(self, record, None, &CancellationToken::default())?;
         let new = &record.destination;
         for other in destinations::all(db)?.into_iter().map(|one| one.destination).filter(|one| one.uuid != new.uuid) {
             // Collections can share an index, where each record names its own, but not an archive.

@@ -1,11 +1,10 @@
 //! Checks that all is in order, and says what to do where it is not.
 
-use headwater_connectors::Label;
-use headwater_document::{Error, ErrorCode, Result, wording::count};
+use headwater_document::{Error, ErrorCode, Label, Result, wording::count};
 
 use super::Engine;
 use crate::{
-    Stop,
+    CancellationToken,
     api::{Check, Connector, ConnectorKind, ReadOptions},
     clients::name_of,
     convert::Converter,
@@ -16,22 +15,6 @@ use crate::{
         locks, models, sources, space, versions,
     },
 };
-
-impl Check {
-    /// `outcome` holds what to say when all is well.
-    pub fn of(check: impl Into<String>, outcome: Result<String>) -> Self {
-        match outcome {
-            Ok(message) => Self { check: check.into(), ok: true, warning: false, message, remedy: None },
-            Err(error) => Self {
-                check: check.into(),
-                ok: false,
-                warning: false,
-                message: error.message,
-                remedy: Some(error.remedy),
-            },
-        }
-    }
-}
 
 impl Engine {
     /// With `verify` it also reads every snapshot and original back, and checks its hash.
@@ -74,7 +57,7 @@ impl Engine {
     }
 
     fn check_holdings(&self, record: &destinations::Record) -> Result<String> {
-        let target = deliver::open(self, record, record.destination.key()?, &Stop::default())?;
+        let target = deliver::open(self, record, record.destination.key()?, &CancellationToken::default())?;
         let fine = target.check()?;
         // While anything is owed, it is bound to differ.
         let if_settled = |db: &store::Connection| {
@@ -88,7 +71,7 @@ impl Engine {
         }
         let name = &record.destination.name;
         let message = format!("In “{name}”, something else has removed or changed {}.", count(lost as u64, "document"));
-        Err(Error::new(ErrorCode::NotFound, message, "Write them again with `headwater backfill` and its name."))
+        Err(Error::not_found(message, "Write them again with `headwater backfill` and its name."))
     }
 
     fn check_library(&self, thorough: bool) -> Result<String> {
@@ -143,7 +126,7 @@ impl Engine {
         let converter = Converter {
             pool: &self.pool,
             options: &ReadOptions::default(),
-            stop: &Stop::default(),
+            stop: &CancellationToken::default(),
             connector_uuid: None,
             library: None,
         };
@@ -163,7 +146,7 @@ impl Engine {
         // Its follower has the port, and may have a secret that this process lacks.
         let is_listening = is_webhook && locks::is_held(self.store.folder(), &locks::stream(&connector.uuid))?;
         if !is_listening {
-            origin::open(connector, secrets, self.store.folder(), &Stop::default())?.check()?;
+            origin::open(connector, secrets, self.store.folder(), &CancellationToken::default())?.check()?;
         }
         warning.map_or(Ok(()), Err)?;
         let read = &connector.options.read;

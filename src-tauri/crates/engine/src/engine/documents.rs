@@ -81,13 +81,13 @@ impl Engine {
         let path = PathBuf::from(record.connector.root.source_id(&key));
         if !record.connector.root.kind.is_local() {
             let message = format!("{} is not a file on this computer.", path.display());
-            return Err(Error::new(ErrorCode::InvalidArgument, message, "Copy its address instead."));
+            return Err(Error::invalid(message, "Copy its address instead."));
         }
         if path.exists() {
             return Ok(path);
         }
         let message = format!("{} is no longer there.", path.display());
-        Err(Error::new(ErrorCode::NotFound, message, "Sync its connector to follow it if it has moved."))
+        Err(Error::not_found(message, "Sync its connector to follow it if it has moved."))
     }
 
     pub fn cite(&self, citation: &str) -> Result<Passage> {
@@ -108,17 +108,13 @@ impl Engine {
             }
             let &(earliest, _) = uses.first().ok_or_else(|| {
                 let message = "This library holds no text with that hash: it was erased, or is in another library.";
-                Error::new(
-                    ErrorCode::NotFound,
-                    message,
-                    "Check that the citation is whole and that this is the right library.",
-                )
+                Error::not_found(message, "Check that the citation is whole and that this is the right library.")
             })?;
             let (_, whole) = versions::text(db, earliest)?;
             let text = whole.get(citation.start..citation.end).ok_or_else(|| {
                 let message =
                     format!("The citation’s range does not fit its text, which is {} bytes long.", whole.len());
-                Error::new(ErrorCode::NotFound, message, "Copy the citation again from a search hit.")
+                Error::not_found(message, "Copy the citation again from a search hit.")
             })?;
             let paragraph = paragraph_at(&whole, citation.start);
             let place = |version_id: i64| -> store::Result<(Option<String>, Option<Locator>)> {
@@ -163,20 +159,20 @@ fn offered(db: &Connection, uses: Vec<(i64, i64)>, collections: &[String]) -> st
     }
     if offered.is_empty() && is_withdrawn {
         let message = "The cited document was withdrawn from the library.";
-        return Err(Error::new(ErrorCode::NotFound, message, "Search for another document.").into());
+        return Err(Error::not_found(message, "Search for another document.").into());
     }
     Ok(offered)
 }
 
 pub(super) fn withdrawn(source: &str) -> Error {
     let message = format!("{} was withdrawn from the library.", shown(source));
-    Error::new(ErrorCode::NotFound, message, "Search for another document.")
+    Error::not_found(message, "Search for another document.")
 }
 
 pub(super) fn version_with(db: &Connection, source_id: i64, hash: DocHash) -> store::Result<i64> {
     let found = versions::history(db, source_id)?.into_iter().find(|(_, version)| version.doc_sha256 == hash);
     let message = "The source has no version with that hash.";
-    Ok(found.ok_or_else(|| Error::new(ErrorCode::NotFound, message, "Use a hash that `headwater versions` lists."))?.0)
+    Ok(found.ok_or_else(|| Error::not_found(message, "Use a hash that `headwater versions` lists."))?.0)
 }
 
 /// The one source that a reference means. A forgotten one is not found.
@@ -189,11 +185,7 @@ fn unforgotten(source: &SourceRef, mut found: Vec<Found>) -> Result<Found> {
     found.retain(|one| !one.standing.forgotten);
     if found.is_empty() && forgotten {
         let message = format!("{} was forgotten.", shown(&source.source));
-        return Err(Error::new(
-            ErrorCode::NotFound,
-            message,
-            "Run `headwater forget --undo` on it to have it read again.",
-        ));
+        return Err(Error::not_found(message, "Run `headwater forget --undo` on it to have it read again."));
     }
     choose(source, &mut found)
 }
@@ -205,11 +197,7 @@ pub(super) fn choose(source: &SourceRef, found: &mut Vec<Found>) -> Result<Found
         [index] => Ok(found.remove(index)),
         [] => found.pop().ok_or_else(|| {
             let message = format!("The library does not know {}.", shown(&source.source));
-            Error::new(
-                ErrorCode::NotFound,
-                message,
-                "Use a source that `headwater list` shows, or sync its connector first.",
-            )
+            Error::not_found(message, "Use a source that `headwater list` shows, or sync its connector first.")
         }),
         _ => {
             let names: Vec<String> =

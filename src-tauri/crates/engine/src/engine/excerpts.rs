@@ -2,7 +2,7 @@
 
 use std::{collections::BTreeSet, ops::RangeInclusive};
 
-use headwater_document::{Citation, Content, Error, ErrorCode, Locator, LocatorKind, Result};
+use headwater_document::{Citation, Content, Error, Locator, LocatorKind, Result};
 
 use super::{
     Engine,
@@ -78,9 +78,9 @@ impl Engine {
             let Some(version_id) = standing.version_id else {
                 let (why, remedy) = diagnostics
                     .first()
-                    .map_or(("", "Sync its connector."), |first| (first.message.as_str(), first.remedy.as_str()));
+                    .map_or(("", "Sync its connector.".into()), |first| (first.message.as_str(), first.remedy.clone()));
                 let message = format!("{} has no text. {why}", shown(&source));
-                return Err(Error::new(ErrorCode::NotFound, message.trim_end(), remedy).into());
+                return Err(Error::not_found(message.trim_end(), remedy).into());
             };
             let stored = versions::load(db, version_id)?;
             let Content { text, layout, .. } = stored.content;
@@ -108,11 +108,11 @@ fn keep_section(chunks: &mut Vec<Chunk>, name: &str) -> Result<()> {
         [one] => format!("{one} > "),
         [] => {
             let message = format!("The document has no section “{name}”.");
-            return Err(Error::new(ErrorCode::NotFound, message, "Use a section from its outline."));
+            return Err(Error::not_found(message, "Use a section from its outline."));
         }
         [first, second, ..] => {
             let message = format!("Several sections are called “{name}”, such as “{first}” and “{second}”.");
-            return Err(Error::new(ErrorCode::InvalidArgument, message, "Give the whole name from the outline."));
+            return Err(Error::invalid(message, "Give the whole name from the outline."));
         }
     };
     chunks.retain(|chunk| chunk.section.as_ref().is_some_and(|own| format!("{own} > ").starts_with(&parent)));
@@ -120,12 +120,11 @@ fn keep_section(chunks: &mut Vec<Chunk>, name: &str) -> Result<()> {
 }
 
 fn keep_pages(chunks: &mut Vec<Chunk>, pages: &RangeInclusive<u32>, page_count: Option<u32>) -> Result<()> {
-    let last = page_count.ok_or_else(|| {
-        Error::new(ErrorCode::InvalidArgument, "The document has no pages or slides.", "Read it by section, or whole.")
-    })?;
+    let last = page_count
+        .ok_or_else(|| Error::invalid("The document has no pages or slides.", "Read it by section, or whole."))?;
     if pages.is_empty() || !(1..=last).contains(pages.start()) {
         let message = format!("The document’s pages run from 1 to {last}.");
-        return Err(Error::new(ErrorCode::InvalidArgument, message, "Ask for pages among those, the lower one first."));
+        return Err(Error::invalid(message, "Ask for pages among those, the lower one first."));
     }
     chunks.retain(|chunk| page_of(chunk).is_some_and(|page| pages.contains(&page)));
     Ok(())
@@ -146,8 +145,7 @@ fn resume_at(cursor: &str, document: &DocumentSummary, text: &str) -> Result<usi
         Ok(Citation { snapshot, start, .. }) if snapshot == document.doc_sha256 && text.is_char_boundary(start) => {
             Ok(start)
         }
-        _ => Err(Error::new(
-            ErrorCode::InvalidArgument,
+        _ => Err(Error::invalid(
             "The cursor does not fit the document, which may have changed.",
             "Read it again without a cursor.",
         )),

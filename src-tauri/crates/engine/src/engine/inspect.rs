@@ -13,7 +13,7 @@ use headwater_document::{Diagnostic, Error, ErrorCode, Result};
 
 use super::{Engine, places::draft};
 use crate::{
-    Stop,
+    CancellationToken,
     api::{Connector, ConnectorChange, ConnectorKind, Inventory, Share},
     convert::admit,
     origin,
@@ -34,7 +34,7 @@ impl Engine {
         reference: &str,
         change: &ConnectorChange,
         of: Option<&str>,
-        stop: &Stop,
+        stop: &CancellationToken,
     ) -> Result<Inventory> {
         let saved = of.map(|name| self.store.read(|db| Ok(connectors::named(db, name)?.connector))).transpose()?;
         let saved_table = saved.as_ref().and_then(|saved| saved.root.table());
@@ -71,7 +71,7 @@ impl Engine {
         let (ended, has_ended) = mpsc::channel::<()>();
         thread::scope(|scope| {
             scope.spawn(move || {
-                (has_ended.recv_timeout(PATIENCE) == Err(mpsc::RecvTimeoutError::Timeout)).then(|| stop.request())
+                (has_ended.recv_timeout(PATIENCE) == Err(mpsc::RecvTimeoutError::Timeout)).then(|| stop.cancel())
             });
             let _ended = ended;
             origin.changes(&listing, &mut |change| {
@@ -85,12 +85,12 @@ impl Engine {
                     _ => {}
                 }
                 if connector.root.kind == ConnectorKind::Postgresql && tally.inventory.documents >= ROWS {
-                    stop.request();
+                    stop.cancel();
                 }
-                if stop.is_requested() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+                if stop.is_cancelled() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
             })
         })?;
-        tally.finish(stop.is_requested())
+        tally.finish(stop.is_cancelled())
     }
 }
 

@@ -1,6 +1,6 @@
 //! The space that the library takes.
 
-use headwater_document::{Error, ErrorCode, Result};
+use headwater_document::{Error, Result};
 
 use super::Engine;
 use crate::{
@@ -18,7 +18,7 @@ impl Engine {
     pub fn prune(&self, age: &str, dry_run: bool) -> Result<PruneSummary> {
         let before = milliseconds(age).map(|age| Time(Time::now().0 - age)).ok_or_else(|| {
             let remedy = "Write a whole number and one of s, m, h or d, such as 90d.";
-            Error::new(ErrorCode::InvalidArgument, format!("“{age}” is not an age."), remedy)
+            Error::invalid(format!("“{age}” is not an age."), remedy)
         })?;
         if dry_run {
             return self.store.read(|db| space::prune(db, before, true));

@@ -1,6 +1,6 @@
 //! Choosing the model for each job.
 
-use headwater_document::{Result, Stop};
+use headwater_document::{CancellationToken, Result};
 use headwater_models::{chat::Chat, embed, ocr::Vision, rerank};
 
 use super::Engine;
@@ -63,7 +63,7 @@ impl Engine {
         &self,
         role: Role,
         change: &ModelChange,
-        stop: &Stop,
+        stop: &CancellationToken,
         on_download: &dyn Fn(Download),
     ) -> Result<Model> {
         let old = self.store.read(|db| models::get(db, role))?;
@@ -111,7 +111,7 @@ impl Engine {
         let old = self.store.read(|db| models::get(db, role))?;
         let mut record = ModelChange { model, ..change.clone() }.record(role, old.as_ref())?;
         if !needs_name {
-            record.setting = record.setting.located(None, &Stop::default());
+            record.setting = record.setting.located(None, &CancellationToken::default());
         }
         self.store.read(|db| shown(db, record))
     }
@@ -120,7 +120,7 @@ impl Engine {
     pub fn test_model(&self, role: Role, change: &ModelChange) -> Result<String> {
         let mut record = change.record(role, self.store.read(|db| models::get(db, role))?.as_ref())?;
         let key = self.key_after(change, &record)?;
-        record.setting = record.setting.located(key.clone(), &Stop::default());
+        record.setting = record.setting.located(key.clone(), &CancellationToken::default());
         self.try_model(&record, key)
     }
 
@@ -129,7 +129,7 @@ impl Engine {
     }
 
     pub(super) fn try_model(&self, Record { role, setting, .. }: &Record, key: Option<String>) -> Result<String> {
-        let (stop, name) = (&Stop::default(), &setting.model);
+        let (stop, name) = (&CancellationToken::default(), &setting.model);
         match role {
             Role::Embeddings => {
                 let vector = embed::open(setting, key)?.query("check", stop)?;

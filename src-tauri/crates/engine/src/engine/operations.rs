@@ -1,6 +1,6 @@
 //! Classifying, splitting and extracting, and the rules for them.
 
-use headwater_document::{Error, ErrorCode, Result, Stop};
+use headwater_document::{CancellationToken, Error, Result};
 
 use super::{Engine, change::label, documents::find};
 use crate::{
@@ -13,7 +13,12 @@ use crate::{
 impl Engine {
     /// Runs it on the source's current version, unless its result is stored. `rejected` and `too_long` mean that the
     /// model failed on this document, which is then also a problem.
-    pub fn operate(&self, source: &SourceRef, request: &OperationRequest, stop: &Stop) -> Result<OperationResult> {
+    pub fn operate(
+        &self,
+        source: &SourceRef,
+        request: &OperationRequest,
+        stop: &CancellationToken,
+    ) -> Result<OperationResult> {
         let model = self.store.model(Role::Chat)?;
         let (source_id, mut rules) = self.store.read(|db| {
             let found = find(db, source)?;
@@ -59,7 +64,7 @@ impl Engine {
 
     /// Runs those that wait, unless another process is doing so, and tells how many are left before each.
     /// Returns how many documents the model failed on.
-    pub fn run_operations(&self, stop: &Stop, on_progress: &dyn Fn(u64)) -> Result<u64> {
+    pub fn run_operations(&self, stop: &CancellationToken, on_progress: &dyn Fn(u64)) -> Result<u64> {
         operate::catch_up(self, stop, on_progress)
     }
 }
@@ -99,7 +104,7 @@ fn checked_terms(given: &[Term]) -> Result<Vec<Term>> {
         let name = label("A label or a section’s name", &term.name)?;
         if terms.iter().any(|other| other.name.to_lowercase() == name.to_lowercase()) {
             let message = format!("“{name}” is in the list twice.");
-            return Err(Error::new(ErrorCode::InvalidArgument, message, "Give each name once."));
+            return Err(Error::invalid(message, "Give each name once."));
         }
         terms.push(Term { name, description: term.description.trim().to_owned() });
     }

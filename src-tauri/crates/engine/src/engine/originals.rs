@@ -8,15 +8,15 @@ use std::{
 };
 
 use base64::{Engine as _, prelude::BASE64_STANDARD};
-use headwater_connectors::{Change, FetchError, Item, Label, Listing, NoNotes};
-use headwater_document::{DocHash, Error, ErrorCode, RawHash, Result};
+use headwater_connectors::{Change, FetchError, Item, Listing, NoNotes};
+use headwater_document::{DocHash, Error, ErrorCode, Label, RawHash, Result};
 
 use super::{
     Engine,
     documents::{Found, find, version_with},
 };
 use crate::{
-    Stop,
+    CancellationToken,
     api::{Connector, PagePicture, SourceRef},
     convert::{Converter, admit},
     origin,
@@ -48,17 +48,13 @@ impl Engine {
         if connector.options.read.password_env.is_some() {
             connector.may_sync()?;
         }
-        let (options, stop) = (&connector.options.read, &Stop::default());
+        let (options, stop) = (&connector.options.read, &CancellationToken::default());
         let converter =
             Converter { pool: &self.pool, options, stop, connector_uuid: Some(&connector.uuid), library: None };
         let drawn = converter.show_page(&label, &bytes, page, width.clamp(WIDTHS.0, WIDTHS.1));
         self.pool.rest();
         let (png, page_count) = drawn?.ok_or_else(|| {
-            Error::new(
-                ErrorCode::NotFound,
-                format!("Page {page} of this file cannot be drawn."),
-                "Open the original instead.",
-            )
+            Error::not_found(format!("Page {page} of this file cannot be drawn."), "Open the original instead.")
         })?;
         Ok(PagePicture { url: format!("data:image/png;base64,{}", BASE64_STANDARD.encode(png)), page_count })
     }
@@ -97,7 +93,7 @@ impl Engine {
 
     fn fetch(&self, connector: &Connector, key: String, raw: RawHash) -> Result<Vec<u8>> {
         let (secrets, admit) = (self.vault.get(connector).0, admit::by_headers(&connector.options.read));
-        let origin = origin::open(connector, secrets, self.store.folder(), &Stop::default())?;
+        let origin = origin::open(connector, secrets, self.store.folder(), &CancellationToken::default())?;
         let only = [key];
         let mut item = Item::of(&only[0]);
         // A listing knows a placeholder, which reading would download.
@@ -115,7 +111,7 @@ impl Engine {
                 Err(unavailable("The file has changed since this version was read"))
             }
             Err(FetchError::Gone | FetchError::Stopped) => Err(unavailable("The file is no longer there")),
-            Err(FetchError::Failed(why)) => Err(Error::new(ErrorCode::OriginalUnavailable, why.message, why.remedy)),
+            Err(FetchError::Failed(why)) => Err(Error::of(ErrorCode::OriginalUnavailable, why)),
             Err(FetchError::Root(error)) => Err(Error { code: ErrorCode::OriginalUnavailable, ..error }),
         }
     }

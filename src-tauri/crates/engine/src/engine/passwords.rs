@@ -2,7 +2,7 @@
 
 use headwater_access::Passwords;
 use headwater_connectors::webhook_secret;
-use headwater_document::{Error, ErrorCode, Result};
+use headwater_document::{Error, Result};
 
 use super::Engine;
 use crate::{
@@ -15,11 +15,7 @@ impl Engine {
     pub fn webhook_secret(&self, name: &str) -> Result<String> {
         let connector = self.store.read(|db| connectors::named(db, name))?.connector;
         if connector.root.kind != ConnectorKind::Webhook {
-            return Err(Error::new(
-                ErrorCode::InvalidArgument,
-                format!("“{name}” is not a webhook."),
-                "Choose one that is.",
-            ));
+            return Err(Error::invalid(format!("“{name}” is not a webhook."), "Choose one that is."));
         }
         webhook_secret(connector.secret_slot().get(&connector.secret_source())?)
     }
@@ -27,7 +23,7 @@ impl Engine {
     /// Keeps a password in the system keyring, to be tried on the connector's locked PDFs.
     pub fn add_password(&self, name: &str, password: &str) -> Result<Connector> {
         if password.is_empty() {
-            return Err(Error::new(ErrorCode::InvalidArgument, "The password is empty.", "Type it, or pipe it in."));
+            return Err(Error::invalid("The password is empty.", "Type it, or pipe it in."));
         }
         self.change_passwords(name, |keyring| keyring.add(password))
     }

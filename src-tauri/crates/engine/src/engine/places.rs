@@ -2,7 +2,7 @@
 
 use headwater_access::address::server_of;
 use headwater_connectors::{Place, Root};
-use headwater_document::{Error, ErrorCode, Result};
+use headwater_document::{Error, Result};
 use uuid::Uuid;
 
 use super::change::free_name;
@@ -24,7 +24,7 @@ pub(super) fn moved_table(old: &Root, change: &ConnectorChange) -> Result<Place>
     };
     if place.root.kind == old.kind && place.root.table() != old.table() {
         let message = "A connector cannot be pointed at another table.";
-        return Err(Error::new(ErrorCode::InvalidArgument, message, "Add that table as a new connector instead."));
+        return Err(Error::invalid(message, "Add that table as a new connector instead."));
     }
     Ok(place)
 }
@@ -113,7 +113,7 @@ pub(super) fn must_not_shift_keys(db: &Connection, record: &Record, new: &Root) 
     }
     let message = format!("“{name}” keeps objects out by their keys, and under {} those would be read.", new.location);
     let remedy = "Add that place as a new connector, with excludes written for it, and remove this one.";
-    Err(Error::new(ErrorCode::InvalidArgument, message, remedy).into())
+    Err(Error::invalid(message, remedy).into())
 }
 
 pub(super) fn shares_stream(one: &Connector, other: &Connector) -> bool {

@@ -1,6 +1,6 @@
 //! A stored document's chunks, and how its versions differ.
 
-use headwater_document::{Citation, DocHash, Error, ErrorCode, Result};
+use headwater_document::{Citation, DocHash, Error, Result};
 
 use super::{
     Engine,
@@ -41,7 +41,7 @@ impl Engine {
             let text = |number: u64| {
                 let (id, _) = history.iter().find(|(_, version)| version.number == number).ok_or_else(|| {
                     let message = format!("The source has no such pair of versions; it has {} in all.", history.len());
-                    Error::new(ErrorCode::NotFound, message, "Use the numbers that `headwater versions` lists.")
+                    Error::not_found(message, "Use the numbers that `headwater versions` lists.")
                 })?;
                 versions::text(db, *id).map(|(_, text)| text)
             };

@@ -6,7 +6,7 @@ use headwater_document::{Error, Result};
 
 use super::Engine;
 use crate::{
-    Stop,
+    CancellationToken,
     api::{ForgetSummary, Removed},
     origin,
     store::{
@@ -59,7 +59,9 @@ impl Engine {
         if !connector.has_stream() {
             return Ok(());
         }
-        let released = origin::open(connector, WebSecrets::default(), self.store.folder(), &Stop::default())?.release();
+        let released =
+            origin::open(connector, WebSecrets::default(), self.store.folder(), &CancellationToken::default())?
+                .release();
         connector.secret_slot().clear(&connector.secret_source());
         released
             .map_err(|error| Error {

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use headwater_connectors::{exclude_for, local_path};
-use headwater_document::{Error, ErrorCode, Result};
+use headwater_document::{Error, Result};
 use serde_json::{Value, json};
 
 use super::{
@@ -20,7 +20,7 @@ impl Engine {
     pub fn ignore(&self, source: &SourceRef, scope: IgnoreScope) -> Result<Connector> {
         let Found { record, key, .. } = self.store.read(|db| find(db, source))?;
         let Connector { name, root, options, .. } = record.connector;
-        let refused = |message: &str, remedy: &str| Error::new(ErrorCode::InvalidArgument, message, remedy);
+        let refused = |message: &str, remedy: &str| Error::invalid(message, remedy);
         let is_start = root.kind == ConnectorKind::Web
             && options.web.more_urls.is_empty()
             && root.source_id(&key) == root.location;
@@ -95,7 +95,7 @@ impl Engine {
     pub(super) fn write(&self, path: &Path, bytes: &[u8]) -> Result<()> {
         if local_path(&path.to_string_lossy())?.parent() == Some(self.store.folder()) {
             let message = format!("{} is in the library’s own folder.", path.display());
-            return Err(Error::new(ErrorCode::InvalidArgument, message, "Name a file somewhere else."));
+            return Err(Error::invalid(message, "Name a file somewhere else."));
         }
         write_file(path, |write| Ok(write(bytes)?)).map_err(|failure| failure.explain(self.store.folder()))
     }

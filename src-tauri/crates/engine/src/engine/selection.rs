@@ -8,7 +8,7 @@ use std::{
 };
 
 use headwater_connectors::{Change, Connector as Origin, IGNORE_FILE, Listing, Place, WebSecrets};
-use headwater_document::{Result, Stop};
+use headwater_document::{CancellationToken, Result};
 
 use super::Engine;
 use crate::{
@@ -41,7 +41,9 @@ impl Engine {
     /// For a library in which an earlier release left excluded text searchable, or that was filled from an archive,
     /// which does not say what is left out. Once it is done, it reads one row.
     pub(super) fn apply_due_selections(&self) -> Result<()> {
-        let Some(_turn) = self.store.turn(LOCK, &Stop::default(), connectors::is_selection_due)? else { return Ok(()) };
+        let Some(_turn) = self.store.turn(LOCK, &CancellationToken::default(), connectors::is_selection_due)? else {
+            return Ok(());
+        };
         for record in self.store.read(connectors::active).unwrap_or_default() {
             if !(record.connector.unaccepted && record.connector.is_on_a_share()) {
                 // Its sync does the same, and reports what stands in the way.

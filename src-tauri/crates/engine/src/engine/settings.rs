@@ -1,6 +1,6 @@
 //! What is set for the library as a whole.
 
-use headwater_document::{Error, ErrorCode, Result};
+use headwater_document::{Error, Result};
 
 use super::Engine;
 use crate::{
@@ -15,7 +15,7 @@ impl SettingsChange {
     pub(super) fn applied_to(&self, old: &Settings) -> Result<Settings> {
         if self.runs_kept.is_some_and(|runs| runs < FEWEST_RUNS) {
             let message = format!("History must keep at least {FEWEST_RUNS} runs of each connector.");
-            return Err(Error::new(ErrorCode::InvalidArgument, message, "Choose a larger number."));
+            return Err(Error::invalid(message, "Choose a larger number."));
         }
         Ok(Settings {
             paused: self.paused.unwrap_or(old.paused),

@@ -5,7 +5,7 @@
 use std::{collections::HashSet, fs, io::Write, path::Path};
 
 use headwater_access::address::{holds_secret, text_without_secrets, without_secrets};
-use headwater_document::{Error, Result, Stop};
+use headwater_document::{CancellationToken, Error, Result};
 
 use super::{Engine, change::free_name};
 use crate::{
@@ -61,7 +61,12 @@ impl Engine {
         })?;
         // One that fails shows that itself, and stays owed.
         for id in at_hand {
-            deliver::catch_up(self, Share { after, reach: Reach::Destination(id) }, &Stop::default(), &|_| {})?;
+            deliver::catch_up(
+                self,
+                Share { after, reach: Reach::Destination(id) },
+                &CancellationToken::default(),
+                &|_| {},
+            )?;
         }
         Ok(())
     }

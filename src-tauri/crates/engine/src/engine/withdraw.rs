@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use headwater_document::{Result, Stop};
+use headwater_document::{CancellationToken, Result};
 
 use super::{
     Engine,
@@ -119,7 +119,7 @@ impl Engine {
         not_reached.extend(self.erase_from_queues().err().map(|error| format!("A webhook’s queue. {error}")));
         not_reached.extend(erase::scrub(&self.store)?);
         let share = Share { after, ..Share::default() };
-        for Setback { destination, error } in deliver::catch_up(self, share, &Stop::default(), &|_| {})? {
+        for Setback { destination, error } in deliver::catch_up(self, share, &CancellationToken::default(), &|_| {})? {
             let place = |name| format!("The destination “{name}” still holds it, until that has caught up. {error}");
             not_reached.extend(destination.map(place));
         }

@@ -1,6 +1,6 @@
 //! Works off the backlog.
 
-use headwater_document::{Error, ErrorCode, Result, Stop};
+use headwater_document::{CancellationToken, Error, ErrorCode, Result};
 
 use super::{Task, run};
 use crate::{
@@ -11,7 +11,7 @@ use crate::{
 
 /// Returns how many documents the model failed on; those are not tried again. Any other failure ends the pass,
 /// and leaves the rest waiting.
-pub(crate) fn catch_up(engine: &Engine, stop: &Stop, on_progress: &dyn Fn(u64)) -> Result<u64> {
+pub(crate) fn catch_up(engine: &Engine, stop: &CancellationToken, on_progress: &dyn Fn(u64)) -> Result<u64> {
     let store = &engine.store;
     let next = |db: &Connection| -> store::Result<_> { Ok(models::get(db, Role::Chat)?.zip(backlog::next(db)?)) };
     if store.read(next)?.is_none() {
@@ -19,7 +19,7 @@ pub(crate) fn catch_up(engine: &Engine, stop: &Stop, on_progress: &dyn Fn(u64)) 
     }
     let Some(_turn) = locks::take(store.folder(), locks::OPERATOR)? else { return Ok(0) };
     let (mut failed, mut left) = (0, store.read(|db| backlog::count(db, None))?);
-    while let Some((model, waiting)) = store.read(next)?.filter(|_| !stop.is_requested()) {
+    while let Some((model, waiting)) = store.read(next)?.filter(|_| !stop.is_cancelled()) {
         on_progress(left);
         left = left.saturating_sub(1);
         let task = Task::new(waiting.operation, &store.read(|db| rules::get(db, &waiting.collection))?);

@@ -5,7 +5,7 @@ use std::{
     ops::ControlFlow,
 };
 
-use headwater_document::{Error, ErrorCode, Result};
+use headwater_document::{Error, Remedy, Result};
 use headwater_models::chat::Schema;
 use indexmap::IndexMap;
 use serde_json::{Map, Value};
@@ -38,12 +38,14 @@ enum Filled {
 
 impl Form {
     pub(super) fn new(schema: Option<&str>) -> Result<Self> {
-        let invalid = |message: String, remedy: &str| Error::new(ErrorCode::InvalidArgument, message, remedy);
         let text = schema.ok_or_else(|| {
-            invalid("There is no schema to fill.".into(), "Give one (--schema), or put one in the collection’s rules.")
+            Error::invalid(
+                "There is no schema to fill.",
+                Remedy::by("Give one", "--schema").then(", or put one in the collection’s rules."),
+            )
         })?;
         let text = text.trim_start_matches('\u{feff}');
-        let not_json = |cause| invalid(format!("The schema is not JSON: {cause}."), "Correct it at that place.");
+        let not_json = |cause| Error::invalid(format!("The schema is not JSON: {cause}."), "Correct it at that place.");
         let schema = Schema::new(serde_json::from_str(text).map_err(not_json)?)?;
         let order = Order::of(text, schema.json()).map_err(not_json)?;
         Ok(Self { shape: Shape::of(schema.json(), &order)?, schema })

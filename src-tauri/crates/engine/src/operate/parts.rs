@@ -2,7 +2,7 @@
 
 use std::ops::{ControlFlow, Range};
 
-use headwater_document::{Error, ErrorCode, Result, Stop};
+use headwater_document::{CancellationToken, Error, ErrorCode, Remedy, Result};
 use headwater_models::chat::{Chat, Prompt};
 use serde_json::Value;
 
@@ -21,7 +21,7 @@ pub(super) struct Reader<'a> {
     pub(super) chat: &'a Chat,
     pub(super) task: &'a Task,
     pub(super) key: Key,
-    pub(super) stop: &'a Stop,
+    pub(super) stop: &'a CancellationToken,
 }
 
 impl Reader<'_> {
@@ -29,7 +29,7 @@ impl Reader<'_> {
     pub(super) fn read(&self, text: &str, mut each: impl FnMut(Range<usize>, Value) -> ControlFlow<()>) -> Result<()> {
         let room = self.chat.room().saturating_sub(self.task.instructions.len());
         if room < SMALLEST_BYTES {
-            let remedy = "Shorten the rules, or say that the model’s context is larger (--context-tokens).";
+            let remedy = Remedy::by("Shorten the rules, or say that the model’s context is larger", "--context-tokens");
             return Err(Error::new(ErrorCode::TooLong, "The rules fill the chat model’s whole context.", remedy));
         }
         let (mut start, mut most) = (0, room);
@@ -50,7 +50,7 @@ impl Reader<'_> {
     /// `None` if it must be halved. That is kept as well, since an answer that was cut off is paid for too.
     fn answer(&self, part: &str) -> Result<Option<Value>> {
         let Self { store, chat, task, key, stop } = *self;
-        if stop.is_requested() {
+        if stop.is_cancelled() {
             return Err(Error::stopped());
         }
         let known = store.read(|db| {

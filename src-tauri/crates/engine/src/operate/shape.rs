@@ -4,7 +4,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use headwater_access::address::decode;
-use headwater_document::{Error, ErrorCode, Result};
+use headwater_document::{Error, Result};
 use indexmap::IndexMap;
 use serde_json::{Value, json};
 
@@ -74,7 +74,7 @@ struct Walk<'a> {
 }
 
 fn unusable(what: &str, remedy: &str) -> Error {
-    Error::new(ErrorCode::InvalidArgument, format!("The schema {what}."), remedy)
+    Error::invalid(format!("The schema {what}."), remedy)
 }
 
 fn list(value: &Value) -> &[Value] {

@@ -144,7 +144,7 @@ fn take(
     observer: Observer<'_>,
 ) -> Result<bool> {
     let began = Instant::now();
-    while !run.stop.is_requested() {
+    while !run.stop.is_cancelled() {
         feed.has_news(run.store, run.record.id)?;
         let Some(Batch { changes, cursor }) = feed.waiting.take() else { return Ok(true) };
         feed.has_listed |= matches!(changes, Changes::Everything);

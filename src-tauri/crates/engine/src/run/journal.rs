@@ -15,7 +15,7 @@ use headwater_document::{Diagnostic, Error, ErrorCode, Result};
 use serde::Serialize;
 
 use crate::{
-    Stop,
+    CancellationToken,
     api::{Connector, FileInHand, Phase, PhaseCounts, Progress, RunReport, Stage, SyncRequest, Tallies, Time, Trigger},
 };
 
@@ -266,7 +266,7 @@ impl<'a> Journal<'a> {
         RunReport { duration_ms: milliseconds_since(self.began), ..self.state().report.clone() }
     }
 
-    pub(super) fn progress(&self, stop: &Stop) -> Progress {
+    pub(super) fn progress(&self, stop: &CancellationToken) -> Progress {
         let state = self.state();
         let pace = state.work.as_ref().and_then(|work| {
             let seconds = work.began.elapsed().as_secs_f64();
@@ -280,7 +280,7 @@ impl<'a> Journal<'a> {
             .map(|(taken, file)| FileInHand { elapsed_ms: milliseconds_since(*taken), ..file.clone() });
         Progress {
             stage: match state.work {
-                _ if stop.is_requested() => Stage::Stopping,
+                _ if stop.is_cancelled() => Stage::Stopping,
                 Some(_) => Stage::Working,
                 None => Stage::Listing,
             },

@@ -4,7 +4,7 @@
 use std::collections::{HashMap, HashSet};
 
 use headwater_connectors::{Item, Rename, Renames, WebSecrets};
-use headwater_document::{Error, ErrorCode, Result};
+use headwater_document::{Error, ErrorCode, Remedy, Result};
 
 use super::{Context, Run, dry_run};
 use crate::{
@@ -84,7 +84,7 @@ fn warning(Rename { from, to, exclude }: &Rename) -> Error {
     Error::new(
         ErrorCode::StillLeftOut,
         format!("“{from}” is left out and was renamed “{to}”, so that is left out too."),
-        format!("To have it read, take “{exclude}” off what the connector leaves out (--unexclude)."),
+        Remedy::by(format_args!("To have it read, take “{exclude}” off what the connector leaves out"), "--unexclude"),
     )
 }
 

@@ -28,7 +28,7 @@ pub(super) fn list<T>(
     let mut trouble = Ok(());
     let mut pass_on = |state: &mut T, change: Change| {
         trouble = take(state, change);
-        if trouble.is_err() || run.stop.is_requested() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+        if trouble.is_err() || run.stop.is_cancelled() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
     };
     if run.record.connector.root.kind != ConnectorKind::Folder || run.options.only.is_some() {
         let mut state = prepare()?;

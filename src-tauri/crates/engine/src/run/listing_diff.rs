@@ -140,7 +140,7 @@ impl Differ<'_> {
             && self.unseen.get(&item.key).is_some_and(|known| known.left_out)
             && !self.run.origin.left_out(vec![&item.key]).is_empty()
         {
-            return self.run.journal.warn(Error::new(ErrorCode::Unreachable, &why.message, &why.remedy));
+            return self.run.journal.warn(Error::of(ErrorCode::Unreachable, (**why).clone()));
         }
         let may_have_moved = item.in_hand.as_ref().is_some_and(|fetched| {
             let unseen = &self.unseen;
@@ -249,7 +249,7 @@ impl Differ<'_> {
             self.catch_up()?;
         }
         // The rest of a listing that was stopped is unseen too, and is not worth judging.
-        if !self.run.stop.is_requested() {
+        if !self.run.stop.is_cancelled() {
             self.leave_out()?;
             self.keep_out_returns()?;
         }

@@ -1,7 +1,7 @@
 //! Fetches, converts and chunks one item: all the slow work, done outside any transaction.
 
-use headwater_connectors::{FetchError, Fetched, Item, Label, canonical_url};
-use headwater_document::{Code, Diagnostic, RawHash, Result};
+use headwater_connectors::{FetchError, Fetched, Item, canonical_url};
+use headwater_document::{Code, Diagnostic, Label, RawHash, Result};
 
 use super::{Run, journal::Trace, plan::Step};
 use crate::{
@@ -210,7 +210,7 @@ fn read(
         connector_uuid: Some(&connector.uuid),
         library: Some(run.store),
     };
-    let conversion = (!run.stop.is_requested()).then(|| converter.convert(format, &label, &bytes, stored));
+    let conversion = (!run.stop.is_cancelled()).then(|| converter.convert(format, &label, &bytes, stored));
     let Some(Conversion { mut content, recipe }) = conversion.transpose()?.flatten() else { return Ok(None) };
     drop(bytes);
     content.canonical_url =

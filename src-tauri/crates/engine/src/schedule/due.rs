@@ -4,7 +4,7 @@
 use std::str::FromStr;
 
 use croner::Cron;
-use headwater_document::{Error, ErrorCode, Result};
+use headwater_document::{Error, Result};
 use jiff::tz::TimeZone;
 
 use crate::{
@@ -35,7 +35,7 @@ fn interval(text: &str) -> Option<i64> {
 pub(crate) fn checked_interval(text: &str) -> Result<String> {
     interval(text).map(|_| text.to_owned()).ok_or_else(|| {
         let message = format!("“{text}” is not an interval between a second and a year.");
-        Error::new(ErrorCode::InvalidArgument, message, "Write a whole number and one of s, m, h or d, such as 15m.")
+        Error::invalid(message, "Write a whole number and one of s, m, h or d, such as 15m.")
     })
 }
 
@@ -48,7 +48,7 @@ pub fn upcoming_times(cron: &str) -> Result<Vec<Time>> {
     let invalid = |cause: &str| {
         let message = format!("“{cron}” is not a schedule that can run: {cause}.");
         let remedy = "Give the minute, hour, day, month and weekday, such as “30 7 * * 1-5” for 7:30 on weekdays.";
-        Error::new(ErrorCode::InvalidArgument, message, remedy)
+        Error::invalid(message, remedy)
     };
     Cron::from_str(cron).map_err(|_| invalid("a field is missing, out of range or not understood"))?;
     let next = |after: &Time| occurrence(cron, *after, &TimeZone::system());

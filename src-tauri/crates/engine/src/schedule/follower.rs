@@ -5,13 +5,13 @@ use std::{
     time::{Duration, Instant},
 };
 
-use headwater_access::http::long_backoff;
+use headwater_access::retry::long_backoff;
 use headwater_connectors::WebSecrets;
 use headwater_document::{Error, ErrorCode, Result};
 
 use super::{Listener, TICK, next_run};
 use crate::{
-    Engine, Stop,
+    CancellationToken, Engine,
     api::{ConnectorKind, Lag, RunReport, StreamState, StreamStatus, SyncRequest, Time, Trigger},
     origin,
     run::{self, Feed, Live, RunOptions},
@@ -24,25 +24,25 @@ const STEADY: Duration = Duration::from_secs(30);
 struct Follower<'a> {
     engine: &'a Engine,
     record: Record,
-    stop: &'a Stop,
+    stop: &'a CancellationToken,
     on_report: Listener<'a>,
     /// The error of the last run, so that history does not fill up with one that goes on.
     reported: Option<Error>,
 }
 
-pub(super) fn follow(engine: &Engine, record: Record, stop: &Stop, on_report: Listener<'_>) {
+pub(super) fn follow(engine: &Engine, record: Record, stop: &CancellationToken, on_report: Listener<'_>) {
     let (mut follower, mut failures) = (Follower { engine, record, stop, on_report, reported: None }, 0);
     follower.tell(StreamStatus { state: StreamState::Connecting, lag: Lag::default(), error: None, retry_at: None });
-    while !stop.is_requested() {
+    while !stop.is_cancelled() {
         let began = Instant::now();
-        let error = follower.connect().err().filter(|error| error.code != ErrorCode::Stopped && !stop.is_requested());
+        let error = follower.connect().err().filter(|error| error.code != ErrorCode::Stopped && !stop.is_cancelled());
         failures = if began.elapsed() > STEADY { 1 } else { failures + 1 };
         let pause = long_backoff(failures);
         if let Some(error) = error {
             follower.fail(error, pause);
         }
         let until = Instant::now() + pause;
-        while Instant::now() < until && !stop.is_requested() {
+        while Instant::now() < until && !stop.is_cancelled() {
             thread::sleep(TICK / 5);
         }
     }
@@ -57,7 +57,7 @@ impl Follower<'_> {
         // Even with nothing to take, this run shows that the connector works again.
         let mut due = Some(Trigger::Stream);
         let mut owes_listing = self.has_listing();
-        while !self.stop.is_requested() {
+        while !self.stop.is_cancelled() {
             if let Some(trigger) = due {
                 let report = self.run(trigger, Some(Ok(Live { origin, feed })), None);
                 if report.error.is_some() || report.interrupted {

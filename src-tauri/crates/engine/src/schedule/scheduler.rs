@@ -13,7 +13,7 @@ use super::{
     watcher::{News, Watcher},
 };
 use crate::{
-    Engine, Stop,
+    CancellationToken, Engine,
     api::{SyncRequest, Time, Trigger},
     run::{self, RunOptions},
     store::connectors::{self, Record},
@@ -31,7 +31,7 @@ const PAUSE_AFTER_UNRECORDED: Duration = Duration::from_secs(30);
 struct Scheduler<'a> {
     engine: &'a Engine,
     record: Record,
-    stop: &'a Stop,
+    stop: &'a CancellationToken,
     on_report: Listener<'a>,
     identity: Option<RootIdentity>,
     watcher: Option<Watcher>,
@@ -41,7 +41,7 @@ struct Scheduler<'a> {
     was_cut_short: bool,
 }
 
-pub(super) fn schedule(engine: &Engine, record: Record, stop: &Stop, on_report: Listener<'_>) {
+pub(super) fn schedule(engine: &Engine, record: Record, stop: &CancellationToken, on_report: Listener<'_>) {
     // Whoever starts Headwater, or edits the connector, may just have mended what stopped it.
     let owes_pass = record.connector.options.schedule.watch || record.cadence.failures > 0;
     let mut scheduler = Scheduler {
@@ -56,7 +56,7 @@ pub(super) fn schedule(engine: &Engine, record: Record, stop: &Stop, on_report: 
         was_cut_short: false,
     };
     let mut next_round = Instant::now();
-    while !stop.is_requested() {
+    while !stop.is_cancelled() {
         if Instant::now() >= next_round {
             scheduler.round();
             next_round = Instant::now() + ROUND;
@@ -146,7 +146,7 @@ impl Scheduler<'_> {
         let recorded = || self.engine.store.read(|db| connectors::reread(db, &self.record));
         if report.error.is_some() && !recorded().is_ok_and(|now| now.cadence.passed_at >= Some(report.started_at)) {
             let until = Instant::now() + PAUSE_AFTER_UNRECORDED;
-            while Instant::now() < until && !self.stop.is_requested() {
+            while Instant::now() < until && !self.stop.is_cancelled() {
                 thread::sleep(TICK);
             }
             self.owes_pass = true;

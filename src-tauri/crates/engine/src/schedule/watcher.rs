@@ -17,7 +17,7 @@ use headwater_document::{Error, ErrorCode, Result};
 
 use super::pending::{Look, Pending};
 use crate::{
-    Stop,
+    CancellationToken,
     api::ConnectorKind,
     convert::admit,
     origin,
@@ -61,7 +61,7 @@ impl Watcher {
                 Hint::Deaf(why) => inbox.deaf = Some(why),
             }
         })?;
-        let origin = origin::open(connector, WebSecrets::default(), store.folder(), &Stop::default())?;
+        let origin = origin::open(connector, WebSecrets::default(), store.folder(), &CancellationToken::default())?;
         Ok(Self { _watch: watch, origin, heard, pending: Pending::default() })
     }
 

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use headwater_destinations::{Found, Query, Record};
-use headwater_document::{Citation, Error, ErrorCode, Result, Stop};
+use headwater_document::{CancellationToken, Citation, Error, Result};
 
 use super::{Asked, fusion, paragraph_at, snippet::snippet};
 use crate::{
@@ -15,7 +15,7 @@ use crate::{
 
 pub(super) fn search(engine: &Engine, destination: &Destination, asked: &Asked<'_>) -> Result<Vec<Hit>> {
     check(destination, asked)?;
-    let index = open_index(engine, destination, destination.key()?, &Stop::default())?;
+    let index = open_index(engine, destination, destination.key()?, &CancellationToken::default())?;
     let words =
         (asked.by_words && asked.query.expression(false).is_some()).then_some(Query::Words(&asked.request.query));
     let near = asked.meaning.as_ref().map(|(model, vector)| Query::Near { model, vector });
@@ -46,7 +46,7 @@ fn check(destination: &Destination, asked: &Asked<'_>) -> Result<()> {
     } else {
         return Ok(());
     };
-    Err(Error::new(ErrorCode::InvalidArgument, message, remedy))
+    Err(Error::invalid(message, remedy))
 }
 
 fn fused(lists: [Vec<Found>; 2]) -> Vec<Found> {

@@ -6,7 +6,7 @@ use std::{
     time::{Duration, UNIX_EPOCH},
 };
 
-use headwater_document::{self as document, Error, ErrorCode};
+use headwater_document::{self as document, Error, ErrorCode, Remedy};
 use rusqlite::{Connection, OpenFlags, backup::Backup, params};
 use serde_json::{Value, json};
 
@@ -38,10 +38,6 @@ fn is_own(store: &Store, path: &Path) -> Option<bool> {
     Some(super::library_uuid(&db).ok()? == uuid && !is_anothers)
 }
 
-fn invalid(message: String, remedy: &str) -> Error {
-    Error::new(ErrorCode::InvalidArgument, message, remedy)
-}
-
 /// It holds up no writer. The file appears whole or not at all, and replaces only an earlier backup of this library.
 /// `complete` adds to the copy what the library keeps outside its database.
 pub(crate) fn write(
@@ -51,7 +47,7 @@ pub(crate) fn write(
 ) -> document::Result<u64> {
     let folder = path.parent().unwrap_or(path);
     if folder == store.folder() || (path.ends_with(DATABASE) && folder.join(super::locks::FOLDER).is_dir()) {
-        return Err(invalid(
+        return Err(Error::invalid(
             format!("{} is in a library’s own folder.", path.display()),
             "Name a file somewhere else.",
         ));
@@ -59,7 +55,7 @@ pub(crate) fn write(
     // With a mistyped --library, an empty library would otherwise take a good backup's place.
     if path.exists() && is_own(store, path) != Some(true) {
         let message = format!("{} is there already, and is not a backup of this library.", path.display());
-        return Err(invalid(message, "Name a new file."));
+        return Err(Error::invalid(message, "Name a new file."));
     }
     let unwritable = |cause: std::io::Error| Error::io(format_args!("write {}", path.display()), &cause);
     let file = tempfile::Builder::new().prefix(".headwater-").suffix(".tmp").tempfile_in(folder).map_err(unwritable)?;
@@ -105,7 +101,7 @@ pub(crate) fn must_be_empty(store: &Store, db: &Connection, from: Restoring) -> 
         if scalar(db, &format!("SELECT EXISTS (SELECT 1 FROM {rows})"), [])? {
             let folder = store.folder().display();
             let message = format!("The library at {folder} has {what}, and a restore would replace it.");
-            let remedy = "Restore into a new library (--library), or remove that first.";
+            let remedy = Remedy::by("Restore into a new library", "--library").then(", or remove that first.");
             return Err(Error::new(ErrorCode::AlreadyExists, message, remedy).into());
         }
     }
@@ -170,7 +166,7 @@ pub(crate) fn restore(
 ) -> document::Result<()> {
     fs::metadata(path).map_err(|cause| Error::io(format_args!("read {}", path.display()), &cause))?;
     if !is_backup(path) {
-        return Err(invalid(
+        return Err(Error::invalid(
             format!("{} is not a Headwater backup.", path.display()),
             "Name a file that a backup wrote.",
         ));
@@ -180,7 +176,7 @@ pub(crate) fn restore(
             "{} is a library that is open or was not closed, so its newest work is in another file.",
             path.display()
         );
-        return Err(invalid(message, "Run `headwater backup` on that library, and restore what it writes."));
+        return Err(Error::invalid(message, "Run `headwater backup` on that library, and restore what it writes."));
     }
     store.read(|db| must_be_empty(store, db, Restoring::Backup))?;
     let uncopied = |cause: std::io::Error| Error::io(format_args!("copy {} into the library", path.display()), &cause);

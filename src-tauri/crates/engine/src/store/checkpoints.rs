@@ -2,8 +2,8 @@
 
 use std::collections::{HashMap, HashSet};
 
-use headwater_connectors::{Fingerprint, Label};
-use headwater_document::{Diagnostic, OptionsDigest, RawHash};
+use headwater_connectors::Fingerprint;
+use headwater_document::{Diagnostic, Label, OptionsDigest, RawHash};
 use rusqlite::{Connection, Row, params};
 
 use super::{

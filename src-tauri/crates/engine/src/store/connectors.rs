@@ -1,5 +1,5 @@
 use headwater_connectors::Root;
-use headwater_document::{Error, ErrorCode};
+use headwater_document::Error;
 use rusqlite::{Connection, Row, params};
 
 use super::{
@@ -103,8 +103,7 @@ pub(crate) fn id_of(db: &Connection, name: Option<&str>) -> Result<Option<i64>> 
 }
 
 fn unknown(name: &str) -> Error {
-    Error::new(
-        ErrorCode::NotFound,
+    Error::not_found(
         format!("There is no connector named “{name}”."),
         "Use one of the names that `headwater connectors` lists.",
     )

@@ -1,6 +1,6 @@
 use std::collections::HashMap;
 
-use headwater_document::{Error, ErrorCode};
+use headwater_document::Error;
 use rusqlite::{Connection, params};
 
 use super::{
@@ -40,7 +40,7 @@ pub(crate) fn named(db: &Connection, name: &str) -> Result<Database> {
         } else {
             format!("There is no database named “{name}”.")
         };
-        Error::new(ErrorCode::NotFound, message, "Use one of the names that `headwater database list` shows.").into()
+        Error::not_found(message, "Use one of the names that `headwater database list` shows.").into()
     })
 }
 

@@ -1,7 +1,7 @@
 use std::{collections::BTreeSet, time::Duration};
 
 use headwater_connectors::FileId;
-use headwater_document::{Error, ErrorCode};
+use headwater_document::Error;
 use rusqlite::{Connection, params};
 use serde::{Deserialize, Serialize};
 
@@ -66,7 +66,7 @@ pub(crate) fn named(db: &Connection, name: &str) -> Result<Record> {
         } else {
             format!("There is no destination named “{name}”.")
         };
-        Error::new(ErrorCode::NotFound, message, "Use one of the names that `headwater destination list` shows.").into()
+        Error::not_found(message, "Use one of the names that `headwater destination list` shows.").into()
     })
 }
 

@@ -2,8 +2,8 @@
 //! The names of the fields are a part of the archive's format.
 
 use headwater_access::address::without_secrets;
-use headwater_connectors::{ConnectorKind, Label, Root};
-use headwater_document::{Content, Diagnostic, DocHash, Layout, OptionsDigest, RawHash};
+use headwater_connectors::{ConnectorKind, Root};
+use headwater_document::{Content, Diagnostic, DocHash, Label, Layout, OptionsDigest, RawHash};
 use rusqlite::{Connection, Row, params};
 use serde::{Deserialize, Serialize};
 

@@ -133,7 +133,7 @@ fn version(folder: &Path, migrations: &[&str]) -> Result<usize> {
     )?;
     if application != APPLICATION_ID && tables > 0 {
         let message = format!("{} is another program’s database.", path.display());
-        return Err(Error::new(ErrorCode::InvalidArgument, message, "Choose another folder for the library.").into());
+        return Err(Error::invalid(message, "Choose another folder for the library.").into());
     }
     if version > migrations.len() {
         let message = format!(

@@ -1,9 +1,9 @@
 //! Everything that the PDF format has to say to the user.
 
-use headwater_document::{Builder, Cause, Code, Content, Diagnostic, wording};
+use headwater_document::{Builder, Cause, Code, Content, Diagnostic, Remedy, wording};
 
 use super::quality::Verdict;
-use crate::scan::OCR_REMEDY;
+use crate::scan::ocr_remedy;
 
 const FETCH_AGAIN: &str = "Download or copy the file again, or export it again from the program that made it.";
 
@@ -50,7 +50,7 @@ impl Problems {
             (&self.garbled, "The fonts do not say which characters they show on"),
         ];
         let (message, pages) = explain(&causes)?;
-        Some(Diagnostic::new(Code::OcrRequired, message, OCR_REMEDY).on_pages(pages))
+        Some(Diagnostic::new(Code::OcrRequired, message, ocr_remedy()).on_pages(pages))
     }
 
     fn partial_extraction(&self) -> Option<Diagnostic> {
@@ -92,7 +92,8 @@ pub(super) fn locked(password_given: bool) -> Diagnostic {
     Diagnostic::new(
         Code::Encrypted,
         message,
-        "Give its password (`headwater password add`, or --password-env), or save a copy without one.",
+        Remedy::by("Give its password", "`headwater password add`, or --password-env")
+            .then(", or save a copy without one."),
     )
     .because(Cause::PasswordNeeded)
 }

@@ -3,7 +3,7 @@
 mod look_around;
 
 use boon::{Compiler, ErrorKind, SchemaIndex, Schemas, SchemeUrlLoader, ValidationError};
-use headwater_document::{Error, ErrorCode, Result};
+use headwater_document::{Error, Result};
 use serde_json::Value;
 
 const NAME: &str = "urn:headwater:schema";
@@ -20,7 +20,7 @@ impl Schema {
     pub fn new(json: Value) -> Result<Self> {
         let invalid = |cause: String| {
             let remedy = "Correct it; a $ref must point into the schema itself.";
-            Error::new(ErrorCode::InvalidArgument, format!("That is not a valid JSON Schema: {cause}."), remedy)
+            Error::invalid(format!("That is not a valid JSON Schema: {cause}."), remedy)
         };
         let plain = look_around::resolved(&json, &Value::Null).map_err(invalid)?;
         let is_whole = plain == json;

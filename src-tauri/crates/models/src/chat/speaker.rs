@@ -1,6 +1,6 @@
 //! Puts a question to a model, in another dialect when its reply calls for one.
 
-use headwater_document::{Error, ErrorCode, Result, Stop};
+use headwater_document::{CancellationToken, Error, ErrorCode, Result};
 
 use super::{
     Conversation,
@@ -23,7 +23,12 @@ impl Speaker {
     }
 
     /// The text of an answer that came to its own end. `patience` is asked before each request.
-    pub(crate) fn say(&self, talk: &Conversation<'_>, patience: impl Fn() -> Patience, stop: &Stop) -> Result<String> {
+    pub(crate) fn say(
+        &self,
+        talk: &Conversation<'_>,
+        patience: impl Fn() -> Patience,
+        stop: &CancellationToken,
+    ) -> Result<String> {
         let setting = &self.server.setting;
         // Each caller goes by what its own request carried, since others may learn meanwhile.
         let first = Dialect::of(setting);
@@ -47,7 +52,13 @@ impl Speaker {
         Ok(reply.text)
     }
 
-    fn request(&self, talk: &Conversation<'_>, dialect: Dialect, patience: Patience, stop: &Stop) -> Result<Reply> {
+    fn request(
+        &self,
+        talk: &Conversation<'_>,
+        dialect: Dialect,
+        patience: Patience,
+        stop: &CancellationToken,
+    ) -> Result<Reply> {
         let setting = &self.server.setting;
         let (path, body) = protocol::request(setting, talk, dialect);
         let answer = self.server.post(path, &body, patience, stop).map_err(|refusal| match refusal {

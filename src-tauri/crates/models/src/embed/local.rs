@@ -1,6 +1,6 @@
 //! Embeddings from a model in this process.
 
-use headwater_document::{Error, Result, Stop};
+use headwater_document::{CancellationToken, Error, Result};
 use rayon::{ThreadPool, ThreadPoolBuilder, prelude::*};
 
 use super::{Embedder, Piece, blend, prefixes::Prefixes, split, unit};
@@ -25,12 +25,12 @@ impl Local {
 
     /// Each piece goes through the model alone. On a CPU a batch gains nothing and pays for its padding,
     /// and this way every step of the model uses all cores.
-    fn embed(&self, prefix: &str, texts: &[&str], stop: &Stop) -> Result<Vec<Vec<Piece>>> {
+    fn embed(&self, prefix: &str, texts: &[&str], stop: &CancellationToken) -> Result<Vec<Vec<Piece>>> {
         let tokens = |text: &str| self.model.tokens(&format!("{prefix}{text}"));
         let pieces = |text: &&str| {
             let spans = split::to_fit(text, self.context, |piece| Ok(tokens(piece)?.len()))?;
             let vectors = spans.into_par_iter().map(|span| {
-                if stop.is_requested() {
+                if stop.is_cancelled() {
                     return Err(Error::stopped());
                 }
                 Ok(Piece { vector: unit(self.model.vector(&tokens(&text[span.clone()])?)?)?, span })
@@ -46,11 +46,11 @@ impl Embedder for Local {
         8 * self.background.current_num_threads()
     }
 
-    fn passages(&self, texts: &[&str], stop: &Stop) -> Result<Vec<Vec<Piece>>> {
+    fn passages(&self, texts: &[&str], stop: &CancellationToken) -> Result<Vec<Vec<Piece>>> {
         self.background.install(|| self.embed(&self.prefixes.passage, texts, stop))
     }
 
-    fn query(&self, text: &str, stop: &Stop) -> Result<Vec<f32>> {
+    fn query(&self, text: &str, stop: &CancellationToken) -> Result<Vec<f32>> {
         blend(self.embed(&self.prefixes.query, &[text], stop)?)
     }
 }

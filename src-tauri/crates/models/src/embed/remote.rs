@@ -5,7 +5,7 @@ use std::{
     sync::atomic::{AtomicBool, Ordering},
 };
 
-use headwater_document::{Error, ErrorCode, Result, Stop};
+use headwater_document::{CancellationToken, Error, ErrorCode, Remedy, Result};
 
 use super::{
     Embedder, Piece, blend,
@@ -39,7 +39,7 @@ struct Job<'a> {
     purpose: Purpose,
     prefix: &'a str,
     patience: Patience,
-    stop: &'a Stop,
+    stop: &'a CancellationToken,
 }
 
 impl Remote {
@@ -47,7 +47,7 @@ impl Remote {
         let protocol = Protocol::of(setting).ok_or_else(|| {
             let message = format!("Headwater cannot ask {} for embeddings.", setting.model);
             let remedy = "Choose a Titan or Cohere model, such as amazon.titan-embed-text-v2:0.";
-            Error::new(ErrorCode::InvalidArgument, message, remedy)
+            Error::invalid(message, remedy)
         })?;
         let prefixes = Prefixes::of(setting, None);
         Ok(Self {
@@ -155,7 +155,10 @@ impl Remote {
             Some(asked) if asked as usize != first => Err(Error::new(
                 ErrorCode::WrongDimension,
                 format!("The model {} gives vectors of {first} dimensions, not {asked}.", setting.model),
-                "Set the model again with a number of dimensions that it offers, or with none (--dimensions).",
+                Remedy::by(
+                    "Set the model again with a number of dimensions that it offers, or with none",
+                    "--dimensions",
+                ),
             )),
             _ => Ok(()),
         }
@@ -167,7 +170,7 @@ impl Embedder for Remote {
         self.protocol().texts_a_request().max(8)
     }
 
-    fn passages(&self, texts: &[&str], stop: &Stop) -> Result<Vec<Vec<Piece>>> {
+    fn passages(&self, texts: &[&str], stop: &CancellationToken) -> Result<Vec<Vec<Piece>>> {
         let prefix = &self.prefixes.passage;
         let job = Job { texts, purpose: Purpose::Passage, prefix, patience: Patience::BACKGROUND, stop };
         self.embed(&job).or_else(|error| {
@@ -178,7 +181,7 @@ impl Embedder for Remote {
         })
     }
 
-    fn query(&self, text: &str, stop: &Stop) -> Result<Vec<f32>> {
+    fn query(&self, text: &str, stop: &CancellationToken) -> Result<Vec<f32>> {
         let prefix = &self.prefixes.query;
         blend(self.embed(&Job {
             texts: &[text],

@@ -13,7 +13,7 @@ use headwater_access::{
     cloud,
     http::{self, Failure, Method, Reach, Request, Response, StatusCode, header::LOCATION},
 };
-use headwater_document::{Error, ErrorCode, Result, Stop};
+use headwater_document::{CancellationToken, Error, ErrorCode, Result};
 use url::Url;
 
 use super::{FILES, Files, Model, Recipe, WEIGHTS, unusable};
@@ -25,7 +25,12 @@ const LARGEST_FILE: u64 = 128 << 20;
 const LOCK_POLL: Duration = Duration::from_millis(100);
 
 /// The hash of its files. A model that is there already is fetched again only if it does not load.
-pub(super) fn download(name: &str, folder: &Path, stop: &Stop, on_progress: &dyn Fn(Download)) -> Result<String> {
+pub(super) fn download(
+    name: &str,
+    folder: &Path,
+    stop: &CancellationToken,
+    on_progress: &dyn Fn(Download),
+) -> Result<String> {
     let hash_of = |folder: &Path| Model::load(folder, name).map(|(_, sha256)| sha256);
     if let Ok(sha256) = hash_of(folder) {
         return Ok(sha256);
@@ -50,9 +55,9 @@ pub(super) fn download(name: &str, folder: &Path, stop: &Stop, on_progress: &dyn
 }
 
 /// Waits for another process that is downloading the same model.
-fn lock(path: &Path, stop: &Stop) -> Result<File> {
+fn lock(path: &Path, stop: &CancellationToken) -> Result<File> {
     let file = create(path)?;
-    while !stop.is_requested() {
+    while !stop.is_cancelled() {
         match file.try_lock() {
             Ok(()) => return Ok(file),
             Err(TryLockError::WouldBlock) => thread::sleep(LOCK_POLL),
@@ -90,7 +95,7 @@ async fn fetch(name: &str, folder: &Path, on_progress: &dyn Fn(Download)) -> Res
 async fn get(name: &str, file: &str) -> Result<Option<Response>> {
     let hub = env::var("HF_ENDPOINT").ok().filter(|hub| !hub.is_empty());
     let hub = cloud::endpoint(hub.as_deref().unwrap_or("https://huggingface.co"))
-        .map_err(|error| Error { message: format!("HF_ENDPOINT cannot be used. {}", error.message), ..error })?;
+        .map_err(|error| error.context("HF_ENDPOINT cannot be used."))?;
     let url = format!("{}/{name}/resolve/main/{file}", hub.as_str().trim_end_matches('/'));
     let mut url = Url::parse(&url).map_err(Error::internal)?;
     for _ in 0..MOST_REDIRECTS {

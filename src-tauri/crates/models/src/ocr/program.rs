@@ -6,7 +6,7 @@ use std::{
     time::{Duration, Instant},
 };
 
-use headwater_document::{Stop, limits::TEXT_BYTES};
+use headwater_document::{CancellationToken, limits::TEXT_BYTES};
 use wait_timeout::ChildExt;
 
 const POLL: Duration = Duration::from_millis(50);
@@ -19,7 +19,7 @@ pub(super) enum Ended {
 }
 
 /// Standard error is dropped: it can quote the document, or a key that the program was given.
-pub(super) fn run(command: &mut Command, deadline: Duration, stop: &Stop) -> io::Result<Ended> {
+pub(super) fn run(command: &mut Command, deadline: Duration, stop: &CancellationToken) -> io::Result<Ended> {
     // A file, unlike a pipe, never blocks the program and is not held open by what it leaves running.
     let mut output = tempfile::tempfile()?;
     command.stdout(output.try_clone()?).stderr(Stdio::null());
@@ -36,7 +36,7 @@ pub(super) fn run(command: &mut Command, deadline: Duration, stop: &Stop) -> io:
                 output.read_to_end(&mut bytes)?;
                 Ended::Well(bytes)
             }
-            None if began.elapsed() > deadline || stop.is_requested() => Ended::TimedOut,
+            None if began.elapsed() > deadline || stop.is_cancelled() => Ended::TimedOut,
             None => continue,
         };
         if status.is_none() {

@@ -7,7 +7,7 @@ use std::{
     time::Duration,
 };
 
-use headwater_document::{Error, ErrorCode, Result, Stop};
+use headwater_document::{CancellationToken, Error, ErrorCode, Remedy, Result};
 
 use super::{
     Adapter, Page, Reading,
@@ -34,7 +34,9 @@ pub(super) struct Tesseract {
 }
 
 fn installed() -> Result<Vec<String>> {
-    let Ok(Ended::Well(listing)) = program::run(command().arg("--list-langs"), START_DEADLINE, &Stop::default()) else {
+    let Ok(Ended::Well(listing)) =
+        program::run(command().arg("--list-langs"), START_DEADLINE, &CancellationToken::default())
+    else {
         let remedy = format!("Install it (`{}`), then sync again.", SYSTEM.1);
         return Err(Error::new(ErrorCode::OcrFailed, "Tesseract is not installed, or does not start.", remedy));
     };
@@ -83,15 +85,17 @@ impl Adapter for Tesseract {
             "-c",
             "tessedit_create_tsv=1",
         ]);
-        let (how, remedy) = match program::run(&mut command, page.deadline, page.stop) {
+        let (how, remedy): (_, Remedy) = match program::run(&mut command, page.deadline, page.stop) {
             Ok(Ended::Well(table)) => return Ok(tsv::reading(&String::from_utf8_lossy(&table))),
-            Ok(Ended::TimedOut) => ("did not finish in time".into(), "Allow more time (--max-convert-seconds)."),
-            Ok(Ended::SaidTooMuch) => ("found more text than a document may hold".into(), "Split the page."),
+            Ok(Ended::TimedOut) => {
+                ("did not finish in time".into(), Remedy::by("Allow more time", "--max-convert-seconds"))
+            }
+            Ok(Ended::SaidTooMuch) => ("found more text than a document may hold".into(), "Split the page.".into()),
             Ok(Ended::Badly(status)) => {
-                (format!("failed ({status})"), "Install Tesseract again, and retry the failed files.")
+                (format!("failed ({status})"), "Install Tesseract again, and retry the failed files.".into())
             }
             Err(cause) => {
-                (format!("could not be run: {cause}"), "Check that it is installed, and retry the failed files.")
+                (format!("could not be run: {cause}"), "Check that it is installed, and retry the failed files.".into())
             }
         };
         Err(Error::new(ErrorCode::OcrFailed, format!("Tesseract {how}."), remedy))

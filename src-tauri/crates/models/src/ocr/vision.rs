@@ -2,7 +2,7 @@
 
 use std::{fs, sync::OnceLock, time::Instant};
 
-use headwater_document::{Error, ErrorCode, Result, Stop};
+use headwater_document::{CancellationToken, Error, ErrorCode, Result};
 
 use super::{Adapter, Page, Reading};
 use crate::{
@@ -37,7 +37,7 @@ impl Vision {
     }
 
     /// Whether it takes a picture at all.
-    pub fn check(&self, stop: &Stop) -> Result<()> {
+    pub fn check(&self, stop: &CancellationToken) -> Result<()> {
         match self.ask(include_bytes!("blank.png"), 16, || Patience::BACKGROUND, stop) {
             Err(error) if error.code != ErrorCode::TooLong => Err(error),
             _ => Ok(()),
@@ -45,7 +45,7 @@ impl Vision {
     }
 
     /// Ollama drops the picture for a model that cannot see, which then makes a page up.
-    fn check_sight(&self, stop: &Stop) -> Result<()> {
+    fn check_sight(&self, stop: &CancellationToken) -> Result<()> {
         let (server, model) = (&self.speaker.server, &self.speaker.server.setting.model);
         let shown = server.model_details(Patience::AWAITED, stop)?.unwrap_or_default();
         if shown["capabilities"].as_array().is_some_and(|all| !all.contains(&"vision".into())) {
@@ -55,7 +55,13 @@ impl Vision {
         Ok(())
     }
 
-    fn ask(&self, png: &[u8], answer_tokens: u32, patience: impl Fn() -> Patience, stop: &Stop) -> Result<String> {
+    fn ask(
+        &self,
+        png: &[u8],
+        answer_tokens: u32,
+        patience: impl Fn() -> Patience,
+        stop: &CancellationToken,
+    ) -> Result<String> {
         self.can_see.get_or_init(|| self.check_sight(stop)).clone()?;
         let conversation = Conversation {
             instructions: "",

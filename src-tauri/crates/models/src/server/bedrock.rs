@@ -6,7 +6,7 @@ use headwater_access::{
     cloud::{self, Aws, AwsOptions},
     http::Request,
 };
-use headwater_document::{Error, ErrorCode, Result};
+use headwater_document::{Error, ErrorCode, Remedy, Result};
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use tokio::sync::OnceCell;
 
@@ -39,7 +39,7 @@ impl Bedrock {
     }
 
     /// How to mend the credentials, if any were used.
-    pub(super) fn sign_in(&self) -> Option<String> {
+    pub(super) fn sign_in(&self) -> Option<Remedy> {
         self.0.get().map(Aws::sign_in)
     }
 

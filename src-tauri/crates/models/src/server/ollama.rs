@@ -6,8 +6,8 @@ use std::{
     time::{Duration, Instant},
 };
 
-use headwater_access::http;
-use headwater_document::{Error, ErrorCode, Result, Stop};
+use headwater_access::retry::is_transient;
+use headwater_document::{CancellationToken, Error, ErrorCode, Result};
 use serde_json::{Value, json};
 use url::Url;
 
@@ -24,7 +24,7 @@ pub(super) struct Known {
 }
 
 impl Server {
-    pub(crate) fn is_ollama(&self, patience: Patience, stop: &Stop) -> Result<bool> {
+    pub(crate) fn is_ollama(&self, patience: Patience, stop: &CancellationToken) -> Result<bool> {
         if self.setting.provider != Provider::Openai {
             return Ok(self.setting.provider == Provider::Ollama);
         }
@@ -38,24 +38,24 @@ impl Server {
     }
 
     /// `None` from another server, or if Ollama does not offer the model.
-    pub(crate) fn model_details(&self, patience: Patience, stop: &Stop) -> Result<Option<Value>> {
+    pub(crate) fn model_details(&self, patience: Patience, stop: &CancellationToken) -> Result<Option<Value>> {
         if !self.is_ollama(patience, stop)? {
             return Ok(None);
         }
         let path = if self.setting.provider == Provider::Ollama { "api/show" } else { "../api/show" };
         let answer = self.look_up(path, Some(&json!({"model": self.setting.model})), patience, stop)?;
-        if http::is_transient(answer.status) {
+        if is_transient(answer.status) {
             return Err(self.refusal(&answer).into());
         }
         Ok(answer.json())
     }
 
-    pub(crate) fn remote_host(&self, patience: Patience, stop: &Stop) -> Result<Option<String>> {
+    pub(crate) fn remote_host(&self, patience: Patience, stop: &CancellationToken) -> Result<Option<String>> {
         Ok(self.model_details(patience, stop)?.as_ref().and_then(remote_host))
     }
 
     /// Fails if the user was told that text stays on this computer, and it would not.
-    pub(super) fn check_locality(&self, patience: Patience, stop: &Stop) -> Result<()> {
+    pub(super) fn check_locality(&self, patience: Patience, stop: &CancellationToken) -> Result<()> {
         let was_local_at = || self.known.was_local_at.lock().unwrap_or_else(PoisonError::into_inner);
         let is_fresh = was_local_at().is_some_and(|time| time.elapsed() < RECHECK_AFTER);
         if is_fresh || self.setting.sends_to().is_some() {

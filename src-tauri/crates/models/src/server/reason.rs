@@ -3,7 +3,7 @@
 
 use std::time::Duration;
 
-use headwater_access::http;
+use headwater_access::retry::{is_transient, retry_after};
 use serde_json::Value;
 
 use super::Answer;
@@ -84,7 +84,7 @@ pub(super) fn reason(answer: &Answer) -> Reason {
         300..400 | 404 | 405 | 501 => Reason::WrongAddress,
         // Ollama cannot write the vector that some models make of some texts.
         500 if says(&["unsupported value: nan"]) => Reason::Input,
-        _ if http::is_transient(answer.status) => Reason::Trouble,
+        _ if is_transient(answer.status) => Reason::Trouble,
         _ => Reason::Input,
     }
 }
@@ -96,7 +96,7 @@ pub(super) fn may_pass(answer: &Answer) -> bool {
 
 /// How long the server asks to be left alone.
 pub(super) fn pause(answer: &Answer) -> Option<Duration> {
-    http::retry_after(&answer.headers).or_else(|| pause_in_body(&answer.body))
+    retry_after(&answer.headers).or_else(|| pause_in_body(&answer.body))
 }
 
 /// Gemini gives it in whole seconds as a `RetryInfo`, and exactly in its message.

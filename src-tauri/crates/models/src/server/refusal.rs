@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use headwater_access::http::Failure;
-use headwater_document::{Error, ErrorCode};
+use headwater_document::{Error, ErrorCode, Remedy};
 
 use super::{
     Answer, Bedrock, Server,
@@ -12,7 +12,9 @@ use super::{
 use crate::Provider;
 
 const LONGEST_QUOTE: usize = 200;
-const SLOW_DOWN: &str = "Try again later, or set a lower rate (--requests-per-minute).";
+fn slow_down() -> Remedy {
+    Remedy::by("Try again later, or set a lower rate", "--requests-per-minute")
+}
 
 pub(crate) enum Refusal {
     /// Less input may be taken.
@@ -39,7 +41,7 @@ pub(crate) fn whatever_the_text(error: Error) -> Error {
         return error;
     }
     let remedy = match error.code {
-        ErrorCode::Rejected => "Correct what the server names, or choose another model.".to_owned(),
+        ErrorCode::Rejected => "Correct what the server names, or choose another model.".into(),
         _ => error.remedy,
     };
     Error::new(ErrorCode::BadAnswer, format!("The model fails even on a short test text. {}", error.message), remedy)
@@ -48,7 +50,7 @@ pub(crate) fn whatever_the_text(error: Error) -> Error {
 impl Server {
     pub(super) fn refusal(&self, answer: &Answer) -> Refusal {
         let (reason, model, provider) = (reason(answer), &self.setting.model, self.setting.provider);
-        let (code, what, remedy): (_, String, String) = match reason {
+        let (code, what, remedy): (_, String, Remedy) = match reason {
             // Servers repeat a part of the key here, so nothing is quoted.
             Reason::WrongKey => return self.wrong_key().into(),
             Reason::NoQuota => (
@@ -64,32 +66,32 @@ impl Server {
                     _ => "Allow the model for this key with the provider, or choose another model.".into(),
                 },
             ),
-            Reason::TooFast => (ErrorCode::Unreachable, "is being asked too often".into(), SLOW_DOWN.into()),
+            Reason::TooFast => (ErrorCode::Unreachable, "is being asked too often".into(), slow_down()),
             Reason::Dimensions => (
                 ErrorCode::WrongDimension,
                 format!("cannot give vectors of that length from {model}"),
-                "Set the model again with a number of dimensions that it offers, or with none (--dimensions).".into(),
+                Remedy::by("Set the model again with a number of dimensions that it offers, or with none", "--dimensions"),
             ),
             Reason::NoModel => (
                 ErrorCode::ModelMissing,
                 format!("does not have the model {model}"),
                 match provider {
-                    Provider::Ollama => format!("Run `ollama pull {model}`."),
-                    Provider::Bedrock => "Check the model’s id, and that this region offers it (--region).".into(),
-                    _ => "Check the model’s name (--model), or load that model on the server.".into(),
+                    Provider::Ollama => format!("Run `ollama pull {model}`.").into(),
+                    Provider::Bedrock => Remedy::by("Check the model’s id, and that this region offers it", "--region"),
+                    _ => Remedy::by("Check the model’s name", "--model").then(", or load that model on the server."),
                 },
             ),
             Reason::NeedsProfile => (
                 ErrorCode::ModelMissing,
                 format!("offers {model} only through an inference profile"),
-                format!("Set the model again with its profile’s id, such as us.{model} or eu.{model} (--model)."),
+                Remedy::by(format_args!("Set the model again with its profile’s id, such as us.{model} or eu.{model}"), "--model"),
             ),
             Reason::Unable => (
                 ErrorCode::ModelMissing,
                 format!("cannot use {model} for this job"),
                 "Choose a model that is made for it, or start the server with that job turned on.".into(),
             ),
-            Reason::WrongAddress => (ErrorCode::BadAnswer, "has no such service".into(), self.check_address().into()),
+            Reason::WrongAddress => (ErrorCode::BadAnswer, "has no such service".into(), self.check_address()),
             Reason::Trouble => (ErrorCode::Unreachable, "is in trouble".into(), "Look at the server’s log, or try again later.".into()),
             Reason::TooLong | Reason::Input => (
                 ErrorCode::Rejected,
@@ -106,7 +108,7 @@ impl Server {
         let (what, remedy) = match self.bedrock.as_ref().and_then(Bedrock::sign_in) {
             Some(remedy) => ("did not accept the AWS credentials", remedy),
             None if self.key.is_some() => ("did not accept the key", "Set the model again with a valid key.".into()),
-            None => ("needs a key", "Set the model again with a key (--key-env).".into()),
+            None => ("needs a key", Remedy::by("Set the model again with a key", "--key-env")),
         };
         Error::new(ErrorCode::Credentials, format!("{} {what}.", self.name()), remedy)
     }
@@ -114,9 +116,11 @@ impl Server {
     pub(super) fn unreachable(&self, failure: &Failure) -> Error {
         let remedy = match (failure, self.setting.provider) {
             (Failure::NoConnection(_), Provider::Ollama) => {
-                "Start Ollama (`ollama serve`), or correct its address (--url).".into()
+                Remedy::by("Start Ollama (`ollama serve`), or correct its address", "--url")
             }
-            (Failure::NoConnection(_), _) => "Start the server, or check its address (--url) and your network.".into(),
+            (Failure::NoConnection(_), _) => {
+                Remedy::by("Start the server, or check its address", "--url").then(" and your network.")
+            }
             (Failure::TimedOut | Failure::Broken(_), _) => {
                 "Check that the server is not overloaded, and try again.".into()
             }
@@ -127,7 +131,7 @@ impl Server {
 
     pub(super) fn paused(&self, pause: Duration) -> Error {
         let message = format!("{} asked for a pause of {:.0} seconds.", self.name(), pause.as_secs_f64().ceil());
-        Error::new(ErrorCode::Unreachable, message, SLOW_DOWN)
+        Error::new(ErrorCode::Unreachable, message, slow_down())
     }
 
     /// `expected` completes “did not answer with …”.
@@ -139,12 +143,12 @@ impl Server {
         )
     }
 
-    fn check_address(&self) -> &'static str {
+    fn check_address(&self) -> Remedy {
         match self.setting.provider {
             Provider::Openai | Provider::Jina => {
-                "Check the provider and the address (--url), which usually ends in /v1."
+                Remedy::by("Check the provider and the address", "--url").then(", which usually ends in /v1.")
             }
-            _ => "Check the provider and the address (--url).",
+            _ => Remedy::by("Check the provider and the address", "--url"),
         }
     }
 

@@ -1,7 +1,7 @@
 //! A queue's URL, such as `https://sqs.eu-west-1.amazonaws.com/123456789012/docs-events`.
 
 use headwater_access::{bucket::location::Cloud, cloud};
-use headwater_document::{Error, ErrorCode, Result};
+use headwater_document::{Error, Result};
 use url::Url;
 
 #[derive(Clone, Debug)]
@@ -13,7 +13,7 @@ pub(in crate::bucket) struct Address {
 impl Address {
     /// A refusal repeats nothing, since what is wrong may be a secret.
     pub(in crate::bucket) fn parse(text: &str, of: Cloud) -> Result<Self> {
-        let invalid = |message, remedy| Error::new(ErrorCode::InvalidArgument, message, remedy);
+        let invalid = |message, remedy| Error::invalid(message, remedy);
         if of != Cloud::S3 {
             let remedy = "Leave out --queue, and give the connector a schedule such as --every 15m.";
             return Err(invalid("Only an S3 bucket can be followed by a queue.", remedy));

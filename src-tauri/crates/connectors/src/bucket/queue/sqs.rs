@@ -7,10 +7,10 @@ use futures_util::{StreamExt, TryStreamExt, stream};
 use headwater_access::{
     cloud::{Aws, AwsOptions},
     http::{self, Failure, Method, Reach, Request, StatusCode, header},
+    retry::{is_transient, retry},
 };
-use headwater_document::{Error, ErrorCode, Result, limits::MIB};
+use headwater_document::{Error, ErrorCode, Remedy, Result, limits::MIB};
 use serde_json::{Value, json};
-use tokio::time::sleep;
 
 use super::{
     Address,
@@ -113,13 +113,9 @@ impl Sqs {
 
     async fn call(&self, action: &str, mut body: Value) -> Result<Value> {
         body["QueueUrl"] = self.address.url.as_str().into();
-        for failures in 1..ATTEMPTS {
-            match self.attempt(action, &body).await {
-                Err(error) if error.code == ErrorCode::Unreachable => sleep(http::backoff(failures)).await,
-                done => return done,
-            }
-        }
-        self.attempt(action, &body).await
+        let is_down =
+            |outcome: &Result<Value>| outcome.as_ref().is_err_and(|error| error.code == ErrorCode::Unreachable);
+        retry(ATTEMPTS, || self.attempt(action, &body), |outcome| is_down(outcome).then(Default::default)).await
     }
 
     async fn attempt(&self, action: &str, body: &Value) -> Result<Value> {
@@ -156,11 +152,11 @@ impl Sqs {
         let said = code.map_or_else(|| format!("status {}", status.as_u16()), str::to_owned);
         let is = |words: &[&str]| words.iter().any(|word| said.contains(word));
         let is_denied = matches!(status.as_u16(), 401 | 403) || is(&["AccessDenied"]);
-        let (code, what, remedy) = if is(&["QueueDoesNotExist", "NonExistentQueue"]) {
+        let (code, what, remedy): (_, _, Remedy) = if is(&["QueueDoesNotExist", "NonExistentQueue"]) {
             let remedy = "Check the region, the account and the name in its URL, and that you may use it.";
-            (ErrorCode::NotSetUp, format!("There is no queue named {name}"), remedy.to_owned())
-        } else if http::is_transient(status) || is(&["Throttl", "OverLimit"]) {
-            (ErrorCode::Unreachable, format!("The queue {name} is busy or in trouble"), "Try again later.".to_owned())
+            (ErrorCode::NotSetUp, format!("There is no queue named {name}"), remedy.into())
+        } else if is_transient(status) || is(&["Throttl", "OverLimit"]) {
+            (ErrorCode::Unreachable, format!("The queue {name} is busy or in trouble"), "Try again later.".into())
         } else if is(&["Token", "Signature", "InvalidSecurity", "UnrecognizedClient"])
             || (is_denied && self.aws.is_anonymous())
         {
@@ -169,7 +165,7 @@ impl Sqs {
         } else if is_denied || is(&["Kms"]) {
             let remedy = "Use credentials that have sqs:ReceiveMessage, sqs:DeleteMessage, sqs:ChangeMessageVisibility \
                 and sqs:GetQueueAttributes on it, and kms:Decrypt if it is encrypted.";
-            (ErrorCode::AccessDenied, format!("Access to the queue {name} is denied"), remedy.to_owned())
+            (ErrorCode::AccessDenied, format!("Access to the queue {name} is denied"), remedy.into())
         } else {
             (ErrorCode::BadAnswer, format!("The queue {name} refused a request"), self.foreign().remedy)
         };

@@ -52,14 +52,14 @@ impl Headers {
 fn name(text: &str) -> Result<HeaderName> {
     text.trim().parse().map_err(|_| {
         let message = "A header’s name holds a space, a colon or another character that is not allowed in one.";
-        Error::new(ErrorCode::InvalidArgument, message, "Give the name alone, such as Authorization or Cookie.")
+        Error::invalid(message, "Give the name alone, such as Authorization or Cookie.")
     })
 }
 
 fn value(name: &HeaderName, text: &str) -> Result<HeaderValue> {
     let mut value = HeaderValue::from_bytes(text.trim().as_bytes()).map_err(|_| {
         let message = format!("The value of the {name} header holds a line break or another control character.");
-        Error::new(ErrorCode::InvalidArgument, message, "Copy the value again, as one line.")
+        Error::invalid(message, "Copy the value again, as one line.")
     })?;
     value.set_sensitive(true);
     Ok(value)

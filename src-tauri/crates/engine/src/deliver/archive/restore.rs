@@ -5,7 +5,7 @@ use std::collections::{BTreeSet, HashMap};
 
 use headwater_connectors::BucketOptions;
 use headwater_destinations::archive::{self as blob_store, BlobStore};
-use headwater_document::{DocHash, Error, ErrorCode, Result, Stop};
+use headwater_document::{CancellationToken, DocHash, Error, Result};
 
 use super::{
     FILES_AT_ONCE,
@@ -40,13 +40,13 @@ pub(crate) fn restore(
 ) -> Result<Vec<String>> {
     store.read(|db| backup::must_be_empty(store, db, Restoring::Archive))?;
     let url = &blob_store::resolve(reference)?;
-    let blobs = &*blob_store::open(url, options, &Stop::default())?;
+    let blobs = &*blob_store::open(url, options, &CancellationToken::default())?;
     let paths = format::entry_paths(blobs, ENTRIES)?;
     // After the listing, so that it names the connector of every entry even while the archive is written.
     let manifest = || {
         Manifest::read(blobs, url)?.ok_or_else(|| {
             let remedy = "Give the place that holds archive.headwater.json, or a backup file.";
-            Error::new(ErrorCode::InvalidArgument, format!("There is no archive at {url}."), remedy)
+            Error::invalid(format!("There is no archive at {url}."), remedy)
         })
     };
     let Manifest { library_uuid, collection, chunk_size, mut connectors, .. } = manifest()?;

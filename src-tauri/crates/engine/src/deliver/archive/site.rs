@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use headwater_access::archive::MANIFEST;
 use headwater_connectors::FileId;
-use headwater_document::{Error, ErrorCode, Result};
+use headwater_document::{Error, ErrorCode, Remedy, Result};
 
 use super::{Archive, in_full};
 use crate::{
@@ -66,7 +66,8 @@ pub(crate) fn prepare_backfill(db: &Connection, record: &Record, start_again: bo
     });
     if !was_deleted && !start_again {
         let message = format!("The archive {} is not there, and its drive may only be unplugged.", destination.url);
-        let remedy = "Plug in its drive; if it is gone for good, start a new archive there (--start-again).";
+        let remedy =
+            Remedy::by("Plug in its drive; if it is gone for good, start a new archive there", "--start-again");
         return Err(Error::new(ErrorCode::RootUnavailable, message, remedy).into());
     }
     if !was_deleted {

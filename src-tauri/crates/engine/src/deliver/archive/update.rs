@@ -211,7 +211,7 @@ impl Archive<'_> {
             weight += text.len();
             files.push((text_path(hash), text.into_bytes()));
             if weight > TEXT_BYTES_AT_ONCE {
-                if self.stop.is_requested() {
+                if self.stop.is_cancelled() {
                     return Err(Error::stopped());
                 }
                 self.ensure(std::mem::take(&mut files))?;

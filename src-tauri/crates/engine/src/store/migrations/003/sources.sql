@@ -30,3 +30,12 @@ BEGIN
     SELECT d.id, c.uuid, s.key FROM chunks JOIN sources s ON s.id = source_id JOIN connectors c ON c.id = s.connector_id
     JOIN destinations d USING (collection_id) WHERE chunks.id = old.chunk_id AND d.kind != 'archive';
 END;
+
+-- A remedy's flag becomes its action, so that the window can show the sentence alone.
+UPDATE problems SET diagnostic = json_set(diagnostic, '$.action', json_object(
+    'sentence', head || substr(tail, instr(tail, ')') + 1), 'command', substr(tail, 1, instr(tail, ')') - 1)))
+FROM (SELECT id, substr(remedy, 1, at - 1) AS head, substr(remedy, at + 2) AS tail
+      FROM (SELECT id, remedy, max(instr(remedy, ' (--'), instr(remedy, ' (`headwater ')) AS at
+            FROM (SELECT id, diagnostic ->> 'remedy' AS remedy FROM problems))
+      WHERE at > 0) AS flagged
+WHERE flagged.id = problems.id;

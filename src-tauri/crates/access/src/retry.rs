@@ -1,8 +1,8 @@
-//! When to ask again.
+//! The one retry policy: which failures are tried again, how often, and after what pause.
 
 use std::{
     hash::{BuildHasher, RandomState},
-    time::Duration,
+    time::{Duration, Instant},
 };
 
 use jiff::{Timestamp, fmt::rfc2822::DateTimeParser};
@@ -13,6 +13,30 @@ use reqwest::{
 
 const FIRST_PAUSE: Duration = Duration::from_millis(250);
 const LONGEST_PAUSE: Duration = Duration::from_secs(15);
+/// No attempt starts later than this after the first failure.
+const PATIENCE: Duration = Duration::from_secs(120);
+
+/// Makes up to `attempts` attempts, and returns the first outcome that will not change, or the last. `may_pass`
+/// returns `None` for a final outcome, and otherwise the pause that the server asked for, which may be zero.
+pub async fn retry<T, Attempt: Future<Output = T>>(
+    attempts: u32,
+    attempt: impl Fn() -> Attempt,
+    may_pass: impl Fn(&T) -> Option<Duration>,
+) -> T {
+    let (mut failures, mut first_failure) = (0, None);
+    loop {
+        let outcome = attempt().await;
+        let Some(asked) = may_pass(&outcome) else { return outcome };
+        failures += 1;
+        let (pause, waited) = (backoff(failures).max(asked), first_failure.get_or_insert_with(Instant::now).elapsed());
+        if failures >= attempts || waited.saturating_add(pause) > PATIENCE {
+            return outcome;
+        }
+        drop(outcome);
+        tracing::debug!(failures, ?pause, "a request failed, and will be tried again");
+        tokio::time::sleep(pause).await;
+    }
+}
 
 pub fn is_transient(status: StatusCode) -> bool {
     matches!(status.as_u16(), 408 | 429 | 500 | 502..=599)
@@ -20,7 +44,7 @@ pub fn is_transient(status: StatusCode) -> bool {
 
 /// The pause after this many failures, from 1. It is spread, so that requests which failed together
 /// do not come back together.
-pub fn backoff(failures: u32) -> Duration {
+fn backoff(failures: u32) -> Duration {
     let spread = 0.75 + (RandomState::new().hash_one(failures) % 500) as f64 / 1000.0;
     FIRST_PAUSE.saturating_mul(2u32.saturating_pow(failures.saturating_sub(1))).min(LONGEST_PAUSE).mul_f64(spread)
 }
