@@ -11,7 +11,7 @@ pub(crate) fn tell(app: &AppHandle, engine: &Engine, report: &RunReport) {
 }
 
 pub(crate) fn show(app: &AppHandle, engine: &Engine, text: &str) {
-    if engine.settings().is_ok_and(|settings| !settings.notifications) {
+    if engine.library.settings().is_ok_and(|settings| !settings.notifications) {
         return;
     }
     // Users' text goes in the body alone, since servers disagree on whether a title is markup.

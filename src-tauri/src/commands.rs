@@ -1,199 +1,178 @@
-//! The engine's facade, call for call. `ui/src/ipc/engine.ts` is the other end.
+//! Every command that the page can call, each declared once. `ui/src/ipc/commands.ts` is generated from these lines.
 
-use std::{cell::Cell, path::PathBuf};
+use std::path::{Path, PathBuf};
 
-use headwater_engine::{
-    Absentee, Absentees, Accepted, Answer, Applied, BackfillSummary, BucketOptions, CancellationToken, Check,
-    ChunkSpan, Collection, CollectionRules, Connector, ConnectorChange, Database, DestinationChange, DestinationStatus,
-    Difference, DocHash, Document, DryRun, Edited, Error, Evaluation, Fit, ForgetSummary, FormerDestination,
-    IgnoreScope, Inventory, LabelCount, Model, ModelChange, NewDatabase, Operation, OperationRequest, OperationResult,
-    Overview, Page, PagePicture, Paged, Passage, Phase, Problem, ProblemFilter, ProblemGroup, PruneSummary,
-    QueryLimits, Removed, RestoreSummary, Result, Role, Rules, RunEvent, RunReport, SearchRequest, SearchResults,
-    Settings, SettingsChange, Source, SourceFilter, SourceRef, Subject, SyncRequest, Table, Time, Usage, Verdict,
-    VerifiedQuery, Version,
+use headwater_engine::*;
+
+use crate::{
+    desktop,
+    ipc::commands,
+    library::{self, Job},
+    login, tray,
 };
-use tauri::{AppHandle, Emitter, Manager, ipc::Channel};
 
-use crate::library::{self, Library, blocking, with_engine};
+commands! {
+    ENGINE, host, let engine = host.engine()?;
 
-const DOWNLOAD_EVENT: &str = "download";
+    overview() -> Overview = engine.status.overview();
+    problem_groups(connector: Option<String>) -> Vec<ProblemGroup> = engine.status.problem_groups(connector.as_deref());
+    problems(filter: ProblemFilter, page: Page) -> Paged<Problem> = engine.status.problems(&filter, page);
+    runs(connector: Option<String>, page: Page) -> Paged<RunReport> = engine.status.runs(connector.as_deref(), page);
+    run_events(run: i64, phase: Option<Phase>, page: Page) -> Paged<RunEvent> =
+        engine.status.run_events(run, phase, page);
 
-/// Each line becomes a command that calls the engine's method of the same name.
-macro_rules! forward {
-    ($($name:ident($($parameter:ident: $type:ty),*) -> $answer:ty = ($($argument:expr),*);)*) => {$(
-        #[tauri::command]
-        pub(crate) async fn $name(app: AppHandle, $($parameter: $type),*) -> Result<$answer> {
-            with_engine(&app, move |engine| engine.$name($($argument),*)).await
-        }
-    )*};
+    add(reference: String, change: ConnectorChange) -> Connector = engine.connectors.add(&reference, &change);
+    edit(name: String, change: ConnectorChange) -> Edited = engine.connectors.edit(&name, &change);
+    remove(name: String, purge: bool) -> Removed = engine.connectors.remove(&name, purge);
+    webhook_secret(name: String) -> String = engine.connectors.webhook_secret(&name);
+    absentees(name: String, which: Absentees) -> Vec<Absentee> = engine.connectors.absentees(&name, which);
+    keep_missing(name: String, shown: Option<Vec<i64>>) -> () = engine.connectors.keep_missing(&name, shown.as_deref());
+    forget_left_out(name: String, shown: Vec<i64>) -> ForgetSummary =
+        engine.connectors.forget_left_out(&name, Some(&shown));
+    fit(name: String, reference: String) -> Fit = engine.connectors.fit(&name, &reference);
+    withdraw_missing(name: String, shown: Vec<i64>) -> u64 = engine.connectors.withdraw_missing(&name, Some(&shown));
+    add_password(name: String, password: String) -> Connector = engine.connectors.add_password(&name, &password);
+    clear_passwords(name: String) -> Connector = engine.connectors.clear_passwords(&name);
+    ignore(source: SourceRef, scope: IgnoreScope) -> Connector = engine.connectors.ignore(&source, scope);
+    inspect(reference: String, change: ConnectorChange, of: Option<String>) -> Inventory =
+        engine.connectors.inspect(&reference, &change, of.as_deref(), &host.restart(Job::Inspection));
+
+    stop(name: String) -> () = engine.sync.stop(&name);
+    dry_run(name: String) -> DryRun = engine.sync.dry_run(&name, &Default::default());
+    sync(name: String, request: SyncRequest) -> RunReport = library::sync(host.app(), &name, &request);
+
+    accept(subjects: Vec<Subject>) -> Accepted = engine.backups.accept(&subjects);
+    restore(reference: String, bucket: BucketOptions) -> RestoreSummary = engine.backups.restore(&reference, &bucket);
+
+    dismiss_former_destination(url: String) -> Vec<FormerDestination> = engine.destinations.dismiss_former(&url);
+    add_destination(change: DestinationChange) -> DestinationStatus = engine.destinations.add(&change);
+    edit_destination(name: String, change: DestinationChange) -> DestinationStatus =
+        engine.destinations.edit(&name, &change);
+    test_destination(change: DestinationChange, of: Option<String>) -> String =
+        engine.destinations.test(&change, of.as_deref());
+    remove_destination(name: String, purge: bool) -> DestinationStatus = engine.destinations.remove(&name, purge);
+
+    apply_config(path: PathBuf, digest: String) -> Vec<Applied> = engine.config.apply(&path, &digest);
+
+    sources(filter: SourceFilter, page: Page) -> Paged<Source> = engine.documents.sources(&filter, page);
+    source(source: SourceRef) -> Source = engine.documents.source(&source);
+    show(source: SourceRef, at: Option<DocHash>) -> Document = engine.documents.show(&source, at);
+    versions(source: SourceRef) -> Vec<Version> = engine.documents.versions(&source);
+    cite(citation: String) -> Passage = engine.documents.cite(&citation);
+    formats() -> Vec<String> = engine.documents.formats();
+    chunks(source: SourceRef, at: Option<DocHash>) -> Vec<ChunkSpan> = engine.documents.chunks(&source, at);
+    diff(source: SourceRef, from: u64, to: u64) -> Vec<Difference> =
+        engine.documents.diff(&source, Some(from), Some(to));
+    page_picture(source: SourceRef, at: Option<DocHash>, page: u32, width: u32) -> PagePicture =
+        engine.documents.page_picture(&source, at, page, width);
+
+    search(request: SearchRequest) -> SearchResults = engine.search.run(&request);
+
+    retract(sources: Vec<SourceRef>, undo: bool) -> Vec<Source> = engine.erasure.retract(&sources, undo);
+    forget(sources: Vec<SourceRef>) -> ForgetSummary = engine.erasure.forget(&sources);
+    readmit(sources: Vec<SourceRef>) -> ForgetSummary = engine.erasure.readmit(&sources);
+
+    start_backfill(destination: Option<String>, start_again: bool) -> BackfillSummary =
+        engine.delivery.start_backfill(destination.as_deref(), start_again);
+
+    doctor(verify: bool) -> Vec<Check> = engine.doctor.run(verify);
+
+    usage() -> Vec<Usage> = engine.library.usage();
+    prune(age: String, dry_run: bool) -> PruneSummary = engine.library.prune(&age, dry_run);
+    change_settings(change: SettingsChange) -> Settings = engine.library.change_settings(&change);
+    collections() -> Vec<Collection> = engine.library.collections();
+    rename_collection(old: String, name: String) -> () = engine.library.rename_collection(&old, &name);
+    ocr_languages() -> Vec<String> = engine.library.ocr_languages();
+    set_chunk_size(collection: String, bytes: usize) -> () = engine.library.set_chunk_size(&collection, bytes);
+
+    preview_model(role: Role, change: ModelChange) -> Model = engine.models.preview(role, &change);
+    test_model(role: Role, change: ModelChange) -> String = engine.models.test(role, &change);
+    unset_model(role: Role) -> Model = engine.models.unset(role);
+    /// Sends `download` events while a local model is fetched.
+    set_model(role: Role, change: ModelChange) -> Model =
+        engine.models.set(role, &change, &host.restart(Job::Download), &host.on_download());
+
+    rules(collection: String) -> CollectionRules = engine.operations.rules(&collection);
+    set_rules(collection: String, rules: Rules) -> CollectionRules = engine.operations.set_rules(&collection, &rules);
+    queue_operation(collection: String, operation: Operation) -> CollectionRules =
+        engine.operations.queue(&collection, operation);
+    cancel_operations(collection: String) -> CollectionRules = engine.operations.cancel(&collection);
+    labels(collection: Option<String>) -> Vec<LabelCount> = engine.operations.labels(collection.as_deref());
+    results(collection: String, operation: Operation, page: Page) -> Paged<OperationResult> =
+        engine.operations.results(&collection, operation, page);
+    results_of(source: SourceRef) -> Vec<OperationResult> = engine.operations.results_of(&source);
+    operate(source: SourceRef, request: OperationRequest) -> OperationResult =
+        engine.operations.run(&source, &request, &host.restart(Job::Operation));
+
+    databases() -> Vec<Database> = engine.databases.list();
+    add_database(database: NewDatabase) -> Database = engine.databases.add(&database);
+    edit_database(database: NewDatabase) -> Database = engine.databases.edit(&database);
+    test_database(database: NewDatabase) -> Check = engine.databases.test(&database);
+    check_database(name: String) -> Check = engine.databases.check(&name);
+    remove_database(name: String) -> Database = engine.databases.remove(&name);
+    describe_schema(name: String) -> Vec<Table> = engine.databases.describe_schema(&name, &Default::default());
+    verified_queries(database: String) -> Vec<VerifiedQuery> = engine.databases.verified_queries(&database);
+    add_verified_query(database: String, query: VerifiedQuery) -> VerifiedQuery =
+        engine.databases.add_verified_query(&database, &query);
+    remove_verified_query(database: String, name: String) -> VerifiedQuery =
+        engine.databases.remove_verified_query(&database, &name);
+    ask(database: String, question: String, limits: QueryLimits) -> Answer =
+        engine.databases.ask(&database, &question, limits, &host.restart(Job::Question));
+    run_sql(database: String, sql: String, limits: QueryLimits) -> Answer =
+        engine.databases.run_sql(&database, &sql, limits, &host.restart(Job::Question));
+    /// Sends a `verdict` event for each question.
+    eval_sql(database: String, file: PathBuf, limits: QueryLimits) -> Evaluation =
+        engine.databases.eval_sql(&database, &file, limits, &host.restart(Job::Evaluation), &mut |verdict| host.emit("verdict", verdict));
 }
 
-forward! {
-    overview() -> Overview = ();
-    add(reference: String, change: ConnectorChange) -> Connector = (&reference, &change);
-    edit(name: String, change: ConnectorChange) -> Edited = (&name, &change);
-    remove(name: String, purge: bool) -> Removed = (&name, purge);
-    webhook_secret(name: String) -> String = (&name);
-    stop(name: String) -> () = (&name);
-    absentees(name: String, which: Absentees) -> Vec<Absentee> = (&name, which);
-    keep_missing(name: String, shown: Option<Vec<i64>>) -> () = (&name, shown.as_deref());
-    forget_left_out(name: String, shown: Vec<i64>) -> ForgetSummary = (&name, Some(&shown));
-    fit(name: String, reference: String) -> Fit = (&name, &reference);
-    accept(subjects: Vec<Subject>) -> Accepted = (&subjects);
-    dismiss_former_destination(url: String) -> Vec<FormerDestination> = (&url);
-    apply_config(path: PathBuf, digest: String) -> Vec<Applied> = (&path, &digest);
-    sources(filter: SourceFilter, page: Page) -> Paged<Source> = (&filter, page);
-    source(source: SourceRef) -> Source = (&source);
-    show(source: SourceRef, at: Option<DocHash>) -> Document = (&source, at);
-    versions(source: SourceRef) -> Vec<Version> = (&source);
-    problem_groups(connector: Option<String>) -> Vec<ProblemGroup> = (connector.as_deref());
-    problems(filter: ProblemFilter, page: Page) -> Paged<Problem> = (&filter, page);
-    runs(connector: Option<String>, page: Page) -> Paged<RunReport> = (connector.as_deref(), page);
-    run_events(run: i64, phase: Option<Phase>, page: Page) -> Paged<RunEvent> = (run, phase, page);
-    search(request: SearchRequest) -> SearchResults = (&request);
-    cite(citation: String) -> Passage = (&citation);
-    retract(sources: Vec<SourceRef>, undo: bool) -> Vec<Source> = (&sources, undo);
-    forget(sources: Vec<SourceRef>) -> ForgetSummary = (&sources);
-    start_backfill(destination: Option<String>, start_again: bool) -> BackfillSummary = (destination.as_deref(), start_again);
-    doctor(verify: bool) -> Vec<Check> = (verify);
-    usage() -> Vec<Usage> = ();
-    prune(age: String, dry_run: bool) -> PruneSummary = (&age, dry_run);
-    withdraw_missing(name: String, shown: Vec<i64>) -> u64 = (&name, Some(&shown));
-    add_password(name: String, password: String) -> Connector = (&name, &password);
-    clear_passwords(name: String) -> Connector = (&name);
-    ignore(source: SourceRef, scope: IgnoreScope) -> Connector = (&source, scope);
-    readmit(sources: Vec<SourceRef>) -> ForgetSummary = (&sources);
-    formats() -> Vec<String> = ();
-    chunks(source: SourceRef, at: Option<DocHash>) -> Vec<ChunkSpan> = (&source, at);
-    diff(source: SourceRef, from: u64, to: u64) -> Vec<Difference> = (&source, Some(from), Some(to));
-    page_picture(source: SourceRef, at: Option<DocHash>, page: u32, width: u32) -> PagePicture = (&source, at, page, width);
-    change_settings(change: SettingsChange) -> Settings = (&change);
-    collections() -> Vec<Collection> = ();
-    rename_collection(old: String, new: String) -> () = (&old, &new);
-    ocr_languages() -> Vec<String> = ();
-    dry_run(name: String) -> DryRun = (&name, &CancellationToken::default());
-    set_chunk_size(collection: String, bytes: usize) -> () = (&collection, bytes);
-    add_destination(change: DestinationChange) -> DestinationStatus = (&change);
-    edit_destination(name: String, change: DestinationChange) -> DestinationStatus = (&name, &change);
-    test_destination(change: DestinationChange, of: Option<String>) -> String = (&change, of.as_deref());
-    remove_destination(name: String, purge: bool) -> DestinationStatus = (&name, purge);
-    preview_model(role: Role, change: ModelChange) -> Model = (role, &change);
-    test_model(role: Role, change: ModelChange) -> String = (role, &change);
-    unset_model(role: Role) -> Model = (role);
-    restore(reference: String, bucket: BucketOptions) -> RestoreSummary = (&reference, &bucket);
-    rules(collection: String) -> CollectionRules = (&collection);
-    set_rules(collection: String, rules: Rules) -> CollectionRules = (&collection, &rules);
-    queue_operation(collection: String, operation: Operation) -> CollectionRules = (&collection, operation);
-    cancel_operations(collection: String) -> CollectionRules = (&collection);
-    labels(collection: Option<String>) -> Vec<LabelCount> = (collection.as_deref());
-    results(collection: String, operation: Operation, page: Page) -> Paged<OperationResult> = (&collection, operation, page);
-    results_of(source: SourceRef) -> Vec<OperationResult> = (&source);
-    databases() -> Vec<Database> = ();
-    add_database(database: NewDatabase) -> Database = (&database);
-    edit_database(database: NewDatabase) -> Database = (&database);
-    test_database(database: NewDatabase) -> Check = (&database);
-    check_database(name: String) -> Check = (&name);
-    remove_database(name: String) -> Database = (&name);
-    describe_schema(name: String) -> Vec<Table> = (&name, &CancellationToken::default());
-    verified_queries(database: String) -> Vec<VerifiedQuery> = (&database);
-    add_verified_query(database: String, query: VerifiedQuery) -> VerifiedQuery = (&database, &query);
-    remove_verified_query(database: String, name: String) -> VerifiedQuery = (&database, &name);
-}
+// The page never names a path to open or to write: the user picks it, and a command gives null if they cancel.
+commands! {
+    DESKTOP, host, let window = &host.window;
 
-#[tauri::command]
-pub(crate) async fn sync(app: AppHandle, name: String, request: SyncRequest) -> Result<RunReport> {
-    blocking(move || library::sync(&app, &name, &request)).await
-}
+    cancel(job: Job) -> () = Ok(drop(host.restart(job)));
+    aws_profiles() -> Vec<String> = Ok(aws_profiles());
+    upcoming_times(cron: String) -> Vec<Time> = upcoming_times(&cron);
+    /// Null when the `headwater` command is not installed beside the window.
+    command_path() -> Option<PathBuf> = Ok(desktop::command_path());
+    home_folder() -> Option<PathBuf> = Ok(desktop::home_folder(window).ok());
+    /// Writes the sample folder, or finds the one written before.
+    sample_folder() -> PathBuf = desktop::sample_folder(window);
+    /// Whether the tray icon can be seen, so that closing the window leaves Headwater working.
+    has_tray() -> bool = Ok(tray::is_shown(host.app()));
+    start_at_login() -> bool = login::is_on(&host.engine()?.library.info()?.library);
+    set_start_at_login(on: bool) -> () = login::set(&host.engine()?.library.info()?.library, on);
+    quit() -> () = Ok(host.app().exit(0));
+    open_original(source: SourceRef) -> () = desktop::open_file(&host.engine()?.documents.original_path(&source)?);
+    open_in_browser(source: SourceRef) -> () = desktop::open_link(&host.engine()?.documents.source(&source)?.source);
+    reveal_original(source: SourceRef) -> () = desktop::reveal(&host.engine()?.documents.original_path(&source)?);
+    reveal_library() -> () = desktop::open_folder(&host.engine()?.library.info()?.library);
 
-#[tauri::command]
-pub(crate) async fn inspect(
-    app: AppHandle,
-    reference: String,
-    change: ConnectorChange,
-    of: Option<String>,
-) -> Result<Inventory> {
-    let stop = app.state::<Library>().end_inspection();
-    with_engine(&app, move |engine| engine.inspect(&reference, &change, of.as_deref(), &stop)).await
-}
-
-#[tauri::command]
-pub(crate) async fn stop_inspecting(app: AppHandle) {
-    app.state::<Library>().end_inspection();
-}
-
-#[tauri::command]
-pub(crate) async fn set_model(app: AppHandle, role: Role, change: ModelChange) -> Result<Model> {
-    let stop = app.state::<Library>().end_download();
-    with_engine(&app.clone(), move |engine| {
-        // The page hears of each mebibyte, not of each packet.
-        let told = Cell::new(None);
-        engine.set_model(role, &change, &stop, &|download| {
-            let mebibytes = Some(download.bytes >> 20);
-            if told.replace(mebibytes) != mebibytes {
-                let _ = app.emit(DOWNLOAD_EVENT, download);
-            }
-        })
-    })
-    .await
-}
-
-#[tauri::command]
-pub(crate) async fn stop_download(app: AppHandle) {
-    app.state::<Library>().end_download();
-}
-
-#[tauri::command]
-pub(crate) async fn operate(app: AppHandle, source: SourceRef, request: OperationRequest) -> Result<OperationResult> {
-    let stop = app.state::<Library>().end_operation();
-    with_engine(&app, move |engine| engine.operate(&source, &request, &stop)).await
-}
-
-#[tauri::command]
-pub(crate) async fn stop_operating(app: AppHandle) {
-    app.state::<Library>().end_operation();
-}
-
-#[tauri::command]
-pub(crate) async fn ask(app: AppHandle, database: String, question: String, limits: QueryLimits) -> Result<Answer> {
-    let stop = app.state::<Library>().end_question();
-    with_engine(&app, move |engine| engine.ask(&database, &question, limits, &stop)).await
-}
-
-#[tauri::command]
-pub(crate) async fn run_sql(app: AppHandle, database: String, sql: String, limits: QueryLimits) -> Result<Answer> {
-    let stop = app.state::<Library>().end_question();
-    with_engine(&app, move |engine| engine.run_sql(&database, &sql, limits, &stop)).await
-}
-
-#[tauri::command]
-pub(crate) async fn stop_asking(app: AppHandle) {
-    app.state::<Library>().end_question();
-}
-
-#[tauri::command]
-pub(crate) async fn eval_sql(
-    app: AppHandle,
-    database: String,
-    file: PathBuf,
-    limits: QueryLimits,
-    verdicts: Channel<Verdict>,
-) -> Result<Evaluation> {
-    let stop = app.state::<Library>().end_evaluation();
-    let mut tell = move |verdict: &Verdict| verdicts.send(verdict.clone()).map_err(Error::internal);
-    with_engine(&app, move |engine| engine.eval_sql(&database, &file, limits, &stop, &mut tell)).await
-}
-
-#[tauri::command]
-pub(crate) async fn stop_evaluating(app: AppHandle) {
-    app.state::<Library>().end_evaluation();
-}
-
-#[tauri::command]
-pub(crate) async fn aws_profiles() -> Result<Vec<String>> {
-    blocking(|| Ok(headwater_engine::aws_profiles())).await
-}
-
-#[tauri::command]
-pub(crate) async fn upcoming_times(cron: String) -> Result<Vec<Time>> {
-    blocking(move || headwater_engine::upcoming_times(&cron)).await
+    pick_file() -> Option<PathBuf> = desktop::pick_file(window, "Choose a file", Ok);
+    pick_folder() -> Option<PathBuf> = desktop::pick_folder(window, "Choose a folder", Ok);
+    export(format: ExportFormat, collection: Option<String>) -> Option<ExportSummary> =
+        desktop::pick_folder(window, "Export to a folder", |folder| {
+            host.engine()?.documents.export(&folder, format, collection.as_deref())
+        });
+    restore_backup() -> Option<RestoreSummary> = desktop::pick_file(window, "Restore a backup", |file| {
+        host.engine()?.backups.restore(&file.to_string_lossy(), &Default::default())
+    });
+    plan_config() -> Option<ConfigPlan> =
+        desktop::pick_file(window, "Apply a set-up file", |file| host.engine()?.config.plan(&file));
+    save_config() -> Option<PathBuf> = desktop::save(window, "headwater.toml", |to| host.engine()?.config.save(to));
+    save_backup() -> Option<PathBuf> = {
+        let name = format!("headwater-{}.db", Time::now().timestamp().strftime("%Y-%m-%d"));
+        desktop::save(window, &name, |to| host.engine()?.backups.backup(to))
+    };
+    save_problems(filter: ProblemFilter) -> Option<PathBuf> =
+        desktop::save(window, "problems.csv", |to| host.engine()?.status.export_problems(&filter, to));
+    save_events(run: i64, phase: Option<Phase>) -> Option<PathBuf> =
+        desktop::save(window, &format!("run-{run}.jsonl"), |to| host.engine()?.status.export_events(run, phase, to));
+    save_results(collection: String, operation: Operation, format: ResultsFormat) -> Option<PathBuf> = {
+        let name = format!("{}.{}", operation.name(), if format == ResultsFormat::Csv { "csv" } else { "json" });
+        desktop::save(window, &name, |to| host.engine()?.operations.export_results(&collection, operation, format, to))
+    };
+    save_original(source: SourceRef, at: Option<DocHash>) -> Option<PathBuf> = {
+        let name = Path::new(&source.source).file_name().unwrap_or_default().to_string_lossy();
+        desktop::save(window, &name, |to| host.engine()?.documents.save_original(&source, at, to))
+    };
 }

@@ -36,7 +36,7 @@ pub(crate) fn run(app: &AppHandle, engine: &Engine, mut probe: ChangeProbe, inst
         // A process that is killed commits nothing, so only asking again shows that its run is over.
         let is_syncing = standing.as_ref().is_some_and(|standing| standing.is_syncing);
         if (tray_is_behind || is_syncing) && Instant::now() >= next_round {
-            let overview = engine.overview().ok();
+            let overview = engine.status.overview().ok();
             let now = Standing::of(overview.as_ref());
             if standing.as_ref() != Some(&now) {
                 tray::show(app, &now, standing.as_ref());

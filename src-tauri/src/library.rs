@@ -1,14 +1,20 @@
 //! The window's hold on the engine: opened, kept in step for as long as the program runs, and let go cleanly.
 
 use std::{
+    cell::Cell,
+    collections::HashMap,
     path::{Path, PathBuf},
     sync::{Arc, Mutex, PoisonError, RwLock},
     thread,
     time::Duration,
 };
 
-use headwater_engine::{CancellationToken, ChangeProbe, Engine, Error, ErrorCode, Result, RunReport, SyncRequest};
-use tauri::{AppHandle, Manager, async_runtime};
+use headwater_engine::{
+    CancellationToken, ChangeProbe, Download, Engine, Error, ErrorCode, Result, RunReport, SyncRequest,
+};
+use serde::{Deserialize, Serialize};
+use tauri::{AppHandle, Emitter, Manager, WebviewWindow};
+use ts_rs::TS;
 
 use crate::{alerts, heartbeat, instance::Instance};
 
@@ -25,8 +31,8 @@ impl Opened {
     /// `None` when it has a window already, which has then come forward if it is `wanted`.
     pub(crate) fn at(folder: Option<PathBuf>, wanted: bool) -> Result<Option<Self>> {
         let engine = Engine::open(folder)?;
-        let probe = engine.watch_changes()?;
-        let instance = Instance::claim(Path::new(&engine.info()?.library), wanted)?;
+        let probe = engine.library.watch_changes()?;
+        let instance = Instance::claim(Path::new(&engine.library.info()?.library), wanted)?;
         Ok(instance.map(|instance| Self { engine, probe, instance }))
     }
 }
@@ -36,16 +42,8 @@ pub(crate) struct Library {
     folder: Option<PathBuf>,
     engine: Mutex<Option<Arc<Engine>>>,
     closing: CancellationToken,
-    /// Of the newest inspection.
-    inspection: Mutex<CancellationToken>,
-    /// Of the newest download of a model.
-    download: Mutex<CancellationToken>,
-    /// Of the newest operation on a document.
-    operation: Mutex<CancellationToken>,
-    /// Of the newest question to a database.
-    question: Mutex<CancellationToken>,
-    /// Of the newest file of such questions.
-    evaluation: Mutex<CancellationToken>,
+    /// The token of the newest job of each kind.
+    jobs: Mutex<HashMap<Job, CancellationToken>>,
     /// Every run holds a share of it, so taking it whole waits for them all.
     runs: RwLock<()>,
 }
@@ -61,35 +59,6 @@ impl Library {
 
     pub(crate) fn is_closing(&self) -> bool {
         self.closing.is_cancelled()
-    }
-
-    /// Stops the inspection under way, and gives what will stop the next.
-    pub(crate) fn end_inspection(&self) -> CancellationToken {
-        self.renew(&self.inspection)
-    }
-
-    /// The same for a model's download.
-    pub(crate) fn end_download(&self) -> CancellationToken {
-        self.renew(&self.download)
-    }
-
-    pub(crate) fn end_operation(&self) -> CancellationToken {
-        self.renew(&self.operation)
-    }
-
-    pub(crate) fn end_question(&self) -> CancellationToken {
-        self.renew(&self.question)
-    }
-
-    pub(crate) fn end_evaluation(&self) -> CancellationToken {
-        self.renew(&self.evaluation)
-    }
-
-    fn renew(&self, newest: &Mutex<CancellationToken>) -> CancellationToken {
-        let mut newest = newest.lock().unwrap_or_else(PoisonError::into_inner);
-        newest.cancel();
-        *newest = self.closing.child();
-        newest.clone()
     }
 
     /// Returns once every run of this window has committed the batch in hand.
@@ -112,31 +81,75 @@ impl Library {
 
     fn run_schedulers(&self, app: &AppHandle, engine: &Engine) -> Result<()> {
         let _share = self.runs.read().unwrap_or_else(PoisonError::into_inner);
-        engine.run_schedulers(&self.closing, &|| {}, &|report| alerts::tell(app, engine, report), &|setback| {
-            alerts::show(app, engine, &setback.to_string())
+        engine.sync.run_schedulers(&self.closing, &|| {}, &|report| alerts::tell(app, engine, report), &|setback| {
+            alerts::show(app, engine, &setback.plain())
         })
     }
 }
 
+/// Work of which one runs at a time, so that a new one cancels the one before.
+#[derive(Clone, Copy, PartialEq, Eq, Hash, Deserialize, TS)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum Job {
+    Inspection,
+    Download,
+    Operation,
+    Question,
+    Evaluation,
+}
+
+/// What a command is given to work with.
+pub(crate) struct Host {
+    pub(crate) window: WebviewWindow,
+}
+
+impl Host {
+    pub(crate) fn app(&self) -> &AppHandle {
+        self.window.app_handle()
+    }
+
+    fn library(&self) -> &Library {
+        self.window.state::<Library>().inner()
+    }
+
+    pub(crate) fn engine(&self) -> Result<Arc<Engine>> {
+        self.library().engine(self.app())
+    }
+
+    /// Cancels the job under way, and returns the token for the next.
+    pub(crate) fn restart(&self, job: Job) -> CancellationToken {
+        let (token, jobs) = (self.library().closing.child(), &self.library().jobs);
+        jobs.lock()
+            .unwrap_or_else(PoisonError::into_inner)
+            .insert(job, token.clone())
+            .inspect(CancellationToken::cancel);
+        token
+    }
+
+    pub(crate) fn emit(&self, event: &str, payload: impl Serialize + Clone) -> Result<()> {
+        self.window.emit(event, payload).map_err(Error::internal)
+    }
+
+    /// The page hears of each mebibyte, not of each packet.
+    pub(crate) fn on_download(&self) -> impl Fn(Download) {
+        let told = Cell::new(None);
+        move |download| {
+            if told.replace(Some(download.bytes >> 20)) != Some(download.bytes >> 20) {
+                // It fails only while the window closes.
+                let _ = self.emit("download", download);
+            }
+        }
+    }
+}
+
+/// Progress reaches the page through the library, as it does for a run of the command.
 pub(crate) fn sync(app: &AppHandle, name: &str, request: &SyncRequest) -> Result<RunReport> {
     let library = app.state::<Library>();
     let engine = library.engine(app)?;
     let _share = library.runs.read().unwrap_or_else(PoisonError::into_inner);
-    // Progress reaches the page through the library, as it does for a run of the command.
-    engine.sync(name, request, &library.closing, &|_| {}).inspect(|report| alerts::tell(app, &engine, report))
-}
-
-/// Every engine call blocks, so none runs on the main thread or an async one.
-pub(crate) async fn with_engine<T: Send + 'static>(
-    app: &AppHandle,
-    work: impl FnOnce(&Engine) -> Result<T> + Send + 'static,
-) -> Result<T> {
-    let app = app.clone();
-    blocking(move || work(&*app.state::<Library>().engine(&app)?)).await
-}
-
-pub(crate) async fn blocking<T: Send + 'static>(work: impl FnOnce() -> Result<T> + Send + 'static) -> Result<T> {
-    async_runtime::spawn_blocking(work).await.map_err(Error::internal)?
+    let (report, _) = engine.sync.run_one(name, request, &library.closing, &|_| {})?;
+    alerts::tell(app, &engine, &report);
+    Ok(report)
 }
 
 fn set_going(app: &AppHandle, Opened { engine, probe, instance }: Opened) -> Arc<Engine> {

@@ -148,8 +148,9 @@ fn choose(app: &AppHandle, event: MenuEvent) {
         "open" => window::show(app),
         "sync" => in_background(app, sync_all),
         "pause" => in_background(app, |_, engine| {
-            let change = SettingsChange { paused: Some(!engine.settings()?.paused), ..SettingsChange::default() };
-            engine.change_settings(&change).map(drop)
+            let change =
+                SettingsChange { paused: Some(!engine.library.settings()?.paused), ..SettingsChange::default() };
+            engine.library.change_settings(&change).map(drop)
         }),
         "quit" => app.exit(0),
         _ => {}
@@ -159,7 +160,7 @@ fn choose(app: &AppHandle, event: MenuEvent) {
 fn sync_all(app: &AppHandle, engine: &Engine) -> Result<()> {
     let is_live = |status: &ConnectorStatus| status.stream.is_some() && status.connector.root.kind.is_only_stream();
     for status in
-        engine.overview()?.connectors.into_iter().filter(|status| status.progress.is_none() && !is_live(status))
+        engine.status.overview()?.connectors.into_iter().filter(|status| status.progress.is_none() && !is_live(status))
     {
         in_background(app, move |app, _| library::sync(app, &status.connector.name, &SyncRequest::default()).map(drop));
     }

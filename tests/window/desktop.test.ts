@@ -11,8 +11,11 @@ function finds(desk: Desk, word: string): Promise<void> {
   return expect.poll(() => desk.command("search", word)).toHaveLength(1);
 }
 
-function invoke<Answer>(app: Window, command: string, parameters = {}): Promise<Answer> {
-  return app.evaluate("return window.__TAURI_INTERNALS__.invoke(...arguments)", command, parameters);
+function invoke<Answer>(app: Window, command: string, ...values: unknown[]): Promise<Answer> {
+  return app.evaluate("return window.__TAURI_INTERNALS__.invoke('call', arguments[0])", {
+    name: command,
+    arguments: values,
+  });
 }
 
 test("with a tray, a closed window keeps watching, and the tray pauses, syncs, opens and quits", async ({
@@ -131,14 +134,14 @@ test("only a run that needs action notifies, with the connector's name as text",
   const app = await desk.open(session.env);
   try {
     await finds(desk, "gaskets");
-    await invoke(app, "change_settings", { change: { notifications: false } });
+    await invoke(app, "change_settings", { notifications: false });
     await desk.write({ "unheard.pdf": BROKEN_PDF });
     await sees(app, ".badge", "1");
     // One thread runs and tells, so the run before has been dealt with once this is found.
     await desk.write({ "b.txt": "Grease the bearings." });
     await finds(desk, "bearings");
 
-    await invoke(app, "change_settings", { change: { notifications: true } });
+    await invoke(app, "change_settings", { notifications: true });
     await desk.write({ "heard.pdf": `${BROKEN_PDF} too` });
     await expect
       .poll(() => session.notifications())
@@ -161,10 +164,10 @@ test("the login entry starts its own library in the tray, and the window returns
   try {
     await sees(app, ".standing", "0 documents");
     expect([await invoke(app, "has_tray"), await invoke(app, "start_at_login")]).toEqual([true, false]);
-    await invoke(app, "set_start_at_login", { on: true });
-    await invoke(app, "set_start_at_login", { on: false });
+    await invoke(app, "set_start_at_login", true);
+    await invoke(app, "set_start_at_login", false);
     expect(await readdir(entries)).toEqual([]);
-    await invoke(app, "set_start_at_login", { on: true });
+    await invoke(app, "set_start_at_login", true);
     expect(await invoke(app, "start_at_login")).toBe(true);
   } finally {
     await app.close();
@@ -196,7 +199,7 @@ test("the sample leaves a folder of its name alone, and has one scan to mend", a
   expect(await invoke(app, "sample_folder")).toBe(sample);
   expect(await readFile(join(sample, "Start here.md"), "utf8")).toBe("Edited.");
   await desk.command("add", sample);
-  await invoke(app, "sync", { name: (await desk.command("connectors"))[0]?.name, request: {} });
+  await invoke(app, "sync", (await desk.command("connectors"))[0]?.name, {});
   await sees(app, ".standing", "4 documents");
   expect(await desk.command("problems")).toMatchObject([{ code: "ocr_required" }]);
 });

@@ -8,7 +8,7 @@ import { QueryClientProvider } from "@tanstack/react-query";
 import { StrictMode } from "react";
 import { createRoot } from "react-dom/client";
 import { App } from "./app/App";
-import { onLibraryChange } from "./ipc/engine";
+import { onLibraryChange } from "./ipc/events";
 import { catchUp, client, refresh } from "./state/client";
 import { listenForDrops } from "./state/drop";
 import { listenForDownloads } from "./state/models";

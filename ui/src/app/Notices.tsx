@@ -11,7 +11,9 @@ export function Notices() {
           {notice.tone === "bad" ? <CircleAlert /> : <CircleCheck />}
           <div className="grow">
             <p className="strong">{notice.message}</p>
-            {notice.detail && notice.tone === "bad" && <Remedy className="muted" remedy={notice.detail} />}
+            {notice.detail && notice.tone === "bad" && (
+              <Remedy className="muted" remedy={notice.detail} action={notice.action} />
+            )}
             {notice.detail && notice.tone === "good" && <p className="muted">{notice.detail}</p>}
           </div>
           <Button icon={X} look="quiet" aria-label="Dismiss" onClick={() => dismiss(notice.id)} />

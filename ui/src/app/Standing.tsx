@@ -4,11 +4,11 @@ import { useState } from "react";
 import { AcceptDialog } from "../components/Acceptance";
 import { Button } from "../components/Button";
 import { Spinner } from "../components/Spinner";
-import { engine } from "../ipc/engine";
+import { engine } from "../ipc/commands";
 import { useModel } from "../state/models";
 import { useNavigation } from "../state/navigation";
 import { overviewQuery } from "../state/overview";
-import { count, size } from "../wording/format";
+import { advice, count, size } from "../wording/format";
 import { scheduleSummary } from "../wording/standing";
 
 /** How the library stands as a whole. */
@@ -25,7 +25,7 @@ export function Standing() {
     <footer className="standing">
       {error && (
         <p role="alert" className="sidebar-error">
-          {error.message} {error.remedy}
+          {error.message} {advice(error)}
         </p>
       )}
       {syncing > 0 && (

@@ -1,5 +1,5 @@
 import { useEffect, useMemo } from "react";
-import { desktop } from "../ipc/engine";
+import { desktop } from "../ipc/commands";
 import { useModel } from "../state/models";
 import type { Navigation, Screen } from "../state/navigation";
 import { useDatabases } from "../state/overview";

@@ -1,7 +1,7 @@
 // What came with a restore or a copy does nothing until the user has seen it here, and ticked it.
 import { useMutation, useQuery } from "@tanstack/react-query";
 import { useState } from "react";
-import { engine } from "../ipc/engine";
+import { engine } from "../ipc/commands";
 import type { Accepted, Subject } from "../ipc/types";
 import { notify, notifyError } from "../state/notices";
 import { overviewQuery } from "../state/overview";

@@ -1,21 +1,21 @@
 import { CircleAlert, CircleCheck, Info, TriangleAlert } from "lucide-react";
 import type { ReactNode } from "react";
-import { Remedy } from "./Remedy";
+import { type Remedied, Remedy } from "./Remedy";
 import "./states.css";
 
 const ICONS = { bad: CircleAlert, warn: TriangleAlert, plain: Info, good: CircleCheck };
 
-type Props = { tone: keyof typeof ICONS; message: string; remedy?: string | null; children?: ReactNode };
+type Props = Remedied & { tone: keyof typeof ICONS; message: string; children?: ReactNode };
 
 /** A message with its remedy. The children are the buttons that act on it. */
-export function Callout({ tone, message, remedy, children }: Props) {
+export function Callout({ tone, message, remedy, action, children }: Props) {
   const Icon = ICONS[tone];
   return (
     <div className="callout" data-tone={tone} role={tone === "bad" ? "alert" : undefined}>
       <Icon />
       <div className="grow">
         <p className={remedy ? "strong" : undefined}>{message}</p>
-        {remedy && <Remedy className="remedy" remedy={remedy} />}
+        {remedy && <Remedy className="remedy" remedy={remedy} action={action} />}
       </div>
       {children && <div className="row">{children}</div>}
     </div>

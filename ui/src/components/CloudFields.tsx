@@ -1,5 +1,5 @@
 import { useQuery } from "@tanstack/react-query";
-import { engine } from "../ipc/engine";
+import { desktop } from "../ipc/commands";
 import { type BucketOption, cloudOf } from "../wording/clouds";
 import { Field } from "./Fields";
 import { SelectField } from "./Select";
@@ -35,7 +35,7 @@ export function CloudFields({ address, values, set }: Props) {
 }
 
 export function ProfileField({ value, onChange }: { value: string; onChange: (profile: string) => void }) {
-  const found = useQuery({ queryKey: ["AWS profiles"], queryFn: engine.awsProfiles }).data ?? [];
+  const found = useQuery({ queryKey: ["AWS profiles"], queryFn: desktop.awsProfiles }).data ?? [];
   const profiles = [...new Set(["", ...found, value])];
   return (
     <SelectField

@@ -57,7 +57,7 @@ export function Dialog(props: Props) {
                 body
               )}
               {notes}
-              {error && <Callout tone="bad" message={error.message} remedy={error.remedy} />}
+              {error && <Callout tone="bad" {...error} />}
               <footer>
                 <Button disabled={action?.busy} onClick={onClose}>
                   {closeText}

@@ -1,5 +1,5 @@
 import { useQuery } from "@tanstack/react-query";
-import { engine } from "../ipc/engine";
+import { engine } from "../ipc/commands";
 import { LIVE } from "../state/client";
 import { formatName } from "../wording/labels";
 import { Select } from "./Select";

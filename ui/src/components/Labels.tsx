@@ -1,6 +1,6 @@
 // The type that a document was classified as.
 import { useQuery } from "@tanstack/react-query";
-import { engine } from "../ipc/engine";
+import { engine } from "../ipc/commands";
 import { LIVE } from "../state/client";
 import { Select } from "./Select";
 

@@ -1,6 +1,6 @@
 import { useQuery } from "@tanstack/react-query";
 import { RotateCcw } from "lucide-react";
-import { engine } from "../ipc/engine";
+import { engine } from "../ipc/commands";
 import { languageName } from "../wording/ocr";
 import { Button } from "./Button";
 import { Callout } from "./Callout";

@@ -1,7 +1,7 @@
 import { useQuery } from "@tanstack/react-query";
 import { ImageOff } from "lucide-react";
 import { type ReactNode, useEffect, useRef, useState } from "react";
-import { engine } from "../ipc/engine";
+import { engine } from "../ipc/commands";
 import type { DocHash, EngineError, RawHash, Rect, SourceRef } from "../ipc/types";
 import { Spinner } from "./Spinner";
 import "./pictures.css";

@@ -1,14 +1,14 @@
-import { withoutFlags } from "../wording/format";
-import { splitSql } from "../wording/sql";
+import type { Action } from "../ipc/types";
 import { Snippet } from "./Snippet";
 
-/** What to do about an error. SQL in it is set apart, to be copied. */
-export function Remedy({ remedy, className }: { remedy: string; className: string }) {
-  const { text, sql } = splitSql(remedy);
+export type Remedied = { remedy?: string | null; action?: Action };
+
+/** What to do about an error. Its SQL is set apart to be copied, and its flag is left to the command line. */
+export function Remedy({ remedy, action, className }: Remedied & { className: string }) {
   return (
     <>
-      <p className={className}>{withoutFlags(text)}</p>
-      {sql && <Snippet text={sql} label="Copy the SQL" />}
+      <p className={className}>{action?.sentence ?? remedy}</p>
+      {action && action.sql.length > 0 && <Snippet text={action.sql.join("\n")} label="Copy the SQL" />}
     </>
   );
 }

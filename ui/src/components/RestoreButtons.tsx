@@ -1,7 +1,7 @@
 import { useMutation } from "@tanstack/react-query";
-import { ArchiveRestore, FolderOpen, PackageOpen } from "lucide-react";
+import { ArchiveRestore, PackageOpen } from "lucide-react";
 import { useState } from "react";
-import { desktop, engine } from "../ipc/engine";
+import { desktop, engine } from "../ipc/commands";
 import type { RestoreSummary } from "../ipc/types";
 import { notify, notifyError } from "../state/notices";
 import { cloudOf } from "../wording/clouds";
@@ -10,6 +10,7 @@ import { Button } from "./Button";
 import { CloudFields } from "./CloudFields";
 import { Dialog } from "./Dialog";
 import { Field } from "./Fields";
+import { PickButton } from "./PickButton";
 
 function announce(summary: RestoreSummary | null): void {
   if (!summary) return;
@@ -48,7 +49,6 @@ function ArchiveDialog({ onClose }: { onClose: () => void }) {
   const [address, setAddress] = useState("");
   const [bucket, setBucket] = useState({ endpoint: "", region: "", profile: "", account: "", project: "" });
   const given = cloudOf(address)?.options.map((option) => [option, bucket[option].trim() || undefined]) ?? [];
-  const pick = useMutation({ mutationFn: desktop.pick, onSuccess: (path) => path !== null && setAddress(path) });
   const restore = useMutation({
     mutationFn: () => engine.restore(address.trim(), Object.fromEntries(given)),
     onSuccess: (summary) => {
@@ -72,9 +72,7 @@ function ArchiveDialog({ onClose }: { onClose: () => void }) {
         value={address}
         onChange={setAddress}
       >
-        <Button icon={FolderOpen} disabled={pick.isPending} onClick={() => pick.mutate("folder")}>
-          Folder…
-        </Button>
+        <PickButton onPick={(path) => setAddress(path)} />
       </Field>
       <CloudFields address={address} values={bucket} set={(change) => setBucket({ ...bucket, ...change })} />
     </Dialog>

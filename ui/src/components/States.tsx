@@ -1,8 +1,10 @@
 // What stands in a place that has nothing to show yet, or never will.
+
 import type { UseQueryResult } from "@tanstack/react-query";
 import { CircleAlert, type LucideIcon } from "lucide-react";
 import type { ReactNode } from "react";
 import type { EngineError } from "../ipc/types";
+import { advice } from "../wording/format";
 import { Button } from "./Button";
 import { Spinner } from "./Spinner";
 import "./states.css";
@@ -38,7 +40,7 @@ export function Failure({ title = "This could not be shown", error, retry }: Fai
       <CircleAlert className="state-icon" />
       <h2>{title}</h2>
       <p>{error.message}</p>
-      <p className="muted">{error.remedy}</p>
+      <p className="muted">{advice(error)}</p>
       <Button onClick={() => retry()}>Try again</Button>
     </div>
   );

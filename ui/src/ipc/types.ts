@@ -1,100 +1,37 @@
-// Generated from the engine's `api` module. Do not edit.
+// Generated from src-tauri/src/commands.rs. Do not edit.
 
 /**
- * Narrows a code, where a setting mends just this case of it.
+ * One of those. An approval names the ids that were shown.
  */
-export type Cause = "private_address" | "file_size_limit" | "ocr_is_off" | "password_needed" | "time_limit" | "memory_limit";
+export type Absentee = { id: number, name: string, bytes: number, };
 
 /**
- * `<doc_sha256>:<start>-<end>`: UTF-8 byte offsets into a snapshot's text.
+ * The groups of documents that a connector no longer lists, and that the user can rule on together.
  */
-export type Citation = string;
+export type Absentees = "missing" | "held" | "left_out";
+
+export type Accepted = { 
+/**
+ * Sources that an archive knew to be forgotten, and that are now erased here too.
+ */
+forgotten: Array<string>, 
+/**
+ * Why a destination could not be taken over yet. Its next delivery tries again.
+ */
+warnings: Array<EngineError>, };
 
 /**
- * Codes may be added, never repurposed.
+ * The two halves of a remedy, for a host that shows them apart.
  */
-export type Code = "unreadable" | "unsupported_format" | "encrypted" | "corrupt" | "ocr_required" | "source_id_too_long" | "content_too_large" | "partial_extraction" | "duplicate_source" | "login_required" | "empty" | "converter_failed" | "cloud_placeholder" | "model_failed";
-
+export type Action = { sentence: string, 
 /**
- * What went wrong with one document.
+ * The flag or command that does it at the command line.
  */
-export type Diagnostic = { code: Code, message: string, 
+command: string | null, 
 /**
- * One sentence that says what to do.
+ * The statements that someone must run on a database server.
  */
-remedy: string, 
-/**
- * Empty until the engine names it: a format sees only bytes.
- */
-source: string, 
-/**
- * The pages that it is about, from 1.
- */
-pages?: Array<number>, cause?: Cause, };
-
-/**
- * Of a snapshot's text.
- */
-export type DocHash = string;
-
-/**
- * A converted source, as `convert` and `show` print it.
- */
-export type Document = { source: string, text: string, doc_sha256: DocHash, metadata: Metadata, fingerprint_inputs: FingerprintInputs, diagnostics: Array<Diagnostic>, sections: Array<Section>, locators: Array<Located>, boxes: Array<PageBox>, page_count: number | null, };
-
-/**
- * Why a command or a connector could not run. What goes wrong with one document is a
- * [`Diagnostic`](crate::Diagnostic).
- */
-export type EngineError = { code: ErrorCode, message: string, 
-/**
- * One sentence that says what to do.
- */
-remedy: string, };
-
-export type ErrorCode = "invalid_argument" | "ambiguous_source" | "not_found" | "already_exists" | "root_unavailable" | "unreachable" | "credentials" | "access_denied" | "no_such_bucket" | "page_cap" | "pages_left_out" | "polling" | "live_elsewhere" | "not_set_up" | "wal_held_back" | "not_left_out" | "still_left_out" | "not_accepted" | "taken_over" | "left_behind" | "dropped" | "original_unavailable" | "ocr_failed" | "no_model" | "model_missing" | "no_quota" | "wrong_dimension" | "rejected" | "too_long" | "bad_answer" | "misshapen" | "query_refused" | "stopped" | "no_keyring" | "library_too_new" | "library_damaged" | "library_busy" | "library_read_only" | "disk_full" | "io" | "internal";
-
-/**
- * What the text depends on. A field is null when the file was refused before that step.
- */
-export type FingerprintInputs = { raw_content_sha256: RawHash | null, parser: string | null, parser_version: string | null, parse_options_digest: OptionsDigest | null, };
-
-export type Located = { paragraph: number, locator: Locator, };
-
-export type Locator = { kind: LocatorKind, value: string, };
-
-export type LocatorKind = "page" | "fragment" | "table" | "footnote" | "endnote" | "comment" | "slide" | "speaker_notes" | "sheet";
-
-export type Metadata = { origin_uri: string, display_name: string, title: string | null, canonical_url: string | null, tags: Array<string>, content_type: string | null, 
-/**
- * Which reader made the text, for a format that has more than one.
- */
-reader: string | null, };
-
-/**
- * Of the options that shaped a conversion.
- */
-export type OptionsDigest = string;
-
-/**
- * Where a paragraph stands on the page that its locator names. One that runs over two columns has two.
- */
-export type PageBox = { paragraph: number, rect: Rect, };
-
-/**
- * Of a source's bytes, before conversion.
- */
-export type RawHash = string;
-
-/**
- * Fractions of the page as it is shown, from its top left corner.
- */
-export type Rect = { left: number, top: number, right: number, bottom: number, };
-
-/**
- * Runs from its paragraph to the next section. An empty breadcrumb ends the one before.
- */
-export type Section = { paragraph: number, section: string, };
+sql: Array<string>, };
 
 export type Answer = { database: string, sql: string, sql_source: SqlSource, 
 /**
@@ -118,106 +55,16 @@ warnings: Array<EngineError>, columns: Array<string>, rows: Array<Array<string |
  */
 cut: Cut | null, };
 
-export type Column = { name: string, type: string, not_null: boolean, comment: string | null, };
+/**
+ * What applying a set-up file does to one thing. Just one of the names is there.
+ */
+export type Applied = { outcome: Applying, changes: Array<FieldChange>, 
+/**
+ * What is still at its former address.
+ */
+left_behind: EngineError | null, } & ({ "connector": string } | { "destination": string } | { "database": string } | { "model": string } | { "collection": string } | { "settings": string });
 
-export type Cut = "rows" | "bytes";
-
-export type Database = { name: string, uuid: string, kind: DatabaseKind, url: string, 
-/**
- * It came with a restore or a copy, and the user has not yet agreed to its being contacted.
- */
-unaccepted: boolean, 
-/**
- * The name of an environment variable.
- */
-key_env: string | null, key_in_keyring: boolean, };
-
-export type DatabaseKind = "sqlite" | "postgresql";
-
-export type Evaluation = { verdicts: Array<Verdict>, correct: number, 
-/**
- * The share that passed, from 0 to 1.
- */
-score: number, };
-
-/**
- * What one question found in the documents and in a database. A side that failed is null, with a warning.
- */
-export type Findings = { corpus: SearchResults | null, database: Answer | null, warnings: Array<EngineError>, };
-
-export type ForeignKey = { columns: Array<string>, table: string, 
-/**
- * The columns of `table`.
- */
-references: Array<string>, };
-
-export type NewDatabase = { name: string, 
-/**
- * `sqlite:///path`, a file's path, or `postgresql://…`.
- */
-url: string, key_env?: string, 
-/**
- * A password, for the keyring.
- */
-key?: string, };
-
-export type Parameter = { 
-/**
- * Without the colon.
- */
-name: string, type: ParameterType, };
-
-export type ParameterType = "text" | "integer" | "number" | "boolean" | "date";
-
-export type QueryLimits = { 
-/**
- * 1,000 if left out.
- */
-max_rows?: number, 
-/**
- * 4 MiB if left out.
- */
-max_bytes?: number, 
-/**
- * 30 if left out.
- */
-max_seconds?: number, };
-
-export type Rows = { columns: Array<string>, rows: Array<Array<string | number | boolean | null>>, 
-/**
- * The limit that left rows out, if one did.
- */
-cut: Cut | null, };
-
-export type SqlSource = "given" | "generated" | "verified";
-
-export type Table = { name: string, is_view: boolean, comment: string | null, columns: Array<Column>, primary_key: Array<string>, foreign_keys: Array<ForeignKey>, };
-
-/**
- * How one question of an evaluation went.
- */
-export type Verdict = { question: string, passed: boolean, 
-/**
- * Null when no query ran.
- */
-sql: string | null, sql_source: SqlSource | null, 
-/**
- * Why it did not pass.
- */
-reason: string | null, };
-
-/**
- * Reviewed SQL, which is run in place of generated SQL when a question means the same.
- */
-export type VerifiedQuery = { name: string, 
-/**
- * The question that it answers.
- */
-question: string, 
-/**
- * A parameter is written `:name`.
- */
-sql: string, parameters: Array<Parameter>, };
+export type Applying = "added" | "changed" | "unchanged" | "not_in_file";
 
 export type BackfillSummary = { 
 /**
@@ -229,6 +76,37 @@ destination: string | null, documents: number, chunks: number,
  */
 pending: number, };
 
+/**
+ * What a webhook does when its queue is full.
+ */
+export type Backpressure = "wait" | "drop" | "reject";
+
+/**
+ * Null means that the cloud's own configuration decides.
+ */
+export type BucketOptions = { 
+/**
+ * The URL of a compatible service or an emulator.
+ */
+endpoint: string | null, region: string | null, 
+/**
+ * A profile of `~/.aws`.
+ */
+profile: string | null, 
+/**
+ * The Azure storage account.
+ */
+account: string | null, 
+/**
+ * The Google Cloud project that pays for requests.
+ */
+project: string | null, };
+
+/**
+ * Narrows a code, where a setting mends just this case of it.
+ */
+export type Cause = "private_address" | "file_size_limit" | "ocr_is_off" | "password_needed" | "time_limit" | "memory_limit";
+
 export type Check = { check: string, ok: boolean, 
 /**
  * It works, so `ok` is true, but the remedy is advisable.
@@ -237,7 +115,65 @@ warning: boolean, message: string,
 /**
  * Null when all is well.
  */
-remedy: string | null, };
+remedy: string | null, action?: Action, };
+
+/**
+ * One passage, as search and destinations get it.
+ */
+export type ChunkSpan = { citation: Citation, first_paragraph: number, 
+/**
+ * The next chunk starts in this one too, if an oversized paragraph was split.
+ */
+last_paragraph: number, };
+
+/**
+ * `<doc_sha256>:<start>-<end>`: UTF-8 byte offsets into a snapshot's text.
+ */
+export type Citation = string;
+
+/**
+ * Codes may be added, never repurposed.
+ */
+export type Code = "unreadable" | "unsupported_format" | "encrypted" | "corrupt" | "ocr_required" | "source_id_too_long" | "content_too_large" | "partial_extraction" | "duplicate_source" | "login_required" | "empty" | "converter_failed" | "cloud_placeholder" | "model_failed";
+
+export type Collection = { name: string, connectors: number, documents: number, 
+/**
+ * The most that a passage holds, in bytes of UTF-8.
+ */
+chunk_size: number, };
+
+export type CollectionRules = { collection: string, 
+/**
+ * How many operations wait for the background.
+ */
+pending: number, 
+/**
+ * With none, the model names the type itself.
+ */
+labels: Array<Term>, 
+/**
+ * With none, the model names the sections itself.
+ */
+sections: Array<Term>, 
+/**
+ * The text of a JSON Schema.
+ */
+schema: string | null, 
+/**
+ * These run on each new version. Documents that are there already are left alone.
+ */
+automatic: Array<Operation>, };
+
+export type Column = { name: string, type: string, not_null: boolean, comment: string | null, };
+
+/**
+ * What a set-up file would do.
+ */
+export type ConfigPlan = { path: string, applied: Array<Applied>, 
+/**
+ * Stands for all of the above, so that an approval covers only what was shown.
+ */
+digest: string, };
 
 export type Connector = { name: string, uuid: string, collection: string, created_at: Time, 
 /**
@@ -538,154 +474,93 @@ secret_serial: number, backpressure: Backpressure,
  */
 max_queue_bytes: number | null, };
 
-export type ExportFormat = "markdown" | "jsonl";
+export type Cut = "rows" | "bytes";
 
-export type ExportSummary = { 
+export type Database = { name: string, uuid: string, kind: DatabaseKind, url: string, 
 /**
- * The folder, or for JSONL the file in it.
+ * It came with a restore or a copy, and the user has not yet agreed to its being contacted.
  */
-path: string, format: ExportFormat, documents: number, chunks: number, 
+unaccepted: boolean, 
 /**
- * Files of an earlier export whose documents are no longer current.
+ * The name of an environment variable.
  */
-removed: number, };
+key_env: string | null, key_in_keyring: boolean, };
 
-export type FileInHand = { 
-/**
- * Its path under the connector's root.
- */
-name: string, bytes: number, 
-/**
- * `discovered` while it is read and converted.
- */
-phase: Phase, code: Code | null, 
-/**
- * Since the work on it began.
- */
-elapsed_ms: number, };
-
-export type ForgetSummary = { sources: number, versions: number, snapshots: number, 
-/**
- * Sources that hold the same text, which therefore stays.
- */
-shared_with: Array<string>, 
-/**
- * Where the text may still be, and what to do about it.
- */
-not_reached: Array<string>, 
-/**
- * Backups and exports that were written while the library had the text.
- */
-saved_copies: Array<string>, };
-
-export type Hit = { source: string, 
-/**
- * Its path under the connector's root.
- */
-name: string, connector: string, state: SourceState, title: string | null, label: string | null, text: string, citation: Citation, section: string | null, locator: Locator | null, 
-/**
- * Higher is better. Scores of different searches do not compare.
- */
-score: number, 
-/**
- * The paragraph of the document that the snippet's first marked word is in.
- */
-paragraph: number, 
-/**
- * The part of `text` around the words that were found.
- */
-snippet: Array<SnippetPart>, };
+export type DatabaseKind = "sqlite" | "postgresql";
 
 /**
- * What a connector would take, found without saving or converting anything.
+ * A field that is left out stays as it is, and an empty text goes back to the default.
  */
-export type Inventory = { documents: number, bytes: number, 
+export type DestinationChange = { name?: string, 
 /**
- * The look was cut short to stay quick, so there is more.
+ * Another address gets everything written again.
  */
-partial: boolean, 
+url?: string, 
 /**
- * Largest first. The name is empty for objects whose format only their content type will tell.
+ * Only when it is added.
  */
-formats: Array<Share>, 
+collection?: string, key_env?: string, 
 /**
- * The folders at any depth that hold files, by their paths under the root.
+ * A password or an API key, for the keyring.
  */
-folders: Array<Share>, 
-/**
- * The names of the first few documents.
- */
-examples: Array<string>, 
-/**
- * How many would be passed over, as of a kind that is not read.
- */
-skipped: number, 
-/**
- * How many could not be reached, or are past a limit.
- */
-failed: number, 
-/**
- * Why, for the first few that failed.
- */
-problems: Array<Diagnostic>, warnings: Array<EngineError>, kind: ConnectorKind, root: string, };
+key?: string, endpoint?: string, region?: string, profile?: string, account?: string, project?: string, };
 
-export type Keeping = "keyring" | "not_kept";
+export type DestinationKind = "archive" | "postgresql" | "opensearch" | "qdrant";
 
-export type LibraryInfo = { library: string, uuid: string, format_version: number, bytes: number, };
-
-export type OnDelete = "report" | "retract" | "mirror";
-
-export type OnError = "skip" | "fail";
-
-export type Overview = { library: LibraryInfo, connectors: Array<ConnectorStatus>, destinations: Array<DestinationStatus>, former_destinations: Array<FormerDestination>, models: Array<Model>, unaccepted: Array<Unaccepted>, settings: Settings, 
+export type DestinationStatus = { 
 /**
- * Whether some process is running the watchers and schedules.
+ * How many documents wait to be written or withdrawn.
  */
-scheduler_is_running: boolean, };
-
-export type Page = { offset: number, limit: number, };
-
-export type Paged<T> = { rows: Array<T>, 
+pending: number, 
 /**
- * On all pages together.
+ * How many current documents it has confirmed.
  */
-total: number, };
-
+documents: number, 
 /**
- * What a citation resolves to. Its own place is that of the snapshot's earliest version.
+ * Whether some process is writing to it now.
  */
-export type Passage = { citation: Citation, text: string, 
+is_delivering: boolean, 
 /**
- * The paragraph that it starts in.
+ * When it last confirmed something.
  */
-paragraph: number, section: string | null, locator: Locator | null, sources: Array<PassageSource>, };
-
-export type PassageSource = { source: string, 
+delivered_at: Time | null, 
 /**
- * Its path under the connector's root.
+ * Why the last attempt failed, until one works.
  */
-name: string, title: string | null, connector: string, collection: string, state: SourceState, 
+error: EngineError | null, 
 /**
- * Whether the cited snapshot is still this source's text.
+ * Only in the answer to an edit or a removal: what stays at the former address.
  */
-current: boolean, section: string | null, locator: Locator | null, };
-
-export type Phase = "discovered" | "unchanged" | "parsed" | "extracted" | "imported" | "skipped" | "failed";
+left_behind: EngineError | null, name: string, uuid: string, kind: DestinationKind, url: string, collection: string, 
+/**
+ * Another copy of the library may be writing to it, so this one does not until the user hands it over.
+ */
+unaccepted: boolean, 
+/**
+ * The name of an environment variable.
+ */
+key_env: string | null, key_in_keyring: boolean, 
+/**
+ * The URL of a compatible service or an emulator.
+ */
+endpoint: string | null, region: string | null, 
+/**
+ * A profile of `~/.aws`.
+ */
+profile: string | null, 
+/**
+ * The Azure storage account.
+ */
+account: string | null, 
+/**
+ * The Google Cloud project that pays for requests.
+ */
+project: string | null, };
 
 /**
- * How many sources are in each phase. Each counts once, in its last.
+ * What went wrong with one document.
  */
-export type PhaseCounts = { discovered: number, unchanged: number, parsed: number, extracted: number, imported: number, skipped: number, failed: number, };
-
-export type Problem = { name: string, connector: string, state: SourceState, 
-/**
- * The raw size.
- */
-bytes: number, since: Time, code: Code, message: string, 
-/**
- * One sentence that says what to do.
- */
-remedy: string, 
+export type Diagnostic = { code: Code, message: string, 
 /**
  * Empty until the engine names it: a format sees only bytes.
  */
@@ -693,206 +568,11 @@ source: string,
 /**
  * The pages that it is about, from 1.
  */
-pages?: Array<number>, cause?: Cause, };
-
-export type ProblemFilter = { connector?: string, 
+pages?: Array<number>, cause?: Cause, 
 /**
- * With a code, the cause must be the same too, even if it is null.
+ * The sentence with its action written into it, as a terminal shows it.
  */
-code?: Code, cause?: Cause, 
-/**
- * Part of the path under the root.
- */
-name?: string, };
-
-export type ProblemGroup = { code: Code, cause: Cause | null, count: number, 
-/**
- * The names of those that have it.
- */
-connectors: Array<string>, 
-/**
- * False for a group that is only for information.
- */
-needs_action: boolean, };
-
-export type Progress = { stage: Stage, phases: PhaseCounts, 
-/**
- * Documents finished a second, once some have been.
- */
-rate: number | null, seconds_left: number | null, 
-/**
- * The files being worked on, then the last few that ended.
- */
-files: Array<FileInHand>, };
-
-export type Reason = "added" | "file_changed" | "converter_changed";
-
-/**
- * What one source went through in one run.
- */
-export type RunEvent = { 
-/**
- * Rises through the library's life, so it can be used to read on.
- */
-id: number, source: string, name: string, 
-/**
- * The last phase of the timeline.
- */
-phase: Phase, bytes: number, parser: string | null, diagnostic: Diagnostic | null, 
-/**
- * Each phase after `discovered`, with the milliseconds since then.
- */
-timeline: Array<[Phase, number]>, };
-
-export type RunReport = { connector: string, 
-/**
- * Null for a dry run, which is not stored.
- */
-run_id: number | null, dry_run: boolean, trigger: Trigger, started_at: Time, duration_ms: number, 
-/**
- * True only in the history, for a run that is still under way.
- */
-running: boolean, interrupted: boolean, error: EngineError | null, 
-/**
- * What the user should know of the run as a whole, such as a crawl that met its cap.
- */
-warnings: Array<EngineError>, events_path: string | null, discovered: number, unchanged: number, parsed: number, extracted: number, imported: number, skipped: number, failed: number, moved: number, deleted_detected: number, retracted: number, 
-/**
- * How many of the retracted documents the selection rules now leave out.
- */
-left_out: number, deletions_held: number, tags_dropped: number, deduped: number, 
-/**
- * Problems that need action, and were not open before.
- */
-new_problems: number, events: number, };
-
-export type SearchRequest = { 
-/**
- * Plain words. Those in double quotes must stand together.
- */
-query: string, collection?: string, connector?: string, 
-/**
- * A `parser`, such as `pdf`.
- */
-format?: string, label?: string, limit?: number, 
-/**
- * A passage needs only one of the words.
- */
-any_word?: boolean, 
-/**
- * The last word may be unfinished.
- */
-as_you_type?: boolean, 
-/**
- * Left out, it is hybrid once embeddings are on.
- */
-mode?: SearchMode, 
-/**
- * Asks this index instead of the built-in one, in the destination's own collection.
- */
-destination?: string, 
-/**
- * Left out, a reranker that is set is used unless `mode` is `keyword`.
- */
-rerank?: boolean, };
-
-export type Share = { name: string, documents: number, bytes: number, };
-
-export type SnippetPart = { text: string, marked: boolean, };
-
-export type Source = { source: string, 
-/**
- * Its path under the connector's root.
- */
-name: string, connector: string, collection: string, state: SourceState, 
-/**
- * Whether `retract` took it out, so that it can be undone.
- */
-retracted_by_user: boolean, 
-/**
- * Whether the selection rules took it out.
- */
-left_out: boolean, doc_sha256: DocHash | null, title: string | null, parser: string | null, 
-/**
- * The raw size.
- */
-bytes: number, 
-/**
- * When its current version was made.
- */
-updated_at: Time | null, 
-/**
- * Each is `key=value`.
- */
-tags: Array<string>, 
-/**
- * The type that its current version was classified as.
- */
-label: string | null, 
-/**
- * The source with the same bytes that is searched and delivered in its place.
- */
-copy_of: string | null, };
-
-export type SourceFilter = { connector?: string, state?: SourceState, 
-/**
- * A `parser`, such as `pdf`.
- */
-format?: string, label?: string, 
-/**
- * Part of the path under the root.
- */
-name?: string, };
-
-export type SourceRef = { source: string, 
-/**
- * Needed only when two connectors show the source.
- */
-connector: string | null, };
-
-export type SourceState = "current" | "stale" | "missing" | "retracted" | "failed" | "skipped" | "forgotten";
-
-export type Stage = "waiting" | "listing" | "working" | "stopping";
-
-export type SyncRequest = { dry_run: boolean, 
-/**
- * Hash every file, whatever its fingerprint says.
- */
-verify: boolean, retry_failed: boolean, 
-/**
- * Withdraws the deletions that are held, or if none are, all that this run finds.
- */
-approve_deletions: boolean, 
-/**
- * Narrows that approval to the documents with these ids.
- */
-approved: Array<number> | null, };
-
-/**
- * Milliseconds since 1970, written as RFC 3339 in UTC.
- */
-export type Time = string;
-
-export type Version = { 
-/**
- * From 1, oldest first.
- */
-number: number, current: boolean, doc_sha256: DocHash, created_at: Time, reason: Reason, raw_content_sha256: RawHash, bytes: number, parser: string, parser_version: string, };
-
-/**
- * One passage, as search and destinations get it.
- */
-export type ChunkSpan = { citation: Citation, first_paragraph: number, 
-/**
- * The next chunk starts in this one too, if an oversized paragraph was split.
- */
-last_paragraph: number, };
-
-export type Collection = { name: string, connectors: number, documents: number, 
-/**
- * The most that a passage holds, in bytes of UTF-8.
- */
-chunk_size: number, };
+remedy: string, action?: Action, };
 
 /**
  * One paragraph of a comparison.
@@ -904,6 +584,31 @@ export type DifferencePart = {
  * Never `changed`.
  */
 change: Edit, text: string, };
+
+/**
+ * Of a snapshot's text.
+ */
+export type DocHash = string;
+
+/**
+ * A converted source, as `convert` and `show` print it.
+ */
+export type Document = { source: string, text: string, doc_sha256: DocHash, metadata: Metadata, fingerprint_inputs: FingerprintInputs, diagnostics: Array<Diagnostic>, sections: Array<Section>, locators: Array<Located>, boxes: Array<PageBox>, page_count: number | null, };
+
+export type Download = { bytes: number, total: number, };
+
+/**
+ * A dry run, with the documents that it would touch.
+ */
+export type DryRun = { report: RunReport, added: number, changed: number, 
+/**
+ * Whatever the policy makes of them; the report says how many would be held.
+ */
+gone: number, left_out: number, 
+/**
+ * Up to 5,000 of each fate, by fate and name.
+ */
+documents: Array<PlannedChange>, };
 
 export type Edit = "same" | "added" | "removed" | "changed";
 
@@ -1021,30 +726,498 @@ secret_serial: number, backpressure: Backpressure,
  */
 max_queue_bytes: number | null, };
 
+/**
+ * Why a command or a connector could not run. What goes wrong with one document is a
+ * [`Diagnostic`].
+ */
+export type EngineError = { code: ErrorCode, message: string, 
+/**
+ * The sentence with its action written into it, as a terminal shows it.
+ */
+remedy: string, action?: Action, };
+
+export type ErrorCode = "invalid_argument" | "ambiguous_source" | "not_found" | "already_exists" | "root_unavailable" | "unreachable" | "credentials" | "access_denied" | "no_such_bucket" | "page_cap" | "pages_left_out" | "polling" | "live_elsewhere" | "not_set_up" | "wal_held_back" | "not_left_out" | "still_left_out" | "not_accepted" | "taken_over" | "left_behind" | "dropped" | "original_unavailable" | "ocr_failed" | "no_model" | "model_missing" | "no_quota" | "wrong_dimension" | "rejected" | "too_long" | "bad_answer" | "misshapen" | "query_refused" | "stopped" | "no_keyring" | "library_too_new" | "library_damaged" | "library_busy" | "library_read_only" | "disk_full" | "io" | "internal";
+
+export type Evaluation = { verdicts: Array<Verdict>, correct: number, 
+/**
+ * The share that passed, from 0 to 1.
+ */
+score: number, };
+
+export type ExportFormat = "markdown" | "jsonl";
+
+export type ExportSummary = { 
+/**
+ * The folder, or for JSONL the file in it.
+ */
+path: string, format: ExportFormat, documents: number, chunks: number, 
+/**
+ * Files of an earlier export whose documents are no longer current.
+ */
+removed: number, };
+
 export type Fate = "added" | "changed" | "gone" | "left_out";
 
-export type PlannedChange = { fate: Fate, name: string, };
+/**
+ * One key of a set-up file. A value is null where it is not set.
+ */
+export type FieldChange = { field: string, from: unknown, to: unknown, 
+/**
+ * Whether it shows more text, or shows text to more places.
+ */
+exposes: boolean, };
+
+export type FileInHand = { 
+/**
+ * Its path under the connector's root.
+ */
+name: string, bytes: number, 
+/**
+ * `discovered` while it is read and converted.
+ */
+phase: Phase, code: Code | null, 
+/**
+ * Since the work on it began.
+ */
+elapsed_ms: number, };
+
+export type Finding = { 
+/**
+ * `label`, `section`, or a path such as `lines[0].price`.
+ */
+field: string, 
+/**
+ * Null for a field that the document lacks.
+ */
+value: string | number | boolean | null, 
+/**
+ * The words that the model gave as its ground. A section has none.
+ */
+quote: string | null, 
+/**
+ * Whether the quote is in the text. Null for a section, and for a field that the document lacks.
+ */
+supported: boolean | null, 
+/**
+ * Of the quote or the section. An unsupported label cites the part that was read, and such a value nothing.
+ */
+citation: Citation | null, section: string | null, locator: Locator | null, };
 
 /**
- * A dry run, with the documents that it would touch.
+ * What the text depends on. A field is null when the file was refused before that step.
  */
-export type DryRun = { report: RunReport, added: number, changed: number, 
+export type FingerprintInputs = { raw_content_sha256: RawHash | null, parser: string | null, parser_version: string | null, parse_options_digest: OptionsDigest | null, };
+
 /**
- * Whatever the policy makes of them; the report says how many would be held.
+ * How well a folder fits a connector that is to be pointed at it.
  */
-gone: number, left_out: number, 
+export type Fit = { documents: number, 
 /**
- * Up to 5,000 of each fate, by fate and name.
+ * How many of those have a file of their name there.
  */
-documents: Array<PlannedChange>, };
+found: number, };
+
+export type ForeignKey = { columns: Array<string>, table: string, 
+/**
+ * The columns of `table`.
+ */
+references: Array<string>, };
+
+export type ForgetSummary = { sources: number, versions: number, snapshots: number, 
+/**
+ * Sources that hold the same text, which therefore stays.
+ */
+shared_with: Array<string>, 
+/**
+ * Where the text may still be, and what to do about it.
+ */
+not_reached: Array<string>, 
+/**
+ * Backups and exports that were written while the library had the text.
+ */
+saved_copies: Array<string>, };
+
+/**
+ * A place that was a destination, and still holds what it was given.
+ */
+export type FormerDestination = { name: string, kind: DestinationKind, url: string, collection: string, left_at: Time, 
+/**
+ * How many erased documents it may still hold.
+ */
+erasures: number, 
+/**
+ * The name of an environment variable.
+ */
+key_env: string | null, key_in_keyring: boolean, 
+/**
+ * The URL of a compatible service or an emulator.
+ */
+endpoint: string | null, region: string | null, 
+/**
+ * A profile of `~/.aws`.
+ */
+profile: string | null, 
+/**
+ * The Azure storage account.
+ */
+account: string | null, 
+/**
+ * The Google Cloud project that pays for requests.
+ */
+project: string | null, };
+
+export type Hit = { source: string, 
+/**
+ * Its path under the connector's root.
+ */
+name: string, connector: string, state: SourceState, title: string | null, label: string | null, text: string, citation: Citation, section: string | null, locator: Locator | null, 
+/**
+ * Higher is better. Scores of different searches do not compare.
+ */
+score: number, 
+/**
+ * The paragraph of the document that the snippet's first marked word is in.
+ */
+paragraph: number, 
+/**
+ * The part of `text` around the words that were found.
+ */
+snippet: Array<SnippetPart>, };
 
 export type IgnoreScope = "file" | "type";
+
+/**
+ * What a connector would take, found without saving or converting anything.
+ */
+export type Inventory = { documents: number, bytes: number, 
+/**
+ * The look was cut short to stay quick, so there is more.
+ */
+partial: boolean, 
+/**
+ * Largest first. The name is empty for objects whose format only their content type will tell.
+ */
+formats: Array<Share>, 
+/**
+ * The folders at any depth that hold files, by their paths under the root.
+ */
+folders: Array<Share>, 
+/**
+ * The names of the first few documents.
+ */
+examples: Array<string>, 
+/**
+ * How many would be passed over, as of a kind that is not read.
+ */
+skipped: number, 
+/**
+ * How many could not be reached, or are past a limit.
+ */
+failed: number, 
+/**
+ * Why, for the first few that failed.
+ */
+problems: Array<Diagnostic>, warnings: Array<EngineError>, kind: ConnectorKind, root: string, };
+
+/**
+ * Work of which one runs at a time, so that a new one cancels the one before.
+ */
+export type Job = "inspection" | "download" | "operation" | "question" | "evaluation";
+
+export type Keeping = "keyring" | "not_kept";
+
+export type LabelCount = { label: string, documents: number, };
+
+/**
+ * How far behind a stream is, in whichever terms it knows.
+ */
+export type Lag = { 
+/**
+ * Messages or requests.
+ */
+waiting: number | null, 
+/**
+ * Of a database's log.
+ */
+bytes: number | null, 
+/**
+ * The age of the oldest change that is not committed.
+ */
+seconds: number | null, 
+/**
+ * Requests that a full queue has dropped since it was opened.
+ */
+dropped: number, warning: EngineError | null, };
+
+export type LibraryInfo = { library: string, uuid: string, format_version: number, bytes: number, };
+
+export type Located = { paragraph: number, locator: Locator, };
+
+export type Locator = { kind: LocatorKind, value: string, };
+
+export type LocatorKind = "page" | "fragment" | "table" | "footnote" | "endnote" | "comment" | "slide" | "speaker_notes" | "sheet";
+
+export type Metadata = { origin_uri: string, display_name: string, title: string | null, canonical_url: string | null, tags: Array<string>, content_type: string | null, 
+/**
+ * Which reader made the text, for a format that has more than one.
+ */
+reader: string | null, };
+
+export type Model = { role: Role, 
+/**
+ * The host that document text is sent to. Null when it stays on this computer.
+ */
+sends_to: string | null, 
+/**
+ * What an embedding model needs before a question, for whoever searches a destination. It may be empty, and is
+ * null for the other roles.
+ */
+query_prefix: string | null, 
+/**
+ * How many passages still wait for their vectors, or how many operations for the chat model.
+ */
+pending: number, 
+/**
+ * Why its background work last failed, until it works again.
+ */
+error: EngineError | null, provider: Provider, 
+/**
+ * The server's base. Null for `local`, and for Amazon's own Bedrock.
+ */
+url: string | null, 
+/**
+ * For `local`, a name on Hugging Face or a folder.
+ */
+model: string, 
+/**
+ * The length of vector to ask for, from a model that offers several.
+ */
+dimensions: number | null, 
+/**
+ * For a server that cuts long input off without saying so.
+ */
+context_tokens: number | null, requests_per_minute: number | null, region: string | null, 
+/**
+ * A profile of `~/.aws`.
+ */
+profile: string | null, 
+/**
+ * Of a local model's files, so that other weights under the same name are noticed.
+ */
+files_sha256: string | null, 
+/**
+ * The name of an environment variable.
+ */
+key_env: string | null, key_in_keyring: boolean, };
+
+/**
+ * It replaces the whole setting, but a key in the keyring stays while the server is the same.
+ */
+export type ModelChange = { provider: Provider, url?: string, model?: string, key_env?: string, 
+/**
+ * For the keyring. An empty one is removed from there.
+ */
+key?: string, dimensions?: number, context_tokens?: number, requests_per_minute?: number, region?: string, profile?: string, };
+
+export type NewDatabase = { name: string, 
+/**
+ * `sqlite:///path`, a file's path, or `postgresql://…`.
+ */
+url: string, key_env?: string, 
+/**
+ * A password, for the keyring.
+ */
+key?: string, };
+
+export type OnDelete = "report" | "retract" | "mirror";
+
+export type OnError = "skip" | "fail";
+
+export type Operation = "classify" | "split" | "extract";
+
+/**
+ * What is left out is taken from the rules of the source's collection.
+ */
+export type OperationRequest = { operation: Operation, 
+/**
+ * The labels, or the names of sections. An empty list leaves the naming to the model.
+ */
+terms?: Array<Term>, 
+/**
+ * The text of a JSON Schema.
+ */
+schema?: string, };
+
+export type OperationResult = { source: string, 
+/**
+ * Its path under the connector's root.
+ */
+name: string, connector: string, doc_sha256: DocHash, operation: Operation, model: string, created_at: Time, 
+/**
+ * It was stored, so the model was not asked.
+ */
+reused: boolean, 
+/**
+ * The source's label, which for `classify` is also the `value`.
+ */
+label: string | null, 
+/**
+ * A label; a list of `name`, `first_paragraph` and `last_paragraph`; or what fills the schema.
+ */
+value: unknown, 
+/**
+ * Where an extracted value departs from the schema, as when the document lacks a required field.
+ */
+misfit: string | null, 
+/**
+ * The label, each section in order, or each extracted value.
+ */
+findings: Array<Finding>, };
+
+/**
+ * Of the options that shaped a conversion.
+ */
+export type OptionsDigest = string;
+
+export type Overview = { library: LibraryInfo, connectors: Array<ConnectorStatus>, destinations: Array<DestinationStatus>, former_destinations: Array<FormerDestination>, models: Array<Model>, unaccepted: Array<Unaccepted>, settings: Settings, 
+/**
+ * Whether some process is running the watchers and schedules.
+ */
+scheduler_is_running: boolean, };
+
+export type Page = { offset: number, limit: number, };
+
+/**
+ * Where a paragraph stands on the page that its locator names. One that runs over two columns has two.
+ */
+export type PageBox = { paragraph: number, rect: Rect, };
 
 export type PagePicture = { 
 /**
  * A `data:` URL.
  */
 url: string, page_count: number, };
+
+export type Paged<T> = { rows: Array<T>, 
+/**
+ * On all pages together.
+ */
+total: number, };
+
+export type Parameter = { 
+/**
+ * Without the colon.
+ */
+name: string, type: ParameterType, };
+
+export type ParameterType = "text" | "integer" | "number" | "boolean" | "date";
+
+/**
+ * What a citation resolves to. Its own place is that of the snapshot's earliest version.
+ */
+export type Passage = { citation: Citation, text: string, 
+/**
+ * The paragraph that it starts in.
+ */
+paragraph: number, section: string | null, locator: Locator | null, sources: Array<PassageSource>, };
+
+export type PassageSource = { source: string, 
+/**
+ * Its path under the connector's root.
+ */
+name: string, title: string | null, connector: string, collection: string, state: SourceState, 
+/**
+ * Whether the cited snapshot is still this source's text.
+ */
+current: boolean, section: string | null, locator: Locator | null, };
+
+export type Phase = "discovered" | "unchanged" | "parsed" | "extracted" | "imported" | "skipped" | "failed";
+
+/**
+ * How many sources are in each phase. Each counts once, in its last.
+ */
+export type PhaseCounts = { discovered: number, unchanged: number, parsed: number, extracted: number, imported: number, skipped: number, failed: number, };
+
+export type PlannedChange = { fate: Fate, name: string, };
+
+export type Problem = { name: string, connector: string, state: SourceState, 
+/**
+ * The raw size.
+ */
+bytes: number, since: Time, code: Code, message: string, 
+/**
+ * Empty until the engine names it: a format sees only bytes.
+ */
+source: string, 
+/**
+ * The pages that it is about, from 1.
+ */
+pages?: Array<number>, cause?: Cause, 
+/**
+ * The sentence with its action written into it, as a terminal shows it.
+ */
+remedy: string, action?: Action, };
+
+export type ProblemFilter = { connector?: string, 
+/**
+ * With a code, the cause must be the same too, even if it is null.
+ */
+code?: Code, cause?: Cause, 
+/**
+ * Part of the path under the root.
+ */
+name?: string, };
+
+export type ProblemGroup = { code: Code, cause: Cause | null, count: number, 
+/**
+ * The names of those that have it.
+ */
+connectors: Array<string>, 
+/**
+ * False for a group that is only for information.
+ */
+needs_action: boolean, };
+
+export type Progress = { stage: Stage, phases: PhaseCounts, 
+/**
+ * Documents finished a second, once some have been.
+ */
+rate: number | null, seconds_left: number | null, 
+/**
+ * The files being worked on, then the last few that ended.
+ */
+files: Array<FileInHand>, };
+
+export type Provider = "local" | "openai" | "ollama" | "bedrock" | "jina";
+
+export type PruneSummary = { dry_run: boolean, versions: number, 
+/**
+ * The texts that no other version has, and whose citations therefore end.
+ */
+snapshots: number, 
+/**
+ * The size of the text and the originals.
+ */
+bytes: number, };
+
+export type QueryLimits = { 
+/**
+ * 1,000 if left out.
+ */
+max_rows?: number, 
+/**
+ * 4 MiB if left out.
+ */
+max_bytes?: number, 
+/**
+ * 30 if left out.
+ */
+max_seconds?: number, };
+
+/**
+ * Of a source's bytes, before conversion.
+ */
+export type RawHash = string;
 
 /**
  * How one file is read. Null means the default.
@@ -1066,6 +1239,13 @@ password_env: string | null,
  * How many passwords the system keyring holds for it.
  */
 keyring_passwords: number, max_file_bytes: number | null, max_convert_seconds: number | null, max_convert_memory_mib: number | null, };
+
+export type Reason = "added" | "file_changed" | "converter_changed";
+
+/**
+ * Fractions of the page as it is shown, from its top left corner.
+ */
+export type Rect = { left: number, top: number, right: number, bottom: number, };
 
 export type Removed = { 
 /**
@@ -1190,6 +1370,131 @@ secret_serial: number, backpressure: Backpressure,
  */
 max_queue_bytes: number | null, };
 
+export type RestoreSummary = { connectors: number, documents: number, 
+/**
+ * The connectors whose folder or file is not where it was.
+ */
+to_locate: Array<string>, unaccepted: Array<Unaccepted>, 
+/**
+ * The files of an archive that could not be read. All else was restored.
+ */
+damaged: Array<string>, };
+
+export type ResultsFormat = "json" | "csv";
+
+export type Role = "embeddings" | "chat" | "rerank" | "vision";
+
+/**
+ * How the documents of one collection are classified, split and extracted from.
+ */
+export type Rules = { 
+/**
+ * With none, the model names the type itself.
+ */
+labels: Array<Term>, 
+/**
+ * With none, the model names the sections itself.
+ */
+sections: Array<Term>, 
+/**
+ * The text of a JSON Schema.
+ */
+schema: string | null, 
+/**
+ * These run on each new version. Documents that are there already are left alone.
+ */
+automatic: Array<Operation>, };
+
+/**
+ * What one source went through in one run.
+ */
+export type RunEvent = { 
+/**
+ * Rises through the library's life, so it can be used to read on.
+ */
+id: number, source: string, name: string, 
+/**
+ * The last phase of the timeline.
+ */
+phase: Phase, bytes: number, parser: string | null, diagnostic: Diagnostic | null, 
+/**
+ * Each phase after `discovered`, with the milliseconds since then.
+ */
+timeline: Array<[Phase, number]>, };
+
+export type RunReport = { connector: string, 
+/**
+ * Null for a dry run, which is not stored.
+ */
+run_id: number | null, dry_run: boolean, trigger: Trigger, started_at: Time, duration_ms: number, 
+/**
+ * True only in the history, for a run that is still under way.
+ */
+running: boolean, interrupted: boolean, error: EngineError | null, 
+/**
+ * What the user should know of the run as a whole, such as a crawl that met its cap.
+ */
+warnings: Array<EngineError>, events_path: string | null, discovered: number, unchanged: number, parsed: number, extracted: number, imported: number, skipped: number, failed: number, moved: number, deleted_detected: number, retracted: number, 
+/**
+ * How many of the retracted documents the selection rules now leave out.
+ */
+left_out: number, deletions_held: number, tags_dropped: number, deduped: number, 
+/**
+ * Problems that need action, and were not open before.
+ */
+new_problems: number, events: number, };
+
+export type SearchMode = "keyword" | "semantic" | "hybrid";
+
+export type SearchRequest = { 
+/**
+ * Plain words. Those in double quotes must stand together.
+ */
+query: string, collection?: string, connector?: string, 
+/**
+ * A `parser`, such as `pdf`.
+ */
+format?: string, label?: string, limit?: number, 
+/**
+ * A passage needs only one of the words.
+ */
+any_word?: boolean, 
+/**
+ * The last word may be unfinished.
+ */
+as_you_type?: boolean, 
+/**
+ * Left out, it is hybrid once embeddings are on.
+ */
+mode?: SearchMode, 
+/**
+ * Asks this index instead of the built-in one, in the destination's own collection.
+ */
+destination?: string, 
+/**
+ * Left out, a reranker that is set is used unless `mode` is `keyword`.
+ */
+rerank?: boolean, };
+
+export type SearchResults = { hits: Array<Hit>, 
+/**
+ * The one that was really used.
+ */
+mode: SearchMode, 
+/**
+ * How many passages could be found only by their words, since they have no vectors yet.
+ */
+unembedded: number, 
+/**
+ * What had to be left out, such as a model that did not answer.
+ */
+warnings: Array<EngineError>, };
+
+/**
+ * Runs from its paragraph to the next section. An empty breadcrumb ends the one before.
+ */
+export type Section = { paragraph: number, section: string, };
+
 /**
  * Of the library as a whole.
  */
@@ -1224,41 +1529,119 @@ export type SettingsChange = { paused?: boolean, notifications?: boolean, runs_k
  */
 defaults?: ConnectorChange, };
 
+export type Share = { name: string, documents: number, bytes: number, };
+
+export type SnippetPart = { text: string, marked: boolean, };
+
+export type Source = { source: string, 
+/**
+ * Its path under the connector's root.
+ */
+name: string, connector: string, collection: string, state: SourceState, 
+/**
+ * Whether `retract` took it out, so that it can be undone.
+ */
+retracted_by_user: boolean, 
+/**
+ * Whether the selection rules took it out.
+ */
+left_out: boolean, doc_sha256: DocHash | null, title: string | null, parser: string | null, 
+/**
+ * The raw size.
+ */
+bytes: number, 
+/**
+ * When its current version was made.
+ */
+updated_at: Time | null, 
+/**
+ * Each is `key=value`.
+ */
+tags: Array<string>, 
+/**
+ * The type that its current version was classified as.
+ */
+label: string | null, 
+/**
+ * The source with the same bytes that is searched and delivered in its place.
+ */
+copy_of: string | null, };
+
+export type SourceFilter = { connector?: string, state?: SourceState, 
+/**
+ * A `parser`, such as `pdf`.
+ */
+format?: string, label?: string, 
+/**
+ * Part of the path under the root.
+ */
+name?: string, };
+
+export type SourceRef = { source: string, 
+/**
+ * Needed only when two connectors show the source.
+ */
+connector: string | null, };
+
+export type SourceState = "current" | "stale" | "missing" | "retracted" | "failed" | "skipped" | "forgotten";
+
+export type SqlSource = "given" | "generated" | "verified";
+
+export type Stage = "waiting" | "listing" | "working" | "stopping";
+
+export type StreamState = "connecting" | "live" | "reconnecting";
+
+export type StreamStatus = { state: StreamState, lag: Lag, 
+/**
+ * Why it is reconnecting.
+ */
+error: EngineError | null, retry_at: Time | null, };
+
+export type Subject = { "connector": string } | { "destination": string } | { "database": string } | { "model": string } | { "collection": string } | { "settings": string };
+
+export type SyncRequest = { dry_run: boolean, 
+/**
+ * Hash every file, whatever its fingerprint says.
+ */
+verify: boolean, retry_failed: boolean, 
+/**
+ * Withdraws the deletions that are held, or if none are, all that this run finds.
+ */
+approve_deletions: boolean, 
+/**
+ * Narrows that approval to the documents with these ids.
+ */
+approved: Array<number> | null, };
+
+export type Table = { name: string, is_view: boolean, comment: string | null, columns: Array<Column>, primary_key: Array<string>, foreign_keys: Array<ForeignKey>, };
+
+/**
+ * A label or a section's name for the model to choose.
+ */
+export type Term = { name: string, 
+/**
+ * May be empty.
+ */
+description: string, };
+
+/**
+ * Milliseconds since 1970, written as RFC 3339 in UTC.
+ */
+export type Time = string;
+
 /**
  * What started a run.
  */
 export type Trigger = "manual" | "schedule" | "watch" | "poll" | "stream";
 
 /**
- * What applying a set-up file does to one thing. Just one of the names is there.
+ * Something that came with a restore or a copy, and waits until the user has agreed to what it does.
  */
-export type Applied = { outcome: Applying, changes: Array<FieldChange>, 
+export type Unaccepted = { 
 /**
- * What is still at its former address.
+ * What it would do, a sentence each.
  */
-left_behind: EngineError | null, } & ({ "connector": string } | { "destination": string } | { "database": string } | { "model": string } | { "collection": string } | { "settings": string });
-
-export type Applying = "added" | "changed" | "unchanged" | "not_in_file";
-
-export type PruneSummary = { dry_run: boolean, versions: number, 
-/**
- * The texts that no other version has, and whose citations therefore end.
- */
-snapshots: number, 
-/**
- * The size of the text and the originals.
- */
-bytes: number, };
-
-export type RestoreSummary = { connectors: number, documents: number, 
-/**
- * The connectors whose folder or file is not where it was.
- */
-to_locate: Array<string>, unaccepted: Array<Unaccepted>, 
-/**
- * The files of an archive that could not be read. All else was restored.
- */
-damaged: Array<string>, };
+acts: Array<string>, } & ({ "connector": string } | { "destination": string } | { "database": string } | { "model": string } | { "collection": string } | { "settings": string });
 
 /**
  * What one connector's documents take, compressed and without the search index. Text that
@@ -1270,415 +1653,34 @@ export type Usage = { connector: string,
  */
 removed: boolean, versions: number, text_bytes: number, original_bytes: number, };
 
-export type Destination = { name: string, uuid: string, kind: DestinationKind, url: string, collection: string, 
 /**
- * Another copy of the library may be writing to it, so this one does not until the user hands it over.
+ * How one question of an evaluation went.
  */
-unaccepted: boolean, 
+export type Verdict = { question: string, passed: boolean, 
 /**
- * The name of an environment variable.
+ * Null when no query ran.
  */
-key_env: string | null, key_in_keyring: boolean, 
+sql: string | null, sql_source: SqlSource | null, 
 /**
- * The URL of a compatible service or an emulator.
+ * Why it did not pass.
  */
-endpoint: string | null, region: string | null, 
-/**
- * A profile of `~/.aws`.
- */
-profile: string | null, 
-/**
- * The Azure storage account.
- */
-account: string | null, 
-/**
- * The Google Cloud project that pays for requests.
- */
-project: string | null, };
+reason: string | null, };
 
 /**
- * A field that is left out stays as it is, and an empty text goes back to the default.
+ * Reviewed SQL, which is run in place of generated SQL when a question means the same.
  */
-export type DestinationChange = { name?: string, 
+export type VerifiedQuery = { name: string, 
 /**
- * Another address gets everything written again.
+ * The question that it answers.
  */
-url?: string, 
+question: string, 
 /**
- * Only when it is added.
+ * A parameter is written `:name`.
  */
-collection?: string, key_env?: string, 
-/**
- * A password or an API key, for the keyring.
- */
-key?: string, endpoint?: string, region?: string, profile?: string, account?: string, project?: string, };
+sql: string, parameters: Array<Parameter>, };
 
-export type DestinationKind = "archive" | "postgresql" | "opensearch" | "qdrant";
-
-export type DestinationStatus = { 
+export type Version = { 
 /**
- * How many documents wait to be written or withdrawn.
+ * From 1, oldest first.
  */
-pending: number, 
-/**
- * How many current documents it has confirmed.
- */
-documents: number, 
-/**
- * Whether some process is writing to it now.
- */
-is_delivering: boolean, 
-/**
- * When it last confirmed something.
- */
-delivered_at: Time | null, 
-/**
- * Why the last attempt failed, until one works.
- */
-error: EngineError | null, 
-/**
- * Only in the answer to an edit or a removal: what stays at the former address.
- */
-left_behind: EngineError | null, name: string, uuid: string, kind: DestinationKind, url: string, collection: string, 
-/**
- * Another copy of the library may be writing to it, so this one does not until the user hands it over.
- */
-unaccepted: boolean, 
-/**
- * The name of an environment variable.
- */
-key_env: string | null, key_in_keyring: boolean, 
-/**
- * The URL of a compatible service or an emulator.
- */
-endpoint: string | null, region: string | null, 
-/**
- * A profile of `~/.aws`.
- */
-profile: string | null, 
-/**
- * The Azure storage account.
- */
-account: string | null, 
-/**
- * The Google Cloud project that pays for requests.
- */
-project: string | null, };
-
-export type Download = { bytes: number, total: number, };
-
-export type Model = { role: Role, 
-/**
- * The host that document text is sent to. Null when it stays on this computer.
- */
-sends_to: string | null, 
-/**
- * What an embedding model needs before a question, for whoever searches a destination. It may be empty, and is
- * null for the other roles.
- */
-query_prefix: string | null, 
-/**
- * How many passages still wait for their vectors, or how many operations for the chat model.
- */
-pending: number, 
-/**
- * Why its background work last failed, until it works again.
- */
-error: EngineError | null, provider: Provider, 
-/**
- * The server's base. Null for `local`, and for Amazon's own Bedrock.
- */
-url: string | null, 
-/**
- * For `local`, a name on Hugging Face or a folder.
- */
-model: string, 
-/**
- * The length of vector to ask for, from a model that offers several.
- */
-dimensions: number | null, 
-/**
- * For a server that cuts long input off without saying so.
- */
-context_tokens: number | null, requests_per_minute: number | null, region: string | null, 
-/**
- * A profile of `~/.aws`.
- */
-profile: string | null, 
-/**
- * Of a local model's files, so that other weights under the same name are noticed.
- */
-files_sha256: string | null, 
-/**
- * The name of an environment variable.
- */
-key_env: string | null, key_in_keyring: boolean, };
-
-/**
- * It replaces the whole setting, but a key in the keyring stays while the server is the same.
- */
-export type ModelChange = { provider: Provider, url?: string, model?: string, key_env?: string, 
-/**
- * For the keyring. An empty one is removed from there.
- */
-key?: string, dimensions?: number, context_tokens?: number, requests_per_minute?: number, region?: string, profile?: string, };
-
-export type Provider = "local" | "openai" | "ollama" | "bedrock" | "jina";
-
-export type Role = "embeddings" | "chat" | "rerank" | "vision";
-
-export type SearchMode = "keyword" | "semantic" | "hybrid";
-
-export type SearchResults = { hits: Array<Hit>, 
-/**
- * The one that was really used.
- */
-mode: SearchMode, 
-/**
- * How many passages could be found only by their words, since they have no vectors yet.
- */
-unembedded: number, 
-/**
- * What had to be left out, such as a model that did not answer.
- */
-warnings: Array<EngineError>, };
-
-export type Subject = { "connector": string } | { "destination": string } | { "database": string } | { "model": string } | { "collection": string } | { "settings": string };
-
-/**
- * What a webhook does when its queue is full.
- */
-export type Backpressure = "wait" | "drop" | "reject";
-
-/**
- * How far behind a stream is, in whichever terms it knows.
- */
-export type Lag = { 
-/**
- * Messages or requests.
- */
-waiting: number | null, 
-/**
- * Of a database's log.
- */
-bytes: number | null, 
-/**
- * The age of the oldest change that is not committed.
- */
-seconds: number | null, 
-/**
- * Requests that a full queue has dropped since it was opened.
- */
-dropped: number, warning: EngineError | null, };
-
-export type StreamState = "connecting" | "live" | "reconnecting";
-
-export type StreamStatus = { state: StreamState, lag: Lag, 
-/**
- * Why it is reconnecting.
- */
-error: EngineError | null, retry_at: Time | null, };
-
-export type Accepted = { 
-/**
- * Sources that an archive knew to be forgotten, and that are now erased here too.
- */
-forgotten: Array<string>, 
-/**
- * Why a destination could not be taken over yet. Its next delivery tries again.
- */
-warnings: Array<EngineError>, };
-
-/**
- * What a set-up file would do.
- */
-export type ConfigPlan = { path: string, applied: Array<Applied>, 
-/**
- * Stands for all of the above, so that an approval covers only what was shown.
- */
-digest: string, };
-
-/**
- * One key of a set-up file. A value is null where it is not set.
- */
-export type FieldChange = { field: string, from: unknown, to: unknown, 
-/**
- * Whether it shows more text, or shows text to more places.
- */
-exposes: boolean, };
-
-/**
- * How well a folder fits a connector that is to be pointed at it.
- */
-export type Fit = { documents: number, 
-/**
- * How many of those have a file of their name there.
- */
-found: number, };
-
-/**
- * A place that was a destination, and still holds what it was given.
- */
-export type FormerDestination = { name: string, kind: DestinationKind, url: string, collection: string, left_at: Time, 
-/**
- * How many erased documents it may still hold.
- */
-erasures: number, 
-/**
- * The name of an environment variable.
- */
-key_env: string | null, key_in_keyring: boolean, 
-/**
- * The URL of a compatible service or an emulator.
- */
-endpoint: string | null, region: string | null, 
-/**
- * A profile of `~/.aws`.
- */
-profile: string | null, 
-/**
- * The Azure storage account.
- */
-account: string | null, 
-/**
- * The Google Cloud project that pays for requests.
- */
-project: string | null, };
-
-/**
- * One of those. An approval names the ids that were shown.
- */
-export type Absentee = { id: number, name: string, bytes: number, };
-
-/**
- * The groups of documents that a connector no longer lists, and that the user can rule on together.
- */
-export type Absentees = "missing" | "held" | "left_out";
-
-/**
- * Something that came with a restore or a copy, and waits until the user has agreed to what it does.
- */
-export type Unaccepted = { 
-/**
- * What it would do, a sentence each.
- */
-acts: Array<string>, } & ({ "connector": string } | { "destination": string } | { "database": string } | { "model": string } | { "collection": string } | { "settings": string });
-
-export type CollectionRules = { collection: string, 
-/**
- * How many operations wait for the background.
- */
-pending: number, 
-/**
- * With none, the model names the type itself.
- */
-labels: Array<Term>, 
-/**
- * With none, the model names the sections itself.
- */
-sections: Array<Term>, 
-/**
- * The text of a JSON Schema.
- */
-schema: string | null, 
-/**
- * These run on each new version. Documents that are there already are left alone.
- */
-automatic: Array<Operation>, };
-
-export type Finding = { 
-/**
- * `label`, `section`, or a path such as `lines[0].price`.
- */
-field: string, 
-/**
- * Null for a field that the document lacks.
- */
-value: string | number | boolean | null, 
-/**
- * The words that the model gave as its ground. A section has none.
- */
-quote: string | null, 
-/**
- * Whether the quote is in the text. Null for a section, and for a field that the document lacks.
- */
-supported: boolean | null, 
-/**
- * Of the quote or the section. An unsupported label cites the part that was read, and such a value nothing.
- */
-citation: Citation | null, section: string | null, locator: Locator | null, };
-
-export type LabelCount = { label: string, documents: number, };
-
-export type Operation = "classify" | "split" | "extract";
-
-/**
- * What is left out is taken from the rules of the source's collection.
- */
-export type OperationRequest = { operation: Operation, 
-/**
- * The labels, or the names of sections. An empty list leaves the naming to the model.
- */
-terms?: Array<Term>, 
-/**
- * The text of a JSON Schema.
- */
-schema?: string, };
-
-export type OperationResult = { source: string, 
-/**
- * Its path under the connector's root.
- */
-name: string, connector: string, doc_sha256: DocHash, operation: Operation, model: string, created_at: Time, 
-/**
- * It was stored, so the model was not asked.
- */
-reused: boolean, 
-/**
- * The source's label, which for `classify` is also the `value`.
- */
-label: string | null, 
-/**
- * A label; a list of `name`, `first_paragraph` and `last_paragraph`; or what fills the schema.
- */
-value: unknown, 
-/**
- * Where an extracted value departs from the schema, as when the document lacks a required field.
- */
-misfit: string | null, 
-/**
- * The label, each section in order, or each extracted value.
- */
-findings: Array<Finding>, };
-
-export type ResultsFormat = "json" | "csv";
-
-/**
- * How the documents of one collection are classified, split and extracted from.
- */
-export type Rules = { 
-/**
- * With none, the model names the type itself.
- */
-labels: Array<Term>, 
-/**
- * With none, the model names the sections itself.
- */
-sections: Array<Term>, 
-/**
- * The text of a JSON Schema.
- */
-schema: string | null, 
-/**
- * These run on each new version. Documents that are there already are left alone.
- */
-automatic: Array<Operation>, };
-
-/**
- * A label or a section's name for the model to choose.
- */
-export type Term = { name: string, 
-/**
- * May be empty.
- */
-description: string, };
+number: number, current: boolean, doc_sha256: DocHash, created_at: Time, reason: Reason, raw_content_sha256: RawHash, bytes: number, parser: string, parser_version: string, };

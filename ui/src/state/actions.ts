@@ -1,15 +1,20 @@
 // Actions that more than one screen offers.
 import { useMutation, useMutationState } from "@tanstack/react-query";
 import { Copy, ExternalLink, FolderOpen, type LucideIcon } from "lucide-react";
-import { desktop, engine } from "../ipc/engine";
+import { desktop, engine } from "../ipc/commands";
 import type { SourceRef, SyncRequest } from "../ipc/types";
 import { isOnlyStream, originOf } from "../wording/origins";
 import { notify, notifyError } from "./notices";
 
 type Sync = { name: string } & Partial<SyncRequest>;
 
+const PLAIN = { dry_run: false, verify: false, retry_failed: false, approve_deletions: false, approved: null };
+
 export function useSync() {
-  return useMutation({ mutationKey: ["sync"], mutationFn: ({ name, ...request }: Sync) => engine.sync(name, request) });
+  return useMutation({
+    mutationKey: ["sync"],
+    mutationFn: ({ name, ...request }: Sync) => engine.sync(name, { ...PLAIN, ...request }),
+  });
 }
 
 /** The connectors that this window has asked to sync, known before the library shows their runs. */

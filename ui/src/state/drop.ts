@@ -1,6 +1,6 @@
 // Folders, files and links that are dropped on the window or pasted into it.
 import { useEffect, useEffectEvent, useSyncExternalStore } from "react";
-import { onNativeDrag } from "../ipc/engine";
+import { onNativeDrag } from "../ipc/events";
 import { notifyError } from "./notices";
 import { referenceOf, referencesIn } from "./references";
 

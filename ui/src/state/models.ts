@@ -1,6 +1,7 @@
 // The models that are set, and the download of one, which goes on while other screens are shown.
 import { skipToken, useIsMutating, useMutation, useQuery } from "@tanstack/react-query";
-import { engine, onDownload } from "../ipc/engine";
+import { engine } from "../ipc/commands";
+import { onDownload } from "../ipc/events";
 import type { Download, Model, ModelChange, Role } from "../ipc/types";
 import { client } from "./client";
 import { notifyError } from "./notices";

@@ -1,9 +1,9 @@
 // Short messages about what an action came to.
 import { useSyncExternalStore } from "react";
-import type { EngineError, ForgetSummary } from "../ipc/types";
+import type { Action, EngineError, ForgetSummary } from "../ipc/types";
 import { count } from "../wording/format";
 
-export type Notice = { id: number; tone: "good" | "bad"; message: string; detail?: string };
+export type Notice = { id: number; tone: "good" | "bad"; message: string; detail?: string; action?: Action };
 
 const SHOWN_MS = 6000;
 const MOST_SHOWN = 3;
@@ -42,8 +42,8 @@ export function notify(message: string, detail?: string): void {
 }
 
 /** It stays until it is dismissed, since its remedy has to be read. */
-export function notifyError(error: Pick<EngineError, "message" | "remedy">): void {
-  show({ tone: "bad", message: error.message, detail: error.remedy });
+export function notifyError(error: Pick<EngineError, "message" | "remedy" | "action">): void {
+  show({ tone: "bad", message: error.message, detail: error.remedy, action: error.action });
 }
 
 /** After an erasure, of all that still has the text. */

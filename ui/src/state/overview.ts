@@ -1,5 +1,5 @@
 import { queryOptions, useQuery } from "@tanstack/react-query";
-import { desktop, engine } from "../ipc/engine";
+import { desktop, engine } from "../ipc/commands";
 import type { ConnectorStatus, Database, DestinationStatus } from "../ipc/types";
 import { shortenHome } from "../wording/format";
 import { LIVE } from "./client";

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { day, duration, rate, shortenHome, size, withoutFlags } from "./format";
+import { day, duration, rate, shortenHome, size } from "./format";
 
 test("sizes use the largest unit that fits", () => {
   expect([0, 1, 1536, 64 * 2 ** 20].map(size)).toEqual(["0 bytes", "1 byte", "1.5 KiB", "64 MiB"]);
@@ -22,13 +22,4 @@ test("days are counted by the calendar, not by hours", () => {
 test("only a path inside the home folder is shortened", () => {
   const paths = ["/home/ann/Documents", "/home/ann", "/home/anna/Documents"];
   expect(paths.map((path) => shortenHome(path, "/home/ann"))).toEqual(["~/Documents", "~", "/home/anna/Documents"]);
-});
-
-test("a remedy loses its flags and commands, and keeps its other brackets", () => {
-  const remedies = [
-    "Turn it on (--ocr tesseract).",
-    "Give it (`headwater password add`, or --password-env).",
-    "Go (now).",
-  ];
-  expect(remedies.map(withoutFlags)).toEqual(["Turn it on.", "Give it.", "Go (now)."]);
 });

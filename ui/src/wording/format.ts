@@ -1,3 +1,5 @@
+import type { Action } from "../ipc/types";
+
 // How numbers, times and paths read. Sizes use the units of the engine's messages.
 
 export const MIB = 2 ** 20;
@@ -79,7 +81,7 @@ export function quoted(name: string): string {
   return `“\u2068${name}\u2069”`;
 }
 
-/** A remedy names a flag or a command in brackets, which is of use only at the command line. */
-export function withoutFlags(remedy: string): string {
-  return remedy.replace(/ \((--[a-z]|`headwater )[^)]*\)/g, "");
+/** A remedy without the flag or command that only the command line has a use for. */
+export function advice({ remedy, action }: { remedy?: string | null; action?: Action }): string {
+  return action?.command ? action.sentence : (remedy ?? "");
 }

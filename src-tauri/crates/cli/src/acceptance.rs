@@ -6,10 +6,10 @@ use headwater_engine::{BucketOptions, Engine, Error, ErrorCode, Result, Unaccept
 use serde::Serialize;
 
 use crate::{
-    human::{self, maintenance},
-    maintenance::confirmed,
+    human,
+    human::maintenance,
     output::{Output, Status},
-    outputs::tell,
+    prompt::confirmed,
 };
 
 #[derive(Serialize)]
@@ -26,7 +26,7 @@ pub(crate) fn restore(
     accept: bool,
     out: &mut Output,
 ) -> Result<()> {
-    let mut summary = engine.restore(reference, bucket)?;
+    let mut summary = engine.backups.restore(reference, bucket)?;
     for path in &summary.damaged {
         let message =
             format!("In the archive, the file {path} is missing or damaged, so what it held was not restored.");
@@ -45,7 +45,7 @@ pub(crate) fn restore(
 }
 
 pub(crate) fn accept(engine: &Engine, names: &[String], yes: bool, out: &mut Output) -> Result<()> {
-    let mut waiting = engine.unaccepted()?;
+    let mut waiting = engine.backups.unaccepted()?;
     let is_named = |one: &Unaccepted, name: &String| one.subject.kind_and_name().1 == name;
     if let Some(unknown) = names.iter().find(|name| !waiting.iter().any(|one| is_named(one, name))) {
         let message = format!("Nothing named “{unknown}” waits to be accepted.");
@@ -72,7 +72,7 @@ pub(crate) fn accept(engine: &Engine, names: &[String], yes: bool, out: &mut Out
 }
 
 fn let_act(engine: &Engine, waiting: &[Unaccepted], out: &mut Output) -> Result<()> {
-    let accepted = engine.accept(&waiting.iter().map(|one| one.subject.clone()).collect::<Vec<_>>())?;
+    let accepted = engine.backups.accept(&waiting.iter().map(|one| one.subject.clone()).collect::<Vec<_>>())?;
     for source in &accepted.forgotten {
         let message = format!("An archive shows that {source} was forgotten, so it is erased here too.");
         out.warn(&Error::new(
@@ -81,6 +81,6 @@ fn let_act(engine: &Engine, waiting: &[Unaccepted], out: &mut Output) -> Result<
             "Run `headwater forget --undo` on it to have it read again.",
         ));
     }
-    tell(&accepted.warnings, out);
+    out.failures(&accepted.warnings);
     Ok(())
 }

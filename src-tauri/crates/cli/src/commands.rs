@@ -1,9 +1,6 @@
 //! Each command is one or two engine calls.
 
-use std::{
-    io::{self, IsTerminal},
-    path::PathBuf,
-};
+use std::path::PathBuf;
 
 use headwater_engine::{
     Check, Code, Connector, ConnectorChange, Document, Edited, Engine, Error, ErrorCode, Fit, ForgetSummary, OwnFile,
@@ -15,9 +12,11 @@ use serde_json::json;
 use crate::{
     acceptance,
     args::{Command, ConfigCommand, ConnectorArgs, HeaderCommand, PasswordCommand, SearchArgs},
-    human::{self, documents, library, maintenance, runs},
+    human,
+    human::{documents, library, maintenance, runs},
     output::{Output, Status},
-    outputs::{self, delivering},
+    outputs,
+    prompt::ask_secret,
     sync,
 };
 
@@ -27,7 +26,7 @@ pub(crate) fn run(command: Command, folder: Option<PathBuf>, out: &mut Output) -
         Command::Convert { references, read } => convert(&references, &read.into(), folder.clone(), out),
         Command::Add { reference, options } => {
             let (engine, change) = (open()?, change(options)?);
-            saved(engine.add(&reference, &change)?, &change, library::added, out)
+            saved(engine.connectors.add(&reference, &change)?, &change, library::added, out)
         }
         Command::Ingest { references, options, sync } => {
             sync::ingest(&open()?, &references, &change(options)?, sync.into(), out)
@@ -37,26 +36,26 @@ pub(crate) fn run(command: Command, folder: Option<PathBuf>, out: &mut Output) -
         Command::Pause { names } => pause(&open()?, &names, true, out),
         Command::Resume { names } => pause(&open()?, &names, false, out),
         Command::Connectors => {
-            let overview = open()?.overview()?;
+            let overview = open()?.status.overview()?;
             out.rows(&overview.connectors, |_| library::connectors(&overview))
         }
         Command::Edit { connector, root, keep_missing, withdraw_missing, forget_left_out, options } => {
             let (engine, change) = (open()?, ConnectorChange { root, ..change(options)? });
             let edited = edit(&engine, &connector, &change, forget_left_out, out)?;
             if keep_missing {
-                engine.keep_missing(&edited.name, None)?;
+                engine.connectors.keep_missing(&edited.name, None)?;
             }
             if withdraw_missing {
-                let withdrawn = delivering(&engine, out, || engine.withdraw_missing(&edited.name, None))?;
+                let withdrawn = out.delivering(&engine, || engine.connectors.withdraw_missing(&edited.name, None))?;
                 out.note(&format!("Withdrew {}.", count(withdrawn, "missing document")));
             }
             if forget_left_out {
-                let summary = engine.forget_left_out(&edited.name, None)?;
+                let summary = engine.connectors.forget_left_out(&edited.name, None)?;
                 out.note(&library::forgotten(&ForgetSummary { not_reached: Vec::new(), ..summary.clone() }));
                 let unreached = |place: &String| {
                     Error::new(ErrorCode::LeftBehind, format!("Not reached: {place}"), "See `headwater doctor`.")
                 };
-                outputs::tell(&summary.not_reached.iter().map(unreached).collect::<Vec<_>>(), out);
+                out.failures(&summary.not_reached.iter().map(unreached).collect::<Vec<_>>());
             }
             saved(edited, &change, library::settings, out)
         }
@@ -64,9 +63,9 @@ pub(crate) fn run(command: Command, folder: Option<PathBuf>, out: &mut Output) -
             let engine = open()?;
             // A purge delivers by itself, and names what it did not reach.
             let gone = if purge {
-                engine.remove(&name, true)?
+                engine.connectors.remove(&name, true)?
             } else {
-                delivering(&engine, out, || engine.remove(&name, false))?
+                out.delivering(&engine, || engine.connectors.remove(&name, false))?
             };
             if !gone.not_reached.is_empty() {
                 out.worsen(Status::SomeFailed);
@@ -74,10 +73,10 @@ pub(crate) fn run(command: Command, folder: Option<PathBuf>, out: &mut Output) -
             out.one(&gone, |gone| library::removed(gone, purge))
         }
         Command::Password(PasswordCommand::Add { connector }) => {
-            out.one(&open()?.add_password(&connector, &ask_secret("Password")?)?, library::passwords)
+            out.one(&open()?.connectors.add_password(&connector, &ask_secret("Password")?)?, library::passwords)
         }
         Command::Password(PasswordCommand::Clear { connector }) => {
-            out.one(&open()?.clear_passwords(&connector)?, library::passwords)
+            out.one(&open()?.connectors.clear_passwords(&connector)?, library::passwords)
         }
         Command::Header(command) => {
             let (connector, headers) = match command {
@@ -85,46 +84,49 @@ pub(crate) fn run(command: Command, folder: Option<PathBuf>, out: &mut Output) -
                 HeaderCommand::Clear { connector } => (connector, Vec::new()),
             };
             let change = ConnectorChange { secret_headers: Some(headers), ..ConnectorChange::default() };
-            saved(open()?.edit(&connector, &change)?.connector, &change, library::settings, out)
+            saved(open()?.connectors.edit(&connector, &change)?.connector, &change, library::settings, out)
         }
         Command::List { connector, state, format, label } => {
             let filter = SourceFilter { connector, state, format, label, ..SourceFilter::default() };
-            out.rows(&open()?.sources(&filter, Page::ALL)?.rows, documents::sources)
+            out.rows(&open()?.documents.sources(&filter, Page::ALL)?.rows, documents::sources)
         }
-        Command::Show { source, at } => print_document(&open()?.show(&source.into(), at)?, false, out),
-        Command::Versions { source } => out.rows(&open()?.versions(&source.into())?, documents::versions),
+        Command::Show { source, at } => print_document(&open()?.documents.show(&source.into(), at)?, false, out),
+        Command::Versions { source } => out.rows(&open()?.documents.versions(&source.into())?, documents::versions),
         Command::Diff { source, from, to } => {
-            out.rows(&open()?.diff(&source.into(), from, to)?, documents::differences)
+            out.rows(&open()?.documents.diff(&source.into(), from, to)?, documents::differences)
         }
         Command::Original { source, file, at } => {
             OwnFile::Unmarked.may_replace(&file)?;
-            open()?.save_original(&source.into(), at, &file)?;
+            open()?.documents.save_original(&source.into(), at, &file)?;
             out.one(&json!({ "path": file.to_string_lossy() }), |_| format!("Saved {}.", file.display()))
         }
         Command::Problems { connector, csv } => {
             let filter = ProblemFilter { connector, ..ProblemFilter::default() };
             let Some(file) = csv else {
-                return out.rows(&open()?.problems(&filter, Page::ALL)?.rows, documents::problems);
+                return out.rows(&open()?.status.problems(&filter, Page::ALL)?.rows, documents::problems);
             };
             OwnFile::Problems.may_replace(&file)?;
-            let rows = existing()?.export_problems(&filter, &file)?;
+            let rows = existing()?.status.export_problems(&filter, &file)?;
             let summary = json!({ "path": file.to_string_lossy(), "problems": rows });
             out.one(&summary, |_| format!("Wrote {} to {}.", count(rows, "problem"), file.display()))
         }
-        Command::Events { run, phase } => out.rows(&open()?.run_events(run, phase, Page::ALL)?.rows, runs::events),
-        Command::Runs { connector, limit } => {
-            out.rows(&open()?.runs(connector.as_deref(), limit.map_or(Page::ALL, Page::first))?.rows, runs::history)
+        Command::Events { run, phase } => {
+            out.rows(&open()?.status.run_events(run, phase, Page::ALL)?.rows, runs::events)
         }
+        Command::Runs { connector, limit } => out.rows(
+            &open()?.status.runs(connector.as_deref(), limit.map_or(Page::ALL, Page::first))?.rows,
+            runs::history,
+        ),
         Command::Search(args) => search(&open()?, args, out),
-        Command::Cite { citation } => out.one(&open()?.cite(&citation)?, documents::passage),
+        Command::Cite { citation } => out.one(&open()?.documents.cite(&citation)?, documents::passage),
         Command::Retract { sources, undo } => {
             let engine = open()?;
-            let changed = delivering(&engine, out, || engine.retract(&Vec::from(sources), undo))?;
+            let changed = out.delivering(&engine, || engine.erasure.retract(&Vec::from(sources), undo))?;
             out.rows(&changed, documents::sources)
         }
         Command::Forget { sources, undo } => forget(&open()?, &Vec::from(sources), undo, out),
         Command::Export { folder, format, collection } => {
-            out.one(&existing()?.export(&folder, format, collection.as_deref())?, library::exported)
+            out.one(&existing()?.documents.export(&folder, format, collection.as_deref())?, library::exported)
         }
         Command::Operation(command) => crate::operations::run(&open()?, command, out),
         Command::Sql(command) => crate::databases::run(&open()?, command, out),
@@ -135,19 +137,19 @@ pub(crate) fn run(command: Command, folder: Option<PathBuf>, out: &mut Output) -
         }
         Command::Collections { rename, chunk_size, collection } => {
             let engine = open()?;
-            chunk_size.into_iter().try_for_each(|bytes| engine.set_chunk_size(&collection, bytes))?;
+            chunk_size.into_iter().try_for_each(|bytes| engine.library.set_chunk_size(&collection, bytes))?;
             if let [old, new] = &rename[..] {
-                engine.rename_collection(old, new)?;
+                engine.library.rename_collection(old, new)?;
             }
-            out.rows(&engine.collections()?, library::collections)
+            out.rows(&engine.library.collections()?, library::collections)
         }
-        Command::Settings(change) => out.one(&open()?.change_settings(&change.into())?, library::own_settings),
-        Command::Backup { file } => out.one(&existing()?.backup(&file)?, maintenance::backed_up),
+        Command::Settings(change) => out.one(&open()?.library.change_settings(&change.into())?, library::own_settings),
+        Command::Backup { file } => out.one(&existing()?.backups.backup(&file)?, maintenance::backed_up),
         Command::Restore { reference, accept, bucket } => {
             acceptance::restore(&open()?, &reference, &bucket.into(), accept, out)
         }
         Command::Accept { names, yes } => acceptance::accept(&existing()?, &names, yes, out),
-        Command::Usage => out.rows(&open()?.usage()?, maintenance::usage),
+        Command::Usage => out.rows(&open()?.library.usage()?, maintenance::usage),
         Command::Prune { older_than, dry_run, yes } => {
             crate::maintenance::prune(&open()?, &older_than, dry_run, yes, out)
         }
@@ -158,7 +160,7 @@ pub(crate) fn run(command: Command, folder: Option<PathBuf>, out: &mut Output) -
         Command::Completions { shell } => crate::maintenance::completions(shell, out),
         Command::Doctor { verify } => {
             let checks = open()
-                .and_then(|engine| engine.doctor(verify))
+                .and_then(|engine| engine.doctor.run(verify))
                 .unwrap_or_else(|error| vec![Check::of("library", Err(error))]);
             if checks.iter().any(|check| !check.ok) {
                 out.worsen(Status::CouldNotRun);
@@ -166,7 +168,7 @@ pub(crate) fn run(command: Command, folder: Option<PathBuf>, out: &mut Output) -
             out.rows(&checks, library::checks)
         }
         Command::Mcp { collections } => crate::mcp::serve(open()?, collections),
-        Command::Init => out.one(&open()?.info()?, library::ready),
+        Command::Init => out.one(&open()?.library.info()?, library::ready),
     }
 }
 
@@ -209,7 +211,7 @@ fn search(engine: &Engine, args: SearchArgs, out: &mut Output) -> Result<()> {
     if let Some(database) = database {
         return crate::databases::search(engine, &request, &database, out);
     }
-    let results = engine.search(&request)?;
+    let results = engine.search.run(&request)?;
     results.warnings.iter().for_each(|warning| out.warn(warning));
     if results.unembedded > 0 {
         out.note(&format!(
@@ -223,18 +225,21 @@ fn search(engine: &Engine, args: SearchArgs, out: &mut Output) -> Result<()> {
 fn pause(engine: &Engine, names: &[String], paused: bool, out: &mut Output) -> Result<()> {
     let verb = if paused { "Paused" } else { "Resumed" };
     if names.is_empty() {
-        let settings = engine.change_settings(&SettingsChange { paused: Some(paused), ..SettingsChange::default() })?;
+        let settings =
+            engine.library.change_settings(&SettingsChange { paused: Some(paused), ..SettingsChange::default() })?;
         out.one(&settings, |_| format!("{verb} watching and schedules."))?;
     }
     let change = ConnectorChange { paused: Some(paused), ..ConnectorChange::default() };
     for name in names {
-        out.one(&engine.edit(name, &change)?.connector, |connector| format!("{verb} “{}”.", connector.name))?;
+        out.one(&engine.connectors.edit(name, &change)?.connector, |connector| {
+            format!("{verb} “{}”.", connector.name)
+        })?;
     }
-    if !paused && engine.settings()?.paused {
+    if !paused && engine.library.settings()?.paused {
         out.note("Everything is still paused, until `headwater resume` with no name.");
     }
     for connector in
-        engine.connectors()?.iter().filter(|one| !paused && names.is_empty() && one.options.schedule.paused)
+        engine.connectors.list()?.iter().filter(|one| !paused && names.is_empty() && one.options.schedule.paused)
     {
         out.note(&format!("“{}” was paused by name, and still is.", connector.name));
     }
@@ -248,20 +253,20 @@ fn edit(
     will_forget: bool,
     out: &mut Output,
 ) -> Result<Connector> {
-    let edit = || engine.edit(name, change);
+    let edit = || engine.connectors.edit(name, change);
     // What is left out must leave the destinations at once. Any other change is delivered by the next sync.
     let may_narrow = change.include.is_some()
         || !change.add_excludes.is_empty()
         || !change.remove_excludes.is_empty()
         || change.hidden == Some(false);
-    let Edited { connector, left_behind, left_out } = if may_narrow { delivering(engine, out, edit)? } else { edit()? };
+    let Edited { connector, left_behind, left_out } = if may_narrow { out.delivering(engine, edit)? } else { edit()? };
     left_behind.iter().for_each(|warning| out.warn(warning));
     if left_out > 0 && !will_forget {
         out.note(&format!("Left out and withdrew {}. {}", count(left_out, "document"), library::LEFT_OUT_HINT));
     }
     if change.root.is_some()
         && connector.root.kind.is_local()
-        && let Ok(Fit { documents, found }) = engine.fit(&connector.name, &connector.root.location)
+        && let Ok(Fit { documents, found }) = engine.connectors.fit(&connector.name, &connector.root.location)
         && found * 2 < documents
     {
         let message = format!("The new place has only {found} of the connector’s {}.", count(documents, "document"));
@@ -302,21 +307,11 @@ fn print_document(document: &Document, named: bool, out: &mut Output) -> Result<
 
 fn forget(engine: &Engine, sources: &[SourceRef], undo: bool, out: &mut Output) -> Result<()> {
     if undo {
-        return out.one(&engine.readmit(sources)?, library::readmitted);
+        return out.one(&engine.erasure.readmit(sources)?, library::readmitted);
     }
-    let summary = engine.forget(sources)?;
+    let summary = engine.erasure.forget(sources)?;
     if !summary.not_reached.is_empty() {
         out.worsen(Status::SomeFailed);
     }
     out.one(&summary, library::forgotten)
-}
-
-pub(crate) fn ask_secret(prompt: &str) -> Result<String> {
-    let typed = if io::stdin().is_terminal() {
-        let terminal = console::Term::stderr();
-        terminal.write_str(&format!("{prompt}: ")).and_then(|()| terminal.read_secure_line())
-    } else {
-        io::stdin().lines().next().unwrap_or(Ok(String::new()))
-    };
-    typed.map_err(|cause| Error::io("read standard input", &cause))
 }

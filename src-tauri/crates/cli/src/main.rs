@@ -11,6 +11,7 @@ mod operations;
 mod output;
 mod outputs;
 mod progress;
+mod prompt;
 mod signals;
 mod sync;
 

@@ -9,15 +9,10 @@ use clap_complete::Shell;
 use headwater_engine::{Applied, Applying, Engine, Error, ErrorCode, Result};
 use serde_json::json;
 
-use crate::{
-    args::{self, ConfigCommand},
-    human::{self, maintenance},
-    output::Output,
-    outputs::delivering,
-};
+use crate::{args, args::ConfigCommand, human, human::maintenance, output::Output, prompt::confirmed};
 
 pub(crate) fn prune(engine: &Engine, age: &str, dry_run: bool, yes: bool, out: &mut Output) -> Result<()> {
-    let planned = engine.prune(age, true)?;
+    let planned = engine.library.prune(age, true)?;
     if dry_run {
         return out.one(&planned, maintenance::pruned);
     }
@@ -28,24 +23,18 @@ pub(crate) fn prune(engine: &Engine, age: &str, dry_run: bool, yes: bool, out: &
             return Ok(());
         }
     }
-    out.one(&engine.prune(age, false)?, maintenance::pruned)
-}
-
-pub(crate) fn confirmed() -> Result<bool> {
-    eprint!("Go on? [y/N] ");
-    let answer = io::stdin().lines().next().transpose().map_err(|cause| Error::io("read the answer", &cause))?;
-    Ok(answer.is_some_and(|answer| ["y", "yes"].contains(&&*answer.trim().to_lowercase())))
+    out.one(&engine.library.prune(age, false)?, maintenance::pruned)
 }
 
 pub(crate) fn config(engine: &Engine, command: ConfigCommand, out: &mut Output) -> Result<()> {
     match command {
         ConfigCommand::Export { file: None } => {
-            let text = engine.config()?;
+            let text = engine.config.export()?;
             out.one(&json!({ "toml": text }), |_| text.clone())
         }
         ConfigCommand::Export { file: Some(file) } => {
-            engine.may_replace_config(&file)?;
-            engine.save_config(&file)?;
+            engine.config.may_replace(&file)?;
+            engine.config.save(&file)?;
             out.one(&json!({ "path": file.to_string_lossy() }), |_| format!("Wrote {}.", file.display()))
         }
         ConfigCommand::Apply { file, dry_run, yes } => apply(engine, &file, dry_run, yes, out),
@@ -53,7 +42,7 @@ pub(crate) fn config(engine: &Engine, command: ConfigCommand, out: &mut Output) 
 }
 
 fn apply(engine: &Engine, file: &Path, dry_run: bool, yes: bool, out: &mut Output) -> Result<()> {
-    let plan = engine.plan_config(file)?;
+    let plan = engine.config.plan(file)?;
     if dry_run {
         return out
             .rows(&plan.applied, |rows| maintenance::applied(rows) + "\nThis was a dry run; nothing was changed.");
@@ -67,9 +56,9 @@ fn apply(engine: &Engine, file: &Path, dry_run: bool, yes: bool, out: &mut Outpu
     // What a file adds is delivered by the next sync; only what it leaves out must go at once.
     let narrows =
         |one: &Applied| one.changes.iter().any(|change| ["include", "exclude", "hidden"].contains(&&*change.field));
-    let apply = || engine.apply_config(file, &plan.digest);
+    let apply = || engine.config.apply(file, &plan.digest);
     let is_narrowed = plan.applied.iter().any(|one| one.outcome == Applying::Changed && narrows(one));
-    let applied = if is_narrowed { delivering(engine, out, apply)? } else { apply()? };
+    let applied = if is_narrowed { out.delivering(engine, apply)? } else { apply()? };
     applied.iter().flat_map(|one| &one.left_behind).for_each(|warning| out.warn(warning));
     out.rows(&applied, maintenance::applied)
 }

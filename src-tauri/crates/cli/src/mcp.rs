@@ -65,7 +65,7 @@ impl ServerHandler for Server {}
 impl Server {
     /// Those that the library is set up for just now.
     fn tools(&self) -> ToolRouter<Self> {
-        let has_chat = self.engine.models().is_ok_and(|all| all.iter().any(|model| model.role == Role::Chat));
+        let has_chat = self.engine.models.list().is_ok_and(|all| all.iter().any(|model| model.role == Role::Chat));
         if has_chat { Self::tool_router() + Self::operation_tools() } else { Self::tool_router() }
     }
 

@@ -12,8 +12,6 @@ use crate::{
     args::{OperationCommand, RulesArgs},
     human::operations as human,
     output::{Output, Status},
-    outputs,
-    progress::Bar,
     signals::stop_on_signal,
 };
 
@@ -29,16 +27,17 @@ pub(crate) fn run(engine: &Engine, command: OperationCommand, out: &mut Output) 
             return export(engine, &collection.name, operation, &file, out);
         }
         OperationCommand::Results { operation, collection, export: None } => {
-            return out.rows(&engine.results(&collection.name, operation, Page::ALL)?.rows, human::results);
+            return out.rows(&engine.operations.results(&collection.name, operation, Page::ALL)?.rows, human::results);
         }
         OperationCommand::Labels { collection } => {
-            return out.rows(&engine.labels(collection.as_deref())?, human::labels);
+            return out.rows(&engine.operations.labels(collection.as_deref())?, human::labels);
         }
     };
     let (request, stop) = (OperationRequest { operation, terms, schema }, stop_on_signal()?);
     // Labels that were given before a failure are delivered too.
-    let (outcome, setbacks) = engine.delivering(|| Ok(each(engine, &Vec::from(sources), &request, &stop, out)))?;
-    outputs::tell(&setbacks, out);
+    let (outcome, setbacks) =
+        engine.delivery.delivering(|| Ok(each(engine, &Vec::from(sources), &request, &stop, out)))?;
+    out.failures(&setbacks);
     outcome
 }
 
@@ -61,7 +60,7 @@ fn each(
     out: &mut Output,
 ) -> Result<()> {
     for source in sources {
-        match engine.operate(source, request, stop) {
+        match engine.operations.run(source, request, stop) {
             Ok(result) => {
                 if result.misfit.is_some() {
                     out.worsen(Status::SomeFailed);
@@ -69,7 +68,7 @@ fn each(
                 out.one(&result, human::result)?;
             }
             Err(error) => match error.code {
-                code if code.is_about_input() => outputs::tell(&[error], out),
+                code if code.is_about_input() => out.failures(&[error]),
                 ErrorCode::NotFound | ErrorCode::AmbiguousSource => out.error(&error),
                 _ => return Err(error),
             },
@@ -80,7 +79,7 @@ fn each(
 
 fn rules(engine: &Engine, args: RulesArgs, out: &mut Output) -> Result<()> {
     let RulesArgs { collection, labels, sections, schema, automatic, queue, cancel } = args;
-    let (collection, old) = (&collection.name, engine.rules(&collection.name)?.rules);
+    let (collection, old) = (&collection.name, engine.operations.rules(&collection.name)?.rules);
     let schema = schema.map(|file| if file.is_empty() { Ok(file) } else { read(file.as_ref()) }).transpose()?;
     let new = Rules {
         labels: given(labels).unwrap_or_else(|| old.labels.clone()),
@@ -89,15 +88,15 @@ fn rules(engine: &Engine, args: RulesArgs, out: &mut Output) -> Result<()> {
         automatic: automatic.unwrap_or_else(|| old.automatic.clone()),
     };
     if new != old {
-        engine.set_rules(collection, &new)?;
+        engine.operations.set_rules(collection, &new)?;
     }
     if cancel {
-        engine.cancel_operations(collection)?;
+        engine.operations.cancel(collection)?;
     }
     for operation in queue {
-        engine.queue_operation(collection, operation)?;
+        engine.operations.queue(collection, operation)?;
     }
-    out.one(&engine.rules(collection)?, human::rules)
+    out.one(&engine.operations.rules(collection)?, human::rules)
 }
 
 fn export(engine: &Engine, collection: &str, operation: Operation, file: &Path, out: &mut Output) -> Result<()> {
@@ -106,24 +105,7 @@ fn export(engine: &Engine, collection: &str, operation: Operation, file: &Path, 
         _ => (ResultsFormat::Json, OwnFile::ResultsJson),
     };
     kind.may_replace(file)?;
-    let documents = engine.export_results(collection, operation, format, file)?;
+    let documents = engine.operations.export_results(collection, operation, format, file)?;
     let summary = json!({ "path": file.to_string_lossy(), "documents": documents });
     out.one(&summary, |_| format!("Wrote the results of {} to {}.", count(documents, "document"), file.display()))
-}
-
-/// Runs those that wait, and then delivers their labels.
-pub(crate) fn catch_up(engine: &Engine, stop: &CancellationToken, out: &mut Output) -> Result<()> {
-    let bar = Bar::new("Operations", !out.is_json());
-    let (outcome, setbacks) = engine.delivering(|| Ok(engine.run_operations(stop, &|left| bar.show_left(left))))?;
-    drop(bar);
-    outputs::tell(&setbacks, out);
-    match outcome {
-        Ok(0) => {}
-        Ok(failed) => {
-            out.note(&format!("The chat model failed {}; `headwater problems` says why.", count(failed, "time")));
-            out.worsen(Status::SomeFailed);
-        }
-        Err(setback) => outputs::tell(&[setback], out),
-    }
-    Ok(())
 }

@@ -5,7 +5,7 @@ use std::{
     mem,
 };
 
-use headwater_engine::{Error, ErrorCode, Result};
+use headwater_engine::{Engine, Error, ErrorCode, Result};
 use serde::Serialize;
 
 use crate::human;
@@ -68,6 +68,21 @@ impl Output {
             let _ = writeln!(io::stderr(), "{}", serde_json::json!({ "warning": warning }));
         }
         self.note(&format!("warning: {}\n{}", human::one_line(&warning.message), warning.remedy));
+    }
+
+    /// Warns of each, and has the command end with 3.
+    pub(crate) fn failures(&mut self, failures: &[Error]) {
+        for failure in failures {
+            self.warn(failure);
+            self.worsen(Status::SomeFailed);
+        }
+    }
+
+    /// Makes a change, and passes it on to the destinations before the command ends.
+    pub(crate) fn delivering<T>(&mut self, engine: &Engine, change: impl FnOnce() -> Result<T>) -> Result<T> {
+        let (value, failures) = engine.delivery.delivering(change)?;
+        self.failures(&failures);
+        Ok(value)
     }
 
     pub(crate) fn error(&mut self, error: &Error) {

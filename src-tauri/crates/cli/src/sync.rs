@@ -1,33 +1,32 @@
 //! The commands that run connectors, until they are done or interrupted.
 
 use std::{
+    cell::RefCell,
     fs::File,
     path::Path,
     sync::{Mutex, PoisonError},
 };
 
 use headwater_engine::{
-    CancellationToken, Connector, ConnectorChange, Engine, Error, ErrorCode, OwnFile, Progress, Result, RunReport,
-    SyncRequest, shown, wording::count,
+    Connector, ConnectorChange, Engine, Error, ErrorCode, OwnFile, Result, RunReport, SyncEvent, SyncRequest,
+    SyncTarget, Synced, shown, wording::count,
 };
 
 use crate::{
     human::runs,
-    operations,
     output::{Output, Status},
-    outputs,
     progress::Bar,
     signals::{cut_short, stop_on_signal},
 };
 
 pub(crate) fn sync(engine: &Engine, mut names: Vec<String>, request: SyncRequest, out: &mut Output) -> Result<()> {
     if names.is_empty() {
-        names = engine.connectors()?.into_iter().map(|connector| connector.name).collect();
+        names = engine.connectors.list()?.into_iter().map(|connector| connector.name).collect();
     }
     if names.is_empty() {
         out.note("There are no connectors yet. Add a folder with `headwater add PATH`.");
     }
-    each(engine, &names, &request, out, |name, stop, bar| engine.sync(name, &request, stop, bar))
+    run(engine, &saved(&names), &request, out)
 }
 
 pub(crate) fn ingest(
@@ -41,13 +40,12 @@ pub(crate) fn ingest(
         return Err(Error::invalid("--name fits only one connector.", "Ingest them one at a time."));
     }
     if request.dry_run {
-        return each(engine, references, &request, out, |path, stop, bar| {
-            engine.preview(path, change, &request, stop, bar)
-        });
+        let targets: Vec<_> = references.iter().map(|address| SyncTarget::Unsaved(address, change)).collect();
+        return run(engine, &targets, &request, out);
     }
     let mut added: Vec<Connector> = Vec::new();
     for reference in references {
-        match engine.ensure(reference, change) {
+        match engine.connectors.ensure(reference, change) {
             Ok(connector) if added.iter().any(|one| one.name == connector.name) => {}
             Ok(connector) => added.push(connector),
             Err(error) => out.error(&error),
@@ -55,12 +53,12 @@ pub(crate) fn ingest(
     }
     change.passed_over(&added).iter().for_each(|warning| out.warn(warning));
     let names: Vec<String> = added.into_iter().map(|connector| connector.name).collect();
-    each(engine, &names, &request, out, |name, stop, bar| engine.sync(name, &request, stop, bar))
+    run(engine, &saved(&names), &request, out)
 }
 
 /// Its exit status says only whether it could run, since it outlives any one failure.
 pub(crate) fn watch(engine: &Engine, out: &mut Output) -> Result<()> {
-    let (stop, overview) = (stop_on_signal()?, engine.overview()?);
+    let (stop, overview) = (stop_on_signal()?, engine.status.overview()?);
     let automatic =
         overview.connectors.iter().filter(|status| status.connector.options.schedule.is_automatic()).count();
     out.note(&match automatic as u64 {
@@ -73,47 +71,62 @@ pub(crate) fn watch(engine: &Engine, out: &mut Output) -> Result<()> {
     let out = || out.lock().unwrap_or_else(PoisonError::into_inner);
     let on_wait = || out().note("The window or another command is doing that now; this one takes over when it ends.");
     // A log that cannot be written is no reason to stop syncing.
-    engine.run_schedulers(&stop, &on_wait, &|report| drop(out().one(report, runs::logged)), &|setback| {
+    engine.sync.run_schedulers(&stop, &on_wait, &|report| drop(out().one(report, runs::logged)), &|setback| {
         out().warn(setback)
     })
 }
 
-fn each(
-    engine: &Engine,
-    targets: &[String],
-    request: &SyncRequest,
-    out: &mut Output,
-    run: impl Fn(&str, &CancellationToken, &dyn Fn(&Progress)) -> Result<RunReport>,
-) -> Result<()> {
+fn saved(names: &[String]) -> Vec<SyncTarget<'_>> {
+    names.iter().map(|name| SyncTarget::Connector(name)).collect()
+}
+
+fn run(engine: &Engine, targets: &[SyncTarget<'_>], request: &SyncRequest, out: &mut Output) -> Result<()> {
     request.events.as_deref().map(start_events_file).transpose()?;
-    let stop = stop_on_signal()?;
-    for target in targets.iter().take_while(|_| !stop.is_cancelled()) {
-        let bar = Bar::new(&if target.contains("://") { shown(target) } else { target.clone() }, !out.is_json());
-        let report = run(target, &stop, &|progress| bar.show(progress));
-        drop(bar);
-        match report {
-            Ok(report) => {
-                if report.error.is_some() {
-                    out.worsen(Status::CouldNotRun);
-                } else if report.phases.failed > 0
-                    || report.warnings.iter().any(|one| one.code == ErrorCode::Unreachable)
-                {
-                    out.worsen(Status::SomeFailed);
-                } else if report.interrupted {
-                    out.worsen(cut_short());
-                }
-                out.one(&report, runs::report)?;
-            }
-            Err(error) => out.error(&error),
+    let (stop, visible) = (stop_on_signal()?, !out.is_json());
+    let (shared, bar) = (RefCell::new(&mut *out), RefCell::new(None));
+    let show = |name: &str, draw: &dyn Fn(&Bar)| {
+        let mut bar = bar.borrow_mut();
+        bar.take_if(|(old, _)| !name.is_empty() && old != name);
+        draw(&bar.get_or_insert_with(|| (name.to_owned(), Bar::new(name, visible))).1);
+    };
+    let synced = engine.sync.run(targets, request, &stop, &|event| match event {
+        SyncEvent::Started(target) => {
+            show(&if target.contains("://") { shown(target) } else { target.into() }, &|_| {})
         }
-    }
-    let follow_up =
-        |out: &mut Output| outputs::deliver(engine, &stop, out).and_then(|()| operations::catch_up(engine, &stop, out));
-    let outcome = if request.dry_run { Ok(()) } else { follow_up(out) };
+        SyncEvent::Progress(progress) => show("", &|bar| bar.show(progress)),
+        SyncEvent::Backlog(backlog) => show("Delivering", &|bar| bar.show_backlog(backlog)),
+        SyncEvent::OperationsLeft(left) => show("Operations", &|bar| bar.show_left(left)),
+        SyncEvent::Finished(report) => {
+            bar.take();
+            let out = &mut shared.borrow_mut();
+            report.clone().and_then(|report| print(&report, out)).unwrap_or_else(|error| out.error(&error));
+        }
+    });
+    drop(bar);
     if stop.is_cancelled() {
         out.worsen(cut_short());
     }
-    outcome
+    let Synced { failures, failed_operations, .. } = synced?;
+    out.failures(&failures);
+    if failed_operations > 0 {
+        out.note(&format!(
+            "The chat model failed {}; `headwater problems` says why.",
+            count(failed_operations, "time")
+        ));
+        out.worsen(Status::SomeFailed);
+    }
+    Ok(())
+}
+
+fn print(report: &RunReport, out: &mut Output) -> Result<()> {
+    if report.error.is_some() {
+        out.worsen(Status::CouldNotRun);
+    } else if report.phases.failed > 0 || report.warnings.iter().any(|one| one.code == ErrorCode::Unreachable) {
+        out.worsen(Status::SomeFailed);
+    } else if report.interrupted {
+        out.worsen(cut_short());
+    }
+    out.one(report, runs::report)
 }
 
 /// Emptied once, since each run appends to it.

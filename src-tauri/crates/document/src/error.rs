@@ -128,6 +128,11 @@ impl Error {
         Self::new(ErrorCode::NotFound, message, remedy)
     }
 
+    /// The message and the remedy, without the flags of the command line.
+    pub fn plain(&self) -> String {
+        format!("{} {}", self.message, self.remedy.sentence())
+    }
+
     /// Puts a sentence before the message.
     pub fn context(self, sentence: impl std::fmt::Display) -> Self {
         Self { message: format!("{sentence} {}", self.message), ..self }

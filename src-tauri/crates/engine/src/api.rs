@@ -10,6 +10,7 @@ mod inventory;
 mod library;
 mod maintenance;
 mod model;
+mod names;
 mod operation;
 mod reading;
 mod run;
@@ -18,8 +19,6 @@ mod search;
 mod settings;
 mod source;
 mod time;
-#[cfg(test)]
-mod typescript;
 
 pub use acceptance::*;
 pub use connector::*;
@@ -31,6 +30,7 @@ pub use inventory::*;
 pub use library::*;
 pub use maintenance::*;
 pub use model::*;
+pub(crate) use names::*;
 pub use operation::*;
 pub use reading::*;
 pub use run::*;

@@ -9,7 +9,6 @@ use uuid::Uuid;
 
 use crate::{
     api::{Connector, ConnectorKind, Database, Destination, KeySource, ReadOptions, Subject, Unaccepted},
-    clients::name_of,
     store::{self, Connection, connectors, databases, destinations, models, settings, unaccepted},
 };
 
@@ -20,17 +19,6 @@ pub(crate) fn not_accepted(what: &str) -> Error {
         format!("{what} waits until you have seen what it would do, and accepted it."),
         "Review it in the window, or with `headwater accept`.",
     )
-}
-
-impl ReadOptions {
-    fn acts(&self) -> Vec<String> {
-        let ocr = self.ocr.as_deref().and_then(|choice| match choice {
-            "tesseract" => None,
-            "vision" => Some("Sends scanned pages to the vision model.".into()),
-            other => Some(format!("Runs the program {}.", other.strip_prefix("command:").unwrap_or(other))),
-        });
-        ocr.into_iter().chain(self.password_env.iter().map(|name| format!("Reads the variable {name}."))).collect()
-    }
 }
 
 impl KeySource {
@@ -145,7 +133,7 @@ fn actors(db: &Connection) -> store::Result<Vec<(String, Unaccepted)>> {
         all.push(actor(&one.uuid, Subject::Destination(one.name.clone()), one.acts()));
     }
     for one in models::all(db)? {
-        all.push(actor(name_of(one.role), Subject::Model(name_of(one.role).into()), model_acts(&one)));
+        all.push(actor(one.role.name(), Subject::Model(one.role.name().into()), model_acts(&one)));
     }
     for one in databases::all(db)? {
         all.push(actor(&one.uuid, Subject::Database(one.name.clone()), one.acts()));

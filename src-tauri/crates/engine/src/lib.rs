@@ -1,35 +1,45 @@
-//! The library, the pipeline and search, behind one facade: [`Engine`].
+//! The library, and the services that fill, search and deliver it. [`Engine`] wires them together.
+//!
+//! `docs/architecture.md` gives the order of the layers, and a test fails on an import that points upward.
 
 mod api;
-mod ask;
-mod chunk;
-mod clients;
+mod backups;
+mod config;
+mod connectors;
 mod consent;
-mod convert;
-mod deliver;
-mod diff;
-mod document;
+mod convert_files;
+mod databases;
+mod delivery;
+mod destinations;
+mod doctor;
+mod documents;
+mod due;
 mod engine;
-mod export;
-mod keys;
+mod erasure;
+mod files;
+mod library;
 mod log;
-mod operate;
-mod origin;
-mod own_files;
-mod run;
-mod schedule;
+mod models;
+mod operations;
+mod pipeline;
 mod search;
+mod secrets;
+mod status;
 mod store;
-mod vault;
+mod sync;
+mod text;
 
 pub use api::*;
-pub use convert::{convert_files, serve_if_worker};
-pub use engine::{ChangeProbe, Engine};
+pub use convert_files::convert_files;
+pub use due::upcoming_times;
+pub use engine::Engine;
+pub use files::OwnFile;
 pub use headwater_access::{bucket::BucketOptions, cloud::aws_profiles};
+pub use headwater_convert::serve_if_worker;
 pub use headwater_document::{
     CancellationToken, Citation, Code, Diagnostic, DocHash, Document, Error, ErrorCode, Locator, Remedy, Result,
     wording,
 };
-pub use origin::shown;
-pub use own_files::OwnFile;
-pub use schedule::upcoming_times;
+pub use pipeline::origin::shown;
+pub use store::ChangeProbe;
+pub use sync::{SyncEvent, SyncTarget, Synced};

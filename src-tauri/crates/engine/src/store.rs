@@ -63,7 +63,26 @@ pub(crate) struct Store {
     _attached: File,
 }
 
+/// Tells when the library has changed, whichever process changed it.
+pub struct ChangeProbe {
+    db: Connection,
+    seen: Option<i64>,
+}
+
+impl ChangeProbe {
+    /// Whether anything was committed since the last call.
+    pub fn changed(&mut self) -> bool {
+        let now = data_version(&self.db).ok();
+        std::mem::replace(&mut self.seen, now) != now
+    }
+}
+
 impl Store {
+    pub(crate) fn watch_changes(&self) -> document::Result<ChangeProbe> {
+        let db = self.connect()?;
+        Ok(ChangeProbe { seen: data_version(&db).ok(), db })
+    }
+
     pub(crate) fn folder(&self) -> &Path {
         &self.folder
     }

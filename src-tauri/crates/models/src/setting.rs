@@ -64,6 +64,15 @@ pub struct Download {
 }
 
 impl Role {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Embeddings => "embeddings",
+            Self::Chat => "chat",
+            Self::Rerank => "rerank",
+            Self::Vision => "vision",
+        }
+    }
+
     /// Who can do it, each with the model that is taken when none is named.
     fn providers(self) -> &'static [(Provider, Option<&'static str>)] {
         match self {

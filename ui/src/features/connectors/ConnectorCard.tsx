@@ -5,7 +5,7 @@ import { AcceptanceNote } from "../../components/Acceptance";
 import { Button } from "../../components/Button";
 import { Menu, type MenuEntry } from "../../components/Menu";
 import { Pill } from "../../components/Pill";
-import { engine } from "../../ipc/engine";
+import { engine } from "../../ipc/commands";
 import type { ConnectorStatus } from "../../ipc/types";
 import { useSync } from "../../state/actions";
 import { useNavigation } from "../../state/navigation";

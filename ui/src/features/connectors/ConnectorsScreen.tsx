@@ -4,7 +4,7 @@ import { useState } from "react";
 import { Button } from "../../components/Button";
 import { Callout } from "../../components/Callout";
 import { ScreenFrame } from "../../components/ScreenFrame";
-import { engine } from "../../ipc/engine";
+import { engine } from "../../ipc/commands";
 import { useRequestedSyncs, useSync } from "../../state/actions";
 import { useDrop } from "../../state/drop";
 import { overviewQuery, useConnectors } from "../../state/overview";

@@ -7,7 +7,7 @@ import { Dialog } from "../../components/Dialog";
 import { PathText } from "../../components/PathText";
 import { Empty, Loading } from "../../components/States";
 import { VirtualList } from "../../components/VirtualList";
-import { engine } from "../../ipc/engine";
+import { engine } from "../../ipc/commands";
 import type { Absentee, Absentees, ConnectorStatus, EngineError } from "../../ipc/types";
 import { useSync } from "../../state/actions";
 import { notify, notifyRemains } from "../../state/notices";

@@ -7,7 +7,7 @@ import { PathText } from "../../components/PathText";
 import { Segments } from "../../components/Segments";
 import { Empty, Loading } from "../../components/States";
 import { VirtualList } from "../../components/VirtualList";
-import { engine } from "../../ipc/engine";
+import { engine } from "../../ipc/commands";
 import type { Connector, DryRun, Fate } from "../../ipc/types";
 import { useSync } from "../../state/actions";
 import { number, quoted } from "../../wording/format";
@@ -50,8 +50,8 @@ export function PreviewDialog({ connector, onClose }: { connector: Connector; on
           )}
         </div>
       )}
-      {preview.data?.report.warnings.map(({ message, remedy }) => (
-        <Callout key={message} tone="warn" message={message} remedy={remedy} />
+      {preview.data?.report.warnings.map((each) => (
+        <Callout key={each.message} tone="warn" {...each} />
       ))}
     </Dialog>
   );

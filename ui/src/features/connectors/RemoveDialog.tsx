@@ -2,7 +2,7 @@ import { useMutation } from "@tanstack/react-query";
 import { useState } from "react";
 import { Dialog } from "../../components/Dialog";
 import { Choice } from "../../components/Fields";
-import { engine } from "../../ipc/engine";
+import { engine } from "../../ipc/commands";
 import type { ConnectorStatus } from "../../ipc/types";
 import { notify, notifyError, notifyRemains } from "../../state/notices";
 import { count, quoted } from "../../wording/format";

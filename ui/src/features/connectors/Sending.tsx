@@ -5,7 +5,7 @@ import { Dialog } from "../../components/Dialog";
 import type { Key } from "../../components/KeyFields";
 import { Snippet } from "../../components/Snippet";
 import { Loading } from "../../components/States";
-import { engine } from "../../ipc/engine";
+import { engine } from "../../ipc/commands";
 import type { Connector } from "../../ipc/types";
 import { quoted } from "../../wording/format";
 import { curlLine, type Listener, listenerOf } from "./webhook";

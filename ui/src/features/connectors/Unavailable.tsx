@@ -3,7 +3,7 @@ import { FolderSearch, Pencil } from "lucide-react";
 import { Button } from "../../components/Button";
 import { Callout } from "../../components/Callout";
 import { Dialog } from "../../components/Dialog";
-import { desktop, engine } from "../../ipc/engine";
+import { desktop, engine } from "../../ipc/commands";
 import type { ConnectorStatus, EngineError, Fit } from "../../ipc/types";
 import { count, number, quoted } from "../../wording/format";
 import { originOfKind } from "../../wording/origins";
@@ -19,12 +19,12 @@ export function Unavailable({ connector, error, onEdit }: Props) {
   const isLocal = originOfKind(kind) === "local";
   const locate = useMutation({
     mutationFn: async (): Promise<Place | null> => {
-      const root = await desktop.pick(kind);
+      const root = await (kind === "file" ? desktop.pickFile() : desktop.pickFolder());
       return root === null ? null : { root, ...(await engine.fit(name, root)) };
     },
   });
   return (
-    <Callout tone="bad" message={error.message} remedy={waits_for_user ? `${error.remedy} ${WAITING}` : error.remedy}>
+    <Callout tone="bad" {...error} message={waits_for_user ? `${error.message} ${WAITING}` : error.message}>
       {!isLocal && (
         <Button icon={Pencil} onClick={onEdit}>
           Edit…

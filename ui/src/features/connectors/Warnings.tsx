@@ -43,11 +43,11 @@ export function Warnings({ connector, onEdit }: { connector: ConnectorStatus; on
   const all = [...standing, ...ofLastRun];
   const idleSlot = idleSlotWarning(connector);
   if (idleSlot && all.every(({ code }) => code !== idleSlot.code)) all.push(idleSlot);
-  return all.map(({ code, message, remedy }) =>
-    code === "polling" ? (
-      <Callout key={message} tone="plain" message={message} remedy={remedy} />
+  return all.map((warning) =>
+    warning.code === "polling" ? (
+      <Callout key={warning.message} tone="plain" {...warning} />
     ) : (
-      <Callout key={message} tone="warn" message={message} remedy={remedy}>
+      <Callout key={warning.message} tone="warn" {...warning}>
         <Button icon={Pencil} onClick={onEdit}>
           Edit…
         </Button>

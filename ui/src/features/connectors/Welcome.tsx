@@ -4,7 +4,7 @@ import type { ReactNode } from "react";
 import { Button } from "../../components/Button";
 import { Logo } from "../../components/Logo";
 import { RestoreButtons } from "../../components/RestoreButtons";
-import { desktop, engine } from "../../ipc/engine";
+import { desktop, engine } from "../../ipc/commands";
 import { useFirstSync } from "./firstSync";
 
 /** What an empty library shows. `add` is the button that adds documents. */

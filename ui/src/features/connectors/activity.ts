@@ -1,7 +1,7 @@
 // What a card shows of the run under way. A watcher or a stream has many short runs, which must not make it flicker.
 import { useQuery } from "@tanstack/react-query";
 import { useEffect, useState } from "react";
-import { engine } from "../../ipc/engine";
+import { engine } from "../../ipc/commands";
 import type { ConnectorState, ConnectorStatus, Progress } from "../../ipc/types";
 import { LIVE } from "../../state/client";
 

@@ -2,7 +2,7 @@ import type { ReactNode } from "react";
 import { Callout } from "../../components/Callout";
 import { Pill } from "../../components/Pill";
 import { Working } from "../../components/Working";
-import { engine } from "../../ipc/engine";
+import { desktop } from "../../ipc/commands";
 import type { Answer, EngineError } from "../../ipc/types";
 import { count, quoted } from "../../wording/format";
 import type { Label } from "../../wording/labels";
@@ -21,9 +21,9 @@ type Props = { answer?: Answer; error: EngineError | null; isAsking: boolean; ch
 
 /** The SQL that ran with its rows, or why none did. */
 export function AnswerView({ answer, error, isAsking, children }: Props) {
-  if (isAsking) return <Working text="Waiting for the answer…" stop={engine.stopAsking} />;
+  if (isAsking) return <Working text="Waiting for the answer…" stop={() => desktop.cancel("question")} />;
   if (error?.code === "stopped") return <Callout tone="plain" message="The query was stopped." />;
-  if (error) return <Callout tone="bad" message={error.message} remedy={error.remedy} />;
+  if (error) return <Callout tone="bad" {...error} />;
   if (!answer) return null;
   const { sql, parameters, columns, rows, cut, warnings } = answer;
   const bound = Object.entries(parameters).map(([name, value]) => `:${name} = ${JSON.stringify(value)}`);
@@ -39,8 +39,8 @@ export function AnswerView({ answer, error, isAsking, children }: Props) {
         </div>
         <pre className="snippet">{sql}</pre>
         {bound.length > 0 && <p className="muted">With {bound.join(", ")}</p>}
-        {warnings.map(({ message, remedy }) => (
-          <Callout key={message} tone="plain" message={message} remedy={remedy} />
+        {warnings.map((each) => (
+          <Callout key={each.message} tone="plain" {...each} />
         ))}
         {cut && (
           <Callout

@@ -3,7 +3,7 @@ import { BadgeCheck, Pencil, Play } from "lucide-react";
 import { useEffect, useState } from "react";
 import { Button } from "../../components/Button";
 import { Field } from "../../components/Fields";
-import { engine } from "../../ipc/engine";
+import { engine } from "../../ipc/commands";
 import { useModel } from "../../state/models";
 import { AnswerView } from "./AnswerView";
 import { Limits, type LimitsProps } from "./Limits";

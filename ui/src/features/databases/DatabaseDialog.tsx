@@ -1,13 +1,12 @@
 import { useMutation } from "@tanstack/react-query";
-import { FolderOpen } from "lucide-react";
 import { useState } from "react";
-import { Button } from "../../components/Button";
 import { Dialog } from "../../components/Dialog";
 import { Field } from "../../components/Fields";
 import { type Key, KeyFields, keyChange, keyOf } from "../../components/KeyFields";
+import { PickButton } from "../../components/PickButton";
 import { Segments } from "../../components/Segments";
 import { useTrial } from "../../components/Trial";
-import { desktop, engine } from "../../ipc/engine";
+import { engine } from "../../ipc/commands";
 import type { Database, DatabaseKind, NewDatabase } from "../../ipc/types";
 import { client } from "../../state/client";
 import { useNavigation } from "../../state/navigation";
@@ -55,7 +54,6 @@ export function DatabaseDialog({ saved, onClose }: { saved?: Database; onClose: 
     trial.reset();
     if (save.isError) save.reset();
   };
-  const pick = useMutation({ mutationFn: desktop.pick, onSuccess: (url) => url !== null && set({ url }) });
   const address = { autoFocus: true, required: true, value: draft.url, onChange: (url: string) => set({ url }) };
   return (
     <Dialog
@@ -82,9 +80,7 @@ export function DatabaseDialog({ saved, onClose }: { saved?: Database; onClose: 
       )}
       {draft.kind === "sqlite" ? (
         <Field label="File" placeholder="~/shop.db" {...address}>
-          <Button icon={FolderOpen} disabled={pick.isPending} onClick={() => pick.mutate("file")}>
-            File…
-          </Button>
+          <PickButton file onPick={(url) => set({ url })} />
         </Field>
       ) : (
         <>

@@ -8,7 +8,7 @@ import { ScreenFrame } from "../../components/ScreenFrame";
 import { Segments } from "../../components/Segments";
 import { Select } from "../../components/Select";
 import { Empty } from "../../components/States";
-import { engine } from "../../ipc/engine";
+import { engine } from "../../ipc/commands";
 import type { Database, QueryLimits } from "../../ipc/types";
 import { useModel } from "../../state/models";
 import { useNavigation } from "../../state/navigation";

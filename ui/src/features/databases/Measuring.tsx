@@ -1,11 +1,13 @@
 import { useMutation } from "@tanstack/react-query";
-import { FolderOpen, RotateCcw } from "lucide-react";
+import { RotateCcw } from "lucide-react";
 import { useEffect, useState } from "react";
 import { Button } from "../../components/Button";
 import { Callout } from "../../components/Callout";
+import { PickButton } from "../../components/PickButton";
 import { Pill } from "../../components/Pill";
 import { Working } from "../../components/Working";
-import { desktop, engine } from "../../ipc/engine";
+import { desktop, engine } from "../../ipc/commands";
+import { withVerdicts } from "../../ipc/events";
 import type { Verdict } from "../../ipc/types";
 import { count, number } from "../../wording/format";
 import { Limits, type LimitsProps } from "./Limits";
@@ -25,13 +27,15 @@ export function Measuring({ database, ...limiting }: { database: string } & Limi
   } = useMutation({
     mutationFn: (file: string) => {
       setHeard([]);
-      return engine.evalSql(database, file, limiting.limits, (verdict) => setHeard((before) => [...before, verdict]));
+      return withVerdicts(
+        (verdict) => setHeard((before) => [...before, verdict]),
+        () => engine.evalSql(database, file, limiting.limits),
+      );
     },
     meta: { showsOwnError: true },
   });
-  const pick = useMutation({ mutationFn: desktop.pick, onSuccess: (path) => path !== null && mutate(path) });
   // Each question may cost money, and nobody would see the rest.
-  useEffect(() => () => void engine.stopEvaluating(), []);
+  useEffect(() => () => void desktop.cancel("evaluation"), []);
   const verdicts = data?.verdicts ?? heard;
   return (
     <>
@@ -41,14 +45,9 @@ export function Measuring({ database, ...limiting }: { database: string } & Limi
       </p>
       <pre className="snippet">{EXAMPLE}</pre>
       <div className="row">
-        <Button
-          look="primary"
-          icon={FolderOpen}
-          disabled={isPending || pick.isPending}
-          onClick={() => pick.mutate("file")}
-        >
+        <PickButton file look="primary" disabled={isPending} onPick={(path) => mutate(path)}>
           Choose a file and ask…
-        </Button>
+        </PickButton>
         {file !== undefined && (
           <Button icon={RotateCcw} title={file} disabled={isPending} onClick={() => mutate(file)}>
             Ask again
@@ -56,11 +55,13 @@ export function Measuring({ database, ...limiting }: { database: string } & Limi
         )}
       </div>
       <Limits {...limiting} />
-      {isPending && <Working text={`Asking question ${number(heard.length + 1)}…`} stop={engine.stopEvaluating} />}
+      {isPending && (
+        <Working text={`Asking question ${number(heard.length + 1)}…`} stop={() => desktop.cancel("evaluation")} />
+      )}
       {error?.code === "stopped" ? (
         <Callout tone="plain" message="It was stopped, so there is no score." />
       ) : (
-        error && <Callout tone="bad" message={error.message} remedy={error.remedy} />
+        error && <Callout tone="bad" {...error} />
       )}
       {data && (
         <h3 role="status">

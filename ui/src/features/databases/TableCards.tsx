@@ -4,7 +4,7 @@ import { useState } from "react";
 import { Pill } from "../../components/Pill";
 import { SearchBox } from "../../components/SearchBox";
 import { Empty, Unanswered } from "../../components/States";
-import { engine } from "../../ipc/engine";
+import { engine } from "../../ipc/commands";
 import type { Column, Table } from "../../ipc/types";
 import { count } from "../../wording/format";
 

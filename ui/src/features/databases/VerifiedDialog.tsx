@@ -3,7 +3,7 @@ import { useState } from "react";
 import { Dialog } from "../../components/Dialog";
 import { Field } from "../../components/Fields";
 import { SelectField } from "../../components/Select";
-import { engine } from "../../ipc/engine";
+import { engine } from "../../ipc/commands";
 import type { Parameter, ParameterType } from "../../ipc/types";
 import { notify } from "../../state/notices";
 import { quoted } from "../../wording/format";

@@ -4,7 +4,7 @@ import { useState } from "react";
 import { Button } from "../../components/Button";
 import { Dialog } from "../../components/Dialog";
 import { Empty, Unanswered } from "../../components/States";
-import { engine } from "../../ipc/engine";
+import { engine } from "../../ipc/commands";
 import { LIVE } from "../../state/client";
 import { quoted } from "../../wording/format";
 import { VerifiedDialog } from "./VerifiedDialog";

@@ -7,7 +7,7 @@ import { Callout } from "../../components/Callout";
 import { Menu, type MenuEntry } from "../../components/Menu";
 import { Meter } from "../../components/Meter";
 import { Pill } from "../../components/Pill";
-import { engine } from "../../ipc/engine";
+import { engine } from "../../ipc/commands";
 import type { DestinationStatus } from "../../ipc/types";
 import { useModel } from "../../state/models";
 import { useNavigation } from "../../state/navigation";
@@ -100,7 +100,7 @@ export function DestinationCard({ destination }: { destination: DestinationStatu
         />
       )}
       {error && !unaccepted && (
-        <Callout tone="bad" message={error.message} remedy={error.remedy}>
+        <Callout tone="bad" {...error}>
           {error.code === "no_model" ? (
             <Button onClick={() => go({ screen: "settings" })}>Open Settings</Button>
           ) : (
@@ -112,7 +112,7 @@ export function DestinationCard({ destination }: { destination: DestinationStatu
         </Callout>
       )}
       {awaitsVectors && !error && embeddings?.error && (
-        <Callout tone="warn" message={embeddings.error.message} remedy={embeddings.error.remedy}>
+        <Callout tone="warn" {...embeddings.error}>
           <Button onClick={() => go({ screen: "settings" })}>Open Settings</Button>
         </Callout>
       )}

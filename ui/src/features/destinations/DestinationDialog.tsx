@@ -1,18 +1,17 @@
 import { useMutation } from "@tanstack/react-query";
-import { FolderOpen } from "lucide-react";
 import { useState } from "react";
-import { Button } from "../../components/Button";
 import { Callout } from "../../components/Callout";
 import { CloudFields } from "../../components/CloudFields";
 import { Dialog } from "../../components/Dialog";
 import { Field } from "../../components/Fields";
 import { KeyFields } from "../../components/KeyFields";
+import { PickButton } from "../../components/PickButton";
 import { Segments } from "../../components/Segments";
 import { SelectField } from "../../components/Select";
 import { useTrial } from "../../components/Trial";
 import { Whereabouts } from "../../components/Whereabouts";
-import { desktop, engine } from "../../ipc/engine";
-import type { Destination } from "../../ipc/types";
+import { engine } from "../../ipc/commands";
+import type { DestinationStatus } from "../../ipc/types";
 import { useModel } from "../../state/models";
 import { useCollections } from "../../state/overview";
 import { quoted } from "../../wording/format";
@@ -21,7 +20,7 @@ import { changeOf, type Draft, draftOf, KINDS, type Kind, receiverOf } from "./d
 const TABS = (Object.keys(KINDS) as Kind[]).map((kind): [Kind, string] => [kind, KINDS[kind].name]);
 
 /** Adds a destination, or edits the one given. */
-export function DestinationDialog({ destination, onClose }: { destination?: Destination; onClose: () => void }) {
+export function DestinationDialog({ destination, onClose }: { destination?: DestinationStatus; onClose: () => void }) {
   const collections = useCollections();
   const hasEmbeddings = useModel("embeddings") !== undefined;
   const blank = draftOf(destination, collections.includes("default") ? "default" : (collections[0] ?? "default"));
@@ -40,7 +39,6 @@ export function DestinationDialog({ destination, onClose }: { destination?: Dest
     trial.reset();
     if (save.isError) save.reset();
   };
-  const pick = useMutation({ mutationFn: desktop.pick, onSuccess: (url) => url !== null && set({ url }) });
   const { kind, url, collection } = draft;
   const { about, example, hint, secret } = KINDS[kind];
   return (
@@ -87,11 +85,7 @@ export function DestinationDialog({ destination, onClose }: { destination?: Dest
         value={url}
         onChange={(typed) => set({ url: typed })}
       >
-        {kind === "folder" && (
-          <Button icon={FolderOpen} disabled={pick.isPending} onClick={() => pick.mutate("folder")}>
-            Folder…
-          </Button>
-        )}
+        {kind === "folder" && <PickButton onPick={(url) => set({ url })} />}
       </Field>
       {kind === "bucket" && <CloudFields address={url} values={draft} set={set} />}
       {secret && <KeyFields label={secret} value={draft.key} saved={destination} onChange={(key) => set({ key })} />}

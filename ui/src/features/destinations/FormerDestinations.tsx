@@ -1,7 +1,7 @@
 import { useMutation } from "@tanstack/react-query";
 import { Button } from "../../components/Button";
 import { Callout } from "../../components/Callout";
-import { engine } from "../../ipc/engine";
+import { engine } from "../../ipc/commands";
 import type { FormerDestination } from "../../ipc/types";
 import { useShortPath } from "../../state/overview";
 import { count, quoted } from "../../wording/format";

@@ -3,12 +3,12 @@ import { useState } from "react";
 import { Button } from "../../components/Button";
 import { Dialog } from "../../components/Dialog";
 import { Choices } from "../../components/Fields";
-import { engine } from "../../ipc/engine";
-import type { Destination } from "../../ipc/types";
+import { engine } from "../../ipc/commands";
+import type { DestinationStatus } from "../../ipc/types";
 import { notify } from "../../state/notices";
 import { quoted } from "../../wording/format";
 
-type Props = { destination: Destination; onClose: () => void };
+type Props = { destination: DestinationStatus; onClose: () => void };
 
 export function BackfillDialog({ destination: { name }, onClose }: Props) {
   const backfill = useMutation({

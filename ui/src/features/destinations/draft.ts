@@ -1,7 +1,7 @@
 // A destination as its form holds it.
 import { Cloud, Database, FolderArchive, type LucideIcon, ScanSearch, Waypoints } from "lucide-react";
 import { type Key, keyChange, keyOf } from "../../components/KeyFields";
-import type { Destination, DestinationChange, DestinationKind, EngineError } from "../../ipc/types";
+import type { DestinationChange, DestinationKind, DestinationStatus, EngineError } from "../../ipc/types";
 import { type BucketOption, cloudOf } from "../../wording/clouds";
 
 export type Kind = "folder" | "bucket" | Exclude<DestinationKind, "archive">;
@@ -48,12 +48,12 @@ export const KINDS: Record<Kind, Words> = {
 
 export type Draft = Record<BucketOption | "name" | "url" | "collection", string> & { kind: Kind; key: Key };
 
-export function kindOf({ kind, url }: Destination): Kind {
+export function kindOf({ kind, url }: DestinationStatus): Kind {
   if (kind !== "archive") return kind;
   return cloudOf(url) ? "bucket" : "folder";
 }
 
-export function draftOf(saved: Destination | undefined, collection: string): Draft {
+export function draftOf(saved: DestinationStatus | undefined, collection: string): Draft {
   return {
     kind: saved ? kindOf(saved) : "folder",
     name: saved?.name ?? "",

@@ -11,7 +11,7 @@ import { ScreenFrame } from "../../components/ScreenFrame";
 import { SearchBox } from "../../components/SearchBox";
 import { ConnectorFilter, Select } from "../../components/Select";
 import { Empty } from "../../components/States";
-import { engine } from "../../ipc/engine";
+import { engine } from "../../ipc/commands";
 import type { Source, SourceState } from "../../ipc/types";
 import { useNavigation } from "../../state/navigation";
 import { capitalised, count, day, size } from "../../wording/format";

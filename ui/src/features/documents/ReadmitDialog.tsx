@@ -1,6 +1,6 @@
 import { useMutation } from "@tanstack/react-query";
 import { Dialog } from "../../components/Dialog";
-import { engine } from "../../ipc/engine";
+import { engine } from "../../ipc/commands";
 import type { Source } from "../../ipc/types";
 import { useSync } from "../../state/actions";
 import { notify } from "../../state/notices";

@@ -6,7 +6,7 @@ import { Pill } from "../../components/Pill";
 import { ScreenFrame } from "../../components/ScreenFrame";
 import { ConnectorFilter } from "../../components/Select";
 import { Empty } from "../../components/States";
-import { engine } from "../../ipc/engine";
+import { engine } from "../../ipc/commands";
 import type { RunReport } from "../../ipc/types";
 import { capitalised, duration, moment } from "../../wording/format";
 import { runOutcome } from "../../wording/runs";

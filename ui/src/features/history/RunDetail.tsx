@@ -8,7 +8,7 @@ import { PathText } from "../../components/PathText";
 import { Pill } from "../../components/Pill";
 import { Select } from "../../components/Select";
 import { Empty } from "../../components/States";
-import { desktop, engine } from "../../ipc/engine";
+import { desktop, engine } from "../../ipc/commands";
 import type { Phase, RunEvent, RunReport } from "../../ipc/types";
 import { useNavigation } from "../../state/navigation";
 import { notify } from "../../state/notices";
@@ -52,9 +52,9 @@ export function RunDetail({ id, run }: { id: number; run: RunReport }) {
             </Button>
           </div>
         </div>
-        {run.error && <Callout tone="bad" message={run.error.message} remedy={run.error.remedy} />}
-        {run.warnings.map(({ message, remedy }) => (
-          <Callout key={message} tone="warn" message={message} remedy={remedy} />
+        {run.error && <Callout tone="bad" {...run.error} />}
+        {run.warnings.map((each) => (
+          <Callout key={each.message} tone="warn" {...each} />
         ))}
         {run.interrupted && (
           <Callout tone="warn" message="This sync was stopped early. The next one goes on where it left off." />

@@ -5,7 +5,7 @@ import { Button } from "../../components/Button";
 import { Callout } from "../../components/Callout";
 import { Unanswered } from "../../components/States";
 import { Working } from "../../components/Working";
-import { engine } from "../../ipc/engine";
+import { desktop, engine } from "../../ipc/commands";
 import type { CollectionRules, Operation, OperationResult, Source } from "../../ipc/types";
 import { LIVE } from "../../state/client";
 import type { Target } from "../../state/navigation";
@@ -67,9 +67,9 @@ function OperationPart({ source: { source, connector }, operation, rules, result
           {lacksSchema ? "Write a schema…" : verb}
         </Button>
       </div>
-      {isRunning && <Working text={doing} stop={engine.stopOperating} />}
+      {isRunning && <Working text={doing} stop={() => desktop.cancel("operation")} />}
       {running && running.source !== source && <p className="hint">The model is at work on another document.</p>}
-      {error && error.code !== "stopped" && <Callout tone="bad" message={error.message} remedy={error.remedy} />}
+      {error && error.code !== "stopped" && <Callout tone="bad" {...error} />}
       {result?.misfit && <Callout tone="warn" message="This does not fit the schema." remedy={result.misfit} />}
       {result && (
         <ul>

@@ -9,7 +9,7 @@ import { Select } from "../../components/Select";
 import { Empty } from "../../components/States";
 import { Whereabouts } from "../../components/Whereabouts";
 import { Working } from "../../components/Working";
-import { engine } from "../../ipc/engine";
+import { engine } from "../../ipc/commands";
 import type { Operation } from "../../ipc/types";
 import { useModel } from "../../state/models";
 import { useCollections } from "../../state/overview";

@@ -4,7 +4,7 @@ import { type ReactNode, useState } from "react";
 import { Button } from "../../components/Button";
 import { Pill } from "../../components/Pill";
 import { Unanswered } from "../../components/States";
-import { desktop, engine } from "../../ipc/engine";
+import { desktop, engine } from "../../ipc/commands";
 import type { Finding, Operation, OperationResult, ResultsFormat } from "../../ipc/types";
 import { LIVE } from "../../state/client";
 import { type Target, useNavigation } from "../../state/navigation";

@@ -5,7 +5,7 @@ import { Button } from "../../components/Button";
 import { Dialog } from "../../components/Dialog";
 import { Choice, Field } from "../../components/Fields";
 import { Segments } from "../../components/Segments";
-import { engine } from "../../ipc/engine";
+import { engine } from "../../ipc/commands";
 import type { CollectionRules, Operation, Rules, Term } from "../../ipc/types";
 import { client } from "../../state/client";
 import { quoted } from "../../wording/format";

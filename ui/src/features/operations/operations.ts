@@ -1,5 +1,5 @@
 import { useMutation, useMutationState } from "@tanstack/react-query";
-import { engine } from "../../ipc/engine";
+import { engine } from "../../ipc/commands";
 import type { Operation, SourceRef } from "../../ipc/types";
 import { client, LIVE } from "../../state/client";
 

@@ -6,7 +6,7 @@ import { Button } from "../../components/Button";
 import { Callout } from "../../components/Callout";
 import { Dialog } from "../../components/Dialog";
 import { Choices } from "../../components/Fields";
-import { engine } from "../../ipc/engine";
+import { engine } from "../../ipc/commands";
 import type { Connector, IgnoreScope, OnDelete, Problem } from "../../ipc/types";
 import { useSync } from "../../state/actions";
 import { useConnectors } from "../../state/overview";

@@ -7,7 +7,7 @@ import { Dialog } from "../../components/Dialog";
 import { Choice } from "../../components/Fields";
 import { PagePicture } from "../../components/PagePicture";
 import { Pill } from "../../components/Pill";
-import { engine } from "../../ipc/engine";
+import { engine } from "../../ipc/commands";
 import type { EngineError, Problem } from "../../ipc/types";
 import { LIVE } from "../../state/client";
 import { count, number, splitPath } from "../../wording/format";

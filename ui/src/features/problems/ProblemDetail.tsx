@@ -33,7 +33,7 @@ export function ProblemDetail({ problem, urgent, onIgnored }: Props) {
           </Button>
         )}
       </div>
-      <Callout tone={urgent ? "warn" : "plain"} message={problem.message} remedy={problem.remedy} />
+      <Callout tone={urgent ? "warn" : "plain"} {...problem} />
       <div className="row problem-actions">
         {opens && (
           <Button icon={open.icon} onClick={open.act}>

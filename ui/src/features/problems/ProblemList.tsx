@@ -1,7 +1,7 @@
 import { useState } from "react";
 import { PagedList, useRows } from "../../components/PagedList";
 import { PathText } from "../../components/PathText";
-import { engine } from "../../ipc/engine";
+import { engine } from "../../ipc/commands";
 import type { ProblemGroup } from "../../ipc/types";
 import { day } from "../../wording/format";
 import { causeWords, extent } from "./causes";

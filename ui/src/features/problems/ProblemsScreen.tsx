@@ -6,7 +6,7 @@ import { ScreenFrame } from "../../components/ScreenFrame";
 import { SearchBox } from "../../components/SearchBox";
 import { ConnectorFilter } from "../../components/Select";
 import { Empty, Unanswered } from "../../components/States";
-import { desktop } from "../../ipc/engine";
+import { desktop } from "../../ipc/commands";
 import type { ProblemGroup } from "../../ipc/types";
 import { LIVE } from "../../state/client";
 import { notify } from "../../state/notices";

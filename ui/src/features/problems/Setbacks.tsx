@@ -36,7 +36,7 @@ export function Setbacks({ setbacks }: { setbacks: Setback[] }) {
       <ul className="stopped">
         {setbacks.map(({ what, error, screen }) => (
           <li key={what}>
-            <Callout tone="bad" message={`${what} ${error.message}`} remedy={error.remedy}>
+            <Callout tone="bad" {...error} message={`${what} ${error.message}`}>
               <Button onClick={() => go({ screen })}>{OPEN[screen]}</Button>
             </Callout>
           </li>

@@ -1,4 +1,4 @@
-import { engine } from "../../ipc/engine";
+import { engine } from "../../ipc/commands";
 import type { ProblemFilter, ProblemGroup } from "../../ipc/types";
 
 export type Scope = Pick<ProblemFilter, "connector" | "name">;

@@ -1,4 +1,4 @@
-import { engine } from "../../ipc/engine";
+import { engine } from "../../ipc/commands";
 import type { ProblemFilter } from "../../ipc/types";
 import { useRequestedSyncs, useSync } from "../../state/actions";
 import { dismissSaying, notify, notifyError } from "../../state/notices";

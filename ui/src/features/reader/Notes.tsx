@@ -22,12 +22,13 @@ export function Notes({ source, document, earlier, onNewest }: Props) {
       <Labels metadata={document.metadata} source={source.source} />
       <StateNote source={source} />
       {source.copy_of !== null && <CopyNote of={source.copy_of} />}
-      {document.diagnostics.map(({ code, message, remedy }) => (
+      {document.diagnostics.map(({ code, message, remedy, action }) => (
         <Callout
           key={code + message}
           tone={source.state === "failed" ? "bad" : "warn"}
           message={message}
           remedy={remedy}
+          action={action}
         >
           {!earlier && (
             <Button onClick={() => go({ screen: "problems", connector: source.connector })}>Go to Problems</Button>

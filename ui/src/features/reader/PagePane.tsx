@@ -4,11 +4,11 @@ import { useEffect, useRef, useState } from "react";
 import { Button } from "../../components/Button";
 import { PagePicture, type PictureBox } from "../../components/PagePicture";
 import { Empty } from "../../components/States";
-import { engine } from "../../ipc/engine";
+import { engine } from "../../ipc/commands";
 import type { Document, EngineError, Source } from "../../ipc/types";
 import { useRequestedSyncs, useSync } from "../../state/actions";
 import { useConnectors } from "../../state/overview";
-import { number, withoutFlags } from "../../wording/format";
+import { advice, number } from "../../wording/format";
 
 type Props = { source: Source; document: Document; page: number; boxes?: PictureBox[]; onTurn: (page: number) => void };
 
@@ -131,8 +131,7 @@ function NoPicture({ source, earlier, error, retry }: NoPictureProps) {
   const keeping = connector?.keep_originals ? "" : " “Keep originals” stores a copy of each file from now on.";
   return (
     <Empty icon={ImageOff} title="No picture of this page" action={actions}>
-      {error.message}{" "}
-      {beyondSync ? `Its pages show again if that file is put back.${keeping}` : withoutFlags(error.remedy)}
+      {error.message} {beyondSync ? `Its pages show again if that file is put back.${keeping}` : advice(error)}
     </Empty>
   );
 }

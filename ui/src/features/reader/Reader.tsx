@@ -8,7 +8,7 @@ import { LabelPill } from "../../components/Labels";
 import { Pill } from "../../components/Pill";
 import { Select } from "../../components/Select";
 import { Empty, Unanswered } from "../../components/States";
-import { engine } from "../../ipc/engine";
+import { engine } from "../../ipc/commands";
 import type { Document, Source } from "../../ipc/types";
 import { useModel } from "../../state/models";
 import { type Reading, useNavigation } from "../../state/navigation";
@@ -123,9 +123,7 @@ export function Reader({ source: reference, target: opened }: Reading) {
           <div className="reader-stage">
             <div className="layer" inert={comparing}>
               <Notes source={source} document={document} earlier={earlier} onNewest={() => show()} />
-              {shown.chunks && chunks.error && (
-                <Callout tone="bad" message={chunks.error.message} remedy={chunks.error.remedy} />
-              )}
+              {shown.chunks && chunks.error && <Callout tone="bad" {...chunks.error} />}
               {document.text ? (
                 <DocumentBody
                   source={source}

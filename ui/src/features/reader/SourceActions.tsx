@@ -5,7 +5,7 @@ import { Button } from "../../components/Button";
 import { Callout } from "../../components/Callout";
 import { Dialog } from "../../components/Dialog";
 import { Menu, type MenuEntry } from "../../components/Menu";
-import { desktop, engine } from "../../ipc/engine";
+import { desktop, engine } from "../../ipc/commands";
 import type { Source, Version } from "../../ipc/types";
 import { useOriginal } from "../../state/actions";
 import { useNavigation } from "../../state/navigation";

@@ -1,6 +1,6 @@
 import { type UseQueryResult, useQuery } from "@tanstack/react-query";
 import { useState } from "react";
-import { engine } from "../../ipc/engine";
+import { engine } from "../../ipc/commands";
 import type { DocHash, Document, Source, SourceRef, Version } from "../../ipc/types";
 import { LIVE } from "../../state/client";
 

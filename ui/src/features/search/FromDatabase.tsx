@@ -1,6 +1,6 @@
 import { useQuery } from "@tanstack/react-query";
 import { Callout } from "../../components/Callout";
-import { engine } from "../../ipc/engine";
+import { engine } from "../../ipc/commands";
 import { quoted } from "../../wording/format";
 import { AnswerView } from "../databases/AnswerView";
 
@@ -11,7 +11,7 @@ type Props = { database: string; question: string; entered?: number };
 export function FromDatabase({ database, question, entered }: Props) {
   const { data, error, isFetching } = useQuery({
     queryKey: ["answer", database, question, entered],
-    queryFn: () => engine.ask(database, question),
+    queryFn: () => engine.ask(database, question, {}),
     enabled: entered !== undefined,
     staleTime: Number.POSITIVE_INFINITY,
   });

@@ -10,7 +10,7 @@ import { LIVE } from "../../state/client";
 import { useModel } from "../../state/models";
 import { useCollections, useConnectors } from "../../state/overview";
 import { citationIn } from "../../wording/citations";
-import { count, number, quoted } from "../../wording/format";
+import { advice, count, number, quoted } from "../../wording/format";
 import { FromDatabase } from "./FromDatabase";
 import { find, type Hits, type Scope } from "./find";
 import { HitCard, PassageCards } from "./Results";
@@ -63,7 +63,7 @@ export function SearchScreen({ destination }: { destination?: string }) {
     if (search.error && citationIn(query)) {
       return (
         <Empty icon={SearchX} title="This citation leads nowhere">
-          {search.error.message} {search.error.remedy}
+          {search.error.message} {advice(search.error)}
         </Empty>
       );
     }
@@ -144,8 +144,8 @@ export function SearchScreen({ destination }: { destination?: string }) {
 function Caveats({ found: { warnings, unembedded } }: { found: Hits }) {
   return (
     <>
-      {warnings.map(({ message, remedy }) => (
-        <Callout key={message} tone="plain" message={message} remedy={remedy} />
+      {warnings.map((each) => (
+        <Callout key={each.message} tone="plain" {...each} />
       ))}
       {unembedded > 0 && (
         <Callout

@@ -1,5 +1,5 @@
 // What the text in the search box comes to.
-import { engine } from "../../ipc/engine";
+import { engine } from "../../ipc/commands";
 import type { Passage, SearchRequest, SearchResults } from "../../ipc/types";
 import { citationIn } from "../../wording/citations";
 

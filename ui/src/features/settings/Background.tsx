@@ -1,7 +1,7 @@
 import { useMutation, useQuery } from "@tanstack/react-query";
 import { Callout } from "../../components/Callout";
 import { Choice } from "../../components/Fields";
-import { desktop, engine } from "../../ipc/engine";
+import { desktop, engine } from "../../ipc/commands";
 import type { Settings } from "../../ipc/types";
 import { Section } from "./Setting";
 
@@ -30,7 +30,7 @@ export function Background({ settings }: { settings: Settings }) {
           checked={atLogin.data ?? false}
           onChange={(on) => setAtLogin.mutate(on)}
         />
-        {atLogin.error && <Callout tone="warn" message={atLogin.error.message} remedy={atLogin.error.remedy} />}
+        {atLogin.error && <Callout tone="warn" {...atLogin.error} />}
       </div>
     </Section>
   );

@@ -2,7 +2,7 @@ import { useMutation } from "@tanstack/react-query";
 import { Archive, Download, Upload } from "lucide-react";
 import { Button } from "../../components/Button";
 import { RestoreButtons } from "../../components/RestoreButtons";
-import { desktop } from "../../ipc/engine";
+import { desktop } from "../../ipc/commands";
 import { notify } from "../../state/notices";
 import { ConfigDialog } from "./ConfigDialog";
 import { Section, Setting } from "./Setting";

@@ -2,8 +2,8 @@ import { useMutation } from "@tanstack/react-query";
 import { ShieldCheck, Stethoscope } from "lucide-react";
 import { Button } from "../../components/Button";
 import { Pill } from "../../components/Pill";
-import { engine } from "../../ipc/engine";
-import { capitalised, count, number, withoutFlags } from "../../wording/format";
+import { engine } from "../../ipc/commands";
+import { advice, capitalised, count, number } from "../../wording/format";
 import { RebuildButton } from "./Library";
 import { Section, Setting } from "./Setting";
 
@@ -35,12 +35,12 @@ export function Checks() {
           Verify everything
         </Button>
       </Setting>
-      {[...failed, ...(checks?.filter(({ ok }) => ok) ?? [])].map(({ check, ok, warning, message, remedy }) => (
+      {[...failed, ...(checks?.filter(({ ok }) => ok) ?? [])].map(({ check, ok, warning, message, remedy, action }) => (
         <div key={`${check} ${message}`} className="setting row check">
           <div className="grow">
             <p className="strong">{capitalised(check)}</p>
             <p className="muted">{message}</p>
-            {remedy && check !== INDEX_CHECK && <p>{withoutFlags(remedy)}</p>}
+            {remedy && check !== INDEX_CHECK && <p>{advice({ remedy, action })}</p>}
           </div>
           {!ok && check === INDEX_CHECK && <RebuildButton onDone={() => doctor.mutate(false)} />}
           {warning ? (

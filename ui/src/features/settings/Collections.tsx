@@ -5,7 +5,7 @@ import { Button } from "../../components/Button";
 import { Dialog } from "../../components/Dialog";
 import { Field } from "../../components/Fields";
 import { Unanswered } from "../../components/States";
-import { engine } from "../../ipc/engine";
+import { engine } from "../../ipc/commands";
 import type { Collection } from "../../ipc/types";
 import { LIVE } from "../../state/client";
 import { count, quoted } from "../../wording/format";

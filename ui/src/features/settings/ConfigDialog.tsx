@@ -2,7 +2,7 @@ import { useMutation } from "@tanstack/react-query";
 import { Callout } from "../../components/Callout";
 import { Dialog } from "../../components/Dialog";
 import { Pill } from "../../components/Pill";
-import { engine } from "../../ipc/engine";
+import { engine } from "../../ipc/commands";
 import type { ConfigPlan, FieldChange } from "../../ipc/types";
 import { notify, notifyError } from "../../state/notices";
 import { count } from "../../wording/format";
@@ -27,7 +27,7 @@ export function ConfigDialog({ plan, onClose }: { plan: ConfigPlan; onClose: () 
   const changing = plan.applied.filter(({ outcome }) => outcome === "added" || outcome === "changed");
   const exposes = changing.some(({ changes }) => changes.some((change) => change.exposes));
   const apply = useMutation({
-    mutationFn: () => engine.applyConfig(plan),
+    mutationFn: () => engine.applyConfig(plan.path, plan.digest),
     onSuccess: (applied) => {
       notify("The set-up was applied.", `${count(changing.length, "item")} added or changed.`);
       for (const { left_behind } of applied) if (left_behind) notifyError(left_behind);

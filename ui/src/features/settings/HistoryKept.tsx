@@ -2,7 +2,7 @@ import { useMutation } from "@tanstack/react-query";
 import { useState } from "react";
 import { Dialog } from "../../components/Dialog";
 import { Select } from "../../components/Select";
-import { engine } from "../../ipc/engine";
+import { engine } from "../../ipc/commands";
 import type { Settings } from "../../ipc/types";
 import { count } from "../../wording/format";
 import { Section, Setting } from "./Setting";

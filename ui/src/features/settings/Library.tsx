@@ -4,7 +4,7 @@ import { useState } from "react";
 import { Button } from "../../components/Button";
 import { CopyButton } from "../../components/CopyButton";
 import { Select } from "../../components/Select";
-import { desktop, engine } from "../../ipc/engine";
+import { desktop, engine } from "../../ipc/commands";
 import type { ExportFormat, LibraryInfo } from "../../ipc/types";
 import { notify } from "../../state/notices";
 import { useCollections, useShortPath } from "../../state/overview";
@@ -37,7 +37,7 @@ export function Library({ library }: { library: LibraryInfo }) {
 
 export function RebuildButton({ onDone }: { onDone?: () => void }) {
   const rebuild = useMutation({
-    mutationFn: () => engine.startBackfill(),
+    mutationFn: () => engine.startBackfill(undefined, false),
     onSuccess: ({ documents, chunks }) => {
       notify("The search index was rebuilt.", `${count(chunks, "passage")} of ${count(documents, "document")}.`);
       onDone?.();

@@ -3,7 +3,7 @@ import { useState } from "react";
 import { Callout } from "../../components/Callout";
 import { CopyButton } from "../../components/CopyButton";
 import { Ticks } from "../../components/Ticks";
-import { desktop } from "../../ipc/engine";
+import { desktop } from "../../ipc/commands";
 import { useCollections } from "../../state/overview";
 import { Section, Setting } from "./Setting";
 import "../../components/snippet.css";

@@ -3,7 +3,7 @@ import { Eraser } from "lucide-react";
 import { useState } from "react";
 import { Button } from "../../components/Button";
 import { Dialog } from "../../components/Dialog";
-import { engine } from "../../ipc/engine";
+import { engine } from "../../ipc/commands";
 import type { Connector } from "../../ipc/types";
 import { count, quoted } from "../../wording/format";
 import { Section, Setting } from "./Setting";

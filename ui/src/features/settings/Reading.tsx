@@ -5,7 +5,7 @@ import { Callout } from "../../components/Callout";
 import { Dialog } from "../../components/Dialog";
 import { Choice, Field } from "../../components/Fields";
 import { OcrReader, ocrHint } from "../../components/OcrReader";
-import { engine } from "../../ipc/engine";
+import { engine } from "../../ipc/commands";
 import type { Connector, ReadOptions } from "../../ipc/types";
 import { notify } from "../../state/notices";
 import { count } from "../../wording/format";
@@ -66,7 +66,7 @@ export function Reading({ defaults, connectors }: Props) {
           <Field label="Memory limit (MiB)" placeholder="2048" {...limit("memoryMib")} />
         </div>
         <div className="setting stack">
-          {save.error && <Callout tone="bad" message={save.error.message} remedy={save.error.remedy} />}
+          {save.error && <Callout tone="bad" {...save.error} />}
           <div className="row">
             <p className="grow muted" role="status">
               {unsaved ? "Not saved yet." : `${save.isSuccess ? "Saved. " : ""}New connectors start with these.`}

@@ -4,7 +4,7 @@ import { useState } from "react";
 import { Button } from "../../components/Button";
 import { Dialog } from "../../components/Dialog";
 import { Select } from "../../components/Select";
-import { engine } from "../../ipc/engine";
+import { engine } from "../../ipc/commands";
 import type { Usage } from "../../ipc/types";
 import { notify } from "../../state/notices";
 import { count, size } from "../../wording/format";

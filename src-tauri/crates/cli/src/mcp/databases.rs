@@ -62,7 +62,7 @@ impl Server {
     async fn list_databases(&self) -> CallToolResult {
         self.answer(|engine, _| {
             let all: Vec<Value> =
-                engine.databases()?.iter().map(|one| json!({ "name": one.name, "kind": one.kind })).collect();
+                engine.databases.list()?.iter().map(|one| json!({ "name": one.name, "kind": one.kind })).collect();
             Ok(json!({ "databases": all }))
         })
         .await
@@ -75,7 +75,7 @@ impl Server {
         self.answer(move |engine, _| {
             let (limit, part) =
                 (within("limit", limit.unwrap_or(50), 1, 200)?, table.unwrap_or_default().to_lowercase());
-            let mut tables = engine.describe_schema(&database, &stop)?;
+            let mut tables = engine.databases.describe_schema(&database, &stop)?;
             tables.retain(|table| table.name.to_lowercase().contains(&part));
             let page = tables.iter().skip(offset.unwrap_or(0) as usize).take(limit as usize);
             Ok(json!({ "cards": page.map(Table::card).collect::<Vec<_>>(), "total": tables.len() }))
@@ -88,7 +88,7 @@ impl Server {
     #[tool(title = "Query a database", annotations(read_only_hint = true, open_world_hint = false))]
     async fn query_database(&self, Parameters(arguments): Parameters<Run>) -> CallToolResult {
         let (Run { database, sql, max_rows }, stop) = (arguments, self.closed.clone());
-        self.answer(move |engine, _| engine.run_sql(&database, &sql, limits(max_rows)?, &stop)).await
+        self.answer(move |engine, _| engine.databases.run_sql(&database, &sql, limits(max_rows)?, &stop)).await
     }
 
     /// Answers a question from a database, with a query that the user has verified or one that their chat model
@@ -96,18 +96,18 @@ impl Server {
     #[tool(title = "Ask a database", annotations(read_only_hint = true, open_world_hint = false))]
     async fn ask_database(&self, Parameters(arguments): Parameters<Ask>) -> CallToolResult {
         let (Ask { database, question, max_rows }, stop) = (arguments, self.closed.clone());
-        self.answer(move |engine, _| engine.ask(&database, &question, limits(max_rows)?, &stop)).await
+        self.answer(move |engine, _| engine.databases.ask(&database, &question, limits(max_rows)?, &stop)).await
     }
 }
 
 impl Server {
     /// Only those that can work just now.
     pub(super) fn database_tools(&self) -> ToolRouter<Self> {
-        if self.engine.databases().unwrap_or_default().is_empty() {
+        if self.engine.databases.list().unwrap_or_default().is_empty() {
             return ToolRouter::new();
         }
         let mut tools = Self::all_database_tools();
-        if !self.engine.models().unwrap_or_default().iter().any(|model| model.role == Role::Chat) {
+        if !self.engine.models.list().unwrap_or_default().iter().any(|model| model.role == Role::Chat) {
             tools.remove_route("ask_database");
         }
         tools
@@ -123,7 +123,7 @@ pub(super) fn search(
     stop: &CancellationToken,
 ) -> Result<Value> {
     let Findings { corpus, database, mut warnings } =
-        engine.search_with_database(request, database, limits(None)?, stop)?;
+        engine.databases.search_with_database(request, database, limits(None)?, stop)?;
     let corpus = corpus.map(|results| served.results(engine, results)).transpose()?;
     warnings.extend(corpus.iter().flat_map(|results| results.warnings.clone()));
     let mut answer = corpus.map_or_else(|| json!({ "hits": [] }), found);

@@ -109,7 +109,7 @@ impl Server {
         // A destination that is behind shows that itself, and is no reason to hold the result back.
         self.answer(move |engine, served| {
             let source = served.source(engine, &source)?;
-            Ok(engine.delivering(|| engine.operate(&source, &request, &stop))?.0)
+            Ok(engine.delivery.delivering(|| engine.operations.run(&source, &request, &stop))?.0)
         })
         .await
     }

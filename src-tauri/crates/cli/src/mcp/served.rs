@@ -12,7 +12,7 @@ pub(super) struct Served {
 
 impl Served {
     pub(super) fn new(engine: &Engine, given: Vec<String>) -> Result<Self> {
-        let all: Vec<String> = engine.collections()?.into_iter().map(|collection| collection.name).collect();
+        let all: Vec<String> = engine.library.collections()?.into_iter().map(|collection| collection.name).collect();
         if let Some(name) = given.iter().find(|name| *name != DEFAULT_COLLECTION && !all.contains(name)) {
             let message = format!("There is no collection named “{name}”.");
             let remedy = "Give --collection one of those that `headwater collections` lists.";
@@ -31,7 +31,7 @@ impl Served {
     }
 
     fn connectors(&self, engine: &Engine) -> Result<Vec<Connector>> {
-        Ok(engine.connectors()?.into_iter().filter(|one| self.has(&one.collection)).collect())
+        Ok(engine.connectors.list()?.into_iter().filter(|one| self.has(&one.collection)).collect())
     }
 
     pub(super) fn connector(&self, engine: &Engine, name: &str) -> Result<Connector> {
@@ -42,11 +42,11 @@ impl Served {
     /// With its connector named, so that it can mean no other.
     pub(super) fn source(&self, engine: &Engine, source: &SourceRef) -> Result<SourceRef> {
         source.connector.iter().try_for_each(|name| self.connector(engine, name).map(drop))?;
-        engine.source_within(source, &self.collections)
+        engine.documents.source_within(source, &self.collections)
     }
 
     pub(super) fn cite(&self, engine: &Engine, citation: &str) -> Result<Passage> {
-        engine.cite_within(citation, &self.collections)
+        engine.documents.cite_within(citation, &self.collections)
     }
 
     /// With its collection named.
@@ -55,7 +55,7 @@ impl Served {
             return Err(unknown("collection", name, &format!("Use “{}”.", self.collections.join("” or “"))));
         }
         if let Some(name) = &request.destination {
-            let all = engine.destinations()?.into_iter().map(|status| status.destination);
+            let all = engine.destinations.list()?.into_iter().map(|status| status.destination);
             let found = all.filter(|one| self.has(&one.collection)).find(|one| one.name == *name);
             let destination = found.ok_or_else(|| unknown("destination", name, "Leave it out, or ask the user."))?;
             request.collection.get_or_insert(destination.collection);
@@ -84,7 +84,7 @@ impl Served {
         for connector in connectors {
             let offset = u64::from(page.offset).saturating_sub(all.total) as u32;
             let filter = ProblemFilter { connector: Some(connector.name), ..ProblemFilter::default() };
-            let own = engine.problems(&filter, Page { offset, limit: page.limit - all.rows.len() as u32 })?;
+            let own = engine.status.problems(&filter, Page { offset, limit: page.limit - all.rows.len() as u32 })?;
             all.rows.extend(own.rows);
             all.total += own.total;
         }
@@ -93,7 +93,7 @@ impl Served {
 
     /// A delivery covers the whole library. A destination's error starts with its name, and any other is the model's.
     pub(super) fn delivery_errors(&self, engine: &Engine, mut errors: Vec<Error>) -> Result<Vec<Error>> {
-        for other in engine.destinations()?.iter().filter(|one| !self.has(&one.destination.collection)) {
+        for other in engine.destinations.list()?.iter().filter(|one| !self.has(&one.destination.collection)) {
             errors.retain(|error| !error.message.starts_with(&format!("“{}”", other.destination.name)));
         }
         // A model's refusal can quote a passage of any collection.

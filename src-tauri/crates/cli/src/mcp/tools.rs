@@ -1,6 +1,6 @@
 //! The tools. Their comments are the descriptions that an agent reads.
 
-use headwater_engine::{ConnectorStatus, Hit, Paged, SearchResults, SyncRequest, clip};
+use headwater_engine::{ConnectorStatus, Hit, Paged, SearchResults, SyncEvent, SyncRequest, clip};
 use rmcp::{
     RoleServer, handler::server::wrapper::Parameters, model::CallToolResult, service::RequestContext, tool, tool_router,
 };
@@ -26,7 +26,7 @@ impl Server {
             let request = served.request(engine, arguments.request()?)?;
             match database {
                 Some(database) => super::databases::search(engine, served, &request, &database, &stop),
-                None => served.results(engine, engine.search(&request)?).map(found),
+                None => served.results(engine, engine.search.run(&request)?).map(found),
             }
         })
         .await
@@ -51,7 +51,7 @@ impl Server {
     async fn outline(&self, Parameters(arguments): Parameters<Outline>) -> CallToolResult {
         self.answer(move |engine, served| {
             let (source, page) = arguments.request()?;
-            engine.outline(&served.source(engine, &source)?, page)
+            engine.documents.outline(&served.source(engine, &source)?, page)
         })
         .await
     }
@@ -62,7 +62,7 @@ impl Server {
     async fn read(&self, Parameters(arguments): Parameters<Read>) -> CallToolResult {
         self.answer(move |engine, served| {
             let (source, part) = arguments.request()?;
-            engine.excerpt(&served.source(engine, &source)?, &part)
+            engine.documents.excerpt(&served.source(engine, &source)?, &part)
         })
         .await
     }
@@ -71,7 +71,7 @@ impl Server {
     #[tool(title = "List connectors", annotations(read_only_hint = true, open_world_hint = false))]
     async fn list_connectors(&self) -> CallToolResult {
         self.answer(|engine, served| {
-            let all = engine.overview()?.connectors;
+            let all = engine.status.overview()?.connectors;
             let connectors: Vec<Value> =
                 all.iter().filter(|one| served.has(&one.connector.collection)).map(connector).collect();
             Ok(json!({ "connectors": connectors }))
@@ -89,7 +89,7 @@ impl Server {
         .await
     }
 
-    /// Brings one connector up to date, then embeds and delivers what waits. It can take minutes.
+    /// Brings one connector up to date, then embeds, delivers and runs the automatic operations. It can take minutes.
     /// Deleted files are treated as the user has set; only the user can approve `deletions_held`.
     #[tool(
         title = "Sync a connector",
@@ -104,11 +104,14 @@ impl Server {
         let reporter = Reporter::start(context, stop.clone());
         self.answer(move |engine, served| {
             let name = served.connector(engine, &arguments.connector)?.name;
-            let report = engine.sync(&name, &SyncRequest::default(), &stop, &|run| reporter.run(run))?;
-            let undelivered = engine.deliver(&stop, &|backlog| reporter.backlog(backlog));
+            let (report, failures) =
+                engine.sync.run_one(&name, &SyncRequest::default(), &stop, &|event| match event {
+                    SyncEvent::Progress(run) => reporter.run(run),
+                    SyncEvent::Backlog(backlog) => reporter.backlog(backlog),
+                    _ => {}
+                })?;
             let mut answer = json!(report);
-            answer["delivery_errors"] =
-                json!(served.delivery_errors(engine, undelivered.unwrap_or_else(|error| vec![error]))?);
+            answer["delivery_errors"] = json!(served.delivery_errors(engine, failures)?);
             Ok(answer)
         })
         .await

@@ -1,5 +1,6 @@
 pub use headwater_connectors::{Backpressure, Lag};
 use headwater_connectors::{BucketOptions, Root, StreamOptions, WebOptions};
+pub use headwater_convert::ReadOptions;
 use headwater_document::Error;
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
@@ -122,27 +123,6 @@ pub enum Keeping {
     Keyring,
     /// There was no keyring, so they last only as long as the process that was given them.
     NotKept,
-}
-
-/// How one file is read. Null means the default.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, TS)]
-#[serde(default)]
-pub struct ReadOptions {
-    /// `tesseract`, `vision` or `command:PATH`.
-    pub ocr: Option<String>,
-    /// The name of the library's vision model, while a run reads with it.
-    #[serde(skip)]
-    #[ts(skip)]
-    pub(crate) vision_model: Option<String>,
-    /// Such as `eng+deu`.
-    pub ocr_languages: Option<String>,
-    /// The name of the variable that holds the password of locked PDFs.
-    pub password_env: Option<String>,
-    /// How many passwords the system keyring holds for it.
-    pub keyring_passwords: usize,
-    pub max_file_bytes: Option<u64>,
-    pub max_convert_seconds: Option<u64>,
-    pub max_convert_memory_mib: Option<u64>,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, TS)]

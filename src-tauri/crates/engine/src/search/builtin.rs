@@ -7,14 +7,17 @@ use std::{
 
 use headwater_document::{Citation, DocHash, Error};
 
-use super::{Asked, existing_collection, fusion, paragraph_at, snippet::snippet};
+use super::{Asked, fusion, snippet::snippet};
 use crate::{
     api::{DEFAULT_COLLECTION, Hit},
     store::{
-        self, Connection, Store, connectors,
+        self, Connection, Store,
+        collections::existing,
+        connectors,
         index::{self, Scope},
         sources, vectors, versions,
     },
+    text::paragraph_at,
 };
 
 /// A word is rare if at most one chunk in so many holds it.
@@ -25,7 +28,7 @@ const COMMON: u64 = 10_000;
 pub(super) fn search(store: &Store, db: &Connection, asked: &Asked<'_>) -> store::Result<Vec<Hit>> {
     let request = asked.request;
     let scope = &Scope {
-        collection: existing_collection(db, request.collection.as_deref().unwrap_or(DEFAULT_COLLECTION))?,
+        collection: existing(db, request.collection.as_deref().unwrap_or(DEFAULT_COLLECTION))?,
         connector_id: connectors::id_of(db, request.connector.as_deref())?,
         format: request.format.as_deref(),
         label: request.label.as_deref(),

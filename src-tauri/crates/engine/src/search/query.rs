@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::words::words;
+use crate::text::words::words;
 
 /// A pasted page is cut to its start, which is enough to find it.
 const MAX_TERMS: usize = 64;

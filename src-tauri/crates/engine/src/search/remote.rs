@@ -5,17 +5,18 @@ use std::collections::HashMap;
 use headwater_destinations::{Found, Query, Record};
 use headwater_document::{CancellationToken, Citation, Error, Result};
 
-use super::{Asked, fusion, paragraph_at, snippet::snippet};
+use super::{Asked, fusion, snippet::snippet};
 use crate::{
-    Engine,
     api::{Destination, DestinationKind, Hit, SourceState},
-    deliver::open_index,
-    store::{self, Connection, connectors, sources, versions},
+    delivery::open_index,
+    store,
+    store::{Connection, Store, connectors, sources, versions},
+    text::paragraph_at,
 };
 
-pub(super) fn search(engine: &Engine, destination: &Destination, asked: &Asked<'_>) -> Result<Vec<Hit>> {
+pub(super) fn search(store: &Store, destination: &Destination, asked: &Asked<'_>) -> Result<Vec<Hit>> {
     check(destination, asked)?;
-    let index = open_index(engine, destination, destination.key()?, &CancellationToken::default())?;
+    let index = open_index(store, destination, destination.key()?, &CancellationToken::default())?;
     let words =
         (asked.by_words && asked.query.expression(false).is_some()).then_some(Query::Words(&asked.request.query));
     let near = asked.meaning.as_ref().map(|(model, vector)| Query::Near { model, vector });
@@ -30,7 +31,7 @@ pub(super) fn search(engine: &Engine, destination: &Destination, asked: &Asked<'
     found.retain(|Found { record, .. }| {
         *shown_by.entry(record.source.clone()).or_insert_with(|| record.connector_uuid.clone()) == record.connector_uuid
     });
-    engine.store.read(|db| found.into_iter().take(asked.limit).map(|found| hit(db, asked, found)).collect())
+    store.read(|db| found.into_iter().take(asked.limit).map(|found| hit(db, asked, found)).collect())
 }
 
 fn check(destination: &Destination, asked: &Asked<'_>) -> Result<()> {

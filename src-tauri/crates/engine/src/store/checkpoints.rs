@@ -3,6 +3,7 @@
 use std::collections::{HashMap, HashSet};
 
 use headwater_connectors::Fingerprint;
+use headwater_convert::{ConversionKey, Needs};
 use headwater_document::{Diagnostic, Label, OptionsDigest, RawHash};
 use rusqlite::{Connection, Row, params};
 
@@ -11,10 +12,7 @@ use super::{
     sources::{Absence, Outcome},
     values::{Json, first, json_or_null, rows, run, scalar, tag, tag_or_null},
 };
-use crate::{
-    api::Time,
-    convert::{Needs, Recipe},
-};
+use crate::api::Time;
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Checkpoint {
@@ -54,7 +52,7 @@ pub(crate) fn inventory(
     db: &Connection,
     connector_id: i64,
     part: Option<Part<'_>>,
-    holds: impl Fn(&Recipe) -> bool,
+    holds: impl Fn(&ConversionKey) -> bool,
 ) -> Result<HashMap<String, Known>> {
     let recipes = rows(db, "SELECT id, parser, parser_version, needs, options_digest FROM recipes", [], |row| {
         Ok((row.get::<_, i64>(0)?, recipe(row, 1)?))
@@ -135,7 +133,7 @@ pub(crate) fn refresh(db: &Connection, source_id: i64, now: &Checkpoint) -> Resu
     run(db, sql, params![now.fingerprint.0, now.settled, now.label.as_ref().map(Json), source_id]).map(drop)
 }
 
-pub(crate) fn recipe_id(db: &Connection, recipe: &Recipe) -> Result<i64> {
+pub(crate) fn recipe_id(db: &Connection, recipe: &ConversionKey) -> Result<i64> {
     let values = params![recipe.parser, recipe.parser_version, recipe.needs.0, recipe.options.0];
     let sql = "SELECT id FROM recipes WHERE (parser, parser_version, needs, options_digest) = (?, ?, ?, ?)";
     if let Some(id) = first(db, sql, values, |row| row.get(0))? {
@@ -146,8 +144,8 @@ pub(crate) fn recipe_id(db: &Connection, recipe: &Recipe) -> Result<i64> {
 }
 
 /// From the four columns of `recipes` after its id.
-pub(super) fn recipe(row: &Row<'_>, column: usize) -> rusqlite::Result<Recipe> {
-    Ok(Recipe {
+pub(super) fn recipe(row: &Row<'_>, column: usize) -> rusqlite::Result<ConversionKey> {
+    Ok(ConversionKey {
         parser: row.get(column)?,
         parser_version: row.get(column + 1)?,
         needs: Needs(row.get(column + 2)?),

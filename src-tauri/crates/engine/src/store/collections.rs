@@ -1,3 +1,4 @@
+use headwater_document::Error;
 use rusqlite::{Connection, params};
 
 use super::{
@@ -6,7 +7,7 @@ use super::{
 };
 use crate::{
     api::{Collection, DEFAULT_COLLECTION},
-    chunk::DEFAULT_BYTES,
+    text::chunk::DEFAULT_BYTES,
 };
 
 /// Its id. It is made if need be.
@@ -74,4 +75,12 @@ pub(crate) fn chunk_bytes_of(db: &Connection, connector_id: i64) -> Result<usize
 pub(crate) fn set_chunk_bytes(db: &Connection, name: &str, bytes: usize) -> Result<()> {
     let (id, bytes) = (ensure(db, name)?, Some(bytes).filter(|&bytes| bytes != DEFAULT_BYTES));
     run(db, "UPDATE collections SET chunk_bytes = ? WHERE id = ?", params![bytes, id]).map(drop)
+}
+
+pub(crate) fn existing<'a>(db: &Connection, name: &'a str) -> Result<&'a str> {
+    if name == DEFAULT_COLLECTION || exists(db, name)? {
+        return Ok(name);
+    }
+    let message = format!("There is no collection named “{name}”.");
+    Err(Error::not_found(message, "Use one of the collections that `headwater collections` lists.").into())
 }

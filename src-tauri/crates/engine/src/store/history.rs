@@ -3,6 +3,7 @@
 
 use headwater_access::address::without_secrets;
 use headwater_connectors::{ConnectorKind, Root};
+use headwater_convert::{ConversionKey, Needs};
 use headwater_document::{Content, Diagnostic, DocHash, Label, Layout, OptionsDigest, RawHash};
 use rusqlite::{Connection, Row, params};
 use serde::{Deserialize, Serialize};
@@ -16,8 +17,8 @@ use super::{
     versions::{self, Details, Origin, Packed},
 };
 use crate::{
-    api::{self, ConnectorOptions, Reason, Time},
-    convert::{Needs, Recipe},
+    api,
+    api::{ConnectorOptions, Reason, Time},
 };
 
 #[derive(Clone, Serialize, Deserialize)]
@@ -144,13 +145,16 @@ impl History {
 
 impl Conversion {
     fn of(row: &Row<'_>, column: usize) -> rusqlite::Result<Self> {
-        let Recipe { parser, parser_version, needs, options } = checkpoints::recipe(row, column)?;
+        let ConversionKey { parser, parser_version, needs, options } = checkpoints::recipe(row, column)?;
         Ok(Self { parser, parser_version, needs: needs.0, options_digest: options })
     }
 
     fn id(&self, db: &Connection) -> Result<i64> {
         let Self { parser, parser_version, needs, options_digest } = self.clone();
-        checkpoints::recipe_id(db, &Recipe { parser, parser_version, needs: Needs(needs), options: options_digest })
+        checkpoints::recipe_id(
+            db,
+            &ConversionKey { parser, parser_version, needs: Needs(needs), options: options_digest },
+        )
     }
 }
 

@@ -14,9 +14,9 @@ use super::{
     values::{Json, first, json_or_null, rows, run, scalar},
     vectors, versions,
 };
-use crate::{
+use crate::text::{
     chunk::{Chunk, chunks},
-    search::indexed_form,
+    words::indexed_form,
 };
 
 /// The index holds no text of its own. Words arrive folded, so the tokenizer only splits them. A

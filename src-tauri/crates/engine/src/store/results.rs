@@ -1,8 +1,11 @@
 //! What models have made of snapshots. Every write finds its snapshot by hash, so an answer that comes after
 //! an erasure is not kept.
 
-use headwater_document::{DocHash, Layout};
+use std::ops::Range;
+
+use headwater_document::{Citation, DocHash, Layout};
 use rusqlite::{Connection, Row, params};
+use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use super::{
@@ -10,12 +13,49 @@ use super::{
     values::{Json, Tag, first, json, rows, run, scalar},
     versions,
 };
-use crate::{
-    api::{LabelCount, Operation, OperationResult, Page, Paged, Source, Time},
-    operate::Outcome,
-};
+use crate::api::{Finding, LabelCount, Operation, OperationResult, Page, Paged, Source, Time};
 
 const SNAPSHOT_1: &str = "(SELECT id FROM snapshots WHERE doc_sha256 = ?1)";
+
+/// What is stored of a result. It depends on the text alone, and not on where a version has it.
+#[derive(Serialize, Deserialize)]
+pub(crate) struct Outcome {
+    pub(crate) value: Value,
+    pub(crate) misfit: Option<String>,
+    pub(crate) findings: Vec<Found>,
+}
+
+/// A [`Finding`] as it is stored.
+#[derive(Serialize, Deserialize)]
+pub(crate) struct Found {
+    pub(crate) field: String,
+    pub(crate) value: Value,
+    pub(crate) quote: Option<String>,
+    pub(crate) supported: Option<bool>,
+    pub(crate) place: Option<Place>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Place {
+    pub(crate) span: Range<usize>,
+    /// The one that it starts in.
+    pub(crate) paragraph: usize,
+}
+
+impl Found {
+    pub(crate) fn placed(self, text: DocHash, layout: &Layout) -> Finding {
+        let Self { field, value, quote, supported, place } = self;
+        Finding {
+            field,
+            value,
+            quote,
+            supported,
+            section: place.as_ref().and_then(|place| layout.section_at(place.paragraph)).map(str::to_owned),
+            locator: place.as_ref().and_then(|place| layout.locator_at(place.paragraph)).cloned(),
+            citation: place.map(|place| Citation::new(text, place.span)),
+        }
+    }
+}
 
 /// What a result is kept under.
 #[derive(Clone, Copy)]

@@ -2,6 +2,7 @@
 
 use std::cell::RefCell;
 
+use headwater_convert::ConversionKey;
 use headwater_document::{Content, Diagnostic, DocHash, Error, Layout, RawHash};
 use rusqlite::{Connection, Row, params};
 use serde::{Deserialize, Serialize};
@@ -11,10 +12,7 @@ use super::{
     Failure, Result, checkpoints, originals,
     values::{Tag, first, rows, run, scalar, tag},
 };
-use crate::{
-    api::{Reason, Time, Version},
-    convert::Recipe,
-};
+use crate::api::{Reason, Time, Version};
 
 const ZSTD_LEVEL: i32 = 3;
 
@@ -157,7 +155,7 @@ pub(crate) struct Stored {
     pub(crate) content: Content,
     pub(crate) hash: DocHash,
     pub(crate) raw: RawHash,
-    pub(crate) recipe: Recipe,
+    pub(crate) recipe: ConversionKey,
 }
 
 pub(crate) fn load(db: &Connection, version_id: i64) -> Result<Stored> {
@@ -172,7 +170,11 @@ pub(crate) fn load(db: &Connection, version_id: i64) -> Result<Stored> {
 }
 
 /// A stored conversion of these bytes, by a recipe that `suits`.
-pub(crate) fn conversion_of(db: &Connection, raw: RawHash, suits: impl Fn(&Recipe) -> bool) -> Result<Option<Stored>> {
+pub(crate) fn conversion_of(
+    db: &Connection,
+    raw: RawHash,
+    suits: impl Fn(&ConversionKey) -> bool,
+) -> Result<Option<Stored>> {
     let sql = "SELECT v.id, parser, parser_version, needs, options_digest
                FROM versions v JOIN recipes ON recipes.id = v.recipe_id WHERE raw_sha256 = ? ORDER BY v.id DESC";
     let mut statement = db.prepare_cached(sql)?;

@@ -52,7 +52,7 @@ export function Findings({ origin, inspection: { state, inventory, error }, draf
         </Empty>
       )}
       {state === "looking" && !inventory && !error && <Loading text={words.looking} />}
-      {error && <Callout tone="bad" message={error.message} remedy={error.remedy} />}
+      {error && <Callout tone="bad" {...error} />}
       {inventory && <InventoryView inventory={inventory} draft={draft} set={set} check={check} />}
     </section>
   );

@@ -45,13 +45,13 @@ export function InventoryView({ inventory, draft, set, check }: Props) {
           <p className="hint clip" title={problem.source}>
             <bdi>{problem.source}</bdi>
           </p>
-          <Callout tone={documents === 0 ? "bad" : "warn"} message={problem.message} remedy={problem.remedy}>
+          <Callout tone={documents === 0 ? "bad" : "warn"} {...problem}>
             {remedyButton(problem, { draft, set }, check)}
           </Callout>
         </div>
       ))}
-      {warnings.map(({ message, remedy }) => (
-        <Callout key={message} tone="warn" message={message} remedy={remedy} />
+      {warnings.map((each) => (
+        <Callout key={each.message} tone="warn" {...each} />
       ))}
       {!isTable && formats.length > 0 && (
         <Group title="Formats">

@@ -3,7 +3,7 @@ import { Check, Plus, X } from "lucide-react";
 import { Button } from "../../../components/Button";
 import { Field } from "../../../components/Fields";
 import { Select } from "../../../components/Select";
-import { engine } from "../../../ipc/engine";
+import { desktop } from "../../../ipc/commands";
 import {
   comingMoment,
   cronOf,
@@ -117,7 +117,7 @@ function Picker({ times, onChange }: { times: SetTimes; onChange: (times: SetTim
 function Upcoming({ cron }: { cron: string }) {
   const { data, error } = useQuery({
     queryKey: ["upcoming times", cron],
-    queryFn: () => (cron === "" ? [] : engine.upcomingTimes(cron)),
+    queryFn: () => (cron === "" ? [] : desktop.upcomingTimes(cron)),
     placeholderData: keepPreviousData,
     gcTime: 0,
   });

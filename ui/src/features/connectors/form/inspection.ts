@@ -1,7 +1,7 @@
 // Asks the engine what a draft would take. Only a folder is ever asked about without the user's word.
 import { useQuery } from "@tanstack/react-query";
 import { useEffect, useState } from "react";
-import { engine } from "../../../ipc/engine";
+import { desktop, engine } from "../../../ipc/commands";
 import type { ConnectorChange, EngineError, Inventory } from "../../../ipc/types";
 import { changeBetween, type Draft, mistakeIn, referenceOf } from "./draft";
 
@@ -52,7 +52,7 @@ export function useInspection(before: Draft, draft: Draft, of?: string): Inspect
     const timer = follows && !current ? setTimeout(check, TYPING_PAUSE_MS, draft) : undefined;
     return () => clearTimeout(timer);
   }, [follows, current, draft, check]);
-  useEffect(() => () => void engine.stopInspecting(), []);
+  useEffect(() => () => void desktop.cancel("inspection"), []);
 
   if (!samePlace) return { state: "unasked", error: null, check };
   if (!current && !follows) return { state: "outdated", error: null, check };

@@ -1,4 +1,4 @@
-import { engine } from "../../../ipc/engine";
+import { engine } from "../../../ipc/commands";
 import type { Connector } from "../../../ipc/types";
 import { notify, notifyError } from "../../../state/notices";
 import { count } from "../../../wording/format";

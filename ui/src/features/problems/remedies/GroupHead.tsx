@@ -3,7 +3,7 @@ import { Gauge, KeyRound, Languages, type LucideIcon, Network, ScanText } from "
 import { type ReactNode, useState } from "react";
 import { Button } from "../../../components/Button";
 import { TesseractMissing, useTesseract } from "../../../components/OcrLanguages";
-import { engine } from "../../../ipc/engine";
+import { engine } from "../../../ipc/commands";
 import type { Connector, ConnectorChange, Problem, ProblemGroup } from "../../../ipc/types";
 import { useModel } from "../../../state/models";
 import { useConnectors } from "../../../state/overview";

@@ -3,7 +3,7 @@ import { useState } from "react";
 import { Field } from "../../../components/Fields";
 import { DEFAULT_LANGUAGE, OcrLanguages, useTesseract } from "../../../components/OcrLanguages";
 import { OcrReader, ocrHint } from "../../../components/OcrReader";
-import { engine } from "../../../ipc/engine";
+import { engine } from "../../../ipc/commands";
 import { useModel } from "../../../state/models";
 import { LIMITS, type Limit, suggestedLimit } from "./limits";
 import { MendDialog, type Mending } from "./MendDialog";

@@ -5,7 +5,7 @@ import { Button } from "../../../components/Button";
 import { Select } from "../../../components/Select";
 import { Empty, Unanswered } from "../../../components/States";
 import { VirtualList } from "../../../components/VirtualList";
-import { engine } from "../../../ipc/engine";
+import { engine } from "../../../ipc/commands";
 import type { SourceRef, Version } from "../../../ipc/types";
 import { capitalised, moment, size } from "../../../wording/format";
 import { Differences } from "./Differences";

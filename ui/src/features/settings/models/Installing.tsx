@@ -2,7 +2,7 @@ import { useMutation } from "@tanstack/react-query";
 import { Square } from "lucide-react";
 import { Button } from "../../../components/Button";
 import { Meter } from "../../../components/Meter";
-import { engine } from "../../../ipc/engine";
+import { desktop } from "../../../ipc/commands";
 import type { Role } from "../../../ipc/types";
 import { useInstalling } from "../../../state/models";
 import { size } from "../../../wording/format";
@@ -10,7 +10,7 @@ import { size } from "../../../wording/format";
 /** The download of a model that is being set. */
 export function Installing({ job }: { job: Role }) {
   const { download } = useInstalling(job);
-  const stop = useMutation({ mutationFn: engine.stopDownload });
+  const stop = useMutation({ mutationFn: () => desktop.cancel("download") });
   return (
     <div className="row installing">
       <div className="grow choices">

@@ -5,7 +5,7 @@ import { Dialog } from "../../../components/Dialog";
 import { Segments } from "../../../components/Segments";
 import { useTrial } from "../../../components/Trial";
 import { Whereabouts } from "../../../components/Whereabouts";
-import { engine } from "../../../ipc/engine";
+import { engine } from "../../../ipc/commands";
 import type { Model } from "../../../ipc/types";
 import { useSetModel } from "../../../state/models";
 import { changeOf, type Draft, draftOf, givesOtherVectors } from "./draft";

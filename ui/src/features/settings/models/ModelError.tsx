@@ -9,11 +9,10 @@ import { changeOf, draftOf } from "./draft";
 export function ModelError({ model }: { model: Model }) {
   const set = useSetModel(model.role);
   if (!model.error) return null;
-  const { code, message, remedy } = model.error;
   // Saving would let text leave this computer, which is for the dialog to offer.
-  if (code === "not_set_up") return <Callout tone="bad" message={message} remedy={remedy} />;
+  if (model.error.code === "not_set_up") return <Callout tone="bad" {...model.error} />;
   return (
-    <Callout tone="bad" message={message} remedy={remedy}>
+    <Callout tone="bad" {...model.error}>
       <Button
         icon={RefreshCw}
         busy={set.isPending}

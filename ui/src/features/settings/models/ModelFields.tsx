@@ -1,11 +1,8 @@
-import { useMutation } from "@tanstack/react-query";
-import { FolderOpen } from "lucide-react";
-import { Button } from "../../../components/Button";
 import { ProfileField } from "../../../components/CloudFields";
 import { Disclosure } from "../../../components/Disclosure";
 import { Field } from "../../../components/Fields";
 import { KeyFields } from "../../../components/KeyFields";
-import { desktop } from "../../../ipc/engine";
+import { PickButton } from "../../../components/PickButton";
 import type { Model, Role } from "../../../ipc/types";
 import { type Draft, LARGEST_NUMBER, type Typed } from "./draft";
 import { needsName } from "./roles";
@@ -23,7 +20,6 @@ const NUMBER = { type: "number", min: 1, max: LARGEST_NUMBER };
 
 export function ModelFields({ job, draft, set, preview, saved }: Props) {
   const bound = (field: Typed) => ({ value: draft[field], onChange: (value: string) => set({ [field]: value }) });
-  const pick = useMutation({ mutationFn: desktop.pick, onSuccess: (model) => model !== null && set({ model }) });
   if (draft.provider === "local") {
     return (
       <Field
@@ -32,9 +28,7 @@ export function ModelFields({ job, draft, set, preview, saved }: Props) {
         hint="The name of a sentence-transformers model on Hugging Face, or a folder that holds one."
         {...bound("model")}
       >
-        <Button icon={FolderOpen} disabled={pick.isPending} onClick={() => pick.mutate("folder")}>
-          Folder…
-        </Button>
+        <PickButton onPick={(model) => set({ model })} />
       </Field>
     );
   }

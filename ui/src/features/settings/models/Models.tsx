@@ -4,7 +4,7 @@ import { useState } from "react";
 import { Button } from "../../../components/Button";
 import { Dialog } from "../../../components/Dialog";
 import { Pill } from "../../../components/Pill";
-import { engine } from "../../../ipc/engine";
+import { engine } from "../../../ipc/commands";
 import type { Model } from "../../../ipc/types";
 import { useInstalling, useModel, useSetModel } from "../../../state/models";
 import { count } from "../../../wording/format";

@@ -1,7 +1,7 @@
 // What a draft would set, and where it would send text.
 import { keepPreviousData, useQuery } from "@tanstack/react-query";
 import { useEffect, useState } from "react";
-import { engine } from "../../../ipc/engine";
+import { engine } from "../../../ipc/commands";
 import type { Model, Role } from "../../../ipc/types";
 import { type Draft, settingOf } from "./draft";
 

@@ -1,0 +1,108 @@
+//! How a file was converted, and whether it would still be converted that way.
+
+use headwater_document::{Code, Content, FingerprintInputs, OptionsDigest, RawHash};
+use headwater_formats::Format;
+use headwater_models::ocr;
+
+use crate::ReadOptions;
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct ConversionKey {
+    pub parser: String,
+    pub parser_version: u32,
+    pub needs: Needs,
+    pub options: OptionsDigest,
+}
+
+/// Which options had a say in a conversion. Only those go into its digest, so changing an option
+/// redoes just the documents that it can change.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Needs(pub u8);
+
+impl Needs {
+    pub(super) const NONE: Self = Self(0);
+    const LIMITS: Self = Self(1);
+    pub(super) const OCR: Self = Self(2);
+    /// The OCR adapter failed, or is not installed.
+    pub(super) const UNFINISHED: Self = Self(4);
+    pub(super) const PASSWORD: Self = Self(8);
+    /// No password opened it.
+    pub(super) const LOCKED: Self = Self(16);
+
+    pub(super) fn and(self, other: Self) -> Self {
+        Self(self.0 | other.0)
+    }
+
+    fn has(self, other: Self) -> bool {
+        self.0 & other.0 != 0
+    }
+
+    pub(super) fn with_limits_of(self, content: &Content) -> Self {
+        if content.has(Code::ConverterFailed) { self.and(Self::LIMITS) } else { self }
+    }
+
+    /// It says where a password came from, and nothing of the password.
+    fn digest(self, options: &ReadOptions) -> OptionsDigest {
+        let (choice, languages) = (options.ocr.as_deref(), options.ocr_languages.as_deref());
+        let mut text = String::new();
+        if self.has(Self::LIMITS.and(Self::UNFINISHED)) {
+            text += &format!("seconds={}\nmemory={}\n", options.deadline().as_secs(), options.memory_bytes());
+        }
+        if let Some(choice) = choice.filter(|_| self.has(Self::OCR)) {
+            text += &format!("ocr={choice}\nlanguages={}\n", languages.unwrap_or_default());
+            if let Some(model) = &options.vision_model {
+                text += &format!("model={model}\n");
+            }
+            if self.has(Self::UNFINISHED) {
+                text += &format!("installed={}\n", ocr::open(choice, languages).is_ok());
+            }
+        }
+        if self.has(Self::PASSWORD) {
+            text += &format!("password={}\n", options.has_passwords());
+        }
+        OptionsDigest::of(text)
+    }
+}
+
+impl ReadOptions {
+    fn has_passwords(&self) -> bool {
+        self.password_env.is_some() || self.keyring_passwords > 0
+    }
+}
+
+impl ConversionKey {
+    pub(super) fn new(format: &dyn Format, needs: Needs, options: &ReadOptions) -> Self {
+        let description = format.describe();
+        Self {
+            parser: description.name.into(),
+            parser_version: description.version,
+            needs,
+            options: needs.digest(options),
+        }
+    }
+
+    pub fn is_unfinished(&self) -> bool {
+        self.needs.has(Needs::UNFINISHED)
+    }
+
+    pub fn holds(&self, options: &ReadOptions) -> bool {
+        // Nothing stored can tell whether a password has changed, so it is tried on every run.
+        if self.needs.has(Needs::LOCKED) && options.has_passwords() {
+            return false;
+        }
+        headwater_formats::by_name(&self.parser).is_some_and(|format| *self == Self::new(format, self.needs, options))
+    }
+
+    pub fn content_type(&self) -> Option<String> {
+        Some(headwater_formats::by_name(&self.parser)?.describe().content_types.first()?.to_string())
+    }
+
+    pub fn fingerprint_inputs(&self, raw: RawHash) -> FingerprintInputs {
+        FingerprintInputs {
+            raw_content_sha256: Some(raw),
+            parser: Some(self.parser.clone()),
+            parser_version: Some(self.parser_version.to_string()),
+            parse_options_digest: Some(self.options),
+        }
+    }
+}

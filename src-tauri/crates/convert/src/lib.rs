@@ -1,0 +1,140 @@
+//! Turns a file's bytes into its content. It picks the format, tries passwords, has scans read by OCR, and leaves
+//! the parsing to an [`Executor`]. It knows no library.
+
+mod key;
+mod ocr;
+mod options;
+mod pick;
+mod pool;
+mod show;
+mod unlock;
+mod wire;
+mod worker;
+
+use std::{panic, time::Duration};
+
+use headwater_document::{CancellationToken, Code, Content, Diagnostic, Label, Result};
+use headwater_formats::{Format, Input};
+use headwater_models::ocr::Adapter;
+
+pub use self::{
+    key::{ConversionKey, Needs},
+    options::ReadOptions,
+    pick::{charset, format_for, read_alike},
+    pool::{WorkerPool, parallelism},
+    wire::Job,
+    worker::serve_if_worker,
+};
+
+/// Runs parsers where a crash, a hang or too much memory costs only the one job.
+pub trait Executor: Send + Sync {
+    /// A job that fails gives content with a diagnostic. `None` means that it was cancelled, and an error that no
+    /// job can be run at all.
+    fn execute(&self, job: &Job, bytes: &[u8], deadline: Duration, stop: &CancellationToken)
+    -> Result<Option<Content>>;
+
+    /// Reserves the room of one job for an OCR program, until the permit is dropped. `None` when it was cancelled.
+    fn reserve(&self, stop: &CancellationToken) -> Option<Box<dyn Send + '_>>;
+
+    /// Gives back the memory that it holds between jobs.
+    fn release_idle(&self);
+}
+
+/// What only some files need, and is looked up only for them.
+pub trait Resources: Sync {
+    fn saved_passwords(&self) -> Result<Vec<String>>;
+    fn vision_model(&self) -> Result<Box<dyn Adapter>>;
+}
+
+pub struct Conversion {
+    pub content: Content,
+    pub key: ConversionKey,
+}
+
+pub struct Converter<'a> {
+    pub executor: &'a dyn Executor,
+    pub options: &'a ReadOptions,
+    pub resources: Box<dyn Resources + 'a>,
+    pub stop: &'a CancellationToken,
+}
+
+impl Converter<'_> {
+    /// `stored` is asked for an earlier conversion before a worker is troubled. `None` means that a
+    /// stop cut the work short, and an error that no worker can be started at all.
+    pub fn convert(
+        &self,
+        picked: &'static dyn Format,
+        label: &Label,
+        bytes: &[u8],
+        stored: impl FnOnce(&str) -> Result<Option<Conversion>>,
+    ) -> Result<Option<Conversion>> {
+        let by = |format: &dyn Format, content: Content, needs: Needs| {
+            Ok(Some(Conversion {
+                key: ConversionKey::new(format, needs.with_limits_of(&content), self.options),
+                content,
+            }))
+        };
+        let format = match headwater_formats::confirm(picked, bytes) {
+            Ok(format) => format,
+            Err(why) => return by(picked, Content::failed(why), Needs::NONE),
+        };
+        let (description, name, content_type) = (format.describe(), &label.name, label.content_type.as_deref());
+        if bytes.len() as u64 <= description.in_process_bytes {
+            return by(format, apply(format, &Input { bytes, name, content_type, ..Input::default() }), Needs::NONE);
+        }
+        if let Some(conversion) = stored(description.name)? {
+            return Ok(Some(conversion));
+        }
+        let mut job = Job::new(description.name, label, self.options.memory_bytes());
+        let Some(mut content) = self.read(&mut job, bytes)? else { return Ok(None) };
+        let mut needs = Needs::NONE;
+        if content.has(Code::Encrypted) && format.takes_password() {
+            let Some(unlocked) = self.unlock(&mut job, bytes, content)? else { return Ok(None) };
+            needs = if unlocked.has(Code::Encrypted) { Needs::LOCKED } else { Needs::PASSWORD };
+            content = unlocked;
+        }
+        if content.has(Code::OcrRequired) {
+            needs = needs.and(Needs::OCR);
+            if self.options.ocr.is_some() {
+                let Some(recognition) = self.recognise(job, bytes, content)? else { return Ok(None) };
+                needs = if recognition.unfinished { needs.and(Needs::UNFINISHED) } else { needs };
+                content = recognition.content;
+            }
+        }
+        by(format, content, needs)
+    }
+
+    /// A crash takes the worker with it, so only here can a format's second reader be given its turn.
+    fn read(&self, job: &mut Job, bytes: &[u8]) -> Result<Option<Content>> {
+        let first = self.in_worker(job, bytes)?;
+        let has_second_reader = headwater_formats::by_name(&job.format).is_some_and(Format::has_second_reader);
+        if !has_second_reader || first != Some(Content::failed(crashed())) {
+            return Ok(first);
+        }
+        let again = Job { use_second_reader: true, ..job.clone() };
+        Ok(match self.in_worker(&again, bytes)? {
+            Some(second) if second.text.is_empty() => first,
+            second => {
+                *job = again;
+                second
+            }
+        })
+    }
+
+    fn in_worker(&self, job: &Job, bytes: &[u8]) -> Result<Option<Content>> {
+        self.executor.execute(job, bytes, self.options.deadline(), self.stop)
+    }
+}
+
+fn apply(format: &dyn Format, input: &Input<'_>) -> Content {
+    let result = panic::catch_unwind(panic::AssertUnwindSafe(|| format.convert(input)));
+    result.unwrap_or_else(|_| Err(crashed())).unwrap_or_else(Content::failed)
+}
+
+fn crashed() -> Diagnostic {
+    Diagnostic::new(
+        Code::ConverterFailed,
+        "The converter crashed on this file.",
+        "Retry it, and if it fails again, save a fresh copy from the program that made it.",
+    )
+}

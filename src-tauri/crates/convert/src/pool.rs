@@ -1,0 +1,221 @@
+//! The parent's side: a pool of long-lived workers, so that a file which crashes its parser, hangs
+//! it or eats memory costs that one document.
+
+use std::{
+    env,
+    io::{self, BufReader},
+    num::NonZero,
+    process::{Child, ChildStdin, ChildStdout, Command, Stdio},
+    sync::{Condvar, Mutex, MutexGuard, PoisonError, mpsc},
+    thread,
+    time::{Duration, Instant},
+};
+
+use headwater_document::{
+    CancellationToken, Cause, Code, Content, Diagnostic, Error, ErrorCode, Remedy, Result, limits::MIB, wording,
+};
+
+use crate::{
+    Executor, crashed,
+    wire::{self, Job, Reply},
+};
+
+const POLL: Duration = Duration::from_millis(50);
+/// How long a stop waits for the file in hand.
+const STOP_GRACE: Duration = Duration::from_secs(2);
+/// A worker left larger than this is replaced, so that the next file has its whole cap.
+const RETIRE_BYTES: u64 = 256 * MIB;
+
+/// How many files one run works on at once.
+pub fn parallelism() -> usize {
+    thread::available_parallelism().map_or(2, NonZero::get).clamp(2, 8)
+}
+
+#[derive(Default)]
+pub struct WorkerPool {
+    state: Mutex<State>,
+    freed: Condvar,
+}
+
+#[derive(Default)]
+struct State {
+    idle: Vec<Worker>,
+    busy: usize,
+}
+
+enum Ending {
+    Replied(Box<Reply>),
+    Died,
+    TimedOut,
+    Stopped,
+}
+
+impl Executor for WorkerPool {
+    fn execute(
+        &self,
+        job: &Job,
+        bytes: &[u8],
+        deadline: Duration,
+        stop: &CancellationToken,
+    ) -> Result<Option<Content>> {
+        let Some(mut lease) = self.turn(stop) else { return Ok(None) };
+        let mut worker = self.idle_worker().map_or_else(Worker::start, Ok)?;
+        let why = match worker.exchange(job, bytes, deadline, stop) {
+            Ending::Replied(reply) => {
+                lease.worker = (reply.resident_bytes < RETIRE_BYTES.min(job.memory_bytes / 2)).then_some(worker);
+                return Ok(Some(reply.content));
+            }
+            Ending::Stopped => return Ok(None),
+            Ending::TimedOut => too_slow(deadline),
+            Ending::Died if worker.end() == Some(wire::OUT_OF_MEMORY) => too_hungry(job.memory_bytes),
+            Ending::Died => crashed(),
+        };
+        Ok(Some(Content::failed(why)))
+    }
+
+    fn reserve(&self, stop: &CancellationToken) -> Option<Box<dyn Send + '_>> {
+        Some(Box::new(self.turn(stop)?))
+    }
+
+    fn release_idle(&self) {
+        let idle = std::mem::take(&mut self.state().idle);
+        drop(idle);
+    }
+}
+
+impl WorkerPool {
+    fn state(&self) -> MutexGuard<'_, State> {
+        self.state.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// Twice what one run uses, so that one connector's huge files do not hold up another's.
+    fn turn(&self, stop: &CancellationToken) -> Option<Lease<'_>> {
+        let most = 2 * parallelism();
+        let mut state = self.state();
+        while state.busy >= most {
+            if stop.is_cancelled() {
+                return None;
+            }
+            state = self.freed.wait_timeout(state, POLL).unwrap_or_else(PoisonError::into_inner).0;
+        }
+        state.busy += 1;
+        Some(Lease { pool: self, worker: None })
+    }
+
+    /// One that was killed while idle must not be blamed on the next file.
+    fn idle_worker(&self) -> Option<Worker> {
+        let mut state = self.state();
+        state.idle.retain_mut(|worker| matches!(worker.child.try_wait(), Ok(None)));
+        state.idle.pop()
+    }
+}
+
+/// The right to run one process, and the worker to give back with it.
+struct Lease<'a> {
+    pool: &'a WorkerPool,
+    worker: Option<Worker>,
+}
+
+impl Drop for Lease<'_> {
+    fn drop(&mut self) {
+        let mut state = self.pool.state();
+        state.busy -= 1;
+        state.idle.extend(self.worker.take());
+        self.pool.freed.notify_one();
+    }
+}
+
+struct Worker {
+    child: Child,
+    input: ChildStdin,
+    output: BufReader<ChildStdout>,
+}
+
+impl Worker {
+    fn start() -> Result<Self> {
+        Self::spawn().map_err(|cause| {
+            Error::new(
+                ErrorCode::Io,
+                format!("A conversion process could not be started: {cause}."),
+                "Start Headwater again, which is also needed after it was updated or moved.",
+            )
+        })
+    }
+
+    fn spawn() -> io::Result<Self> {
+        let mut command = Command::new(env::current_exe()?);
+        // Standard error is dropped, since a parser's complaints can quote the document.
+        command.arg(wire::WORKER_FLAG).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null());
+        command.env("RUST_BACKTRACE", "0");
+        // A group of its own, so that Ctrl-C reaches only the parent, which stops in good order.
+        #[cfg(unix)]
+        std::os::unix::process::CommandExt::process_group(&mut command, 0);
+        #[cfg(windows)]
+        {
+            const BELOW_NORMAL_PRIORITY: u32 = 0x4000;
+            const NO_WINDOW: u32 = 0x0800_0000;
+            std::os::windows::process::CommandExt::creation_flags(&mut command, BELOW_NORMAL_PRIORITY | NO_WINDOW);
+        }
+        let mut child = command.spawn()?;
+        let (input, output) = child.stdin.take().zip(child.stdout.take()).ok_or(io::ErrorKind::BrokenPipe)?;
+        Ok(Self { child, input, output: BufReader::with_capacity(1 << 16, output) })
+    }
+
+    /// The pipes are served on another thread, since a hung worker can block either of them.
+    fn exchange(&mut self, job: &Job, bytes: &[u8], deadline: Duration, stop: &CancellationToken) -> Ending {
+        let Self { child, input, output } = self;
+        let (send, replies) = mpsc::channel();
+        thread::scope(|scope| {
+            scope.spawn(move || {
+                send.send(wire::write_job(input, job, bytes).and_then(|()| wire::read_reply(output))).is_ok()
+            });
+            let (began, mut stopped_at) = (Instant::now(), None);
+            let ending = loop {
+                match replies.recv_timeout(POLL) {
+                    Ok(Ok(reply)) => return Ending::Replied(Box::new(reply)),
+                    Ok(Err(_)) | Err(mpsc::RecvTimeoutError::Disconnected) => return Ending::Died,
+                    Err(_) if began.elapsed() > deadline => break Ending::TimedOut,
+                    Err(_)
+                        if stop.is_cancelled()
+                            && stopped_at.get_or_insert_with(Instant::now).elapsed() > STOP_GRACE =>
+                    {
+                        break Ending::Stopped;
+                    }
+                    Err(_) => {}
+                }
+            };
+            let _ = child.kill();
+            ending
+        })
+    }
+
+    /// Its exit status, if it had already chosen one.
+    fn end(&mut self) -> Option<i32> {
+        let _ = self.child.kill();
+        self.child.wait().ok()?.code()
+    }
+}
+
+impl Drop for Worker {
+    fn drop(&mut self) {
+        self.end();
+    }
+}
+
+fn too_slow(deadline: Duration) -> Diagnostic {
+    Diagnostic::new(
+        Code::ConverterFailed,
+        format!("The converter was stopped after {} on this file.", wording::count(deadline.as_secs(), "second")),
+        Remedy::by("Split the file, or allow more time", "--max-convert-seconds"),
+    )
+    .because(Cause::TimeLimit)
+}
+
+fn too_hungry(cap: u64) -> Diagnostic {
+    Diagnostic::new(
+        Code::ConverterFailed,
+        format!("The converter needed more than {} of memory for this file.", wording::size(cap)),
+        Remedy::by("Split the file, or allow more memory", "--max-convert-memory-mib"),
+    )
+    .because(Cause::MemoryLimit)
+}

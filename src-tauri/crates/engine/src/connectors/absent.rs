@@ -1,0 +1,102 @@
+//! The documents that a connector no longer lists or now leaves out, and what the user decides about them.
+
+use std::collections::BTreeSet;
+
+use headwater_connectors::exclude_for;
+use headwater_document::{Error, Result};
+
+use super::Connectors;
+use crate::{
+    api::{Absentee, Absentees, Connector, ConnectorChange, ConnectorKind, ForgetSummary, IgnoreScope, SourceRef},
+    documents::{Found, find},
+    store::{
+        self, Connection,
+        connectors::{self, Record},
+        erase, index,
+        sources::{self, Absence},
+    },
+};
+
+impl Connectors {
+    /// Has the source's connector leave it out.
+    pub fn ignore(&self, source: &SourceRef, scope: IgnoreScope) -> Result<Connector> {
+        let Found { record, key, .. } = self.store.read(|db| find(db, source))?;
+        let Connector { name, root, options, .. } = record.connector;
+        let refused = |message: &str, remedy: &str| Error::invalid(message, remedy);
+        let is_start = root.kind == ConnectorKind::Web
+            && options.web.more_urls.is_empty()
+            && root.source_id(&key) == root.location;
+        if key.is_empty() || is_start {
+            return Err(refused(
+                "This is what the connector itself points at.",
+                "Edit or remove the connector instead.",
+            ));
+        }
+        let glob = match scope {
+            IgnoreScope::File => exclude_for(&root, &key),
+            IgnoreScope::Type => {
+                let extension = root.file_name(&key).rsplit_once('.').map_or("", |(_, extension)| extension);
+                if extension.is_empty() || !extension.chars().all(char::is_alphanumeric) {
+                    return Err(refused(
+                        "The file has no extension to tell its type by.",
+                        "Ignore just this file instead.",
+                    ));
+                }
+                format!("*.{}", extension.to_lowercase())
+            }
+        };
+        Ok(self.edit(&name, &ConnectorChange { add_excludes: vec![glob], ..ConnectorChange::default() })?.connector)
+    }
+
+    /// Lists one group of them, by name.
+    pub fn absentees(&self, name: &str, which: Absentees) -> Result<Vec<Absentee>> {
+        self.store.read(|db| {
+            let Record { id, connector, .. } = connectors::named(db, name)?;
+            let absentee = |(id, key, bytes): (i64, String, u64)| Absentee {
+                id,
+                name: connector.root.name_of(&key).to_owned(),
+                bytes,
+            };
+            Ok(sources::absent(db, id, which)?.into_iter().map(absentee).collect())
+        })
+    }
+
+    /// The held deletions stay searchable as `missing`, and are not asked about again.
+    pub fn keep_missing(&self, name: &str, shown: Option<&[i64]>) -> Result<()> {
+        self.store.write(|db| {
+            let (connector_id, ids) = among(db, name, Absentees::Held, shown)?;
+            ids.iter().try_for_each(|&id| sources::set_absence(db, id, Some(Absence::Kept)))?;
+            sources::end_hold_if_empty(db, connector_id)
+        })
+    }
+
+    /// Withdraws what the connector no longer has, held or not, and says how many. Each comes back if its file does.
+    pub fn withdraw_missing(&self, name: &str, shown: Option<&[i64]>) -> Result<u64> {
+        self.store.write(|db| {
+            let (connector_id, ids) = among(db, name, Absentees::Missing, shown)?;
+            ids.iter().try_for_each(|&id| sources::set_absence(db, id, Some(Absence::Withdrawn)))?;
+            index::update(db, |index| ids.iter().try_for_each(|&id| index.remove(id)))?;
+            sources::end_hold_if_empty(db, connector_id).map(|()| ids.len() as u64)
+        })
+    }
+
+    /// Forgets the documents that the connector leaves out: those that were `shown`, or else all.
+    pub fn forget_left_out(&self, name: &str, shown: Option<&[i64]>) -> Result<ForgetSummary> {
+        let record = self.store.read(|db| connectors::named(db, name))?;
+        // An earlier erasure of them may still be unconfirmed.
+        let earlier = if shown.is_none() { self.gather_left_out(&record)? } else { Vec::new() };
+        self.erasure.erase(|db| {
+            let (_, mut ids) = among(db, name, Absentees::LeftOut, shown)?;
+            let sources = ids.len() as u64;
+            ids.extend(earlier);
+            Ok(ForgetSummary { sources, ..erase::forget(db, &ids)? })
+        })
+    }
+}
+
+/// The connector's id, and the ids of those in a group. With `shown`, only those that the user has seen.
+fn among(db: &Connection, name: &str, which: Absentees, shown: Option<&[i64]>) -> store::Result<(i64, BTreeSet<i64>)> {
+    let connector_id = connectors::named(db, name)?.id;
+    let all: BTreeSet<i64> = sources::absent(db, connector_id, which)?.into_iter().map(|(id, ..)| id).collect();
+    Ok((connector_id, shown.map(|ids| ids.iter().copied().filter(|id| all.contains(id)).collect()).unwrap_or(all)))
+}

@@ -1,0 +1,170 @@
+//! A quick look at what a connector would take, before anything is saved.
+
+use std::{
+    collections::BTreeMap,
+    ops::ControlFlow,
+    sync::{Arc, mpsc},
+    thread,
+    time::Duration,
+};
+
+use headwater_connectors::{Change, Item, Listing, NoNotes, Place};
+use headwater_document::{CancellationToken, Diagnostic, Error, ErrorCode, Result};
+
+use super::Connectors;
+use crate::{
+    api::{Connector, ConnectorChange, ConnectorKind, Inventory, Share},
+    connectors::places::draft,
+    pipeline::{admit, origin},
+    secrets::web_secrets,
+    store::connectors,
+};
+
+const PATIENCE: Duration = Duration::from_secs(10);
+/// A site is listed by downloading it, so only a little of it is.
+const PAGES: u32 = 40;
+/// The same goes for a table.
+const ROWS: u64 = 1000;
+const EXAMPLES: usize = 5;
+
+impl Connectors {
+    /// `of` names a connector whose options and secrets the change is applied to.
+    pub fn inspect(
+        &self,
+        reference: &str,
+        change: &ConnectorChange,
+        of: Option<&str>,
+        stop: &CancellationToken,
+    ) -> Result<Inventory> {
+        let saved = of.map(|name| self.store.read(|db| Ok(connectors::named(db, name)?.connector))).transpose()?;
+        let saved_table = saved.as_ref().and_then(|saved| saved.root.table());
+        let place = Place::with_table(reference, change.table.as_deref().or(saved_table.as_deref()))?;
+        let (secret_urls, change) = (place.secret_urls.clone(), &change.with_password_of(&place));
+        let mut connector = match saved {
+            Some(mut connector) => {
+                connector.point_at(place);
+                connector
+            }
+            None => self.store.read(|db| draft(db, place, change))?.connector,
+        };
+        change.apply(&mut connector)?;
+        connector.may_sync()?;
+        let secrets = web_secrets::merged(&connector, &secret_urls, change)?;
+        let web = &mut connector.options.web;
+        let is_sample = web.max_pages.is_none_or(|cap| cap > PAGES);
+        let partial = web.more_urls.len() >= PAGES as usize;
+        web.max_pages = web.max_pages.filter(|_| !is_sample).or(Some(PAGES));
+        web.more_urls.truncate(PAGES as usize - 1);
+
+        let stop = &stop.child();
+        let mut setup = origin::setup(&connector, secrets, self.store.folder(), stop);
+        if let Some(typed) = change.new_secret().map(str::to_owned) {
+            setup.owner.secret = Arc::new(move || Ok(Some(typed.clone())));
+        }
+        let origin = connector.root.open(&setup)?;
+        if connector.has_stream() {
+            origin.check()?;
+        }
+        let listing =
+            Listing { may_read: true, only: None, admit: admit::by_headers(&connector.options.read), notes: &NoNotes };
+        let mut tally = Tally::new(&connector, partial);
+        let (ended, has_ended) = mpsc::channel::<()>();
+        thread::scope(|scope| {
+            scope.spawn(move || {
+                (has_ended.recv_timeout(PATIENCE) == Err(mpsc::RecvTimeoutError::Timeout)).then(|| stop.cancel())
+            });
+            let _ended = ended;
+            origin.changes(&listing, &mut |change| {
+                match change {
+                    Change::Seen(item) => tally.add(item),
+                    Change::Gone(key, Some(why)) => tally.refuse(&key, why),
+                    Change::Warning(warning) if is_sample && warning.code == ErrorCode::PageCap => {
+                        tally.inventory.partial = true
+                    }
+                    Change::Warning(warning) => tally.inventory.warnings.push(warning),
+                    _ => {}
+                }
+                if connector.root.kind == ConnectorKind::Postgresql && tally.inventory.documents >= ROWS {
+                    stop.cancel();
+                }
+                if stop.is_cancelled() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+            })
+        })?;
+        tally.finish(stop.is_cancelled())
+    }
+}
+
+struct Tally<'a> {
+    connector: &'a Connector,
+    inventory: Inventory,
+    formats: BTreeMap<String, Share>,
+    folders: BTreeMap<String, Share>,
+}
+
+impl<'a> Tally<'a> {
+    fn new(connector: &'a Connector, partial: bool) -> Self {
+        let inventory = Inventory {
+            root: connector.root.clone(),
+            documents: 0,
+            bytes: 0,
+            partial,
+            formats: Vec::new(),
+            folders: Vec::new(),
+            examples: Vec::new(),
+            skipped: 0,
+            failed: 0,
+            problems: Vec::new(),
+            warnings: Vec::new(),
+        };
+        Self { connector, inventory, formats: BTreeMap::new(), folders: BTreeMap::new() }
+    }
+
+    fn add(&mut self, item: Item) {
+        let Connector { root, options, .. } = self.connector;
+        let admitted = admit::by_listing(root, &item.key, item.label.as_deref(), item.bytes, &options.read);
+        let admitted = item.refusal.map_or(admitted, |why| Err(*why));
+        // A folder of pictures has no documents yet, and must still be there to untick.
+        let (documents, bytes) = if admitted.is_ok() { (1, item.bytes) } else { (0, 0) };
+        let count = |shares: &mut BTreeMap<String, Share>, name: &str| {
+            let share =
+                shares.entry(name.to_owned()).or_insert_with(|| Share { name: name.to_owned(), ..Share::default() });
+            share.documents += documents;
+            share.bytes += bytes;
+        };
+        for (end, _) in item.key.match_indices('/').filter(|_| root.kind != ConnectorKind::Web) {
+            count(&mut self.folders, &item.key[..end]);
+        }
+        match admitted {
+            Ok(format) => count(&mut self.formats, format.map_or("", |format| format.describe().name)),
+            Err(why) => return self.refuse(&item.key, why),
+        }
+        self.inventory.documents += 1;
+        self.inventory.bytes += item.bytes;
+        if self.inventory.examples.len() < EXAMPLES {
+            self.inventory.examples.push(root.name_of(&item.key).to_owned());
+        }
+    }
+
+    fn refuse(&mut self, key: &str, why: Diagnostic) {
+        *if why.code.skips() { &mut self.inventory.skipped } else { &mut self.inventory.failed } += 1;
+        if !why.code.skips() && self.inventory.problems.len() < EXAMPLES {
+            self.inventory.problems.push(why.about(&self.connector.root.source_id(key)));
+        }
+    }
+
+    fn finish(self, was_cut_short: bool) -> Result<Inventory> {
+        let Self { mut inventory, formats, folders, connector } = self;
+        if was_cut_short && inventory.documents + inventory.skipped + inventory.failed == 0 {
+            let message = format!("{} gave nothing within {} seconds.", connector.root.location, PATIENCE.as_secs());
+            return Err(Error::new(
+                ErrorCode::Unreachable,
+                message,
+                "Check the address and your network, or add it anyway.",
+            ));
+        }
+        inventory.partial |= was_cut_short;
+        (inventory.formats, inventory.folders) = (formats.into_values().collect(), folders.into_values().collect());
+        inventory.formats.sort_by_key(|share| std::cmp::Reverse(share.documents));
+        Ok(inventory)
+    }
+}

@@ -1,0 +1,133 @@
+//! What follows at once from a change of a connector's selection rules or of its place, before any sync.
+
+use std::{
+    collections::{HashMap, HashSet},
+    ops::ControlFlow,
+    path::Path,
+    time::{Duration, Instant},
+};
+
+use headwater_connectors::{Change, Connector as Origin, IGNORE_FILE, Listing, Place, WebSecrets};
+use headwater_document::{CancellationToken, Result};
+
+use super::Connectors;
+use crate::{
+    api::{Connector, ConnectorKind, Fit},
+    pipeline::{admit, origin},
+    store::{checkpoints, checkpoints::Known, connectors, connectors::Record, notes, sources},
+};
+
+/// What a slow drive has not shown by then is noted by the next sync.
+const PATIENCE: Duration = Duration::from_secs(5);
+const LOCK: &str = "selection";
+
+impl Connectors {
+    /// Withdraws what its rules leave out, if they or its place differ from `before`. Returns how many documents.
+    pub(crate) fn apply_selection(&self, before: Option<&Connector>, connector: &Connector) -> Result<u64> {
+        let is_same = |old: &Connector| old.options.selects_as(&connector.options);
+        let has_moved = before.is_some_and(|old| old.root != connector.root && old.root.kind == ConnectorKind::Folder);
+        if !has_moved && before.map_or(connector.options.exclude.is_empty(), is_same) {
+            return Ok(0);
+        }
+        let Some(record) = self.store.read(|db| connectors::with_uuid(db, &connector.uuid))? else { return Ok(0) };
+        self.judge_anew(&record, before)
+    }
+
+    /// For a library in which an earlier release left excluded text searchable, or that was filled from an archive,
+    /// which does not say what is left out. Once it is done, it reads one row.
+    pub(crate) fn apply_due_selections(&self) -> Result<()> {
+        let Some(_turn) = self.store.turn(LOCK, &CancellationToken::default(), connectors::is_selection_due)? else {
+            return Ok(());
+        };
+        for record in self.store.read(connectors::active).unwrap_or_default() {
+            if !(record.connector.unaccepted && record.connector.is_on_a_share()) {
+                // Its sync does the same, and reports what stands in the way.
+                let _ = self.judge_anew(&record, None);
+            }
+        }
+        self.store.write(connectors::clear_selection_due)
+    }
+
+    /// Withdraws all that the connector leaves out at this moment, also what was moved to where it is left out.
+    /// Returns those that are left out and forgotten already.
+    pub(crate) fn gather_left_out(&self, record: &Record) -> Result<Vec<i64>> {
+        self.judge_anew(record, None)?;
+        let (origin, known) = (self.rules_of(&record.connector, false)?, self.sources_of(record)?);
+        let deleted = known.iter().filter(|(_, one)| one.has_text && one.absence.is_some() && !one.left_out);
+        let deleted: Vec<_> = deleted.map(|(key, one)| (key.as_str(), &one.checkpoint.fingerprint)).collect();
+        if !deleted.is_empty() {
+            let ids: Vec<i64> = origin.moved_out(&deleted).into_iter().map(|key| known[key].id).collect();
+            self.store.write(|db| sources::leave_out(db, record.id, &ids))?;
+        }
+        Ok(left_out_by(&*origin, &known, |one| one.forgotten))
+    }
+
+    fn judge_anew(&self, record: &Record, before: Option<&Connector>) -> Result<u64> {
+        // A run under way goes by the old rules.
+        let _turn = self.take_over(record)?;
+        let origin = self.rules_of(&record.connector, before.is_some_and(|old| old.options.hidden))?;
+        let known = self.sources_of(record)?;
+        let leaving = left_out_by(&*origin, &known, |one| !one.forgotten && !one.left_out);
+        let mut freed = Vec::new();
+        if let Some(Ok(old)) = before.map(|old| self.rules_of(old, true)) {
+            let still: HashSet<i64> = left_out_by(&*origin, &known, |one| one.left_out).into_iter().collect();
+            freed = left_out_by(&*old, &known, |one| one.left_out && !still.contains(&one.id));
+        }
+        let withdrawn = self
+            .store
+            .write(|db| sources::let_in(db, &freed).and_then(|()| sources::leave_out(db, record.id, &leaving)))?;
+        let Connector { root, options, .. } = &record.connector;
+        if root.kind == ConnectorKind::Folder
+            && (!options.exclude.is_empty() || Path::new(&root.location).join(IGNORE_FILE).exists())
+        {
+            self.note_what_is_left_out(record, &*origin)?;
+        }
+        Ok(withdrawn)
+    }
+
+    /// An ignore file can bring hidden files in. Where none can be read, they are judged only if `judges_hidden`.
+    fn rules_of(&self, connector: &Connector, judges_hidden: bool) -> Result<Box<dyn Origin>> {
+        let is_at_hand = Path::new(&connector.root.location).read_dir().is_ok_and(|mut all| all.next().is_some());
+        let mut connector = connector.clone();
+        connector.options.hidden |= !is_at_hand && !judges_hidden;
+        origin::open_offline(&connector, WebSecrets::default(), self.store.folder())
+    }
+
+    fn sources_of(&self, record: &Record) -> Result<HashMap<String, Known>> {
+        self.store.read(|db| checkpoints::inventory(db, record.id, None, |_| true))
+    }
+
+    /// So that a folder which is renamed before the next sync is recognised.
+    fn note_what_is_left_out(&self, record: &Record, origin: &dyn Origin) -> Result<()> {
+        let (began, mut found) = (Instant::now(), Vec::new());
+        let kept = &notes::Kept { store: &self.store, connector_id: record.id };
+        let listing = Listing {
+            may_read: false,
+            only: None,
+            admit: admit::by_headers(&record.connector.options.read),
+            notes: kept,
+        };
+        // A folder that cannot be listed is reported by its sync.
+        let _ = origin.changes(&listing, &mut |change| {
+            if let Change::Note(name, value) = change {
+                found.push((name, value));
+            }
+            if began.elapsed() < PATIENCE { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+        });
+        self.store
+            .write(|db| found.iter().try_for_each(|(name, value)| notes::set(db, record.id, name, value.as_deref())))
+    }
+
+    /// How many of a connector's documents a folder or file has, by name. It reads none of them.
+    pub fn fit(&self, name: &str, reference: &str) -> Result<Fit> {
+        let root = Place::resolve(reference)?.root;
+        let keys = self.store.read(|db| sources::present_keys(db, connectors::named(db, name)?.id))?;
+        let is_there = |key: &&String| root.kind.is_local() && Path::new(&root.source_id(key)).is_file();
+        Ok(Fit { documents: keys.len() as u64, found: keys.iter().filter(is_there).count() as u64 })
+    }
+}
+
+fn left_out_by(origin: &dyn Origin, known: &HashMap<String, Known>, counts: impl Fn(&Known) -> bool) -> Vec<i64> {
+    let keys = known.iter().filter(|(_, one)| counts(one)).map(|(key, _)| key.as_str());
+    origin.left_out(keys.collect()).into_iter().map(|key| known[key].id).collect()
+}

@@ -1,0 +1,147 @@
+//! Converts files and URLs that belong to no connector, and touches no library.
+
+use std::{
+    ops::ControlFlow,
+    path::PathBuf,
+    sync::{Mutex, PoisonError, mpsc},
+    thread,
+};
+
+use headwater_connectors::{
+    Change, ConnectorKind, FetchError, Item, Listing, NoNotes, Place, Root, WebSecrets, canonical_url,
+};
+use headwater_convert::{Conversion, Converter, WorkerPool, parallelism};
+use headwater_document::{CancellationToken, Code, Content, Diagnostic, Document, Error, Label, RawHash, Result};
+use headwater_models::ocr::VISION;
+
+use crate::{
+    Engine,
+    api::{ConnectorChange, ConnectorOptions},
+    pipeline::{
+        Lookup, admit,
+        document::{document, tags},
+        note_vision_model, origin,
+    },
+};
+
+/// How many finished documents may wait for a slow one before them.
+const AHEAD: usize = 16;
+
+/// Gives `each` one document for every reference, in their order, until it returns an error. The library is
+/// opened only for its vision model.
+pub fn convert_files(
+    references: &[String],
+    change: &ConnectorChange,
+    library: Option<PathBuf>,
+    mut each: impl FnMut(Document) -> Result<()>,
+) -> Result<()> {
+    let (pool, stop) = (WorkerPool::default(), CancellationToken::default());
+    let mut options = change.options(None, &ConnectorOptions::default())?;
+    let engine = (options.read.ocr.as_deref() == Some(VISION)).then(|| Engine::open(library)).transpose()?;
+    let library = engine.as_ref().map(|engine| &*engine.library.store);
+    library.into_iter().try_for_each(|library| note_vision_model(&mut options.read, library))?;
+    let options = &options;
+    let converter = Converter {
+        executor: &pool,
+        options: &options.read,
+        stop: &stop,
+        resources: Box::new(Lookup { store: library, connector_uuid: "" }),
+    };
+    let (slots, in_order) = mpsc::sync_channel(AHEAD);
+    let waiting = Mutex::new(references.iter());
+    thread::scope(|scope| {
+        for _ in 0..parallelism().min(references.len()) {
+            let (slots, waiting, converter) = (slots.clone(), &waiting, &converter);
+            // The slot is queued under the lock, which keeps the order.
+            let next = move || {
+                let mut waiting = waiting.lock().unwrap_or_else(PoisonError::into_inner);
+                let (reference, (fill, slot)) = (waiting.next()?, mpsc::channel());
+                slots.send(slot).ok().map(|()| (reference, fill))
+            };
+            scope.spawn(move || {
+                while let Some((reference, fill)) = next() {
+                    let _ = fill.send(convert_one(converter, options, reference));
+                }
+            });
+        }
+        drop(slots);
+        let result = in_order.into_iter().try_for_each(|slot| each(slot.recv().map_err(Error::internal)??));
+        stop.cancel();
+        result
+    })
+}
+
+fn unreadable(error: Error) -> Diagnostic {
+    Diagnostic::new(Code::Unreadable, error.message, error.remedy)
+}
+
+fn not_one_file(what: &str) -> Diagnostic {
+    let remedy = "Name each file by itself, or sync them with `headwater ingest`.";
+    Diagnostic::new(Code::Unreadable, format!("This is {what}, not a file."), remedy)
+}
+
+fn gone() -> Diagnostic {
+    Diagnostic::new(Code::Unreadable, "There is no such file.", "Check its path and try again.")
+}
+
+fn convert_one(converter: &Converter<'_>, options: &ConnectorOptions, reference: &str) -> Result<Document> {
+    let refused = |root: &Root, key: &str, why: Diagnostic| Ok(document(root, key, Content::failed(why), None));
+    let Place { root, more_urls, secret_urls, .. } = match Place::resolve(reference) {
+        Ok(place) => place,
+        Err(error) => {
+            return refused(&Root::new(ConnectorKind::File, origin::shown(reference)), "", unreadable(error));
+        }
+    };
+    if root.kind == ConnectorKind::Folder || !more_urls.is_empty() {
+        return refused(&root, "", not_one_file(if more_urls.is_empty() { "a folder" } else { "a list" }));
+    }
+    if root.kind.is_only_stream() {
+        return refused(&Root::new(ConnectorKind::File, root.location), "", not_one_file("a stream"));
+    }
+    let secrets = WebSecrets { urls: secret_urls, ..WebSecrets::default() };
+    let connector = match root.open(&origin::loose_setup(options, secrets, converter.stop)) {
+        Ok(connector) => connector,
+        Err(error) => return refused(&root, "", unreadable(error)),
+    };
+    let (admit, mut listed) = (admit::by_headers(converter.options), Err(gone()));
+    let listing = connector.changes(
+        &Listing { may_read: true, only: None, admit: admit.clone(), notes: &NoNotes },
+        &mut |change| {
+            listed = match change {
+                Change::Seen(item) if root.kind == ConnectorKind::Bucket && !item.key.is_empty() => {
+                    Err(not_one_file("a prefix"))
+                }
+                Change::Seen(item) => Ok(item),
+                Change::Gone(_, Some(why)) => Err(why),
+                _ => return ControlFlow::Continue(()),
+            };
+            ControlFlow::Break(())
+        },
+    );
+    let mut item: Item = match listing.map_err(unreadable).and(listed) {
+        Ok(item) => item,
+        Err(why) => return refused(&root, "", why),
+    };
+    let admitted = admit::by_listing(&root, &item.key, item.label.as_deref(), item.bytes, converter.options);
+    if let Some(why) = item.refusal.take().map(|why| *why).or(admitted.err()) {
+        return refused(&root, &item.key, why);
+    }
+    let fetched = match item.in_hand.take().map_or_else(|| connector.fetch(&item, &admit), |fetched| Ok(*fetched)) {
+        Ok(fetched) => fetched,
+        Err(FetchError::Failed(why) | FetchError::Refused(_, why)) => return refused(&root, &item.key, why),
+        Err(FetchError::Root(error)) => return refused(&root, &item.key, unreadable(error)),
+        Err(FetchError::Gone | FetchError::Stopped) => return refused(&root, &item.key, gone()),
+    };
+    let label = fetched.label.unwrap_or_else(|| Label::named(root.file_name(&item.key)));
+    let format = match headwater_convert::format_for(&label, converter.options) {
+        Ok(format) => format,
+        Err(why) => return refused(&root, &item.key, why),
+    };
+    let conversion = converter.convert(format, &label, &fetched.bytes, |_| Ok(None))?;
+    let Conversion { mut content, key: recipe } =
+        conversion.ok_or_else(|| Error::internal("the conversion was stopped"))?;
+    content.canonical_url = content.canonical_url.and_then(|href| canonical_url(&root.source_id(&item.key), &href));
+    let mut document = document(&root, &item.key, content, Some((&recipe, RawHash::of(&fetched.bytes))));
+    document.metadata.tags = tags(fetched.tags).0;
+    Ok(document)
+}

@@ -1,0 +1,115 @@
+//! Compares the library with listings of the archive. Only files that should not be there are read.
+
+use std::collections::{HashMap, HashSet};
+
+use headwater_access::archive::CURRENT;
+use headwater_document::Result;
+
+use super::{
+    Archive,
+    format::{self, ENTRIES, Entry, entry_path},
+    pages::Receipt,
+};
+use crate::{
+    delivery::records::document_id,
+    documents::export::names::folded,
+    store::{connectors, history, ledger, ledger::Scope, lineage, lineage::Fate},
+};
+
+/// How the listings differ from the library.
+pub(super) struct Differences {
+    /// The connector and key of each source whose entry, page or texts are not as they should be.
+    pub(super) lacking: Vec<(String, String)>,
+    /// Their document ids.
+    unconfirmed: HashSet<String>,
+    /// The pages that have a receipt.
+    confirmed: HashSet<String>,
+    stray_pages: Vec<String>,
+    stray_entries: Vec<String>,
+}
+
+impl Archive<'_> {
+    pub(super) fn differences(&self, scope: &Scope) -> Result<Differences> {
+        let folder = if let Scope::Connector(uuid) = scope { format!("{ENTRIES}/{uuid}") } else { ENTRIES.into() };
+        let mut entries: HashSet<String> = format::entry_paths(&*self.blobs, &folder)?.into_iter().collect();
+        let texts: HashSet<_> = format::texts(&*self.blobs)?.collect();
+        let listed = self.blobs.list(CURRENT)?;
+        // A routine audit spares a page that the user has edited, until its document changes.
+        let size = |bytes: u64| if *scope == Scope::Holdings { bytes.min(1) } else { bytes };
+        let sizes: HashSet<(String, u64)> = listed.iter().map(|(path, bytes)| (folded(path), size(*bytes))).collect();
+        // Listings of a drive that is away are empty.
+        self.manifest()?;
+
+        let (mut lacking, mut unconfirmed, mut confirmed) = (Vec::new(), HashSet::new(), HashSet::new());
+        self.delivery.store.read(|db| {
+            let receipts: HashMap<(String, String), Receipt> = ledger::receipts(db, self.id)?
+                .into_iter()
+                .filter_map(|(uuid, key, text)| Some(((uuid, key), Receipt::parse(&text)?)))
+                .collect();
+            confirmed.extend(receipts.values().map(|receipt| receipt.path.clone()));
+            for connectors::Record { id, connector, .. } in connectors::all(db)? {
+                if connector.collection != self.collection || !scope.covers(&connector.uuid) {
+                    continue;
+                }
+                for (key, is_searchable, hashes) in history::outline(db, id)? {
+                    let document_id = document_id(&self.library_uuid, &connector.uuid, &key);
+                    let has_entry = entries.remove(&entry_path(&connector.uuid, &document_id));
+                    let source = (connector.uuid.clone(), key);
+                    let has_page = receipts
+                        .get(&source)
+                        .is_some_and(|page| sizes.contains(&(folded(&page.path), size(page.bytes))));
+                    if !has_entry || has_page != is_searchable || !hashes.iter().all(|hash| texts.contains(hash)) {
+                        lacking.push(source);
+                        unconfirmed.insert(document_id);
+                    }
+                }
+            }
+            Ok(())
+        })?;
+        let stray_pages = listed.into_iter().map(|(path, _)| path).filter(|path| !confirmed.contains(path)).collect();
+        Ok(Differences { lacking, unconfirmed, confirmed, stray_pages, stray_entries: Vec::from_iter(entries) })
+    }
+
+    pub(super) fn compare(&mut self, scope: &Scope) -> Result<()> {
+        let Differences { lacking, unconfirmed, confirmed, stray_pages, stray_entries } = self.differences(scope)?;
+        self.delivery.store.write(|db| {
+            lacking.iter().try_for_each(|(uuid, key)| {
+                ledger::drop_receipt(db, self.id, uuid, key)?;
+                ledger::owe(db, self.id, uuid, key)
+            })
+        })?;
+        if *scope == Scope::Holdings {
+            return Ok(());
+        }
+        self.remove_pages(stray_pages, |path, owner| {
+            scope.covers(&owner.connector_uuid)
+                && !confirmed.contains(path)
+                && !unconfirmed.contains(&owner.document_id)
+        })?;
+        self.withdraw_entries(&stray_entries)
+    }
+
+    /// That of a source which has moved or was erased is owed. Any other keeps its history: a library that was put
+    /// back from an older backup has never heard of it.
+    fn withdraw_entries(&self, paths: &[String]) -> Result<()> {
+        let store = &self.delivery.store;
+        self.each_file(paths, |path, bytes| {
+            let Some(Entry { page, mut history }) = Entry::parse(&self.library_uuid, path, &bytes) else {
+                return Ok(());
+            };
+            let stays = match store.read(|db| lineage::fate(db, &history))? {
+                Fate::Lives(key) => key == history.key,
+                Fate::Erased => false,
+                Fate::Unknown => true,
+            };
+            if !stays {
+                return store.write(|db| ledger::owe(db, self.id, &history.connector_uuid, &history.key));
+            }
+            if page.is_none() {
+                return Ok(());
+            }
+            history.withdraw();
+            self.blobs.write(&[(path.clone(), Entry { page: None, history }.bytes()?)])
+        })
+    }
+}

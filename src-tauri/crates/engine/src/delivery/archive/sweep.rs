@@ -1,0 +1,96 @@
+//! Removes the texts and pages that no entry names, or the whole archive.
+
+use std::collections::HashSet;
+
+use headwater_access::archive::{CURRENT, MANIFEST};
+use headwater_document::{DocHash, Result};
+
+use super::{
+    Archive,
+    format::{self, ENTRIES, Entry, Manifest, entry_path, text_path},
+    pages::Receipt,
+};
+use crate::{
+    delivery::records::document_id,
+    store::{connectors, history, ledger, lineage},
+};
+
+impl Archive<'_> {
+    /// If one is due. Only the entries, all of them, can tell which texts other sources share.
+    pub(super) fn sweep(&mut self, mut manifest: Manifest) -> Result<()> {
+        if !manifest.sweep_due {
+            return Ok(());
+        }
+        let (mut texts, mut pages, mut damaged) = (HashSet::new(), HashSet::new(), HashSet::new());
+        let mut owners: HashSet<String> = self
+            .delivery
+            .store
+            .read(connectors::all)?
+            .into_iter()
+            .filter(|one| one.connector.collection == self.collection)
+            .map(|one| one.connector.uuid)
+            .collect();
+        let forgotten: HashSet<i64> = self.delivery.store.read(lineage::forgotten_serials)?.into_iter().collect();
+        self.each_file(&format::entry_paths(&*self.blobs, ENTRIES)?, |path, bytes| {
+            let Some(Entry { page, history }) = Entry::parse(&self.library_uuid, path, &bytes) else {
+                damaged.insert(path.clone());
+                return Ok(());
+            };
+            // It moved before it was forgotten, and the debt for this key may be far down the queue.
+            if forgotten.contains(&history.serial) && !history.versions.is_empty() {
+                self.delivery.store.write(|db| ledger::owe(db, self.id, &history.connector_uuid, &history.key))?;
+            }
+            texts.extend(history.versions.iter().map(|version| version.doc_sha256));
+            pages.extend(page);
+            owners.insert(history.connector_uuid);
+            Ok(())
+        })?;
+        // With the drive away, no entry would have been found.
+        self.manifest()?;
+        self.make_up_for(damaged, &mut texts, &mut pages)?;
+        self.keep_only(&texts, &pages)?;
+        manifest.connectors.retain(|one| owners.contains(&one.uuid));
+        self.save(&Manifest { sweep_due: false, ..manifest })
+    }
+
+    /// Has damaged entries written again, and spares the texts and pages that the library has for their sources.
+    /// One that is of no source is removed.
+    fn make_up_for(
+        &self,
+        mut damaged: HashSet<String>,
+        texts: &mut HashSet<DocHash>,
+        pages: &mut HashSet<String>,
+    ) -> Result<()> {
+        if damaged.is_empty() {
+            return Ok(());
+        }
+        self.delivery.store.write(|db| {
+            for connectors::Record { id, connector, .. } in connectors::all(db)? {
+                for (key, _, hashes) in history::outline(db, id)? {
+                    let uuid = &connector.uuid;
+                    if damaged.remove(&entry_path(uuid, &document_id(&self.library_uuid, uuid, &key))) {
+                        let receipt = ledger::receipt(db, self.id, uuid, &key)?;
+                        pages.extend(receipt.as_deref().and_then(Receipt::parse).map(|receipt| receipt.path));
+                        texts.extend(hashes);
+                        ledger::owe(db, self.id, uuid, &key)?;
+                    }
+                }
+            }
+            Ok(())
+        })?;
+        self.blobs.remove(&Vec::from_iter(damaged))
+    }
+
+    pub(super) fn remove_all(&mut self) -> Result<()> {
+        self.blobs.remove(&format::entry_paths(&*self.blobs, ENTRIES)?)?;
+        self.keep_only(&HashSet::new(), &HashSet::new())?;
+        self.blobs.remove(&[MANIFEST.into()])
+    }
+
+    fn keep_only(&mut self, texts: &HashSet<DocHash>, pages: &HashSet<String>) -> Result<()> {
+        let others = self.paths(CURRENT)?.into_iter().filter(|path| !pages.contains(path)).collect();
+        self.remove_pages(others, |path, _| !pages.contains(path))?;
+        let unnamed = format::texts(&*self.blobs)?.filter(|hash| !texts.contains(hash));
+        self.blobs.remove(&unnamed.map(text_path).collect::<Vec<_>>())
+    }
+}

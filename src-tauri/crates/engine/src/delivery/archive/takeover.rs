@@ -1,0 +1,59 @@
+//! An archive remembers what was forgotten or purged, so a library that is restored from before then erases it too.
+
+use std::collections::BTreeSet;
+
+use headwater_document::Result;
+
+use super::{
+    Archive,
+    format::{self, ENTRIES, Entry},
+};
+use crate::store::{
+    self, Connection, connectors, erase, history,
+    lineage::{self, Lesson},
+    sources,
+};
+
+impl Archive<'_> {
+    /// Returns the sources that it has erased.
+    pub(super) fn learn_erasures(&self) -> Result<Vec<String>> {
+        let mut forgotten = Vec::new();
+        self.each_file(&format::entry_paths(&*self.blobs, ENTRIES)?, |path, bytes| {
+            let entry = Entry::parse(&self.library_uuid, path, &bytes);
+            forgotten.extend(entry.map(|entry| entry.history).filter(|history| history.forgotten));
+            Ok(())
+        })?;
+        let purged = self.manifest()?.map(|manifest| manifest.purged).unwrap_or_default();
+        let erased = self.delivery.store.write(|db| {
+            let mut names = Vec::new();
+            for one in connectors::all(db)?.into_iter().filter(|one| purged.contains(&one.connector.uuid)) {
+                names.extend(names_of(db, sources::ids(db, one.id)?)?);
+                erase::purge(db, one.id)?;
+                one.connector.stored_requests(self.delivery.store.folder()).delete()?;
+            }
+            let mut ids = BTreeSet::new();
+            for mut entry in forgotten {
+                let Some(owner) = connectors::with_uuid(db, &entry.connector_uuid)? else { continue };
+                match lineage::lesson_of(db, owner.id, &entry)? {
+                    Lesson::Forget(these) => ids.extend(these),
+                    Lesson::KeepOut => {
+                        entry.versions.clear();
+                        history::restore(db, owner.id, entry, std::iter::empty())?;
+                    }
+                    Lesson::Nothing => {}
+                }
+            }
+            names.extend(names_of(db, ids.iter().copied())?);
+            if !ids.is_empty() {
+                erase::forget(db, &ids)?;
+            }
+            Ok(names)
+        })?;
+        erase::scrub(&self.delivery.store)?;
+        Ok(erased)
+    }
+}
+
+fn names_of(db: &Connection, ids: impl IntoIterator<Item = i64>) -> store::Result<Vec<String>> {
+    ids.into_iter().map(|id| Ok(sources::get(db, id)?.source)).collect()
+}

@@ -1,0 +1,123 @@
+//! A destination has one writer. A restored or copied library has its original's UUID, so writes are also marked
+//! with a generation. The library that is handed a destination takes a higher one, and the other gives way to that.
+
+use headwater_document::{CancellationToken, Error, ErrorCode, Result};
+
+use super::open;
+use crate::{
+    api::{Destination, DestinationKind, Time},
+    delivery::Delivery,
+    store::{
+        self, Connection,
+        destinations::{self, Record},
+        formers,
+        ledger::{self, Scope},
+        lineage, unaccepted,
+    },
+};
+
+/// Chooses the generation of a destination that has none. Returns the sources that it knew to be forgotten.
+/// The caller holds the destination's lock.
+pub(crate) fn claim(delivery: &Delivery, record: &Record, stop: &CancellationToken) -> Result<Vec<String>> {
+    let mut target = open(delivery, record, record.destination.key()?, stop)?;
+    let found = target.last_writer()?;
+    let (own, is_copy) =
+        delivery.store.read(|db| Ok((own_generations(db, record)?, lineage::was_ever_restored(db)?)))?;
+    // The clock keeps two copies from choosing the same one.
+    let higher = |than: u64| (than + 1).max(Time::now().0 as u64);
+    let (generation, forgotten) = match found {
+        Some(last) if own.contains(&last) => (last, Vec::new()),
+        Some(last) => {
+            let generation = higher(last);
+            (generation, target.take_over(generation)?)
+        }
+        None if is_copy => (higher(0), Vec::new()),
+        None => (0, Vec::new()),
+    };
+    delivery.store.write(|db| {
+        if destinations::get(db, record.id)?.is_none_or(|now| now.destination != record.destination) {
+            return Err(Error::stopped().into());
+        }
+        destinations::set_generation(db, record.id, Some(generation))?;
+        // Nothing that the ledger says of it can be believed, and it may hold what has been erased since.
+        if found.is_some() || record.delivered_at.is_some() {
+            ledger::reset(db, record.id)?;
+            ledger::ask_audit(db, record.id, &Scope::Everything)?;
+        }
+        Ok(())
+    })?;
+    Ok(forgotten)
+}
+
+/// The generations under which this library may have written there: at a former address, or one spelled otherwise.
+fn own_generations(db: &Connection, Record { destination, .. }: &Record) -> store::Result<Vec<u64>> {
+    let is_alike = |kind, collection: &str| kind == destination.kind && collection == destination.collection;
+    let formers = formers::all(db)?.into_iter().filter(|one| is_alike(one.former.kind, &one.former.collection));
+    let indexes = destinations::all(db)?.into_iter().filter(|one| {
+        destination.kind != DestinationKind::Archive && is_alike(one.destination.kind, &one.destination.collection)
+    });
+    Ok(formers.filter_map(|one| one.generation).chain(indexes.filter_map(|one| one.generation)).collect())
+}
+
+/// Fails if another library has written there under a higher generation than this one's.
+pub(super) fn check_writer(delivery: &Delivery, destination_id: i64, found: Option<u64>) -> Result<()> {
+    // Read after what was found, since a delivery that is under way raises it.
+    let Some(record) = delivery.store.read(|db| destinations::get(db, destination_id))? else { return Ok(()) };
+    if record.generation.is_none_or(|own| Some(own) >= found) {
+        return Ok(());
+    }
+    Err(Error::new(
+        ErrorCode::TakenOver,
+        format!("Another copy of this library has written to {}, so this one has stopped.", record.destination.url),
+        "If this is the library to go on with, take the destination back with `headwater accept`.",
+    ))
+}
+
+/// An archive knows what another copy of the library has forgotten, so an index waits until its collection's archives
+/// have been claimed. With `looks`, one that is claimed is asked whether it has been taken over since.
+pub(super) fn follow_archives(
+    delivery: &Delivery,
+    index: &Record,
+    looks: bool,
+    stop: &CancellationToken,
+) -> Result<()> {
+    for archive in delivery.store.read(destinations::all)? {
+        let Destination { kind, collection, name, uuid, .. } = &archive.destination;
+        if *kind != DestinationKind::Archive
+            || *collection != index.destination.collection
+            || archive.delivered_at.is_none()
+        {
+            continue;
+        }
+        let waits = |error: Error| Error {
+            message: format!("It waits for the archive “{name}”, which knows what was forgotten. {}", error.message),
+            remedy: error.remedy.then(". If that archive is no longer wanted, remove it."),
+            code: ErrorCode::NotAccepted,
+        };
+        let is_unclaimed =
+            |db: &Connection| Ok(destinations::get(db, archive.id)?.is_some_and(|now| now.generation.is_none()));
+        if let Some(_turn) = delivery.store.turn(uuid, stop, is_unclaimed)? {
+            claim(delivery, &archive, stop).map_err(|error| if stop.is_cancelled() { error } else { waits(error) })?;
+        } else if looks
+            && let Err(error) = open(delivery, &archive, None, stop).and_then(|target| target.last_writer())
+            && error.code == ErrorCode::TakenOver
+        {
+            delivery.store.write(|db| {
+                let now = destinations::get(db, archive.id)?.filter(|now| now.generation.is_some());
+                now.map_or(Ok(()), |now| {
+                    give_way(db, &now).and_then(|()| destinations::set_error(db, now.id, Some(&error)))
+                })
+            })?;
+            return Err(waits(error));
+        }
+    }
+    Ok(())
+}
+
+/// For a destination that was taken over.
+pub(super) fn give_way(db: &Connection, record: &Record) -> store::Result<()> {
+    unaccepted::add(db, &record.destination.uuid)?;
+    destinations::set_generation(db, record.id, None)?;
+    // The other copy may be this library's own later self, from before its files were put back.
+    lineage::after_backup(db)
+}

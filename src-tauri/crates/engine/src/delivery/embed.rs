@@ -1,0 +1,138 @@
+//! Gives waiting chunks their vectors. The model is asked only for texts that it has not been asked for before.
+
+use std::collections::HashMap;
+
+use headwater_document::{CancellationToken, DocHash, Error, ErrorCode, Result};
+use headwater_models::embed::Piece;
+
+use super::together_or_singly;
+use crate::{
+    api::Role,
+    delivery::Delivery,
+    store,
+    store::{Connection, ledger::Mark, locks, models, signs, sources, vectors, versions},
+    text::chunk,
+};
+
+const PAGE_CHUNKS: usize = 1024;
+
+/// One text, and all the chunks that wait with it.
+struct Wanted {
+    hash: DocHash,
+    text: String,
+    /// One of those that hold it.
+    source_id: i64,
+    waiting_ids: Vec<i64>,
+    is_cached: bool,
+}
+
+struct Page {
+    model: models::Record,
+    wanted: Vec<Wanted>,
+    last_id: i64,
+}
+
+pub(crate) fn has_work(db: &Connection, after: Mark) -> store::Result<bool> {
+    Ok(!vectors::waiting(db, after.unembedded, 1)?.is_empty())
+}
+
+/// A text that the model rejects stays waiting. It holds up no other, not even those of its own document.
+pub(crate) fn catch_up(delivery: &Delivery, after: Mark, stop: &CancellationToken) -> Result<()> {
+    let Some(_turn) = delivery.store.turn(locks::EMBEDDER, stop, |db| has_work(db, after))? else { return Ok(()) };
+    let (mut last_id, mut failure) = (after.unembedded, None::<Error>);
+    let mut rejected = Vec::new();
+    while let Some(page) = delivery.store.read(|db| page(db, last_id))? {
+        last_id = page.last_id;
+        let (cached, new): (Vec<Wanted>, Vec<Wanted>) = page.wanted.into_iter().partition(|one| one.is_cached);
+        delivery.store.write(|db| cached.iter().try_for_each(|one| attach(db, one, &[])))?;
+        // With the model out of reach, what is cached can still be used.
+        if failure.as_ref().is_none_or(|error| error.code == ErrorCode::Rejected) {
+            failure = embed(delivery, &page.model, &new, &mut failure, &mut rejected, stop).err().or(failure);
+        }
+        delivery.store.write(signs::recentre_if_grown)?;
+        if stop.is_cancelled() {
+            return Err(Error::stopped());
+        }
+        delivery.store.write(|db| {
+            vectors::mark_rejected(db, &rejected)?;
+            models::set_error(db, &page.model, failure.as_ref())
+        })?;
+    }
+    failure.map_or(Ok(()), Err)
+}
+
+fn page(db: &Connection, after: i64) -> store::Result<Option<Page>> {
+    let waiting = vectors::waiting(db, after, PAGE_CHUNKS)?;
+    let (Some(last), Some(model), Some(space)) =
+        (waiting.last(), models::get(db, Role::Embeddings)?, vectors::active(db)?)
+    else {
+        return Ok(None);
+    };
+    let (mut wanted, mut places) = (Vec::new(), HashMap::new());
+    for of_one_document in waiting.chunk_by(|a, b| a.version_id == b.version_id) {
+        let (_, whole) = versions::text(db, of_one_document[0].version_id)?;
+        for one in of_one_document {
+            let text = chunk::slice(&whole, one.span.clone())?;
+            let hash = DocHash::of(text);
+            let place = *places.entry(hash).or_insert(wanted.len());
+            if place == wanted.len() {
+                let is_cached = vectors::is_cached(db, &space, hash)?;
+                wanted.push(Wanted {
+                    hash,
+                    text: text.to_owned(),
+                    source_id: one.source_id,
+                    waiting_ids: Vec::new(),
+                    is_cached,
+                });
+            }
+            wanted[place].waiting_ids.push(one.id);
+        }
+    }
+    Ok(Some(Page { model, wanted, last_id: last.id }))
+}
+
+fn embed(
+    delivery: &Delivery,
+    model: &models::Record,
+    new: &[Wanted],
+    rejection: &mut Option<Error>,
+    rejected: &mut Vec<i64>,
+    stop: &CancellationToken,
+) -> Result<()> {
+    if new.is_empty() {
+        return Ok(());
+    }
+    let embedder = delivery.models.embedder(model)?;
+    for batch in new.chunks(embedder.batch()) {
+        // Text that was forgotten, or whose model was changed, since the page was read must not be sent.
+        let batch: Vec<&Wanted> = delivery.store.read(|db| {
+            let waits = |one: &Wanted| vectors::any_waits(db, &one.waiting_ids);
+            batch.iter().filter_map(|one| waits(one).map(|waits| waits.then_some(one)).transpose()).collect()
+        })?;
+        if batch.is_empty() {
+            continue;
+        }
+        together_or_singly(&batch, rejection, &mut |some| {
+            let texts: Vec<&str> = some.iter().map(|one| one.text.as_str()).collect();
+            let made = embedder.passages(&texts, stop).or_else(|error| match some {
+                [one] if error.code == ErrorCode::Rejected => {
+                    rejected.extend(&one.waiting_ids);
+                    Err(refused(&delivery.store.read(|db| sources::get(db, one.source_id))?.source, error))
+                }
+                _ => Err(error),
+            })?;
+            delivery.store.write(|db| some.iter().zip(&made).try_for_each(|(one, pieces)| attach(db, one, pieces)))
+        })?;
+    }
+    Ok(())
+}
+
+fn refused(source: &str, error: Error) -> Error {
+    let message =
+        format!("One passage of {source} is found by its words alone, and is in no other index. {}", error.message);
+    Error::new(error.code, message, "Change or retract that document, or choose another model.")
+}
+
+fn attach(db: &Connection, wanted: &Wanted, pieces: &[Piece]) -> store::Result<()> {
+    wanted.waiting_ids.iter().try_for_each(|&id| vectors::attach(db, id, wanted.hash, pieces))
+}

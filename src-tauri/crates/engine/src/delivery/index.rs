@@ -1,0 +1,284 @@
+//! Keeps an index in step. Its receipt for a document is the revision and the number of records.
+
+use std::collections::{HashMap, HashSet};
+
+use headwater_destinations::{self as stores, Document, DocumentRef, Setup};
+use headwater_document::{CancellationToken, Result};
+
+use super::{
+    Target, claim,
+    records::{self, Context, Wanted, document_id, generation_of},
+};
+use crate::{
+    api::{Destination, Role},
+    delivery::Delivery,
+    store::{
+        self, Connection, Store, collections, connectors,
+        destinations::{self, Record},
+        ledger::{self, Owed, Scope, Settled},
+        models, sources,
+        vectors::{self, Space},
+    },
+};
+
+const WITHDRAWALS_AT_ONCE: usize = 500;
+
+pub(super) struct Index<'a> {
+    delivery: &'a Delivery,
+    id: i64,
+    collection: String,
+    library_uuid: String,
+    store: Box<dyn stores::Destination>,
+    stop: CancellationToken,
+    /// The vectors that it has been made ready for, once it has.
+    prepared: Option<Option<stores::Space>>,
+}
+
+pub(crate) fn open_index(
+    store: &Store,
+    destination: &Destination,
+    key: Option<String>,
+    stop: &CancellationToken,
+) -> Result<Box<dyn stores::Destination>> {
+    let library_uuid = store.read(store::library_uuid)?;
+    stores::open(destination.kind, Setup { url: destination.url.clone(), key, library_uuid, stop: stop.clone() })
+}
+
+fn receipt(revision: &str, records: u64) -> String {
+    format!("{revision}/{records}")
+}
+
+fn shape(space: Space) -> Option<stores::Space> {
+    Some(stores::Space { dimensions: space.dimensions?, model: space.model })
+}
+
+/// What one batch comes to.
+#[derive(Default)]
+struct Plan {
+    space: Option<stores::Space>,
+    writes: Vec<Document>,
+    withdrawals: Vec<DocumentRef>,
+    settled: Vec<Settled>,
+}
+
+/// What an index holds of one collection.
+#[derive(Default)]
+struct Listing {
+    /// Each document, with the receipt that its records add up to.
+    held: HashMap<DocumentRef, String>,
+    last_writer: Option<u64>,
+    /// The names, of no collection of this library, that records of this collection's connectors bear.
+    other_names: HashSet<String>,
+}
+
+impl<'a> Index<'a> {
+    pub(super) fn open(
+        delivery: &'a Delivery,
+        record: &Record,
+        key: Option<String>,
+        stop: &CancellationToken,
+    ) -> Result<Self> {
+        Ok(Self {
+            delivery,
+            id: record.id,
+            collection: record.destination.collection.clone(),
+            library_uuid: delivery.store.read(store::library_uuid)?,
+            store: open_index(&delivery.store, &record.destination, key, stop)?,
+            stop: stop.clone(),
+            prepared: None,
+        })
+    }
+
+    fn plan(&self, db: &Connection, batch: &[Owed]) -> store::Result<Plan> {
+        let space = vectors::active(db)?;
+        let generation = destinations::get(db, self.id)?.and_then(|record| record.generation).unwrap_or(0);
+        let context = Context {
+            library_uuid: &self.library_uuid,
+            collection: &self.collection,
+            space: space.as_ref(),
+            generation,
+        };
+        let mut plan = Plan { space: space.clone().and_then(shape), ..Plan::default() };
+        let is_elsewhere = |id: i64| batch.iter().all(|owed| owed.id != id);
+        for owed @ Owed { connector_uuid, key, erase, .. } in batch {
+            // One that was read again since it was forgotten is owed once more, after its erasure.
+            let wanted = if *erase { Wanted::Nothing } else { records::wanted(db, &context, connector_uuid, key)? };
+            plan.settled.push(match wanted {
+                Wanted::NotYet => Settled::Later,
+                Wanted::Nothing if ledger::arrival(db, owed)?.is_some_and(is_elsewhere) => Settled::Later,
+                Wanted::Nothing => {
+                    let document_id = document_id(&self.library_uuid, connector_uuid, key);
+                    let names = self.names_for(db, connector_uuid)?.into_iter();
+                    plan.withdrawals
+                        .extend(names.map(|collection| DocumentRef { collection, document_id: document_id.clone() }));
+                    Settled::Gone
+                }
+                Wanted::Document(document) => {
+                    let receipt = receipt(&document.records[0].revision, document.records.len() as u64);
+                    if ledger::receipt(db, self.id, connector_uuid, key)?.as_ref() == Some(&receipt) {
+                        Settled::Unchanged
+                    } else {
+                        let document_id = &document.records[0].document_id;
+                        let former =
+                            self.names_for(db, connector_uuid)?.into_iter().filter(|name| *name != self.collection);
+                        plan.withdrawals.extend(
+                            former.map(|collection| DocumentRef { collection, document_id: document_id.clone() }),
+                        );
+                        plan.writes.push(document);
+                        Settled::Holds(receipt)
+                    }
+                }
+            });
+        }
+        Ok(plan)
+    }
+
+    /// The names of the collection that a connector's records can bear. A former one may be another's by now.
+    fn names_for(&self, db: &Connection, connector_uuid: &str) -> store::Result<Vec<String>> {
+        let its_own = connectors::with_uuid(db, connector_uuid)?.map(|record| record.connector.collection);
+        let mut names = collections::former_names(db, &self.collection)?;
+        names.retain(|name| Some(name) != its_own.as_ref());
+        names.push(self.collection.clone());
+        Ok(names)
+    }
+
+    fn prepare(&mut self, space: Option<stores::Space>) -> Result<()> {
+        if self.prepared.as_ref() != Some(&space) && self.store.prepare(space.as_ref())? {
+            let has_lost = |db: &Connection| Ok(ledger::count_delivered(db, self.id)? > 0);
+            if self.delivery.store.read(has_lost)? {
+                // Another collection may have had its records there too.
+                self.delivery.store.write(|db| ledger::reset(db, self.id).and_then(|()| ledger::audit_indexes(db)))?;
+            }
+        }
+        self.prepared = Some(space);
+        Ok(())
+    }
+
+    fn withdraw(&self, documents: &[DocumentRef]) -> Result<()> {
+        documents.chunks(WITHDRAWALS_AT_ONCE).try_for_each(|some| self.store.withdraw(some))
+    }
+
+    /// Lists the index once.
+    fn listing(&self, scope: &Scope) -> Result<Listing> {
+        let (all, in_use) = self.delivery.store.read(|db| Ok((connectors::all(db)?, collections::all(db)?)))?;
+        let is_member = |uuid: &str| {
+            all.iter().any(|one| one.connector.uuid == uuid && one.connector.collection == self.collection)
+        };
+        let mut by_connector: HashMap<String, HashMap<DocumentRef, (String, u64)>> = HashMap::new();
+        let mut listing = Listing::default();
+        self.store.list(&mut |part| {
+            let name = &part.document.collection;
+            let is_renamed = is_member(&part.connector_uuid) && in_use.iter().all(|one| one.name != *name);
+            if is_renamed {
+                listing.other_names.insert(name.clone());
+            }
+            if is_renamed || *name == self.collection {
+                listing.last_writer = listing.last_writer.max(Some(generation_of(&part.revision)));
+            }
+            if scope.covers(&part.connector_uuid) {
+                let documents = by_connector.entry(part.connector_uuid).or_default();
+                let (revision, records) = documents.entry(part.document).or_insert_with(|| (part.revision.clone(), 0));
+                *records += part.records;
+                if *revision != part.revision {
+                    revision.clear();
+                }
+            }
+        })?;
+        for (uuid, documents) in by_connector {
+            let names = self.delivery.store.read(|db| self.names_for(db, &uuid))?;
+            let ours = documents.into_iter().filter(|(document, _)| names.contains(&document.collection));
+            listing.held.extend(ours.map(|(document, (revision, records))| (document, receipt(&revision, records))));
+        }
+        Ok(listing)
+    }
+
+    /// It fails if the index has been taken over.
+    fn held(&self, scope: &Scope) -> Result<HashMap<DocumentRef, String>> {
+        let Listing { held, last_writer, .. } = self.listing(scope)?;
+        claim::check_writer(self.delivery, self.id, last_writer).map(|()| held)
+    }
+}
+
+impl Target for Index<'_> {
+    fn check(&self) -> Result<String> {
+        let (model, space) =
+            self.delivery.store.read(|db| Ok((models::get(db, Role::Embeddings)?, vectors::active(db)?)))?;
+        let Some((model, mut space)) = model.zip(space) else { return self.store.check(None) };
+        if space.dimensions.is_none() {
+            space.dimensions = Some(self.delivery.models.embedder(&model)?.query("check", &self.stop)?.len());
+        }
+        self.store.check(shape(space).as_ref())
+    }
+
+    fn deliver(&mut self, batch: &[Owed]) -> Result<Vec<Settled>> {
+        let Plan { space, writes, withdrawals, settled } = self.delivery.store.read(|db| self.plan(db, batch))?;
+        // After a kill in the middle of a write, the old receipt would be a false one.
+        self.delivery.store.write(|db| {
+            let mut changing =
+                batch.iter().zip(&settled).filter(|(_, how)| matches!(how, Settled::Holds(_) | Settled::Gone));
+            changing.try_for_each(|(owed, _)| ledger::doubt(db, self.id, owed))
+        })?;
+        if !writes.is_empty() {
+            self.prepare(space)?;
+            self.store.replace(&writes)?;
+        }
+        self.withdraw(&withdrawals)?;
+        Ok(settled)
+    }
+
+    fn audit(&mut self, scope: &Scope) -> Result<()> {
+        let (mut held, mut owners) = (self.held(scope)?, self.delivery.store.read(connectors::all)?);
+        owners.retain(|one| one.connector.collection == self.collection && scope.covers(&one.connector.uuid));
+        let (mut unconfirmed, mut withdrawn) = (HashSet::new(), HashSet::new());
+        self.delivery.store.write(|db| {
+            for connectors::Record { id, connector, .. } in &owners {
+                let id_of = |key: &str| document_id(&self.library_uuid, &connector.uuid, key);
+                for key in sources::indexed_keys(db, *id)? {
+                    let found =
+                        held.remove(&DocumentRef { collection: self.collection.clone(), document_id: id_of(&key) });
+                    let is_lacking = found != ledger::receipt(db, self.id, &connector.uuid, &key)?;
+                    if is_lacking {
+                        ledger::drop_receipt(db, self.id, &connector.uuid, &key)?;
+                        ledger::owe(db, self.id, &connector.uuid, &key)?;
+                    }
+                    // What it has under a former name of the collection stays until it has been replaced.
+                    if is_lacking || found.is_none() {
+                        unconfirmed.insert(id_of(&key));
+                    }
+                }
+                withdrawn.extend(sources::unindexed_keys(db, *id)?.iter().map(|key| id_of(key)));
+            }
+            Ok(())
+        })?;
+        let must_go = |one: &DocumentRef| match scope {
+            Scope::Holdings => withdrawn.contains(&one.document_id),
+            _ => !unconfirmed.contains(&one.document_id),
+        };
+        self.withdraw(&held.into_keys().filter(must_go).collect::<Vec<_>>())
+    }
+
+    fn last_writer(&self) -> Result<Option<u64>> {
+        Ok(self.listing(&Scope::Everything)?.last_writer)
+    }
+
+    fn take_over(&mut self, _: u64) -> Result<Vec<String>> {
+        let names = self.listing(&Scope::Everything)?.other_names;
+        self.delivery
+            .store
+            .write(|db| names.iter().try_for_each(|name| collections::add_former_name(db, &self.collection, name)))?;
+        Ok(Vec::new())
+    }
+
+    fn count_lost(&self) -> Result<usize> {
+        let held = self.held(&Scope::Everything)?;
+        let is_lost = |(connector_uuid, key, receipt): &(String, String, String)| {
+            let document_id = document_id(&self.library_uuid, connector_uuid, key);
+            held.get(&DocumentRef { collection: self.collection.clone(), document_id }) != Some(receipt)
+        };
+        Ok(self.delivery.store.read(|db| ledger::receipts(db, self.id))?.into_iter().filter(is_lost).count())
+    }
+
+    fn clear(&mut self) -> Result<()> {
+        self.withdraw(&self.held(&Scope::Everything)?.into_keys().collect::<Vec<_>>())
+    }
+}

@@ -1,0 +1,111 @@
+//! A source as the records that an index holds: one for each chunk, or for each piece of a chunk that is
+//! longer than the embedding model's context.
+
+use std::ops::Range;
+
+use headwater_destinations::{Document, Record};
+use headwater_document::{Citation, Content, DocHash, Error, Layout, Rect};
+use uuid::Builder;
+
+use crate::{
+    store,
+    store::{Connection, connectors, index, sources, vectors, vectors::Space, versions},
+    text::{chunk, chunk::Chunk},
+};
+
+/// What the library wants an index to hold of one source.
+pub(super) enum Wanted {
+    Nothing,
+    /// Some of its vectors are still to come.
+    NotYet,
+    Document(Document),
+}
+
+pub(super) struct Context<'a> {
+    pub(super) library_uuid: &'a str,
+    pub(super) collection: &'a str,
+    pub(super) space: Option<&'a Space>,
+    pub(super) generation: u64,
+}
+
+/// A revision ends in the generation that wrote it, unless that is the first.
+pub(super) fn generation_of(revision: &str) -> u64 {
+    revision.split_once('-').and_then(|(_, generation)| generation.parse().ok()).unwrap_or(0)
+}
+
+/// From names alone, so that it is the same in a library that was restored.
+pub(super) fn document_id(library_uuid: &str, connector_uuid: &str, key: &str) -> String {
+    uuid_of(&format!("{library_uuid}/{connector_uuid}/{key}"))
+}
+
+fn uuid_of(name: &str) -> String {
+    Builder::from_custom_bytes(DocHash::of(name).0.as_chunks().0[0]).into_uuid().to_string()
+}
+
+pub(super) fn wanted(db: &Connection, context: &Context<'_>, connector_uuid: &str, key: &str) -> store::Result<Wanted> {
+    let owner = connectors::with_uuid(db, connector_uuid)?.filter(|one| one.connector.collection == context.collection);
+    let standing = owner.map(|owner| sources::standing(db, owner.id, key)).transpose()?.flatten();
+    let Some((source_id, Some(version_id))) = standing.map(|one| (one.id, one.version_id)) else {
+        return Ok(Wanted::Nothing);
+    };
+    let chunks = index::of_source(db, source_id)?;
+    if chunks.is_empty() {
+        return Ok(Wanted::Nothing);
+    }
+    let (source, (hash, whole)) = (sources::get(db, source_id)?, versions::text(db, version_id)?);
+    let (layout, paragraphs) =
+        (versions::layout(db, version_id)?, Content::paragraph_spans(&whole).collect::<Vec<_>>());
+    let document_id = document_id(context.library_uuid, connector_uuid, key);
+    let mut records = Vec::new();
+    for (chunk_id, Chunk { span, section, locator }) in chunks {
+        let mut pieces = vec![(span.clone(), None)];
+        if context.space.is_some() {
+            let placed = |part: Range<usize>| span.start + part.start..span.start + part.end;
+            pieces =
+                vectors::of_chunk(db, chunk_id)?.into_iter().map(|one| (placed(one.span), Some(one.vector))).collect();
+        }
+        if pieces.is_empty() && !vectors::is_rejected(db, chunk_id)? {
+            return Ok(Wanted::NotYet);
+        }
+        for (span, embedding) in pieces {
+            let citation = Citation::new(hash, span.clone()).to_string();
+            records.push(Record {
+                id: uuid_of(&format!("{document_id}/{citation}")),
+                text: chunk::slice(&whole, span.clone())?.to_owned(),
+                source: source.source.clone(),
+                title: source.title.clone(),
+                section: section.clone(),
+                locator: locator.clone(),
+                boxes: boxes(&layout, &paragraphs, &span),
+                tags: source.tags.clone(),
+                label: source.label.clone(),
+                citation,
+                collection: context.collection.to_owned(),
+                library_uuid: context.library_uuid.to_owned(),
+                connector_uuid: connector_uuid.to_owned(),
+                document_id: document_id.clone(),
+                revision: String::new(),
+                embedding_model: context.space.map(|space| space.model.clone()),
+                embedding,
+            });
+        }
+    }
+    if records.is_empty() {
+        return Ok(Wanted::Nothing);
+    }
+    let all = serde_json::to_vec(&(&records, context.space.map(|space| space.dimensions))).map_err(Error::internal)?;
+    let mut revision = DocHash::of(all).to_string()[..32].to_owned();
+    if context.generation > 0 {
+        revision += &format!("-{}", context.generation);
+    }
+    records.iter_mut().for_each(|record| record.revision.clone_from(&revision));
+    Ok(Wanted::Document(Document { records }))
+}
+
+/// Of the paragraphs that the span touches.
+fn boxes(layout: &Layout, paragraphs: &[Range<usize>], span: &Range<usize>) -> Vec<Rect> {
+    let first = paragraphs.partition_point(|paragraph| paragraph.end <= span.start);
+    let end = paragraphs.partition_point(|paragraph| paragraph.start < span.end);
+    let from_first = &layout.boxes[layout.boxes.partition_point(|one| one.paragraph < first)..];
+    from_first.iter().take_while(|one| one.paragraph < end).map(|one| one.rect).collect()
+}

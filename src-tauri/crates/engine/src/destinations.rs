@@ -1,0 +1,257 @@
+//! Adding, changing, testing and removing destinations.
+
+use std::sync::Arc;
+
+use headwater_access::address::server_of;
+use headwater_destinations::{Address, is_same_place};
+use headwater_document::{CancellationToken, Error, ErrorCode, Result};
+use uuid::Uuid;
+
+use crate::{
+    api::{
+        DEFAULT_COLLECTION, Destination, DestinationChange, DestinationKind, DestinationOptions, DestinationStatus,
+        FormerDestination, KeySource, checked_name, free_name,
+    },
+    connectors::change::set_text,
+    delivery,
+    delivery::Delivery,
+    store,
+    store::{Connection, Store, destinations, destinations::Record, formers, ledger, ledger::Scope, locks},
+};
+
+pub struct Destinations {
+    pub(crate) store: Arc<Store>,
+    pub(crate) delivery: Arc<Delivery>,
+}
+
+/// A destination that is not saved yet. It has no `Debug`, since it can hold a secret.
+pub(crate) struct Draft {
+    pub(crate) record: Record,
+    /// For the keyring.
+    pub(crate) new_key: Option<String>,
+}
+
+impl Draft {
+    /// A new one, or `old` with a change. Nothing is asked of the network or the keyring.
+    pub(crate) fn of(db: &Connection, old: Option<Record>, change: &DestinationChange) -> store::Result<Self> {
+        let url = change.url.as_deref().or(old.as_ref().map(|old| old.destination.url.as_str())).unwrap_or_default();
+        if url.trim().is_empty() {
+            let remedy = "Give a folder, a bucket or the URL of an index.";
+            return Err(Error::invalid("The destination has no address.", remedy).into());
+        }
+        let Address { kind, url, password } = Address::parse(&delivery::archive::in_full(url)?)?;
+        let collection =
+            change.collection.as_deref().map(|text| checked_name("A collection’s name", text)).transpose()?;
+        let mut record = old.map_or_else(|| blank(db, kind, collection.as_deref()), Ok)?;
+        let destination = &mut record.destination;
+        if collection.is_some_and(|collection| collection != destination.collection) {
+            let message = "A destination cannot be given another collection.";
+            return Err(Error::invalid(message, "Add a new one for that collection.").into());
+        }
+        let DestinationOptions { key, bucket } = &mut destination.options;
+        if server_of(&url) != server_of(&destination.url) {
+            *key = KeySource::default();
+        }
+        let new_key = password.or_else(|| change.key.clone());
+        *key = key.changed("--key-env", change.key_env.as_deref(), new_key.as_deref())?;
+        set_text(&mut bucket.endpoint, &change.endpoint);
+        set_text(&mut bucket.region, &change.region);
+        set_text(&mut bucket.profile, &change.profile);
+        set_text(&mut bucket.account, &change.account);
+        set_text(&mut bucket.project, &change.project);
+        record.delivered_at.take_if(|_| url != destination.url);
+        (destination.kind, destination.url) = (kind, url);
+        if let Some(name) = change.name.as_deref().filter(|name| !name.trim().is_empty()) {
+            destination.name = checked_name("A destination’s name", name)?;
+        }
+        Ok(Self { record, new_key: new_key.filter(|key| !key.is_empty()) })
+    }
+}
+
+fn blank(db: &Connection, kind: DestinationKind, collection: Option<&str>) -> store::Result<Record> {
+    let all = destinations::all(db)?;
+    let destination = Destination {
+        name: free_name(&format!("{kind:?}").to_lowercase(), |name| all.iter().any(|one| one.destination.name == name)),
+        uuid: Uuid::new_v4().to_string(),
+        kind,
+        url: String::new(),
+        collection: collection.unwrap_or(DEFAULT_COLLECTION).to_owned(),
+        options: DestinationOptions::default(),
+        unaccepted: false,
+    };
+    Ok(Record { id: 0, destination, delivered_at: None, error: None, generation: None })
+}
+
+fn place_of(destination: &Destination) -> (&str, &Option<String>, &Option<String>) {
+    (&destination.url, &destination.options.bucket.endpoint, &destination.options.bucket.account)
+}
+
+/// Remembers the destination's present address as a former one, and says what stays there.
+fn leave(db: &Connection, Record { id, destination, .. }: &Record) -> store::Result<Option<Error>> {
+    Ok(formers::add(db, *id, false)?.then(|| {
+        let message = format!("What {} holds stays there, and `forget` will name it as not reached.", destination.url);
+        Error::new(
+            ErrorCode::LeftBehind,
+            message,
+            "Delete it there if it must go, and then dismiss the former destination.",
+        )
+    }))
+}
+
+impl Destinations {
+    pub fn list(&self) -> Result<Vec<DestinationStatus>> {
+        self.store.read(|db| destinations::all(db)?.into_iter().map(|record| self.standing_of(db, record)).collect())
+    }
+
+    /// The places that were destinations, and still hold what they were given.
+    pub fn former(&self) -> Result<Vec<FormerDestination>> {
+        Ok(self.store.read(formers::abandoned)?.into_iter().map(|one| one.former).collect())
+    }
+
+    /// For a former destination that the user has dealt with. Erasures no longer name it.
+    pub fn dismiss_former(&self, url: &str) -> Result<Vec<FormerDestination>> {
+        let url = Address::parse(&delivery::archive::in_full(url)?)?.url;
+        self.store.write(|db| {
+            let mut found = formers::abandoned(db)?;
+            found.retain(|one| one.former.url == url);
+            if found.is_empty() {
+                let remedy = "Use an address that `headwater destination former` lists.";
+                return Err(Error::not_found(format!("{url} is no former destination."), remedy).into());
+            }
+            found.into_iter().map(|one| formers::remove(db, one.id).map(|()| one.former)).collect()
+        })
+    }
+
+    /// It is then owed every document of its collection. It need not be reachable yet.
+    pub fn add(&self, change: &DestinationChange) -> Result<DestinationStatus> {
+        self.keep_destination(self.store.read(|db| Draft::of(db, None, change))?, &KeySource::default())
+    }
+
+    /// A failed delivery is then tried again at once.
+    pub fn edit(&self, name: &str, change: &DestinationChange) -> Result<DestinationStatus> {
+        let old = self.store.read(|db| destinations::named(db, name))?;
+        let old_key = old.destination.options.key.clone();
+        self.keep_destination(self.store.read(|db| Draft::of(db, Some(old), change))?, &old_key)
+    }
+
+    /// Tries a new destination, or the one named `of` with a change. Nothing is saved or created.
+    pub fn test(&self, change: &DestinationChange, of: Option<&str>) -> Result<String> {
+        let Draft { record, new_key } =
+            self.store.read(|db| Draft::of(db, of.map(|name| destinations::named(db, name)).transpose()?, change))?;
+        let key = new_key.map_or_else(|| record.destination.key(), |key| Ok(Some(key)))?;
+        delivery::open(&self.delivery, &record, key, &CancellationToken::default())?.check()
+    }
+
+    /// What was written there stays, unless `purge` withdraws it first.
+    pub fn remove(&self, name: &str, purge: bool) -> Result<DestinationStatus> {
+        let record = self.store.read(|db| destinations::named(db, name))?;
+        let (id, destination, stop) = (record.id, &record.destination, &CancellationToken::default());
+        let mut _turn = None;
+        if purge {
+            let mut target = delivery::open(&self.delivery, &record, destination.key()?, stop)?;
+            self.store.write(|db| ledger::cancel(db, id))?;
+            _turn = self.store.turn(&destination.uuid, stop, |_| Ok(true))?;
+            // Unless it ends up empty it stays a destination, and what it holds is then not known.
+            self.store
+                .write(|db| ledger::reset(db, id).and_then(|()| ledger::ask_audit(db, id, &Scope::Everything)))?;
+            target.clear()?;
+        }
+        // Until it is accepted, the keyring's entry is the original library's.
+        if !destination.unaccepted {
+            destination.slot().discard(destination.options.key.key_in_keyring);
+        }
+        self.store.write(|db| {
+            if purge {
+                formers::merge_into(db, &record)?;
+            }
+            let left_behind = if purge { None } else { leave(db, &record)? };
+            destinations::remove(db, id)?;
+            // Another may be the same place, spelled otherwise.
+            if purge && destination.kind != DestinationKind::Archive {
+                ledger::audit_indexes(db)?;
+            }
+            Ok(DestinationStatus { is_delivering: false, left_behind, ..self.standing_of(db, record.clone())? })
+        })
+    }
+
+    /// The keyring may ask the user to unlock it, so no transaction is open meanwhile.
+    fn keep_destination(&self, Draft { record, new_key }: Draft, old_key: &KeySource) -> Result<DestinationStatus> {
+        let destination = &record.destination;
+        self.store.read(|db| self.check_destination(db, &record))?;
+        if !destination.options.key.key_in_keyring && !destination.unaccepted {
+            destination.slot().discard(old_key.key_in_keyring);
+        }
+        new_key.iter().try_for_each(|key| destination.slot().put(key))?;
+        self.store.write(|db| {
+            let (id, left_behind) = self.save_destination(db, &record)?;
+            Ok(DestinationStatus { left_behind, ..self.standing_of(db, Record { id, error: None, ..record.clone() })? })
+        })
+    }
+
+    fn check_destination(&self, db: &Connection, record: &Record) -> store::Result<()> {
+        delivery::open(&self.delivery, record, None, &CancellationToken::default())?;
+        let new = &record.destination;
+        for other in destinations::all(db)?.into_iter().map(|one| one.destination).filter(|one| one.uuid != new.uuid) {
+            // Collections can share an index, where each record names its own, but not an archive.
+            let is_shared = other.collection == new.collection || new.kind == DestinationKind::Archive;
+            let (message, remedy) = if is_shared && place_of(&other) == place_of(new) {
+                (
+                    format!("{} is already added, as “{}”.", other.url, other.name),
+                    "Use that destination, or choose another place.",
+                )
+            } else if other.name == new.name {
+                (format!("There is already a destination named “{}”.", other.name), "Choose another name.")
+            } else {
+                continue;
+            };
+            return Err(Error::new(ErrorCode::AlreadyExists, message, remedy).into());
+        }
+        Ok(())
+    }
+
+    /// Returns its id, and what stays at its former address.
+    pub(crate) fn save_destination(&self, db: &Connection, record: &Record) -> store::Result<(i64, Option<Error>)> {
+        self.check_destination(db, record)?;
+        let (new, before) = (&record.destination, destinations::get(db, record.id)?);
+        let mut left_behind = None;
+        let is_same_store = |old: &Destination| {
+            let ((old_url, old_endpoint, old_account), (url, endpoint, account)) = (place_of(old), place_of(new));
+            is_same_place(old_url, url) && (old_endpoint, old_account) == (endpoint, account)
+        };
+        let is_elsewhere = match &before {
+            Some(old)
+                if is_same_store(&old.destination) || delivery::archive::is_moved_archive(db, old.id, &new.url)? =>
+            {
+                false
+            }
+            Some(old) => {
+                left_behind = leave(db, old)?;
+                true
+            }
+            None => true,
+        };
+        let id = destinations::save(db, new)?;
+        if is_elsewhere {
+            destinations::set_generation(db, id, None)?;
+            destinations::forget_deliveries(db, id)?;
+        }
+        if before.is_none_or(|old| place_of(&old.destination) != place_of(new)) {
+            ledger::reset(db, id)?;
+            // One that this library has fed before may hold what has been withdrawn since.
+            ledger::ask_audit(db, id, &Scope::Everything)?;
+        }
+        Ok((id, left_behind))
+    }
+
+    fn standing_of(&self, db: &Connection, record: Record) -> store::Result<DestinationStatus> {
+        Ok(DestinationStatus {
+            pending: ledger::count_owed(db, record.id, 0)?,
+            documents: ledger::count_delivered(db, record.id)?,
+            is_delivering: locks::is_held(self.store.folder(), &record.destination.uuid)?,
+            destination: record.destination,
+            delivered_at: record.delivered_at,
+            error: record.error,
+            left_behind: None,
+        })
+    }
+}

@@ -1,0 +1,256 @@
+//! Reading what is stored: sources, their versions, and citations.
+
+mod excerpts;
+pub(crate) mod export;
+mod originals;
+mod reading;
+
+use std::{
+    collections::BTreeMap,
+    path::{Path, PathBuf},
+    sync::Arc,
+};
+
+use headwater_connectors::Place;
+use headwater_document::{Citation, Content, DocHash, Document, Error, ErrorCode, Locator, Result};
+
+use crate::{
+    api::{
+        ExportFormat, ExportSummary, Page, Paged, Passage, PassageSource, Source, SourceFilter, SourceRef, SourceState,
+        Version,
+    },
+    pipeline::{Pipeline, document::document, origin::shown},
+    store,
+    store::{Connection, Store, connectors, connectors::Record, problems, sources, sources::Standing, versions},
+    text::paragraph_at,
+};
+
+pub struct Documents {
+    pub(crate) store: Arc<Store>,
+    pub(crate) pipeline: Arc<Pipeline>,
+    pub(crate) last_download: originals::LastDownload,
+}
+
+pub(crate) struct Found {
+    pub(crate) record: Record,
+    pub(crate) key: String,
+    pub(crate) standing: Standing,
+}
+
+impl Documents {
+    pub fn sources(&self, filter: &SourceFilter, page: Page) -> Result<Paged<Source>> {
+        self.store.read(|db| sources::list(db, filter, page))
+    }
+
+    pub fn source(&self, source: &SourceRef) -> Result<Source> {
+        self.store.read(|db| sources::get(db, find(db, source)?.standing.id))
+    }
+
+    /// The one that is meant if only these collections exist, with its connector named.
+    pub fn source_within(&self, source: &SourceRef, collections: &[String]) -> Result<SourceRef> {
+        let is_within = |record: &Record| collections.contains(&record.connector.collection);
+        let Found { record, key, .. } =
+            self.store.read(|db| Ok(unforgotten(source, matching_among(db, source, is_within)?)?))?;
+        let source = record.connector.root.source_id(&key);
+        // Its name may be another connector's by now.
+        if record.removed {
+            return Err(withdrawn(&source));
+        }
+        Ok(SourceRef { source, connector: Some(record.connector.name) })
+    }
+
+    /// The current version with the source's open problems, or the version with the text `at`.
+    pub fn show(&self, source: &SourceRef, at: Option<DocHash>) -> Result<Document> {
+        self.store.read(|db| {
+            let Found { record, key, standing } = find(db, source)?;
+            let version_id = match at {
+                Some(hash) => Some(version_with(db, standing.id, hash)?),
+                None => standing.version_id,
+            };
+            let (mut content, made) = match version_id.map(|id| versions::load(db, id)).transpose()? {
+                Some(stored) => (stored.content, Some((stored.recipe, stored.raw))),
+                None => (Content::default(), None),
+            };
+            if version_id == standing.version_id {
+                content.diagnostics = problems::of_source(db, standing.id)?;
+            }
+            let made = made.as_ref().map(|(recipe, raw)| (recipe, *raw));
+            let mut document = document(&record.connector.root, &key, content, made);
+            document.metadata.tags = sources::get(db, standing.id)?.tags;
+            Ok(document)
+        })
+    }
+
+    /// Newest first.
+    pub fn versions(&self, source: &SourceRef) -> Result<Vec<Version>> {
+        let history = self.store.read(|db| versions::history(db, find(db, source)?.standing.id))?;
+        Ok(history.into_iter().map(|(_, version)| version).collect())
+    }
+
+    pub fn original_path(&self, source: &SourceRef) -> Result<PathBuf> {
+        let Found { record, key, .. } = self.store.read(|db| find(db, source))?;
+        let path = PathBuf::from(record.connector.root.source_id(&key));
+        if !record.connector.root.kind.is_local() {
+            let message = format!("{} is not a file on this computer.", path.display());
+            return Err(Error::invalid(message, "Copy its address instead."));
+        }
+        if path.exists() {
+            return Ok(path);
+        }
+        let message = format!("{} is no longer there.", path.display());
+        Err(Error::not_found(message, "Sync its connector to follow it if it has moved."))
+    }
+
+    /// Writes every searchable document, or those of one collection.
+    pub fn export(&self, folder: &Path, format: ExportFormat, collection: Option<&str>) -> Result<ExportSummary> {
+        let summary = self.store.read(|db| export::export(db, folder, format, collection))?;
+        self.store.write(|db| store::saved_copies::record(db, &summary.path, collection))?;
+        Ok(summary)
+    }
+
+    pub fn cite(&self, citation: &str) -> Result<Passage> {
+        self.passage(citation, None)
+    }
+
+    /// As if only these collections existed, and without the documents that are withdrawn from them.
+    pub fn cite_within(&self, citation: &str, collections: &[String]) -> Result<Passage> {
+        self.passage(citation, Some(collections))
+    }
+
+    fn passage(&self, citation: &str, within: Option<&[String]>) -> Result<Passage> {
+        let citation: Citation = citation.parse()?;
+        self.store.read(|db| {
+            let mut uses = versions::uses_of(db, citation.snapshot)?;
+            if let Some(collections) = within {
+                uses = offered(db, uses, collections)?;
+            }
+            let &(earliest, _) = uses.first().ok_or_else(|| {
+                let message = "This library holds no text with that hash: it was erased, or is in another library.";
+                Error::not_found(message, "Check that the citation is whole and that this is the right library.")
+            })?;
+            let (_, whole) = versions::text(db, earliest)?;
+            let text = whole.get(citation.start..citation.end).ok_or_else(|| {
+                let message =
+                    format!("The citation’s range does not fit its text, which is {} bytes long.", whole.len());
+                Error::not_found(message, "Copy the citation again from a search hit.")
+            })?;
+            let paragraph = paragraph_at(&whole, citation.start);
+            let place = |version_id: i64| -> store::Result<(Option<String>, Option<Locator>)> {
+                let layout = versions::layout(db, version_id)?;
+                Ok((layout.section_at(paragraph).map(str::to_owned), layout.locator_at(paragraph).cloned()))
+            };
+            let newest_of_each: BTreeMap<i64, i64> =
+                uses.into_iter().map(|(version, source)| (source, version)).collect();
+            let mut cited = Vec::new();
+            for (source_id, version_id) in newest_of_each {
+                let Source { source, name, title, connector, collection, state, doc_sha256, .. } =
+                    sources::get(db, source_id)?;
+                let ((section, locator), current) = (place(version_id)?, doc_sha256 == Some(citation.snapshot));
+                cited.push(PassageSource {
+                    source,
+                    name,
+                    title,
+                    connector,
+                    collection,
+                    state,
+                    current,
+                    section,
+                    locator,
+                });
+            }
+            let (section, locator) = place(earliest)?;
+            Ok(Passage { citation, text: text.to_owned(), paragraph, section, locator, sources: cited })
+        })
+    }
+}
+
+/// Keeps the versions whose sources are in the collections and not withdrawn.
+fn offered(db: &Connection, uses: Vec<(i64, i64)>, collections: &[String]) -> store::Result<Vec<(i64, i64)>> {
+    let (mut offered, mut is_withdrawn) = (Vec::new(), false);
+    for (version_id, source_id) in uses {
+        let Source { collection, state, .. } = sources::get(db, source_id)?;
+        match state {
+            _ if !collections.contains(&collection) => {}
+            SourceState::Retracted => is_withdrawn = true,
+            _ => offered.push((version_id, source_id)),
+        }
+    }
+    if offered.is_empty() && is_withdrawn {
+        let message = "The cited document was withdrawn from the library.";
+        return Err(Error::not_found(message, "Search for another document.").into());
+    }
+    Ok(offered)
+}
+
+pub(crate) fn withdrawn(source: &str) -> Error {
+    let message = format!("{} was withdrawn from the library.", shown(source));
+    Error::not_found(message, "Search for another document.")
+}
+
+pub(crate) fn version_with(db: &Connection, source_id: i64, hash: DocHash) -> store::Result<i64> {
+    let found = versions::history(db, source_id)?.into_iter().find(|(_, version)| version.doc_sha256 == hash);
+    let message = "The source has no version with that hash.";
+    Ok(found.ok_or_else(|| Error::not_found(message, "Use a hash that `headwater versions` lists."))?.0)
+}
+
+/// The one source that a reference means. A forgotten one is not found.
+pub(crate) fn find(db: &Connection, source: &SourceRef) -> store::Result<Found> {
+    Ok(unforgotten(source, matching(db, source)?)?)
+}
+
+fn unforgotten(source: &SourceRef, mut found: Vec<Found>) -> Result<Found> {
+    let forgotten = found.iter().any(|one| one.standing.forgotten);
+    found.retain(|one| !one.standing.forgotten);
+    if found.is_empty() && forgotten {
+        let message = format!("{} was forgotten.", shown(&source.source));
+        return Err(Error::not_found(message, "Run `headwater forget --undo` on it to have it read again."));
+    }
+    choose(source, &mut found)
+}
+
+/// Takes out the one that is meant: a connector in use comes before those that were removed.
+pub(crate) fn choose(source: &SourceRef, found: &mut Vec<Found>) -> Result<Found> {
+    let in_use: Vec<usize> = (0..found.len()).filter(|&index| !found[index].record.removed).collect();
+    match in_use[..] {
+        [index] => Ok(found.remove(index)),
+        [] => found.pop().ok_or_else(|| {
+            let message = format!("The library does not know {}.", shown(&source.source));
+            Error::not_found(message, "Use a source that `headwater list` shows, or sync its connector first.")
+        }),
+        _ => {
+            let names: Vec<String> =
+                in_use.iter().map(|&index| format!("“{}”", found[index].record.connector.name)).collect();
+            let message = format!("{} is in the connectors {}.", shown(&source.source), names.join(" and "));
+            Err(Error::new(ErrorCode::AmbiguousSource, message, "Say which with --connector."))
+        }
+    }
+}
+
+/// Takes the source id as it is, or else a path or URL as it might be typed.
+pub(crate) fn matching(db: &Connection, source: &SourceRef) -> store::Result<Vec<Found>> {
+    matching_among(db, source, |_| true)
+}
+
+fn matching_among(db: &Connection, source: &SourceRef, counts: impl Fn(&Record) -> bool) -> store::Result<Vec<Found>> {
+    let mut records = connectors::all(db)?;
+    records.retain(counts);
+    if let Some(name) = &source.connector {
+        connectors::named_or_removed(db, name)?;
+        records.retain(|record| record.connector.name == *name);
+    }
+    let resolved = Place::id_of(&source.source).ok();
+    let mut found = Vec::new();
+    for id in [Some(&source.source), resolved.as_ref()].into_iter().flatten() {
+        for record in &records {
+            if let Some(key) = record.connector.root.key_of(id)
+                && let Some(standing) = sources::standing(db, record.id, &key)?
+            {
+                found.push(Found { record: record.clone(), key, standing });
+            }
+        }
+        if !found.is_empty() {
+            break;
+        }
+    }
+    Ok(found)
+}

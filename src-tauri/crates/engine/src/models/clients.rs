@@ -1,0 +1,78 @@
+//! From a model's setting to its client. The setting and its key are read at each call, and no client is
+//! built until one is needed.
+
+use std::sync::{Arc, Mutex, PoisonError};
+
+use headwater_document::{Error, ErrorCode, Result};
+use headwater_models::{
+    chat::Chat,
+    embed::{self, Embedder},
+};
+
+use super::Models;
+use crate::{
+    api::{ModelSetting, Role},
+    consent::not_accepted,
+    secrets::Slot,
+    store,
+    store::{Store, models, models::Record},
+};
+
+type Last<T> = Mutex<Option<(ModelSetting, Option<String>, Arc<T>)>>;
+
+/// A local model takes a while to load, and a server's client keeps its pace.
+#[derive(Default)]
+pub(crate) struct Clients {
+    embedder: Last<dyn Embedder>,
+    chat: Last<Chat>,
+}
+
+pub(crate) fn not_set(role: Role) -> Error {
+    let role = role.name();
+    let remedy = format!("Choose one in Settings, or with `headwater model set {role} PROVIDER`.");
+    Error::new(ErrorCode::NoModel, format!("No {role} model is set."), remedy)
+}
+
+impl Store {
+    pub(crate) fn model(&self, role: Role) -> Result<Record> {
+        self.read(|db| models::get(db, role))?.ok_or_else(|| not_set(role))
+    }
+
+    pub(crate) fn with_model_slot<T>(&self, role: Role, work: impl FnOnce(Slot<'_>) -> Result<T>) -> Result<T> {
+        work(Slot { owner_uuid: &self.read(store::library_uuid)?, purpose: role.name(), option: "--key-env" })
+    }
+
+    /// Whatever calls a model asks for this first, so one that is not accepted is refused here.
+    pub(crate) fn model_key(&self, model: &Record) -> Result<Option<String>> {
+        if self.read(|db| store::unaccepted::has(db, model.role.name()))? {
+            return Err(not_accepted(&format!("The {} model", model.role.name())));
+        }
+        self.with_model_slot(model.role, |slot| slot.get(&model.key))
+    }
+}
+
+impl Models {
+    pub(crate) fn chat(&self, model: &Record) -> Result<Arc<Chat>> {
+        self.client(&self.clients.chat, model, |key| Chat::open(&model.setting, key).map(Arc::new))
+    }
+
+    pub(crate) fn embedder(&self, model: &Record) -> Result<Arc<dyn Embedder>> {
+        self.client(&self.clients.embedder, model, |key| embed::open(&model.setting, key).map(Arc::from))
+    }
+
+    fn client<T: ?Sized>(
+        &self,
+        last: &Last<T>,
+        model: &Record,
+        open: impl FnOnce(Option<String>) -> Result<Arc<T>>,
+    ) -> Result<Arc<T>> {
+        let key = self.store.model_key(model)?;
+        let mut last = last.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some((_, _, client)) = last.as_ref().filter(|last| (&last.0, &last.1) == (&model.setting, &key)) {
+            return Ok(Arc::clone(client));
+        }
+        let client = open(key.clone())?;
+        *last = Some((model.setting.clone(), key, Arc::clone(&client)));
+        Ok(client)
+    }
+}

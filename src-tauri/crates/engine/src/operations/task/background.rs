@@ -1,0 +1,45 @@
+//! Works off the backlog.
+
+use headwater_document::{CancellationToken, Error, ErrorCode, Result};
+
+use super::{Task, run};
+use crate::{
+    api::Role,
+    operations::Operations,
+    store::{self, Connection, backlog, locks, models, rules},
+};
+
+/// Returns how many documents the model failed on; those are not tried again. Any other failure ends the pass,
+/// and leaves the rest waiting.
+pub(crate) fn catch_up(operations: &Operations, stop: &CancellationToken, on_progress: &dyn Fn(u64)) -> Result<u64> {
+    let store = &operations.store;
+    let next = |db: &Connection| -> store::Result<_> { Ok(models::get(db, Role::Chat)?.zip(backlog::next(db)?)) };
+    if store.read(next)?.is_none() {
+        return Ok(0);
+    }
+    let Some(_turn) = locks::take(store.folder(), locks::OPERATOR)? else { return Ok(0) };
+    let (mut failed, mut left) = (0, store.read(|db| backlog::count(db, None))?);
+    while let Some((model, waiting)) = store.read(next)?.filter(|_| !stop.is_cancelled()) {
+        on_progress(left);
+        left = left.saturating_sub(1);
+        let task = Task::new(waiting.operation, &store.read(|db| rules::get(db, &waiting.collection))?);
+        if let Err(error) = task.and_then(|task| run(operations, &model, waiting.source_id, &task, stop)) {
+            match error.code {
+                ErrorCode::Stopped => break,
+                code if code.is_about_input() => failed += 1,
+                ErrorCode::NotFound => {}
+                _ => {
+                    // If this document is what brings the server down, it must not hold up the others.
+                    store.write(|db| {
+                        backlog::move_to_end(db, &waiting)?;
+                        models::set_error(db, &model, Some(&error))
+                    })?;
+                    let message = format!("Some documents still wait for the chat model. {}", error.message);
+                    return Err(Error { message, ..error });
+                }
+            }
+        }
+        store.write(|db| backlog::strike(db, &waiting))?;
+    }
+    Ok(failed)
+}

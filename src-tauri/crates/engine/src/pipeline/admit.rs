@@ -1,0 +1,43 @@
+//! Which items are worth fetching, by what a listing or the headers show.
+
+use std::sync::Arc;
+
+use headwater_connectors::{Admit, ConnectorKind, Root};
+use headwater_convert::{ReadOptions, format_for};
+use headwater_document::{Code, Diagnostic, Label, limits};
+use headwater_formats::{Format, is_known_by_name};
+
+/// For a connector to ask once it has an item's headers.
+pub(crate) fn by_headers(options: &ReadOptions) -> Admit {
+    let options = options.clone();
+    Arc::new(move |label| Ok(options.max_bytes(format_for(label, &options)?)))
+}
+
+/// From what a listing shows. `None` when only a fetch can tell the format.
+pub(crate) fn by_listing(
+    root: &Root,
+    key: &str,
+    label: Option<&Label>,
+    bytes: u64,
+    options: &ReadOptions,
+) -> Result<Option<&'static dyn Format>, Diagnostic> {
+    let name = root.file_name(key);
+    let format = match (label, root.kind) {
+        (Some(label), _) => Some(format_for(label, options)?),
+        (None, ConnectorKind::Web) => None,
+        (None, ConnectorKind::Bucket) if !is_known_by_name(name) => None,
+        (None, _) => Some(format_for(&Label::named(name), options)?),
+    };
+    let length = root.source_id_len(key);
+    if length > limits::SOURCE_ID_BYTES {
+        let (what, remedy) = match root.kind {
+            ConnectorKind::Web => ("address", "Use a shorter address for it, or exclude it."),
+            ConnectorKind::Postgresql => ("row’s key", "Give the row a shorter key."),
+            _ => ("path", "Shorten the names of the file and its folders, or move it higher up."),
+        };
+        let message = format!("The {what} is {length} bytes long, and the limit is {}.", limits::SOURCE_ID_BYTES);
+        return Err(Diagnostic::new(Code::SourceIdTooLong, message, remedy));
+    }
+    let limit = format.map_or(options.max_file_bytes.unwrap_or(limits::RAW_BYTES), |format| options.max_bytes(format));
+    if bytes > limit { Err(Diagnostic::file_too_large(bytes, limit)) } else { Ok(format) }
+}

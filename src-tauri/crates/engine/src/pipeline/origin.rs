@@ -1,0 +1,91 @@
+//! From a connector's settings to the code that reads its root.
+
+use std::{path::Path, sync::Arc};
+
+use headwater_connectors::{Connector as Origin, Owner, Place, Selection, Setup, StoredRequests, WebSecrets};
+use headwater_document::{CancellationToken, Result};
+
+use crate::{
+    api::{Connector, ConnectorOptions, KeySource},
+    secrets::Slot,
+};
+
+const QUEUES: &str = "queues";
+
+impl Connector {
+    pub(crate) fn secret_slot(&self) -> Slot<'_> {
+        Slot { owner_uuid: &self.uuid, purpose: "secret", option: "--secret-env" }
+    }
+
+    /// Only a webhook has any.
+    pub(crate) fn stored_requests(&self, library: &Path) -> StoredRequests {
+        stored_requests(library, &self.uuid)
+    }
+
+    pub(crate) fn secret_source(&self) -> KeySource {
+        let stream = &self.options.stream;
+        KeySource { key_env: stream.secret_env.clone(), key_in_keyring: stream.secret_in_keyring }
+    }
+}
+
+pub(crate) fn stored_requests(library: &Path, connector_uuid: &str) -> StoredRequests {
+    StoredRequests { folder: library.join(QUEUES).join(connector_uuid) }
+}
+
+/// For a root that belongs to no library.
+pub(crate) fn loose_setup(options: &ConnectorOptions, secrets: WebSecrets, stop: &CancellationToken) -> Setup {
+    let ConnectorOptions { include, exclude, hidden, web, bucket, stream, .. } = options.clone();
+    let selection = Selection { include, exclude, hidden, library: None };
+    Setup {
+        selection,
+        web,
+        secrets,
+        bucket,
+        stream,
+        owner: Owner::default(),
+        is_followed: options.schedule.watch,
+        stop: stop.clone(),
+    }
+}
+
+pub(crate) fn setup(connector: &Connector, secrets: WebSecrets, library: &Path, stop: &CancellationToken) -> Setup {
+    let (mut setup, its_own) = (loose_setup(&connector.options, secrets, stop), connector.clone());
+    setup.selection.library = Some(library.to_owned());
+    setup.owner = Owner {
+        uuid: connector.uuid.clone(),
+        folder: connector.stored_requests(library).folder,
+        secret: Arc::new(move || {
+            if its_own.unaccepted {
+                Err(its_own.not_accepted())
+            } else {
+                its_own.secret_slot().get(&its_own.secret_source())
+            }
+        }),
+    };
+    setup
+}
+
+/// Whatever reads a connector's root opens it here, so one that is not accepted is refused here.
+pub(crate) fn open(
+    connector: &Connector,
+    secrets: WebSecrets,
+    library: &Path,
+    stop: &CancellationToken,
+) -> Result<Box<dyn Origin>> {
+    connector.may_sync()?;
+    connector.root.open(&setup(connector, secrets, library, stop))
+}
+
+/// Only for checking its settings and asking what its rules leave out. Neither makes a request.
+pub(crate) fn open_offline(connector: &Connector, secrets: WebSecrets, library: &Path) -> Result<Box<dyn Origin>> {
+    connector.root.open(&setup(connector, secrets, library, &CancellationToken::default()))
+}
+
+/// A reference as it may be printed. A URL's user and query can hold a secret, even if it does not parse.
+pub fn shown(reference: &str) -> String {
+    // The source id of a row or of a webhook's document, which is no path.
+    if ["pg:", "webhook:"].iter().any(|start| reference.starts_with(start)) && !reference.contains("://") {
+        return reference.to_owned();
+    }
+    Place::id_of(reference).unwrap_or_else(|_| reference.split_inclusive("://").next().unwrap_or_default().to_owned())
+}

@@ -1,0 +1,297 @@
+//! One pass of one connector: list, plan, fetch, convert, chunk, commit.
+//!
+//! The calling thread lists and then commits; other threads fetch and convert in between. Whatever
+//! a batch changes is committed together with its checkpoints and the run's counts, so after a kill
+//! the next run finds exactly the rest to do.
+
+mod alert;
+mod audits;
+mod commit;
+mod deletions;
+mod dry_run;
+mod feed;
+mod gate;
+mod journal;
+mod left_out;
+mod listing;
+mod listing_diff;
+mod moves;
+mod plan;
+mod prepare;
+mod queue;
+mod tasks;
+
+use std::{collections::HashSet, fs::File, thread, time::Duration};
+
+use headwater_connectors::{Admit, Change, Connector as Origin};
+use headwater_convert::parallelism;
+use headwater_document::{CancellationToken, Error, Result};
+
+pub(crate) use self::{
+    dry_run::DryRunLog,
+    feed::{Feed, Live},
+};
+use self::{
+    gate::Gate,
+    journal::Journal,
+    moves::Vanished,
+    prepare::{Finding, Task},
+    queue::Queue,
+    tasks::Tasks,
+};
+use crate::{
+    api::{OnError, Phase, Progress, RunReport, Stage, SyncRequest, Trigger},
+    log,
+    pipeline::{Pipeline, admit, note_vision_model, origin},
+    secrets::web_secrets,
+    store,
+    store::{Connection, Store, collections, connectors, connectors::Record, erase, events, locks, runs},
+};
+
+/// How often progress is told, and the longest that a finished document waits for its commit.
+const TICK: Duration = Duration::from_millis(250);
+const BATCH_BYTES: usize = 12 << 20;
+const QUEUE_BYTES: usize = 24 << 20;
+/// Of files that are being fetched or wait for a converter.
+const RAW_BYTES: u64 = 128 << 20;
+
+#[derive(Clone, Copy)]
+pub(crate) struct Context<'a> {
+    pub(crate) pipeline: &'a Pipeline,
+    pub(crate) request: &'a SyncRequest,
+    pub(crate) stop: &'a CancellationToken,
+    pub(crate) options: RunOptions<'a>,
+}
+
+/// What the engine, and not the user, decides about a run.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct RunOptions<'a> {
+    pub(crate) trigger: Trigger,
+    /// The keys that a watcher named.
+    pub(crate) only: Option<&'a [String]>,
+    pub(crate) warning: Option<&'a Error>,
+    /// Its stream is left alone, since that is known to be out of reach.
+    pub(crate) only_lists: bool,
+    /// Where a dry run notes what it would do.
+    pub(crate) dry_run_log: Option<&'a DryRunLog>,
+}
+
+/// What the stages of a run share.
+#[derive(Clone, Copy)]
+struct Run<'a> {
+    store: &'a Store,
+    pipeline: &'a Pipeline,
+    request: &'a SyncRequest,
+    options: RunOptions<'a>,
+    record: &'a Record,
+    origin: &'a dyn Origin,
+    admit: &'a Admit,
+    /// As it was when the run began.
+    chunk_bytes: usize,
+    /// Many more files can be fetched at once than be held or converted.
+    raw_bytes: &'a Gate,
+    converters: &'a Gate,
+    journal: &'a Journal<'a>,
+    /// The keys that the run has counted already, from a stream.
+    counted: Option<&'a HashSet<String>>,
+    stop: &'a CancellationToken,
+}
+
+type Observer<'a> = &'a dyn Fn(&Progress);
+
+/// `live` is a stream that stays open from one run to the next, or why it could not be opened or read.
+pub(crate) fn sync(
+    context: &Context<'_>,
+    mut record: Record,
+    live: Option<Result<Live<'_>>>,
+    observer: Observer<'_>,
+) -> RunReport {
+    let (Context { pipeline, request, stop, options }, store) = (*context, &*context.pipeline.store);
+    if live.is_none()
+        && !options.only_lists
+        && let Some(warning) = feed::passed_over(context, &record)
+    {
+        let journal = Journal::new(&record.connector, request, options.trigger);
+        journal.warn(warning);
+        return journal.close(Ok(true));
+    }
+    let turn = if request.dry_run { Ok(None) } else { wait_for_turn(context, &mut record, observer) };
+    let turn = turn.and_then(|turn| note_vision_model(&mut record.connector.options.read, store).map(|()| turn));
+    let turn = turn.and_then(|turn| {
+        let may_go_on = turn.is_some() || request.dry_run;
+        Ok((turn, if may_go_on { left_out::follow_renames(context, &mut record)? } else { Vec::new() }))
+    });
+    let journal = Journal::new(&record.connector, request, options.trigger);
+    let _turn: Option<File> = match turn {
+        Ok((None, _)) if !request.dry_run => return journal.close(Ok(false)),
+        Ok((turn, warnings)) => {
+            warnings.into_iter().for_each(|warning| journal.warn(warning));
+            turn
+        }
+        Err(error) => return journal.close(Err(error)),
+    };
+    let outcome = begin(store, &record, &journal).and_then(|()| {
+        let (connector, stop) = (&record.connector, &stop.child());
+        connector.may_sync()?;
+        let (secrets, warning) = if request.dry_run { Default::default() } else { web_secrets::get(connector) };
+        warning.into_iter().chain(options.warning.cloned()).for_each(|warning| journal.warn(warning));
+        let (live, own) = (live.transpose()?, &mut None);
+        let origin = match &live {
+            Some(live) => live.origin,
+            None => &**own.insert(origin::open(connector, secrets, store.folder(), stop)?),
+        };
+        let admit = &admit::by_headers(&connector.options.read);
+        let (raw_bytes, converters) = (&Gate::new(RAW_BYTES), &Gate::new(parallelism() as u64));
+        let run = Run {
+            store,
+            pipeline,
+            request,
+            options,
+            record: &record,
+            origin,
+            admit,
+            chunk_bytes: store.read(|db| collections::chunk_bytes(db, &connector.collection))?,
+            raw_bytes,
+            converters,
+            journal: &journal,
+            counted: None,
+            stop,
+        };
+        match live {
+            Some(live) => feed::take_live(&run, live, observer),
+            None if connector.has_stream() && !request.dry_run && !options.only_lists => {
+                feed::take_waiting(&run, observer)
+            }
+            None => run.pass(None, observer),
+        }
+    });
+    pipeline.executor.release_idle();
+    let mut report = journal.close(outcome);
+    if report.run_id.is_some()
+        && let Err(error) = store.write(|db| end(db, context, &record, &report))
+    {
+        report.error.get_or_insert(error);
+    }
+    report.alert = alert::of(&record, &report);
+    log::run(store.folder(), &report);
+    report
+}
+
+fn end(db: &Connection, context: &Context<'_>, record: &Record, report: &RunReport) -> store::Result<()> {
+    runs::save(db, report, None)?;
+    runs::drop_repeated_poll(db, report.run_id)?;
+    // A pass that ends with its process is still owed. One that the user stopped is not.
+    let is_owed = context.options.only.is_some() || (report.interrupted && context.stop.is_cancelled());
+    // A queue's trouble must not put off the listing that makes up for it.
+    let is_beside_listing = report.trigger == Trigger::Stream && !record.connector.root.kind.is_only_stream();
+    if !is_beside_listing && (report.error.is_some() || !is_owed) {
+        connectors::record_pass(db, record.id, report.error.as_ref())?;
+    }
+    audits::ask_routine_audits(db, &record.connector.collection, report)?;
+    events::prune(db)
+}
+
+/// `None` when a stop came first.
+fn wait_for_turn(context: &Context<'_>, record: &mut Record, observer: Observer<'_>) -> Result<Option<File>> {
+    while !context.stop.is_cancelled() {
+        if let Some(turn) = locks::take(context.pipeline.store.folder(), &record.connector.uuid)? {
+            *record = context.pipeline.store.read(|db| connectors::reread(db, record))?;
+            return Ok(Some(turn));
+        }
+        observer(&Progress { stage: Stage::Waiting, ..Progress::default() });
+        thread::sleep(TICK / 5);
+    }
+    Ok(None)
+}
+
+fn begin(store: &Store, record: &Record, journal: &Journal<'_>) -> Result<()> {
+    let report = journal.report();
+    if !report.dry_run {
+        erase::scrub(store)?;
+        journal.number(store.write(|db| runs::begin(db, record.id, &report))?);
+    }
+    journal.open_events_file()
+}
+
+impl Run<'_> {
+    /// Of what a stream `announced`, or else of a listing. Whether it reached its end.
+    fn pass(&self, announced: Option<Vec<Change>>, observer: Observer<'_>) -> Result<bool> {
+        // A table that was read to its end is no drive that only looks empty.
+        let is_certain = announced.is_some() || self.record.connector.root.kind.is_only_stream();
+        self.journal.start_pass();
+        let mut diff = listing_diff::diff_listing(self, announced, observer)?;
+        let tasks = std::mem::take(&mut diff.tasks);
+        if self.stop.is_cancelled() {
+            return Ok(false);
+        }
+        self.journal.start_work(tasks.len());
+        if self.request.dry_run {
+            tasks.into_iter().for_each(|task| dry_run::predict(self, task));
+        } else if !self.work(tasks, &mut diff.vanished, observer)? {
+            return Ok(false);
+        }
+        // Only now, since until every new file is read a vanished one may have moved.
+        if is_certain {
+            deletions::withdraw(self, diff.vanished)?;
+        } else {
+            deletions::settle(self, diff.vanished, diff.before)?;
+        }
+        if diff.saw_everything {
+            deletions::mirror(self)?;
+        }
+        self.journal.check()?;
+        Ok(true)
+    }
+
+    /// Whether every task was done.
+    fn work(&self, tasks: Vec<Task>, vanished: &mut Vanished, observer: Observer<'_>) -> Result<bool> {
+        let fail_fast = self.record.connector.options.on_error == OnError::Fail;
+        // One at a time makes “the first failure” the same on every run.
+        let threads = if fail_fast { 1 } else { parallelism().max(self.origin.width()) }.min(tasks.len());
+        let mut left = tasks.len();
+        let tasks = &Tasks::new(tasks, fail_fast);
+        let queue = Queue::new(QUEUE_BYTES);
+        thread::scope(|scope| {
+            let mut preparers = Vec::new();
+            for (number, producer) in queue.producers(threads).into_iter().enumerate() {
+                preparers.push(scope.spawn(move || -> Result<()> {
+                    while let Some(task) = tasks.next(number).filter(|_| !self.stop.is_cancelled()) {
+                        let prepared = prepare::prepare(self, task).inspect_err(|_| self.stop.cancel())?;
+                        let Some(prepared) = prepared else { break };
+                        // A stream brings the same batch again, and would never get past a failure that always stops it.
+                        let is_replay =
+                            self.record.connector.has_stream() && matches!(prepared.finding, Finding::Same(..));
+                        if fail_fast && prepared.phase() == Phase::Failed && !is_replay {
+                            self.stop.cancel();
+                        }
+                        producer.push(prepared.weight(), prepared);
+                    }
+                    Ok(())
+                }));
+            }
+            let consumer = queue.consumer();
+            while let Some(batch) = consumer.take(BATCH_BYTES, TICK) {
+                left -= batch.len();
+                commit::commit(self, batch, vanished).inspect_err(|_| self.stop.cancel())?;
+                self.tell(observer)?;
+            }
+            preparers
+                .into_iter()
+                .try_for_each(|preparer| preparer.join().map_err(|_| Error::internal("a thread panicked"))?)
+        })?;
+        Ok(left == 0 && !self.stop.is_cancelled())
+    }
+
+    fn tell(&self, observer: Observer<'_>) -> Result<()> {
+        observer(&self.journal.progress(self.stop));
+        self.journal.check().inspect_err(|_| self.stop.cancel())
+    }
+
+    /// Shows other processes how far the run is, and hears whether one of them wants it stopped.
+    fn publish(&self, db: &Connection, report: &RunReport) -> store::Result<()> {
+        if runs::stop_requested(db, report.run_id)? {
+            self.stop.cancel();
+        }
+        runs::save(db, report, Some(&Progress { phases: report.phases, ..self.journal.progress(self.stop) }))
+    }
+}

@@ -1,0 +1,304 @@
+//! Every transition of a run passes through here, so its counts, its events file and its live
+//! progress always agree.
+
+use std::{
+    collections::VecDeque,
+    fs::File,
+    io::Write,
+    path::Path,
+    sync::{Mutex, MutexGuard, PoisonError},
+    time::Instant,
+};
+
+use headwater_connectors::{Item, Root};
+use headwater_document::{CancellationToken, Diagnostic, Error, ErrorCode, Result};
+use serde::Serialize;
+
+use crate::api::{
+    Connector, FileInHand, Phase, PhaseCounts, Progress, RunReport, Stage, SyncRequest, Tallies, Time, Trigger,
+};
+
+const RECENT_FILES: usize = 3;
+const MOST_WARNINGS: usize = 20;
+const FILES_IN_HAND: usize = 4;
+/// Before this, a rate would be mostly noise.
+const RATE_AFTER_SECONDS: f64 = 0.5;
+
+pub(super) struct Journal<'a> {
+    root: &'a Root,
+    events_path: Option<&'a Path>,
+    began: Instant,
+    state: Mutex<State>,
+}
+
+struct State {
+    report: RunReport,
+    events: Option<File>,
+    trouble: Option<Error>,
+    work: Option<Work>,
+    in_hand: Vec<(Instant, FileInHand)>,
+    recent: VecDeque<FileInHand>,
+}
+
+struct Work {
+    began: Instant,
+    tasks: usize,
+    done: usize,
+}
+
+/// One source's way through a run.
+pub(super) struct Trace {
+    pub(super) phase: Phase,
+    pub(super) parser: Option<&'static str>,
+    discovered: Instant,
+    taken: Option<Instant>,
+    timeline: Vec<(Phase, f64)>,
+}
+
+/// Shows a file as being worked on until it is dropped.
+pub(super) struct InHand<'a>(&'a Journal<'a>, String);
+
+#[derive(Serialize)]
+struct Line<'a> {
+    source: &'a str,
+    phase: Phase,
+    elapsed_ms: f64,
+    bytes: u64,
+    parser: Option<&'a str>,
+    diagnostic: Option<Diagnostic>,
+}
+
+fn milliseconds_since(moment: Instant) -> f64 {
+    moment.elapsed().as_micros() as f64 / 1000.0
+}
+
+impl Trace {
+    /// The timeline, if it reached `phase` now.
+    pub(super) fn timeline_to(&self, phase: Phase) -> Vec<(Phase, f64)> {
+        self.timeline.iter().copied().chain([(phase, milliseconds_since(self.discovered))]).collect()
+    }
+}
+
+impl RunReport {
+    pub(super) fn count(&mut self, from: Option<Phase>, to: Phase) {
+        if let Some(from) = from {
+            *counter(&mut self.phases, from) -= 1;
+        }
+        *counter(&mut self.phases, to) += 1;
+        self.tallies.events += 1;
+    }
+}
+
+fn counter(counts: &mut PhaseCounts, phase: Phase) -> &mut u64 {
+    match phase {
+        Phase::Discovered => &mut counts.discovered,
+        Phase::Unchanged => &mut counts.unchanged,
+        Phase::Parsed => &mut counts.parsed,
+        Phase::Extracted => &mut counts.extracted,
+        Phase::Imported => &mut counts.imported,
+        Phase::Skipped => &mut counts.skipped,
+        Phase::Failed => &mut counts.failed,
+    }
+}
+
+impl<'a> Journal<'a> {
+    pub(super) fn new(connector: &'a Connector, request: &'a SyncRequest, trigger: Trigger) -> Self {
+        let report = RunReport {
+            connector: connector.name.clone(),
+            run_id: None,
+            dry_run: request.dry_run,
+            trigger,
+            alert: None,
+            started_at: Time::now(),
+            duration_ms: 0.0,
+            running: false,
+            interrupted: false,
+            error: None,
+            warnings: Vec::new(),
+            phases: PhaseCounts::default(),
+            tallies: Tallies::default(),
+            events_path: request.events.as_ref().map(|path| path.to_string_lossy().into_owned()),
+        };
+        let state =
+            State { report, events: None, trouble: None, work: None, in_hand: Vec::new(), recent: VecDeque::new() };
+        Self {
+            root: &connector.root,
+            events_path: request.events.as_deref(),
+            began: Instant::now(),
+            state: Mutex::new(state),
+        }
+    }
+
+    fn state(&self) -> MutexGuard<'_, State> {
+        self.state.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    pub(super) fn number(&self, run_id: i64) {
+        self.state().report.run_id = Some(run_id);
+    }
+
+    pub(super) fn open_events_file(&self) -> Result<()> {
+        let file = self.events_path.map(|path| File::options().append(true).create(true).open(path));
+        self.state().events = file.transpose().map_err(|cause| self.unwritable(&cause))?;
+        Ok(())
+    }
+
+    fn unwritable(&self, cause: &std::io::Error) -> Error {
+        Error::io(format_args!("write events to {}", self.events_path.unwrap_or(Path::new("")).display()), cause)
+    }
+
+    /// Whether every event could be written.
+    pub(super) fn check(&self) -> Result<()> {
+        self.state().trouble.clone().map_or(Ok(()), Err)
+    }
+
+    pub(super) fn discover(&self, item: &Item) -> Trace {
+        let trace = Trace {
+            phase: Phase::Discovered,
+            parser: None,
+            discovered: Instant::now(),
+            taken: None,
+            timeline: Vec::new(),
+        };
+        self.record(item, &trace, None, 0.0, None);
+        trace
+    }
+
+    pub(super) fn advance(&self, item: &Item, trace: &mut Trace, phase: Phase, why: Option<&Diagnostic>) {
+        let (from, elapsed_ms) = (std::mem::replace(&mut trace.phase, phase), milliseconds_since(trace.discovered));
+        if matches!(phase, Phase::Parsed | Phase::Extracted) {
+            trace.timeline.push((phase, elapsed_ms));
+        }
+        self.record(item, trace, Some(from), elapsed_ms, why);
+    }
+
+    /// The last transition of a task.
+    pub(super) fn finish(&self, item: &Item, trace: &mut Trace, phase: Phase, why: Option<&Diagnostic>) {
+        self.advance(item, trace, phase, why);
+        let mut state = self.state();
+        if let Some(work) = &mut state.work {
+            work.done += 1;
+        }
+        if let Some(taken) = trace.taken.filter(|_| phase != Phase::Unchanged) {
+            let file = FileInHand {
+                code: why.map(|why| why.code),
+                elapsed_ms: milliseconds_since(taken),
+                ..self.file(item, phase)
+            };
+            state.recent.truncate(RECENT_FILES - 1);
+            state.recent.push_front(file);
+        }
+    }
+
+    /// An event that belongs to no source's own way through the run, and so changes no phase's count.
+    pub(super) fn aside(&self, key: &str, why: &Diagnostic) {
+        let mut state = self.state();
+        state.report.tallies.events += 1;
+        let line =
+            Line { source: "", phase: Phase::Skipped, elapsed_ms: 0.0, bytes: 0, parser: None, diagnostic: None };
+        self.write(&mut state, key, line, Some(why));
+    }
+
+    pub(super) fn warn(&self, warning: Error) {
+        let warnings = &mut self.state().report.warnings;
+        if warnings.len() < MOST_WARNINGS && !warnings.contains(&warning) {
+            warnings.push(warning);
+        }
+    }
+
+    fn record(&self, item: &Item, trace: &Trace, from: Option<Phase>, elapsed_ms: f64, why: Option<&Diagnostic>) {
+        let mut state = self.state();
+        state.report.count(from, trace.phase);
+        let Trace { phase, parser, .. } = *trace;
+        self.write(
+            &mut state,
+            &item.key,
+            Line { source: "", phase, elapsed_ms, bytes: item.bytes, parser, diagnostic: None },
+            why,
+        );
+    }
+
+    /// Fills in the line's source and diagnostic, which cost too much to make when there is no file.
+    fn write(&self, state: &mut State, key: &str, line: Line<'_>, why: Option<&Diagnostic>) {
+        let Some(file) = &mut state.events else { return };
+        let source = self.root.source_id(key);
+        let line = Line { source: &source, diagnostic: why.map(|why| why.clone().about(&source)), ..line };
+        // One write a line, so that a reader never sees half of one.
+        let written =
+            serde_json::to_string(&line).map_err(Into::into).and_then(|json| file.write_all((json + "\n").as_bytes()));
+        if let Err(cause) = written {
+            (state.events, state.trouble) = (None, Some(self.unwritable(&cause)));
+        }
+    }
+
+    fn file(&self, item: &Item, phase: Phase) -> FileInHand {
+        FileInHand {
+            name: self.root.name_of(&item.key).to_owned(),
+            bytes: item.bytes,
+            phase,
+            code: None,
+            elapsed_ms: 0.0,
+        }
+    }
+
+    pub(super) fn take_in_hand(&'a self, item: &Item, trace: &mut Trace) -> InHand<'a> {
+        let file = self.file(item, Phase::Discovered);
+        let name = file.name.clone();
+        self.state().in_hand.push((*trace.taken.insert(Instant::now()), file));
+        InHand(self, name)
+    }
+
+    /// A stream's run has many passes, and one's work must not count towards the last one's.
+    pub(super) fn start_pass(&self) {
+        self.state().work = None;
+    }
+
+    pub(super) fn start_work(&self, tasks: usize) {
+        self.state().work = Some(Work { began: Instant::now(), tasks, done: 0 });
+    }
+
+    pub(super) fn tally(&self, change: impl FnOnce(&mut Tallies)) {
+        change(&mut self.state().report.tallies);
+    }
+
+    pub(super) fn report(&self) -> RunReport {
+        RunReport { duration_ms: milliseconds_since(self.began), ..self.state().report.clone() }
+    }
+
+    pub(super) fn progress(&self, stop: &CancellationToken) -> Progress {
+        let state = self.state();
+        let pace = state.work.as_ref().and_then(|work| {
+            let seconds = work.began.elapsed().as_secs_f64();
+            let rate = work.done as f64 / seconds;
+            (work.done > 0 && seconds > RATE_AFTER_SECONDS).then(|| (rate, (work.tasks - work.done) as f64 / rate))
+        });
+        let in_hand = state
+            .in_hand
+            .iter()
+            .take(FILES_IN_HAND)
+            .map(|(taken, file)| FileInHand { elapsed_ms: milliseconds_since(*taken), ..file.clone() });
+        Progress {
+            stage: match state.work {
+                _ if stop.is_cancelled() => Stage::Stopping,
+                Some(_) => Stage::Working,
+                None => Stage::Listing,
+            },
+            phases: state.report.phases,
+            rate: pace.map(|(rate, _)| rate),
+            seconds_left: pace.map(|(_, left)| left),
+            files: in_hand.chain(state.recent.iter().cloned()).collect(),
+        }
+    }
+
+    /// `outcome` says whether the run reached its end.
+    pub(super) fn close(&self, outcome: Result<bool>) -> RunReport {
+        let outcome = outcome.or_else(|error| if error.code == ErrorCode::Stopped { Ok(false) } else { Err(error) });
+        RunReport { interrupted: outcome == Ok(false), error: outcome.err(), ..self.report() }
+    }
+}
+
+impl Drop for InHand<'_> {
+    fn drop(&mut self) {
+        self.0.state().in_hand.retain(|(_, file)| file.name != self.1);
+    }
+}

@@ -1,0 +1,101 @@
+//! What is left out is out: it is withdrawn at once, under every policy and with no hold, and a rename does not
+//! bring it back.
+
+use std::collections::{HashMap, HashSet};
+
+use headwater_connectors::{Item, Rename, Renames, WebSecrets};
+use headwater_document::{Error, ErrorCode, Remedy, Result};
+
+use super::{Context, Run, dry_run};
+use crate::{
+    api::{ConnectorKind, Fate},
+    pipeline::origin,
+    store::{Store, checkpoints::Known, connectors, connectors::Record, notes, sources, sources::Absence},
+};
+
+/// Adds an exclude for whatever was left out by name and has been renamed. Returns a warning for each.
+pub(super) fn follow_renames(context: &Context<'_>, record: &mut Record) -> Result<Vec<Error>> {
+    let (store, connector_id) = (&*context.pipeline.store, record.id);
+    // The run itself reports a connector that cannot be opened.
+    let open = || origin::open(&record.connector, WebSecrets::default(), store.folder(), context.stop).ok();
+    let Some(folder) = (record.connector.root.kind == ConnectorKind::Folder).then(open).flatten() else {
+        return Ok(Vec::new());
+    };
+    let Renames { found, note } = folder.renames(&notes::Kept { store, connector_id });
+    if !context.request.dry_run {
+        follow(store, record, &found, note)?;
+    }
+    record.connector.options.add_excludes(excludes(&found));
+    Ok(found.iter().map(warning).collect())
+}
+
+/// Does the same for the renames that only a listing's new items show. Returns the keys that are left out now.
+pub(super) fn follow_returns(
+    run: &Run<'_>,
+    arrivals: &[&Item],
+    unseen: &HashMap<String, Known>,
+) -> Result<HashSet<String>> {
+    let (store, connector_id) = (run.store, run.record.id);
+    let left_out = unseen.iter().filter(|(_, known)| known.left_out);
+    let left_out: Vec<_> = left_out.map(|(key, known)| (key.as_str(), &known.checkpoint.fingerprint)).collect();
+    let Renames { mut found, note } = run.origin.returns(arrivals, &left_out, &notes::Kept { store, connector_id });
+    // Files that were moved into a folder which is read were meant to come in.
+    found.retain(|rename| !store.read(|db| sources::was_listed(db, connector_id, &rename.to)).unwrap_or(false));
+    if !run.request.dry_run {
+        follow(store, run.record, &found, note)?;
+    }
+    if found.is_empty() {
+        return Ok(HashSet::new());
+    }
+    found.iter().for_each(|rename| run.journal.warn(warning(rename)));
+    let mut connector = run.record.connector.clone();
+    connector.options.add_excludes(excludes(&found));
+    let folder = origin::open_offline(&connector, WebSecrets::default(), store.folder())?;
+    Ok(folder.left_out(arrivals.iter().map(|item| item.key.as_str()).collect()).into_iter().map(Into::into).collect())
+}
+
+fn excludes(renames: &[Rename]) -> impl Iterator<Item = String> {
+    renames.iter().map(|rename| rename.exclude.clone())
+}
+
+fn follow(store: &Store, record: &Record, renames: &[Rename], note: Option<(String, Vec<u8>)>) -> Result<()> {
+    if renames.is_empty() && note.is_none() {
+        return Ok(());
+    }
+    store.write(|db| {
+        if !renames.is_empty() {
+            let mut connector = connectors::reread(db, record)?.connector;
+            connector.options.add_excludes(excludes(renames));
+            connector.options.followed_excludes.extend(excludes(renames));
+            connectors::save(db, &connector)?;
+        }
+        renames.iter().try_for_each(|Rename { from, to, .. }| sources::rename_left_out(db, record.id, from, to))?;
+        note.iter().try_for_each(|(name, value)| notes::set(db, record.id, name, Some(value)))
+    })
+}
+
+fn warning(Rename { from, to, exclude }: &Rename) -> Error {
+    Error::new(
+        ErrorCode::StillLeftOut,
+        format!("“{from}” is left out and was renamed “{to}”, so that is left out too."),
+        Remedy::by(format_args!("To have it read, take “{exclude}” off what the connector leaves out"), "--unexclude"),
+    )
+}
+
+pub(super) fn withdraw(run: &Run<'_>, left_out: &[(String, Known)]) -> Result<()> {
+    if left_out.is_empty() {
+        return Ok(());
+    }
+    let mut report = run.journal.report();
+    for (key, _) in left_out.iter().filter(|(_, known)| known.has_text && known.absence != Some(Absence::Withdrawn)) {
+        report.tallies.left_out += 1;
+        report.tallies.retracted += u64::from(!run.request.dry_run);
+        dry_run::note(run, Fate::LeftOut, key);
+    }
+    if !run.request.dry_run {
+        let ids: Vec<i64> = left_out.iter().map(|(_, known)| known.id).collect();
+        run.store.write(|db| sources::leave_out(db, run.record.id, &ids).and_then(|_| run.publish(db, &report)))?;
+    }
+    run.journal.tally(|tallies| *tallies = report.tallies);
+    Ok(())
+}

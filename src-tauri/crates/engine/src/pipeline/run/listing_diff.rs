@@ -1,0 +1,317 @@
+//! Compares the whole listing with all that the library knows, so dates play no part in it.
+
+use std::{
+    collections::{HashMap, HashSet},
+    mem,
+    time::Instant,
+};
+
+use headwater_connectors::{Change, Item};
+use headwater_document::{Code, Diagnostic, Error, ErrorCode, RawHash, Result};
+
+use super::{
+    BATCH_BYTES, Observer, Run, TICK,
+    deletions::{self, Before},
+    left_out, listing,
+    moves::Vanished,
+    plan::{Step, plan},
+    prepare::Task,
+};
+use crate::{
+    api::Phase,
+    pipeline::admit,
+    store::{
+        checkpoints,
+        checkpoints::{Checkpoint, Known, Part},
+        events,
+        events::NewEvent,
+        notes, originals, problems, sources,
+        sources::{Absence, Outcome},
+    },
+};
+
+pub(super) struct ListingDiff {
+    /// Real changes first.
+    pub(super) tasks: Vec<Task>,
+    pub(super) vanished: Vanished,
+    pub(super) before: Before,
+    pub(super) saw_everything: bool,
+}
+
+struct Differ<'a> {
+    run: &'a Run<'a>,
+    observer: Observer<'a>,
+    before: Before,
+    unseen: HashMap<String, Known>,
+    /// The keys of files that were forgotten through another connector, which this one must not bring back.
+    kept_out: HashSet<String>,
+    /// The checkpoints of the forgotten sources whose path now holds something else.
+    displaced: Vec<Checkpoint>,
+    /// The hashes of all known sources, gathered when an item first arrives with its content.
+    known_bytes: Option<HashSet<RawHash>>,
+    tasks: Vec<Task>,
+    /// Tasks that hold their content, and so cannot wait for the listing's end.
+    ready: Vec<Task>,
+    ready_bytes: usize,
+    notes: Vec<(String, Option<Vec<u8>>)>,
+    duplicates: Vec<(String, Diagnostic)>,
+    gone: HashSet<String>,
+    unlisted: HashSet<String>,
+    complete: bool,
+    told: Instant,
+}
+
+pub(super) fn diff_listing(
+    run: &Run<'_>,
+    announced: Option<Vec<Change>>,
+    observer: Observer<'_>,
+) -> Result<ListingDiff> {
+    let Some(changes) = announced else { return listing::list(run, || begin(run, observer), Differ::take)?.finish() };
+    let mut differ = begin(run, observer)?;
+    changes.into_iter().try_for_each(|change| differ.take(change))?;
+    differ.finish()
+}
+
+fn begin<'a>(run: &'a Run<'a>, observer: Observer<'a>) -> Result<Differ<'a>> {
+    let (connector, connector_id) = (&run.record.connector, run.record.id);
+    let only = run.options.only;
+    let part = only.map(|keys| Part { keys, absent_since: deletions::adding_up_since() });
+    let mut unseen: HashMap<String, Known> = run
+        .store
+        .read(|db| checkpoints::inventory(db, connector_id, part, |recipe| recipe.holds(&connector.options.read)))?;
+    if connector.options.keep_originals && only.is_none() {
+        for key in run.store.read(|db| originals::lacking(db, connector_id))? {
+            unseen.entry(key).and_modify(|known| known.checkpoint.settled = false);
+        }
+    }
+    if run.request.retry_failed {
+        // A document with some text has not failed, but its scanned pages have.
+        for key in run.store.read(|db| problems::keys_with(db, connector_id, Code::OcrRequired))? {
+            unseen.entry(key).and_modify(|known| known.recipe_holds = false);
+        }
+    }
+    let before = Before::count(run, unseen.values())?;
+    let forgotten = run.store.read(|db| sources::forgotten_elsewhere(db, connector_id, &connector.collection))?;
+    Ok(Differ {
+        run,
+        before,
+        observer,
+        unseen,
+        kept_out: forgotten.iter().filter_map(|source| connector.root.key_of(source)).collect(),
+        displaced: Vec::new(),
+        known_bytes: None,
+        tasks: Vec::new(),
+        ready: Vec::new(),
+        ready_bytes: 0,
+        notes: Vec::new(),
+        duplicates: Vec::new(),
+        gone: HashSet::new(),
+        unlisted: HashSet::new(),
+        complete: false,
+        told: Instant::now(),
+    })
+}
+
+impl Differ<'_> {
+    fn take(&mut self, change: Change) -> Result<()> {
+        match change {
+            Change::Seen(item) => self.see(item),
+            Change::Gone(key, Some(why)) if self.unseen.get(&key).is_none_or(|known| !known.has_text) => {
+                self.see(Item::refused(key, why));
+            }
+            Change::Gone(key, _) => drop(self.gone.insert(key)),
+            Change::Duplicate(key, why) => {
+                self.run.journal.aside(&key, &why);
+                self.duplicates.push((key, why));
+            }
+            Change::Unlisted(prefix) => drop(self.unlisted.insert(prefix)),
+            Change::Note(name, value) => self.notes.push((name, value)),
+            Change::Warning(warning) => self.run.journal.warn(warning),
+            Change::Waiting => {}
+            Change::Complete => self.complete = true,
+        }
+        if self.told.elapsed() > TICK || self.ready_bytes > BATCH_BYTES { self.catch_up() } else { Ok(()) }
+    }
+
+    fn see(&mut self, mut item: Item) {
+        if item.was_sent && !self.takes_sent(&item.key) {
+            return;
+        }
+        // A site's start page is asked for even when it is left out, and its failure must not bring its text back.
+        if let Some(why) = &item.refusal
+            && self.unseen.get(&item.key).is_some_and(|known| known.left_out)
+            && !self.run.origin.left_out(vec![&item.key]).is_empty()
+        {
+            return self.run.journal.warn(Error::of(ErrorCode::Unreachable, (**why).clone()));
+        }
+        let may_have_moved = item.in_hand.as_ref().is_some_and(|fetched| {
+            let unseen = &self.unseen;
+            let all = self
+                .known_bytes
+                .get_or_insert_with(|| unseen.values().filter_map(|known| known.checkpoint.raw).collect());
+            unseen.get(&item.key).is_none_or(|known| known.absence.is_some() || !known.has_text)
+                && all.contains(&RawHash::of(&fetched.bytes))
+        });
+        let known = self.unseen.remove(&item.key);
+        match &known {
+            None if self.kept_out.contains(&item.key) => return,
+            Some(Known { forgotten: true, checkpoint, .. }) if checkpoint.fingerprint != item.fingerprint => {
+                self.displaced.push(checkpoint.clone());
+            }
+            _ => {}
+        }
+        // Only the end of the listing tells a move from a copy.
+        if may_have_moved {
+            item.in_hand = None;
+        }
+        match consider(self.run, item, known) {
+            Some(task) if task.item.in_hand.is_some() => {
+                self.ready_bytes += task.item.bytes as usize;
+                self.ready.push(task);
+            }
+            task => self.tasks.extend(task),
+        }
+    }
+
+    /// Its sender was told that it was accepted, so one that is not taken is named.
+    fn takes_sent(&self, key: &str) -> bool {
+        let (why, remedy) = if self.unseen.get(key).is_some_and(|known| known.forgotten) {
+            ("was forgotten", "Undo the forgetting if it should be taken, and send it again.")
+        } else if !self.run.origin.left_out(vec![key]).is_empty() {
+            ("is left out", "Change the connector’s globs if it should be taken, and send it again.")
+        } else {
+            return true;
+        };
+        let message =
+            format!("A request for {} was dropped, because it {why}.", self.run.record.connector.root.source_id(key));
+        self.run.journal.warn(Error::new(ErrorCode::StillLeftOut, message, remedy));
+        false
+    }
+
+    /// Withdraws the unseen sources that the rules leave out. That needs no complete listing.
+    fn leave_out(&mut self) -> Result<()> {
+        let is_in = |known: &Known| !known.forgotten && known.absence != Some(Absence::Withdrawn);
+        let keys = self.unseen.iter().filter(|(_, known)| is_in(known)).map(|(key, _)| key.as_str()).collect();
+        let keys: Vec<String> = self.run.origin.left_out(keys).into_iter().map(str::to_owned).collect();
+        let out: Vec<(String, Known)> = keys.iter().filter_map(|key| self.unseen.remove_entry(key)).collect();
+        out.iter().for_each(|(_, known)| self.before.discount(known));
+        left_out::withdraw(self.run, &out)?;
+        let absence = Some(Absence::Withdrawn);
+        self.unseen.extend(out.into_iter().map(|(key, known)| (key, Known { absence, left_out: true, ..known })));
+        Ok(())
+    }
+
+    /// Drops the new items that turn out to be left out under another name.
+    fn keep_out_returns(&mut self) -> Result<()> {
+        let arrivals: Vec<&Item> = self.tasks.iter().filter(|task| is_arrival(task)).map(|task| &task.item).collect();
+        if arrivals.is_empty() {
+            return Ok(());
+        }
+        let out = left_out::follow_returns(self.run, &arrivals, &self.unseen)?;
+        for mut task in self.tasks.extract_if(.., |task| out.contains(&task.item.key)) {
+            self.run.journal.advance(&task.item, &mut task.trace, Phase::Skipped, None);
+        }
+        Ok(())
+    }
+
+    fn catch_up(&mut self) -> Result<()> {
+        let run = self.run;
+        if !self.ready.is_empty() {
+            run.work(mem::take(&mut self.ready), &mut Vanished::default(), self.observer)?;
+        }
+        if !run.request.dry_run {
+            let report = run.journal.report();
+            run.store.write(|db| {
+                self.notes
+                    .drain(..)
+                    .try_for_each(|(name, value)| notes::set(db, run.record.id, &name, value.as_deref()))?;
+                for (key, why) in self.duplicates.drain(..) {
+                    let source_id = sources::standing(db, run.record.id, &key)?.map_or(0, |standing| standing.id);
+                    let (key, phase, diagnostic) = (&key, Phase::Skipped, Some(&why));
+                    let event = NewEvent {
+                        source_id,
+                        key,
+                        phase,
+                        bytes: 0,
+                        parser: None,
+                        diagnostic,
+                        timeline: &[(phase, 0.0)],
+                    };
+                    events::insert(db, report.run_id, &event)?;
+                }
+                run.publish(db, &report)
+            })?;
+        }
+        (self.ready_bytes, self.told) = (0, Instant::now());
+        run.tell(self.observer)
+    }
+
+    fn finish(mut self) -> Result<ListingDiff> {
+        if !(self.ready.is_empty() && self.notes.is_empty() && self.duplicates.is_empty()) {
+            self.catch_up()?;
+        }
+        // The rest of a listing that was stopped is unseen too, and is not worth judging.
+        if !self.run.stop.is_cancelled() {
+            self.leave_out()?;
+            self.keep_out_returns()?;
+        }
+        let Self { run, before, unseen, gone, unlisted, complete, displaced, mut tasks, .. } = self;
+        let in_unlisted_folder = |key: &str| key.match_indices('/').any(|(at, _)| unlisted.contains(&key[..=at]));
+        let is_gone = |key: &str| gone.contains(key) || (complete && !in_unlisted_folder(key));
+        let arrivals = tasks.iter().filter(|task| is_arrival(task));
+        let arrivals = arrivals.filter(|task| matches!(task.step, Step::Convert | Step::Rehash)).map(|task| &task.item);
+        let vanished = Vanished::new(unseen.into_iter().filter(|(key, _)| is_gone(key)), displaced, arrivals);
+        for Task { item, step, known, .. } in &mut tasks {
+            // Bytes that are back where they once were may have moved there, which only a commit can settle.
+            if let (Step::Rehash, Some(known)) = (&*step, known)
+                && known.absence.is_some()
+                && known.checkpoint.raw.is_some_and(|raw| vanished.may_claim(raw, &item.key))
+            {
+                *step = Step::Convert;
+            }
+        }
+        tasks.sort_by_key(|task| matches!(task.step, Step::Redo));
+        let saw_everything = complete && unlisted.is_empty() && run.options.only.is_none();
+        Ok(ListingDiff { tasks, vanished, before, saw_everything })
+    }
+}
+
+/// Whether the last listing lacked its key.
+fn is_arrival(task: &Task) -> bool {
+    task.known.as_ref().is_none_or(|known| known.absence.is_some())
+}
+
+/// Ends the item here if it needs nothing stored; that is nearly all of them in most runs.
+fn consider(run: &Run<'_>, mut item: Item, known: Option<Known>) -> Option<Task> {
+    let connector = &run.record.connector;
+    // What the last fetch said of an unchanged object saves asking again.
+    if let Some(known) =
+        known.as_ref().filter(|known| item.label.is_none() && known.checkpoint.fingerprint == item.fingerprint)
+    {
+        item.label.clone_from(&known.checkpoint.label);
+    }
+    let admitted = match item.refusal.take() {
+        Some(why) => Err(*why),
+        None => {
+            admit::by_listing(&connector.root, &item.key, item.label.as_deref(), item.bytes, &connector.options.read)
+                .map(drop)
+        }
+    };
+    let step = plan(&item, admitted, known.as_ref(), run.request);
+    let is_counted =
+        |known: &Known| known.absence.is_none() && run.counted.is_some_and(|keys| keys.contains(&item.key));
+    if matches!(step, Step::Keep) && known.as_ref().is_some_and(|known| known.forgotten || is_counted(known)) {
+        return None;
+    }
+    let mut trace = run.journal.discover(&item);
+    match (&step, &known) {
+        (Step::Keep, Some(Known { absence: None, outcome: Outcome::Read, .. })) => {
+            run.journal.advance(&item, &mut trace, Phase::Unchanged, None);
+        }
+        (Step::Keep, Some(Known { absence: None, outcome: Outcome::Skipped, why, .. })) => {
+            run.journal.advance(&item, &mut trace, Phase::Skipped, why.as_deref());
+        }
+        _ => return Some(Task { item, known: known.map(Box::new), step, trace }),
+    }
+    None
+}

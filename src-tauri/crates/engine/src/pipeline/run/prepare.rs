@@ -1,0 +1,228 @@
+//! Fetches, converts and chunks one item: all the slow work, done outside any transaction.
+
+use headwater_connectors::{FetchError, Fetched, Item, canonical_url};
+use headwater_convert::{Conversion, ConversionKey};
+use headwater_document::{Code, Diagnostic, Label, RawHash, Result};
+
+use super::{Run, journal::Trace, plan::Step};
+use crate::{
+    api::Phase,
+    pipeline::document::tags,
+    store::{
+        checkpoints::{Checkpoint, Known},
+        index::Entry,
+        originals::Original,
+        sources::{Absence, Outcome},
+        versions,
+        versions::Packed,
+    },
+};
+
+/// What a document costs the queue and a transaction besides its text.
+const OVERHEAD_BYTES: usize = 1024;
+
+pub(super) struct Task {
+    pub(super) item: Item,
+    pub(super) known: Option<Box<Known>>,
+    pub(super) step: Step,
+    pub(super) trace: Trace,
+}
+
+pub(super) struct Prepared {
+    pub(super) item: Item,
+    pub(super) trace: Trace,
+    pub(super) finding: Finding,
+    pub(super) extras: Extras,
+}
+
+/// What a fetch gives besides the text.
+#[derive(Default)]
+pub(super) struct Extras {
+    /// `None` when the source was not asked, so those that are stored stand.
+    pub(super) tags: Option<Vec<String>>,
+    pub(super) original: Option<Original>,
+}
+
+pub(super) enum Finding {
+    /// The same bytes as before, perhaps under a new fingerprint.
+    Same(Box<Known>, Option<Checkpoint>),
+    Changed(Box<Reading>),
+    /// It vanished after the listing; the next run will tell a move from a deletion.
+    Gone,
+    /// A forgotten file's new hash, if it could be read.
+    Tracked(Option<Checkpoint>),
+}
+
+pub(super) struct Reading {
+    pub(super) checkpoint: Checkpoint,
+    /// `None` when it never reached a converter.
+    pub(super) recipe: Option<ConversionKey>,
+    pub(super) diagnostics: Vec<Diagnostic>,
+    pub(super) text: Option<(Packed, Vec<Entry>)>,
+}
+
+impl Reading {
+    pub(super) fn outcome(&self) -> Outcome {
+        if self.text.is_some() { Outcome::Read } else { outcome_of(&self.diagnostics) }
+    }
+}
+
+pub(super) fn outcome_of(no_text: &[Diagnostic]) -> Outcome {
+    if no_text.iter().all(|why| why.code.skips()) { Outcome::Skipped } else { Outcome::Failed }
+}
+
+pub(super) fn phase_of(outcome: Outcome) -> Phase {
+    match outcome {
+        Outcome::Read => Phase::Imported,
+        Outcome::Failed => Phase::Failed,
+        Outcome::Skipped => Phase::Skipped,
+    }
+}
+
+/// The phase that a source ends in when its bytes are the same.
+pub(super) fn phase_if_same(known: &Known) -> Phase {
+    match (known.outcome, known.absence) {
+        (Outcome::Read, absence) if absence != Some(Absence::Withdrawn) => Phase::Unchanged,
+        (outcome, _) => phase_of(outcome),
+    }
+}
+
+impl Prepared {
+    /// The phase that its commit will put it in.
+    pub(super) fn phase(&self) -> Phase {
+        match &self.finding {
+            Finding::Same(known, _) => phase_if_same(known),
+            Finding::Changed(reading) => phase_of(reading.outcome()),
+            Finding::Gone | Finding::Tracked(_) => Phase::Skipped,
+        }
+    }
+
+    pub(super) fn weight(&self) -> usize {
+        let text = match &self.finding {
+            Finding::Changed(reading) => reading.text.as_ref(),
+            _ => None,
+        };
+        OVERHEAD_BYTES
+            + self.extras.original.as_ref().map_or(0, Original::weight)
+            + text.map_or(0, |(packed, entries)| packed.weight() + entries.iter().map(Entry::weight).sum::<usize>())
+    }
+}
+
+/// `None` when a stop cut it short.
+pub(super) fn prepare(run: &Run<'_>, task: Task) -> Result<Option<Prepared>> {
+    let Task { mut item, known, step, mut trace } = task;
+    let mut extras = Extras::default();
+    let finding = match (step, known) {
+        (Step::Refuse(why), known) => Some(refused(&item, known.as_deref(), *why)),
+        (Step::Keep, known) => known.map(|known| Finding::Same(known, None)),
+        (Step::Track, _) => Some(Finding::Tracked(fetch(run, &mut item).ok().map(|fetched| checkpoint(&fetched)))),
+        (step, known) => read(run, &mut item, &mut trace, &mut extras, known, matches!(step, Step::Rehash))?,
+    };
+    let Some(finding) = finding else { return Ok(None) };
+    item.in_hand = None;
+    let mut prepared = Prepared { item, trace, finding, extras };
+    if matches!(prepared.finding, Finding::Same(..)) && prepared.phase() == Phase::Imported {
+        // A withdrawn file that is back: its snapshot stands in for the conversion.
+        for phase in [Phase::Parsed, Phase::Extracted] {
+            run.journal.advance(&prepared.item, &mut prepared.trace, phase, None);
+        }
+    }
+    Ok(Some(prepared))
+}
+
+fn fetch(run: &Run<'_>, item: &mut Item) -> Result<Fetched, FetchError> {
+    item.in_hand.take().map_or_else(|| run.origin.fetch(item, run.admit), |fetched| Ok(*fetched))
+}
+
+fn checkpoint(fetched: &Fetched) -> Checkpoint {
+    let Fetched { bytes, fingerprint, settled, label, .. } = fetched;
+    let (raw, label) = (Some(RawHash::of(bytes)), label.clone().map(Box::new));
+    Checkpoint { fingerprint: fingerprint.clone(), settled: *settled, raw, crashes: 0, label }
+}
+
+/// The old raw hash stays, so that the file is still recognised if it moves.
+fn refused(item: &Item, known: Option<&Known>, why: Diagnostic) -> Finding {
+    let raw = known.and_then(|known| known.checkpoint.raw);
+    let checkpoint =
+        Checkpoint { fingerprint: item.fingerprint.clone(), raw, label: item.label.clone(), ..Checkpoint::default() };
+    Finding::Changed(Box::new(Reading { checkpoint, recipe: None, diagnostics: vec![why], text: None }))
+}
+
+fn read(
+    run: &Run<'_>,
+    item: &mut Item,
+    trace: &mut Trace,
+    extras: &mut Extras,
+    known: Option<Box<Known>>,
+    trust_hash: bool,
+) -> Result<Option<Finding>> {
+    let connector = &run.record.connector;
+    let options = &connector.options.read;
+    let _room = run.raw_bytes.enter(item.bytes);
+    let _in_hand = run.journal.take_in_hand(item, trace);
+    let fetched = match fetch(run, item) {
+        Ok(fetched) => fetched,
+        Err(FetchError::Root(error)) => return Err(error),
+        Err(FetchError::Stopped) => return Ok(None),
+        Err(FetchError::Gone) => return Ok(Some(Finding::Gone)),
+        Err(FetchError::Failed(why)) => return Ok(Some(refused(item, known.as_deref(), why))),
+        Err(FetchError::Refused(label, why)) => {
+            item.label = Some(label);
+            return Ok(Some(refused(item, known.as_deref(), why)));
+        }
+    };
+    let mut checkpoint = checkpoint(&fetched);
+    let Fetched { bytes, label, tags: pairs, .. } = fetched;
+    item.bytes = bytes.len() as u64;
+    if label.is_some() {
+        let (tags, dropped) = tags(pairs);
+        extras.tags = Some(tags);
+        run.journal.tally(|tallies| tallies.tags_dropped += dropped);
+    }
+    if let Some(raw) = checkpoint.raw.filter(|_| connector.options.keep_originals) {
+        extras.original = Original::pack(raw, &bytes)?;
+    }
+    let is_same = |old: &Checkpoint| {
+        old.raw == checkpoint.raw && headwater_convert::read_alike(old.label.as_deref(), label.as_ref())
+    };
+    let crashes_before = match known.filter(|known| is_same(&known.checkpoint)) {
+        Some(known) if trust_hash => return Ok(Some(Finding::Same(known, Some(checkpoint)))),
+        known => known.map_or(0, |known| known.checkpoint.crashes),
+    };
+
+    // A charset and a relative link make the text depend on where the bytes were found.
+    let reusable = checkpoint.raw.filter(|_| headwater_convert::charset(label.as_ref()).is_none());
+    let label = label.unwrap_or_else(|| Label::named(connector.root.file_name(&item.key)));
+    let stored = |parser: &str| {
+        let Some(raw) = reusable.filter(|_| !(label.is_url && parser == "html")) else { return Ok(None) };
+        let suits =
+            |recipe: &ConversionKey| recipe.parser == parser && !recipe.is_unfinished() && recipe.holds(options);
+        let stored = run.store.read(|db| versions::conversion_of(db, raw, suits))?;
+        let stored = stored.filter(|stored| !(run.request.retry_failed && stored.content.has(Code::OcrRequired)));
+        Ok(stored.map(|stored| Conversion { content: stored.content, key: stored.recipe }))
+    };
+    let format = match headwater_convert::format_for(&label, options) {
+        Ok(format) => format,
+        Err(why) => return Ok(Some(refused(item, None, why))),
+    };
+    let _turn = run.converters.enter(1);
+    let converter = run.pipeline.converter(&connector.uuid, options, run.stop);
+    let conversion = (!run.stop.is_cancelled()).then(|| converter.convert(format, &label, &bytes, stored));
+    let Some(Conversion { mut content, key: recipe }) = conversion.transpose()?.flatten() else { return Ok(None) };
+    drop(bytes);
+    content.canonical_url =
+        content.canonical_url.and_then(|href| canonical_url(&connector.root.source_id(&item.key), &href));
+    trace.parser = headwater_formats::by_name(&recipe.parser).map(|format| format.describe().name);
+    if content.has(Code::ConverterFailed) || recipe.is_unfinished() {
+        checkpoint.crashes = crashes_before.saturating_add(1);
+    }
+    let mut reading =
+        Reading { checkpoint, recipe: Some(recipe), diagnostics: content.diagnostics.clone(), text: None };
+    if !content.text.is_empty() {
+        run.journal.advance(item, trace, Phase::Parsed, None);
+        let entries = Entry::all(&content.text, &content.layout, run.chunk_bytes);
+        reading.text = Some((Packed::new(content)?, entries));
+        run.journal.advance(item, trace, Phase::Extracted, None);
+    }
+    Ok(Some(Finding::Changed(Box::new(reading))))
+}

@@ -1,0 +1,132 @@
+//! A sync and all that follows it: vectors, deliveries and automatic operations. Every host and the scheduler go
+//! through here, so none can leave a step out.
+
+mod background;
+mod schedule;
+
+use std::sync::{
+    Arc,
+    atomic::{AtomicBool, Ordering},
+};
+
+use headwater_document::{CancellationToken, Error, Result};
+
+use crate::{
+    api::{Backlog, ConnectorChange, DryRun, Progress, RunReport, SyncRequest},
+    connectors::Connectors,
+    delivery::Delivery,
+    operations::Operations,
+    pipeline::{
+        Pipeline,
+        run::{self, DryRunLog, Live, RunOptions},
+    },
+    store::{Store, connectors, connectors::Record, runs},
+};
+
+pub struct Syncer {
+    pub(crate) store: Arc<Store>,
+    pub(crate) pipeline: Arc<Pipeline>,
+    pub(crate) connectors: Arc<Connectors>,
+    pub(crate) delivery: Arc<Delivery>,
+    pub(crate) operations: Arc<Operations>,
+    /// Set once this process runs the schedulers, whose threads then do what follows each pass.
+    pub(crate) has_background: AtomicBool,
+}
+
+pub enum SyncTarget<'a> {
+    Connector(&'a str),
+    /// An address with its options, for a dry run of a connector that is not saved.
+    Unsaved(&'a str, &'a ConnectorChange),
+}
+
+pub enum SyncEvent<'a> {
+    /// Holds the connector's name, or the address that was typed.
+    Started(&'a str),
+    Progress(&'a Progress),
+    Finished(&'a Result<RunReport>),
+    Backlog(Backlog),
+    OperationsLeft(u64),
+}
+
+#[derive(Default)]
+pub struct Synced {
+    /// One for each target that was started.
+    pub reports: Vec<Result<RunReport>>,
+    /// Why a model or a destination could not catch up. Its work stays waiting.
+    pub failures: Vec<Error>,
+    /// How many documents the chat model failed on.
+    pub failed_operations: u64,
+}
+
+impl Syncer {
+    /// Makes one pass of each target, after any other run of its connector, and then does what follows.
+    pub fn run(
+        &self,
+        targets: &[SyncTarget<'_>],
+        request: &SyncRequest,
+        stop: &CancellationToken,
+        on_event: &dyn Fn(SyncEvent<'_>),
+    ) -> Result<Synced> {
+        let mut synced = Synced::default();
+        for target in targets.iter().take_while(|_| !stop.is_cancelled()) {
+            let (name, record) = match *target {
+                SyncTarget::Connector(name) => (name, self.store.read(|db| connectors::named(db, name))),
+                SyncTarget::Unsaved(address, change) => (address, self.connectors.unsaved(address, change)),
+            };
+            on_event(SyncEvent::Started(name));
+            let dry_run = request.dry_run || matches!(target, SyncTarget::Unsaved(..));
+            let request = &SyncRequest { dry_run, ..request.clone() };
+            let observer = &|progress: &Progress| on_event(SyncEvent::Progress(progress));
+            let report = record.map(|record| self.pass(record, request, RunOptions::default(), stop, None, observer));
+            on_event(SyncEvent::Finished(&report));
+            synced.reports.push(report);
+        }
+        if !request.dry_run && !self.has_background.load(Ordering::Relaxed) {
+            synced.failures = self.delivery.run_pending(stop, &|backlog| on_event(SyncEvent::Backlog(backlog)))?;
+            // The labels that the operations give are delivered too.
+            let operate = || Ok(self.operations.run_pending(stop, &|left| on_event(SyncEvent::OperationsLeft(left))));
+            let (operated, failures) = self.delivery.delivering(operate)?;
+            synced.failures.extend(failures);
+            synced.failed_operations = operated.map_err(|error| synced.failures.push(error)).unwrap_or_default();
+        }
+        Ok(synced)
+    }
+
+    /// Runs one connector as [`Self::run`] does. Returns its report, and the failures of what followed.
+    pub fn run_one(
+        &self,
+        name: &str,
+        request: &SyncRequest,
+        stop: &CancellationToken,
+        on_event: &dyn Fn(SyncEvent<'_>),
+    ) -> Result<(RunReport, Vec<Error>)> {
+        let Synced { mut reports, failures, .. } = self.run(&[SyncTarget::Connector(name)], request, stop, on_event)?;
+        Ok((reports.pop().ok_or_else(Error::stopped)??, failures))
+    }
+
+    /// Makes a dry run that names what it would touch.
+    pub fn dry_run(&self, name: &str, stop: &CancellationToken) -> Result<DryRun> {
+        let record = self.store.read(|db| connectors::named(db, name))?;
+        let (request, log) = (SyncRequest { dry_run: true, ..SyncRequest::default() }, DryRunLog::default());
+        let options = RunOptions { dry_run_log: Some(&log), ..RunOptions::default() };
+        let report = self.pass(record, &request, options, stop, None, &|_| {});
+        Ok(log.finish(report))
+    }
+
+    /// Asks the connector's run to stop, whichever process it is in.
+    pub fn stop(&self, name: &str) -> Result<()> {
+        self.store.write(|db| runs::request_stop(db, connectors::named(db, name)?.id))
+    }
+
+    fn pass(
+        &self,
+        record: Record,
+        request: &SyncRequest,
+        options: RunOptions<'_>,
+        stop: &CancellationToken,
+        live: Option<Result<Live<'_>>>,
+        observer: &dyn Fn(&Progress),
+    ) -> RunReport {
+        run::sync(&run::Context { pipeline: &self.pipeline, request, stop, options }, record, live, observer)
+    }
+}

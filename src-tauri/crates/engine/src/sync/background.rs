@@ -1,0 +1,123 @@
+//! Embeds, delivers and runs operations for as long as the schedulers run, and tries again after each failure.
+
+use std::{
+    collections::HashMap,
+    thread::{self, ScopedJoinHandle},
+    time::{Duration, Instant},
+};
+
+use headwater_access::retry::long_backoff;
+use headwater_document::{CancellationToken, Error, ErrorCode, Result};
+
+use super::Syncer;
+use crate::{
+    api::Role,
+    delivery::{Setback, embed, pass},
+    store::{self, Connection, backlog, destinations, ledger, ledger::Mark, models},
+};
+
+const TICK: Duration = Duration::from_millis(250);
+
+#[derive(Clone)]
+enum Job {
+    Embed(Box<models::Record>),
+    Operate(Box<models::Record>),
+    Deliver(Box<destinations::Record>),
+}
+
+/// What tells a job from the others.
+#[derive(PartialEq, Eq, Hash)]
+enum Lane {
+    Embeddings,
+    Operations,
+    Destination(i64),
+}
+
+#[derive(Default)]
+struct Worker<'a> {
+    running: Option<ScopedJoinHandle<'a, Result<()>>>,
+    failures: u32,
+    not_before: Option<Instant>,
+}
+
+impl Job {
+    fn waiting(db: &Connection) -> store::Result<Vec<Self>> {
+        let mut jobs = Vec::new();
+        if embed::has_work(db, Mark::default())? {
+            jobs.extend(models::get(db, Role::Embeddings)?.map(|model| Self::Embed(model.into())));
+        }
+        if backlog::next(db)?.is_some() {
+            jobs.extend(models::get(db, Role::Chat)?.map(|model| Self::Operate(model.into())));
+        }
+        for record in destinations::all(db)? {
+            if !record.destination.unaccepted && ledger::has_work(db, record.id, Mark::default())? {
+                jobs.push(Self::Deliver(record.into()));
+            }
+        }
+        Ok(jobs)
+    }
+
+    fn run(self, syncer: &Syncer, stop: &CancellationToken) -> Result<()> {
+        let (destination, outcome) = match self {
+            Self::Embed(_) => (None, embed::catch_up(&syncer.delivery, Mark::default(), stop)),
+            Self::Operate(_) => return syncer.operations.run_pending(stop, &|_| {}).map(drop),
+            Self::Deliver(record) => (
+                Some(record.destination.name.clone()),
+                pass::catch_up(&syncer.delivery, &record, Mark::default(), stop),
+            ),
+        };
+        outcome.map_err(|error| Setback { destination, error }.into())
+    }
+
+    /// Its lane, and whether its last failure still stands. An edit clears that.
+    fn standing(&self) -> (Lane, bool) {
+        match self {
+            Self::Embed(model) => (Lane::Embeddings, model.error.is_some()),
+            Self::Operate(model) => (Lane::Operations, model.error.is_some()),
+            Self::Deliver(record) => (Lane::Destination(record.id), record.error.is_some()),
+        }
+    }
+}
+
+/// It also runs while syncing is paused, since it only passes on what was synced. A failure that goes on is
+/// told once.
+pub(crate) fn keep_delivering(
+    syncer: &Syncer,
+    stop: &CancellationToken,
+    on_setback: &(dyn Fn(&Error) + Sync),
+) -> Result<()> {
+    let (mut probe, mut is_due) = (syncer.store.watch_changes()?, true);
+    thread::scope(|scope| {
+        let mut workers: HashMap<Lane, Worker<'_>> = HashMap::new();
+        while !stop.is_cancelled() {
+            is_due |= probe.changed();
+            for worker in workers.values_mut() {
+                is_due |= worker.not_before.take_if(|time| *time <= Instant::now()).is_some();
+                if let Some(ended) = worker.running.take_if(|running| running.is_finished()) {
+                    worker.failures = if matches!(ended.join(), Ok(Ok(()))) { 0 } else { worker.failures + 1 };
+                    worker.not_before = Some(Instant::now() + long_backoff(worker.failures));
+                }
+            }
+            // A library that cannot be read just now is looked at again at the next tick.
+            if is_due && let Ok(jobs) = syncer.store.read(Job::waiting) {
+                is_due = false;
+                for job in jobs {
+                    let (name, has_failed) = job.standing();
+                    let worker = workers.entry(name).or_default();
+                    if worker.running.is_none() && !(has_failed && worker.not_before.is_some()) {
+                        let is_news = worker.failures == 0;
+                        worker.running = Some(scope.spawn(move || {
+                            job.run(syncer, stop).inspect_err(|error| {
+                                if is_news && error.code != ErrorCode::Stopped {
+                                    on_setback(error);
+                                }
+                            })
+                        }));
+                    }
+                }
+            }
+            thread::sleep(TICK);
+        }
+    });
+    Ok(())
+}

@@ -1,0 +1,129 @@
+//! Follows one connector's stream, and opens it again whenever it breaks.
+
+use std::{
+    thread,
+    time::{Duration, Instant},
+};
+
+use headwater_access::retry::long_backoff;
+use headwater_connectors::WebSecrets;
+use headwater_document::{CancellationToken, Error, ErrorCode, Result};
+
+use super::{Listener, TICK};
+use crate::{
+    api::{ConnectorKind, Lag, RunReport, StreamState, StreamStatus, SyncRequest, Time, Trigger},
+    due::next_run,
+    pipeline::{
+        origin,
+        run::{Feed, Live, RunOptions},
+    },
+    store::{connectors, connectors::Record},
+    sync::Syncer,
+};
+
+/// A connection that lasted so long was a good one.
+const STEADY: Duration = Duration::from_secs(30);
+
+struct Follower<'a> {
+    syncer: &'a Syncer,
+    record: Record,
+    stop: &'a CancellationToken,
+    on_report: Listener<'a>,
+    /// The error of the last run, so that history does not fill up with one that goes on.
+    reported: Option<Error>,
+}
+
+pub(super) fn follow(syncer: &Syncer, record: Record, stop: &CancellationToken, on_report: Listener<'_>) {
+    let (mut follower, mut failures) = (Follower { syncer, record, stop, on_report, reported: None }, 0);
+    follower.tell(StreamStatus { state: StreamState::Connecting, lag: Lag::default(), error: None, retry_at: None });
+    while !stop.is_cancelled() {
+        let began = Instant::now();
+        let error = follower.connect().err().filter(|error| error.code != ErrorCode::Stopped && !stop.is_cancelled());
+        failures = if began.elapsed() > STEADY { 1 } else { failures + 1 };
+        let pause = long_backoff(failures);
+        if let Some(error) = error {
+            follower.fail(error, pause);
+        }
+        let until = Instant::now() + pause;
+        while Instant::now() < until && !stop.is_cancelled() {
+            thread::sleep(TICK / 5);
+        }
+    }
+}
+
+impl Follower<'_> {
+    /// It ends well when a run was stopped, since only a new connection brings that run's batch again.
+    fn connect(&mut self) -> Result<()> {
+        let store = &self.syncer.store;
+        let origin = &*origin::open(&self.record.connector, WebSecrets::default(), store.folder(), self.stop)?;
+        let Some(feed) = &mut Feed::open(store, &self.record, origin, true)? else { return Ok(()) };
+        // Even with nothing to take, this run shows that the connector works again.
+        let mut due = Some(Trigger::Stream);
+        let mut owes_listing = self.has_listing();
+        while !self.stop.is_cancelled() {
+            if let Some(trigger) = due {
+                let report = self.run(trigger, Some(Ok(Live { origin, feed })), None);
+                if report.error.is_some() || report.interrupted {
+                    return report.error.map_or(Ok(()), Err);
+                }
+            }
+            due = if std::mem::take(&mut owes_listing) || (self.has_listing() && self.is_listing_due()) {
+                Some(Trigger::Schedule)
+            } else {
+                feed.has_news(store, self.record.id)?.then_some(Trigger::Stream)
+            };
+        }
+        Ok(())
+    }
+
+    fn fail(&mut self, error: Error, pause: Duration) {
+        let is_news = self.reported.as_ref() != Some(&error);
+        if self.lists_instead(&error, is_news) {
+            self.run(Trigger::Schedule, None, Some(&error));
+            self.reported = Some(error.clone());
+        } else if is_news {
+            self.run(Trigger::Stream, Some(Err(error.clone())), None);
+        }
+        let retry_at = Some(Time(Time::now().0 + pause.as_millis() as i64));
+        self.tell(StreamStatus { state: StreamState::Reconnecting, lag: Lag::default(), error: Some(error), retry_at });
+    }
+
+    /// A bucket whose queue is out of reach is still listed, and so is a table that cannot be followed.
+    fn lists_instead(&self, error: &Error, is_news: bool) -> bool {
+        let connector = &self.record.connector;
+        // Whoever names a slot wants no whole comparisons.
+        if connector.root.kind != ConnectorKind::Postgresql || connector.options.stream.slot.is_some() {
+            return self.has_listing() && (is_news || self.is_listing_due());
+        }
+        // A new connection compares it anyway, so trouble that may pass is first given time to.
+        if is_news { error.code == ErrorCode::NotSetUp } else { self.is_listing_due() }
+    }
+
+    fn has_listing(&self) -> bool {
+        !self.record.connector.root.kind.is_only_stream()
+    }
+
+    fn is_listing_due(&self) -> bool {
+        let due = || {
+            let now = self.syncer.store.read(|db| connectors::reread(db, &self.record)).ok()?;
+            next_run(&now.connector.options.schedule, now.connector.created_at, now.cadence)
+        };
+        due().is_some_and(|due| due <= Time::now())
+    }
+
+    fn run(&mut self, trigger: Trigger, live: Option<Result<Live<'_>>>, warning: Option<&Error>) -> RunReport {
+        let request = SyncRequest::default();
+        let options = RunOptions { trigger, warning, only_lists: live.is_none(), ..RunOptions::default() };
+        let report = self.syncer.pass(self.record.clone(), &request, options, self.stop, live, &|_| {});
+        if report.run_id.is_some() || report.error.is_some() {
+            (self.on_report)(&report);
+        }
+        self.reported.clone_from(&report.error);
+        report
+    }
+
+    /// A library that cannot be written to is reported by the runs.
+    fn tell(&self, status: StreamStatus) {
+        let _ = self.syncer.store.write(|db| connectors::set_stream(db, self.record.id, &status));
+    }
+}

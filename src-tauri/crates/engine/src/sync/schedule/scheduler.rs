@@ -1,0 +1,155 @@
+//! Looks after one connector: starts its runs when they are due, when it changes, and when its drive returns.
+
+use std::{
+    thread,
+    time::{Duration, Instant},
+};
+
+use headwater_connectors::RootIdentity;
+use headwater_document::{CancellationToken, Error};
+
+use super::{
+    Listener, TICK,
+    watcher::{News, Watcher},
+};
+use crate::{
+    api::{SyncRequest, Time, Trigger},
+    due::next_run,
+    pipeline::run::RunOptions,
+    store::{connectors, connectors::Record},
+    sync::Syncer,
+};
+
+const WATCH_TICK: Duration = Duration::from_millis(100);
+/// How often the clock and the root are looked at.
+const ROUND: Duration = Duration::from_millis(500);
+/// Polls take at most a twentieth of the time.
+const POLL_PAUSE: Duration = Duration::from_secs(10);
+const POLL_PAUSE_FACTOR: u32 = 20;
+/// A failure that could not even be recorded must still not be repeated at once.
+const PAUSE_AFTER_UNRECORDED: Duration = Duration::from_secs(30);
+
+struct Scheduler<'a> {
+    syncer: &'a Syncer,
+    record: Record,
+    stop: &'a CancellationToken,
+    on_report: Listener<'a>,
+    identity: Option<RootIdentity>,
+    watcher: Option<Watcher>,
+    /// Why it is polled, and when next.
+    polling: Option<(Error, Instant)>,
+    owes_pass: bool,
+    was_cut_short: bool,
+}
+
+pub(super) fn schedule(syncer: &Syncer, record: Record, stop: &CancellationToken, on_report: Listener<'_>) {
+    // Whoever starts Headwater, or edits the connector, may just have mended what stopped it.
+    let owes_pass = record.connector.options.schedule.watch || record.cadence.failures > 0;
+    let mut scheduler = Scheduler {
+        syncer,
+        record,
+        stop,
+        on_report,
+        identity: None,
+        watcher: None,
+        polling: None,
+        owes_pass,
+        was_cut_short: false,
+    };
+    let mut next_round = Instant::now();
+    while !stop.is_cancelled() {
+        if Instant::now() >= next_round {
+            scheduler.round();
+            next_round = Instant::now() + ROUND;
+        }
+        scheduler.hear();
+        thread::sleep(if scheduler.watcher.is_some() { WATCH_TICK } else { TICK });
+    }
+}
+
+impl Scheduler<'_> {
+    fn round(&mut self) {
+        self.look_at_root();
+        let Ok(now) = self.syncer.store.read(|db| connectors::reread(db, &self.record)) else { return };
+        let polling = self.polling.as_ref().map(|(why, _)| why);
+        if now.polling.as_ref() != polling {
+            let _ = self.syncer.store.write(|db| connectors::set_polling(db, now.id, polling));
+        }
+        self.record.cadence = now.cadence;
+        let is_due = next_run(&now.connector.options.schedule, now.connector.created_at, now.cadence)
+            .is_some_and(|due| due <= Time::now());
+        if self.owes_pass || is_due {
+            self.run(Trigger::Schedule, None, None);
+        } else if self.polling.as_ref().is_some_and(|(_, next)| *next <= Instant::now()) && now.cadence.failures == 0 {
+            self.run(Trigger::Poll, None, None);
+        }
+    }
+
+    fn look_at_root(&mut self) {
+        let connector = &self.record.connector;
+        let is_watched = connector.options.schedule.watch;
+        // A disk that sleeps between scheduled runs is not woken for this.
+        if !connector.root.kind.is_local() || !(is_watched || self.record.cadence.failures > 0) {
+            self.identity = None;
+            return;
+        }
+        let identity = RootIdentity::of(&connector.root);
+        if std::mem::replace(&mut self.identity, identity) == identity {
+            return;
+        }
+        self.owes_pass |= is_watched || identity.is_some();
+        (self.watcher, self.polling) = (None, None);
+        // Before the pass, so that nothing falls between the two.
+        if is_watched && identity.is_some() {
+            self.watch();
+        }
+    }
+
+    fn watch(&mut self) {
+        // The old one must first give back its share of the system's watches.
+        self.watcher = None;
+        match Watcher::start(&self.syncer.store, &self.record) {
+            Ok(watcher) => self.watcher = Some(watcher),
+            Err(why) => self.polling = Some((why, Instant::now())),
+        }
+    }
+
+    fn hear(&mut self) {
+        let Some(watcher) = &mut self.watcher else { return };
+        match watcher.news(&self.syncer.store, &self.record) {
+            News::None => {}
+            // What an earlier run left undone is known only to a full pass, which will find these too.
+            News::Keys(_) if self.record.cadence.failures > 0 || self.was_cut_short => self.owes_pass = true,
+            News::Keys(keys) => self.run(Trigger::Watch, Some(&keys), None),
+            News::Everything => self.run(Trigger::Schedule, None, None),
+            News::Lost(why) => {
+                self.watch();
+                self.run(Trigger::Schedule, None, why);
+            }
+            News::Deaf(why) => (self.watcher, self.polling) = (None, Some((why, Instant::now()))),
+        }
+    }
+
+    fn run(&mut self, trigger: Trigger, only: Option<&[String]>, warning: Option<Error>) {
+        let warning = warning.or_else(|| self.polling.as_ref().map(|(why, _)| why.clone()));
+        let (request, began) = (SyncRequest::default(), Instant::now());
+        let options = RunOptions { trigger, only, warning: warning.as_ref(), ..RunOptions::default() };
+        let report = self.syncer.pass(self.record.clone(), &request, options, self.stop, None, &|_| {});
+        self.owes_pass &= only.is_some();
+        self.was_cut_short = report.interrupted;
+        if let Some((_, next)) = &mut self.polling {
+            *next = Instant::now() + POLL_PAUSE.max(began.elapsed() * POLL_PAUSE_FACTOR);
+        }
+        if report.run_id.is_some() || report.error.is_some() {
+            (self.on_report)(&report);
+        }
+        let recorded = || self.syncer.store.read(|db| connectors::reread(db, &self.record));
+        if report.error.is_some() && !recorded().is_ok_and(|now| now.cadence.passed_at >= Some(report.started_at)) {
+            let until = Instant::now() + PAUSE_AFTER_UNRECORDED;
+            while Instant::now() < until && !self.stop.is_cancelled() {
+                thread::sleep(TICK);
+            }
+            self.owes_pass = true;
+        }
+    }
+}

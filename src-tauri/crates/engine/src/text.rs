@@ -1,0 +1,11 @@
+//! What is worked out from a text alone: its chunks, its words, and how two versions differ.
+
+pub(crate) mod chunk;
+pub(crate) mod diff;
+pub(crate) mod words;
+
+/// An offset between two paragraphs counts as the start of the second.
+pub(crate) fn paragraph_at(text: &str, offset: usize) -> usize {
+    let start = text.len() - text[offset..].trim_start_matches('\n').len();
+    text[..start].matches("\n\n").count()
+}
