@@ -42,7 +42,8 @@ commands! {
     sync(name: String, request: SyncRequest) -> RunReport = library::sync(host.app(), &name, &request);
 
     accept(subjects: Vec<Subject>) -> Accepted = engine.backups.accept(&subjects);
-    restore(reference: String, bucket: BucketOptions) -> RestoreSummary = engine.backups.restore(&reference, &bucket);
+    restore(reference: String, bucket: DestinationChange) -> RestoreSummary =
+        engine.backups.restore(&reference, &BucketOptions::default().patched(&bucket.options)?);
 
     dismiss_former_destination(url: String) -> Vec<FormerDestination> = engine.destinations.dismiss_former(&url);
     add_destination(change: DestinationChange) -> DestinationStatus = engine.destinations.add(&change);
@@ -130,6 +131,7 @@ commands! {
     DESKTOP, host, let window = &host.window;
 
     cancel(job: Job) -> () = Ok(drop(host.restart(job)));
+    catalog() -> Catalog = Ok(Catalog::get());
     aws_profiles() -> Vec<String> = Ok(aws_profiles());
     upcoming_times(cron: String) -> Vec<Time> = upcoming_times(&cron);
     /// Null when the `headwater` command is not installed beside the window.
@@ -143,7 +145,7 @@ commands! {
     set_start_at_login(on: bool) -> () = login::set(&host.engine()?.library.info()?.library, on);
     quit() -> () = Ok(host.app().exit(0));
     open_original(source: SourceRef) -> () = desktop::open_file(&host.engine()?.documents.original_path(&source)?);
-    open_in_browser(source: SourceRef) -> () = desktop::open_link(&host.engine()?.documents.source(&source)?.source);
+    open_in_browser(source: SourceRef) -> () = desktop::open_link(&host.engine()?.documents.link(&source)?);
     reveal_original(source: SourceRef) -> () = desktop::reveal(&host.engine()?.documents.original_path(&source)?);
     reveal_library() -> () = desktop::open_folder(&host.engine()?.library.info()?.library);
 

@@ -158,7 +158,7 @@ fn choose(app: &AppHandle, event: MenuEvent) {
 }
 
 fn sync_all(app: &AppHandle, engine: &Engine) -> Result<()> {
-    let is_live = |status: &ConnectorStatus| status.stream.is_some() && status.connector.root.kind.is_only_stream();
+    let is_live = |status: &ConnectorStatus| status.stream.is_some() && status.connector.root.kind.can.only_stream;
     for status in
         engine.status.overview()?.connectors.into_iter().filter(|status| status.progress.is_none() && !is_live(status))
     {

@@ -8,7 +8,9 @@ import { QueryClientProvider } from "@tanstack/react-query";
 import { StrictMode } from "react";
 import { createRoot } from "react-dom/client";
 import { App } from "./app/App";
+import { desktop } from "./ipc/commands";
 import { onLibraryChange } from "./ipc/events";
+import { catalog } from "./state/catalog";
 import { catchUp, client, refresh } from "./state/client";
 import { listenForDrops } from "./state/drop";
 import { listenForDownloads } from "./state/models";
@@ -21,8 +23,10 @@ document.addEventListener("contextmenu", (event) => {
 
 document.addEventListener("visibilitychange", catchUp);
 
+const providers = desktop.catalog().then((found) => Object.assign(catalog, found));
+
 // Listening starts before the first question, so that no change falls between the two.
-Promise.all([onLibraryChange(refresh), listenForDrops(), listenForDownloads()]).finally(() =>
+Promise.all([onLibraryChange(refresh), listenForDrops(), listenForDownloads(), providers]).finally(() =>
   createRoot(document.getElementById("root") as HTMLElement).render(
     <StrictMode>
       <QueryClientProvider client={client}>

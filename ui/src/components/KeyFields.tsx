@@ -1,4 +1,4 @@
-import type { Model, ModelChange } from "../ipc/types";
+import type { Model } from "../ipc/types";
 import { Field } from "./Fields";
 import { SelectField } from "./Select";
 
@@ -18,7 +18,7 @@ export function keyOf(saved?: Saved): Key {
 }
 
 /** With nothing typed for the keyring, what it holds stays. */
-export function keyChange({ place, value }: Key): Pick<ModelChange, "key" | "key_env"> {
+export function keyChange({ place, value }: Key): { key?: string; key_env: string } {
   if (place === "keyring") return { key: value || undefined, key_env: "" };
   return { key: "", key_env: place === "variable" ? value : "" };
 }

@@ -2,15 +2,14 @@ import { useMutation } from "@tanstack/react-query";
 import { ArchiveRestore, PackageOpen } from "lucide-react";
 import { useState } from "react";
 import { desktop, engine } from "../ipc/commands";
-import type { RestoreSummary } from "../ipc/types";
+import type { DestinationProvider, RestoreSummary } from "../ipc/types";
+import { catalog, schemeOf } from "../state/catalog";
 import { notify, notifyError } from "../state/notices";
-import { cloudOf } from "../wording/clouds";
 import { count, quoted } from "../wording/format";
+import { AddressFields } from "./AddressFields";
 import { Button } from "./Button";
-import { CloudFields } from "./CloudFields";
 import { Dialog } from "./Dialog";
-import { Field } from "./Fields";
-import { PickButton } from "./PickButton";
+import { optionsFor, patchOf, type Typed } from "./options";
 
 function announce(summary: RestoreSummary | null): void {
   if (!summary) return;
@@ -47,10 +46,11 @@ export function RestoreButtons({ look }: { look?: "quiet" }) {
 
 function ArchiveDialog({ onClose }: { onClose: () => void }) {
   const [address, setAddress] = useState("");
-  const [bucket, setBucket] = useState({ endpoint: "", region: "", profile: "", account: "", project: "" });
-  const given = cloudOf(address)?.options.map((option) => [option, bucket[option].trim() || undefined]) ?? [];
+  const [options, setOptions] = useState<Typed>({});
+  const provider = catalog.destinations.find(({ can }) => can.archive) as DestinationProvider;
+  const given = patchOf(optionsFor(provider.options, schemeOf(provider, address)?.name), options);
   const restore = useMutation({
-    mutationFn: () => engine.restore(address.trim(), Object.fromEntries(given)),
+    mutationFn: () => engine.restore(address.trim(), given),
     onSuccess: (summary) => {
       announce(summary);
       onClose();
@@ -65,16 +65,13 @@ function ArchiveDialog({ onClose }: { onClose: () => void }) {
       error={restore.error}
       action={{ text: "Restore", act: restore.mutate, busy: restore.isPending, disabled: address.trim() === "" }}
     >
-      <Field
-        label="Folder or bucket address"
-        placeholder="A path, or s3://bucket/folder"
-        hint="A bucket is reached with the sign-in that your cloud’s own tools have on this computer."
-        value={address}
-        onChange={setAddress}
-      >
-        <PickButton onPick={(path) => setAddress(path)} />
-      </Field>
-      <CloudFields address={address} values={bucket} set={(change) => setBucket({ ...bucket, ...change })} />
+      <AddressFields
+        provider={provider}
+        address={address}
+        options={options}
+        onAddress={setAddress}
+        onOptions={setOptions}
+      />
     </Dialog>
   );
 }

@@ -1,7 +1,7 @@
 // Generated from src-tauri/src/commands.rs. Do not edit.
 
 import { call } from "./call";
-import type { Absentee, Absentees, Accepted, Answer, Applied, BackfillSummary, BucketOptions, Check, ChunkSpan, Collection, CollectionRules, ConfigPlan, Connector, ConnectorChange, Database, DestinationChange, DestinationStatus, Difference, DocHash, Document, DryRun, Edited, Evaluation, ExportFormat, ExportSummary, Fit, ForgetSummary, FormerDestination, IgnoreScope, Inventory, Job, LabelCount, Model, ModelChange, NewDatabase, Operation, OperationRequest, OperationResult, Overview, Page, PagePicture, Paged, Passage, Phase, Problem, ProblemFilter, ProblemGroup, PruneSummary, QueryLimits, Removed, RestoreSummary, ResultsFormat, Role, Rules, RunEvent, RunReport, SearchRequest, SearchResults, Settings, SettingsChange, Source, SourceFilter, SourceRef, Subject, SyncRequest, Table, Time, Usage, VerifiedQuery, Version } from "./types";
+import type { Absentee, Absentees, Accepted, Answer, Applied, BackfillSummary, Catalog, Check, ChunkSpan, Collection, CollectionRules, ConfigPlan, Connector, ConnectorChange, Database, DestinationChange, DestinationStatus, Difference, DocHash, Document, DryRun, Edited, Evaluation, ExportFormat, ExportSummary, Fit, ForgetSummary, FormerDestination, IgnoreScope, Inventory, Job, LabelCount, Model, ModelChange, NewDatabase, Operation, OperationRequest, OperationResult, Overview, Page, PagePicture, Paged, Passage, Phase, Problem, ProblemFilter, ProblemGroup, PruneSummary, QueryLimits, Removed, RestoreSummary, ResultsFormat, Role, Rules, RunEvent, RunReport, SearchRequest, SearchResults, Settings, SettingsChange, Source, SourceFilter, SourceRef, Subject, SyncRequest, Table, Time, Usage, VerifiedQuery, Version } from "./types";
 
 export const engine = {
   overview: () => call<Overview>("overview"),
@@ -26,7 +26,7 @@ export const engine = {
   dryRun: (name: string) => call<DryRun>("dry_run", name),
   sync: (name: string, request: SyncRequest) => call<RunReport>("sync", name, request),
   accept: (subjects: Array<Subject>) => call<Accepted>("accept", subjects),
-  restore: (reference: string, bucket: BucketOptions) => call<RestoreSummary>("restore", reference, bucket),
+  restore: (reference: string, bucket: DestinationChange) => call<RestoreSummary>("restore", reference, bucket),
   dismissFormerDestination: (url: string) => call<Array<FormerDestination>>("dismiss_former_destination", url),
   addDestination: (change: DestinationChange) => call<DestinationStatus>("add_destination", change),
   editDestination: (name: string, change: DestinationChange) => call<DestinationStatus>("edit_destination", name, change),
@@ -86,6 +86,7 @@ export const engine = {
 
 export const desktop = {
   cancel: (job: Job) => call<null>("cancel", job),
+  catalog: () => call<Catalog>("catalog"),
   awsProfiles: () => call<Array<string>>("aws_profiles"),
   upcomingTimes: (cron: string) => call<Array<Time>>("upcoming_times", cron),
   /** Null when the `headwater` command is not installed beside the window. */

@@ -33,6 +33,8 @@ command: string | null,
  */
 sql: Array<string>, };
 
+export type AddressField = { label: string, example: string, hint: string, };
+
 export type Answer = { database: string, sql: string, sql_source: SqlSource, 
 /**
  * The name of the verified query that was run.
@@ -56,6 +58,11 @@ warnings: Array<EngineError>, columns: Array<string>, rows: Array<Array<string |
 cut: Cut | null, };
 
 /**
+ * How a model is spoken to.
+ */
+export type Api = "local" | "openai" | "ollama" | "bedrock" | "jina";
+
+/**
  * What applying a set-up file does to one thing. Just one of the names is there.
  */
 export type Applied = { outcome: Applying, changes: Array<FieldChange>, 
@@ -77,30 +84,13 @@ destination: string | null, documents: number, chunks: number,
 pending: number, };
 
 /**
- * What a webhook does when its queue is full.
+ * Every provider with its options. The command's flags and the window's forms are built from it.
  */
-export type Backpressure = "wait" | "drop" | "reject";
-
+export type Catalog = { 
 /**
- * Null means that the cloud's own configuration decides.
+ * The options that all kinds of connector share.
  */
-export type BucketOptions = { 
-/**
- * The URL of a compatible service or an emulator.
- */
-endpoint: string | null, region: string | null, 
-/**
- * A profile of `~/.aws`.
- */
-profile: string | null, 
-/**
- * The Azure storage account.
- */
-account: string | null, 
-/**
- * The Google Cloud project that pays for requests.
- */
-project: string | null, };
+common: Array<OptionSpec>, connectors: Array<ConnectorProvider>, destinations: Array<DestinationProvider>, models: Array<ModelProvider>, };
 
 /**
  * Narrows a code, where a setting mends just this case of it.
@@ -179,145 +169,194 @@ export type Connector = { name: string, uuid: string, collection: string, create
 /**
  * It came with a restore or a copy, and the user has not yet agreed to what it does.
  */
-unaccepted: boolean, kind: ConnectorKind, root: string, include: Array<string>, exclude: Array<string>, 
+unaccepted: boolean, kind: string, root: string, 
 /**
- * Whether hidden files and folders are read.
+ * # Only these files
+ * Reads only the files that match, as in .gitignore.
  */
-hidden: boolean, on_delete: OnDelete, on_error: OnError, 
+include: Array<string>, 
 /**
- * Whether each version's file is stored too.
+ * # Leave these out
+ * Leaves out the files and folders that match. The flag adds to the list.
+ */
+exclude: Array<string>, 
+/**
+ * # Read hidden files and folders
+ * Also reads hidden files and folders.
+ */
+hidden: boolean, 
+/**
+ * # When a file is deleted
+ * What becomes of a deleted file’s text.
+ */
+on_delete: OnDelete, 
+/**
+ * # When a file fails
+ * Whether a run goes on after a file has failed.
+ */
+on_error: OnError, 
+/**
+ * # Keep a copy of every file
+ * Also stores each version’s file.
  */
 keep_originals: boolean, 
 /**
- * Such as `30d`. Bytes that the collection took in within that time are recorded as a copy.
+ * # Identical documents in the collection
+ * Records bytes that the collection took in within this time, such as 30d, as a copy.
  */
 dedup: string | null, 
+/**
+ * # Variable’s name
+ * The environment variable that holds the connector’s password or secret.
+ */
+secret_env: string | null, secret_in_keyring: boolean, 
+/**
+ * Changes with the secret in the keyring, so that whoever follows the stream takes up the new one.
+ */
+secret_serial: number, 
 /**
  * Where the secret parts of its URLs and its secret headers are. Null when it has none.
  */
 secrets: Keeping | null, 
 /**
- * The names of those headers.
+ * The names of the secret headers.
  */
-secret_headers: Array<string>, watch: boolean, 
+secret_headers: Array<string>, 
 /**
- * Such as `15m`. Beside `watch`, this or `cron` times the full passes.
- */
-every: string | null, 
-/**
- * In this computer's time zone.
- */
-cron: string | null, paused: boolean, 
-/**
- * `tesseract`, `vision` or `command:PATH`.
- */
-ocr: string | null, 
-/**
- * Such as `eng+deu`.
- */
-ocr_languages: string | null, 
-/**
- * The name of the variable that holds the password of locked PDFs.
- */
-password_env: string | null, 
-/**
- * How many passwords the system keyring holds for it.
- */
-keyring_passwords: number, max_file_bytes: number | null, max_convert_seconds: number | null, max_convert_memory_mib: number | null, 
-/**
- * The rest of a list, whose first URL is the root.
+ * The rest of a list of addresses, whose first is the root.
  */
 more_urls: Array<string>, 
 /**
- * How many links deep to go. With 0, none is followed.
+ * # When it changes
+ * Syncs a folder’s or a stream’s changes as they happen, while `headwater watch` or the window runs.
  */
-crawl: number, sitemap: boolean, 
+watch: boolean, 
 /**
- * The cap on a crawl or a sitemap. Null means 5,000.
+ * # At intervals
+ * Syncs at this interval, such as 15m (s, m, h or d). Beside watch, it times the full passes.
  */
-max_pages: number | null, allow_private_networks: boolean, 
+every: string | null, 
 /**
- * Each is `NAME=VAR`: a header, and the environment variable that holds its value.
+ * # At set times
+ * Syncs at these local times, such as "30 7 * * 1-5".
  */
-header_env: Array<string>, 
+cron: string | null, 
 /**
- * The URL of a compatible service or an emulator.
+ * # Paused
+ * Its watcher and its schedule rest.
  */
-endpoint: string | null, region: string | null, 
+paused: boolean, 
 /**
- * A profile of `~/.aws`.
+ * # Read scans and pictures with OCR
+ * What reads scanned pages and pictures: tesseract, vision, command:PATH, or off.
  */
-profile: string | null, 
+ocr: string | null, 
 /**
- * The Azure storage account.
+ * # Languages of the scans
+ * The languages of the scans as Tesseract names them, such as eng+deu. The default is eng.
  */
-account: string | null, 
+ocr_languages: string | null, 
 /**
- * The Google Cloud project that pays for requests.
+ * # Or a variable that holds it
+ * The environment variable that holds the password of locked PDFs.
  */
-project: string | null, 
+password_env: string | null, 
 /**
- * The URL of the SQS queue that a bucket's events go to.
+ * # Size limit (MiB)
+ * Larger files are refused. For HTML the default is a quarter of this.
  */
-queue: string | null, 
+max_file_bytes: number | null, 
 /**
- * A replication slot that is there already. It is never dropped.
+ * # Time limit (seconds)
+ * The time that one file may take to convert.
  */
-slot: string | null, 
+max_convert_seconds: number | null, 
 /**
- * A publication that is there already. It is never dropped.
+ * # Memory limit (MiB)
+ * The memory that one file may take to convert.
  */
-publication: string | null, 
+max_convert_memory_mib: number | null, 
 /**
- * The variable that holds a webhook's secret or a database's password.
+ * How many passwords the system keyring holds for the connector.
  */
-secret_env: string | null, secret_in_keyring: boolean, 
+keyring_passwords: number, };
+
+export type ConnectorCapabilities = { 
 /**
- * It changes with the secret in the keyring, so that whoever follows the stream takes up the new one.
+ * Its root is a path on this computer, which can be watched.
  */
-secret_serial: number, backpressure: Backpressure, 
+local: boolean, 
 /**
- * How much a webhook's queue may hold.
+ * Its keys are paths in folders.
  */
-max_queue_bytes: number | null, };
+tree: boolean, 
+/**
+ * Its items have ids that a rename keeps.
+ */
+stable_ids: boolean, 
+/**
+ * Its items are files, which may need OCR or a password.
+ */
+files: boolean, 
+/**
+ * Include and exclude rules apply to it.
+ */
+selects: boolean, 
+/**
+ * It can be listed only by reading its items.
+ */
+lists_by_reading: boolean, 
+/**
+ * All its changes come by a stream, so it needs no periodic listing.
+ */
+only_stream: boolean, 
+/**
+ * Others send it documents, and must give its secret. They wait in a queue, and are named after the connector.
+ */
+receives: boolean, 
+/**
+ * One connector may have a list of addresses.
+ */
+address_lists: boolean, 
+/**
+ * Its addresses and headers may hold secrets.
+ */
+secret_urls: boolean, 
+/**
+ * Its documents can be opened in a browser.
+ */
+links: boolean, };
 
 /**
- * What to set when a connector is added or edited. A field that is left out stays as it is, and a
- * limit of 0 or an empty text goes back to the default.
+ * What to set when a connector is added or edited. A field that is left out stays as it is.
  */
-export type ConnectorChange = { name?: string, root?: string, collection?: string, include?: Array<string>, 
-/**
- * The whole list.
- */
-exclude?: Array<string>, hidden?: boolean, on_delete?: OnDelete, on_error?: OnError, keep_originals?: boolean, 
-/**
- * `off` turns it off.
- */
-dedup?: string, 
-/**
- * Any of `watch`, `every` and `cron` replaces the whole schedule, so `watch: false` alone ends it. For
- * a stream, `watch` means that it is followed live, which a new one is unless it is given a schedule.
- */
-watch?: boolean, every?: string, cron?: string, paused?: boolean, 
-/**
- * `off` turns it off.
- */
-ocr?: string, ocr_languages?: string, password_env?: string, max_file_bytes?: number, max_convert_seconds?: number, max_convert_memory_mib?: number, crawl?: number, sitemap?: boolean, max_pages?: number, allow_private_networks?: boolean, header_env?: Array<string>, 
-/**
- * Names and values, for the keyring. Each replaces one of its name, or removes it if its value is
- * empty; an empty list removes them all.
- */
-secret_headers?: Array<[string, string]>, endpoint?: string, region?: string, profile?: string, account?: string, project?: string, queue?: string, 
-/**
- * It becomes a part of the root.
- */
-table?: string, slot?: string, publication?: string, secret_env?: string, 
-/**
- * A webhook's secret or a database's password, for the keyring. An empty one is removed from there.
- */
-secret?: string, backpressure?: Backpressure, max_queue_bytes?: number, };
+export type ConnectorChange = Record<string, unknown>;
 
-export type ConnectorKind = "folder" | "file" | "web" | "bucket" | "postgresql" | "webhook";
+export type ConnectorProvider = { 
+/**
+ * What it calls one of its documents, such as `file` or `row`.
+ */
+item: string, 
+/**
+ * Completes “3 files are …” for those that it no longer has.
+ */
+gone: string, 
+/**
+ * How its source ids start, if they are not addresses.
+ */
+id_prefix: string | null, can: ConnectorCapabilities, 
+/**
+ * It is stored and printed as the `kind`, so it never changes.
+ */
+name: string, label: string, icon: Icon, 
+/**
+ * A sentence or two for someone who is choosing it.
+ */
+summary: string, 
+/**
+ * Its addresses start with one of these and `://`.
+ */
+schemes: Array<Scheme>, address: AddressField, secret: SecretField | null, options: Array<OptionSpec>, };
 
 /**
  * The one thing that matters most about a connector now.
@@ -372,107 +411,117 @@ recent_runs: Array<RunReport>, name: string, uuid: string, collection: string, c
 /**
  * It came with a restore or a copy, and the user has not yet agreed to what it does.
  */
-unaccepted: boolean, kind: ConnectorKind, root: string, include: Array<string>, exclude: Array<string>, 
+unaccepted: boolean, kind: string, root: string, 
 /**
- * Whether hidden files and folders are read.
+ * # Only these files
+ * Reads only the files that match, as in .gitignore.
  */
-hidden: boolean, on_delete: OnDelete, on_error: OnError, 
+include: Array<string>, 
 /**
- * Whether each version's file is stored too.
+ * # Leave these out
+ * Leaves out the files and folders that match. The flag adds to the list.
+ */
+exclude: Array<string>, 
+/**
+ * # Read hidden files and folders
+ * Also reads hidden files and folders.
+ */
+hidden: boolean, 
+/**
+ * # When a file is deleted
+ * What becomes of a deleted file’s text.
+ */
+on_delete: OnDelete, 
+/**
+ * # When a file fails
+ * Whether a run goes on after a file has failed.
+ */
+on_error: OnError, 
+/**
+ * # Keep a copy of every file
+ * Also stores each version’s file.
  */
 keep_originals: boolean, 
 /**
- * Such as `30d`. Bytes that the collection took in within that time are recorded as a copy.
+ * # Identical documents in the collection
+ * Records bytes that the collection took in within this time, such as 30d, as a copy.
  */
 dedup: string | null, 
+/**
+ * # Variable’s name
+ * The environment variable that holds the connector’s password or secret.
+ */
+secret_env: string | null, secret_in_keyring: boolean, 
+/**
+ * Changes with the secret in the keyring, so that whoever follows the stream takes up the new one.
+ */
+secret_serial: number, 
 /**
  * Where the secret parts of its URLs and its secret headers are. Null when it has none.
  */
 secrets: Keeping | null, 
 /**
- * The names of those headers.
+ * The names of the secret headers.
  */
-secret_headers: Array<string>, watch: boolean, 
+secret_headers: Array<string>, 
 /**
- * Such as `15m`. Beside `watch`, this or `cron` times the full passes.
- */
-every: string | null, 
-/**
- * In this computer's time zone.
- */
-cron: string | null, paused: boolean, 
-/**
- * `tesseract`, `vision` or `command:PATH`.
- */
-ocr: string | null, 
-/**
- * Such as `eng+deu`.
- */
-ocr_languages: string | null, 
-/**
- * The name of the variable that holds the password of locked PDFs.
- */
-password_env: string | null, 
-/**
- * How many passwords the system keyring holds for it.
- */
-keyring_passwords: number, max_file_bytes: number | null, max_convert_seconds: number | null, max_convert_memory_mib: number | null, 
-/**
- * The rest of a list, whose first URL is the root.
+ * The rest of a list of addresses, whose first is the root.
  */
 more_urls: Array<string>, 
 /**
- * How many links deep to go. With 0, none is followed.
+ * # When it changes
+ * Syncs a folder’s or a stream’s changes as they happen, while `headwater watch` or the window runs.
  */
-crawl: number, sitemap: boolean, 
+watch: boolean, 
 /**
- * The cap on a crawl or a sitemap. Null means 5,000.
+ * # At intervals
+ * Syncs at this interval, such as 15m (s, m, h or d). Beside watch, it times the full passes.
  */
-max_pages: number | null, allow_private_networks: boolean, 
+every: string | null, 
 /**
- * Each is `NAME=VAR`: a header, and the environment variable that holds its value.
+ * # At set times
+ * Syncs at these local times, such as "30 7 * * 1-5".
  */
-header_env: Array<string>, 
+cron: string | null, 
 /**
- * The URL of a compatible service or an emulator.
+ * # Paused
+ * Its watcher and its schedule rest.
  */
-endpoint: string | null, region: string | null, 
+paused: boolean, 
 /**
- * A profile of `~/.aws`.
+ * # Read scans and pictures with OCR
+ * What reads scanned pages and pictures: tesseract, vision, command:PATH, or off.
  */
-profile: string | null, 
+ocr: string | null, 
 /**
- * The Azure storage account.
+ * # Languages of the scans
+ * The languages of the scans as Tesseract names them, such as eng+deu. The default is eng.
  */
-account: string | null, 
+ocr_languages: string | null, 
 /**
- * The Google Cloud project that pays for requests.
+ * # Or a variable that holds it
+ * The environment variable that holds the password of locked PDFs.
  */
-project: string | null, 
+password_env: string | null, 
 /**
- * The URL of the SQS queue that a bucket's events go to.
+ * # Size limit (MiB)
+ * Larger files are refused. For HTML the default is a quarter of this.
  */
-queue: string | null, 
+max_file_bytes: number | null, 
 /**
- * A replication slot that is there already. It is never dropped.
+ * # Time limit (seconds)
+ * The time that one file may take to convert.
  */
-slot: string | null, 
+max_convert_seconds: number | null, 
 /**
- * A publication that is there already. It is never dropped.
+ * # Memory limit (MiB)
+ * The memory that one file may take to convert.
  */
-publication: string | null, 
+max_convert_memory_mib: number | null, 
 /**
- * The variable that holds a webhook's secret or a database's password.
+ * How many passwords the system keyring holds for the connector.
  */
-secret_env: string | null, secret_in_keyring: boolean, 
-/**
- * It changes with the secret in the keyring, so that whoever follows the stream takes up the new one.
- */
-secret_serial: number, backpressure: Backpressure, 
-/**
- * How much a webhook's queue may hold.
- */
-max_queue_bytes: number | null, };
+keyring_passwords: number, };
 
 export type Cut = "rows" | "bytes";
 
@@ -488,24 +537,34 @@ key_env: string | null, key_in_keyring: boolean, };
 
 export type DatabaseKind = "sqlite" | "postgresql";
 
+export type DestinationCapabilities = { 
+/**
+ * It holds files and history to restore from, and cannot be searched.
+ */
+archive: boolean, 
+/**
+ * It can be searched by words. An index that cannot takes nothing without vectors.
+ */
+keywords: boolean, };
+
 /**
  * A field that is left out stays as it is, and an empty text goes back to the default.
  */
-export type DestinationChange = { name?: string, 
-/**
- * Another address gets everything written again.
- */
-url?: string, 
-/**
- * Only when it is added.
- */
-collection?: string, key_env?: string, 
-/**
- * A password or an API key, for the keyring.
- */
-key?: string, endpoint?: string, region?: string, profile?: string, account?: string, project?: string, };
+export type DestinationChange = Record<string, unknown>;
 
-export type DestinationKind = "archive" | "postgresql" | "opensearch" | "qdrant";
+export type DestinationProvider = { can: DestinationCapabilities, 
+/**
+ * It is stored and printed as the `kind`, so it never changes.
+ */
+name: string, label: string, icon: Icon, 
+/**
+ * A sentence or two for someone who is choosing it.
+ */
+summary: string, 
+/**
+ * Its addresses start with one of these and `://`.
+ */
+schemes: Array<Scheme>, address: AddressField, secret: SecretField | null, options: Array<OptionSpec>, };
 
 export type DestinationStatus = { 
 /**
@@ -531,7 +590,7 @@ error: EngineError | null,
 /**
  * Only in the answer to an edit or a removal: what stays at the former address.
  */
-left_behind: EngineError | null, name: string, uuid: string, kind: DestinationKind, url: string, collection: string, 
+left_behind: EngineError | null, name: string, uuid: string, kind: string, url: string, collection: string, 
 /**
  * Another copy of the library may be writing to it, so this one does not until the user hands it over.
  */
@@ -539,23 +598,7 @@ unaccepted: boolean,
 /**
  * The name of an environment variable.
  */
-key_env: string | null, key_in_keyring: boolean, 
-/**
- * The URL of a compatible service or an emulator.
- */
-endpoint: string | null, region: string | null, 
-/**
- * A profile of `~/.aws`.
- */
-profile: string | null, 
-/**
- * The Azure storage account.
- */
-account: string | null, 
-/**
- * The Google Cloud project that pays for requests.
- */
-project: string | null, };
+key_env: string | null, key_in_keyring: boolean, };
 
 /**
  * What went wrong with one document.
@@ -624,107 +667,117 @@ left_out: number, name: string, uuid: string, collection: string, created_at: Ti
 /**
  * It came with a restore or a copy, and the user has not yet agreed to what it does.
  */
-unaccepted: boolean, kind: ConnectorKind, root: string, include: Array<string>, exclude: Array<string>, 
+unaccepted: boolean, kind: string, root: string, 
 /**
- * Whether hidden files and folders are read.
+ * # Only these files
+ * Reads only the files that match, as in .gitignore.
  */
-hidden: boolean, on_delete: OnDelete, on_error: OnError, 
+include: Array<string>, 
 /**
- * Whether each version's file is stored too.
+ * # Leave these out
+ * Leaves out the files and folders that match. The flag adds to the list.
+ */
+exclude: Array<string>, 
+/**
+ * # Read hidden files and folders
+ * Also reads hidden files and folders.
+ */
+hidden: boolean, 
+/**
+ * # When a file is deleted
+ * What becomes of a deleted file’s text.
+ */
+on_delete: OnDelete, 
+/**
+ * # When a file fails
+ * Whether a run goes on after a file has failed.
+ */
+on_error: OnError, 
+/**
+ * # Keep a copy of every file
+ * Also stores each version’s file.
  */
 keep_originals: boolean, 
 /**
- * Such as `30d`. Bytes that the collection took in within that time are recorded as a copy.
+ * # Identical documents in the collection
+ * Records bytes that the collection took in within this time, such as 30d, as a copy.
  */
 dedup: string | null, 
+/**
+ * # Variable’s name
+ * The environment variable that holds the connector’s password or secret.
+ */
+secret_env: string | null, secret_in_keyring: boolean, 
+/**
+ * Changes with the secret in the keyring, so that whoever follows the stream takes up the new one.
+ */
+secret_serial: number, 
 /**
  * Where the secret parts of its URLs and its secret headers are. Null when it has none.
  */
 secrets: Keeping | null, 
 /**
- * The names of those headers.
+ * The names of the secret headers.
  */
-secret_headers: Array<string>, watch: boolean, 
+secret_headers: Array<string>, 
 /**
- * Such as `15m`. Beside `watch`, this or `cron` times the full passes.
- */
-every: string | null, 
-/**
- * In this computer's time zone.
- */
-cron: string | null, paused: boolean, 
-/**
- * `tesseract`, `vision` or `command:PATH`.
- */
-ocr: string | null, 
-/**
- * Such as `eng+deu`.
- */
-ocr_languages: string | null, 
-/**
- * The name of the variable that holds the password of locked PDFs.
- */
-password_env: string | null, 
-/**
- * How many passwords the system keyring holds for it.
- */
-keyring_passwords: number, max_file_bytes: number | null, max_convert_seconds: number | null, max_convert_memory_mib: number | null, 
-/**
- * The rest of a list, whose first URL is the root.
+ * The rest of a list of addresses, whose first is the root.
  */
 more_urls: Array<string>, 
 /**
- * How many links deep to go. With 0, none is followed.
+ * # When it changes
+ * Syncs a folder’s or a stream’s changes as they happen, while `headwater watch` or the window runs.
  */
-crawl: number, sitemap: boolean, 
+watch: boolean, 
 /**
- * The cap on a crawl or a sitemap. Null means 5,000.
+ * # At intervals
+ * Syncs at this interval, such as 15m (s, m, h or d). Beside watch, it times the full passes.
  */
-max_pages: number | null, allow_private_networks: boolean, 
+every: string | null, 
 /**
- * Each is `NAME=VAR`: a header, and the environment variable that holds its value.
+ * # At set times
+ * Syncs at these local times, such as "30 7 * * 1-5".
  */
-header_env: Array<string>, 
+cron: string | null, 
 /**
- * The URL of a compatible service or an emulator.
+ * # Paused
+ * Its watcher and its schedule rest.
  */
-endpoint: string | null, region: string | null, 
+paused: boolean, 
 /**
- * A profile of `~/.aws`.
+ * # Read scans and pictures with OCR
+ * What reads scanned pages and pictures: tesseract, vision, command:PATH, or off.
  */
-profile: string | null, 
+ocr: string | null, 
 /**
- * The Azure storage account.
+ * # Languages of the scans
+ * The languages of the scans as Tesseract names them, such as eng+deu. The default is eng.
  */
-account: string | null, 
+ocr_languages: string | null, 
 /**
- * The Google Cloud project that pays for requests.
+ * # Or a variable that holds it
+ * The environment variable that holds the password of locked PDFs.
  */
-project: string | null, 
+password_env: string | null, 
 /**
- * The URL of the SQS queue that a bucket's events go to.
+ * # Size limit (MiB)
+ * Larger files are refused. For HTML the default is a quarter of this.
  */
-queue: string | null, 
+max_file_bytes: number | null, 
 /**
- * A replication slot that is there already. It is never dropped.
+ * # Time limit (seconds)
+ * The time that one file may take to convert.
  */
-slot: string | null, 
+max_convert_seconds: number | null, 
 /**
- * A publication that is there already. It is never dropped.
+ * # Memory limit (MiB)
+ * The memory that one file may take to convert.
  */
-publication: string | null, 
+max_convert_memory_mib: number | null, 
 /**
- * The variable that holds a webhook's secret or a database's password.
+ * How many passwords the system keyring holds for the connector.
  */
-secret_env: string | null, secret_in_keyring: boolean, 
-/**
- * It changes with the secret in the keyring, so that whoever follows the stream takes up the new one.
- */
-secret_serial: number, backpressure: Backpressure, 
-/**
- * How much a webhook's queue may hold.
- */
-max_queue_bytes: number | null, };
+keyring_passwords: number, };
 
 /**
  * Why a command or a connector could not run. What goes wrong with one document is a
@@ -840,7 +893,7 @@ saved_copies: Array<string>, };
 /**
  * A place that was a destination, and still holds what it was given.
  */
-export type FormerDestination = { name: string, kind: DestinationKind, url: string, collection: string, left_at: Time, 
+export type FormerDestination = { name: string, kind: string, url: string, collection: string, left_at: Time, 
 /**
  * How many erased documents it may still hold.
  */
@@ -848,23 +901,7 @@ erasures: number,
 /**
  * The name of an environment variable.
  */
-key_env: string | null, key_in_keyring: boolean, 
-/**
- * The URL of a compatible service or an emulator.
- */
-endpoint: string | null, region: string | null, 
-/**
- * A profile of `~/.aws`.
- */
-profile: string | null, 
-/**
- * The Azure storage account.
- */
-account: string | null, 
-/**
- * The Google Cloud project that pays for requests.
- */
-project: string | null, };
+key_env: string | null, key_in_keyring: boolean, };
 
 export type Hit = { source: string, 
 /**
@@ -883,6 +920,8 @@ paragraph: number,
  * The part of `text` around the words that were found.
  */
 snippet: Array<SnippetPart>, };
+
+export type Icon = "archive" | "cloud" | "database" | "file" | "folder" | "globe" | "search" | "server" | "vectors" | "webhook";
 
 export type IgnoreScope = "file" | "type";
 
@@ -917,7 +956,7 @@ failed: number,
 /**
  * Why, for the first few that failed.
  */
-problems: Array<Diagnostic>, warnings: Array<EngineError>, kind: ConnectorKind, root: string, };
+problems: Array<Diagnostic>, warnings: Array<EngineError>, kind: string, root: string, };
 
 /**
  * Work of which one runs at a time, so that a new one cancels the one before.
@@ -980,29 +1019,44 @@ pending: number,
 /**
  * Why its background work last failed, until it works again.
  */
-error: EngineError | null, provider: Provider, 
+error: EngineError | null, provider: string, 
 /**
- * The server's base. Null for `local`, and for Amazon's own Bedrock.
+ * # Server address
+ * The server’s address. For openai it ends in /v1.
  */
 url: string | null, 
 /**
- * For `local`, a name on Hugging Face or a folder.
+ * # Model
+ * The model’s name. For local, a name on Hugging Face or a folder.
  */
 model: string, 
 /**
+ * # Profile
+ * A profile of ~/.aws.
+ */
+profile: string | null, 
+/**
+ * # Region
+ * The AWS region.
+ */
+region: string | null, 
+/**
+ * # Requests a minute
+ * The server is asked no more often than this.
+ */
+requests_per_minute: number | null, 
+/**
+ * # Dimensions
  * The length of vector to ask for, from a model that offers several.
  */
 dimensions: number | null, 
 /**
- * For a server that cuts long input off without saying so.
+ * # Context, in tokens
+ * The model’s context, for a server that cuts long input off without saying so.
  */
-context_tokens: number | null, requests_per_minute: number | null, region: string | null, 
+context_tokens: number | null, 
 /**
- * A profile of `~/.aws`.
- */
-profile: string | null, 
-/**
- * Of a local model's files, so that other weights under the same name are noticed.
+ * The hash of a local model's files, so that other weights under the same name are noticed.
  */
 files_sha256: string | null, 
 /**
@@ -1013,11 +1067,29 @@ key_env: string | null, key_in_keyring: boolean, };
 /**
  * It replaces the whole setting, but a key in the keyring stays while the server is the same.
  */
-export type ModelChange = { provider: Provider, url?: string, model?: string, key_env?: string, 
+export type ModelChange = { provider: string } & Record<string, unknown>;
+
+export type ModelProvider = { api: Api, default_url: string | null, 
 /**
- * For the keyring. An empty one is removed from there.
+ * The jobs that it can do, each with the model that is taken when none is named.
  */
-key?: string, dimensions?: number, context_tokens?: number, requests_per_minute?: number, region?: string, profile?: string, };
+roles: Array<[Role, string | null]>, 
+/**
+ * The options of a setting that it has no use for.
+ */
+lacks: Array<string>, 
+/**
+ * It is stored and printed as the `kind`, so it never changes.
+ */
+name: string, label: string, icon: Icon, 
+/**
+ * A sentence or two for someone who is choosing it.
+ */
+summary: string, 
+/**
+ * Its addresses start with one of these and `://`.
+ */
+schemes: Array<Scheme>, address: AddressField, secret: SecretField | null, options: Array<OptionSpec>, };
 
 export type NewDatabase = { name: string, 
 /**
@@ -1029,7 +1101,7 @@ url: string, key_env?: string,
  */
 key?: string, };
 
-export type OnDelete = "report" | "retract" | "mirror";
+export type OnDelete = "retract" | "report" | "mirror";
 
 export type OnError = "skip" | "fail";
 
@@ -1073,6 +1145,69 @@ misfit: string | null,
  * The label, each section in order, or each extracted value.
  */
 findings: Array<Finding>, };
+
+export type OptionChoice = { value: string, title: string, description: string, };
+
+export type OptionKind = "text" | "flag" | "number" | "list";
+
+export type OptionSpec = { name: string, kind: OptionKind, 
+/**
+ * The label in the form.
+ */
+title: string, 
+/**
+ * The text in `--help` and on the reference page.
+ */
+description: string, 
+/**
+ * Stands for the value in `--help`, such as `URL`.
+ */
+value_name: string, 
+/**
+ * A sentence under the field in the form.
+ */
+hint: string, placeholder: string, 
+/**
+ * How a connector's card names it while it is set, with `{}` for the value.
+ */
+fact: string, 
+/**
+ * The form knows `bytes`, `variable`, `aws_profile`, `stream` (it makes the connector live) and `in_address`
+ * (it becomes the address's last parameter).
+ */
+format: string, choices: Array<OptionChoice>, default: unknown, 
+/**
+ * The number that applies while the option is not set.
+ */
+usual: number | null, maximum: number | null, 
+/**
+ * The address schemes or model roles that it is for. Empty means all.
+ */
+only: Array<string>, 
+/**
+ * The form shows it under “More options”.
+ */
+advanced: boolean, 
+/**
+ * It says how to reach a single file, so `convert` takes it too.
+ */
+access: boolean, 
+/**
+ * Two entries that differ in it are different places, even at one address.
+ */
+identifies: boolean, 
+/**
+ * Setting or raising it can have more read, so a set-up file needs approval for that.
+ */
+exposes: boolean, 
+/**
+ * Less is read while it is set, so a set-up file needs approval for any change to it.
+ */
+restricts: boolean, 
+/**
+ * It holds a login, and is reset when the address turns to another server.
+ */
+login: boolean, };
 
 /**
  * Of the options that shaped a conversion.
@@ -1188,8 +1323,6 @@ rate: number | null, seconds_left: number | null,
  */
 files: Array<FileInHand>, };
 
-export type Provider = "local" | "openai" | "ollama" | "bedrock" | "jina";
-
 export type PruneSummary = { dry_run: boolean, versions: number, 
 /**
  * The texts that no other version has, and whose citations therefore end.
@@ -1220,25 +1353,43 @@ max_seconds?: number, };
 export type RawHash = string;
 
 /**
- * How one file is read. Null means the default.
+ * How one file is read.
  */
 export type ReadOptions = { 
 /**
- * `tesseract`, `vision` or `command:PATH`.
+ * # Read scans and pictures with OCR
+ * What reads scanned pages and pictures: tesseract, vision, command:PATH, or off.
  */
 ocr: string | null, 
 /**
- * Such as `eng+deu`.
+ * # Languages of the scans
+ * The languages of the scans as Tesseract names them, such as eng+deu. The default is eng.
  */
 ocr_languages: string | null, 
 /**
- * The name of the variable that holds the password of locked PDFs.
+ * # Or a variable that holds it
+ * The environment variable that holds the password of locked PDFs.
  */
 password_env: string | null, 
 /**
- * How many passwords the system keyring holds for it.
+ * # Size limit (MiB)
+ * Larger files are refused. For HTML the default is a quarter of this.
  */
-keyring_passwords: number, max_file_bytes: number | null, max_convert_seconds: number | null, max_convert_memory_mib: number | null, };
+max_file_bytes: number | null, 
+/**
+ * # Time limit (seconds)
+ * The time that one file may take to convert.
+ */
+max_convert_seconds: number | null, 
+/**
+ * # Memory limit (MiB)
+ * The memory that one file may take to convert.
+ */
+max_convert_memory_mib: number | null, 
+/**
+ * How many passwords the system keyring holds for the connector.
+ */
+keyring_passwords: number, };
 
 export type Reason = "added" | "file_changed" | "converter_changed";
 
@@ -1268,107 +1419,117 @@ queued: Array<string>, name: string, uuid: string, collection: string, created_a
 /**
  * It came with a restore or a copy, and the user has not yet agreed to what it does.
  */
-unaccepted: boolean, kind: ConnectorKind, root: string, include: Array<string>, exclude: Array<string>, 
+unaccepted: boolean, kind: string, root: string, 
 /**
- * Whether hidden files and folders are read.
+ * # Only these files
+ * Reads only the files that match, as in .gitignore.
  */
-hidden: boolean, on_delete: OnDelete, on_error: OnError, 
+include: Array<string>, 
 /**
- * Whether each version's file is stored too.
+ * # Leave these out
+ * Leaves out the files and folders that match. The flag adds to the list.
+ */
+exclude: Array<string>, 
+/**
+ * # Read hidden files and folders
+ * Also reads hidden files and folders.
+ */
+hidden: boolean, 
+/**
+ * # When a file is deleted
+ * What becomes of a deleted file’s text.
+ */
+on_delete: OnDelete, 
+/**
+ * # When a file fails
+ * Whether a run goes on after a file has failed.
+ */
+on_error: OnError, 
+/**
+ * # Keep a copy of every file
+ * Also stores each version’s file.
  */
 keep_originals: boolean, 
 /**
- * Such as `30d`. Bytes that the collection took in within that time are recorded as a copy.
+ * # Identical documents in the collection
+ * Records bytes that the collection took in within this time, such as 30d, as a copy.
  */
 dedup: string | null, 
+/**
+ * # Variable’s name
+ * The environment variable that holds the connector’s password or secret.
+ */
+secret_env: string | null, secret_in_keyring: boolean, 
+/**
+ * Changes with the secret in the keyring, so that whoever follows the stream takes up the new one.
+ */
+secret_serial: number, 
 /**
  * Where the secret parts of its URLs and its secret headers are. Null when it has none.
  */
 secrets: Keeping | null, 
 /**
- * The names of those headers.
+ * The names of the secret headers.
  */
-secret_headers: Array<string>, watch: boolean, 
+secret_headers: Array<string>, 
 /**
- * Such as `15m`. Beside `watch`, this or `cron` times the full passes.
- */
-every: string | null, 
-/**
- * In this computer's time zone.
- */
-cron: string | null, paused: boolean, 
-/**
- * `tesseract`, `vision` or `command:PATH`.
- */
-ocr: string | null, 
-/**
- * Such as `eng+deu`.
- */
-ocr_languages: string | null, 
-/**
- * The name of the variable that holds the password of locked PDFs.
- */
-password_env: string | null, 
-/**
- * How many passwords the system keyring holds for it.
- */
-keyring_passwords: number, max_file_bytes: number | null, max_convert_seconds: number | null, max_convert_memory_mib: number | null, 
-/**
- * The rest of a list, whose first URL is the root.
+ * The rest of a list of addresses, whose first is the root.
  */
 more_urls: Array<string>, 
 /**
- * How many links deep to go. With 0, none is followed.
+ * # When it changes
+ * Syncs a folder’s or a stream’s changes as they happen, while `headwater watch` or the window runs.
  */
-crawl: number, sitemap: boolean, 
+watch: boolean, 
 /**
- * The cap on a crawl or a sitemap. Null means 5,000.
+ * # At intervals
+ * Syncs at this interval, such as 15m (s, m, h or d). Beside watch, it times the full passes.
  */
-max_pages: number | null, allow_private_networks: boolean, 
+every: string | null, 
 /**
- * Each is `NAME=VAR`: a header, and the environment variable that holds its value.
+ * # At set times
+ * Syncs at these local times, such as "30 7 * * 1-5".
  */
-header_env: Array<string>, 
+cron: string | null, 
 /**
- * The URL of a compatible service or an emulator.
+ * # Paused
+ * Its watcher and its schedule rest.
  */
-endpoint: string | null, region: string | null, 
+paused: boolean, 
 /**
- * A profile of `~/.aws`.
+ * # Read scans and pictures with OCR
+ * What reads scanned pages and pictures: tesseract, vision, command:PATH, or off.
  */
-profile: string | null, 
+ocr: string | null, 
 /**
- * The Azure storage account.
+ * # Languages of the scans
+ * The languages of the scans as Tesseract names them, such as eng+deu. The default is eng.
  */
-account: string | null, 
+ocr_languages: string | null, 
 /**
- * The Google Cloud project that pays for requests.
+ * # Or a variable that holds it
+ * The environment variable that holds the password of locked PDFs.
  */
-project: string | null, 
+password_env: string | null, 
 /**
- * The URL of the SQS queue that a bucket's events go to.
+ * # Size limit (MiB)
+ * Larger files are refused. For HTML the default is a quarter of this.
  */
-queue: string | null, 
+max_file_bytes: number | null, 
 /**
- * A replication slot that is there already. It is never dropped.
+ * # Time limit (seconds)
+ * The time that one file may take to convert.
  */
-slot: string | null, 
+max_convert_seconds: number | null, 
 /**
- * A publication that is there already. It is never dropped.
+ * # Memory limit (MiB)
+ * The memory that one file may take to convert.
  */
-publication: string | null, 
+max_convert_memory_mib: number | null, 
 /**
- * The variable that holds a webhook's secret or a database's password.
+ * How many passwords the system keyring holds for the connector.
  */
-secret_env: string | null, secret_in_keyring: boolean, 
-/**
- * It changes with the secret in the keyring, so that whoever follows the stream takes up the new one.
- */
-secret_serial: number, backpressure: Backpressure, 
-/**
- * How much a webhook's queue may hold.
- */
-max_queue_bytes: number | null, };
+keyring_passwords: number, };
 
 export type RestoreSummary = { connectors: number, documents: number, 
 /**
@@ -1444,6 +1605,16 @@ left_out: number, deletions_held: number, tags_dropped: number, deduped: number,
  */
 new_problems: number, events: number, };
 
+export type Scheme = { name: string, 
+/**
+ * Names the service, where the schemes of one kind stand for several.
+ */
+label: string, 
+/**
+ * Says where the credentials come from, if the user gives none.
+ */
+credentials: string, };
+
 export type SearchMode = "keyword" | "semantic" | "hybrid";
 
 export type SearchRequest = { 
@@ -1491,13 +1662,19 @@ unembedded: number,
 warnings: Array<EngineError>, };
 
 /**
+ * A password or a key, which is kept in a variable or the keyring.
+ */
+export type SecretField = { label: string, 
+/**
+ * Names the choice of keeping none.
+ */
+absent: string, };
+
+/**
  * Runs from its paragraph to the next section. An empty breadcrumb ends the one before.
  */
 export type Section = { paragraph: number, section: string, };
 
-/**
- * Of the library as a whole.
- */
 export type Settings = { 
 /**
  * No watcher or schedule runs.
@@ -1525,9 +1702,9 @@ defaults: ReadOptions, };
  */
 export type SettingsChange = { paused?: boolean, notifications?: boolean, runs_kept?: number, events_kept?: number, 
 /**
- * Only its OCR and limits count.
+ * A patch of the read options.
  */
-defaults?: ConnectorChange, };
+defaults?: Record<string, unknown>, };
 
 export type Share = { name: string, documents: number, bytes: number, };
 

@@ -1,9 +1,10 @@
 // Actions that more than one screen offers.
+
 import { useMutation, useMutationState } from "@tanstack/react-query";
 import { Copy, ExternalLink, FolderOpen, type LucideIcon } from "lucide-react";
 import { desktop, engine } from "../ipc/commands";
 import type { SourceRef, SyncRequest } from "../ipc/types";
-import { isOnlyStream, originOf } from "../wording/origins";
+import { providerAt } from "./catalog";
 import { notify, notifyError } from "./notices";
 
 type Sync = { name: string } & Partial<SyncRequest>;
@@ -30,19 +31,19 @@ export type Action = { text: string; icon: LucideIcon; act: () => void };
 /** The ways to a source's original: to `open` it, which only a file or a page allows, and to `locate` it. */
 export function useOriginal({ source, connector }: SourceRef): { open?: Action; locate: Action } {
   const ask = useMutation({ mutationFn: (call: typeof desktop.openOriginal) => call({ source, connector }) });
-  const origin = originOf(source);
-  if (origin === "local") {
+  const { can } = providerAt(source);
+  if (can.local) {
     return {
       open: { text: "Open original", icon: ExternalLink, act: () => ask.mutate(desktop.openOriginal) },
       locate: { text: "Show in folder", icon: FolderOpen, act: () => ask.mutate(desktop.revealOriginal) },
     };
   }
-  const what = isOnlyStream(origin) ? "ID" : "address";
+  const what = can.only_stream ? "ID" : "address";
   const copy = async (): Promise<void> => {
     if (await copyText(source)) notify(`Copied the ${what}.`, source);
   };
   const browse = { text: "Open in browser", icon: ExternalLink, act: () => ask.mutate(desktop.openInBrowser) };
-  return { open: origin === "web" ? browse : undefined, locate: { text: `Copy ${what}`, icon: Copy, act: copy } };
+  return { open: can.links ? browse : undefined, locate: { text: `Copy ${what}`, icon: Copy, act: copy } };
 }
 
 /** False, after saying so, when the clipboard refuses. */

@@ -1,3 +1,4 @@
+import "./catalog.fixture";
 import { expect, test } from "vitest";
 import { referencesIn } from "./references";
 

@@ -1,9 +1,10 @@
-const ADDRESS = /^(https?|s3|gs|az):\/\/\S/i;
+import { providerAt } from "./catalog";
+
 const PATH = /^(~?\/|[a-z]:[\\/]|\\\\)/i;
 
 /** The path or address that a dropped item or a pasted line stands for, if it is one. */
 export function referenceOf(item: string): string | undefined {
-  if (ADDRESS.test(item) || PATH.test(item)) return item;
+  if ((/^[\w+]+:\/\/\S/.test(item) && !providerAt(item).can.local) || PATH.test(item)) return item;
   if (!/^file:/i.test(item)) return undefined;
   try {
     const { host, pathname } = new URL(item);

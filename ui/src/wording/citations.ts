@@ -1,7 +1,6 @@
 // A citation as it is passed to a colleague, and finding one in what was pasted.
 import type { Citation, Locator } from "../ipc/types";
 import { crumbs, locatorText } from "./labels";
-import { originOf } from "./origins";
 
 export type Quotation = {
   text: string;
@@ -28,9 +27,9 @@ export function citationNote({ text, title, source, section, locator, citation }
 }
 
 function link(source: string, locator: Locator | null | undefined): string {
-  const origin = originOf(source);
-  if (origin !== "local" && origin !== "web") return source;
-  const address = origin === "web" ? source : fileUrl(source);
+  const isUrl = /^https?:/.test(source);
+  if (!isUrl && /^[\w+]{2,}:/.test(source)) return source;
+  const address = isUrl ? source : fileUrl(source);
   if (locator?.kind === "page") return `${address}#page=${locator.value}`;
   // A book's fragment names a file inside it, which no browser can follow.
   const anchored = locator?.kind === "fragment" && !/[#/]|html$/.test(locator.value);

@@ -12,28 +12,68 @@ pub mod location;
 pub mod s3;
 mod xml;
 
-use headwater_document::{Error, Result};
+use headwater_document::{Error, Result, options::Options, provider::Scheme};
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use ts_rs::TS;
 
 use crate::cloud;
 
-/// Null means that the cloud's own configuration decides.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, TS)]
+pub const S3: Scheme = Scheme {
+    name: "s3",
+    label: "Amazon S3, or a service compatible with it",
+    credentials: "Credentials come from the AWS environment variables or from a profile in ~/.aws, with SSO too.",
+};
+pub const GCS: Scheme = Scheme {
+    name: "gs",
+    label: "Google Cloud Storage",
+    credentials: "Credentials are Google’s default ones, as “gcloud auth application-default login” sets them up.",
+};
+pub const AZURE: Scheme = Scheme {
+    name: "az",
+    label: "Azure Blob Storage",
+    credentials: "Credentials come from Azure’s environment variables, from “az login”, or from a managed identity.",
+};
+
+/// Where an option is not set, the cloud's own configuration decides.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(default)]
 pub struct BucketOptions {
-    /// The URL of a compatible service or an emulator.
-    pub endpoint: Option<String>,
-    pub region: Option<String>,
-    /// A profile of `~/.aws`.
+    /// # Profile
+    /// A profile of ~/.aws.
+    #[schemars(extend("fact" = "profile {}", "format" = "aws_profile", "only" = ["s3"], "access" = true))]
     pub profile: Option<String>,
+    /// # Region
+    /// The AWS region.
+    #[schemars(extend("placeholder" = "Automatic", "only" = ["s3"], "access" = true))]
+    pub region: Option<String>,
+    /// # Storage account
     /// The Azure storage account.
+    #[schemars(extend(
+        "fact" = "account {}", "placeholder" = "From the environment", "only" = ["az"], "access" = true, "identifies" = true
+    ))]
     pub account: Option<String>,
+    /// # Project
     /// The Google Cloud project that pays for requests.
+    #[schemars(extend("placeholder" = "Only where the requester pays", "only" = ["gs"], "access" = true))]
     pub project: Option<String>,
+    /// # Endpoint
+    /// The address of a compatible service or an emulator.
+    #[schemars(extend(
+        "fact" = "at {}",
+        "placeholder" = "Only for a compatible service or an emulator",
+        "value_name" = "URL", "only" = ["s3", "gs", "az"], "access" = true, "identifies" = true
+    ))]
+    pub endpoint: Option<String>,
 }
 
+impl Options for BucketOptions {}
+
 impl BucketOptions {
+    /// Names a bucket's address together with its endpoint.
+    pub fn at(&self, address: &str) -> String {
+        self.endpoint.as_ref().map_or_else(|| address.to_owned(), |endpoint| format!("{address} at {endpoint}"))
+    }
+
     /// A blank option is none.
     pub fn checked(&self) -> Result<Self> {
         let given = |option: &Option<String>| Some(option.as_ref()?.trim().to_owned()).filter(|text| !text.is_empty());

@@ -1,5 +1,6 @@
 mod databases;
 mod examples;
+mod flags;
 mod operations;
 mod options;
 mod outputs;
@@ -11,7 +12,7 @@ use clap::{
     Parser, Subcommand,
     builder::{OsStringValueParser, TypedValueParser},
 };
-use headwater_engine::{DEFAULT_COLLECTION, DocHash, ExportFormat, Phase, SourceState};
+use headwater_engine::{ConnectorKind, DEFAULT_COLLECTION, DocHash, ExportFormat, Phase, SourceState};
 use serde::de::{DeserializeOwned, value::StrDeserializer};
 
 pub(crate) use self::{
@@ -23,7 +24,8 @@ pub(crate) use self::{
     requests::SearchArgs,
 };
 use self::{
-    options::{BucketArgs, ReadArgs, SettingsArgs},
+    flags::{Flags, ForConvert, ForRestore},
+    options::SettingsArgs,
     requests::{SourceArg, SourcesArg, SyncArgs},
 };
 
@@ -59,17 +61,16 @@ pub(crate) enum Command {
         #[arg(required = true, value_name = "REF", value_parser = OsStringValueParser::new().map(|name| name.to_string_lossy().into_owned()))]
         references: Vec<String>,
         #[command(flatten)]
-        read: ReadArgs,
+        read: Flags<ForConvert>,
     },
-    /// Add a folder, a file, a URL, a bucket, a table or a webhook as a connector
+    /// Add a folder, a file or an address as a connector
     Add {
-        /// A path, https://…, a list of URLs in one argument, s3://…, gs://…, az://…, postgresql://… or webhook://…
-        #[arg(value_name = "REF")]
+        #[arg(value_name = "REF", help = format!("A path, a list of URLs in one argument, or an address that starts with one of {}", ConnectorKind::schemes()))]
         reference: String,
         #[command(flatten)]
         options: ConnectorArgs,
     },
-    /// Add each folder, file, URL or bucket that is new, then sync them
+    /// Add each folder, file or address that is new, then sync them
     Ingest {
         #[arg(required = true, value_name = "REF")]
         references: Vec<String>,
@@ -279,7 +280,7 @@ pub(crate) enum Command {
         #[arg(long)]
         accept: bool,
         #[command(flatten)]
-        bucket: BucketArgs,
+        bucket: Flags<ForRestore>,
     },
     /// Show what waits in a restored or copied library, and let it act
     Accept {

@@ -3,9 +3,9 @@
 use std::path::PathBuf;
 
 use headwater_engine::{
-    Check, Code, Connector, ConnectorChange, Document, Edited, Engine, Error, ErrorCode, Fit, ForgetSummary, OwnFile,
-    Page, ProblemFilter, Result, SearchMode, SearchRequest, SettingsChange, SourceFilter, SourceRef, convert_files,
-    wording::count,
+    BucketOptions, Check, Code, Connector, ConnectorChange, Document, Edited, Engine, Error, ErrorCode, Fit,
+    ForgetSummary, Options, OwnFile, Page, ProblemFilter, Result, SearchMode, SearchRequest, SettingsChange,
+    SourceFilter, SourceRef, Values, convert_files, wording::count,
 };
 use serde_json::json;
 
@@ -23,7 +23,9 @@ use crate::{
 pub(crate) fn run(command: Command, folder: Option<PathBuf>, out: &mut Output) -> Result<()> {
     let (open, existing) = (|| Engine::open(folder.clone()), || Engine::open_existing(folder.clone()));
     match command {
-        Command::Convert { references, read } => convert(&references, &read.into(), folder.clone(), out),
+        Command::Convert { references, read } => {
+            convert(&references, &ConnectorChange { options: read.0, ..Default::default() }, folder.clone(), out)
+        }
         Command::Add { reference, options } => {
             let (engine, change) = (open()?, change(options)?);
             saved(engine.connectors.add(&reference, &change)?, &change, library::added, out)
@@ -146,7 +148,7 @@ pub(crate) fn run(command: Command, folder: Option<PathBuf>, out: &mut Output) -
         Command::Settings(change) => out.one(&open()?.library.change_settings(&change.into())?, library::own_settings),
         Command::Backup { file } => out.one(&existing()?.backups.backup(&file)?, maintenance::backed_up),
         Command::Restore { reference, accept, bucket } => {
-            acceptance::restore(&open()?, &reference, &bucket.into(), accept, out)
+            acceptance::restore(&open()?, &reference, &BucketOptions::of(&bucket.0)?, accept, out)
         }
         Command::Accept { names, yes } => acceptance::accept(&existing()?, &names, yes, out),
         Command::Usage => out.rows(&open()?.library.usage()?, maintenance::usage),
@@ -173,7 +175,7 @@ pub(crate) fn run(command: Command, folder: Option<PathBuf>, out: &mut Output) -
 }
 
 fn change(options: ConnectorArgs) -> Result<ConnectorChange> {
-    let secret = options.stream.ask_secret.then(|| ask_secret("Secret or password")).transpose()?;
+    let secret = options.ask_secret.then(|| ask_secret("Secret or password")).transpose()?;
     Ok(ConnectorChange { secret, ..options.into() })
 }
 
@@ -229,7 +231,10 @@ fn pause(engine: &Engine, names: &[String], paused: bool, out: &mut Output) -> R
             engine.library.change_settings(&SettingsChange { paused: Some(paused), ..SettingsChange::default() })?;
         out.one(&settings, |_| format!("{verb} watching and schedules."))?;
     }
-    let change = ConnectorChange { paused: Some(paused), ..ConnectorChange::default() };
+    let change = ConnectorChange {
+        options: Values::from_iter([("paused".into(), paused.into())]),
+        ..ConnectorChange::default()
+    };
     for name in names {
         out.one(&engine.connectors.edit(name, &change)?.connector, |connector| {
             format!("{verb} “{}”.", connector.name)
@@ -255,17 +260,14 @@ fn edit(
 ) -> Result<Connector> {
     let edit = || engine.connectors.edit(name, change);
     // What is left out must leave the destinations at once. Any other change is delivered by the next sync.
-    let may_narrow = change.include.is_some()
-        || !change.add_excludes.is_empty()
-        || !change.remove_excludes.is_empty()
-        || change.hidden == Some(false);
-    let Edited { connector, left_behind, left_out } = if may_narrow { out.delivering(engine, edit)? } else { edit()? };
+    let Edited { connector, left_behind, left_out } =
+        if change.may_narrow() { out.delivering(engine, edit)? } else { edit()? };
     left_behind.iter().for_each(|warning| out.warn(warning));
     if left_out > 0 && !will_forget {
         out.note(&format!("Left out and withdrew {}. {}", count(left_out, "document"), library::LEFT_OUT_HINT));
     }
     if change.root.is_some()
-        && connector.root.kind.is_local()
+        && connector.root.kind.can.local
         && let Ok(Fit { documents, found }) = engine.connectors.fit(&connector.name, &connector.root.location)
         && found * 2 < documents
     {
@@ -282,7 +284,8 @@ fn saved(
     out: &mut Output,
 ) -> Result<()> {
     out.one(&connector, for_people)?;
-    let warnings = [connector.warning(), connector.root.caution(), change.passed_over(&[connector])];
+    let warnings =
+        [connector.warning(), connector.root.kind.driver.caution(&connector.root), change.passed_over(&[connector])];
     warnings.iter().flatten().for_each(|warning| out.warn(warning));
     Ok(())
 }

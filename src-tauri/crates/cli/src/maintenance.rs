@@ -6,7 +6,7 @@ use std::{
 };
 
 use clap_complete::Shell;
-use headwater_engine::{Applied, Applying, Engine, Error, ErrorCode, Result};
+use headwater_engine::{Applied, Engine, Error, ErrorCode, Result};
 use serde_json::json;
 
 use crate::{args, args::ConfigCommand, human, human::maintenance, output::Output, prompt::confirmed};
@@ -54,11 +54,8 @@ fn apply(engine: &Engine, file: &Path, dry_run: bool, yes: bool, out: &mut Outpu
         }
     }
     // What a file adds is delivered by the next sync; only what it leaves out must go at once.
-    let narrows =
-        |one: &Applied| one.changes.iter().any(|change| ["include", "exclude", "hidden"].contains(&&*change.field));
     let apply = || engine.config.apply(file, &plan.digest);
-    let is_narrowed = plan.applied.iter().any(|one| one.outcome == Applying::Changed && narrows(one));
-    let applied = if is_narrowed { out.delivering(engine, apply)? } else { apply()? };
+    let applied = if plan.may_narrow() { out.delivering(engine, apply)? } else { apply()? };
     applied.iter().flat_map(|one| &one.left_behind).for_each(|warning| out.warn(warning));
     out.rows(&applied, maintenance::applied)
 }

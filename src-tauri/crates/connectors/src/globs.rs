@@ -9,7 +9,7 @@ use ignore::{
 };
 use unicode_normalization::UnicodeNormalization;
 
-use crate::{ConnectorKind, Root, Selection, web};
+use crate::Selection;
 
 /// An exclude that starts with this is no glob. It names one file or folder, in its exact letter case.
 const EXACT: &str = "path:";
@@ -178,14 +178,6 @@ fn option_globs(root: &str, patterns: &[String]) -> Result<Gitignore> {
     })
 }
 
-/// The exclude that names just this key of this root. A folder's key ends in `/`.
-pub fn exclude_for(root: &Root, key: &str) -> String {
-    match root.kind {
-        ConnectorKind::Web => escaped(&web::id::plain_path(&root.source_id(key))),
-        _ => exactly(key),
-    }
-}
-
 pub(crate) fn exactly(key: &str) -> String {
     // Options are trimmed, and are edited as lines.
     let is_plain = key.trim_end() == key && !key.contains(char::is_control);
@@ -216,7 +208,6 @@ mod tests {
 
     #[test]
     fn the_exclude_for_a_key_matches_that_key_and_no_other() {
-        let root = Root::new(ConnectorKind::Folder, "/docs".into());
         for (key, other) in [
             ("a.md", "b/a.md"),
             ("[1] *?.md", "1 xy.md"),
@@ -226,8 +217,7 @@ mod tests {
             ("Private/", "private/a.md"),
         ] {
             let globs =
-                Globs::new("/docs", &Selection { exclude: vec![exclude_for(&root, key)], ..Selection::default() })
-                    .unwrap();
+                Globs::new("/docs", &Selection { exclude: vec![exactly(key)], ..Selection::default() }).unwrap();
             assert!(globs.excludes(key) && !globs.excludes(other), "{key}");
         }
     }

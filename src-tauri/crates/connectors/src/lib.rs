@@ -8,6 +8,7 @@ mod folder;
 mod globs;
 mod item;
 mod postgres;
+mod provider;
 mod root;
 mod selection;
 mod stream;
@@ -17,15 +18,22 @@ mod webhook;
 use std::{ops::ControlFlow, sync::Arc};
 
 pub use folder::{FileId, Hint, RootIdentity, Watch, is_half_written, local_path};
-pub use globs::{exclude_for, without_root};
-pub use headwater_access::bucket::BucketOptions;
-use headwater_document::{CancellationToken, Diagnostic, Error, Label, Result};
+pub use globs::without_root;
+use headwater_document::{CancellationToken, Diagnostic, Error, Label, Result, options::Values};
 pub use item::{FetchError, Fetched, Fingerprint, Item};
-pub use root::{ConnectorKind, Place, Root};
+pub use provider::{Capabilities, ConnectorKind, Driver, Provider};
+pub use root::{Place, Root};
 pub use selection::{IGNORE_FILE, Selection};
-pub use stream::{Backpressure, Batch, Changes, Following, Lag, Owner, Stream, StreamOptions};
-pub use web::{WebOptions, WebSecrets, id::canonical_url};
+pub use stream::{Batch, Changes, Following, Lag, Owner, Stream};
+pub use web::{
+    WebSecrets,
+    id::{canonical_url, origin},
+};
 pub use webhook::{StoredRequests, webhook_secret};
+
+/// The registry, in the order that the window offers it.
+pub static PROVIDERS: &[&Provider] =
+    &[&folder::FOLDER, &folder::FILE, &web::WEB, &bucket::BUCKET, &postgres::POSTGRES, &webhook::WEBHOOK];
 
 pub trait Connector: Send + Sync {
     /// Whether the root can be reached now.
@@ -93,10 +101,11 @@ pub struct Rename {
 #[derive(Clone, Default)]
 pub struct Setup {
     pub selection: Selection,
-    pub web: WebOptions,
+    /// The rest of a list of addresses.
+    pub more_urls: Vec<String>,
+    /// The values of the provider's options struct.
+    pub options: Values,
     pub secrets: WebSecrets,
-    pub bucket: BucketOptions,
-    pub stream: StreamOptions,
     pub owner: Owner,
     /// Whether its stream is meant to be followed live, so that a check asks for what that needs.
     pub is_followed: bool,

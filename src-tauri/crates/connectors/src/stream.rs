@@ -59,36 +59,6 @@ pub struct Lag {
     pub warning: Option<Error>,
 }
 
-/// Null means the default.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, TS)]
-#[serde(default)]
-pub struct StreamOptions {
-    /// The URL of the SQS queue that a bucket's events go to.
-    pub queue: Option<String>,
-    /// A replication slot that is there already. It is never dropped.
-    pub slot: Option<String>,
-    /// A publication that is there already. It is never dropped.
-    pub publication: Option<String>,
-    /// The variable that holds a webhook's secret or a database's password.
-    pub secret_env: Option<String>,
-    pub secret_in_keyring: bool,
-    /// It changes with the secret in the keyring, so that whoever follows the stream takes up the new one.
-    pub secret_serial: u32,
-    pub backpressure: Backpressure,
-    /// How much a webhook's queue may hold.
-    pub max_queue_bytes: Option<u64>,
-}
-
-/// What a webhook does when its queue is full.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, TS)]
-#[serde(rename_all = "snake_case")]
-pub enum Backpressure {
-    #[default]
-    Wait,
-    Drop,
-    Reject,
-}
-
 /// What a stream needs of the connector that it belongs to.
 #[derive(Clone)]
 pub struct Owner {

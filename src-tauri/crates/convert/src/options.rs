@@ -1,33 +1,66 @@
 use std::time::Duration;
 
-use headwater_document::limits;
+use headwater_document::{
+    Result, limits,
+    options::{Options, check_text, variable_name},
+};
 use headwater_formats::Format;
+use headwater_models::ocr;
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
-/// How one file is read. Null means the default.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, TS)]
-#[serde(default)]
-pub struct ReadOptions {
-    /// `tesseract`, `vision` or `command:PATH`.
-    pub ocr: Option<String>,
-    /// The name of the library's vision model, while a run reads with it.
-    #[serde(skip)]
-    #[ts(skip)]
-    pub vision_model: Option<String>,
-    /// Such as `eng+deu`.
-    pub ocr_languages: Option<String>,
-    /// The name of the variable that holds the password of locked PDFs.
-    pub password_env: Option<String>,
-    /// How many passwords the system keyring holds for it.
-    pub keyring_passwords: usize,
-    pub max_file_bytes: Option<u64>,
-    pub max_convert_seconds: Option<u64>,
-    pub max_convert_memory_mib: Option<u64>,
-}
-
 const DEFAULT_SECONDS: u64 = 120;
 const DEFAULT_MEMORY_MIB: u64 = 2048;
+/// A file is converted in memory, whole.
+const LARGEST_FILE: u64 = 2048 * limits::MIB;
+
+/// How one file is read.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema, TS)]
+#[serde(default)]
+pub struct ReadOptions {
+    /// # Read scans and pictures with OCR
+    /// What reads scanned pages and pictures: tesseract, vision, command:PATH, or off.
+    #[schemars(extend("value_name" = "ADAPTER", "exposes" = true))]
+    pub ocr: Option<String>,
+    /// # Languages of the scans
+    /// The languages of the scans as Tesseract names them, such as eng+deu. The default is eng.
+    #[schemars(extend("value_name" = "CODES"))]
+    pub ocr_languages: Option<String>,
+    /// # Or a variable that holds it
+    /// The environment variable that holds the password of locked PDFs.
+    #[schemars(extend(
+        "hint" = "Set where Headwater is started.",
+        "value_name" = "VAR", "format" = "variable", "exposes" = true
+    ))]
+    pub password_env: Option<String>,
+    /// # Size limit (MiB)
+    /// Larger files are refused. For HTML the default is a quarter of this.
+    #[schemars(extend("format" = "bytes", "usual" = limits::RAW_BYTES, "maximum" = LARGEST_FILE))]
+    pub max_file_bytes: Option<u64>,
+    /// # Time limit (seconds)
+    /// The time that one file may take to convert.
+    #[schemars(extend("usual" = DEFAULT_SECONDS))]
+    pub max_convert_seconds: Option<u64>,
+    /// # Memory limit (MiB)
+    /// The memory that one file may take to convert.
+    #[schemars(extend("usual" = DEFAULT_MEMORY_MIB))]
+    pub max_convert_memory_mib: Option<u64>,
+    /// How many passwords the system keyring holds for the connector.
+    #[schemars(skip)]
+    pub keyring_passwords: usize,
+    /// The name of the library's vision model, while a run reads with it.
+    #[serde(skip)]
+    pub vision_model: Option<String>,
+}
+
+impl Options for ReadOptions {
+    fn check(&mut self, before: &Self) -> Result<()> {
+        check_text(&mut self.ocr, &before.ocr, ocr::checked_choice)?;
+        check_text(&mut self.ocr_languages, &before.ocr_languages, ocr::checked_languages)?;
+        check_text(&mut self.password_env, &before.password_env, |name| variable_name("--password-env", name))
+    }
+}
 
 impl ReadOptions {
     /// Says what reading with these options does beyond parsing, a sentence each.

@@ -1,24 +1,13 @@
 //! What a destination's URL names. A refusal repeats nothing of it, since it may hold a password.
 
 use headwater_access::address;
-use headwater_document::{CancellationToken, Error, Result};
-use serde::{Deserialize, Serialize};
-use ts_rs::TS;
+use headwater_document::{Error, Result, provider::Kind};
 use url::Url;
 
-use crate::{Setup, archive};
+use crate::{DestinationKind, Setup, archive};
 
 /// Parameters that are taken for the password.
 const SECRETS: [&str; 6] = ["password", "api_key", "api-key", "apikey", "key", "token"];
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
-#[serde(rename_all = "snake_case")]
-pub enum DestinationKind {
-    Archive,
-    Postgresql,
-    Opensearch,
-    Qdrant,
-}
 
 /// It has no `Debug`, since it can hold a secret.
 pub struct Address {
@@ -32,27 +21,19 @@ impl Address {
     /// A path is taken for a folder.
     pub fn parse(typed: &str) -> Result<Self> {
         let typed = typed.trim();
-        let scheme = typed.split_once("://").map(|(scheme, _)| scheme.to_ascii_lowercase());
-        let kind = match scheme.as_deref() {
-            None | Some("file" | "s3" | "gs" | "az") => {
-                return Ok(Self { kind: DestinationKind::Archive, url: archive::resolve(typed)?, password: None });
-            }
-            Some("postgresql" | "postgres") => DestinationKind::Postgresql,
-            Some("opensearch+http" | "opensearch+https") => DestinationKind::Opensearch,
-            Some("qdrant+http" | "qdrant+https") => DestinationKind::Qdrant,
-            Some(_) => {
-                return Err(Error::invalid(
-                    "That is no kind of destination that Headwater knows.",
-                    "Start it with file://, s3://, gs://, az://, postgresql://, opensearch+https:// or qdrant+https://.",
-                ));
-            }
-        };
+        let kind = if typed.contains("://") { Kind::for_address(typed) } else { Some(Kind(&archive::ARCHIVE)) };
+        let kind = kind.ok_or_else(|| {
+            let remedy =
+                format!("Give a folder, or an address that starts with one of {}.", DestinationKind::schemes());
+            Error::invalid("That is no kind of destination that Headwater knows.", remedy)
+        })?;
+        if kind.can.archive {
+            return Ok(Self { kind, url: archive::resolve(typed)?, password: None });
+        }
         let mut url = url(typed)?;
         let password = address::take(&mut url, &SECRETS);
         // What is left is stored, so no part of it may go unread.
-        let setup =
-            Setup { url: url.to_string(), key: None, library_uuid: String::new(), stop: CancellationToken::default() };
-        crate::open(kind, setup)?;
+        crate::open(kind, Setup { url: url.to_string(), ..Setup::default() })?;
         Ok(Self { kind, url: url.into(), password })
     }
 }

@@ -5,14 +5,20 @@ pub mod archive;
 mod fields;
 mod opensearch;
 mod postgres;
+mod provider;
 mod qdrant;
 mod record;
 mod refusals;
 mod rest;
 
-pub use address::{Address, DestinationKind, is_same_place};
-use headwater_document::{CancellationToken, Error, Result};
+pub use address::{Address, is_same_place};
+use headwater_document::{CancellationToken, Error, Result, options::Values};
+pub use provider::{DestinationKind, Provider};
 pub use record::{Document, DocumentRef, Found, Held, Query, Record, Space};
+
+/// The registry, in the order that the window offers it.
+pub static PROVIDERS: &[&Provider] =
+    &[&archive::ARCHIVE, &postgres::POSTGRES, &opensearch::OPENSEARCH, &qdrant::QDRANT];
 
 /// An index that other programs read. It touches only records that bear this library's UUID. A write
 /// returns once the store has confirmed it and a search would find it, and repeating one changes nothing.
@@ -43,23 +49,21 @@ pub trait Destination {
 }
 
 /// All that an index is opened with. It has no `Debug`, since it holds a secret.
+#[derive(Default)]
 pub struct Setup {
     /// As [`Address::parse`] gave it.
     pub url: String,
     /// A password or an API key.
     pub key: Option<String>,
+    /// The values of the provider's options struct.
+    pub options: Values,
     pub library_uuid: String,
     /// Ends any wait for the network.
     pub stop: CancellationToken,
 }
 
-/// It makes no request, so it also serves to check the address.
+/// Opens an index. It makes no request, so it also serves to check the address.
 pub fn open(kind: DestinationKind, setup: Setup) -> Result<Box<dyn Destination>> {
-    let url = address::url(&setup.url)?;
-    Ok(match kind {
-        DestinationKind::Postgresql => Box::new(postgres::Postgres::new(&url, setup)?),
-        DestinationKind::Opensearch => Box::new(opensearch::OpenSearch::new(&url, setup)?),
-        DestinationKind::Qdrant => Box::new(qdrant::Qdrant::new(&url, setup)?),
-        DestinationKind::Archive => return Err(Error::internal("an archive was opened as an index")),
-    })
+    let open = kind.open.ok_or_else(|| Error::internal("an archive was opened as an index"))?;
+    open(&address::url(&setup.url)?, setup)
 }

@@ -11,6 +11,8 @@ mod hash;
 pub mod header;
 mod label;
 pub mod limits;
+pub mod options;
+pub mod provider;
 mod recognised;
 mod remedy;
 pub mod wording;

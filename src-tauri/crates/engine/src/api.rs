@@ -2,6 +2,7 @@
 //! TypeScript types are generated from them.
 
 mod acceptance;
+mod catalog;
 mod connector;
 mod database;
 mod destination;
@@ -12,6 +13,7 @@ mod maintenance;
 mod model;
 mod names;
 mod operation;
+mod options;
 mod reading;
 mod run;
 mod schedule;
@@ -19,19 +21,23 @@ mod search;
 mod settings;
 mod source;
 mod time;
+mod timing;
 
 pub use acceptance::*;
+pub use catalog::*;
 pub use connector::*;
 pub use database::*;
 pub use destination::*;
 pub use excerpt::*;
 pub use headwater_connectors::ConnectorKind;
+pub use headwater_document::options::{OptionKind, OptionSpec, Options, Values};
 pub use inventory::*;
 pub use library::*;
 pub use maintenance::*;
 pub use model::*;
 pub(crate) use names::*;
 pub use operation::*;
+pub use options::*;
 pub use reading::*;
 pub use run::*;
 pub use schedule::*;
@@ -39,3 +45,4 @@ pub use search::*;
 pub use settings::*;
 pub use source::*;
 pub use time::Time;
+pub use timing::*;

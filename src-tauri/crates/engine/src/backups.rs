@@ -9,7 +9,8 @@ use std::{
     sync::Arc,
 };
 
-use headwater_connectors::{BucketOptions, local_path};
+use headwater_access::bucket::BucketOptions;
+use headwater_connectors::local_path;
 use headwater_document::{Error, ErrorCode, Result};
 
 use crate::{
@@ -83,9 +84,7 @@ impl Backups {
         }
         self.finish_upgrade()?;
         let all = self.connectors.list()?;
-        let is_away = |one: &&Connector| {
-            one.root.kind.is_local() && !one.is_on_a_share() && !Path::new(&one.root.location).exists()
-        };
+        let is_away = |one: &&Connector| one.is_on_this_computer() && !Path::new(&one.root.location).exists();
         Ok(RestoreSummary {
             connectors: all.len() as u64,
             documents: self

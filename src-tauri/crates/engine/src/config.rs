@@ -12,7 +12,10 @@ use std::{
 };
 
 use headwater_connectors::{Place, local_path};
-use headwater_document::{CancellationToken, DocHash, Error, ErrorCode, Result};
+use headwater_document::{
+    CancellationToken, DocHash, Error, ErrorCode, Result,
+    options::{OptionSpec, Options, Values},
+};
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value, json};
 
@@ -29,18 +32,8 @@ use crate::{
     store::{Connection, Store, connectors, models, saved_copies, settings},
 };
 
-/// They tell of this computer's keyring or files, or are part of another key.
-const NOT_SETTINGS: &[&str] = &[
-    "followed_excludes",
-    "keyring_passwords",
-    "secrets",
-    "secret_headers",
-    "more_urls",
-    "key_in_keyring",
-    "secret_in_keyring",
-    "secret_serial",
-    "files_sha256",
-];
+/// These keys tell of this computer's keyring or files.
+const NOT_SETTINGS: &[&str] = &["keyring_passwords", "key_in_keyring", "files_sha256"];
 
 pub struct Config {
     pub(crate) store: Arc<Store>,
@@ -103,10 +96,6 @@ fn without_value(message: &str) -> String {
     }
 }
 
-fn invalid(message: String, remedy: &str) -> Error {
-    Error::invalid(message, remedy)
-}
-
 /// A relative path starts at the file's own folder.
 fn from_folder(folder: &Path, reference: &str) -> String {
     let is_relative = !reference.contains("://") && !reference.starts_with('~');
@@ -114,15 +103,23 @@ fn from_folder(folder: &Path, reference: &str) -> String {
 }
 
 fn connector_entry(connector: Connector) -> Entry {
-    let (has_stream, Connector { name, root, collection, options, .. }) = (connector.has_stream(), connector);
-    let mut fields = beyond_default(json!(options), &json!(ConnectorOptions::default()));
+    let (has_stream, values) = (connector.has_stream(), connector.options.values());
+    let set = |spec: OptionSpec| {
+        Some((spec.name.clone(), values.get(&spec.name).filter(|value| **value != spec.default)?.clone()))
+    };
+    let mut fields: Values = ConnectorOptions::specs()
+        .into_iter()
+        .chain(connector.root.kind.about.options.specs())
+        .filter_map(set)
+        .collect();
+    let Connector { name, root, collection, options, .. } = connector;
     // A stream is live unless the file says otherwise.
     fields.extend(has_stream.then(|| ("watch".into(), options.schedule.watch.into())));
     // Left out, it would mean whatever policy the connector has where the file is applied.
     fields.insert("on_delete".into(), json!(options.on_delete));
     Entry {
         name,
-        root: [vec![root.location], options.web.more_urls].concat().join("\n"),
+        root: [vec![root.location], options.more_urls].concat().join("\n"),
         collection: Some(collection).filter(|name| name != DEFAULT_COLLECTION),
         options: fields,
     }
@@ -140,7 +137,7 @@ fn read(path: &Path) -> Result<(File, PathBuf)> {
         let line = cause.span().map_or(1, |span| text[..span.start].matches('\n').count() + 1);
         let what = without_value(cause.message());
         let message = format!("{}, line {line}: {what}.", path.display());
-        invalid(message, "Correct it; `headwater config export` shows the form.")
+        Error::invalid(message, "Correct it; `headwater config export` shows the form.")
     })?;
     Ok((file, local_path(&path.to_string_lossy())?.parent().map(Path::to_owned).unwrap_or_default()))
 }
@@ -214,8 +211,8 @@ impl Config {
             self.connectors.apply_selection(old, &new)?;
             let Some(old) = old else { continue };
             let left_behind = self.connectors.leave_database(old, &new.root);
-            if !new.options.stream.secret_in_keyring && !old.unaccepted {
-                old.secret_slot().discard(old.secret_source().key_in_keyring);
+            if !new.options.secret_in_keyring && !old.unaccepted {
+                old.secret_slot().discard(old.options.secret_source().key_in_keyring);
             }
             if let Some(one) = applied.iter_mut().find(|one| one.subject == Subject::Connector(new.name.clone())) {
                 one.left_behind = left_behind;
@@ -241,7 +238,11 @@ impl Config {
                 .apply_entry(db, file, entry, folder)
                 .map_err(|failure| about(failure.explain(self.store.folder())))?;
             if !named.insert(one.0.clone()) {
-                return Err(about(invalid(format!("The name “{}” is used twice.", one.0), "Give each its own.")).into());
+                return Err(about(Error::invalid(
+                    format!("The name “{}” is used twice.", one.0),
+                    "Give each its own.",
+                ))
+                .into());
             }
             applied.push(Applied::new(Subject::Connector(one.0), one.1));
         }
@@ -272,12 +273,12 @@ impl Config {
         folder: &Path,
     ) -> store::Result<(String, Applying)> {
         let (Some(name), Some(root)) = (&entry.name, entry.root.as_ref().filter(|root| !root.trim().is_empty())) else {
-            return Err(invalid("It lacks a name or a root.".into(), "Give it both.").into());
+            return Err(Error::invalid("It lacks a name or a root.", "Give it both.").into());
         };
         let root = from_folder(folder, root);
         let all: Vec<Connector> = connectors::active(db)?.into_iter().map(|record| record.connector).collect();
         let (id, collection) = (
-            Place::remote(&root, entry.table.as_deref())
+            Place::remote(&root, &entry.options)
                 .map_or_else(|| Place::id_of(&root), |place| Ok(place?.root.location))?,
             entry.collection.as_deref().unwrap_or(DEFAULT_COLLECTION),
         );
@@ -288,20 +289,22 @@ impl Config {
         let before = all.iter().find(|old| old.name == name.trim()).or_else(|| all.iter().find(was_renamed)).cloned();
         let place = match &before {
             // Its drive may be away just now.
-            Some(old) if old.root.kind.is_local() && id == old.root.location => old.root.clone().into(),
-            _ => Place::with_table(&root, entry.table.as_deref())?,
+            Some(old) if old.root.kind.can.local && id == old.root.location => old.root.clone().into(),
+            _ => Place::resolve(&root, &entry.options)?,
         };
         if !place.secret_urls.is_empty()
             || entry.secret_headers.is_some()
             || entry.with_password_of(&place).secret.is_some()
         {
             let remedy = "Take the secret out of the file. Use secret_env or header_env, or give a URL’s with `headwater edit NAME --root URL`.";
-            return Err(invalid("It holds a secret.".into(), remedy).into());
+            return Err(Error::invalid("It holds a secret.", remedy).into());
         }
-        let (root, more_urls) = (place.root.clone(), place.more_urls.clone());
-        let base = before.clone().map_or_else(|| draft(db, place, entry).map(|record| record.connector), Ok)?;
-        if (base.root.kind, base.root.table()) != (root.kind, root.table()) {
-            return Err(invalid(
+        let root = place.root.clone();
+        let base = before.clone().map_or_else(|| draft(db, place.clone(), entry).map(|record| record.connector), Ok)?;
+        if base.root.kind != root.kind
+            || root.kind.driver.options_in_address(&base.root) != root.kind.driver.options_in_address(&root)
+        {
+            return Err(Error::invalid(
                 format!("“{name}” points at another table, or another kind of place, now."),
                 "Give the new one another name.",
             )
@@ -314,11 +317,11 @@ impl Config {
             ..Default::default()
         };
         options.read.keyring_passwords = base.options.read.keyring_passwords;
-        options.stream.secret_in_keyring = base.options.stream.secret_in_keyring;
-        options.stream.secret_serial = base.options.stream.secret_serial;
-        options.schedule.watch = root.kind.is_only_stream();
+        options.secret_in_keyring = base.options.secret_in_keyring;
+        options.secret_serial = base.options.secret_serial;
+        options.schedule.watch = root.kind.can.only_stream;
         let mut wanted = Connector { options, collection: DEFAULT_COLLECTION.into(), ..base };
-        wanted.point_at(Place { more_urls, ..root.into() });
+        wanted.point_at(place);
         let followed = before.iter().flat_map(|old| old.options.followed_excludes.clone()).collect::<Vec<_>>();
         let entry = &ConnectorChange { add_excludes: followed.clone(), ..entry.clone() };
         wanted.options.followed_excludes = followed;

@@ -13,11 +13,9 @@ use std::{fs::File, path::Path, sync::Arc, thread, time::Duration};
 use headwater_connectors::{Place, Root, WebSecrets, webhook_secret};
 use headwater_document::{CancellationToken, Error, ErrorCode, Result};
 
-use self::places::{
-    database_of, draft, existing_or_draft, moved_table, must_not_shift_keys, same_place, shares_stream,
-};
+use self::places::{draft, existing_or_draft, moved, must_not_shift_keys, same_place};
 use crate::{
-    api::{Connector, ConnectorChange, ConnectorKind, Edited},
+    api::{Connector, ConnectorChange, Edited},
     erasure::Erasure,
     pipeline::origin,
     secrets::web_secrets,
@@ -39,7 +37,7 @@ impl Connectors {
 
     /// A folder that was removed from the same collection comes back with its history.
     pub fn add(&self, reference: &str, change: &ConnectorChange) -> Result<Connector> {
-        let place = Place::with_table(reference, change.table.as_deref())?;
+        let place = Place::resolve(reference, &change.options)?;
         let change = &change.with_password_of(&place);
         let (connector, before) =
             self.save(place.secret_urls.clone(), change, |db| Ok(draft(db, place, change)?.connector))?;
@@ -49,13 +47,13 @@ impl Connectors {
     /// Adds the connector if it is new, and otherwise applies `change` to it. A sync is to follow, which withdraws
     /// and reports what the change leaves out.
     pub fn ensure(&self, reference: &str, change: &ConnectorChange) -> Result<Connector> {
-        let place = Place::remote(reference, change.table.as_deref()).transpose()?;
+        let place = Place::remote(reference, &change.options).transpose()?;
         let change = &place.as_ref().map_or_else(|| change.clone(), |place| change.with_password_of(place));
         let urls = place.map(|place| place.secret_urls).unwrap_or_default();
         let (connector, before) =
             self.save(urls, change, |db| Ok(existing_or_draft(db, reference, change)?.connector))?;
         // With the drive away, that sync cannot run.
-        if connector.root.kind.is_local() && !Path::new(&connector.root.location).exists() {
+        if connector.root.kind.can.local && !Path::new(&connector.root.location).exists() {
             self.apply_selection(before.as_ref(), &connector)?;
         }
         Ok(connector)
@@ -75,18 +73,11 @@ impl Connectors {
             let message = format!("“{name}” has no exclude “{unknown}”.");
             return Err(Error::not_found(message, "Spell it as `headwater edit NAME` lists it."));
         }
-        let is_same_path = |root: &str| old.kind.is_local() && root == old.location;
-        let place = match (old.kind, &change.root, &change.table) {
-            (ConnectorKind::Postgresql, Some(_), _) | (ConnectorKind::Postgresql, _, Some(_)) => {
-                Some(moved_table(old, change)?)
-            }
-            (_, root, _) => root.as_deref().filter(|root| !is_same_path(root)).map(Place::resolve).transpose()?,
-        };
+        let is_in_address = |name: &String| old.kind.driver.options_in_address(old).contains_key(name);
+        let reference = change.root.as_ref().filter(|root| !old.kind.can.local || **root != old.location);
+        let reference = reference.or(change.options.keys().any(is_in_address).then_some(&old.location));
+        let place = reference.map(|reference| moved(old, reference, change)).transpose()?;
         let change = &place.as_ref().map_or_else(|| change.clone(), |place| change.with_password_of(place));
-        if place.as_ref().is_some_and(|place| place.root.kind != old.kind) {
-            let message = "A connector cannot be pointed at another kind of place, such as a folder’s at a file.";
-            return Err(Error::invalid(message, "Add it as a new connector instead."));
-        }
         if let Some(place) = &place {
             self.store.read(|db| must_not_shift_keys(db, &record, &place.root))?;
         }
@@ -110,7 +101,11 @@ impl Connectors {
     pub(crate) fn leave_database(&self, old: &Connector, new: &Root) -> Option<Error> {
         let release =
             || origin::open(old, WebSecrets::default(), self.store.folder(), &CancellationToken::default())?.release();
-        (database_of(new) != database_of(&old.root) && !old.unaccepted).then(release)?.err()
+        (old.root.kind.can.only_stream
+            && new.location.split('?').next() != old.root.location.split('?').next()
+            && !old.unaccepted)
+            .then(release)?
+            .err()
     }
 
     /// Also gives the connector as it was before. The keyring may ask the user to unlock it, so a site's secrets
@@ -126,24 +121,23 @@ impl Connectors {
             let before = connectors::with_uuid(db, &found.uuid)?.map(|old| old.connector);
             let connector = self.check_and_save(db, found, change)?;
             // Inside the transaction, since a stream without its secret must not be saved.
-            if let Some(secret) = change.new_secret().filter(|_| connector.options.stream.secret_in_keyring) {
+            if let Some(secret) = change.new_secret().filter(|_| connector.options.secret_in_keyring) {
                 connector.secret_slot().put(secret)?;
             }
             // An edit that leaves the secret alone may come from a shell that does not have it.
-            let source = connector.secret_source();
-            let is_in_doubt = change.secret_env.is_some() || source.key_env.is_none();
-            if connector.root.kind == ConnectorKind::Webhook && !source.key_in_keyring && is_in_doubt {
+            let source = connector.options.secret_source();
+            let is_in_doubt = change.options.contains_key("secret_env") || source.key_env.is_none();
+            if connector.root.kind.can.receives && !source.key_in_keyring && is_in_doubt {
                 webhook_secret(connector.secret_slot().get(&source)?)?;
             }
             Ok((connector, before))
         })?;
-        if let Some(old) = before.as_ref().filter(|old| !connector.options.stream.secret_in_keyring && !old.unaccepted)
-        {
-            connector.secret_slot().discard(old.secret_source().key_in_keyring);
+        if let Some(old) = before.as_ref().filter(|old| !connector.options.secret_in_keyring && !old.unaccepted) {
+            connector.secret_slot().discard(old.options.secret_source().key_in_keyring);
         }
         let may_outdate_urls = change.root.is_some() && connector.options.secrets.is_some();
         let touches_secrets = !secret_urls.is_empty() || change.secret_headers.is_some() || may_outdate_urls;
-        if touches_secrets && connector.root.kind == ConnectorKind::Web {
+        if touches_secrets && connector.root.kind.can.secret_urls {
             let secrets = web_secrets::merged(&connector, &secret_urls, change)?;
             connector.options.secret_headers = secrets.headers.iter().map(|(name, _)| name.clone()).collect();
             connector.options.secrets = web_secrets::keep(&connector, secrets);
@@ -167,7 +161,7 @@ impl Connectors {
             let (message, remedy) = if same_place(&other, &connector) {
                 let message = format!("{} is already added, as “{}”.", other.root.location, other.name);
                 (message, "Sync or edit that connector, or add this one to another collection.")
-            } else if shares_stream(&other, &connector) {
+            } else if other.stream_address().is_some() && other.stream_address() == connector.stream_address() {
                 let message = format!(
                     "“{}” takes its changes from there, and each change reaches only one connector.",
                     other.name

@@ -3,12 +3,13 @@
 
 use std::collections::BTreeSet;
 
-use headwater_connectors::Root;
-use headwater_document::{Error, ErrorCode};
+use headwater_access::bucket::BucketOptions;
+use headwater_connectors::origin;
+use headwater_document::{Error, ErrorCode, options::Options};
 use uuid::Uuid;
 
 use crate::{
-    api::{Connector, ConnectorKind, Database, Destination, KeySource, ReadOptions, Subject, Unaccepted},
+    api::{Connector, Database, Destination, KeySource, ReadOptions, Subject, Unaccepted},
     store::{self, Connection, connectors, databases, destinations, models, settings, unaccepted},
 };
 
@@ -28,53 +29,29 @@ impl KeySource {
     }
 }
 
-fn at_endpoint(place: &str, endpoint: &Option<String>) -> String {
-    endpoint.as_ref().map_or_else(|| place.to_owned(), |endpoint| format!("{place} at {endpoint}"))
-}
-
 impl Connector {
-    /// On Windows, even a look at such a path logs in to its host.
-    pub(crate) fn is_on_a_share(&self) -> bool {
-        self.root.kind.is_local() && self.root.location.replace('\\', "/").starts_with("//")
+    /// Whether its root is a path that can be looked at without contacting a host.
+    pub(crate) fn is_on_this_computer(&self) -> bool {
+        self.root.kind.can.local && self.root.kind.driver.acts(&self.root, &self.options.own).is_empty()
     }
 
-    /// What any sync does beyond reading this computer's files.
+    /// Says what any sync does beyond reading this computer's files.
     fn acts_in_a_sync(&self) -> Vec<String> {
-        let (place, options, mut acts) = (&self.root.location, &self.options, Vec::new());
-        match self.root.kind {
-            ConnectorKind::Web => {
-                let roots = options.web.more_urls.iter().map(|url| Root::new(ConnectorKind::Web, url.clone()));
-                let mut others: BTreeSet<String> = roots.map(|root| root.origin().to_owned()).collect();
-                others.remove(self.root.origin());
-                let others: String = others.iter().map(|origin| format!(", {origin}")).collect();
-                let private = if options.web.allow_private_networks { ", also on private networks" } else { "" };
-                acts.push(format!("Fetches from {place}{others}{private}."));
-                let headers = options.web.header_env.iter().map(|pair| pair.split_once('=').unwrap_or(("", pair)));
-                acts.extend(headers.map(|(header, name)| format!("Sends the variable {name} as the header {header}.")));
-                acts.extend(options.secrets.map(|_| "Sends a login from this computer’s keyring.".into()));
-            }
-            ConnectorKind::Bucket => {
-                let place = at_endpoint(place, &options.bucket.endpoint);
-                acts.push(format!("Reads {place} with this computer’s cloud credentials."));
-                acts.extend(
-                    options.stream.queue.iter().map(|queue| format!("Takes and deletes the messages of {queue}.")),
-                );
-            }
-            ConnectorKind::Postgresql => {
-                acts.push(format!("Logs in to {place}."));
-                acts.extend(self.secret_source().act());
-            }
-            _ if self.is_on_a_share() => acts.push(format!("Reads the network share {place}.")),
-            ConnectorKind::Folder | ConnectorKind::File | ConnectorKind::Webhook => {}
-        }
+        let (root, options) = (&self.root, &self.options);
+        let mut acts = root.kind.driver.acts(root, &options.own);
+        let mut others: BTreeSet<&str> = options.more_urls.iter().map(|url| origin(url)).collect();
+        others.remove(origin(&root.location));
+        acts.extend(others.iter().map(|other| format!("Also fetches from {other}.")));
+        acts.extend(options.secrets.map(|_| "Sends a login from this computer’s keyring.".into()));
+        acts.extend(options.secret_source().act().filter(|_| !root.kind.can.receives));
         [acts, options.read.acts()].concat()
     }
 
     pub(crate) fn acts(&self) -> Vec<String> {
         let (place, options, mut acts) = (&self.root.location, &self.options, self.acts_in_a_sync());
-        if self.root.kind == ConnectorKind::Webhook {
+        if self.root.kind.can.receives {
             acts.push(format!("Listens on {place}."));
-            acts.extend(options.stream.secret_env.iter().map(|name| format!("Reads the variable {name}.")));
+            acts.extend(options.secret_env.iter().map(|name| format!("Reads the variable {name}.")));
         } else if options.schedule.is_automatic() {
             acts.push(format!("Syncs {place} by itself."));
         }
@@ -96,7 +73,7 @@ impl Connector {
 
 impl Destination {
     fn acts(&self) -> Vec<String> {
-        let place = at_endpoint(&self.url, &self.options.bucket.endpoint);
+        let place = BucketOptions::of(&self.options.own).unwrap_or_default().at(&self.url);
         let writes = format!(
             "Makes {place} match the collection “{}” of this library, and takes it over from any other copy.",
             self.collection

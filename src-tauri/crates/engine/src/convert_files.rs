@@ -3,13 +3,11 @@
 use std::{
     ops::ControlFlow,
     path::PathBuf,
-    sync::{Mutex, PoisonError, mpsc},
+    sync::{Arc, Mutex, PoisonError, mpsc},
     thread,
 };
 
-use headwater_connectors::{
-    Change, ConnectorKind, FetchError, Item, Listing, NoNotes, Place, Root, WebSecrets, canonical_url,
-};
+use headwater_connectors::{Change, FetchError, Item, Listing, NoNotes, Place, Root, WebSecrets, canonical_url};
 use headwater_convert::{Conversion, Converter, WorkerPool, parallelism};
 use headwater_document::{CancellationToken, Code, Content, Diagnostic, Document, Error, Label, RawHash, Result};
 use headwater_models::ocr::VISION;
@@ -36,11 +34,10 @@ pub fn convert_files(
     mut each: impl FnMut(Document) -> Result<()>,
 ) -> Result<()> {
     let (pool, stop) = (WorkerPool::default(), CancellationToken::default());
-    let mut options = change.options(None, &ConnectorOptions::default())?;
+    let mut options = change.options(&Root::unreadable(String::new()), &ConnectorOptions::default())?;
     let engine = (options.read.ocr.as_deref() == Some(VISION)).then(|| Engine::open(library)).transpose()?;
     let library = engine.as_ref().map(|engine| &*engine.library.store);
     library.into_iter().try_for_each(|library| note_vision_model(&mut options.read, library))?;
-    let options = &options;
     let converter = Converter {
         executor: &pool,
         options: &options.read,
@@ -60,7 +57,7 @@ pub fn convert_files(
             };
             scope.spawn(move || {
                 while let Some((reference, fill)) = next() {
-                    let _ = fill.send(convert_one(converter, options, reference));
+                    let _ = fill.send(convert_one(converter, change, reference));
                 }
             });
         }
@@ -84,22 +81,26 @@ fn gone() -> Diagnostic {
     Diagnostic::new(Code::Unreadable, "There is no such file.", "Check its path and try again.")
 }
 
-fn convert_one(converter: &Converter<'_>, options: &ConnectorOptions, reference: &str) -> Result<Document> {
+fn convert_one(converter: &Converter<'_>, change: &ConnectorChange, reference: &str) -> Result<Document> {
     let refused = |root: &Root, key: &str, why: Diagnostic| Ok(document(root, key, Content::failed(why), None));
-    let Place { root, more_urls, secret_urls, .. } = match Place::resolve(reference) {
+    let Place { root, more_urls, secret_urls, password } = match Place::resolve(reference, &change.options) {
         Ok(place) => place,
         Err(error) => {
-            return refused(&Root::new(ConnectorKind::File, origin::shown(reference)), "", unreadable(error));
+            return refused(&Root::unreadable(origin::shown(reference)), "", unreadable(error));
         }
     };
-    if root.kind == ConnectorKind::Folder || !more_urls.is_empty() {
+    if (root.kind.can.local && root.kind.can.tree) || !more_urls.is_empty() {
         return refused(&root, "", not_one_file(if more_urls.is_empty() { "a folder" } else { "a list" }));
     }
-    if root.kind.is_only_stream() {
-        return refused(&Root::new(ConnectorKind::File, root.location), "", not_one_file("a stream"));
+    if root.kind.can.only_stream {
+        return refused(&Root::unreadable(root.location), "", not_one_file("a stream"));
     }
     let secrets = WebSecrets { urls: secret_urls, ..WebSecrets::default() };
-    let connector = match root.open(&origin::loose_setup(options, secrets, converter.stop)) {
+    let mut setup = origin::loose_setup(&change.options(&root, &ConnectorOptions::default())?, secrets, converter.stop);
+    if password.is_some() {
+        setup.owner.secret = Arc::new(move || Ok(password.clone()));
+    }
+    let connector = match root.open(&setup) {
         Ok(connector) => connector,
         Err(error) => return refused(&root, "", unreadable(error)),
     };
@@ -108,9 +109,7 @@ fn convert_one(converter: &Converter<'_>, options: &ConnectorOptions, reference:
         &Listing { may_read: true, only: None, admit: admit.clone(), notes: &NoNotes },
         &mut |change| {
             listed = match change {
-                Change::Seen(item) if root.kind == ConnectorKind::Bucket && !item.key.is_empty() => {
-                    Err(not_one_file("a prefix"))
-                }
+                Change::Seen(item) if root.kind.can.tree && !item.key.is_empty() => Err(not_one_file("a folder")),
                 Change::Seen(item) => Ok(item),
                 Change::Gone(_, Some(why)) => Err(why),
                 _ => return ControlFlow::Continue(()),

@@ -24,7 +24,7 @@ use headwater_document::{CancellationToken, Error, ErrorCode, Result};
 
 pub(crate) use self::index::open_index;
 use crate::{
-    api::{Backlog, Destination, DestinationKind},
+    api::{Backlog, Destination},
     consent::not_accepted,
     models::Models,
     secrets::Slot,
@@ -79,9 +79,10 @@ pub(crate) fn open<'a>(
     key: Option<String>,
     stop: &CancellationToken,
 ) -> Result<Box<dyn Target + 'a>> {
-    Ok(match record.destination.kind {
-        DestinationKind::Archive => Box::new(archive::Archive::open(delivery, record, stop)?),
-        _ => Box::new(index::Index::open(delivery, record, key, stop)?),
+    Ok(if record.destination.kind.can.archive {
+        Box::new(archive::Archive::open(delivery, record, stop)?)
+    } else {
+        Box::new(index::Index::open(delivery, record, key, stop)?)
     })
 }
 
@@ -176,7 +177,7 @@ fn follow_vectors(
     stop: &CancellationToken,
 ) -> Result<()> {
     loop {
-        let is_last = is_embedded.load(Ordering::Relaxed) || record.destination.kind == DestinationKind::Archive;
+        let is_last = is_embedded.load(Ordering::Relaxed) || record.destination.kind.can.archive;
         pass::catch_up(delivery, record, after, stop)?;
         if is_last {
             return Ok(());

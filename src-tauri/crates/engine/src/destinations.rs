@@ -3,8 +3,11 @@
 use std::sync::Arc;
 
 use headwater_access::address::server_of;
-use headwater_destinations::{Address, is_same_place};
-use headwater_document::{CancellationToken, Error, ErrorCode, Result};
+use headwater_destinations::{Address, PROVIDERS, is_same_place};
+use headwater_document::{
+    CancellationToken, Error, ErrorCode, Result,
+    options::{Values, check_names},
+};
 use uuid::Uuid;
 
 use crate::{
@@ -12,7 +15,6 @@ use crate::{
         DEFAULT_COLLECTION, Destination, DestinationChange, DestinationKind, DestinationOptions, DestinationStatus,
         FormerDestination, KeySource, checked_name, free_name,
     },
-    connectors::change::set_text,
     delivery,
     delivery::Delivery,
     store,
@@ -48,17 +50,14 @@ impl Draft {
             let message = "A destination cannot be given another collection.";
             return Err(Error::invalid(message, "Add a new one for that collection.").into());
         }
-        let DestinationOptions { key, bucket } = &mut destination.options;
+        let DestinationOptions { key, own } = &mut destination.options;
         if server_of(&url) != server_of(&destination.url) {
             *key = KeySource::default();
         }
         let new_key = password.or_else(|| change.key.clone());
         *key = key.changed("--key-env", change.key_env.as_deref(), new_key.as_deref())?;
-        set_text(&mut bucket.endpoint, &change.endpoint);
-        set_text(&mut bucket.region, &change.region);
-        set_text(&mut bucket.profile, &change.profile);
-        set_text(&mut bucket.account, &change.account);
-        set_text(&mut bucket.project, &change.project);
+        check_names(&change.options, PROVIDERS.iter().flat_map(|one| one.about.options.specs()))?;
+        *own = kind.about.options.patched(own, &change.options)?;
         record.delivered_at.take_if(|_| url != destination.url);
         (destination.kind, destination.url) = (kind, url);
         if let Some(name) = change.name.as_deref().filter(|name| !name.trim().is_empty()) {
@@ -71,7 +70,7 @@ impl Draft {
 fn blank(db: &Connection, kind: DestinationKind, collection: Option<&str>) -> store::Result<Record> {
     let all = destinations::all(db)?;
     let destination = Destination {
-        name: free_name(&format!("{kind:?}").to_lowercase(), |name| all.iter().any(|one| one.destination.name == name)),
+        name: free_name(kind.about.name, |name| all.iter().any(|one| one.destination.name == name)),
         uuid: Uuid::new_v4().to_string(),
         kind,
         url: String::new(),
@@ -82,8 +81,8 @@ fn blank(db: &Connection, kind: DestinationKind, collection: Option<&str>) -> st
     Ok(Record { id: 0, destination, delivered_at: None, error: None, generation: None })
 }
 
-fn place_of(destination: &Destination) -> (&str, &Option<String>, &Option<String>) {
-    (&destination.url, &destination.options.bucket.endpoint, &destination.options.bucket.account)
+fn place_of(destination: &Destination) -> (&str, Values) {
+    (&destination.url, destination.identity())
 }
 
 /// Remembers the destination's present address as a former one, and says what stays there.
@@ -167,7 +166,7 @@ impl Destinations {
             let left_behind = if purge { None } else { leave(db, &record)? };
             destinations::remove(db, id)?;
             // Another may be the same place, spelled otherwise.
-            if purge && destination.kind != DestinationKind::Archive {
+            if purge && !destination.kind.can.archive {
                 ledger::audit_indexes(db)?;
             }
             Ok(DestinationStatus { is_delivering: false, left_behind, ..self.standing_of(db, record.clone())? })
@@ -193,7 +192,7 @@ impl Destinations {
         let new = &record.destination;
         for other in destinations::all(db)?.into_iter().map(|one| one.destination).filter(|one| one.uuid != new.uuid) {
             // Collections can share an index, where each record names its own, but not an archive.
-            let is_shared = other.collection == new.collection || new.kind == DestinationKind::Archive;
+            let is_shared = other.collection == new.collection || new.kind.can.archive;
             let (message, remedy) = if is_shared && place_of(&other) == place_of(new) {
                 (
                     format!("{} is already added, as “{}”.", other.url, other.name),
@@ -214,10 +213,7 @@ impl Destinations {
         self.check_destination(db, record)?;
         let (new, before) = (&record.destination, destinations::get(db, record.id)?);
         let mut left_behind = None;
-        let is_same_store = |old: &Destination| {
-            let ((old_url, old_endpoint, old_account), (url, endpoint, account)) = (place_of(old), place_of(new));
-            is_same_place(old_url, url) && (old_endpoint, old_account) == (endpoint, account)
-        };
+        let is_same_store = |old: &Destination| is_same_place(&old.url, &new.url) && old.identity() == new.identity();
         let is_elsewhere = match &before {
             Some(old)
                 if is_same_store(&old.destination) || delivery::archive::is_moved_archive(db, old.id, &new.url)? =>

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use headwater_document::{CancellationToken, Error, ErrorCode, Label, Result, wording::count};
 
 use crate::{
-    api::{Check, Connector, ConnectorKind, ReadOptions},
+    api::{Check, Connector, ReadOptions},
     connectors::Connectors,
     databases::Databases,
     delivery,
@@ -153,7 +153,7 @@ impl Doctor {
     fn check_root(&self, connector: &Connector) -> Result<String> {
         connector.may_sync()?;
         let (secrets, warning) = web_secrets::get(connector);
-        let is_webhook = connector.root.kind == ConnectorKind::Webhook;
+        let is_webhook = connector.root.kind.can.receives;
         // Its follower has the port, and may have a secret that this process lacks.
         let is_listening = is_webhook && locks::is_held(self.store.folder(), &locks::stream(&connector.uuid))?;
         if !is_listening {
@@ -171,7 +171,13 @@ impl Doctor {
             connector.root.location,
             if is_webhook && !is_listening { "will listen while `watch` or the window runs" } else { "can be reached" },
             if adapter.is_some() { ", and its OCR is ready" } else { "" },
-            connector.root.caution().map(|caution| format!(" {caution}")).unwrap_or_default()
+            connector
+                .root
+                .kind
+                .driver
+                .caution(&connector.root)
+                .map(|caution| format!(" {caution}"))
+                .unwrap_or_default()
         ))
     }
 }

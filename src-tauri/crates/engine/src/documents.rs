@@ -16,8 +16,8 @@ use headwater_document::{Citation, Content, DocHash, Document, Error, ErrorCode,
 
 use crate::{
     api::{
-        ExportFormat, ExportSummary, Page, Paged, Passage, PassageSource, Source, SourceFilter, SourceRef, SourceState,
-        Version,
+        Connector, ExportFormat, ExportSummary, Page, Paged, Passage, PassageSource, Source, SourceFilter, SourceRef,
+        SourceState, Version,
     },
     pipeline::{Pipeline, document::document, origin::shown},
     store,
@@ -90,7 +90,7 @@ impl Documents {
     pub fn original_path(&self, source: &SourceRef) -> Result<PathBuf> {
         let Found { record, key, .. } = self.store.read(|db| find(db, source))?;
         let path = PathBuf::from(record.connector.root.source_id(&key));
-        if !record.connector.root.kind.is_local() {
+        if !record.connector.root.kind.can.local {
             let message = format!("{} is not a file on this computer.", path.display());
             return Err(Error::invalid(message, "Copy its address instead."));
         }
@@ -106,6 +106,14 @@ impl Documents {
         let summary = self.store.read(|db| export::export(db, folder, format, collection))?;
         self.store.write(|db| store::saved_copies::record(db, &summary.path, collection))?;
         Ok(summary)
+    }
+
+    /// Returns the URL at which a browser opens the source.
+    pub fn link(&self, source: &SourceRef) -> Result<String> {
+        let Found { record: Record { connector: Connector { root, .. }, .. }, key, .. } =
+            self.store.read(|db| find(db, source))?;
+        let message = format!("{} has no web address.", root.source_id(&key));
+        root.kind.driver.link(&root, &key).ok_or_else(|| Error::invalid(message, "Open it from where it is kept."))
     }
 
     pub fn cite(&self, citation: &str) -> Result<Passage> {

@@ -5,7 +5,7 @@ use std::{collections::BTreeSet, sync::Arc};
 use headwater_document::{CancellationToken, Result};
 
 use crate::{
-    api::{ConnectorKind, ForgetSummary, Source, SourceRef},
+    api::{ForgetSummary, Source, SourceRef},
     delivery,
     delivery::{Delivery, Setback, Share},
     documents::{choose, find, matching},
@@ -98,7 +98,7 @@ impl Erasure {
 
 /// Removed ones too, since they keep their queues.
 fn webhooks(db: &Connection) -> store::Result<Vec<Record>> {
-    Ok(connectors::all(db)?.into_iter().filter(|one| one.connector.root.kind == ConnectorKind::Webhook).collect())
+    Ok(connectors::all(db)?.into_iter().filter(|one| one.connector.root.kind.can.receives).collect())
 }
 
 /// Each source, and the same file under a link, in its collection's other connectors and in those that were removed.

@@ -31,7 +31,6 @@ mod text;
 
 pub use api::*;
 pub use convert_files::convert_files;
-pub use due::upcoming_times;
 pub use engine::Engine;
 pub use files::OwnFile;
 pub use headwater_access::{bucket::BucketOptions, cloud::aws_profiles};

@@ -4,12 +4,15 @@ pub(crate) mod collections;
 
 use std::sync::Arc;
 
-use headwater_document::{Error, Result};
+use headwater_document::{
+    Error, Result,
+    options::{Options, check_names},
+};
 
 use crate::{
-    api::{LibraryInfo, PruneSummary, Settings, SettingsChange, Time, Usage},
-    due::milliseconds,
-    store::{self, ChangeProbe, Store, settings, space},
+    api::{LibraryInfo, PruneSummary, ReadOptions, Settings, SettingsChange, Time, Usage, milliseconds},
+    store,
+    store::{ChangeProbe, Store, settings, space},
 };
 
 /// A connector's state is told from its last run, so one is always kept beside the one under way.
@@ -25,12 +28,14 @@ impl SettingsChange {
             let message = format!("History must keep at least {FEWEST_RUNS} runs of each connector.");
             return Err(Error::invalid(message, "Choose a larger number."));
         }
+        let patch = self.defaults.clone().unwrap_or_default();
+        check_names(&patch, ReadOptions::specs())?;
         Ok(Settings {
             paused: self.paused.unwrap_or(old.paused),
             notifications: self.notifications.unwrap_or(old.notifications),
             runs_kept: self.runs_kept.unwrap_or(old.runs_kept),
             events_kept: self.events_kept.unwrap_or(old.events_kept),
-            defaults: self.defaults.clone().unwrap_or_default().read_options(&old.defaults)?,
+            defaults: old.defaults.patched(&patch)?,
         })
     }
 }

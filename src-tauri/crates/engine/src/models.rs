@@ -4,17 +4,18 @@ mod clients;
 
 use std::sync::Arc;
 
-use headwater_document::{CancellationToken, Result};
-use headwater_models::{chat::Chat, embed, ocr::Vision, rerank};
+use headwater_document::{
+    CancellationToken, Result,
+    options::{Options, check_names},
+};
+use headwater_models::{Api, chat::Chat, embed, ocr::Vision, rerank};
+use serde_json::Value;
 
 pub(crate) use self::clients::{Clients, not_set};
 use crate::{
-    api::{Download, KeySource, Model, ModelChange, ModelSetting, Provider, Role},
-    store::{
-        self, Connection, Store, backlog, ledger,
-        models::{self, Record},
-        vectors,
-    },
+    api::{Download, KeySource, Model, ModelChange, ModelSetting, Role},
+    store,
+    store::{Connection, Store, backlog, ledger, models, models::Record, vectors},
 };
 
 pub struct Models {
@@ -25,22 +26,10 @@ pub struct Models {
 impl ModelChange {
     /// It makes no request. `old` is the record that it would replace.
     pub(crate) fn record(&self, role: Role, old: Option<&Record>) -> Result<Record> {
-        let given =
-            |text: &Option<String>| text.as_deref().map(str::trim).filter(|text| !text.is_empty()).map(str::to_owned);
-        let positive = |number: Option<u32>| number.filter(|&number| number > 0);
-        let setting = ModelSetting {
-            provider: self.provider,
-            url: given(&self.url),
-            model: given(&self.model).unwrap_or_default(),
-            dimensions: positive(self.dimensions),
-            context_tokens: positive(self.context_tokens),
-            requests_per_minute: positive(self.requests_per_minute),
-            region: given(&self.region),
-            profile: given(&self.profile),
-            files_sha256: None,
-            remote_host: None,
-        }
-        .checked(role)?;
+        check_names(&self.options, ModelSetting::specs())?;
+        let setting = ModelSetting { provider: self.provider, ..ModelSetting::default() }
+            .patched(&self.options)?
+            .checked(role)?;
         // A key for one server must not follow the setting to another.
         let is_same_server =
             |old: &Record| (old.setting.provider, &old.setting.url) == (setting.provider, &setting.url);
@@ -76,7 +65,7 @@ impl Models {
     ) -> Result<Model> {
         let old = self.store.read(|db| models::get(db, role))?;
         let mut record = change.record(role, old.as_ref())?;
-        record.setting = if record.setting.provider == Provider::Local {
+        record.setting = if record.setting.provider.api == Api::Local {
             record.setting.installed(stop, on_download)?
         } else {
             // The key's variable need not be set in this process.
@@ -112,12 +101,12 @@ impl Models {
     /// What a change would set, with its defaults and where it would send text. The only request that it makes is
     /// to a server on this computer, about the model that would be set.
     pub fn preview(&self, role: Role, change: &ModelChange) -> Result<Model> {
-        let is_named = change.model.as_ref().is_some_and(|name| !name.trim().is_empty());
+        let is_named = change.options.get("model").and_then(Value::as_str).is_some_and(|name| !name.trim().is_empty());
         // Where text would go is said before a model is named.
         let needs_name = !is_named && matches!(role, Role::Chat | Role::Vision);
-        let model = if needs_name { Some("unnamed".to_owned()) } else { change.model.clone() };
-        let old = self.store.read(|db| models::get(db, role))?;
-        let mut record = ModelChange { model, ..change.clone() }.record(role, old.as_ref())?;
+        let mut change = change.clone();
+        change.options.extend(needs_name.then(|| ("model".into(), "unnamed".into())));
+        let mut record = change.record(role, self.store.read(|db| models::get(db, role))?.as_ref())?;
         if !needs_name {
             record.setting = record.setting.located(None, &CancellationToken::default());
         }

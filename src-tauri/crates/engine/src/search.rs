@@ -14,7 +14,7 @@ use headwater_models::rerank;
 
 use self::query::Query;
 use crate::{
-    api::{DestinationKind, Hit, Role, SearchMode, SearchRequest, SearchResults},
+    api::{Hit, Role, SearchMode, SearchRequest, SearchResults},
     models::{Models, not_set},
     store::{Store, destinations, models, vectors},
 };
@@ -47,7 +47,7 @@ impl Search {
             ))
         })?;
         let model = |role: Role| all_models.iter().find(|model| model.role == role);
-        let has_no_words = destination.as_ref().is_some_and(|one| one.destination.kind == DestinationKind::Qdrant);
+        let has_no_words = destination.as_ref().is_some_and(|one| !one.destination.kind.can.keywords);
         let mode = request.mode.unwrap_or(match model(Role::Embeddings) {
             _ if has_no_words => SearchMode::Semantic,
             Some(_) => SearchMode::Hybrid,

@@ -5,7 +5,7 @@ pub(crate) mod web_secrets;
 
 use std::env;
 
-use headwater_document::{Error, ErrorCode, Remedy, Result};
+use headwater_document::{Error, ErrorCode, Remedy, Result, options::variable_name};
 use keyring::Entry;
 
 use crate::api::KeySource;
@@ -102,15 +102,4 @@ impl KeySource {
             },
         })
     }
-}
-
-/// `--key-env "$KEY"` is an easy slip, and must not put the key into the library or a message.
-pub(crate) fn variable_name(option: &str, text: &str) -> Result<String> {
-    let looks_like_one = text.starts_with(|c: char| c.is_ascii_uppercase())
-        && text.chars().all(|c| c.is_ascii_uppercase() || c.is_ascii_digit() || c == '_');
-    if looks_like_one || env::var_os(text).is_some() {
-        return Ok(text.to_owned());
-    }
-    let remedy = Remedy::by("Put the secret in a variable, and give its name with no $", option);
-    Err(Error::invalid("There is no environment variable of that name.", remedy))
 }

@@ -104,7 +104,7 @@ impl Status {
             && !is_waiting
             && locks::is_held(self.store.folder(), locks::SCHEDULER)?;
         let stream = record.stream.filter(|_| is_followed);
-        let has_passes = !(record.connector.root.kind.is_only_stream() && schedule.watch);
+        let has_passes = !(record.connector.root.kind.can.only_stream && schedule.watch);
         // That it had to wait is told by its state, and is no longer so once it is accepted.
         let error = recent_runs
             .first()

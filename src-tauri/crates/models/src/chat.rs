@@ -13,7 +13,7 @@ use serde_json::{Value, json};
 pub use self::schema::Schema;
 pub(crate) use self::{protocol::Conversation, speaker::Speaker};
 use crate::{
-    ModelSetting, Provider,
+    Api, ModelSetting,
     server::{Patience, whatever_the_text},
 };
 
@@ -39,9 +39,9 @@ impl Chat {
     /// It makes no request.
     pub fn open(setting: &ModelSetting, key: Option<String>) -> Result<Self> {
         // Ollama is told its context. Another server of one's own is likely to have the smallest.
-        let context_tokens = setting.context_tokens.unwrap_or(match setting.provider {
-            Provider::Ollama => 8192,
-            Provider::Openai if setting.url.as_deref() != Provider::Openai.default_url() => 4096,
+        let context_tokens = setting.context_tokens.unwrap_or(match setting.provider.api {
+            Api::Ollama => 8192,
+            Api::Openai if setting.url.as_deref() != setting.provider.default_url => 4096,
             _ => 32_000,
         });
         Ok(Self { speaker: Speaker::new(setting, key)?, context_tokens, has_answered: AtomicBool::default() })

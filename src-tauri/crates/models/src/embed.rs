@@ -11,7 +11,7 @@ use std::ops::Range;
 
 use headwater_document::{CancellationToken, Error, ErrorCode, Result};
 
-use crate::{ModelSetting, Provider};
+use crate::{Api, ModelSetting};
 
 /// A part of a text, and its vector, which has length 1.
 #[derive(Clone, Debug, PartialEq)]
@@ -33,15 +33,15 @@ pub trait Embedder: Send + Sync {
 
 /// It makes no request. A local model is loaded, so the result is worth keeping.
 pub fn open(setting: &ModelSetting, key: Option<String>) -> Result<Box<dyn Embedder>> {
-    Ok(match setting.provider {
-        Provider::Local => Box::new(local::Local::open(setting)?),
+    Ok(match setting.provider.api {
+        Api::Local => Box::new(local::Local::open(setting)?),
         _ => Box::new(remote::Remote::open(setting, key)?),
     })
 }
 
 /// What is put before a question, and may be empty. No model is loaded for it.
 pub fn query_prefix(setting: &ModelSetting) -> String {
-    let declared = (setting.provider == Provider::Local).then(|| crate::local::prompts(&setting.model));
+    let declared = (setting.provider.api == Api::Local).then(|| crate::local::prompts(&setting.model));
     prefixes::Prefixes::of(setting, declared.flatten()).query
 }
 

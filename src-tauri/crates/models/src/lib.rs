@@ -4,8 +4,10 @@ pub mod chat;
 pub mod embed;
 mod local;
 pub mod ocr;
+mod provider;
 pub mod rerank;
 mod server;
 mod setting;
 
-pub use setting::{Download, ModelSetting, Provider, Role};
+pub use provider::{Api, ModelKind, PROVIDERS, Provider};
+pub use setting::{Download, ModelSetting, Role};

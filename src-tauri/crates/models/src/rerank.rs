@@ -5,7 +5,7 @@ use headwater_document::{CancellationToken, Result};
 use serde_json::{Value, json};
 
 use crate::{
-    ModelSetting, Provider,
+    Api, ModelSetting,
     server::{Patience, Server, in_order},
 };
 
@@ -21,7 +21,7 @@ pub fn scores(
         return Ok(Vec::new());
     }
     let mut body = json!({"query": query, "documents": texts, "top_n": texts.len()});
-    let path = if setting.provider == Provider::Bedrock {
+    let path = if setting.provider.api == Api::Bedrock {
         if setting.model.contains("cohere.") {
             body["api_version"] = 2.into();
         }

@@ -22,7 +22,7 @@ use url::Url;
 
 pub(crate) use self::refusal::{Refusal, whatever_the_text};
 use self::{bedrock::Bedrock, pace::Pace};
-use crate::{ModelSetting, Provider};
+use crate::{Api, ModelSetting};
 
 const LARGEST_ANSWER: u64 = 64 << 20;
 
@@ -82,7 +82,7 @@ impl Server {
             let message = "The model’s key holds a character that no key has.";
             return Err(Error::new(ErrorCode::Credentials, message, "Copy the key again."));
         }
-        let bedrock = (setting.provider == Provider::Bedrock).then(Bedrock::default);
+        let bedrock = (setting.provider.api == Api::Bedrock).then(Bedrock::default);
         Ok(Self { setting: setting.clone(), key, bedrock, pace: Pace::of(setting), known: ollama::Known::default() })
     }
 

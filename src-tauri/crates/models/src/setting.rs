@@ -1,7 +1,11 @@
 //! Which model does a job, and where it runs. A setting holds no secret.
 
 use headwater_access::cloud;
-use headwater_document::{CancellationToken, Error, Remedy, Result};
+use headwater_document::{
+    CancellationToken, Error, Remedy, Result,
+    options::{OptionSpec, Options},
+};
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 use sha2::{Digest, Sha256};
@@ -9,7 +13,7 @@ use ts_rs::TS;
 use url::{Host, Url};
 
 use crate::{
-    embed, local,
+    Api, ModelKind, PROVIDERS, Provider, embed, local,
     server::{Patience, Server},
 };
 
@@ -25,37 +29,47 @@ pub enum Role {
     Vision,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
-#[serde(rename_all = "snake_case")]
-pub enum Provider {
-    Local,
-    Openai,
-    Ollama,
-    Bedrock,
-    Jina,
-}
-
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema, TS)]
+#[serde(default)]
 pub struct ModelSetting {
-    pub provider: Provider,
-    /// The server's base. Null for `local`, and for Amazon's own Bedrock.
+    #[schemars(skip)]
+    #[ts(type = "string")]
+    pub provider: ModelKind,
+    /// # Server address
+    /// The server’s address. For openai it ends in /v1.
     pub url: Option<String>,
-    /// For `local`, a name on Hugging Face or a folder.
+    /// # Model
+    /// The model’s name. For local, a name on Hugging Face or a folder.
     pub model: String,
-    /// The length of vector to ask for, from a model that offers several.
-    pub dimensions: Option<u32>,
-    /// For a server that cuts long input off without saying so.
-    pub context_tokens: Option<u32>,
-    pub requests_per_minute: Option<u32>,
-    pub region: Option<String>,
-    /// A profile of `~/.aws`.
+    /// # Profile
+    /// A profile of ~/.aws.
+    #[schemars(extend("format" = "aws_profile"))]
     pub profile: Option<String>,
-    /// Of a local model's files, so that other weights under the same name are noticed.
+    /// # Region
+    /// The AWS region.
+    #[schemars(extend("placeholder" = "Automatic"))]
+    pub region: Option<String>,
+    /// # Requests a minute
+    /// The server is asked no more often than this.
+    #[schemars(extend("placeholder" = "No limit", "advanced" = true))]
+    pub requests_per_minute: Option<u32>,
+    /// # Dimensions
+    /// The length of vector to ask for, from a model that offers several.
+    #[schemars(extend("placeholder" = "The model’s", "only" = ["embeddings"], "advanced" = true))]
+    pub dimensions: Option<u32>,
+    /// # Context, in tokens
+    /// The model’s context, for a server that cuts long input off without saying so.
+    #[schemars(extend("placeholder" = "Automatic", "advanced" = true))]
+    pub context_tokens: Option<u32>,
+    /// The hash of a local model's files, so that other weights under the same name are noticed.
+    #[schemars(skip)]
     pub files_sha256: Option<String>,
     /// Where an Ollama on this computer ran the model when it was set. It is shown as `sends_to`.
     #[serde(skip)]
     pub remote_host: Option<String>,
 }
+
+impl Options for ModelSetting {}
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, TS)]
 pub struct Download {
@@ -72,46 +86,19 @@ impl Role {
             Self::Vision => "vision",
         }
     }
-
-    /// Who can do it, each with the model that is taken when none is named.
-    fn providers(self) -> &'static [(Provider, Option<&'static str>)] {
-        match self {
-            Self::Embeddings => &[
-                (Provider::Local, Some("sentence-transformers/all-MiniLM-L6-v2")),
-                (Provider::Openai, Some("text-embedding-3-small")),
-                (Provider::Ollama, Some("nomic-embed-text")),
-                (Provider::Bedrock, Some("amazon.titan-embed-text-v2:0")),
-            ],
-            Self::Rerank => &[
-                (Provider::Jina, Some("jina-reranker-v2-base-multilingual")),
-                (Provider::Bedrock, Some("cohere.rerank-v3-5:0")),
-            ],
-            Self::Chat => &[(Provider::Openai, None), (Provider::Ollama, None), (Provider::Bedrock, None)],
-            Self::Vision => &[(Provider::Openai, None), (Provider::Ollama, None)],
-        }
-    }
 }
 
 impl Provider {
-    pub(crate) fn default_url(self) -> Option<&'static str> {
-        match self {
-            Self::Local | Self::Bedrock => None,
-            Self::Openai => Some("https://api.openai.com/v1"),
-            Self::Ollama => Some("http://127.0.0.1:11434"),
-            Self::Jina => Some("https://api.jina.ai/v1"),
-        }
-    }
-
     /// Without an ending that belongs to one endpoint, which is how servers' docs often give it.
-    fn base(self, typed: &str) -> Result<String> {
+    fn base(&self, typed: &str) -> Result<String> {
         let url = cloud::endpoint(typed).map_err(|_| {
             Error::invalid(
                 "The server’s address must be an http or https URL with no user name, password or query.",
                 Remedy::by("Write it like http://127.0.0.1:8080/v1, and give a key apart from it", "--key-env"),
             )
         })?;
-        let endings: &[&str] = match self {
-            Self::Ollama => &["/v1", "/api", "/api/embed"],
+        let endings: &[&str] = match self.api {
+            Api::Ollama => &["/v1", "/api", "/api/embed"],
             _ => &["/embeddings", "/chat/completions", "/rerank"],
         };
         let url = url.as_str().trim_end_matches('/');
@@ -126,10 +113,11 @@ impl Provider {
 impl ModelSetting {
     /// With the provider's defaults for a missing `url` and an empty `model`. It makes no request.
     pub fn checked(mut self, role: Role) -> Result<Self> {
-        let (provider, job) = (word(self.provider), word(role));
-        let Some((_, default)) = role.providers().iter().find(|(able, _)| *able == self.provider) else {
-            let able: Vec<String> = role.providers().iter().map(|(able, _)| word(able)).collect();
-            let remedy = format!("Choose one of these: {}.", able.join(", "));
+        let (provider, job) = (self.provider.about.name, role.name());
+        let Some((_, default)) = self.provider.roles.iter().find(|(able, _)| *able == role) else {
+            let able = PROVIDERS.iter().filter(|one| one.roles.iter().any(|(able, _)| *able == role));
+            let remedy =
+                format!("Choose one of these: {}.", able.map(|one| one.about.name).collect::<Vec<_>>().join(", "));
             return Err(Error::invalid(format!("The provider {provider} cannot be used for {job}."), remedy));
         };
         self.model = match (self.model.trim(), default) {
@@ -143,9 +131,9 @@ impl ModelSetting {
             (named, _) => named.to_owned(),
         };
         self.check_options(role)?;
-        let url = self.url.as_deref().or(self.provider.default_url());
+        let url = self.url.as_deref().or(self.provider.default_url);
         self.url = url.map(|url| self.provider.base(url.trim())).transpose()?;
-        if self.provider == Provider::Local {
+        if self.provider.api == Api::Local {
             self.model = local::checked_name(&self.model)?;
         } else if role == Role::Embeddings {
             embed::open(&self, None)?;
@@ -154,28 +142,18 @@ impl ModelSetting {
     }
 
     fn check_options(&self, role: Role) -> Result<()> {
-        let (is_local, is_bedrock) = (self.provider == Provider::Local, self.provider == Provider::Bedrock);
-        let misplaced = [
-            ("url", is_local && self.url.is_some()),
-            ("dimensions", (is_local || role != Role::Embeddings) && self.dimensions.is_some()),
-            ("requests-per-minute", is_local && self.requests_per_minute.is_some()),
-            ("region", !is_bedrock && self.region.is_some()),
-            ("profile", !is_bedrock && self.profile.is_some()),
-        ];
-        if let Some((option, _)) = misplaced.iter().find(|(_, is_misplaced)| *is_misplaced) {
-            let message = format!("The provider {} takes no --{option} for {}.", word(self.provider), word(role));
+        let (Provider { about, lacks, .. }, values) = (&*self.provider, self.values());
+        let is_misplaced = |spec: &OptionSpec| {
+            let is_for_role = spec.only.is_empty() || spec.only.iter().any(|only| only == role.name());
+            values[&spec.name] != spec.default && (lacks.contains(&&*spec.name) || !is_for_role)
+        };
+        if let Some(spec) = Self::specs().into_iter().find(is_misplaced) {
+            let message = format!("The provider {} takes no {} for {}.", about.name, spec.flag(), role.name());
             return Err(Error::invalid(message, "Leave it out, or choose another provider."));
         }
-        let numbers = [
-            ("dimensions", self.dimensions, 1),
-            ("requests-per-minute", self.requests_per_minute, 1),
-            ("context-tokens", self.context_tokens, SMALLEST_CONTEXT),
-        ];
-        if let Some((option, _, least)) = numbers.iter().find(|(_, given, least)| given.is_some_and(|n| n < *least)) {
-            return Err(Error::invalid(
-                format!("--{option} is too small."),
-                format!("Give {least} or more, or leave it out."),
-            ));
+        if self.context_tokens.is_some_and(|tokens| tokens < SMALLEST_CONTEXT) {
+            let remedy = format!("Give {SMALLEST_CONTEXT} or more, or leave it out.");
+            return Err(Error::invalid("--context-tokens is too small.", remedy));
         }
         if self.region.as_deref().is_some_and(|region| !cloud::is_host_label(region)) {
             return Err(Error::invalid("The AWS region is not valid.", "Give a name such as eu-west-1."));
@@ -185,7 +163,7 @@ impl ModelSetting {
 
     /// Downloads a local model that is not here yet, and notes its hash. A server's model is [`Self::located`].
     pub fn installed(self, stop: &CancellationToken, on_progress: &dyn Fn(Download)) -> Result<Self> {
-        if self.provider != Provider::Local {
+        if self.provider.api != Api::Local {
             return Ok(self.located(None, stop));
         }
         Ok(Self { files_sha256: Some(local::install(&self.model, stop, on_progress)?), ..self })
@@ -207,7 +185,7 @@ impl ModelSetting {
         // A local model is its files, wherever they lie. Two servers may mean different things by one name.
         let weights = self.files_sha256.as_deref().unwrap_or(model);
         let hash = Sha256::digest(json!([weights, self.url, self.dimensions, self.context_tokens]).to_string());
-        format!("{}/{}#{}", word(self.provider), self.short_name(), hex::encode(&hash[..4]))
+        format!("{}/{}#{}", self.provider.about.name, self.short_name(), hex::encode(&hash[..4]))
     }
 
     /// Without its owner, its folder or its AWS account.
@@ -219,7 +197,7 @@ impl ModelSetting {
     pub fn sends_to(&self) -> Option<String> {
         let Some(url) = &self.url else {
             let region = self.region.as_ref().map(|region| format!("bedrock-runtime.{region}.")).unwrap_or_default();
-            return (self.provider == Provider::Bedrock).then(|| format!("{region}amazonaws.com"));
+            return (self.provider.api == Api::Bedrock).then(|| format!("{region}amazonaws.com"));
         };
         let url = Url::parse(url).ok()?;
         let is_loopback = match url.host()? {
@@ -233,11 +211,6 @@ impl ModelSetting {
         let is_named_cloud = [":cloud", "-cloud"].iter().any(|tag| self.model.ends_with(tag));
         self.remote_host.clone().or_else(|| is_named_cloud.then(|| "ollama.com".to_owned()))
     }
-}
-
-/// A role or a provider as it is typed.
-fn word(name: impl Serialize) -> String {
-    json!(name).as_str().unwrap_or_default().to_owned()
 }
 
 #[cfg(test)]

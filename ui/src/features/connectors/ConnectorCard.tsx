@@ -8,14 +8,14 @@ import { Pill } from "../../components/Pill";
 import { engine } from "../../ipc/commands";
 import type { ConnectorStatus } from "../../ipc/types";
 import { useSync } from "../../state/actions";
+import { ICONS, providerOf } from "../../state/catalog";
 import { useNavigation } from "../../state/navigation";
 import { useCollections, useShortPath } from "../../state/overview";
-import { ORIGINS, originOfKind, placeOf, reach, takesSyncs } from "../../wording/origins";
+import { placeOf, reach, takesSyncs } from "../../wording/connectors";
 import { isAutomatic, scheduleText } from "../../wording/schedules";
 import { useActivity } from "./activity";
 import { HeldDeletions, HeldDialog, LeftOutDialog, MissingDialog } from "./Deletions";
 import { ConnectorDialog } from "./form/ConnectorDialog";
-import { KIND_ICONS } from "./icons";
 import { LastRun } from "./LastRun";
 import { LiveRun } from "./LiveRun";
 import { PreviewDialog } from "./PreviewDialog";
@@ -37,7 +37,7 @@ const DIALOGS = {
 };
 
 export function ConnectorCard({ connector, starting }: { connector: ConnectorStatus; starting: boolean }) {
-  const { name, kind, stream } = connector;
+  const { name, stream } = connector;
   const error = stream?.error ?? connector.error;
   const activity = useActivity(connector, starting);
   const { state, progress } = activity;
@@ -52,8 +52,8 @@ export function ConnectorCard({ connector, starting }: { connector: ConnectorSta
   const isPaused = connector.paused && isAutomatic(connector);
   const showsNotes = !starting && !activity.isUnfolded;
   const label = connectorLabel(connector, activity, starting);
-  const Icon = KIND_ICONS[kind];
-  const { item } = ORIGINS[originOfKind(kind)];
+  const { item, icon, can } = providerOf(connector);
+  const Icon = ICONS[icon];
   const facts = [...reach(connector), ...(manyCollections ? [`collection ${connector.collection}`] : [])];
   const cadence = connector.polling ? "checked at intervals" : scheduleText(connector);
   const place = placeOf(connector);
@@ -71,7 +71,7 @@ export function ConnectorCard({ connector, starting }: { connector: ConnectorSta
     : { text: connector.watch ? "Pause watching" : "Pause the schedule", icon: Pause, act: () => pause.mutate(true) };
   const menu: MenuEntry[][] = [
     [{ text: "Edit…", icon: Pencil, act: () => setDialog("edit") }, ...(isAutomatic(connector) ? [pausing] : [])],
-    ...(takesSyncs(connector) && kind !== "webhook" ? [syncs.map((entry) => ({ ...entry, disabled: busy }))] : []),
+    ...(takesSyncs(connector) && !can.receives ? [syncs.map((entry) => ({ ...entry, disabled: busy }))] : []),
     [{ text: "Remove…", icon: Trash2, danger: true, act: () => setDialog("remove") }],
   ];
 
@@ -110,7 +110,7 @@ export function ConnectorCard({ connector, starting }: { connector: ConnectorSta
             Resume
           </Button>
         )}
-        {kind === "webhook" && (
+        {can.receives && (
           <Button icon={Terminal} onClick={() => setDialog("sending")}>
             How to send…
           </Button>

@@ -8,7 +8,7 @@ import { engine } from "../../ipc/commands";
 import { useRequestedSyncs, useSync } from "../../state/actions";
 import { useDrop } from "../../state/drop";
 import { overviewQuery, useConnectors } from "../../state/overview";
-import { takesSyncs } from "../../wording/origins";
+import { takesSyncs } from "../../wording/connectors";
 import { ConnectorCard } from "./ConnectorCard";
 import { perConnector } from "./dropped";
 import { ConnectorDialog } from "./form/ConnectorDialog";

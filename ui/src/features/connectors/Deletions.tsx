@@ -10,9 +10,9 @@ import { VirtualList } from "../../components/VirtualList";
 import { engine } from "../../ipc/commands";
 import type { Absentee, Absentees, ConnectorStatus, EngineError } from "../../ipc/types";
 import { useSync } from "../../state/actions";
+import { providerOf } from "../../state/catalog";
 import { notify, notifyRemains } from "../../state/notices";
 import { count, number, size } from "../../wording/format";
-import { ORIGINS, originOfKind } from "../../wording/origins";
 
 type DialogProps = { connector: ConnectorStatus; onClose: () => void };
 
@@ -21,7 +21,7 @@ const WITHDRAWING =
 
 export function HeldDeletions({ connector, onReview }: { connector: ConnectorStatus; onReview: () => void }) {
   const { name, deletions_held: held, documents } = connector;
-  const words = ORIGINS[originOfKind(connector.kind)];
+  const words = providerOf(connector);
   const gone = `${number(held)} of ${count(documents, words.item)} ${held === 1 ? "is" : "are"} ${words.gone}.`;
   return (
     <Callout tone="warn" message={`${gone} Nothing has been withdrawn.`}>
@@ -77,7 +77,7 @@ export function MissingDialog({ connector: { name, kind, missing }, onClose }: D
   return (
     <Dialog
       title={`Withdraw ${count(total, "missing document")}?`}
-      description={`${total === 1 ? "It is" : "They are"} ${ORIGINS[originOfKind(kind)].gone}. ${WITHDRAWING}`}
+      description={`${total === 1 ? "It is" : "They are"} ${providerOf({ kind }).gone}. ${WITHDRAWING}`}
       onClose={onClose}
       error={error ?? withdraw.error}
       action={{

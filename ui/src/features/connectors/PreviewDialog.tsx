@@ -10,21 +10,14 @@ import { VirtualList } from "../../components/VirtualList";
 import { engine } from "../../ipc/commands";
 import type { Connector, DryRun, Fate } from "../../ipc/types";
 import { useSync } from "../../state/actions";
+import { providerOf } from "../../state/catalog";
 import { number, quoted } from "../../wording/format";
-import { ORIGINS, type Origin, originOfKind } from "../../wording/origins";
 
 const FATES: Fate[] = ["added", "changed", "gone", "left_out"];
-const METHODS: Record<Origin, string> = {
-  local: "The files are only listed. Nothing is read and nothing is stored.",
-  web: "The site is asked for its pages. Nothing is stored.",
-  bucket: "The objects are only listed. Nothing is fetched and nothing is stored.",
-  postgresql: "The table is read through. Nothing is stored.",
-  webhook: "The requests that wait are only listed. Nothing is stored.",
-};
 
 export function PreviewDialog({ connector, onClose }: { connector: Connector; onClose: () => void }) {
-  const { name, kind } = connector;
-  const origin = originOfKind(kind);
+  const { name } = connector;
+  const { item, can } = providerOf(connector);
   const sync = useSync();
   const preview = useQuery({ queryKey: ["preview", name], queryFn: () => engine.dryRun(name), gcTime: 0 });
   const error = preview.error ?? preview.data?.report.error;
@@ -35,7 +28,7 @@ export function PreviewDialog({ connector, onClose }: { connector: Connector; on
   return (
     <Dialog
       title={`What a sync of ${quoted(name)} would do`}
-      description={METHODS[origin]}
+      description={`The ${item}s are ${can.lists_by_reading ? "looked through" : "only listed"}. Nothing is stored.`}
       onClose={onClose}
       closeText="Close"
       error={error}
@@ -46,7 +39,7 @@ export function PreviewDialog({ connector, onClose }: { connector: Connector; on
           {preview.data ? (
             <Fates dryRun={preview.data} connector={connector} />
           ) : (
-            <Loading text={`Looking through the ${ORIGINS[origin].item}s…`} />
+            <Loading text={`Looking through the ${item}s…`} />
           )}
         </div>
       )}
@@ -61,7 +54,7 @@ function meaningOf(fate: Fate, { report }: DryRun, { kind, on_delete }: Connecto
   if (fate === "added") return "These would be read and added.";
   if (fate === "changed") return "These would be read again. Each gets a new version if its text has changed.";
   if (fate === "left_out") return "The connector now leaves these out, so they would be withdrawn.";
-  const gone = `These are ${ORIGINS[originOfKind(kind)].gone}`;
+  const gone = `These are ${providerOf({ kind }).gone}`;
   if (on_delete === "report") return `${gone}, and would stay searchable, marked as missing.`;
   return report.deletions_held > 0
     ? `${gone}. You would be asked before they are withdrawn.`

@@ -4,14 +4,17 @@ import { Dialog } from "../../components/Dialog";
 import { Choice } from "../../components/Fields";
 import { engine } from "../../ipc/commands";
 import type { ConnectorStatus } from "../../ipc/types";
+import { providerOf } from "../../state/catalog";
 import { notify, notifyError, notifyRemains } from "../../state/notices";
+import { ownOption } from "../../wording/connectors";
 import { count, quoted } from "../../wording/format";
 
 /** What removing it does outside the library. */
-function aftermath({ kind, slot, queue }: ConnectorStatus): string {
-  if (kind === "webhook") return "It stops listening, and its secret is deleted.";
+function aftermath(connector: ConnectorStatus): string {
+  const [{ can }, slot, queue] = [providerOf(connector), ownOption(connector, "slot"), ownOption(connector, "queue")];
+  if (can.receives) return "It stops listening, and its secret is deleted.";
   if (queue) return "The bucket and its queue are not touched, so events will go on arriving there.";
-  if (kind !== "postgresql") return "The originals are not touched.";
+  if (!can.only_stream) return "The originals are not touched.";
   return [
     "The table is not touched.",
     !slot && "Whatever Headwater made on the server to follow it is dropped.",

@@ -5,8 +5,8 @@ import { Callout } from "../../components/Callout";
 import { Dialog } from "../../components/Dialog";
 import { desktop, engine } from "../../ipc/commands";
 import type { ConnectorStatus, EngineError, Fit } from "../../ipc/types";
+import { providerOf } from "../../state/catalog";
 import { count, number, quoted } from "../../wording/format";
-import { originOfKind } from "../../wording/origins";
 import { useFirstSync } from "./firstSync";
 
 const WAITING = "It will not sync by itself until you edit it or press “Try again”.";
@@ -16,10 +16,10 @@ type Place = Fit & { root: string };
 
 export function Unavailable({ connector, error, onEdit }: Props) {
   const { name, kind, waits_for_user } = connector;
-  const isLocal = originOfKind(kind) === "local";
+  const isLocal = providerOf(connector).can.local;
   const locate = useMutation({
     mutationFn: async (): Promise<Place | null> => {
-      const root = await (kind === "file" ? desktop.pickFile() : desktop.pickFolder());
+      const root = await (providerOf(connector).can.tree ? desktop.pickFolder() : desktop.pickFile());
       return root === null ? null : { root, ...(await engine.fit(name, root)) };
     },
   });
@@ -65,7 +65,7 @@ function LocateDialog(props: { connector: ConnectorStatus; place: Place; onClose
         act: move.mutate,
       }}
     >
-      {documents > 0 && kind === "folder" && (
+      {documents > 0 && providerOf(props.connector).can.tree && (
         <Callout
           tone={isDoubtful ? "warn" : "good"}
           message={finding}

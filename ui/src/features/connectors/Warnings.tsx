@@ -2,6 +2,7 @@ import { Pencil } from "lucide-react";
 import { Button } from "../../components/Button";
 import { Callout } from "../../components/Callout";
 import type { ConnectorStatus, EngineError } from "../../ipc/types";
+import { ownOption } from "../../wording/connectors";
 import { count, quoted } from "../../wording/format";
 import { isAutomatic } from "../../wording/schedules";
 
@@ -13,7 +14,7 @@ const NOT_KEPT: EngineError = {
 
 /** Headwater’s own slot goes with its follower. Nothing asks the server meanwhile, so there is no figure. */
 function idleSlotWarning(connector: ConnectorStatus): EngineError | null {
-  const { slot, state } = connector;
+  const [slot, { state }] = [ownOption(connector, "slot"), connector];
   if (!slot || (state !== "paused" && isAutomatic(connector))) return null;
   return {
     code: "wal_held_back",

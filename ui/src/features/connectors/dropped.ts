@@ -1,8 +1,8 @@
-import { originOf } from "../../wording/origins";
+import { providerAt } from "../../state/catalog";
 
 /** One reference for each connector to add. Links that come together are one list. */
 export function perConnector(references: string[]): string[] {
-  const links = references.filter((reference) => originOf(reference) === "web");
-  const others = references.filter((reference) => originOf(reference) !== "web");
+  const links = references.filter((reference) => providerAt(reference).can.address_lists);
+  const others = references.filter((reference) => !providerAt(reference).can.address_lists);
   return [...new Set(others), ...(links.length > 0 ? [links.join("\n")] : [])];
 }

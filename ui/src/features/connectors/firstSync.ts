@@ -2,7 +2,7 @@ import { useQuery } from "@tanstack/react-query";
 import type { Connector } from "../../ipc/types";
 import { useSync } from "../../state/actions";
 import { overviewQuery } from "../../state/overview";
-import { takesSyncs } from "../../wording/origins";
+import { takesSyncs } from "../../wording/connectors";
 
 /** Syncs a connector that was just added or set to read something else, unless its schedule does so at once. */
 export function useFirstSync(): (connector: Connector, isNew: boolean) => void {

@@ -1,7 +1,8 @@
-import type { ConnectorKind, ConnectorState, ConnectorStatus, Lag, Progress, StreamState } from "../../ipc/types";
+import type { ConnectorState, ConnectorStatus, Lag, Progress, StreamState } from "../../ipc/types";
+import { providerOf } from "../../state/catalog";
+import { takesSyncs } from "../../wording/connectors";
 import { count, duration, number, size, timeLeft } from "../../wording/format";
 import type { Label } from "../../wording/labels";
-import { ORIGINS, originOfKind, takesSyncs } from "../../wording/origins";
 import { comingMoment, isAutomatic } from "../../wording/schedules";
 import type { Activity } from "./activity";
 
@@ -25,10 +26,10 @@ const STREAM_STATES: Record<StreamState, Label> = {
 
 const WARNED: Label = { text: "Synced, with a warning", tone: "warn" };
 
-function progressText({ stage, seconds_left }: Progress, kind: ConnectorKind, isPartial: boolean): string {
+function progressText({ stage, seconds_left }: Progress, kind: string, isPartial: boolean): string {
   if (stage === "waiting") return "Waiting its turn";
   if (stage === "stopping") return "Stopping";
-  if (stage === "listing" && !isPartial) return `Looking for ${ORIGINS[originOfKind(kind)].item}s`;
+  if (stage === "listing" && !isPartial) return `Looking for ${providerOf({ kind }).item}s`;
   const doing = isPartial ? "Syncing changes" : "Syncing";
   return seconds_left === null ? doing : `${doing} · ${timeLeft(seconds_left)}`;
 }

@@ -8,7 +8,7 @@ const SECRET_BYTES = 24;
 export type Listener = { host: string; port: string };
 
 export function listenerOf(root: string): Listener {
-  const { hostname: host, port } = new URL(root);
+  const [, host = "", port = ""] = /\/\/(.*):([^:]*)$/.exec(root) ?? [];
   return { host, port };
 }
 

@@ -9,6 +9,7 @@ import { Meter } from "../../components/Meter";
 import { Pill } from "../../components/Pill";
 import { engine } from "../../ipc/commands";
 import type { DestinationStatus } from "../../ipc/types";
+import { catalog, ICONS, named } from "../../state/catalog";
 import { useModel } from "../../state/models";
 import { useNavigation } from "../../state/navigation";
 import { useCollections, useConnectors, useShortPath } from "../../state/overview";
@@ -16,7 +17,7 @@ import { count, moment, number } from "../../wording/format";
 import type { Label } from "../../wording/labels";
 import { DestinationDialog } from "./DestinationDialog";
 import { BackfillDialog, RemoveDialog } from "./dialogs";
-import { draftOf, KINDS, receiverOf } from "./draft";
+import { draftOf, receiverOf } from "./draft";
 
 const DIALOGS = { edit: DestinationDialog, backfill: BackfillDialog, remove: RemoveDialog };
 
@@ -46,16 +47,11 @@ export function DestinationCard({ destination }: { destination: DestinationStatu
   const embeddings = useModel("embeddings");
   const [dialog, setDialog] = useState<keyof typeof DIALOGS>();
   const retry = useMutation({ mutationFn: () => engine.editDestination(name, {}) });
-  const draft = draftOf(destination, collection);
-  const { icon: Icon, name: kind } = KINDS[draft.kind];
-  const isIndex = destination.kind !== "archive";
+  const provider = named(catalog.destinations, destination.kind);
+  const [Icon, isIndex] = [ICONS[provider.icon], !provider.can.archive];
   const awaitsVectors = isIndex && pending > 0 && (embeddings?.pending ?? 0) > 0;
-  const receiver = receiverOf(draft);
-  const facts = [
-    isIndex ? kind : `${kind} archive`,
-    shortPath(url),
-    ...(manyCollections ? [`collection ${collection}`] : []),
-  ];
+  const receiver = receiverOf(draftOf(provider, collection, destination));
+  const facts = [provider.label, shortPath(url), ...(manyCollections ? [`collection ${collection}`] : [])];
   const OpenDialog = dialog && DIALOGS[dialog];
   const menu: MenuEntry[][] = [
     [

@@ -1,30 +1,29 @@
 import { useMutation } from "@tanstack/react-query";
 import { useState } from "react";
+import { AddressFields } from "../../components/AddressFields";
 import { Callout } from "../../components/Callout";
-import { CloudFields } from "../../components/CloudFields";
 import { Dialog } from "../../components/Dialog";
 import { Field } from "../../components/Fields";
 import { KeyFields } from "../../components/KeyFields";
-import { PickButton } from "../../components/PickButton";
 import { Segments } from "../../components/Segments";
 import { SelectField } from "../../components/Select";
 import { useTrial } from "../../components/Trial";
 import { Whereabouts } from "../../components/Whereabouts";
 import { engine } from "../../ipc/commands";
 import type { DestinationStatus } from "../../ipc/types";
+import { catalog, named } from "../../state/catalog";
 import { useModel } from "../../state/models";
 import { useCollections } from "../../state/overview";
 import { quoted } from "../../wording/format";
-import { changeOf, type Draft, draftOf, KINDS, type Kind, receiverOf } from "./draft";
-
-const TABS = (Object.keys(KINDS) as Kind[]).map((kind): [Kind, string] => [kind, KINDS[kind].name]);
+import { changeOf, type Draft, draftOf, receiverOf } from "./draft";
 
 /** Adds a destination, or edits the one given. */
 export function DestinationDialog({ destination, onClose }: { destination?: DestinationStatus; onClose: () => void }) {
   const collections = useCollections();
   const hasEmbeddings = useModel("embeddings") !== undefined;
-  const blank = draftOf(destination, collections.includes("default") ? "default" : (collections[0] ?? "default"));
-  const [draft, setDraft] = useState(blank);
+  const first = named(catalog.destinations, destination?.kind ?? catalog.destinations[0]?.name ?? "");
+  const usual = collections.includes("default") ? "default" : (collections[0] ?? "default");
+  const [draft, setDraft] = useState(draftOf(first, destination?.collection ?? usual, destination));
   const trial = useTrial(async () => engine.testDestination(await changeOf(draft), destination?.name));
   const save = useMutation({
     mutationFn: async () => {
@@ -39,8 +38,8 @@ export function DestinationDialog({ destination, onClose }: { destination?: Dest
     trial.reset();
     if (save.isError) save.reset();
   };
-  const { kind, url, collection } = draft;
-  const { about, example, hint, secret } = KINDS[kind];
+  const { provider, url, collection } = draft;
+  const { label, summary, secret, can } = provider;
   return (
     <Dialog
       title={destination ? `Edit ${quoted(destination.name)}` : "Add a destination"}
@@ -69,26 +68,23 @@ export function DestinationDialog({ destination, onClose }: { destination?: Dest
         <div className="choices">
           <Segments
             label="Kind of destination"
-            options={TABS}
-            value={kind}
-            onChange={(next) => next === kind || set({ ...blank, name: draft.name, collection, kind: next })}
+            options={catalog.destinations.map((each) => [each, each.label])}
+            value={provider}
+            onChange={(next) => next === provider || set({ ...draftOf(next, collection), name: draft.name })}
           />
-          <p className="hint">{about}</p>
+          <p className="hint">{summary}</p>
         </div>
       )}
-      <Field
-        label={kind === "folder" ? "Folder" : "Address"}
-        placeholder={example}
-        hint={hint}
-        autoFocus
-        required
-        value={url}
-        onChange={(typed) => set({ url: typed })}
-      >
-        {kind === "folder" && <PickButton onPick={(url) => set({ url })} />}
-      </Field>
-      {kind === "bucket" && <CloudFields address={url} values={draft} set={set} />}
-      {secret && <KeyFields label={secret} value={draft.key} saved={destination} onChange={(key) => set({ key })} />}
+      <AddressFields
+        provider={provider}
+        address={url}
+        options={draft.options}
+        onAddress={(typed) => set({ url: typed })}
+        onOptions={(options) => set({ options })}
+      />
+      {secret && (
+        <KeyFields label={secret.label} value={draft.key} saved={destination} onChange={(key) => set({ key })} />
+      )}
       <div className="field-row">
         <Field
           label="Name"
@@ -106,8 +102,8 @@ export function DestinationDialog({ destination, onClose }: { destination?: Dest
           />
         )}
       </div>
-      {kind === "qdrant" && !hasEmbeddings && (
-        <Callout tone="warn" message="Nothing is written to Qdrant until you turn on embeddings in Settings." />
+      {!can.archive && !can.keywords && !hasEmbeddings && (
+        <Callout tone="warn" message={`Nothing is written to ${label} until you turn on embeddings in Settings.`} />
       )}
     </Dialog>
   );

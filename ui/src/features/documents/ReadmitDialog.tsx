@@ -3,10 +3,10 @@ import { Dialog } from "../../components/Dialog";
 import { engine } from "../../ipc/commands";
 import type { Source } from "../../ipc/types";
 import { useSync } from "../../state/actions";
+import { providerOf } from "../../state/catalog";
 import { notify } from "../../state/notices";
 import { useConnectors } from "../../state/overview";
 import { quoted } from "../../wording/format";
-import { isOnlyStream } from "../../wording/origins";
 
 export function ReadmitDialog({
   source: { source, connector, name },
@@ -20,7 +20,7 @@ export function ReadmitDialog({
   const readmit = useMutation({
     mutationFn: () => engine.readmit([{ source, connector }]),
     onSuccess: () => {
-      const syncs = owner && !isOnlyStream(owner.kind);
+      const syncs = owner && !providerOf(owner).can.only_stream;
       if (syncs) sync.mutate({ name: connector });
       const next = syncs ? `Syncing ${quoted(connector)} to read it.` : "It is read when it next changes or is sent.";
       notify(`${quoted(name)} is no longer left out.`, owner && next);

@@ -1,4 +1,5 @@
 // Setting files aside with a pattern of their connector, and taking that back.
+
 import { useMutation } from "@tanstack/react-query";
 import { EyeOff, Undo2, X } from "lucide-react";
 import { useState } from "react";
@@ -9,9 +10,9 @@ import { Choices } from "../../components/Fields";
 import { engine } from "../../ipc/commands";
 import type { Connector, IgnoreScope, OnDelete, Problem } from "../../ipc/types";
 import { useSync } from "../../state/actions";
+import { providerAt, providerOf } from "../../state/catalog";
 import { useConnectors } from "../../state/overview";
 import { quoted, splitPath } from "../../wording/format";
-import { isOnlyStream, ORIGINS, originOf } from "../../wording/origins";
 import { extensionOf } from "./causes";
 
 type Pattern = { connector: string; pattern: string };
@@ -31,7 +32,7 @@ export function IgnoreButton(props: Props) {
   const [asked, setAsked] = useState<Props>();
   const { problem } = props;
   const connector = useConnectors().find(({ name }) => name === (asked?.problem ?? problem).connector);
-  if (!connector || connector.kind === "file" || isOnlyStream(connector.kind)) return null;
+  if (!connector || !providerOf(connector).can.selects || providerOf(connector).can.only_stream) return null;
   return (
     <>
       <Button icon={EyeOff} onClick={() => setAsked(props)}>
@@ -45,7 +46,7 @@ export function IgnoreButton(props: Props) {
 function IgnoreDialog(props: Props & { connector: Connector; onClose: () => void }) {
   const { problem, hasText, connector, onIgnored, onClose } = props;
   const [scope, setScope] = useState<IgnoreScope>("file");
-  const { item } = ORIGINS[originOf(problem.source)];
+  const { item } = providerAt(problem.source);
   const file = quoted(splitPath(problem.name)[1]);
   const extension = extensionOf(problem.name);
   const fate = FATES[connector.on_delete];

@@ -4,9 +4,9 @@ import { Callout } from "../../components/Callout";
 import { PathText } from "../../components/PathText";
 import type { Problem } from "../../ipc/types";
 import { useOriginal } from "../../state/actions";
+import { providerAt } from "../../state/catalog";
 import { useNavigation } from "../../state/navigation";
 import { useShortPath } from "../../state/overview";
-import { originOf } from "../../wording/origins";
 import { OperateAgain } from "../operations/OperateAgain";
 import { IgnoreButton, type Ignored } from "./Ignoring";
 import { PageStrip } from "./PageStrip";
@@ -19,7 +19,7 @@ export function ProblemDetail({ problem, urgent, onIgnored }: Props) {
   const { read } = useNavigation();
   const shortPath = useShortPath();
   const { open, locate } = useOriginal(problem);
-  const opens = open && (code !== "unsupported_format" || cause === "ocr_is_off" || originOf(source) === "web");
+  const opens = open && (code !== "unsupported_format" || cause === "ocr_is_off" || providerAt(source).can.links);
   const hasText = state !== "failed" && state !== "skipped";
   return (
     <section className="problem-detail" aria-label="The chosen document">
@@ -37,7 +37,7 @@ export function ProblemDetail({ problem, urgent, onIgnored }: Props) {
       <div className="row problem-actions">
         {opens && (
           <Button icon={open.icon} onClick={open.act}>
-            {originOf(source) === "local" ? "Open" : open.text}
+            {providerAt(source).can.local ? "Open" : open.text}
           </Button>
         )}
         <Button icon={locate.icon} onClick={locate.act}>
@@ -46,7 +46,9 @@ export function ProblemDetail({ problem, urgent, onIgnored }: Props) {
         {code === "model_failed" ? (
           <OperateAgain problem={problem} />
         ) : (
-          originOf(source) !== "webhook" && <RetryButton label="Retry" connectors={[connector]} aim={{ code, cause }} />
+          !providerAt(source).can.receives && (
+            <RetryButton label="Retry" connectors={[connector]} aim={{ code, cause }} />
+          )
         )}
         <IgnoreButton problem={problem} hasText={hasText} onIgnored={onIgnored} />
       </div>

@@ -3,8 +3,8 @@ import type { ProblemFilter } from "../../ipc/types";
 import { useRequestedSyncs, useSync } from "../../state/actions";
 import { dismissSaying, notify, notifyError } from "../../state/notices";
 import { useConnectors } from "../../state/overview";
+import { takesSyncs } from "../../wording/connectors";
 import { count, number } from "../../wording/format";
-import { takesSyncs } from "../../wording/origins";
 import { countProblems } from "./groups";
 
 /** Which problems a retry is meant to mend. With no code, all that need action. */

@@ -8,11 +8,11 @@ import { Menu, type MenuEntry } from "../../components/Menu";
 import { desktop, engine } from "../../ipc/commands";
 import type { Source, Version } from "../../ipc/types";
 import { useOriginal } from "../../state/actions";
+import { providerAt } from "../../state/catalog";
 import { useNavigation } from "../../state/navigation";
 import { notify, notifyRemains } from "../../state/notices";
 import { count, quoted } from "../../wording/format";
 import { SOURCE_STATES } from "../../wording/labels";
-import { originOf } from "../../wording/origins";
 
 function useWithdrawal({ source, connector, retracted_by_user: undo }: Source) {
   return useMutation({ mutationFn: () => engine.retract([{ source, connector }], undo) });
@@ -26,8 +26,8 @@ export function SourceActions({ source, version, versions }: Props) {
   const main = open ?? locate;
   const withdrawal = useWithdrawal(source);
   const [forgetting, setForgetting] = useState(false);
-  const origin = originOf(source.source);
-  const gone = source.state === "missing" && origin === "local";
+  const { can } = providerAt(source.source);
+  const gone = source.state === "missing" && can.local;
   const saving = useMutation({
     mutationFn: () => desktop.saveOriginal({ source: source.source, connector: source.connector }, version?.doc_sha256),
     onSuccess: (path) => path && notify("Saved the original.", path),
@@ -57,7 +57,7 @@ export function SourceActions({ source, version, versions }: Props) {
         label="More for this document"
         groups={[
           // A row has no file.
-          ...(origin === "postgresql" ? [] : [open ? [{ ...locate, disabled: gone }, save] : [save]]),
+          ...(!can.files ? [] : [open ? [{ ...locate, disabled: gone }, save] : [save]]),
           [withdraw, { text: "Forget…", icon: Eraser, danger: true, act: () => setForgetting(true) }],
         ]}
       />

@@ -1,9 +1,11 @@
 // Where a search looks, and how.
+
 import { type ReactNode, useState } from "react";
 import { FormatFilter } from "../../components/FormatFilter";
 import { LabelFilter } from "../../components/Labels";
 import { Select } from "../../components/Select";
 import type { SearchMode } from "../../ipc/types";
+import { catalog, named } from "../../state/catalog";
 import { useModel } from "../../state/models";
 import { useCollections, useConnectors, useDatabases, useDestinations } from "../../state/overview";
 import type { Scope } from "./find";
@@ -28,7 +30,7 @@ type Scoped = {
 
 export function useScope(firstDestination?: string): Scoped {
   const collections = useCollections();
-  const indexes = useDestinations().filter(({ kind }) => kind !== "archive");
+  const indexes = useDestinations().filter(({ kind }) => !named(catalog.destinations, kind).can.archive);
   const [embeddings, reranker] = [useModel("embeddings"), useModel("rerank")];
   const [picked, setPicked] = useState<Scope>({ collection: "default", destination: firstDestination });
   const pick = (change: Scope): void => setPicked({ ...picked, ...change });
@@ -42,9 +44,10 @@ export function useScope(firstDestination?: string): Scoped {
     .filter((each) => each.collection === collection)
     .map(({ name }) => name);
   const connector = names.find((name) => name === picked.connector);
-  const hasModes = embeddings !== undefined && index?.kind !== "qdrant";
+  const hasModes = embeddings !== undefined && (!index || named(catalog.destinations, index.kind).can.keywords);
   const mode = hasModes ? picked.mode : undefined;
-  const asksModel = reranker !== undefined || (embeddings !== undefined && embeddings.provider !== "local");
+  const asksModel =
+    reranker !== undefined || (embeddings !== undefined && named(catalog.models, embeddings.provider).api !== "local");
   const narrowing = (
     <>
       {collections.length > 1 && (

@@ -3,39 +3,36 @@ import { useState } from "react";
 import { Button } from "../../components/Button";
 import { Callout } from "../../components/Callout";
 import { Dialog } from "../../components/Dialog";
-import { Choice, Field } from "../../components/Fields";
+import { Choice } from "../../components/Fields";
 import { OcrReader, ocrHint } from "../../components/OcrReader";
+import { OptionField } from "../../components/OptionFields";
+import type { Typed } from "../../components/options";
 import { engine } from "../../ipc/commands";
 import type { Connector, ReadOptions } from "../../ipc/types";
+import { limitOptions } from "../../state/catalog";
 import { notify } from "../../state/notices";
 import { count } from "../../wording/format";
-import { alike, changeOf, described, type Typed, typedOf } from "./defaults";
+import { alike, changeOf, described, typedOf } from "./defaults";
 import { Section } from "./Setting";
 
 type Props = { defaults: ReadOptions; connectors: Connector[] };
 
 export function Reading({ defaults, connectors }: Props) {
   const saved = typedOf(defaults);
-  const [edits, setEdits] = useState<Partial<Typed>>({});
+  const [edits, setEdits] = useState<Typed>({});
   const [applying, setApplying] = useState(false);
   const typed = { ...saved, ...edits };
+  const { ocr = "", ocr_languages = "" } = typed;
   const unsaved = !alike(typed, saved);
   const differing = connectors.filter((connector) => !alike(typedOf(connector), saved));
   const save = useMutation({
     mutationFn: () => engine.changeSettings({ defaults: changeOf(typed) }),
     meta: { showsOwnError: true },
   });
-  const set = (change: Partial<Typed>): void => {
+  const set = (change: Typed): void => {
     setEdits({ ...edits, ...change });
     save.reset();
   };
-  const limit = (key: keyof Typed) => ({
-    type: "number",
-    min: 0,
-    max: 1_000_000,
-    value: typed[key],
-    onChange: (value: string) => set({ [key]: value }),
-  });
   return (
     <Section title="OCR and limits">
       <form
@@ -47,23 +44,23 @@ export function Reading({ defaults, connectors }: Props) {
         <div className="setting stack">
           <Choice
             label="Read scans and pictures with OCR"
-            hint={ocrHint(typed.ocr)}
-            checked={typed.ocr !== ""}
+            hint={ocrHint(ocr)}
+            checked={ocr !== ""}
             onChange={(on) => set({ ocr: on ? saved.ocr || "tesseract" : "" })}
           />
-          {typed.ocr !== "" && (
+          {ocr !== "" && (
             <OcrReader
-              adapter={typed.ocr}
-              languages={typed.languages}
-              onAdapter={(ocr) => set({ ocr })}
-              onLanguages={(languages) => set({ languages })}
+              adapter={ocr}
+              languages={ocr_languages}
+              onAdapter={(next) => set({ ocr: next })}
+              onLanguages={(next) => set({ ocr_languages: next })}
             />
           )}
         </div>
         <div className="setting limits">
-          <Field label="Size limit (MiB)" placeholder="64, or 16 for HTML" step="any" {...limit("fileMib")} />
-          <Field label="Time limit (seconds)" placeholder="120" {...limit("seconds")} />
-          <Field label="Memory limit (MiB)" placeholder="2048" {...limit("memoryMib")} />
+          {limitOptions().map((spec) => (
+            <OptionField key={spec.name} spec={spec} typed={typed} set={set} />
+          ))}
         </div>
         <div className="setting stack">
           {save.error && <Callout tone="bad" {...save.error} />}

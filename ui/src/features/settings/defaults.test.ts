@@ -1,3 +1,4 @@
+import "../../state/catalog.fixture";
 import { expect, test } from "vitest";
 import { changeOf, described, typedOf } from "./defaults";
 

@@ -1,29 +1,22 @@
 // The OCR and limits of a connector, as they are typed.
-import type { ConnectorChange, ReadOptions } from "../../ipc/types";
-import { count, MIB, number, size } from "../../wording/format";
+
+import { patchOf, type Typed, typedOf as typedBy } from "../../components/options";
+import type { ConnectorChange, OptionSpec, ReadOptions } from "../../ipc/types";
+import { commonOption, limitOptions } from "../../state/catalog";
+import { count, number, size } from "../../wording/format";
 import { languageName } from "../../wording/ocr";
 
-export type Typed = { ocr: string; languages: string; fileMib: string; seconds: string; memoryMib: string };
+function specs(): OptionSpec[] {
+  return [commonOption("ocr"), commonOption("ocr_languages"), ...limitOptions()];
+}
 
 export function typedOf(options: ReadOptions): Typed {
-  return {
-    ocr: options.ocr ?? "",
-    languages: options.ocr_languages ?? "",
-    fileMib: options.max_file_bytes ? String(options.max_file_bytes / MIB) : "",
-    seconds: String(options.max_convert_seconds ?? ""),
-    memoryMib: String(options.max_convert_memory_mib ?? ""),
-  };
+  return typedBy(specs(), options);
 }
 
 /** What is left empty goes back to the engine's default. */
-export function changeOf({ ocr, languages, fileMib, seconds, memoryMib }: Typed): ConnectorChange {
-  return {
-    ocr,
-    ocr_languages: ocr && languages,
-    max_file_bytes: Math.ceil(Number(fileMib) * MIB),
-    max_convert_seconds: Number(seconds),
-    max_convert_memory_mib: Number(memoryMib),
-  };
+export function changeOf(typed: Typed): ConnectorChange {
+  return patchOf(specs(), typed.ocr ? typed : { ...typed, ocr_languages: "" });
 }
 
 export function alike(one: Typed, other: Typed): boolean {

@@ -1,15 +1,18 @@
 //! The commands for destinations and models.
 
 use clap::{Args, Subcommand};
-use headwater_engine::{DestinationChange, ModelChange, Provider, Role};
+use headwater_engine::{Catalog, DestinationChange, DestinationKind, ModelChange, ModelKind, Role};
 
-use super::{options::BucketArgs, word};
+use super::{
+    flags::{Flags, ForDestination, ForModel},
+    word,
+};
 
 #[derive(Subcommand)]
 pub(crate) enum DestinationCommand {
     /// Add one; the next sync, watch or backfill fills it
     Add {
-        /// An archive: file://, s3://, gs:// or az://. An index: postgresql://, opensearch+https:// or qdrant+https://
+        #[arg(help = format!("A folder, or an address that starts with one of {}", DestinationKind::schemes()))]
         url: String,
         /// [default: default]
         #[arg(long, value_name = "NAME")]
@@ -53,7 +56,7 @@ pub(crate) struct DestinationArgs {
     #[command(flatten)]
     pub(crate) key: KeyArgs,
     #[command(flatten)]
-    bucket: BucketArgs,
+    flags: Flags<ForDestination>,
 }
 
 #[derive(Args)]
@@ -87,55 +90,26 @@ pub(crate) enum ModelCommand {
 
 #[derive(Args)]
 pub(crate) struct ModelArgs {
-    /// local, openai (any compatible server), ollama, bedrock or jina
-    #[arg(value_parser = word::<Provider>)]
-    provider: Provider,
-    /// The server; for openai it ends in /v1
-    #[arg(long)]
-    url: Option<String>,
-    /// Its name; for local, a name on Hugging Face or a folder
-    #[arg(long)]
-    model: Option<String>,
+    #[arg(value_parser = word::<ModelKind>, help = model_providers())]
+    provider: ModelKind,
     #[command(flatten)]
     pub(crate) key: KeyArgs,
-    /// The length of vector to ask for, from a model that offers several
-    #[arg(long, value_name = "N")]
-    dimensions: Option<u32>,
-    /// The model's context, for a server that cuts long input off without saying so
-    #[arg(long, value_name = "N")]
-    context_tokens: Option<u32>,
-    /// Ask no more often than this
-    #[arg(long, value_name = "N")]
-    requests_per_minute: Option<u32>,
-    #[arg(long, help_heading = "Bedrock")]
-    region: Option<String>,
-    /// A profile of ~/.aws
-    #[arg(long, help_heading = "Bedrock")]
-    profile: Option<String>,
+    #[command(flatten)]
+    flags: Flags<ForModel>,
+}
+
+fn model_providers() -> String {
+    Catalog::get().models.iter().map(|one| one.about.name).collect::<Vec<_>>().join(", ")
 }
 
 impl From<DestinationArgs> for DestinationChange {
-    fn from(DestinationArgs { name, key, bucket }: DestinationArgs) -> Self {
-        let BucketArgs { endpoint, region, profile, account, project } = bucket;
-        Self { name, key_env: key.key_env, endpoint, region, profile, account, project, ..Self::default() }
+    fn from(DestinationArgs { name, key, flags }: DestinationArgs) -> Self {
+        Self { name, key_env: key.key_env, options: flags.0, ..Self::default() }
     }
 }
 
 impl From<ModelArgs> for ModelChange {
-    fn from(args: ModelArgs) -> Self {
-        let ModelArgs { provider, url, model, key, dimensions, context_tokens, requests_per_minute, region, profile } =
-            args;
-        Self {
-            provider,
-            url,
-            model,
-            key_env: key.key_env,
-            key: None,
-            dimensions,
-            context_tokens,
-            requests_per_minute,
-            region,
-            profile,
-        }
+    fn from(ModelArgs { provider, key, flags }: ModelArgs) -> Self {
+        Self { provider, key_env: key.key_env, key: None, options: flags.0 }
     }
 }

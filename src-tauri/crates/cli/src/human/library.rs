@@ -3,9 +3,10 @@
 use std::collections::HashSet;
 
 use headwater_engine::{
-    Check, Collection, Connector, ConnectorKind, ConnectorStatus, ExportFormat, ExportSummary, ForgetSummary,
-    LibraryInfo, Overview, ReadOptions, Removed, Schedule, Settings, StreamStatus, wording::count,
+    Check, Collection, Connector, ConnectorStatus, ExportFormat, ExportSummary, ForgetSummary, LibraryInfo, OptionSpec,
+    Options, Overview, ReadOptions, Removed, Schedule, Settings, StreamStatus, Values, wording::count,
 };
+use serde_json::Value;
 
 use super::{local, one_line, table, words};
 
@@ -76,47 +77,14 @@ pub(crate) fn added(connector: &Connector) -> String {
 
 pub(crate) fn settings(connector: &Connector) -> String {
     let options = &connector.options;
-    let flag = |is_set: bool| if is_set { "true".into() } else { String::new() };
     let rows = [
         ("name", connector.name.clone()),
         ("root", connector.root.location.clone()),
-        ("more urls", options.web.more_urls.join("  ")),
+        ("more urls", options.more_urls.join("  ")),
         ("collection", connector.collection.clone()),
-        ("include", options.include.join("  ")),
-        ("exclude", options.exclude.join("  ")),
-        ("hidden", flag(options.hidden)),
-        ("on-delete", words(options.on_delete)),
-        ("on-error", words(options.on_error)),
-        ("keep-originals", flag(options.keep_originals)),
-        ("syncs", schedule(&options.schedule)),
-        ("paused", flag(options.schedule.paused)),
-        ("crawl", number(Some(options.web.crawl.into()).filter(|&depth| depth > 0))),
-        ("sitemap", flag(options.web.sitemap)),
-        ("max-pages", number(options.web.max_pages.map(u64::from))),
-        ("allow-private-networks", flag(options.web.allow_private_networks)),
-        ("header-env", options.web.header_env.join("  ")),
         ("secret headers", options.secret_headers.join("  ")),
-        ("endpoint", options.bucket.endpoint.clone().unwrap_or_default()),
-        ("region", options.bucket.region.clone().unwrap_or_default()),
-        ("profile", options.bucket.profile.clone().unwrap_or_default()),
-        ("account", options.bucket.account.clone().unwrap_or_default()),
-        ("project", options.bucket.project.clone().unwrap_or_default()),
-        ("queue", options.stream.queue.clone().unwrap_or_default()),
-        ("slot", options.stream.slot.clone().unwrap_or_default()),
-        ("publication", options.stream.publication.clone().unwrap_or_default()),
-        ("secret-env", options.stream.secret_env.clone().unwrap_or_default()),
-        (
-            "backpressure",
-            if connector.root.kind == ConnectorKind::Webhook {
-                words(options.stream.backpressure)
-            } else {
-                String::new()
-            },
-        ),
-        ("max-queue-bytes", number(options.stream.max_queue_bytes)),
-        ("dedup", options.dedup.clone().unwrap_or_default()),
     ];
-    option_table(rows, &options.read)
+    option_table(rows, connector.option_specs(), &options.values())
 }
 
 pub(crate) fn own_settings(settings: &Settings) -> String {
@@ -126,24 +94,23 @@ pub(crate) fn own_settings(settings: &Settings) -> String {
         ("runs-kept", settings.runs_kept.to_string()),
         ("events-kept", settings.events_kept.to_string()),
     ];
-    option_table(rows, &settings.defaults)
+    option_table(rows, ReadOptions::specs(), &settings.defaults.values())
 }
 
-fn number(limit: Option<u64>) -> String {
-    limit.map(|limit| limit.to_string()).unwrap_or_default()
-}
-
-/// Without the options that are not set.
-fn option_table(rows: impl IntoIterator<Item = (&'static str, String)>, read: &ReadOptions) -> String {
-    let rows = rows.into_iter().chain([
-        ("ocr", read.ocr.clone().unwrap_or_default()),
-        ("ocr-languages", read.ocr_languages.clone().unwrap_or_default()),
-        ("password-env", read.password_env.clone().unwrap_or_default()),
-        ("max-file-bytes", number(read.max_file_bytes)),
-        ("max-convert-seconds", number(read.max_convert_seconds)),
-        ("max-convert-memory-mib", number(read.max_convert_memory_mib)),
-    ]);
-    table(["OPTION", "VALUE"], rows.filter(|(_, value)| !value.is_empty()).map(|(name, value)| [name.into(), value]))
+/// Leaves out the options that are not set.
+fn option_table<const N: usize>(first: [(&str, String); N], specs: Vec<OptionSpec>, values: &Values) -> String {
+    fn shown(value: &Value) -> String {
+        match value {
+            Value::String(text) => text.clone(),
+            Value::Array(items) => items.iter().map(shown).collect::<Vec<_>>().join("  "),
+            _ if value.is_null() || *value == false || *value == 0 => String::new(),
+            _ => value.to_string(),
+        }
+    }
+    let options =
+        specs.iter().map(|spec| [spec.name.replace('_', "-"), values.get(&spec.name).map(shown).unwrap_or_default()]);
+    let rows = first.into_iter().map(|(name, value)| [name.into(), value]).chain(options);
+    table(["OPTION", "VALUE"], rows.filter(|[_, value]| !value.is_empty()))
 }
 
 pub(crate) fn collections(collections: &[Collection]) -> String {

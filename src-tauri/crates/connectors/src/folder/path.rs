@@ -19,9 +19,9 @@ pub(crate) fn resolve(reference: &str) -> Result<Root> {
         _ => Error::io(format_args!("open {}", path.display()), &cause),
     })?;
     let kind = if metadata.is_dir() {
-        ConnectorKind::Folder
+        &super::FOLDER
     } else if metadata.is_file() {
-        ConnectorKind::File
+        &super::FILE
     } else {
         let message = format!("{} is a device, socket or pipe.", path.display());
         return Err(unavailable(message, "Choose an ordinary folder or file."));
@@ -66,5 +66,5 @@ fn in_real_folder(path: &Path) -> PathBuf {
 }
 
 fn invalid(message: String) -> Error {
-    Error::invalid(message, "Give a path, or an address that starts with https://, s3://, gs:// or az://.")
+    Error::invalid(message, format!("Give a path, or an address that starts with one of {}.", ConnectorKind::schemes()))
 }

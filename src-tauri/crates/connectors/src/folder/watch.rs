@@ -13,7 +13,7 @@ use notify_debouncer_mini::{
 };
 
 use super::select::is_of_archive;
-use crate::{ConnectorKind, Root};
+use crate::Root;
 
 /// Only gathers events. How long a file must be left alone is the engine's decision.
 const GATHER: Duration = Duration::from_millis(80);
@@ -35,7 +35,7 @@ pub struct Watch(#[expect(dead_code, reason = "it is held for its Drop")] Deboun
 impl Watch {
     /// The error says why the root must be polled instead. Nothing in `library` or an archive is told of.
     pub fn start(root: &Root, library: &Path, tell: impl Fn(Hint) + Send + 'static) -> Result<Self> {
-        let (folder, is_file) = (folder_of(root), root.kind == ConnectorKind::File);
+        let (folder, is_file) = (folder_of(root), !root.kind.can.tree);
         if is_remote(folder) {
             return Err(polling(
                 "The folder is on a network or virtual drive, which does not announce all changes",
@@ -88,7 +88,7 @@ fn is_denied(cause: &notify::Error) -> bool {
 /// A save by rename replaces a file, so its folder is what is watched.
 fn folder_of(root: &Root) -> &Path {
     let path = Path::new(&root.location);
-    path.parent().filter(|_| root.kind == ConnectorKind::File).unwrap_or(path)
+    path.parent().filter(|_| !root.kind.can.tree).unwrap_or(path)
 }
 
 /// A name that a key cannot spell, or that stands for other files, is looked at through its folder.

@@ -10,7 +10,7 @@ use headwater_document::{Error, Remedy, Result};
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use url::Url;
 
-use crate::{ConnectorKind, Place, Root};
+use crate::{Place, Root};
 
 const ESCAPED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'.').remove(b'_');
 
@@ -20,14 +20,9 @@ pub(super) struct TableName {
     pub(super) name: String,
 }
 
-/// `None` for what is not a database's address. `table` takes the place of one that the URL names.
-pub(crate) fn resolve(reference: &str, table: Option<&str>) -> Option<Result<Place>> {
-    let (scheme, rest) = reference.split_once("://")?;
-    matches!(&*scheme.to_ascii_lowercase(), "postgresql" | "postgres").then(|| place(rest, table))
-}
-
-fn place(after_scheme: &str, table: Option<&str>) -> Result<Place> {
-    let mut url = url(&format!("postgresql://{after_scheme}"))?;
+/// `table` takes the place of one that the URL names.
+pub(super) fn resolve(reference: &str, table: Option<&str>) -> Result<Place> {
+    let mut url = url(&format!("postgresql://{}", reference.split_once("://").unwrap_or_default().1))?;
     let password = address::take(&mut url, &["password"]);
     Settings::parse(&url, &["table"])?;
     let table = table.map(str::to_owned).or_else(|| parameter(&url, "table"));
@@ -35,11 +30,11 @@ fn place(after_scheme: &str, table: Option<&str>) -> Result<Place> {
     address::take(&mut url, &["table"]);
     let kept = url.query().map(|query| format!("{query}&")).unwrap_or_default();
     url.set_query(Some(&format!("{kept}table={}", utf8_percent_encode(&table, ESCAPED))));
-    Ok(Place { password, ..Root::new(ConnectorKind::Postgresql, url.into()).into() })
+    Ok(Place { password, ..Root::new(&super::POSTGRES, url.into()).into() })
 }
 
 /// `schema.name`, as source ids have it.
-pub(crate) fn table_of(location: &str) -> String {
+pub(super) fn table_of(location: &str) -> String {
     decode(location.rsplit('=').next().unwrap_or_default())
 }
 
@@ -124,24 +119,24 @@ mod tests {
             (r#"Sales."A.b ""c"" =&%""#, r#"sales."A.b ""c"" =&%""#),
         ] {
             let reference = "postgres://ann:p%40ss@db/shop?table=other&sslmode=require";
-            let place = resolve(reference, Some(given)).unwrap().unwrap();
+            let place = resolve(reference, Some(given)).unwrap();
             let location = place.root.location;
             assert_eq!((table_of(&location).as_str(), place.password.as_deref()), (shown, Some("p@ss")));
             assert!(location.starts_with("postgresql://ann@db/shop?sslmode=require&table="), "{location}");
-            assert_eq!(resolve(&location, None).unwrap().unwrap().root.location, location);
+            assert_eq!(resolve(&location, None).unwrap().root.location, location);
         }
     }
 
     #[test]
     fn a_password_with_a_bare_slash_is_not_kept_as_the_databases_name() {
-        let error = resolve("postgresql://ann:12/hunter2@db", Some("t")).unwrap().err().unwrap();
+        let error = resolve("postgresql://ann:12/hunter2@db", Some("t")).err().unwrap();
         assert!(error.code == ErrorCode::InvalidArgument && !error.to_string().contains("hunter2"));
     }
 
     #[test]
     fn what_is_not_one_table_is_refused() {
         for table in ["", "a.b.c", "a,b", "a b", "\"a", "\"\"", "a.", "a;"] {
-            let error = resolve("postgresql://ann@db/shop", Some(table)).unwrap().err().unwrap();
+            let error = resolve("postgresql://ann@db/shop", Some(table)).err().unwrap();
             assert_eq!(error.code, ErrorCode::InvalidArgument, "{table}");
         }
     }

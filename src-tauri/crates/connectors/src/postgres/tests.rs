@@ -4,7 +4,7 @@ use headwater_document::ErrorCode;
 use headwater_services::{SECRET, TestDatabase};
 
 use crate::{
-    Connector, Owner, Place, Setup,
+    Connector, Owner, Setup,
     conformance::{Backend, conformance},
 };
 
@@ -24,7 +24,7 @@ impl Backend for Notes {
 
     fn connector(&self) -> Box<dyn Connector> {
         let owner = Owner { secret: Arc::new(|| Ok(Some(SECRET.into()))), ..Owner::default() };
-        Place::with_table(&self.0.url(), Some("notes"))
+        super::address::resolve(&self.0.url(), Some("notes"))
             .unwrap()
             .root
             .open(&Setup { owner, ..Setup::default() })

@@ -99,7 +99,8 @@ pub(super) fn plain_glob(glob: &str) -> Option<String> {
     percent_decode_str(&safe).decode_utf8().ok().map(Into::into)
 }
 
-pub(crate) fn origin(source: &str) -> &str {
+/// Returns a URL's scheme, host and port.
+pub fn origin(source: &str) -> &str {
     let rest = without_scheme(source);
     &source[..source.len() - rest.len() + rest.find('/').unwrap_or(rest.len())]
 }

@@ -1,26 +1,55 @@
+use headwater_document::{
+    Error, Result,
+    options::{Options, variable_name},
+};
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use ts_rs::TS;
 
 const DEFAULT_MAX_PAGES: u32 = 5000;
 
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(default)]
-pub struct WebOptions {
-    /// The rest of a list, whose first URL is the root.
-    pub more_urls: Vec<String>,
-    /// How many links deep to go. With 0, none is followed.
+pub(super) struct WebOptions {
+    /// # Links deep
+    /// How many links deep to go, under the URL’s origin and path.
+    #[schemars(extend("fact" = "link depth {}", "value_name" = "DEPTH", "exposes" = true))]
     pub crawl: u32,
+    /// # Sitemap
+    /// Reads the pages of a sitemap: the URL’s own, or its site’s.
+    #[schemars(extend("fact" = "sitemap", "exposes" = true))]
     pub sitemap: bool,
-    /// The cap on a crawl or a sitemap. Null means 5,000.
+    /// # Most pages
+    /// The cap on a crawl or a sitemap.
+    #[schemars(extend("usual" = DEFAULT_MAX_PAGES, "exposes" = true))]
     pub max_pages: Option<u32>,
+    /// # Allow private networks
+    /// Also reaches this computer and private networks.
+    #[schemars(extend("hint" = "For an intranet, or a server on this computer.", "access" = true, "exposes" = true))]
     pub allow_private_networks: bool,
-    /// Each is `NAME=VAR`: a header, and the environment variable that holds its value.
+    /// # Headers from variables
+    /// Sends the header NAME, with the value of the variable VAR, to the URL’s own origin.
+    #[schemars(extend("value_name" = "NAME=VAR", "access" = true, "exposes" = true, "login" = true))]
     pub header_env: Vec<String>,
+}
+
+impl Options for WebOptions {
+    fn check(&mut self, before: &Self) -> Result<()> {
+        for pair in self.header_env.iter_mut().filter(|pair| !before.header_env.contains(pair)) {
+            let checked = pair.split_once('=').and_then(|(name, variable)| {
+                Some(format!("{}={}", name.trim(), variable_name("--header-env", variable.trim()).ok()?))
+            });
+            *pair = checked.ok_or_else(|| {
+                let message = "--header-env takes a header’s name and the name of an environment variable that is set.";
+                Error::invalid(message, "Put the value in a variable, and write Authorization=WIKI_TOKEN with no $.")
+            })?;
+        }
+        Ok(())
+    }
 }
 
 impl WebOptions {
     /// Whether it reads pages that the user did not name.
-    pub fn explores(&self) -> bool {
+    pub(super) fn explores(&self) -> bool {
         self.crawl > 0 || self.sitemap
     }
 

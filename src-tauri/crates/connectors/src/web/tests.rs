@@ -7,8 +7,13 @@ use std::{
     thread::{self, JoinHandle},
 };
 
+use headwater_document::options::Values;
+
 use super::*;
-use crate::conformance::{Backend, conformance};
+use crate::{
+    Place,
+    conformance::{Backend, conformance},
+};
 
 #[derive(Default)]
 struct State {
@@ -54,9 +59,9 @@ impl Backend for Server {
     const KEY: &str = "/docs/a%20b.txt";
 
     fn connector(&self) -> Box<dyn Connector> {
-        let web = WebOptions { allow_private_networks: true, ..WebOptions::default() };
-        let place = Place::resolve(&format!("http://{}{}", self.address, Self::KEY)).unwrap();
-        place.root.open(&Setup { web, ..Setup::default() }).unwrap()
+        let options = Values::from_iter([("allow_private_networks".into(), true.into())]);
+        let place = Place::resolve(&format!("http://{}{}", self.address, Self::KEY), &options).unwrap();
+        place.root.open(&Setup { options, ..Setup::default() }).unwrap()
     }
 
     fn put(&self, bytes: &[u8]) {

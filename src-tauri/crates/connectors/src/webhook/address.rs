@@ -6,10 +6,8 @@ use headwater_document::{Error, ErrorCode, Result};
 
 const SCHEME: &str = "webhook://";
 
-/// The location, or `None` for what is not a webhook's address.
-pub(crate) fn resolve(reference: &str) -> Option<Result<String>> {
-    let is_webhook = reference.get(..SCHEME.len())?.eq_ignore_ascii_case(SCHEME);
-    is_webhook.then(|| parse(reference).map(|address| format!("{SCHEME}{address}")))
+pub(super) fn resolve(reference: &str) -> Result<String> {
+    parse(reference).map(|address| format!("{SCHEME}{address}"))
 }
 
 /// No name is looked up, since what it stands for could change from this computer to a whole network.

@@ -24,11 +24,12 @@ use tokio::{
 };
 
 use super::{
+    Backpressure,
     entry::Head,
     queue::{self, OVERHEAD_BYTES, Queue, Upload},
     refusal::{Refusal, in_json},
 };
-use crate::{Admit, Backpressure, Label, globs::Globs};
+use crate::{Admit, Label, globs::Globs};
 
 const LONGEST_PAUSE: Duration = Duration::from_secs(15);
 const BODY_TIME: Duration = Duration::from_secs(600);

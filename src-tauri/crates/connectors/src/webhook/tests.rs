@@ -5,13 +5,12 @@ use headwater_access::http::runtime;
 use tempfile::TempDir;
 
 use super::{
-    caution,
+    address::{caution, resolve},
     entry::Head,
     queue::{OVERHEAD_BYTES, Queue, Upload},
-    resolve,
 };
 use crate::{
-    Connector, ConnectorKind, Label, Owner, Root, Setup,
+    Connector, Label, Owner, Root, Setup,
     conformance::{Backend, conformance},
 };
 
@@ -43,7 +42,7 @@ impl Backend for Queued {
 
     fn connector(&self) -> Box<dyn Connector> {
         let setup = Setup { owner: Owner { folder: self.0.path().into(), ..Owner::default() }, ..Setup::default() };
-        Root::new(ConnectorKind::Webhook, "webhook://127.0.0.1:8750".into()).open(&setup).unwrap()
+        Root::new(&super::WEBHOOK, "webhook://127.0.0.1:8750".into()).open(&setup).unwrap()
     }
 
     fn put(&self, bytes: &[u8]) {
@@ -78,13 +77,12 @@ fn an_address_is_loopback_unless_it_names_another() {
         ("webhook://0.0.0.0:8750", "0.0.0.0:8750", true),
         ("webhook://192.0.2.7:80", "192.0.2.7:80", true),
     ] {
-        let location = resolve(reference).unwrap().unwrap();
+        let location = resolve(reference).unwrap();
         assert_eq!((caution(&location).is_some(), location), (is_exposed, format!("webhook://{address}")));
     }
     for rest in ["", "127.0.0.1", "127.0.0.1:0", ":70000", "example.org:80", "hush@127.0.0.1:80", "127.0.0.1:80/hush"] {
-        assert!(!resolve(&format!("webhook://{rest}")).unwrap().unwrap_err().to_string().contains("hush"));
+        assert!(!resolve(&format!("webhook://{rest}")).unwrap_err().to_string().contains("hush"));
     }
-    assert!(resolve("webhook:tickets/1").is_none());
 }
 
 #[test]

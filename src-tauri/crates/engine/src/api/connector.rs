@@ -1,11 +1,13 @@
-pub use headwater_connectors::{Backpressure, Lag};
-use headwater_connectors::{BucketOptions, Root, StreamOptions, WebOptions};
-pub use headwater_convert::ReadOptions;
-use headwater_document::Error;
+pub use headwater_connectors::Lag;
+use headwater_connectors::{Provider, Root};
+use headwater_document::{
+    Error,
+    options::{OptionSpec, Options},
+};
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
-use super::{Progress, RunReport, Schedule, Time};
+use super::{ConnectorOptions, Progress, RunReport, Time};
 
 pub const DEFAULT_COLLECTION: &str = "default";
 
@@ -58,151 +60,28 @@ pub struct Fit {
 
 impl Connector {
     pub fn has_stream(&self) -> bool {
-        self.root.kind.is_only_stream() || self.options.stream.queue.is_some()
+        self.root.kind.can.only_stream || self.stream_address().is_some()
+    }
+
+    pub(crate) fn stream_address(&self) -> Option<String> {
+        self.root.kind.driver.stream_address(&self.root, &self.options.own)
+    }
+
+    /// Lists the options that apply to it: those that all kinds share, and its kind's own.
+    pub fn option_specs(&self) -> Vec<OptionSpec> {
+        let Provider { about, can, .. } = &*self.root.kind;
+        let applies = |spec: &OptionSpec| match &*spec.name {
+            "include" | "exclude" => can.selects,
+            "secret_env" => about.secret.is_some(),
+            _ => true,
+        };
+        ConnectorOptions::specs().into_iter().filter(applies).chain(about.options.specs()).collect()
     }
 
     /// Whether its stream is followed while the schedulers run.
     pub fn is_live(&self) -> bool {
         self.has_stream() && self.options.schedule.watch
     }
-}
-
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, TS)]
-#[serde(default)]
-pub struct ConnectorOptions {
-    pub include: Vec<String>,
-    pub exclude: Vec<String>,
-    /// The excludes that followed a rename. A set-up file cannot know of them, and so does not undo them.
-    #[serde(skip_serializing_if = "Vec::is_empty")]
-    #[ts(skip)]
-    pub followed_excludes: Vec<String>,
-    /// Whether hidden files and folders are read.
-    pub hidden: bool,
-    pub on_delete: OnDelete,
-    pub on_error: OnError,
-    /// Whether each version's file is stored too.
-    pub keep_originals: bool,
-    /// Such as `30d`. Bytes that the collection took in within that time are recorded as a copy.
-    pub dedup: Option<String>,
-    #[serde(flatten)]
-    pub schedule: Schedule,
-    #[serde(flatten)]
-    pub read: ReadOptions,
-    #[serde(flatten)]
-    pub web: WebOptions,
-    #[serde(flatten)]
-    pub bucket: BucketOptions,
-    #[serde(flatten)]
-    pub stream: StreamOptions,
-    /// Where the secret parts of its URLs and its secret headers are. Null when it has none.
-    pub secrets: Option<Keeping>,
-    /// The names of those headers.
-    pub secret_headers: Vec<String>,
-}
-
-impl ConnectorOptions {
-    pub(crate) fn add_excludes(&mut self, patterns: impl IntoIterator<Item = String>) {
-        for pattern in patterns {
-            // A later `!` line may have overruled it.
-            let last = self.exclude.iter().rposition(|old| *old == pattern || old.starts_with('!'));
-            if last.is_none_or(|last| self.exclude[last] != pattern) {
-                self.exclude.retain(|old| *old != pattern);
-                self.exclude.push(pattern);
-            }
-        }
-    }
-
-    pub(crate) fn selects_as(&self, other: &Self) -> bool {
-        (&self.include, &self.exclude, self.hidden) == (&other.include, &other.exclude, other.hidden)
-    }
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
-#[serde(rename_all = "snake_case")]
-pub enum Keeping {
-    Keyring,
-    /// There was no keyring, so they last only as long as the process that was given them.
-    NotKept,
-}
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, TS)]
-#[serde(rename_all = "snake_case")]
-pub enum OnDelete {
-    /// Mark the source missing and leave it searchable.
-    Report,
-    #[default]
-    Retract,
-    Mirror,
-}
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, TS)]
-#[serde(rename_all = "snake_case")]
-pub enum OnError {
-    #[default]
-    Skip,
-    Fail,
-}
-
-/// What to set when a connector is added or edited. A field that is left out stays as it is, and a
-/// limit of 0 or an empty text goes back to the default.
-#[derive(Clone, Default, Deserialize, TS)]
-#[serde(default, deny_unknown_fields)]
-#[ts(optional_fields)]
-pub struct ConnectorChange {
-    pub name: Option<String>,
-    pub root: Option<String>,
-    pub collection: Option<String>,
-    pub include: Option<Vec<String>>,
-    /// The whole list.
-    pub exclude: Option<Vec<String>>,
-    #[serde(skip)]
-    #[ts(skip)]
-    pub add_excludes: Vec<String>,
-    #[serde(skip)]
-    #[ts(skip)]
-    pub remove_excludes: Vec<String>,
-    pub hidden: Option<bool>,
-    pub on_delete: Option<OnDelete>,
-    pub on_error: Option<OnError>,
-    pub keep_originals: Option<bool>,
-    /// `off` turns it off.
-    pub dedup: Option<String>,
-    /// Any of `watch`, `every` and `cron` replaces the whole schedule, so `watch: false` alone ends it. For
-    /// a stream, `watch` means that it is followed live, which a new one is unless it is given a schedule.
-    pub watch: Option<bool>,
-    pub every: Option<String>,
-    pub cron: Option<String>,
-    pub paused: Option<bool>,
-    /// `off` turns it off.
-    pub ocr: Option<String>,
-    pub ocr_languages: Option<String>,
-    pub password_env: Option<String>,
-    pub max_file_bytes: Option<u64>,
-    pub max_convert_seconds: Option<u64>,
-    pub max_convert_memory_mib: Option<u64>,
-    pub crawl: Option<u32>,
-    pub sitemap: Option<bool>,
-    pub max_pages: Option<u32>,
-    pub allow_private_networks: Option<bool>,
-    pub header_env: Option<Vec<String>>,
-    /// Names and values, for the keyring. Each replaces one of its name, or removes it if its value is
-    /// empty; an empty list removes them all.
-    pub secret_headers: Option<Vec<(String, String)>>,
-    pub endpoint: Option<String>,
-    pub region: Option<String>,
-    pub profile: Option<String>,
-    pub account: Option<String>,
-    pub project: Option<String>,
-    pub queue: Option<String>,
-    /// It becomes a part of the root.
-    pub table: Option<String>,
-    pub slot: Option<String>,
-    pub publication: Option<String>,
-    pub secret_env: Option<String>,
-    /// A webhook's secret or a database's password, for the keyring. An empty one is removed from there.
-    pub secret: Option<String>,
-    pub backpressure: Option<Backpressure>,
-    pub max_queue_bytes: Option<u64>,
 }
 
 #[derive(Clone, Debug, Serialize, TS)]

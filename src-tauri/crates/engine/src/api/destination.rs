@@ -1,15 +1,15 @@
-use headwater_connectors::BucketOptions;
 pub use headwater_destinations::DestinationKind;
 use headwater_document::Error;
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
-use super::{KeySource, Time};
+use super::{KeySource, Time, Values};
 
 #[derive(Clone, Debug, PartialEq, Serialize, TS)]
 pub struct Destination {
     pub name: String,
     pub uuid: String,
+    #[ts(type = "string")]
     pub kind: DestinationKind,
     pub url: String,
     pub collection: String,
@@ -19,10 +19,18 @@ pub struct Destination {
     pub unaccepted: bool,
 }
 
+impl Destination {
+    /// Returns the options that, with its address, tell it from other places.
+    pub(crate) fn identity(&self) -> Values {
+        self.kind.about.options.identity(&self.options.own)
+    }
+}
+
 /// A place that was a destination, and still holds what it was given.
 #[derive(Clone, Debug, PartialEq, Serialize, TS)]
 pub struct FormerDestination {
     pub name: String,
+    #[ts(type = "string")]
     pub kind: DestinationKind,
     pub url: String,
     pub collection: String,
@@ -38,8 +46,10 @@ pub struct FormerDestination {
 pub struct DestinationOptions {
     #[serde(flatten)]
     pub key: KeySource,
+    /// The options of its kind.
     #[serde(flatten)]
-    pub bucket: BucketOptions,
+    #[ts(skip)]
+    pub own: Values,
 }
 
 #[derive(Clone, Debug, Serialize, TS)]
@@ -62,8 +72,8 @@ pub struct DestinationStatus {
 
 /// A field that is left out stays as it is, and an empty text goes back to the default.
 #[derive(Clone, Default, Deserialize, TS)]
-#[serde(default, deny_unknown_fields)]
-#[ts(optional_fields)]
+#[serde(default)]
+#[ts(type = "Record<string, unknown>")]
 pub struct DestinationChange {
     pub name: Option<String>,
     /// Another address gets everything written again.
@@ -73,11 +83,8 @@ pub struct DestinationChange {
     pub key_env: Option<String>,
     /// A password or an API key, for the keyring.
     pub key: Option<String>,
-    pub endpoint: Option<String>,
-    pub region: Option<String>,
-    pub profile: Option<String>,
-    pub account: Option<String>,
-    pub project: Option<String>,
+    #[serde(flatten)]
+    pub options: Values,
 }
 
 /// What is still to do, of all that a delivery took on.

@@ -81,6 +81,12 @@ pub struct ConfigPlan {
 }
 
 impl ConfigPlan {
+    /// Whether it can leave documents out, which must then leave the destinations at once.
+    pub fn may_narrow(&self) -> bool {
+        let changes = self.applied.iter().filter(|one| one.outcome == Applying::Changed).flat_map(|one| &one.changes);
+        changes.into_iter().any(|change| ["include", "exclude", "hidden"].contains(&&*change.field))
+    }
+
     pub fn needs_approval(&self) -> bool {
         self.applied.iter().flat_map(|one| &one.changes).any(|change| change.exposes)
     }

@@ -1,5 +1,5 @@
 use headwater_document::Error;
-pub use headwater_models::{Download, ModelSetting, Provider, Role};
+pub use headwater_models::{Download, ModelKind, ModelSetting, Role};
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
@@ -32,18 +32,12 @@ pub struct Model {
 
 /// It replaces the whole setting, but a key in the keyring stays while the server is the same.
 #[derive(Clone, Deserialize, TS)]
-#[serde(deny_unknown_fields)]
-#[ts(optional_fields)]
+#[ts(type = "{ provider: string } & Record<string, unknown>")]
 pub struct ModelChange {
-    pub provider: Provider,
-    pub url: Option<String>,
-    pub model: Option<String>,
+    pub provider: ModelKind,
     pub key_env: Option<String>,
-    /// For the keyring. An empty one is removed from there.
+    /// A key for the keyring. An empty one is removed from there.
     pub key: Option<String>,
-    pub dimensions: Option<u32>,
-    pub context_tokens: Option<u32>,
-    pub requests_per_minute: Option<u32>,
-    pub region: Option<String>,
-    pub profile: Option<String>,
+    #[serde(flatten)]
+    pub options: super::Values,
 }

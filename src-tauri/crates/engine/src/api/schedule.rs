@@ -1,16 +1,45 @@
+use headwater_document::{
+    Error, Result,
+    options::{Options, check_text},
+};
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
+use super::{checked_cron, checked_interval};
+
 /// With none of the three, the connector is synced only on request.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema, TS)]
 #[serde(default)]
 pub struct Schedule {
+    /// # When it changes
+    /// Syncs a folder’s or a stream’s changes as they happen, while `headwater watch` or the window runs.
     pub watch: bool,
-    /// Such as `15m`. Beside `watch`, this or `cron` times the full passes.
+    /// # At intervals
+    /// Syncs at this interval, such as 15m (s, m, h or d). Beside watch, it times the full passes.
+    #[schemars(extend("value_name" = "INTERVAL"))]
     pub every: Option<String>,
-    /// In this computer's time zone.
+    /// # At set times
+    /// Syncs at these local times, such as "30 7 * * 1-5".
+    #[schemars(extend("value_name" = "EXPR"))]
     pub cron: Option<String>,
+    /// # Paused
+    /// Its watcher and its schedule rest.
     pub paused: bool,
+}
+
+impl Options for Schedule {
+    fn check(&mut self, before: &Self) -> Result<()> {
+        check_text(&mut self.every, &before.every, checked_interval)?;
+        check_text(&mut self.cron, &before.cron, checked_cron)?;
+        if self.every.is_some() && self.cron.is_some() {
+            return Err(Error::invalid(
+                "A connector runs either at an interval or at set times.",
+                "Give --every or --cron, not both.",
+            ));
+        }
+        Ok(())
+    }
 }
 
 impl Schedule {

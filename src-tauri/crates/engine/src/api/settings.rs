@@ -1,9 +1,8 @@
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
-use super::{ConnectorChange, ReadOptions};
+use super::{ReadOptions, Values};
 
-/// Of the library as a whole.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
 #[serde(default)]
 pub struct Settings {
@@ -40,8 +39,9 @@ pub struct SettingsChange {
     pub notifications: Option<bool>,
     pub runs_kept: Option<u32>,
     pub events_kept: Option<u32>,
-    /// Only its OCR and limits count.
-    pub defaults: Option<ConnectorChange>,
+    /// A patch of the read options.
+    #[ts(type = "Record<string, unknown>", optional)]
+    pub defaults: Option<Values>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, TS)]

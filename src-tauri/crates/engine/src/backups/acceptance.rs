@@ -4,7 +4,7 @@ use headwater_document::{CancellationToken, Result};
 
 use super::Backups;
 use crate::{
-    api::{Accepted, DestinationKind, Subject, Unaccepted},
+    api::{Accepted, Subject, Unaccepted},
     consent, delivery, store,
     store::{
         Connection, connectors, destinations, home, home::Home, ledger, ledger::Scope, lineage, models, settings,
@@ -37,7 +37,7 @@ impl Backups {
         let (mut accepted, stop) = (Accepted::default(), &CancellationToken::default());
         for record in self.store.read(destinations::all)? {
             let (destination, subject) = (&record.destination, Subject::Destination(record.destination.name.clone()));
-            if destination.kind != DestinationKind::Archive || !destination.unaccepted || !subjects.contains(&subject) {
+            if !destination.kind.can.archive || !destination.unaccepted || !subjects.contains(&subject) {
                 continue;
             }
             let _turn = self.store.turn(&destination.uuid, stop, |_| Ok(true))?;

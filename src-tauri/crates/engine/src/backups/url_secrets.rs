@@ -9,7 +9,7 @@ use headwater_document::{CancellationToken, Error, Result};
 
 use super::Backups;
 use crate::{
-    api::{ConnectorKind, DestinationKind, free_name},
+    api::free_name,
     delivery,
     delivery::{Reach, Share},
     secrets::web_secrets,
@@ -74,9 +74,9 @@ impl Backups {
     fn cleaned_sites(&self) -> Result<Vec<Record>> {
         let mut all = self.store.read(connectors::all)?;
         let mut names: HashSet<String> = all.iter().map(|record| record.connector.name.clone()).collect();
-        all.retain(|record| record.connector.root.kind == ConnectorKind::Web);
+        all.retain(|record| record.connector.root.kind.can.secret_urls);
         for Record { connector, removed, .. } in &mut all {
-            let (root, more) = (&mut connector.root.location, &mut connector.options.web.more_urls);
+            let (root, more) = (&mut connector.root.location, &mut connector.options.more_urls);
             let full: Vec<String> = [&*root].into_iter().chain(&*more).cloned().collect();
             if full.iter().all(|url| without_secrets(url) == *url) {
                 continue;
@@ -103,7 +103,7 @@ impl Backups {
 fn archives_at_hand(db: &Connection) -> store::Result<Vec<i64>> {
     let mut ids = Vec::new();
     for destinations::Record { id, destination, .. } in destinations::all(db)? {
-        let is_folder = destination.kind == DestinationKind::Archive && destination.url.starts_with("file:");
+        let is_folder = destination.kind.can.archive && destination.url.starts_with("file:");
         if is_folder && !ledger::has_work(db, id, Mark::default())? {
             ids.push(id);
         }

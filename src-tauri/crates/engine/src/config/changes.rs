@@ -6,7 +6,7 @@ use serde_json::{Map, Value, json};
 
 use super::{connector_entry, databases, outputs, settings_entry};
 use crate::{
-    api::{Applied, Connector, DEFAULT_COLLECTION, FieldChange, Subject},
+    api::{Applied, Catalog, Connector, DEFAULT_COLLECTION, FieldChange, OptionKind, Subject},
     store::{self, Connection, connectors, destinations, models},
 };
 
@@ -114,15 +114,16 @@ fn has_more(list: &Value, than: &Value) -> bool {
 /// Whether a connector reads more with this change, or passes it on to other places. Null is a key's default.
 fn widens(field: &str, from: &Value, to: &Value) -> bool {
     let has_exception = |list: &Value| items(list).iter().filter_map(Value::as_str).any(|glob| glob.starts_with('!'));
+    let spec = Catalog::get().connector_options().find(|spec| spec.name == field).unwrap_or_default();
     match field {
-        "root" | "collection" | "endpoint" | "account" | "publication" => true,
+        "root" | "collection" => true,
         "exclude" => has_more(from, to) || has_exception(to),
         "include" => !from.is_null() && (to.is_null() || has_more(to, from) || has_exception(from)),
-        "hidden" | "sitemap" | "allow_private_networks" | "ocr" | "password_env" | "header_env" => !to.is_null(),
-        "crawl" => to.as_u64() > from.as_u64(),
-        "max_pages" => to.is_null() || from.is_null() || to.as_u64() > from.as_u64(),
         "on_delete" => to == "report",
-        _ => false,
+        _ if spec.kind == OptionKind::Number => {
+            spec.exposes && to.as_u64().or(spec.usual) > from.as_u64().or(spec.usual)
+        }
+        _ => spec.identifies || spec.restricts || (spec.exposes && !to.is_null()),
     }
 }
 

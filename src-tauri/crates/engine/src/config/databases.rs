@@ -2,12 +2,10 @@
 
 use std::path::Path;
 
+use headwater_document::Error;
 use serde::{Deserialize, Serialize};
 
-use super::{
-    invalid,
-    outputs::{holds_secret, outcome},
-};
+use super::outputs::{holds_secret, outcome};
 use crate::{
     api::{Applied, Database, NewDatabase, Subject, VerifiedQuery},
     databases::add_query,
@@ -36,7 +34,7 @@ pub(super) fn apply(db: &Connection, entries: &[DatabaseEntry], folder: &Path) -
     for entry in entries {
         let one = apply_entry(db, entry, folder)?;
         if applied.iter().any(|other| other.subject == one.subject) {
-            return Err(invalid("Two databases of the file have one name.".into(), "Give each its own.").into());
+            return Err(Error::invalid("Two databases of the file have one name.", "Give each its own.").into());
         }
         applied.push(one);
     }

@@ -6,7 +6,7 @@ use headwater_document::{Error, Result};
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value, json};
 
-use super::{Config, File, beyond_default, from_folder, invalid};
+use super::{Config, File, beyond_default, from_folder};
 use crate::{
     api::{Applied, Applying, Collection, DEFAULT_COLLECTION, DestinationChange, Role, Rules, Subject, checked_name},
     destinations::Draft,
@@ -27,7 +27,7 @@ pub(super) struct CollectionEntry {
 }
 
 pub(super) fn holds_secret(what: &str) -> Error {
-    invalid(format!("{what} of the file holds a secret."), "Take the secret out of the file, and use key_env.")
+    Error::invalid(format!("{what} of the file holds a secret."), "Take the secret out of the file, and use key_env.")
 }
 
 pub(super) fn outcome<T: PartialEq>(old: Option<T>, new: T) -> Applying {
@@ -105,7 +105,7 @@ impl Config {
         for entry in &file.destinations {
             let one = self.apply_destination(db, entry, folder)?;
             if applied.iter().any(|other| other.subject == one.subject) {
-                return Err(invalid("Two destinations of the file have one name.".into(), "Give each its own.").into());
+                return Err(Error::invalid("Two destinations of the file have one name.", "Give each its own.").into());
             }
             applied.push(one);
         }
@@ -114,23 +114,19 @@ impl Config {
 
     fn apply_destination(&self, db: &Connection, entry: &DestinationChange, folder: &Path) -> store::Result<Applied> {
         let (Some(name), Some(url)) = (&entry.name, &entry.url) else {
-            return Err(invalid("A destination of the file lacks a name or a url.".into(), "Give it both.").into());
+            return Err(Error::invalid("A destination of the file lacks a name or a url.", "Give it both.").into());
         };
         let old = destinations::all(db)?.into_iter().find(|one| one.destination.name == name.trim());
         // What the file leaves out goes back to its default.
-        let or_default = |given: &Option<String>| Some(given.clone().unwrap_or_default());
         let whole = DestinationChange {
             url: Some(from_folder(folder, url)),
             collection: entry.collection.clone().or(Some(DEFAULT_COLLECTION.into())),
-            key_env: or_default(&entry.key_env),
-            endpoint: or_default(&entry.endpoint),
-            region: or_default(&entry.region),
-            profile: or_default(&entry.profile),
-            account: or_default(&entry.account),
-            project: or_default(&entry.project),
+            key_env: Some(entry.key_env.clone().unwrap_or_default()),
             ..entry.clone()
         };
-        let Draft { record, new_key } = Draft::of(db, old.clone(), &whole)?;
+        let mut blank = old.clone();
+        blank.iter_mut().for_each(|one| one.destination.options.own.clear());
+        let Draft { record, new_key } = Draft::of(db, blank, &whole)?;
         if new_key.is_some() {
             return Err(holds_secret("A destination").into());
         }

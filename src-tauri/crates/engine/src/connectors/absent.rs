@@ -2,12 +2,11 @@
 
 use std::collections::BTreeSet;
 
-use headwater_connectors::exclude_for;
 use headwater_document::{Error, Result};
 
 use super::Connectors;
 use crate::{
-    api::{Absentee, Absentees, Connector, ConnectorChange, ConnectorKind, ForgetSummary, IgnoreScope, SourceRef},
+    api::{Absentee, Absentees, Connector, ConnectorChange, ForgetSummary, IgnoreScope, SourceRef},
     documents::{Found, find},
     store::{
         self, Connection,
@@ -23,9 +22,7 @@ impl Connectors {
         let Found { record, key, .. } = self.store.read(|db| find(db, source))?;
         let Connector { name, root, options, .. } = record.connector;
         let refused = |message: &str, remedy: &str| Error::invalid(message, remedy);
-        let is_start = root.kind == ConnectorKind::Web
-            && options.web.more_urls.is_empty()
-            && root.source_id(&key) == root.location;
+        let is_start = !root.kind.can.tree && options.more_urls.is_empty() && root.source_id(&key) == root.location;
         if key.is_empty() || is_start {
             return Err(refused(
                 "This is what the connector itself points at.",
@@ -33,7 +30,7 @@ impl Connectors {
             ));
         }
         let glob = match scope {
-            IgnoreScope::File => exclude_for(&root, &key),
+            IgnoreScope::File => root.kind.driver.exclude_for(&root, &key),
             IgnoreScope::Type => {
                 let extension = root.file_name(&key).rsplit_once('.').map_or("", |(_, extension)| extension);
                 if extension.is_empty() || !extension.chars().all(char::is_alphanumeric) {

@@ -11,9 +11,9 @@ use std::{
 use headwater_connectors::{Change, Item, Listing, NoNotes, Place};
 use headwater_document::{CancellationToken, Diagnostic, Error, ErrorCode, Result};
 
-use super::Connectors;
+use super::{Connectors, places::moved};
 use crate::{
-    api::{Connector, ConnectorChange, ConnectorKind, Inventory, Share},
+    api::{Connector, ConnectorChange, Inventory, Share},
     connectors::places::draft,
     pipeline::{admit, origin},
     secrets::web_secrets,
@@ -21,10 +21,9 @@ use crate::{
 };
 
 const PATIENCE: Duration = Duration::from_secs(10);
-/// A site is listed by downloading it, so only a little of it is.
-const PAGES: u32 = 40;
-/// The same goes for a table.
-const ROWS: u64 = 1000;
+/// A source that is listed by reading it gets only this many of its addresses and items read.
+const ADDRESSES: usize = 40;
+const ITEMS: u64 = 1000;
 const EXAMPLES: usize = 5;
 
 impl Connectors {
@@ -37,8 +36,10 @@ impl Connectors {
         stop: &CancellationToken,
     ) -> Result<Inventory> {
         let saved = of.map(|name| self.store.read(|db| Ok(connectors::named(db, name)?.connector))).transpose()?;
-        let saved_table = saved.as_ref().and_then(|saved| saved.root.table());
-        let place = Place::with_table(reference, change.table.as_deref().or(saved_table.as_deref()))?;
+        let place = match &saved {
+            Some(saved) => moved(&saved.root, reference, change)?,
+            None => Place::resolve(reference, &change.options)?,
+        };
         let (secret_urls, change) = (place.secret_urls.clone(), &change.with_password_of(&place));
         let mut connector = match saved {
             Some(mut connector) => {
@@ -50,11 +51,10 @@ impl Connectors {
         change.apply(&mut connector)?;
         connector.may_sync()?;
         let secrets = web_secrets::merged(&connector, &secret_urls, change)?;
-        let web = &mut connector.options.web;
-        let is_sample = web.max_pages.is_none_or(|cap| cap > PAGES);
-        let partial = web.more_urls.len() >= PAGES as usize;
-        web.max_pages = web.max_pages.filter(|_| !is_sample).or(Some(PAGES));
-        web.more_urls.truncate(PAGES as usize - 1);
+        let kind = connector.root.kind;
+        let (is_sample, partial) =
+            (kind.driver.limit_for_preview(&mut connector.options.own), connector.options.more_urls.len() >= ADDRESSES);
+        connector.options.more_urls.truncate(ADDRESSES - 1);
 
         let stop = &stop.child();
         let mut setup = origin::setup(&connector, secrets, self.store.folder(), stop);
@@ -84,7 +84,7 @@ impl Connectors {
                     Change::Warning(warning) => tally.inventory.warnings.push(warning),
                     _ => {}
                 }
-                if connector.root.kind == ConnectorKind::Postgresql && tally.inventory.documents >= ROWS {
+                if kind.can.lists_by_reading && tally.inventory.documents >= ITEMS {
                     stop.cancel();
                 }
                 if stop.is_cancelled() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
@@ -131,7 +131,7 @@ impl<'a> Tally<'a> {
             share.documents += documents;
             share.bytes += bytes;
         };
-        for (end, _) in item.key.match_indices('/').filter(|_| root.kind != ConnectorKind::Web) {
+        for (end, _) in item.key.match_indices('/').filter(|_| root.kind.can.tree) {
             count(&mut self.folders, &item.key[..end]);
         }
         match admitted {

@@ -4,20 +4,16 @@ use headwater_connectors::webhook_secret;
 use headwater_document::{Error, Result};
 
 use super::Connectors;
-use crate::{
-    api::{Connector, ConnectorKind},
-    secrets::Slot,
-    store::connectors,
-};
+use crate::{api::Connector, secrets::Slot, store::connectors};
 
 impl Connectors {
     /// What a webhook's senders must give. No other secret can be read back.
     pub fn webhook_secret(&self, name: &str) -> Result<String> {
         let connector = self.store.read(|db| connectors::named(db, name))?.connector;
-        if connector.root.kind != ConnectorKind::Webhook {
+        if !connector.root.kind.can.receives {
             return Err(Error::invalid(format!("“{name}” is not a webhook."), "Choose one that is."));
         }
-        webhook_secret(connector.secret_slot().get(&connector.secret_source())?)
+        webhook_secret(connector.secret_slot().get(&connector.options.secret_source())?)
     }
 
     /// Keeps a password in the system keyring, to be tried on the connector's locked PDFs.

@@ -3,10 +3,11 @@
 use headwater_access::address::server_of;
 use headwater_connectors::{Place, Root};
 use headwater_document::{Error, Result};
+use serde_json::Value;
 use uuid::Uuid;
 
 use crate::{
-    api::{Connector, ConnectorChange, ConnectorKind, ConnectorOptions, DEFAULT_COLLECTION, Time, free_name},
+    api::{Connector, ConnectorChange, ConnectorOptions, DEFAULT_COLLECTION, Time, free_name},
     store::{
         self, Connection,
         connectors::{self, Cadence, Record},
@@ -14,54 +15,55 @@ use crate::{
     },
 };
 
-/// A table's connector can follow its server to a new address, but its sources are that table's rows.
-pub(crate) fn moved_table(old: &Root, change: &ConnectorChange) -> Result<Place> {
-    let root = change.root.as_deref().unwrap_or(&old.location);
-    let place = match &change.table {
-        Some(table) => Place::with_table(root, Some(table))?,
-        None => Place::resolve(root).or_else(|_| Place::with_table(root, old.table().as_deref()))?,
-    };
-    if place.root.kind == old.kind && place.root.table() != old.table() {
-        let message = "A connector cannot be pointed at another table.";
-        return Err(Error::invalid(message, "Add that table as a new connector instead."));
+/// Resolves a connector's new address. An option that is part of the old one, such as a table, must stay the same.
+pub(crate) fn moved(old: &Root, reference: &str, change: &ConnectorChange) -> Result<Place> {
+    let kept = old.kind.driver.options_in_address(old);
+    let with_kept = kept.clone().into_iter().chain(change.options.clone()).collect();
+    let place = Place::resolve(reference, &change.options).or_else(|_| Place::resolve(reference, &with_kept))?;
+    if place.root.kind != old.kind {
+        let message = "A connector cannot be pointed at another kind of place, such as a folder’s at a file.";
+        return Err(Error::invalid(message, "Add it as a new connector instead."));
     }
-    Ok(place)
+    let now = old.kind.driver.options_in_address(&place.root);
+    kept.keys().find(|name| kept.get(*name) != now.get(*name)).map_or(Ok(place), |name| {
+        let message = format!("A connector cannot be pointed at another {name}.");
+        Err(Error::invalid(message, format!("Add that {name} as a new connector instead.")))
+    })
 }
 
 impl Connector {
     pub(crate) fn point_at(&mut self, place: Place) {
-        // A login for one site must not follow the connector to another, unless a change gives it again.
-        if place.root.kind == ConnectorKind::Web && place.root.origin() != self.root.origin() {
-            self.options.web.header_env.clear();
-        }
-        if place.root.kind == ConnectorKind::Postgresql {
-            self.options.stream.secret_in_keyring &= server_of(&place.root.location) == server_of(&self.root.location);
+        let kind = place.root.kind;
+        // A login for one server must not follow the connector to another, unless a change gives it again.
+        if server_of(&place.root.location) != server_of(&self.root.location) && !kind.can.receives {
+            let logins = kind.about.options.specs().into_iter().filter(|spec| spec.login);
+            self.options.own.extend(logins.map(|spec| (spec.name, spec.default)));
+            (self.options.secret_env, self.options.secret_in_keyring) = (None, false);
         }
         for pattern in self.options.exclude.iter_mut().chain(&mut self.options.include) {
             if self.root.location != place.root.location {
                 *pattern = headwater_connectors::without_root(&self.root.location, pattern);
             }
         }
-        (self.root, self.options.web.more_urls) = (place.root, place.more_urls);
+        (self.root, self.options.more_urls) = (place.root, place.more_urls);
     }
 }
 
 pub(crate) fn existing_or_draft(db: &Connection, reference: &str, change: &ConnectorChange) -> store::Result<Record> {
     // Not resolved, so that a folder which is away for now gets a run report like any other.
-    let remote = Place::remote(reference, change.table.as_deref()).transpose()?;
+    let remote = Place::remote(reference, &change.options).transpose()?;
     let location = remote.as_ref().map_or_else(|| Place::id_of(reference), |place| Ok(place.root.location.clone()))?;
     let more_urls = remote.as_ref().map(|place| place.more_urls.clone()).unwrap_or_default();
     let collection = change.collection.as_deref().map_or(DEFAULT_COLLECTION, str::trim);
-    let fits = |given: &Option<String>, old: &Option<String>| given.is_none() || given == old;
     let same = |Connector { root, options, collection: old_collection, .. }: &Connector| {
-        let is_same_service =
-            fits(&change.endpoint, &options.bucket.endpoint) && fits(&change.account, &options.bucket.account);
+        let fits = |(name, old): (&String, &Value)| change.options.get(name).is_none_or(|given| given == old);
         Place::id_of(&root.location).is_ok_and(|id| id == location)
-            && (old_collection.as_str(), &options.web.more_urls) == (collection, &more_urls)
-            && (root.kind != ConnectorKind::Bucket || is_same_service)
+            && (old_collection.as_str(), &options.more_urls) == (collection, &more_urls)
+            && root.kind.about.options.identity(&options.own).iter().all(fits)
     };
     let existing = connectors::active(db)?.into_iter().find(|record| same(&record.connector));
-    existing.map_or_else(|| draft(db, remote.map_or_else(|| Place::resolve(reference), Ok)?, change), Ok)
+    existing
+        .map_or_else(|| draft(db, remote.map_or_else(|| Place::resolve(reference, &change.options), Ok)?, change), Ok)
 }
 
 /// A connector that is not saved yet. Its id is 0 unless it takes the place of a removed one.
@@ -69,7 +71,7 @@ pub(crate) fn draft(db: &Connection, place: Place, change: &ConnectorChange) -> 
     let (Place { root, more_urls, .. }, all) = (place, connectors::all(db)?);
     let is_taken = |name: &str| all.iter().any(|record| !record.removed && record.connector.name == name);
     let mut connector = Connector {
-        name: free_name(&root.default_name(), is_taken),
+        name: free_name(&root.kind.driver.default_name(&root), is_taken),
         uuid: Uuid::new_v4().to_string(),
         root,
         collection: DEFAULT_COLLECTION.into(),
@@ -77,8 +79,8 @@ pub(crate) fn draft(db: &Connection, place: Place, change: &ConnectorChange) -> 
         created_at: Time::now(),
         unaccepted: false,
     };
-    connector.options.web.more_urls = more_urls;
-    connector.options.schedule.watch = connector.root.kind.is_only_stream();
+    connector.options.more_urls = more_urls;
+    connector.options.schedule.watch = connector.root.kind.can.only_stream;
     change.apply(&mut connector)?;
     let former = all.iter().rfind(|record| record.removed && same_place(&record.connector, &connector));
     if let Some(Record { connector: old, .. }) = former {
@@ -99,38 +101,28 @@ pub(crate) fn draft(db: &Connection, place: Place, change: &ConnectorChange) -> 
     })
 }
 
-/// A bucket's objects are known only by their keys, which a wider or narrower root would all change. What is kept
+/// Items without stable ids are known only by their keys, which a wider or narrower root would all change. What is kept
 /// out by its key would then be read.
 pub(crate) fn must_not_shift_keys(db: &Connection, record: &Record, new: &Root) -> store::Result<()> {
     let Connector { name, root: old, options, .. } = &record.connector;
     let holds = |outer: &Root, inner: &Root| outer.key_of(&inner.location).is_some_and(|key| !key.is_empty());
-    if old.kind != ConnectorKind::Bucket || !(holds(old, new) || holds(new, old)) {
+    if !old.kind.can.tree || old.kind.can.stable_ids || !(holds(old, new) || holds(new, old)) {
         return Ok(());
     }
     if options.exclude.is_empty() && !sources::any_kept_out(db, record.id)? {
         return Ok(());
     }
-    let message = format!("“{name}” keeps objects out by their keys, and under {} those would be read.", new.location);
+    let message = format!(
+        "“{name}” keeps {}s out by their paths, and under {} those would be read.",
+        old.kind.item, new.location
+    );
     let remedy = "Add that place as a new connector, with excludes written for it, and remove this one.";
     Err(Error::invalid(message, remedy).into())
 }
 
-pub(crate) fn shares_stream(one: &Connector, other: &Connector) -> bool {
-    let queue = &one.options.stream.queue;
-    (queue.is_some() && *queue == other.options.stream.queue)
-        || (one.root.kind == ConnectorKind::Webhook && one.root.location == other.root.location)
-}
-
-/// A table's address without its options.
-pub(crate) fn database_of(root: &Root) -> Option<&str> {
-    root.location.split('?').next().filter(|_| root.kind == ConnectorKind::Postgresql)
-}
-
 pub(crate) fn same_place(one: &Connector, other: &Connector) -> bool {
-    let rest = |ConnectorOptions { web, bucket, .. }: &ConnectorOptions| {
-        (web.more_urls.clone(), bucket.endpoint.clone(), bucket.account.clone())
-    };
-    one.root.location == other.root.location
-        && one.collection == other.collection
-        && rest(&one.options) == rest(&other.options)
+    let identity = |of: &Connector| of.root.kind.about.options.identity(&of.options.own);
+    (&one.root.location, &one.collection, &one.options.more_urls)
+        == (&other.root.location, &other.collection, &other.options.more_urls)
+        && identity(one) == identity(other)
 }

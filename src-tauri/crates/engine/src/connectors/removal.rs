@@ -48,13 +48,12 @@ impl Connectors {
         }
         Slot::passwords(&connector.uuid).discard(connector.options.read.keyring_passwords > 0);
         web_secrets::clear(connector);
-        if !connector.has_stream() {
-            return Ok(());
-        }
-        let released =
+        let release = || {
             origin::open(connector, WebSecrets::default(), self.store.folder(), &CancellationToken::default())?
-                .release();
-        connector.secret_slot().discard(connector.secret_source().key_in_keyring);
+                .release()
+        };
+        let released = if connector.has_stream() { release() } else { Ok(()) };
+        connector.secret_slot().discard(connector.options.secret_source().key_in_keyring);
         released
             .map_err(|error| Error {
                 message: format!("“{}” was removed. {}", connector.name, error.message), ..error

@@ -12,7 +12,7 @@ use headwater_document::{CancellationToken, Result};
 
 use super::Connectors;
 use crate::{
-    api::{Connector, ConnectorKind, Fit},
+    api::{Connector, Fit},
     pipeline::{admit, origin},
     store::{checkpoints, checkpoints::Known, connectors, connectors::Record, notes, sources},
 };
@@ -25,7 +25,7 @@ impl Connectors {
     /// Withdraws what its rules leave out, if they or its place differ from `before`. Returns how many documents.
     pub(crate) fn apply_selection(&self, before: Option<&Connector>, connector: &Connector) -> Result<u64> {
         let is_same = |old: &Connector| old.options.selects_as(&connector.options);
-        let has_moved = before.is_some_and(|old| old.root != connector.root && old.root.kind == ConnectorKind::Folder);
+        let has_moved = before.is_some_and(|old| old.root != connector.root && old.root.kind.can.stable_ids);
         if !has_moved && before.map_or(connector.options.exclude.is_empty(), is_same) {
             return Ok(0);
         }
@@ -40,7 +40,10 @@ impl Connectors {
             return Ok(());
         };
         for record in self.store.read(connectors::active).unwrap_or_default() {
-            if !(record.connector.unaccepted && record.connector.is_on_a_share()) {
+            if !record.connector.unaccepted
+                || !record.connector.root.kind.can.local
+                || record.connector.is_on_this_computer()
+            {
                 // Its sync does the same, and reports what stands in the way.
                 let _ = self.judge_anew(&record, None);
             }
@@ -77,7 +80,7 @@ impl Connectors {
             .store
             .write(|db| sources::let_in(db, &freed).and_then(|()| sources::leave_out(db, record.id, &leaving)))?;
         let Connector { root, options, .. } = &record.connector;
-        if root.kind == ConnectorKind::Folder
+        if root.kind.can.stable_ids
             && (!options.exclude.is_empty() || Path::new(&root.location).join(IGNORE_FILE).exists())
         {
             self.note_what_is_left_out(record, &*origin)?;
@@ -120,9 +123,9 @@ impl Connectors {
 
     /// How many of a connector's documents a folder or file has, by name. It reads none of them.
     pub fn fit(&self, name: &str, reference: &str) -> Result<Fit> {
-        let root = Place::resolve(reference)?.root;
+        let root = Place::resolve(reference, &Default::default())?.root;
         let keys = self.store.read(|db| sources::present_keys(db, connectors::named(db, name)?.id))?;
-        let is_there = |key: &&String| root.kind.is_local() && Path::new(&root.source_id(key)).is_file();
+        let is_there = |key: &&String| root.kind.can.local && Path::new(&root.source_id(key)).is_file();
         Ok(Fit { documents: keys.len() as u64, found: keys.iter().filter(is_there).count() as u64 })
     }
 }

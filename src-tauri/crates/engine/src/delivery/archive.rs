@@ -17,10 +17,11 @@ use std::path::Path;
 use headwater_access::{
     address::is_connection_string,
     archive::{CURRENT, HISTORY, MANIFEST},
+    bucket::BucketOptions,
 };
 use headwater_connectors::local_path;
 use headwater_destinations::archive::{self as blob_store, BlobStore};
-use headwater_document::{CancellationToken, Error, ErrorCode, Result};
+use headwater_document::{CancellationToken, Error, ErrorCode, Result, options::Options};
 
 use self::{
     format::{ENTRIES, Entry, Manifest},
@@ -79,7 +80,7 @@ impl<'a> Archive<'a> {
             url: destination.url.clone(),
             collection: destination.collection.clone(),
             library_uuid: delivery.store.read(store::library_uuid)?,
-            blobs: blob_store::open(&destination.url, &destination.options.bucket, stop)?,
+            blobs: blob_store::open(&destination.url, &BucketOptions::of(&destination.options.own)?, stop)?,
             stop: stop.clone(),
             was_there: record.delivered_at.is_some(),
             names: None,

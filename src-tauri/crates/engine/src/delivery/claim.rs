@@ -5,7 +5,7 @@ use headwater_document::{CancellationToken, Error, ErrorCode, Result};
 
 use super::open;
 use crate::{
-    api::{Destination, DestinationKind, Time},
+    api::{Destination, Time},
     delivery::Delivery,
     store::{
         self, Connection,
@@ -53,9 +53,9 @@ pub(crate) fn claim(delivery: &Delivery, record: &Record, stop: &CancellationTok
 fn own_generations(db: &Connection, Record { destination, .. }: &Record) -> store::Result<Vec<u64>> {
     let is_alike = |kind, collection: &str| kind == destination.kind && collection == destination.collection;
     let formers = formers::all(db)?.into_iter().filter(|one| is_alike(one.former.kind, &one.former.collection));
-    let indexes = destinations::all(db)?.into_iter().filter(|one| {
-        destination.kind != DestinationKind::Archive && is_alike(one.destination.kind, &one.destination.collection)
-    });
+    let indexes = destinations::all(db)?
+        .into_iter()
+        .filter(|one| !destination.kind.can.archive && is_alike(one.destination.kind, &one.destination.collection));
     Ok(formers.filter_map(|one| one.generation).chain(indexes.filter_map(|one| one.generation)).collect())
 }
 
@@ -83,10 +83,7 @@ pub(super) fn follow_archives(
 ) -> Result<()> {
     for archive in delivery.store.read(destinations::all)? {
         let Destination { kind, collection, name, uuid, .. } = &archive.destination;
-        if *kind != DestinationKind::Archive
-            || *collection != index.destination.collection
-            || archive.delivered_at.is_none()
-        {
+        if !kind.can.archive || *collection != index.destination.collection || archive.delivered_at.is_none() {
             continue;
         }
         let waits = |error: Error| Error {

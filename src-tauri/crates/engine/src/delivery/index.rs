@@ -41,7 +41,16 @@ pub(crate) fn open_index(
     stop: &CancellationToken,
 ) -> Result<Box<dyn stores::Destination>> {
     let library_uuid = store.read(store::library_uuid)?;
-    stores::open(destination.kind, Setup { url: destination.url.clone(), key, library_uuid, stop: stop.clone() })
+    stores::open(
+        destination.kind,
+        Setup {
+            url: destination.url.clone(),
+            options: destination.options.own.clone(),
+            key,
+            library_uuid,
+            stop: stop.clone(),
+        },
+    )
 }
 
 fn receipt(revision: &str, records: u64) -> String {

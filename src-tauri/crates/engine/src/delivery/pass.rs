@@ -6,7 +6,6 @@ use headwater_document::{CancellationToken, Error, ErrorCode, Result};
 
 use super::{Target, claim, open, together_or_singly};
 use crate::{
-    api::DestinationKind,
     delivery::Delivery,
     store::{
         self, Connection, connectors,
@@ -105,7 +104,7 @@ impl<'a> Pass<'a> {
     }
 
     fn is_index(&self) -> bool {
-        self.record.destination.kind != DestinationKind::Archive
+        !self.record.destination.kind.can.archive
     }
 
     fn follow_archives(&self, looks: bool) -> Result<()> {
@@ -116,7 +115,7 @@ impl<'a> Pass<'a> {
     fn clear_up(&self) -> Result<()> {
         let Record { id, destination, .. } = self.record;
         self.delivery.store.write(|db| {
-            if destinations::end_batch(db, *id)? && destination.kind == DestinationKind::Archive {
+            if destinations::end_batch(db, *id)? && destination.kind.can.archive {
                 ledger::ask_audit(db, *id, &Scope::Everything)?;
             }
             Ok(())

@@ -74,7 +74,7 @@ impl Documents {
         if let Some(bytes) = kept {
             return Ok(File { connector, label, bytes: Arc::new(bytes) });
         }
-        if connector.root.kind.is_local() {
+        if connector.root.kind.can.local {
             return Ok(File { bytes: Arc::new(self.fetch(&connector, key, raw)?), connector, label });
         }
         // Held meanwhile, since the pictures of one file are asked for together.
@@ -93,7 +93,7 @@ impl Documents {
         let only = [key];
         let mut item = Item::of(&only[0]);
         // A listing knows a placeholder, which reading would download.
-        if connector.root.kind.is_local() {
+        if connector.root.kind.can.local {
             let listing = Listing { may_read: false, only: Some(&only), admit: admit.clone(), notes: &NoNotes };
             let _ = origin.changes(&listing, &mut |change| {
                 let Change::Seen(seen) = change else { return ControlFlow::Continue(()) };

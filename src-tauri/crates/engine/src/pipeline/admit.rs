@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use headwater_connectors::{Admit, ConnectorKind, Root};
+use headwater_connectors::{Admit, Root};
 use headwater_convert::{ReadOptions, format_for};
 use headwater_document::{Code, Diagnostic, Label, limits};
 use headwater_formats::{Format, is_known_by_name};
@@ -22,18 +22,19 @@ pub(crate) fn by_listing(
     options: &ReadOptions,
 ) -> Result<Option<&'static dyn Format>, Diagnostic> {
     let name = root.file_name(key);
-    let format = match (label, root.kind) {
-        (Some(label), _) => Some(format_for(label, options)?),
-        (None, ConnectorKind::Web) => None,
-        (None, ConnectorKind::Bucket) if !is_known_by_name(name) => None,
-        (None, _) => Some(format_for(&Label::named(name), options)?),
+    let can = &root.kind.can;
+    let format = match label {
+        Some(label) => Some(format_for(label, options)?),
+        // A server gives a content type with the content.
+        None if can.lists_by_reading || !(can.local || is_known_by_name(name)) => None,
+        None => Some(format_for(&Label::named(name), options)?),
     };
     let length = root.source_id_len(key);
     if length > limits::SOURCE_ID_BYTES {
-        let (what, remedy) = match root.kind {
-            ConnectorKind::Web => ("address", "Use a shorter address for it, or exclude it."),
-            ConnectorKind::Postgresql => ("row’s key", "Give the row a shorter key."),
-            _ => ("path", "Shorten the names of the file and its folders, or move it higher up."),
+        let (what, remedy) = match () {
+            () if can.links && !can.tree => ("address".into(), "Use a shorter address for it, or exclude it."),
+            () if can.files => ("path".into(), "Shorten the names of the file and its folders, or move it higher up."),
+            () => (format!("{}’s key", root.kind.item), "Give it a shorter key."),
         };
         let message = format!("The {what} is {length} bytes long, and the limit is {}.", limits::SOURCE_ID_BYTES);
         return Err(Diagnostic::new(Code::SourceIdTooLong, message, remedy));

@@ -2,11 +2,13 @@
 
 use std::{path::Path, sync::Arc};
 
-use headwater_connectors::{Connector as Origin, Owner, Place, Selection, Setup, StoredRequests, WebSecrets};
+use headwater_connectors::{
+    Connector as Origin, Owner, PROVIDERS, Place, Selection, Setup, StoredRequests, WebSecrets,
+};
 use headwater_document::{CancellationToken, Result};
 
 use crate::{
-    api::{Connector, ConnectorOptions, KeySource},
+    api::{Connector, ConnectorOptions},
     secrets::Slot,
 };
 
@@ -21,28 +23,23 @@ impl Connector {
     pub(crate) fn stored_requests(&self, library: &Path) -> StoredRequests {
         stored_requests(library, &self.uuid)
     }
-
-    pub(crate) fn secret_source(&self) -> KeySource {
-        let stream = &self.options.stream;
-        KeySource { key_env: stream.secret_env.clone(), key_in_keyring: stream.secret_in_keyring }
-    }
 }
 
 pub(crate) fn stored_requests(library: &Path, connector_uuid: &str) -> StoredRequests {
     StoredRequests { folder: library.join(QUEUES).join(connector_uuid) }
 }
 
-/// For a root that belongs to no library.
+/// Makes the setup of a root that belongs to no library.
 pub(crate) fn loose_setup(options: &ConnectorOptions, secrets: WebSecrets, stop: &CancellationToken) -> Setup {
-    let ConnectorOptions { include, exclude, hidden, web, bucket, stream, .. } = options.clone();
-    let selection = Selection { include, exclude, hidden, library: None };
+    let (ConnectorOptions { include, exclude, hidden, more_urls, own, .. }, source) =
+        (options.clone(), options.secret_source());
+    let secret = Arc::new(move || Slot { owner_uuid: "", purpose: "secret", option: "--secret-env" }.get(&source));
     Setup {
-        selection,
-        web,
+        selection: Selection { include, exclude, hidden, library: None },
+        more_urls,
+        options: own,
         secrets,
-        bucket,
-        stream,
-        owner: Owner::default(),
+        owner: Owner { secret, ..Owner::default() },
         is_followed: options.schedule.watch,
         stop: stop.clone(),
     }
@@ -58,7 +55,7 @@ pub(crate) fn setup(connector: &Connector, secrets: WebSecrets, library: &Path, 
             if its_own.unaccepted {
                 Err(its_own.not_accepted())
             } else {
-                its_own.secret_slot().get(&its_own.secret_source())
+                its_own.secret_slot().get(&its_own.options.secret_source())
             }
         }),
     };
@@ -84,7 +81,9 @@ pub(crate) fn open_offline(connector: &Connector, secrets: WebSecrets, library: 
 /// A reference as it may be printed. A URL's user and query can hold a secret, even if it does not parse.
 pub fn shown(reference: &str) -> String {
     // The source id of a row or of a webhook's document, which is no path.
-    if ["pg:", "webhook:"].iter().any(|start| reference.starts_with(start)) && !reference.contains("://") {
+    if PROVIDERS.iter().filter_map(|one| one.id_prefix).any(|start| reference.starts_with(start))
+        && !reference.contains("://")
+    {
         return reference.to_owned();
     }
     Place::id_of(reference).unwrap_or_else(|_| reference.split_inclusive("://").next().unwrap_or_default().to_owned())

@@ -183,7 +183,7 @@ fn end(db: &Connection, context: &Context<'_>, record: &Record, report: &RunRepo
     // A pass that ends with its process is still owed. One that the user stopped is not.
     let is_owed = context.options.only.is_some() || (report.interrupted && context.stop.is_cancelled());
     // A queue's trouble must not put off the listing that makes up for it.
-    let is_beside_listing = report.trigger == Trigger::Stream && !record.connector.root.kind.is_only_stream();
+    let is_beside_listing = report.trigger == Trigger::Stream && !record.connector.root.kind.can.only_stream;
     if !is_beside_listing && (report.error.is_some() || !is_owed) {
         connectors::record_pass(db, record.id, report.error.as_ref())?;
     }
@@ -217,7 +217,7 @@ impl Run<'_> {
     /// Of what a stream `announced`, or else of a listing. Whether it reached its end.
     fn pass(&self, announced: Option<Vec<Change>>, observer: Observer<'_>) -> Result<bool> {
         // A table that was read to its end is no drive that only looks empty.
-        let is_certain = announced.is_some() || self.record.connector.root.kind.is_only_stream();
+        let is_certain = announced.is_some() || self.record.connector.root.kind.can.only_stream;
         self.journal.start_pass();
         let mut diff = listing_diff::diff_listing(self, announced, observer)?;
         let tasks = std::mem::take(&mut diff.tasks);

@@ -7,7 +7,7 @@ use headwater_document::{CancellationToken, Citation, Error, Result};
 
 use super::{Asked, fusion, snippet::snippet};
 use crate::{
-    api::{Destination, DestinationKind, Hit, SourceState},
+    api::{Destination, Hit, SourceState},
     delivery::open_index,
     store,
     store::{Connection, Store, connectors, sources, versions},
@@ -36,7 +36,7 @@ pub(super) fn search(store: &Store, destination: &Destination, asked: &Asked<'_>
 
 fn check(destination: &Destination, asked: &Asked<'_>) -> Result<()> {
     let (request, name) = (asked.request, &destination.name);
-    let (message, remedy) = if destination.kind == DestinationKind::Archive {
+    let (message, remedy) = if destination.kind.can.archive {
         (format!("“{name}” is an archive, which cannot be searched."), "Search the library itself, or an index.")
     } else if request.collection.as_ref().is_some_and(|collection| *collection != destination.collection) {
         (format!("“{name}” holds the collection “{}”.", destination.collection), "Leave the collection out.")

@@ -5,7 +5,7 @@ use std::{
     sync::{Mutex, MutexGuard, PoisonError},
 };
 
-use headwater_connectors::{Place, WebSecrets};
+use headwater_connectors::{Place, WebSecrets, origin};
 use headwater_document::{Error, ErrorCode, Remedy, Result};
 
 use super::Slot;
@@ -48,7 +48,7 @@ fn find(connector: &Connector) -> Result<Option<WebSecrets>> {
         Some(Keeping::Keyring) => slot(connector).read()?.and_then(|json| serde_json::from_str(&json).ok()),
     };
     // A login for one site must not follow the connector to another.
-    if let Some(secrets) = found.as_mut().filter(|secrets| secrets.origin != connector.root.origin()) {
+    if let Some(secrets) = found.as_mut().filter(|secrets| secrets.origin != origin(&connector.root.location)) {
         secrets.headers.clear();
     }
     Ok(found)
@@ -70,9 +70,9 @@ pub(crate) fn merged(connector: &Connector, urls: &[String], change: &ConnectorC
     let mut secrets = WebSecrets { are_missing: false, ..find(connector)?.unwrap_or_default() };
     let by_id = secrets.urls.iter().chain(urls).filter_map(|url| Some((Place::id_of(url).ok()?, url.clone())));
     let mut by_id: HashMap<String, String> = by_id.collect();
-    let ids = [&connector.root.location].into_iter().chain(&connector.options.web.more_urls);
+    let ids = [&connector.root.location].into_iter().chain(&connector.options.more_urls);
     secrets.urls = ids.filter_map(|id| by_id.remove(id)).collect();
-    connector.root.origin().clone_into(&mut secrets.origin);
+    origin(&connector.root.location).clone_into(&mut secrets.origin);
     if let Some(headers) = &change.secret_headers {
         let is_replaced = |old: &str| headers.iter().any(|(name, _)| name.trim().eq_ignore_ascii_case(old));
         secrets.headers.retain(|(name, _)| !headers.is_empty() && !is_replaced(name));
@@ -94,7 +94,7 @@ pub(crate) fn adopt(connector: &Connector, mut urls: Vec<String>) -> Option<Keep
     let kept: HashSet<String> = secrets.urls.iter().filter_map(|url| Place::id_of(url).ok()).collect();
     urls.retain(|url| Place::id_of(url).is_ok_and(|id| !kept.contains(&id)));
     secrets.urls.extend(urls);
-    connector.root.origin().clone_into(&mut secrets.origin);
+    origin(&connector.root.location).clone_into(&mut secrets.origin);
     keep(connector, secrets)
 }
 

@@ -4,7 +4,7 @@ use rusqlite::{Connection, Row, params};
 
 use super::{
     Result, collections,
-    values::{Json, Tag, first, json, json_or_null, rows, run, scalar, tag},
+    values::{Json, Tag, first, json, json_or_null, own_options, rows, run, scalar, tag},
 };
 use crate::api::{Connector, ConnectorKind, StreamStatus, Time};
 
@@ -36,7 +36,7 @@ const SELECT: &str = "
     FROM connectors c JOIN collections ON collections.id = c.collection_id";
 
 fn record(row: &Row<'_>) -> rusqlite::Result<Record> {
-    let connector = Connector {
+    let mut connector = Connector {
         name: row.get(1)?,
         uuid: row.get(2)?,
         root: root(row, 3)?,
@@ -45,6 +45,7 @@ fn record(row: &Row<'_>) -> rusqlite::Result<Record> {
         created_at: Time(row.get(7)?),
         unaccepted: row.get(15)?,
     };
+    connector.options.own = own_options(connector.root.kind.about.options, &connector.options.own, 6)?;
     let cadence =
         Cadence { passed_at: row.get::<_, Option<_>>(10)?.map(Time), failures: row.get(11)?, halted: row.get(12)? };
     Ok(Record {
@@ -60,9 +61,9 @@ fn record(row: &Row<'_>) -> rusqlite::Result<Record> {
 
 /// From a `kind` column and the `root` column after it, and the connector's name as `owner`.
 pub(super) fn root(row: &Row<'_>, column: usize) -> rusqlite::Result<Root> {
-    let mut root = Root::new(tag(row, column)?, row.get(column + 1)?);
+    let mut root = Root::new(tag::<ConnectorKind>(row, column)?.0, row.get(column + 1)?);
     // Finding a column by its name is slow.
-    if root.kind == ConnectorKind::Webhook {
+    if root.kind.can.receives {
         root.belongs_to(&row.get::<_, String>("owner")?);
     }
     Ok(root)

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{
     Result, collections,
-    values::{Json, Tag, first, json, json_or_null, rows, run, scalar, tag},
+    values::{Json, Tag, first, json, json_or_null, own_options, rows, run, scalar, tag},
 };
 use crate::api::{Destination, Time};
 
@@ -34,7 +34,7 @@ pub(crate) fn all(db: &Connection) -> Result<Vec<Record>> {
                       uuid IN (SELECT subject FROM unaccepted), iif(is_claimed, generation, NULL)
                FROM destinations d JOIN collections k ON k.id = collection_id ORDER BY d.id";
     rows(db, sql, [], |row| {
-        let destination = Destination {
+        let mut destination = Destination {
             name: row.get(1)?,
             uuid: row.get(2)?,
             kind: tag(row, 3)?,
@@ -43,6 +43,7 @@ pub(crate) fn all(db: &Connection) -> Result<Vec<Record>> {
             options: json(row, 6)?,
             unaccepted: row.get(9)?,
         };
+        destination.options.own = own_options(destination.kind.about.options, &destination.options.own, 6)?;
         let delivered_at = row.get::<_, Option<_>>(7)?.map(Time);
         Ok(Record {
             id: row.get(0)?,

@@ -20,10 +20,9 @@ pub(crate) struct Record {
 
 impl FormerDestination {
     pub(crate) fn is_at(&self, now: &Destination) -> bool {
-        let (old, new) = (&self.options.bucket, &now.options.bucket);
         self.collection == now.collection
             && is_same_place(&self.url, &now.url)
-            && (&old.endpoint, &old.account) == (&new.endpoint, &new.account)
+            && self.kind.about.options.identity(&self.options.own) == now.identity()
     }
 }
 

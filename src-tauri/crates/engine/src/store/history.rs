@@ -42,8 +42,8 @@ impl From<connectors::Record> for Connector {
 impl Connector {
     /// For one that has left the collection. An earlier release may have left a secret in its addresses.
     pub(crate) fn former(mut self) -> Self {
-        let urls = [&mut self.root].into_iter().chain(&mut self.options.web.more_urls);
-        urls.filter(|_| self.kind == ConnectorKind::Web).for_each(|url| *url = without_secrets(url));
+        let urls = [&mut self.root].into_iter().chain(&mut self.options.more_urls);
+        urls.filter(|_| self.kind.can.secret_urls).for_each(|url| *url = without_secrets(url));
         Self { removed: true, ..self }
     }
 }
@@ -241,7 +241,7 @@ pub(crate) fn outline(db: &Connection, connector_id: i64) -> Result<Vec<(String,
 /// Gives the connector's id.
 pub(crate) fn restore_connector(db: &Connection, kept: Connector, collection: &str) -> Result<i64> {
     let Connector { uuid, name, kind, root, options, created_at, removed } = kept;
-    let (root, collection) = (Root::new(kind, root), collection.to_owned());
+    let (root, collection) = (Root::new(kind.0, root), collection.to_owned());
     connectors::save(
         db,
         &api::Connector { name, uuid, root, collection, options, created_at: Time(created_at), unaccepted: false },

@@ -1,5 +1,6 @@
 //! How Rust values are kept in columns.
 
+use headwater_document::options::{OptionSet, Values};
 use rusqlite::{
     ToSql,
     types::{FromSql, FromSqlError, FromSqlResult, ToSqlOutput, ValueRef},
@@ -93,4 +94,11 @@ pub(super) fn scalar<T: FromSql>(
 /// Runs a cached statement and says how many rows it changed.
 pub(super) fn run(db: &rusqlite::Connection, sql: &str, params: impl rusqlite::Params) -> super::Result<u64> {
     Ok(db.prepare_cached(sql)?.execute(params)? as u64)
+}
+
+/// Gives stored options just the fields that their kind now has.
+pub(super) fn own_options(set: OptionSet, stored: &Values, column: usize) -> rusqlite::Result<Values> {
+    let unreadable =
+        |error| rusqlite::Error::FromSqlConversionFailure(column, rusqlite::types::Type::Text, Box::new(error));
+    set.patched(stored, &Values::new()).map_err(unreadable)
 }

@@ -9,7 +9,7 @@ use std::{
 use headwater_document::{Error, ErrorCode, Result};
 
 use super::{Conversation, protocol::Reply};
-use crate::{ModelSetting, Provider};
+use crate::{Api, ModelSetting};
 
 /// The steps by which the room for reasoning grows.
 const REASONING_TOKENS: [u32; 2] = [4096, 16_384];
@@ -57,7 +57,7 @@ impl Dialect {
     }
 
     /// Another to try, if a request in this one came to that. No step is ever taken back, so the tries end.
-    pub(super) fn after(self, outcome: &Result<Reply>, provider: Provider, talk: &Conversation<'_>) -> Option<Self> {
+    pub(super) fn after(self, outcome: &Result<Reply>, provider: Api, talk: &Conversation<'_>) -> Option<Self> {
         let next = match outcome {
             Ok(reply) => self.after_reply(reply, provider, talk),
             Err(error) => self.after_refusal(error, provider),
@@ -65,8 +65,8 @@ impl Dialect {
         next.filter(|next| *next != self)
     }
 
-    fn after_reply(self, reply: &Reply, provider: Provider, talk: &Conversation<'_>) -> Option<Self> {
-        let may_think = provider == Provider::Ollama && !self.thinks;
+    fn after_reply(self, reply: &Reply, provider: Api, talk: &Conversation<'_>) -> Option<Self> {
+        let may_think = provider == Api::Ollama && !self.thinks;
         if !reply.is_cut_off {
             let reasoning_tokens = self.reasoning_tokens.max(REASONING_TOKENS[0]);
             return (may_think && !reply.suits(talk)).then_some(Self { thinks: true, reasoning_tokens, ..self });
@@ -83,11 +83,11 @@ impl Dialect {
         Some(Self { reasoning_tokens, ..self })
     }
 
-    fn after_refusal(self, error: &Error, provider: Provider) -> Option<Self> {
-        if !error.code.is_about_input() || provider == Provider::Ollama {
+    fn after_refusal(self, error: &Error, provider: Api) -> Option<Self> {
+        if !error.code.is_about_input() || provider == Api::Ollama {
             return None;
         }
-        let (message, is_bedrock) = (error.message.to_lowercase(), provider == Provider::Bedrock);
+        let (message, is_bedrock) = (error.message.to_lowercase(), provider == Api::Bedrock);
         let is_too_long = error.code == ErrorCode::TooLong;
         // vLLM names the limit's option when it is the input that is too long.
         let says = |phrases: &[&str]| !is_too_long && phrases.iter().any(|phrase| message.contains(phrase));

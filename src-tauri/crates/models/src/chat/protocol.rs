@@ -11,7 +11,7 @@ use super::{
     dialect::{Dialect, Tool},
     unfenced,
 };
-use crate::{ModelSetting, Provider};
+use crate::{Api, ModelSetting};
 
 const ANSWER: &str = "answer";
 
@@ -40,17 +40,17 @@ impl Reply {
 
 /// The path below the server's base, and the body.
 pub(super) fn request(setting: &ModelSetting, talk: &Conversation<'_>, dialect: Dialect) -> (&'static str, Value) {
-    match setting.provider {
-        Provider::Ollama => ("api/chat", for_ollama(&setting.model, talk, dialect)),
-        Provider::Bedrock => ("converse", for_bedrock(talk, dialect)),
+    match setting.provider.api {
+        Api::Ollama => ("api/chat", for_ollama(&setting.model, talk, dialect)),
+        Api::Bedrock => ("converse", for_bedrock(talk, dialect)),
         _ => ("chat/completions", for_openai(&setting.model, talk, dialect)),
     }
 }
 
-pub(super) fn reply(provider: Provider, answer: &Value) -> Option<Reply> {
+pub(super) fn reply(provider: Api, answer: &Value) -> Option<Reply> {
     let text = match provider {
-        Provider::Ollama => answer["message"]["content"].as_str().map(str::to_owned),
-        Provider::Bedrock => from_bedrock(answer),
+        Api::Ollama => answer["message"]["content"].as_str().map(str::to_owned),
+        Api::Bedrock => from_bedrock(answer),
         _ => answer["choices"][0]["message"]["content"].as_str().map(str::to_owned),
     };
     let is_cut_off = matches!(ending(answer), Some("length" | "max_tokens" | "model_context_window_exceeded"));

@@ -34,7 +34,7 @@ impl Speaker {
         let first = Dialect::of(setting);
         let (mut dialect, mut outcome) = (first, self.request(talk, first, patience(), stop));
         let mut earlier = None;
-        while let Some(next) = dialect.after(&outcome, setting.provider, talk) {
+        while let Some(next) = dialect.after(&outcome, setting.provider.api, talk) {
             earlier = outcome.ok().or(earlier);
             (dialect, outcome) = (next, self.request(talk, next, patience(), stop));
         }
@@ -69,6 +69,6 @@ impl Speaker {
             let message = "The model declined to answer about this text.";
             return Err(Error::new(ErrorCode::Rejected, message, "Choose another model."));
         }
-        protocol::reply(setting.provider, &answer).ok_or_else(|| self.server.bad_answer("a chat message"))
+        protocol::reply(setting.provider.api, &answer).ok_or_else(|| self.server.bad_answer("a chat message"))
     }
 }

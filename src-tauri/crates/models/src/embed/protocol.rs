@@ -6,7 +6,7 @@
 
 use serde_json::{Value, json};
 
-use crate::{ModelSetting, Provider, server::in_order};
+use crate::{Api, ModelSetting, server::in_order};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Purpose {
@@ -26,11 +26,11 @@ pub(super) enum Protocol {
 
 impl Protocol {
     pub(super) fn of(setting: &ModelSetting) -> Option<Self> {
-        match setting.provider {
-            Provider::Openai => Some(Self::Openai),
-            Provider::Ollama => Some(Self::Ollama),
-            Provider::Bedrock if setting.model.contains("titan-embed") => Some(Self::Titan),
-            Provider::Bedrock if setting.model.contains("cohere.embed") => Some(Self::Cohere),
+        match setting.provider.api {
+            Api::Openai => Some(Self::Openai),
+            Api::Ollama => Some(Self::Ollama),
+            Api::Bedrock if setting.model.contains("titan-embed") => Some(Self::Titan),
+            Api::Bedrock if setting.model.contains("cohere.embed") => Some(Self::Cohere),
             _ => None,
         }
     }

@@ -15,7 +15,7 @@ use super::{
     split, unit,
 };
 use crate::{
-    ModelSetting, Provider,
+    ModelSetting,
     server::{Patience, Refusal, Server, whatever_the_text},
 };
 
@@ -84,7 +84,7 @@ impl Remote {
         if let Some(tokens) = setting.context_tokens {
             return Ok(tokens as usize);
         }
-        let is_unknown = self.protocol == Protocol::Openai && setting.url.as_deref() != Provider::Openai.default_url();
+        let is_unknown = self.protocol == Protocol::Openai && setting.url.as_deref() != setting.provider.default_url;
         if needed <= context::SMALLEST || !is_unknown || self.finds_ollama(job)? {
             return Ok(usize::MAX);
         }

@@ -12,7 +12,7 @@ use serde_json::{Value, json};
 use url::Url;
 
 use super::{Patience, Server};
-use crate::Provider;
+use crate::Api;
 
 /// A model can be made anew under its name while a process runs.
 const RECHECK_AFTER: Duration = Duration::from_secs(60);
@@ -25,8 +25,8 @@ pub(super) struct Known {
 
 impl Server {
     pub(crate) fn is_ollama(&self, patience: Patience, stop: &CancellationToken) -> Result<bool> {
-        if self.setting.provider != Provider::Openai {
-            return Ok(self.setting.provider == Provider::Ollama);
+        if self.setting.provider.api != Api::Openai {
+            return Ok(self.setting.provider.api == Api::Ollama);
         }
         if let Some(known) = self.known.is_ollama.get() {
             return Ok(*known);
@@ -42,7 +42,7 @@ impl Server {
         if !self.is_ollama(patience, stop)? {
             return Ok(None);
         }
-        let path = if self.setting.provider == Provider::Ollama { "api/show" } else { "../api/show" };
+        let path = if self.setting.provider.api == Api::Ollama { "api/show" } else { "../api/show" };
         let answer = self.look_up(path, Some(&json!({"model": self.setting.model})), patience, stop)?;
         if is_transient(answer.status) {
             return Err(self.refusal(&answer).into());

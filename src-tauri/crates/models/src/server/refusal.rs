@@ -9,7 +9,7 @@ use super::{
     Answer, Bedrock, Server,
     reason::{Reason, message, reason},
 };
-use crate::Provider;
+use crate::Api;
 
 const LONGEST_QUOTE: usize = 200;
 fn slow_down() -> Remedy {
@@ -49,7 +49,7 @@ pub(crate) fn whatever_the_text(error: Error) -> Error {
 
 impl Server {
     pub(super) fn refusal(&self, answer: &Answer) -> Refusal {
-        let (reason, model, provider) = (reason(answer), &self.setting.model, self.setting.provider);
+        let (reason, model, provider) = (reason(answer), &self.setting.model, self.setting.provider.api);
         let (code, what, remedy): (_, String, Remedy) = match reason {
             // Servers repeat a part of the key here, so nothing is quoted.
             Reason::WrongKey => return self.wrong_key().into(),
@@ -62,7 +62,7 @@ impl Server {
                 ErrorCode::AccessDenied,
                 format!("does not let this account use {model}"),
                 match provider {
-                    Provider::Bedrock => "Get access to the model in this region in the Bedrock console, and allow bedrock:InvokeModel for it.".into(),
+                    Api::Bedrock => "Get access to the model in this region in the Bedrock console, and allow bedrock:InvokeModel for it.".into(),
                     _ => "Allow the model for this key with the provider, or choose another model.".into(),
                 },
             ),
@@ -76,8 +76,8 @@ impl Server {
                 ErrorCode::ModelMissing,
                 format!("does not have the model {model}"),
                 match provider {
-                    Provider::Ollama => format!("Run `ollama pull {model}`.").into(),
-                    Provider::Bedrock => Remedy::by("Check the model’s id, and that this region offers it", "--region"),
+                    Api::Ollama => format!("Run `ollama pull {model}`.").into(),
+                    Api::Bedrock => Remedy::by("Check the model’s id, and that this region offers it", "--region"),
                     _ => Remedy::by("Check the model’s name", "--model").then(", or load that model on the server."),
                 },
             ),
@@ -114,8 +114,8 @@ impl Server {
     }
 
     pub(super) fn unreachable(&self, failure: &Failure) -> Error {
-        let remedy = match (failure, self.setting.provider) {
-            (Failure::NoConnection(_), Provider::Ollama) => {
+        let remedy = match (failure, self.setting.provider.api) {
+            (Failure::NoConnection(_), Api::Ollama) => {
                 Remedy::by("Start Ollama (`ollama serve`), or correct its address", "--url")
             }
             (Failure::NoConnection(_), _) => {
@@ -144,8 +144,8 @@ impl Server {
     }
 
     fn check_address(&self) -> Remedy {
-        match self.setting.provider {
-            Provider::Openai | Provider::Jina => {
+        match self.setting.provider.api {
+            Api::Openai | Api::Jina => {
                 Remedy::by("Check the provider and the address", "--url").then(", which usually ends in /v1.")
             }
             _ => Remedy::by("Check the provider and the address", "--url"),
@@ -153,9 +153,9 @@ impl Server {
     }
 
     fn name(&self) -> String {
-        let name = match self.setting.provider {
-            Provider::Ollama => "Ollama",
-            Provider::Bedrock => "Bedrock",
+        let name = match self.setting.provider.api {
+            Api::Ollama => "Ollama",
+            Api::Bedrock => "Bedrock",
             _ => "The model server",
         };
         self.setting.url.as_ref().map_or_else(|| name.to_owned(), |url| format!("{name} at {url}"))

@@ -6,7 +6,7 @@ import type { Form } from "./draft";
 const SPANS = ["1d", "7d", "30d", "365d"];
 
 /** `saved` is what the connector has now, which the command may have set to any length. */
-export function DedupField({ draft, set, saved }: Form & { saved: string }) {
+export function DedupField({ draft, set, saved = "" }: Form & { saved?: string }) {
   const spans = [...new Set([...SPANS, saved])].filter(Boolean).map((span): [string, string] => {
     const { amount, unit } = intervalOf(span);
     return [span, `Index once, if they come within ${count(amount, UNITS[unit])}`];
@@ -15,8 +15,8 @@ export function DedupField({ draft, set, saved }: Form & { saved: string }) {
     <SelectField
       label="Identical documents in the collection"
       options={[["", "Index each of them"], ...spans]}
-      value={draft.dedup}
-      onChange={(dedup) => set({ dedup })}
+      value={draft.options.dedup ?? ""}
+      onChange={(dedup) => set({ options: { dedup } })}
     />
   );
 }

@@ -4,29 +4,16 @@ import { Button } from "../../../components/Button";
 import { Callout } from "../../../components/Callout";
 import { Spinner } from "../../../components/Spinner";
 import { Empty, Loading } from "../../../components/States";
-import type { Origin } from "../../../wording/origins";
 import type { Form } from "./draft";
 import { InventoryView } from "./InventoryView";
 import type { Inspection } from "./inspection";
 
-type Previewed = Exclude<Origin, "webhook">;
-
-const WORDS: Record<Previewed, { invitation: string; looking: string }> = {
-  local: { invitation: "Choose a folder, or type its path and press Check.", looking: "Looking through the files…" },
-  web: { invitation: "Nothing is sent to the site until you press Check.", looking: "Asking the site…" },
-  bucket: { invitation: "Nothing is sent to the cloud until you press Check.", looking: "Listing the bucket…" },
-  postgresql: {
-    invitation: "Check asks whether the server is ready, and changes nothing there.",
-    looking: "Checking the server…",
-  },
-};
-
 /** `check` applies a change, and asks again. */
-type Props = Form & { origin: Previewed; inspection: Inspection; check: Form["set"] };
+type Props = Form & { inspection: Inspection; check: Form["set"] };
 
 /** The pane beside the form: what the draft would take, or why it would not. */
-export function Findings({ origin, inspection: { state, inventory, error }, draft, set, check }: Props) {
-  const words = WORDS[origin];
+export function Findings({ inspection: { state, inventory, error }, draft, set, check }: Props) {
+  const { can, item } = draft.provider;
   const ask = (event: MouseEvent<HTMLButtonElement>): void => {
     if (event.currentTarget.form?.reportValidity()) check({});
   };
@@ -43,7 +30,9 @@ export function Findings({ origin, inspection: { state, inventory, error }, draf
       </div>
       {state === "unasked" && (
         <Empty icon={ScanSearch} title="See what would be taken">
-          {words.invitation}
+          {can.local
+            ? "Choose a folder, or type its path and press Check."
+            : "Nothing is sent to the server until you press Check, and that changes nothing there."}
         </Empty>
       )}
       {state === "outdated" && (
@@ -51,7 +40,7 @@ export function Findings({ origin, inspection: { state, inventory, error }, draf
           Check again to see what they would take.
         </Empty>
       )}
-      {state === "looking" && !inventory && !error && <Loading text={words.looking} />}
+      {state === "looking" && !inventory && !error && <Loading text={`Looking for ${item}s…`} />}
       {error && <Callout tone="bad" {...error} />}
       {inventory && <InventoryView inventory={inventory} draft={draft} set={set} check={check} />}
     </section>

@@ -11,7 +11,8 @@ const INDENT = 18;
 
 /** The subfolders at any depth, each with a tick that leaves it in. */
 export function FolderTree({ folders, draft, set }: Form & { folders: Share[] }) {
-  const unticked = useMemo(() => untickedIn(draft.exclude), [draft.exclude]);
+  const { exclude = "" } = draft.options;
+  const unticked = useMemo(() => untickedIn(exclude), [exclude]);
   // The engine does not see a folder that is left out, so its name comes from its pattern.
   const tree = useMemo(() => childrenOf([...folders.map(({ name }) => name), ...unticked]), [folders, unticked]);
   const shares = useMemo(() => new Map(folders.map((folder) => [folder.name, folder])), [folders]);
@@ -44,7 +45,7 @@ export function FolderTree({ folders, draft, set }: Form & { folders: Share[] })
               <input
                 type="checkbox"
                 checked={ticked}
-                onChange={() => set({ exclude: withTick(draft.exclude, path, !ticked) })}
+                onChange={() => set({ options: { exclude: withTick(exclude, path, !ticked) } })}
               />
               <bdi className="clip">{name}</bdi>
             </label>

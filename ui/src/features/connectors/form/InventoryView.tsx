@@ -3,6 +3,7 @@ import { Button } from "../../../components/Button";
 import { Callout } from "../../../components/Callout";
 import { PathText } from "../../../components/PathText";
 import type { Diagnostic, Inventory } from "../../../ipc/types";
+import { providerOf } from "../../../state/catalog";
 import { count, number, size } from "../../../wording/format";
 import { formatName } from "../../../wording/labels";
 import type { Form } from "./draft";
@@ -25,14 +26,12 @@ export function InventoryView({ inventory, draft, set, check }: Props) {
     skipped > 0 && `${number(skipped)} passed over`,
     failed > 0 && `${number(failed)} cannot be read`,
   ];
-  const hasFolders =
-    (inventory.kind === "folder" || inventory.kind === "bucket") &&
-    inventory.folders.length + untickedIn(draft.exclude).length > 0;
-  const isTable = inventory.kind === "postgresql";
-  const noun = isTable ? "row" : "document";
+  const { can, item } = providerOf(inventory);
+  const hasFolders = can.tree && inventory.folders.length + untickedIn(draft.options.exclude ?? "").length > 0;
+  const noun = can.files ? "document" : item;
   return (
     <>
-      {isTable && <Callout tone="good" message="The server is ready." />}
+      {can.only_stream && <Callout tone="good" message="The server is ready." />}
       <div>
         <p className="found">
           {documents === 0 ? `No ${noun}s found` : `${partial ? "At least " : ""}${count(documents, noun)}`}
@@ -53,7 +52,7 @@ export function InventoryView({ inventory, draft, set, check }: Props) {
       {warnings.map((each) => (
         <Callout key={each.message} tone="warn" {...each} />
       ))}
-      {!isTable && formats.length > 0 && (
+      {can.files && formats.length > 0 && (
         <Group title="Formats">
           {formats.map((format) => (
             <li key={format.name} className="share">
@@ -64,7 +63,7 @@ export function InventoryView({ inventory, draft, set, check }: Props) {
         </Group>
       )}
       {hasFolders && <FolderTree folders={inventory.folders} draft={draft} set={set} />}
-      {!hasFolders && !isTable && examples.length > 0 && (
+      {!hasFolders && can.files && examples.length > 0 && (
         <Group title={examples.length < documents ? "Among them" : "Documents"}>
           {[...new Set(examples)].map((name) => (
             <li key={name}>
@@ -79,10 +78,11 @@ export function InventoryView({ inventory, draft, set, check }: Props) {
 
 function remedyButton({ code, cause }: Diagnostic, { draft, set }: Form, check: Form["set"]): ReactNode {
   const button = (text: string, act: () => void): ReactNode => <Button onClick={act}>{text}</Button>;
-  if (cause === "private_address") return button("Allow private networks", () => check({ privateNetworks: true }));
-  if (cause === "ocr_is_off") return button("Turn on OCR", () => check({ ocr: "tesseract" }));
-  if (cause === "file_size_limit" && draft.fileMib !== LARGEST_FILE_MIB) {
-    return button("Raise the limit to 2 GiB", () => check({ fileMib: LARGEST_FILE_MIB }));
+  if (cause === "private_address")
+    return button("Allow private networks", () => check({ options: { allow_private_networks: "true" } }));
+  if (cause === "ocr_is_off") return button("Turn on OCR", () => check({ options: { ocr: "tesseract" } }));
+  if (cause === "file_size_limit" && draft.options.max_file_bytes !== LARGEST_FILE_MIB) {
+    return button("Raise the limit to 2 GiB", () => check({ options: { max_file_bytes: LARGEST_FILE_MIB } }));
   }
   const asksForNothing = draft.signIn.method === "none" || draft.signIn.method === "saved";
   return code === "login_required" && asksForNothing && button("Sign in…", () => set({ signIn: signInBy("password") }));

@@ -9,34 +9,35 @@ function programOf(adapter: string): string {
   return adapter.startsWith(OWN_PROGRAM) ? adapter.slice(OWN_PROGRAM.length) : "";
 }
 
-export function OcrOptions({ draft, set, saved }: Form & { saved: string }) {
-  const adapter = draft.ocr || saved || "tesseract";
+export function OcrOptions({ draft, set, saved }: Form & { saved?: string }) {
+  const { ocr = "", ocr_languages: languages = "" } = draft.options;
+  const adapter = ocr || saved || "tesseract";
   const program = programOf(adapter);
   return (
     <div className="choices">
       <Choice
         label="Read scans and pictures with OCR"
         hint={program ? `Uses your program ${program}` : ocrHint(adapter)}
-        checked={draft.ocr !== ""}
-        onChange={(on) => set({ ocr: on ? adapter : "" })}
+        checked={ocr !== ""}
+        onChange={(on) => set({ options: { ocr: on ? adapter : "" } })}
       />
-      {draft.ocr !== "" && !program && (
+      {ocr !== "" && !program && (
         <div className="languages">
           <OcrReader
             adapter={adapter}
-            languages={draft.ocrLanguages}
-            onAdapter={(ocr) => set({ ocr })}
-            onLanguages={(ocrLanguages) => set({ ocrLanguages })}
+            languages={languages}
+            onAdapter={(next) => set({ options: { ocr: next } })}
+            onLanguages={(ocr_languages) => set({ options: { ocr_languages } })}
           />
         </div>
       )}
-      {draft.ocr !== "" && program && (
+      {ocr !== "" && program && (
         <Field
           label="Languages of the scans"
           placeholder={DEFAULT_LANGUAGE}
           hint="Codes for your program, like eng+deu"
-          value={draft.ocrLanguages}
-          onChange={(ocrLanguages) => set({ ocrLanguages })}
+          value={languages}
+          onChange={(ocr_languages) => set({ options: { ocr_languages } })}
         />
       )}
     </div>
@@ -48,8 +49,8 @@ export function OcrProgramField({ draft, set }: Form) {
     <Field
       label="OCR program of your own"
       placeholder="Its path, to use it in place of Tesseract"
-      value={programOf(draft.ocr)}
-      onChange={(path) => set({ ocr: path.trim() ? OWN_PROGRAM + path : "tesseract" })}
+      value={programOf(draft.options.ocr ?? "")}
+      onChange={(path) => set({ options: { ocr: path.trim() ? OWN_PROGRAM + path : "tesseract" } })}
     />
   );
 }

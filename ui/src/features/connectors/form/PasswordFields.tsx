@@ -1,6 +1,8 @@
 import { Choice, Field } from "../../../components/Fields";
+import { OptionField } from "../../../components/OptionFields";
+import { commonOption } from "../../../state/catalog";
 import { count } from "../../../wording/format";
-import type { Form } from "./draft";
+import { bound, type Form } from "./draft";
 
 /** `saved` is how many passwords the keyring holds for the connector. */
 export function PasswordFields({ draft, set, saved }: Form & { saved: number }) {
@@ -14,12 +16,7 @@ export function PasswordFields({ draft, set, saved }: Form & { saved: number }) 
           value={draft.password}
           onChange={(password) => set({ password })}
         />
-        <Field
-          label="Or a variable that holds it"
-          hint="Set where Headwater is started."
-          value={draft.passwordVariable}
-          onChange={(passwordVariable) => set({ passwordVariable })}
-        />
+        <OptionField spec={commonOption("password_env")} {...bound({ draft, set })} />
       </div>
       {saved > 0 && (
         <Choice

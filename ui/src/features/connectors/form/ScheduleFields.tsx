@@ -1,9 +1,8 @@
 import { Segments } from "../../../components/Segments";
 import { Select, SelectField } from "../../../components/Select";
 import { UNITS, type Unit } from "../../../wording/schedules";
-import type { Form } from "./draft";
+import { type Form, hasQueue } from "./draft";
 import { SetTimesFields } from "./SetTimesFields";
-import { queueOf } from "./stream";
 import type { Repeat, Timing } from "./timing";
 
 type Mode = Exclude<Repeat, "cron"> | "watch";
@@ -26,9 +25,8 @@ function shownAs(repeat: Repeat): Exclude<Repeat, "cron"> {
 
 /** `saved` is the schedule that the connector has now. */
 export function ScheduleFields({ draft, set, saved }: Form & { saved: Timing }) {
-  const { origin, timing } = draft;
-  const isTable = origin === "postgresql";
-  const announces = origin === "local" || isTable || queueOf(draft) !== "";
+  const { provider, timing } = draft;
+  const announces = provider.can.local || provider.can.only_stream || hasQueue(draft);
   const mode = timing.watch ? "watch" : shownAs(timing.repeat);
   const choose = (next: Mode): void => {
     const ofWatching = saved.watch ? saved.repeat : "never";
@@ -47,7 +45,7 @@ export function ScheduleFields({ draft, set, saved }: Form & { saved: Timing }) 
       />
       {mode === "watch" && <p className="hint">It is watched while Headwater runs, and caught up at each start.</p>}
       {mode === "never" && <p className="hint">Only when you press its Sync button.</p>}
-      {isTable && !timing.watch && (
+      {draft.options.slot && !timing.watch && (
         <p className="hint">Between syncs the server keeps its log, which takes its disk.</p>
       )}
       {!timing.watch && <RepeatFields timing={timing} onChange={(next) => set({ timing: next })} />}

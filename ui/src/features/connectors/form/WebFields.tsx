@@ -1,8 +1,13 @@
-import { Choice, Choices, Field } from "../../../components/Fields";
+import { Choices, Field } from "../../../components/Fields";
+import { OptionField } from "../../../components/OptionFields";
 import type { Connector } from "../../../ipc/types";
-import { type Form, followsLinks, type Scope } from "./draft";
+import { named } from "../../../state/catalog";
+import { bound, type Form } from "./draft";
 import { SignInFields } from "./SignInFields";
 
+type Scope = "pages" | "site" | "sitemap" | "both";
+
+const FIRST_DEPTH = "2";
 const SCOPES: [Scope, label: string][] = [
   ["pages", "Just these pages"],
   ["site", "The site under this address, by following its links"],
@@ -11,6 +16,17 @@ const SCOPES: [Scope, label: string][] = [
 ];
 
 export function WebFields({ draft, set, connector }: Form & { connector?: Connector }) {
+  const { crawl, sitemap } = draft.options;
+  // The choice is kept beside the options, so that emptying the depth's field does not change it.
+  const scope = draft.options.scope ?? (sitemap ? (crawl ? "both" : "sitemap") : crawl ? "site" : "pages");
+  const follows = (each: string): boolean => each === "site" || each === "both";
+  const choose = (next: string): void => {
+    const usesSitemap = next === "sitemap" || next === "both";
+    set({
+      options: { scope: next, crawl: follows(next) ? crawl || FIRST_DEPTH : "", sitemap: usesSitemap ? "true" : "" },
+    });
+  };
+  const field = (name: string) => ({ spec: named(draft.provider.options, name), ...bound({ draft, set }) });
   return (
     <>
       <Field
@@ -21,38 +37,15 @@ export function WebFields({ draft, set, connector }: Form & { connector?: Connec
         value={draft.root}
         onChange={(root) => set({ root })}
       />
-      <Choices label="What to take" options={SCOPES} value={draft.scope} onChange={(scope) => set({ scope })} />
-      {draft.scope !== "pages" && (
+      <Choices label="What to take" options={SCOPES} value={scope} onChange={choose} />
+      {scope !== "pages" && (
         <div className="field-row">
-          {followsLinks(draft) && (
-            <Field
-              label="Links deep"
-              type="number"
-              required
-              min={1}
-              max={1000}
-              value={draft.depth}
-              onChange={(depth) => set({ depth })}
-            />
-          )}
-          <Field
-            label="Most pages"
-            type="number"
-            min={1}
-            max={10_000_000}
-            placeholder="5,000"
-            value={draft.maxPages}
-            onChange={(maxPages) => set({ maxPages })}
-          />
+          {follows(scope) && <OptionField {...field("crawl")} required min={1} max={1000} />}
+          <OptionField {...field("max_pages")} min={1} />
         </div>
       )}
       <SignInFields draft={draft} set={set} connector={connector} />
-      <Choice
-        label="Allow private networks"
-        hint="For an intranet, or a server on this computer."
-        checked={draft.privateNetworks}
-        onChange={(privateNetworks) => set({ privateNetworks })}
-      />
+      <OptionField {...field("allow_private_networks")} />
     </>
   );
 }

@@ -1,25 +1,23 @@
 import { Callout } from "../../../components/Callout";
-import { Choice, Choices, Field } from "../../../components/Fields";
+import { Choice, Field } from "../../../components/Fields";
 import { KEY_PLACES, type Key } from "../../../components/KeyFields";
+import { OptionFields } from "../../../components/OptionFields";
 import { SelectField } from "../../../components/Select";
-import type { Backpressure, Connector } from "../../../ipc/types";
+import type { Connector } from "../../../ipc/types";
 import { Sending } from "../Sending";
 import { EVERY_NETWORK, LOOPBACK, listenerOf, newSecret } from "../webhook";
-import type { Draft, Form } from "./draft";
+import { bound, type Draft, type Form } from "./draft";
 
 const HOSTS: [string, string][] = [
   [LOOPBACK, "This computer only"],
   [EVERY_NETWORK, "Other computers too"],
 ];
-const WHEN_FULL: [Backpressure, label: string, hint: string][] = [
-  ["wait", "Make the sender wait", "It gets its answer once there is room."],
-  ["reject", "Turn the request away", "It is answered 503, and can be sent again."],
-  ["drop", "Drop the request", "That document is lost. The card counts the drops."],
-];
 const AS_SAVED: Key = { place: "keyring", value: "" };
 
 export function WebhookFields({ draft, set, connector }: Form & { connector?: Connector }) {
-  const { host, port, secret, backpressure } = draft;
+  const { secret } = draft;
+  const { host, port } = listenerOf(draft.root);
+  const listenAt = (...parts: string[]): void => set({ root: `webhook://${parts.join(":")}` });
   const saved = connector ? listenerOf(connector.root).host : LOOPBACK;
   const hosts = HOSTS.some(([each]) => each === saved) ? HOSTS : [...HOSTS, [saved, saved] as [string, string]];
   const isKept = connector?.secret_in_keyring;
@@ -35,9 +33,14 @@ export function WebhookFields({ draft, set, connector }: Form & { connector?: Co
           min={1}
           max={65535}
           value={port}
-          onChange={(port) => set({ port })}
+          onChange={(next) => listenAt(host, next)}
         />
-        <SelectField label="Takes requests from" options={hosts} value={host} onChange={(host) => set({ host })} />
+        <SelectField
+          label="Takes requests from"
+          options={hosts}
+          value={host}
+          onChange={(next) => listenAt(next, port)}
+        />
       </div>
       {host === EVERY_NETWORK && (
         <Callout
@@ -66,12 +69,7 @@ export function WebhookFields({ draft, set, connector }: Form & { connector?: Co
           onChange={(replace) => set({ secret: replace ? newSecret() : AS_SAVED })}
         />
       )}
-      <Choices
-        label="When documents come faster than they are read, and the queue fills"
-        options={WHEN_FULL}
-        value={backpressure}
-        onChange={(backpressure) => set({ backpressure })}
-      />
+      <OptionFields specs={draft.provider.options.filter(({ advanced }) => !advanced)} {...bound({ draft, set })} />
     </>
   );
 }
@@ -89,7 +87,7 @@ export function WebhookPane({ draft, isNew }: { draft: Draft; isNew: boolean }) 
         <h3>How to send</h3>
       </div>
       <p>{secret.value ? `Once it is ${isNew ? "added" : "saved"}, try this in a terminal.` : missing}</p>
-      {secret.value && <Sending listener={draft} secret={secret} />}
+      {secret.value && <Sending listener={listenerOf(draft.root)} secret={secret} />}
     </section>
   );
 }

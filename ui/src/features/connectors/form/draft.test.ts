@@ -1,20 +1,27 @@
+import "../../../state/catalog.fixture";
 import { expect, test } from "vitest";
-import { changeBetween, type Draft, draftOf, leavesSite, mistakeIn, referenceOf } from "./draft";
+import { catalog, named } from "../../../state/catalog";
+import { changeBetween, changed, type Draft, draftOf, leavesSite, mistakeIn, referenceOf } from "./draft";
 import { signInBy } from "./signIn";
 import { timingOf } from "./timing";
 
+const blank = (kind = "folder") => draftOf(named(catalog.connectors, kind));
+
 test("only the settings that were changed are sent", () => {
-  const before = { ...draftOf(), root: "/manuals", name: "Manuals", seconds: "30" };
-  const change = changeBetween(before, { ...before, exclude: " drafts/** \n\n*.{bak,tmp}", fileMib: "1.5" });
+  const before = changed(blank(), { root: "/manuals", name: "Manuals", options: { max_convert_seconds: "30" } });
+  const change = changeBetween(
+    before,
+    changed(before, { options: { exclude: " drafts/** \n\n*.{bak,tmp}", max_file_bytes: "1.5" } }),
+  );
   expect(change).toEqual({ exclude: ["drafts/**", "*.{bak,tmp}"], max_file_bytes: 1_572_864 });
 });
 
 test("a limit or a collection that is cleared goes back to the default", () => {
-  const before = { ...draftOf(), seconds: "30", collection: "legal" };
-  expect(changeBetween(before, draftOf())).toEqual({ max_convert_seconds: 0, collection: "default" });
+  const before = changed(blank(), { options: { max_convert_seconds: "30" }, collection: "legal" });
+  expect(changeBetween(before, blank())).toEqual({ max_convert_seconds: 0, collection: "default" });
 });
 
-const site: Draft = { ...draftOf(), origin: "web", root: "https://example.org/a\nhttps://example.org/b" };
+const site: Draft = { ...blank("web"), root: "https://example.org/a\nhttps://example.org/b" };
 
 test("a list is sent whole when it changes, and not when only its spacing does", () => {
   expect(changeBetween(site, { ...site, root: " https://example.org/a  https://example.org/b\n" })).toEqual({});
@@ -30,8 +37,9 @@ test("what is no web address is named by its place in the list, since it may hol
   expect(mistakeIn(site)).toBeUndefined();
 });
 
-test("a sitemap that takes the place of a crawl turns the crawl off", () => {
-  expect(changeBetween({ ...site, scope: "site" }, { ...site, scope: "sitemap" })).toEqual({ crawl: 0, sitemap: true });
+test("a bucket that gains a queue is followed live, and one that loses it is not", () => {
+  const live = changed(blank("bucket"), { root: "s3://legal", options: { queue: "https://sqs/1/q" } });
+  expect([live, changed(live, { root: "az://legal" })].map(({ timing }) => timing.watch)).toEqual([true, false]);
 });
 
 test.each([
@@ -44,7 +52,7 @@ test.each([
 });
 
 test("a saved sign-in stays until it is replaced or removed", () => {
-  const saved = { ...site, signIn: signInBy("saved"), headerVariables: ["cookie=OLD", "X-Team=TEAM"] };
+  const saved = { ...site, signIn: signInBy("saved"), options: { header_env: "cookie=OLD\nX-Team=TEAM" } };
   expect(changeBetween(saved, saved)).toEqual({});
   expect(changeBetween(saved, { ...saved, signIn: signInBy("none") })).toEqual({ secret_headers: [], header_env: [] });
   expect(changeBetween(saved, { ...saved, signIn: { method: "variable", name: "Cookie", value: "$NEW" } })).toEqual({
@@ -53,8 +61,8 @@ test("a saved sign-in stays until it is replaced or removed", () => {
 });
 
 test("the options of one cloud are cleared when the address turns to another", () => {
-  const s3: Draft = { ...draftOf(), origin: "bucket", root: "s3://legal", region: "eu-west-1" };
-  expect(changeBetween(s3, { ...s3, root: "az://legal", account: "firm" })).toEqual({
+  const s3: Draft = changed(blank("bucket"), { root: "s3://legal", options: { region: "eu-west-1" } });
+  expect(changeBetween(s3, changed(s3, { root: "az://legal", options: { account: "firm" } }))).toEqual({
     root: "az://legal",
     region: "",
     account: "firm",
@@ -75,8 +83,8 @@ test("another path stays on the site, and another port or scheme leaves it", () 
   expect(["http://example.org/a", "example.org:8443", "example.com"].map(leaves)).toEqual([true, true, true]);
 });
 
-test("a header from a variable does not follow the connector to another site", () => {
-  const saved = { ...site, signIn: signInBy("saved"), headerVariables: ["Cookie=WIKI"] };
-  expect(changeBetween(saved, { ...saved, root: "https://example.org/c" }).header_env).toBeUndefined();
-  expect(changeBetween(saved, { ...saved, root: "https://example.com/c" }).header_env).toEqual([]);
+test("the headers from variables are not given again for another site", () => {
+  const saved = { ...site, signIn: signInBy("saved"), options: { header_env: "Cookie=WIKI" } };
+  const signIn = { method: "variable", name: "X-Key", value: "KEY" } as const;
+  expect(changeBetween(saved, { ...saved, signIn, root: "https://example.com/c" }).header_env).toEqual(["X-Key=KEY"]);
 });

@@ -16,21 +16,21 @@ export type Inspection = {
   check: (draft: Draft) => void;
 };
 
+/** These have no say in what would be taken. */
+const UNRELATED =
+  /^(root|name|collection|on_|keep_originals|dedup|password_env|ocr_languages|max_convert_|watch|every|cron)/;
+
 function bearingChange(before: Draft, draft: Draft): ConnectorChange {
-  const { name, collection, onDelete, onError, keepOriginals, dedup } = before;
-  const { passwordVariable, ocrLanguages, seconds, memoryMib } = before;
-  const handling = { name, collection, onDelete, onError, keepOriginals, dedup };
-  const bearing = { ...draft, ...handling, passwordVariable, ocrLanguages, seconds, memoryMib };
-  return { ...changeBetween(before, bearing), root: undefined, watch: undefined, every: undefined, cron: undefined };
+  return Object.fromEntries(Object.entries(changeBetween(before, draft)).filter(([name]) => !UNRELATED.test(name)));
 }
 
 /** `of` names the connector that `before` was made from. */
 export function useInspection(before: Draft, draft: Draft, of?: string): Inspection {
-  const [asked, setAsked] = useState(draft.origin === "local" && draft.root ? { draft, turn: 0 } : undefined);
-  const samePlace = asked?.draft.origin === draft.origin && referenceOf(asked.draft) === referenceOf(draft);
+  const [asked, setAsked] = useState(draft.provider.can.local && draft.root ? { draft, turn: 0 } : undefined);
+  const samePlace = asked?.draft.provider === draft.provider && referenceOf(asked.draft) === referenceOf(draft);
   const signature = (each: Draft): string => JSON.stringify(bearingChange(before, each));
   const current = samePlace && signature(asked.draft) === signature(draft);
-  const follows = samePlace && draft.origin === "local";
+  const follows = samePlace && draft.provider.can.local;
   const query = useQuery({
     queryKey: ["inspection", of, asked && referenceOf(asked.draft), asked?.turn] as const,
     queryFn: () => {

@@ -2,7 +2,7 @@ import { engine } from "../../../ipc/commands";
 import type { Connector } from "../../../ipc/types";
 import { notify, notifyError } from "../../../state/notices";
 import { count } from "../../../wording/format";
-import { changeBetween, type Draft, mistakeIn } from "./draft";
+import { changeBetween, type Draft, mistakeIn, referenceOf } from "./draft";
 
 /** Adds a connector, or edits the one named. */
 export async function saveDraft(before: Draft, draft: Draft, name?: string): Promise<Connector> {
@@ -11,8 +11,8 @@ export async function saveDraft(before: Draft, draft: Draft, name?: string): Pro
   const change = changeBetween(before, draft);
   if (name === undefined) {
     // A webhook has no preview, which would have told of a port that is taken.
-    if (draft.origin === "webhook") await engine.inspect(change.root ?? "", { ...change, root: undefined });
-    const added = await engine.add(change.root ?? "", { ...change, root: undefined });
+    if (draft.provider.can.receives) await engine.inspect(referenceOf(draft), { ...change, root: undefined });
+    const added = await engine.add(referenceOf(draft), { ...change, root: undefined });
     // It is added by now, so a keyring that refuses must not keep the dialog open to add it again.
     if (draft.password) await engine.addPassword(added.name, draft.password).catch(notifyError);
     return added;

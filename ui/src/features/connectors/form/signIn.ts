@@ -1,5 +1,7 @@
 // The ways to sign in to a site. Each comes down to one header.
+import { lines } from "../../../components/options";
 import type { Connector, ConnectorChange } from "../../../ipc/types";
+import { ownOption } from "../../../wording/connectors";
 
 export type Method = "saved" | "none" | "token" | "cookie" | "password" | "header" | "variable";
 
@@ -22,7 +24,7 @@ export function signInBy(method: Method): SignIn {
 }
 
 export function savedHeaders(connector?: Connector): string[] {
-  const fromVariables = connector?.header_env.map((pair) => pair.replace("=", " from $")) ?? [];
+  const fromVariables = lines(ownOption(connector, "header_env")).map((pair) => pair.replace("=", " from $"));
   return [...(connector?.secret_headers ?? []), ...fromVariables];
 }
 

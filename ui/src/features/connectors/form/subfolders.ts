@@ -1,5 +1,5 @@
 // A subfolder that is unticked is one line of the patterns that are left out.
-import { lines } from "./draft";
+import { lines } from "../../../components/options";
 
 /** The engine takes such a line for one path, in its exact letter case, and not for a glob. */
 const EXACT_PATH = /^path:(.+)\/$/;

@@ -1,9 +1,12 @@
 // What each remedy asks before it is tried.
+
 import { useState } from "react";
 import { Field } from "../../../components/Fields";
 import { DEFAULT_LANGUAGE, OcrLanguages, useTesseract } from "../../../components/OcrLanguages";
 import { OcrReader, ocrHint } from "../../../components/OcrReader";
+import { unitOf } from "../../../components/options";
 import { engine } from "../../../ipc/commands";
+import { commonOption } from "../../../state/catalog";
 import { useModel } from "../../../state/models";
 import { LIMITS, type Limit, suggestedLimit } from "./limits";
 import { MendDialog, type Mending } from "./MendDialog";
@@ -56,9 +59,10 @@ export function PasswordDialog(props: Mending) {
 
 /** `bytes` is the size of the largest file that is known to be past it. */
 export function LimitDialog({ limit, bytes, ...props }: Mending & { limit: Limit; bytes: number }) {
-  const { option, unit, label, description } = LIMITS[limit];
-  const [typed, setTyped] = useState(String(suggestedLimit(limit, props.connectors, bytes)));
-  const value = Number(typed) * unit;
+  const { option, description } = LIMITS[limit];
+  const spec = commonOption(option);
+  const [typed, setTyped] = useState(String(suggestedLimit(spec, props.connectors, limit === "size" ? bytes : 0)));
+  const value = Number(typed) * unitOf(spec);
   return (
     <MendDialog
       {...props}
@@ -69,7 +73,7 @@ export function LimitDialog({ limit, bytes, ...props }: Mending & { limit: Limit
       change={({ name }) => engine.edit(name, { [option]: value })}
       unmended="The new limit is still too low."
     >
-      <Field label={label} type="number" min={1} max={1_000_000} autoFocus value={typed} onChange={setTyped} />
+      <Field label={spec.title} type="number" min={1} max={1_000_000} autoFocus value={typed} onChange={setTyped} />
     </MendDialog>
   );
 }

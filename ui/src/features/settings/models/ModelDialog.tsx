@@ -7,16 +7,20 @@ import { useTrial } from "../../../components/Trial";
 import { Whereabouts } from "../../../components/Whereabouts";
 import { engine } from "../../../ipc/commands";
 import type { Model } from "../../../ipc/types";
+import { named } from "../../../state/catalog";
 import { useSetModel } from "../../../state/models";
 import { changeOf, type Draft, draftOf, givesOtherVectors } from "./draft";
 import { Installing } from "./Installing";
 import { ModelFields } from "./ModelFields";
 import { usePreview } from "./preview";
-import { type Job, PROVIDERS } from "./roles";
+import { type Job, providersFor } from "./roles";
 
 export function ModelDialog({ job, saved, onClose }: { job: Job; saved?: Model; onClose: () => void }) {
-  const { role, title, purpose, sent, providers } = job;
-  const [draft, setDraft] = useState(draftOf(saved?.provider ?? providers[0], saved));
+  const { role, title, purpose, sent } = job;
+  const providers = providersFor(role);
+  const [draft, setDraft] = useState(
+    draftOf(named(providers, saved?.provider ?? providers[0]?.name ?? ""), role, saved),
+  );
   const { next, findsNewReceiver } = usePreview(role, draft);
   const trial = useTrial(() => engine.testModel(role, changeOf(draft)));
   const save = useSetModel(role, true);
@@ -30,7 +34,7 @@ export function ModelDialog({ job, saved, onClose }: { job: Job; saved?: Model; 
     check.reset();
     if (save.isError) save.reset();
   };
-  const isLocal = draft.provider === "local";
+  const isLocal = draft.provider.api === "local";
   const notes = (
     <>
       {next && <Whereabouts receiver={next.sends_to} sent={sent} pictures={role === "vision"} />}
@@ -59,18 +63,18 @@ export function ModelDialog({ job, saved, onClose }: { job: Job; saved?: Model; 
       <div className="choices">
         <Segments
           label="Provider"
-          options={providers.map((provider) => [provider, PROVIDERS[provider].name])}
+          options={providers.map((provider) => [provider, provider.label])}
           value={draft.provider}
-          onChange={(provider) => provider === draft.provider || set(draftOf(provider, saved))}
+          onChange={(provider) => provider === draft.provider || set(draftOf(provider, role, saved))}
         />
-        <p className="hint">{PROVIDERS[draft.provider].about}</p>
+        <p className="hint">{draft.provider.summary}</p>
       </div>
       <ModelFields
         job={role}
         draft={draft}
         set={set}
         preview={next}
-        saved={saved?.provider === draft.provider ? saved : undefined}
+        saved={saved?.provider === draft.provider.name ? saved : undefined}
       />
     </Dialog>
   );

@@ -2,6 +2,7 @@ import { RefreshCw } from "lucide-react";
 import { Button } from "../../../components/Button";
 import { Callout } from "../../../components/Callout";
 import type { Model } from "../../../ipc/types";
+import { catalog, named } from "../../../state/catalog";
 import { useSetModel } from "../../../state/models";
 import { changeOf, draftOf } from "./draft";
 
@@ -16,7 +17,7 @@ export function ModelError({ model }: { model: Model }) {
       <Button
         icon={RefreshCw}
         busy={set.isPending}
-        onClick={() => set.mutate(changeOf(draftOf(model.provider, model)))}
+        onClick={() => set.mutate(changeOf(draftOf(named(catalog.models, model.provider), model.role, model)))}
       >
         Try now
       </Button>

@@ -1,11 +1,11 @@
-import { ProfileField } from "../../../components/CloudFields";
 import { Disclosure } from "../../../components/Disclosure";
-import { Field } from "../../../components/Fields";
 import { KeyFields } from "../../../components/KeyFields";
+import { OptionField, OptionFields } from "../../../components/OptionFields";
+import type { Typed } from "../../../components/options";
 import { PickButton } from "../../../components/PickButton";
 import type { Model, Role } from "../../../ipc/types";
-import { type Draft, LARGEST_NUMBER, type Typed } from "./draft";
-import { needsName } from "./roles";
+import { named } from "../../../state/catalog";
+import type { Draft } from "./draft";
 
 type Props = {
   job: Role;
@@ -16,56 +16,38 @@ type Props = {
   saved?: Model;
 };
 
-const NUMBER = { type: "number", min: 1, max: LARGEST_NUMBER };
-
 export function ModelFields({ job, draft, set, preview, saved }: Props) {
-  const bound = (field: Typed) => ({ value: draft[field], onChange: (value: string) => set({ [field]: value }) });
-  if (draft.provider === "local") {
+  const { provider, specs, options } = draft;
+  const bound = { typed: options, set: (change: Typed) => set({ options: { ...options, ...change } }) };
+  const field = (name: string) => ({ spec: named(specs, name), ...bound });
+  if (provider.api === "local") {
+    const hint = "The name of a sentence-transformers model on Hugging Face, or a folder that holds one.";
     return (
-      <Field
-        label="Model"
-        placeholder={preview?.model}
-        hint="The name of a sentence-transformers model on Hugging Face, or a folder that holds one."
-        {...bound("model")}
-      >
-        <PickButton onPick={(model) => set({ model })} />
-      </Field>
+      <OptionField {...field("model")} placeholder={preview?.model} hint={hint}>
+        <PickButton onPick={(model) => bound.set({ model })} />
+      </OptionField>
     );
   }
-  const isBedrock = draft.provider === "bedrock";
-  const server = (
-    <Field label="Server address" placeholder={isBedrock ? "Amazon’s own" : (preview?.url ?? "")} {...bound("url")} />
-  );
+  const needsName = provider.roles.some(([role, model]) => role === job && model === null);
+  const others = specs.filter(({ name }) => name !== "url" && name !== "model");
+  const server = <OptionField {...field("url")} placeholder={provider.default_url ?? "The provider’s own"} />;
   return (
     <>
       <div className="field-row">
-        {!isBedrock && server}
-        <Field
-          label="Model"
-          placeholder={needsName(job) ? "Its name on the server" : preview?.model}
-          required={needsName(job)}
-          {...bound("model")}
+        {provider.default_url && server}
+        <OptionField
+          {...field("model")}
+          placeholder={needsName ? "Its name on the server" : preview?.model}
+          required={needsName}
         />
       </div>
-      {isBedrock ? (
-        <div className="field-row">
-          <ProfileField {...bound("profile")} />
-          <Field label="Region" placeholder="Automatic" {...bound("region")} />
-        </div>
-      ) : (
-        <KeyFields label="API key" value={draft.key} saved={saved} onChange={(key) => set({ key })} />
+      <OptionFields specs={others.filter(({ advanced }) => !advanced)} {...bound} />
+      {provider.secret && (
+        <KeyFields label={provider.secret.label} value={draft.key} saved={saved} onChange={(key) => set({ key })} />
       )}
       <Disclosure>
-        {isBedrock && server}
-        <div className="field-row">
-          <Field label="Requests a minute" placeholder="No limit" {...NUMBER} {...bound("requests_per_minute")} />
-          {job === "embeddings" && (
-            <Field label="Dimensions" placeholder="The model’s" {...NUMBER} {...bound("dimensions")} />
-          )}
-          {(job === "embeddings" || job === "chat") && (
-            <Field label="Context, in tokens" placeholder="Automatic" {...NUMBER} {...bound("context_tokens")} />
-          )}
-        </div>
+        {!provider.default_url && server}
+        <OptionFields specs={others.filter(({ advanced }) => advanced)} {...bound} />
       </Disclosure>
     </>
   );

@@ -6,13 +6,14 @@ import { Dialog } from "../../../components/Dialog";
 import { Pill } from "../../../components/Pill";
 import { engine } from "../../../ipc/commands";
 import type { Model } from "../../../ipc/types";
+import { catalog, named } from "../../../state/catalog";
 import { useInstalling, useModel, useSetModel } from "../../../state/models";
 import { count } from "../../../wording/format";
 import { Section, Setting } from "../Setting";
 import { Installing } from "./Installing";
 import { ModelDialog } from "./ModelDialog";
 import { ModelError } from "./ModelError";
-import { JOBS, type Job, PROVIDERS } from "./roles";
+import { JOBS, type Job, providersFor } from "./roles";
 
 export function Models() {
   return (
@@ -27,7 +28,7 @@ export function Models() {
 function summary({ role, provider, model, sends_to }: Model): string {
   const [stays, goes] = role === "vision" ? ["Page pictures stay", "Page pictures are"] : ["Text stays", "Text is"];
   const whereabouts = sends_to === null ? `${stays} on this computer.` : `${goes} sent to ${sends_to}.`;
-  return `${PROVIDERS[provider].name}: ${model}. ${whereabouts}`;
+  return `${named(catalog.models, provider).label}: ${model}. ${whereabouts}`;
 }
 
 function ModelSetting({ job }: { job: Job }) {
@@ -36,8 +37,8 @@ function ModelSetting({ job }: { job: Job }) {
   const [dialog, setDialog] = useState<"edit" | "off">();
   const isInstalling = useInstalling(job.role).isInstalling && dialog === undefined;
   const close = (): void => setDialog(undefined);
-  const hasBuiltIn = job.providers.includes("local");
-  const offer = `${job.purpose}${hasBuiltIn ? " The built-in model is a download of 90 MB, and text stays on this computer." : ""}`;
+  const builtIn = providersFor(job.role).find(({ api }) => api === "local");
+  const offer = `${job.purpose}${builtIn ? " The built-in model is a download of 90 MB, and text stays on this computer." : ""}`;
   return (
     <>
       <Setting title={job.title} text={model ? summary(model) : offer}>
@@ -47,8 +48,13 @@ function ModelSetting({ job }: { job: Job }) {
             tone={model.error ? "bad" : "busy"}
           />
         )}
-        {!model && hasBuiltIn && (
-          <Button look="primary" icon={Sparkles} busy={isInstalling} onClick={() => set.mutate({ provider: "local" })}>
+        {!model && builtIn && (
+          <Button
+            look="primary"
+            icon={Sparkles}
+            busy={isInstalling}
+            onClick={() => set.mutate({ provider: builtIn.name })}
+          >
             Use the built-in model
           </Button>
         )}

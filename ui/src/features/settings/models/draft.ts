@@ -1,40 +1,21 @@
 // A model's setting as its form holds it.
 import { type Key, keyChange, keyOf } from "../../../components/KeyFields";
-import type { Model, ModelChange, Provider } from "../../../ipc/types";
+import { optionsFor, patchOf, type Typed, typedOf } from "../../../components/options";
+import type { Model, ModelChange, ModelProvider, OptionSpec, Role } from "../../../ipc/types";
 
-export const LARGEST_NUMBER = 1_000_000;
-
-export type Typed = "url" | "model" | "region" | "profile" | "dimensions" | "context_tokens" | "requests_per_minute";
-
-export type Draft = Record<Typed, string> & { provider: Provider; key: Key };
+export type Draft = { provider: ModelProvider; specs: OptionSpec[]; options: Typed; key: Key };
 
 /** Blank, unless `saved` is of this provider. */
-export function draftOf(provider: Provider, saved?: Model): Draft {
-  const own = saved?.provider === provider ? saved : undefined;
-  const text = (field: Typed): string => String(own?.[field] ?? "");
-  return {
-    provider,
-    key: own || provider === "openai" || provider === "jina" ? keyOf(own) : { place: "none", value: "" },
-    url: text("url"),
-    model: text("model"),
-    region: text("region"),
-    profile: text("profile"),
-    dimensions: text("dimensions"),
-    context_tokens: text("context_tokens"),
-    requests_per_minute: text("requests_per_minute"),
-  };
+export function draftOf(provider: ModelProvider, role: Role, saved?: Model): Draft {
+  const own = saved?.provider === provider.name ? saved : undefined;
+  const specs = optionsFor(provider.options, role).filter(({ name }) => !provider.lacks.includes(name));
+  const expectsKey = own || (provider.secret && provider.default_url?.startsWith("https:"));
+  return { provider, specs, options: typedOf(specs, own), key: expectsKey ? keyOf(own) : { place: "none", value: "" } };
 }
 
 /** Without the key, so that it can be a query's key. */
-export function settingOf({ key: _, dimensions, context_tokens, requests_per_minute, ...texts }: Draft): ModelChange {
-  const whole = (text: string): number | undefined =>
-    Math.trunc(Math.min(Math.max(Number(text), 0), LARGEST_NUMBER)) || undefined;
-  return {
-    ...texts,
-    dimensions: whole(dimensions),
-    context_tokens: whole(context_tokens),
-    requests_per_minute: whole(requests_per_minute),
-  };
+export function settingOf({ provider, specs, options }: Draft): ModelChange {
+  return { provider: provider.name, ...patchOf(specs, options) };
 }
 
 export function changeOf(draft: Draft): ModelChange {

@@ -5,6 +5,7 @@ use std::time::Duration;
 
 use futures_util::{StreamExt, TryStreamExt, stream};
 use headwater_access::{
+    bucket::BucketOptions,
     cloud::{Aws, AwsOptions},
     http::{self, Failure, Method, Reach, Request, StatusCode, header},
     retry::{is_transient, retry},
@@ -16,7 +17,6 @@ use super::{
     Address,
     event::{self, Event},
 };
-use crate::BucketOptions;
 
 /// The most messages that one request may carry.
 const PER_REQUEST: usize = 10;

@@ -3,7 +3,7 @@
 
 use std::collections::{BTreeSet, HashMap};
 
-use headwater_connectors::BucketOptions;
+use headwater_access::bucket::BucketOptions;
 use headwater_destinations::archive::{self as blob_store, BlobStore};
 use headwater_document::{CancellationToken, DocHash, Error, Result};
 

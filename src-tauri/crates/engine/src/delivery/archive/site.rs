@@ -7,13 +7,10 @@ use headwater_connectors::FileId;
 use headwater_document::{Error, ErrorCode, Remedy, Result};
 
 use super::{Archive, in_full};
-use crate::{
-    api::DestinationKind,
-    store::{
-        self, Connection,
-        destinations::{self, Record, Site},
-        formers,
-    },
+use crate::store::{
+    self, Connection,
+    destinations::{self, Record, Site},
+    formers,
 };
 
 /// `None` for a bucket.
@@ -56,7 +53,7 @@ pub(crate) fn is_moved_archive(db: &Connection, destination_id: i64, url: &str) 
 /// Lets an archive that is gone be started again, if it was plainly deleted or the user says so.
 pub(crate) fn prepare_backfill(db: &Connection, record: &Record, start_again: bool) -> store::Result<()> {
     let Record { id, destination, delivered_at, .. } = record;
-    let folder = folder_of(&destination.url).filter(|_| destination.kind == DestinationKind::Archive);
+    let folder = folder_of(&destination.url).filter(|_| destination.kind.can.archive);
     let Some(folder) = folder.filter(|folder| delivered_at.is_some() && !folder.join(MANIFEST).exists()) else {
         return Ok(());
     };

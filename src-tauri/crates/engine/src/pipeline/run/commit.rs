@@ -13,8 +13,7 @@ use super::{
     prepare::{Extras, Finding, Prepared, Reading},
 };
 use crate::{
-    api::{Phase, Tallies, Time},
-    due::milliseconds,
+    api::{Phase, Tallies, Time, milliseconds},
     store,
     store::{
         Connection, checkpoints,

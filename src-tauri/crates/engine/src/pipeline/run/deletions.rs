@@ -6,7 +6,7 @@ use headwater_document::Result;
 
 use super::{Run, dry_run, left_out, moves::Vanished};
 use crate::{
-    api::{Connector, ConnectorKind, Fate, OnDelete, Time, Trigger},
+    api::{Connector, Fate, OnDelete, Time, Trigger},
     store::{
         checkpoints::Known,
         connectors, destinations, index,
@@ -75,11 +75,8 @@ impl Before {
     }
 
     fn fate_of(&self, connector: &Connector, lost: &[(String, Known)]) -> Absence {
-        let is_one_document = match connector.root.kind {
-            ConnectorKind::File => true,
-            ConnectorKind::Web => !connector.options.web.explores() && connector.options.web.more_urls.is_empty(),
-            _ => false,
-        };
+        let is_one_document =
+            connector.root.kind.driver.is_one_item(&connector.options.own) && connector.options.more_urls.is_empty();
         // A hold is judged afresh only if some of its documents have come back.
         let is_still_held = self.held > 0
             && lost.iter().filter(|(_, known)| known.absence == Some(Absence::Held)).count() as u64 == self.held;

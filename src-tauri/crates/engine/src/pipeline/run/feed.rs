@@ -102,12 +102,12 @@ fn live_elsewhere() -> Error {
 pub(super) fn passed_over(context: &Context<'_>, Record { connector, .. }: &Record) -> Option<Error> {
     let is_followed =
         || locks::is_held(context.pipeline.store.folder(), &locks::stream(&connector.uuid)).unwrap_or(false);
-    (connector.root.kind.is_only_stream() && !context.request.dry_run && is_followed()).then(live_elsewhere)
+    (connector.root.kind.can.only_stream && !context.request.dry_run && is_followed()).then(live_elsewhere)
 }
 
 /// One sync: what is waiting, and then a listing where one is needed or asked for.
 pub(super) fn take_waiting(run: &Run<'_>, observer: Observer<'_>) -> Result<bool> {
-    let is_only_stream = run.record.connector.root.kind.is_only_stream();
+    let is_only_stream = run.record.connector.root.kind.can.only_stream;
     let mut lists = !is_only_stream || run.request.verify || run.request.retry_failed;
     let mut counted = HashSet::new();
     let taken = Feed::open(run.store, run.record, run.origin, false).and_then(|feed| {

@@ -8,7 +8,7 @@ use headwater_document::{Error, ErrorCode, Remedy, Result};
 
 use super::{Context, Run, dry_run};
 use crate::{
-    api::{ConnectorKind, Fate},
+    api::Fate,
     pipeline::origin,
     store::{Store, checkpoints::Known, connectors, connectors::Record, notes, sources, sources::Absence},
 };
@@ -18,7 +18,7 @@ pub(super) fn follow_renames(context: &Context<'_>, record: &mut Record) -> Resu
     let (store, connector_id) = (&*context.pipeline.store, record.id);
     // The run itself reports a connector that cannot be opened.
     let open = || origin::open(&record.connector, WebSecrets::default(), store.folder(), context.stop).ok();
-    let Some(folder) = (record.connector.root.kind == ConnectorKind::Folder).then(open).flatten() else {
+    let Some(folder) = (record.connector.root.kind.can.stable_ids).then(open).flatten() else {
         return Ok(Vec::new());
     };
     let Renames { found, note } = folder.renames(&notes::Kept { store, connector_id });

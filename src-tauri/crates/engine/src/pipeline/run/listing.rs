@@ -13,7 +13,7 @@ use headwater_connectors::{Change, Listing, Sink};
 use headwater_document::{Error, Result};
 
 use super::{Run, TICK};
-use crate::{api::ConnectorKind, store::notes};
+use crate::store::notes;
 
 const BATCH: usize = 512;
 /// About 20 MB of items, enough to go on while the inventory of as many is loaded.
@@ -30,7 +30,7 @@ pub(super) fn list<T>(
         trouble = take(state, change);
         if trouble.is_err() || run.stop.is_cancelled() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
     };
-    if run.record.connector.root.kind != ConnectorKind::Folder || run.options.only.is_some() {
+    if !run.record.connector.root.kind.can.stable_ids || run.options.only.is_some() {
         let mut state = prepare()?;
         changes(run, &mut |change| pass_on(&mut state, change))?;
         return trouble.map(|()| state);

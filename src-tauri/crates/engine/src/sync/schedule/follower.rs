@@ -11,7 +11,7 @@ use headwater_document::{CancellationToken, Error, ErrorCode, Result};
 
 use super::{Listener, TICK};
 use crate::{
-    api::{ConnectorKind, Lag, RunReport, StreamState, StreamStatus, SyncRequest, Time, Trigger},
+    api::{Lag, RunReport, StreamState, StreamStatus, SyncRequest, Time, Trigger},
     due::next_run,
     pipeline::{
         origin,
@@ -91,8 +91,7 @@ impl Follower<'_> {
     /// A bucket whose queue is out of reach is still listed, and so is a table that cannot be followed.
     fn lists_instead(&self, error: &Error, is_news: bool) -> bool {
         let connector = &self.record.connector;
-        // Whoever names a slot wants no whole comparisons.
-        if connector.root.kind != ConnectorKind::Postgresql || connector.options.stream.slot.is_some() {
+        if !connector.root.kind.driver.falls_back_to_listing(&connector.options.own) {
             return self.has_listing() && (is_news || self.is_listing_due());
         }
         // A new connection compares it anyway, so trouble that may pass is first given time to.
@@ -100,7 +99,7 @@ impl Follower<'_> {
     }
 
     fn has_listing(&self) -> bool {
-        !self.record.connector.root.kind.is_only_stream()
+        !self.record.connector.root.kind.can.only_stream
     }
 
     fn is_listing_due(&self) -> bool {

@@ -89,7 +89,7 @@ impl Scheduler<'_> {
         let connector = &self.record.connector;
         let is_watched = connector.options.schedule.watch;
         // A disk that sleeps between scheduled runs is not woken for this.
-        if !connector.root.kind.is_local() || !(is_watched || self.record.cadence.failures > 0) {
+        if !connector.root.kind.can.local || !(is_watched || self.record.cadence.failures > 0) {
             self.identity = None;
             return;
         }

@@ -17,7 +17,6 @@ use headwater_document::{CancellationToken, Error, ErrorCode, Result};
 
 use super::pending::{Look, Pending};
 use crate::{
-    api::ConnectorKind,
     pipeline::{admit, origin},
     store::{Store, connectors::Record, notes, sources},
 };
@@ -84,7 +83,7 @@ impl Watcher {
             return News::None;
         }
         let (root, is_half_written) = (&record.connector.root, LazyCell::new(is_half_written));
-        let is_whole_folder = |key: &str| key.is_empty() && root.kind == ConnectorKind::Folder;
+        let is_whole_folder = |key: &str| key.is_empty() && root.kind.can.tree;
         let look = |key: &str| {
             if is_whole_folder(key) {
                 return Look::Changed;

@@ -9,15 +9,23 @@ mod mapping;
 mod plugin;
 
 use base64::{Engine, prelude::BASE64_STANDARD};
-use headwater_access::address::decode;
-use headwater_access::http::{Method, StatusCode};
-use headwater_document::{Error, ErrorCode, Result};
+use headwater_access::{
+    address::decode,
+    http::{Method, StatusCode},
+};
+use headwater_document::{
+    Error, ErrorCode, Result,
+    options::OptionSet,
+    provider::{About, AddressField, Icon, Scheme, SecretField},
+};
 use serde_json::{Value, json};
 use url::Url;
 
 use self::mapping::Index;
 use crate::{
-    Destination, Document, DocumentRef, Found, Held, Query, Record, Setup, Space, fields, refusals,
+    Destination, Document, DocumentRef, Found, Held, Query, Record, Setup, Space, fields,
+    provider::{Capabilities, Provider},
+    refusals,
     rest::{self, Answer, DOCUMENTS_A_FILTER, Rest},
 };
 
@@ -26,6 +34,21 @@ const RESULT_WINDOW: usize = 10_000;
 /// Bulk writes and the scroll behind a delete by query are rights on the cluster.
 const RIGHTS: &str =
     "Give the user a role with indices_all on the index and cluster_composite_ops on the cluster, and lift any block.";
+
+pub(crate) static OPENSEARCH: Provider = Provider {
+    about: About {
+        name: "opensearch",
+        label: "OpenSearch",
+        icon: Icon::Search,
+        summary: "An index with a record for each passage. With embeddings on, it needs the k-NN plugin.",
+        schemes: &[Scheme::named("opensearch+https"), Scheme::named("opensearch+http")],
+        address: AddressField { label: "Address", example: "opensearch+https://user@host:9200/index", hint: "" },
+        secret: SecretField::named("Password"),
+        options: OptionSet::NONE,
+    },
+    can: Capabilities { archive: false, keywords: true },
+    open: Some(|url, setup| Ok(Box::new(OpenSearch::new(url, setup)?))),
+};
 
 pub(crate) struct OpenSearch {
     rest: Rest,

@@ -5,6 +5,7 @@
 
 mod identity;
 mod path;
+mod provider;
 mod read;
 mod renames;
 mod select;
@@ -23,10 +24,10 @@ use std::{
 use headwater_document::{Error, ErrorCode, Result};
 pub use identity::FileId;
 pub use path::local_path;
-pub(crate) use path::resolve;
 pub use watch::{Hint, RootIdentity, Watch};
 pub use writers::is_half_written;
 
+pub(crate) use self::provider::{FILE, FOLDER, prefix};
 use crate::{
     Admit, Change, Connector, FetchError, Fetched, Fingerprint, Item, Label, Listing, Notes, Renames, Selection, Sink,
     selection::Rules,

@@ -3,6 +3,7 @@
 mod address;
 mod entry;
 mod inbox;
+mod provider;
 mod queue;
 mod refusal;
 mod request;
@@ -13,17 +14,22 @@ mod tests;
 
 use std::{net::SocketAddr, sync::Arc};
 
-use headwater_document::{Code, Diagnostic, Error, Remedy, Result, limits, limits::MIB, wording};
+use headwater_document::{Code, Diagnostic, Error, Remedy, Result, limits, options::Options, wording};
 
-pub(crate) use self::address::{caution, resolve};
+pub(crate) use self::provider::WEBHOOK;
 pub use self::stored::StoredRequests;
-use self::{entry::Entry, inbox::Inbox, queue::Queue, request::Receiver, server::Server};
+use self::{
+    entry::Entry,
+    inbox::Inbox,
+    provider::{Backpressure, DEFAULT_QUEUE_BYTES, WebhookOptions},
+    queue::Queue,
+    request::Receiver,
+    server::Server,
+};
 use crate::{
-    Admit, Backpressure, Connector, FetchError, Fetched, Following, Item, Listing, Owner, Root, Setup, Sink, Stream,
-    globs::Globs,
+    Admit, Connector, FetchError, Fetched, Following, Item, Listing, Owner, Root, Setup, Sink, Stream, globs::Globs,
 };
 
-const DEFAULT_QUEUE_BYTES: u64 = 256 * MIB;
 const LEAST_QUEUE_BYTES: u64 = 4 * queue::OVERHEAD_BYTES;
 
 pub(crate) struct Webhook {
@@ -37,8 +43,9 @@ pub(crate) struct Webhook {
 }
 
 impl Webhook {
-    pub(crate) fn new(root: &Root, Setup { selection, stream, owner, .. }: &Setup) -> Result<Self> {
-        let queue_bytes = stream.max_queue_bytes.unwrap_or(DEFAULT_QUEUE_BYTES);
+    pub(crate) fn new(root: &Root, Setup { selection, options, owner, .. }: &Setup) -> Result<Self> {
+        let options = WebhookOptions::of(options)?;
+        let queue_bytes = options.max_queue_bytes.unwrap_or(DEFAULT_QUEUE_BYTES);
         if queue_bytes < LEAST_QUEUE_BYTES {
             let message = format!("A webhook’s queue needs at least {}.", wording::size(LEAST_QUEUE_BYTES));
             return Err(Error::invalid(message, Remedy::by("Raise its limit", "--max-queue-bytes")));
@@ -46,7 +53,7 @@ impl Webhook {
         Ok(Self {
             address: address::parse(&root.location)?,
             longest_id: limits::SOURCE_ID_BYTES.saturating_sub(root.source_id_len("")),
-            backpressure: stream.backpressure,
+            backpressure: options.backpressure,
             queue_bytes,
             globs: Arc::new(Globs::new(&root.location, selection)?),
             owner: owner.clone(),

@@ -9,18 +9,39 @@
 mod collection;
 
 use headwater_access::http::{Method, StatusCode};
-use headwater_document::{Error, ErrorCode, Remedy, Result};
+use headwater_document::{
+    Error, ErrorCode, Remedy, Result,
+    options::OptionSet,
+    provider::{About, AddressField, Icon, Scheme, SecretField},
+};
 use serde_json::{Value, json};
 use url::Url;
 
 use crate::{
-    Destination, Document, DocumentRef, Found, Held, Query, Record, Setup, Space, fields, refusals,
+    Destination, Document, DocumentRef, Found, Held, Query, Record, Setup, Space, fields,
+    provider::{Capabilities, Provider},
+    refusals,
     rest::{self, Answer, DOCUMENTS_A_FILTER, JSON, Rest},
 };
 
 const RIGHTS: &str = "Use a key that may read and write there, and that may manage collections if one is to be made.";
 /// Few, since one point's vectors can take a megabyte.
 const POINTS_A_LOOKUP: usize = 32;
+
+pub(crate) static QDRANT: Provider = Provider {
+    about: About {
+        name: "qdrant",
+        label: "Qdrant",
+        icon: Icon::Vectors,
+        summary: "A Qdrant collection with a point for each passage. It needs embeddings.",
+        schemes: &[Scheme::named("qdrant+https"), Scheme::named("qdrant+http")],
+        address: AddressField { label: "Address", example: "qdrant+https://host:6333/collection", hint: "" },
+        secret: SecretField::named("API key"),
+        options: OptionSet::NONE,
+    },
+    can: Capabilities { archive: false, keywords: false },
+    open: Some(|url, setup| Ok(Box::new(Qdrant::new(url, setup)?))),
+};
 
 pub(crate) struct Qdrant {
     rest: Rest,

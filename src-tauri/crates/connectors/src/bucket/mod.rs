@@ -5,6 +5,7 @@ mod fingerprint;
 mod ignore;
 mod list;
 mod look;
+mod provider;
 mod queue;
 #[cfg(all(test, unix))]
 mod tests;
@@ -14,14 +15,14 @@ use std::{
     sync::{Arc, Mutex, MutexGuard, PoisonError},
 };
 
-pub(crate) use headwater_access::bucket::location::resolve;
 use headwater_access::{
     bucket::{BucketOptions, client::Client, location::Location},
     http::block_on,
 };
-use headwater_document::{CancellationToken, Error, ErrorCode, Result};
+use headwater_document::{CancellationToken, Error, ErrorCode, Result, options::Options};
 use tokio::sync::OnceCell;
 
+pub(crate) use self::provider::BUCKET;
 use self::{
     fetch::Sample,
     queue::{Address, Events, Sqs},
@@ -48,11 +49,11 @@ pub(crate) struct Bucket {
 
 impl Bucket {
     pub(crate) fn new(location: &str, setup: &Setup) -> Result<Self> {
-        let parsed = Location::parse(location)?;
+        let (parsed, settings) = (Location::parse(location)?, provider::BucketSettings::of(&setup.options)?);
         Ok(Self {
-            queue: setup.stream.queue.as_deref().map(|url| Address::parse(url, parsed.cloud)).transpose()?,
+            queue: settings.queue.as_deref().map(|url| Address::parse(url, parsed.cloud)).transpose()?,
             location: parsed,
-            options: setup.bucket.checked()?,
+            options: settings.bucket.checked()?,
             rules: Rules::new(location, &setup.selection)?,
             ignore_files: Mutex::default(),
             stop: setup.stop.clone(),

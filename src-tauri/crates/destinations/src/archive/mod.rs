@@ -3,9 +3,34 @@
 mod bucket;
 mod folder;
 
-use headwater_access::bucket::{BucketOptions, location};
-use headwater_document::{CancellationToken, Error, Result};
+use headwater_access::bucket::{AZURE, BucketOptions, GCS, S3, location};
+use headwater_document::{
+    CancellationToken, Error, Result,
+    options::OptionSet,
+    provider::{About, AddressField, Icon, Scheme},
+};
 use url::Url;
+
+use crate::provider::{Capabilities, Provider};
+
+pub(crate) static ARCHIVE: Provider = Provider {
+    about: About {
+        name: "archive",
+        label: "Archive",
+        icon: Icon::Archive,
+        summary: "Each document as Markdown, for Obsidian or Open WebUI, and every version to restore from.",
+        schemes: &[Scheme::named("file"), S3, GCS, AZURE],
+        address: AddressField {
+            label: "Folder or bucket address",
+            example: "A path, or s3://bucket/folder",
+            hint: "A bucket is reached with the sign-in that your cloud’s own tools have on this computer.",
+        },
+        secret: None,
+        options: OptionSet::of::<BucketOptions>(),
+    },
+    can: Capabilities { archive: true, keywords: false },
+    open: None,
+};
 
 /// Files by their paths, which have `/` between their parts. A call that fails may have done a part of its work.
 pub trait BlobStore {

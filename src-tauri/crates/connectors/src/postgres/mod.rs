@@ -10,6 +10,7 @@ mod key;
 mod leftovers;
 mod log;
 mod pgoutput;
+mod provider;
 mod publication;
 mod readiness;
 mod rows;
@@ -27,9 +28,9 @@ use std::{
 };
 
 use headwater_access::postgres::{Connection, Settings};
-use headwater_document::{CancellationToken, Error, ErrorCode, Remedy, Result};
+use headwater_document::{CancellationToken, Error, ErrorCode, Remedy, Result, options::Options};
 
-pub(crate) use self::address::{resolve, table_of};
+pub(crate) use self::provider::POSTGRES;
 use self::{
     address::TableName, comparison::Comparison, follow::Follower, publication::Publication, readiness::Need,
     rows::Rows, slot::Slot, table::Table,
@@ -56,15 +57,16 @@ struct Postgres {
     fetcher: Mutex<Option<Connection>>,
 }
 
-pub(crate) fn open(location: &str, setup: &Setup) -> Result<Box<dyn Connector>> {
+fn open(location: &str, setup: &Setup) -> Result<Box<dyn Connector>> {
     let (settings, table) = address::parse(location)?;
-    if setup.stream.slot.is_some() && setup.stream.publication.is_none() {
+    let options = provider::TableOptions::of(&setup.options)?;
+    if options.slot.is_some() && options.publication.is_none() {
         let message = "A slot that is there already cannot be read with a publication that is made after it.";
         return Err(Error::invalid(message, Remedy::by("Name its publication too", "--publication")));
     }
     let own = format!("headwater_{}", setup.owner.uuid.replace('-', ""));
-    let slot = Slot::new(setup.stream.slot.clone(), own.clone())?;
-    let publication = Publication { given: setup.stream.publication.clone(), own };
+    let slot = Slot::new(options.slot, own.clone())?;
+    let publication = Publication { given: options.publication, own };
     let database = Database {
         settings,
         table,

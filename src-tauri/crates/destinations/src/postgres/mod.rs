@@ -12,12 +12,20 @@ mod table;
 use std::{cell::Cell, time::Duration};
 
 use headwater_access::postgres::{Connection, PATIENCE, Parameters, Row, Settings, Type};
-use headwater_document::{Error, Result};
+use headwater_document::{
+    Error, Result,
+    options::OptionSet,
+    provider::{About, AddressField, Icon, Scheme, SecretField},
+};
 use serde_json::Value;
 use url::Url;
 
 use self::table::{Layout, Table};
-use crate::{Destination, Document, DocumentRef, Found, Held, Query, Record, Setup, Space, fields, refusals};
+use crate::{
+    Destination, Document, DocumentRef, Found, Held, Query, Record, Setup, Space, fields,
+    provider::{Capabilities, Provider},
+    refusals,
+};
 
 const ROWS_A_STATEMENT: usize = 500;
 /// For what goes through a whole table.
@@ -26,6 +34,25 @@ const LONG_PATIENCE: Duration = Duration::from_secs(3600);
 /// that has no statistics yet is read whole for each batch.
 const OF_DOCUMENTS: &str = "library_uuid = $1 AND collection = ANY ($2) AND document_id = ANY ($3)
                             AND (collection, document_id) IN (SELECT * FROM unnest($2, $3))";
+
+pub(crate) static POSTGRES: Provider = Provider {
+    about: About {
+        name: "postgresql",
+        label: "PostgreSQL",
+        icon: Icon::Database,
+        summary: "A table with a row for each passage. With embeddings on, it needs pgvector.",
+        schemes: &[Scheme::named("postgresql"), Scheme::named("postgres")],
+        address: AddressField {
+            label: "Address",
+            example: "postgresql://user@host:5432/database",
+            hint: "Add ?table=name to choose the table.",
+        },
+        secret: SecretField::named("Password"),
+        options: OptionSet::NONE,
+    },
+    can: Capabilities { archive: false, keywords: true },
+    open: Some(|url, setup| Ok(Box::new(Postgres::new(url, setup)?))),
+};
 
 pub(crate) struct Postgres {
     settings: Settings,

@@ -14,6 +14,7 @@ mod login;
 mod note;
 mod options;
 mod page;
+mod provider;
 mod robots;
 mod scope;
 mod sitemap;
@@ -24,27 +25,16 @@ mod trouble;
 use std::{collections::BTreeSet, ops::ControlFlow, sync::Arc};
 
 use headwater_access::http;
-use headwater_document::{CancellationToken, Code, Diagnostic, Error, ErrorCode, Result};
+use headwater_document::{CancellationToken, Code, Diagnostic, Error, ErrorCode, Result, options::Options};
 use url::Url;
 
-use self::client::{Client, Outcome, Visit};
-pub use self::options::{WebOptions, WebSecrets};
-use crate::{
-    Admit, Change, Connector, ConnectorKind, FetchError, Fetched, Item, Listing, Place, Root, Selection, Setup, Sink,
-    globs::Globs,
+pub use self::options::WebSecrets;
+pub(crate) use self::provider::WEB;
+use self::{
+    client::{Client, Outcome, Visit},
+    options::WebOptions,
 };
-
-/// `None` unless the reference starts with a web address. White space sets the URLs of a list apart.
-pub(crate) fn resolve(reference: &str) -> Option<Result<Place>> {
-    let first = reference.lines().map(str::trim).find(|line| !line.is_empty() && !line.starts_with('#'))?;
-    id::is_web(first).then(|| {
-        let urls = id::list(reference)?;
-        let mut ids = urls.iter().map(id::source_id);
-        let root = Root::new(ConnectorKind::Web, ids.next().unwrap_or_default());
-        let secret_urls = urls.iter().filter(|url| id::has_secret(url)).map(Url::to_string).collect();
-        Ok(Place { root, more_urls: ids.collect(), secret_urls, password: None })
-    })
-}
+use crate::{Admit, Change, Connector, FetchError, Fetched, Item, Listing, Selection, Setup, Sink, globs::Globs};
 
 pub(crate) struct Web {
     location: String,
@@ -60,10 +50,10 @@ pub(crate) struct Web {
 
 impl Web {
     pub(crate) fn new(location: &str, setup: &Setup) -> Result<Self> {
-        let Setup { selection, web: options, secrets, stop, .. } = setup;
+        let (Setup { selection, more_urls, secrets, stop, .. }, options) = (setup, &WebOptions::of(&setup.options)?);
         let full = id::by_id(&secrets.urls);
         let start = |id: &str| full.get(id).cloned().map_or_else(|| Url::parse(id).map_err(Error::internal), Ok);
-        let ids = [location].into_iter().chain(options.more_urls.iter().map(String::as_str));
+        let ids = [location].into_iter().chain(more_urls.iter().map(String::as_str));
         let mut starts = ids.map(start).collect::<Result<Vec<Url>>>()?;
         let client = match Client::new(&mut starts, options, secrets) {
             Err(error) if error.code == ErrorCode::InvalidArgument => return Err(error),

@@ -1,0 +1,80 @@
+use std::path::{MAIN_SEPARATOR, MAIN_SEPARATOR_STR};
+
+use headwater_document::{
+    Result,
+    options::{OptionSet, Values},
+    provider::{About, AddressField, Icon},
+};
+
+use super::{Folder, SingleFile, path};
+use crate::{Capabilities, Connector, Driver, Place, Provider, Root, Setup};
+
+pub(crate) static FOLDER: Provider = Provider {
+    about: About {
+        name: "folder",
+        label: "Folder or file",
+        icon: Icon::Folder,
+        summary: "Headwater only reads them, and changes nothing there.",
+        schemes: &[],
+        address: AddressField { label: "Folder or file", example: "Type a path, or choose one", hint: "" },
+        secret: None,
+        options: OptionSet::NONE,
+    },
+    item: "file",
+    gone: "no longer in the folder",
+    id_prefix: None,
+    can: Capabilities { local: true, stable_ids: true, ..Capabilities::FILE_SERVER },
+    driver: &Local { is_file: false },
+};
+
+pub(crate) static FILE: Provider = Provider {
+    about: About { name: "file", label: "File", icon: Icon::File, ..FOLDER.about },
+    can: Capabilities { local: true, tree: false, selects: false, ..Capabilities::FILE_SERVER },
+    driver: &Local { is_file: true },
+    ..FOLDER
+};
+
+struct Local {
+    is_file: bool,
+}
+
+/// Returns what comes before the separator and the key in a source id.
+pub(crate) fn prefix(root: &Root) -> &str {
+    root.location.trim_end_matches(MAIN_SEPARATOR)
+}
+
+impl Driver for Local {
+    fn resolve(&self, address: &str, _: &Values) -> Result<Place> {
+        path::resolve(address).map(Place::from)
+    }
+
+    fn open(&self, root: &Root, setup: &Setup) -> Result<Box<dyn Connector>> {
+        let path = root.location.as_ref();
+        Ok(if self.is_file { Box::new(SingleFile::new(path)) } else { Box::new(Folder::new(path, &setup.selection)?) })
+    }
+
+    /// On Windows, even a look at a network share logs in to its host.
+    fn acts(&self, root: &Root, _: &Values) -> Vec<String> {
+        let is_share = root.location.replace('\\', "/").starts_with("//");
+        Vec::from_iter(is_share.then(|| format!("Reads the network share {}.", root.location)))
+    }
+
+    fn source_id(&self, root: &Root, key: &str) -> String {
+        if key.is_empty() {
+            root.location.clone()
+        } else {
+            format!("{}{MAIN_SEPARATOR}{}", prefix(root), key.replace('/', MAIN_SEPARATOR_STR))
+        }
+    }
+
+    fn key_of(&self, root: &Root, source: &str) -> Option<String> {
+        if self.is_file {
+            return (source == root.location).then(String::new);
+        }
+        Some(source.strip_prefix(prefix(root))?.strip_prefix(MAIN_SEPARATOR)?.replace(MAIN_SEPARATOR, "/"))
+    }
+
+    fn is_one_item(&self, _: &Values) -> bool {
+        self.is_file
+    }
+}

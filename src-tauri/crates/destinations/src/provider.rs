@@ -1,0 +1,44 @@
+//! What a kind of destination says of itself. The engine and the window branch on this, and never on a kind.
+
+use headwater_document::{
+    Result,
+    provider::{About, Kind, Registry},
+};
+use serde::Serialize;
+use ts_rs::TS;
+use url::Url;
+
+use crate::{Destination, PROVIDERS, Setup};
+
+pub type DestinationKind = Kind<Provider>;
+type Open = fn(&Url, Setup) -> Result<Box<dyn Destination>>;
+
+#[derive(Serialize, TS)]
+#[ts(rename = "DestinationProvider")]
+pub struct Provider {
+    #[serde(flatten)]
+    pub about: About,
+    pub can: Capabilities,
+    /// `None` for an archive, whose files the engine writes itself.
+    #[serde(skip)]
+    pub(crate) open: Option<Open>,
+}
+
+#[derive(Serialize, TS)]
+#[ts(rename = "DestinationCapabilities")]
+pub struct Capabilities {
+    /// It holds files and history to restore from, and cannot be searched.
+    pub archive: bool,
+    /// It can be searched by words. An index that cannot takes nothing without vectors.
+    pub keywords: bool,
+}
+
+impl Registry for Provider {
+    fn all() -> &'static [&'static Self] {
+        PROVIDERS
+    }
+
+    fn about(&self) -> &About {
+        &self.about
+    }
+}

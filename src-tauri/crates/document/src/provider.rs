@@ -1,0 +1,156 @@
+//! How a kind of connector, destination or model describes itself. The command and the window are built from this.
+
+use std::{fmt, ops::Deref};
+
+use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
+use ts_rs::TS;
+
+use crate::options::{OptionSet, OptionSpec};
+
+#[derive(Serialize, TS)]
+pub struct About {
+    /// It is stored and printed as the `kind`, so it never changes.
+    pub name: &'static str,
+    pub label: &'static str,
+    pub icon: Icon,
+    /// A sentence or two for someone who is choosing it.
+    pub summary: &'static str,
+    /// Its addresses start with one of these and `://`.
+    pub schemes: &'static [Scheme],
+    pub address: AddressField,
+    pub secret: Option<SecretField>,
+    #[ts(as = "Vec<OptionSpec>")]
+    pub options: OptionSet,
+}
+
+#[derive(Serialize, TS)]
+#[serde(rename_all = "snake_case")]
+pub enum Icon {
+    Archive,
+    Cloud,
+    Database,
+    File,
+    Folder,
+    Globe,
+    Search,
+    Server,
+    Vectors,
+    Webhook,
+}
+
+#[derive(Serialize, TS)]
+pub struct Scheme {
+    pub name: &'static str,
+    /// Names the service, where the schemes of one kind stand for several.
+    pub label: &'static str,
+    /// Says where the credentials come from, if the user gives none.
+    pub credentials: &'static str,
+}
+
+#[derive(Clone, Copy, Serialize, TS)]
+pub struct AddressField {
+    pub label: &'static str,
+    pub example: &'static str,
+    pub hint: &'static str,
+}
+
+/// A password or a key, which is kept in a variable or the keyring.
+#[derive(Clone, Copy, Serialize, TS)]
+pub struct SecretField {
+    pub label: &'static str,
+    /// Names the choice of keeping none.
+    pub absent: &'static str,
+}
+
+impl Scheme {
+    pub const fn named(name: &'static str) -> Self {
+        Self { name, label: "", credentials: "" }
+    }
+}
+
+impl SecretField {
+    pub const fn named(label: &'static str) -> Option<Self> {
+        Some(Self { label, absent: "None is needed" })
+    }
+}
+
+impl About {
+    pub fn takes(&self, address: &str) -> bool {
+        let scheme = address.split_once("://").map(|(scheme, _)| scheme);
+        self.schemes.iter().any(|own| scheme.is_some_and(|scheme| own.name.eq_ignore_ascii_case(scheme)))
+    }
+}
+
+/// A type of provider, with the list of all that there are.
+pub trait Registry: Sync + 'static {
+    fn all() -> &'static [&'static Self];
+    fn about(&self) -> &About;
+}
+
+/// One provider of a registry. It is written as its name.
+pub struct Kind<P: 'static>(pub &'static P);
+
+impl<P: Registry> Kind<P> {
+    pub fn for_address(address: &str) -> Option<Self> {
+        P::all().iter().copied().find(|one| one.about().takes(address)).map(Self)
+    }
+
+    /// Lists how addresses may start, for a message.
+    pub fn schemes() -> String {
+        let all = P::all().iter().flat_map(|one| one.about().schemes);
+        all.map(|scheme| format!("{}://", scheme.name)).collect::<Vec<_>>().join(", ")
+    }
+}
+
+/// The first of the registry.
+impl<P: Registry> Default for Kind<P> {
+    fn default() -> Self {
+        Self(P::all()[0])
+    }
+}
+
+impl<P> Clone for Kind<P> {
+    fn clone(&self) -> Self {
+        *self
+    }
+}
+
+impl<P> Copy for Kind<P> {}
+
+impl<P> Deref for Kind<P> {
+    type Target = P;
+
+    fn deref(&self) -> &P {
+        self.0
+    }
+}
+
+impl<P> PartialEq for Kind<P> {
+    fn eq(&self, other: &Self) -> bool {
+        std::ptr::eq(self.0, other.0)
+    }
+}
+
+impl<P> Eq for Kind<P> {}
+
+impl<P: Registry> fmt::Debug for Kind<P> {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        out.write_str(self.about().name)
+    }
+}
+
+impl<P: Registry> Serialize for Kind<P> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.serialize_str(self.about().name)
+    }
+}
+
+impl<'de, P: Registry> Deserialize<'de> for Kind<P> {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let name = String::deserialize(deserializer)?;
+        P::all().iter().copied().find(|one| one.about().name == name).map(Self).ok_or_else(|| {
+            let all: Vec<&str> = P::all().iter().map(|one| one.about().name).collect();
+            de::Error::custom(format!("unknown kind `{name}`, expected one of {}", all.join(", ")))
+        })
+    }
+}
