@@ -1,6 +1,6 @@
 //! Tells the desktop of a run or a delivery that needs the user. The engine decides which do.
 
-use headwater_engine::{Engine, RunReport};
+use headwater_engine::{Engine, OrLog, RunReport};
 use tauri::AppHandle;
 use tauri_plugin_notification::NotificationExt;
 
@@ -19,7 +19,12 @@ pub(crate) fn show(app: &AppHandle, engine: &Engine, text: &str) {
     #[cfg(target_os = "linux")]
     let body = if crate::bus::notifications_read_markup() { escape_markup(&body) } else { body };
     // The window and the tray say it too, so nothing is lost where this cannot be shown.
-    let _ = app.notification().builder().title("Headwater needs your attention").body(body).show();
+    app.notification()
+        .builder()
+        .title("Headwater needs your attention")
+        .body(body)
+        .show()
+        .or_log("show a notification");
 }
 
 pub(crate) fn escape_markup(text: &str) -> String {

@@ -157,7 +157,7 @@ fn set_going(app: &AppHandle, Opened { engine, probe, instance }: Opened) -> Arc
     let (its_app, its_engine) = (app.clone(), Arc::clone(&engine));
     thread::spawn(move || {
         while let Err(error) = its_app.state::<Library>().run_schedulers(&its_app, &its_engine) {
-            eprintln!("{error}");
+            tracing::error!(%error, "the schedulers ended, and will be started again");
             thread::sleep(PAUSE_AFTER_FAULT);
         }
     });

@@ -116,14 +116,15 @@ pub(crate) fn is_shown(app: &AppHandle) -> bool {
 
 pub(crate) fn show(app: &AppHandle, now: &Standing, before: Option<&Standing>) {
     let Some(tray) = app.try_state::<Tray>() else { return };
-    // These fail only while the program ends.
-    if before.is_none_or(|before| before.badge != now.badge) {
-        let _ = tray.icon.set_icon(Some(now.badge.picture()));
-    }
-    let _ = tray.icon.set_tooltip(Some(format!("Headwater: {}", now.text)));
-    let _ = tray.sync_all.set_enabled(now.has_connectors);
-    let _ = tray.pause.set_text(if now.is_paused { "Resume" } else { "Pause" });
-    let _ = tray.status.set_text(&now.text);
+    let is_new_badge = before.is_none_or(|before| before.badge != now.badge);
+    // It fails only while the program ends.
+    let _ = [
+        if is_new_badge { tray.icon.set_icon(Some(now.badge.picture())) } else { Ok(()) },
+        tray.icon.set_tooltip(Some(format!("Headwater: {}", now.text))),
+        tray.sync_all.set_enabled(now.has_connectors),
+        tray.pause.set_text(if now.is_paused { "Resume" } else { "Pause" }),
+        tray.status.set_text(&now.text),
+    ];
 }
 
 fn build(app: &AppHandle) -> tauri::Result<Tray> {

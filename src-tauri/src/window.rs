@@ -6,6 +6,7 @@ use std::{
     thread,
 };
 
+use headwater_engine::OrLog;
 use tauri::{AppHandle, Manager, Url, WebviewWindow, WebviewWindowBuilder, WindowEvent};
 use tauri_plugin_dialog::DialogExt;
 use tauri_plugin_window_state::{AppHandleExt, StateFlags};
@@ -43,7 +44,7 @@ pub(crate) fn show(app: &AppHandle) {
     let Some(window) = app.get_webview_window(LABEL) else { return };
     IS_HIDDEN.store(false, Ordering::Relaxed);
     // These fail only while the program ends.
-    let _ = window.show().and_then(|()| window.unminimize()).and_then(|()| window.set_focus());
+    window.show().and_then(|()| window.unminimize()).and_then(|()| window.set_focus()).or_log("show the window");
 }
 
 fn close(window: &WebviewWindow) {
@@ -57,9 +58,10 @@ fn close(window: &WebviewWindow) {
         app.dialog().message(text).title("Still working in the tray").parent(window).blocking_show();
     }
     let hidden = window.clone();
+    // It fails only while the program ends.
     let _ = window.run_on_main_thread(move || {
         // Now, since a logout may end the program without warning.
-        let _ = hidden.app_handle().save_window_state(REMEMBERED);
+        hidden.app_handle().save_window_state(REMEMBERED).or_log("save the window’s size");
         IS_HIDDEN.store(hidden.hide().is_ok(), Ordering::Relaxed);
     });
 }

@@ -24,6 +24,7 @@ mod failures;
 mod kills;
 mod left_out;
 mod library;
+mod logging;
 mod maintenance;
 #[cfg(unix)]
 mod models;
@@ -40,6 +41,7 @@ mod releases;
 mod review;
 mod search;
 #[cfg(unix)]
+mod source;
 mod streams;
 mod support;
 #[cfg(unix)]

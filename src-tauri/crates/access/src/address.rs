@@ -21,6 +21,7 @@ pub fn parse(text: &str) -> Option<Url> {
 /// Removes the password and the parameters of these names, in any case, and gives the last of them.
 pub fn take(url: &mut Url, names: &[&str]) -> Option<String> {
     let mut secret = url.password().map(decode);
+    // It fails only for a URL with no host, which has no password either.
     let _ = url.set_password(None);
     let query = url.query().unwrap_or_default().to_owned();
     let mut kept = Vec::new();

@@ -10,7 +10,6 @@ pub mod fault;
 pub mod gcs;
 pub mod location;
 pub mod s3;
-mod xml;
 
 use headwater_document::{Error, Result, options::Options, provider::Scheme};
 use schemars::JsonSchema;

@@ -76,13 +76,21 @@ pub async fn send(request: Request, reach: Reach) -> Result<Response, Failure> {
         Reach::Public => &GUARDED,
         Reach::Anywhere => &DIRECT,
     };
-    Ok(client.as_ref().map_err(Failure::clone)?.execute(request).await?)
+    execute(client, request).await
 }
 
 /// As [`send`] to anywhere, for a server that may think for minutes.
 pub async fn send_patiently(request: Request) -> Result<Response, Failure> {
     let client = if goes_by_proxy(request.url()) { &PATIENT_PROXIED } else { &PATIENT_DIRECT };
-    Ok(client.as_ref().map_err(Failure::clone)?.execute(request).await?)
+    execute(client, request).await
+}
+
+/// The log gets only the host, since a path or a query can hold a secret.
+async fn execute(client: &Shared, request: Request) -> Result<Response, Failure> {
+    let (method, host, began) = (request.method().clone(), request.url().host_str().map(str::to_owned), Instant::now());
+    let outcome = client.as_ref().map_err(Failure::clone)?.execute(request).await.map_err(Failure::from);
+    tracing::debug!(%method, host, answer = ?outcome.as_ref().map(Response::status), took = ?began.elapsed(), "request");
+    outcome
 }
 
 /// The whole body, unpacked. It is cut off as soon as it passes `limit`.

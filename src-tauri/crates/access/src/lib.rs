@@ -7,3 +7,4 @@ pub mod cloud;
 pub mod http;
 pub mod postgres;
 pub mod retry;
+pub mod xml;

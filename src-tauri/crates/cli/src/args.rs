@@ -4,6 +4,8 @@ mod flags;
 mod operations;
 mod options;
 mod outputs;
+#[cfg(test)]
+mod reference;
 mod requests;
 
 use std::path::PathBuf;
@@ -39,6 +41,12 @@ pub(crate) struct Cli {
     /// Print one JSON object a line, and nothing else
     #[arg(long, global = true, help_heading = "Global options")]
     pub(crate) json: bool,
+    /// Log to standard error: once for runs and failures, twice for each file and request [default: RUST_LOG]
+    #[arg(long, short, global = true, action = clap::ArgAction::Count, help_heading = "Global options")]
+    pub(crate) verbose: u8,
+    /// Write that log as one JSON object a line
+    #[arg(long, global = true, help_heading = "Global options")]
+    pub(crate) log_json: bool,
     #[command(subcommand)]
     pub(crate) command: Command,
 }

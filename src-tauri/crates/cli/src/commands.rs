@@ -105,7 +105,12 @@ pub(crate) fn run(command: Command, folder: Option<PathBuf>, out: &mut Output) -
         Command::Problems { connector, csv } => {
             let filter = ProblemFilter { connector, ..ProblemFilter::default() };
             let Some(file) = csv else {
-                return out.rows(&open()?.status.problems(&filter, Page::ALL)?.rows, documents::problems);
+                let status = open()?.status;
+                let failures = if filter.connector.is_none() { status.failures()? } else { Vec::new() };
+                // A JSON line on standard output is always about one document.
+                failures.iter().filter(|_| out.is_json()).for_each(|failure| out.warn(failure));
+                return out
+                    .rows(&status.problems(&filter, Page::ALL)?.rows, |rows| documents::problems(rows, &failures));
             };
             OwnFile::Problems.may_replace(&file)?;
             let rows = existing()?.status.export_problems(&filter, &file)?;

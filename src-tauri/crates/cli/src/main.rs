@@ -26,8 +26,9 @@ static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
 fn main() -> ExitCode {
     headwater_engine::serve_if_worker();
-    let Cli { library, json, command } =
+    let Cli { library, json, verbose, log_json, command } =
         Cli::from_arg_matches(&args::command().get_matches()).unwrap_or_else(|error| error.exit());
+    headwater_engine::start_logging(verbose, log_json);
     let mut output = Output::new(json);
     if let Err(error) = commands::run(command, library, &mut output).and_then(|()| output.flush()) {
         output.error(&error);

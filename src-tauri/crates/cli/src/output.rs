@@ -59,13 +59,13 @@ impl Output {
     /// For people only, and on standard error, so that piped text stays clean.
     pub(crate) fn note(&self, text: &str) {
         if !self.json && !text.is_empty() {
-            let _ = writeln!(io::stderr(), "{}", human::printable(text.trim_end()));
+            to_stderr(human::printable(text.trim_end()));
         }
     }
 
     pub(crate) fn warn(&self, warning: &Error) {
         if self.json {
-            let _ = writeln!(io::stderr(), "{}", serde_json::json!({ "warning": warning }));
+            to_stderr(serde_json::json!({ "warning": warning }));
         }
         self.note(&format!("warning: {}\n{}", human::one_line(&warning.message), warning.remedy));
     }
@@ -86,9 +86,10 @@ impl Output {
     }
 
     pub(crate) fn error(&mut self, error: &Error) {
+        // The error in hand matters more than one in writing what came before it.
         let _ = self.flush();
         if self.json {
-            let _ = writeln!(io::stderr(), "{}", serde_json::json!({ "error": error }));
+            to_stderr(serde_json::json!({ "error": error }));
         }
         self.note(&format!("error: {}\n{}", human::one_line(&error.message), error.remedy));
         let is_usage = matches!(error.code, ErrorCode::InvalidArgument | ErrorCode::AmbiguousSource);
@@ -119,4 +120,9 @@ fn tolerate_closed_pipe(written: io::Result<()>) -> Result<()> {
         Err(cause) if cause.kind() != io::ErrorKind::BrokenPipe => Err(Error::io("write the output", &cause)),
         _ => Ok(()),
     }
+}
+
+fn to_stderr(line: impl std::fmt::Display) {
+    // There is nowhere left to report this failure.
+    let _ = writeln!(io::stderr(), "{line}");
 }

@@ -31,6 +31,7 @@ pub(crate) fn first_listing() -> Listing<'static> {
 /// The items, and whether the listing said that it was complete.
 pub(crate) fn listing(connector: &dyn Connector) -> (Vec<Item>, bool) {
     let (mut items, mut complete) = (Vec::new(), false);
+    // An error shows as a listing that is not complete.
     let _ = connector.changes(&first_listing(), &mut |change| {
         match change {
             Change::Seen(item) => items.push(item),

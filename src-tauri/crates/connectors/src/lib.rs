@@ -12,6 +12,7 @@ mod provider;
 mod root;
 mod selection;
 mod stream;
+mod waiting;
 mod web;
 mod webhook;
 

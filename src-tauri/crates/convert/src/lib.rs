@@ -7,11 +7,15 @@ mod options;
 mod pick;
 mod pool;
 mod show;
+mod stderr;
 mod unlock;
 mod wire;
 mod worker;
 
-use std::{panic, time::Duration};
+use std::{
+    panic,
+    time::{Duration, Instant},
+};
 
 use headwater_document::{CancellationToken, Code, Content, Diagnostic, Label, Result};
 use headwater_formats::{Format, Input};
@@ -68,7 +72,10 @@ impl Converter<'_> {
         bytes: &[u8],
         stored: impl FnOnce(&str) -> Result<Option<Conversion>>,
     ) -> Result<Option<Conversion>> {
+        let began = Instant::now();
         let by = |format: &dyn Format, content: Content, needs: Needs| {
+            let (parser, problem) = (format.describe().name, content.diagnostics.first().map(|why| why.code));
+            tracing::debug!(parser, bytes = bytes.len(), text_bytes = content.text.len(), ?problem, took = ?began.elapsed(), "converted");
             Ok(Some(Conversion {
                 key: ConversionKey::new(format, needs.with_limits_of(&content), self.options),
                 content,

@@ -16,7 +16,7 @@ use headwater_document::{
 };
 
 use crate::{
-    Executor, crashed,
+    Executor, crashed, stderr,
     wire::{self, Job, Reply},
 };
 
@@ -70,6 +70,7 @@ impl Executor for WorkerPool {
             Ending::Died if worker.end() == Some(wire::OUT_OF_MEMORY) => too_hungry(job.memory_bytes),
             Ending::Died => crashed(),
         };
+        tracing::warn!(parser = job.format, bytes = bytes.len(), cause = why.message, "a conversion worker failed");
         Ok(Some(Content::failed(why)))
     }
 
@@ -144,8 +145,7 @@ impl Worker {
 
     fn spawn() -> io::Result<Self> {
         let mut command = Command::new(env::current_exe()?);
-        // Standard error is dropped, since a parser's complaints can quote the document.
-        command.arg(wire::WORKER_FLAG).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null());
+        command.arg(wire::WORKER_FLAG).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
         command.env("RUST_BACKTRACE", "0");
         // A group of its own, so that Ctrl-C reaches only the parent, which stops in good order.
         #[cfg(unix)]
@@ -157,6 +157,9 @@ impl Worker {
             std::os::windows::process::CommandExt::creation_flags(&mut command, BELOW_NORMAL_PRIORITY | NO_WINDOW);
         }
         let mut child = command.spawn()?;
+        if let Some(errors) = child.stderr.take() {
+            thread::Builder::new().spawn(move || stderr::log(errors))?;
+        }
         let (input, output) = child.stdin.take().zip(child.stdout.take()).ok_or(io::ErrorKind::BrokenPipe)?;
         Ok(Self { child, input, output: BufReader::with_capacity(1 << 16, output) })
     }
@@ -184,6 +187,7 @@ impl Worker {
                     Err(_) => {}
                 }
             };
+            // It fails only if the worker has ended already.
             let _ = child.kill();
             ending
         })
@@ -191,6 +195,7 @@ impl Worker {
 
     /// Its exit status, if it had already chosen one.
     fn end(&mut self) -> Option<i32> {
+        // It fails only if the worker has ended already.
         let _ = self.child.kill();
         self.child.wait().ok()?.code()
     }

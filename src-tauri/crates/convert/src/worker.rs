@@ -15,6 +15,7 @@ use headwater_formats::Input;
 
 use crate::{
     apply, crashed,
+    stderr::PANIC,
     wire::{self, Job, Reply, Work},
 };
 
@@ -27,7 +28,9 @@ pub fn serve_if_worker() {
     if env::args_os().nth(1).is_none_or(|argument| argument != wire::WORKER_FLAG) {
         return;
     }
-    // Before any thread starts, since on Linux each inherits its own priority.
+    // A panic's message can quote the document, so only its place is given.
+    panic::set_hook(Box::new(|panic| panic.location().into_iter().for_each(|at| eprintln!("{PANIC}{at}"))));
+    // Before any thread starts, since on Linux each inherits its own priority. Failing that, it runs as it is.
     #[cfg(unix)]
     let _ = rustix::process::nice(10);
 
@@ -36,10 +39,12 @@ pub fn serve_if_worker() {
     thread::spawn(move || guard_memory(&next_cap));
     let converter = thread::Builder::new().stack_size(STACK_BYTES).spawn(move || {
         for (job, bytes) in next_job {
+            // The guard lives as long as the process.
             let _ = caps.send(Some(job.memory_bytes));
             // A panic must end the process, or the parent would wait for this thread until its deadline.
             let content = panic::catch_unwind(|| convert(&job, &bytes)).unwrap_or_else(|_| process::exit(1));
             let resident_bytes = keep_under(job.memory_bytes);
+            // So this cannot fail either.
             let _ = caps.send(None);
             if wire::write_reply(io::stdout().lock(), &Reply { content, resident_bytes }).is_err() {
                 process::exit(1);
@@ -63,6 +68,7 @@ fn convert(job: &Job, bytes: &[u8]) -> Content {
             format.pictures(&input, pages, &mut |page, png| {
                 // The parent reports a picture that is missing; half of one would be read as a page.
                 let path = wire::picture_path(folder, page);
+                // A failure shows as a picture that is missing.
                 let _ = fs::write(&path, png).or_else(|_| fs::remove_file(&path));
             });
             Content::default()

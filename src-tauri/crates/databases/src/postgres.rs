@@ -89,6 +89,7 @@ impl Postgres {
         });
         // If the server is too busy to answer, closing the connection rolls back as well.
         db.patience = GRACE;
+        // A connection that cannot roll back is broken, and is not used again.
         let _ = db.run("ROLLBACK");
         outcome
     }

@@ -133,6 +133,16 @@ impl Error {
         format!("{} {}", self.message, self.remedy.sentence())
     }
 
+    /// The part of the message that a log may hold. A message quotes a server only after a colon, and a server may
+    /// repeat a document's text or a key.
+    pub fn summary(&self) -> &str {
+        if self.code.is_about_input() {
+            "It refused its input."
+        } else {
+            self.message.split(": ").next().unwrap_or_default()
+        }
+    }
+
     /// Puts a sentence before the message.
     pub fn context(self, sentence: impl std::fmt::Display) -> Self {
         Self { message: format!("{sentence} {}", self.message), ..self }
@@ -167,5 +177,17 @@ impl Error {
             format!("Headwater met a fault of its own: {cause}."),
             "Try again, and report this message if it comes back.",
         )
+    }
+}
+
+/// For a failure that must not stop the work in hand.
+pub trait OrLog<T> {
+    /// Logs a failure as a warning. `what` completes “could not …”. The error must not quote a document.
+    fn or_log(self, what: &str) -> Option<T>;
+}
+
+impl<T, E: std::fmt::Display> OrLog<T> for Result<T, E> {
+    fn or_log(self, what: &str) -> Option<T> {
+        self.inspect_err(|error| tracing::warn!(%error, "could not {what}")).ok()
     }
 }

@@ -23,7 +23,7 @@ pub use citation::Citation;
 pub use content::{Content, Layout, Located, Locator, LocatorKind, PageBox, Rect, Section};
 pub use diagnostic::{Cause, Code, Diagnostic};
 pub use document::{Document, FingerprintInputs, Metadata};
-pub use error::{Error, ErrorCode, Result};
+pub use error::{Error, ErrorCode, OrLog, Result};
 pub use hash::{DocHash, OptionsDigest, RawHash};
 pub use label::Label;
 pub use recognised::{RecognisedPage, RecognisedParagraph};

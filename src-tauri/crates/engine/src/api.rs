@@ -30,7 +30,10 @@ pub use database::*;
 pub use destination::*;
 pub use excerpt::*;
 pub use headwater_connectors::ConnectorKind;
-pub use headwater_document::options::{OptionKind, OptionSpec, Options, Values};
+pub use headwater_document::{
+    options::{OptionKind, OptionSpec, Options, Values},
+    provider::About,
+};
 pub use inventory::*;
 pub use library::*;
 pub use maintenance::*;

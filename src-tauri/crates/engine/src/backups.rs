@@ -11,7 +11,7 @@ use std::{
 
 use headwater_access::bucket::BucketOptions;
 use headwater_connectors::local_path;
-use headwater_document::{Error, ErrorCode, Result};
+use headwater_document::{Error, ErrorCode, OrLog, Result};
 
 use crate::{
     api::{BackupSummary, Connector, RestoreSummary},
@@ -62,7 +62,9 @@ impl Backups {
         })?;
         let path = path.to_string_lossy().into_owned();
         // The backup is good even if the library, as on a full disk, cannot note it.
-        let _ = self.store.write(|db| saved_copies::record_backup(db, &path, !queued.is_empty()));
+        self.store
+            .write(|db| saved_copies::record_backup(db, &path, !queued.is_empty()))
+            .or_log("note a backup in the library");
         Ok(BackupSummary { bytes, path, queued_requests: queued.len() as u64 })
     }
 

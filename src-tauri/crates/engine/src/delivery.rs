@@ -24,8 +24,9 @@ use headwater_document::{CancellationToken, Error, ErrorCode, Result};
 
 pub(crate) use self::index::open_index;
 use crate::{
-    api::{Backlog, Destination},
+    api::{Backlog, Destination, Role},
     consent::not_accepted,
+    log,
     models::Models,
     secrets::Slot,
     store,
@@ -124,6 +125,15 @@ pub(crate) struct Setback {
     pub(crate) error: Error,
 }
 
+impl Setback {
+    pub(crate) fn log(&self) {
+        match &self.destination {
+            Some(name) => log::failure("destination", name, &self.error),
+            None => log::failure("model", Role::Embeddings.name(), &self.error),
+        }
+    }
+}
+
 impl From<Setback> for Error {
     fn from(Setback { destination, error }: Setback) -> Self {
         let what = destination.map_or("Some passages have no vectors yet".into(), |name| format!("“{name}” is behind"));
@@ -164,7 +174,7 @@ pub(crate) fn catch_up(
             let error = worker.join().unwrap_or_else(|_| Err(Error::internal("a thread panicked"))).err()?;
             (error.code != ErrorCode::Stopped).then_some(Setback { destination, error })
         });
-        Ok(setbacks.collect())
+        Ok(setbacks.inspect(Setback::log).collect())
     })
 }
 

@@ -7,7 +7,7 @@ use headwater_document::{Error, Remedy, Result};
 
 use crate::{
     backups::Backups, config::Config, connectors::Connectors, databases::Databases, delivery::Delivery,
-    destinations::Destinations, doctor::Doctor, documents::Documents, erasure::Erasure, library::Library,
+    destinations::Destinations, doctor::Doctor, documents::Documents, erasure::Erasure, library::Library, log,
     models::Models, operations::Operations, pipeline::Pipeline, search::Search, status::Status, store::Store,
     sync::Syncer,
 };
@@ -41,6 +41,8 @@ impl Engine {
     /// With no folder: `HEADWATER_LIBRARY`, else the user's data folder. The library is made on first use.
     pub fn open(folder: Option<PathBuf>) -> Result<Self> {
         let store = Arc::new(Store::open(&library_folder(folder)?)?);
+        log::attach(store.folder());
+        tracing::info!(folder = ?store.folder(), "the library is open");
         let library = service!(Library { store });
         let models = service!(Models { store; clients: Default::default() });
         let pipeline = service!(Pipeline { store; executor: Box::new(WorkerPool::default()) });

@@ -36,9 +36,10 @@ pub use files::OwnFile;
 pub use headwater_access::{bucket::BucketOptions, cloud::aws_profiles};
 pub use headwater_convert::serve_if_worker;
 pub use headwater_document::{
-    CancellationToken, Citation, Code, Diagnostic, DocHash, Document, Error, ErrorCode, Locator, Remedy, Result,
+    CancellationToken, Citation, Code, Diagnostic, DocHash, Document, Error, ErrorCode, Locator, OrLog, Remedy, Result,
     wording,
 };
+pub use log::start_logging;
 pub use pipeline::origin::shown;
 pub use store::ChangeProbe;
 pub use sync::{SyncEvent, SyncTarget, Synced};

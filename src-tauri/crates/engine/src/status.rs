@@ -4,7 +4,7 @@ mod exports;
 
 use std::sync::Arc;
 
-use headwater_document::{ErrorCode, Result};
+use headwater_document::{Error, ErrorCode, Result};
 
 use crate::{
     api::{
@@ -67,6 +67,19 @@ impl Status {
 
     pub fn problems(&self, filter: &ProblemFilter, page: Page) -> Result<Paged<Problem>> {
         self.store.read(|db| problems::list(db, filter, page))
+    }
+
+    /// Says why each model and destination that is stuck cannot go on.
+    pub fn failures(&self) -> Result<Vec<Error>> {
+        let models = self
+            .models
+            .list()?
+            .into_iter()
+            .filter_map(|one| Some(one.error?.context(format!("The {} model is stuck.", one.role.name()))));
+        let destinations = self.destinations.list()?.into_iter().filter_map(|one| {
+            Some(one.error?.context(format!("The destination “{}” is behind.", one.destination.name)))
+        });
+        Ok(models.chain(destinations).collect())
     }
 
     pub fn problem_groups(&self, connector: Option<&str>) -> Result<Vec<ProblemGroup>> {

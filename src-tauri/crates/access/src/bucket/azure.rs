@@ -8,11 +8,11 @@ use url::Url;
 use super::{
     api::{Account, Api, Detail, Object, Page, Query, Tags, object_path, url},
     fault::{Answer, Fault, Kind},
-    xml::Element,
 };
 use crate::{
     cloud::Azure,
     http::{Method, Request, header::HeaderValue},
+    xml::Element,
 };
 
 pub struct Blobs {

@@ -12,7 +12,6 @@ use url::Url;
 use super::{
     api::{Account, Api, Detail, Object, Page, Query, Tags, object_path, url},
     fault::{Answer, Fault, Kind},
-    xml::Element,
 };
 use crate::{
     cloud::{Aws, is_host_label},
@@ -20,6 +19,7 @@ use crate::{
         Request,
         header::{HeaderName, HeaderValue},
     },
+    xml::Element,
 };
 
 pub struct S3 {

@@ -99,11 +99,13 @@ impl Drop for Replication {
     /// Waits for the server to hang up, by when it has read the last report and let go of the slot.
     fn drop(&mut self) {
         self.heartbeat.abort();
+        // A server that misses the goodbye notices the closed connection.
         let _ = within(&CancellationToken::default(), GOODBYE, async {
             let goodbye = self.wire.sender.send(|out| {
                 frontend::terminate(out);
                 Ok(())
             });
+            // Whatever came of that, the connection is read to its end.
             let _ = goodbye.await;
             while self.wire.receive().await.is_ok() {}
         });

@@ -3,7 +3,8 @@
 use std::collections::BTreeMap;
 
 use headwater_engine::{
-    Diagnostic, Difference, DifferencePart, Edit, Hit, Locator, Passage, Problem, Source, SourceState, Version, wording,
+    Diagnostic, Difference, DifferencePart, Edit, Error, Hit, Locator, Passage, Problem, Source, SourceState, Version,
+    wording,
 };
 
 use super::{local, one_line, table, words};
@@ -39,10 +40,15 @@ pub(crate) fn diagnostic(diagnostic: &Diagnostic) -> String {
 }
 
 /// Grouped by remedy, since that is what one does next; what failed comes before what was skipped.
-pub(crate) fn problems(problems: &[Problem]) -> String {
-    if problems.is_empty() {
+pub(crate) fn problems(problems: &[Problem], failures: &[Error]) -> String {
+    if problems.is_empty() && failures.is_empty() {
         return "No problems.".into();
     }
+    let failure = |error: &Error| format!("{}\n  {}\n\n", one_line(&error.message), error.remedy);
+    failures.iter().map(failure).collect::<String>() + &by_cause(problems)
+}
+
+fn by_cause(problems: &[Problem]) -> String {
     let mut groups: BTreeMap<(bool, String, &str), Vec<&Problem>> = BTreeMap::new();
     for problem in problems {
         let Diagnostic { code, remedy, .. } = &problem.diagnostic;

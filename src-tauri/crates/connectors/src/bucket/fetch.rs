@@ -69,6 +69,7 @@ impl Bucket {
         let delicate = self.location.cloud != Cloud::Gcs && (has_dot_segment(&name) || name.contains('\u{FFFD}'));
         let attempt = async || {
             let response = client.send(Method::GET, || client.api().object_url(&name)).await?;
+            // Another fetch may have set it already.
             let _ = self.may_read.set(true);
             if delicate && header(&response, "etag").trim_matches('"').as_bytes() != listed.etag {
                 return Ok(Err(unaddressable()));

@@ -1,6 +1,6 @@
 //! Lists the objects under the prefix, and then the one that the location itself names.
 
-use std::{collections::HashSet, ops::ControlFlow, pin::pin, sync::PoisonError, time::Duration};
+use std::{collections::HashSet, ops::ControlFlow, sync::PoisonError};
 
 use headwater_access::{
     archive,
@@ -9,10 +9,9 @@ use headwater_access::{
         client::Client,
         fault::{Fault, Kind},
     },
-    http::{Method, Response, block_on},
+    http::{Method, Response},
 };
 use headwater_document::Result;
-use tokio::time::timeout;
 
 use super::{
     Bucket,
@@ -21,10 +20,12 @@ use super::{
     ignore::{precedes_ignore_files, prefix_ruled_by},
     look::find,
 };
-use crate::{Change, Item, Sink};
+use crate::{
+    Change, Item, Sink,
+    waiting::{Flow, wait},
+};
 
 const PAGE_LENGTH: u32 = 1000;
-const HEARTBEAT: Duration = Duration::from_millis(500);
 
 pub(super) enum Start {
     Page(Page, Detail),
@@ -32,20 +33,17 @@ pub(super) enum Start {
     Alone(Box<Object>),
 }
 
-/// `Break` holds the error, if it was one that ended the listing.
-type Flow<T = ()> = ControlFlow<Result<()>, T>;
-
 impl Bucket {
     pub(super) fn list(&self, sink: &mut Sink<'_>) -> Result<()> {
         self.list_all(sink).break_value().unwrap_or(Ok(()))
     }
 
     fn list_all(&self, sink: &mut Sink<'_>) -> Flow {
-        let (mut page, detail) = match self.wait(sink, self.first_page(PAGE_LENGTH))? {
+        let (mut page, detail) = match wait(&self.stop, sink, self.first_page(PAGE_LENGTH))? {
             Start::Page(page, detail) => (page, detail),
             Start::Alone(object) => return self.offer(sink, *object),
         };
-        let client = self.wait(sink, self.client())?;
+        let client = wait(&self.stop, sink, self.client())?;
         let (mut cursors, mut archives, mut put_off) = (HashSet::new(), Vec::new(), Vec::new());
         let mut near_miss = None;
         self.ignore_files().clear();
@@ -68,9 +66,9 @@ impl Bucket {
                 return ControlFlow::Break(Err(client.error(Fault::Foreign)));
             }
             let query = Query { prefix: &self.location.prefix, limit: PAGE_LENGTH, detail, cursor: &cursor };
-            page = self.wait(sink, async { client.page(query).await.map_err(|fault| client.error(fault)) })?;
+            page = wait(&self.stop, sink, async { client.page(query).await.map_err(|fault| client.error(fault)) })?;
         }
-        put_off.extend(self.wait(sink, self.itself(client))?);
+        put_off.extend(wait(&self.stop, sink, self.itself(client))?);
         put_off.into_iter().try_for_each(|object| self.offer(sink, object))?;
         near_miss.map(Change::Warning).into_iter().chain([Change::Complete]).try_for_each(sink).map_break(Ok)
     }
@@ -79,21 +77,11 @@ impl Bucket {
         if !self.is_entered(prefix) {
             return ControlFlow::Continue(());
         }
-        let Some(why) = self.wait(sink, self.read_ignore_file(prefix))? else { return ControlFlow::Continue(()) };
+        let Some(why) = wait(&self.stop, sink, self.read_ignore_file(prefix))? else {
+            return ControlFlow::Continue(());
+        };
         let folder = Item::refused(prefix.trim_end_matches('/').to_owned(), why);
         [Change::Unlisted(prefix.to_owned()), Change::Seen(folder)].into_iter().try_for_each(sink).map_break(Ok)
-    }
-
-    fn wait<T>(&self, sink: &mut Sink<'_>, work: impl Future<Output = Result<T>>) -> Flow<T> {
-        let mut work = pin!(work);
-        loop {
-            match block_on(&self.stop, async { timeout(HEARTBEAT, &mut work).await }) {
-                None => return ControlFlow::Break(Ok(())),
-                Some(Ok(Ok(done))) => return ControlFlow::Continue(done),
-                Some(Ok(Err(error))) => return ControlFlow::Break(Err(error)),
-                Some(Err(_)) => sink(Change::Waiting).map_break(Ok)?,
-            }
-        }
     }
 
     pub(super) async fn first_page(&self, limit: u32) -> Result<Start> {

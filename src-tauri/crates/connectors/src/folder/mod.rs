@@ -61,6 +61,7 @@ impl Connector for Folder {
         if walk::walk(self, listing, sink)?.is_continue() {
             // A drive pulled out on the way can look like folders that are merely empty.
             self.check()?;
+            // The listing ends here, whatever the sink answers.
             let _ = sink(Change::Complete);
         }
         Ok(())
@@ -119,6 +120,7 @@ impl Connector for SingleFile {
         };
         self.check()?;
         if item.is_none_or(|item| sink(Change::Seen(item)).is_continue()) {
+            // The listing ends here, whatever the sink answers.
             let _ = sink(Change::Complete);
         }
         Ok(())

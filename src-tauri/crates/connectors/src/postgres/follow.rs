@@ -6,7 +6,7 @@ use std::{
 };
 
 use headwater_access::postgres::{Connection, Lsn};
-use headwater_document::{Error, ErrorCode, Result};
+use headwater_document::{Error, ErrorCode, OrLog, Result};
 
 use super::{
     Database,
@@ -60,10 +60,10 @@ impl Drop for Server {
     /// If this fails, the next contact drops the publication.
     fn drop(&mut self) {
         self.db.outlast_stop(FAREWELL);
-        let _ = self
-            .db
+        self.db
             .run("ROLLBACK; SELECT pg_advisory_unlock_all()")
-            .and_then(|()| self.database.publication.drop_unused(&self.db));
+            .and_then(|()| self.database.publication.drop_unused(&self.db))
+            .or_log("drop a publication that is no longer followed");
     }
 }
 

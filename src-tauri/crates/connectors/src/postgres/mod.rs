@@ -103,6 +103,7 @@ impl Connector for Postgres {
         let table = Table::usable(&db, &self.database, Need::Listing)?;
         let see = |item: Item| sink(Change::Seen(Item { in_hand: item.in_hand.filter(|_| listing.may_read), ..item }));
         if Rows::new(&db, &table, &listing.admit).all(see)?.is_continue() {
+            // The listing ends here, whatever the sink answers.
             let _ = sink(Change::Complete);
         }
         Ok(())

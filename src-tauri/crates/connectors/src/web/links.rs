@@ -65,6 +65,7 @@ fn charset(content_type: &str) -> Option<&'static Encoding> {
 fn scan(bytes: &[u8], encoding: &'static Encoding) -> Found {
     let (input, tokenizer) = (BufferQueue::default(), Tokenizer::new(Scanner::default(), TokenizerOpts::default()));
     input.push_back((&*encoding.decode(bytes).0).into());
+    // It pauses only for scripts, which this sink never asks for.
     let _ = tokenizer.feed(&input);
     tokenizer.end();
     tokenizer.sink.0.into_inner()

@@ -119,6 +119,7 @@ impl Connector for Web {
 
     fn changes(&self, listing: &Listing<'_>, sink: &mut Sink<'_>) -> Result<()> {
         let client = self.client.clone()?;
+        // The listing ends here, whatever the sink answers.
         let _ =
             if listing.may_read { crawl::crawl(self, client, listing, sink) } else { self.list_known(listing, sink) };
         Ok(())

@@ -85,6 +85,7 @@ impl Connector for Webhook {
 
     /// It is never complete: the queue says nothing of the documents that have left it.
     fn changes(&self, _: &Listing<'_>, sink: &mut Sink<'_>) -> Result<()> {
+        // The listing ends here, whatever the sink answers.
         let _ = self.documents()?.map(Entry::into_change).try_for_each(sink);
         Ok(())
     }

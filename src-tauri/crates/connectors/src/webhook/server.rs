@@ -55,6 +55,7 @@ impl Drop for Server {
     /// Waits, so that the port is free for whoever listens next.
     fn drop(&mut self) {
         self.0.abort();
+        // The task was aborted, so its result is always an error.
         let _ = runtime().block_on(&mut self.0);
     }
 }

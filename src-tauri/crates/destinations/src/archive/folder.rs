@@ -185,6 +185,7 @@ impl BlobStore for Folder {
         };
         if ends_archive {
             self.place(&format!("{}/any", incoming())).iter().for_each(|place| prune(place));
+            // It fails while the folder holds files of the user's, which must stay.
             let _ = fs::remove_dir(&current);
         }
         for place in paths.iter().filter_map(|path| self.place(path)) {

@@ -22,8 +22,8 @@ pub(crate) static ARCHIVE: Provider = Provider {
         schemes: &[Scheme::named("file"), S3, GCS, AZURE],
         address: AddressField {
             label: "Folder or bucket address",
-            example: "A path, or s3://bucket/folder",
-            hint: "A bucket is reached with the sign-in that your cloud’s own tools have on this computer.",
+            example: "s3://bucket/folder",
+            hint: "A path, or s3://, gs:// or az://. A bucket is reached with the sign-in of your cloud’s own tools.",
         },
         secret: None,
         options: OptionSet::of::<BucketOptions>(),

@@ -5,7 +5,7 @@
 use std::{collections::HashSet, fs, io::Write, path::Path};
 
 use headwater_access::address::{holds_secret, text_without_secrets, without_secrets};
-use headwater_document::{CancellationToken, Error, Result};
+use headwater_document::{CancellationToken, Error, OrLog, Result};
 
 use super::Backups;
 use crate::{
@@ -42,7 +42,7 @@ impl Backups {
             store.write(url_secrets::ask_scrub)?;
         }
         // It needs room for a second copy of the library. If it fails, the next sync tries again and says why.
-        let _ = erase::scrub(store);
+        erase::scrub(store).or_log("clear old secrets from the library’s free pages");
         if is_last { store.write(|db| url_secrets::set_stage(db, None)) } else { Ok(()) }
     }
 

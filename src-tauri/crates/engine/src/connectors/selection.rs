@@ -39,7 +39,7 @@ impl Connectors {
         let Some(_turn) = self.store.turn(LOCK, &CancellationToken::default(), connectors::is_selection_due)? else {
             return Ok(());
         };
-        for record in self.store.read(connectors::active).unwrap_or_default() {
+        for record in self.store.read(connectors::active)? {
             if !record.connector.unaccepted
                 || !record.connector.root.kind.can.local
                 || record.connector.is_on_this_computer()

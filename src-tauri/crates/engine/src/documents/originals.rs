@@ -95,6 +95,7 @@ impl Documents {
         // A listing knows a placeholder, which reading would download.
         if connector.root.kind.can.local {
             let listing = Listing { may_read: false, only: Some(&only), admit: admit.clone(), notes: &NoNotes };
+            // A root that cannot be listed fails the fetch below.
             let _ = origin.changes(&listing, &mut |change| {
                 let Change::Seen(seen) = change else { return ControlFlow::Continue(()) };
                 item.refusal = seen.refusal;

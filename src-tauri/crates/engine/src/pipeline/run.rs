@@ -107,6 +107,7 @@ pub(crate) fn sync(
     observer: Observer<'_>,
 ) -> RunReport {
     let (Context { pipeline, request, stop, options }, store) = (*context, &*context.pipeline.store);
+    let _span = tracing::info_span!("run", connector = ?record.connector.name, trigger = ?options.trigger).entered();
     if live.is_none()
         && !options.only_lists
         && let Some(warning) = feed::passed_over(context, &record)
@@ -221,6 +222,7 @@ impl Run<'_> {
         self.journal.start_pass();
         let mut diff = listing_diff::diff_listing(self, announced, observer)?;
         let tasks = std::mem::take(&mut diff.tasks);
+        tracing::info!(to_read = tasks.len(), is_complete = diff.saw_everything, "the listing ended");
         if self.stop.is_cancelled() {
             return Ok(false);
         }
@@ -272,6 +274,7 @@ impl Run<'_> {
             let consumer = queue.consumer();
             while let Some(batch) = consumer.take(BATCH_BYTES, TICK) {
                 left -= batch.len();
+                tracing::debug!(documents = batch.len(), left, "committing");
                 commit::commit(self, batch, vanished).inspect_err(|_| self.stop.cancel())?;
                 self.tell(observer)?;
             }

@@ -10,7 +10,7 @@ use std::{
     time::{Duration, Instant},
 };
 
-use headwater_document::{self as document, Error, ErrorCode};
+use headwater_document::{self as document, Error, ErrorCode, OrLog};
 use rusqlite::{Connection, MAIN_DB, OpenFlags, backup::Progress};
 use rusqlite_migration::{M, Migrations};
 use uuid::Uuid;
@@ -86,7 +86,8 @@ fn make_folder(folder: &Path) -> document::Result<()> {
         builder.mode(0o700);
         // One that was made for it is Headwater's to close. In one that has other uses, each file is private.
         if folder.read_dir().is_ok_and(|mut entries| entries.next().is_none()) {
-            let _ = std::fs::set_permissions(folder, PermissionsExt::from_mode(0o700));
+            std::fs::set_permissions(folder, PermissionsExt::from_mode(0o700))
+                .or_log("close the library’s folder to other users");
         }
     }
     builder.recursive(true).create(folder.join(locks::FOLDER)).map_err(|cause| locks::fault(folder, &cause))

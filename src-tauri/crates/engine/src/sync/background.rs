@@ -57,7 +57,8 @@ impl Job {
         Ok(jobs)
     }
 
-    fn run(self, syncer: &Syncer, stop: &CancellationToken) -> Result<()> {
+    /// A failure is logged if it `is_news`.
+    fn run(self, syncer: &Syncer, is_news: bool, stop: &CancellationToken) -> Result<()> {
         let (destination, outcome) = match self {
             Self::Embed(_) => (None, embed::catch_up(&syncer.delivery, Mark::default(), stop)),
             Self::Operate(_) => return syncer.operations.run_pending(stop, &|_| {}).map(drop),
@@ -66,7 +67,12 @@ impl Job {
                 pass::catch_up(&syncer.delivery, &record, Mark::default(), stop),
             ),
         };
-        outcome.map_err(|error| Setback { destination, error }.into())
+        let Err(error) = outcome else { return Ok(()) };
+        let setback = Setback { destination, error };
+        if is_news && setback.error.code != ErrorCode::Stopped {
+            setback.log();
+        }
+        Err(setback.into())
     }
 
     /// Its lane, and whether its last failure still stands. An edit clears that.
@@ -107,7 +113,7 @@ pub(crate) fn keep_delivering(
                     if worker.running.is_none() && !(has_failed && worker.not_before.is_some()) {
                         let is_news = worker.failures == 0;
                         worker.running = Some(scope.spawn(move || {
-                            job.run(syncer, stop).inspect_err(|error| {
+                            job.run(syncer, is_news, stop).inspect_err(|error| {
                                 if is_news && error.code != ErrorCode::Stopped {
                                     on_setback(error);
                                 }

@@ -51,6 +51,7 @@ fn start(command: &mut Command) -> io::Result<Child> {
     use rustix::process::{Pid, setpriority_pgrp};
     // A group of its own, so that a script can be ended together with what it started.
     let child = std::os::unix::process::CommandExt::process_group(command, 0).spawn()?;
+    // Failing that, it runs at the usual priority.
     let _ = setpriority_pgrp(Some(Pid::from_child(&child)), 10);
     Ok(child)
 }
@@ -63,6 +64,7 @@ fn start(command: &mut Command) -> io::Result<Child> {
 
 fn end(child: &mut Child) -> io::Result<()> {
     #[cfg(unix)]
+    // It fails only if the program has ended already.
     let _ = rustix::process::kill_process_group(rustix::process::Pid::from_child(child), rustix::process::Signal::KILL);
     child.kill()?;
     child.wait().map(drop)

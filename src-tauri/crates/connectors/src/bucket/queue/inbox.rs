@@ -84,6 +84,7 @@ impl Inbox {
         let (mut watcher, enough) = (state.subscribe(), if *live { 1 } else { BATCH });
         let ready = async { drop(watcher.wait_for(|state| state.end.is_some() || state.fresh.len() >= enough).await) };
         if *live {
+            // Running out of time only means a smaller batch.
             let _ = timeout(PATIENCE, ready).await;
         } else {
             ready.await;

@@ -17,6 +17,7 @@ impl Headers {
             let pair = format!("{}:{}", url.username(), url.password().unwrap_or_default());
             let basic = format!("Basic {}", BASE64_STANDARD.encode(percent_decode_str(&pair).collect::<Vec<u8>>()));
             by_origin.entry(url.origin()).or_default().insert(AUTHORIZATION, value(&AUTHORIZATION, &basic)?);
+            // These fail only for a URL with no host.
             let _ = url.set_username("").and(url.set_password(None));
         }
         let own = by_origin.entry(starts[0].origin()).or_default();

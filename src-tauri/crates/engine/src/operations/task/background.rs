@@ -5,6 +5,7 @@ use headwater_document::{CancellationToken, Error, ErrorCode, Result};
 use super::{Task, run};
 use crate::{
     api::Role,
+    log,
     operations::Operations,
     store::{self, Connection, backlog, locks, models, rules},
 };
@@ -29,6 +30,9 @@ pub(crate) fn catch_up(operations: &Operations, stop: &CancellationToken, on_pro
                 code if code.is_about_input() => failed += 1,
                 ErrorCode::NotFound => {}
                 _ => {
+                    if model.error.is_none() {
+                        log::failure("model", Role::Chat.name(), &error);
+                    }
                     // If this document is what brings the server down, it must not hold up the others.
                     store.write(|db| {
                         backlog::move_to_end(db, &waiting)?;

@@ -48,6 +48,7 @@ pub(super) fn list<T>(
                 let is_heard = sender.send(mem::replace(&mut batch, Vec::with_capacity(BATCH))).is_ok();
                 if is_heard { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
             });
+            // The receiver is gone only when the run has ended.
             let _ = sender.send(batch);
             listed
         });
@@ -56,6 +57,7 @@ pub(super) fn list<T>(
             Err(RecvTimeoutError::Timeout) => Some(vec![Change::Waiting]),
             batch => batch.ok(),
         };
+        // A break is noted in the state.
         let _ = std::iter::from_fn(next).flatten().try_for_each(|change| pass_on(&mut state, change));
         drop(batches);
         lister.join().map_err(|_| Error::internal("a thread panicked"))?.map(|()| state)

@@ -7,7 +7,7 @@ use std::{
 
 use headwater_access::retry::long_backoff;
 use headwater_connectors::WebSecrets;
-use headwater_document::{CancellationToken, Error, ErrorCode, Result};
+use headwater_document::{CancellationToken, Error, ErrorCode, OrLog, Result};
 
 use super::{Listener, TICK};
 use crate::{
@@ -84,6 +84,7 @@ impl Follower<'_> {
         } else if is_news {
             self.run(Trigger::Stream, Some(Err(error.clone())), None);
         }
+        tracing::info!(connector = ?self.record.connector.name, cause = error.summary(), ?pause, "a stream broke");
         let retry_at = Some(Time(Time::now().0 + pause.as_millis() as i64));
         self.tell(StreamStatus { state: StreamState::Reconnecting, lag: Lag::default(), error: Some(error), retry_at });
     }
@@ -123,6 +124,9 @@ impl Follower<'_> {
 
     /// A library that cannot be written to is reported by the runs.
     fn tell(&self, status: StreamStatus) {
-        let _ = self.syncer.store.write(|db| connectors::set_stream(db, self.record.id, &status));
+        self.syncer
+            .store
+            .write(|db| connectors::set_stream(db, self.record.id, &status))
+            .or_log("note the state of a stream");
     }
 }

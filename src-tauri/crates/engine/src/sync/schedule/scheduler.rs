@@ -6,7 +6,7 @@ use std::{
 };
 
 use headwater_connectors::RootIdentity;
-use headwater_document::{CancellationToken, Error};
+use headwater_document::{CancellationToken, Error, OrLog};
 
 use super::{
     Listener, TICK,
@@ -73,7 +73,10 @@ impl Scheduler<'_> {
         let Ok(now) = self.syncer.store.read(|db| connectors::reread(db, &self.record)) else { return };
         let polling = self.polling.as_ref().map(|(why, _)| why);
         if now.polling.as_ref() != polling {
-            let _ = self.syncer.store.write(|db| connectors::set_polling(db, now.id, polling));
+            self.syncer
+                .store
+                .write(|db| connectors::set_polling(db, now.id, polling))
+                .or_log("note that a folder is polled");
         }
         self.record.cadence = now.cadence;
         let is_due = next_run(&now.connector.options.schedule, now.connector.created_at, now.cadence)

@@ -128,6 +128,7 @@ fn is_ignore_file(key: &str) -> bool {
 fn is_listed(store: &Store, origin: &dyn Origin, record: &Record, key: &str) -> bool {
     let (admit, only, mut found) = (admit::by_headers(&record.connector.options.read), [key.to_owned()], false);
     let notes = &notes::Kept { store, connector_id: record.id };
+    // A root that cannot be listed is reported by the next pass.
     let _ = origin.changes(&Listing { may_read: false, only: Some(&only), admit, notes }, &mut |change| {
         found |= match change {
             Change::Seen(_) | Change::Unlisted(_) => true,

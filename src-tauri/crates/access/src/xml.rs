@@ -1,4 +1,4 @@
-//! A small tree for S3's and Azure's answers. Text is kept exactly, since a key may end in a space or a
+//! A small tree for the XML that servers answer with. Text is kept exactly, since a key may end in a space or a
 //! carriage return.
 
 use quick_xml::{
@@ -7,22 +7,22 @@ use quick_xml::{
     events::{BytesStart, Event},
 };
 
-use super::api::Tags;
+use crate::bucket::api::Tags;
 
 const DEEPEST: usize = 16;
 
 #[derive(Debug, Default)]
-pub(super) struct Element {
-    pub(super) name: String,
-    pub(super) text: String,
+pub struct Element {
+    pub name: String,
+    pub text: String,
     /// Azure's mark on a name that XML cannot hold.
-    pub(super) encoded: bool,
+    pub encoded: bool,
     children: Vec<Element>,
 }
 
 impl Element {
     /// `None` unless the root element is whole.
-    pub(super) fn parse(bytes: &[u8]) -> Option<Self> {
+    pub fn parse(bytes: &[u8]) -> Option<Self> {
         let mut reader = Reader::from_str(str::from_utf8(bytes).ok()?);
         reader.config_mut().expand_empty_elements = true;
         let mut open: Vec<Self> = Vec::new();
@@ -54,21 +54,21 @@ impl Element {
         Self { name: tag.local_name().as_ref().to_owned(), encoded, ..Self::default() }
     }
 
-    pub(super) fn all(&self, name: &'static str) -> impl Iterator<Item = &Self> {
+    pub fn all(&self, name: &'static str) -> impl Iterator<Item = &Self> {
         self.children.iter().filter(move |child| child.name == name)
     }
 
-    pub(super) fn child(&self, name: &'static str) -> Option<&Self> {
+    pub fn child(&self, name: &'static str) -> Option<&Self> {
         self.all(name).next()
     }
 
     /// Empty when there is no such child.
-    pub(super) fn get(&self, name: &'static str) -> &str {
+    pub fn get(&self, name: &'static str) -> &str {
         self.child(name).map_or("", |child| &child.text)
     }
 
     /// Both clouds write a `TagSet` in the same way.
-    pub(super) fn tags(&self) -> Tags {
+    pub(crate) fn tags(&self) -> Tags {
         let tags = self.all("TagSet").flat_map(|set| set.all("Tag"));
         tags.map(|tag| (tag.get("Key").to_owned(), tag.get("Value").to_owned())).collect()
     }
