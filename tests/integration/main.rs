@@ -48,3 +48,4 @@ mod support;
 mod vectors;
 mod watching;
 mod web;
+mod webdav;

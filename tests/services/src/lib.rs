@@ -10,8 +10,8 @@ pub mod opensearch;
 mod postgres;
 pub mod qdrant;
 mod queue;
+mod rclone;
 mod relay;
-
 mod server;
 mod strict;
 
@@ -20,5 +20,6 @@ pub use call::call;
 pub use models::{TestModel, ollama};
 pub use postgres::TestDatabase;
 pub use queue::TestQueue;
+pub use rclone::Rclone;
 pub use relay::{Asked, Relay, Reply};
 pub use server::{AZURE_ACCOUNT, AZURE_KEY, KEY_ID, SECRET, Server, free_port};

@@ -14,6 +14,7 @@ mod selection;
 mod stream;
 mod waiting;
 mod web;
+mod webdav;
 mod webhook;
 
 use std::{ops::ControlFlow, sync::Arc};
@@ -33,8 +34,15 @@ pub use web::{
 pub use webhook::{StoredRequests, webhook_secret};
 
 /// The registry, in the order that the window offers it.
-pub static PROVIDERS: &[&Provider] =
-    &[&folder::FOLDER, &folder::FILE, &web::WEB, &bucket::BUCKET, &postgres::POSTGRES, &webhook::WEBHOOK];
+pub static PROVIDERS: &[&Provider] = &[
+    &folder::FOLDER,
+    &folder::FILE,
+    &web::WEB,
+    &webdav::WEBDAV,
+    &bucket::BUCKET,
+    &postgres::POSTGRES,
+    &webhook::WEBHOOK,
+];
 
 pub trait Connector: Send + Sync {
     /// Whether the root can be reached now.

@@ -1,0 +1,170 @@
+//! A folder or a file on a WebDAV server, such as Nextcloud, ownCloud or a NAS.
+//!
+//! A fingerprint is the ETag, the size and the time of the last change, so an unchanged pass fetches nothing. Only
+//! Basic authentication is spoken.
+
+mod address;
+mod client;
+mod list;
+mod multistatus;
+mod provider;
+#[cfg(all(test, unix))]
+mod tests;
+
+use std::{
+    collections::HashMap,
+    convert::Infallible,
+    sync::{Mutex, MutexGuard, OnceLock, PoisonError},
+};
+
+use headwater_access::http::{Failure, block_on};
+use headwater_document::{CancellationToken, Code, Diagnostic, Error, Label, Result};
+
+pub(crate) use self::provider::WEBDAV;
+use self::{
+    address::Address,
+    client::{Client, Fault},
+    multistatus::{Entry, Folder},
+};
+use crate::{
+    Admit, Connector, FetchError, Fetched, Fingerprint, Item, Listing, Owner, Setup, Sink,
+    selection::{IgnoreFile, Rules},
+};
+
+/// A small server has few workers, and its users need some too.
+const REQUESTS_AT_ONCE: usize = 4;
+
+struct Share {
+    address: Address,
+    rules: Rules,
+    /// Those of the last listing, by their folder's prefix.
+    ignore_files: Mutex<HashMap<String, IgnoreFile>>,
+    owner: Owner,
+    /// The password is looked up once, at the first request.
+    client: OnceLock<Result<Client>>,
+    stop: CancellationToken,
+}
+
+fn fingerprint(Entry { bytes, etag, modified, .. }: &Entry) -> Fingerprint {
+    Fingerprint(format!("{modified}\n{}\n{etag}", bytes.unwrap_or_default()).into_bytes())
+}
+
+impl Share {
+    fn new(location: &str, setup: &Setup) -> Result<Self> {
+        Ok(Self {
+            address: Address::parse(location)?.0,
+            rules: Rules::new(location, &setup.selection)?,
+            ignore_files: Mutex::default(),
+            owner: setup.owner.clone(),
+            client: OnceLock::new(),
+            stop: setup.stop.clone(),
+        })
+    }
+
+    fn client(&self) -> Result<&Client> {
+        self.client.get_or_init(|| Client::new(&self.address, (self.owner.secret)()?)).as_ref().map_err(Error::clone)
+    }
+
+    fn ignore_files(&self) -> MutexGuard<'_, HashMap<String, IgnoreFile>> {
+        self.ignore_files.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// A folder's key ends in `/`.
+    fn leaves_out(&self, key: &str) -> bool {
+        let files = self.ignore_files();
+        let Ok(is_out) =
+            self.rules.leaves_out(key, |prefix| Ok::<_, Infallible>(files.get(prefix).cloned()), |_| false);
+        is_out
+    }
+
+    async fn list_root(&self, client: &Client) -> Result<Folder> {
+        client.list(&self.address.url("")).await.map_err(|fault| client.error(fault))
+    }
+
+    /// Decides whether a fault is one file's or folder's, or the whole share's. `None` means that it is gone.
+    async fn blame(&self, client: &Client, what: &str, fault: Fault) -> Result<Option<Diagnostic>> {
+        let why = |message: String, remedy: &str| Some(Diagnostic::new(Code::Unreadable, message, remedy));
+        if !matches!(fault, Fault::Network(Failure::TooLarge { .. })) && !matches!(fault.status(), Some(403 | 423)) {
+            self.list_root(client).await?;
+        }
+        Ok(match (fault.status(), fault) {
+            (_, Fault::Network(failure)) => Some(failure.into()),
+            (Some(404 | 410), _) => None,
+            (Some(401 | 403), _) => why(
+                format!("The server does not let this user read the {what}."),
+                "Have it shared with the user, with downloads allowed, or exclude it.",
+            ),
+            (Some(423), _) => {
+                why(format!("The {what} is locked on the server."), "Sync again once it has been closed.")
+            }
+            (Some(status), _) => why(
+                format!("The server failed on this {what} ({status})."),
+                "Sync again later, or see the server’s log.",
+            ),
+            (None, _) => why(
+                format!("The server answered with something other than the {what}."),
+                "Sync again later, or see the server’s log.",
+            ),
+        })
+    }
+
+    async fn read(&self, client: &Client, item: &Item, limit: u64) -> Result<Fetched, Fault> {
+        let url = self.address.url(&item.key);
+        let (bytes, now) = client.get(&url, limit).await?;
+        let mut fetched = Fetched { bytes, fingerprint: item.fingerprint.clone(), ..Fetched::default() };
+        if fetched.bytes.len() as u64 == item.bytes {
+            // A server's times are whole seconds, so a write within this one could leave the fingerprint as it is.
+            fetched.settled = now.is_empty() || !item.fingerprint.0.starts_with(now.as_bytes());
+            return Ok(fetched);
+        }
+        // It has changed since it was listed, or a login page or a notice has come in its place.
+        let described = client.list(&url).await?.itself;
+        let is_the_file =
+            !described.is_folder && described.bytes.is_none_or(|length| length == fetched.bytes.len() as u64);
+        fetched.settled = described.bytes.is_none();
+        if is_the_file { Ok(fetched) } else { Err(Fault::Garbled) }
+    }
+}
+
+impl Connector for Share {
+    fn check(&self) -> Result<()> {
+        block_on(&self.stop, self.list_root(self.client()?)).ok_or_else(Error::stopped)?.map(drop)
+    }
+
+    fn changes(&self, _: &Listing<'_>, sink: &mut Sink<'_>) -> Result<()> {
+        self.list(self.client()?, sink).break_value().unwrap_or(Ok(()))
+    }
+
+    fn fetch(&self, item: &Item, admit: &Admit) -> Result<Fetched, FetchError> {
+        let label = Label::named(
+            &item
+                .key
+                .rsplit('/')
+                .next()
+                .filter(|name| !name.is_empty())
+                .map_or_else(|| self.address.name(), str::to_owned),
+        );
+        let limit = admit(&label).map_err(|why| FetchError::Refused(Box::new(label.clone()), why))?;
+        let client = self.client().map_err(FetchError::Root)?;
+        let read = async {
+            let fault = match self.read(client, item, limit).await {
+                Ok(fetched) => return Ok(Fetched { label: Some(label), ..fetched }),
+                Err(fault) => fault,
+            };
+            Err(self
+                .blame(client, "file", fault)
+                .await
+                .map_or_else(FetchError::Root, |why| why.map_or(FetchError::Gone, FetchError::Failed)))
+        };
+        block_on(&self.stop, read).unwrap_or(Err(FetchError::Stopped))
+    }
+
+    fn left_out<'k>(&self, mut keys: Vec<&'k str>) -> Vec<&'k str> {
+        keys.retain(|key| self.leaves_out(key));
+        keys
+    }
+
+    fn width(&self) -> usize {
+        REQUESTS_AT_ONCE
+    }
+}
