@@ -25,11 +25,11 @@ commands! {
     edit(name: String, change: ConnectorChange) -> Edited = engine.connectors.edit(&name, &change);
     remove(name: String, purge: bool) -> Removed = engine.connectors.remove(&name, purge);
     webhook_secret(name: String) -> String = engine.connectors.webhook_secret(&name);
-    absentees(name: String, which: Absentees) -> Vec<Absentee> = engine.connectors.absentees(&name, which);
+    absent_documents(name: String, which: AbsentGroup) -> Vec<AbsentDocument> = engine.connectors.absent_documents(&name, which);
     keep_missing(name: String, shown: Option<Vec<i64>>) -> () = engine.connectors.keep_missing(&name, shown.as_deref());
     forget_left_out(name: String, shown: Vec<i64>) -> ForgetSummary =
         engine.connectors.forget_left_out(&name, Some(&shown));
-    fit(name: String, reference: String) -> Fit = engine.connectors.fit(&name, &reference);
+    fit(name: String, reference: String) -> FolderMatch = engine.connectors.fit(&name, &reference);
     withdraw_missing(name: String, shown: Vec<i64>) -> u64 = engine.connectors.withdraw_missing(&name, Some(&shown));
     add_password(name: String, password: String) -> Connector = engine.connectors.add_password(&name, &password);
     clear_passwords(name: String) -> Connector = engine.connectors.clear_passwords(&name);

@@ -81,8 +81,8 @@ impl Library {
 
     fn run_schedulers(&self, app: &AppHandle, engine: &Engine) -> Result<()> {
         let _share = self.runs.read().unwrap_or_else(PoisonError::into_inner);
-        engine.sync.run_schedulers(&self.closing, &|| {}, &|report| alerts::tell(app, engine, report), &|setback| {
-            alerts::show(app, engine, &setback.plain())
+        engine.sync.run_schedulers(&self.closing, &|| {}, &|report| alerts::tell(app, engine, report), &|failure| {
+            alerts::show(app, engine, &failure.plain())
         })
     }
 }

@@ -6,7 +6,7 @@ use std::{
 };
 
 use headwater_engine::{
-    ConnectorState, ConnectorStatus, Engine, Overview, Result, SettingsChange, StreamStatus, SyncRequest,
+    ConnectorHealth, ConnectorStatus, Engine, Overview, Result, SettingsChange, StreamStatus, SyncRequest,
     wording::count,
 };
 use tauri::{
@@ -63,7 +63,7 @@ pub(crate) struct Standing {
 impl Standing {
     /// `None` is a library that cannot be read.
     pub(crate) fn of(overview: Option<&Overview>) -> Self {
-        use ConnectorState as State;
+        use ConnectorHealth as State;
         let connectors = overview.map_or(&[][..], |overview| &overview.connectors);
         let those = |test: fn(&ConnectorStatus) -> bool| connectors.iter().filter(|status| test(status)).count() as u64;
         // A stream has a run for every small batch, so it is judged without its runs.

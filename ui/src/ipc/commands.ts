@@ -1,7 +1,7 @@
 // Generated from src-tauri/src/commands.rs. Do not edit.
 
 import { call } from "./call";
-import type { Absentee, Absentees, Accepted, Answer, Applied, BackfillSummary, Catalog, Check, ChunkSpan, Collection, CollectionRules, ConfigPlan, Connector, ConnectorChange, Database, DestinationChange, DestinationStatus, Difference, DocHash, Document, DryRun, Edited, Evaluation, ExportFormat, ExportSummary, Fit, ForgetSummary, FormerDestination, IgnoreScope, Inventory, Job, LabelCount, Model, ModelChange, NewDatabase, Operation, OperationRequest, OperationResult, Overview, Page, PagePicture, Paged, Passage, Phase, Problem, ProblemFilter, ProblemGroup, PruneSummary, QueryLimits, Removed, RestoreSummary, ResultsFormat, Role, Rules, RunEvent, RunReport, SearchRequest, SearchResults, Settings, SettingsChange, Source, SourceFilter, SourceRef, Subject, SyncRequest, Table, Time, Usage, VerifiedQuery, Version } from "./types";
+import type { AbsentDocument, AbsentGroup, Accepted, Answer, Applied, BackfillSummary, Catalog, Check, ChunkSpan, Collection, CollectionRules, ConfigPlan, Connector, ConnectorChange, Database, DestinationChange, DestinationStatus, Difference, DocHash, Document, DryRun, Edited, Evaluation, ExportFormat, ExportSummary, FolderMatch, ForgetSummary, FormerDestination, IgnoreScope, Inventory, Job, LabelCount, Model, ModelChange, NewDatabase, Operation, OperationRequest, OperationResult, Overview, Page, PagePicture, Paged, Passage, Phase, Problem, ProblemFilter, ProblemGroup, PruneSummary, QueryLimits, Removed, RestoreSummary, ResultsFormat, Role, Rules, RunEvent, RunReport, SearchRequest, SearchResults, Settings, SettingsChange, Source, SourceFilter, SourceRef, Subject, SyncRequest, Table, Time, Usage, VerifiedQuery, Version } from "./types";
 
 export const engine = {
   overview: () => call<Overview>("overview"),
@@ -13,10 +13,10 @@ export const engine = {
   edit: (name: string, change: ConnectorChange) => call<Edited>("edit", name, change),
   remove: (name: string, purge: boolean) => call<Removed>("remove", name, purge),
   webhookSecret: (name: string) => call<string>("webhook_secret", name),
-  absentees: (name: string, which: Absentees) => call<Array<Absentee>>("absentees", name, which),
+  absentees: (name: string, which: AbsentGroup) => call<Array<AbsentDocument>>("absentees", name, which),
   keepMissing: (name: string, shown?: Array<number> | null) => call<null>("keep_missing", name, shown),
   forgetLeftOut: (name: string, shown: Array<number>) => call<ForgetSummary>("forget_left_out", name, shown),
-  fit: (name: string, reference: string) => call<Fit>("fit", name, reference),
+  fit: (name: string, reference: string) => call<FolderMatch>("fit", name, reference),
   withdrawMissing: (name: string, shown: Array<number>) => call<number>("withdraw_missing", name, shown),
   addPassword: (name: string, password: string) => call<Connector>("add_password", name, password),
   clearPasswords: (name: string) => call<Connector>("clear_passwords", name),

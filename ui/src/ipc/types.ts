@@ -3,12 +3,12 @@
 /**
  * One of those. An approval names the ids that were shown.
  */
-export type Absentee = { id: number, name: string, bytes: number, };
+export type AbsentDocument = { id: number, name: string, bytes: number, };
 
 /**
  * The groups of documents that a connector no longer lists, and that the user can rule on together.
  */
-export type Absentees = "missing" | "held" | "left_out";
+export type AbsentGroup = "missing" | "held" | "left_out";
 
 export type Accepted = { 
 /**
@@ -65,13 +65,13 @@ export type Api = "local" | "openai" | "ollama" | "bedrock" | "jina";
 /**
  * What applying a set-up file does to one thing. Just one of the names is there.
  */
-export type Applied = { outcome: Applying, changes: Array<FieldChange>, 
+export type Applied = { outcome: ApplyOutcome, changes: Array<FieldChange>, 
 /**
  * What is still at its former address.
  */
 left_behind: EngineError | null, } & ({ "connector": string } | { "destination": string } | { "database": string } | { "model": string } | { "collection": string } | { "settings": string });
 
-export type Applying = "added" | "changed" | "unchanged" | "not_in_file";
+export type ApplyOutcome = "added" | "changed" | "unchanged" | "not_in_file";
 
 export type BackfillSummary = { 
 /**
@@ -361,9 +361,9 @@ schemes: Array<Scheme>, address: AddressField, secret: SecretField | null, optio
 /**
  * The one thing that matters most about a connector now.
  */
-export type ConnectorState = "syncing" | "not_accepted" | "unavailable" | "needs_approval" | "paused" | "never_synced" | "interrupted" | "has_problems" | "up_to_date";
+export type ConnectorHealth = "syncing" | "not_accepted" | "unavailable" | "needs_approval" | "paused" | "never_synced" | "interrupted" | "has_problems" | "up_to_date";
 
-export type ConnectorStatus = { state: ConnectorState, 
+export type ConnectorStatus = { state: ConnectorHealth, 
 /**
  * How many are searchable.
  */
@@ -820,7 +820,7 @@ export type FieldChange = { field: string, from: unknown, to: unknown,
  */
 exposes: boolean, };
 
-export type FileInHand = { 
+export type ActiveFile = { 
 /**
  * Its path under the connector's root.
  */
@@ -864,7 +864,7 @@ export type FingerprintInputs = { raw_content_sha256: RawHash | null, parser: st
 /**
  * How well a folder fits a connector that is to be pointed at it.
  */
-export type Fit = { documents: number, 
+export type FolderMatch = { documents: number, 
 /**
  * How many of those have a file of their name there.
  */
@@ -1321,7 +1321,7 @@ rate: number | null, seconds_left: number | null,
 /**
  * The files being worked on, then the last few that ended.
  */
-files: Array<FileInHand>, };
+files: Array<ActiveFile>, };
 
 export type PruneSummary = { dry_run: boolean, versions: number, 
 /**

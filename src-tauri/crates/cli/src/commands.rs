@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use headwater_engine::{
-    BucketOptions, Check, Code, Connector, ConnectorChange, Document, Edited, Engine, Error, ErrorCode, Fit,
+    BucketOptions, Check, Code, Connector, ConnectorChange, Document, Edited, Engine, Error, ErrorCode, FolderMatch,
     ForgetSummary, Options, OwnFile, Page, ProblemFilter, Result, SearchMode, SearchRequest, SettingsChange,
     SourceFilter, SourceRef, Values, convert_files, wording::count,
 };
@@ -273,7 +273,7 @@ fn edit(
     }
     if change.root.is_some()
         && connector.root.kind.can.local
-        && let Ok(Fit { documents, found }) = engine.connectors.fit(&connector.name, &connector.root.location)
+        && let Ok(FolderMatch { documents, found }) = engine.connectors.fit(&connector.name, &connector.root.location)
         && found * 2 < documents
     {
         let message = format!("The new place has only {found} of the connector’s {}.", count(documents, "document"));

@@ -35,9 +35,9 @@ pub(crate) fn run(engine: &Engine, command: OperationCommand, out: &mut Output) 
     };
     let (request, stop) = (OperationRequest { operation, terms, schema }, stop_on_signal()?);
     // Labels that were given before a failure are delivered too.
-    let (outcome, setbacks) =
+    let (outcome, failures) =
         engine.delivery.delivering(|| Ok(each(engine, &Vec::from(sources), &request, &stop, out)))?;
-    out.failures(&setbacks);
+    out.failures(&failures);
     outcome
 }
 

@@ -20,7 +20,9 @@ pub(crate) fn destination(engine: &Engine, command: DestinationCommand, out: &mu
             out.one(&engine.destinations.add(&change)?, outputs::saved)
         }
         DestinationCommand::List => out.rows(&engine.destinations.list()?, outputs::destinations),
-        DestinationCommand::Former { dismiss: None } => out.rows(&engine.destinations.former()?, outputs::formers),
+        DestinationCommand::Former { dismiss: None } => {
+            out.rows(&engine.destinations.former()?, outputs::former_destinations)
+        }
         DestinationCommand::Former { dismiss: Some(url) } => {
             out.rows(&engine.destinations.dismiss_former(&url)?, |_| "`forget` no longer names it.".into())
         }

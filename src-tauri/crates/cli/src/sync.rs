@@ -71,8 +71,8 @@ pub(crate) fn watch(engine: &Engine, out: &mut Output) -> Result<()> {
     let out = || out.lock().unwrap_or_else(PoisonError::into_inner);
     let on_wait = || out().note("The window or another command is doing that now; this one takes over when it ends.");
     // A log that cannot be written is no reason to stop syncing.
-    engine.sync.run_schedulers(&stop, &on_wait, &|report| drop(out().one(report, runs::logged)), &|setback| {
-        out().warn(setback)
+    engine.sync.run_schedulers(&stop, &on_wait, &|report| drop(out().one(report, runs::logged)), &|failure| {
+        out().warn(failure)
     })
 }
 

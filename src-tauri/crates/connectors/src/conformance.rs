@@ -4,7 +4,7 @@ use std::{ops::ControlFlow, sync::Arc};
 
 use headwater_document::{Code, Diagnostic, ErrorCode};
 
-use crate::{Admit, Change, Connector, FetchError, Item, Listing, NoNotes};
+use crate::{Admit, Change, Connector, FetchError, Item, Listing, NoState};
 
 pub(crate) trait Backend: Default {
     /// A key that this backend can hold.
@@ -25,7 +25,7 @@ pub(crate) fn up_to(bytes: u64) -> Admit {
 }
 
 pub(crate) fn first_listing() -> Listing<'static> {
-    Listing { may_read: true, only: None, admit: up_to(1 << 20), notes: &NoNotes }
+    Listing { may_read: true, only: None, admit: up_to(1 << 20), saved_state: &NoState }
 }
 
 /// The items, and whether the listing said that it was complete.

@@ -21,7 +21,7 @@ pub struct Item {
     /// Why it must not be fetched, when the listing already shows that.
     pub refusal: Option<Box<Diagnostic>>,
     /// When it had to be read in order to be listed. It may be dropped, and fetched again.
-    pub in_hand: Option<Box<Fetched>>,
+    pub prefetched: Option<Box<Fetched>>,
     /// Someone sent it, so a new fingerprint asks for another try even if the bytes have failed before.
     pub was_sent: bool,
     /// What to fetch, when the key cannot spell it exactly.

@@ -66,13 +66,13 @@ pub trait Connector: Send + Sync {
     }
 
     /// Finds what the user has left out by name, and has renamed since a listing noted it.
-    fn renames(&self, _: &dyn Notes) -> Renames {
+    fn renames(&self, _: &dyn ConnectorState) -> Renames {
         Renames::default()
     }
 
     /// Finds the renames that [`Self::renames`] could not, from the new items of a listing and the sources that are
     /// `left_out`.
-    fn returns(&self, _arrivals: &[&Item], _left_out: &[(&str, &Fingerprint)], _: &dyn Notes) -> Renames {
+    fn returns(&self, _arrivals: &[&Item], _left_out: &[(&str, &Fingerprint)], _: &dyn ConnectorState) -> Renames {
         Renames::default()
     }
 
@@ -95,7 +95,7 @@ pub trait Connector: Send + Sync {
 #[derive(Default)]
 pub struct Renames {
     pub found: Vec<Rename>,
-    /// To be stored together with the new excludes, as for [`Change::Note`].
+    /// To be stored together with the new excludes, as for [`Change::State`].
     pub note: Option<(String, Vec<u8>)>,
 }
 
@@ -131,19 +131,19 @@ pub struct Listing<'a> {
     /// Just these keys and what lies under them. Only a root that can be watched is asked so.
     pub only: Option<&'a [String]>,
     pub admit: Admit,
-    pub notes: &'a dyn Notes,
+    pub saved_state: &'a dyn ConnectorState,
 }
 
-/// What the connector asked the engine to keep, with [`Change::Note`].
-pub trait Notes {
+/// What the connector asked the engine to keep, with [`Change::State`].
+pub trait ConnectorState {
     fn get(&self, name: &str) -> Option<Vec<u8>>;
     fn names(&self) -> Vec<String>;
 }
 
 /// For a connector that has never run.
-pub struct NoNotes;
+pub struct NoState;
 
-impl Notes for NoNotes {
+impl ConnectorState for NoState {
     fn get(&self, _: &str) -> Option<Vec<u8>> {
         None
     }
@@ -166,7 +166,7 @@ pub enum Change {
     /// The keys that start with this could not be listed, so their absence means nothing.
     Unlisted(String),
     /// Keep this for later listings, or drop it. It must hold no secret.
-    Note(String, Option<Vec<u8>>),
+    State(String, Option<Vec<u8>>),
     /// The user should know this of the run as a whole.
     Warning(Error),
     /// Nothing new; it lets the engine show progress during a long wait.

@@ -19,7 +19,7 @@ use crate::{
     consent,
     delivery::{Delivery, archive},
     pipeline::origin,
-    store::{Store, backup, connectors, home, home::Home, saved_copies},
+    store::{Store, backup, connectors, home, home::LibraryIdentity, saved_copies},
 };
 
 pub struct Backups {
@@ -71,7 +71,7 @@ impl Backups {
     /// Fills this library, which must be empty, from a backup file or an archive. Whatever in it would run a
     /// program, read a variable, contact a host or write to a destination waits to be accepted.
     pub fn restore(&self, reference: &str, bucket: &BucketOptions) -> Result<RestoreSummary> {
-        let (place, here) = (archive::in_full(reference)?, Home::of(&self.store)?);
+        let (place, here) = (archive::in_full(reference)?, LibraryIdentity::of(&self.store)?);
         let mut damaged = Vec::new();
         if place.contains("://") || Path::new(&place).is_dir() {
             damaged = archive::restore(&self.store, &place, bucket, consent::hold_connectors)?;

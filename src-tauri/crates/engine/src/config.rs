@@ -22,7 +22,7 @@ use serde_json::{Map, Value, json};
 use self::{changes::Snapshot, databases::DatabaseEntry, outputs::CollectionEntry};
 use crate::{
     api::{
-        Applied, Applying, ConfigPlan, Connector, ConnectorChange, ConnectorOptions, DEFAULT_COLLECTION,
+        Applied, ApplyOutcome, ConfigPlan, Connector, ConnectorChange, ConnectorOptions, DEFAULT_COLLECTION,
         DestinationChange, ModelChange, Role, Settings, SettingsChange, Subject,
     },
     connectors::{Connectors, places::draft},
@@ -250,14 +250,14 @@ impl Config {
             .into_iter()
             .map(|record| record.connector.name)
             .filter(|name| !named.contains(name));
-        applied.extend(others.map(|name| Applied::new(Subject::Connector(name), Applying::NotInFile)));
+        applied.extend(others.map(|name| Applied::new(Subject::Connector(name), ApplyOutcome::NotInFile)));
         applied.extend(databases::apply(db, &file.databases, folder)?);
         applied.extend(self.apply_outputs(db, file, models, folder)?);
         if let Some(new) = file.settings.as_ref().map(|change| change.applied_to(&Settings::default())).transpose()?
             && new != settings::get(db)?
         {
             settings::save(db, &new)?;
-            applied.push(Applied::new(Subject::settings(), Applying::Changed));
+            applied.push(Applied::new(Subject::settings(), ApplyOutcome::Changed));
         }
         let after = Snapshot::take(db)?;
         applied.iter_mut().for_each(|one| before.describe(&after, one));
@@ -271,7 +271,7 @@ impl Config {
         file: &File,
         entry: &ConnectorChange,
         folder: &Path,
-    ) -> store::Result<(String, Applying)> {
+    ) -> store::Result<(String, ApplyOutcome)> {
         let (Some(name), Some(root)) = (&entry.name, entry.root.as_ref().filter(|root| !root.trim().is_empty())) else {
             return Err(Error::invalid("It lacks a name or a root.", "Give it both.").into());
         };
@@ -327,9 +327,9 @@ impl Config {
         wanted.options.followed_excludes = followed;
         entry.apply(&mut wanted)?;
         let outcome = match before {
-            None => Applying::Added,
-            Some(old) if old == wanted => return Ok((old.name, Applying::Unchanged)),
-            Some(_) => Applying::Changed,
+            None => ApplyOutcome::Added,
+            Some(old) if old == wanted => return Ok((old.name, ApplyOutcome::Unchanged)),
+            Some(_) => ApplyOutcome::Changed,
         };
         Ok((self.connectors.check_and_save(db, wanted, entry)?.name, outcome))
     }

@@ -7,7 +7,7 @@ use std::{
     thread,
 };
 
-use headwater_connectors::{Change, FetchError, Item, Listing, NoNotes, Place, Root, WebSecrets, canonical_url};
+use headwater_connectors::{Change, FetchError, Item, Listing, NoState, Place, Root, WebSecrets, canonical_url};
 use headwater_convert::{Conversion, Converter, WorkerPool, parallelism};
 use headwater_document::{CancellationToken, Code, Content, Diagnostic, Document, Error, Label, RawHash, Result};
 use headwater_models::ocr::VISION;
@@ -107,7 +107,7 @@ fn convert_one(converter: &Converter<'_>, change: &ConnectorChange, reference: &
     };
     let (admit, mut listed) = (admit::by_headers(converter.options), Err(gone()));
     let listing = connector.changes(
-        &Listing { may_read: true, only: None, admit: admit.clone(), notes: &NoNotes },
+        &Listing { may_read: true, only: None, admit: admit.clone(), saved_state: &NoState },
         &mut |change| {
             listed = match change {
                 Change::Seen(item) if root.kind.can.tree && !item.key.is_empty() => Err(not_one_file("a folder")),
@@ -126,7 +126,7 @@ fn convert_one(converter: &Converter<'_>, change: &ConnectorChange, reference: &
     if let Some(why) = item.refusal.take().map(|why| *why).or(admitted.err()) {
         return refused(&root, &item.key, why);
     }
-    let fetched = match item.in_hand.take().map_or_else(|| connector.fetch(&item, &admit), |fetched| Ok(*fetched)) {
+    let fetched = match item.prefetched.take().map_or_else(|| connector.fetch(&item, &admit), |fetched| Ok(*fetched)) {
         Ok(fetched) => fetched,
         Err(FetchError::Failed(why) | FetchError::Refused(_, why)) => return refused(&root, &item.key, why),
         Err(FetchError::Root(error)) => return refused(&root, &item.key, unreadable(error)),
@@ -138,10 +138,10 @@ fn convert_one(converter: &Converter<'_>, change: &ConnectorChange, reference: &
         Err(why) => return refused(&root, &item.key, why),
     };
     let conversion = converter.convert(format, &label, &fetched.bytes, |_| Ok(None))?;
-    let Conversion { mut content, key: recipe } =
+    let Conversion { mut content, key: conversion_key } =
         conversion.ok_or_else(|| Error::internal("the conversion was stopped"))?;
     content.canonical_url = content.canonical_url.and_then(|href| canonical_url(&root.source_id(&item.key), &href));
-    let mut document = document(&root, &item.key, content, Some((&recipe, RawHash::of(&fetched.bytes))));
+    let mut document = document(&root, &item.key, content, Some((&conversion_key, RawHash::of(&fetched.bytes))));
     document.metadata.tags = tags(fetched.tags).0;
     Ok(document)
 }

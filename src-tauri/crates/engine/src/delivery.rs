@@ -33,8 +33,8 @@ use crate::{
     store::{
         Connection, Store, destinations,
         destinations::Record,
-        ledger,
-        ledger::{Mark, Owed, Scope, Settled},
+        outbox,
+        outbox::{DeliveryOutcome, Mark, OutboxEntry, Scope},
         vectors,
     },
 };
@@ -55,7 +55,7 @@ pub(crate) trait Target {
 
     /// Brings it in step with what the library now holds for each source, and answers for each in order.
     /// What is new is written before anything is removed.
-    fn deliver(&mut self, owed: &[Owed]) -> Result<Vec<Settled>>;
+    fn deliver(&mut self, queued: &[OutboxEntry]) -> Result<Vec<DeliveryOutcome>>;
 
     /// Compares the library with what it really holds. What it lacks is owed again.
     fn audit(&mut self, scope: &Scope) -> Result<()>;
@@ -105,7 +105,7 @@ impl Destination {
 
 /// Which of the waiting work to do.
 #[derive(Clone, Copy, Default)]
-pub(crate) struct Share {
+pub(crate) struct DeliveryScope {
     pub(crate) after: Mark,
     pub(crate) reach: Reach,
 }
@@ -120,12 +120,12 @@ pub(crate) enum Reach {
 }
 
 /// Why the embeddings, or one destination, could not catch up.
-pub(crate) struct Setback {
+pub(crate) struct DeliveryFailure {
     pub(crate) destination: Option<String>,
     pub(crate) error: Error,
 }
 
-impl Setback {
+impl DeliveryFailure {
     pub(crate) fn log(&self) {
         match &self.destination {
             Some(name) => log::failure("destination", name, &self.error),
@@ -134,8 +134,8 @@ impl Setback {
     }
 }
 
-impl From<Setback> for Error {
-    fn from(Setback { destination, error }: Setback) -> Self {
+impl From<DeliveryFailure> for Error {
+    fn from(DeliveryFailure { destination, error }: DeliveryFailure) -> Self {
         let what = destination.map_or("Some passages have no vectors yet".into(), |name| format!("“{name}” is behind"));
         Self { message: format!("{what}. {}", error.message), ..error }
     }
@@ -144,37 +144,37 @@ impl From<Setback> for Error {
 /// Returns once each part has caught up or failed, whichever process did the work.
 pub(crate) fn catch_up(
     delivery: &Delivery,
-    share: Share,
+    scope: DeliveryScope,
     stop: &CancellationToken,
     on_progress: &dyn Fn(Backlog),
-) -> Result<Vec<Setback>> {
+) -> Result<Vec<DeliveryFailure>> {
     let mut all = delivery.store.read(destinations::all)?;
-    all.retain(|record| [Reach::Everywhere, Reach::Destination(record.id)].contains(&share.reach));
+    all.retain(|record| [Reach::Everywhere, Reach::Destination(record.id)].contains(&scope.reach));
     let is_embedded =
-        &AtomicBool::new(delivery.store.read(|db| vectors::count_waiting(db, share.after.unembedded))? == 0);
+        &AtomicBool::new(delivery.store.read(|db| vectors::count_waiting(db, scope.after.unembedded))? == 0);
     if all.is_empty() && is_embedded.load(Ordering::Relaxed) {
         return Ok(Vec::new());
     }
-    thread::scope(|scope| {
-        let embedding = scope.spawn(move || {
-            let outcome = embed::catch_up(delivery, share.after, stop);
+    thread::scope(|threads| {
+        let embedding = threads.spawn(move || {
+            let outcome = embed::catch_up(delivery, scope.after, stop);
             is_embedded.store(true, Ordering::Relaxed);
             outcome
         });
         let mut workers = vec![(None, embedding)];
         for record in &all {
-            let worker = scope.spawn(move || follow_vectors(delivery, record, share.after, is_embedded, stop));
+            let worker = threads.spawn(move || follow_vectors(delivery, record, scope.after, is_embedded, stop));
             workers.push((Some(record.destination.name.clone()), worker));
         }
         let is_done = || workers.iter().all(|(_, worker)| worker.is_finished());
         while !pause_until(is_done) {
-            delivery.store.read(|db| backlog(db, &all, share.after)).into_iter().for_each(on_progress);
+            delivery.store.read(|db| backlog(db, &all, scope.after)).into_iter().for_each(on_progress);
         }
-        let setbacks = workers.into_iter().filter_map(|(destination, worker)| {
+        let failures = workers.into_iter().filter_map(|(destination, worker)| {
             let error = worker.join().unwrap_or_else(|_| Err(Error::internal("a thread panicked"))).err()?;
-            (error.code != ErrorCode::Stopped).then_some(Setback { destination, error })
+            (error.code != ErrorCode::Stopped).then_some(DeliveryFailure { destination, error })
         });
-        Ok(setbacks.inspect(Setback::log).collect())
+        Ok(failures.inspect(DeliveryFailure::log).collect())
     })
 }
 
@@ -201,7 +201,7 @@ fn backlog(db: &Connection, all: &[Record], after: Mark) -> store::Result<Backlo
         passages_to_embed: vectors::count_waiting(db, after.unembedded)?,
         documents_to_deliver: all
             .iter()
-            .map(|one| ledger::count_owed(db, one.id, after.owed))
+            .map(|one| outbox::count_queued(db, one.id, after.queued))
             .sum::<store::Result<_>>()?,
     })
 }
@@ -236,16 +236,16 @@ fn together_or_singly<T>(
 impl Delivery {
     /// Embeds and delivers all that waits. Returns why some of it could not be done; that part stays waiting.
     pub(crate) fn run_pending(&self, stop: &CancellationToken, on_progress: &dyn Fn(Backlog)) -> Result<Vec<Error>> {
-        Ok(catch_up(self, Share::default(), stop, on_progress)?.into_iter().map(Error::from).collect())
+        Ok(catch_up(self, DeliveryScope::default(), stop, on_progress)?.into_iter().map(Error::from).collect())
     }
 
     /// Makes a change, and then embeds and delivers what it changed and no older backlog.
     pub fn delivering<T>(&self, change: impl FnOnce() -> Result<T>) -> Result<(T, Vec<Error>)> {
-        let share = Share { after: self.store.read(ledger::mark)?, ..Share::default() };
+        let scope = DeliveryScope { after: self.store.read(outbox::mark)?, ..DeliveryScope::default() };
         let value = change()?;
         Ok((
             value,
-            catch_up(self, share, &CancellationToken::default(), &|_| {})?.into_iter().map(Error::from).collect(),
+            catch_up(self, scope, &CancellationToken::default(), &|_| {})?.into_iter().map(Error::from).collect(),
         ))
     }
 }

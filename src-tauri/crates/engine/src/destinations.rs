@@ -18,7 +18,7 @@ use crate::{
     delivery,
     delivery::Delivery,
     store,
-    store::{Connection, Store, destinations, destinations::Record, formers, ledger, ledger::Scope, locks},
+    store::{Connection, Store, destinations, destinations::Record, former_destinations, locks, outbox, outbox::Scope},
 };
 
 pub struct Destinations {
@@ -87,7 +87,7 @@ fn place_of(destination: &Destination) -> (&str, Values) {
 
 /// Remembers the destination's present address as a former one, and says what stays there.
 fn leave(db: &Connection, Record { id, destination, .. }: &Record) -> store::Result<Option<Error>> {
-    Ok(formers::add(db, *id, false)?.then(|| {
+    Ok(former_destinations::add(db, *id, false)?.then(|| {
         let message = format!("What {} holds stays there, and `forget` will name it as not reached.", destination.url);
         Error::new(
             ErrorCode::LeftBehind,
@@ -104,20 +104,20 @@ impl Destinations {
 
     /// The places that were destinations, and still hold what they were given.
     pub fn former(&self) -> Result<Vec<FormerDestination>> {
-        Ok(self.store.read(formers::abandoned)?.into_iter().map(|one| one.former).collect())
+        Ok(self.store.read(former_destinations::abandoned)?.into_iter().map(|one| one.former).collect())
     }
 
     /// For a former destination that the user has dealt with. Erasures no longer name it.
     pub fn dismiss_former(&self, url: &str) -> Result<Vec<FormerDestination>> {
         let url = Address::parse(&delivery::archive::in_full(url)?)?.url;
         self.store.write(|db| {
-            let mut found = formers::abandoned(db)?;
+            let mut found = former_destinations::abandoned(db)?;
             found.retain(|one| one.former.url == url);
             if found.is_empty() {
                 let remedy = "Use an address that `headwater destination former` lists.";
                 return Err(Error::not_found(format!("{url} is no former destination."), remedy).into());
             }
-            found.into_iter().map(|one| formers::remove(db, one.id).map(|()| one.former)).collect()
+            found.into_iter().map(|one| former_destinations::remove(db, one.id).map(|()| one.former)).collect()
         })
     }
 
@@ -148,11 +148,11 @@ impl Destinations {
         let mut _turn = None;
         if purge {
             let mut target = delivery::open(&self.delivery, &record, destination.key()?, stop)?;
-            self.store.write(|db| ledger::cancel(db, id))?;
+            self.store.write(|db| outbox::cancel(db, id))?;
             _turn = self.store.turn(&destination.uuid, stop, |_| Ok(true))?;
             // Unless it ends up empty it stays a destination, and what it holds is then not known.
             self.store
-                .write(|db| ledger::reset(db, id).and_then(|()| ledger::ask_audit(db, id, &Scope::Everything)))?;
+                .write(|db| outbox::reset(db, id).and_then(|()| outbox::ask_audit(db, id, &Scope::Everything)))?;
             target.clear()?;
         }
         // Until it is accepted, the keyring's entry is the original library's.
@@ -161,13 +161,13 @@ impl Destinations {
         }
         self.store.write(|db| {
             if purge {
-                formers::merge_into(db, &record)?;
+                former_destinations::merge_into(db, &record)?;
             }
             let left_behind = if purge { None } else { leave(db, &record)? };
             destinations::remove(db, id)?;
             // Another may be the same place, spelled otherwise.
             if purge && !destination.kind.can.archive {
-                ledger::audit_indexes(db)?;
+                outbox::audit_indexes(db)?;
             }
             Ok(DestinationStatus { is_delivering: false, left_behind, ..self.standing_of(db, record.clone())? })
         })
@@ -232,17 +232,17 @@ impl Destinations {
             destinations::forget_deliveries(db, id)?;
         }
         if before.is_none_or(|old| place_of(&old.destination) != place_of(new)) {
-            ledger::reset(db, id)?;
+            outbox::reset(db, id)?;
             // One that this library has fed before may hold what has been withdrawn since.
-            ledger::ask_audit(db, id, &Scope::Everything)?;
+            outbox::ask_audit(db, id, &Scope::Everything)?;
         }
         Ok((id, left_behind))
     }
 
     fn standing_of(&self, db: &Connection, record: Record) -> store::Result<DestinationStatus> {
         Ok(DestinationStatus {
-            pending: ledger::count_owed(db, record.id, 0)?,
-            documents: ledger::count_delivered(db, record.id)?,
+            pending: outbox::count_queued(db, record.id, 0)?,
+            documents: outbox::count_delivered(db, record.id)?,
             is_delivering: locks::is_held(self.store.folder(), &record.destination.uuid)?,
             destination: record.destination,
             delivered_at: record.delivered_at,

@@ -16,7 +16,7 @@ use crate::{
     secrets::web_secrets,
     store,
     store::{
-        Failure, Store, destinations, erase, index, ledger, ledger::Mark, locks, models, sources, space, versions,
+        Failure, Store, destinations, erase, index, locks, models, outbox, outbox::Mark, sources, space, versions,
     },
 };
 
@@ -78,7 +78,7 @@ impl Doctor {
         // While anything is owed, it is bound to differ.
         let if_settled = |db: &store::Connection| {
             let delivered_at = destinations::get(db, record.id)?.and_then(|now| now.delivered_at);
-            Ok(delivered_at.filter(|_| ledger::has_work(db, record.id, Mark::default()).is_ok_and(|has| !has)))
+            Ok(delivered_at.filter(|_| outbox::has_work(db, record.id, Mark::default()).is_ok_and(|has| !has)))
         };
         let Some(settled_at) = self.store.read(if_settled)? else { return Ok(fine) };
         let lost = target.count_lost()?;

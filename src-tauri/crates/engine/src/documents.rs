@@ -21,7 +21,7 @@ use crate::{
     },
     pipeline::{Pipeline, document::document, origin::shown},
     store,
-    store::{Connection, Store, connectors, connectors::Record, problems, sources, sources::Standing, versions},
+    store::{Connection, Store, connectors, connectors::Record, problems, sources, sources::SourceStatus, versions},
     text::paragraph_at,
 };
 
@@ -34,7 +34,7 @@ pub struct Documents {
 pub(crate) struct Found {
     pub(crate) record: Record,
     pub(crate) key: String,
-    pub(crate) standing: Standing,
+    pub(crate) standing: SourceStatus,
 }
 
 impl Documents {
@@ -68,13 +68,13 @@ impl Documents {
                 None => standing.version_id,
             };
             let (mut content, made) = match version_id.map(|id| versions::load(db, id)).transpose()? {
-                Some(stored) => (stored.content, Some((stored.recipe, stored.raw))),
+                Some(stored) => (stored.content, Some((stored.conversion_key, stored.raw))),
                 None => (Content::default(), None),
             };
             if version_id == standing.version_id {
                 content.diagnostics = problems::of_source(db, standing.id)?;
             }
-            let made = made.as_ref().map(|(recipe, raw)| (recipe, *raw));
+            let made = made.as_ref().map(|(conversion_key, raw)| (conversion_key, *raw));
             let mut document = document(&record.connector.root, &key, content, made);
             document.metadata.tags = sources::get(db, standing.id)?.tags;
             Ok(document)

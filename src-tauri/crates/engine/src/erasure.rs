@@ -7,11 +7,11 @@ use headwater_document::{CancellationToken, Result};
 use crate::{
     api::{ForgetSummary, Source, SourceRef},
     delivery,
-    delivery::{Delivery, Setback, Share},
+    delivery::{Delivery, DeliveryFailure, DeliveryScope},
     documents::{choose, find, matching},
     store,
     store::{
-        Connection, Store, checkpoints, checkpoints::Checkpoint, connectors, connectors::Record, erase, index, ledger,
+        Connection, Store, checkpoints, checkpoints::Checkpoint, connectors, connectors::Record, erase, index, outbox,
         sources,
     },
 };
@@ -70,13 +70,13 @@ impl Erasure {
         &self,
         work: impl FnOnce(&Connection) -> store::Result<ForgetSummary>,
     ) -> Result<ForgetSummary> {
-        let (after, summary) = self.store.write(|db| Ok((ledger::mark(db)?, work(db)?)))?;
+        let (after, summary) = self.store.write(|db| Ok((outbox::mark(db)?, work(db)?)))?;
         let mut not_reached = summary.not_reached.clone();
         not_reached.extend(self.erase_from_queues().err().map(|error| format!("A webhook’s queue. {error}")));
         not_reached.extend(erase::scrub(&self.store)?);
-        let share = Share { after, ..Share::default() };
-        for Setback { destination, error } in
-            delivery::catch_up(&self.delivery, share, &CancellationToken::default(), &|_| {})?
+        let scope = DeliveryScope { after, ..DeliveryScope::default() };
+        for DeliveryFailure { destination, error } in
+            delivery::catch_up(&self.delivery, scope, &CancellationToken::default(), &|_| {})?
         {
             let place = |name| format!("The destination “{name}” still holds it, until that has caught up. {error}");
             not_reached.extend(destination.map(place));

@@ -15,7 +15,7 @@ pub(crate) use self::clients::{Clients, not_set};
 use crate::{
     api::{Download, KeySource, Model, ModelChange, ModelSetting, Role},
     store,
-    store::{Connection, Store, backlog, ledger, models, models::Record, vectors},
+    store::{Connection, Store, backlog, models, models::Record, outbox, vectors},
 };
 
 pub struct Models {
@@ -155,7 +155,7 @@ fn follow_embeddings(db: &Connection) -> store::Result<()> {
         return Ok(());
     }
     vectors::activate(db, wanted.as_deref())?;
-    ledger::owe_indexes(db, None)
+    outbox::enqueue_indexes(db, None)
 }
 
 fn shown(db: &Connection, Record { role, setting, key, error }: Record) -> store::Result<Model> {

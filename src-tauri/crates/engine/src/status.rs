@@ -8,7 +8,7 @@ use headwater_document::{Error, ErrorCode, Result};
 
 use crate::{
     api::{
-        ConnectorState, ConnectorStatus, Overview, Page, Paged, Phase, Problem, ProblemFilter, ProblemGroup, RunEvent,
+        ConnectorHealth, ConnectorStatus, Overview, Page, Paged, Phase, Problem, ProblemFilter, ProblemGroup, RunEvent,
         RunReport, Trigger,
     },
     backups::Backups,
@@ -124,24 +124,24 @@ impl Status {
             .and_then(|last| last.error.clone())
             .filter(|error| error.code != ErrorCode::NotAccepted);
         let state = match recent_runs.first() {
-            _ if progress.is_some() => ConnectorState::Syncing,
-            _ if is_waiting => ConnectorState::NotAccepted,
-            Some(_) if error.is_some() => ConnectorState::Unavailable,
-            _ if counts.held > 0 => ConnectorState::NeedsApproval,
-            _ if is_paused => ConnectorState::Paused,
-            None => ConnectorState::NeverSynced,
+            _ if progress.is_some() => ConnectorHealth::Syncing,
+            _ if is_waiting => ConnectorHealth::NotAccepted,
+            Some(_) if error.is_some() => ConnectorHealth::Unavailable,
+            _ if counts.held > 0 => ConnectorHealth::NeedsApproval,
+            _ if is_paused => ConnectorHealth::Paused,
+            None => ConnectorHealth::NeverSynced,
             Some(last) if (last.interrupted && stream.is_none()) || last_pass.is_some_and(|pass| pass.interrupted) => {
-                ConnectorState::Interrupted
+                ConnectorHealth::Interrupted
             }
             Some(last) if problems > 0 || last.warnings.iter().any(|why| why.code != ErrorCode::Polling) => {
-                ConnectorState::HasProblems
+                ConnectorHealth::HasProblems
             }
-            _ => ConnectorState::UpToDate,
+            _ => ConnectorHealth::UpToDate,
         };
         Ok(ConnectorStatus {
-            next_run: next_run(schedule, record.connector.created_at, record.cadence)
+            next_run: next_run(schedule, record.connector.created_at, record.pass_history)
                 .filter(|_| !is_paused && !is_waiting && has_passes),
-            waits_for_user: record.cadence.halted
+            waits_for_user: record.pass_history.halted
                 && !is_waiting
                 && schedule.is_automatic()
                 && !record.connector.is_live(),

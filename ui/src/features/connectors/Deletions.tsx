@@ -8,7 +8,7 @@ import { PathText } from "../../components/PathText";
 import { Empty, Loading } from "../../components/States";
 import { VirtualList } from "../../components/VirtualList";
 import { engine } from "../../ipc/commands";
-import type { Absentee, Absentees, ConnectorStatus, EngineError } from "../../ipc/types";
+import type { AbsentDocument, AbsentGroup, ConnectorStatus, EngineError } from "../../ipc/types";
 import { useSync } from "../../state/actions";
 import { providerOf } from "../../state/catalog";
 import { notify, notifyRemains } from "../../state/notices";
@@ -32,10 +32,10 @@ export function HeldDeletions({ connector, onReview }: { connector: ConnectorSta
 }
 
 /** The list as it was when its dialog opened. An approval covers these documents, and none that went since. */
-function useShown(name: string, which: Absentees): { rows?: Absentee[]; ids: number[]; error: EngineError | null } {
+function useShown(name: string, which: AbsentGroup): { rows?: AbsentDocument[]; ids: number[]; error: EngineError | null } {
   const { data, error } = useQuery({
     queryKey: ["absentees", name, which],
-    queryFn: () => engine.absentees(name, which),
+    queryFn: () => engine.absentDocuments(name, which),
     staleTime: "static",
     gcTime: 0,
   });
@@ -133,7 +133,7 @@ function KeepButton({ name, shown, onKept }: { name: string; shown?: number[]; o
   );
 }
 
-function ShownList({ label, rows }: { label: string; rows?: Absentee[] }) {
+function ShownList({ label, rows }: { label: string; rows?: AbsentDocument[] }) {
   const row = (index: number): ReactNode => (
     <>
       <PathText path={rows?.[index]?.name ?? ""} />

@@ -4,7 +4,7 @@ import { Button } from "../../components/Button";
 import { Callout } from "../../components/Callout";
 import { Dialog } from "../../components/Dialog";
 import { desktop, engine } from "../../ipc/commands";
-import type { ConnectorStatus, EngineError, Fit } from "../../ipc/types";
+import type { ConnectorStatus, EngineError, FolderMatch } from "../../ipc/types";
 import { providerOf } from "../../state/catalog";
 import { count, number, quoted } from "../../wording/format";
 import { useFirstSync } from "./firstSync";
@@ -12,7 +12,7 @@ import { useFirstSync } from "./firstSync";
 const WAITING = "It will not sync by itself until you edit it or press “Try again”.";
 
 type Props = { connector: ConnectorStatus; error: EngineError; onEdit: () => void };
-type Place = Fit & { root: string };
+type Place = FolderMatch & { root: string };
 
 export function Unavailable({ connector, error, onEdit }: Props) {
   const { name, kind, waits_for_user } = connector;

@@ -2,7 +2,7 @@
 import { useQuery } from "@tanstack/react-query";
 import { useEffect, useState } from "react";
 import { engine } from "../../ipc/commands";
-import type { ConnectorState, ConnectorStatus, Progress } from "../../ipc/types";
+import type { ConnectorHealth, ConnectorStatus, Progress } from "../../ipc/types";
 import { LIVE } from "../../state/client";
 
 const UNNOTICED_MS = 1500;
@@ -10,7 +10,7 @@ const UNNOTICED_MS = 1500;
 const FEW_CHANGES = 20;
 
 export type Activity = {
-  state: ConnectorState;
+  state: ConnectorHealth;
   /** Null also while a run that nobody asked for is too young to show. */
   progress: Progress | null;
   /** Whether the run looks only at the paths that changed. */

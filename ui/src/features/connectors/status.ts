@@ -1,4 +1,4 @@
-import type { ConnectorState, ConnectorStatus, Lag, Progress, StreamState } from "../../ipc/types";
+import type { ConnectorHealth, ConnectorStatus, Lag, Progress, StreamState } from "../../ipc/types";
 import { providerOf } from "../../state/catalog";
 import { takesSyncs } from "../../wording/connectors";
 import { count, duration, number, size, timeLeft } from "../../wording/format";
@@ -6,7 +6,7 @@ import type { Label } from "../../wording/labels";
 import { comingMoment, isAutomatic } from "../../wording/schedules";
 import type { Activity } from "./activity";
 
-const STATES: Record<ConnectorState, Label> = {
+const STATES: Record<ConnectorHealth, Label> = {
   syncing: { text: "Syncing", tone: "busy" },
   not_accepted: { text: "Waits for your review", tone: "warn" },
   unavailable: { text: "Unavailable", tone: "bad" },

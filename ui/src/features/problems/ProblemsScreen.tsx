@@ -17,7 +17,7 @@ import { groupsIn, type Scope } from "./groups";
 import { type Ignored, IgnoredDialog, JustIgnored, patternsOf } from "./Ignoring";
 import { ProblemList } from "./ProblemList";
 import { RetryButton } from "./RetryButton";
-import { Setbacks, useSetbacks } from "./Setbacks";
+import { Failures, useFailures } from "./Failures";
 import { StoppedConnectors } from "./StoppedConnectors";
 import "./problems.css";
 
@@ -33,7 +33,7 @@ export function ProblemsScreen(props: { connector?: string }) {
   const scope: Scope = { connector, name: name.trim() || undefined };
   const connectors = useConnectors().filter((each) => each.name === (connector ?? each.name));
   const stopped = scope.name ? [] : connectors.filter(({ error }) => error);
-  const setbacks = useSetbacks().filter(() => !scope.name && !connector);
+  const failures = useFailures().filter(() => !scope.name && !connector);
   const troubled = connectors.filter(({ problems, error }) => problems > 0 || error).map((each) => each.name);
   const patterns = patternsOf(connectors);
   const query = useQuery({
@@ -50,7 +50,7 @@ export function ProblemsScreen(props: { connector?: string }) {
   const others = groups.filter((group) => !group.needs_action);
   const keys = [
     ...(stopped.length > 0 ? [STOPPED] : []),
-    ...(setbacks.length > 0 ? [BEHIND] : []),
+    ...(failures.length > 0 ? [BEHIND] : []),
     ...groups.map(groupKey),
   ];
   const current = keys.find((key) => key === picked) ?? keys[0];
@@ -100,7 +100,7 @@ export function ProblemsScreen(props: { connector?: string }) {
           <div className="panel problem-side">
             <nav className="causes" aria-label="Causes">
               {stopped.length > 0 && entry(STOPPED, "Cannot run", stopped.length)}
-              {setbacks.length > 0 && entry(BEHIND, "Models and destinations", setbacks.length)}
+              {failures.length > 0 && entry(BEHIND, "Models and destinations", failures.length)}
               {groups.filter((each) => each.needs_action).map(groupEntry)}
               {others.length > 0 && <p className="hint">For your information</p>}
               {others.map(groupEntry)}
@@ -115,7 +115,7 @@ export function ProblemsScreen(props: { connector?: string }) {
               onIgnored={setIgnored}
             />
           ) : current === BEHIND ? (
-            <Setbacks setbacks={setbacks} />
+            <Failures failures={failures} />
           ) : (
             <StoppedConnectors connectors={stopped} />
           )}

@@ -1,10 +1,9 @@
 //! Backups, space, and the set-up file.
 
 use headwater_engine::{
-    Applied, Applying, BackupSummary, FieldChange, PruneSummary, RestoreSummary, Unaccepted, Usage,
+    Applied, ApplyOutcome, BackupSummary, FieldChange, PruneSummary, RestoreSummary, Unaccepted, Usage,
     wording::{count, size},
 };
-
 use serde_json::Value;
 
 use super::{one_line, table, words};
@@ -59,7 +58,7 @@ pub(crate) fn applied(rows: &[Applied]) -> String {
         let (kind, name) = one.subject.kind_and_name();
         text += &format!("{kind} {}: {}\n", one_line(name), words(one.outcome));
         for FieldChange { field, from, to, exposes } in &one.changes {
-            let was = if one.outcome == Applying::Added { String::new() } else { format!("{} -> ", shown(from)) };
+            let was = if one.outcome == ApplyOutcome::Added { String::new() } else { format!("{} -> ", shown(from)) };
             let mark = if *exposes { "  (shows more)" } else { "" };
             text += &format!("  {field}: {was}{}{mark}\n", shown(to));
         }

@@ -44,7 +44,7 @@ pub(crate) fn removed(status: &DestinationStatus, purged: bool) -> String {
     format!("Removed “{}”.{fate}", status.destination.name)
 }
 
-pub(crate) fn formers(all: &[FormerDestination]) -> String {
+pub(crate) fn former_destinations(all: &[FormerDestination]) -> String {
     if all.is_empty() {
         return "No former destination is known to hold text.".into();
     }

@@ -86,8 +86,8 @@ impl Stream for Events {
 
     fn acknowledge(&mut self) -> Result<()> {
         let put_off = mem::take(&mut *self.bucket.put_off());
-        let is_owed = |event: &Event| self.key_of(event).is_some_and(|key| put_off.contains(key));
-        let deleted = self.inbox.finish(|message| !message.events.iter().flatten().any(is_owed));
+        let is_put_off = |event: &Event| self.key_of(event).is_some_and(|key| put_off.contains(key));
+        let deleted = self.inbox.finish(|message| !message.events.iter().flatten().any(is_put_off));
         block_on(&self.bucket.stop, deleted).unwrap_or(Ok(()))
     }
 

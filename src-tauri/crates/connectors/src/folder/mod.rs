@@ -29,8 +29,8 @@ pub use writers::is_half_written;
 
 pub(crate) use self::provider::{FILE, FOLDER, prefix};
 use crate::{
-    Admit, Change, Connector, FetchError, Fetched, Fingerprint, Item, Label, Listing, Notes, Renames, Selection, Sink,
-    selection::Rules,
+    Admit, Change, Connector, ConnectorState, FetchError, Fetched, Fingerprint, Item, Label, Listing, Renames,
+    Selection, Sink, selection::Rules,
 };
 
 pub(crate) struct Folder {
@@ -86,12 +86,17 @@ impl Connector for Folder {
         renames::moved_out(self, vanished)
     }
 
-    fn renames(&self, notes: &dyn Notes) -> Renames {
-        renames::find(self, notes)
+    fn renames(&self, saved_state: &dyn ConnectorState) -> Renames {
+        renames::find(self, saved_state)
     }
 
-    fn returns(&self, arrivals: &[&Item], left_out: &[(&str, &Fingerprint)], notes: &dyn Notes) -> Renames {
-        renames::among_arrivals(self, arrivals, left_out, notes)
+    fn returns(
+        &self,
+        arrivals: &[&Item],
+        left_out: &[(&str, &Fingerprint)],
+        saved_state: &dyn ConnectorState,
+    ) -> Renames {
+        renames::among_arrivals(self, arrivals, left_out, saved_state)
     }
 }
 

@@ -17,7 +17,7 @@ use super::{
     stat::Stat,
 };
 use crate::{
-    Change, Fingerprint, Item, Notes, Rename, Renames, globs,
+    Change, ConnectorState, Fingerprint, Item, Rename, Renames, globs,
     selection::{Candidate, Verdict},
 };
 
@@ -97,8 +97,8 @@ fn is_literal(part: &str) -> bool {
     true
 }
 
-fn noted(notes: &dyn Notes) -> BTreeSet<Anchor> {
-    notes.get(NOTE).and_then(|bytes| serde_json::from_slice(&bytes).ok()).unwrap_or_default()
+fn noted(saved_state: &dyn ConnectorState) -> BTreeSet<Anchor> {
+    saved_state.get(NOTE).and_then(|bytes| serde_json::from_slice(&bytes).ok()).unwrap_or_default()
 }
 
 fn note_of(anchors: &BTreeSet<Anchor>) -> Option<(String, Vec<u8>)> {
@@ -119,8 +119,8 @@ impl Anchors {
     }
 
     /// `None` if all are noted already. None is dropped here, since it may have been renamed during the walk.
-    pub(super) fn into_note(mut self, notes: &dyn Notes) -> Option<Change> {
-        let mut all = (!self.0.is_empty()).then(|| noted(notes))?;
+    pub(super) fn into_note(mut self, saved_state: &dyn ConnectorState) -> Option<Change> {
+        let mut all = (!self.0.is_empty()).then(|| noted(saved_state))?;
         for old in all.iter().filter(|old| !old.is_away) {
             let place = (old.named.key.clone(), old.named.tail.clone());
             if self.0.get(&place).is_some_and(|new| new.id == old.id) {
@@ -130,7 +130,7 @@ impl Anchors {
         (!self.0.is_empty()).then(|| {
             all.retain(|old| !old.is_away || self.0.values().all(|new| new.id != old.id));
             all.extend(self.0.into_values());
-            Change::Note(NOTE.into(), serde_json::to_vec(&all).ok())
+            Change::State(NOTE.into(), serde_json::to_vec(&all).ok())
         })
     }
 }
@@ -147,9 +147,9 @@ fn number_of(entry: &DirEntry) -> Option<u64> {
     entry.metadata().ok().map(|metadata| FileId::of(&metadata).number)
 }
 
-pub(super) fn find(folder: &Folder, notes: &dyn Notes) -> Renames {
+pub(super) fn find(folder: &Folder, saved_state: &dyn ConnectorState) -> Renames {
     let stays = |one: &Anchor| one.is_away || one.named.id(&folder.root).is_some_and(|now| now.is_still(one.id));
-    let (mut kept, lost): (BTreeSet<Anchor>, BTreeSet<Anchor>) = noted(notes).into_iter().partition(stays);
+    let (mut kept, lost): (BTreeSet<Anchor>, BTreeSet<Anchor>) = noted(saved_state).into_iter().partition(stays);
     // The empty mount point of an unplugged drive says nothing.
     if lost.is_empty() || !folder.root.read_dir().is_ok_and(|mut entries| entries.next().is_some()) {
         return Renames::default();
@@ -180,10 +180,10 @@ pub(super) fn among_arrivals(
     folder: &Folder,
     arrivals: &[&Item],
     left_out: &[(&str, &Fingerprint)],
-    notes: &dyn Notes,
+    saved_state: &dyn ConnectorState,
 ) -> Renames {
     let mut moves: BTreeSet<(Named, &str)> = BTreeSet::new();
-    let (mut judge, mut anchors) = (Judge::new(folder), noted(notes));
+    let (mut judge, mut anchors) = (Judge::new(folder), noted(saved_state));
     let away: Vec<Anchor> = anchors.iter().filter(|anchor| anchor.is_away).cloned().collect();
     let mut on_the_way = BTreeSet::new();
     for key in arrivals.iter().filter(|_| !away.is_empty()).map(|item| item.key.as_str()) {

@@ -47,7 +47,7 @@ pub(super) fn walk(folder: &Folder, listing: &Listing<'_>, sink: &mut Sink<'_>) 
         walk.anchors.add(root, Named::exactly(key));
     }
     // Even a walk that was cut short has its note taken, since a rename may come before the next.
-    let noted = walk.anchors.into_note(listing.notes).map_or(ControlFlow::Continue(()), sink);
+    let noted = walk.anchors.into_note(listing.saved_state).map_or(ControlFlow::Continue(()), sink);
     Ok(if flow.is_break() { flow } else { noted })
 }
 

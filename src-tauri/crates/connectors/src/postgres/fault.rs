@@ -4,10 +4,10 @@ use headwater_document::{Error, ErrorCode, Remedy, Result};
 
 pub(super) struct Fault {
     what: String,
-    mend: Mend,
+    fix: Fix,
 }
 
-enum Mend {
+enum Fix {
     Sql(String),
     /// A setting that takes a restart.
     System(String),
@@ -31,15 +31,15 @@ pub(super) static HOSTS: [Host; 2] = [
 
 impl Fault {
     pub(super) fn new(what: String, sql: String) -> Self {
-        Self { what, mend: Mend::Sql(sql) }
+        Self { what, fix: Fix::Sql(sql) }
     }
 
     pub(super) fn setting(what: String, assignment: &str, host: Option<&Host>) -> Self {
-        let mend = match host {
-            Some(host) => Mend::Hosted(assignment.to_owned(), host.place),
-            None => Mend::System(format!("ALTER SYSTEM SET {assignment};")),
+        let fix = match host {
+            Some(host) => Fix::Hosted(assignment.to_owned(), host.place),
+            None => Fix::System(format!("ALTER SYSTEM SET {assignment};")),
         };
-        Self { what, mend }
+        Self { what, fix }
     }
 }
 
@@ -50,15 +50,15 @@ pub(super) fn require(faults: Vec<Fault>) -> Result<()> {
     }
     let (mut statements, mut assignments, mut place) = (Vec::new(), Vec::new(), None);
     for fault in &faults {
-        match &fault.mend {
-            Mend::Sql(sql) | Mend::System(sql) => statements.push(sql.clone()),
-            Mend::Hosted(assignment, at) => {
+        match &fault.fix {
+            Fix::Sql(sql) | Fix::System(sql) => statements.push(sql.clone()),
+            Fix::Hosted(assignment, at) => {
                 assignments.push(assignment.as_str());
                 place = Some(at);
             }
         }
     }
-    let needs_restart = faults.iter().any(|fault| !matches!(fault.mend, Mend::Sql(_)));
+    let needs_restart = faults.iter().any(|fault| !matches!(fault.fix, Fix::Sql(_)));
     let steps = [
         place.map(|place| format!("set {} in {place}", assignments.join(", "))),
         needs_restart.then(|| "then restart the server".to_owned()),

@@ -123,7 +123,7 @@ impl Follower {
         Rows::new(&self.server.db, &self.table, &self.admit).with_keys(&keys, |mut item| {
             gone.remove(&item.key);
             bytes += item.bytes;
-            item.in_hand.take_if(|_| bytes > BYTES_IN_HAND);
+            item.prefetched.take_if(|_| bytes > BYTES_IN_HAND);
             changes.push(Change::Seen(item));
         })?;
         changes.extend(gone.into_iter().map(|key| Change::Gone(key, None)));

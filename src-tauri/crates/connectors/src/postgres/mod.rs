@@ -101,7 +101,8 @@ impl Connector for Postgres {
     fn changes(&self, listing: &Listing<'_>, sink: &mut Sink<'_>) -> Result<()> {
         let db = self.database.connect()?;
         let table = Table::usable(&db, &self.database, Need::Listing)?;
-        let see = |item: Item| sink(Change::Seen(Item { in_hand: item.in_hand.filter(|_| listing.may_read), ..item }));
+        let see =
+            |item: Item| sink(Change::Seen(Item { prefetched: item.prefetched.filter(|_| listing.may_read), ..item }));
         if Rows::new(&db, &table, &listing.admit).all(see)?.is_continue() {
             // The listing ends here, whatever the sink answers.
             let _ = sink(Change::Complete);
@@ -122,7 +123,7 @@ impl Connector for Postgres {
         };
         match read() {
             Ok(Some(Item { refusal: Some(why), .. })) => Err(FetchError::Failed(*why)),
-            Ok(Some(Item { key, in_hand: Some(fetched), .. })) if key == item.key => Ok(*fetched),
+            Ok(Some(Item { key, prefetched: Some(fetched), .. })) if key == item.key => Ok(*fetched),
             Ok(_) => Err(FetchError::Gone),
             Err(error) if error.code == ErrorCode::Stopped => Err(FetchError::Stopped),
             Err(error) => Err(FetchError::Root(error)),

@@ -145,7 +145,7 @@ impl<'a> Rows<'a> {
             bytes: bytes.len() as u64,
             fingerprint: fingerprint.clone(),
             label: Some(Box::new(label())),
-            in_hand: Some(Box::new(Fetched {
+            prefetched: Some(Box::new(Fetched {
                 bytes,
                 fingerprint,
                 settled: true,

@@ -26,7 +26,7 @@ use super::{
     Web,
     client::{Client, Outcome, Terms, Visit},
     id, login,
-    note::Note,
+    page_state::PageState,
     robots::Robots,
     scope::{Scope, is_named_like_a_file},
     trouble,
@@ -52,7 +52,7 @@ struct Target {
     key: String,
     why: Why,
     wants_links: bool,
-    note: Option<Note>,
+    note: Option<PageState>,
 }
 
 struct Crawl<'a, 'b> {
@@ -157,12 +157,12 @@ impl Crawl<'_, '_> {
     }
 
     fn unvisited(&self) -> impl Iterator<Item = Url> {
-        let keys = self.listing.notes.names().into_iter().filter(|key| !self.visited.contains(key));
+        let keys = self.listing.saved_state.names().into_iter().filter(|key| !self.visited.contains(key));
         keys.filter_map(|key| self.url_of(&key)).filter(|url| self.may_follow(url))
     }
 
-    fn note_of(&self, url: &Url) -> Option<Note> {
-        Note::of(self.listing.notes, &self.web.key(url))
+    fn note_of(&self, url: &Url) -> Option<PageState> {
+        PageState::of(self.listing.saved_state, &self.web.key(url))
     }
 
     fn target(&self, url: Url, why: Why, wants_links: bool) -> Target {
@@ -235,7 +235,7 @@ impl Crawl<'_, '_> {
 
     /// Known pages come first, since only they can show that what the new ones give is no page of theirs.
     fn visit_all(&mut self, urls: Vec<Url>, why: Why, wants_links: bool) -> ControlFlow<()> {
-        let names: HashSet<String> = self.listing.notes.names().into_iter().collect();
+        let names: HashSet<String> = self.listing.saved_state.names().into_iter().collect();
         let keys: Vec<String> = urls.iter().map(|url| self.web.key(url)).collect();
         let (known, new) = urls.into_iter().partition(|url| names.contains(&self.web.key(url)));
         self.visited.extend(keys);
@@ -341,8 +341,8 @@ impl Crawl<'_, '_> {
         if self.has_gaps || self.is_capped || (self.goes_deeper && self.unvisited().any(is_past_depth)) {
             return Continue(());
         }
-        let mut outdated = self.listing.notes.names().into_iter().filter(|key| !self.visited.contains(key));
-        outdated.try_for_each(|key| (self.sink)(Change::Note(key, None)))?;
+        let mut outdated = self.listing.saved_state.names().into_iter().filter(|key| !self.visited.contains(key));
+        outdated.try_for_each(|key| (self.sink)(Change::State(key, None)))?;
         (self.sink)(Change::Complete)
     }
 }

@@ -22,7 +22,7 @@ const NOTICES: &str = "down for maintenance|for scheduled maintenance|under main
     wartungsarbeiten|seite nicht gefunden|en maintenance|page introuvable|en mantenimiento|in manutenzione";
 
 #[derive(Clone)]
-pub(super) struct Gist {
+pub(super) struct TextSketch {
     /// Hashed, and without paths, times and long numbers, which a page may give afresh each time.
     words: BTreeSet<u64>,
     /// The hashed words of the address that was asked for.
@@ -39,7 +39,7 @@ pub(super) struct Sketch {
     pub(super) has_notice: bool,
 }
 
-impl Gist {
+impl TextSketch {
     pub(super) fn of(text: &str, url: &Url) -> Self {
         let text = text[..text.floor_char_boundary(TEXT_BYTES)].to_lowercase();
         let lasting = text.split_whitespace().filter(|token| !is_passing(token));
@@ -118,8 +118,8 @@ fn hash(word: &str) -> u64 {
 mod tests {
     use super::*;
 
-    fn gist(text: &str, path: &str) -> Gist {
-        Gist::of(text, &Url::parse("https://a.example/").unwrap().join(path).unwrap())
+    fn gist(text: &str, path: &str) -> TextSketch {
+        TextSketch::of(text, &Url::parse("https://a.example/").unwrap().join(path).unwrap())
     }
 
     #[test]

@@ -11,9 +11,9 @@ mod hosts;
 pub(crate) mod id;
 mod links;
 mod login;
-mod note;
 mod options;
 mod page;
+mod page_state;
 mod provider;
 mod robots;
 mod scope;
@@ -81,11 +81,11 @@ impl Web {
 
     /// What a dry run shows: the URLs that were named, and the pages that the last crawl found.
     fn list_known(&self, listing: &Listing<'_>, sink: &mut Sink<'_>) -> ControlFlow<()> {
-        let mut asked = if self.options.explores() { listing.notes.names() } else { Vec::new() };
+        let mut asked = if self.options.explores() { listing.saved_state.names() } else { Vec::new() };
         if asked.is_empty() {
             asked = self.starts.iter().map(|url| self.key(url)).collect();
         }
-        let ended_at = |key: String| match note::Note::of(listing.notes, &key) {
+        let ended_at = |key: String| match page_state::PageState::of(listing.saved_state, &key) {
             Some(note) => (!note.is_gone).then_some(note.key),
             None => Some(key),
         };

@@ -1,16 +1,18 @@
 //! What a server sent for one URL.
 
-use headwater_access::address::{decode, without_secrets};
-use headwater_access::http::header::{
-    CONTENT_DISPOSITION, CONTENT_TYPE, DATE, ETAG, HeaderMap, HeaderName, IF_MODIFIED_SINCE, IF_NONE_MATCH,
-    LAST_MODIFIED,
+use headwater_access::{
+    address::{decode, without_secrets},
+    http::header::{
+        CONTENT_DISPOSITION, CONTENT_TYPE, DATE, ETAG, HeaderMap, HeaderName, IF_MODIFIED_SINCE, IF_NONE_MATCH,
+        LAST_MODIFIED,
+    },
 };
 use headwater_document::{RawHash, header::parameters};
 use serde::{Deserialize, Serialize};
 use url::Url;
 
 use super::{
-    gist::{self, Gist},
+    gist::{self, TextSketch},
     links::{self, Outline},
 };
 use crate::{Fetched, Fingerprint, Label};
@@ -23,7 +25,7 @@ pub(super) struct Page {
     /// `None` unless it is HTML.
     pub(super) outline: Option<Outline>,
     /// `None` unless it is HTML or a little text.
-    pub(super) gist: Option<Gist>,
+    pub(super) gist: Option<TextSketch>,
 }
 
 impl Page {
@@ -36,7 +38,7 @@ impl Page {
             Some(outline) => Some(outline.text.as_str()),
             None => (bytes.len() < gist::TEXT_BYTES).then(|| str::from_utf8(&bytes).ok()).flatten(),
         };
-        let gist = text.map(|text| Gist::of(text, url));
+        let gist = text.map(|text| TextSketch::of(text, url));
         Self { bytes, label, validators, fingerprint, outline, gist }
     }
 

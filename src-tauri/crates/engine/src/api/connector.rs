@@ -52,7 +52,7 @@ pub struct Removed {
 
 /// How well a folder fits a connector that is to be pointed at it.
 #[derive(Clone, Copy, Debug, Serialize, TS)]
-pub struct Fit {
+pub struct FolderMatch {
     pub documents: u64,
     /// How many of those have a file of their name there.
     pub found: u64,
@@ -88,7 +88,7 @@ impl Connector {
 pub struct ConnectorStatus {
     #[serde(flatten)]
     pub connector: Connector,
-    pub state: ConnectorState,
+    pub state: ConnectorHealth,
     /// How many are searchable.
     pub documents: u64,
     /// How many of those are no longer at the source.
@@ -134,7 +134,7 @@ pub enum StreamState {
 /// The one thing that matters most about a connector now.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, TS)]
 #[serde(rename_all = "snake_case")]
-pub enum ConnectorState {
+pub enum ConnectorHealth {
     Syncing,
     NotAccepted,
     Unavailable,

@@ -53,7 +53,7 @@ pub struct PruneSummary {
 pub struct Applied {
     #[serde(flatten)]
     pub subject: Subject,
-    pub outcome: Applying,
+    pub outcome: ApplyOutcome,
     pub changes: Vec<FieldChange>,
     /// What is still at its former address.
     pub left_behind: Option<Error>,
@@ -83,7 +83,8 @@ pub struct ConfigPlan {
 impl ConfigPlan {
     /// Whether it can leave documents out, which must then leave the destinations at once.
     pub fn may_narrow(&self) -> bool {
-        let changes = self.applied.iter().filter(|one| one.outcome == Applying::Changed).flat_map(|one| &one.changes);
+        let changes =
+            self.applied.iter().filter(|one| one.outcome == ApplyOutcome::Changed).flat_map(|one| &one.changes);
         changes.into_iter().any(|change| ["include", "exclude", "hidden"].contains(&&*change.field))
     }
 
@@ -93,7 +94,7 @@ impl ConfigPlan {
 }
 
 impl Applied {
-    pub(crate) fn new(subject: Subject, outcome: Applying) -> Self {
+    pub(crate) fn new(subject: Subject, outcome: ApplyOutcome) -> Self {
         Self { subject, outcome, changes: Vec::new(), left_behind: None }
     }
 }
@@ -130,7 +131,7 @@ impl Subject {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, TS)]
 #[serde(rename_all = "snake_case")]
-pub enum Applying {
+pub enum ApplyOutcome {
     Added,
     Changed,
     Unchanged,

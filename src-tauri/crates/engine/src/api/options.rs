@@ -57,7 +57,7 @@ pub struct ConnectorOptions {
     pub secret_serial: u32,
     /// Where the secret parts of its URLs and its secret headers are. Null when it has none.
     #[schemars(skip)]
-    pub secrets: Option<Keeping>,
+    pub secrets: Option<SecretStorage>,
     /// The names of the secret headers.
     #[schemars(skip)]
     pub secret_headers: Vec<String>,
@@ -112,7 +112,7 @@ impl ConnectorOptions {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
 #[serde(rename_all = "snake_case")]
-pub enum Keeping {
+pub enum SecretStorage {
     Keyring,
     /// There was no keyring, so they last only as long as the process that was given them.
     NotKept,

@@ -60,7 +60,7 @@ impl PhaseCounts {
 /// What a run counts besides phases.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, TS)]
 #[serde(default)]
-pub struct Tallies {
+pub struct RunCounts {
     pub moved: u64,
     pub deleted_detected: u64,
     pub retracted: u64,
@@ -92,7 +92,7 @@ pub struct RunReport {
     #[serde(flatten)]
     pub phases: PhaseCounts,
     #[serde(flatten)]
-    pub tallies: Tallies,
+    pub tallies: RunCounts,
     pub events_path: Option<String>,
     /// What is new in this run that needs the user. It is not stored.
     #[serde(skip)]
@@ -109,7 +109,7 @@ pub struct Progress {
     pub rate: Option<f64>,
     pub seconds_left: Option<f64>,
     /// The files being worked on, then the last few that ended.
-    pub files: Vec<FileInHand>,
+    pub files: Vec<ActiveFile>,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, TS)]
@@ -124,7 +124,7 @@ pub enum Stage {
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
-pub struct FileInHand {
+pub struct ActiveFile {
     /// Its path under the connector's root.
     pub name: String,
     pub bytes: u64,

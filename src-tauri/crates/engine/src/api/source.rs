@@ -68,7 +68,7 @@ pub struct SourceFilter {
 /// The groups of documents that a connector no longer lists, and that the user can rule on together.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, TS)]
 #[serde(rename_all = "snake_case")]
-pub enum Absentees {
+pub enum AbsentGroup {
     /// Gone from the source, and still searchable.
     Missing,
     /// The missing documents whose withdrawal waits for approval.
@@ -78,7 +78,7 @@ pub enum Absentees {
 
 /// One of those. An approval names the ids that were shown.
 #[derive(Clone, Debug, Serialize, TS)]
-pub struct Absentee {
+pub struct AbsentDocument {
     pub id: i64,
     pub name: String,
     pub bytes: u64,

@@ -7,15 +7,15 @@ use crate::{
     api::{Accepted, Subject, Unaccepted},
     consent, delivery, store,
     store::{
-        Connection, connectors, destinations, home, home::Home, ledger, ledger::Scope, lineage, models, settings,
-        unaccepted,
+        Connection, connectors, destinations, home, home::LibraryIdentity, lineage, models, outbox, outbox::Scope,
+        settings, unaccepted,
     },
 };
 
 impl Backups {
     /// A library that turns out to be a copy is treated as a restored one.
     pub(crate) fn detect_copy(&self) -> Result<()> {
-        let now = Home::of(&self.store)?;
+        let now = LibraryIdentity::of(&self.store)?;
         if self.store.read(home::get)? != Some(now) {
             self.store.write(|db| {
                 if home::get(db)?.is_some_and(|earlier| !now.is_same_library(earlier)) {
@@ -64,7 +64,7 @@ fn release(db: &Connection, subjects: &[Subject]) -> store::Result<()> {
             Subject::Destination(name) => {
                 let destination_id = destinations::named(db, name)?.id;
                 destinations::set_error(db, destination_id, None)?;
-                ledger::ask_audit(db, destination_id, &Scope::Everything)?;
+                outbox::ask_audit(db, destination_id, &Scope::Everything)?;
             }
             Subject::Model(_) => models::all(db)?.iter().try_for_each(|model| models::set_error(db, model, None))?,
             Subject::Settings(_) => {

@@ -11,11 +11,11 @@ use super::Backups;
 use crate::{
     api::free_name,
     delivery,
-    delivery::{Reach, Share},
+    delivery::{DeliveryScope, Reach},
     secrets::web_secrets,
     store,
     store::{
-        Connection, connectors, connectors::Record, destinations, erase, ledger, ledger::Mark, locks, url_secrets,
+        Connection, connectors, connectors::Record, destinations, erase, locks, outbox, outbox::Mark, url_secrets,
         url_secrets::Stage,
     },
 };
@@ -51,7 +51,7 @@ impl Backups {
         let sites = self.cleaned_sites()?;
         clean_logs(self.store.folder())?;
         let (at_hand, after) = self.store.write(|db| {
-            let before = (archives_at_hand(db)?, ledger::mark(db)?);
+            let before = (archives_at_hand(db)?, outbox::mark(db)?);
             let found_secret = url_secrets::rewrite(db, &sites)?;
             if found_secret {
                 url_secrets::ask_scrub(db)?;
@@ -62,7 +62,7 @@ impl Backups {
         for id in at_hand {
             delivery::catch_up(
                 &self.delivery,
-                Share { after, reach: Reach::Destination(id) },
+                DeliveryScope { after, reach: Reach::Destination(id) },
                 &CancellationToken::default(),
                 &|_| {},
             )?;
@@ -104,7 +104,7 @@ fn archives_at_hand(db: &Connection) -> store::Result<Vec<i64>> {
     let mut ids = Vec::new();
     for destinations::Record { id, destination, .. } in destinations::all(db)? {
         let is_folder = destination.kind.can.archive && destination.url.starts_with("file:");
-        if is_folder && !ledger::has_work(db, id, Mark::default())? {
+        if is_folder && !outbox::has_work(db, id, Mark::default())? {
             ids.push(id);
         }
     }

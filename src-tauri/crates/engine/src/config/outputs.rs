@@ -8,7 +8,9 @@ use serde_json::{Map, Value, json};
 
 use super::{Config, File, beyond_default, from_folder};
 use crate::{
-    api::{Applied, Applying, Collection, DEFAULT_COLLECTION, DestinationChange, Role, Rules, Subject, checked_name},
+    api::{
+        Applied, ApplyOutcome, Collection, DEFAULT_COLLECTION, DestinationChange, Role, Rules, Subject, checked_name,
+    },
     destinations::Draft,
     library::collections::resize,
     models::save,
@@ -30,8 +32,8 @@ pub(super) fn holds_secret(what: &str) -> Error {
     Error::invalid(format!("{what} of the file holds a secret."), "Take the secret out of the file, and use key_env.")
 }
 
-pub(super) fn outcome<T: PartialEq>(old: Option<T>, new: T) -> Applying {
-    old.map_or(Applying::Added, |old| if old == new { Applying::Unchanged } else { Applying::Changed })
+pub(super) fn outcome<T: PartialEq>(old: Option<T>, new: T) -> ApplyOutcome {
+    old.map_or(ApplyOutcome::Added, |old| if old == new { ApplyOutcome::Unchanged } else { ApplyOutcome::Changed })
 }
 
 pub(super) fn collection_entries(db: &Connection) -> store::Result<Vec<CollectionEntry>> {
@@ -93,7 +95,7 @@ impl Config {
             let name = checked_name("A collection’s name", &entry.name)?;
             let is_resized = entry.chunk_size.map_or(Ok(false), |bytes| resize(db, &name, bytes))?;
             let has_new_rules = entry.rules.as_ref().map_or(Ok(false), |rules| operations::save(db, &name, rules))?;
-            let outcome = if is_resized || has_new_rules { Applying::Changed } else { Applying::Unchanged };
+            let outcome = if is_resized || has_new_rules { ApplyOutcome::Changed } else { ApplyOutcome::Unchanged };
             applied.push(Applied::new(Subject::Collection(name), outcome));
         }
         for model in models {

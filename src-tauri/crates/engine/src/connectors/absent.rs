@@ -6,7 +6,7 @@ use headwater_document::{Error, Result};
 
 use super::Connectors;
 use crate::{
-    api::{Absentee, Absentees, Connector, ConnectorChange, ForgetSummary, IgnoreScope, SourceRef},
+    api::{AbsentDocument, AbsentGroup, Connector, ConnectorChange, ForgetSummary, IgnoreScope, SourceRef},
     documents::{Found, find},
     store::{
         self, Connection,
@@ -46,22 +46,22 @@ impl Connectors {
     }
 
     /// Lists one group of them, by name.
-    pub fn absentees(&self, name: &str, which: Absentees) -> Result<Vec<Absentee>> {
+    pub fn absent_documents(&self, name: &str, which: AbsentGroup) -> Result<Vec<AbsentDocument>> {
         self.store.read(|db| {
             let Record { id, connector, .. } = connectors::named(db, name)?;
-            let absentee = |(id, key, bytes): (i64, String, u64)| Absentee {
+            let document = |(id, key, bytes): (i64, String, u64)| AbsentDocument {
                 id,
                 name: connector.root.name_of(&key).to_owned(),
                 bytes,
             };
-            Ok(sources::absent(db, id, which)?.into_iter().map(absentee).collect())
+            Ok(sources::absent(db, id, which)?.into_iter().map(document).collect())
         })
     }
 
     /// The held deletions stay searchable as `missing`, and are not asked about again.
     pub fn keep_missing(&self, name: &str, shown: Option<&[i64]>) -> Result<()> {
         self.store.write(|db| {
-            let (connector_id, ids) = among(db, name, Absentees::Held, shown)?;
+            let (connector_id, ids) = among(db, name, AbsentGroup::Held, shown)?;
             ids.iter().try_for_each(|&id| sources::set_absence(db, id, Some(Absence::Kept)))?;
             sources::end_hold_if_empty(db, connector_id)
         })
@@ -70,7 +70,7 @@ impl Connectors {
     /// Withdraws what the connector no longer has, held or not, and says how many. Each comes back if its file does.
     pub fn withdraw_missing(&self, name: &str, shown: Option<&[i64]>) -> Result<u64> {
         self.store.write(|db| {
-            let (connector_id, ids) = among(db, name, Absentees::Missing, shown)?;
+            let (connector_id, ids) = among(db, name, AbsentGroup::Missing, shown)?;
             ids.iter().try_for_each(|&id| sources::set_absence(db, id, Some(Absence::Withdrawn)))?;
             index::update(db, |index| ids.iter().try_for_each(|&id| index.remove(id)))?;
             sources::end_hold_if_empty(db, connector_id).map(|()| ids.len() as u64)
@@ -83,7 +83,7 @@ impl Connectors {
         // An earlier erasure of them may still be unconfirmed.
         let earlier = if shown.is_none() { self.gather_left_out(&record)? } else { Vec::new() };
         self.erasure.erase(|db| {
-            let (_, mut ids) = among(db, name, Absentees::LeftOut, shown)?;
+            let (_, mut ids) = among(db, name, AbsentGroup::LeftOut, shown)?;
             let sources = ids.len() as u64;
             ids.extend(earlier);
             Ok(ForgetSummary { sources, ..erase::forget(db, &ids)? })
@@ -92,7 +92,12 @@ impl Connectors {
 }
 
 /// The connector's id, and the ids of those in a group. With `shown`, only those that the user has seen.
-fn among(db: &Connection, name: &str, which: Absentees, shown: Option<&[i64]>) -> store::Result<(i64, BTreeSet<i64>)> {
+fn among(
+    db: &Connection,
+    name: &str,
+    which: AbsentGroup,
+    shown: Option<&[i64]>,
+) -> store::Result<(i64, BTreeSet<i64>)> {
     let connector_id = connectors::named(db, name)?.id;
     let all: BTreeSet<i64> = sources::absent(db, connector_id, which)?.into_iter().map(|(id, ..)| id).collect();
     Ok((connector_id, shown.map(|ids| ids.iter().copied().filter(|id| all.contains(id)).collect()).unwrap_or(all)))

@@ -8,7 +8,7 @@ use std::{
     time::Duration,
 };
 
-use headwater_connectors::{Change, Item, Listing, NoNotes, Place};
+use headwater_connectors::{Change, Item, Listing, NoState, Place};
 use headwater_document::{CancellationToken, Diagnostic, Error, ErrorCode, Result};
 
 use super::{Connectors, places::moved};
@@ -65,8 +65,12 @@ impl Connectors {
         if connector.has_stream() {
             origin.check()?;
         }
-        let listing =
-            Listing { may_read: true, only: None, admit: admit::by_headers(&connector.options.read), notes: &NoNotes };
+        let listing = Listing {
+            may_read: true,
+            only: None,
+            admit: admit::by_headers(&connector.options.read),
+            saved_state: &NoState,
+        };
         let mut tally = Tally::new(&connector, partial);
         let (ended, has_ended) = mpsc::channel::<()>();
         thread::scope(|scope| {

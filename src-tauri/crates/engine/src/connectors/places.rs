@@ -10,7 +10,7 @@ use crate::{
     api::{Connector, ConnectorChange, ConnectorOptions, DEFAULT_COLLECTION, Time, free_name},
     store::{
         self, Connection,
-        connectors::{self, Cadence, Record},
+        connectors::{self, PassHistory, Record},
         settings, sources,
     },
 };
@@ -95,7 +95,7 @@ pub(crate) fn draft(db: &Connection, place: Place, change: &ConnectorChange) -> 
         connector,
         removed: false,
         held_of: None,
-        cadence: Cadence::default(),
+        pass_history: PassHistory::default(),
         polling: None,
         stream: None,
     })

@@ -12,9 +12,9 @@ use headwater_document::{CancellationToken, Result};
 
 use super::Connectors;
 use crate::{
-    api::{Connector, Fit},
+    api::{Connector, FolderMatch},
     pipeline::{admit, origin},
-    store::{checkpoints, checkpoints::Known, connectors, connectors::Record, notes, sources},
+    store::{checkpoints, checkpoints::Known, connector_state, connectors, connectors::Record, sources},
 };
 
 /// What a slow drive has not shown by then is noted by the next sync.
@@ -103,30 +103,31 @@ impl Connectors {
     /// So that a folder which is renamed before the next sync is recognised.
     fn note_what_is_left_out(&self, record: &Record, origin: &dyn Origin) -> Result<()> {
         let (began, mut found) = (Instant::now(), Vec::new());
-        let kept = &notes::Kept { store: &self.store, connector_id: record.id };
+        let kept = &connector_state::StoredState { store: &self.store, connector_id: record.id };
         let listing = Listing {
             may_read: false,
             only: None,
             admit: admit::by_headers(&record.connector.options.read),
-            notes: kept,
+            saved_state: kept,
         };
         // A folder that cannot be listed is reported by its sync.
         let _ = origin.changes(&listing, &mut |change| {
-            if let Change::Note(name, value) = change {
+            if let Change::State(name, value) = change {
                 found.push((name, value));
             }
             if began.elapsed() < PATIENCE { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
         });
-        self.store
-            .write(|db| found.iter().try_for_each(|(name, value)| notes::set(db, record.id, name, value.as_deref())))
+        self.store.write(|db| {
+            found.iter().try_for_each(|(name, value)| connector_state::set(db, record.id, name, value.as_deref()))
+        })
     }
 
     /// How many of a connector's documents a folder or file has, by name. It reads none of them.
-    pub fn fit(&self, name: &str, reference: &str) -> Result<Fit> {
+    pub fn fit(&self, name: &str, reference: &str) -> Result<FolderMatch> {
         let root = Place::resolve(reference, &Default::default())?.root;
         let keys = self.store.read(|db| sources::present_keys(db, connectors::named(db, name)?.id))?;
         let is_there = |key: &&String| root.kind.can.local && Path::new(&root.source_id(key)).is_file();
-        Ok(Fit { documents: keys.len() as u64, found: keys.iter().filter(is_there).count() as u64 })
+        Ok(FolderMatch { documents: keys.len() as u64, found: keys.iter().filter(is_there).count() as u64 })
     }
 }
 

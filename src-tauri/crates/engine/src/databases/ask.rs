@@ -2,7 +2,7 @@
 
 mod evaluate;
 mod generate;
-mod likeness;
+mod similarity;
 mod verified;
 
 use std::{sync::Arc, time::Duration};

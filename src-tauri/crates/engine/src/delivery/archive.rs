@@ -38,7 +38,7 @@ use crate::{
         self, collections, connectors,
         destinations::{self, Record},
         history,
-        ledger::{self, Owed, Scope, Settled},
+        outbox::{self, DeliveryOutcome, OutboxEntry, Scope},
     },
 };
 
@@ -162,7 +162,7 @@ impl<'a> Archive<'a> {
         if before.is_none() {
             self.must_be_free()?;
             if self.was_there {
-                self.delivery.store.write(|db| ledger::reset(db, self.id))?;
+                self.delivery.store.write(|db| outbox::reset(db, self.id))?;
             }
         }
         let (all, chunk_size) = self
@@ -175,7 +175,7 @@ impl<'a> Archive<'a> {
         // An earlier state of it has come back, as with a drive that had been given up for lost.
         if before.as_ref().is_some_and(|before| before.generation < generation) {
             self.delivery.store.write(|db| {
-                ledger::reset(db, self.id).and_then(|()| ledger::ask_audit(db, self.id, &Scope::Everything))
+                outbox::reset(db, self.id).and_then(|()| outbox::ask_audit(db, self.id, &Scope::Everything))
             })?;
         }
         let mut kept: Vec<history::Connector> =
@@ -253,12 +253,12 @@ impl Target for Archive<'_> {
         self.must_be_free().map(|()| format!("{} is free for a new archive.", self.url))
     }
 
-    fn deliver(&mut self, owed: &[Owed]) -> Result<Vec<Settled>> {
+    fn deliver(&mut self, queued: &[OutboxEntry]) -> Result<Vec<DeliveryOutcome>> {
         let mut manifest = self.describe()?;
-        let settled = self.update(owed, &mut manifest)?;
+        let settled = self.update(queued, &mut manifest)?;
         // A sweep reads every entry, so a long row of erasures shares one. The last stays owed until it is done.
-        let last = owed.last().map_or(0, |owed| owed.id);
-        if self.delivery.store.read(|db| ledger::owed(db, self.id, true, last, false, 1))?.is_empty() {
+        let last = queued.last().map_or(0, |queued| queued.id);
+        if self.delivery.store.read(|db| outbox::queued(db, self.id, true, last, false, 1))?.is_empty() {
             self.sweep(manifest)?;
         }
         Ok(settled)

@@ -6,8 +6,8 @@ use super::Delivery;
 use crate::{
     api::{BackfillSummary, Backlog, Role},
     delivery,
-    delivery::{Reach, Share},
-    store::{destinations, index, ledger, models, sources, vectors},
+    delivery::{DeliveryScope, Reach},
+    store::{destinations, index, models, outbox, sources, vectors},
 };
 
 impl Delivery {
@@ -21,8 +21,8 @@ impl Delivery {
                 record.destination.must_be_accepted()?;
                 delivery::archive::prepare_backfill(db, &record, start_again)?;
                 destinations::set_error(db, record.id, None)?;
-                ledger::reset(db, record.id)?;
-                ledger::ask_audit(db, record.id, &ledger::Scope::Everything)
+                outbox::reset(db, record.id)?;
+                outbox::ask_audit(db, record.id, &outbox::Scope::Everything)
             })?,
             None => {
                 self.drop_misfit_vectors()?;
@@ -42,13 +42,15 @@ impl Delivery {
     ) -> Result<BackfillSummary> {
         self.start_backfill(destination, start_again)?;
         let record = destination.map(|name| self.store.read(|db| destinations::named(db, name))).transpose()?;
-        let share =
-            Share { reach: record.map_or(Reach::BuiltIn, |one| Reach::Destination(one.id)), ..Share::default() };
-        let setback = delivery::catch_up(self, share, stop, on_progress)?.pop();
+        let scope = DeliveryScope {
+            reach: record.map_or(Reach::BuiltIn, |one| Reach::Destination(one.id)),
+            ..DeliveryScope::default()
+        };
+        let failure = delivery::catch_up(self, scope, stop, on_progress)?.pop();
         let summary = self.backfilled(destination)?;
         // An archive needs no vectors, so a model that fails may be no loss.
-        let setback = setback.filter(|setback| setback.destination.is_some() || summary.pending > 0);
-        setback.map_or(Ok(summary), |setback| Err(setback.into()))
+        let failure = failure.filter(|failure| failure.destination.is_some() || summary.pending > 0);
+        failure.map_or(Ok(summary), |failure| Err(failure.into()))
     }
 
     fn backfilled(&self, name: Option<&str>) -> Result<BackfillSummary> {
@@ -56,9 +58,9 @@ impl Delivery {
             let record = name.map(|name| destinations::named(db, name)).transpose()?;
             let (documents, chunks, pending) = match record {
                 Some(one) => (
-                    ledger::count_delivered(db, one.id)?,
+                    outbox::count_delivered(db, one.id)?,
                     index::count_in(db, &one.destination.collection)?,
-                    ledger::count_owed(db, one.id, 0)?,
+                    outbox::count_queued(db, one.id, 0)?,
                 ),
                 None => {
                     (sources::searchable(db, None)?.len() as u64, index::count(db)?, vectors::count_waiting(db, 0)?)
@@ -77,7 +79,7 @@ impl Delivery {
         let sample =
             self.models.embedder(&model).and_then(|embedder| embedder.query("check", &CancellationToken::default()));
         if sample.is_ok_and(|vector| space.check_fit(&vector).is_err()) {
-            self.store.write(|db| vectors::start_over(db, &space).and_then(|()| ledger::owe_indexes(db, None)))?;
+            self.store.write(|db| vectors::start_over(db, &space).and_then(|()| outbox::enqueue_indexes(db, None)))?;
         }
         Ok(())
     }

@@ -10,9 +10,9 @@ use crate::{
     store::{
         self, Connection,
         destinations::{self, Record},
-        formers,
-        ledger::{self, Scope},
-        lineage, unaccepted,
+        former_destinations, lineage,
+        outbox::{self, Scope},
+        unaccepted,
     },
 };
 
@@ -41,8 +41,8 @@ pub(crate) fn claim(delivery: &Delivery, record: &Record, stop: &CancellationTok
         destinations::set_generation(db, record.id, Some(generation))?;
         // Nothing that the ledger says of it can be believed, and it may hold what has been erased since.
         if found.is_some() || record.delivered_at.is_some() {
-            ledger::reset(db, record.id)?;
-            ledger::ask_audit(db, record.id, &Scope::Everything)?;
+            outbox::reset(db, record.id)?;
+            outbox::ask_audit(db, record.id, &Scope::Everything)?;
         }
         Ok(())
     })?;
@@ -52,11 +52,12 @@ pub(crate) fn claim(delivery: &Delivery, record: &Record, stop: &CancellationTok
 /// The generations under which this library may have written there: at a former address, or one spelled otherwise.
 fn own_generations(db: &Connection, Record { destination, .. }: &Record) -> store::Result<Vec<u64>> {
     let is_alike = |kind, collection: &str| kind == destination.kind && collection == destination.collection;
-    let formers = formers::all(db)?.into_iter().filter(|one| is_alike(one.former.kind, &one.former.collection));
+    let former_destinations =
+        former_destinations::all(db)?.into_iter().filter(|one| is_alike(one.former.kind, &one.former.collection));
     let indexes = destinations::all(db)?
         .into_iter()
         .filter(|one| !destination.kind.can.archive && is_alike(one.destination.kind, &one.destination.collection));
-    Ok(formers.filter_map(|one| one.generation).chain(indexes.filter_map(|one| one.generation)).collect())
+    Ok(former_destinations.filter_map(|one| one.generation).chain(indexes.filter_map(|one| one.generation)).collect())
 }
 
 /// Fails if another library has written there under a higher generation than this one's.

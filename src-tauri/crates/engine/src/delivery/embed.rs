@@ -10,7 +10,7 @@ use crate::{
     api::Role,
     delivery::Delivery,
     store,
-    store::{Connection, ledger::Mark, locks, models, signs, sources, vectors, versions},
+    store::{Connection, binary_vectors, locks, models, outbox::Mark, sources, vectors, versions},
     text::chunk,
 };
 
@@ -49,7 +49,7 @@ pub(crate) fn catch_up(delivery: &Delivery, after: Mark, stop: &CancellationToke
         if failure.as_ref().is_none_or(|error| error.code == ErrorCode::Rejected) {
             failure = embed(delivery, &page.model, &new, &mut failure, &mut rejected, stop).err().or(failure);
         }
-        delivery.store.write(signs::recentre_if_grown)?;
+        delivery.store.write(binary_vectors::recentre_if_grown)?;
         if stop.is_cancelled() {
             return Err(Error::stopped());
         }

@@ -15,8 +15,9 @@ use crate::{
     store::{
         self, Connection, Store, collections, connectors,
         destinations::{self, Record},
-        ledger::{self, Owed, Scope, Settled},
-        models, sources,
+        models,
+        outbox::{self, DeliveryOutcome, OutboxEntry, Scope},
+        sources,
         vectors::{self, Space},
     },
 };
@@ -53,7 +54,7 @@ pub(crate) fn open_index(
     )
 }
 
-fn receipt(revision: &str, records: u64) -> String {
+fn delivery_record(revision: &str, records: u64) -> String {
     format!("{revision}/{records}")
 }
 
@@ -67,7 +68,7 @@ struct Plan {
     space: Option<stores::Space>,
     writes: Vec<Document>,
     withdrawals: Vec<DocumentRef>,
-    settled: Vec<Settled>,
+    settled: Vec<DeliveryOutcome>,
 }
 
 /// What an index holds of one collection.
@@ -98,7 +99,7 @@ impl<'a> Index<'a> {
         })
     }
 
-    fn plan(&self, db: &Connection, batch: &[Owed]) -> store::Result<Plan> {
+    fn plan(&self, db: &Connection, batch: &[OutboxEntry]) -> store::Result<Plan> {
         let space = vectors::active(db)?;
         let generation = destinations::get(db, self.id)?.and_then(|record| record.generation).unwrap_or(0);
         let context = Context {
@@ -108,24 +109,24 @@ impl<'a> Index<'a> {
             generation,
         };
         let mut plan = Plan { space: space.clone().and_then(shape), ..Plan::default() };
-        let is_elsewhere = |id: i64| batch.iter().all(|owed| owed.id != id);
-        for owed @ Owed { connector_uuid, key, erase, .. } in batch {
+        let is_elsewhere = |id: i64| batch.iter().all(|queued| queued.id != id);
+        for queued @ OutboxEntry { connector_uuid, key, erase, .. } in batch {
             // One that was read again since it was forgotten is owed once more, after its erasure.
             let wanted = if *erase { Wanted::Nothing } else { records::wanted(db, &context, connector_uuid, key)? };
             plan.settled.push(match wanted {
-                Wanted::NotYet => Settled::Later,
-                Wanted::Nothing if ledger::arrival(db, owed)?.is_some_and(is_elsewhere) => Settled::Later,
+                Wanted::NotYet => DeliveryOutcome::Later,
+                Wanted::Nothing if outbox::arrival(db, queued)?.is_some_and(is_elsewhere) => DeliveryOutcome::Later,
                 Wanted::Nothing => {
                     let document_id = document_id(&self.library_uuid, connector_uuid, key);
                     let names = self.names_for(db, connector_uuid)?.into_iter();
                     plan.withdrawals
                         .extend(names.map(|collection| DocumentRef { collection, document_id: document_id.clone() }));
-                    Settled::Gone
+                    DeliveryOutcome::Gone
                 }
                 Wanted::Document(document) => {
-                    let receipt = receipt(&document.records[0].revision, document.records.len() as u64);
-                    if ledger::receipt(db, self.id, connector_uuid, key)?.as_ref() == Some(&receipt) {
-                        Settled::Unchanged
+                    let delivery_record = delivery_record(&document.records[0].revision, document.records.len() as u64);
+                    if outbox::delivery_record(db, self.id, connector_uuid, key)?.as_ref() == Some(&delivery_record) {
+                        DeliveryOutcome::Unchanged
                     } else {
                         let document_id = &document.records[0].document_id;
                         let former =
@@ -134,7 +135,7 @@ impl<'a> Index<'a> {
                             former.map(|collection| DocumentRef { collection, document_id: document_id.clone() }),
                         );
                         plan.writes.push(document);
-                        Settled::Holds(receipt)
+                        DeliveryOutcome::Holds(delivery_record)
                     }
                 }
             });
@@ -153,10 +154,10 @@ impl<'a> Index<'a> {
 
     fn prepare(&mut self, space: Option<stores::Space>) -> Result<()> {
         if self.prepared.as_ref() != Some(&space) && self.store.prepare(space.as_ref())? {
-            let has_lost = |db: &Connection| Ok(ledger::count_delivered(db, self.id)? > 0);
+            let has_lost = |db: &Connection| Ok(outbox::count_delivered(db, self.id)? > 0);
             if self.delivery.store.read(has_lost)? {
                 // Another collection may have had its records there too.
-                self.delivery.store.write(|db| ledger::reset(db, self.id).and_then(|()| ledger::audit_indexes(db)))?;
+                self.delivery.store.write(|db| outbox::reset(db, self.id).and_then(|()| outbox::audit_indexes(db)))?;
             }
         }
         self.prepared = Some(space);
@@ -196,7 +197,9 @@ impl<'a> Index<'a> {
         for (uuid, documents) in by_connector {
             let names = self.delivery.store.read(|db| self.names_for(db, &uuid))?;
             let ours = documents.into_iter().filter(|(document, _)| names.contains(&document.collection));
-            listing.held.extend(ours.map(|(document, (revision, records))| (document, receipt(&revision, records))));
+            listing
+                .held
+                .extend(ours.map(|(document, (revision, records))| (document, delivery_record(&revision, records))));
         }
         Ok(listing)
     }
@@ -219,13 +222,15 @@ impl Target for Index<'_> {
         self.store.check(shape(space).as_ref())
     }
 
-    fn deliver(&mut self, batch: &[Owed]) -> Result<Vec<Settled>> {
+    fn deliver(&mut self, batch: &[OutboxEntry]) -> Result<Vec<DeliveryOutcome>> {
         let Plan { space, writes, withdrawals, settled } = self.delivery.store.read(|db| self.plan(db, batch))?;
         // After a kill in the middle of a write, the old receipt would be a false one.
         self.delivery.store.write(|db| {
-            let mut changing =
-                batch.iter().zip(&settled).filter(|(_, how)| matches!(how, Settled::Holds(_) | Settled::Gone));
-            changing.try_for_each(|(owed, _)| ledger::doubt(db, self.id, owed))
+            let mut changing = batch
+                .iter()
+                .zip(&settled)
+                .filter(|(_, how)| matches!(how, DeliveryOutcome::Holds(_) | DeliveryOutcome::Gone));
+            changing.try_for_each(|(queued, _)| outbox::doubt(db, self.id, queued))
         })?;
         if !writes.is_empty() {
             self.prepare(space)?;
@@ -245,10 +250,10 @@ impl Target for Index<'_> {
                 for key in sources::indexed_keys(db, *id)? {
                     let found =
                         held.remove(&DocumentRef { collection: self.collection.clone(), document_id: id_of(&key) });
-                    let is_lacking = found != ledger::receipt(db, self.id, &connector.uuid, &key)?;
+                    let is_lacking = found != outbox::delivery_record(db, self.id, &connector.uuid, &key)?;
                     if is_lacking {
-                        ledger::drop_receipt(db, self.id, &connector.uuid, &key)?;
-                        ledger::owe(db, self.id, &connector.uuid, &key)?;
+                        outbox::drop_delivery_record(db, self.id, &connector.uuid, &key)?;
+                        outbox::enqueue(db, self.id, &connector.uuid, &key)?;
                     }
                     // What it has under a former name of the collection stays until it has been replaced.
                     if is_lacking || found.is_none() {
@@ -280,11 +285,11 @@ impl Target for Index<'_> {
 
     fn count_lost(&self) -> Result<usize> {
         let held = self.held(&Scope::Everything)?;
-        let is_lost = |(connector_uuid, key, receipt): &(String, String, String)| {
+        let is_lost = |(connector_uuid, key, delivery_record): &(String, String, String)| {
             let document_id = document_id(&self.library_uuid, connector_uuid, key);
-            held.get(&DocumentRef { collection: self.collection.clone(), document_id }) != Some(receipt)
+            held.get(&DocumentRef { collection: self.collection.clone(), document_id }) != Some(delivery_record)
         };
-        Ok(self.delivery.store.read(|db| ledger::receipts(db, self.id))?.into_iter().filter(is_lost).count())
+        Ok(self.delivery.store.read(|db| outbox::delivery_records(db, self.id))?.into_iter().filter(is_lost).count())
     }
 
     fn clear(&mut self) -> Result<()> {

@@ -10,8 +10,8 @@ use crate::{
     store::{
         self, Connection, connectors,
         destinations::{self, Record},
-        formers,
-        ledger::{self, Audit, Mark, Owed, Scope, Settled},
+        former_destinations,
+        outbox::{self, Audit, DeliveryOutcome, Mark, OutboxEntry, Scope},
     },
 };
 
@@ -28,13 +28,13 @@ struct Pass<'a> {
     last_erasure: i64,
     last_owed: i64,
     /// What had to wait for another debt gets one more try, after all the rest.
-    put_off: Vec<Owed>,
+    put_off: Vec<OutboxEntry>,
     rejection: Option<Error>,
 }
 
 /// Documents that still wait for vectors are left for later. One that is rejected holds up no other.
 pub(crate) fn catch_up(delivery: &Delivery, record: &Record, after: Mark, stop: &CancellationToken) -> Result<()> {
-    let has_work = |db: &Connection| ledger::has_work(db, record.id, after);
+    let has_work = |db: &Connection| outbox::has_work(db, record.id, after);
     let Some(_turn) = delivery.store.turn(&record.destination.uuid, stop, has_work)? else { return Ok(()) };
     let Some(record) = &delivery.store.read(|db| destinations::get(db, record.id))? else { return Ok(()) };
     record.destination.must_be_accepted()?;
@@ -43,8 +43,8 @@ pub(crate) fn catch_up(delivery: &Delivery, record: &Record, after: Mark, stop: 
         record,
         stop,
         target: None,
-        last_erasure: after.owed,
-        last_owed: after.owed,
+        last_erasure: after.queued,
+        last_owed: after.queued,
         put_off: Vec::new(),
         rejection: None,
     };
@@ -77,7 +77,7 @@ impl<'a> Pass<'a> {
                     .chunks(BATCH_DOCUMENTS)
                     .try_for_each(|some| self.deliver_all(some))?;
                 self.put_off.clear();
-            } else if let Some(audit) = store.read(|db| ledger::next_audit(db, self.record.id, after.audits))? {
+            } else if let Some(audit) = store.read(|db| outbox::next_audit(db, self.record.id, after.audits))? {
                 self.audit(&audit)?;
             } else {
                 return self.rejection.take().map_or(Ok(()), Err);
@@ -91,8 +91,9 @@ impl<'a> Pass<'a> {
         let (delivery, id) = (self.delivery, self.record.id);
         // Only a listing shows an index's writer. An archive's manifest is read for every batch.
         let is_worth_a_listing = |db: &Connection| {
-            Ok(ledger::owes_erasure(db, id, after.owed)?
-                || (ledger::count_owed(db, id, after.owed)? > 0 && ledger::next_audit(db, id, after.audits)?.is_some()))
+            Ok(outbox::has_queued_erasure(db, id, after.queued)?
+                || (outbox::count_queued(db, id, after.queued)? > 0
+                    && outbox::next_audit(db, id, after.audits)?.is_some()))
         };
         if self.record.generation.is_none() {
             self.follow_archives(false)?;
@@ -116,7 +117,7 @@ impl<'a> Pass<'a> {
         let Record { id, destination, .. } = self.record;
         self.delivery.store.write(|db| {
             if destinations::end_batch(db, *id)? && destination.kind.can.archive {
-                ledger::ask_audit(db, *id, &Scope::Everything)?;
+                outbox::ask_audit(db, *id, &Scope::Everything)?;
             }
             Ok(())
         })
@@ -124,10 +125,10 @@ impl<'a> Pass<'a> {
 
     fn audit(&mut self, audit: &Audit) -> Result<()> {
         let began = Instant::now();
-        let mark = self.delivery.store.read(ledger::mark)?;
+        let mark = self.delivery.store.read(outbox::mark)?;
         self.target()?.audit(&audit.scope)?;
         // What it lacks may have been erased by another copy of the library.
-        if self.delivery.store.read(|db| ledger::count_owed(db, self.record.id, mark.owed))? > 0 {
+        if self.delivery.store.read(|db| outbox::count_queued(db, self.record.id, mark.queued))? > 0 {
             self.follow_archives(true)?;
         }
         self.delivery.store.write(|db| {
@@ -135,9 +136,9 @@ impl<'a> Pass<'a> {
                 destinations::record_audit(db, self.record.id, began.elapsed())?;
             }
             if audit.scope == Scope::Everything {
-                formers::merge_into(db, self.record)?;
+                former_destinations::merge_into(db, self.record)?;
             }
-            ledger::end_audit(db, audit)
+            outbox::end_audit(db, audit)
         })
     }
 
@@ -148,23 +149,23 @@ impl<'a> Pass<'a> {
     }
 
     /// Erasures go first.
-    fn next_batch(&mut self, db: &Connection) -> store::Result<Vec<Owed>> {
+    fn next_batch(&mut self, db: &Connection) -> store::Result<Vec<OutboxEntry>> {
         let (id, needs_vectors) = (self.record.id, self.is_index());
         for (erase, last) in [(true, &mut self.last_erasure), (false, &mut self.last_owed)] {
-            let (mut batch, mut chunks) = (ledger::owed(db, id, erase, *last, needs_vectors, BATCH_DOCUMENTS)?, 0);
-            batch.retain(|owed| {
-                chunks += owed.weight;
-                chunks - owed.weight < BATCH_CHUNKS
+            let (mut batch, mut chunks) = (outbox::queued(db, id, erase, *last, needs_vectors, BATCH_DOCUMENTS)?, 0);
+            batch.retain(|queued| {
+                chunks += queued.weight;
+                chunks - queued.weight < BATCH_CHUNKS
             });
-            if let Some(owed) = batch.last() {
-                *last = owed.id;
+            if let Some(queued) = batch.last() {
+                *last = queued.id;
                 return Ok(batch);
             }
         }
         Ok(Vec::new())
     }
 
-    fn deliver_all(&mut self, batch: &[Owed]) -> Result<()> {
+    fn deliver_all(&mut self, batch: &[OutboxEntry]) -> Result<()> {
         let mut rejection = self.rejection.take();
         together_or_singly(batch, &mut rejection, &mut |some| match (self.deliver(some), some) {
             (Err(error), [one]) if error.code == ErrorCode::Rejected => {
@@ -178,22 +179,22 @@ impl<'a> Pass<'a> {
         Ok(())
     }
 
-    fn deliver(&mut self, batch: &[Owed]) -> Result<()> {
+    fn deliver(&mut self, batch: &[OutboxEntry]) -> Result<()> {
         let Record { id, destination, .. } = self.record;
         self.delivery
             .store
-            .write(|db| destinations::begin_batch(db, *id, batch.iter().map(|owed| &*owed.connector_uuid)))?;
+            .write(|db| destinations::begin_batch(db, *id, batch.iter().map(|queued| &*queued.connector_uuid)))?;
         let settled = self.target()?.deliver(batch)?;
-        let waiting = batch.iter().zip(&settled).filter(|(_, settled)| matches!(settled, Settled::Later));
-        self.put_off.extend(waiting.map(|(owed, _)| owed.clone()));
+        let waiting = batch.iter().zip(&settled).filter(|(_, settled)| matches!(settled, DeliveryOutcome::Later));
+        self.put_off.extend(waiting.map(|(queued, _)| queued.clone()));
         self.delivery.store.write(|db| {
             // It was edited or removed meanwhile, so these receipts may be from another place.
             if destinations::get(db, *id)?.is_none_or(|now| now.destination != *destination) {
                 return Err(Error::stopped().into());
             }
-            batch.iter().zip(&settled).try_for_each(|(owed, settled)| ledger::settle(db, *id, owed, settled))?;
+            batch.iter().zip(&settled).try_for_each(|(queued, settled)| outbox::settle(db, *id, queued, settled))?;
             destinations::end_batch(db, *id)?;
-            if settled.iter().any(|settled| matches!(settled, Settled::Holds(_) | Settled::Gone)) {
+            if settled.iter().any(|settled| matches!(settled, DeliveryOutcome::Holds(_) | DeliveryOutcome::Gone)) {
                 destinations::record_delivery(db, *id)?;
                 destinations::set_error(db, *id, None)?;
             }

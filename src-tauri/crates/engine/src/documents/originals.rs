@@ -8,7 +8,7 @@ use std::{
 };
 
 use base64::{Engine as _, prelude::BASE64_STANDARD};
-use headwater_connectors::{Change, FetchError, Item, Listing, NoNotes};
+use headwater_connectors::{Change, FetchError, Item, Listing, NoState};
 use headwater_document::{CancellationToken, DocHash, Error, ErrorCode, Label, RawHash, Result};
 
 use super::Documents;
@@ -94,7 +94,7 @@ impl Documents {
         let mut item = Item::of(&only[0]);
         // A listing knows a placeholder, which reading would download.
         if connector.root.kind.can.local {
-            let listing = Listing { may_read: false, only: Some(&only), admit: admit.clone(), notes: &NoNotes };
+            let listing = Listing { may_read: false, only: Some(&only), admit: admit.clone(), saved_state: &NoState };
             // A root that cannot be listed fails the fetch below.
             let _ = origin.changes(&listing, &mut |change| {
                 let Change::Seen(seen) = change else { return ControlFlow::Continue(()) };

@@ -8,7 +8,7 @@ use super::Library;
 use crate::{
     api::{Collection, checked_name},
     store,
-    store::{Connection, collections, collections::existing, index, ledger, sources},
+    store::{Connection, collections, collections::existing, index, outbox, sources},
     text::chunk::DEFAULT_BYTES,
 };
 
@@ -53,5 +53,5 @@ pub(crate) fn resize(db: &Connection, collection: &str, bytes: usize) -> store::
     }
     collections::set_chunk_bytes(db, collection, bytes)?;
     index::refresh_all(db, sources::searchable(db, Some(collection))?.into_iter().map(|(source_id, _)| source_id))?;
-    ledger::owe_indexes(db, Some(collection)).map(|()| true)
+    outbox::enqueue_indexes(db, Some(collection)).map(|()| true)
 }

@@ -18,10 +18,12 @@ pub(crate) fn document(root: &Root, key: &str, content: Content, made: Option<(&
             title,
             canonical_url,
             tags: Vec::new(),
-            content_type: made.and_then(|(recipe, _)| recipe.content_type()),
+            content_type: made.and_then(|(conversion_key, _)| conversion_key.content_type()),
             reader,
         },
-        fingerprint_inputs: made.map(|(recipe, raw)| recipe.fingerprint_inputs(raw)).unwrap_or_default(),
+        fingerprint_inputs: made
+            .map(|(conversion_key, raw)| conversion_key.fingerprint_inputs(raw))
+            .unwrap_or_default(),
         diagnostics: diagnostics.into_iter().map(|diagnostic| diagnostic.about(&source)).collect(),
         source,
     }

@@ -10,7 +10,6 @@ mod commit;
 mod deletions;
 mod dry_run;
 mod feed;
-mod gate;
 mod journal;
 mod left_out;
 mod listing;
@@ -19,6 +18,7 @@ mod moves;
 mod plan;
 mod prepare;
 mod queue;
+mod semaphore;
 mod tasks;
 
 use std::{collections::HashSet, fs::File, thread, time::Duration};
@@ -32,11 +32,11 @@ pub(crate) use self::{
     feed::{Feed, Live},
 };
 use self::{
-    gate::Gate,
     journal::Journal,
     moves::Vanished,
     prepare::{Finding, Task},
     queue::Queue,
+    semaphore::Semaphore,
     tasks::Tasks,
 };
 use crate::{
@@ -89,8 +89,8 @@ struct Run<'a> {
     /// As it was when the run began.
     chunk_bytes: usize,
     /// Many more files can be fetched at once than be held or converted.
-    raw_bytes: &'a Gate,
-    converters: &'a Gate,
+    raw_bytes: &'a Semaphore,
+    converters: &'a Semaphore,
     journal: &'a Journal<'a>,
     /// The keys that the run has counted already, from a stream.
     counted: Option<&'a HashSet<String>>,
@@ -142,7 +142,7 @@ pub(crate) fn sync(
             None => &**own.insert(origin::open(connector, secrets, store.folder(), stop)?),
         };
         let admit = &admit::by_headers(&connector.options.read);
-        let (raw_bytes, converters) = (&Gate::new(RAW_BYTES), &Gate::new(parallelism() as u64));
+        let (raw_bytes, converters) = (&Semaphore::new(RAW_BYTES), &Semaphore::new(parallelism() as u64));
         let run = Run {
             store,
             pipeline,
@@ -182,10 +182,10 @@ fn end(db: &Connection, context: &Context<'_>, record: &Record, report: &RunRepo
     runs::save(db, report, None)?;
     runs::drop_repeated_poll(db, report.run_id)?;
     // A pass that ends with its process is still owed. One that the user stopped is not.
-    let is_owed = context.options.only.is_some() || (report.interrupted && context.stop.is_cancelled());
+    let is_still_due = context.options.only.is_some() || (report.interrupted && context.stop.is_cancelled());
     // A queue's trouble must not put off the listing that makes up for it.
     let is_beside_listing = report.trigger == Trigger::Stream && !record.connector.root.kind.can.only_stream;
-    if !is_beside_listing && (report.error.is_some() || !is_owed) {
+    if !is_beside_listing && (report.error.is_some() || !is_still_due) {
         connectors::record_pass(db, record.id, report.error.as_ref())?;
     }
     audits::ask_routine_audits(db, &record.connector.collection, report)?;

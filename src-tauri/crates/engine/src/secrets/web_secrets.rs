@@ -9,7 +9,7 @@ use headwater_connectors::{Place, WebSecrets, origin};
 use headwater_document::{Error, ErrorCode, Remedy, Result};
 
 use super::Slot;
-use crate::api::{Connector, ConnectorChange, Keeping};
+use crate::api::{Connector, ConnectorChange, SecretStorage};
 
 fn slot(connector: &Connector) -> Slot<'_> {
     Slot { owner_uuid: &connector.uuid, purpose: "web", option: "--header-env" }
@@ -33,7 +33,7 @@ impl Connector {
     pub fn warning(&self) -> Option<Error> {
         let message =
             "There is no system keyring to keep the secret in, so once Headwater has ended, syncs go without it.";
-        (self.options.secrets == Some(Keeping::NotKept)).then(|| not_kept(message))
+        (self.options.secrets == Some(SecretStorage::NotKept)).then(|| not_kept(message))
     }
 }
 
@@ -44,8 +44,8 @@ fn went_without(cause: &str) -> Error {
 fn find(connector: &Connector) -> Result<Option<WebSecrets>> {
     let mut found = match connector.options.secrets {
         None => Some(WebSecrets::default()),
-        Some(Keeping::NotKept) => in_memory().get(&connector.uuid).cloned(),
-        Some(Keeping::Keyring) => slot(connector).read()?.and_then(|json| serde_json::from_str(&json).ok()),
+        Some(SecretStorage::NotKept) => in_memory().get(&connector.uuid).cloned(),
+        Some(SecretStorage::Keyring) => slot(connector).read()?.and_then(|json| serde_json::from_str(&json).ok()),
     };
     // A login for one site must not follow the connector to another.
     if let Some(secrets) = found.as_mut().filter(|secrets| secrets.origin != origin(&connector.root.location)) {
@@ -87,7 +87,7 @@ pub(crate) fn merged(connector: &Connector, urls: &[String], change: &ConnectorC
 }
 
 /// Takes in URLs that the library itself held, and returns where they now are.
-pub(crate) fn adopt(connector: &Connector, mut urls: Vec<String>) -> Option<Keeping> {
+pub(crate) fn adopt(connector: &Connector, mut urls: Vec<String>) -> Option<SecretStorage> {
     let lost = || WebSecrets { are_missing: true, ..WebSecrets::default() };
     let mut secrets = find(connector).ok().flatten().unwrap_or_else(lost);
     // The keyring's own form of a URL has the parts that the library never held.
@@ -99,20 +99,20 @@ pub(crate) fn adopt(connector: &Connector, mut urls: Vec<String>) -> Option<Keep
 }
 
 /// Returns where they now are.
-pub(crate) fn keep(connector: &Connector, secrets: WebSecrets) -> Option<Keeping> {
+pub(crate) fn keep(connector: &Connector, secrets: WebSecrets) -> Option<SecretStorage> {
     if secrets.urls.is_empty() && secrets.headers.is_empty() {
         clear(connector);
         return None;
     }
     let json = serde_json::to_string(&secrets).map_err(Error::internal);
     if json.and_then(|json| slot(connector).put(&json)).is_ok() {
-        return Some(Keeping::Keyring);
+        return Some(SecretStorage::Keyring);
     }
     in_memory().insert(connector.uuid.clone(), secrets);
-    Some(Keeping::NotKept)
+    Some(SecretStorage::NotKept)
 }
 
 pub(crate) fn clear(connector: &Connector) {
     in_memory().remove(&connector.uuid);
-    slot(connector).discard(connector.options.secrets == Some(Keeping::Keyring));
+    slot(connector).discard(connector.options.secrets == Some(SecretStorage::Keyring));
 }

@@ -46,7 +46,7 @@ pub(crate) fn cancel(db: &Connection, collection: &str, operation: Operation) ->
     run(db, &sql, params![collection, Tag(operation)]).map(drop)
 }
 
-pub(crate) fn strike(db: &Connection, waiting: &Waiting) -> Result<()> {
+pub(crate) fn remove(db: &Connection, waiting: &Waiting) -> Result<()> {
     run(db, "DELETE FROM backlog WHERE id = ?", [waiting.id]).map(drop)
 }
 

@@ -12,7 +12,7 @@ use serde_json::{Value, json};
 
 use super::{
     Failure, Store, damage,
-    home::{self, Home},
+    home::{self, LibraryIdentity},
     lineage,
     open::{APPLICATION_ID, BACKUP_PREFIX, DATABASE},
     settings,
@@ -32,7 +32,7 @@ fn is_backup(path: &Path) -> bool {
 fn is_own(store: &Store, path: &Path) -> Option<bool> {
     let db = is_backup(path).then(|| Connection::open_with_flags(path, OpenFlags::SQLITE_OPEN_READ_ONLY))?.ok()?;
     let (uuid, restored_at) = store.read(|own| Ok((super::library_uuid(own)?, lineage::restored_at(own)?))).ok()?;
-    let (here, written) = (Home::of(store).ok()?, path.metadata().ok()?.modified().ok()?);
+    let (here, written) = (LibraryIdentity::of(store).ok()?, path.metadata().ok()?.modified().ok()?);
     let is_anothers = home::get(&db).ok().flatten().is_some_and(|writer| !here.is_same_library(writer))
         && written.duration_since(UNIX_EPOCH).ok()?.as_millis() as i64 > restored_at.0;
     Some(super::library_uuid(&db).ok()? == uuid && !is_anothers)

@@ -54,10 +54,12 @@ pub(crate) fn inventory(
     part: Option<Part<'_>>,
     holds: impl Fn(&ConversionKey) -> bool,
 ) -> Result<HashMap<String, Known>> {
-    let recipes = rows(db, "SELECT id, parser, parser_version, needs, options_digest FROM recipes", [], |row| {
-        Ok((row.get::<_, i64>(0)?, recipe(row, 1)?))
-    })?;
-    let holding: HashSet<i64> = recipes.into_iter().filter(|(_, recipe)| holds(recipe)).map(|(id, _)| id).collect();
+    let conversion_keys =
+        rows(db, "SELECT id, parser, parser_version, needs, options_digest FROM recipes", [], |row| {
+            Ok((row.get::<_, i64>(0)?, conversion_key(row, 1)?))
+        })?;
+    let holding: HashSet<i64> =
+        conversion_keys.into_iter().filter(|(_, conversion_key)| holds(conversion_key)).map(|(id, _)| id).collect();
     let (count, which) = match part {
         None => {
             (scalar(db, "SELECT count(*) FROM sources WHERE connector_id = ?", [connector_id])?, "s.connector_id = ?1")
@@ -119,12 +121,17 @@ pub(crate) fn last_read(db: &Connection, source_id: i64) -> Result<(Option<RawHa
     Ok(first(db, sql, [source_id], read)?.unwrap_or_default())
 }
 
-pub(crate) fn save(db: &Connection, source_id: i64, checkpoint: &Checkpoint, recipe_id: Option<i64>) -> Result<()> {
+pub(crate) fn save(
+    db: &Connection,
+    source_id: i64,
+    checkpoint: &Checkpoint,
+    conversion_key_id: Option<i64>,
+) -> Result<()> {
     let Checkpoint { fingerprint, settled, raw, crashes, label } = checkpoint;
     let sql = "REPLACE INTO checkpoints (source_id, fingerprint, settled, raw_sha256, recipe_id, crashes, label)
                VALUES (?, ?, ?, ?, ?, ?, ?)";
     let (raw, label) = (raw.map(|hash| hash.0), label.as_ref().map(Json));
-    run(db, sql, params![source_id, fingerprint.0, settled, raw, recipe_id, crashes, label]).map(drop)
+    run(db, sql, params![source_id, fingerprint.0, settled, raw, conversion_key_id, crashes, label]).map(drop)
 }
 
 /// For a source whose bytes are the same under a new fingerprint.
@@ -133,8 +140,9 @@ pub(crate) fn refresh(db: &Connection, source_id: i64, now: &Checkpoint) -> Resu
     run(db, sql, params![now.fingerprint.0, now.settled, now.label.as_ref().map(Json), source_id]).map(drop)
 }
 
-pub(crate) fn recipe_id(db: &Connection, recipe: &ConversionKey) -> Result<i64> {
-    let values = params![recipe.parser, recipe.parser_version, recipe.needs.0, recipe.options.0];
+pub(crate) fn conversion_key_id(db: &Connection, conversion_key: &ConversionKey) -> Result<i64> {
+    let values =
+        params![conversion_key.parser, conversion_key.parser_version, conversion_key.needs.0, conversion_key.options.0];
     let sql = "SELECT id FROM recipes WHERE (parser, parser_version, needs, options_digest) = (?, ?, ?, ?)";
     if let Some(id) = first(db, sql, values, |row| row.get(0))? {
         return Ok(id);
@@ -143,8 +151,8 @@ pub(crate) fn recipe_id(db: &Connection, recipe: &ConversionKey) -> Result<i64> 
     Ok(db.last_insert_rowid())
 }
 
-/// From the four columns of `recipes` after its id.
-pub(super) fn recipe(row: &Row<'_>, column: usize) -> rusqlite::Result<ConversionKey> {
+/// From the four columns of `conversion_keys` after its id.
+pub(super) fn conversion_key(row: &Row<'_>, column: usize) -> rusqlite::Result<ConversionKey> {
     Ok(ConversionKey {
         parser: row.get(column)?,
         parser_version: row.get(column + 1)?,

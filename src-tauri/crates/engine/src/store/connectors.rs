@@ -14,14 +14,14 @@ pub(crate) struct Record {
     pub(crate) connector: Connector,
     pub(crate) removed: bool,
     pub(crate) held_of: Option<u64>,
-    pub(crate) cadence: Cadence,
+    pub(crate) pass_history: PassHistory,
     pub(crate) polling: Option<Error>,
     pub(crate) stream: Option<StreamStatus>,
 }
 
 /// How its runs have gone, as far as its schedule needs to know.
 #[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Cadence {
+pub(crate) struct PassHistory {
     /// When a full pass last ended, or any run failed.
     pub(crate) passed_at: Option<Time>,
     pub(crate) failures: u32,
@@ -46,14 +46,14 @@ fn record(row: &Row<'_>) -> rusqlite::Result<Record> {
         unaccepted: row.get(15)?,
     };
     connector.options.own = own_options(connector.root.kind.about.options, &connector.options.own, 6)?;
-    let cadence =
-        Cadence { passed_at: row.get::<_, Option<_>>(10)?.map(Time), failures: row.get(11)?, halted: row.get(12)? };
+    let pass_history =
+        PassHistory { passed_at: row.get::<_, Option<_>>(10)?.map(Time), failures: row.get(11)?, halted: row.get(12)? };
     Ok(Record {
         id: row.get(0)?,
         connector,
         removed: row.get(8)?,
         held_of: row.get(9)?,
-        cadence,
+        pass_history,
         polling: json_or_null(row, 13)?,
         stream: json_or_null(row, 14)?,
     })

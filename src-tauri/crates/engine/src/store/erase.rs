@@ -10,9 +10,9 @@ use headwater_document as document;
 use rusqlite::Connection;
 
 use super::{
-    Result, Store, formers, index, ledger,
+    Result, Store, former_destinations, index,
     open::{BACKUP_PREFIX, BUSY_TIMEOUT},
-    saved_copies, sources,
+    outbox, saved_copies, sources,
     values::{Json, rows, run, scalar},
     vectors,
 };
@@ -25,11 +25,12 @@ const READERS_TIMEOUT: Duration = Duration::from_secs(10);
 pub(crate) fn forget(db: &Connection, source_ids: &BTreeSet<i64>) -> Result<ForgetSummary> {
     const THESE: &str = "IN (SELECT value FROM json_each(?))";
     let ids = Json(source_ids);
-    let (not_reached, saved_copies) = (formers::note_erasure(db, source_ids)?, saved_copies::holding(db, source_ids)?);
+    let (not_reached, saved_copies) =
+        (former_destinations::note_erasure(db, source_ids)?, saved_copies::holding(db, source_ids)?);
     index::update(db, |index| source_ids.iter().try_for_each(|&id| index.remove(id)))?;
     // The cache does not know whose old versions a vector came from.
     vectors::drop_unused(db)?;
-    ledger::owe_erasure(db, source_ids)?;
+    outbox::enqueue_erasure(db, source_ids)?;
     let sql = format!("SELECT DISTINCT snapshot_id FROM versions WHERE source_id {THESE}");
     let snapshots = Json(rows(db, &sql, [&ids], |row| row.get::<_, i64>(0))?);
     let versions = run(db, &format!("DELETE FROM versions WHERE source_id {THESE}"), [&ids])?;
@@ -78,7 +79,7 @@ pub(crate) fn readmit(db: &Connection, source_id: i64) -> Result<u64> {
 pub(crate) fn purge(db: &Connection, connector_id: i64) -> Result<ForgetSummary> {
     let summary = forget(db, &sources::ids(db, connector_id)?.into_iter().collect())?;
     let uuid: String = scalar(db, "SELECT uuid FROM connectors WHERE id = ?", [connector_id])?;
-    ledger::audit_purged(db, &uuid)?;
+    outbox::audit_purged(db, &uuid)?;
     run(db, "INSERT OR IGNORE INTO purged_connectors VALUES (?)", [uuid])?;
     run(db, "DELETE FROM connectors WHERE id = ?", [connector_id])?;
     Ok(summary)

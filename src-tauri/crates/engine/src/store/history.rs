@@ -75,7 +75,7 @@ pub(crate) struct History {
 #[derive(Default, Serialize, Deserialize)]
 struct LastRead {
     raw_sha256: Option<RawHash>,
-    recipe: Option<Conversion>,
+    conversion_key: Option<Conversion>,
     crashes: u8,
     label: Option<Box<Label>>,
 }
@@ -96,7 +96,7 @@ pub(crate) struct Version {
     reason: Reason,
     raw_sha256: RawHash,
     raw_bytes: u64,
-    recipe: Conversion,
+    conversion_key: Conversion,
     title: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     label: Option<String>,
@@ -130,7 +130,7 @@ impl History {
     /// Without its current version, it must be read again.
     pub(crate) fn drop_versions(&mut self, is_lost: impl Fn(&Version) -> bool) {
         if self.versions.iter().any(|version| version.current && is_lost(version)) {
-            (self.outcome, self.last_read.recipe, self.is_copy) = (Outcome::Skipped, None, false);
+            (self.outcome, self.last_read.conversion_key, self.is_copy) = (Outcome::Skipped, None, false);
         }
         self.versions.retain(|version| !is_lost(version));
     }
@@ -145,13 +145,13 @@ impl History {
 
 impl Conversion {
     fn of(row: &Row<'_>, column: usize) -> rusqlite::Result<Self> {
-        let ConversionKey { parser, parser_version, needs, options } = checkpoints::recipe(row, column)?;
+        let ConversionKey { parser, parser_version, needs, options } = checkpoints::conversion_key(row, column)?;
         Ok(Self { parser, parser_version, needs: needs.0, options_digest: options })
     }
 
     fn id(&self, db: &Connection) -> Result<i64> {
         let Self { parser, parser_version, needs, options_digest } = self.clone();
-        checkpoints::recipe_id(
+        checkpoints::conversion_key_id(
             db,
             &ConversionKey { parser, parser_version, needs: Needs(needs), options: options_digest },
         )
@@ -182,7 +182,7 @@ pub(crate) fn of(db: &Connection, connector_uuid: &str, key: &str) -> Result<Opt
                 raw_sha256: row.get::<_, Option<_>>(7)?.map(RawHash),
                 crashes: row.get(8)?,
                 label: json_or_null(row, 9)?,
-                recipe: row.get::<_, Option<i64>>(10)?.map(|_| Conversion::of(row, 11)).transpose()?,
+                conversion_key: row.get::<_, Option<i64>>(10)?.map(|_| Conversion::of(row, 11)).transpose()?,
             },
             problems: Vec::new(),
             versions: Vec::new(),
@@ -194,7 +194,7 @@ pub(crate) fn of(db: &Connection, connector_uuid: &str, key: &str) -> Result<Opt
         let Details { layout, canonical_url, reader, diagnostics } = versions::details(db, id)?;
         let sql = "SELECT title, parser, parser_version, needs, options_digest, label
                    FROM versions v JOIN recipes ON recipes.id = recipe_id WHERE v.id = ?";
-        let (title, recipe, label) =
+        let (title, conversion_key, label) =
             db.prepare_cached(sql)?.query_row([id], |row| Ok((row.get(0)?, Conversion::of(row, 1)?, row.get(5)?)))?;
         let api::Version {
             doc_sha256,
@@ -212,7 +212,7 @@ pub(crate) fn of(db: &Connection, connector_uuid: &str, key: &str) -> Result<Opt
             reason,
             raw_sha256,
             raw_bytes,
-            recipe,
+            conversion_key,
             title,
             label,
             canonical_url,
@@ -292,14 +292,22 @@ pub(crate) fn restore(
     // Its own id holds the place of the first's, which may not be in yet.
     copies::set(db, id, history.is_copy.then_some(id))?;
     problems::replace(db, id, &history.problems)?;
-    let LastRead { raw_sha256, recipe, crashes, label } = last_read;
+    let LastRead { raw_sha256, conversion_key, crashes, label } = last_read;
     let checkpoint = Checkpoint { raw: *raw_sha256, crashes: *crashes, label: label.clone(), ..Checkpoint::default() };
-    checkpoints::save(db, id, &checkpoint, recipe.as_ref().map(|recipe| recipe.id(db)).transpose()?)?;
+    checkpoints::save(
+        db,
+        id,
+        &checkpoint,
+        conversion_key.as_ref().map(|conversion_key| conversion_key.id(db)).transpose()?,
+    )?;
     for (version, text) in history.versions.into_iter().zip(texts) {
         let Version { layout, title, canonical_url, reader, diagnostics, .. } = version;
         let packed = Packed::new(Content { text, layout, title, canonical_url, reader, diagnostics })?;
-        let origin =
-            Origin { raw: version.raw_sha256, raw_bytes: version.raw_bytes, recipe_id: version.recipe.id(db)? };
+        let origin = Origin {
+            raw: version.raw_sha256,
+            raw_bytes: version.raw_bytes,
+            conversion_key_id: version.conversion_key.id(db)?,
+        };
         let version_id = versions::insert(db, id, &packed, &origin, Time(version.created_at), version.reason)?;
         version.label.iter().try_for_each(|label| results::set_label(db, version_id, label))?;
         if version.current {

@@ -12,13 +12,13 @@ use super::{
 };
 
 #[derive(Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
-pub(crate) struct Home {
+pub(crate) struct LibraryIdentity {
     file: FileId,
     /// Hashed, so that a backup does not tell where its library lies.
     path: DocHash,
 }
 
-impl Home {
+impl LibraryIdentity {
     pub(crate) fn of(store: &Store) -> headwater_document::Result<Self> {
         let path = store.folder().join(DATABASE);
         let metadata = path.metadata().map_err(|cause| Error::io(format_args!("read {}", path.display()), &cause))?;
@@ -32,10 +32,10 @@ impl Home {
 }
 
 /// `None` until the library is first opened.
-pub(crate) fn get(db: &Connection) -> Result<Option<Home>> {
-    Ok(scalar::<Option<Json<Home>>>(db, "SELECT home FROM library", [])?.map(|home| home.0))
+pub(crate) fn get(db: &Connection) -> Result<Option<LibraryIdentity>> {
+    Ok(scalar::<Option<Json<LibraryIdentity>>>(db, "SELECT home FROM library", [])?.map(|home| home.0))
 }
 
-pub(crate) fn set(db: &Connection, home: Home) -> Result<()> {
+pub(crate) fn set(db: &Connection, home: LibraryIdentity) -> Result<()> {
     run(db, "UPDATE library SET home = ?", [Json(home)]).map(drop)
 }

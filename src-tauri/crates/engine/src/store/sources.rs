@@ -10,7 +10,7 @@ use super::{
     Result, connectors, index,
     values::{Json, Tag, first, json_or_null, rows, run, scalar, tag, tag_or_null},
 };
-use crate::api::{Absentees, Page, Paged, Source, SourceFilter, Time};
+use crate::api::{AbsentGroup, Page, Paged, Source, SourceFilter, Time};
 
 const THESE: &str = "IN (SELECT value FROM json_each(?))";
 
@@ -36,7 +36,7 @@ pub(crate) enum Absence {
 }
 
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Standing {
+pub(crate) struct SourceStatus {
     pub(crate) id: i64,
     pub(crate) version_id: Option<i64>,
     pub(crate) absence: Option<Absence>,
@@ -44,10 +44,10 @@ pub(crate) struct Standing {
     pub(crate) forgotten: bool,
 }
 
-pub(crate) fn standing(db: &Connection, connector_id: i64, key: &str) -> Result<Option<Standing>> {
+pub(crate) fn standing(db: &Connection, connector_id: i64, key: &str) -> Result<Option<SourceStatus>> {
     let sql = "SELECT id, version_id, absence, retracted, forgotten FROM sources WHERE connector_id = ? AND key = ?";
     first(db, sql, params![connector_id, key], |row| {
-        Ok(Standing {
+        Ok(SourceStatus {
             id: row.get(0)?,
             version_id: row.get(1)?,
             absence: tag_or_null(row, 2)?,
@@ -57,9 +57,9 @@ pub(crate) fn standing(db: &Connection, connector_id: i64, key: &str) -> Result<
     })
 }
 
-pub(crate) fn insert(db: &Connection, connector_id: i64, key: &str) -> Result<Standing> {
+pub(crate) fn insert(db: &Connection, connector_id: i64, key: &str) -> Result<SourceStatus> {
     run(db, "INSERT INTO sources (connector_id, key) VALUES (?, ?)", params![connector_id, key])?;
-    Ok(Standing { id: db.last_insert_rowid(), version_id: None, absence: None, retracted: false, forgotten: false })
+    Ok(SourceStatus { id: db.last_insert_rowid(), version_id: None, absence: None, retracted: false, forgotten: false })
 }
 
 pub(crate) fn rename(db: &Connection, id: i64, key: &str) -> Result<()> {
@@ -126,11 +126,11 @@ pub(crate) fn was_listed(db: &Connection, connector_id: i64, key: &str) -> Resul
 }
 
 /// The id, key and size of each that is in one of these groups, by key.
-pub(crate) fn absent(db: &Connection, connector_id: i64, which: Absentees) -> Result<Vec<(i64, String, u64)>> {
+pub(crate) fn absent(db: &Connection, connector_id: i64, which: AbsentGroup) -> Result<Vec<(i64, String, u64)>> {
     let condition = match which {
-        Absentees::Missing => "absence IN ('missing', 'held', 'kept')",
-        Absentees::Held => "absence = 'held'",
-        Absentees::LeftOut => "absence = 'withdrawn' AND left_out",
+        AbsentGroup::Missing => "absence IN ('missing', 'held', 'kept')",
+        AbsentGroup::Held => "absence = 'held'",
+        AbsentGroup::LeftOut => "absence = 'withdrawn' AND left_out",
     };
     let sql = format!(
         "SELECT id, key, bytes FROM sources WHERE connector_id = ? AND {condition} AND NOT forgotten ORDER BY key"

@@ -9,11 +9,12 @@ use rusqlite::{Connection, params};
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Result,
+    Result, connector_state,
     connectors::Record,
-    index, ledger, notes, sources,
+    index, outbox, sources,
     values::{Json, Tag, first, rows, run, scalar, tag_or_null},
-    versions::{self, compress, expand},
+    versions,
+    versions::{compress, expand},
 };
 
 #[derive(Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
@@ -44,8 +45,9 @@ pub(crate) fn ask_scrub(db: &Connection) -> Result<()> {
 pub(crate) fn are_archives_behind(db: &Connection) -> Result<bool> {
     const OF_ARCHIVES: &str = "destination_id IN (SELECT id FROM destinations WHERE kind = 'archive')";
     let sql = format!("SELECT EXISTS (SELECT 1 FROM audits WHERE {OF_ARCHIVES})");
-    let owed = format!("SELECT key FROM owed WHERE {OF_ARCHIVES} AND {OF_SITES}");
-    Ok(scalar(db, &sql, [])? || rows(db, &owed, [], |row| row.get::<_, String>(0))?.iter().any(|key| holds_secret(key)))
+    let queued = format!("SELECT key FROM owed WHERE {OF_ARCHIVES} AND {OF_SITES}");
+    Ok(scalar(db, &sql, [])?
+        || rows(db, &queued, [], |row| row.get::<_, String>(0))?.iter().any(|key| holds_secret(key)))
 }
 
 /// `sites` are the web connectors as they are to be. Says whether there was a secret.
@@ -54,12 +56,12 @@ pub(crate) fn rewrite(db: &Connection, sites: &[Record]) -> Result<bool> {
     for site in sites {
         rewriter.connector(site)?;
         rewriter.sources(site)?;
-        rewriter.notes(site.id)?;
+        rewriter.saved_state(site.id)?;
     }
     rewriter.messages()?;
     rewriter.canonical_links()?;
     // Last, since the triggers of the steps before write former keys into it.
-    rewriter.ledger()?;
+    rewriter.outbox()?;
     Ok(rewriter.found_secret)
 }
 
@@ -130,7 +132,7 @@ impl Rewriter<'_> {
         Ok(())
     }
 
-    fn notes(&mut self, connector_id: i64) -> Result<()> {
+    fn saved_state(&mut self, connector_id: i64) -> Result<()> {
         let db = self.db;
         let sql = "SELECT name FROM notes WHERE connector_id = ? ORDER BY rowid";
         for name in rows(db, sql, [connector_id], |row| row.get::<_, String>(0))? {
@@ -140,8 +142,13 @@ impl Rewriter<'_> {
             if new_name.is_some() || new.is_some() {
                 let quoted = String::from_utf8_lossy(&old);
                 self.found_secret |= quoted.split('"').any(holds_secret);
-                notes::set(db, connector_id, &name, None)?;
-                notes::set(db, connector_id, new_name.as_ref().unwrap_or(&name), Some(new.as_ref().unwrap_or(&old)))?;
+                connector_state::set(db, connector_id, &name, None)?;
+                connector_state::set(
+                    db,
+                    connector_id,
+                    new_name.as_ref().unwrap_or(&name),
+                    Some(new.as_ref().unwrap_or(&old)),
+                )?;
             }
         }
         Ok(())
@@ -192,7 +199,7 @@ impl Rewriter<'_> {
     }
 
     /// A former key cannot wait here to be withdrawn. An audit finds what was written under it.
-    fn ledger(&mut self) -> Result<()> {
+    fn outbox(&mut self) -> Result<()> {
         for table in ["owed", "deliveries"] {
             let sql = format!("SELECT destination_id, connector_uuid, key FROM {table} WHERE {OF_SITES}");
             for (id, uuid, key) in rows(self.db, &sql, [], |row| <(i64, String, String)>::try_from(row))? {
@@ -200,16 +207,16 @@ impl Rewriter<'_> {
                     let sql =
                         format!("DELETE FROM {table} WHERE destination_id = ? AND connector_uuid = ? AND key = ?");
                     run(self.db, &sql, params![id, uuid, key])?;
-                    ledger::ask_audit(self.db, id, &ledger::Scope::Connector(uuid.clone()))?;
+                    outbox::ask_audit(self.db, id, &outbox::Scope::Connector(uuid.clone()))?;
                 }
             }
         }
         // An archive's receipt is a path, which starts with the connector's former name.
         let sql = format!("SELECT receipt FROM deliveries WHERE {OF_SITES} AND receipt LIKE '%;%'");
-        let mut receipts: Vec<String> = rows(self.db, &sql, [], |row| row.get(0))?;
-        receipts.retain(|receipt| holds_secret(receipt));
+        let mut delivery_records: Vec<String> = rows(self.db, &sql, [], |row| row.get(0))?;
+        delivery_records.retain(|delivery_record| holds_secret(delivery_record));
         let sql = "UPDATE deliveries SET receipt = '' WHERE receipt IN (SELECT value FROM json_each(?))";
-        run(self.db, sql, [Json(receipts)])?;
+        run(self.db, sql, [Json(delivery_records)])?;
         let sql = "
             INSERT INTO owed (destination_id, connector_uuid, key)
             SELECT d.id, c.uuid, s.key FROM json_each(?) CROSS JOIN sources s ON s.id = value

@@ -11,8 +11,8 @@ use rusqlite::{Connection, auto_extension, params};
 
 use super::{
     Result,
+    binary_vectors::Centre,
     index::Scope,
-    signs::Centre,
     values::{Json, first, rows, run, scalar},
 };
 
@@ -150,7 +150,7 @@ pub(crate) fn attach(db: &Connection, waiting_id: i64, text: DocHash, pieces: &[
     for (vector_id, vector) in &cached {
         let sql = "INSERT INTO chunk_vectors (chunk_id, vector_id, connector_id, source_id, signs)
                    SELECT ?1, ?2, connector_id, id, ?3 FROM sources WHERE id = (SELECT source_id FROM chunks WHERE id = ?1)";
-        run(db, sql, params![chunk_id, vector_id, centre.signs(vector)])?;
+        run(db, sql, params![chunk_id, vector_id, centre.quantize(vector)])?;
     }
     run(db, "DELETE FROM unembedded WHERE id = ?", [waiting_id])?;
     // The cache was cleared after it was looked at.
@@ -176,7 +176,7 @@ pub(crate) fn candidates(db: &Connection, scope: &Scope<'_>, vector: &[f32], lim
                                          WHERE s.version_id = v.id AND label = ?4))
         ORDER BY vec_distance_hamming(vec_bit(signs), vec_bit(?5)) LIMIT ?6";
     let Scope { collection, connector_id, format, label } = scope;
-    let signs = Centre::of_index(db)?.signs(vector);
+    let signs = Centre::of_index(db)?.quantize(vector);
     let values = params![collection, connector_id, format, label, signs, CANDIDATES.max(4 * limit)];
     rows(db, sql, values, |row| row.try_into())
 }

@@ -63,13 +63,13 @@ pub(super) fn expand(frame: &[u8]) -> Result<Vec<u8>> {
 pub(crate) struct Origin {
     pub(crate) raw: RawHash,
     pub(crate) raw_bytes: u64,
-    pub(crate) recipe_id: i64,
+    pub(crate) conversion_key_id: i64,
 }
 
 /// Makes `packed` the source's newest version. The same output as its last makes no new one.
 pub(crate) fn save(db: &Connection, source_id: i64, packed: &Packed, origin: &Origin) -> Result<i64> {
     let snapshot_id = snapshot_id(db, packed.hash)?;
-    let Origin { raw, raw_bytes, recipe_id } = origin;
+    let Origin { raw, raw_bytes, conversion_key_id } = origin;
     let sql = "SELECT id, snapshot_id IS ?2 AND title IS ?3, raw_sha256 = ?4 FROM versions WHERE source_id = ?1
                ORDER BY id IS (SELECT version_id FROM sources WHERE id = ?1) DESC, id DESC";
     let last = first(db, sql, params![source_id, snapshot_id, packed.title, raw.0], |row| {
@@ -79,7 +79,7 @@ pub(crate) fn save(db: &Connection, source_id: i64, packed: &Packed, origin: &Or
         None => Reason::Added,
         Some((id, true, _)) if details_json(db, id)? == expand(&packed.details)? => {
             let sql = "UPDATE versions SET raw_sha256 = ?, raw_bytes = ?, recipe_id = ? WHERE id = ?";
-            run(db, sql, params![raw.0, raw_bytes, recipe_id, id])?;
+            run(db, sql, params![raw.0, raw_bytes, conversion_key_id, id])?;
             return Ok(id);
         }
         Some((_, _, true)) => Reason::ConverterChanged,
@@ -103,13 +103,23 @@ pub(super) fn insert(
             db.last_insert_rowid()
         }
     };
-    let Origin { raw, raw_bytes, recipe_id } = origin;
+    let Origin { raw, raw_bytes, conversion_key_id } = origin;
     let sql = "INSERT INTO versions (source_id, snapshot_id, raw_sha256, raw_bytes, recipe_id, created_at, reason, title, details)
                VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)";
     run(
         db,
         sql,
-        params![source_id, snapshot_id, raw.0, raw_bytes, recipe_id, time.0, Tag(reason), packed.title, packed.details],
+        params![
+            source_id,
+            snapshot_id,
+            raw.0,
+            raw_bytes,
+            conversion_key_id,
+            time.0,
+            Tag(reason),
+            packed.title,
+            packed.details
+        ],
     )?;
     Ok(db.last_insert_rowid())
 }
@@ -155,7 +165,7 @@ pub(crate) struct Stored {
     pub(crate) content: Content,
     pub(crate) hash: DocHash,
     pub(crate) raw: RawHash,
-    pub(crate) recipe: ConversionKey,
+    pub(crate) conversion_key: ConversionKey,
 }
 
 pub(crate) fn load(db: &Connection, version_id: i64) -> Result<Stored> {
@@ -165,7 +175,7 @@ pub(crate) fn load(db: &Connection, version_id: i64) -> Result<Stored> {
                FROM versions v JOIN recipes ON recipes.id = v.recipe_id WHERE v.id = ?";
     Ok(db.prepare_cached(sql)?.query_row([version_id], |row| {
         let content = Content { text, layout, title: row.get(0)?, canonical_url, reader, diagnostics };
-        Ok(Stored { content, hash, raw: RawHash(row.get(1)?), recipe: checkpoints::recipe(row, 2)? })
+        Ok(Stored { content, hash, raw: RawHash(row.get(1)?), conversion_key: checkpoints::conversion_key(row, 2)? })
     })?)
 }
 
@@ -180,7 +190,7 @@ pub(crate) fn conversion_of(
     let mut statement = db.prepare_cached(sql)?;
     let mut candidates = statement.query([raw.0])?;
     while let Some(row) = candidates.next()? {
-        if suits(&checkpoints::recipe(row, 1)?) {
+        if suits(&checkpoints::conversion_key(row, 1)?) {
             return load(db, row.get(0)?).map(Some);
         }
     }

@@ -12,8 +12,8 @@ use headwater_document::{CancellationToken, Error, ErrorCode, Result};
 use super::Syncer;
 use crate::{
     api::Role,
-    delivery::{Setback, embed, pass},
-    store::{self, Connection, backlog, destinations, ledger, ledger::Mark, models},
+    delivery::{DeliveryFailure, embed, pass},
+    store::{self, Connection, backlog, destinations, models, outbox, outbox::Mark},
 };
 
 const TICK: Duration = Duration::from_millis(250);
@@ -50,7 +50,7 @@ impl Job {
             jobs.extend(models::get(db, Role::Chat)?.map(|model| Self::Operate(model.into())));
         }
         for record in destinations::all(db)? {
-            if !record.destination.unaccepted && ledger::has_work(db, record.id, Mark::default())? {
+            if !record.destination.unaccepted && outbox::has_work(db, record.id, Mark::default())? {
                 jobs.push(Self::Deliver(record.into()));
             }
         }
@@ -68,11 +68,11 @@ impl Job {
             ),
         };
         let Err(error) = outcome else { return Ok(()) };
-        let setback = Setback { destination, error };
-        if is_news && setback.error.code != ErrorCode::Stopped {
-            setback.log();
+        let failure = DeliveryFailure { destination, error };
+        if is_news && failure.error.code != ErrorCode::Stopped {
+            failure.log();
         }
-        Err(setback.into())
+        Err(failure.into())
     }
 
     /// Its lane, and whether its last failure still stands. An edit clears that.
@@ -90,7 +90,7 @@ impl Job {
 pub(crate) fn keep_delivering(
     syncer: &Syncer,
     stop: &CancellationToken,
-    on_setback: &(dyn Fn(&Error) + Sync),
+    on_failure: &(dyn Fn(&Error) + Sync),
 ) -> Result<()> {
     let (mut probe, mut is_due) = (syncer.store.watch_changes()?, true);
     thread::scope(|scope| {
@@ -115,7 +115,7 @@ pub(crate) fn keep_delivering(
                         worker.running = Some(scope.spawn(move || {
                             job.run(syncer, is_news, stop).inspect_err(|error| {
                                 if is_news && error.code != ErrorCode::Stopped {
-                                    on_setback(error);
+                                    on_failure(error);
                                 }
                             })
                         }));

@@ -25,14 +25,14 @@ type Listener<'a> = &'a (dyn Fn(&RunReport) + Sync);
 
 impl Syncer {
     /// Runs the watchers, schedules and deliveries until `stop`, and then until their runs have committed.
-    /// `on_wait` is called once if another process is doing that already, and `on_setback` when a model or a
+    /// `on_wait` is called once if another process is doing that already, and `on_failure` when a model or a
     /// destination begins to fail.
     pub fn run_schedulers(
         &self,
         stop: &CancellationToken,
         on_wait: &dyn Fn(),
         on_report: Listener<'_>,
-        on_setback: &(dyn Fn(&Error) + Sync),
+        on_failure: &(dyn Fn(&Error) + Sync),
     ) -> Result<()> {
         self.has_background.store(true, Ordering::Relaxed);
         let mut has_waited = false;
@@ -47,7 +47,7 @@ impl Syncer {
         let (mut probe, mut is_outdated) = (self.store.watch_changes()?, true);
         let mut running: HashMap<i64, (Connector, CancellationToken)> = HashMap::new();
         thread::scope(|scope| {
-            let deliveries = scope.spawn(|| keep_delivering(self, stop, on_setback));
+            let deliveries = scope.spawn(|| keep_delivering(self, stop, on_failure));
             while !stop.is_cancelled() {
                 is_outdated |= probe.changed();
                 // A library that cannot be read just now changes nothing; its runs report the trouble.

@@ -6,7 +6,7 @@ use super::Target;
 use crate::web::{
     Web,
     client::{Outcome, Visit},
-    gist::{Gist, NEAR},
+    gist::{NEAR, TextSketch},
     login,
 };
 
@@ -26,7 +26,7 @@ pub(super) struct Answer {
     /// To another place than last time.
     pub(super) is_redirected: bool,
     /// `None` for a redirect that was not followed.
-    pub(super) gist: Option<Gist>,
+    pub(super) gist: Option<TextSketch>,
     is_html: bool,
     /// Differs between pages that were not the same.
     pub(super) former: Option<u64>,
@@ -50,7 +50,7 @@ impl Answer {
             Some(page) => Some(page.gist.clone()?.asked_as(&target.url)),
             None => None,
         };
-        if !is_redirected && gist.as_ref().is_some_and(Gist::is_empty) {
+        if !is_redirected && gist.as_ref().is_some_and(TextSketch::is_empty) {
             return None;
         }
         let (earlier, sketch) = (note.zip(page), note.and_then(|note| note.sketch.as_ref()));
@@ -74,7 +74,7 @@ impl Answer {
     }
 
     pub(super) fn is_notice(&self) -> bool {
-        self.is_new_notice && self.gist.as_ref().is_some_and(Gist::is_short)
+        self.is_new_notice && self.gist.as_ref().is_some_and(TextSketch::is_short)
     }
 
     pub(super) fn is_own_page(&self) -> bool {
@@ -116,7 +116,7 @@ impl Evidence {
     pub(super) fn of(page: &Answer) -> Self {
         Self {
             loss: page.loss,
-            is_short: page.gist.as_ref().is_none_or(Gist::is_short),
+            is_short: page.gist.as_ref().is_none_or(TextSketch::is_short),
             is_html: page.is_html,
             is_worded_as_notice: page.is_new_notice,
             ..Self::default()

@@ -14,8 +14,8 @@ use crate::{
     web::{
         client::{Outcome, Visit},
         id, login,
-        note::Note,
         page::{Page, Validators},
+        page_state::PageState,
         trouble,
     },
 };
@@ -231,16 +231,16 @@ impl Crawl<'_, '_> {
 
     /// The pages behind a link that has broken may still be there, so its note stays while it is linked.
     fn note_as_gone(&mut self, target: Target) -> ControlFlow<()> {
-        if target.why == Why::Found && target.note.as_ref().is_some_and(Note::has_links) {
+        if target.why == Why::Found && target.note.as_ref().is_some_and(PageState::has_links) {
             self.follow_noted_links(&target);
         }
         match target.note {
             Some(_) if target.why == Why::Remembered && !self.listed.is_empty() => {
-                (self.sink)(Change::Note(target.key, None))
+                (self.sink)(Change::State(target.key, None))
             }
             Some(note) if !note.is_gone => {
-                let note = Note { is_gone: true, validators: Validators::default(), ..note };
-                (self.sink)(Change::Note(target.key, note.to_bytes()))
+                let note = PageState { is_gone: true, validators: Validators::default(), ..note };
+                (self.sink)(Change::State(target.key, note.to_bytes()))
             }
             _ => Continue(()),
         }
@@ -253,12 +253,12 @@ impl Crawl<'_, '_> {
         let is_shell = page.bytes.is_empty()
             || (outline.has_scripts && outline.links.is_empty() && outline.text_bytes < SHELL_TEXT);
         let hides_links = (is_shell || outline.no_follow || (is_emptied && outline.links.is_empty()))
-            && target.note.as_ref().is_some_and(Note::has_links);
+            && target.note.as_ref().is_some_and(PageState::has_links);
         self.has_gaps |= hides_links && is_shell;
         self.goes_deeper |= hides_links;
         let needs_secrets = outline.links.iter().any(|url| id::has_secret(url) && self.may_follow(url));
         let keeps_links = self.web.options.crawl > 0 && !needs_secrets;
-        let note = Note {
+        let note = PageState {
             key,
             validators: page.validators.clone(),
             fingerprint: page.fingerprint.0.clone(),
@@ -273,11 +273,11 @@ impl Crawl<'_, '_> {
             crawl: self.web.options.crawl,
         };
         if target.note.as_ref() != Some(&note) && !hides_links {
-            (self.sink)(Change::Note(target.key.clone(), note.to_bytes()))?;
+            (self.sink)(Change::State(target.key.clone(), note.to_bytes()))?;
         }
         self.follow(target, outline.links);
-        let in_hand = (!page.bytes.is_empty()).then(|| Box::new(page.into_fetched()));
-        Continue(Item { in_hand, ..listed_as(&note) })
+        let prefetched = (!page.bytes.is_empty()).then(|| Box::new(page.into_fetched()));
+        Continue(Item { prefetched, ..listed_as(&note) })
     }
 
     pub(super) fn fail(&mut self, target: &Target, why: Diagnostic, outage: bool) {
@@ -307,7 +307,7 @@ impl Crawl<'_, '_> {
     }
 }
 
-fn listed_as(note: &Note) -> Item {
+fn listed_as(note: &PageState) -> Item {
     Item {
         key: note.key.clone(),
         bytes: note.bytes,

@@ -55,7 +55,7 @@ impl Asker<'_> {
             all.iter().collect()
         } else {
             let gists: Vec<String> = all.iter().map(Table::gist).collect();
-            relevant(all, question, &self.likeness("tables", question, &gists, warnings)?.scores, room)
+            relevant(all, question, &self.similarity("tables", question, &gists, warnings)?.scores, room)
         };
         if !shown.is_empty() {
             return Ok(shown);

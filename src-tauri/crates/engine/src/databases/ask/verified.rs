@@ -51,9 +51,9 @@ impl Asker<'_> {
             return Ok(all);
         }
         let questions: Vec<String> = all.iter().map(|one| one.question.clone()).collect();
-        let likeness = self.likeness("verified queries", question, &questions, warnings)?;
+        let similarity = self.similarity("verified queries", question, &questions, warnings)?;
         let mut ranked: Vec<_> =
-            likeness.scores.into_iter().zip(all).filter(|one| one.0 > likeness.unrelated).collect();
+            similarity.scores.into_iter().zip(all).filter(|one| one.0 > similarity.unrelated).collect();
         ranked.sort_by(|a, b| b.0.total_cmp(&a.0));
         Ok(ranked.into_iter().take(SHORTLIST).map(|(_, query)| query).collect())
     }

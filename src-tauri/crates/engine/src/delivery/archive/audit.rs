@@ -8,12 +8,12 @@ use headwater_document::Result;
 use super::{
     Archive,
     format::{self, ENTRIES, Entry, entry_path},
-    pages::Receipt,
+    pages::DeliveryRecord,
 };
 use crate::{
     delivery::records::document_id,
     documents::export::names::folded,
-    store::{connectors, history, ledger, ledger::Scope, lineage, lineage::Fate},
+    store::{connectors, history, lineage, lineage::Fate, outbox, outbox::Scope},
 };
 
 /// How the listings differ from the library.
@@ -42,11 +42,11 @@ impl Archive<'_> {
 
         let (mut lacking, mut unconfirmed, mut confirmed) = (Vec::new(), HashSet::new(), HashSet::new());
         self.delivery.store.read(|db| {
-            let receipts: HashMap<(String, String), Receipt> = ledger::receipts(db, self.id)?
+            let delivery_records: HashMap<(String, String), DeliveryRecord> = outbox::delivery_records(db, self.id)?
                 .into_iter()
-                .filter_map(|(uuid, key, text)| Some(((uuid, key), Receipt::parse(&text)?)))
+                .filter_map(|(uuid, key, text)| Some(((uuid, key), DeliveryRecord::parse(&text)?)))
                 .collect();
-            confirmed.extend(receipts.values().map(|receipt| receipt.path.clone()));
+            confirmed.extend(delivery_records.values().map(|delivery_record| delivery_record.path.clone()));
             for connectors::Record { id, connector, .. } in connectors::all(db)? {
                 if connector.collection != self.collection || !scope.covers(&connector.uuid) {
                     continue;
@@ -55,7 +55,7 @@ impl Archive<'_> {
                     let document_id = document_id(&self.library_uuid, &connector.uuid, &key);
                     let has_entry = entries.remove(&entry_path(&connector.uuid, &document_id));
                     let source = (connector.uuid.clone(), key);
-                    let has_page = receipts
+                    let has_page = delivery_records
                         .get(&source)
                         .is_some_and(|page| sizes.contains(&(folded(&page.path), size(page.bytes))));
                     if !has_entry || has_page != is_searchable || !hashes.iter().all(|hash| texts.contains(hash)) {
@@ -74,8 +74,8 @@ impl Archive<'_> {
         let Differences { lacking, unconfirmed, confirmed, stray_pages, stray_entries } = self.differences(scope)?;
         self.delivery.store.write(|db| {
             lacking.iter().try_for_each(|(uuid, key)| {
-                ledger::drop_receipt(db, self.id, uuid, key)?;
-                ledger::owe(db, self.id, uuid, key)
+                outbox::drop_delivery_record(db, self.id, uuid, key)?;
+                outbox::enqueue(db, self.id, uuid, key)
             })
         })?;
         if *scope == Scope::Holdings {
@@ -103,7 +103,7 @@ impl Archive<'_> {
                 Fate::Unknown => true,
             };
             if !stays {
-                return store.write(|db| ledger::owe(db, self.id, &history.connector_uuid, &history.key));
+                return store.write(|db| outbox::enqueue(db, self.id, &history.connector_uuid, &history.key));
             }
             if page.is_none() {
                 return Ok(());

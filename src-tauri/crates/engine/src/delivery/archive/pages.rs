@@ -16,7 +16,7 @@ use crate::{
     api::Source,
     delivery::records::document_id,
     documents::export::{markdown, names, names::folded},
-    store::{ledger, versions::Stored},
+    store::{outbox, versions::Stored},
 };
 
 /// From each page's folded path to its document's id.
@@ -37,12 +37,12 @@ pub(super) struct Page {
 }
 
 /// What the ledger keeps of a page, and a listing shows.
-pub(super) struct Receipt {
+pub(super) struct DeliveryRecord {
     pub(super) path: String,
     pub(super) bytes: u64,
 }
 
-impl Receipt {
+impl DeliveryRecord {
     pub(super) fn parse(text: &str) -> Option<Self> {
         let (bytes, path) = text.split_once(' ')?;
         Some(Self { path: path.to_owned(), bytes: bytes.parse().ok()? })
@@ -74,10 +74,13 @@ impl Archive<'_> {
     }
 
     fn confirmed_names(&self) -> Result<Names> {
-        let name = |(connector_uuid, key, receipt): (String, String, String)| {
-            Some((folded(&Receipt::parse(&receipt)?.path), document_id(&self.library_uuid, &connector_uuid, &key)))
+        let name = |(connector_uuid, key, delivery_record): (String, String, String)| {
+            Some((
+                folded(&DeliveryRecord::parse(&delivery_record)?.path),
+                document_id(&self.library_uuid, &connector_uuid, &key),
+            ))
         };
-        Ok(self.delivery.store.read(|db| ledger::receipts(db, self.id))?.into_iter().filter_map(name).collect())
+        Ok(self.delivery.store.read(|db| outbox::delivery_records(db, self.id))?.into_iter().filter_map(name).collect())
     }
 
     /// Gives their receipts by document id. The names of the documents that are `leaving` are free.
@@ -85,12 +88,12 @@ impl Archive<'_> {
         &mut self,
         pages: &[Page],
         leaving: &HashSet<String>,
-    ) -> Result<HashMap<String, Receipt>> {
+    ) -> Result<HashMap<String, DeliveryRecord>> {
         let mut names = self.names.take().map_or_else(|| self.confirmed_names(), Ok)?;
         for Page { owner, former, .. } in pages {
             names.extend(former.iter().map(|path| (folded(path), owner.document_id.clone())));
         }
-        let (mut receipts, mut files) = (HashMap::new(), Vec::new());
+        let (mut delivery_records, mut files) = (HashMap::new(), Vec::new());
         let mut waiting: Vec<(&Page, [String; 2])> = pages.iter().map(|page| (page, page.choices())).collect();
         for choice in 0..2 {
             let paths: Vec<String> = waiting.iter().map(|(_, choices)| choices[choice].clone()).collect();
@@ -106,7 +109,8 @@ impl Archive<'_> {
                     let bytes =
                         markdown::render(&self.opening(&page.owner, path), &page.source, &page.stored).into_bytes();
                     names.insert(folded(path), id.clone());
-                    receipts.insert(id.clone(), Receipt { path: path.clone(), bytes: bytes.len() as u64 });
+                    delivery_records
+                        .insert(id.clone(), DeliveryRecord { path: path.clone(), bytes: bytes.len() as u64 });
                     if found.as_ref() != Some(&bytes) {
                         files.push((path.clone(), bytes));
                     }
@@ -121,7 +125,7 @@ impl Archive<'_> {
         }
         self.blobs.write(&files)?;
         self.names = Some(names);
-        Ok(receipts)
+        Ok(delivery_records)
     }
 
     /// Of these files, removes the pages of this library that `must_go`, which is told the path that each was written under.

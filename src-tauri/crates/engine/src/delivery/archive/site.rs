@@ -10,7 +10,7 @@ use super::{Archive, in_full};
 use crate::store::{
     self, Connection,
     destinations::{self, Record, Site},
-    formers,
+    former_destinations,
 };
 
 /// `None` for a bucket.
@@ -68,7 +68,7 @@ pub(crate) fn prepare_backfill(db: &Connection, record: &Record, start_again: bo
         return Err(Error::new(ErrorCode::RootUnavailable, message, remedy).into());
     }
     if !was_deleted {
-        formers::add(db, *id, true)?;
+        former_destinations::add(db, *id, true)?;
     }
     record.generation.iter().try_for_each(|generation| destinations::advance_generation(db, *id, generation + 1))?;
     destinations::forget_deliveries(db, *id)

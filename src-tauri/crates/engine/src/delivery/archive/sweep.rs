@@ -8,11 +8,11 @@ use headwater_document::{DocHash, Result};
 use super::{
     Archive,
     format::{self, ENTRIES, Entry, Manifest, entry_path, text_path},
-    pages::Receipt,
+    pages::DeliveryRecord,
 };
 use crate::{
     delivery::records::document_id,
-    store::{connectors, history, ledger, lineage},
+    store::{connectors, history, lineage, outbox},
 };
 
 impl Archive<'_> {
@@ -38,7 +38,7 @@ impl Archive<'_> {
             };
             // It moved before it was forgotten, and the debt for this key may be far down the queue.
             if forgotten.contains(&history.serial) && !history.versions.is_empty() {
-                self.delivery.store.write(|db| ledger::owe(db, self.id, &history.connector_uuid, &history.key))?;
+                self.delivery.store.write(|db| outbox::enqueue(db, self.id, &history.connector_uuid, &history.key))?;
             }
             texts.extend(history.versions.iter().map(|version| version.doc_sha256));
             pages.extend(page);
@@ -69,10 +69,15 @@ impl Archive<'_> {
                 for (key, _, hashes) in history::outline(db, id)? {
                     let uuid = &connector.uuid;
                     if damaged.remove(&entry_path(uuid, &document_id(&self.library_uuid, uuid, &key))) {
-                        let receipt = ledger::receipt(db, self.id, uuid, &key)?;
-                        pages.extend(receipt.as_deref().and_then(Receipt::parse).map(|receipt| receipt.path));
+                        let delivery_record = outbox::delivery_record(db, self.id, uuid, &key)?;
+                        pages.extend(
+                            delivery_record
+                                .as_deref()
+                                .and_then(DeliveryRecord::parse)
+                                .map(|delivery_record| delivery_record.path),
+                        );
                         texts.extend(hashes);
-                        ledger::owe(db, self.id, uuid, &key)?;
+                        outbox::enqueue(db, self.id, uuid, &key)?;
                     }
                 }
             }

@@ -18,10 +18,10 @@ use crate::{
     store::{
         Connection, connectors, history,
         history::{History, Version},
-        ledger,
-        ledger::{Owed, Settled},
         lineage,
         lineage::Fate,
+        outbox,
+        outbox::{DeliveryOutcome, OutboxEntry},
         sources, versions,
     },
 };
@@ -50,7 +50,7 @@ impl Slot {
 }
 
 impl Archive<'_> {
-    pub(super) fn update(&mut self, batch: &[Owed], manifest: &mut Manifest) -> Result<Vec<Settled>> {
+    pub(super) fn update(&mut self, batch: &[OutboxEntry], manifest: &mut Manifest) -> Result<Vec<DeliveryOutcome>> {
         let (mut slots, drops_versions) = self.gather(batch)?;
         let (mut pages, mut texts) = (Vec::new(), BTreeSet::new());
         self.delivery.store.read(|db| {
@@ -58,7 +58,7 @@ impl Archive<'_> {
         })?;
         // A source that is no more may have left files in a delivery that was killed before its entry.
         if drops_versions
-            || batch.iter().any(|owed| owed.erase)
+            || batch.iter().any(|queued| queued.erase)
             || slots.iter().any(|slot| slot.history.is_none() && !slot.has_moved)
         {
             manifest.sweep_due = true;
@@ -69,8 +69,10 @@ impl Archive<'_> {
         for page in &pages {
             leaving.remove(&page.owner.document_id);
         }
-        let receipts = self.write_pages(&pages, &leaving)?;
-        let path_of = |owner: &Owner| receipts.get(&owner.document_id).map(|receipt| receipt.path.clone());
+        let delivery_records = self.write_pages(&pages, &leaving)?;
+        let path_of = |owner: &Owner| {
+            delivery_records.get(&owner.document_id).map(|delivery_record| delivery_record.path.clone())
+        };
 
         // Before the entries, which are all that says where these pages are.
         let outdated: HashMap<String, &Owner> = slots
@@ -82,8 +84,11 @@ impl Archive<'_> {
 
         let (mut changed, mut gone, mut settled) = (Vec::new(), Vec::new(), Vec::new());
         for slot in slots {
-            let (path, receipt) = (slot.path(), receipts.get(&slot.owner.document_id));
-            settled.push(receipt.map_or(Settled::Gone, |receipt| Settled::Holds(receipt.text())));
+            let (path, delivery_record) = (slot.path(), delivery_records.get(&slot.owner.document_id));
+            settled.push(
+                delivery_record
+                    .map_or(DeliveryOutcome::Gone, |delivery_record| DeliveryOutcome::Holds(delivery_record.text())),
+            );
             let Some(mut history) = slot.history else {
                 gone.extend(slot.found.map(|_| path));
                 continue;
@@ -120,8 +125,8 @@ impl Archive<'_> {
     }
 
     /// The batch's slots, then those that their versions have moved to; and whether any versions have no heir.
-    fn gather(&self, batch: &[Owed]) -> Result<(Vec<Slot>, bool)> {
-        let mut slots: Vec<Slot> = batch.iter().map(|owed| self.slot(&owed.connector_uuid, &owed.key)).collect();
+    fn gather(&self, batch: &[OutboxEntry]) -> Result<(Vec<Slot>, bool)> {
+        let mut slots: Vec<Slot> = batch.iter().map(|queued| self.slot(&queued.connector_uuid, &queued.key)).collect();
         let (mut done, mut drops_versions) = (0, false);
         while done < slots.len() {
             let paths: Vec<String> = slots[done..].iter().map(Slot::path).collect();
@@ -133,7 +138,7 @@ impl Archive<'_> {
                 slots[at].found = found;
                 let Some(Entry { page, mut history }) = entry else { continue };
                 slots[at].page = page;
-                let is_erased = batch.get(at).is_some_and(|owed| owed.erase);
+                let is_erased = batch.get(at).is_some_and(|queued| queued.erase);
                 let key = match self.delivery.store.read(|db| lineage::fate(db, &history))? {
                     Fate::Lives(key) if !is_erased || key != history.key => key,
                     Fate::Unknown if !is_erased => {
@@ -170,7 +175,7 @@ impl Archive<'_> {
             history.withdraw();
         }
         // With no receipt, as in a backfill, the entry's word that a text is there is not taken.
-        let is_trusted = ledger::receipt(db, self.id, uuid, &slot.key)?.is_some();
+        let is_trusted = outbox::delivery_record(db, self.id, uuid, &slot.key)?.is_some();
         let mut earlier: BTreeMap<_, Version> =
             slot.inherited.drain(..).map(|version| (version.identity(), version.past())).collect();
         for version in &history.versions {

@@ -43,7 +43,7 @@ pub(crate) fn catch_up(operations: &Operations, stop: &CancellationToken, on_pro
                 }
             }
         }
-        store.write(|db| backlog::strike(db, &waiting))?;
+        store.write(|db| backlog::remove(db, &waiting))?;
     }
     Ok(failed)
 }

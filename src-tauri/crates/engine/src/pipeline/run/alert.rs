@@ -6,9 +6,9 @@ use crate::{api::RunReport, store::connectors::Record};
 
 /// `before` is the connector as the run found it.
 pub(super) fn of(before: &Record, report: &RunReport) -> Option<String> {
-    let (cadence, tallies) = (before.cadence, report.tallies);
+    let (pass_history, tallies) = (before.pass_history, report.tallies);
     if let Some(error) = &report.error {
-        let is_news = cadence.failures == 0 || (error.code.is_permanent() && !cadence.halted);
+        let is_news = pass_history.failures == 0 || (error.code.is_permanent() && !pass_history.halted);
         is_news.then(|| error.plain())
     } else if tallies.deletions_held > 0 && before.held_of.is_none() {
         Some(format!("Withdrawing {} needs your approval.", count(tallies.deletions_held, "deleted document")))

@@ -4,7 +4,7 @@ use crate::{
     api::{RunReport, Time, Trigger},
     store::{
         self, Connection, destinations,
-        ledger::{self, Scope},
+        outbox::{self, Scope},
     },
 };
 
@@ -32,9 +32,9 @@ pub(crate) fn ask_routine_audits(db: &Connection, collection: &str, report: &Run
         if record.destination.collection == collection
             && !record.destination.unaccepted
             && (Time::now().0 - audited_at.0).abs() >= pause_ms(report.trigger, has_changes, audit_ms)
-            && !ledger::awaits_audit(db, record.id, &Scope::Everything)?
+            && !outbox::awaits_audit(db, record.id, &Scope::Everything)?
         {
-            ledger::ask_audit(db, record.id, &Scope::Holdings)?;
+            outbox::ask_audit(db, record.id, &Scope::Holdings)?;
         }
     }
     Ok(())

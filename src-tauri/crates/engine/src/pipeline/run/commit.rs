@@ -13,7 +13,7 @@ use super::{
     prepare::{Extras, Finding, Prepared, Reading},
 };
 use crate::{
-    api::{Phase, Tallies, Time, milliseconds},
+    api::{Phase, RunCounts, Time, milliseconds},
     store,
     store::{
         Connection, checkpoints,
@@ -21,7 +21,7 @@ use crate::{
         collections, copies, events,
         events::NewEvent,
         index, originals, problems, results, sources,
-        sources::{Absence, Standing},
+        sources::{Absence, SourceStatus},
         space, versions,
         versions::Origin,
     },
@@ -48,7 +48,7 @@ struct Batch<'a, 'b> {
     /// The keys of new files that are copies of those, and so are kept out.
     kept_out: &'a mut Vec<String>,
     run_id: Option<i64>,
-    tallies: &'a mut Tallies,
+    tallies: &'a mut RunCounts,
 }
 
 pub(super) fn commit(run: &Run<'_>, prepared: Vec<Prepared>, vanished: &mut Vanished) -> Result<()> {
@@ -89,8 +89,8 @@ pub(super) fn commit(run: &Run<'_>, prepared: Vec<Prepared>, vanished: &mut Vani
         run.journal.warn(Error::new(ErrorCode::StillLeftOut, message, "Undo its forgetting if it should be read."));
     }
     // Only this thread changes these.
-    let Tallies { moved, deduped, new_problems, .. } = report.tallies;
-    run.journal.tally(|all| *all = Tallies { moved, deduped, new_problems, ..*all });
+    let RunCounts { moved, deduped, new_problems, .. } = report.tallies;
+    run.journal.tally(|all| *all = RunCounts { moved, deduped, new_problems, ..*all });
     for Ending { item, mut trace, phase, why } in endings {
         run.journal.finish(&item, &mut trace, phase, why.as_ref());
     }
@@ -145,7 +145,7 @@ impl Batch<'_, '_> {
         extras.original.iter().try_for_each(|original| originals::save(self.db, original))
     }
 
-    fn welcome_back(&mut self, standing: &Standing) -> store::Result<()> {
+    fn welcome_back(&mut self, standing: &SourceStatus) -> store::Result<()> {
         if standing.absence.is_some() {
             sources::set_absence(self.db, standing.id, None)?;
         }
@@ -159,16 +159,16 @@ impl Batch<'_, '_> {
     }
 
     /// Records it as one, if another source has lately brought the same bytes.
-    fn is_copy(&self, standing: &Standing) -> store::Result<bool> {
+    fn is_copy(&self, standing: &SourceStatus) -> store::Result<bool> {
         let Some(since) = self.dedup_since.filter(|_| !standing.retracted) else { return Ok(false) };
         let first = copies::first_since(self.db, standing.id, since)?;
         first.map_or(Ok(false), |first| copies::set(self.db, standing.id, Some(first)).map(|()| true))
     }
 
     /// `None` for a source that was forgotten.
-    fn changed(&mut self, item: &Item, standing: Option<Standing>, reading: Reading) -> store::Result<Option<i64>> {
+    fn changed(&mut self, item: &Item, standing: Option<SourceStatus>, reading: Reading) -> store::Result<Option<i64>> {
         let (outcome, db) = (reading.outcome(), self.db);
-        let Reading { checkpoint, recipe, diagnostics, text } = reading;
+        let Reading { checkpoint, conversion_key, diagnostics, text } = reading;
         let is_new_here =
             standing.is_none_or(|old| !old.forgotten && (old.absence.is_some() || old.version_id.is_none()));
         let raw = checkpoint.raw.filter(|_| is_new_here);
@@ -182,19 +182,21 @@ impl Batch<'_, '_> {
                 let is_renamed = raw.is_some_and(|raw| self.vanished.was_forgotten(raw, &item.key));
                 let is_copy = !is_renamed && text.is_some() && raw.is_some_and(|raw| self.forgotten.contains(&raw));
                 self.kept_out.extend(is_copy.then(|| item.key.clone()));
-                Standing { forgotten: is_renamed || is_copy, ..new }
+                SourceStatus { forgotten: is_renamed || is_copy, ..new }
             }
         };
         if standing.forgotten {
             return self.keep_out(standing.id, &checkpoint);
         }
         self.tallies.moved += u64::from(mover.is_some() && text.is_some());
-        let recipe_id = recipe.map(|recipe| checkpoints::recipe_id(db, &recipe)).transpose()?;
-        checkpoints::save(db, standing.id, &checkpoint, recipe_id)?;
+        let conversion_key_id =
+            conversion_key.map(|conversion_key| checkpoints::conversion_key_id(db, &conversion_key)).transpose()?;
+        checkpoints::save(db, standing.id, &checkpoint, conversion_key_id)?;
         self.tallies.new_problems += problems::replace(db, standing.id, &diagnostics)?.min(1);
-        if let (Some((packed, entries)), Some(raw), Some(recipe_id)) = (text, checkpoint.raw, recipe_id) {
+        if let (Some((packed, entries)), Some(raw), Some(conversion_key_id)) = (text, checkpoint.raw, conversion_key_id)
+        {
             let version_id =
-                versions::save(db, standing.id, &packed, &Origin { raw, raw_bytes: item.bytes, recipe_id })?;
+                versions::save(db, standing.id, &packed, &Origin { raw, raw_bytes: item.bytes, conversion_key_id })?;
             if standing.version_id != Some(version_id) {
                 results::inherit(db, version_id)?;
             }
@@ -230,12 +232,12 @@ impl Batch<'_, '_> {
     }
 
     /// Gives a vanished source its new key, and the history of any `former` source of that key.
-    fn follow(&mut self, mover: Standing, former: Option<Standing>, key: &str) -> store::Result<Standing> {
+    fn follow(&mut self, mover: SourceStatus, former: Option<SourceStatus>, key: &str) -> store::Result<SourceStatus> {
         if let Some(former) = former {
             self.index.remove(former.id)?;
             sources::merge(self.db, former.id, mover.id)?;
         }
         sources::rename(self.db, mover.id, key)?;
-        Ok(Standing { retracted: mover.retracted || former.is_some_and(|former| former.retracted), ..mover })
+        Ok(SourceStatus { retracted: mover.retracted || former.is_some_and(|former| former.retracted), ..mover })
     }
 }

@@ -10,7 +10,7 @@ use crate::{
     store::{
         checkpoints::Known,
         connectors, destinations, index,
-        ledger::{self, Scope},
+        outbox::{self, Scope},
         sources::{self, Absence},
     },
 };
@@ -206,7 +206,7 @@ pub(super) fn mirror(run: &Run<'_>) -> Result<()> {
         }
         let mut all = destinations::all(db)?;
         all.retain(|one| one.destination.collection == connector.collection);
-        all.iter().try_for_each(|one| ledger::ask_audit(db, one.id, &Scope::Connector(connector.uuid.clone())))
+        all.iter().try_for_each(|one| outbox::ask_audit(db, one.id, &Scope::Connector(connector.uuid.clone())))
     })
 }
 

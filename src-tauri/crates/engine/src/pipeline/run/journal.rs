@@ -15,7 +15,7 @@ use headwater_document::{CancellationToken, Diagnostic, Error, ErrorCode, Result
 use serde::Serialize;
 
 use crate::api::{
-    Connector, FileInHand, Phase, PhaseCounts, Progress, RunReport, Stage, SyncRequest, Tallies, Time, Trigger,
+    ActiveFile, Connector, Phase, PhaseCounts, Progress, RunCounts, RunReport, Stage, SyncRequest, Time, Trigger,
 };
 
 const RECENT_FILES: usize = 3;
@@ -36,8 +36,8 @@ struct State {
     events: Option<File>,
     trouble: Option<Error>,
     work: Option<Work>,
-    in_hand: Vec<(Instant, FileInHand)>,
-    recent: VecDeque<FileInHand>,
+    prefetched: Vec<(Instant, ActiveFile)>,
+    recent: VecDeque<ActiveFile>,
 }
 
 struct Work {
@@ -56,7 +56,7 @@ pub(super) struct Trace {
 }
 
 /// Shows a file as being worked on until it is dropped.
-pub(super) struct InHand<'a>(&'a Journal<'a>, String);
+pub(super) struct ActiveItem<'a>(&'a Journal<'a>, String);
 
 #[derive(Serialize)]
 struct Line<'a> {
@@ -116,11 +116,11 @@ impl<'a> Journal<'a> {
             error: None,
             warnings: Vec::new(),
             phases: PhaseCounts::default(),
-            tallies: Tallies::default(),
+            tallies: RunCounts::default(),
             events_path: request.events.as_ref().map(|path| path.to_string_lossy().into_owned()),
         };
         let state =
-            State { report, events: None, trouble: None, work: None, in_hand: Vec::new(), recent: VecDeque::new() };
+            State { report, events: None, trouble: None, work: None, prefetched: Vec::new(), recent: VecDeque::new() };
         Self {
             root: &connector.root,
             events_path: request.events.as_deref(),
@@ -180,7 +180,7 @@ impl<'a> Journal<'a> {
             work.done += 1;
         }
         if let Some(taken) = trace.taken.filter(|_| phase != Phase::Unchanged) {
-            let file = FileInHand {
+            let file = ActiveFile {
                 code: why.map(|why| why.code),
                 elapsed_ms: milliseconds_since(taken),
                 ..self.file(item, phase)
@@ -231,8 +231,8 @@ impl<'a> Journal<'a> {
         }
     }
 
-    fn file(&self, item: &Item, phase: Phase) -> FileInHand {
-        FileInHand {
+    fn file(&self, item: &Item, phase: Phase) -> ActiveFile {
+        ActiveFile {
             name: self.root.name_of(&item.key).to_owned(),
             bytes: item.bytes,
             phase,
@@ -241,11 +241,11 @@ impl<'a> Journal<'a> {
         }
     }
 
-    pub(super) fn take_in_hand(&'a self, item: &Item, trace: &mut Trace) -> InHand<'a> {
+    pub(super) fn take_in_hand(&'a self, item: &Item, trace: &mut Trace) -> ActiveItem<'a> {
         let file = self.file(item, Phase::Discovered);
         let name = file.name.clone();
-        self.state().in_hand.push((*trace.taken.insert(Instant::now()), file));
-        InHand(self, name)
+        self.state().prefetched.push((*trace.taken.insert(Instant::now()), file));
+        ActiveItem(self, name)
     }
 
     /// A stream's run has many passes, and one's work must not count towards the last one's.
@@ -257,7 +257,7 @@ impl<'a> Journal<'a> {
         self.state().work = Some(Work { began: Instant::now(), tasks, done: 0 });
     }
 
-    pub(super) fn tally(&self, change: impl FnOnce(&mut Tallies)) {
+    pub(super) fn tally(&self, change: impl FnOnce(&mut RunCounts)) {
         change(&mut self.state().report.tallies);
     }
 
@@ -272,11 +272,11 @@ impl<'a> Journal<'a> {
             let rate = work.done as f64 / seconds;
             (work.done > 0 && seconds > RATE_AFTER_SECONDS).then(|| (rate, (work.tasks - work.done) as f64 / rate))
         });
-        let in_hand = state
-            .in_hand
+        let prefetched = state
+            .prefetched
             .iter()
             .take(FILES_IN_HAND)
-            .map(|(taken, file)| FileInHand { elapsed_ms: milliseconds_since(*taken), ..file.clone() });
+            .map(|(taken, file)| ActiveFile { elapsed_ms: milliseconds_since(*taken), ..file.clone() });
         Progress {
             stage: match state.work {
                 _ if stop.is_cancelled() => Stage::Stopping,
@@ -286,7 +286,7 @@ impl<'a> Journal<'a> {
             phases: state.report.phases,
             rate: pace.map(|(rate, _)| rate),
             seconds_left: pace.map(|(_, left)| left),
-            files: in_hand.chain(state.recent.iter().cloned()).collect(),
+            files: prefetched.chain(state.recent.iter().cloned()).collect(),
         }
     }
 
@@ -297,8 +297,8 @@ impl<'a> Journal<'a> {
     }
 }
 
-impl Drop for InHand<'_> {
+impl Drop for ActiveItem<'_> {
     fn drop(&mut self) {
-        self.0.state().in_hand.retain(|(_, file)| file.name != self.1);
+        self.0.state().prefetched.retain(|(_, file)| file.name != self.1);
     }
 }

@@ -10,7 +10,7 @@ use super::{Context, Run, dry_run};
 use crate::{
     api::Fate,
     pipeline::origin,
-    store::{Store, checkpoints::Known, connectors, connectors::Record, notes, sources, sources::Absence},
+    store::{Store, checkpoints::Known, connector_state, connectors, connectors::Record, sources, sources::Absence},
 };
 
 /// Adds an exclude for whatever was left out by name and has been renamed. Returns a warning for each.
@@ -21,7 +21,7 @@ pub(super) fn follow_renames(context: &Context<'_>, record: &mut Record) -> Resu
     let Some(folder) = (record.connector.root.kind.can.stable_ids).then(open).flatten() else {
         return Ok(Vec::new());
     };
-    let Renames { found, note } = folder.renames(&notes::Kept { store, connector_id });
+    let Renames { found, note } = folder.renames(&connector_state::StoredState { store, connector_id });
     if !context.request.dry_run {
         follow(store, record, &found, note)?;
     }
@@ -38,7 +38,8 @@ pub(super) fn follow_returns(
     let (store, connector_id) = (run.store, run.record.id);
     let left_out = unseen.iter().filter(|(_, known)| known.left_out);
     let left_out: Vec<_> = left_out.map(|(key, known)| (key.as_str(), &known.checkpoint.fingerprint)).collect();
-    let Renames { mut found, note } = run.origin.returns(arrivals, &left_out, &notes::Kept { store, connector_id });
+    let Renames { mut found, note } =
+        run.origin.returns(arrivals, &left_out, &connector_state::StoredState { store, connector_id });
     // Files that were moved into a folder which is read were meant to come in.
     found.retain(|rename| !store.read(|db| sources::was_listed(db, connector_id, &rename.to)).unwrap_or(false));
     if !run.request.dry_run {
@@ -70,7 +71,7 @@ fn follow(store: &Store, record: &Record, renames: &[Rename], note: Option<(Stri
             connectors::save(db, &connector)?;
         }
         renames.iter().try_for_each(|Rename { from, to, .. }| sources::rename_left_out(db, record.id, from, to))?;
-        note.iter().try_for_each(|(name, value)| notes::set(db, record.id, name, Some(value)))
+        note.iter().try_for_each(|(name, value)| connector_state::set(db, record.id, name, Some(value)))
     })
 }
 

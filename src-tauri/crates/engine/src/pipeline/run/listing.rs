@@ -13,7 +13,7 @@ use headwater_connectors::{Change, Listing, Sink};
 use headwater_document::{Error, Result};
 
 use super::{Run, TICK};
-use crate::store::notes;
+use crate::store::connector_state;
 
 const BATCH: usize = 512;
 /// About 20 MB of items, enough to go on while the inventory of as many is loaded.
@@ -66,9 +66,9 @@ pub(super) fn list<T>(
 }
 
 fn changes(run: &Run<'_>, sink: &mut Sink<'_>) -> Result<()> {
-    let notes = &notes::Kept { store: run.store, connector_id: run.record.id };
+    let saved_state = &connector_state::StoredState { store: run.store, connector_id: run.record.id };
     run.origin.changes(
-        &Listing { may_read: !run.request.dry_run, only: run.options.only, admit: run.admit.clone(), notes },
+        &Listing { may_read: !run.request.dry_run, only: run.options.only, admit: run.admit.clone(), saved_state },
         sink,
     )
 }

@@ -23,9 +23,9 @@ use crate::{
     store::{
         checkpoints,
         checkpoints::{Checkpoint, Known, Part},
-        events,
+        connector_state, events,
         events::NewEvent,
-        notes, originals, problems, sources,
+        originals, problems, sources,
         sources::{Absence, Outcome},
     },
 };
@@ -53,7 +53,7 @@ struct Differ<'a> {
     /// Tasks that hold their content, and so cannot wait for the listing's end.
     ready: Vec<Task>,
     ready_bytes: usize,
-    notes: Vec<(String, Option<Vec<u8>>)>,
+    saved_state: Vec<(String, Option<Vec<u8>>)>,
     duplicates: Vec<(String, Diagnostic)>,
     gone: HashSet<String>,
     unlisted: HashSet<String>,
@@ -76,9 +76,9 @@ fn begin<'a>(run: &'a Run<'a>, observer: Observer<'a>) -> Result<Differ<'a>> {
     let (connector, connector_id) = (&run.record.connector, run.record.id);
     let only = run.options.only;
     let part = only.map(|keys| Part { keys, absent_since: deletions::adding_up_since() });
-    let mut unseen: HashMap<String, Known> = run
-        .store
-        .read(|db| checkpoints::inventory(db, connector_id, part, |recipe| recipe.holds(&connector.options.read)))?;
+    let mut unseen: HashMap<String, Known> = run.store.read(|db| {
+        checkpoints::inventory(db, connector_id, part, |conversion_key| conversion_key.holds(&connector.options.read))
+    })?;
     if connector.options.keep_originals && only.is_none() {
         for key in run.store.read(|db| originals::lacking(db, connector_id))? {
             unseen.entry(key).and_modify(|known| known.checkpoint.settled = false);
@@ -103,7 +103,7 @@ fn begin<'a>(run: &'a Run<'a>, observer: Observer<'a>) -> Result<Differ<'a>> {
         tasks: Vec::new(),
         ready: Vec::new(),
         ready_bytes: 0,
-        notes: Vec::new(),
+        saved_state: Vec::new(),
         duplicates: Vec::new(),
         gone: HashSet::new(),
         unlisted: HashSet::new(),
@@ -125,7 +125,7 @@ impl Differ<'_> {
                 self.duplicates.push((key, why));
             }
             Change::Unlisted(prefix) => drop(self.unlisted.insert(prefix)),
-            Change::Note(name, value) => self.notes.push((name, value)),
+            Change::State(name, value) => self.saved_state.push((name, value)),
             Change::Warning(warning) => self.run.journal.warn(warning),
             Change::Waiting => {}
             Change::Complete => self.complete = true,
@@ -144,7 +144,7 @@ impl Differ<'_> {
         {
             return self.run.journal.warn(Error::of(ErrorCode::Unreachable, (**why).clone()));
         }
-        let may_have_moved = item.in_hand.as_ref().is_some_and(|fetched| {
+        let may_have_moved = item.prefetched.as_ref().is_some_and(|fetched| {
             let unseen = &self.unseen;
             let all = self
                 .known_bytes
@@ -162,10 +162,10 @@ impl Differ<'_> {
         }
         // Only the end of the listing tells a move from a copy.
         if may_have_moved {
-            item.in_hand = None;
+            item.prefetched = None;
         }
         match consider(self.run, item, known) {
-            Some(task) if task.item.in_hand.is_some() => {
+            Some(task) if task.item.prefetched.is_some() => {
                 self.ready_bytes += task.item.bytes as usize;
                 self.ready.push(task);
             }
@@ -222,9 +222,9 @@ impl Differ<'_> {
         if !run.request.dry_run {
             let report = run.journal.report();
             run.store.write(|db| {
-                self.notes
+                self.saved_state
                     .drain(..)
-                    .try_for_each(|(name, value)| notes::set(db, run.record.id, &name, value.as_deref()))?;
+                    .try_for_each(|(name, value)| connector_state::set(db, run.record.id, &name, value.as_deref()))?;
                 for (key, why) in self.duplicates.drain(..) {
                     let source_id = sources::standing(db, run.record.id, &key)?.map_or(0, |standing| standing.id);
                     let (key, phase, diagnostic) = (&key, Phase::Skipped, Some(&why));
@@ -247,7 +247,7 @@ impl Differ<'_> {
     }
 
     fn finish(mut self) -> Result<ListingDiff> {
-        if !(self.ready.is_empty() && self.notes.is_empty() && self.duplicates.is_empty()) {
+        if !(self.ready.is_empty() && self.saved_state.is_empty() && self.duplicates.is_empty()) {
             self.catch_up()?;
         }
         // The rest of a listing that was stopped is unseen too, and is not worth judging.

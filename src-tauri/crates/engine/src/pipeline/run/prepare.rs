@@ -56,7 +56,7 @@ pub(super) enum Finding {
 pub(super) struct Reading {
     pub(super) checkpoint: Checkpoint,
     /// `None` when it never reached a converter.
-    pub(super) recipe: Option<ConversionKey>,
+    pub(super) conversion_key: Option<ConversionKey>,
     pub(super) diagnostics: Vec<Diagnostic>,
     pub(super) text: Option<(Packed, Vec<Entry>)>,
 }
@@ -119,7 +119,7 @@ pub(super) fn prepare(run: &Run<'_>, task: Task) -> Result<Option<Prepared>> {
         (step, known) => read(run, &mut item, &mut trace, &mut extras, known, matches!(step, Step::Rehash))?,
     };
     let Some(finding) = finding else { return Ok(None) };
-    item.in_hand = None;
+    item.prefetched = None;
     let mut prepared = Prepared { item, trace, finding, extras };
     if matches!(prepared.finding, Finding::Same(..)) && prepared.phase() == Phase::Imported {
         // A withdrawn file that is back: its snapshot stands in for the conversion.
@@ -131,7 +131,7 @@ pub(super) fn prepare(run: &Run<'_>, task: Task) -> Result<Option<Prepared>> {
 }
 
 fn fetch(run: &Run<'_>, item: &mut Item) -> Result<Fetched, FetchError> {
-    item.in_hand.take().map_or_else(|| run.origin.fetch(item, run.admit), |fetched| Ok(*fetched))
+    item.prefetched.take().map_or_else(|| run.origin.fetch(item, run.admit), |fetched| Ok(*fetched))
 }
 
 fn checkpoint(fetched: &Fetched) -> Checkpoint {
@@ -145,7 +145,7 @@ fn refused(item: &Item, known: Option<&Known>, why: Diagnostic) -> Finding {
     let raw = known.and_then(|known| known.checkpoint.raw);
     let checkpoint =
         Checkpoint { fingerprint: item.fingerprint.clone(), raw, label: item.label.clone(), ..Checkpoint::default() };
-    Finding::Changed(Box::new(Reading { checkpoint, recipe: None, diagnostics: vec![why], text: None }))
+    Finding::Changed(Box::new(Reading { checkpoint, conversion_key: None, diagnostics: vec![why], text: None }))
 }
 
 fn read(
@@ -158,7 +158,7 @@ fn read(
 ) -> Result<Option<Finding>> {
     let connector = &run.record.connector;
     let options = &connector.options.read;
-    let _room = run.raw_bytes.enter(item.bytes);
+    let _room = run.raw_bytes.acquire(item.bytes);
     let _in_hand = run.journal.take_in_hand(item, trace);
     let fetched = match fetch(run, item) {
         Ok(fetched) => fetched,
@@ -195,30 +195,37 @@ fn read(
     let label = label.unwrap_or_else(|| Label::named(connector.root.file_name(&item.key)));
     let stored = |parser: &str| {
         let Some(raw) = reusable.filter(|_| !(label.is_url && parser == "html")) else { return Ok(None) };
-        let suits =
-            |recipe: &ConversionKey| recipe.parser == parser && !recipe.is_unfinished() && recipe.holds(options);
+        let suits = |conversion_key: &ConversionKey| {
+            conversion_key.parser == parser && !conversion_key.is_unfinished() && conversion_key.holds(options)
+        };
         let stored = run.store.read(|db| versions::conversion_of(db, raw, suits))?;
         let stored = stored.filter(|stored| !(run.request.retry_failed && stored.content.has(Code::OcrRequired)));
-        Ok(stored.map(|stored| Conversion { content: stored.content, key: stored.recipe }))
+        Ok(stored.map(|stored| Conversion { content: stored.content, key: stored.conversion_key }))
     };
     let format = match headwater_convert::format_for(&label, options) {
         Ok(format) => format,
         Err(why) => return Ok(Some(refused(item, None, why))),
     };
-    let _turn = run.converters.enter(1);
+    let _turn = run.converters.acquire(1);
     let _span = tracing::debug_span!("file", key = ?item.key).entered();
     let converter = run.pipeline.converter(&connector.uuid, options, run.stop);
     let conversion = (!run.stop.is_cancelled()).then(|| converter.convert(format, &label, &bytes, stored));
-    let Some(Conversion { mut content, key: recipe }) = conversion.transpose()?.flatten() else { return Ok(None) };
+    let Some(Conversion { mut content, key: conversion_key }) = conversion.transpose()?.flatten() else {
+        return Ok(None);
+    };
     drop(bytes);
     content.canonical_url =
         content.canonical_url.and_then(|href| canonical_url(&connector.root.source_id(&item.key), &href));
-    trace.parser = headwater_formats::by_name(&recipe.parser).map(|format| format.describe().name);
-    if content.has(Code::ConverterFailed) || recipe.is_unfinished() {
+    trace.parser = headwater_formats::by_name(&conversion_key.parser).map(|format| format.describe().name);
+    if content.has(Code::ConverterFailed) || conversion_key.is_unfinished() {
         checkpoint.crashes = crashes_before.saturating_add(1);
     }
-    let mut reading =
-        Reading { checkpoint, recipe: Some(recipe), diagnostics: content.diagnostics.clone(), text: None };
+    let mut reading = Reading {
+        checkpoint,
+        conversion_key: Some(conversion_key),
+        diagnostics: content.diagnostics.clone(),
+        text: None,
+    };
     if !content.text.is_empty() {
         run.journal.advance(item, trace, Phase::Parsed, None);
         let entries = Entry::all(&content.text, &content.layout, run.chunk_bytes);

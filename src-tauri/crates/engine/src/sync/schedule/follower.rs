@@ -59,7 +59,7 @@ impl Follower<'_> {
         let Some(feed) = &mut Feed::open(store, &self.record, origin, true)? else { return Ok(()) };
         // Even with nothing to take, this run shows that the connector works again.
         let mut due = Some(Trigger::Stream);
-        let mut owes_listing = self.has_listing();
+        let mut needs_listing = self.has_listing();
         while !self.stop.is_cancelled() {
             if let Some(trigger) = due {
                 let report = self.run(trigger, Some(Ok(Live { origin, feed })), None);
@@ -67,7 +67,7 @@ impl Follower<'_> {
                     return report.error.map_or(Ok(()), Err);
                 }
             }
-            due = if std::mem::take(&mut owes_listing) || (self.has_listing() && self.is_listing_due()) {
+            due = if std::mem::take(&mut needs_listing) || (self.has_listing() && self.is_listing_due()) {
                 Some(Trigger::Schedule)
             } else {
                 feed.has_news(store, self.record.id)?.then_some(Trigger::Stream)
@@ -106,7 +106,7 @@ impl Follower<'_> {
     fn is_listing_due(&self) -> bool {
         let due = || {
             let now = self.syncer.store.read(|db| connectors::reread(db, &self.record)).ok()?;
-            next_run(&now.connector.options.schedule, now.connector.created_at, now.cadence)
+            next_run(&now.connector.options.schedule, now.connector.created_at, now.pass_history)
         };
         due().is_some_and(|due| due <= Time::now())
     }

@@ -19,7 +19,7 @@ const LONGEST_WAIT: Duration = Duration::from_secs(60);
 const MOST_PATHS: usize = 10_000;
 
 #[derive(Clone, Copy)]
-struct Stirred {
+struct ChangedKeys {
     first: Instant,
     last: Instant,
     /// At the last look.
@@ -28,7 +28,7 @@ struct Stirred {
 
 #[derive(Default)]
 pub(super) struct Pending {
-    paths: BTreeMap<String, Stirred>,
+    paths: BTreeMap<String, ChangedKeys>,
     /// Some paths were not recorded.
     pub(super) overflowed: bool,
 }
@@ -43,7 +43,7 @@ pub(super) enum Look {
     Vanished,
 }
 
-impl Stirred {
+impl ChangedKeys {
     fn is_quiet(self, now: Instant) -> bool {
         now - self.last >= if self.last - self.first > QUIET { QUIET_AFTER_STREAM } else { QUIET }
     }
@@ -55,7 +55,7 @@ impl Pending {
     }
 
     pub(super) fn stir(&mut self, keys: Vec<String>, now: Instant) {
-        self.add(keys.into_iter().map(|key| (key, Stirred { first: now, last: now, was_away: false })));
+        self.add(keys.into_iter().map(|key| (key, ChangedKeys { first: now, last: now, was_away: false })));
     }
 
     /// Takes over what the watcher's thread has gathered.
@@ -64,9 +64,9 @@ impl Pending {
         self.add(other.paths.into_iter());
     }
 
-    fn add(&mut self, paths: impl Iterator<Item = (String, Stirred)>) {
-        for (key, stirred) in paths {
-            self.paths.entry(key).or_insert(stirred).last = stirred.last;
+    fn add(&mut self, paths: impl Iterator<Item = (String, ChangedKeys)>) {
+        for (key, changed) in paths {
+            self.paths.entry(key).or_insert(changed).last = changed.last;
         }
         if self.paths.len() > MOST_PATHS {
             *self = Self { paths: BTreeMap::new(), overflowed: true };
@@ -75,35 +75,35 @@ impl Pending {
 
     /// Takes out the keys to sync now.
     pub(super) fn take_ready(&mut self, now: Instant, look: impl Fn(&str) -> Look) -> Vec<String> {
-        let is_overdue = |stirred: &Stirred| now - stirred.first >= LONGEST_WAIT;
-        if !self.paths.values().any(|stirred| stirred.is_quiet(now) || is_overdue(stirred)) {
+        let is_overdue = |changed: &ChangedKeys| now - changed.first >= LONGEST_WAIT;
+        if !self.paths.values().any(|changed| changed.is_quiet(now) || is_overdue(changed)) {
             return Vec::new();
         }
         let looks: Vec<Look> = self.paths.keys().map(|key| look(key)).collect();
-        for (stirred, &look) in self.paths.values_mut().zip(&looks) {
+        for (changed, &look) in self.paths.values_mut().zip(&looks) {
             // It can be seen to be back before the events of its writing have arrived.
-            if std::mem::replace(&mut stirred.was_away, look == Look::Vanished) && look != Look::Vanished {
-                *stirred = Stirred { first: now, last: now, was_away: false };
+            if std::mem::replace(&mut changed.was_away, look == Look::Vanished) && look != Look::Vanished {
+                *changed = ChangedKeys { first: now, last: now, was_away: false };
             }
         }
-        let has_waited = |stirred: &Stirred, look: Look| match look {
-            Look::Vanished => now - stirred.last >= VANISHED_GRACE,
-            Look::HalfWritten => now - stirred.last >= HALF_WRITTEN_GRACE,
-            _ => stirred.is_quiet(now),
+        let has_waited = |changed: &ChangedKeys, look: Look| match look {
+            Look::Vanished => now - changed.last >= VANISHED_GRACE,
+            Look::HalfWritten => now - changed.last >= HALF_WRITTEN_GRACE,
+            _ => changed.is_quiet(now),
         };
         // A new path may be where one that is still awaited has moved to, which shows only if they go together.
         let awaits_one = self
             .paths
             .values()
             .zip(&looks)
-            .any(|(stirred, &look)| look == Look::Vanished && !has_waited(stirred, look));
+            .any(|(changed, &look)| look == Look::Vanished && !has_waited(changed, look));
         let mut ready: BTreeMap<String, bool> = BTreeMap::new();
         // From the back, so that a folder comes after all that is in it.
-        for ((key, stirred), &look) in self.paths.iter().zip(&looks).rev() {
+        for ((key, changed), &look) in self.paths.iter().zip(&looks).rev() {
             let mut inside = ready.range(format!("{key}/")..format!("{key}0"));
             let is_settled =
-                has_waited(stirred, look) && !(look == Look::New && awaits_one) && inside.all(|(_, &ready)| ready);
-            ready.insert(key.clone(), is_settled || is_overdue(stirred));
+                has_waited(changed, look) && !(look == Look::New && awaits_one) && inside.all(|(_, &ready)| ready);
+            ready.insert(key.clone(), is_settled || is_overdue(changed));
         }
         self.paths.retain(|key, _| !ready[key]);
         ready

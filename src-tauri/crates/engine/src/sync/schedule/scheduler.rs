@@ -38,13 +38,13 @@ struct Scheduler<'a> {
     watcher: Option<Watcher>,
     /// Why it is polled, and when next.
     polling: Option<(Error, Instant)>,
-    owes_pass: bool,
+    needs_pass: bool,
     was_cut_short: bool,
 }
 
 pub(super) fn schedule(syncer: &Syncer, record: Record, stop: &CancellationToken, on_report: Listener<'_>) {
     // Whoever starts Headwater, or edits the connector, may just have mended what stopped it.
-    let owes_pass = record.connector.options.schedule.watch || record.cadence.failures > 0;
+    let needs_pass = record.connector.options.schedule.watch || record.pass_history.failures > 0;
     let mut scheduler = Scheduler {
         syncer,
         record,
@@ -53,7 +53,7 @@ pub(super) fn schedule(syncer: &Syncer, record: Record, stop: &CancellationToken
         identity: None,
         watcher: None,
         polling: None,
-        owes_pass,
+        needs_pass,
         was_cut_short: false,
     };
     let mut next_round = Instant::now();
@@ -78,12 +78,14 @@ impl Scheduler<'_> {
                 .write(|db| connectors::set_polling(db, now.id, polling))
                 .or_log("note that a folder is polled");
         }
-        self.record.cadence = now.cadence;
-        let is_due = next_run(&now.connector.options.schedule, now.connector.created_at, now.cadence)
+        self.record.pass_history = now.pass_history;
+        let is_due = next_run(&now.connector.options.schedule, now.connector.created_at, now.pass_history)
             .is_some_and(|due| due <= Time::now());
-        if self.owes_pass || is_due {
+        if self.needs_pass || is_due {
             self.run(Trigger::Schedule, None, None);
-        } else if self.polling.as_ref().is_some_and(|(_, next)| *next <= Instant::now()) && now.cadence.failures == 0 {
+        } else if self.polling.as_ref().is_some_and(|(_, next)| *next <= Instant::now())
+            && now.pass_history.failures == 0
+        {
             self.run(Trigger::Poll, None, None);
         }
     }
@@ -92,7 +94,7 @@ impl Scheduler<'_> {
         let connector = &self.record.connector;
         let is_watched = connector.options.schedule.watch;
         // A disk that sleeps between scheduled runs is not woken for this.
-        if !connector.root.kind.can.local || !(is_watched || self.record.cadence.failures > 0) {
+        if !connector.root.kind.can.local || !(is_watched || self.record.pass_history.failures > 0) {
             self.identity = None;
             return;
         }
@@ -100,7 +102,7 @@ impl Scheduler<'_> {
         if std::mem::replace(&mut self.identity, identity) == identity {
             return;
         }
-        self.owes_pass |= is_watched || identity.is_some();
+        self.needs_pass |= is_watched || identity.is_some();
         (self.watcher, self.polling) = (None, None);
         // Before the pass, so that nothing falls between the two.
         if is_watched && identity.is_some() {
@@ -122,7 +124,7 @@ impl Scheduler<'_> {
         match watcher.news(&self.syncer.store, &self.record) {
             News::None => {}
             // What an earlier run left undone is known only to a full pass, which will find these too.
-            News::Keys(_) if self.record.cadence.failures > 0 || self.was_cut_short => self.owes_pass = true,
+            News::Keys(_) if self.record.pass_history.failures > 0 || self.was_cut_short => self.needs_pass = true,
             News::Keys(keys) => self.run(Trigger::Watch, Some(&keys), None),
             News::Everything => self.run(Trigger::Schedule, None, None),
             News::Lost(why) => {
@@ -138,7 +140,7 @@ impl Scheduler<'_> {
         let (request, began) = (SyncRequest::default(), Instant::now());
         let options = RunOptions { trigger, only, warning: warning.as_ref(), ..RunOptions::default() };
         let report = self.syncer.pass(self.record.clone(), &request, options, self.stop, None, &|_| {});
-        self.owes_pass &= only.is_some();
+        self.needs_pass &= only.is_some();
         self.was_cut_short = report.interrupted;
         if let Some((_, next)) = &mut self.polling {
             *next = Instant::now() + POLL_PAUSE.max(began.elapsed() * POLL_PAUSE_FACTOR);
@@ -147,12 +149,13 @@ impl Scheduler<'_> {
             (self.on_report)(&report);
         }
         let recorded = || self.syncer.store.read(|db| connectors::reread(db, &self.record));
-        if report.error.is_some() && !recorded().is_ok_and(|now| now.cadence.passed_at >= Some(report.started_at)) {
+        if report.error.is_some() && !recorded().is_ok_and(|now| now.pass_history.passed_at >= Some(report.started_at))
+        {
             let until = Instant::now() + PAUSE_AFTER_UNRECORDED;
             while Instant::now() < until && !self.stop.is_cancelled() {
                 thread::sleep(TICK);
             }
-            self.owes_pass = true;
+            self.needs_pass = true;
         }
     }
 }

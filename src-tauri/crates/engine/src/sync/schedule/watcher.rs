@@ -18,7 +18,7 @@ use headwater_document::{CancellationToken, Error, ErrorCode, Result};
 use super::pending::{Look, Pending};
 use crate::{
     pipeline::{admit, origin},
-    store::{Store, connectors::Record, notes, sources},
+    store::{Store, connector_state, connectors::Record, sources},
 };
 
 #[derive(Default)]
@@ -127,12 +127,14 @@ fn is_ignore_file(key: &str) -> bool {
 /// What is left out starts no run, so its note is taken here. A later rename is then recognised.
 fn is_listed(store: &Store, origin: &dyn Origin, record: &Record, key: &str) -> bool {
     let (admit, only, mut found) = (admit::by_headers(&record.connector.options.read), [key.to_owned()], false);
-    let notes = &notes::Kept { store, connector_id: record.id };
+    let saved_state = &connector_state::StoredState { store, connector_id: record.id };
     // A root that cannot be listed is reported by the next pass.
-    let _ = origin.changes(&Listing { may_read: false, only: Some(&only), admit, notes }, &mut |change| {
+    let _ = origin.changes(&Listing { may_read: false, only: Some(&only), admit, saved_state }, &mut |change| {
         found |= match change {
             Change::Seen(_) | Change::Unlisted(_) => true,
-            Change::Note(name, value) => store.write(|db| notes::set(db, record.id, &name, value.as_deref())).is_err(),
+            Change::State(name, value) => {
+                store.write(|db| connector_state::set(db, record.id, &name, value.as_deref())).is_err()
+            }
             _ => false,
         };
         if found { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }

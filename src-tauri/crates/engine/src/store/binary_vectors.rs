@@ -23,7 +23,7 @@ impl Centre {
     }
 
     /// Filled up to whole 64-bit words, which sqlite-vec compares fastest.
-    pub(super) fn signs(&self, vector: &[f32]) -> Vec<u8> {
+    pub(super) fn quantize(&self, vector: &[f32]) -> Vec<u8> {
         let mut signs = vec![0; vector.len().div_ceil(64) * 8];
         for (at, &value) in vector.iter().enumerate() {
             signs[at / 8] |= u8::from(value > self.0.get(at).copied().unwrap_or(0.0)) << (at % 8);
@@ -49,7 +49,7 @@ pub(crate) fn recentre_if_grown(db: &Connection) -> Result<()> {
         Ok(())
     })?;
     let anew: Vec<(i64, i64, Vec<u8>)> =
-        rows(db, all, [], |row| Ok((row.get(0)?, row.get(1)?, centre.signs(&from_bytes(row.get(2)?)))))?;
+        rows(db, all, [], |row| Ok((row.get(0)?, row.get(1)?, centre.quantize(&from_bytes(row.get(2)?)))))?;
     for one in anew {
         run(db, "UPDATE chunk_vectors SET signs = ?3 WHERE chunk_id = ?1 AND vector_id = ?2", one)?;
     }

@@ -2,28 +2,28 @@
 
 use std::sync::{Condvar, Mutex, PoisonError};
 
-pub(super) struct Gate {
+pub(super) struct Semaphore {
     limit: u64,
     inside: Mutex<u64>,
     left: Condvar,
 }
 
-pub(super) struct Pass<'a>(&'a Gate, u64);
+pub(super) struct Permit<'a>(&'a Semaphore, u64);
 
-impl Gate {
+impl Semaphore {
     pub(super) fn new(limit: u64) -> Self {
         Self { limit, inside: Mutex::new(0), left: Condvar::new() }
     }
 
     /// The last one in may go past the limit, so that nothing is too heavy ever to enter.
-    pub(super) fn enter(&self, weight: u64) -> Pass<'_> {
+    pub(super) fn acquire(&self, weight: u64) -> Permit<'_> {
         let inside = self.inside.lock().unwrap_or_else(PoisonError::into_inner);
         *self.left.wait_while(inside, |inside| *inside >= self.limit).unwrap_or_else(PoisonError::into_inner) += weight;
-        Pass(self, weight)
+        Permit(self, weight)
     }
 }
 
-impl Drop for Pass<'_> {
+impl Drop for Permit<'_> {
     fn drop(&mut self) {
         *self.0.inside.lock().unwrap_or_else(PoisonError::into_inner) -= self.1;
         self.0.left.notify_all();

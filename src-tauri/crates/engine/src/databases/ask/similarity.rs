@@ -12,7 +12,7 @@ use crate::{
 /// Low, since models differ in scale. It spares the chat model only what is plainly about something else.
 const UNRELATED_COSINE: f32 = 0.25;
 
-pub(super) struct Likeness {
+pub(super) struct Similarity {
     /// One for each text.
     pub(super) scores: Vec<f32>,
     /// A text that scores no higher has nothing to do with the question.
@@ -21,21 +21,21 @@ pub(super) struct Likeness {
 
 impl Asker<'_> {
     /// `texts` are all that there are for that `purpose`, so the vectors of any others are dropped.
-    pub(super) fn likeness(
+    pub(super) fn similarity(
         &self,
         purpose: &str,
         question: &str,
         texts: &[String],
         warnings: &mut Vec<Error>,
-    ) -> Result<Likeness> {
+    ) -> Result<Similarity> {
         let model = self.databases.store.read(|db| models::get(db, Role::Embeddings))?;
         match model.map(|model| self.cosines(&model, purpose, question, texts)) {
-            Some(Ok(scores)) => return Ok(Likeness { scores, unrelated: UNRELATED_COSINE }),
+            Some(Ok(scores)) => return Ok(Similarity { scores, unrelated: UNRELATED_COSINE }),
             Some(Err(error)) if error.code == ErrorCode::Stopped => return Err(error),
             Some(Err(error)) => warnings.push(after("The question was matched only by its words.", error)),
             None => {}
         }
-        Ok(Likeness { scores: by_shared_words(question, texts), unrelated: 0.0 })
+        Ok(Similarity { scores: by_shared_words(question, texts), unrelated: 0.0 })
     }
 
     fn cosines(&self, model: &models::Record, purpose: &str, question: &str, texts: &[String]) -> Result<Vec<f32>> {

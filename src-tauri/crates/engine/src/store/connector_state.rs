@@ -1,6 +1,6 @@
 //! What a connector asks to have kept between listings. Losing a note costs only a fetch.
 
-use headwater_connectors::Notes;
+use headwater_connectors::ConnectorState;
 use rusqlite::{Connection, params};
 
 use super::{
@@ -9,12 +9,12 @@ use super::{
     versions::{compress, expand},
 };
 
-pub(crate) struct Kept<'a> {
+pub(crate) struct StoredState<'a> {
     pub(crate) store: &'a Store,
     pub(crate) connector_id: i64,
 }
 
-impl Notes for Kept<'_> {
+impl ConnectorState for StoredState<'_> {
     fn get(&self, name: &str) -> Option<Vec<u8>> {
         let sql = "SELECT value FROM notes WHERE connector_id = ? AND name = ?";
         let packed =

@@ -11,10 +11,10 @@ use super::{
     gist::Sketch,
     page::{self, Page, Validators},
 };
-use crate::{Label, Notes};
+use crate::{ConnectorState, Label};
 
 #[derive(Clone, PartialEq, Eq, Serialize, Deserialize)]
-pub(super) struct Note {
+pub(super) struct PageState {
     /// Where it ended.
     pub(super) key: String,
     pub(super) validators: Validators,
@@ -38,9 +38,9 @@ pub(super) struct Note {
     pub(super) crawl: u32,
 }
 
-impl Note {
-    pub(super) fn of(notes: &dyn Notes, asked: &str) -> Option<Self> {
-        serde_json::from_slice(&notes.get(asked)?).ok()
+impl PageState {
+    pub(super) fn of(saved_state: &dyn ConnectorState, asked: &str) -> Option<Self> {
+        serde_json::from_slice(&saved_state.get(asked)?).ok()
     }
 
     pub(super) fn to_bytes(&self) -> Option<Vec<u8>> {
@@ -77,7 +77,7 @@ impl Note {
 impl WebSecrets {
     /// For the note of this name that an earlier release wrote. `None` if neither holds a secret.
     pub fn strip_from_note(name: &str, note: &[u8]) -> Option<Vec<u8>> {
-        let old: Note = serde_json::from_slice(note).ok()?;
+        let old: PageState = serde_json::from_slice(note).ok()?;
         let mut new = old.clone();
         (new.key, new.label.name) = (without_secrets(&old.key), without_secrets(&old.label.name));
         new.needs_secret |= without_secrets(name) != name;

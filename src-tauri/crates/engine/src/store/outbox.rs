@@ -14,18 +14,18 @@ use super::{
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Mark {
     pub(crate) unembedded: i64,
-    pub(crate) owed: i64,
+    pub(crate) queued: i64,
     pub(crate) audits: i64,
 }
 
 pub(crate) fn mark(db: &Connection) -> Result<Mark> {
     let last = |table: &str| scalar(db, &format!("SELECT coalesce(max(id), 0) FROM {table}"), []);
-    Ok(Mark { unembedded: last("unembedded")?, owed: last("owed")?, audits: last("audits")? })
+    Ok(Mark { unembedded: last("unembedded")?, queued: last("owed")?, audits: last("audits")? })
 }
 
 /// One source that a destination must be brought in step with.
 #[derive(Clone, Debug)]
-pub(crate) struct Owed {
+pub(crate) struct OutboxEntry {
     pub(crate) id: i64,
     pub(crate) connector_uuid: String,
     pub(crate) key: String,
@@ -36,7 +36,7 @@ pub(crate) struct Owed {
 }
 
 /// What came of one debt.
-pub(crate) enum Settled {
+pub(crate) enum DeliveryOutcome {
     /// The destination has confirmed the current document. This receipt says what it holds.
     Holds(String),
     /// It holds no current document.
@@ -49,14 +49,14 @@ pub(crate) enum Settled {
 
 /// Oldest first, of the erasures or of the rest. With `needs_vectors`, those that still wait for some are left out,
 /// and so are the keys that they moved from.
-pub(crate) fn owed(
+pub(crate) fn queued(
     db: &Connection,
     destination_id: i64,
     erase: bool,
     after: i64,
     needs_vectors: bool,
     limit: usize,
-) -> Result<Vec<Owed>> {
+) -> Result<Vec<OutboxEntry>> {
     let sql = "
         SELECT o.id, o.connector_uuid, o.key, (SELECT count(*) FROM chunks WHERE source_id = s.id) FROM owed o
         LEFT JOIN connectors c ON c.uuid = o.connector_uuid
@@ -67,20 +67,20 @@ pub(crate) fn owed(
                                 WHERE source_id = coalesce(s.id, o.moved_id) AND NOT rejected))
         ORDER BY o.id LIMIT ?5";
     rows(db, sql, params![destination_id, erase, after, needs_vectors && !erase, limit], |row| {
-        Ok(Owed { id: row.get(0)?, connector_uuid: row.get(1)?, key: row.get(2)?, erase, weight: row.get(3)? })
+        Ok(OutboxEntry { id: row.get(0)?, connector_uuid: row.get(1)?, key: row.get(2)?, erase, weight: row.get(3)? })
     })
 }
 
 /// The debt for the new key of the document that moved away from this one, while that has not arrived.
-pub(crate) fn arrival(db: &Connection, owed: &Owed) -> Result<Option<i64>> {
+pub(crate) fn arrival(db: &Connection, queued: &OutboxEntry) -> Result<Option<i64>> {
     let sql = "
         SELECT new.id FROM owed old JOIN sources s ON s.id = old.moved_id
         JOIN owed new ON (new.destination_id, new.connector_uuid, new.key, new.erase) = (old.destination_id, old.connector_uuid, s.key, 0)
         WHERE old.id = ? AND new.id != old.id AND EXISTS (SELECT 1 FROM chunks WHERE source_id = s.id)";
-    first(db, sql, [owed.id], |row| row.get(0))
+    first(db, sql, [queued.id], |row| row.get(0))
 }
 
-pub(crate) fn count_owed(db: &Connection, destination_id: i64, after: i64) -> Result<u64> {
+pub(crate) fn count_queued(db: &Connection, destination_id: i64, after: i64) -> Result<u64> {
     let sql = "SELECT count(*) FROM owed WHERE destination_id = ? AND erase IN (0, 1) AND id > ?";
     scalar(db, sql, [destination_id, after])
 }
@@ -88,40 +88,55 @@ pub(crate) fn count_owed(db: &Connection, destination_id: i64, after: i64) -> Re
 pub(crate) fn has_work(db: &Connection, destination_id: i64, after: Mark) -> Result<bool> {
     let sql = "SELECT EXISTS (SELECT 1 FROM owed WHERE destination_id = ?1 AND erase IN (0, 1) AND id > ?2)
                OR EXISTS (SELECT 1 FROM audits WHERE destination_id = ?1 AND id > ?3)";
-    scalar(db, sql, [destination_id, after.owed, after.audits])
+    scalar(db, sql, [destination_id, after.queued, after.audits])
 }
 
-pub(crate) fn settle(db: &Connection, destination_id: i64, owed: &Owed, settled: &Settled) -> Result<()> {
+pub(crate) fn settle(
+    db: &Connection,
+    destination_id: i64,
+    queued: &OutboxEntry,
+    settled: &DeliveryOutcome,
+) -> Result<()> {
     match settled {
-        Settled::Later => return Ok(()),
-        Settled::Unchanged => {}
-        Settled::Gone => drop_receipt(db, destination_id, &owed.connector_uuid, &owed.key)?,
-        Settled::Holds(receipt) => {
+        DeliveryOutcome::Later => return Ok(()),
+        DeliveryOutcome::Unchanged => {}
+        DeliveryOutcome::Gone => drop_delivery_record(db, destination_id, &queued.connector_uuid, &queued.key)?,
+        DeliveryOutcome::Holds(delivery_record) => {
             let sql = "REPLACE INTO deliveries (destination_id, connector_uuid, key, receipt) VALUES (?, ?, ?, ?)";
-            run(db, sql, params![destination_id, owed.connector_uuid, owed.key, receipt])?;
+            run(db, sql, params![destination_id, queued.connector_uuid, queued.key, delivery_record])?;
         }
     }
-    run(db, "DELETE FROM owed WHERE id = ?", [owed.id]).map(drop)
+    run(db, "DELETE FROM owed WHERE id = ?", [queued.id]).map(drop)
 }
 
-pub(crate) fn receipt(db: &Connection, destination_id: i64, connector_uuid: &str, key: &str) -> Result<Option<String>> {
+pub(crate) fn delivery_record(
+    db: &Connection,
+    destination_id: i64,
+    connector_uuid: &str,
+    key: &str,
+) -> Result<Option<String>> {
     let sql = "SELECT receipt FROM deliveries WHERE destination_id = ? AND connector_uuid = ? AND key = ?";
     first(db, sql, params![destination_id, connector_uuid, key], |row| row.get(0))
 }
 
 /// Each with its connector's UUID and its key before it.
-pub(crate) fn receipts(db: &Connection, destination_id: i64) -> Result<Vec<(String, String, String)>> {
+pub(crate) fn delivery_records(db: &Connection, destination_id: i64) -> Result<Vec<(String, String, String)>> {
     let sql = "SELECT connector_uuid, key, receipt FROM deliveries WHERE destination_id = ?";
     rows(db, sql, [destination_id], |row| row.try_into())
 }
 
 /// Keeps it counted, but lets no later write be spared on its word.
-pub(crate) fn doubt(db: &Connection, destination_id: i64, owed: &Owed) -> Result<()> {
+pub(crate) fn doubt(db: &Connection, destination_id: i64, queued: &OutboxEntry) -> Result<()> {
     let sql = "UPDATE deliveries SET receipt = '' WHERE destination_id = ? AND connector_uuid = ? AND key = ?";
-    run(db, sql, params![destination_id, owed.connector_uuid, owed.key]).map(drop)
+    run(db, sql, params![destination_id, queued.connector_uuid, queued.key]).map(drop)
 }
 
-pub(crate) fn drop_receipt(db: &Connection, destination_id: i64, connector_uuid: &str, key: &str) -> Result<()> {
+pub(crate) fn drop_delivery_record(
+    db: &Connection,
+    destination_id: i64,
+    connector_uuid: &str,
+    key: &str,
+) -> Result<()> {
     let sql = "DELETE FROM deliveries WHERE destination_id = ? AND connector_uuid = ? AND key = ?";
     run(db, sql, params![destination_id, connector_uuid, key]).map(drop)
 }
@@ -130,13 +145,13 @@ pub(crate) fn count_delivered(db: &Connection, destination_id: i64) -> Result<u6
     scalar(db, "SELECT count(*) FROM deliveries WHERE destination_id = ?", [destination_id])
 }
 
-pub(crate) fn owe(db: &Connection, destination_id: i64, connector_uuid: &str, key: &str) -> Result<()> {
+pub(crate) fn enqueue(db: &Connection, destination_id: i64, connector_uuid: &str, key: &str) -> Result<()> {
     let sql = "INSERT INTO owed (destination_id, connector_uuid, key) VALUES (?, ?, ?)";
     run(db, sql, params![destination_id, connector_uuid, key]).map(drop)
 }
 
 /// Every source of its collection; for an archive also those that have only a history, or were forgotten.
-pub(crate) fn owe_all(db: &Connection, destination_id: i64) -> Result<()> {
+pub(crate) fn enqueue_all(db: &Connection, destination_id: i64) -> Result<()> {
     let sql = "
         INSERT INTO owed (destination_id, connector_uuid, key)
         SELECT d.id, c.uuid, s.key FROM destinations d JOIN connectors c USING (collection_id) JOIN sources s ON s.connector_id = c.id
@@ -146,16 +161,16 @@ pub(crate) fn owe_all(db: &Connection, destination_id: i64) -> Result<()> {
 }
 
 /// For a change to the chunks or the vectors, of one collection or of all.
-pub(crate) fn owe_indexes(db: &Connection, collection: Option<&str>) -> Result<()> {
+pub(crate) fn enqueue_indexes(db: &Connection, collection: Option<&str>) -> Result<()> {
     let sql = "SELECT d.id FROM destinations d JOIN collections k ON k.id = collection_id
                WHERE kind != 'archive' AND (?1 IS NULL OR k.name = ?1)";
-    rows(db, sql, [collection], |row| row.get(0))?.into_iter().try_for_each(|id| owe_all(db, id))
+    rows(db, sql, [collection], |row| row.get(0))?.into_iter().try_for_each(|id| enqueue_all(db, id))
 }
 
 /// Believes nothing of what it holds any more.
 pub(crate) fn reset(db: &Connection, destination_id: i64) -> Result<()> {
     run(db, "DELETE FROM deliveries WHERE destination_id = ?", [destination_id])?;
-    owe_all(db, destination_id)
+    enqueue_all(db, destination_id)
 }
 
 /// Lets a delivery that is under way come to its end.
@@ -164,7 +179,7 @@ pub(crate) fn cancel(db: &Connection, destination_id: i64) -> Result<()> {
 }
 
 /// Every archive is told, since one keeps the history of a connector that has left its collection.
-pub(super) fn owe_erasure(db: &Connection, source_ids: &BTreeSet<i64>) -> Result<()> {
+pub(super) fn enqueue_erasure(db: &Connection, source_ids: &BTreeSet<i64>) -> Result<()> {
     let sql = "
         INSERT INTO owed (destination_id, connector_uuid, key, erase)
         SELECT d.id, c.uuid, s.key, 1 FROM json_each(?) CROSS JOIN sources s ON s.id = value
@@ -245,7 +260,7 @@ pub(super) fn audit_purged(db: &Connection, connector_uuid: &str) -> Result<()> 
     run(db, sql, [connector_uuid]).map(drop)
 }
 
-pub(crate) fn owes_erasure(db: &Connection, destination_id: i64, after: i64) -> Result<bool> {
+pub(crate) fn has_queued_erasure(db: &Connection, destination_id: i64, after: i64) -> Result<bool> {
     scalar(
         db,
         "SELECT EXISTS (SELECT 1 FROM owed WHERE destination_id = ? AND erase = 1 AND id > ?)",

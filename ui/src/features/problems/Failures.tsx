@@ -7,23 +7,23 @@ import { useNavigation } from "../../state/navigation";
 import { overviewQuery } from "../../state/overview";
 import { quoted } from "../../wording/format";
 
-type Setback = { what: string; error: EngineError; screen: keyof typeof OPEN };
+type Failure = { what: string; error: EngineError; screen: keyof typeof OPEN };
 
 const OPEN = { destinations: "Open Destinations", settings: "Open Settings" };
 
-export function useSetbacks(): Setback[] {
+export function useFailures(): Failure[] {
   const { destinations = [], models = [] } = useQuery(overviewQuery).data ?? {};
   return [
-    ...models.flatMap(({ role, error }): Setback[] =>
+    ...models.flatMap(({ role, error }): Failure[] =>
       error ? [{ what: `The ${role} model is stuck.`, error, screen: "settings" }] : [],
     ),
-    ...destinations.flatMap(({ name, error }): Setback[] =>
+    ...destinations.flatMap(({ name, error }): Failure[] =>
       error ? [{ what: `The destination ${quoted(name)} is behind.`, error, screen: "destinations" }] : [],
     ),
   ];
 }
 
-export function Setbacks({ setbacks }: { setbacks: Setback[] }) {
+export function Failures({ failures }: { failures: Failure[] }) {
   const { go } = useNavigation();
   return (
     <div className="panel grow">
@@ -34,7 +34,7 @@ export function Setbacks({ setbacks }: { setbacks: Setback[] }) {
         </div>
       </header>
       <ul className="stopped">
-        {setbacks.map(({ what, error, screen }) => (
+        {failures.map(({ what, error, screen }) => (
           <li key={what}>
             <Callout tone="bad" {...error} message={`${what} ${error.message}`}>
               <Button onClick={() => go({ screen })}>{OPEN[screen]}</Button>
