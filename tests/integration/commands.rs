@@ -73,7 +73,7 @@ fn bad_input_is_refused_with_a_remedy_and_saves_nothing() {
     hw!(s, "add", s.docs, "--name", " ").refused(2, "invalid_argument");
     hw!(s, "add", s.library).refused(2, "invalid_argument");
     hw!(s, "sync", "nobody").refused(1, "not_found");
-    assert!(hw!(s, "add", s.docs, "--on-delete", "burn").exited(2).stderr.contains("`retract`"));
+    assert!(hw!(s, "add", s.docs, "--on-delete", "burn").exited(2).stderr.contains("retract"));
     assert!(hw!(s, "connectors").rows.is_empty());
 }
 

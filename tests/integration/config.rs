@@ -86,7 +86,7 @@ fn a_file_with_a_fault_changes_nothing_and_its_secrets_are_not_repeated() {
     let s = Scratch::with(&[]);
     for (last, cause) in [
         ("wacth = true", "line 32: unknown field `wacth`"),
-        ("on_error = 'hush4711'", "line 32: expected `skip` or `fail`"),
+        ("on_error = 'hush4711'", "line 32: The option on_error takes one of skip, fail"),
         ("token = hush4711", "line 32"),
         (
             "[[connectors]]\nname = 'x'\nroot = 'https://a.example/?token=hush4711'",

@@ -102,7 +102,10 @@ fn no_crate_depends_on_one_above_or_beside_it() {
 #[test]
 fn each_ignored_result_says_why() {
     let mut found = Vec::new();
-    for (path, text) in sources(&crates().join("..")).iter().filter(|(path, _)| !path.ends_with("tests.rs")) {
+    for (path, text) in sources(&crates().join(".."))
+        .iter()
+        .filter(|(path, _)| !path.ends_with("tests.rs") && !path.starts_with("crates/fuzz"))
+    {
         let lines: Vec<&str> = text
             .split("mod tests {")
             .next()

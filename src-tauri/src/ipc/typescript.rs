@@ -20,7 +20,7 @@ impl TypeVisitor for Bindings {
         T::visit_generics(self);
         if T::output_path().is_some() && !self.types.contains_key(&T::ident(&self.config)) {
             let declaration = format!("{}export {}\n", T::docs().unwrap_or_default(), T::decl(&self.config));
-            self.types.insert(T::ident(&self.config), declaration);
+            self.types.insert(T::ident(&self.config), declaration.replace("/**\n * ", "/** ").replace("\n */", " */"));
             T::visit_dependencies(self);
         }
     }

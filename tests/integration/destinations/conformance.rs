@@ -28,7 +28,7 @@ macro_rules! group {
             what_is_withdrawn_or_forgotten_goes, backfill_refills_a_wiped_store_with_the_sources_gone);
     };
     (outside $($probe:tt)+) => {
-        cases!($($probe)+: reading_creates_nothing, a_write_that_was_not_stored_stays_owed_and_the_old_stays,
+        cases!($($probe)+: reading_creates_nothing, new_before_old_so_a_write_that_was_not_stored_keeps_the_old,
             a_dead_store_shows_its_backlog_and_catches_up, mirror_removes_what_the_library_never_heard_of,
             only_its_own_collection_arrives, withdrawal_spares_what_another_program_wrote,
             one_writer_a_restored_library_waits_and_then_the_original_gives_way,
@@ -142,7 +142,7 @@ fn reading_creates_nothing(store: &impl Outside) {
     assert!(store.exists());
 }
 
-fn a_write_that_was_not_stored_stays_owed_and_the_old_stays(store: &impl Outside) {
+fn new_before_old_so_a_write_that_was_not_stored_keeps_the_old(store: &impl Outside) {
     let at = Setting::synced(store, &FILES);
     let records = at.records();
     store.lose_writes(true);

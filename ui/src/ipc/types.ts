@@ -1,991 +1,573 @@
 // Generated from src-tauri/src/commands.rs. Do not edit.
 
-/**
- * One of those. An approval names the ids that were shown.
- */
+/** One of those. An approval names the ids that were shown. */
 export type AbsentDocument = { id: number, name: string, bytes: number, };
 
-/**
- * The groups of documents that a connector no longer lists, and that the user can rule on together.
- */
+/** The groups of documents that a connector no longer lists, and that the user can rule on together. */
 export type AbsentGroup = "missing" | "held" | "left_out";
 
 export type Accepted = { 
-/**
- * Sources that an archive knew to be forgotten, and that are now erased here too.
- */
+/** Sources that an archive knew to be forgotten, and that are now erased here too. */
 forgotten: Array<string>, 
-/**
- * Why a destination could not be taken over yet. Its next delivery tries again.
- */
+/** Why a destination could not be taken over yet. Its next delivery tries again. */
 warnings: Array<EngineError>, };
 
-/**
- * The two halves of a remedy, for a host that shows them apart.
- */
+/** The two halves of a remedy, for a host that shows them apart. */
 export type Action = { sentence: string, 
-/**
- * The flag or command that does it at the command line.
- */
+/** The flag or command that does it at the command line. */
 command: string | null, 
-/**
- * The statements that someone must run on a database server.
- */
+/** The statements that someone must run on a database server. */
 sql: Array<string>, };
+
+export type ActiveFile = { 
+/** Its path under the connector's root. */
+name: string, bytes: number, 
+/** `discovered` while it is read and converted. */
+phase: Phase, code: Code | null, 
+/** Since the work on it began. */
+elapsed_ms: number, };
 
 export type AddressField = { label: string, example: string, hint: string, };
 
 export type Answer = { database: string, sql: string, sql_source: SqlSource, 
-/**
- * The name of the verified query that was run.
- */
+/** The name of the verified query that was run. */
 verified_query: string | null, 
-/**
- * The values that were bound to its parameters.
- */
+/** The values that were bound to its parameters. */
 parameters: Record<string, string | number | boolean>, 
-/**
- * The tables that the model was shown.
- */
+/** The tables that the model was shown. */
 tables: Array<string>, 
-/**
- * What had to be done without, such as an embedding model that did not answer.
- */
+/** What had to be done without, such as an embedding model that did not answer. */
 warnings: Array<EngineError>, columns: Array<string>, rows: Array<Array<string | number | boolean | null>>, 
-/**
- * The limit that left rows out, if one did.
- */
+/** The limit that left rows out, if one did. */
 cut: Cut | null, };
 
-/**
- * How a model is spoken to.
- */
+/** How a model is spoken to. */
 export type Api = "local" | "openai" | "ollama" | "bedrock" | "jina";
 
-/**
- * What applying a set-up file does to one thing. Just one of the names is there.
- */
+/** What applying a set-up file does to one thing. Just one of the names is there. */
 export type Applied = { outcome: ApplyOutcome, changes: Array<FieldChange>, 
-/**
- * What is still at its former address.
- */
+/** What is still at its former address. */
 left_behind: EngineError | null, } & ({ "connector": string } | { "destination": string } | { "database": string } | { "model": string } | { "collection": string } | { "settings": string });
 
 export type ApplyOutcome = "added" | "changed" | "unchanged" | "not_in_file";
 
 export type BackfillSummary = { 
-/**
- * Null for the built-in indexes.
- */
+/** Null for the built-in indexes. */
 destination: string | null, documents: number, chunks: number, 
-/**
- * What is left: documents for a destination, else passages without vectors.
- */
+/** What is left: documents for a destination, else passages without vectors. */
 pending: number, };
 
-/**
- * Every provider with its options. The command's flags and the window's forms are built from it.
- */
+/** Every provider with its options. The command's flags and the window's forms are built from it. */
 export type Catalog = { 
-/**
- * The options that all kinds of connector share.
- */
+/** The options that all kinds of connector share. */
 common: Array<OptionSpec>, connectors: Array<ConnectorProvider>, destinations: Array<DestinationProvider>, models: Array<ModelProvider>, };
 
-/**
- * Narrows a code, where a setting mends just this case of it.
- */
+/** Narrows a code, where a setting mends just this case of it. */
 export type Cause = "private_address" | "file_size_limit" | "ocr_is_off" | "password_needed" | "time_limit" | "memory_limit";
 
 export type Check = { check: string, ok: boolean, 
-/**
- * It works, so `ok` is true, but the remedy is advisable.
- */
+/** It works, so `ok` is true, but the remedy is advisable. */
 warning: boolean, message: string, 
-/**
- * Null when all is well.
- */
+/** Null when all is well. */
 remedy: string | null, action?: Action, };
 
-/**
- * One passage, as search and destinations get it.
- */
+/** One passage, as search and destinations get it. */
 export type ChunkSpan = { citation: Citation, first_paragraph: number, 
-/**
- * The next chunk starts in this one too, if an oversized paragraph was split.
- */
+/** The next chunk starts in this one too, if an oversized paragraph was split. */
 last_paragraph: number, };
 
-/**
- * `<doc_sha256>:<start>-<end>`: UTF-8 byte offsets into a snapshot's text.
- */
+/** `<doc_sha256>:<start>-<end>`: UTF-8 byte offsets into a snapshot's text. */
 export type Citation = string;
 
-/**
- * Codes may be added, never repurposed.
- */
+/** Codes may be added, never repurposed. */
 export type Code = "unreadable" | "unsupported_format" | "encrypted" | "corrupt" | "ocr_required" | "source_id_too_long" | "content_too_large" | "partial_extraction" | "duplicate_source" | "login_required" | "empty" | "converter_failed" | "cloud_placeholder" | "model_failed";
 
 export type Collection = { name: string, connectors: number, documents: number, 
-/**
- * The most that a passage holds, in bytes of UTF-8.
- */
+/** The most that a passage holds, in bytes of UTF-8. */
 chunk_size: number, };
 
 export type CollectionRules = { collection: string, 
-/**
- * How many operations wait for the background.
- */
+/** How many operations wait for the background. */
 pending: number, 
-/**
- * With none, the model names the type itself.
- */
+/** With none, the model names the type itself. */
 labels: Array<Term>, 
-/**
- * With none, the model names the sections itself.
- */
+/** With none, the model names the sections itself. */
 sections: Array<Term>, 
-/**
- * The text of a JSON Schema.
- */
+/** The text of a JSON Schema. */
 schema: string | null, 
-/**
- * These run on each new version. Documents that are there already are left alone.
- */
+/** These run on each new version. Documents that are there already are left alone. */
 automatic: Array<Operation>, };
 
 export type Column = { name: string, type: string, not_null: boolean, comment: string | null, };
 
-/**
- * What a set-up file would do.
- */
+/** What a set-up file would do. */
 export type ConfigPlan = { path: string, applied: Array<Applied>, 
-/**
- * Stands for all of the above, so that an approval covers only what was shown.
- */
+/** Stands for all of the above, so that an approval covers only what was shown. */
 digest: string, };
 
 export type Connector = { name: string, uuid: string, collection: string, created_at: Time, 
-/**
- * It came with a restore or a copy, and the user has not yet agreed to what it does.
- */
+/** It came with a restore or a copy, and the user has not yet agreed to what it does. */
 unaccepted: boolean, kind: string, root: string, 
-/**
- * # Only these files
- * Reads only the files that match, as in .gitignore.
- */
+/** # Only these files
+ * Reads only the files that match, as in .gitignore. */
 include: Array<string>, 
-/**
- * # Leave these out
- * Leaves out the files and folders that match. The flag adds to the list.
- */
+/** # Leave these out
+ * Leaves out the files and folders that match. The flag adds to the list. */
 exclude: Array<string>, 
-/**
- * # Read hidden files and folders
- * Also reads hidden files and folders.
- */
+/** # Read hidden files and folders
+ * Also reads hidden files and folders. */
 hidden: boolean, 
-/**
- * # When a file is deleted
- * What becomes of a deleted file’s text.
- */
+/** # When a file is deleted
+ * What becomes of a deleted file’s text. */
 on_delete: OnDelete, 
-/**
- * # When a file fails
- * Whether a run goes on after a file has failed.
- */
+/** # When a file fails
+ * Whether a run goes on after a file has failed. */
 on_error: OnError, 
-/**
- * # Keep a copy of every file
- * Also stores each version’s file.
- */
+/** # Keep a copy of every file
+ * Also stores each version’s file. */
 keep_originals: boolean, 
-/**
- * # Identical documents in the collection
- * Records bytes that the collection took in within this time, such as 30d, as a copy.
- */
+/** # Identical documents in the collection
+ * Records bytes that the collection took in within this time, such as 30d, as a copy. */
 dedup: string | null, 
-/**
- * # Variable’s name
- * The environment variable that holds the connector’s password or secret.
- */
+/** # Variable’s name
+ * The environment variable that holds the connector’s password or secret. */
 secret_env: string | null, secret_in_keyring: boolean, 
-/**
- * Changes with the secret in the keyring, so that whoever follows the stream takes up the new one.
- */
+/** Changes with the secret in the keyring, so that whoever follows the stream takes up the new one. */
 secret_serial: number, 
-/**
- * Where the secret parts of its URLs and its secret headers are. Null when it has none.
- */
-secrets: Keeping | null, 
-/**
- * The names of the secret headers.
- */
+/** Where the secret parts of its URLs and its secret headers are. Null when it has none. */
+secrets: SecretStorage | null, 
+/** The names of the secret headers. */
 secret_headers: Array<string>, 
-/**
- * The rest of a list of addresses, whose first is the root.
- */
+/** The rest of a list of addresses, whose first is the root. */
 more_urls: Array<string>, 
-/**
- * # When it changes
- * Syncs a folder’s or a stream’s changes as they happen, while `headwater watch` or the window runs.
- */
+/** # When it changes
+ * Syncs a folder’s or a stream’s changes as they happen, while `headwater watch` or the window runs. */
 watch: boolean, 
-/**
- * # At intervals
- * Syncs at this interval, such as 15m (s, m, h or d). Beside watch, it times the full passes.
- */
+/** # At intervals
+ * Syncs at this interval, such as 15m (s, m, h or d). Beside watch, it times the full passes. */
 every: string | null, 
-/**
- * # At set times
- * Syncs at these local times, such as "30 7 * * 1-5".
- */
+/** # At set times
+ * Syncs at these local times, such as "30 7 * * 1-5". */
 cron: string | null, 
-/**
- * # Paused
- * Its watcher and its schedule rest.
- */
+/** # Paused
+ * Its watcher and its schedule rest. */
 paused: boolean, 
-/**
- * # Read scans and pictures with OCR
- * What reads scanned pages and pictures: tesseract, vision, command:PATH, or off.
- */
+/** # Read scans and pictures with OCR
+ * What reads scanned pages and pictures: tesseract, vision, command:PATH, or off. */
 ocr: string | null, 
-/**
- * # Languages of the scans
- * The languages of the scans as Tesseract names them, such as eng+deu. The default is eng.
- */
+/** # Languages of the scans
+ * The languages of the scans as Tesseract names them, such as eng+deu. The default is eng. */
 ocr_languages: string | null, 
-/**
- * # Or a variable that holds it
- * The environment variable that holds the password of locked PDFs.
- */
+/** # Or a variable that holds it
+ * The environment variable that holds the password of locked PDFs. */
 password_env: string | null, 
-/**
- * # Size limit (MiB)
- * Larger files are refused. For HTML the default is a quarter of this.
- */
+/** # Size limit (MiB)
+ * Larger files are refused. For HTML the default is a quarter of this. */
 max_file_bytes: number | null, 
-/**
- * # Time limit (seconds)
- * The time that one file may take to convert.
- */
+/** # Time limit (seconds)
+ * The time that one file may take to convert. */
 max_convert_seconds: number | null, 
-/**
- * # Memory limit (MiB)
- * The memory that one file may take to convert.
- */
+/** # Memory limit (MiB)
+ * The memory that one file may take to convert. */
 max_convert_memory_mib: number | null, 
-/**
- * How many passwords the system keyring holds for the connector.
- */
+/** How many passwords the system keyring holds for the connector. */
 keyring_passwords: number, };
 
 export type ConnectorCapabilities = { 
-/**
- * Its root is a path on this computer, which can be watched.
- */
+/** Its root is a path on this computer, which can be watched. */
 local: boolean, 
-/**
- * Its keys are paths in folders.
- */
+/** Its keys are paths in folders. */
 tree: boolean, 
-/**
- * Its items have ids that a rename keeps.
- */
+/** Its items have ids that a rename keeps. */
 stable_ids: boolean, 
-/**
- * Its items are files, which may need OCR or a password.
- */
+/** Its items are files, which may need OCR or a password. */
 files: boolean, 
-/**
- * Include and exclude rules apply to it.
- */
+/** Include and exclude rules apply to it. */
 selects: boolean, 
-/**
- * It can be listed only by reading its items.
- */
+/** It can be listed only by reading its items. */
 lists_by_reading: boolean, 
-/**
- * All its changes come by a stream, so it needs no periodic listing.
- */
+/** All its changes come by a stream, so it needs no periodic listing. */
 only_stream: boolean, 
-/**
- * Others send it documents, and must give its secret. They wait in a queue, and are named after the connector.
- */
+/** Others send it documents, and must give its secret. They wait in a queue, and are named after the connector. */
 receives: boolean, 
-/**
- * One connector may have a list of addresses.
- */
+/** One connector may have a list of addresses. */
 address_lists: boolean, 
-/**
- * Its addresses and headers may hold secrets.
- */
+/** Its addresses and headers may hold secrets. */
 secret_urls: boolean, 
-/**
- * Its documents can be opened in a browser.
- */
+/** Its documents can be opened in a browser. */
 links: boolean, };
 
-/**
- * What to set when a connector is added or edited. A field that is left out stays as it is.
- */
+/** What to set when a connector is added or edited. A field that is left out stays as it is. */
 export type ConnectorChange = Record<string, unknown>;
 
-export type ConnectorProvider = { 
-/**
- * What it calls one of its documents, such as `file` or `row`.
- */
-item: string, 
-/**
- * Completes “3 files are …” for those that it no longer has.
- */
-gone: string, 
-/**
- * How its source ids start, if they are not addresses.
- */
-id_prefix: string | null, can: ConnectorCapabilities, 
-/**
- * It is stored and printed as the `kind`, so it never changes.
- */
-name: string, label: string, icon: Icon, 
-/**
- * A sentence or two for someone who is choosing it.
- */
-summary: string, 
-/**
- * Its addresses start with one of these and `://`.
- */
-schemes: Array<Scheme>, address: AddressField, secret: SecretField | null, options: Array<OptionSpec>, };
-
-/**
- * The one thing that matters most about a connector now.
- */
+/** The one thing that matters most about a connector now. */
 export type ConnectorHealth = "syncing" | "not_accepted" | "unavailable" | "needs_approval" | "paused" | "never_synced" | "interrupted" | "has_problems" | "up_to_date";
 
+export type ConnectorProvider = { 
+/** What it calls one of its documents, such as `file` or `row`. */
+item: string, 
+/** Completes “3 files are …” for those that it no longer has. */
+gone: string, 
+/** How its source ids start, if they are not addresses. */
+id_prefix: string | null, can: ConnectorCapabilities, 
+/** It is stored and printed as the `kind`, so it never changes. */
+name: string, label: string, icon: Icon, 
+/** A sentence or two for someone who is choosing it. */
+summary: string, 
+/** Its addresses start with one of these and `://`. */
+schemes: Array<Scheme>, address: AddressField, secret: SecretField | null, options: Array<OptionSpec>, };
+
 export type ConnectorStatus = { state: ConnectorHealth, 
-/**
- * How many are searchable.
- */
+/** How many are searchable. */
 documents: number, 
-/**
- * How many of those are no longer at the source.
- */
+/** How many of those are no longer at the source. */
 missing: number, deletions_held: number, 
-/**
- * How many are left out, and still have their history in the library.
- */
+/** How many are left out, and still have their history in the library. */
 left_out: number, 
-/**
- * Open problems, without those that are only for information.
- */
+/** Open problems, without those that are only for information. */
 problems: number, 
-/**
- * Why the last run could not run.
- */
+/** Why the last run could not run. */
 error: EngineError | null, 
-/**
- * When its next full pass is due. Null when there is no schedule, or it is paused or waits for the user.
- */
+/** When its next full pass is due. Null when there is no schedule, or it is paused or waits for the user. */
 next_run: Time | null, 
-/**
- * Its schedule rests until the user has mended the error and synced or edited it.
- */
+/** Its schedule rests until the user has mended the error and synced or edited it. */
 waits_for_user: boolean, 
-/**
- * Why it is polled although it is set to be watched.
- */
+/** Why it is polled although it is set to be watched. */
 polling: EngineError | null, 
-/**
- * Null unless some process is following its stream live, or trying to.
- */
+/** Null unless some process is following its stream live, or trying to. */
 stream: StreamStatus | null, 
-/**
- * The run under way, whichever process started it.
- */
+/** The run under way, whichever process started it. */
 progress: Progress | null, 
-/**
- * The last runs that ended, newest first.
- */
+/** The last runs that ended, newest first. */
 recent_runs: Array<RunReport>, name: string, uuid: string, collection: string, created_at: Time, 
-/**
- * It came with a restore or a copy, and the user has not yet agreed to what it does.
- */
+/** It came with a restore or a copy, and the user has not yet agreed to what it does. */
 unaccepted: boolean, kind: string, root: string, 
-/**
- * # Only these files
- * Reads only the files that match, as in .gitignore.
- */
+/** # Only these files
+ * Reads only the files that match, as in .gitignore. */
 include: Array<string>, 
-/**
- * # Leave these out
- * Leaves out the files and folders that match. The flag adds to the list.
- */
+/** # Leave these out
+ * Leaves out the files and folders that match. The flag adds to the list. */
 exclude: Array<string>, 
-/**
- * # Read hidden files and folders
- * Also reads hidden files and folders.
- */
+/** # Read hidden files and folders
+ * Also reads hidden files and folders. */
 hidden: boolean, 
-/**
- * # When a file is deleted
- * What becomes of a deleted file’s text.
- */
+/** # When a file is deleted
+ * What becomes of a deleted file’s text. */
 on_delete: OnDelete, 
-/**
- * # When a file fails
- * Whether a run goes on after a file has failed.
- */
+/** # When a file fails
+ * Whether a run goes on after a file has failed. */
 on_error: OnError, 
-/**
- * # Keep a copy of every file
- * Also stores each version’s file.
- */
+/** # Keep a copy of every file
+ * Also stores each version’s file. */
 keep_originals: boolean, 
-/**
- * # Identical documents in the collection
- * Records bytes that the collection took in within this time, such as 30d, as a copy.
- */
+/** # Identical documents in the collection
+ * Records bytes that the collection took in within this time, such as 30d, as a copy. */
 dedup: string | null, 
-/**
- * # Variable’s name
- * The environment variable that holds the connector’s password or secret.
- */
+/** # Variable’s name
+ * The environment variable that holds the connector’s password or secret. */
 secret_env: string | null, secret_in_keyring: boolean, 
-/**
- * Changes with the secret in the keyring, so that whoever follows the stream takes up the new one.
- */
+/** Changes with the secret in the keyring, so that whoever follows the stream takes up the new one. */
 secret_serial: number, 
-/**
- * Where the secret parts of its URLs and its secret headers are. Null when it has none.
- */
-secrets: Keeping | null, 
-/**
- * The names of the secret headers.
- */
+/** Where the secret parts of its URLs and its secret headers are. Null when it has none. */
+secrets: SecretStorage | null, 
+/** The names of the secret headers. */
 secret_headers: Array<string>, 
-/**
- * The rest of a list of addresses, whose first is the root.
- */
+/** The rest of a list of addresses, whose first is the root. */
 more_urls: Array<string>, 
-/**
- * # When it changes
- * Syncs a folder’s or a stream’s changes as they happen, while `headwater watch` or the window runs.
- */
+/** # When it changes
+ * Syncs a folder’s or a stream’s changes as they happen, while `headwater watch` or the window runs. */
 watch: boolean, 
-/**
- * # At intervals
- * Syncs at this interval, such as 15m (s, m, h or d). Beside watch, it times the full passes.
- */
+/** # At intervals
+ * Syncs at this interval, such as 15m (s, m, h or d). Beside watch, it times the full passes. */
 every: string | null, 
-/**
- * # At set times
- * Syncs at these local times, such as "30 7 * * 1-5".
- */
+/** # At set times
+ * Syncs at these local times, such as "30 7 * * 1-5". */
 cron: string | null, 
-/**
- * # Paused
- * Its watcher and its schedule rest.
- */
+/** # Paused
+ * Its watcher and its schedule rest. */
 paused: boolean, 
-/**
- * # Read scans and pictures with OCR
- * What reads scanned pages and pictures: tesseract, vision, command:PATH, or off.
- */
+/** # Read scans and pictures with OCR
+ * What reads scanned pages and pictures: tesseract, vision, command:PATH, or off. */
 ocr: string | null, 
-/**
- * # Languages of the scans
- * The languages of the scans as Tesseract names them, such as eng+deu. The default is eng.
- */
+/** # Languages of the scans
+ * The languages of the scans as Tesseract names them, such as eng+deu. The default is eng. */
 ocr_languages: string | null, 
-/**
- * # Or a variable that holds it
- * The environment variable that holds the password of locked PDFs.
- */
+/** # Or a variable that holds it
+ * The environment variable that holds the password of locked PDFs. */
 password_env: string | null, 
-/**
- * # Size limit (MiB)
- * Larger files are refused. For HTML the default is a quarter of this.
- */
+/** # Size limit (MiB)
+ * Larger files are refused. For HTML the default is a quarter of this. */
 max_file_bytes: number | null, 
-/**
- * # Time limit (seconds)
- * The time that one file may take to convert.
- */
+/** # Time limit (seconds)
+ * The time that one file may take to convert. */
 max_convert_seconds: number | null, 
-/**
- * # Memory limit (MiB)
- * The memory that one file may take to convert.
- */
+/** # Memory limit (MiB)
+ * The memory that one file may take to convert. */
 max_convert_memory_mib: number | null, 
-/**
- * How many passwords the system keyring holds for the connector.
- */
+/** How many passwords the system keyring holds for the connector. */
 keyring_passwords: number, };
 
 export type Cut = "rows" | "bytes";
 
 export type Database = { name: string, uuid: string, kind: DatabaseKind, url: string, 
-/**
- * It came with a restore or a copy, and the user has not yet agreed to its being contacted.
- */
+/** It came with a restore or a copy, and the user has not yet agreed to its being contacted. */
 unaccepted: boolean, 
-/**
- * The name of an environment variable.
- */
+/** The name of an environment variable. */
 key_env: string | null, key_in_keyring: boolean, };
 
 export type DatabaseKind = "sqlite" | "postgresql";
 
 export type DestinationCapabilities = { 
-/**
- * It holds files and history to restore from, and cannot be searched.
- */
+/** It holds files and history to restore from, and cannot be searched. */
 archive: boolean, 
-/**
- * It can be searched by words. An index that cannot takes nothing without vectors.
- */
+/** It can be searched by words. An index that cannot takes nothing without vectors. */
 keywords: boolean, };
 
-/**
- * A field that is left out stays as it is, and an empty text goes back to the default.
- */
+/** A field that is left out stays as it is, and an empty text goes back to the default. */
 export type DestinationChange = Record<string, unknown>;
 
 export type DestinationProvider = { can: DestinationCapabilities, 
-/**
- * It is stored and printed as the `kind`, so it never changes.
- */
+/** It is stored and printed as the `kind`, so it never changes. */
 name: string, label: string, icon: Icon, 
-/**
- * A sentence or two for someone who is choosing it.
- */
+/** A sentence or two for someone who is choosing it. */
 summary: string, 
-/**
- * Its addresses start with one of these and `://`.
- */
+/** Its addresses start with one of these and `://`. */
 schemes: Array<Scheme>, address: AddressField, secret: SecretField | null, options: Array<OptionSpec>, };
 
 export type DestinationStatus = { 
-/**
- * How many documents wait to be written or withdrawn.
- */
+/** How many documents wait to be written or withdrawn. */
 pending: number, 
-/**
- * How many current documents it has confirmed.
- */
+/** How many current documents it has confirmed. */
 documents: number, 
-/**
- * Whether some process is writing to it now.
- */
+/** Whether some process is writing to it now. */
 is_delivering: boolean, 
-/**
- * When it last confirmed something.
- */
+/** When it last confirmed something. */
 delivered_at: Time | null, 
-/**
- * Why the last attempt failed, until one works.
- */
+/** Why the last attempt failed, until one works. */
 error: EngineError | null, 
-/**
- * Only in the answer to an edit or a removal: what stays at the former address.
- */
+/** Only in the answer to an edit or a removal: what stays at the former address. */
 left_behind: EngineError | null, name: string, uuid: string, kind: string, url: string, collection: string, 
-/**
- * Another copy of the library may be writing to it, so this one does not until the user hands it over.
- */
+/** Another copy of the library may be writing to it, so this one does not until the user hands it over. */
 unaccepted: boolean, 
-/**
- * The name of an environment variable.
- */
+/** The name of an environment variable. */
 key_env: string | null, key_in_keyring: boolean, };
 
-/**
- * What went wrong with one document.
- */
+/** What went wrong with one document. */
 export type Diagnostic = { code: Code, message: string, 
-/**
- * Empty until the engine names it: a format sees only bytes.
- */
+/** Empty until the engine names it: a format sees only bytes. */
 source: string, 
-/**
- * The pages that it is about, from 1.
- */
+/** The pages that it is about, from 1. */
 pages?: Array<number>, cause?: Cause, 
-/**
- * The sentence with its action written into it, as a terminal shows it.
- */
+/** The sentence with its action written into it, as a terminal shows it. */
 remedy: string, action?: Action, };
 
-/**
- * One paragraph of a comparison.
- */
+/** One paragraph of a comparison. */
 export type Difference = { change: Edit, parts: Array<DifferencePart>, };
 
 export type DifferencePart = { 
-/**
- * Never `changed`.
- */
+/** Never `changed`. */
 change: Edit, text: string, };
 
-/**
- * Of a snapshot's text.
- */
+/** Of a snapshot's text. */
 export type DocHash = string;
 
-/**
- * A converted source, as `convert` and `show` print it.
- */
+/** A converted source, as `convert` and `show` print it. */
 export type Document = { source: string, text: string, doc_sha256: DocHash, metadata: Metadata, fingerprint_inputs: FingerprintInputs, diagnostics: Array<Diagnostic>, sections: Array<Section>, locators: Array<Located>, boxes: Array<PageBox>, page_count: number | null, };
 
 export type Download = { bytes: number, total: number, };
 
-/**
- * A dry run, with the documents that it would touch.
- */
+/** A dry run, with the documents that it would touch. */
 export type DryRun = { report: RunReport, added: number, changed: number, 
-/**
- * Whatever the policy makes of them; the report says how many would be held.
- */
+/** Whatever the policy makes of them; the report says how many would be held. */
 gone: number, left_out: number, 
-/**
- * Up to 5,000 of each fate, by fate and name.
- */
+/** Up to 5,000 of each fate, by fate and name. */
 documents: Array<PlannedChange>, };
 
 export type Edit = "same" | "added" | "removed" | "changed";
 
 export type Edited = { 
-/**
- * What it had made at its former address, and could not remove.
- */
+/** What it had made at its former address, and could not remove. */
 left_behind: EngineError | null, 
-/**
- * How many documents the change has left out, and so withdrawn.
- */
+/** How many documents the change has left out, and so withdrawn. */
 left_out: number, name: string, uuid: string, collection: string, created_at: Time, 
-/**
- * It came with a restore or a copy, and the user has not yet agreed to what it does.
- */
+/** It came with a restore or a copy, and the user has not yet agreed to what it does. */
 unaccepted: boolean, kind: string, root: string, 
-/**
- * # Only these files
- * Reads only the files that match, as in .gitignore.
- */
+/** # Only these files
+ * Reads only the files that match, as in .gitignore. */
 include: Array<string>, 
-/**
- * # Leave these out
- * Leaves out the files and folders that match. The flag adds to the list.
- */
+/** # Leave these out
+ * Leaves out the files and folders that match. The flag adds to the list. */
 exclude: Array<string>, 
-/**
- * # Read hidden files and folders
- * Also reads hidden files and folders.
- */
+/** # Read hidden files and folders
+ * Also reads hidden files and folders. */
 hidden: boolean, 
-/**
- * # When a file is deleted
- * What becomes of a deleted file’s text.
- */
+/** # When a file is deleted
+ * What becomes of a deleted file’s text. */
 on_delete: OnDelete, 
-/**
- * # When a file fails
- * Whether a run goes on after a file has failed.
- */
+/** # When a file fails
+ * Whether a run goes on after a file has failed. */
 on_error: OnError, 
-/**
- * # Keep a copy of every file
- * Also stores each version’s file.
- */
+/** # Keep a copy of every file
+ * Also stores each version’s file. */
 keep_originals: boolean, 
-/**
- * # Identical documents in the collection
- * Records bytes that the collection took in within this time, such as 30d, as a copy.
- */
+/** # Identical documents in the collection
+ * Records bytes that the collection took in within this time, such as 30d, as a copy. */
 dedup: string | null, 
-/**
- * # Variable’s name
- * The environment variable that holds the connector’s password or secret.
- */
+/** # Variable’s name
+ * The environment variable that holds the connector’s password or secret. */
 secret_env: string | null, secret_in_keyring: boolean, 
-/**
- * Changes with the secret in the keyring, so that whoever follows the stream takes up the new one.
- */
+/** Changes with the secret in the keyring, so that whoever follows the stream takes up the new one. */
 secret_serial: number, 
-/**
- * Where the secret parts of its URLs and its secret headers are. Null when it has none.
- */
-secrets: Keeping | null, 
-/**
- * The names of the secret headers.
- */
+/** Where the secret parts of its URLs and its secret headers are. Null when it has none. */
+secrets: SecretStorage | null, 
+/** The names of the secret headers. */
 secret_headers: Array<string>, 
-/**
- * The rest of a list of addresses, whose first is the root.
- */
+/** The rest of a list of addresses, whose first is the root. */
 more_urls: Array<string>, 
-/**
- * # When it changes
- * Syncs a folder’s or a stream’s changes as they happen, while `headwater watch` or the window runs.
- */
+/** # When it changes
+ * Syncs a folder’s or a stream’s changes as they happen, while `headwater watch` or the window runs. */
 watch: boolean, 
-/**
- * # At intervals
- * Syncs at this interval, such as 15m (s, m, h or d). Beside watch, it times the full passes.
- */
+/** # At intervals
+ * Syncs at this interval, such as 15m (s, m, h or d). Beside watch, it times the full passes. */
 every: string | null, 
-/**
- * # At set times
- * Syncs at these local times, such as "30 7 * * 1-5".
- */
+/** # At set times
+ * Syncs at these local times, such as "30 7 * * 1-5". */
 cron: string | null, 
-/**
- * # Paused
- * Its watcher and its schedule rest.
- */
+/** # Paused
+ * Its watcher and its schedule rest. */
 paused: boolean, 
-/**
- * # Read scans and pictures with OCR
- * What reads scanned pages and pictures: tesseract, vision, command:PATH, or off.
- */
+/** # Read scans and pictures with OCR
+ * What reads scanned pages and pictures: tesseract, vision, command:PATH, or off. */
 ocr: string | null, 
-/**
- * # Languages of the scans
- * The languages of the scans as Tesseract names them, such as eng+deu. The default is eng.
- */
+/** # Languages of the scans
+ * The languages of the scans as Tesseract names them, such as eng+deu. The default is eng. */
 ocr_languages: string | null, 
-/**
- * # Or a variable that holds it
- * The environment variable that holds the password of locked PDFs.
- */
+/** # Or a variable that holds it
+ * The environment variable that holds the password of locked PDFs. */
 password_env: string | null, 
-/**
- * # Size limit (MiB)
- * Larger files are refused. For HTML the default is a quarter of this.
- */
+/** # Size limit (MiB)
+ * Larger files are refused. For HTML the default is a quarter of this. */
 max_file_bytes: number | null, 
-/**
- * # Time limit (seconds)
- * The time that one file may take to convert.
- */
+/** # Time limit (seconds)
+ * The time that one file may take to convert. */
 max_convert_seconds: number | null, 
-/**
- * # Memory limit (MiB)
- * The memory that one file may take to convert.
- */
+/** # Memory limit (MiB)
+ * The memory that one file may take to convert. */
 max_convert_memory_mib: number | null, 
-/**
- * How many passwords the system keyring holds for the connector.
- */
+/** How many passwords the system keyring holds for the connector. */
 keyring_passwords: number, };
 
-/**
- * Why a command or a connector could not run. What goes wrong with one document is a
- * [`Diagnostic`].
- */
+/** Why a command or a connector could not run. What goes wrong with one document is a
+ * [`Diagnostic`]. */
 export type EngineError = { code: ErrorCode, message: string, 
-/**
- * The sentence with its action written into it, as a terminal shows it.
- */
+/** The sentence with its action written into it, as a terminal shows it. */
 remedy: string, action?: Action, };
 
 export type ErrorCode = "invalid_argument" | "ambiguous_source" | "not_found" | "already_exists" | "root_unavailable" | "unreachable" | "credentials" | "access_denied" | "no_such_bucket" | "page_cap" | "pages_left_out" | "polling" | "live_elsewhere" | "not_set_up" | "wal_held_back" | "not_left_out" | "still_left_out" | "not_accepted" | "taken_over" | "left_behind" | "dropped" | "original_unavailable" | "ocr_failed" | "no_model" | "model_missing" | "no_quota" | "wrong_dimension" | "rejected" | "too_long" | "bad_answer" | "misshapen" | "query_refused" | "stopped" | "no_keyring" | "library_too_new" | "library_damaged" | "library_busy" | "library_read_only" | "disk_full" | "io" | "internal";
 
 export type Evaluation = { verdicts: Array<Verdict>, correct: number, 
-/**
- * The share that passed, from 0 to 1.
- */
+/** The share that passed, from 0 to 1. */
 score: number, };
 
 export type ExportFormat = "markdown" | "jsonl";
 
 export type ExportSummary = { 
-/**
- * The folder, or for JSONL the file in it.
- */
+/** The folder, or for JSONL the file in it. */
 path: string, format: ExportFormat, documents: number, chunks: number, 
-/**
- * Files of an earlier export whose documents are no longer current.
- */
+/** Files of an earlier export whose documents are no longer current. */
 removed: number, };
 
 export type Fate = "added" | "changed" | "gone" | "left_out";
 
-/**
- * One key of a set-up file. A value is null where it is not set.
- */
+/** One key of a set-up file. A value is null where it is not set. */
 export type FieldChange = { field: string, from: unknown, to: unknown, 
-/**
- * Whether it shows more text, or shows text to more places.
- */
+/** Whether it shows more text, or shows text to more places. */
 exposes: boolean, };
 
-export type ActiveFile = { 
-/**
- * Its path under the connector's root.
- */
-name: string, bytes: number, 
-/**
- * `discovered` while it is read and converted.
- */
-phase: Phase, code: Code | null, 
-/**
- * Since the work on it began.
- */
-elapsed_ms: number, };
-
 export type Finding = { 
-/**
- * `label`, `section`, or a path such as `lines[0].price`.
- */
+/** `label`, `section`, or a path such as `lines[0].price`. */
 field: string, 
-/**
- * Null for a field that the document lacks.
- */
+/** Null for a field that the document lacks. */
 value: string | number | boolean | null, 
-/**
- * The words that the model gave as its ground. A section has none.
- */
+/** The words that the model gave as its ground. A section has none. */
 quote: string | null, 
-/**
- * Whether the quote is in the text. Null for a section, and for a field that the document lacks.
- */
+/** Whether the quote is in the text. Null for a section, and for a field that the document lacks. */
 supported: boolean | null, 
-/**
- * Of the quote or the section. An unsupported label cites the part that was read, and such a value nothing.
- */
+/** Of the quote or the section. An unsupported label cites the part that was read, and such a value nothing. */
 citation: Citation | null, section: string | null, locator: Locator | null, };
 
-/**
- * What the text depends on. A field is null when the file was refused before that step.
- */
+/** What the text depends on. A field is null when the file was refused before that step. */
 export type FingerprintInputs = { raw_content_sha256: RawHash | null, parser: string | null, parser_version: string | null, parse_options_digest: OptionsDigest | null, };
 
-/**
- * How well a folder fits a connector that is to be pointed at it.
- */
+/** How well a folder fits a connector that is to be pointed at it. */
 export type FolderMatch = { documents: number, 
-/**
- * How many of those have a file of their name there.
- */
+/** How many of those have a file of their name there. */
 found: number, };
 
 export type ForeignKey = { columns: Array<string>, table: string, 
-/**
- * The columns of `table`.
- */
+/** The columns of `table`. */
 references: Array<string>, };
 
 export type ForgetSummary = { sources: number, versions: number, snapshots: number, 
-/**
- * Sources that hold the same text, which therefore stays.
- */
+/** Sources that hold the same text, which therefore stays. */
 shared_with: Array<string>, 
-/**
- * Where the text may still be, and what to do about it.
- */
+/** Where the text may still be, and what to do about it. */
 not_reached: Array<string>, 
-/**
- * Backups and exports that were written while the library had the text.
- */
+/** Backups and exports that were written while the library had the text. */
 saved_copies: Array<string>, };
 
-/**
- * A place that was a destination, and still holds what it was given.
- */
+/** A place that was a destination, and still holds what it was given. */
 export type FormerDestination = { name: string, kind: string, url: string, collection: string, left_at: Time, 
-/**
- * How many erased documents it may still hold.
- */
+/** How many erased documents it may still hold. */
 erasures: number, 
-/**
- * The name of an environment variable.
- */
+/** The name of an environment variable. */
 key_env: string | null, key_in_keyring: boolean, };
 
 export type Hit = { source: string, 
-/**
- * Its path under the connector's root.
- */
+/** Its path under the connector's root. */
 name: string, connector: string, state: SourceState, title: string | null, label: string | null, text: string, citation: Citation, section: string | null, locator: Locator | null, 
-/**
- * Higher is better. Scores of different searches do not compare.
- */
+/** Higher is better. Scores of different searches do not compare. */
 score: number, 
-/**
- * The paragraph of the document that the snippet's first marked word is in.
- */
+/** The paragraph of the document that the snippet's first marked word is in. */
 paragraph: number, 
-/**
- * The part of `text` around the words that were found.
- */
+/** The part of `text` around the words that were found. */
 snippet: Array<SnippetPart>, };
 
 export type Icon = "archive" | "cloud" | "database" | "file" | "folder" | "globe" | "search" | "server" | "vectors" | "webhook";
 
 export type IgnoreScope = "file" | "type";
 
-/**
- * What a connector would take, found without saving or converting anything.
- */
+/** What a connector would take, found without saving or converting anything. */
 export type Inventory = { documents: number, bytes: number, 
-/**
- * The look was cut short to stay quick, so there is more.
- */
+/** The look was cut short to stay quick, so there is more. */
 partial: boolean, 
-/**
- * Largest first. The name is empty for objects whose format only their content type will tell.
- */
+/** Largest first. The name is empty for objects whose format only their content type will tell. */
 formats: Array<Share>, 
-/**
- * The folders at any depth that hold files, by their paths under the root.
- */
+/** The folders at any depth that hold files, by their paths under the root. */
 folders: Array<Share>, 
-/**
- * The names of the first few documents.
- */
+/** The names of the first few documents. */
 examples: Array<string>, 
-/**
- * How many would be passed over, as of a kind that is not read.
- */
+/** How many would be passed over, as of a kind that is not read. */
 skipped: number, 
-/**
- * How many could not be reached, or are past a limit.
- */
+/** How many could not be reached, or are past a limit. */
 failed: number, 
-/**
- * Why, for the first few that failed.
- */
+/** Why, for the first few that failed. */
 problems: Array<Diagnostic>, warnings: Array<EngineError>, kind: string, root: string, };
 
-/**
- * Work of which one runs at a time, so that a new one cancels the one before.
- */
+/** Work of which one runs at a time, so that a new one cancels the one before. */
 export type Job = "inspection" | "download" | "operation" | "question" | "evaluation";
-
-export type Keeping = "keyring" | "not_kept";
 
 export type LabelCount = { label: string, documents: number, };
 
-/**
- * How far behind a stream is, in whichever terms it knows.
- */
+/** How far behind a stream is, in whichever terms it knows. */
 export type Lag = { 
-/**
- * Messages or requests.
- */
+/** Messages or requests. */
 waiting: number | null, 
-/**
- * Of a database's log.
- */
+/** Of a database's log. */
 bytes: number | null, 
-/**
- * The age of the oldest change that is not committed.
- */
+/** The age of the oldest change that is not committed. */
 seconds: number | null, 
-/**
- * Requests that a full queue has dropped since it was opened.
- */
+/** Requests that a full queue has dropped since it was opened. */
 dropped: number, warning: EngineError | null, };
 
 export type LibraryInfo = { library: string, uuid: string, format_version: number, bytes: number, };
@@ -997,108 +579,64 @@ export type Locator = { kind: LocatorKind, value: string, };
 export type LocatorKind = "page" | "fragment" | "table" | "footnote" | "endnote" | "comment" | "slide" | "speaker_notes" | "sheet";
 
 export type Metadata = { origin_uri: string, display_name: string, title: string | null, canonical_url: string | null, tags: Array<string>, content_type: string | null, 
-/**
- * Which reader made the text, for a format that has more than one.
- */
+/** Which reader made the text, for a format that has more than one. */
 reader: string | null, };
 
 export type Model = { role: Role, 
-/**
- * The host that document text is sent to. Null when it stays on this computer.
- */
+/** The host that document text is sent to. Null when it stays on this computer. */
 sends_to: string | null, 
-/**
- * What an embedding model needs before a question, for whoever searches a destination. It may be empty, and is
- * null for the other roles.
- */
+/** What an embedding model needs before a question, for whoever searches a destination. It may be empty, and is
+ * null for the other roles. */
 query_prefix: string | null, 
-/**
- * How many passages still wait for their vectors, or how many operations for the chat model.
- */
+/** How many passages still wait for their vectors, or how many operations for the chat model. */
 pending: number, 
-/**
- * Why its background work last failed, until it works again.
- */
+/** Why its background work last failed, until it works again. */
 error: EngineError | null, provider: string, 
-/**
- * # Server address
- * The server’s address. For openai it ends in /v1.
- */
+/** # Server address
+ * The server’s address. For openai it ends in /v1. */
 url: string | null, 
-/**
- * # Model
- * The model’s name. For local, a name on Hugging Face or a folder.
- */
+/** # Model
+ * The model’s name. For local, a name on Hugging Face or a folder. */
 model: string, 
-/**
- * # Profile
- * A profile of ~/.aws.
- */
+/** # Profile
+ * A profile of ~/.aws. */
 profile: string | null, 
-/**
- * # Region
- * The AWS region.
- */
+/** # Region
+ * The AWS region. */
 region: string | null, 
-/**
- * # Requests a minute
- * The server is asked no more often than this.
- */
+/** # Requests a minute
+ * The server is asked no more often than this. */
 requests_per_minute: number | null, 
-/**
- * # Dimensions
- * The length of vector to ask for, from a model that offers several.
- */
+/** # Dimensions
+ * The length of vector to ask for, from a model that offers several. */
 dimensions: number | null, 
-/**
- * # Context, in tokens
- * The model’s context, for a server that cuts long input off without saying so.
- */
+/** # Context, in tokens
+ * The model’s context, for a server that cuts long input off without saying so. */
 context_tokens: number | null, 
-/**
- * The hash of a local model's files, so that other weights under the same name are noticed.
- */
+/** The hash of a local model's files, so that other weights under the same name are noticed. */
 files_sha256: string | null, 
-/**
- * The name of an environment variable.
- */
+/** The name of an environment variable. */
 key_env: string | null, key_in_keyring: boolean, };
 
-/**
- * It replaces the whole setting, but a key in the keyring stays while the server is the same.
- */
+/** It replaces the whole setting, but a key in the keyring stays while the server is the same. */
 export type ModelChange = { provider: string } & Record<string, unknown>;
 
 export type ModelProvider = { api: Api, default_url: string | null, 
-/**
- * The jobs that it can do, each with the model that is taken when none is named.
- */
+/** The jobs that it can do, each with the model that is taken when none is named. */
 roles: Array<[Role, string | null]>, 
-/**
- * The options of a setting that it has no use for.
- */
+/** The options of a setting that it has no use for. */
 lacks: Array<string>, 
-/**
- * It is stored and printed as the `kind`, so it never changes.
- */
+/** It is stored and printed as the `kind`, so it never changes. */
 name: string, label: string, icon: Icon, 
-/**
- * A sentence or two for someone who is choosing it.
- */
+/** A sentence or two for someone who is choosing it. */
 summary: string, 
-/**
- * Its addresses start with one of these and `://`.
- */
+/** Its addresses start with one of these and `://`. */
 schemes: Array<Scheme>, address: AddressField, secret: SecretField | null, options: Array<OptionSpec>, };
 
 export type NewDatabase = { name: string, 
-/**
- * `sqlite:///path`, a file's path, or `postgresql://…`.
- */
+/** `sqlite:///path`, a file's path, or `postgresql://…`. */
 url: string, key_env?: string, 
-/**
- * A password, for the keyring.
- */
+/** A password, for the keyring. */
 key?: string, };
 
 export type OnDelete = "retract" | "report" | "mirror";
@@ -1107,43 +645,25 @@ export type OnError = "skip" | "fail";
 
 export type Operation = "classify" | "split" | "extract";
 
-/**
- * What is left out is taken from the rules of the source's collection.
- */
+/** What is left out is taken from the rules of the source's collection. */
 export type OperationRequest = { operation: Operation, 
-/**
- * The labels, or the names of sections. An empty list leaves the naming to the model.
- */
+/** The labels, or the names of sections. An empty list leaves the naming to the model. */
 terms?: Array<Term>, 
-/**
- * The text of a JSON Schema.
- */
+/** The text of a JSON Schema. */
 schema?: string, };
 
 export type OperationResult = { source: string, 
-/**
- * Its path under the connector's root.
- */
+/** Its path under the connector's root. */
 name: string, connector: string, doc_sha256: DocHash, operation: Operation, model: string, created_at: Time, 
-/**
- * It was stored, so the model was not asked.
- */
+/** It was stored, so the model was not asked. */
 reused: boolean, 
-/**
- * The source's label, which for `classify` is also the `value`.
- */
+/** The source's label, which for `classify` is also the `value`. */
 label: string | null, 
-/**
- * A label; a list of `name`, `first_paragraph` and `last_paragraph`; or what fills the schema.
- */
+/** A label; a list of `name`, `first_paragraph` and `last_paragraph`; or what fills the schema. */
 value: unknown, 
-/**
- * Where an extracted value departs from the schema, as when the document lacks a required field.
- */
+/** Where an extracted value departs from the schema, as when the document lacks a required field. */
 misfit: string | null, 
-/**
- * The label, each section in order, or each extracted value.
- */
+/** The label, each section in order, or each extracted value. */
 findings: Array<Finding>, };
 
 export type OptionChoice = { value: string, title: string, description: string, };
@@ -1151,559 +671,329 @@ export type OptionChoice = { value: string, title: string, description: string, 
 export type OptionKind = "text" | "flag" | "number" | "list";
 
 export type OptionSpec = { name: string, kind: OptionKind, 
-/**
- * The label in the form.
- */
+/** The label in the form. */
 title: string, 
-/**
- * The text in `--help` and on the reference page.
- */
+/** The text in `--help` and on the reference page. */
 description: string, 
-/**
- * Stands for the value in `--help`, such as `URL`.
- */
+/** Stands for the value in `--help`, such as `URL`. */
 value_name: string, 
-/**
- * A sentence under the field in the form.
- */
+/** A sentence under the field in the form. */
 hint: string, placeholder: string, 
-/**
- * How a connector's card names it while it is set, with `{}` for the value.
- */
+/** How a connector's card names it while it is set, with `{}` for the value. */
 fact: string, 
-/**
- * The form knows `bytes`, `variable`, `aws_profile`, `stream` (it makes the connector live) and `in_address`
- * (it becomes the address's last parameter).
- */
+/** The form knows `bytes`, `variable`, `aws_profile`, `stream` (it makes the connector live) and `in_address`
+ * (it becomes the address's last parameter). */
 format: string, choices: Array<OptionChoice>, default: unknown, 
-/**
- * The number that applies while the option is not set.
- */
+/** The number that applies while the option is not set. */
 usual: number | null, maximum: number | null, 
-/**
- * The address schemes or model roles that it is for. Empty means all.
- */
+/** The address schemes or model roles that it is for. Empty means all. */
 only: Array<string>, 
-/**
- * The form shows it under “More options”.
- */
+/** The form shows it under “More options”. */
 advanced: boolean, 
-/**
- * It says how to reach a single file, so `convert` takes it too.
- */
+/** It says how to reach a single file, so `convert` takes it too. */
 access: boolean, 
-/**
- * Two entries that differ in it are different places, even at one address.
- */
+/** Two entries that differ in it are different places, even at one address. */
 identifies: boolean, 
-/**
- * Setting or raising it can have more read, so a set-up file needs approval for that.
- */
+/** Setting or raising it can have more read, so a set-up file needs approval for that. */
 exposes: boolean, 
-/**
- * Less is read while it is set, so a set-up file needs approval for any change to it.
- */
+/** Less is read while it is set, so a set-up file needs approval for any change to it. */
 restricts: boolean, 
-/**
- * It holds a login, and is reset when the address turns to another server.
- */
+/** It holds a login, and is reset when the address turns to another server. */
 login: boolean, };
 
-/**
- * Of the options that shaped a conversion.
- */
+/** Of the options that shaped a conversion. */
 export type OptionsDigest = string;
 
 export type Overview = { library: LibraryInfo, connectors: Array<ConnectorStatus>, destinations: Array<DestinationStatus>, former_destinations: Array<FormerDestination>, models: Array<Model>, unaccepted: Array<Unaccepted>, settings: Settings, 
-/**
- * Whether some process is running the watchers and schedules.
- */
+/** Whether some process is running the watchers and schedules. */
 scheduler_is_running: boolean, };
 
 export type Page = { offset: number, limit: number, };
 
-/**
- * Where a paragraph stands on the page that its locator names. One that runs over two columns has two.
- */
+/** Where a paragraph stands on the page that its locator names. One that runs over two columns has two. */
 export type PageBox = { paragraph: number, rect: Rect, };
 
 export type PagePicture = { 
-/**
- * A `data:` URL.
- */
+/** A `data:` URL. */
 url: string, page_count: number, };
 
 export type Paged<T> = { rows: Array<T>, 
-/**
- * On all pages together.
- */
+/** On all pages together. */
 total: number, };
 
 export type Parameter = { 
-/**
- * Without the colon.
- */
+/** Without the colon. */
 name: string, type: ParameterType, };
 
 export type ParameterType = "text" | "integer" | "number" | "boolean" | "date";
 
-/**
- * What a citation resolves to. Its own place is that of the snapshot's earliest version.
- */
+/** What a citation resolves to. Its own place is that of the snapshot's earliest version. */
 export type Passage = { citation: Citation, text: string, 
-/**
- * The paragraph that it starts in.
- */
+/** The paragraph that it starts in. */
 paragraph: number, section: string | null, locator: Locator | null, sources: Array<PassageSource>, };
 
 export type PassageSource = { source: string, 
-/**
- * Its path under the connector's root.
- */
+/** Its path under the connector's root. */
 name: string, title: string | null, connector: string, collection: string, state: SourceState, 
-/**
- * Whether the cited snapshot is still this source's text.
- */
+/** Whether the cited snapshot is still this source's text. */
 current: boolean, section: string | null, locator: Locator | null, };
 
 export type Phase = "discovered" | "unchanged" | "parsed" | "extracted" | "imported" | "skipped" | "failed";
 
-/**
- * How many sources are in each phase. Each counts once, in its last.
- */
+/** How many sources are in each phase. Each counts once, in its last. */
 export type PhaseCounts = { discovered: number, unchanged: number, parsed: number, extracted: number, imported: number, skipped: number, failed: number, };
 
 export type PlannedChange = { fate: Fate, name: string, };
 
 export type Problem = { name: string, connector: string, state: SourceState, 
-/**
- * The raw size.
- */
+/** The raw size. */
 bytes: number, since: Time, code: Code, message: string, 
-/**
- * Empty until the engine names it: a format sees only bytes.
- */
+/** Empty until the engine names it: a format sees only bytes. */
 source: string, 
-/**
- * The pages that it is about, from 1.
- */
+/** The pages that it is about, from 1. */
 pages?: Array<number>, cause?: Cause, 
-/**
- * The sentence with its action written into it, as a terminal shows it.
- */
+/** The sentence with its action written into it, as a terminal shows it. */
 remedy: string, action?: Action, };
 
 export type ProblemFilter = { connector?: string, 
-/**
- * With a code, the cause must be the same too, even if it is null.
- */
+/** With a code, the cause must be the same too, even if it is null. */
 code?: Code, cause?: Cause, 
-/**
- * Part of the path under the root.
- */
+/** Part of the path under the root. */
 name?: string, };
 
 export type ProblemGroup = { code: Code, cause: Cause | null, count: number, 
-/**
- * The names of those that have it.
- */
+/** The names of those that have it. */
 connectors: Array<string>, 
-/**
- * False for a group that is only for information.
- */
+/** False for a group that is only for information. */
 needs_action: boolean, };
 
 export type Progress = { stage: Stage, phases: PhaseCounts, 
-/**
- * Documents finished a second, once some have been.
- */
+/** Documents finished a second, once some have been. */
 rate: number | null, seconds_left: number | null, 
-/**
- * The files being worked on, then the last few that ended.
- */
+/** The files being worked on, then the last few that ended. */
 files: Array<ActiveFile>, };
 
 export type PruneSummary = { dry_run: boolean, versions: number, 
-/**
- * The texts that no other version has, and whose citations therefore end.
- */
+/** The texts that no other version has, and whose citations therefore end. */
 snapshots: number, 
-/**
- * The size of the text and the originals.
- */
+/** The size of the text and the originals. */
 bytes: number, };
 
 export type QueryLimits = { 
-/**
- * 1,000 if left out.
- */
+/** 1,000 if left out. */
 max_rows?: number, 
-/**
- * 4 MiB if left out.
- */
+/** 4 MiB if left out. */
 max_bytes?: number, 
-/**
- * 30 if left out.
- */
+/** 30 if left out. */
 max_seconds?: number, };
 
-/**
- * Of a source's bytes, before conversion.
- */
+/** Of a source's bytes, before conversion. */
 export type RawHash = string;
 
-/**
- * How one file is read.
- */
+/** How one file is read. */
 export type ReadOptions = { 
-/**
- * # Read scans and pictures with OCR
- * What reads scanned pages and pictures: tesseract, vision, command:PATH, or off.
- */
+/** # Read scans and pictures with OCR
+ * What reads scanned pages and pictures: tesseract, vision, command:PATH, or off. */
 ocr: string | null, 
-/**
- * # Languages of the scans
- * The languages of the scans as Tesseract names them, such as eng+deu. The default is eng.
- */
+/** # Languages of the scans
+ * The languages of the scans as Tesseract names them, such as eng+deu. The default is eng. */
 ocr_languages: string | null, 
-/**
- * # Or a variable that holds it
- * The environment variable that holds the password of locked PDFs.
- */
+/** # Or a variable that holds it
+ * The environment variable that holds the password of locked PDFs. */
 password_env: string | null, 
-/**
- * # Size limit (MiB)
- * Larger files are refused. For HTML the default is a quarter of this.
- */
+/** # Size limit (MiB)
+ * Larger files are refused. For HTML the default is a quarter of this. */
 max_file_bytes: number | null, 
-/**
- * # Time limit (seconds)
- * The time that one file may take to convert.
- */
+/** # Time limit (seconds)
+ * The time that one file may take to convert. */
 max_convert_seconds: number | null, 
-/**
- * # Memory limit (MiB)
- * The memory that one file may take to convert.
- */
+/** # Memory limit (MiB)
+ * The memory that one file may take to convert. */
 max_convert_memory_mib: number | null, 
-/**
- * How many passwords the system keyring holds for the connector.
- */
+/** How many passwords the system keyring holds for the connector. */
 keyring_passwords: number, };
 
 export type Reason = "added" | "file_changed" | "converter_changed";
 
-/**
- * Fractions of the page as it is shown, from its top left corner.
- */
+/** Fractions of the page as it is shown, from its top left corner. */
 export type Rect = { left: number, top: number, right: number, bottom: number, };
 
 export type Removed = { 
-/**
- * After a purge, other sources that hold the same text, which therefore stays.
- */
+/** After a purge, other sources that hold the same text, which therefore stays. */
 shared_with: Array<string>, 
-/**
- * After a purge, where the text may still be, and what to do about it.
- */
+/** After a purge, where the text may still be, and what to do about it. */
 not_reached: Array<string>, 
-/**
- * After a purge, backups and exports that may hold the text.
- */
+/** After a purge, backups and exports that may hold the text. */
 saved_copies: Array<string>, 
-/**
- * The IDs of a webhook's requests that were accepted and not imported. A purge drops them; else they are
- * kept until the webhook is added again.
- */
+/** The IDs of a webhook's requests that were accepted and not imported. A purge drops them; else they are
+ * kept until the webhook is added again. */
 queued: Array<string>, name: string, uuid: string, collection: string, created_at: Time, 
-/**
- * It came with a restore or a copy, and the user has not yet agreed to what it does.
- */
+/** It came with a restore or a copy, and the user has not yet agreed to what it does. */
 unaccepted: boolean, kind: string, root: string, 
-/**
- * # Only these files
- * Reads only the files that match, as in .gitignore.
- */
+/** # Only these files
+ * Reads only the files that match, as in .gitignore. */
 include: Array<string>, 
-/**
- * # Leave these out
- * Leaves out the files and folders that match. The flag adds to the list.
- */
+/** # Leave these out
+ * Leaves out the files and folders that match. The flag adds to the list. */
 exclude: Array<string>, 
-/**
- * # Read hidden files and folders
- * Also reads hidden files and folders.
- */
+/** # Read hidden files and folders
+ * Also reads hidden files and folders. */
 hidden: boolean, 
-/**
- * # When a file is deleted
- * What becomes of a deleted file’s text.
- */
+/** # When a file is deleted
+ * What becomes of a deleted file’s text. */
 on_delete: OnDelete, 
-/**
- * # When a file fails
- * Whether a run goes on after a file has failed.
- */
+/** # When a file fails
+ * Whether a run goes on after a file has failed. */
 on_error: OnError, 
-/**
- * # Keep a copy of every file
- * Also stores each version’s file.
- */
+/** # Keep a copy of every file
+ * Also stores each version’s file. */
 keep_originals: boolean, 
-/**
- * # Identical documents in the collection
- * Records bytes that the collection took in within this time, such as 30d, as a copy.
- */
+/** # Identical documents in the collection
+ * Records bytes that the collection took in within this time, such as 30d, as a copy. */
 dedup: string | null, 
-/**
- * # Variable’s name
- * The environment variable that holds the connector’s password or secret.
- */
+/** # Variable’s name
+ * The environment variable that holds the connector’s password or secret. */
 secret_env: string | null, secret_in_keyring: boolean, 
-/**
- * Changes with the secret in the keyring, so that whoever follows the stream takes up the new one.
- */
+/** Changes with the secret in the keyring, so that whoever follows the stream takes up the new one. */
 secret_serial: number, 
-/**
- * Where the secret parts of its URLs and its secret headers are. Null when it has none.
- */
-secrets: Keeping | null, 
-/**
- * The names of the secret headers.
- */
+/** Where the secret parts of its URLs and its secret headers are. Null when it has none. */
+secrets: SecretStorage | null, 
+/** The names of the secret headers. */
 secret_headers: Array<string>, 
-/**
- * The rest of a list of addresses, whose first is the root.
- */
+/** The rest of a list of addresses, whose first is the root. */
 more_urls: Array<string>, 
-/**
- * # When it changes
- * Syncs a folder’s or a stream’s changes as they happen, while `headwater watch` or the window runs.
- */
+/** # When it changes
+ * Syncs a folder’s or a stream’s changes as they happen, while `headwater watch` or the window runs. */
 watch: boolean, 
-/**
- * # At intervals
- * Syncs at this interval, such as 15m (s, m, h or d). Beside watch, it times the full passes.
- */
+/** # At intervals
+ * Syncs at this interval, such as 15m (s, m, h or d). Beside watch, it times the full passes. */
 every: string | null, 
-/**
- * # At set times
- * Syncs at these local times, such as "30 7 * * 1-5".
- */
+/** # At set times
+ * Syncs at these local times, such as "30 7 * * 1-5". */
 cron: string | null, 
-/**
- * # Paused
- * Its watcher and its schedule rest.
- */
+/** # Paused
+ * Its watcher and its schedule rest. */
 paused: boolean, 
-/**
- * # Read scans and pictures with OCR
- * What reads scanned pages and pictures: tesseract, vision, command:PATH, or off.
- */
+/** # Read scans and pictures with OCR
+ * What reads scanned pages and pictures: tesseract, vision, command:PATH, or off. */
 ocr: string | null, 
-/**
- * # Languages of the scans
- * The languages of the scans as Tesseract names them, such as eng+deu. The default is eng.
- */
+/** # Languages of the scans
+ * The languages of the scans as Tesseract names them, such as eng+deu. The default is eng. */
 ocr_languages: string | null, 
-/**
- * # Or a variable that holds it
- * The environment variable that holds the password of locked PDFs.
- */
+/** # Or a variable that holds it
+ * The environment variable that holds the password of locked PDFs. */
 password_env: string | null, 
-/**
- * # Size limit (MiB)
- * Larger files are refused. For HTML the default is a quarter of this.
- */
+/** # Size limit (MiB)
+ * Larger files are refused. For HTML the default is a quarter of this. */
 max_file_bytes: number | null, 
-/**
- * # Time limit (seconds)
- * The time that one file may take to convert.
- */
+/** # Time limit (seconds)
+ * The time that one file may take to convert. */
 max_convert_seconds: number | null, 
-/**
- * # Memory limit (MiB)
- * The memory that one file may take to convert.
- */
+/** # Memory limit (MiB)
+ * The memory that one file may take to convert. */
 max_convert_memory_mib: number | null, 
-/**
- * How many passwords the system keyring holds for the connector.
- */
+/** How many passwords the system keyring holds for the connector. */
 keyring_passwords: number, };
 
 export type RestoreSummary = { connectors: number, documents: number, 
-/**
- * The connectors whose folder or file is not where it was.
- */
+/** The connectors whose folder or file is not where it was. */
 to_locate: Array<string>, unaccepted: Array<Unaccepted>, 
-/**
- * The files of an archive that could not be read. All else was restored.
- */
+/** The files of an archive that could not be read. All else was restored. */
 damaged: Array<string>, };
 
 export type ResultsFormat = "json" | "csv";
 
 export type Role = "embeddings" | "chat" | "rerank" | "vision";
 
-/**
- * How the documents of one collection are classified, split and extracted from.
- */
+/** How the documents of one collection are classified, split and extracted from. */
 export type Rules = { 
-/**
- * With none, the model names the type itself.
- */
+/** With none, the model names the type itself. */
 labels: Array<Term>, 
-/**
- * With none, the model names the sections itself.
- */
+/** With none, the model names the sections itself. */
 sections: Array<Term>, 
-/**
- * The text of a JSON Schema.
- */
+/** The text of a JSON Schema. */
 schema: string | null, 
-/**
- * These run on each new version. Documents that are there already are left alone.
- */
+/** These run on each new version. Documents that are there already are left alone. */
 automatic: Array<Operation>, };
 
-/**
- * What one source went through in one run.
- */
+/** What one source went through in one run. */
 export type RunEvent = { 
-/**
- * Rises through the library's life, so it can be used to read on.
- */
+/** Rises through the library's life, so it can be used to read on. */
 id: number, source: string, name: string, 
-/**
- * The last phase of the timeline.
- */
+/** The last phase of the timeline. */
 phase: Phase, bytes: number, parser: string | null, diagnostic: Diagnostic | null, 
-/**
- * Each phase after `discovered`, with the milliseconds since then.
- */
+/** Each phase after `discovered`, with the milliseconds since then. */
 timeline: Array<[Phase, number]>, };
 
 export type RunReport = { connector: string, 
-/**
- * Null for a dry run, which is not stored.
- */
+/** Null for a dry run, which is not stored. */
 run_id: number | null, dry_run: boolean, trigger: Trigger, started_at: Time, duration_ms: number, 
-/**
- * True only in the history, for a run that is still under way.
- */
+/** True only in the history, for a run that is still under way. */
 running: boolean, interrupted: boolean, error: EngineError | null, 
-/**
- * What the user should know of the run as a whole, such as a crawl that met its cap.
- */
+/** What the user should know of the run as a whole, such as a crawl that met its cap. */
 warnings: Array<EngineError>, events_path: string | null, discovered: number, unchanged: number, parsed: number, extracted: number, imported: number, skipped: number, failed: number, moved: number, deleted_detected: number, retracted: number, 
-/**
- * How many of the retracted documents the selection rules now leave out.
- */
+/** How many of the retracted documents the selection rules now leave out. */
 left_out: number, deletions_held: number, tags_dropped: number, deduped: number, 
-/**
- * Problems that need action, and were not open before.
- */
+/** Problems that need action, and were not open before. */
 new_problems: number, events: number, };
 
 export type Scheme = { name: string, 
-/**
- * Names the service, where the schemes of one kind stand for several.
- */
+/** Names the service, where the schemes of one kind stand for several. */
 label: string, 
-/**
- * Says where the credentials come from, if the user gives none.
- */
+/** Says where the credentials come from, if the user gives none. */
 credentials: string, };
 
 export type SearchMode = "keyword" | "semantic" | "hybrid";
 
 export type SearchRequest = { 
-/**
- * Plain words. Those in double quotes must stand together.
- */
+/** Plain words. Those in double quotes must stand together. */
 query: string, collection?: string, connector?: string, 
-/**
- * A `parser`, such as `pdf`.
- */
+/** A `parser`, such as `pdf`. */
 format?: string, label?: string, limit?: number, 
-/**
- * A passage needs only one of the words.
- */
+/** A passage needs only one of the words. */
 any_word?: boolean, 
-/**
- * The last word may be unfinished.
- */
+/** The last word may be unfinished. */
 as_you_type?: boolean, 
-/**
- * Left out, it is hybrid once embeddings are on.
- */
+/** Left out, it is hybrid once embeddings are on. */
 mode?: SearchMode, 
-/**
- * Asks this index instead of the built-in one, in the destination's own collection.
- */
+/** Asks this index instead of the built-in one, in the destination's own collection. */
 destination?: string, 
-/**
- * Left out, a reranker that is set is used unless `mode` is `keyword`.
- */
+/** Left out, a reranker that is set is used unless `mode` is `keyword`. */
 rerank?: boolean, };
 
 export type SearchResults = { hits: Array<Hit>, 
-/**
- * The one that was really used.
- */
+/** The one that was really used. */
 mode: SearchMode, 
-/**
- * How many passages could be found only by their words, since they have no vectors yet.
- */
+/** How many passages could be found only by their words, since they have no vectors yet. */
 unembedded: number, 
-/**
- * What had to be left out, such as a model that did not answer.
- */
+/** What had to be left out, such as a model that did not answer. */
 warnings: Array<EngineError>, };
 
-/**
- * A password or a key, which is kept in a variable or the keyring.
- */
+/** A password or a key, which is kept in a variable or the keyring. */
 export type SecretField = { label: string, 
-/**
- * Names the choice of keeping none.
- */
+/** Names the choice of keeping none. */
 absent: string, };
 
-/**
- * Runs from its paragraph to the next section. An empty breadcrumb ends the one before.
- */
+export type SecretStorage = "keyring" | "not_kept";
+
+/** Runs from its paragraph to the next section. An empty breadcrumb ends the one before. */
 export type Section = { paragraph: number, section: string, };
 
 export type Settings = { 
-/**
- * No watcher or schedule runs.
- */
+/** No watcher or schedule runs. */
 paused: boolean, 
-/**
- * Whether the desktop is told of a run that needs action.
- */
+/** Whether the desktop is told of a run that needs action. */
 notifications: boolean, 
-/**
- * For each connector.
- */
+/** For each connector. */
 runs_kept: number, 
-/**
- * In the whole library.
- */
+/** In the whole library. */
 events_kept: number, 
-/**
- * The OCR and limits that a new connector starts with.
- */
+/** The OCR and limits that a new connector starts with. */
 defaults: ReadOptions, };
 
-/**
- * A field that is left out stays as it is.
- */
+/** A field that is left out stays as it is. */
 export type SettingsChange = { paused?: boolean, notifications?: boolean, runs_kept?: number, events_kept?: number, 
-/**
- * A patch of the read options.
- */
+/** A patch of the read options. */
 defaults?: Record<string, unknown>, };
 
 export type Share = { name: string, documents: number, bytes: number, };
@@ -1711,53 +1001,31 @@ export type Share = { name: string, documents: number, bytes: number, };
 export type SnippetPart = { text: string, marked: boolean, };
 
 export type Source = { source: string, 
-/**
- * Its path under the connector's root.
- */
+/** Its path under the connector's root. */
 name: string, connector: string, collection: string, state: SourceState, 
-/**
- * Whether `retract` took it out, so that it can be undone.
- */
+/** Whether `retract` took it out, so that it can be undone. */
 retracted_by_user: boolean, 
-/**
- * Whether the selection rules took it out.
- */
+/** Whether the selection rules took it out. */
 left_out: boolean, doc_sha256: DocHash | null, title: string | null, parser: string | null, 
-/**
- * The raw size.
- */
+/** The raw size. */
 bytes: number, 
-/**
- * When its current version was made.
- */
+/** When its current version was made. */
 updated_at: Time | null, 
-/**
- * Each is `key=value`.
- */
+/** Each is `key=value`. */
 tags: Array<string>, 
-/**
- * The type that its current version was classified as.
- */
+/** The type that its current version was classified as. */
 label: string | null, 
-/**
- * The source with the same bytes that is searched and delivered in its place.
- */
+/** The source with the same bytes that is searched and delivered in its place. */
 copy_of: string | null, };
 
 export type SourceFilter = { connector?: string, state?: SourceState, 
-/**
- * A `parser`, such as `pdf`.
- */
+/** A `parser`, such as `pdf`. */
 format?: string, label?: string, 
-/**
- * Part of the path under the root.
- */
+/** Part of the path under the root. */
 name?: string, };
 
 export type SourceRef = { source: string, 
-/**
- * Needed only when two connectors show the source.
- */
+/** Needed only when two connectors show the source. */
 connector: string | null, };
 
 export type SourceState = "current" | "stale" | "missing" | "retracted" | "failed" | "skipped" | "forgotten";
@@ -1769,95 +1037,57 @@ export type Stage = "waiting" | "listing" | "working" | "stopping";
 export type StreamState = "connecting" | "live" | "reconnecting";
 
 export type StreamStatus = { state: StreamState, lag: Lag, 
-/**
- * Why it is reconnecting.
- */
+/** Why it is reconnecting. */
 error: EngineError | null, retry_at: Time | null, };
 
 export type Subject = { "connector": string } | { "destination": string } | { "database": string } | { "model": string } | { "collection": string } | { "settings": string };
 
 export type SyncRequest = { dry_run: boolean, 
-/**
- * Hash every file, whatever its fingerprint says.
- */
+/** Hash every file, whatever its fingerprint says. */
 verify: boolean, retry_failed: boolean, 
-/**
- * Withdraws the deletions that are held, or if none are, all that this run finds.
- */
+/** Withdraws the deletions that are held, or if none are, all that this run finds. */
 approve_deletions: boolean, 
-/**
- * Narrows that approval to the documents with these ids.
- */
+/** Narrows that approval to the documents with these ids. */
 approved: Array<number> | null, };
 
 export type Table = { name: string, is_view: boolean, comment: string | null, columns: Array<Column>, primary_key: Array<string>, foreign_keys: Array<ForeignKey>, };
 
-/**
- * A label or a section's name for the model to choose.
- */
+/** A label or a section's name for the model to choose. */
 export type Term = { name: string, 
-/**
- * May be empty.
- */
+/** May be empty. */
 description: string, };
 
-/**
- * Milliseconds since 1970, written as RFC 3339 in UTC.
- */
+/** Milliseconds since 1970, written as RFC 3339 in UTC. */
 export type Time = string;
 
-/**
- * What started a run.
- */
+/** What started a run. */
 export type Trigger = "manual" | "schedule" | "watch" | "poll" | "stream";
 
-/**
- * Something that came with a restore or a copy, and waits until the user has agreed to what it does.
- */
+/** Something that came with a restore or a copy, and waits until the user has agreed to what it does. */
 export type Unaccepted = { 
-/**
- * What it would do, a sentence each.
- */
+/** What it would do, a sentence each. */
 acts: Array<string>, } & ({ "connector": string } | { "destination": string } | { "database": string } | { "model": string } | { "collection": string } | { "settings": string });
 
-/**
- * What one connector's documents take, compressed and without the search index. Text that
- * several share counts for each.
- */
+/** What one connector's documents take, compressed and without the search index. Text that
+ * several share counts for each. */
 export type Usage = { connector: string, 
-/**
- * It was removed, and only its history is left.
- */
+/** It was removed, and only its history is left. */
 removed: boolean, versions: number, text_bytes: number, original_bytes: number, };
 
-/**
- * How one question of an evaluation went.
- */
+/** How one question of an evaluation went. */
 export type Verdict = { question: string, passed: boolean, 
-/**
- * Null when no query ran.
- */
+/** Null when no query ran. */
 sql: string | null, sql_source: SqlSource | null, 
-/**
- * Why it did not pass.
- */
+/** Why it did not pass. */
 reason: string | null, };
 
-/**
- * Reviewed SQL, which is run in place of generated SQL when a question means the same.
- */
+/** Reviewed SQL, which is run in place of generated SQL when a question means the same. */
 export type VerifiedQuery = { name: string, 
-/**
- * The question that it answers.
- */
+/** The question that it answers. */
 question: string, 
-/**
- * A parameter is written `:name`.
- */
+/** A parameter is written `:name`. */
 sql: string, parameters: Array<Parameter>, };
 
 export type Version = { 
-/**
- * From 1, oldest first.
- */
+/** From 1, oldest first. */
 number: number, current: boolean, doc_sha256: DocHash, created_at: Time, reason: Reason, raw_content_sha256: RawHash, bytes: number, parser: string, parser_version: string, };

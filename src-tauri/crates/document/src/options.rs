@@ -81,8 +81,8 @@ impl OptionSpec {
         format!("--{}", self.name.replace('_', "-"))
     }
 
-    /// The error does not repeat the value, which may be a secret in the wrong place.
-    fn cleaned(&self, given: &Value) -> Result<Value> {
+    /// Checks and tidies a given value. The error does not repeat it, since it may be a secret in the wrong place.
+    pub fn cleaned(&self, given: &Value) -> Result<Value> {
         let trimmed = |item: &Value| item.as_str().map(|text| text.trim().to_owned());
         let (value, wanted) = match self.kind {
             OptionKind::Flag => (given.as_bool().map(Value::from), "true or false".into()),

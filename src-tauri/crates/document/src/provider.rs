@@ -5,7 +5,10 @@ use std::{fmt, ops::Deref};
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 use ts_rs::TS;
 
-use crate::options::{OptionSet, OptionSpec};
+use crate::{
+    Result,
+    options::{OptionSet, OptionSpec, Values},
+};
 
 #[derive(Serialize, TS)]
 pub struct About {
@@ -93,6 +96,17 @@ pub struct Kind<P: 'static>(pub &'static P);
 impl<P: Registry> Kind<P> {
     pub fn for_address(address: &str) -> Option<Self> {
         P::all().iter().copied().find(|one| one.about().takes(address)).map(Self)
+    }
+
+    /// Applies a patch to its options. The result also has the other kinds' options, at their defaults, so that
+    /// every record of a registry has the same fields.
+    pub fn patched(self, old: &Values, patch: &Values) -> Result<Values> {
+        let (mut all, none) = (Values::new(), &Values::new());
+        for other in P::all() {
+            all.extend(other.about().options.patched(none, none)?);
+        }
+        all.extend(self.about().options.patched(old, patch)?);
+        Ok(all)
     }
 
     /// Lists how addresses may start, for a message.

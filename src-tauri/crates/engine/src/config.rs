@@ -22,7 +22,7 @@ use serde_json::{Map, Value, json};
 use self::{changes::Snapshot, databases::DatabaseEntry, outputs::CollectionEntry};
 use crate::{
     api::{
-        Applied, ApplyOutcome, ConfigPlan, Connector, ConnectorChange, ConnectorOptions, DEFAULT_COLLECTION,
+        Applied, ApplyOutcome, Catalog, ConfigPlan, Connector, ConnectorChange, ConnectorOptions, DEFAULT_COLLECTION,
         DestinationChange, ModelChange, Role, Settings, SettingsChange, Subject,
     },
     connectors::{Connectors, places::draft},
@@ -50,6 +50,13 @@ struct File {
     destinations: Vec<DestinationChange>,
     databases: Vec<DatabaseEntry>,
     models: BTreeMap<Role, ModelChange>,
+}
+
+/// Where each connector's keys stand in the file.
+#[derive(Deserialize)]
+struct Keys {
+    #[serde(default)]
+    connectors: Vec<BTreeMap<toml::Spanned<String>, serde::de::IgnoredAny>>,
 }
 
 #[derive(Serialize)]
@@ -132,13 +139,24 @@ fn settings_entry(db: &Connection) -> store::Result<Map<String, Value>> {
 /// The file, and the folder that its relative paths start at.
 fn read(path: &Path) -> Result<(File, PathBuf)> {
     let text = fs::read_to_string(path).map_err(|cause| Error::io(format_args!("read {}", path.display()), &cause))?;
-    // The parser's own report quotes the line, which may hold a secret that was put there by mistake.
-    let file: File = toml::from_str(&text).map_err(|cause| {
-        let line = cause.span().map_or(1, |span| text[..span.start].matches('\n').count() + 1);
-        let what = without_value(cause.message());
-        let message = format!("{}, line {line}: {what}.", path.display());
+    let fault = |at: usize, what: &str| {
+        let message = format!("{}, line {}: {what}", path.display(), text[..at].matches('\n').count() + 1);
         Error::invalid(message, "Correct it; `headwater config export` shows the form.")
-    })?;
+    };
+    // The parser's own report quotes the line, which may hold a secret that was put there by mistake.
+    let file: File = toml::from_str(&text)
+        .map_err(|cause| fault(cause.span().map_or(0, |span| span.start), &(without_value(cause.message()) + ".")))?;
+    let (Keys { connectors }, specs) =
+        (toml::from_str(&text).map_err(Error::internal)?, Vec::from_iter(Catalog::get().connector_options()));
+    for (key, value) in connectors
+        .iter()
+        .zip(&file.connectors)
+        .flat_map(|(keys, entry)| keys.keys().filter_map(|key| Some((key, entry.options.get(key.get_ref())?))))
+    {
+        let spec = specs.iter().find(|spec| spec.name == *key.get_ref());
+        let spec = spec.ok_or_else(|| fault(key.span().start, &format!("unknown field `{key}`.")))?;
+        spec.cleaned(value).map_err(|error| fault(key.span().start, &error.message))?;
+    }
     Ok((file, local_path(&path.to_string_lossy())?.parent().map(Path::to_owned).unwrap_or_default()))
 }
 

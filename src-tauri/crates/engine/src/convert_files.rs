@@ -13,8 +13,8 @@ use headwater_document::{CancellationToken, Code, Content, Diagnostic, Document,
 use headwater_models::ocr::VISION;
 
 use crate::{
-    Engine,
     api::{ConnectorChange, ConnectorOptions},
+    engine::Engine,
     pipeline::{
         Lookup, admit,
         document::{document, tags},

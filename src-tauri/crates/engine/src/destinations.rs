@@ -57,7 +57,7 @@ impl Draft {
         let new_key = password.or_else(|| change.key.clone());
         *key = key.changed("--key-env", change.key_env.as_deref(), new_key.as_deref())?;
         check_names(&change.options, PROVIDERS.iter().flat_map(|one| one.about.options.specs()))?;
-        *own = kind.about.options.patched(own, &change.options)?;
+        *own = kind.patched(own, &change.options)?;
         record.delivered_at.take_if(|_| url != destination.url);
         (destination.kind, destination.url) = (kind, url);
         if let Some(name) = change.name.as_deref().filter(|name| !name.trim().is_empty()) {

@@ -40,7 +40,7 @@ fn due(schedule: &Schedule, added_at: Time, pass_history: PassHistory, now: Time
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::{checked_cron, checked_interval};
+    use crate::api::{checked_cron, checked_interval};
 
     fn at(text: &str) -> Time {
         Time(format!("2026-{text}:00Z").parse::<jiff::Timestamp>().unwrap().as_millisecond())

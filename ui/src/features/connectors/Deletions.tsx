@@ -32,7 +32,10 @@ export function HeldDeletions({ connector, onReview }: { connector: ConnectorSta
 }
 
 /** The list as it was when its dialog opened. An approval covers these documents, and none that went since. */
-function useShown(name: string, which: AbsentGroup): { rows?: AbsentDocument[]; ids: number[]; error: EngineError | null } {
+function useShown(
+  name: string,
+  which: AbsentGroup,
+): { rows?: AbsentDocument[]; ids: number[]; error: EngineError | null } {
   const { data, error } = useQuery({
     queryKey: ["absentees", name, which],
     queryFn: () => engine.absentDocuments(name, which),

@@ -13,11 +13,11 @@ import { notify } from "../../state/notices";
 import { useConnectors } from "../../state/overview";
 import { number, quoted } from "../../wording/format";
 import { causeWords, groupKey } from "./causes";
+import { Failures, useFailures } from "./Failures";
 import { groupsIn, type Scope } from "./groups";
 import { type Ignored, IgnoredDialog, JustIgnored, patternsOf } from "./Ignoring";
 import { ProblemList } from "./ProblemList";
 import { RetryButton } from "./RetryButton";
-import { Failures, useFailures } from "./Failures";
 import { StoppedConnectors } from "./StoppedConnectors";
 import "./problems.css";
 

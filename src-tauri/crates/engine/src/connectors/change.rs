@@ -29,7 +29,7 @@ impl ConnectorChange {
             check_names(&self.options, Catalog::get().connector_options())?;
         }
         let kind = root.kind;
-        let own = kind.about.options.patched(&before.own, &self.options)?;
+        let own = kind.patched(&before.own, &self.options)?;
         let has_queue = |own: &Values| !kind.can.only_stream && kind.driver.stream_address(root, own).is_some();
         let mut patch = self.options.clone();
         let secret_env = patch.remove("secret_env");

@@ -13,7 +13,7 @@ mod records;
 mod shape;
 mod split;
 
-use headwater_document::{CancellationToken, Code, Diagnostic, DocHash, Error, Result};
+use headwater_document::{CancellationToken, Code, Diagnostic, DocHash, Error, Remedy, Result};
 use headwater_models::{ModelSetting, chat::Schema};
 use serde_json::{Map, Value, json};
 
@@ -123,7 +123,10 @@ fn erased() -> Error {
 
 fn failed_on(source: &Source, operation: Operation, error: Error) -> Error {
     let name = operation.name();
-    let remedy = error.remedy.then(", and then try this document again.");
+    let remedy = Remedy::by(
+        format_args!("{}, and then try this document again", error.remedy.sentence().trim_end_matches('.')),
+        format!("`headwater {name}`"),
+    );
     Error::new(error.code, format!("The {name} operation failed on {}. {}", source.name, error.message), remedy)
 }
 

@@ -45,7 +45,7 @@ fn record(row: &Row<'_>) -> rusqlite::Result<Record> {
         created_at: Time(row.get(7)?),
         unaccepted: row.get(15)?,
     };
-    connector.options.own = own_options(connector.root.kind.about.options, &connector.options.own, 6)?;
+    connector.options.own = own_options(connector.root.kind, &connector.options.own, 6)?;
     let pass_history =
         PassHistory { passed_at: row.get::<_, Option<_>>(10)?.map(Time), failures: row.get(11)?, halted: row.get(12)? };
     Ok(Record {

@@ -43,7 +43,7 @@ pub(crate) fn all(db: &Connection) -> Result<Vec<Record>> {
             options: json(row, 6)?,
             unaccepted: row.get(9)?,
         };
-        destination.options.own = own_options(destination.kind.about.options, &destination.options.own, 6)?;
+        destination.options.own = own_options(destination.kind, &destination.options.own, 6)?;
         let delivered_at = row.get::<_, Option<_>>(7)?.map(Time);
         Ok(Record {
             id: row.get(0)?,

@@ -1,6 +1,9 @@
 //! How Rust values are kept in columns.
 
-use headwater_document::options::{OptionSet, Values};
+use headwater_document::{
+    options::Values,
+    provider::{Kind, Registry},
+};
 use rusqlite::{
     ToSql,
     types::{FromSql, FromSqlError, FromSqlResult, ToSqlOutput, ValueRef},
@@ -96,9 +99,9 @@ pub(super) fn run(db: &rusqlite::Connection, sql: &str, params: impl rusqlite::P
     Ok(db.prepare_cached(sql)?.execute(params)? as u64)
 }
 
-/// Gives stored options just the fields that their kind now has.
-pub(super) fn own_options(set: OptionSet, stored: &Values, column: usize) -> rusqlite::Result<Values> {
+/// Gives stored options the fields that the providers now have.
+pub(super) fn own_options<P: Registry>(kind: Kind<P>, stored: &Values, column: usize) -> rusqlite::Result<Values> {
     let unreadable =
         |error| rusqlite::Error::FromSqlConversionFailure(column, rusqlite::types::Type::Text, Box::new(error));
-    set.patched(stored, &Values::new()).map_err(unreadable)
+    kind.patched(stored, &Values::new()).map_err(unreadable)
 }
