@@ -13,7 +13,7 @@ use crate::{
     store::{self, Connection, connectors, databases, destinations, models, settings, unaccepted},
 };
 
-/// `what` starts a sentence.
+/// `what` names the thing that waits, and starts the sentence.
 pub(crate) fn not_accepted(what: &str) -> Error {
     Error::new(
         ErrorCode::NotAccepted,
@@ -30,7 +30,7 @@ impl KeySource {
 }
 
 impl Connector {
-    /// Whether its root is a path that can be looked at without contacting a host.
+    /// Whether the root is a path that can be looked at without contacting a host.
     pub(crate) fn is_on_this_computer(&self) -> bool {
         self.root.kind.can.local && self.root.kind.driver.acts(&self.root, &self.options.own).is_empty()
     }
@@ -99,7 +99,7 @@ fn model_acts(models::Record { setting, key, .. }: &models::Record) -> Vec<Strin
     server.map(|server| format!("Sends document text to {server}.")).into_iter().chain(key.act()).collect()
 }
 
-/// Everything in the library that acts, each with the name that it has in the table of the unaccepted.
+/// Everything in the library that acts, each with its subject in the table `unaccepted`.
 fn actors(db: &Connection) -> store::Result<Vec<(String, Unaccepted)>> {
     let actor = |id: &str, subject: Subject, acts: Vec<String>| (id.to_owned(), Unaccepted { subject, acts });
     let mut all = Vec::new();
@@ -119,7 +119,7 @@ fn actors(db: &Connection) -> store::Result<Vec<(String, Unaccepted)>> {
     Ok(all)
 }
 
-/// Each with its name in the table.
+/// Everything that waits to be accepted, each with its subject in the table `unaccepted`.
 pub(crate) fn waiting(db: &Connection) -> store::Result<Vec<(String, Unaccepted)>> {
     if unaccepted::is_empty(db)? {
         return Ok(Vec::new());
@@ -135,7 +135,7 @@ pub(crate) fn waiting(db: &Connection) -> store::Result<Vec<(String, Unaccepted)
     Ok(all)
 }
 
-/// Has all the connectors wait, as after the restore of an archive, which brings nothing else.
+/// Marks every connector that acts as unaccepted. That is enough after restoring an archive, which brings nothing else.
 pub(crate) fn hold_connectors(db: &Connection) -> store::Result<()> {
     check_uuid(&store::library_uuid(db)?)?;
     // A removed one can still be asked for a document's file.
@@ -148,7 +148,7 @@ pub(crate) fn hold_connectors(db: &Connection) -> store::Result<()> {
     Ok(())
 }
 
-/// Has everything wait that acts.
+/// Marks everything that acts as unaccepted.
 pub(crate) fn hold_all(db: &Connection) -> store::Result<()> {
     hold_connectors(db)?;
     destinations::all(db)?.iter().try_for_each(|one| check_uuid(&one.destination.uuid))?;
@@ -164,7 +164,7 @@ pub(crate) fn hold_all(db: &Connection) -> store::Result<()> {
     Ok(())
 }
 
-/// Files and folders of the library are named after UUIDs.
+/// Refuses an id that is not a UUID, since the library's files and folders are named after them.
 fn check_uuid(text: &str) -> Result<(), Error> {
     Uuid::try_parse(text).map(drop).map_err(|_| {
         let message = "An id in the data to be restored is not a UUID, so it is damaged or was altered.";

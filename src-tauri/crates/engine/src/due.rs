@@ -1,5 +1,5 @@
-//! When a connector's next full pass is due. It goes by the wall clock, which also runs while the
-//! computer sleeps.
+//! Works out when a connector's next full pass is due. It goes by the wall clock, which also runs while the computer
+//! sleeps.
 
 use jiff::tz::TimeZone;
 
@@ -13,28 +13,28 @@ const WATCHED_PASS: i64 = HOUR;
 const FIRST_RETRY: i64 = 30 * SECOND;
 const LONGEST_RETRY: i64 = HOUR;
 
-/// `None` when nothing will start one. It may lie in the past.
-pub(crate) fn next_run(schedule: &Schedule, added_at: Time, pass_history: PassHistory) -> Option<Time> {
-    due(schedule, added_at, pass_history, Time::now(), &TimeZone::system())
+/// Returns `None` if nothing will start a run. The time may lie in the past.
+pub(crate) fn next_run(schedule: &Schedule, added_at: Time, history: PassHistory) -> Option<Time> {
+    due(schedule, added_at, history, Time::now(), &TimeZone::system())
 }
 
-fn due(schedule: &Schedule, added_at: Time, pass_history: PassHistory, now: Time, zone: &TimeZone) -> Option<Time> {
-    if !schedule.is_automatic() || schedule.paused || pass_history.halted {
+fn due(schedule: &Schedule, added_at: Time, history: PassHistory, now: Time, zone: &TimeZone) -> Option<Time> {
+    if !schedule.is_automatic() || schedule.paused || history.halted {
         return None;
     }
     // After the clock was set back, the last pass says nothing.
-    if pass_history.passed_at.is_some_and(|last| last.0 > now.0 + 60 * SECOND) {
+    if history.passed_at.is_some_and(|last| last.0 > now.0 + 60 * SECOND) {
         return Some(now);
     }
     let every = schedule.every.as_deref().and_then(interval);
-    let regular = match (&schedule.cron, pass_history.passed_at) {
+    let regular = match (&schedule.cron, history.passed_at) {
         (Some(cron), last) => occurrence(cron, last.unwrap_or(added_at), zone)?,
         (None, Some(last)) => Time(last.0 + every.unwrap_or(WATCHED_PASS)),
         (None, None) => added_at,
     };
-    let Some(last) = pass_history.passed_at.filter(|_| pass_history.failures > 0) else { return Some(regular) };
+    let Some(last) = history.passed_at.filter(|_| history.failures > 0) else { return Some(regular) };
     let first = every.map_or(FIRST_RETRY, |every| (2 * every).min(FIRST_RETRY));
-    Some(Time(last.0 + (first << (pass_history.failures - 1).min(12)).min(LONGEST_RETRY)))
+    Some(Time(last.0 + (first << (history.failures - 1).min(12)).min(LONGEST_RETRY)))
 }
 
 #[cfg(test)]
@@ -47,10 +47,9 @@ mod tests {
     }
 
     fn next(schedule: &Schedule, last: &str, failures: u32) -> Option<Time> {
-        let pass_history = PassHistory { passed_at: Some(Time(at(last).0 + 250)), failures, halted: false };
+        let history = PassHistory { passed_at: Some(Time(at(last).0 + 250)), failures, halted: false };
         let berlin = TimeZone::posix("CET-1CEST,M3.5.0,M10.5.0/3").unwrap();
-        due(schedule, at("01-01T00:00"), pass_history, at("11-01T00:00"), &berlin)
-            .map(|time| Time(time.0 / SECOND * SECOND))
+        due(schedule, at("01-01T00:00"), history, at("11-01T00:00"), &berlin).map(|time| Time(time.0 / SECOND * SECOND))
     }
 
     fn every(text: &str) -> Schedule {

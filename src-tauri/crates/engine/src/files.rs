@@ -2,8 +2,7 @@
 //! already must be an earlier output of the same kind.
 
 use std::{
-    fs,
-    fs::File,
+    fs::{self, File},
     io::{self, BufRead, BufReader, BufWriter, Read, Write},
     path::Path,
 };
@@ -21,12 +20,12 @@ pub enum OwnFile {
     Problems,
     ResultsCsv,
     ResultsJson,
-    /// It bears no mark of ours, as a document's own file.
+    /// A file that bears no mark of Headwater's, such as a document's own file.
     Unmarked,
 }
 
 impl OwnFile {
-    /// A pipe or a terminal loses nothing by being written to.
+    /// Fails if writing would replace a file of another kind. A pipe or a terminal loses nothing by being written to.
     pub fn may_replace(self, path: &Path) -> Result<()> {
         let is_free = match path.metadata() {
             Ok(found) if found.is_file() => found.len() == 0 || self.wrote(path).unwrap_or(false),
@@ -62,7 +61,7 @@ impl OwnFile {
     }
 }
 
-/// The file appears whole or not at all.
+/// Writes a file so that it appears whole or not at all.
 pub(crate) fn write_file(
     path: &Path,
     fill: impl FnOnce(&mut dyn FnMut(&[u8]) -> Result<()>) -> store::Result<()>,
@@ -89,7 +88,7 @@ impl Store {
         columns: [&str; N],
         rows: impl Iterator<Item = [String; N]>,
     ) -> Result<()> {
-        // Without the mark, Excel guesses at the encoding.
+        // Without the byte order mark, Excel guesses at the encoding.
         let mut table = csv::WriterBuilder::new()
             .quote_style(csv::QuoteStyle::Always)
             .terminator(csv::Terminator::CRLF)
@@ -110,8 +109,8 @@ impl Store {
     }
 }
 
-/// A spreadsheet takes a cell for a formula by its first character. One that expects semicolons
-/// between cells may also start a new one after each of those.
+/// Escapes a cell that a spreadsheet would take for a formula, going by its first character. A spreadsheet that
+/// expects semicolons between cells may also start a new cell after each of those.
 pub(crate) fn inert(text: &str) -> String {
     let starts_formula = |part: &str| {
         part.trim_start_matches(|c: char| c.is_whitespace() || c == '"')

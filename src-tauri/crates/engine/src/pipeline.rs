@@ -1,4 +1,4 @@
-//! From a connector to stored documents: opening it, converting its files, and one pass over them.
+//! Turns a connector's items into stored documents: opens it, converts its files, and runs one pass over them.
 
 pub(crate) mod admit;
 pub(crate) mod document;

@@ -26,7 +26,7 @@ impl<'a> Slot<'a> {
         Self { owner_uuid: connector_uuid, purpose: "passwords", option: "--password-env" }
     }
 
-    /// `None` when the keyring has no such entry.
+    /// Returns `None` if the keyring has no such entry.
     fn with_entry<T>(&self, work: impl FnOnce(Entry) -> keyring::Result<T>) -> Result<Option<T>> {
         let message = match Entry::new(SERVICE, &format!("{}/{}", self.owner_uuid, self.purpose)).and_then(work) {
             Ok(value) => return Ok(Some(value)),
@@ -51,7 +51,6 @@ impl<'a> Slot<'a> {
         self.with_entry(|entry| entry.delete_credential()).map(drop)
     }
 
-    /// Returns the secret from where `source` says that it is.
     pub(crate) fn get(&self, source: &KeySource) -> Result<Option<String>> {
         let missing = |message: String, remedy: &str| Error::new(ErrorCode::Credentials, message, remedy);
         let key = match &source.key_env {

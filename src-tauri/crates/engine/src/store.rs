@@ -59,7 +59,7 @@ const LOCK_POLL: Duration = Duration::from_millis(100);
 pub(crate) struct Store {
     folder: PathBuf,
     idle: Mutex<Vec<Connection>>,
-    /// A shared lock that tells a newer release not to migrate yet.
+    /// A shared lock that stops a newer release from migrating the library while it is open.
     _attached: File,
 }
 
@@ -87,12 +87,12 @@ impl Store {
         &self.folder
     }
 
-    /// Everything that `work` reads is of one moment.
+    /// Runs `work` in a read transaction, so that it sees one consistent state.
     pub(crate) fn read<T>(&self, work: impl FnOnce(&Connection) -> Result<T>) -> document::Result<T> {
         self.with_connection(|db| work(&*db.transaction()?))
     }
 
-    /// All of `work` is committed, or none.
+    /// Runs `work` in a write transaction, and commits it unless it fails.
     pub(crate) fn write<T>(&self, work: impl FnOnce(&Connection) -> Result<T>) -> document::Result<T> {
         self.with_connection(|db| {
             // SQLite's waiters only poll, so a busy run would starve them without this queue.
@@ -105,12 +105,12 @@ impl Store {
         })
     }
 
-    /// Does `work` as [`Self::write`] would, and commits none of it.
+    /// Runs `work` in a write transaction, and rolls it back.
     pub(crate) fn rehearse<T>(&self, work: impl FnOnce(&Connection) -> Result<T>) -> document::Result<T> {
         self.with_connection(|db| work(&*db.transaction_with_behavior(TransactionBehavior::Immediate)?))
     }
 
-    /// Waits for a lock while there is work. `None` once there is none, since its holder has done it.
+    /// Waits for a lock while there is work. Returns `None` once there is none, as when the lock's holder has done it.
     pub(crate) fn turn(
         &self,
         lock: &str,
@@ -129,7 +129,7 @@ impl Store {
         Ok(None)
     }
 
-    /// With no transaction around it.
+    /// Runs `work` on a pooled connection, outside any transaction.
     pub(crate) fn with_connection<T>(&self, work: impl FnOnce(&mut Connection) -> Result<T>) -> document::Result<T> {
         let idle = || self.idle.lock().unwrap_or_else(PoisonError::into_inner);
         let spare = idle().pop();
@@ -148,12 +148,12 @@ pub(crate) fn library_uuid(db: &Connection) -> Result<String> {
     Ok(db.query_row("SELECT uuid FROM library", [], |row| row.get(0))?)
 }
 
-/// The database's size, without the log that comes and goes beside it.
+/// The database's size, not counting its write-ahead log.
 pub(crate) fn bytes(db: &Connection) -> Result<u64> {
     Ok(db.query_row("SELECT page_count * page_size FROM pragma_page_count, pragma_page_size", [], |row| row.get(0))?)
 }
 
-/// Changes whenever another connection commits.
+/// A counter that changes whenever another connection commits.
 pub(crate) fn data_version(db: &Connection) -> Result<i64> {
     Ok(db.pragma_query_value(None, "data_version", |row| row.get(0))?)
 }

@@ -1,4 +1,4 @@
-//! Which items are worth fetching, by what a listing or the headers show.
+//! Decides which items are worth fetching, by what a listing or the headers show.
 
 use std::sync::Arc;
 
@@ -7,13 +7,13 @@ use headwater_convert::{ReadOptions, format_for};
 use headwater_document::{Code, Diagnostic, Label, limits};
 use headwater_formats::{Format, is_known_by_name};
 
-/// For a connector to ask once it has an item's headers.
+/// Makes the check that a connector runs once it has an item's headers.
 pub(crate) fn by_headers(options: &ReadOptions) -> Admit {
     let options = options.clone();
     Arc::new(move |label| Ok(options.max_bytes(format_for(label, &options)?)))
 }
 
-/// From what a listing shows. `None` when only a fetch can tell the format.
+/// Checks an item by what a listing shows. Returns `None` when only a fetch can tell the format.
 pub(crate) fn by_listing(
     root: &Root,
     key: &str,

@@ -1,4 +1,4 @@
-//! Puts a source's name on its content.
+//! Builds a document from a source's name and its content.
 
 use headwater_connectors::Root;
 use headwater_convert::ConversionKey;
@@ -29,7 +29,7 @@ pub(crate) fn document(root: &Root, key: &str, content: Content, made: Option<(&
     }
 }
 
-/// Those within the limits, as sorted `key=value`, and how many were not.
+/// Returns the tags within the limits, as sorted `key=value`, and how many were dropped.
 pub(crate) fn tags(pairs: Vec<(String, String)>) -> (Vec<String>, u64) {
     let all = pairs.len();
     let mut tags: Vec<String> = pairs

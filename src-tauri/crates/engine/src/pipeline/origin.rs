@@ -1,4 +1,4 @@
-//! From a connector's settings to the code that reads its root.
+//! Opens the code that reads a connector's root, from the connector's settings.
 
 use std::{path::Path, sync::Arc};
 
@@ -19,7 +19,7 @@ impl Connector {
         Slot { owner_uuid: &self.uuid, purpose: "secret", option: "--secret-env" }
     }
 
-    /// Only a webhook has any.
+    /// The connector's queued requests. Only a webhook has any.
     pub(crate) fn stored_requests(&self, library: &Path) -> StoredRequests {
         stored_requests(library, &self.uuid)
     }
@@ -73,7 +73,7 @@ pub(crate) fn open(
     connector.root.open(&setup(connector, secrets, library, stop))
 }
 
-/// Only for checking its settings and asking what its rules leave out. Neither makes a request.
+/// Opens a connector only to check its settings or ask what its rules leave out. Neither makes a request.
 pub(crate) fn open_offline(connector: &Connector, secrets: WebSecrets, library: &Path) -> Result<Box<dyn Origin>> {
     connector.root.open(&setup(connector, secrets, library, &CancellationToken::default()))
 }

@@ -1,4 +1,4 @@
-//! One pass of one connector: list, plan, fetch, convert, chunk, commit.
+//! Runs one pass of one connector: list, plan, fetch, convert, chunk, commit.
 //!
 //! The calling thread lists and then commits; other threads fetch and convert in between. Whatever
 //! a batch changes is committed together with its checkpoints and the run's counts, so after a kill
@@ -44,15 +44,14 @@ use crate::{
     log,
     pipeline::{Pipeline, admit, note_vision_model, origin},
     secrets::web_secrets,
-    store,
-    store::{Connection, Store, collections, connectors, connectors::Record, erase, events, locks, runs},
+    store::{self, Connection, Store, collections, connectors, connectors::Record, erase, events, locks, runs},
 };
 
-/// How often progress is told, and the longest that a finished document waits for its commit.
+/// How often progress is reported, and the longest that a finished document waits for its commit.
 const TICK: Duration = Duration::from_millis(250);
 const BATCH_BYTES: usize = 12 << 20;
 const QUEUE_BYTES: usize = 24 << 20;
-/// Of files that are being fetched or wait for a converter.
+/// The limit on the total size of the files that are being fetched or wait for a converter.
 const RAW_BYTES: u64 = 128 << 20;
 
 #[derive(Clone, Copy)]
@@ -70,9 +69,8 @@ pub(crate) struct RunOptions<'a> {
     /// The keys that a watcher named.
     pub(crate) only: Option<&'a [String]>,
     pub(crate) warning: Option<&'a Error>,
-    /// Its stream is left alone, since that is known to be out of reach.
+    /// Whether to leave the connector's stream alone, since it is known to be out of reach.
     pub(crate) only_lists: bool,
-    /// Where a dry run notes what it would do.
     pub(crate) dry_run_log: Option<&'a DryRunLog>,
 }
 
@@ -86,7 +84,7 @@ struct Run<'a> {
     record: &'a Record,
     origin: &'a dyn Origin,
     admit: &'a Admit,
-    /// As it was when the run began.
+    /// The collection's chunk size when the run began.
     chunk_bytes: usize,
     /// Many more files can be fetched at once than be held or converted.
     raw_bytes: &'a Semaphore,
@@ -110,7 +108,7 @@ pub(crate) fn sync(
     let _span = tracing::info_span!("run", connector = ?record.connector.name, trigger = ?options.trigger).entered();
     if live.is_none()
         && !options.only_lists
-        && let Some(warning) = feed::passed_over(context, &record)
+        && let Some(warning) = feed::followed_elsewhere(context, &record)
     {
         let journal = Journal::new(&record.connector, request, options.trigger);
         journal.warn(warning);
@@ -181,7 +179,7 @@ pub(crate) fn sync(
 fn end(db: &Connection, context: &Context<'_>, record: &Record, report: &RunReport) -> store::Result<()> {
     runs::save(db, report, None)?;
     runs::drop_repeated_poll(db, report.run_id)?;
-    // A pass that ends with its process is still owed. One that the user stopped is not.
+    // A pass that ends with its process is still due. One that the user stopped is not.
     let is_still_due = context.options.only.is_some() || (report.interrupted && context.stop.is_cancelled());
     // A queue's trouble must not put off the listing that makes up for it.
     let is_beside_listing = report.trigger == Trigger::Stream && !record.connector.root.kind.can.only_stream;
@@ -192,7 +190,7 @@ fn end(db: &Connection, context: &Context<'_>, record: &Record, report: &RunRepo
     events::prune(db)
 }
 
-/// `None` when a stop came first.
+/// Waits for the connector's lock, and reloads its record. Returns `None` if the run was cancelled first.
 fn wait_for_turn(context: &Context<'_>, record: &mut Record, observer: Observer<'_>) -> Result<Option<File>> {
     while !context.stop.is_cancelled() {
         if let Some(turn) = locks::take(context.pipeline.store.folder(), &record.connector.uuid)? {
@@ -209,13 +207,13 @@ fn begin(store: &Store, record: &Record, journal: &Journal<'_>) -> Result<()> {
     let report = journal.report();
     if !report.dry_run {
         erase::scrub(store)?;
-        journal.number(store.write(|db| runs::begin(db, record.id, &report))?);
+        journal.set_run_id(store.write(|db| runs::begin(db, record.id, &report))?);
     }
     journal.open_events_file()
 }
 
 impl Run<'_> {
-    /// Of what a stream `announced`, or else of a listing. Whether it reached its end.
+    /// Processes what a stream `announced`, or else a listing. Returns whether the pass reached its end.
     fn pass(&self, announced: Option<Vec<Change>>, observer: Observer<'_>) -> Result<bool> {
         // A table that was read to its end is no drive that only looks empty.
         let is_certain = announced.is_some() || self.record.connector.root.kind.can.only_stream;
@@ -232,11 +230,11 @@ impl Run<'_> {
         } else if !self.work(tasks, &mut diff.vanished, observer)? {
             return Ok(false);
         }
-        // Only now, since until every new file is read a vanished one may have moved.
+        // Deletions come last, since until every new file is read a vanished one may have moved.
         if is_certain {
             deletions::withdraw(self, diff.vanished)?;
         } else {
-            deletions::settle(self, diff.vanished, diff.before)?;
+            deletions::settle(self, diff.vanished, diff.baseline)?;
         }
         if diff.saw_everything {
             deletions::mirror(self)?;
@@ -245,7 +243,7 @@ impl Run<'_> {
         Ok(true)
     }
 
-    /// Whether every task was done.
+    /// Returns whether every task was done.
     fn work(&self, tasks: Vec<Task>, vanished: &mut Vanished, observer: Observer<'_>) -> Result<bool> {
         let fail_fast = self.record.connector.options.on_error == OnError::Fail;
         // One at a time makes “the first failure” the same on every run.
@@ -260,7 +258,7 @@ impl Run<'_> {
                     while let Some(task) = tasks.next(number).filter(|_| !self.stop.is_cancelled()) {
                         let prepared = prepare::prepare(self, task).inspect_err(|_| self.stop.cancel())?;
                         let Some(prepared) = prepared else { break };
-                        // A stream brings the same batch again, and would never get past a failure that always stops it.
+                        // A stream replays its batch, and would never get past a failure that always stops it.
                         let is_replay =
                             self.record.connector.has_stream() && matches!(prepared.finding, Finding::Same(..));
                         if fail_fast && prepared.phase() == Phase::Failed && !is_replay {
@@ -276,7 +274,7 @@ impl Run<'_> {
                 left -= batch.len();
                 tracing::debug!(documents = batch.len(), left, "committing");
                 commit::commit(self, batch, vanished).inspect_err(|_| self.stop.cancel())?;
-                self.tell(observer)?;
+                self.report_progress(observer)?;
             }
             preparers
                 .into_iter()
@@ -285,7 +283,7 @@ impl Run<'_> {
         Ok(left == 0 && !self.stop.is_cancelled())
     }
 
-    fn tell(&self, observer: Observer<'_>) -> Result<()> {
+    fn report_progress(&self, observer: Observer<'_>) -> Result<()> {
         observer(&self.journal.progress(self.stop));
         self.journal.check().inspect_err(|_| self.stop.cancel())
     }

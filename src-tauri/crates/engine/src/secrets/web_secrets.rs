@@ -1,4 +1,4 @@
-//! The secret parts of a site's addresses, and its secret headers.
+//! Keeps the secret parts of a site's addresses, and its secret headers.
 
 use std::{
     collections::{BTreeMap, HashMap, HashSet},
@@ -29,7 +29,7 @@ fn not_kept(message: impl Into<String>) -> Error {
 }
 
 impl Connector {
-    /// What to tell the user who has just added or changed it.
+    /// The warning for a user who has just added or changed the connector.
     pub fn warning(&self) -> Option<Error> {
         let message =
             "There is no system keyring to keep the secret in, so once Headwater has ended, syncs go without it.";
@@ -54,7 +54,7 @@ fn find(connector: &Connector) -> Result<Option<WebSecrets>> {
     Ok(found)
 }
 
-/// With a warning if they are not to be had, now or later.
+/// Returns the connector's secrets, with a warning if they are missing now or will be later.
 pub(crate) fn get(connector: &Connector) -> (WebSecrets, Option<Error>) {
     let cause = match find(connector) {
         Ok(Some(secrets)) if !secrets.are_missing => return (secrets, connector.warning()),
@@ -65,7 +65,7 @@ pub(crate) fn get(connector: &Connector) -> (WebSecrets, Option<Error>) {
     (WebSecrets { are_missing: true, ..WebSecrets::default() }, Some(went_without(&cause)))
 }
 
-/// Those that it has, with `urls` and the change's headers in place of their older selves.
+/// Returns the connector's secrets, with `urls` and the change's headers replacing their older values.
 pub(crate) fn merged(connector: &Connector, urls: &[String], change: &ConnectorChange) -> Result<WebSecrets> {
     let mut secrets = WebSecrets { are_missing: false, ..find(connector)?.unwrap_or_default() };
     let by_id = secrets.urls.iter().chain(urls).filter_map(|url| Some((Place::id_of(url).ok()?, url.clone())));
@@ -86,7 +86,7 @@ pub(crate) fn merged(connector: &Connector, urls: &[String], change: &ConnectorC
     Ok(secrets)
 }
 
-/// Takes in URLs that the library itself held, and returns where they now are.
+/// Takes in URLs that the library itself held, and returns where the secrets are now kept.
 pub(crate) fn adopt(connector: &Connector, mut urls: Vec<String>) -> Option<SecretStorage> {
     let lost = || WebSecrets { are_missing: true, ..WebSecrets::default() };
     let mut secrets = find(connector).ok().flatten().unwrap_or_else(lost);
@@ -98,7 +98,7 @@ pub(crate) fn adopt(connector: &Connector, mut urls: Vec<String>) -> Option<Secr
     keep(connector, secrets)
 }
 
-/// Returns where they now are.
+/// Stores the secrets, and returns where they are kept, or `None` if there are none.
 pub(crate) fn keep(connector: &Connector, secrets: WebSecrets) -> Option<SecretStorage> {
     if secrets.urls.is_empty() && secrets.headers.is_empty() {
         clear(connector);

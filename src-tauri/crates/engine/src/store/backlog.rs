@@ -1,4 +1,4 @@
-//! The operations that wait for the background, and those that failed. A trigger adds each new version.
+//! Queues operations for the background, and records those that failed. A trigger queues each new version.
 
 use headwater_document::{Diagnostic, DocHash};
 use rusqlite::{Connection, params};
@@ -9,7 +9,7 @@ use super::{
 };
 use crate::api::{Operation, Time};
 
-/// One that is not searchable is sent to no model, and goes on waiting.
+/// Leaves out unsearchable sources, which are sent to no model and stay queued.
 const READY: &str = "
     FROM backlog b CROSS JOIN sources s ON s.id = b.source_id CROSS JOIN connectors c ON c.id = s.connector_id
     CROSS JOIN collections k ON k.id = c.collection_id WHERE s.searchable";
@@ -38,24 +38,24 @@ pub(crate) fn count(db: &Connection, collection: Option<&str>) -> Result<u64> {
 pub(crate) fn add_all(db: &Connection, collection: &str, operation: Operation) -> Result<()> {
     let sql =
         format!("INSERT INTO backlog (source_id, operation) SELECT id, ?2 FROM ({SOURCES_IN_1} AND s.searchable)");
-    run(db, &sql, params![collection, Tag(operation)]).map(drop)
+    run(db, &sql, params![collection, Tag(operation)])
 }
 
 pub(crate) fn cancel(db: &Connection, collection: &str, operation: Operation) -> Result<()> {
     let sql = format!("DELETE FROM backlog WHERE operation = ?2 AND source_id IN ({SOURCES_IN_1})");
-    run(db, &sql, params![collection, Tag(operation)]).map(drop)
+    run(db, &sql, params![collection, Tag(operation)])
 }
 
 pub(crate) fn remove(db: &Connection, waiting: &Waiting) -> Result<()> {
-    run(db, "DELETE FROM backlog WHERE id = ?", [waiting.id]).map(drop)
+    run(db, "DELETE FROM backlog WHERE id = ?", [waiting.id])
 }
 
 pub(crate) fn move_to_end(db: &Connection, waiting: &Waiting) -> Result<()> {
     let sql = "INSERT INTO backlog (source_id, operation) SELECT source_id, operation FROM backlog WHERE id = ?";
-    run(db, sql, [waiting.id]).map(drop)
+    run(db, sql, [waiting.id])
 }
 
-/// Only while the source still has that text, since the message may quote it.
+/// Records a failure only if the source still has that text, since the message may quote it.
 pub(crate) fn record_problem(
     db: &Connection,
     source_id: i64,
@@ -68,10 +68,10 @@ pub(crate) fn record_problem(
                SELECT s.id, ?, ?, ?, ? FROM sources s JOIN versions v ON v.id = s.version_id
                JOIN snapshots ON snapshots.id = v.snapshot_id WHERE s.id = ? AND doc_sha256 = ?";
     let values = params![Tag(operation), Tag(diagnostic.code), Json(diagnostic), Time::now().0, source_id, text.0];
-    run(db, sql, values).map(drop)
+    run(db, sql, values)
 }
 
 pub(crate) fn drop_problems(db: &Connection, collection: &str, operation: Operation) -> Result<()> {
     let sql = format!("DELETE FROM problems WHERE operation = ?2 AND source_id IN ({SOURCES_IN_1})");
-    run(db, &sql, params![collection, Tag(operation)]).map(drop)
+    run(db, &sql, params![collection, Tag(operation)])
 }

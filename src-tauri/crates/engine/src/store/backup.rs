@@ -1,7 +1,8 @@
-//! A backup is the database as it was at one moment, with the webhooks' queues in a table.
+//! Writes and restores backups. A backup is the database at one moment, with the webhooks' queues in a table.
 
 use std::{
     fs,
+    io::{self, Read},
     path::Path,
     time::{Duration, UNIX_EPOCH},
 };
@@ -11,7 +12,7 @@ use rusqlite::{Connection, OpenFlags, backup::Backup, params};
 use serde_json::{Value, json};
 
 use super::{
-    Failure, Store, damage,
+    Failure, Result, Store, damage,
     home::{self, LibraryIdentity},
     lineage,
     open::{APPLICATION_ID, BACKUP_PREFIX, DATABASE},
@@ -23,12 +24,12 @@ use crate::api::Settings;
 fn is_backup(path: &Path) -> bool {
     // Read as bytes, since opening a database can change it. The id is at a fixed place in the header.
     let mut header = [0; 72];
-    fs::File::open(path).and_then(|mut file| std::io::Read::read_exact(&mut file, &mut header)).is_ok()
+    fs::File::open(path).and_then(|mut file| file.read_exact(&mut header)).is_ok()
         && header.starts_with(b"SQLite format 3\0")
         && header[68..] == APPLICATION_ID.to_be_bytes()
 }
 
-/// Whether this library wrote it, or its original did before the two parted.
+/// Whether this library wrote the backup, or the library that it was copied from did so before the copy.
 fn is_own(store: &Store, path: &Path) -> Option<bool> {
     let db = is_backup(path).then(|| Connection::open_with_flags(path, OpenFlags::SQLITE_OPEN_READ_ONLY))?.ok()?;
     let (uuid, restored_at) = store.read(|own| Ok((super::library_uuid(own)?, lineage::restored_at(own)?))).ok()?;
@@ -38,12 +39,12 @@ fn is_own(store: &Store, path: &Path) -> Option<bool> {
     Some(super::library_uuid(&db).ok()? == uuid && !is_anothers)
 }
 
-/// It holds up no writer. The file appears whole or not at all, and replaces only an earlier backup of this library.
-/// `complete` adds to the copy what the library keeps outside its database.
+/// Writes a backup without blocking writers. The file appears whole or not at all, and replaces only an earlier backup
+/// of this library. `complete` adds to the copy what the library keeps outside its database.
 pub(crate) fn write(
     store: &Store,
     path: &Path,
-    complete: impl FnOnce(&Connection) -> super::Result<()>,
+    complete: impl FnOnce(&Connection) -> Result<()>,
 ) -> document::Result<u64> {
     let folder = path.parent().unwrap_or(path);
     if folder == store.folder() || (path.ends_with(DATABASE) && folder.join(super::locks::FOLDER).is_dir()) {
@@ -57,11 +58,11 @@ pub(crate) fn write(
         let message = format!("{} is there already, and is not a backup of this library.", path.display());
         return Err(Error::invalid(message, "Name a new file."));
     }
-    let unwritable = |cause: std::io::Error| Error::io(format_args!("write {}", path.display()), &cause);
+    let unwritable = |cause: io::Error| Error::io(format_args!("write {}", path.display()), &cause);
     let file = tempfile::Builder::new().prefix(".headwater-").suffix(".tmp").tempfile_in(folder).map_err(unwritable)?;
     store.with_connection(|db| match db.execute("VACUUM INTO ?", [file.path().to_string_lossy()]) {
         Err(cause) if cause.sqlite_error_code() == Some(rusqlite::ErrorCode::DiskFull) => {
-            Err(unwritable(std::io::ErrorKind::StorageFull.into()).into())
+            Err(unwritable(io::ErrorKind::StorageFull.into()).into())
         }
         done => Ok(done?),
     })?;
@@ -77,13 +78,13 @@ pub(crate) fn write(
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Restoring {
-    /// It replaces the whole database.
+    /// A backup replaces the whole database.
     Backup,
-    /// It replaces the library's UUID, under which the keyring has the models' keys.
+    /// An archive replaces the library's UUID, under which the keyring has the models' keys.
     Archive,
 }
 
-pub(crate) fn must_be_empty(store: &Store, db: &Connection, from: Restoring) -> super::Result<()> {
+pub(crate) fn must_be_empty(store: &Store, db: &Connection, from: Restoring) -> Result<()> {
     let at_stake = [
         ("a connector", "connectors", true),
         ("a destination", "destinations", true),
@@ -108,14 +109,14 @@ pub(crate) fn must_be_empty(store: &Store, db: &Connection, from: Restoring) -> 
     Ok(())
 }
 
-/// A trigger of someone else's making could undo whatever is done to make a backup safe.
-fn schema(db: &Connection) -> super::Result<Vec<String>> {
+/// The schema's SQL, for comparing: a foreign trigger could undo whatever is done to make a backup safe.
+fn schema(db: &Connection) -> Result<Vec<String>> {
     let sql = "SELECT sql FROM sqlite_schema WHERE type != 'index' AND name NOT GLOB 'sqlite_*' ORDER BY name";
     rows(db, sql, [], |row| Ok(row.get::<_, String>(0)?.split_whitespace().collect()))
 }
 
-/// What the user has set in the empty library goes before what the backup says.
-fn keep_own_settings(own: &Connection, backup: &Connection) -> super::Result<()> {
+/// Lets the settings that the user changed in the empty library override the backup's.
+fn keep_own_settings(own: &Connection, backup: &Connection) -> Result<()> {
     fn lay_over(target: &mut Value, own: &Value, default: &Value) {
         match own {
             Value::Object(fields) => {
@@ -130,31 +131,26 @@ fn keep_own_settings(own: &Connection, backup: &Connection) -> super::Result<()>
     settings::save(backup, &serde_json::from_value(merged).map_err(Error::internal)?)
 }
 
-pub(crate) fn add_queued_request(
-    db: &Connection,
-    connector_uuid: &str,
-    number: u64,
-    request: &[u8],
-) -> super::Result<()> {
-    run(db, "INSERT INTO queued_requests VALUES (?, ?, ?)", params![connector_uuid, number, request]).map(drop)
+pub(crate) fn add_queued_request(db: &Connection, connector_uuid: &str, number: u64, request: &[u8]) -> Result<()> {
+    run(db, "INSERT INTO queued_requests VALUES (?, ?, ?)", params![connector_uuid, number, request])
 }
 
-pub(crate) fn has_queued_requests(db: &Connection) -> super::Result<bool> {
+pub(crate) fn has_queued_requests(db: &Connection) -> Result<bool> {
     scalar(db, "SELECT EXISTS (SELECT 1 FROM queued_requests)", [])
 }
 
-/// Gives each request that a backup has brought, with its connector's UUID and its number, and then drops them all.
+/// Passes each restored request to `take`, with its connector's UUID and its number, and then deletes them all.
 pub(crate) fn take_queued_requests(
     db: &Connection,
     mut take: impl FnMut(&str, u64, &[u8]) -> document::Result<()>,
-) -> super::Result<()> {
+) -> Result<()> {
     let mut statement =
         db.prepare("SELECT uuid, number, request FROM queued_requests JOIN connectors ON uuid = connector_uuid")?;
     for row in statement.query_map([], |row| <(String, u64, Vec<u8>)>::try_from(row))? {
         let (uuid, number, request) = row?;
         take(&uuid, number, &request)?;
     }
-    run(db, "DELETE FROM queued_requests", []).map(drop)
+    run(db, "DELETE FROM queued_requests", [])
 }
 
 /// Fills an empty library. The backup is checked and brought up to date in a copy, so it is never changed.
@@ -162,7 +158,7 @@ pub(crate) fn take_queued_requests(
 pub(crate) fn restore(
     store: &Store,
     path: &Path,
-    adopt: impl FnOnce(&Connection) -> super::Result<()>,
+    adopt: impl FnOnce(&Connection) -> Result<()>,
 ) -> document::Result<()> {
     fs::metadata(path).map_err(|cause| Error::io(format_args!("read {}", path.display()), &cause))?;
     if !is_backup(path) {
@@ -179,14 +175,14 @@ pub(crate) fn restore(
         return Err(Error::invalid(message, "Run `headwater backup` on that library, and restore what it writes."));
     }
     store.read(|db| must_be_empty(store, db, Restoring::Backup))?;
-    let uncopied = |cause: std::io::Error| Error::io(format_args!("copy {} into the library", path.display()), &cause);
+    let uncopied = |cause: io::Error| Error::io(format_args!("copy {} into the library", path.display()), &cause);
     // Named so that erasing finds it, if a kill leaves it behind.
     let scratch = tempfile::Builder::new()
         .prefix(&format!("{BACKUP_PREFIX}restore-"))
         .tempdir_in(store.folder())
         .map_err(uncopied)?;
     let copy = scratch.path().join(DATABASE);
-    std::io::copy(&mut fs::File::open(path).map_err(uncopied)?, &mut super::private_file(&copy).map_err(uncopied)?)
+    io::copy(&mut fs::File::open(path).map_err(uncopied)?, &mut super::private_file(&copy).map_err(uncopied)?)
         .map_err(uncopied)?;
     let checked = Store::open(scratch.path())
         .and_then(|copy| copy.read(|db| damage(db, true)?.map_or(Ok(()), |why| Err(Failure::Damaged(why)))));

@@ -1,6 +1,7 @@
-//! The one bit a dimension that a search compares first: on which side of the index's centre a vector lies.
+//! Quantizes vectors to the one bit a dimension that a search compares first: the side of the index's centre on which
+//! the vector lies. The `signs` column holds these binary vectors.
 //!
-//! Many models, such as E5, put all their vectors in one narrow cone, where plain signs would be much the same for all.
+//! Many models, such as E5, put all their vectors in one narrow cone, so around the origin they would all look alike.
 
 use rusqlite::{Connection, params};
 
@@ -10,10 +11,10 @@ use super::{
     vectors::{CANDIDATES, from_bytes, to_bytes},
 };
 
-/// A mean of so many moves little, and rewriting more would hold up other writers.
-const SETTLED: usize = 50_000;
+/// From this many vectors on, the mean moves little, and rewriting them all would block other writers.
+const RECENTRE_LIMIT: usize = 50_000;
 
-/// Empty, which stands for the origin, while a search is exact anyway.
+/// The mean of the index's vectors. It is empty, meaning the origin, while searches are still exact.
 pub(super) struct Centre(Vec<f32>);
 
 impl Centre {
@@ -22,20 +23,20 @@ impl Centre {
         Ok(Self(from_bytes(bytes.unwrap_or_default())))
     }
 
-    /// Filled up to whole 64-bit words, which sqlite-vec compares fastest.
+    /// Pads the bits to whole 64-bit words, which sqlite-vec compares fastest.
     pub(super) fn quantize(&self, vector: &[f32]) -> Vec<u8> {
-        let mut signs = vec![0; vector.len().div_ceil(64) * 8];
+        let mut bits = vec![0; vector.len().div_ceil(64) * 8];
         for (at, &value) in vector.iter().enumerate() {
-            signs[at / 8] |= u8::from(value > self.0.get(at).copied().unwrap_or(0.0)) << (at % 8);
+            bits[at / 8] |= u8::from(value > self.0.get(at).copied().unwrap_or(0.0)) << (at % 8);
         }
-        signs
+        bits
     }
 }
 
 /// Takes the mean as the centre each time that the index has doubled.
 pub(crate) fn recentre_if_grown(db: &Connection) -> Result<()> {
     let sql = "SELECT centred_on FROM spaces WHERE active AND centred_on < ?";
-    let Some(before) = first(db, sql, [SETTLED], |row| row.get::<_, usize>(0))? else { return Ok(()) };
+    let Some(before) = first(db, sql, [RECENTRE_LIMIT], |row| row.get::<_, usize>(0))? else { return Ok(()) };
     let count: usize = scalar(db, "SELECT count(*) FROM chunk_vectors", [])?;
     if count <= CANDIDATES.max(2 * before) {
         return Ok(());
@@ -53,5 +54,5 @@ pub(crate) fn recentre_if_grown(db: &Connection) -> Result<()> {
     for one in anew {
         run(db, "UPDATE chunk_vectors SET signs = ?3 WHERE chunk_id = ?1 AND vector_id = ?2", one)?;
     }
-    run(db, "UPDATE spaces SET centre = ?, centred_on = ? WHERE active", params![to_bytes(&centre.0), count]).map(drop)
+    run(db, "UPDATE spaces SET centre = ?, centred_on = ? WHERE active", params![to_bytes(&centre.0), count])
 }

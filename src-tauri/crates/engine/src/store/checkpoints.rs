@@ -1,4 +1,4 @@
-//! What a run knows of each source before it starts, and what it leaves for the next.
+//! Keeps what a run knows of each source for the next run. Conversion keys are in the table `recipes`.
 
 use std::collections::{HashMap, HashSet};
 
@@ -34,32 +34,29 @@ pub(crate) struct Known {
     pub(crate) left_out: bool,
     pub(crate) checkpoint: Checkpoint,
     /// Whether its bytes were converted just as they would be now.
-    pub(crate) recipe_holds: bool,
+    pub(crate) conversion_key_holds: bool,
     /// Why its newest bytes gave no text.
     pub(crate) why: Option<Box<Diagnostic>>,
 }
 
-/// A part of a connector's sources.
 pub(crate) struct Part<'a> {
-    /// These, and all under them.
+    /// The keys to load, each with everything under it.
     pub(crate) keys: &'a [String],
-    /// Also those that are held, or went after this: one may turn out to have moved.
+    /// Sources that are held, or vanished after this time, are loaded too, since they may have moved.
     pub(crate) absent_since: Time,
 }
 
-/// By key.
+/// Loads a connector's sources, by key.
 pub(crate) fn inventory(
     db: &Connection,
     connector_id: i64,
     part: Option<Part<'_>>,
     holds: impl Fn(&ConversionKey) -> bool,
 ) -> Result<HashMap<String, Known>> {
-    let conversion_keys =
-        rows(db, "SELECT id, parser, parser_version, needs, options_digest FROM recipes", [], |row| {
-            Ok((row.get::<_, i64>(0)?, conversion_key(row, 1)?))
-        })?;
-    let holding: HashSet<i64> =
-        conversion_keys.into_iter().filter(|(_, conversion_key)| holds(conversion_key)).map(|(id, _)| id).collect();
+    let keys = rows(db, "SELECT id, parser, parser_version, needs, options_digest FROM recipes", [], |row| {
+        Ok((row.get::<_, i64>(0)?, conversion_key(row, 1)?))
+    })?;
+    let holding: HashSet<i64> = keys.into_iter().filter(|(_, key)| holds(key)).map(|(id, _)| id).collect();
     let (count, which) = match part {
         None => {
             (scalar(db, "SELECT count(*) FROM sources WHERE connector_id = ?", [connector_id])?, "s.connector_id = ?1")
@@ -106,7 +103,7 @@ pub(crate) fn inventory(
             forgotten: row.get(5)?,
             left_out: row.get(14)?,
             checkpoint,
-            recipe_holds: row.get::<_, Option<i64>>(10)?.is_some_and(|id| holding.contains(&id)),
+            conversion_key_holds: row.get::<_, Option<i64>>(10)?.is_some_and(|id| holding.contains(&id)),
             why: json_or_null(row, 11)?,
         };
         inventory.insert(row.get(0)?, known);
@@ -131,18 +128,17 @@ pub(crate) fn save(
     let sql = "REPLACE INTO checkpoints (source_id, fingerprint, settled, raw_sha256, recipe_id, crashes, label)
                VALUES (?, ?, ?, ?, ?, ?, ?)";
     let (raw, label) = (raw.map(|hash| hash.0), label.as_ref().map(Json));
-    run(db, sql, params![source_id, fingerprint.0, settled, raw, conversion_key_id, crashes, label]).map(drop)
+    run(db, sql, params![source_id, fingerprint.0, settled, raw, conversion_key_id, crashes, label])
 }
 
-/// For a source whose bytes are the same under a new fingerprint.
+/// Updates the checkpoint of a source whose bytes are the same under a new fingerprint.
 pub(crate) fn refresh(db: &Connection, source_id: i64, now: &Checkpoint) -> Result<()> {
     let sql = "UPDATE checkpoints SET fingerprint = ?, settled = ?, label = ? WHERE source_id = ?";
-    run(db, sql, params![now.fingerprint.0, now.settled, now.label.as_ref().map(Json), source_id]).map(drop)
+    run(db, sql, params![now.fingerprint.0, now.settled, now.label.as_ref().map(Json), source_id])
 }
 
-pub(crate) fn conversion_key_id(db: &Connection, conversion_key: &ConversionKey) -> Result<i64> {
-    let values =
-        params![conversion_key.parser, conversion_key.parser_version, conversion_key.needs.0, conversion_key.options.0];
+pub(crate) fn conversion_key_id(db: &Connection, key: &ConversionKey) -> Result<i64> {
+    let values = params![key.parser, key.parser_version, key.needs.0, key.options.0];
     let sql = "SELECT id FROM recipes WHERE (parser, parser_version, needs, options_digest) = (?, ?, ?, ?)";
     if let Some(id) = first(db, sql, values, |row| row.get(0))? {
         return Ok(id);
@@ -151,7 +147,7 @@ pub(crate) fn conversion_key_id(db: &Connection, conversion_key: &ConversionKey)
     Ok(db.last_insert_rowid())
 }
 
-/// From the four columns of `conversion_keys` after its id.
+/// Reads the four columns of `recipes` that follow its id, starting at `column`.
 pub(super) fn conversion_key(row: &Row<'_>, column: usize) -> rusqlite::Result<ConversionKey> {
     Ok(ConversionKey {
         parser: row.get(column)?,

@@ -10,7 +10,7 @@ use crate::{
     text::chunk::DEFAULT_BYTES,
 };
 
-/// Its id. It is made if need be.
+/// Returns the collection's id, and creates the collection if need be.
 pub(super) fn ensure(db: &Connection, name: &str) -> Result<i64> {
     run(db, "INSERT OR IGNORE INTO collections (name) VALUES (?)", [name])?;
     scalar(db, "SELECT id FROM collections WHERE name = ?", [name])
@@ -20,7 +20,7 @@ pub(crate) fn exists(db: &Connection, name: &str) -> Result<bool> {
     scalar(db, "SELECT EXISTS (SELECT 1 FROM collections WHERE name = ?)", [name])
 }
 
-/// Those that are in use or have a setting, the default one first.
+/// The collections that are in use or have a setting, the default one first.
 pub(crate) fn all(db: &Connection) -> Result<Vec<Collection>> {
     let sql = "
         SELECT k.name, count(c.id), sum((SELECT count(*) FROM sources WHERE connector_id = c.id AND searchable)), k.chunk_bytes
@@ -33,7 +33,7 @@ pub(crate) fn all(db: &Connection) -> Result<Vec<Collection>> {
     })
 }
 
-/// The new name may be left over from connectors that are gone.
+/// Renames a collection. The new name may already have a row, left over from connectors that are gone.
 pub(crate) fn rename(db: &Connection, old: &str, new: &str) -> Result<()> {
     set_chunk_bytes(db, new, chunk_bytes(db, old)?)?;
     rules::set(db, new, &rules::get(db, old)?)?;
@@ -46,14 +46,14 @@ pub(crate) fn rename(db: &Connection, old: &str, new: &str) -> Result<()> {
     run(db, "UPDATE former_destinations SET collection_id = ?2 WHERE collection_id = ?1", ids)?;
     run(db, "UPDATE saved_copies SET collection = ? WHERE collection = ?", [new, old])?;
     run(db, "UPDATE connectors SET collection_id = ?2 WHERE collection_id = ?1", ids)?;
-    run(db, "DELETE FROM collections WHERE name = ?", [old]).map(drop)
+    run(db, "DELETE FROM collections WHERE name = ?", [old])
 }
 
-/// For a name that an index shows, and that the collection had in another copy of the library.
+/// Records a name that an index shows, and that the collection had in another copy of the library.
 pub(crate) fn add_former_name(db: &Connection, name: &str, former: &str) -> Result<()> {
     let sql = "UPDATE collections SET former_names = json_insert(former_names, '$[#]', ?2)
                WHERE name = ?1 AND ?2 NOT IN (SELECT value FROM json_each(former_names))";
-    run(db, sql, [name, former]).map(drop)
+    run(db, sql, [name, former])
 }
 
 pub(crate) fn former_names(db: &Connection, name: &str) -> Result<Vec<String>> {
@@ -66,7 +66,6 @@ pub(crate) fn chunk_bytes(db: &Connection, name: &str) -> Result<usize> {
     Ok(set.flatten().unwrap_or(DEFAULT_BYTES))
 }
 
-/// In the collection that the connector is in now.
 pub(crate) fn chunk_bytes_of(db: &Connection, connector_id: i64) -> Result<usize> {
     let sql = "SELECT chunk_bytes FROM collections WHERE id = (SELECT collection_id FROM connectors WHERE id = ?)";
     Ok(first(db, sql, [connector_id], |row| row.get(0))?.flatten().unwrap_or(DEFAULT_BYTES))
@@ -74,7 +73,7 @@ pub(crate) fn chunk_bytes_of(db: &Connection, connector_id: i64) -> Result<usize
 
 pub(crate) fn set_chunk_bytes(db: &Connection, name: &str, bytes: usize) -> Result<()> {
     let (id, bytes) = (ensure(db, name)?, Some(bytes).filter(|&bytes| bytes != DEFAULT_BYTES));
-    run(db, "UPDATE collections SET chunk_bytes = ? WHERE id = ?", params![bytes, id]).map(drop)
+    run(db, "UPDATE collections SET chunk_bytes = ? WHERE id = ?", params![bytes, id])
 }
 
 pub(crate) fn existing<'a>(db: &Connection, name: &'a str) -> Result<&'a str> {

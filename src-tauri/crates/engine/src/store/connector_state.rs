@@ -1,12 +1,12 @@
-//! What a connector asks to have kept between listings. Losing a note costs only a fetch.
+//! Keeps a connector's state between listings, in the table `notes`. Losing an entry costs only a fetch.
 
 use headwater_connectors::ConnectorState;
 use rusqlite::{Connection, params};
 
 use super::{
     Result, Store,
-    values::{first, rows, run},
-    versions::{compress, expand},
+    values::{first, run, scalars},
+    versions::{compress, decompress},
 };
 
 pub(crate) struct StoredState<'a> {
@@ -19,23 +19,19 @@ impl ConnectorState for StoredState<'_> {
         let sql = "SELECT value FROM notes WHERE connector_id = ? AND name = ?";
         let packed =
             self.store.read(|db| first(db, sql, params![self.connector_id, name], |row| row.get::<_, Vec<u8>>(0)));
-        expand(&packed.ok()??).ok()
+        decompress(&packed.ok()??).ok()
     }
 
     fn names(&self) -> Vec<String> {
         let sql = "SELECT name FROM notes WHERE connector_id = ? ORDER BY name";
-        self.store.read(|db| rows(db, sql, [self.connector_id], |row| row.get(0))).unwrap_or_default()
+        self.store.read(|db| scalars(db, sql, [self.connector_id])).unwrap_or_default()
     }
 }
 
 pub(crate) fn set(db: &Connection, connector_id: i64, name: &str, value: Option<&[u8]>) -> Result<()> {
-    match value.map(compress).transpose()? {
-        Some(value) => run(
-            db,
-            "REPLACE INTO notes (connector_id, name, value) VALUES (?, ?, ?)",
-            params![connector_id, name, value],
-        ),
-        None => run(db, "DELETE FROM notes WHERE connector_id = ? AND name = ?", params![connector_id, name]),
-    }
-    .map(drop)
+    let Some(value) = value else {
+        return run(db, "DELETE FROM notes WHERE connector_id = ? AND name = ?", params![connector_id, name]);
+    };
+    let sql = "REPLACE INTO notes (connector_id, name, value) VALUES (?, ?, ?)";
+    run(db, sql, params![connector_id, name, compress(value)?])
 }

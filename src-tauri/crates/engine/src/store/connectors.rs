@@ -4,7 +4,7 @@ use rusqlite::{Connection, Row, params};
 
 use super::{
     Result, collections,
-    values::{Json, Tag, first, json, json_or_null, own_options, rows, run, scalar, tag},
+    values::{Json, Tag, first, json, json_or_null, own_options, rows, run, run_counted, scalar, tag},
 };
 use crate::api::{Connector, ConnectorKind, StreamStatus, Time};
 
@@ -19,13 +19,13 @@ pub(crate) struct Record {
     pub(crate) stream: Option<StreamStatus>,
 }
 
-/// How its runs have gone, as far as its schedule needs to know.
+/// What the scheduler needs to know of a connector's past runs.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct PassHistory {
     /// When a full pass last ended, or any run failed.
     pub(crate) passed_at: Option<Time>,
     pub(crate) failures: u32,
-    /// The last failure was a permanent one.
+    /// Whether the last failure was permanent.
     pub(crate) halted: bool,
 }
 
@@ -59,7 +59,7 @@ fn record(row: &Row<'_>) -> rusqlite::Result<Record> {
     })
 }
 
-/// From a `kind` column and the `root` column after it, and the connector's name as `owner`.
+/// Reads `kind` at `column` and `root` after it. The row must also have the connector's name as `owner`.
 pub(super) fn root(row: &Row<'_>, column: usize) -> rusqlite::Result<Root> {
     let mut root = Root::new(tag::<ConnectorKind>(row, column)?.0, row.get(column + 1)?);
     // Finding a column by its name is slow.
@@ -69,7 +69,7 @@ pub(super) fn root(row: &Row<'_>, column: usize) -> rusqlite::Result<Root> {
     Ok(root)
 }
 
-/// Oldest first, removed ones too.
+/// All connectors, oldest first, including removed ones.
 pub(crate) fn all(db: &Connection) -> Result<Vec<Record>> {
     rows(db, &format!("{SELECT} ORDER BY c.id"), [], record)
 }
@@ -88,7 +88,7 @@ pub(crate) fn named(db: &Connection, name: &str) -> Result<Record> {
     Some(named_or_removed(db, name)?).filter(|record| !record.removed).ok_or_else(|| unknown(name).into())
 }
 
-/// The record as it is now, under whatever name.
+/// Reloads a record by its id, so that it is found even after a rename.
 pub(crate) fn reread(db: &Connection, old: &Record) -> Result<Record> {
     let found = first(db, &format!("{SELECT} WHERE c.id = ? AND c.removed_at IS NULL"), [old.id], record)?;
     found.ok_or_else(|| unknown(&old.connector.name).into())
@@ -98,7 +98,6 @@ pub(crate) fn with_uuid(db: &Connection, uuid: &str) -> Result<Option<Record>> {
     first(db, &format!("{SELECT} WHERE c.uuid = ?"), [uuid], record)
 }
 
-/// For a filter that may be left out.
 pub(crate) fn id_of(db: &Connection, name: Option<&str>) -> Result<Option<i64>> {
     name.map(|name| Ok(named_or_removed(db, name)?.id)).transpose()
 }
@@ -110,17 +109,17 @@ fn unknown(name: &str) -> Error {
     )
 }
 
-/// Inserts it, or updates and revives the one with its UUID.
+/// Inserts the connector, or updates and revives the one with its UUID.
 pub(crate) fn save(db: &Connection, connector: &Connector) -> Result<()> {
     let Connector { name, uuid, root, collection, options, created_at, .. } = connector;
     let collection_id = collections::ensure(db, collection)?;
     let values = params![uuid, name, collection_id, Tag(root.kind), root.location, Json(options), created_at.0];
-    // Not an upsert, whose triggers would fail on a debt that is there already instead of replacing it.
+    // Not an upsert, whose triggers would fail on an existing outbox entry instead of replacing it.
     let sql = "
         UPDATE connectors SET name = ?2, collection_id = ?3, root = ?5, options = ?6, removed_at = NULL,
             halted = 0, polling = NULL, passed_at = iif(removed_at IS NULL AND root = ?5, passed_at, NULL)
         WHERE uuid = ?1";
-    if run(db, sql, &values[..6])? == 0 {
+    if run_counted(db, sql, &values[..6])? == 0 {
         let sql = "INSERT INTO connectors (uuid, name, collection_id, kind, root, options, created_at) VALUES (?, ?, ?, ?, ?, ?, ?)";
         run(db, sql, values)?;
     }
@@ -129,7 +128,6 @@ pub(crate) fn save(db: &Connection, connector: &Connector) -> Result<()> {
 
 pub(crate) fn mark_removed(db: &Connection, id: i64) -> Result<()> {
     run(db, "UPDATE connectors SET removed_at = ?, held_of = NULL, cursor = NULL WHERE id = ?", [Time::now().0, id])
-        .map(drop)
 }
 
 pub(crate) fn is_selection_due(db: &Connection) -> Result<bool> {
@@ -137,7 +135,7 @@ pub(crate) fn is_selection_due(db: &Connection) -> Result<bool> {
 }
 
 pub(crate) fn clear_selection_due(db: &Connection) -> Result<()> {
-    run(db, "UPDATE library SET selection_due = 0", []).map(drop)
+    run(db, "UPDATE library SET selection_due = 0", [])
 }
 
 pub(crate) fn was_purged(db: &Connection, uuid: &str) -> Result<bool> {
@@ -145,24 +143,21 @@ pub(crate) fn was_purged(db: &Connection, uuid: &str) -> Result<bool> {
 }
 
 pub(crate) fn set_held_of(db: &Connection, id: i64, documents: Option<u64>) -> Result<()> {
-    run(db, "UPDATE connectors SET held_of = ? WHERE id = ?", params![documents, id]).map(drop)
+    run(db, "UPDATE connectors SET held_of = ? WHERE id = ?", params![documents, id])
 }
 
 pub(crate) fn record_pass(db: &Connection, id: i64, error: Option<&Error>) -> Result<()> {
     let sql = "UPDATE connectors SET passed_at = ?, failures = iif(?, failures + 1, 0), halted = ? WHERE id = ?";
     run(db, sql, params![Time::now().0, error.is_some(), error.is_some_and(|error| error.code.is_permanent()), id])
-        .map(drop)
 }
 
-/// Its schedule then starts afresh.
+/// Forgets a connector's failures, so that its schedule starts afresh.
 pub(crate) fn clear_failures(db: &Connection, id: i64) -> Result<()> {
     run(db, "UPDATE connectors SET passed_at = NULL, failures = 0, halted = 0 WHERE id = ? AND failures > 0", [id])
-        .map(drop)
 }
 
 pub(crate) fn set_polling(db: &Connection, id: i64, why: Option<&Error>) -> Result<()> {
     run(db, "UPDATE connectors SET polling = ?1 WHERE id = ?2 AND polling IS NOT ?1", params![why.map(Json), id])
-        .map(drop)
 }
 
 pub(crate) fn cursor(db: &Connection, id: i64) -> Result<Option<Vec<u8>>> {
@@ -170,9 +165,9 @@ pub(crate) fn cursor(db: &Connection, id: i64) -> Result<Option<Vec<u8>>> {
 }
 
 pub(crate) fn set_cursor(db: &Connection, id: i64, cursor: &[u8]) -> Result<()> {
-    run(db, "UPDATE connectors SET cursor = ? WHERE id = ? AND removed_at IS NULL", params![cursor, id]).map(drop)
+    run(db, "UPDATE connectors SET cursor = ? WHERE id = ? AND removed_at IS NULL", params![cursor, id])
 }
 
 pub(crate) fn set_stream(db: &Connection, id: i64, status: &StreamStatus) -> Result<()> {
-    run(db, "UPDATE connectors SET stream = ?1 WHERE id = ?2 AND stream IS NOT ?1", params![Json(status), id]).map(drop)
+    run(db, "UPDATE connectors SET stream = ?1 WHERE id = ?2 AND stream IS NOT ?1", params![Json(status), id])
 }

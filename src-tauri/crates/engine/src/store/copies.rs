@@ -1,31 +1,32 @@
-//! Dedup. A copy has its own versions and no chunks: those of the first source with its bytes stand for it.
+//! Deduplicates sources. A copy has its own versions but no chunks: it is searched through its primary, the first
+//! source that had the same bytes.
 
 use rusqlite::{Connection, params};
 
 use super::{
     Result,
-    values::{Json, first, rows, run, scalar},
+    values::{Json, first, rows, run, scalar, scalars},
 };
 use crate::api::Time;
 
-/// Every pair of a source `s` and a first `f` that could stand for it.
+/// Every pair of a source `s` and a source `f` that could be its primary.
 const PAIRS: &str = "
     FROM sources s CROSS JOIN versions sv ON sv.id = s.version_id CROSS JOIN connectors sc ON sc.id = s.connector_id
     CROSS JOIN versions fv ON fv.raw_sha256 = sv.raw_sha256 AND fv.snapshot_id = sv.snapshot_id
     CROSS JOIN sources f ON f.id = fv.source_id AND f.version_id = fv.id AND f.id != s.id AND f.copy_of IS NULL AND f.searchable
     CROSS JOIN connectors fc ON fc.id = f.connector_id AND fc.collection_id = sc.collection_id";
 
-pub(crate) fn set(db: &Connection, id: i64, first: Option<i64>) -> Result<()> {
-    run(db, "UPDATE sources SET copy_of = ?1 WHERE id = ?2 AND copy_of IS NOT ?1", params![first, id]).map(drop)
+pub(crate) fn set(db: &Connection, id: i64, primary_id: Option<i64>) -> Result<()> {
+    run(db, "UPDATE sources SET copy_of = ?1 WHERE id = ?2 AND copy_of IS NOT ?1", params![primary_id, id])
 }
 
-/// The source that has had this one's bytes since that time, if one has and is still there.
-pub(crate) fn first_since(db: &Connection, id: i64, since: Time) -> Result<Option<i64>> {
+/// A primary for this source that got its bytes at or after `since`, and is still present.
+pub(crate) fn primary_since(db: &Connection, id: i64, since: Time) -> Result<Option<i64>> {
     let sql = format!("SELECT f.id {PAIRS} WHERE s.id = ? AND fv.created_at >= ? AND f.absence IS NULL");
     first(db, &sql, [id, since.0], |row| row.get(0))
 }
 
-/// Whether it is a copy, and its first still stands for it.
+/// Whether the source is a copy whose primary still stands for it.
 pub(super) fn holds(db: &Connection, id: i64) -> Result<bool> {
     let sql = format!(
         "SELECT EXISTS (SELECT 1 {PAIRS} WHERE s.id = ? AND s.copy_of IS NOT NULL AND f.id = s.copy_of AND fv.source_id = s.copy_of
@@ -34,30 +35,30 @@ pub(super) fn holds(db: &Connection, id: i64) -> Result<bool> {
     scalar(db, &sql, [id])
 }
 
-/// The copies of these sources, those that can best take their place first.
-pub(super) fn of(db: &Connection, first_ids: &[i64]) -> Result<Vec<(i64, i64)>> {
+/// The copies of these primaries, as (primary, copy) ids. Each primary's best successor comes first.
+pub(super) fn of(db: &Connection, primary_ids: &[i64]) -> Result<Vec<(i64, i64)>> {
     let sql =
         "SELECT copy_of, s.id FROM (SELECT DISTINCT value FROM json_each(?)) CROSS JOIN sources s ON copy_of = value
                ORDER BY copy_of, NOT searchable, absence IS NOT NULL, s.id";
-    rows(db, sql, [Json(first_ids)], |row| row.try_into())
+    rows(db, sql, [Json(primary_ids)], |row| row.try_into())
 }
 
-/// A copy that is still at its source.
-pub(super) fn present_copy(db: &Connection, first_id: i64) -> Result<Option<i64>> {
+/// A searchable copy that listings still show.
+pub(super) fn present_copy(db: &Connection, primary_id: i64) -> Result<Option<i64>> {
     let sql = "SELECT id FROM sources WHERE copy_of = ? AND searchable AND absence IS NULL ORDER BY id";
-    first(db, sql, [first_id], |row| row.get(0))
+    first(db, sql, [primary_id], |row| row.get(0))
 }
 
 pub(crate) fn in_connector(db: &Connection, connector_id: i64) -> Result<Vec<i64>> {
-    rows(db, "SELECT id FROM sources WHERE copy_of IS NOT NULL AND +connector_id = ?", [connector_id], |row| row.get(0))
+    scalars(db, "SELECT id FROM sources WHERE copy_of IS NOT NULL AND +connector_id = ?", [connector_id])
 }
 
 pub(crate) fn all(db: &Connection) -> Result<Vec<i64>> {
-    rows(db, "SELECT id FROM sources WHERE copy_of IS NOT NULL", [], |row| row.get(0))
+    scalars(db, "SELECT id FROM sources WHERE copy_of IS NOT NULL", [])
 }
 
-/// Points each copy at a source that can stand for it, after a restore.
-pub(super) fn find_firsts(db: &Connection) -> Result<()> {
+/// Points each copy at a primary, after a restore.
+pub(super) fn assign_primaries(db: &Connection) -> Result<()> {
     for id in all(db)? {
         set(db, id, first(db, &format!("SELECT f.id {PAIRS} WHERE s.id = ?"), [id], |row| row.get(0))?)?;
     }

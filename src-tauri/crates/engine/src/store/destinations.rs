@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{
     Result, collections,
-    values::{Json, Tag, first, json, json_or_null, own_options, rows, run, scalar, tag},
+    values::{Json, Tag, first, json, json_or_null, own_options, rows, run, run_counted, scalar, tag},
 };
 use crate::api::{Destination, Time};
 
@@ -17,18 +17,17 @@ pub(crate) struct Record {
     pub(crate) destination: Destination,
     pub(crate) delivered_at: Option<Time>,
     pub(crate) error: Option<Error>,
-    /// What this library marks its writes with. `None` until it has claimed the place.
+    /// The number that this library marks its writes with. It is `None` until the library has claimed the place.
     pub(crate) generation: Option<u64>,
 }
 
-/// The folder of an archive, and the one that it lies in unless it is a mount point itself.
+/// Identifies an archive's folder, and its parent unless the folder is a mount point.
 #[derive(Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) struct Site {
     pub(crate) folder: FileId,
     pub(crate) parent: Option<FileId>,
 }
 
-/// Oldest first.
 pub(crate) fn all(db: &Connection) -> Result<Vec<Record>> {
     let sql = "SELECT d.id, d.name, uuid, kind, url, k.name, options, delivered_at, error,
                       uuid IN (SELECT subject FROM unaccepted), iif(is_claimed, generation, NULL)
@@ -71,7 +70,7 @@ pub(crate) fn named(db: &Connection, name: &str) -> Result<Record> {
     })
 }
 
-/// Inserts it, or updates the one with its UUID. Returns its id.
+/// Inserts the destination, or updates the one with its UUID. Returns its id.
 pub(crate) fn save(db: &Connection, destination: &Destination) -> Result<i64> {
     let Destination { name, uuid, kind, url, collection, options, .. } = destination;
     let sql = "INSERT INTO destinations (uuid, name, kind, url, collection_id, options) VALUES (?1, ?2, ?3, ?4, ?5, ?6)
@@ -80,36 +79,35 @@ pub(crate) fn save(db: &Connection, destination: &Destination) -> Result<i64> {
 }
 
 pub(crate) fn remove(db: &Connection, id: i64) -> Result<()> {
-    run(db, "DELETE FROM destinations WHERE id = ?", [id]).map(drop)
+    run(db, "DELETE FROM destinations WHERE id = ?", [id])
 }
 
 pub(crate) fn set_error(db: &Connection, id: i64, error: Option<&Error>) -> Result<()> {
     run(db, "UPDATE destinations SET error = ?1 WHERE id = ?2 AND error IS NOT ?1", params![error.map(Json), id])
-        .map(drop)
 }
 
 pub(crate) fn record_delivery(db: &Connection, id: i64) -> Result<()> {
-    run(db, "UPDATE destinations SET delivered_at = ? WHERE id = ?", [Time::now().0, id]).map(drop)
+    run(db, "UPDATE destinations SET delivered_at = ? WHERE id = ?", [Time::now().0, id])
 }
 
-/// An archive that has had no delivery may be started in an empty place.
+/// Marks an archive as never delivered to, so that it may be started in an empty place.
 pub(crate) fn forget_deliveries(db: &Connection, id: i64) -> Result<()> {
-    run(db, "UPDATE destinations SET delivered_at = NULL WHERE id = ?", [id]).map(drop)
+    run(db, "UPDATE destinations SET delivered_at = NULL WHERE id = ?", [id])
 }
 
-/// `None` has the next delivery look at who wrote there last.
+/// Passing `None` makes the next delivery check who wrote there last.
 pub(crate) fn set_generation(db: &Connection, id: i64, generation: Option<u64>) -> Result<()> {
     let sql =
         "UPDATE destinations SET generation = coalesce(?1, generation), is_claimed = ?1 IS NOT NULL WHERE id = ?2";
-    run(db, sql, params![generation, id]).map(drop)
+    run(db, sql, params![generation, id])
 }
 
-/// Not for one that has been given another address meanwhile.
+/// Does nothing if the destination has lost its claim meanwhile, as by a change of address.
 pub(crate) fn advance_generation(db: &Connection, id: i64, generation: u64) -> Result<()> {
-    run(db, "UPDATE destinations SET generation = ? WHERE id = ? AND is_claimed", params![generation, id]).map(drop)
+    run(db, "UPDATE destinations SET generation = ? WHERE id = ? AND is_claimed", params![generation, id])
 }
 
-/// For a restore or a copy: the original may have gone on writing anywhere.
+/// Drops every claim after a restore or a copy, since the original library may have gone on writing anywhere.
 pub(crate) fn unclaim_all(db: &Connection) -> Result<()> {
     Ok(db.execute_batch("UPDATE destinations SET is_claimed = 0; UPDATE former_destinations SET generation = NULL")?)
 }
@@ -119,29 +117,29 @@ pub(crate) fn site(db: &Connection, id: i64) -> Result<Option<Site>> {
 }
 
 pub(crate) fn set_site(db: &Connection, id: i64, site: Site) -> Result<()> {
-    run(db, "UPDATE destinations SET site = ? WHERE id = ?", params![Json(site), id]).map(drop)
+    run(db, "UPDATE destinations SET site = ? WHERE id = ?", params![Json(site), id])
 }
 
-/// Before anything of these connectors is written, so that a kill cannot leave a place unrecorded.
+/// Must be called before anything of these connectors is written, so that a kill cannot leave a place unrecorded.
 pub(crate) fn begin_batch<'a>(db: &Connection, id: i64, connector_uuids: impl Iterator<Item = &'a str>) -> Result<()> {
     let sql =
         "INSERT OR IGNORE INTO served SELECT d.id, c.uuid FROM destinations d JOIN connectors c USING (collection_id)
                WHERE d.id = ? AND c.uuid IN (SELECT value FROM json_each(?))";
     run(db, sql, params![id, Json(connector_uuids.collect::<BTreeSet<_>>())])?;
-    run(db, "UPDATE destinations SET is_mid_batch = 1 WHERE id = ?", [id]).map(drop)
+    run(db, "UPDATE destinations SET is_mid_batch = 1 WHERE id = ?", [id])
 }
 
-/// Returns whether one had been begun.
+/// Returns whether a batch had been begun.
 pub(crate) fn end_batch(db: &Connection, id: i64) -> Result<bool> {
-    Ok(run(db, "UPDATE destinations SET is_mid_batch = 0 WHERE id = ? AND is_mid_batch", [id])? > 0)
+    Ok(run_counted(db, "UPDATE destinations SET is_mid_batch = 0 WHERE id = ? AND is_mid_batch", [id])? > 0)
 }
 
 pub(crate) fn record_audit(db: &Connection, id: i64, took: Duration) -> Result<()> {
     let sql = "UPDATE destinations SET audited_at = ?, audit_ms = ? WHERE id = ?";
-    run(db, sql, params![Time::now().0, took.as_millis() as i64, id]).map(drop)
+    run(db, sql, params![Time::now().0, took.as_millis() as i64, id])
 }
 
-/// When it was last audited whole, and how many milliseconds that took.
+/// When the destination was last audited whole, and how many milliseconds that took.
 pub(crate) fn last_audit(db: &Connection, id: i64) -> Result<(Time, i64)> {
     let sql = "SELECT audited_at, audit_ms FROM destinations WHERE id = ?";
     Ok(db.prepare_cached(sql)?.query_row([id], |row| Ok((Time(row.get(0)?), row.get(1)?)))?)

@@ -13,7 +13,7 @@ use super::{
     Result, Store, former_destinations, index,
     open::{BACKUP_PREFIX, BUSY_TIMEOUT},
     outbox, saved_copies, sources,
-    values::{Json, rows, run, scalar},
+    values::{Json, run, run_counted, scalar, scalars},
     vectors,
 };
 use crate::api::ForgetSummary;
@@ -21,23 +21,23 @@ use crate::api::ForgetSummary;
 /// How long readers in other processes may hold up the emptying of the log.
 const READERS_TIMEOUT: Duration = Duration::from_secs(10);
 
-/// Each source keeps its key and raw hash, which keep it out, even if the file is renamed.
+/// Erases the sources' text. Each keeps its key and raw hash, which keep it out even if the file is renamed.
 pub(crate) fn forget(db: &Connection, source_ids: &BTreeSet<i64>) -> Result<ForgetSummary> {
     const THESE: &str = "IN (SELECT value FROM json_each(?))";
     let ids = Json(source_ids);
     let (not_reached, saved_copies) =
-        (former_destinations::note_erasure(db, source_ids)?, saved_copies::holding(db, source_ids)?);
+        (former_destinations::record_erasure(db, source_ids)?, saved_copies::holding(db, source_ids)?);
     index::update(db, |index| source_ids.iter().try_for_each(|&id| index.remove(id)))?;
     // The cache does not know whose old versions a vector came from.
     vectors::drop_unused(db)?;
     outbox::enqueue_erasure(db, source_ids)?;
     let sql = format!("SELECT DISTINCT snapshot_id FROM versions WHERE source_id {THESE}");
-    let snapshots = Json(rows(db, &sql, [&ids], |row| row.get::<_, i64>(0))?);
-    let versions = run(db, &format!("DELETE FROM versions WHERE source_id {THESE}"), [&ids])?;
+    let snapshots = Json(scalars::<i64>(db, &sql, [&ids])?);
+    let versions = run_counted(db, &format!("DELETE FROM versions WHERE source_id {THESE}"), [&ids])?;
     let sql = format!(
         "DELETE FROM snapshots AS s WHERE id {THESE} AND NOT EXISTS (SELECT 1 FROM versions WHERE snapshot_id = s.id)"
     );
-    let erased = run(db, &sql, [&snapshots])?;
+    let erased = run_counted(db, &sql, [&snapshots])?;
     for sql in [
         format!("DELETE FROM problems WHERE source_id {THESE}"),
         format!("DELETE FROM events WHERE source_id {THESE}"),
@@ -54,7 +54,7 @@ pub(crate) fn forget(db: &Connection, source_ids: &BTreeSet<i64>) -> Result<Forg
     db.execute_batch("UPDATE models SET error = NULL; UPDATE destinations SET error = NULL")?;
     run(db, "UPDATE library SET scrub_pending = scrub_pending + 1", [])?;
     let sql = format!("SELECT DISTINCT source_id FROM versions WHERE snapshot_id {THESE}");
-    let sharers = rows(db, &sql, [&snapshots], |row| row.get(0))?;
+    let sharers = scalars(db, &sql, [&snapshots])?;
     let shared_with = sharers.into_iter().map(|id| Ok(sources::get(db, id)?.source)).collect::<Result<_>>()?;
     Ok(ForgetSummary {
         sources: source_ids.len() as u64,
@@ -72,7 +72,7 @@ pub(crate) fn readmit(db: &Connection, source_id: i64) -> Result<u64> {
     let sql = "UPDATE checkpoints SET raw_sha256 = NULL, fingerprint = x'' WHERE source_id IN (SELECT id FROM sources WHERE forgotten)
                AND raw_sha256 = (SELECT raw_sha256 FROM checkpoints JOIN sources s ON s.id = source_id WHERE s.id = ? AND forgotten)";
     run(db, sql, [source_id])?;
-    run(db, "DELETE FROM sources WHERE id = ? AND forgotten", [source_id])
+    run_counted(db, "DELETE FROM sources WHERE id = ? AND forgotten", [source_id])
 }
 
 /// Forgets a connector's sources, and then the connector.
@@ -90,7 +90,7 @@ pub(crate) fn scrubs_pending(db: &Connection) -> Result<u64> {
     scalar(db, "SELECT scrub_pending FROM library", [])
 }
 
-/// Returns what it could not reach.
+/// Rewrites the places where erased text can linger. Returns those that it could not reach.
 pub(crate) fn scrub(store: &Store) -> document::Result<Vec<String>> {
     let pending = store.read(scrubs_pending)?;
     if pending == 0 {

@@ -1,4 +1,4 @@
-//! What each run did to the documents that changed or failed. The unchanged are only counted.
+//! Records what each run did to the documents that changed or failed. Unchanged ones are only counted.
 
 use headwater_document::Diagnostic;
 use rusqlite::{Connection, params};
@@ -24,12 +24,10 @@ pub(crate) fn insert(db: &Connection, run_id: Option<i64>, event: &NewEvent<'_>)
     let sql = "INSERT INTO events (run_id, source_id, key, phase, bytes, parser, diagnostic, timeline)
                VALUES (?, ?, ?, ?, ?, ?, ?, ?)";
     run(db, sql, params![run_id, source_id, key, Tag(phase), bytes, parser, diagnostic.map(Json), Json(timeline)])
-        .map(drop)
 }
 
 pub(crate) fn prune(db: &Connection) -> Result<()> {
     run(db, "DELETE FROM events WHERE id <= (SELECT max(id) FROM events) - ?", [settings::get(db)?.events_kept])
-        .map(drop)
 }
 
 pub(crate) fn list(db: &Connection, run_id: i64, phase: Option<Phase>, page: Page) -> Result<Paged<RunEvent>> {

@@ -1,4 +1,4 @@
-//! SQLite's errors, in words that say what to do.
+//! Turns SQLite's errors into messages that say what to do.
 
 use std::path::Path;
 

@@ -1,4 +1,5 @@
-//! Places that were destinations. Nothing is written there any more, so an erasure names each that held the text.
+//! Remembers places that were destinations. Nothing is written there any more, so an erasure names each that held the
+//! text.
 
 use std::collections::BTreeSet;
 
@@ -7,7 +8,7 @@ use rusqlite::{Connection, params};
 
 use super::{
     Result, destinations,
-    values::{Json, json, rows, run, tag},
+    values::{Json, json, rows, run, run_counted, tag},
 };
 use crate::api::{Destination, FormerDestination, Time};
 
@@ -26,7 +27,7 @@ impl FormerDestination {
     }
 }
 
-/// Also those that are destinations again.
+/// All former places, including those that are destinations again.
 pub(crate) fn all(db: &Connection) -> Result<Vec<Record>> {
     let sql = "SELECT f.id, f.name, kind, url, coalesce(k.name, ''), options, left_at, erasures, generation, is_lost
                FROM former_destinations f LEFT JOIN collections k ON k.id = collection_id ORDER BY f.id";
@@ -59,16 +60,17 @@ pub(crate) fn add(db: &Connection, destination_id: i64, is_lost: bool) -> Result
                (SELECT json_group_array(connector_uuid) FROM served WHERE destination_id = ?1), ?2,
                (SELECT count(*) FROM owed WHERE destination_id = ?1 AND erase), ?3
         FROM destinations WHERE id = ?1 AND EXISTS (SELECT 1 FROM served WHERE destination_id = ?1)";
-    let added = run(db, sql, params![destination_id, Time::now().0, is_lost])?;
+    let added = run_counted(db, sql, params![destination_id, Time::now().0, is_lost])?;
     run(db, "DELETE FROM served WHERE destination_id = ?", [destination_id])?;
     Ok(added > 0)
 }
 
 pub(crate) fn remove(db: &Connection, id: i64) -> Result<()> {
-    run(db, "DELETE FROM former_destinations WHERE id = ?", [id]).map(drop)
+    run(db, "DELETE FROM former_destinations WHERE id = ?", [id])
 }
 
-/// For a destination that has been compared with the library, or emptied. It answers for its place from now on.
+/// Hands a place's former records to the destination that is there now. Call it once the destination has been compared
+/// with the library, or emptied.
 pub(crate) fn merge_into(db: &Connection, record: &destinations::Record) -> Result<()> {
     for one in all(db)?.iter().filter(|one| !one.is_lost && one.former.is_at(&record.destination)) {
         let sql = "INSERT OR IGNORE INTO served SELECT ?, value FROM former_destinations f, json_each(connectors) WHERE f.id = ?";
@@ -78,8 +80,8 @@ pub(crate) fn merge_into(db: &Connection, record: &destinations::Record) -> Resu
     Ok(())
 }
 
-/// Counts the erasure against each place that may hold one of these sources, and says so of each.
-pub(super) fn note_erasure(db: &Connection, source_ids: &BTreeSet<i64>) -> Result<Vec<String>> {
+/// Counts the erasure against each place that may hold one of these sources. Returns a message for each.
+pub(super) fn record_erasure(db: &Connection, source_ids: &BTreeSet<i64>) -> Result<Vec<String>> {
     let sql = "
         SELECT count(*) FILTER (WHERE NOT forgotten), count(*) FROM former_destinations f, json_each(?2) ids CROSS JOIN sources s ON s.id = ids.value
         JOIN connectors c ON c.id = s.connector_id
@@ -88,7 +90,7 @@ pub(super) fn note_erasure(db: &Connection, source_ids: &BTreeSet<i64>) -> Resul
     let mut places = Vec::new();
     for Record { id, former, is_lost, .. } in abandoned(db)? {
         let (held, ever): (u64, u64) = db.query_row(sql, params![id, Json(source_ids)], |row| row.try_into())?;
-        // One that is forgotten again is named again, but counted once.
+        // A source that is forgotten again is named again, but counted once.
         if held > 0 || (ever > 0 && former.erasures > 0) {
             run(db, "UPDATE former_destinations SET erasures = erasures + ? WHERE id = ?", params![held, id])?;
             let (url, name) = (former.url, former.name);

@@ -1,5 +1,5 @@
-//! All that the library knows of one source but its texts, in the form that an archive keeps and gives back.
-//! The names of the fields are a part of the archive's format.
+//! Saves and restores all that the library knows of a source but its texts, in the form that an archive keeps. The
+//! names of the fields are a part of the archive's format.
 
 use headwater_access::address::without_secrets;
 use headwater_connectors::{ConnectorKind, Root};
@@ -16,10 +16,7 @@ use super::{
     values::{Json, Tag, first, json_or_null, rows, run, scalar, tag, tag_or_null},
     versions::{self, Details, Origin, Packed},
 };
-use crate::{
-    api,
-    api::{ConnectorOptions, Reason, Time},
-};
+use crate::api::{self, ConnectorOptions, Reason, Time};
 
 #[derive(Clone, Serialize, Deserialize)]
 pub(crate) struct Connector {
@@ -40,7 +37,8 @@ impl From<connectors::Record> for Connector {
 }
 
 impl Connector {
-    /// For one that has left the collection. An earlier release may have left a secret in its addresses.
+    /// Marks a connector that has left the collection, and strips any secret that an earlier release left in its
+    /// addresses.
     pub(crate) fn former(mut self) -> Self {
         let urls = [&mut self.root].into_iter().chain(&mut self.options.more_urls);
         urls.filter(|_| self.kind.can.secret_urls).for_each(|url| *url = without_secrets(url));
@@ -62,12 +60,12 @@ pub(crate) struct History {
     pub(crate) forgotten: bool,
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     left_out: bool,
-    /// Another source with the same bytes stands for it.
+    /// Whether another source with the same bytes stands for this one.
     #[serde(default)]
     is_copy: bool,
     last_read: LastRead,
     problems: Vec<Diagnostic>,
-    /// Oldest first.
+    /// The versions, oldest first.
     pub(crate) versions: Vec<Version>,
 }
 
@@ -107,7 +105,7 @@ pub(crate) struct Version {
 }
 
 impl Version {
-    /// For one that only an archive has. An earlier release may have left a secret in its link.
+    /// Marks a version that only an archive has, and strips any secret that an earlier release left in its link.
     pub(crate) fn past(self) -> Self {
         Self { current: false, canonical_url: self.canonical_url.as_deref().map(without_secrets), ..self }
     }
@@ -122,12 +120,11 @@ impl History {
         self.last_read.raw_sha256
     }
 
-    /// When its last version was made.
     pub(crate) fn newest(&self) -> Option<i64> {
         self.versions.iter().map(|version| version.created_at).max()
     }
 
-    /// Without its current version, it must be read again.
+    /// Drops the lost versions. A source that loses its current one must be read again.
     pub(crate) fn drop_versions(&mut self, is_lost: impl Fn(&Version) -> bool) {
         if self.versions.iter().any(|version| version.current && is_lost(version)) {
             (self.outcome, self.last_read.conversion_key, self.is_copy) = (Outcome::Skipped, None, false);
@@ -151,10 +148,8 @@ impl Conversion {
 
     fn id(&self, db: &Connection) -> Result<i64> {
         let Self { parser, parser_version, needs, options_digest } = self.clone();
-        checkpoints::conversion_key_id(
-            db,
-            &ConversionKey { parser, parser_version, needs: Needs(needs), options: options_digest },
-        )
+        let key = ConversionKey { parser, parser_version, needs: Needs(needs), options: options_digest };
+        checkpoints::conversion_key_id(db, &key)
     }
 }
 
@@ -238,14 +233,12 @@ pub(crate) fn outline(db: &Connection, connector_id: i64) -> Result<Vec<(String,
     rows(db, sql, [connector_id], |row| Ok((row.get(0)?, row.get(1)?, row.get::<_, Json<_>>(2)?.0)))
 }
 
-/// Gives the connector's id.
+/// Returns the connector's id.
 pub(crate) fn restore_connector(db: &Connection, kept: Connector, collection: &str) -> Result<i64> {
     let Connector { uuid, name, kind, root, options, created_at, removed } = kept;
     let (root, collection) = (Root::new(kind.0, root), collection.to_owned());
-    connectors::save(
-        db,
-        &api::Connector { name, uuid, root, collection, options, created_at: Time(created_at), unaccepted: false },
-    )?;
+    let created_at = Time(created_at);
+    connectors::save(db, &api::Connector { name, uuid, root, collection, options, created_at, unaccepted: false })?;
     let id = db.last_insert_rowid();
     if removed {
         connectors::mark_removed(db, id)?;
@@ -257,7 +250,7 @@ pub(crate) fn is_serial_taken(db: &Connection, serial: i64) -> Result<bool> {
     scalar(db, "SELECT EXISTS (SELECT 1 FROM sources WHERE id = ?)", [serial])
 }
 
-/// The same source as it has been restored already, under another key.
+/// Finds the same source if it has been restored already under another key.
 pub(crate) fn twin_of(db: &Connection, history: &History) -> Result<Option<History>> {
     let key: String = scalar(db, "SELECT key FROM sources WHERE id = ?", [history.serial])?;
     let shares_a_version = |twin: &History| {
@@ -266,12 +259,12 @@ pub(crate) fn twin_of(db: &Connection, history: &History) -> Result<Option<Histo
     Ok(of(db, &history.connector_uuid, &key)?.filter(|twin| twin.serial == history.serial && shares_a_version(twin)))
 }
 
-/// Takes a source out again before the restore has ended. Its twin has the same texts.
+/// Removes a source again before the restore has ended. Its twin has the same texts.
 pub(crate) fn unrestore(db: &Connection, serial: i64) -> Result<()> {
-    run(db, "DELETE FROM sources WHERE id = ?", [serial]).map(drop)
+    run(db, "DELETE FROM sources WHERE id = ?", [serial])
 }
 
-/// `texts` are those of its versions, in order. It gets a new serial if its own is taken.
+/// Restores one source, under a new serial if its own is taken. `texts` are its versions' texts, in order.
 pub(crate) fn restore(
     db: &Connection,
     connector_id: i64,
@@ -282,24 +275,17 @@ pub(crate) fn restore(
     let serial = (!is_serial_taken(db, *serial)?).then_some(serial);
     let sql = "INSERT INTO sources (id, connector_id, key, bytes, outcome, absence, retracted, forgotten, left_out)
                VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)";
-    run(
-        db,
-        sql,
-        params![serial, connector_id, key, bytes, Tag(outcome), absence.map(Tag), retracted, forgotten, left_out],
-    )?;
+    let values =
+        params![serial, connector_id, key, bytes, Tag(outcome), absence.map(Tag), retracted, forgotten, left_out];
+    run(db, sql, values)?;
     let id = db.last_insert_rowid();
     sources::set_tags(db, id, &history.tags)?;
-    // Its own id holds the place of the first's, which may not be in yet.
+    // A copy points at itself for now, since its primary may not be restored yet.
     copies::set(db, id, history.is_copy.then_some(id))?;
     problems::replace(db, id, &history.problems)?;
     let LastRead { raw_sha256, conversion_key, crashes, label } = last_read;
     let checkpoint = Checkpoint { raw: *raw_sha256, crashes: *crashes, label: label.clone(), ..Checkpoint::default() };
-    checkpoints::save(
-        db,
-        id,
-        &checkpoint,
-        conversion_key.as_ref().map(|conversion_key| conversion_key.id(db)).transpose()?,
-    )?;
+    checkpoints::save(db, id, &checkpoint, conversion_key.as_ref().map(|key| key.id(db)).transpose()?)?;
     for (version, text) in history.versions.into_iter().zip(texts) {
         let Version { layout, title, canonical_url, reader, diagnostics, .. } = version;
         let packed = Packed::new(Content { text, layout, title, canonical_url, reader, diagnostics })?;
@@ -317,8 +303,8 @@ pub(crate) fn restore(
     Ok(())
 }
 
-/// Once every source is in. Versions are put back in the order of their making, since a citation's place is
-/// that of its text's earliest version.
+/// Ends a restore once every source is in. Versions are renumbered in the order of their making, since a citation's
+/// place is that of its text's earliest version.
 pub(crate) fn end_restore(db: &Connection, library_uuid: &str) -> Result<()> {
     db.execute_batch(
         "CREATE TEMP TABLE places AS
@@ -330,6 +316,6 @@ pub(crate) fn end_restore(db: &Connection, library_uuid: &str) -> Result<()> {
     )?;
     run(db, "UPDATE library SET uuid = ?", [library_uuid])?;
     lineage::after_archive(db)?;
-    copies::find_firsts(db)?;
+    copies::assign_primaries(db)?;
     index::rebuild(db)
 }

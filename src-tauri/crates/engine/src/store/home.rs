@@ -1,4 +1,5 @@
-//! Which file the library is. A copy has all the same contents, and only this tells it from its original.
+//! Tells a library from a copy of it by the identity of its file, since their contents are the same. The identity is
+//! kept in the column `home`.
 
 use headwater_connectors::FileId;
 use headwater_document::{DocHash, Error};
@@ -14,7 +15,7 @@ use super::{
 #[derive(Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) struct LibraryIdentity {
     file: FileId,
-    /// Hashed, so that a backup does not tell where its library lies.
+    /// The path's hash, so that a backup does not tell where its library lies.
     path: DocHash,
 }
 
@@ -31,11 +32,11 @@ impl LibraryIdentity {
     }
 }
 
-/// `None` until the library is first opened.
+/// Returns `None` until the library is first opened.
 pub(crate) fn get(db: &Connection) -> Result<Option<LibraryIdentity>> {
     Ok(scalar::<Option<Json<LibraryIdentity>>>(db, "SELECT home FROM library", [])?.map(|home| home.0))
 }
 
 pub(crate) fn set(db: &Connection, home: LibraryIdentity) -> Result<()> {
-    run(db, "UPDATE library SET home = ?", [Json(home)]).map(drop)
+    run(db, "UPDATE library SET home = ?", [Json(home)])
 }

@@ -1,4 +1,4 @@
-//! Chunks and the keyword index. Both are made from snapshots, and can be made again.
+//! Keeps the chunks and the keyword index. Both are made from snapshots, and can be made again.
 
 use std::{
     cmp::Reverse,
@@ -11,7 +11,7 @@ use rusqlite::{Connection, Row, params};
 
 use super::{
     Result, collections, copies, sources,
-    values::{Json, first, json_or_null, rows, run, scalar},
+    values::{Json, first, json_or_null, rows, run, scalar, scalars},
     vectors, versions,
 };
 use crate::text::{
@@ -57,11 +57,11 @@ pub(crate) struct Writer<'a> {
     added: Vec<(i64, Entry)>,
     weight: usize,
     embeds: bool,
-    /// The sources that lost their chunks, and may have stood for copies.
-    left: Vec<i64>,
+    /// The sources that lost their chunks, and may have been primaries of copies.
+    emptied_sources: Vec<i64>,
 }
 
-/// `work` may touch each source once.
+/// Changes the index through a [`Writer`]. `work` may touch each source only once.
 pub(crate) fn update<T>(db: &Connection, work: impl FnOnce(&mut Writer<'_>) -> Result<T>) -> Result<T> {
     let mut writer = Writer {
         db,
@@ -69,27 +69,27 @@ pub(crate) fn update<T>(db: &Connection, work: impl FnOnce(&mut Writer<'_>) -> R
         added: Vec::new(),
         weight: 0,
         embeds: vectors::active(db)?.is_some(),
-        left: Vec::new(),
+        emptied_sources: Vec::new(),
     };
     let value = work(&mut writer)?;
     writer.flush()?;
-    writer.replace_firsts()?;
+    writer.promote_copies()?;
     writer.flush()?;
     Ok(value)
 }
 
 impl Writer<'_> {
-    /// A copy is then no longer one.
+    /// Removes a source's chunks. If it was a copy, it no longer is.
     pub(crate) fn remove(&mut self, source_id: i64) -> Result<()> {
         copies::set(self.db, source_id, None)?;
         self.remove_chunks(source_id)
     }
 
     fn remove_chunks(&mut self, source_id: i64) -> Result<()> {
-        self.left.push(source_id);
-        let ids: Vec<i64> = rows(self.db, "SELECT id FROM chunks WHERE source_id = ?", [source_id], |row| row.get(0))?;
+        self.emptied_sources.push(source_id);
+        let ids: Vec<i64> = scalars(self.db, "SELECT id FROM chunks WHERE source_id = ?", [source_id])?;
         self.removed.extend(ids);
-        run(self.db, "DELETE FROM chunks WHERE source_id = ?", [source_id]).map(drop)
+        run(self.db, "DELETE FROM chunks WHERE source_id = ?", [source_id])
     }
 
     pub(crate) fn add(&mut self, source_id: i64, entries: Vec<Entry>) -> Result<()> {
@@ -101,7 +101,7 @@ impl Writer<'_> {
             let id = self.db.last_insert_rowid();
             self.added.push((id, entry));
             if self.embeds {
-                vectors::await_vector(self.db, id)?;
+                vectors::enqueue(self.db, id)?;
             }
         }
         if self.weight > FLUSH_BYTES { self.flush() } else { Ok(()) }
@@ -122,27 +122,29 @@ impl Writer<'_> {
         self.add(source_id, Entry::all(&text, &layout, collections::chunk_bytes_of(self.db, connector_id)?))
     }
 
-    /// A source that is missing gives way to a copy that is not, and becomes its copy.
-    pub(crate) fn step_down(&mut self, source_id: i64) -> Result<()> {
-        let Some(heir) = copies::present_copy(self.db, source_id)? else { return Ok(()) };
-        copies::of(self.db, &[source_id])?.into_iter().try_for_each(|(_, id)| copies::set(self.db, id, Some(heir)))?;
-        copies::set(self.db, heir, None)?;
-        self.refresh(heir)?;
-        copies::set(self.db, source_id, Some(heir))?;
+    /// Makes a missing primary the copy of one of its copies that is still present.
+    pub(crate) fn hand_over_to_copy(&mut self, source_id: i64) -> Result<()> {
+        let Some(successor) = copies::present_copy(self.db, source_id)? else { return Ok(()) };
+        copies::of(self.db, &[source_id])?
+            .into_iter()
+            .try_for_each(|(_, id)| copies::set(self.db, id, Some(successor)))?;
+        copies::set(self.db, successor, None)?;
+        self.refresh(successor)?;
+        copies::set(self.db, source_id, Some(successor))?;
         self.refresh(source_id)
     }
 
-    /// Where a first no longer stands for its copies, one of them takes its place.
-    fn replace_firsts(&mut self) -> Result<()> {
-        let left = mem::take(&mut self.left);
-        if left.is_empty() {
+    /// Where a primary no longer stands for its copies, one of them takes its place.
+    fn promote_copies(&mut self) -> Result<()> {
+        let emptied_sources = mem::take(&mut self.emptied_sources);
+        if emptied_sources.is_empty() {
             return Ok(());
         }
-        let mut heirs: HashMap<i64, i64> = HashMap::new();
-        for (first, id) in copies::of(self.db, &left)? {
+        let mut successors: HashMap<i64, i64> = HashMap::new();
+        for (primary, id) in copies::of(self.db, &emptied_sources)? {
             if !copies::holds(self.db, id)? {
-                copies::set(self.db, id, heirs.get(&first).copied())?;
-                heirs.entry(first).or_insert(id);
+                copies::set(self.db, id, successors.get(&primary).copied())?;
+                successors.entry(primary).or_insert(id);
                 self.refresh(id)?;
             }
         }
@@ -155,11 +157,8 @@ impl Writer<'_> {
             run(self.db, "DELETE FROM keywords WHERE rowid = ?", [id])?;
         }
         for (id, entry) in self.added.drain(..) {
-            run(
-                self.db,
-                "INSERT INTO keywords (rowid, text, section) VALUES (?, ?, ?)",
-                params![id, entry.text, entry.section],
-            )?;
+            let sql = "INSERT INTO keywords (rowid, text, section) VALUES (?, ?, ?)";
+            run(self.db, sql, params![id, entry.text, entry.section])?;
         }
         self.weight = 0;
         Ok(())
@@ -173,9 +172,9 @@ pub(crate) fn rebuild(db: &Connection) -> Result<()> {
 
 pub(crate) fn refresh_all(db: &Connection, source_ids: impl IntoIterator<Item = i64>) -> Result<()> {
     let copies: HashSet<i64> = copies::all(db)?.into_iter().collect();
-    // A copy stays one only if its first has chunks.
-    let (copies, firsts): (Vec<i64>, Vec<i64>) = source_ids.into_iter().partition(|id| copies.contains(id));
-    update(db, |index| firsts.into_iter().chain(copies).try_for_each(|id| index.refresh(id)))
+    // A copy stays one only if its primary has chunks, so primaries go first.
+    let (copies, primaries): (Vec<i64>, Vec<i64>) = source_ids.into_iter().partition(|id| copies.contains(id));
+    update(db, |index| primaries.into_iter().chain(copies).try_for_each(|id| index.refresh(id)))
 }
 
 pub(crate) fn count(db: &Connection) -> Result<u64> {
@@ -189,7 +188,6 @@ pub(crate) fn discrepancies(db: &Connection) -> Result<u64> {
     Ok(scalar::<u64>(db, sql, [])? + vectors::discrepancies(db)?)
 }
 
-/// A source's chunks in order, each with its id.
 pub(crate) fn of_source(db: &Connection, source_id: i64) -> Result<Vec<(i64, Chunk)>> {
     let sql = "SELECT start_byte, end_byte, section, locator, id FROM chunks WHERE source_id = ? ORDER BY start_byte";
     rows(db, sql, [source_id], |row| Ok((row.get(4)?, chunk(row)?)))
@@ -220,7 +218,7 @@ pub(crate) struct Match {
     pub(crate) chunk: Chunk,
 }
 
-/// Chunk ids and scores, of any scope, best first. A word of the text counts for twice one of the breadcrumb.
+/// Chunk ids and scores in any scope, best first. A word in the text weighs twice as much as one in the section.
 pub(crate) fn ranked(db: &Connection, expression: &str) -> Result<impl Iterator<Item = (i64, f64)> + use<>> {
     // Ordered here, since FTS5's own `ORDER BY rank` copies every match's word positions into its sorter.
     let sql = "SELECT bm25(keywords, 1.0, 0.5), rowid FROM keywords WHERE keywords MATCH ?";
@@ -231,16 +229,11 @@ pub(crate) fn ranked(db: &Connection, expression: &str) -> Result<impl Iterator<
     Ok(iter::from_fn(move || ranked.pop().map(|(score, Reverse(id))| (id, f64::from_bits(score)))))
 }
 
-/// It stops counting at `most`.
 pub(crate) fn count_matches(db: &Connection, expression: &str, most: u64) -> Result<u64> {
-    scalar(
-        db,
-        "SELECT count(*) FROM (SELECT 1 FROM keywords WHERE keywords MATCH ? LIMIT ?)",
-        params![expression, most],
-    )
+    let sql = "SELECT count(*) FROM (SELECT 1 FROM keywords WHERE keywords MATCH ? LIMIT ?)";
+    scalar(db, sql, params![expression, most])
 }
 
-/// The chunk, if it is in the scope.
 pub(crate) fn within(db: &Connection, scope: &Scope<'_>, chunk_id: i64) -> Result<Option<Match>> {
     let sql = "
         SELECT start_byte, end_byte, chunks.section, locator, s.id, s.version_id
@@ -264,7 +257,7 @@ mod tests {
         let folder = tempfile::tempdir().unwrap();
         let store = Store::open(folder.path()).unwrap();
         let sql = "SELECT sql FROM sqlite_schema WHERE name = 'keywords' UNION ALL SELECT k || v FROM keywords_config";
-        let set_up = || store.read(|db| rows(db, sql, [], |row| row.get::<_, String>(0))).unwrap();
+        let set_up = || store.read(|db| scalars::<String>(db, sql, [])).unwrap();
         let migrated = set_up();
         store.write(rebuild).unwrap();
         assert_eq!(set_up(), migrated);

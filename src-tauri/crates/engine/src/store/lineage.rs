@@ -1,4 +1,4 @@
-//! What has become of a source that an archive has. It goes by the source's id, which no other ever gets.
+//! Works out what has become of a source that an archive has. It goes by the source's id, which is never reused.
 
 use std::collections::BTreeSet;
 
@@ -7,7 +7,7 @@ use rusqlite::{Connection, params};
 use super::{
     Result, connectors,
     history::History,
-    values::{first, rows, run, scalar},
+    values::{first, rows, run, scalar, scalars},
     versions,
 };
 use crate::api::Time;
@@ -47,7 +47,7 @@ pub(crate) fn fate(db: &Connection, earlier: &History) -> Result<Fate> {
 /// What it takes for this library to have forgotten a source that an archive says is forgotten.
 pub(crate) enum Lesson {
     Forget(BTreeSet<i64>),
-    /// It has never heard of the source, and needs its entry to keep it out.
+    /// The library has never heard of the source, and needs its entry to keep it out.
     KeepOut,
     Nothing,
 }
@@ -73,13 +73,13 @@ pub(crate) fn was_ever_restored(db: &Connection) -> Result<bool> {
     scalar(db, "SELECT EXISTS (SELECT 1 FROM unrestored)", [])
 }
 
-/// When it was last restored or found to be a copy, which [`after_backup`] has left in the ids.
+/// When the library was last restored or found to be a copy. [`after_backup`] encodes that time in the ids.
 pub(super) fn restored_at(db: &Connection) -> Result<Time> {
     scalar(db, "SELECT coalesce(max(before_id) / 1000, 0) FROM unrestored", []).map(Time)
 }
 
 pub(crate) fn forgotten_serials(db: &Connection) -> Result<Vec<i64>> {
-    rows(db, "SELECT id FROM sources WHERE forgotten", [], |row| row.get(0))
+    scalars(db, "SELECT id FROM sources WHERE forgotten", [])
 }
 
 fn is_unrestored(db: &Connection, serial: i64) -> Result<bool> {
@@ -91,16 +91,16 @@ fn last_serial(db: &Connection) -> Result<i64> {
     scalar(db, "SELECT coalesce(max(seq), 0) FROM sqlite_sequence WHERE name = 'sources'", [])
 }
 
-/// The library that was backed up may have gone on giving out ids. Microseconds of the clock are beyond them all.
+/// Skips the ids that the backed-up library may have given out since. The clock's microseconds are beyond them all.
 pub(crate) fn after_backup(db: &Connection) -> Result<()> {
     let last = last_serial(db)?;
     let skip_to = last.max(Time::now().0 * 1000);
     run(db, "REPLACE INTO unrestored VALUES (?, ?)", [last, skip_to + 1])?;
     run(db, "DELETE FROM sqlite_sequence WHERE name = 'sources'", [])?;
-    run(db, "INSERT INTO sqlite_sequence VALUES ('sources', ?)", [skip_to]).map(drop)
+    run(db, "INSERT INTO sqlite_sequence VALUES ('sources', ?)", [skip_to])
 }
 
-/// The ids in between may be those of another collection.
+/// Also marks the gaps between the restored ids as unrestored, since they may belong to another collection.
 pub(super) fn after_archive(db: &Connection) -> Result<()> {
     let sql = "REPLACE INTO unrestored SELECT id, next FROM (
                    SELECT id, lead(id) OVER (ORDER BY id) AS next FROM (SELECT 0 AS id UNION SELECT id FROM sources))

@@ -10,19 +10,19 @@ use headwater_document::{DocHash, Error, ErrorCode, Result};
 
 pub(super) const FOLDER: &str = "locks";
 pub(super) const ATTACHED: &str = "attached";
-/// Its holder runs the watchers and schedules.
+/// The lock of the process that runs the watchers and schedules.
 pub(crate) const SCHEDULER: &str = "scheduler";
 pub(crate) const EMBEDDER: &str = "embedder";
 pub(crate) const OPERATOR: &str = "operator";
 pub(crate) const LOG: &str = "log";
 pub(super) const WRITERS_TURN: &str = "writers-turn";
 
-/// Its holder follows the connector's stream.
+/// Names the lock of the process that follows a connector's stream.
 pub(crate) fn stream(connector_uuid: &str) -> String {
     format!("{connector_uuid}-stream")
 }
 
-/// Its holder asks the chat model about a text. Texts share 256 of these, so that the folder does not grow.
+/// Names the lock for asking the chat model about a text. Texts share 256 locks, so that the folder does not grow.
 pub(crate) fn text(hash: DocHash) -> String {
     format!("text-{:02x}", hash.0[0])
 }
@@ -35,35 +35,35 @@ pub(super) fn file(library: &Path, name: &str) -> Result<File> {
         .create(true)
         .truncate(false)
         .open(path)
-        .map_err(|cause| fault(library, &cause))
+        .map_err(|cause| io_error(library, &cause))
 }
 
 pub(crate) fn wait_for(library: &Path, name: &str) -> Result<File> {
     let file = file(library, name)?;
-    file.lock().map_err(|cause| fault(library, &cause))?;
+    file.lock().map_err(|cause| io_error(library, &cause))?;
     Ok(file)
 }
 
-/// `None` while someone else holds it.
+/// Returns `None` while someone else holds the lock.
 pub(crate) fn take(library: &Path, name: &str) -> Result<Option<File>> {
     let file = file(library, name)?;
-    Ok(won(library, file.try_lock())?.then_some(file))
+    Ok(acquired(library, file.try_lock())?.then_some(file))
 }
 
-/// Asks with a shared lock, so that two who ask do not see each other.
+/// Probes with a shared lock, so that two probes do not see each other.
 pub(crate) fn is_held(library: &Path, name: &str) -> Result<bool> {
-    Ok(!won(library, file(library, name)?.try_lock_shared())?)
+    Ok(!acquired(library, file(library, name)?.try_lock_shared())?)
 }
 
-fn won(library: &Path, attempt: Result<(), TryLockError>) -> Result<bool> {
+fn acquired(library: &Path, attempt: Result<(), TryLockError>) -> Result<bool> {
     match attempt {
         Ok(()) => Ok(true),
         Err(TryLockError::WouldBlock) => Ok(false),
-        Err(TryLockError::Error(cause)) => Err(fault(library, &cause)),
+        Err(TryLockError::Error(cause)) => Err(io_error(library, &cause)),
     }
 }
 
-pub(super) fn fault(library: &Path, cause: &io::Error) -> Error {
+pub(super) fn io_error(library: &Path, cause: &io::Error) -> Error {
     let mut error = Error::io(format_args!("use the library at {}", library.display()), cause);
     if matches!(cause.kind(), io::ErrorKind::PermissionDenied | io::ErrorKind::ReadOnlyFilesystem) {
         error.code = ErrorCode::LibraryReadOnly;

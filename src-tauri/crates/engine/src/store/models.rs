@@ -29,7 +29,6 @@ fn stored(record: &Record) -> Json<Stored> {
     Json(Stored { setting: record.setting.clone(), remote_host: record.setting.remote_host.clone() })
 }
 
-/// In the order of their roles.
 pub(crate) fn all(db: &Connection) -> Result<Vec<Record>> {
     let mut all = rows(db, "SELECT role, setting, key_source, error FROM models", [], |row| {
         let Stored { setting, remote_host } = json(row, 1)?;
@@ -46,15 +45,15 @@ pub(crate) fn get(db: &Connection, role: Role) -> Result<Option<Record>> {
 
 pub(crate) fn save(db: &Connection, record: &Record) -> Result<()> {
     let sql = "REPLACE INTO models (role, setting, key_source) VALUES (?, ?, ?)";
-    run(db, sql, params![Tag(record.role), stored(record), Json(&record.key)]).map(drop)
+    run(db, sql, params![Tag(record.role), stored(record), Json(&record.key)])
 }
 
 pub(crate) fn remove(db: &Connection, role: Role) -> Result<()> {
-    run(db, "DELETE FROM models WHERE role = ?", [Tag(role)]).map(drop)
+    run(db, "DELETE FROM models WHERE role = ?", [Tag(role)])
 }
 
-/// Only while the model is still the one that was asked.
+/// Does nothing if the role's model has changed since it was asked.
 pub(crate) fn set_error(db: &Connection, asked: &Record, error: Option<&Error>) -> Result<()> {
     let sql = "UPDATE models SET error = ?1 WHERE role = ?2 AND setting = ?3 AND error IS NOT ?1";
-    run(db, sql, params![error.map(Json), Tag(asked.role), stored(asked)]).map(drop)
+    run(db, sql, params![error.map(Json), Tag(asked.role), stored(asked)])
 }

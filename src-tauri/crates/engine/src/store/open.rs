@@ -19,7 +19,7 @@ use super::{Failure, Result, Store, locks, vectors};
 
 pub(super) const DATABASE: &str = "library.db";
 pub(super) const BACKUP_PREFIX: &str = "before-upgrade-";
-/// “HWLB”, set by the first migration.
+/// The bytes “HWLB”, set by the first migration.
 pub(super) const APPLICATION_ID: i32 = 0x4857_4C42;
 /// A released migration is never edited; a change is a new one.
 const MIGRATIONS: &[&str] = &[
@@ -40,7 +40,7 @@ const MIGRATIONS: &[&str] = &[
 ];
 pub(crate) const FORMAT_VERSION: u32 = MIGRATIONS.len() as u32;
 
-/// Long enough to wait out a rebuild of a large index.
+/// This is long enough to wait out a rebuild of a large index.
 pub(super) const BUSY_TIMEOUT: Duration = Duration::from_secs(300);
 const ALONE_TIMEOUT: Duration = Duration::from_secs(10);
 const CACHE_KIB: i64 = 32 * 1024;
@@ -54,24 +54,24 @@ impl Store {
         folder.join(DATABASE).exists()
     }
 
-    fn open_at(folder: &Path, migrations: &[&str], patience: Duration) -> Result<Self> {
-        // Before anything is created, so that a library that is refused is not touched.
+    fn open_at(folder: &Path, migrations: &[&str], timeout: Duration) -> Result<Self> {
+        // The version is checked before anything is created, so that a refused library is not touched.
         if !folder.join(locks::FOLDER).is_dir() {
             version(folder, migrations)?;
             make_folder(folder)?;
         }
-        let folder: PathBuf = dunce::canonicalize(folder).map_err(|cause| locks::fault(folder, &cause))?;
+        let folder: PathBuf = dunce::canonicalize(folder).map_err(|cause| locks::io_error(folder, &cause))?;
         let began = Instant::now();
         loop {
             let attached: File = locks::file(&folder, locks::ATTACHED)?;
-            attached.lock_shared().map_err(|cause| locks::fault(&folder, &cause))?;
+            attached.lock_shared().map_err(|cause| locks::io_error(&folder, &cause))?;
             if version(&folder, migrations)? == migrations.len() {
                 return Ok(Self { folder, idle: Mutex::default(), _attached: attached });
             }
             drop(attached);
             match locks::take(&folder, locks::ATTACHED)? {
                 Some(_alone) => migrate(&folder, migrations)?,
-                None if began.elapsed() < patience => thread::sleep(Duration::from_millis(20)),
+                None if began.elapsed() < timeout => thread::sleep(Duration::from_millis(20)),
                 None => return Err(in_use(&folder).into()),
             }
         }
@@ -84,13 +84,13 @@ fn make_folder(folder: &Path) -> document::Result<()> {
     {
         use std::os::unix::fs::{DirBuilderExt, PermissionsExt};
         builder.mode(0o700);
-        // One that was made for it is Headwater's to close. In one that has other uses, each file is private.
+        // An empty folder was made for the library, so it is closed. In one with other uses, each file is private.
         if folder.read_dir().is_ok_and(|mut entries| entries.next().is_none()) {
             std::fs::set_permissions(folder, PermissionsExt::from_mode(0o700))
                 .or_log("close the library’s folder to other users");
         }
     }
-    builder.recursive(true).create(folder.join(locks::FOLDER)).map_err(|cause| locks::fault(folder, &cause))
+    builder.recursive(true).create(folder.join(locks::FOLDER)).map_err(|cause| locks::io_error(folder, &cause))
 }
 
 /// Opens a file for appending. If it is new, only its owner may read it.
@@ -152,7 +152,7 @@ fn version(folder: &Path, migrations: &[&str]) -> Result<usize> {
 fn migrate(folder: &Path, migrations: &[&str]) -> Result<()> {
     let from = version(folder, migrations)?;
     // SQLite gives its log the permissions of the database.
-    let make = |path: PathBuf| private_file(&path).map(|_| path).map_err(|cause| locks::fault(folder, &cause));
+    let make = |path: PathBuf| private_file(&path).map(|_| path).map_err(|cause| locks::io_error(folder, &cause));
     make(folder.join(DATABASE))?;
     let mut db = connect(folder)?;
     if (1..migrations.len()).contains(&from) {

@@ -1,27 +1,27 @@
-//! The files that versions were made from, for connectors that keep them.
+//! Keeps the files that versions were made from, for connectors that ask for it.
 
 use headwater_document::{self as document, RawHash};
 use rusqlite::{Connection, params};
 
 use super::{
     Failure, Result,
-    values::{first, rows, run},
-    versions::{compress, expand},
+    values::{first, run, scalars},
+    versions::{compress, decompress},
 };
 
-/// Well under the largest value that SQLite stores.
-const LARGEST: usize = 512 << 20;
+/// The size limit, well under the largest value that SQLite stores.
+const MAX_BYTES: usize = 512 << 20;
 
-/// Compressed ahead of the transaction that stores it.
+/// A file, compressed ahead of the transaction that stores it.
 pub(crate) struct Original {
     raw: RawHash,
     body: Vec<u8>,
 }
 
 impl Original {
-    /// `None` for a file that is too large to keep.
+    /// Returns `None` for a file that is too large to keep.
     pub(crate) fn pack(raw: RawHash, bytes: &[u8]) -> document::Result<Option<Self>> {
-        (bytes.len() <= LARGEST).then(|| Ok(Self { raw, body: compress(bytes)? })).transpose()
+        (bytes.len() <= MAX_BYTES).then(|| Ok(Self { raw, body: compress(bytes)? })).transpose()
     }
 
     pub(crate) fn weight(&self) -> usize {
@@ -29,17 +29,17 @@ impl Original {
     }
 }
 
-/// Does nothing unless a version was made from it.
+/// Does nothing unless a version was made from the file.
 pub(crate) fn save(db: &Connection, original: &Original) -> Result<()> {
     let sql = "INSERT OR IGNORE INTO originals (raw_sha256, body)
                SELECT ?1, ?2 WHERE EXISTS (SELECT 1 FROM versions WHERE raw_sha256 = ?1)";
-    run(db, sql, params![original.raw.0, original.body]).map(drop)
+    run(db, sql, params![original.raw.0, original.body])
 }
 
 pub(crate) fn load(db: &Connection, raw: RawHash) -> Result<Option<Vec<u8>>> {
     let body: Option<Vec<u8>> =
         first(db, "SELECT body FROM originals WHERE raw_sha256 = ?", [raw.0], |row| row.get(0))?;
-    let bytes = body.as_deref().map(expand).transpose()?;
+    let bytes = body.as_deref().map(decompress).transpose()?;
     if bytes.as_ref().is_some_and(|bytes| RawHash::of(bytes) != raw) {
         return Err(Failure::Damaged(format!("the original {raw} no longer matches its hash")));
     }
@@ -51,5 +51,5 @@ pub(crate) fn lacking(db: &Connection, connector_id: i64) -> Result<Vec<String>>
     let sql = "SELECT key FROM sources s JOIN versions v ON v.id = s.version_id
                WHERE connector_id = ? AND outcome = 'read' AND raw_bytes <= ?
                AND NOT EXISTS (SELECT 1 FROM originals WHERE raw_sha256 = v.raw_sha256)";
-    rows(db, sql, params![connector_id, LARGEST], |row| row.get(0))
+    scalars(db, sql, params![connector_id, MAX_BYTES])
 }

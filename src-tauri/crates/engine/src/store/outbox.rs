@@ -1,5 +1,7 @@
-//! What each destination has confirmed, and what it is still owed. Most debts are written by triggers, in
-//! the transaction of the change itself.
+//! Tracks what is queued for each destination, and what each has confirmed. Most outbox entries are written by
+//! triggers, in the transaction of the change itself.
+//!
+//! The outbox is the table `owed`, and a delivery record is the column `deliveries.receipt`.
 
 use std::collections::BTreeSet;
 
@@ -7,10 +9,10 @@ use rusqlite::{Connection, params};
 
 use super::{
     Result,
-    values::{Json, first, rows, run, scalar},
+    values::{Json, first, rows, run, scalar, scalars},
 };
 
-/// A moment in the queues, so that just the work which came after it can be done. The default is their start.
+/// A position in the queues, so that just the work which came after it can be done. The default is their start.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Mark {
     pub(crate) unembedded: i64,
@@ -29,26 +31,26 @@ pub(crate) struct OutboxEntry {
     pub(crate) id: i64,
     pub(crate) connector_uuid: String,
     pub(crate) key: String,
-    /// It was forgotten, so its history must go too.
+    /// Whether the source was forgotten, so that its history must go too.
     pub(crate) erase: bool,
-    /// How many chunks it has.
+    /// The number of the source's chunks.
     pub(crate) weight: usize,
 }
 
-/// What came of one debt.
+/// The result of delivering one outbox entry.
 pub(crate) enum DeliveryOutcome {
-    /// The destination has confirmed the current document. This receipt says what it holds.
+    /// The destination has confirmed the current document. The string is its delivery record.
     Holds(String),
-    /// It holds no current document.
+    /// The destination holds no current document.
     Gone,
-    /// Its receipt still holds.
+    /// The delivery record is still true.
     Unchanged,
-    /// It is still owed.
+    /// The entry stays entry.
     Later,
 }
 
-/// Oldest first, of the erasures or of the rest. With `needs_vectors`, those that still wait for some are left out,
-/// and so are the keys that they moved from.
+/// The oldest entries, either the erasures or the rest. With `needs_vectors`, sources that still wait for vectors are
+/// left out, and so are the keys that they moved from.
 pub(crate) fn queued(
     db: &Connection,
     destination_id: i64,
@@ -71,13 +73,13 @@ pub(crate) fn queued(
     })
 }
 
-/// The debt for the new key of the document that moved away from this one, while that has not arrived.
-pub(crate) fn arrival(db: &Connection, queued: &OutboxEntry) -> Result<Option<i64>> {
+/// The entry for the new key of the document that moved away from this entry's key, while it is still entry.
+pub(crate) fn arrival(db: &Connection, entry: &OutboxEntry) -> Result<Option<i64>> {
     let sql = "
         SELECT new.id FROM owed old JOIN sources s ON s.id = old.moved_id
         JOIN owed new ON (new.destination_id, new.connector_uuid, new.key, new.erase) = (old.destination_id, old.connector_uuid, s.key, 0)
         WHERE old.id = ? AND new.id != old.id AND EXISTS (SELECT 1 FROM chunks WHERE source_id = s.id)";
-    first(db, sql, [queued.id], |row| row.get(0))
+    first(db, sql, [entry.id], |row| row.get(0))
 }
 
 pub(crate) fn count_queued(db: &Connection, destination_id: i64, after: i64) -> Result<u64> {
@@ -94,19 +96,19 @@ pub(crate) fn has_work(db: &Connection, destination_id: i64, after: Mark) -> Res
 pub(crate) fn settle(
     db: &Connection,
     destination_id: i64,
-    queued: &OutboxEntry,
-    settled: &DeliveryOutcome,
+    entry: &OutboxEntry,
+    outcome: &DeliveryOutcome,
 ) -> Result<()> {
-    match settled {
+    match outcome {
         DeliveryOutcome::Later => return Ok(()),
         DeliveryOutcome::Unchanged => {}
-        DeliveryOutcome::Gone => drop_delivery_record(db, destination_id, &queued.connector_uuid, &queued.key)?,
-        DeliveryOutcome::Holds(delivery_record) => {
+        DeliveryOutcome::Gone => drop_delivery_record(db, destination_id, &entry.connector_uuid, &entry.key)?,
+        DeliveryOutcome::Holds(record) => {
             let sql = "REPLACE INTO deliveries (destination_id, connector_uuid, key, receipt) VALUES (?, ?, ?, ?)";
-            run(db, sql, params![destination_id, queued.connector_uuid, queued.key, delivery_record])?;
+            run(db, sql, params![destination_id, entry.connector_uuid, entry.key, record])?;
         }
     }
-    run(db, "DELETE FROM owed WHERE id = ?", [queued.id]).map(drop)
+    run(db, "DELETE FROM owed WHERE id = ?", [entry.id])
 }
 
 pub(crate) fn delivery_record(
@@ -119,16 +121,16 @@ pub(crate) fn delivery_record(
     first(db, sql, params![destination_id, connector_uuid, key], |row| row.get(0))
 }
 
-/// Each with its connector's UUID and its key before it.
+/// A destination's delivery records, as (connector UUID, key, record).
 pub(crate) fn delivery_records(db: &Connection, destination_id: i64) -> Result<Vec<(String, String, String)>> {
     let sql = "SELECT connector_uuid, key, receipt FROM deliveries WHERE destination_id = ?";
     rows(db, sql, [destination_id], |row| row.try_into())
 }
 
-/// Keeps it counted, but lets no later write be spared on its word.
-pub(crate) fn doubt(db: &Connection, destination_id: i64, queued: &OutboxEntry) -> Result<()> {
+/// Blanks a delivery record: the document still counts as delivered, but its next write cannot be skipped.
+pub(crate) fn doubt(db: &Connection, destination_id: i64, entry: &OutboxEntry) -> Result<()> {
     let sql = "UPDATE deliveries SET receipt = '' WHERE destination_id = ? AND connector_uuid = ? AND key = ?";
-    run(db, sql, params![destination_id, queued.connector_uuid, queued.key]).map(drop)
+    run(db, sql, params![destination_id, entry.connector_uuid, entry.key])
 }
 
 pub(crate) fn drop_delivery_record(
@@ -138,7 +140,7 @@ pub(crate) fn drop_delivery_record(
     key: &str,
 ) -> Result<()> {
     let sql = "DELETE FROM deliveries WHERE destination_id = ? AND connector_uuid = ? AND key = ?";
-    run(db, sql, params![destination_id, connector_uuid, key]).map(drop)
+    run(db, sql, params![destination_id, connector_uuid, key])
 }
 
 pub(crate) fn count_delivered(db: &Connection, destination_id: i64) -> Result<u64> {
@@ -147,52 +149,52 @@ pub(crate) fn count_delivered(db: &Connection, destination_id: i64) -> Result<u6
 
 pub(crate) fn enqueue(db: &Connection, destination_id: i64, connector_uuid: &str, key: &str) -> Result<()> {
     let sql = "INSERT INTO owed (destination_id, connector_uuid, key) VALUES (?, ?, ?)";
-    run(db, sql, params![destination_id, connector_uuid, key]).map(drop)
+    run(db, sql, params![destination_id, connector_uuid, key])
 }
 
-/// Every source of its collection; for an archive also those that have only a history, or were forgotten.
+/// Queues every source of the collection. An archive also gets those that have only a history, or were forgotten.
 pub(crate) fn enqueue_all(db: &Connection, destination_id: i64) -> Result<()> {
     let sql = "
         INSERT INTO owed (destination_id, connector_uuid, key)
         SELECT d.id, c.uuid, s.key FROM destinations d JOIN connectors c USING (collection_id) JOIN sources s ON s.connector_id = c.id
         WHERE d.id = ? AND ((s.searchable AND s.copy_of IS NULL) OR (d.kind = 'archive' AND (s.forgotten OR EXISTS (SELECT 1 FROM versions WHERE source_id = s.id))))
         ORDER BY s.id";
-    run(db, sql, [destination_id]).map(drop)
+    run(db, sql, [destination_id])
 }
 
-/// For a change to the chunks or the vectors, of one collection or of all.
+/// Queues everything for the indexes of one collection, or of all, after a change to the chunks or the vectors.
 pub(crate) fn enqueue_indexes(db: &Connection, collection: Option<&str>) -> Result<()> {
     let sql = "SELECT d.id FROM destinations d JOIN collections k ON k.id = collection_id
                WHERE kind != 'archive' AND (?1 IS NULL OR k.name = ?1)";
-    rows(db, sql, [collection], |row| row.get(0))?.into_iter().try_for_each(|id| enqueue_all(db, id))
+    scalars(db, sql, [collection])?.into_iter().try_for_each(|id| enqueue_all(db, id))
 }
 
-/// Believes nothing of what it holds any more.
+/// Drops a destination's delivery records, and queues everything again.
 pub(crate) fn reset(db: &Connection, destination_id: i64) -> Result<()> {
     run(db, "DELETE FROM deliveries WHERE destination_id = ?", [destination_id])?;
     enqueue_all(db, destination_id)
 }
 
-/// Lets a delivery that is under way come to its end.
+/// Drops all queued entries but erasures, so that a delivery under way comes to its end.
 pub(crate) fn cancel(db: &Connection, destination_id: i64) -> Result<()> {
-    run(db, "DELETE FROM owed WHERE destination_id = ? AND NOT erase", [destination_id]).map(drop)
+    run(db, "DELETE FROM owed WHERE destination_id = ? AND NOT erase", [destination_id])
 }
 
-/// Every archive is told, since one keeps the history of a connector that has left its collection.
+/// Queues erasures. Every archive gets them, since one keeps the history of a connector that has left its collection.
 pub(super) fn enqueue_erasure(db: &Connection, source_ids: &BTreeSet<i64>) -> Result<()> {
     let sql = "
         INSERT INTO owed (destination_id, connector_uuid, key, erase)
         SELECT d.id, c.uuid, s.key, 1 FROM json_each(?) CROSS JOIN sources s ON s.id = value
         JOIN connectors c ON c.id = s.connector_id JOIN destinations d ON d.collection_id = c.collection_id OR d.kind = 'archive'";
     run(db, sql, [Json(source_ids)])?;
-    // What they are owed already may be the same text under a former name, so it must be waited for too.
+    // An entry that is queued already may be the same text under a former name, so it must be waited for too.
     let sql = "
         INSERT INTO owed (destination_id, connector_uuid, key)
         SELECT destination_id, connector_uuid, key FROM owed o JOIN connectors c ON c.uuid = connector_uuid
         WHERE NOT erase AND c.id IN (SELECT connector_id FROM json_each(?) CROSS JOIN sources s ON s.id = value)
         AND NOT EXISTS (SELECT 1 FROM sources s JOIN destinations d ON d.id = o.destination_id
                         WHERE s.connector_id = c.id AND s.key = o.key AND d.collection_id = c.collection_id)";
-    run(db, sql, [Json(source_ids)]).map(drop)
+    run(db, sql, [Json(source_ids)])
 }
 
 /// What an audit looks at.
@@ -202,9 +204,9 @@ pub(crate) enum Scope {
     Everything,
     /// The same, for the connector with this UUID.
     Connector(String),
-    /// Only whether it still holds what it has confirmed. What the library does not know of is left alone.
+    /// Checks only that the destination still holds what it confirmed. What the library does not know is left alone.
     Holdings,
-    /// Only an archive's manifest. Triggers ask for this.
+    /// Checks only an archive's manifest. Triggers ask for this.
     Settings,
 }
 
@@ -235,7 +237,7 @@ pub(crate) struct Audit {
 
 pub(crate) fn ask_audit(db: &Connection, destination_id: i64, scope: &Scope) -> Result<()> {
     let sql = "INSERT INTO audits (destination_id, connector_uuid) VALUES (?, ?)";
-    run(db, sql, params![destination_id, scope.column()]).map(drop)
+    run(db, sql, params![destination_id, scope.column()])
 }
 
 pub(crate) fn awaits_audit(db: &Connection, destination_id: i64, scope: &Scope) -> Result<bool> {
@@ -243,29 +245,23 @@ pub(crate) fn awaits_audit(db: &Connection, destination_id: i64, scope: &Scope) 
     scalar(db, sql, params![destination_id, scope.column()])
 }
 
-/// For when indexes may hold more, or less, than their receipts say.
+/// Queues a full audit of every index, for when they may hold more or less than their delivery records say.
 pub(crate) fn audit_indexes(db: &Connection) -> Result<()> {
-    run(
-        db,
-        "INSERT INTO audits (destination_id, connector_uuid) SELECT id, '' FROM destinations WHERE kind != 'archive'",
-        [],
-    )
-    .map(drop)
+    let sql =
+        "INSERT INTO audits (destination_id, connector_uuid) SELECT id, '' FROM destinations WHERE kind != 'archive'";
+    run(db, sql, [])
 }
 
 /// A destination may hold documents of the connector that only another copy of the library knew.
 pub(super) fn audit_purged(db: &Connection, connector_uuid: &str) -> Result<()> {
     let sql = "INSERT INTO audits (destination_id, connector_uuid) SELECT id, ?1 FROM destinations
                WHERE collection_id = (SELECT collection_id FROM connectors WHERE uuid = ?1)";
-    run(db, sql, [connector_uuid]).map(drop)
+    run(db, sql, [connector_uuid])
 }
 
 pub(crate) fn has_queued_erasure(db: &Connection, destination_id: i64, after: i64) -> Result<bool> {
-    scalar(
-        db,
-        "SELECT EXISTS (SELECT 1 FROM owed WHERE destination_id = ? AND erase = 1 AND id > ?)",
-        [destination_id, after],
-    )
+    let sql = "SELECT EXISTS (SELECT 1 FROM owed WHERE destination_id = ? AND erase = 1 AND id > ?)";
+    scalar(db, sql, [destination_id, after])
 }
 
 pub(crate) fn next_audit(db: &Connection, destination_id: i64, after: i64) -> Result<Option<Audit>> {
@@ -274,5 +270,5 @@ pub(crate) fn next_audit(db: &Connection, destination_id: i64, after: i64) -> Re
 }
 
 pub(crate) fn end_audit(db: &Connection, audit: &Audit) -> Result<()> {
-    run(db, "DELETE FROM audits WHERE id = ?", [audit.id]).map(drop)
+    run(db, "DELETE FROM audits WHERE id = ?", [audit.id])
 }

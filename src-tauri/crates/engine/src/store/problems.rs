@@ -1,12 +1,12 @@
-//! The diagnostics of each source's newest bytes. They are open while listings still show the source.
-//! The lists also hold the failures of operations, which `backlog` keeps.
+//! Keeps the diagnostics of each source's newest bytes. A problem is open while listings still show its source. The
+//! lists also hold the failures of operations, which `backlog` records.
 
 use headwater_document::{Code, Diagnostic};
 use rusqlite::{Connection, params};
 
 use super::{
     Result, connectors,
-    values::{Json, Tag, json, rows, run, scalar, tag, tag_or_null},
+    values::{Json, Tag, json, rows, run, scalar, scalars, tag, tag_or_null},
 };
 use crate::api::{Page, Paged, Problem, ProblemFilter, ProblemGroup, Time};
 
@@ -38,7 +38,7 @@ pub(crate) fn of_source(db: &Connection, source_id: i64) -> Result<Vec<Diagnosti
 }
 
 pub(crate) fn keys_with(db: &Connection, connector_id: i64, code: Code) -> Result<Vec<String>> {
-    rows(db, &format!("SELECT s.key {OPEN} AND p.code = ?2"), params![connector_id, Tag(code)], |row| row.get(0))
+    scalars(db, &format!("SELECT s.key {OPEN} AND p.code = ?2"), params![connector_id, Tag(code)])
 }
 
 pub(crate) fn list(db: &Connection, filter: &ProblemFilter, page: Page) -> Result<Paged<Problem>> {
@@ -67,7 +67,7 @@ pub(crate) fn list(db: &Connection, filter: &ProblemFilter, page: Page) -> Resul
     })
 }
 
-/// Those that need action first, then the largest.
+/// The groups of open problems: those that need action first, then the largest.
 pub(crate) fn groups(db: &Connection, connector_id: Option<i64>) -> Result<Vec<ProblemGroup>> {
     let sql = format!(
         "SELECT p.code, p.cause, count(*), json_group_array(DISTINCT c.name) {OPEN}

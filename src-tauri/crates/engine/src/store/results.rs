@@ -1,5 +1,5 @@
-//! What models have made of snapshots. Every write finds its snapshot by hash, so an answer that comes after
-//! an erasure is not kept.
+//! Keeps what models have made of snapshots. Every write finds its snapshot by hash, so an answer that comes after an
+//! erasure is not kept.
 
 use std::ops::Range;
 
@@ -10,7 +10,7 @@ use serde_json::Value;
 
 use super::{
     Result, sources,
-    values::{Json, Tag, first, json, rows, run, scalar},
+    values::{Json, Tag, first, json, rows, run, scalar, scalars},
     versions,
 };
 use crate::api::{Finding, LabelCount, Operation, OperationResult, Page, Paged, Source, Time};
@@ -25,7 +25,6 @@ pub(crate) struct Outcome {
     pub(crate) findings: Vec<Found>,
 }
 
-/// A [`Finding`] as it is stored.
 #[derive(Serialize, Deserialize)]
 pub(crate) struct Found {
     pub(crate) field: String,
@@ -38,7 +37,7 @@ pub(crate) struct Found {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Place {
     pub(crate) span: Range<usize>,
-    /// The one that it starts in.
+    /// The paragraph that the span starts in.
     pub(crate) paragraph: usize,
 }
 
@@ -57,11 +56,10 @@ impl Found {
     }
 }
 
-/// What a result is kept under.
 #[derive(Clone, Copy)]
 pub(crate) struct Key {
     pub(crate) text: DocHash,
-    /// Of the operation, the model and the rules.
+    /// A hash of the operation, the model and the rules.
     pub(crate) task: [u8; 32],
 }
 
@@ -115,7 +113,7 @@ pub(crate) fn save(db: &Connection, key: Key, model: &str, outcome: &Outcome) ->
                SELECT id, ?2, ?3, ?4, ?5 FROM snapshots WHERE doc_sha256 = ?1";
     run(db, sql, params![key.text.0, key.task, model, Time::now().0, Json(outcome)])?;
     let sql = format!("DELETE FROM part_answers WHERE snapshot_id = {SNAPSHOT_1} AND task = ?2");
-    run(db, &sql, [key.text.0, key.task]).map(drop)
+    run(db, &sql, [key.text.0, key.task])
 }
 
 pub(crate) fn part_answer(db: &Connection, key: Key, part: &str) -> Result<Option<Value>> {
@@ -126,10 +124,11 @@ pub(crate) fn part_answer(db: &Connection, key: Key, part: &str) -> Result<Optio
 
 pub(crate) fn save_part_answer(db: &Connection, key: Key, part: &str, answer: &Value) -> Result<()> {
     let sql = "REPLACE INTO part_answers SELECT id, ?2, ?3, ?4 FROM snapshots WHERE doc_sha256 = ?1";
-    run(db, sql, params![key.text.0, key.task, DocHash::of(part).0, Json(answer)]).map(drop)
+    run(db, sql, params![key.text.0, key.task, DocHash::of(part).0, Json(answer)])
 }
 
-/// Gives it to every source of the collection that has its text now, since a copy is searched through another.
+/// Attaches a result to every source of the collection that has its text now, since a copy is searched through its
+/// primary.
 pub(crate) fn give(db: &Connection, kept: &Kept, collection: &str, operation: Operation) -> Result<()> {
     let sql = format!(
         "SELECT v.id, s.id FROM versions v CROSS JOIN sources s ON s.id = v.source_id AND s.version_id = v.id
@@ -162,7 +161,7 @@ pub(crate) fn inherit(db: &Connection, version_id: i64) -> Result<()> {
 }
 
 pub(super) fn set_label(db: &Connection, version_id: i64, label: &str) -> Result<()> {
-    run(db, "UPDATE versions SET label = ? WHERE id = ?", params![label, version_id]).map(drop)
+    run(db, "UPDATE versions SET label = ? WHERE id = ?", params![label, version_id])
 }
 
 pub(crate) fn of_source(db: &Connection, source_id: i64, operation: Operation) -> Result<Option<OperationResult>> {
@@ -183,7 +182,7 @@ pub(crate) fn list(
         FROM collections k JOIN connectors c ON c.collection_id = k.id JOIN sources s ON s.connector_id = c.id
         JOIN version_results r ON r.version_id = s.version_id WHERE k.name = ? AND r.operation = ? AND s.searchable";
     let sql = format!("SELECT s.id {MATCHING} ORDER BY c.id, s.key LIMIT ? OFFSET ?");
-    let ids = rows(db, &sql, params![collection, Tag(operation), page.limit, page.offset], |row| row.get(0))?;
+    let ids = scalars(db, &sql, params![collection, Tag(operation), page.limit, page.offset])?;
     Ok(Paged {
         rows: ids.into_iter().filter_map(|id| of_source(db, id, operation).transpose()).collect::<Result<_>>()?,
         total: scalar(db, &format!("SELECT count(*) {MATCHING}"), params![collection, Tag(operation)])?,

@@ -1,5 +1,3 @@
-//! Each collection's rules for operations.
-
 use rusqlite::{Connection, params};
 
 use super::{
@@ -15,5 +13,5 @@ pub(crate) fn get(db: &Connection, collection: &str) -> Result<Rules> {
 
 pub(crate) fn set(db: &Connection, collection: &str, rules: &Rules) -> Result<()> {
     let (id, rules) = (collections::ensure(db, collection)?, (*rules != Rules::default()).then_some(Json(rules)));
-    run(db, "UPDATE collections SET rules = ? WHERE id = ?", params![rules, id]).map(drop)
+    run(db, "UPDATE collections SET rules = ? WHERE id = ?", params![rules, id])
 }

@@ -1,4 +1,4 @@
-//! Run history, and the progress of a run under way, through which other processes follow it.
+//! Keeps the run history, and the progress of a run under way, through which other processes follow it.
 
 use rusqlite::{Connection, params};
 
@@ -11,7 +11,7 @@ use crate::api::{Page, Paged, Progress, RunReport, Time};
 pub(crate) struct Run {
     pub(crate) report: RunReport,
     pub(crate) connector_uuid: String,
-    /// Also left by a run that was killed; only its connector's lock tells the two apart.
+    /// A killed run leaves its progress too. Only the connector's lock tells it from a live one.
     pub(crate) progress: Option<Progress>,
 }
 
@@ -26,19 +26,16 @@ pub(crate) fn begin(db: &Connection, connector_id: i64, report: &RunReport) -> R
     Ok(db.last_insert_rowid())
 }
 
-/// With no `progress`, the run has ended.
+/// Passing no `progress` marks the run as ended.
 pub(crate) fn save(db: &Connection, report: &RunReport, progress: Option<&Progress>) -> Result<()> {
     let sql = "UPDATE runs SET duration_ms = ?, interrupted = ?, error = ?, warnings = ?, phases = ?, tallies = ?, progress = ?
                WHERE id = ?";
     let RunReport { duration_ms, error, warnings, phases, tallies, run_id, .. } = report;
     let interrupted = report.interrupted || progress.is_some();
     let (error, progress) = (error.as_ref().map(Json), progress.map(Json));
-    run(
-        db,
-        sql,
-        params![duration_ms, interrupted, error, Json(warnings), Json(phases), Json(tallies), progress, run_id],
-    )
-    .map(drop)
+    let values =
+        params![duration_ms, interrupted, error, Json(warnings), Json(phases), Json(tallies), progress, run_id];
+    run(db, sql, values)
 }
 
 /// Drops the run before this one if it was a poll that ended just the same, so that polls do not crowd out history.
@@ -48,19 +45,18 @@ pub(crate) fn drop_repeated_poll(db: &Connection, run_id: Option<i64>) -> Result
         ON before.id = (SELECT max(id) FROM runs WHERE connector_id = now.connector_id AND id < now.id)
         WHERE now.id = ? AND now.trigger = 'poll' AND now.phases ->> 'imported' = 0 AND now.tallies ->> 'retracted' = 0
         AND (before.trigger, before.phases, before.tallies, before.error) IS (now.trigger, now.phases, now.tallies, now.error))";
-    run(db, sql, [run_id]).map(drop)
+    run(db, sql, [run_id])
 }
 
 pub(crate) fn request_stop(db: &Connection, connector_id: i64) -> Result<()> {
     run(db, "UPDATE runs SET stop_requested = 1 WHERE connector_id = ? AND progress IS NOT NULL", [connector_id])
-        .map(drop)
 }
 
 pub(crate) fn stop_requested(db: &Connection, run_id: Option<i64>) -> Result<bool> {
     scalar(db, "SELECT EXISTS (SELECT 1 FROM runs WHERE id = ? AND stop_requested)", [run_id])
 }
 
-/// Newest first.
+/// A page of runs, newest first.
 pub(crate) fn list(db: &Connection, connector_id: Option<i64>, page: Page) -> Result<Paged<Run>> {
     let sql = "
         SELECT r.id, c.name, started_at, duration_ms, interrupted, error, phases, tallies, events_path, c.uuid, progress,

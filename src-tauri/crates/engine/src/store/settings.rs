@@ -11,5 +11,5 @@ pub(crate) fn get(db: &Connection) -> Result<Settings> {
 }
 
 pub(crate) fn save(db: &Connection, settings: &Settings) -> Result<()> {
-    run(db, "UPDATE library SET settings = ?", [Json(settings)]).map(drop)
+    run(db, "UPDATE library SET settings = ?", [Json(settings)])
 }

@@ -1,4 +1,4 @@
-//! Sources and their states. Whoever changes whether one is searchable must also tell the index.
+//! Keeps sources and their states. Whoever changes whether one is searchable must also update the index.
 
 use std::collections::{BTreeSet, HashSet};
 
@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{
     Result, connectors, index,
-    values::{Json, Tag, first, json_or_null, rows, run, scalar, tag, tag_or_null},
+    values::{Json, Tag, first, json_or_null, rows, run, scalar, scalars, tag, tag_or_null},
 };
 use crate::api::{AbsentGroup, Page, Paged, Source, SourceFilter, Time};
 
@@ -63,11 +63,10 @@ pub(crate) fn insert(db: &Connection, connector_id: i64, key: &str) -> Result<So
 }
 
 pub(crate) fn rename(db: &Connection, id: i64, key: &str) -> Result<()> {
-    run(db, "UPDATE sources SET key = ? WHERE id = ?", params![key, id]).map(drop)
+    run(db, "UPDATE sources SET key = ? WHERE id = ?", params![key, id])
 }
 
-/// Has the left-out sources at and under `from` follow its rename. One whose new key is taken stays, and is no longer
-/// known by its file.
+/// Renames the left-out sources at and under `from`. One whose new key is taken stays, and loses its fingerprint.
 pub(crate) fn rename_left_out(db: &Connection, connector_id: i64, from: &str, to: &str) -> Result<()> {
     const UNDER: &str = "connector_id = ?1 AND left_out AND (key = ?2 OR (key >= ?2 || '/' AND key < ?2 || '0'))";
     let sql = format!(
@@ -77,33 +76,29 @@ pub(crate) fn rename_left_out(db: &Connection, connector_id: i64, from: &str, to
     run(db, &sql, params![connector_id, from, to])?;
     let sql =
         format!("UPDATE checkpoints SET fingerprint = x'' WHERE source_id IN (SELECT id FROM sources WHERE {UNDER})");
-    run(db, &sql, params![connector_id, from]).map(drop)
+    run(db, &sql, params![connector_id, from])
 }
 
 pub(crate) fn record(db: &Connection, id: i64, bytes: u64, outcome: Outcome, version_id: Option<i64>) -> Result<()> {
     // A fetch that failed has no size to report.
     let sql = "UPDATE sources SET bytes = iif(?1 = 0 AND ?3 IS NOT NULL, bytes, ?1), outcome = ?2, version_id = ?3,
                absence = NULL, left_out = 0 WHERE id = ?4";
-    run(db, sql, params![bytes, Tag(outcome), version_id, id]).map(drop)
+    run(db, sql, params![bytes, Tag(outcome), version_id, id])
 }
 
 pub(crate) fn set_tags(db: &Connection, id: i64, tags: &[String]) -> Result<()> {
     let tags = (!tags.is_empty()).then_some(Json(tags));
-    run(db, "UPDATE sources SET tags = ?1 WHERE id = ?2 AND tags IS NOT ?1", params![tags, id]).map(drop)
+    run(db, "UPDATE sources SET tags = ?1 WHERE id = ?2 AND tags IS NOT ?1", params![tags, id])
 }
 
 pub(crate) fn set_absence(db: &Connection, id: i64, absence: Option<Absence>) -> Result<()> {
-    run(
-        db,
-        "UPDATE sources SET absence = ?, absent_at = NULL, left_out = 0 WHERE id = ?",
-        params![absence.map(Tag), id],
-    )
-    .map(drop)
+    let sql = "UPDATE sources SET absence = ?, absent_at = NULL, left_out = 0 WHERE id = ?";
+    run(db, sql, params![absence.map(Tag), id])
 }
 
-/// For an absence that a watcher or a schedule found, with nobody looking.
-pub(crate) fn date_absence(db: &Connection, id: i64) -> Result<()> {
-    run(db, "UPDATE sources SET absent_at = ? WHERE id = ?", [Time::now().0, id]).map(drop)
+/// Dates an absence that a watcher or a schedule found, with nobody looking.
+pub(crate) fn record_absence_time(db: &Connection, id: i64) -> Result<()> {
+    run(db, "UPDATE sources SET absent_at = ? WHERE id = ?", [Time::now().0, id])
 }
 
 pub(crate) fn withdrawn_since(db: &Connection, connector_id: i64, since: Time) -> Result<u64> {
@@ -111,8 +106,8 @@ pub(crate) fn withdrawn_since(db: &Connection, connector_id: i64, since: Time) -
     scalar(db, sql, [connector_id, since.0])
 }
 
-/// How many have text and have not been ruled gone. It stops counting at `most`.
-pub(crate) fn standing_documents(db: &Connection, connector_id: i64, most: u64) -> Result<u64> {
+/// Counts, up to `most`, the sources that have text and have not been ruled gone.
+pub(crate) fn count_present(db: &Connection, connector_id: i64, most: u64) -> Result<u64> {
     let sql = "SELECT count(*) FROM (SELECT 1 FROM sources WHERE connector_id = ? AND version_id IS NOT NULL
                AND absence IS NOT 'withdrawn' AND absence IS NOT 'kept' LIMIT ?)";
     scalar(db, sql, params![connector_id, most])
@@ -125,7 +120,7 @@ pub(crate) fn was_listed(db: &Connection, connector_id: i64, key: &str) -> Resul
     scalar(db, sql, params![connector_id, key])
 }
 
-/// The id, key and size of each that is in one of these groups, by key.
+/// The id, key and size of each source in the group, ordered by key.
 pub(crate) fn absent(db: &Connection, connector_id: i64, which: AbsentGroup) -> Result<Vec<(i64, String, u64)>> {
     let condition = match which {
         AbsentGroup::Missing => "absence IN ('missing', 'held', 'kept')",
@@ -139,7 +134,7 @@ pub(crate) fn absent(db: &Connection, connector_id: i64, which: AbsentGroup) -> 
 }
 
 pub(crate) fn set_retracted(db: &Connection, id: i64, retracted: bool) -> Result<()> {
-    run(db, "UPDATE sources SET retracted = ? WHERE id = ?", params![retracted, id]).map(drop)
+    run(db, "UPDATE sources SET retracted = ? WHERE id = ?", params![retracted, id])
 }
 
 /// Marks a source as gone. One that never gave text, and that the user has not ruled on, leaves no row.
@@ -162,21 +157,21 @@ pub(crate) fn leave_out(db: &Connection, connector_id: i64, ids: &[i64]) -> Resu
     end_hold_if_empty(db, connector_id).map(|()| with_text)
 }
 
-/// They stay withdrawn until a listing shows them.
+/// Clears the left-out mark. The sources stay withdrawn until a listing shows them.
 pub(crate) fn let_in(db: &Connection, ids: &[i64]) -> Result<()> {
-    run(db, &format!("UPDATE sources SET left_out = 0 WHERE id {THESE}"), [Json(ids)]).map(drop)
+    run(db, &format!("UPDATE sources SET left_out = 0 WHERE id {THESE}"), [Json(ids)])
 }
 
 pub(crate) fn end_hold_if_empty(db: &Connection, connector_id: i64) -> Result<()> {
     let sql = "UPDATE connectors SET held_of = NULL WHERE id = ?1 AND held_of IS NOT NULL
                AND NOT EXISTS (SELECT 1 FROM sources WHERE connector_id = ?1 AND absence = 'held')";
-    run(db, sql, [connector_id]).map(drop)
+    run(db, sql, [connector_id])
 }
 
-/// The keys of those that have text, and that no run has ruled gone. Held ones count, since the drive may be away.
+/// The keys of the sources that have text and are not ruled gone. Held ones count, since the drive may be away.
 pub(crate) fn present_keys(db: &Connection, connector_id: i64) -> Result<Vec<String>> {
     let sql = "SELECT key FROM sources WHERE connector_id = ? AND version_id IS NOT NULL AND coalesce(absence, 'held') = 'held'";
-    rows(db, sql, [connector_id], |row| row.get(0))
+    scalars(db, sql, [connector_id])
 }
 
 /// The hashes of the files that were forgotten in the connector's collection, and that no other source has.
@@ -188,22 +183,19 @@ pub(crate) fn forgotten_bytes(db: &Connection, connector_id: i64) -> Result<Hash
     Ok(rows(db, sql, [connector_id], |row| row.get(0).map(RawHash))?.into_iter().collect())
 }
 
-/// For a file that moved to where another once was: one source, with the history of both.
+/// Merges two sources into one with the history of both, as when a file moves to where another once was.
 pub(crate) fn merge(db: &Connection, from: i64, into: i64) -> Result<()> {
     run(db, "UPDATE versions SET source_id = ?2 WHERE source_id = ?1", [from, into])?;
     let sql =
         "UPDATE sources SET text_since = (SELECT min(text_since) FROM sources WHERE id IN (?1, ?2)) WHERE id = ?2";
     run(db, sql, [from, into])?;
-    run(
-        db,
-        "UPDATE sources SET retracted = retracted OR (SELECT retracted FROM sources WHERE id = ?2) WHERE id = ?1",
-        [into, from],
-    )?;
-    run(db, "DELETE FROM sources WHERE id = ?", [from]).map(drop)
+    let sql = "UPDATE sources SET retracted = retracted OR (SELECT retracted FROM sources WHERE id = ?2) WHERE id = ?1";
+    run(db, sql, [into, from])?;
+    run(db, "DELETE FROM sources WHERE id = ?", [from])
 }
 
 pub(crate) fn keep_out(db: &Connection, id: i64) -> Result<()> {
-    run(db, "UPDATE sources SET forgotten = 1, absence = NULL, left_out = 0 WHERE id = ?", [id]).map(drop)
+    run(db, "UPDATE sources SET forgotten = 1, absence = NULL, left_out = 0 WHERE id = ?", [id])
 }
 
 /// The source ids that were forgotten in the collection's other connectors, removed ones too.
@@ -217,7 +209,7 @@ pub(crate) fn forgotten_elsewhere(db: &Connection, connector_id: i64, collection
     })
 }
 
-/// Whether any is forgotten, retracted or left out.
+/// Whether any of the connector's sources is forgotten, retracted or left out.
 pub(crate) fn any_kept_out(db: &Connection, connector_id: i64) -> Result<bool> {
     let sql = "SELECT EXISTS (SELECT 1 FROM sources WHERE connector_id = ? AND (forgotten OR retracted OR left_out))";
     scalar(db, sql, [connector_id])
@@ -230,27 +222,21 @@ pub(crate) fn links_of(db: &Connection, ids: &BTreeSet<i64>) -> Result<Vec<i64>>
         "SELECT s.id {files} WHERE (c.id, fingerprint, raw_sha256) IN (
              SELECT c.id, fingerprint, raw_sha256 {files} WHERE c.kind = 'folder' AND s.id {THESE})"
     );
-    rows(db, &sql, [Json(ids)], |row| row.get(0))
+    scalars(db, &sql, [Json(ids)])
 }
 
 pub(crate) fn ids(db: &Connection, connector_id: i64) -> Result<Vec<i64>> {
-    rows(db, "SELECT id FROM sources WHERE connector_id = ? ORDER BY id", [connector_id], |row| row.get(0))
+    scalars(db, "SELECT id FROM sources WHERE connector_id = ? ORDER BY id", [connector_id])
 }
 
-/// The keys of those of a connector's sources that have chunks.
 pub(crate) fn indexed_keys(db: &Connection, connector_id: i64) -> Result<Vec<String>> {
-    rows(
-        db,
-        "SELECT key FROM sources WHERE connector_id = ? AND searchable AND copy_of IS NULL",
-        [connector_id],
-        |row| row.get(0),
-    )
+    let sql = "SELECT key FROM sources WHERE connector_id = ? AND searchable AND copy_of IS NULL";
+    scalars(db, sql, [connector_id])
 }
 
-/// The keys of the others.
 pub(crate) fn unindexed_keys(db: &Connection, connector_id: i64) -> Result<Vec<String>> {
     let sql = "SELECT key FROM sources WHERE connector_id = ? AND NOT (searchable AND copy_of IS NULL)";
-    rows(db, sql, [connector_id], |row| row.get(0))
+    scalars(db, sql, [connector_id])
 }
 
 pub(crate) struct Counts {
@@ -324,18 +310,10 @@ pub(crate) fn list(db: &Connection, filter: &SourceFilter, page: Page) -> Result
         "{SELECT} WHERE s.id IN (SELECT id {MATCHING} ORDER BY connector_id, key LIMIT ?6 OFFSET ?7)
          ORDER BY s.connector_id, s.key"
     );
+    let values = params![connector, state, filter.label, name, filter.format, page.limit, page.offset];
     Ok(Paged {
-        rows: rows(
-            db,
-            &sql,
-            params![connector, state, filter.label, name, filter.format, page.limit, page.offset],
-            |row| source(db, row),
-        )?,
-        total: scalar(
-            db,
-            &format!("SELECT count(*) {MATCHING}"),
-            params![connector, state, filter.label, name, filter.format],
-        )?,
+        rows: rows(db, &sql, values, |row| source(db, row))?,
+        total: scalar(db, &format!("SELECT count(*) {MATCHING}"), &values[..5])?,
     })
 }
 
@@ -353,5 +331,5 @@ pub(crate) fn version_if_searchable(db: &Connection, id: i64) -> Result<Option<i
 
 /// The parsers that have read anything.
 pub(crate) fn formats(db: &Connection) -> Result<Vec<String>> {
-    rows(db, "SELECT DISTINCT parser FROM recipes ORDER BY parser", [], |row| row.get(0))
+    scalars(db, "SELECT DISTINCT parser FROM recipes ORDER BY parser", [])
 }

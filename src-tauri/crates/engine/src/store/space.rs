@@ -1,11 +1,11 @@
-//! What the library takes, what its disk has left, and giving some back.
+//! Measures the space that the library takes and its disk has left, and frees some.
 
 use headwater_document::{self as document, Error, ErrorCode, limits::MIB, wording::size};
 use rusqlite::{Connection, Row};
 
 use super::{
     Result, Store,
-    values::{Json, rows, run},
+    values::{Json, rows, run, scalars},
     vectors,
 };
 use crate::api::{PruneSummary, Time, Usage};
@@ -13,12 +13,12 @@ use crate::api::{PruneSummary, Time, Usage};
 /// A commit is written to the log and then to the database, and the index may be merged meanwhile.
 const WRITE_FACTOR: u64 = 3;
 
-/// What is left for the rest of the computer: a twentieth of a small disk.
+/// The space to leave for the rest of the computer: a twentieth of a small disk.
 fn reserve(disk_bytes: u64) -> u64 {
     (disk_bytes / 20).clamp(2 * MIB, 256 * MIB)
 }
 
-/// A disk that will not say how full it is gets the benefit of the doubt.
+/// Fails if writing `bytes` would eat into the reserve. A disk that will not say how full it is passes.
 pub(crate) fn check_room(store: &Store, bytes: u64) -> document::Result<()> {
     let Ok(disk) = fs4::statvfs(store.folder()) else { return Ok(()) };
     if disk.available_space() >= reserve(disk.total_space()) + WRITE_FACTOR * bytes {
@@ -33,7 +33,7 @@ pub(crate) fn check_room(store: &Store, bytes: u64) -> document::Result<()> {
     ))
 }
 
-/// Largest first.
+/// The space that each connector takes, largest first.
 pub(crate) fn usage(db: &Connection) -> Result<Vec<Usage>> {
     let sql = "
         WITH own AS (SELECT connector_id, snapshot_id, raw_sha256, length(details) AS details
@@ -61,7 +61,7 @@ pub(crate) fn usage(db: &Connection) -> Result<Vec<Usage>> {
 pub(crate) fn prune(db: &Connection, before: Time, dry_run: bool) -> Result<PruneSummary> {
     let sql = "SELECT id FROM (SELECT id, source_id, lead(created_at) OVER (PARTITION BY source_id ORDER BY id) AS replaced_at FROM versions) v
                WHERE replaced_at <= ? AND id IS NOT (SELECT version_id FROM sources WHERE id = v.source_id)";
-    let old = Json(rows(db, sql, [before.0], |row| row.get::<_, i64>(0))?);
+    let old = Json(scalars::<i64>(db, sql, [before.0])?);
     const OLD: &str = "(SELECT value FROM json_each(?1))";
     let only_theirs = |table: &str, key: &str, column: &str| {
         let sql = format!(
@@ -75,7 +75,7 @@ pub(crate) fn prune(db: &Connection, before: Time, dry_run: bool) -> Result<Prun
     if !dry_run {
         run(db, &format!("DELETE FROM versions WHERE id IN {OLD}"), [&old])?;
         vectors::drop_unused(db)?;
-        snapshots.iter().try_for_each(|(id, _)| run(db, "DELETE FROM snapshots WHERE id = ?", [id]).map(drop))?;
+        snapshots.iter().try_for_each(|(id, _)| run(db, "DELETE FROM snapshots WHERE id = ?", [id]))?;
     }
     let bytes = snapshots.iter().chain(&originals).map(|(_, bytes)| bytes).sum();
     Ok(PruneSummary { dry_run, versions: old.0.len() as u64, snapshots: snapshots.len() as u64, bytes })

@@ -1,4 +1,4 @@
-//! What came with a restore or a copy, and may not act until the user has agreed.
+//! Lists what came with a restore or a copy, and may not act until the user has agreed.
 
 use rusqlite::{Connection, params};
 
@@ -12,7 +12,7 @@ pub(crate) const SETTINGS: &str = "settings";
 
 /// `subject` is a UUID, or a model's role.
 pub(crate) fn add(db: &Connection, subject: &str) -> Result<()> {
-    run(db, "INSERT OR IGNORE INTO unaccepted (subject) VALUES (?)", [subject]).map(drop)
+    run(db, "INSERT OR IGNORE INTO unaccepted (subject) VALUES (?)", [subject])
 }
 
 pub(crate) fn is_empty(db: &Connection) -> Result<bool> {
@@ -24,7 +24,7 @@ pub(crate) fn has(db: &Connection, subject: &str) -> Result<bool> {
 }
 
 pub(crate) fn remove(db: &Connection, subject: &str) -> Result<()> {
-    run(db, "DELETE FROM unaccepted WHERE subject = ?", [subject]).map(drop)
+    run(db, "DELETE FROM unaccepted WHERE subject = ?", [subject])
 }
 
 /// The program and the variable that new connectors would start with.
@@ -34,5 +34,5 @@ pub(crate) fn withheld_defaults(db: &Connection) -> Result<Option<ReadOptions>> 
 }
 
 pub(crate) fn set_withheld_defaults(db: &Connection, defaults: &ReadOptions) -> Result<()> {
-    run(db, "REPLACE INTO unaccepted VALUES (?, ?)", params![SETTINGS, Json(defaults)]).map(drop)
+    run(db, "REPLACE INTO unaccepted VALUES (?, ?)", params![SETTINGS, Json(defaults)])
 }

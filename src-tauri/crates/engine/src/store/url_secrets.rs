@@ -12,9 +12,8 @@ use super::{
     Result, connector_state,
     connectors::Record,
     index, outbox, sources,
-    values::{Json, Tag, first, rows, run, scalar, tag_or_null},
-    versions,
-    versions::{compress, expand},
+    values::{Json, Tag, first, rows, run, scalar, scalars, tag_or_null},
+    versions::{self, compress, decompress},
 };
 
 #[derive(Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
@@ -25,32 +24,31 @@ pub(crate) enum Stage {
     Rewritten,
 }
 
-/// The ledger's rows of sites, and of connectors that were purged, which may have been sites.
+/// Selects the outbox and delivery rows of sites, and of purged connectors, which may have been sites.
 const OF_SITES: &str = "connector_uuid NOT IN (SELECT uuid FROM connectors WHERE kind != 'web')";
 
-/// `None` once there is nothing left to do.
+/// Returns `None` once there is nothing left to do.
 pub(crate) fn stage(db: &Connection) -> Result<Option<Stage>> {
     Ok(first(db, "SELECT url_secrets FROM library", [], |row| tag_or_null(row, 0))?.flatten())
 }
 
 pub(crate) fn set_stage(db: &Connection, stage: Option<Stage>) -> Result<()> {
-    run(db, "UPDATE library SET url_secrets = ?", [stage.map(Tag)]).map(drop)
+    run(db, "UPDATE library SET url_secrets = ?", [stage.map(Tag)])
 }
 
 pub(crate) fn ask_scrub(db: &Connection) -> Result<()> {
-    run(db, "UPDATE library SET scrub_pending = scrub_pending + 1", []).map(drop)
+    run(db, "UPDATE library SET scrub_pending = scrub_pending + 1", [])
 }
 
-/// An archive finds its former entries by an audit, and their keys then pass through the ledger once more.
+/// An archive finds its former entries by an audit, and their keys then pass through the outbox once more.
 pub(crate) fn are_archives_behind(db: &Connection) -> Result<bool> {
     const OF_ARCHIVES: &str = "destination_id IN (SELECT id FROM destinations WHERE kind = 'archive')";
     let sql = format!("SELECT EXISTS (SELECT 1 FROM audits WHERE {OF_ARCHIVES})");
     let queued = format!("SELECT key FROM owed WHERE {OF_ARCHIVES} AND {OF_SITES}");
-    Ok(scalar(db, &sql, [])?
-        || rows(db, &queued, [], |row| row.get::<_, String>(0))?.iter().any(|key| holds_secret(key)))
+    Ok(scalar(db, &sql, [])? || scalars::<String>(db, &queued, [])?.iter().any(|key| holds_secret(key)))
 }
 
-/// `sites` are the web connectors as they are to be. Says whether there was a secret.
+/// `sites` are the web connectors as they are to be. Returns whether there was a secret.
 pub(crate) fn rewrite(db: &Connection, sites: &[Record]) -> Result<bool> {
     let mut rewriter = Rewriter { db, found_secret: false, changed_sources: BTreeSet::new() };
     for site in sites {
@@ -60,7 +58,7 @@ pub(crate) fn rewrite(db: &Connection, sites: &[Record]) -> Result<bool> {
     }
     rewriter.messages()?;
     rewriter.canonical_links()?;
-    // Last, since the triggers of the steps before write former keys into it.
+    // The outbox goes last, since the triggers of the earlier steps write former keys into it.
     rewriter.outbox()?;
     Ok(rewriter.found_secret)
 }
@@ -68,12 +66,12 @@ pub(crate) fn rewrite(db: &Connection, sites: &[Record]) -> Result<bool> {
 struct Rewriter<'a> {
     db: &'a Connection,
     found_secret: bool,
-    /// In ways that no trigger tells an archive of.
+    /// The sources that changed in ways that no trigger tells an archive of.
     changed_sources: BTreeSet<i64>,
 }
 
 impl Rewriter<'_> {
-    /// `None` if it stays as it is.
+    /// Returns `None` if the URL is clean already.
     fn cleaned(&mut self, url: &str) -> Option<String> {
         let clean = Some(without_secrets(url)).filter(|clean| clean != url)?;
         self.found_secret |= holds_secret(url);
@@ -84,7 +82,7 @@ impl Rewriter<'_> {
         let sql = "SELECT value FROM connectors c, json_each(c.options, '$.more_urls') WHERE c.id = ?1
                    UNION ALL SELECT root FROM connectors WHERE id = ?1
                    UNION ALL SELECT name FROM connectors WHERE id = ?1 AND name != ?2";
-        let old: Vec<String> = rows(self.db, sql, params![id, connector.name], |row| row.get(0))?;
+        let old: Vec<String> = scalars(self.db, sql, params![id, connector.name])?;
         if old.iter().filter_map(|url| self.cleaned(url)).count() > 0 {
             let sql = "UPDATE connectors SET name = ?, root = ?, options = ? WHERE id = ?";
             run(self.db, sql, params![connector.name, connector.root.location, Json(&connector.options), id])?;
@@ -102,24 +100,24 @@ impl Rewriter<'_> {
             by_key.entry(self.cleaned(&source.1).unwrap_or_else(|| source.1.clone())).or_default().push(source);
         }
         for (key, same) in by_key {
-            let Some(((heir, old_key, is_heir_forgotten), others)) = same.split_first() else { continue };
+            let Some(((successor, old_key, is_successor_forgotten), others)) = same.split_first() else { continue };
             for &(id, _, is_forgotten) in others {
                 index::update(db, |index| index.remove(id))?;
-                run(db, "UPDATE events SET source_id = ? WHERE source_id = ?", [*heir, id])?;
-                sources::merge(db, id, *heir)?;
+                run(db, "UPDATE events SET source_id = ? WHERE source_id = ?", [*successor, id])?;
+                sources::merge(db, id, *successor)?;
                 // The page had come back under another secret. It stays out, but only its user may erase it.
-                if is_forgotten && !is_heir_forgotten {
-                    sources::set_retracted(db, *heir, true)?;
+                if is_forgotten && !is_successor_forgotten {
+                    sources::set_retracted(db, *successor, true)?;
                 }
             }
             if *old_key != key {
-                sources::rename(db, *heir, &key)?;
+                sources::rename(db, *successor, &key)?;
             }
             if !others.is_empty() {
-                index::refresh_all(db, [*heir])?;
+                index::refresh_all(db, [*successor])?;
             }
             if *old_key != key || !others.is_empty() {
-                self.changed_sources.insert(*heir);
+                self.changed_sources.insert(*successor);
                 self.ask_audits(&site.connector.uuid)?;
             }
         }
@@ -135,26 +133,22 @@ impl Rewriter<'_> {
     fn saved_state(&mut self, connector_id: i64) -> Result<()> {
         let db = self.db;
         let sql = "SELECT name FROM notes WHERE connector_id = ? ORDER BY rowid";
-        for name in rows(db, sql, [connector_id], |row| row.get::<_, String>(0))? {
+        for name in scalars::<String>(db, sql, [connector_id])? {
             let sql = "SELECT value FROM notes WHERE connector_id = ? AND name = ?";
-            let old = expand(&scalar::<Vec<u8>>(db, sql, params![connector_id, name])?).unwrap_or_default();
+            let old = decompress(&scalar::<Vec<u8>>(db, sql, params![connector_id, name])?).unwrap_or_default();
             let (new_name, new) = (self.cleaned(&name), WebSecrets::strip_from_note(&name, &old));
             if new_name.is_some() || new.is_some() {
                 let quoted = String::from_utf8_lossy(&old);
                 self.found_secret |= quoted.split('"').any(holds_secret);
                 connector_state::set(db, connector_id, &name, None)?;
-                connector_state::set(
-                    db,
-                    connector_id,
-                    new_name.as_ref().unwrap_or(&name),
-                    Some(new.as_ref().unwrap_or(&old)),
-                )?;
+                let (name, value) = (new_name.unwrap_or(name), new.unwrap_or(old));
+                connector_state::set(db, connector_id, &name, Some(&value))?;
             }
         }
         Ok(())
     }
 
-    /// The columns of JSON that can quote a URL. One ends at the quotation mark that ends its string.
+    /// Cleans the JSON columns that can quote a URL. A URL ends at the quotation mark that ends its string.
     fn messages(&mut self) -> Result<()> {
         const SITES: &str = "(SELECT id FROM connectors WHERE kind = 'web')";
         let of_sources = format!("source_id IN (SELECT id FROM sources WHERE connector_id IN {SITES})");
@@ -182,7 +176,7 @@ impl Rewriter<'_> {
         Ok(())
     }
 
-    /// A saved page in a folder has one too.
+    /// Cleans the canonical links of all HTML versions, since a saved page in a folder has one too.
     fn canonical_links(&mut self) -> Result<()> {
         let sql =
             "SELECT id, source_id FROM versions WHERE recipe_id IN (SELECT id FROM recipes WHERE parser = 'html')";
@@ -198,7 +192,7 @@ impl Rewriter<'_> {
         Ok(())
     }
 
-    /// A former key cannot wait here to be withdrawn. An audit finds what was written under it.
+    /// Drops the rows of former keys, which cannot wait here to be withdrawn. An audit finds what they wrote.
     fn outbox(&mut self) -> Result<()> {
         for table in ["owed", "deliveries"] {
             let sql = format!("SELECT destination_id, connector_uuid, key FROM {table} WHERE {OF_SITES}");
@@ -211,23 +205,23 @@ impl Rewriter<'_> {
                 }
             }
         }
-        // An archive's receipt is a path, which starts with the connector's former name.
+        // An archive's delivery record is a path, which starts with the connector's former name.
         let sql = format!("SELECT receipt FROM deliveries WHERE {OF_SITES} AND receipt LIKE '%;%'");
-        let mut delivery_records: Vec<String> = rows(self.db, &sql, [], |row| row.get(0))?;
-        delivery_records.retain(|delivery_record| holds_secret(delivery_record));
+        let mut records: Vec<String> = scalars(self.db, &sql, [])?;
+        records.retain(|record| holds_secret(record));
         let sql = "UPDATE deliveries SET receipt = '' WHERE receipt IN (SELECT value FROM json_each(?))";
-        run(self.db, sql, [Json(delivery_records)])?;
+        run(self.db, sql, [Json(records)])?;
         let sql = "
             INSERT INTO owed (destination_id, connector_uuid, key)
             SELECT d.id, c.uuid, s.key FROM json_each(?) CROSS JOIN sources s ON s.id = value
             JOIN connectors c ON c.id = s.connector_id JOIN destinations d USING (collection_id) WHERE d.kind = 'archive'";
-        run(self.db, sql, [Json(&self.changed_sources)]).map(drop)
+        run(self.db, sql, [Json(&self.changed_sources)])
     }
 
     /// Has every archive audited, since one keeps the history of a connector that has left its collection.
     fn ask_audits(&self, connector_uuid: &str) -> Result<()> {
         let sql =
             "INSERT INTO audits (destination_id, connector_uuid) SELECT id, ? FROM destinations WHERE kind = 'archive'";
-        run(self.db, sql, [connector_uuid]).map(drop)
+        run(self.db, sql, [connector_uuid])
     }
 }

@@ -1,17 +1,19 @@
-//! How Rust values are kept in columns.
+//! Converts between Rust values and columns, and runs cached statements.
 
 use headwater_document::{
     options::Values,
     provider::{Kind, Registry},
 };
 use rusqlite::{
-    ToSql,
-    types::{FromSql, FromSqlError, FromSqlResult, ToSqlOutput, ValueRef},
+    Connection, OptionalExtension, Params, Row, ToSql,
+    types::{FromSql, FromSqlError, FromSqlResult, ToSqlOutput, Type, ValueRef},
 };
 use serde::{
     Serialize,
     de::{DeserializeOwned, value::StrDeserializer},
 };
+
+use super::Result;
 
 /// A value as JSON text.
 pub(super) struct Json<T>(pub(super) T);
@@ -49,59 +51,63 @@ impl<T: DeserializeOwned> FromSql for Tag<T> {
     }
 }
 
-pub(super) fn json<T: DeserializeOwned>(row: &rusqlite::Row<'_>, column: usize) -> rusqlite::Result<T> {
+pub(super) fn json<T: DeserializeOwned>(row: &Row<'_>, column: usize) -> rusqlite::Result<T> {
     Ok(row.get::<_, Json<T>>(column)?.0)
 }
 
-pub(super) fn json_or_null<T: DeserializeOwned>(row: &rusqlite::Row<'_>, column: usize) -> rusqlite::Result<Option<T>> {
+pub(super) fn json_or_null<T: DeserializeOwned>(row: &Row<'_>, column: usize) -> rusqlite::Result<Option<T>> {
     Ok(row.get::<_, Option<Json<T>>>(column)?.map(|value| value.0))
 }
 
-pub(super) fn tag<T: DeserializeOwned>(row: &rusqlite::Row<'_>, column: usize) -> rusqlite::Result<T> {
+pub(super) fn tag<T: DeserializeOwned>(row: &Row<'_>, column: usize) -> rusqlite::Result<T> {
     Ok(row.get::<_, Tag<T>>(column)?.0)
 }
 
-pub(super) fn tag_or_null<T: DeserializeOwned>(row: &rusqlite::Row<'_>, column: usize) -> rusqlite::Result<Option<T>> {
+pub(super) fn tag_or_null<T: DeserializeOwned>(row: &Row<'_>, column: usize) -> rusqlite::Result<Option<T>> {
     Ok(row.get::<_, Option<Tag<T>>>(column)?.map(|value| value.0))
 }
 
 /// Runs a cached query and maps every row.
 pub(super) fn rows<T>(
-    db: &rusqlite::Connection,
+    db: &Connection,
     sql: &str,
-    params: impl rusqlite::Params,
-    read: impl FnMut(&rusqlite::Row<'_>) -> rusqlite::Result<T>,
-) -> super::Result<Vec<T>> {
+    params: impl Params,
+    read: impl FnMut(&Row<'_>) -> rusqlite::Result<T>,
+) -> Result<Vec<T>> {
     Ok(db.prepare_cached(sql)?.query_map(params, read)?.collect::<rusqlite::Result<_>>()?)
 }
 
 /// Runs a cached query and maps its first row, if there is one.
 pub(super) fn first<T>(
-    db: &rusqlite::Connection,
+    db: &Connection,
     sql: &str,
-    params: impl rusqlite::Params,
-    read: impl FnOnce(&rusqlite::Row<'_>) -> rusqlite::Result<T>,
-) -> super::Result<Option<T>> {
-    Ok(rusqlite::OptionalExtension::optional(db.prepare_cached(sql)?.query_row(params, read))?)
+    params: impl Params,
+    read: impl FnOnce(&Row<'_>) -> rusqlite::Result<T>,
+) -> Result<Option<T>> {
+    Ok(db.prepare_cached(sql)?.query_row(params, read).optional()?)
 }
 
 /// Runs a cached query that gives exactly one value.
-pub(super) fn scalar<T: FromSql>(
-    db: &rusqlite::Connection,
-    sql: &str,
-    params: impl rusqlite::Params,
-) -> super::Result<T> {
+pub(super) fn scalar<T: FromSql>(db: &Connection, sql: &str, params: impl Params) -> Result<T> {
     Ok(db.prepare_cached(sql)?.query_row(params, |row| row.get(0))?)
 }
 
-/// Runs a cached statement and says how many rows it changed.
-pub(super) fn run(db: &rusqlite::Connection, sql: &str, params: impl rusqlite::Params) -> super::Result<u64> {
+/// Runs a cached query and returns the first column of every row.
+pub(super) fn scalars<T: FromSql>(db: &Connection, sql: &str, params: impl Params) -> Result<Vec<T>> {
+    rows(db, sql, params, |row| row.get(0))
+}
+
+pub(super) fn run(db: &Connection, sql: &str, params: impl Params) -> Result<()> {
+    run_counted(db, sql, params).map(drop)
+}
+
+/// Runs a cached statement and returns how many rows it changed.
+pub(super) fn run_counted(db: &Connection, sql: &str, params: impl Params) -> Result<u64> {
     Ok(db.prepare_cached(sql)?.execute(params)? as u64)
 }
 
 /// Gives stored options the fields that the providers now have.
 pub(super) fn own_options<P: Registry>(kind: Kind<P>, stored: &Values, column: usize) -> rusqlite::Result<Values> {
-    let unreadable =
-        |error| rusqlite::Error::FromSqlConversionFailure(column, rusqlite::types::Type::Text, Box::new(error));
+    let unreadable = |error| rusqlite::Error::FromSqlConversionFailure(column, Type::Text, Box::new(error));
     kind.patched(stored, &Values::new()).map_err(unreadable)
 }

@@ -1,4 +1,4 @@
-//! Vectors: a cache by model and text, the chunks that wait for one, and the index that is searched.
+//! Keeps vectors: a cache by model and text, the chunks that wait for one, and the index that is searched.
 //!
 //! A search has sqlite-vec compare one bit a dimension over the whole index, and then the full vectors of
 //! the nearest. That needs no `vec0` table, whose search slows with the number of candidates asked for.
@@ -13,10 +13,10 @@ use super::{
     Result,
     binary_vectors::Centre,
     index::Scope,
-    values::{Json, first, rows, run, scalar},
+    values::{Json, first, rows, run, run_counted, scalar},
 };
 
-/// So many are ranked by their full vectors, so a search of fewer is exact.
+/// How many candidates are ranked by their full vectors. A search of a smaller index is exact.
 pub(super) const CANDIDATES: usize = 1000;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -37,7 +37,7 @@ impl Space {
     }
 }
 
-/// For every connection that is opened from now on.
+/// Registers sqlite-vec for every connection that is opened from now on.
 #[expect(unsafe_code, reason = "sqlite-vec offers only its C entry point")]
 pub(super) fn load_extension() -> Result<()> {
     static LOADED: LazyLock<rusqlite::Result<()>> = LazyLock::new(|| {
@@ -70,20 +70,20 @@ pub(crate) fn activate(db: &Connection, model: Option<&str>) -> Result<()> {
     Ok(())
 }
 
-/// For a model that has turned into another under the same name.
+/// Drops a model's vectors and queues every chunk again, for when another model has taken its name.
 pub(crate) fn start_over(db: &Connection, space: &Space) -> Result<()> {
     run(db, "DELETE FROM vectors WHERE space_id = ?", [space.id])?;
     run(db, "UPDATE spaces SET dimensions = NULL WHERE id = ?", [space.id])?;
     activate(db, Some(&space.model))
 }
 
-/// Drops those of old versions and of other models, and says how many there were.
+/// Drops the vectors of old versions and of other models, and returns how many there were.
 pub(crate) fn drop_unused(db: &Connection) -> Result<u64> {
-    run(db, "DELETE FROM vectors WHERE id NOT IN (SELECT vector_id FROM chunk_vectors)", [])
+    run_counted(db, "DELETE FROM vectors WHERE id NOT IN (SELECT vector_id FROM chunk_vectors)", [])
 }
 
-pub(super) fn await_vector(db: &Connection, chunk_id: i64) -> Result<()> {
-    run(db, "INSERT INTO unembedded (chunk_id) VALUES (?)", [chunk_id]).map(drop)
+pub(super) fn enqueue(db: &Connection, chunk_id: i64) -> Result<()> {
+    run(db, "INSERT INTO unembedded (chunk_id) VALUES (?)", [chunk_id])
 }
 
 pub(crate) struct Waiting {
@@ -93,7 +93,7 @@ pub(crate) struct Waiting {
     pub(crate) span: Range<usize>,
 }
 
-/// In the order that they came.
+/// The chunks that wait for a vector, oldest first.
 pub(crate) fn waiting(db: &Connection, after: i64, limit: usize) -> Result<Vec<Waiting>> {
     let sql = "SELECT u.id, s.version_id, start_byte, end_byte, s.id FROM unembedded u
                CROSS JOIN chunks ON chunks.id = u.chunk_id CROSS JOIN sources s ON s.id = chunks.source_id
@@ -116,7 +116,7 @@ pub(crate) fn any_waits(db: &Connection, ids: &[i64]) -> Result<bool> {
 pub(crate) fn mark_rejected(db: &Connection, waiting_ids: &[i64]) -> Result<()> {
     let sql = "UPDATE unembedded SET rejected = 1 WHERE id IN (SELECT value FROM json_each(?)) AND NOT rejected
                AND EXISTS (SELECT 1 FROM spaces WHERE active AND dimensions IS NOT NULL)";
-    run(db, sql, [Json(waiting_ids)]).map(drop)
+    run(db, sql, [Json(waiting_ids)])
 }
 
 pub(crate) fn is_rejected(db: &Connection, chunk_id: i64) -> Result<bool> {
@@ -154,17 +154,17 @@ pub(crate) fn attach(db: &Connection, waiting_id: i64, text: DocHash, pieces: &[
     }
     run(db, "DELETE FROM unembedded WHERE id = ?", [waiting_id])?;
     // The cache was cleared after it was looked at.
-    if cached.is_empty() { await_vector(db, chunk_id) } else { Ok(()) }
+    if cached.is_empty() { enqueue(db, chunk_id) } else { Ok(()) }
 }
 
-/// In order. There are none while it waits.
+/// A chunk's vectors, in order. There are none while the chunk waits.
 pub(crate) fn of_chunk(db: &Connection, chunk_id: i64) -> Result<Vec<Piece>> {
     let sql = "SELECT start_byte, end_byte, vector FROM chunk_vectors JOIN vectors ON id = vector_id
                WHERE chunk_id = ? ORDER BY start_byte";
     rows(db, sql, [chunk_id], |row| Ok(Piece { span: row.get(0)?..row.get(1)?, vector: from_bytes(row.get(2)?) }))
 }
 
-/// The ids of chunks and of their vectors, whose signs are the most like this one's.
+/// The (chunk, vector) ids whose binary vectors are nearest to that of `vector`.
 pub(crate) fn candidates(db: &Connection, scope: &Scope<'_>, vector: &[f32], limit: usize) -> Result<Vec<(i64, i64)>> {
     let sql = "
         SELECT chunk_id, vector_id FROM chunk_vectors
@@ -176,13 +176,13 @@ pub(crate) fn candidates(db: &Connection, scope: &Scope<'_>, vector: &[f32], lim
                                          WHERE s.version_id = v.id AND label = ?4))
         ORDER BY vec_distance_hamming(vec_bit(signs), vec_bit(?5)) LIMIT ?6";
     let Scope { collection, connector_id, format, label } = scope;
-    let signs = Centre::of_index(db)?.quantize(vector);
-    let values = params![collection, connector_id, format, label, signs, CANDIDATES.max(4 * limit)];
+    let bits = Centre::of_index(db)?.quantize(vector);
+    let values = params![collection, connector_id, format, label, bits, CANDIDATES.max(4 * limit)];
     rows(db, sql, values, |row| row.try_into())
 }
 
-/// Chunk ids, each with the cosine of its nearest piece. Best first. Candidates that the index no longer has are
-/// left out, so they may be of another moment.
+/// Chunk ids, best first, each with the cosine of its nearest piece. Candidates that the index no longer has are left
+/// out, so they may come from an earlier transaction.
 pub(crate) fn nearest(
     db: &Connection,
     candidates: &[(i64, i64)],

@@ -1,4 +1,4 @@
-//! Snapshots, and the versions that tie them to sources.
+//! Keeps snapshots, and the versions that tie them to sources.
 
 use std::cell::RefCell;
 
@@ -48,18 +48,17 @@ impl Packed {
 }
 
 pub(super) fn compress(bytes: &[u8]) -> headwater_document::Result<Vec<u8>> {
-    // Setting up a context costs more than compressing a small note.
+    // Setting up a context costs more than compressing a small document.
     thread_local!(static COMPRESSOR: RefCell<Compressor<'static>> = RefCell::default());
     COMPRESSOR.with_borrow_mut(|zstd| {
         zstd.set_compression_level(ZSTD_LEVEL).and_then(|()| zstd.compress(bytes)).map_err(Error::internal)
     })
 }
 
-pub(super) fn expand(frame: &[u8]) -> Result<Vec<u8>> {
+pub(super) fn decompress(frame: &[u8]) -> Result<Vec<u8>> {
     zstd::decode_all(frame).map_err(|cause| Failure::Damaged(format!("a stored document does not unpack ({cause})")))
 }
 
-/// Where a conversion came from.
 pub(crate) struct Origin {
     pub(crate) raw: RawHash,
     pub(crate) raw_bytes: u64,
@@ -77,7 +76,7 @@ pub(crate) fn save(db: &Connection, source_id: i64, packed: &Packed, origin: &Or
     })?;
     let reason = match last {
         None => Reason::Added,
-        Some((id, true, _)) if details_json(db, id)? == expand(&packed.details)? => {
+        Some((id, true, _)) if details_json(db, id)? == decompress(&packed.details)? => {
             let sql = "UPDATE versions SET raw_sha256 = ?, raw_bytes = ?, recipe_id = ? WHERE id = ?";
             run(db, sql, params![raw.0, raw_bytes, conversion_key_id, id])?;
             return Ok(id);
@@ -106,21 +105,10 @@ pub(super) fn insert(
     let Origin { raw, raw_bytes, conversion_key_id } = origin;
     let sql = "INSERT INTO versions (source_id, snapshot_id, raw_sha256, raw_bytes, recipe_id, created_at, reason, title, details)
                VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)";
-    run(
-        db,
-        sql,
-        params![
-            source_id,
-            snapshot_id,
-            raw.0,
-            raw_bytes,
-            conversion_key_id,
-            time.0,
-            Tag(reason),
-            packed.title,
-            packed.details
-        ],
-    )?;
+    let Packed { title, details, .. } = packed;
+    let values =
+        params![source_id, snapshot_id, raw.0, raw_bytes, conversion_key_id, time.0, Tag(reason), title, details];
+    run(db, sql, values)?;
     Ok(db.last_insert_rowid())
 }
 
@@ -133,12 +121,12 @@ pub(crate) fn text(db: &Connection, version_id: i64) -> Result<(DocHash, String)
     let sql = "SELECT doc_sha256, body FROM snapshots WHERE id = (SELECT snapshot_id FROM versions WHERE id = ?)";
     let (hash, body): (DocHash, Vec<u8>) =
         db.prepare_cached(sql)?.query_row([version_id], |row| Ok((DocHash(row.get(0)?), row.get(1)?)))?;
-    let text = String::from_utf8(expand(&body)?).ok().filter(|text| DocHash::of(text) == hash);
+    let text = String::from_utf8(decompress(&body)?).ok().filter(|text| DocHash::of(text) == hash);
     Ok((hash, text.ok_or_else(|| Failure::Damaged(format!("snapshot {hash} no longer matches its hash")))?))
 }
 
 fn details_json(db: &Connection, version_id: i64) -> Result<Vec<u8>> {
-    expand(&scalar::<Vec<u8>>(db, "SELECT details FROM versions WHERE id = ?", [version_id])?)
+    decompress(&scalar::<Vec<u8>>(db, "SELECT details FROM versions WHERE id = ?", [version_id])?)
 }
 
 pub(super) fn details(db: &Connection, version_id: i64) -> Result<Details> {
@@ -179,7 +167,7 @@ pub(crate) fn load(db: &Connection, version_id: i64) -> Result<Stored> {
     })?)
 }
 
-/// A stored conversion of these bytes, by a recipe that `suits`.
+/// Finds a stored conversion of these bytes whose conversion key `suits`.
 pub(crate) fn conversion_of(
     db: &Connection,
     raw: RawHash,
@@ -197,7 +185,7 @@ pub(crate) fn conversion_of(
     Ok(None)
 }
 
-/// Newest first, each with its id.
+/// A source's versions, newest first, each with its id.
 pub(crate) fn history(db: &Connection, source_id: i64) -> Result<Vec<(i64, Version)>> {
     let sql = "
         SELECT v.id, row_number() OVER (ORDER BY v.id), v.id IS s.version_id, doc_sha256, created_at, reason,

@@ -18,7 +18,6 @@ pub(crate) struct Chunk {
 }
 
 impl Chunk {
-    /// Its part of the document's text.
     pub(crate) fn text<'a>(&self, whole: &'a str) -> Result<&'a str> {
         slice(whole, self.span.clone())
     }

@@ -6,14 +6,14 @@ use similar::{Algorithm, ChangeTag, DiffTag, TextDiff, capture_diff_slices_deadl
 
 use crate::api::{Difference, DifferencePart, Edit};
 
-/// Past this the comparison is coarser, and still true.
-const PATIENCE: Duration = Duration::from_secs(2);
-/// Two paragraphs that share less are shown as one removed and one added.
+/// After this time the comparison is coarser, but still correct.
+const TIMEOUT: Duration = Duration::from_secs(2);
+/// Two paragraphs that share less than this fraction are shown as one removed and one added.
 const SHARED_TO_PAIR: f32 = 0.4;
 
 pub(crate) fn diff(old: &str, new: &str) -> Vec<Difference> {
     let (old, new): (Vec<&str>, Vec<&str>) = (old.split("\n\n").collect(), new.split("\n\n").collect());
-    let (deadline, mut out) = (Instant::now() + PATIENCE, Vec::new());
+    let (deadline, mut out) = (Instant::now() + TIMEOUT, Vec::new());
     for operation in capture_diff_slices_deadline(Algorithm::Patience, &old, &new, Some(deadline)) {
         let (tag, before, after) = operation.as_tag_tuple();
         let (mut before, mut after) = (&old[before], &new[after]);
@@ -62,7 +62,7 @@ fn by_word(old: &str, new: &str, deadline: Instant) -> Option<Vec<DifferencePart
     (shared as f32 >= SHARED_TO_PAIR * old.len().min(new.len()) as f32).then_some(parts)
 }
 
-/// Runs of letters and digits, and each other character alone. Chinese and Japanese go by the character.
+/// Splits into runs of letters and digits, and single other characters. Chinese and Japanese go by the character.
 fn words(text: &str) -> Vec<&str> {
     let joins = |c: char| c.is_alphanumeric() && c < '\u{2e80}';
     let (mut words, mut rest) = (Vec::new(), text);

@@ -102,7 +102,7 @@ fn is_superscript(c: char) -> bool {
     matches!(c, '¹' | '²' | '³' | '⁰' | '⁴'..='⁹')
 }
 
-/// Lower case, and the letters whose accent Unicode does not take apart.
+/// Appends `c` in lower case, simplifying the letters whose accent Unicode does not take apart.
 fn fold(c: char, word: &mut String) {
     for lower in c.to_lowercase() {
         match lower {

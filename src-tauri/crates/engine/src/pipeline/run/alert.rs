@@ -1,4 +1,4 @@
-//! Whether a run has anything new to say that needs the user. A trouble that goes on is told once.
+//! Decides whether a run has anything new that needs the user. A trouble that goes on is reported once.
 
 use headwater_document::{ErrorCode, wording::count};
 
@@ -6,9 +6,9 @@ use crate::{api::RunReport, store::connectors::Record};
 
 /// `before` is the connector as the run found it.
 pub(super) fn of(before: &Record, report: &RunReport) -> Option<String> {
-    let (pass_history, tallies) = (before.pass_history, report.tallies);
+    let (history, tallies) = (before.pass_history, report.tallies);
     if let Some(error) = &report.error {
-        let is_news = pass_history.failures == 0 || (error.code.is_permanent() && !pass_history.halted);
+        let is_news = history.failures == 0 || (error.code.is_permanent() && !history.halted);
         is_news.then(|| error.plain())
     } else if tallies.deletions_held > 0 && before.held_of.is_none() {
         Some(format!("Withdrawing {} needs your approval.", count(tallies.deletions_held, "deleted document")))

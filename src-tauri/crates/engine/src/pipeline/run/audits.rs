@@ -1,4 +1,4 @@
-//! After a run, its collection's destinations are asked whether they still hold what they confirmed.
+//! Queues audits after a run, which check that its collection's destinations still hold what they confirmed.
 
 use crate::{
     api::{RunReport, Time, Trigger},
@@ -8,9 +8,9 @@ use crate::{
     },
 };
 
-/// Listings take at most this share of the time: one part in so many.
-const TIME_SHARE: i64 = 20;
-/// One that is listed faster is listed at every sync by hand.
+/// The pause between audits is at least this many times as long as the last one took.
+const PAUSE_FACTOR: i64 = 20;
+/// A destination whose audit is faster than this is audited at every manual sync.
 const QUICK_MS: i64 = 2000;
 const PAUSE_AFTER_CHANGES_MS: i64 = 10_000;
 const PAUSE_WHEN_IDLE_MS: i64 = 3_600_000;
@@ -22,7 +22,7 @@ fn pause_ms(trigger: Trigger, has_changes: bool, audit_ms: i64) -> i64 {
         _ if has_changes => PAUSE_AFTER_CHANGES_MS,
         _ => PAUSE_WHEN_IDLE_MS,
     };
-    least.max(audit_ms * TIME_SHARE)
+    least.max(audit_ms * PAUSE_FACTOR)
 }
 
 pub(crate) fn ask_routine_audits(db: &Connection, collection: &str, report: &RunReport) -> store::Result<()> {

@@ -1,4 +1,4 @@
-//! What happens to the sources that a complete listing lacks.
+//! Decides what happens to the sources that a complete listing lacks.
 
 use std::collections::HashSet;
 
@@ -15,60 +15,62 @@ use crate::{
     },
 };
 
-/// So many may always go without approval, unless they are all there is.
-const FEW: u64 = 10;
+/// This many sources may always go without approval, unless they are all there is.
+const ALWAYS_ALLOWED: u64 = 10;
 
-/// A folder that is deleted under a watcher's eyes arrives a few files at a time.
-pub(super) fn adding_up_since() -> Time {
+/// The time since which deletions add up. A watcher sees a deleted folder go a few files at a time.
+pub(super) fn window_start() -> Time {
     Time(Time::now().0 - 10 * 60 * 1000)
 }
 
 /// An unplugged drive can look just like a folder that was emptied.
 fn needs_approval(leaving: u64, documents: u64) -> bool {
-    leaving > 0 && (leaving >= documents || (leaving > FEW && leaving * 2 > documents))
+    leaving > 0 && (leaving >= documents || (leaving > ALWAYS_ALLOWED && leaving * 2 > documents))
 }
 
-/// How things stood before a run did any work, so that the files that it adds dilute nothing.
-pub(super) struct Before {
-    /// How many had text. In a run of a few paths it is counted only as far as it can matter.
+/// The counts before a run did any work, so that the files that it adds do not dilute the share of deletions.
+pub(super) struct Baseline {
+    /// How many sources had text. A run of a few paths counts only as far as it can matter.
     documents: u64,
     held: u64,
-    /// By a watcher, of late.
+    /// How many sources a watcher has withdrawn lately.
     withdrawn: u64,
     /// How many documents there were when a hold began.
     held_of: Option<u64>,
 }
 
-impl Before {
+fn is_counted(known: &Known) -> bool {
+    known.has_text && !matches!(known.absence, Some(Absence::Withdrawn | Absence::Kept))
+}
+
+impl Baseline {
     /// `known` is what the run has loaded: all of the connector's sources, or a part with all the held ones.
     pub(super) fn count<'a>(run: &Run<'_>, known: impl Iterator<Item = &'a Known>) -> Result<Self> {
         let (mut documents, mut held) = (0, 0);
-        for known in
-            known.filter(|known| known.has_text && !matches!(known.absence, Some(Absence::Withdrawn | Absence::Kept)))
-        {
+        for known in known.filter(|known| is_counted(known)) {
             documents += 1;
             held += u64::from(known.absence == Some(Absence::Held));
         }
         let adds_up =
             run.record.connector.options.schedule.watch && (run.options.trigger != Trigger::Manual || held > 0);
         run.store.read(|db| {
-            let withdrawn = if adds_up { sources::withdrawn_since(db, run.record.id, adding_up_since())? } else { 0 };
+            let withdrawn = if adds_up { sources::withdrawn_since(db, run.record.id, window_start())? } else { 0 };
             if run.options.only.is_some() {
-                documents = sources::standing_documents(db, run.record.id, 2 * (withdrawn + documents) + 1)?;
+                documents = sources::count_present(db, run.record.id, 2 * (withdrawn + documents) + 1)?;
             }
             Ok(Self { documents, held, withdrawn, held_of: run.record.held_of })
         })
     }
 
-    /// For a source that leaves in another way than the guard judges.
+    /// Leaves out of the counts a source that goes for a reason that the deletion guard does not judge.
     pub(super) fn discount(&mut self, known: &Known) {
-        if known.has_text && !matches!(known.absence, Some(Absence::Withdrawn | Absence::Kept)) {
+        if is_counted(known) {
             self.documents = self.documents.saturating_sub(1);
             self.held = self.held.saturating_sub(u64::from(known.absence == Some(Absence::Held)));
         }
     }
 
-    /// Files added since a hold began must not dilute it into passing unasked.
+    /// The total that deletions are measured against. Files added since a hold began must not dilute it into passing.
     fn measure(&self) -> u64 {
         let documents = self.withdrawn + self.documents;
         self.held_of.filter(|_| self.held > 0).map_or(documents, |then| then.min(documents))
@@ -90,25 +92,25 @@ impl Before {
 }
 
 /// Takes out of `lost` the files that were moved to where the rules leave them out, and withdraws them as such.
-fn withdraw_moved_out(run: &Run<'_>, lost: &mut Vec<(String, Known)>, before: &mut Before) -> Result<()> {
+fn withdraw_moved_out(run: &Run<'_>, lost: &mut Vec<(String, Known)>, baseline: &mut Baseline) -> Result<()> {
     let fresh: Vec<_> = lost
         .iter()
         .filter(|(_, known)| known.absence.is_none())
         .map(|(key, known)| (key.as_str(), &known.checkpoint.fingerprint))
         .collect();
     // The search goes through the whole folder, so a watcher makes it only when that changes what is searchable.
-    let is_withdrawn_anyway = || before.fate_of(&run.record.connector, lost) == Absence::Withdrawn;
+    let is_withdrawn_anyway = || baseline.fate_of(&run.record.connector, lost) == Absence::Withdrawn;
     if fresh.is_empty() || (run.options.only.is_some() && is_withdrawn_anyway()) {
         return Ok(());
     }
     let keys: HashSet<String> = run.origin.moved_out(&fresh).into_iter().map(str::to_owned).collect();
     let moved: Vec<_> = lost.extract_if(.., |(key, _)| keys.contains(key)).collect();
-    moved.iter().for_each(|(_, known)| before.discount(known));
+    moved.iter().for_each(|(_, known)| baseline.discount(known));
     left_out::withdraw(run, &moved)
 }
 
 /// Takes out of `lost` what the user has approved: the list that was shown, and no deletion that came after it.
-fn take_approved(run: &Run<'_>, lost: &mut Vec<(String, Known)>, before: &mut Before) -> Vec<(String, Known)> {
+fn take_approved(run: &Run<'_>, lost: &mut Vec<(String, Known)>, baseline: &mut Baseline) -> Vec<(String, Known)> {
     if !run.request.approve_deletions || run.record.connector.options.on_delete == OnDelete::Report {
         return Vec::new();
     }
@@ -118,12 +120,12 @@ fn take_approved(run: &Run<'_>, lost: &mut Vec<(String, Known)>, before: &mut Be
         None => run.record.held_of.is_none() || known.absence == Some(Absence::Held),
     };
     let approved: Vec<_> = lost.extract_if(.., |(_, known)| is_approved(known)).collect();
-    approved.iter().for_each(|(_, known)| before.discount(known));
-    (before.withdrawn, before.held_of) = (0, None);
+    approved.iter().for_each(|(_, known)| baseline.discount(known));
+    (baseline.withdrawn, baseline.held_of) = (0, None);
     approved
 }
 
-pub(super) fn settle(run: &Run<'_>, vanished: Vanished, mut before: Before) -> Result<()> {
+pub(super) fn settle(run: &Run<'_>, vanished: Vanished, mut baseline: Baseline) -> Result<()> {
     let (mut lost, textless): (Vec<_>, Vec<_>) = vanished
         .into_deleted()
         .filter(|(_, known)| match known.absence {
@@ -132,9 +134,9 @@ pub(super) fn settle(run: &Run<'_>, vanished: Vanished, mut before: Before) -> R
             Some(Absence::Kept | Absence::Withdrawn) => false,
         })
         .partition(|(_, known)| known.has_text);
-    withdraw_moved_out(run, &mut lost, &mut before)?;
-    let approved = take_approved(run, &mut lost, &mut before);
-    let fate = before.fate_of(&run.record.connector, &lost);
+    withdraw_moved_out(run, &mut lost, &mut baseline)?;
+    let approved = take_approved(run, &mut lost, &mut baseline);
+    let fate = baseline.fate_of(&run.record.connector, &lost);
     let fates = lost.iter().map(|one| (one, fate)).chain(approved.iter().map(|one| (one, Absence::Withdrawn)));
 
     let (mut report, mut changing) = (run.journal.report(), Vec::new());
@@ -148,17 +150,18 @@ pub(super) fn settle(run: &Run<'_>, vanished: Vanished, mut before: Before) -> R
         report.tallies.retracted += u64::from(fate == Absence::Withdrawn && !run.request.dry_run);
         changing.extend((known.absence != Some(fate)).then_some((known.id, fate)));
     }
-    let held_of = (fate == Absence::Held).then(|| before.measure());
+    let held_of = (fate == Absence::Held).then(|| baseline.measure());
     let nothing_to_store = changing.is_empty() && textless.is_empty() && held_of == run.record.held_of;
     if !run.request.dry_run && !nothing_to_store {
         let is_unattended = run.options.trigger != Trigger::Manual;
         run.store.write(|db| {
             textless.iter().try_for_each(|(_, known)| sources::let_go(db, known.id, Absence::Missing))?;
             changing.iter().try_for_each(|&(id, fate)| sources::set_absence(db, id, Some(fate)))?;
-            changing.iter().filter(|_| is_unattended).try_for_each(|&(id, _)| sources::date_absence(db, id))?;
+            changing.iter().filter(|_| is_unattended).try_for_each(|&(id, _)| sources::record_absence_time(db, id))?;
             index::update(db, |index| {
-                let take_out =
-                    |&(id, fate)| if fate == Absence::Withdrawn { index.remove(id) } else { index.step_down(id) };
+                let take_out = |&(id, fate)| {
+                    if fate == Absence::Withdrawn { index.remove(id) } else { index.hand_over_to_copy(id) }
+                };
                 changing.iter().try_for_each(take_out)
             })?;
             connectors::set_held_of(db, run.record.id, held_of)?;
@@ -169,7 +172,7 @@ pub(super) fn settle(run: &Run<'_>, vanished: Vanished, mut before: Before) -> R
     Ok(())
 }
 
-/// For sources that are gone beyond doubt, whatever the policy.
+/// Withdraws sources that are gone beyond doubt, whatever the policy.
 pub(super) fn withdraw(run: &Run<'_>, vanished: Vanished) -> Result<()> {
     let gone: Vec<(String, Known)> =
         vanished.into_deleted().filter(|(_, known)| known.absence != Some(Absence::Withdrawn)).collect();

@@ -1,4 +1,4 @@
-//! A dry run's guesses, made without reading anything.
+//! Predicts what a run would do, without reading anything.
 
 use std::{
     collections::BTreeMap,

@@ -26,23 +26,23 @@ pub(crate) struct Feed {
     stream: Box<dyn Stream>,
     waiting: Option<Batch>,
     is_live: bool,
-    /// Whether one of its batches was a whole listing.
+    /// Whether one of the batches was a whole listing.
     has_listed: bool,
-    told: Option<(Instant, Lag)>,
+    reported: Option<(Instant, Lag)>,
     _lock: File,
 }
 
 pub(crate) struct Live<'a> {
-    /// It stays open too, so that credentials are not looked up for every change.
+    /// The origin stays open too, so that credentials are not looked up for every change.
     pub(crate) origin: &'a dyn Origin,
     pub(crate) feed: &'a mut Feed,
 }
 
 impl Feed {
-    /// `None` while another process follows it.
+    /// Returns `None` while another process follows the stream.
     pub(crate) fn open(store: &Store, record: &Record, origin: &dyn Origin, is_live: bool) -> Result<Option<Self>> {
         let take = || locks::take(store.folder(), &locks::stream(&record.connector.uuid));
-        // Someone who only asks whether it is held holds it for a moment.
+        // Try twice, since a process that only probes the lock holds it for a moment.
         let again = || {
             thread::sleep(Duration::from_millis(50));
             take().transpose()
@@ -51,13 +51,13 @@ impl Feed {
         let (cursor, admit) =
             (store.read(|db| connectors::cursor(db, record.id))?, admit::by_headers(&record.connector.options.read));
         let stream = origin.follow(Following { live: is_live, cursor, admit })?;
-        Ok(Some(Self { stream, waiting: None, is_live, has_listed: false, told: None, _lock: lock }))
+        Ok(Some(Self { stream, waiting: None, is_live, has_listed: false, reported: None, _lock: lock }))
     }
 
     /// Waits a little for a batch.
     pub(crate) fn has_news(&mut self, store: &Store, connector_id: i64) -> Result<bool> {
         if self.is_live {
-            self.tell_lag(store, connector_id)?;
+            self.report_lag(store, connector_id)?;
         }
         if self.waiting.is_none() {
             self.waiting = self.stream.next()?;
@@ -77,12 +77,12 @@ impl Feed {
         self.stream.acknowledge()
     }
 
-    fn tell_lag(&mut self, store: &Store, connector_id: i64) -> Result<()> {
-        if self.told.as_ref().is_some_and(|(when, _)| when.elapsed() < LAG_EVERY) {
+    fn report_lag(&mut self, store: &Store, connector_id: i64) -> Result<()> {
+        if self.reported.as_ref().is_some_and(|(when, _)| when.elapsed() < LAG_EVERY) {
             return Ok(());
         }
         let lag = self.stream.lag();
-        if self.told.replace((Instant::now(), lag.clone())).is_some_and(|(_, before)| before == lag) {
+        if self.reported.replace((Instant::now(), lag.clone())).is_some_and(|(_, before)| before == lag) {
             return Ok(());
         }
         let status = StreamStatus { state: StreamState::Live, lag, error: None, retry_at: None };
@@ -99,13 +99,13 @@ fn live_elsewhere() -> Error {
 }
 
 /// The warning for a connector that has nothing but a stream, and whose stream has a follower.
-pub(super) fn passed_over(context: &Context<'_>, Record { connector, .. }: &Record) -> Option<Error> {
+pub(super) fn followed_elsewhere(context: &Context<'_>, Record { connector, .. }: &Record) -> Option<Error> {
     let is_followed =
         || locks::is_held(context.pipeline.store.folder(), &locks::stream(&connector.uuid)).unwrap_or(false);
     (connector.root.kind.can.only_stream && !context.request.dry_run && is_followed()).then(live_elsewhere)
 }
 
-/// One sync: what is waiting, and then a listing where one is needed or asked for.
+/// Takes the batches that are waiting, and then lists if that is needed or asked for.
 pub(super) fn take_waiting(run: &Run<'_>, observer: Observer<'_>) -> Result<bool> {
     let is_only_stream = run.record.connector.root.kind.can.only_stream;
     let mut lists = !is_only_stream || run.request.verify || run.request.retry_failed;
@@ -129,7 +129,7 @@ pub(super) fn take_waiting(run: &Run<'_>, observer: Observer<'_>) -> Result<bool
     taken.map(|_| listed)
 }
 
-/// What a live stream has announced, or the listing that is due beside it.
+/// Takes what a live stream has announced, or runs the listing that is due beside it.
 pub(super) fn take_live(run: &Run<'_>, live: Live<'_>, observer: Observer<'_>) -> Result<bool> {
     match run.options.trigger {
         Trigger::Stream => take(run, live.feed, None, observer),
@@ -137,7 +137,7 @@ pub(super) fn take_live(run: &Run<'_>, live: Live<'_>, observer: Observer<'_>) -
     }
 }
 
-/// Whether it reached its end.
+/// Commits and acknowledges batches. Returns `false` if the run was cancelled.
 fn take(
     run: &Run<'_>,
     feed: &mut Feed,

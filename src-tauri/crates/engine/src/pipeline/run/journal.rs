@@ -20,7 +20,7 @@ use crate::api::{
 
 const RECENT_FILES: usize = 3;
 const MOST_WARNINGS: usize = 20;
-const FILES_IN_HAND: usize = 4;
+const MOST_ACTIVE_FILES: usize = 4;
 /// Before this, a rate would be mostly noise.
 const RATE_AFTER_SECONDS: f64 = 0.5;
 
@@ -34,9 +34,9 @@ pub(super) struct Journal<'a> {
 struct State {
     report: RunReport,
     events: Option<File>,
-    trouble: Option<Error>,
+    write_error: Option<Error>,
     work: Option<Work>,
-    prefetched: Vec<(Instant, ActiveFile)>,
+    active: Vec<(Instant, ActiveFile)>,
     recent: VecDeque<ActiveFile>,
 }
 
@@ -73,7 +73,6 @@ fn milliseconds_since(moment: Instant) -> f64 {
 }
 
 impl Trace {
-    /// The timeline, if it reached `phase` now.
     pub(super) fn timeline_to(&self, phase: Phase) -> Vec<(Phase, f64)> {
         self.timeline.iter().copied().chain([(phase, milliseconds_since(self.discovered))]).collect()
     }
@@ -120,7 +119,7 @@ impl<'a> Journal<'a> {
             events_path: request.events.as_ref().map(|path| path.to_string_lossy().into_owned()),
         };
         let state =
-            State { report, events: None, trouble: None, work: None, prefetched: Vec::new(), recent: VecDeque::new() };
+            State { report, events: None, write_error: None, work: None, active: Vec::new(), recent: VecDeque::new() };
         Self {
             root: &connector.root,
             events_path: request.events.as_deref(),
@@ -133,7 +132,7 @@ impl<'a> Journal<'a> {
         self.state.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    pub(super) fn number(&self, run_id: i64) {
+    pub(super) fn set_run_id(&self, run_id: i64) {
         self.state().report.run_id = Some(run_id);
     }
 
@@ -147,9 +146,9 @@ impl<'a> Journal<'a> {
         Error::io(format_args!("write events to {}", self.events_path.unwrap_or(Path::new("")).display()), cause)
     }
 
-    /// Whether every event could be written.
+    /// Fails if an event could not be written.
     pub(super) fn check(&self) -> Result<()> {
-        self.state().trouble.clone().map_or(Ok(()), Err)
+        self.state().write_error.clone().map_or(Ok(()), Err)
     }
 
     pub(super) fn discover(&self, item: &Item) -> Trace {
@@ -172,7 +171,7 @@ impl<'a> Journal<'a> {
         self.record(item, trace, Some(from), elapsed_ms, why);
     }
 
-    /// The last transition of a task.
+    /// Records the last transition of a task.
     pub(super) fn finish(&self, item: &Item, trace: &mut Trace, phase: Phase, why: Option<&Diagnostic>) {
         self.advance(item, trace, phase, why);
         let mut state = self.state();
@@ -190,8 +189,8 @@ impl<'a> Journal<'a> {
         }
     }
 
-    /// An event that belongs to no source's own way through the run, and so changes no phase's count.
-    pub(super) fn aside(&self, key: &str, why: &Diagnostic) {
+    /// Records an event that is no source's transition, and so changes no phase's count.
+    pub(super) fn record_extra(&self, key: &str, why: &Diagnostic) {
         let mut state = self.state();
         state.report.tallies.events += 1;
         let line =
@@ -210,12 +209,8 @@ impl<'a> Journal<'a> {
         let mut state = self.state();
         state.report.count(from, trace.phase);
         let Trace { phase, parser, .. } = *trace;
-        self.write(
-            &mut state,
-            &item.key,
-            Line { source: "", phase, elapsed_ms, bytes: item.bytes, parser, diagnostic: None },
-            why,
-        );
+        let line = Line { source: "", phase, elapsed_ms, bytes: item.bytes, parser, diagnostic: None };
+        self.write(&mut state, &item.key, line, why);
     }
 
     /// Fills in the line's source and diagnostic, which cost too much to make when there is no file.
@@ -227,7 +222,7 @@ impl<'a> Journal<'a> {
         let written =
             serde_json::to_string(&line).map_err(Into::into).and_then(|json| file.write_all((json + "\n").as_bytes()));
         if let Err(cause) = written {
-            (state.events, state.trouble) = (None, Some(self.unwritable(&cause)));
+            (state.events, state.write_error) = (None, Some(self.unwritable(&cause)));
         }
     }
 
@@ -241,10 +236,10 @@ impl<'a> Journal<'a> {
         }
     }
 
-    pub(super) fn take_in_hand(&'a self, item: &Item, trace: &mut Trace) -> ActiveItem<'a> {
+    pub(super) fn mark_active(&'a self, item: &Item, trace: &mut Trace) -> ActiveItem<'a> {
         let file = self.file(item, Phase::Discovered);
         let name = file.name.clone();
-        self.state().prefetched.push((*trace.taken.insert(Instant::now()), file));
+        self.state().active.push((*trace.taken.insert(Instant::now()), file));
         ActiveItem(self, name)
     }
 
@@ -272,10 +267,10 @@ impl<'a> Journal<'a> {
             let rate = work.done as f64 / seconds;
             (work.done > 0 && seconds > RATE_AFTER_SECONDS).then(|| (rate, (work.tasks - work.done) as f64 / rate))
         });
-        let prefetched = state
-            .prefetched
+        let active = state
+            .active
             .iter()
-            .take(FILES_IN_HAND)
+            .take(MOST_ACTIVE_FILES)
             .map(|(taken, file)| ActiveFile { elapsed_ms: milliseconds_since(*taken), ..file.clone() });
         Progress {
             stage: match state.work {
@@ -286,7 +281,7 @@ impl<'a> Journal<'a> {
             phases: state.report.phases,
             rate: pace.map(|(rate, _)| rate),
             seconds_left: pace.map(|(_, left)| left),
-            files: prefetched.chain(state.recent.iter().cloned()).collect(),
+            files: active.chain(state.recent.iter().cloned()).collect(),
         }
     }
 
@@ -299,6 +294,6 @@ impl<'a> Journal<'a> {
 
 impl Drop for ActiveItem<'_> {
     fn drop(&mut self) {
-        self.0.state().prefetched.retain(|(_, file)| file.name != self.1);
+        self.0.state().active.retain(|(_, file)| file.name != self.1);
     }
 }

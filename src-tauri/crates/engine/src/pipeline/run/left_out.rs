@@ -1,5 +1,5 @@
-//! What is left out is out: it is withdrawn at once, under every policy and with no hold, and a rename does not
-//! bring it back.
+//! Keeps left-out files out. They are withdrawn at once, under every policy and with no hold, and a rename does not
+//! bring them back.
 
 use std::collections::{HashMap, HashSet};
 
@@ -10,7 +10,13 @@ use super::{Context, Run, dry_run};
 use crate::{
     api::Fate,
     pipeline::origin,
-    store::{Store, checkpoints::Known, connector_state, connectors, connectors::Record, sources, sources::Absence},
+    store::{
+        Store,
+        checkpoints::Known,
+        connector_state::{self, StoredState},
+        connectors::{self, Record},
+        sources::{self, Absence},
+    },
 };
 
 /// Adds an exclude for whatever was left out by name and has been renamed. Returns a warning for each.
@@ -21,7 +27,7 @@ pub(super) fn follow_renames(context: &Context<'_>, record: &mut Record) -> Resu
     let Some(folder) = (record.connector.root.kind.can.stable_ids).then(open).flatten() else {
         return Ok(Vec::new());
     };
-    let Renames { found, note } = folder.renames(&connector_state::StoredState { store, connector_id });
+    let Renames { found, note } = folder.renames(&StoredState { store, connector_id });
     if !context.request.dry_run {
         follow(store, record, &found, note)?;
     }
@@ -29,7 +35,7 @@ pub(super) fn follow_renames(context: &Context<'_>, record: &mut Record) -> Resu
     Ok(found.iter().map(warning).collect())
 }
 
-/// Does the same for the renames that only a listing's new items show. Returns the keys that are left out now.
+/// Adds excludes for the renames that only a listing's new items show. Returns the keys that are left out now.
 pub(super) fn follow_returns(
     run: &Run<'_>,
     arrivals: &[&Item],
@@ -38,8 +44,7 @@ pub(super) fn follow_returns(
     let (store, connector_id) = (run.store, run.record.id);
     let left_out = unseen.iter().filter(|(_, known)| known.left_out);
     let left_out: Vec<_> = left_out.map(|(key, known)| (key.as_str(), &known.checkpoint.fingerprint)).collect();
-    let Renames { mut found, note } =
-        run.origin.returns(arrivals, &left_out, &connector_state::StoredState { store, connector_id });
+    let Renames { mut found, note } = run.origin.returns(arrivals, &left_out, &StoredState { store, connector_id });
     // Files that were moved into a folder which is read were meant to come in.
     found.retain(|rename| !store.read(|db| sources::was_listed(db, connector_id, &rename.to)).unwrap_or(false));
     if !run.request.dry_run {
@@ -59,8 +64,8 @@ fn excludes(renames: &[Rename]) -> impl Iterator<Item = String> {
     renames.iter().map(|rename| rename.exclude.clone())
 }
 
-fn follow(store: &Store, record: &Record, renames: &[Rename], note: Option<(String, Vec<u8>)>) -> Result<()> {
-    if renames.is_empty() && note.is_none() {
+fn follow(store: &Store, record: &Record, renames: &[Rename], state: Option<(String, Vec<u8>)>) -> Result<()> {
+    if renames.is_empty() && state.is_none() {
         return Ok(());
     }
     store.write(|db| {
@@ -71,7 +76,7 @@ fn follow(store: &Store, record: &Record, renames: &[Rename], note: Option<(Stri
             connectors::save(db, &connector)?;
         }
         renames.iter().try_for_each(|Rename { from, to, .. }| sources::rename_left_out(db, record.id, from, to))?;
-        note.iter().try_for_each(|(name, value)| connector_state::set(db, record.id, name, Some(value)))
+        state.iter().try_for_each(|(name, value)| connector_state::set(db, record.id, name, Some(value)))
     })
 }
 

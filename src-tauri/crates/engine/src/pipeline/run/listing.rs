@@ -13,27 +13,27 @@ use headwater_connectors::{Change, Listing, Sink};
 use headwater_document::{Error, Result};
 
 use super::{Run, TICK};
-use crate::store::connector_state;
+use crate::store::connector_state::StoredState;
 
 const BATCH: usize = 512;
-/// About 20 MB of items, enough to go on while the inventory of as many is loaded.
+/// This holds about 20 MB of items, enough to go on while the inventory of as many is loaded.
 const BATCHES_AHEAD: usize = 200;
 
-/// Gives `take` each change, once `prepare` has made what it needs. It ends at a stop or an error.
+/// Gives `take` each change, once `prepare` has made what it needs. A cancellation or an error ends the listing.
 pub(super) fn list<T>(
     run: &Run<'_>,
     prepare: impl FnOnce() -> Result<T>,
     take: impl Fn(&mut T, Change) -> Result<()>,
 ) -> Result<T> {
-    let mut trouble = Ok(());
+    let mut result = Ok(());
     let mut pass_on = |state: &mut T, change: Change| {
-        trouble = take(state, change);
-        if trouble.is_err() || run.stop.is_cancelled() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+        result = take(state, change);
+        if result.is_err() || run.stop.is_cancelled() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
     };
     if !run.record.connector.root.kind.can.stable_ids || run.options.only.is_some() {
         let mut state = prepare()?;
         changes(run, &mut |change| pass_on(&mut state, change))?;
-        return trouble.map(|()| state);
+        return result.map(|()| state);
     }
     let state = thread::scope(|scope| {
         let (sender, batches) = mpsc::sync_channel(BATCHES_AHEAD);
@@ -57,16 +57,16 @@ pub(super) fn list<T>(
             Err(RecvTimeoutError::Timeout) => Some(vec![Change::Waiting]),
             batch => batch.ok(),
         };
-        // A break is noted in the state.
+        // A break comes from a cancellation, or from an error that `result` keeps.
         let _ = std::iter::from_fn(next).flatten().try_for_each(|change| pass_on(&mut state, change));
         drop(batches);
         lister.join().map_err(|_| Error::internal("a thread panicked"))?.map(|()| state)
     })?;
-    trouble.map(|()| state)
+    result.map(|()| state)
 }
 
 fn changes(run: &Run<'_>, sink: &mut Sink<'_>) -> Result<()> {
-    let saved_state = &connector_state::StoredState { store: run.store, connector_id: run.record.id };
+    let saved_state = &StoredState { store: run.store, connector_id: run.record.id };
     run.origin.changes(
         &Listing { may_read: !run.request.dry_run, only: run.options.only, admit: run.admit.clone(), saved_state },
         sink,

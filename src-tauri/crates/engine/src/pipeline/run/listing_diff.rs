@@ -11,7 +11,7 @@ use headwater_document::{Code, Diagnostic, Error, ErrorCode, RawHash, Result};
 
 use super::{
     BATCH_BYTES, Observer, Run, TICK,
-    deletions::{self, Before},
+    deletions::{self, Baseline},
     left_out, listing,
     moves::Vanished,
     plan::{Step, plan},
@@ -21,27 +21,26 @@ use crate::{
     api::Phase,
     pipeline::admit,
     store::{
-        checkpoints,
-        checkpoints::{Checkpoint, Known, Part},
-        connector_state, events,
-        events::NewEvent,
-        originals, problems, sources,
-        sources::{Absence, Outcome},
+        checkpoints::{self, Checkpoint, Known, Part},
+        connector_state,
+        events::{self, NewEvent},
+        originals, problems,
+        sources::{self, Absence, Outcome},
     },
 };
 
 pub(super) struct ListingDiff {
-    /// Real changes first.
+    /// The tasks, with real changes first.
     pub(super) tasks: Vec<Task>,
     pub(super) vanished: Vanished,
-    pub(super) before: Before,
+    pub(super) baseline: Baseline,
     pub(super) saw_everything: bool,
 }
 
 struct Differ<'a> {
     run: &'a Run<'a>,
     observer: Observer<'a>,
-    before: Before,
+    baseline: Baseline,
     unseen: HashMap<String, Known>,
     /// The keys of files that were forgotten through another connector, which this one must not bring back.
     kept_out: HashSet<String>,
@@ -58,7 +57,7 @@ struct Differ<'a> {
     gone: HashSet<String>,
     unlisted: HashSet<String>,
     complete: bool,
-    told: Instant,
+    reported_at: Instant,
 }
 
 pub(super) fn diff_listing(
@@ -75,10 +74,10 @@ pub(super) fn diff_listing(
 fn begin<'a>(run: &'a Run<'a>, observer: Observer<'a>) -> Result<Differ<'a>> {
     let (connector, connector_id) = (&run.record.connector, run.record.id);
     let only = run.options.only;
-    let part = only.map(|keys| Part { keys, absent_since: deletions::adding_up_since() });
-    let mut unseen: HashMap<String, Known> = run.store.read(|db| {
-        checkpoints::inventory(db, connector_id, part, |conversion_key| conversion_key.holds(&connector.options.read))
-    })?;
+    let part = only.map(|keys| Part { keys, absent_since: deletions::window_start() });
+    let mut unseen: HashMap<String, Known> = run
+        .store
+        .read(|db| checkpoints::inventory(db, connector_id, part, |key| key.holds(&connector.options.read)))?;
     if connector.options.keep_originals && only.is_none() {
         for key in run.store.read(|db| originals::lacking(db, connector_id))? {
             unseen.entry(key).and_modify(|known| known.checkpoint.settled = false);
@@ -87,14 +86,14 @@ fn begin<'a>(run: &'a Run<'a>, observer: Observer<'a>) -> Result<Differ<'a>> {
     if run.request.retry_failed {
         // A document with some text has not failed, but its scanned pages have.
         for key in run.store.read(|db| problems::keys_with(db, connector_id, Code::OcrRequired))? {
-            unseen.entry(key).and_modify(|known| known.recipe_holds = false);
+            unseen.entry(key).and_modify(|known| known.conversion_key_holds = false);
         }
     }
-    let before = Before::count(run, unseen.values())?;
+    let baseline = Baseline::count(run, unseen.values())?;
     let forgotten = run.store.read(|db| sources::forgotten_elsewhere(db, connector_id, &connector.collection))?;
     Ok(Differ {
         run,
-        before,
+        baseline,
         observer,
         unseen,
         kept_out: forgotten.iter().filter_map(|source| connector.root.key_of(source)).collect(),
@@ -108,7 +107,7 @@ fn begin<'a>(run: &'a Run<'a>, observer: Observer<'a>) -> Result<Differ<'a>> {
         gone: HashSet::new(),
         unlisted: HashSet::new(),
         complete: false,
-        told: Instant::now(),
+        reported_at: Instant::now(),
     })
 }
 
@@ -121,7 +120,7 @@ impl Differ<'_> {
             }
             Change::Gone(key, _) => drop(self.gone.insert(key)),
             Change::Duplicate(key, why) => {
-                self.run.journal.aside(&key, &why);
+                self.run.journal.record_extra(&key, &why);
                 self.duplicates.push((key, why));
             }
             Change::Unlisted(prefix) => drop(self.unlisted.insert(prefix)),
@@ -130,7 +129,7 @@ impl Differ<'_> {
             Change::Waiting => {}
             Change::Complete => self.complete = true,
         }
-        if self.told.elapsed() > TICK || self.ready_bytes > BATCH_BYTES { self.catch_up() } else { Ok(()) }
+        if self.reported_at.elapsed() > TICK || self.ready_bytes > BATCH_BYTES { self.flush() } else { Ok(()) }
     }
 
     fn see(&mut self, mut item: Item) {
@@ -173,7 +172,7 @@ impl Differ<'_> {
         }
     }
 
-    /// Its sender was told that it was accepted, so one that is not taken is named.
+    /// Whether to take an item that was sent. Its sender was told that it was accepted, so a refusal gives a warning.
     fn takes_sent(&self, key: &str) -> bool {
         let (why, remedy) = if self.unseen.get(key).is_some_and(|known| known.forgotten) {
             ("was forgotten", "Undo the forgetting if it should be taken, and send it again.")
@@ -194,7 +193,7 @@ impl Differ<'_> {
         let keys = self.unseen.iter().filter(|(_, known)| is_in(known)).map(|(key, _)| key.as_str()).collect();
         let keys: Vec<String> = self.run.origin.left_out(keys).into_iter().map(str::to_owned).collect();
         let out: Vec<(String, Known)> = keys.iter().filter_map(|key| self.unseen.remove_entry(key)).collect();
-        out.iter().for_each(|(_, known)| self.before.discount(known));
+        out.iter().for_each(|(_, known)| self.baseline.discount(known));
         left_out::withdraw(self.run, &out)?;
         let absence = Some(Absence::Withdrawn);
         self.unseen.extend(out.into_iter().map(|(key, known)| (key, Known { absence, left_out: true, ..known })));
@@ -214,7 +213,7 @@ impl Differ<'_> {
         Ok(())
     }
 
-    fn catch_up(&mut self) -> Result<()> {
+    fn flush(&mut self) -> Result<()> {
         let run = self.run;
         if !self.ready.is_empty() {
             run.work(mem::take(&mut self.ready), &mut Vanished::default(), self.observer)?;
@@ -226,7 +225,7 @@ impl Differ<'_> {
                     .drain(..)
                     .try_for_each(|(name, value)| connector_state::set(db, run.record.id, &name, value.as_deref()))?;
                 for (key, why) in self.duplicates.drain(..) {
-                    let source_id = sources::standing(db, run.record.id, &key)?.map_or(0, |standing| standing.id);
+                    let source_id = sources::standing(db, run.record.id, &key)?.map_or(0, |status| status.id);
                     let (key, phase, diagnostic) = (&key, Phase::Skipped, Some(&why));
                     let event = NewEvent {
                         source_id,
@@ -242,20 +241,20 @@ impl Differ<'_> {
                 run.publish(db, &report)
             })?;
         }
-        (self.ready_bytes, self.told) = (0, Instant::now());
-        run.tell(self.observer)
+        (self.ready_bytes, self.reported_at) = (0, Instant::now());
+        run.report_progress(self.observer)
     }
 
     fn finish(mut self) -> Result<ListingDiff> {
         if !(self.ready.is_empty() && self.saved_state.is_empty() && self.duplicates.is_empty()) {
-            self.catch_up()?;
+            self.flush()?;
         }
         // The rest of a listing that was stopped is unseen too, and is not worth judging.
         if !self.run.stop.is_cancelled() {
             self.leave_out()?;
             self.keep_out_returns()?;
         }
-        let Self { run, before, unseen, gone, unlisted, complete, displaced, mut tasks, .. } = self;
+        let Self { run, baseline, unseen, gone, unlisted, complete, displaced, mut tasks, .. } = self;
         let in_unlisted_folder = |key: &str| key.match_indices('/').any(|(at, _)| unlisted.contains(&key[..=at]));
         let is_gone = |key: &str| gone.contains(key) || (complete && !in_unlisted_folder(key));
         let arrivals = tasks.iter().filter(|task| is_arrival(task));
@@ -272,16 +271,16 @@ impl Differ<'_> {
         }
         tasks.sort_by_key(|task| matches!(task.step, Step::Redo));
         let saw_everything = complete && unlisted.is_empty() && run.options.only.is_none();
-        Ok(ListingDiff { tasks, vanished, before, saw_everything })
+        Ok(ListingDiff { tasks, vanished, baseline, saw_everything })
     }
 }
 
-/// Whether the last listing lacked its key.
+/// Whether the last listing lacked the task's key.
 fn is_arrival(task: &Task) -> bool {
     task.known.as_ref().is_none_or(|known| known.absence.is_some())
 }
 
-/// Ends the item here if it needs nothing stored; that is nearly all of them in most runs.
+/// Returns `None` for an item that needs nothing stored, as nearly all do in most runs.
 fn consider(run: &Run<'_>, mut item: Item, known: Option<Known>) -> Option<Task> {
     let connector = &run.record.connector;
     // What the last fetch said of an unchanged object saves asking again.

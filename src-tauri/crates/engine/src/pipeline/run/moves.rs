@@ -1,4 +1,5 @@
-//! The sources that a listing lacks. One whose file, or else whose bytes, turn up under another key has moved.
+//! Tells moves from deletions. A source that a listing lacks has moved if its file, or else its bytes, turn up under
+//! another key.
 
 use std::collections::{HashMap, HashSet};
 
@@ -13,18 +14,19 @@ use crate::store::{
 #[derive(Default)]
 pub(super) struct Vanished {
     sources: Vec<Option<(String, Known)>>,
-    /// Under the key that its very file has now, edited or not.
+    /// Indexes into `sources`, by the key that the same file has now, edited or not.
     by_new_key: HashMap<String, usize>,
-    /// Under a file name, and again under `None` for any name. Best candidate last.
+    /// Indexes into `sources`, by hash and file name, and again with `None` for any name. The best candidate is last.
     by_bytes: HashMap<(RawHash, Option<String>), Vec<usize>>,
-    /// The new keys of forgotten files, and the last bytes of those that have just left their paths.
+    /// The new keys of forgotten files.
     forgotten_keys: HashSet<String>,
+    /// The last hashes of the forgotten files that have just left their paths.
     forgotten_bytes: HashSet<RawHash>,
 }
 
 impl Vanished {
-    /// `displaced` is of the forgotten sources whose path now holds something else. `arrivals` are the items whose
-    /// keys the last listing lacked.
+    /// `displaced` holds the checkpoints of forgotten sources whose path now holds something else. `arrivals` are the
+    /// items whose keys the last listing lacked.
     pub(super) fn new<'a>(
         sources: impl Iterator<Item = (String, Known)>,
         displaced: Vec<Checkpoint>,
@@ -82,7 +84,7 @@ impl Vanished {
     }
 }
 
-/// By file number. One that several have, as hard links do, tells nothing.
+/// New items by file number. A number that several share, as hard links do, tells nothing and maps to `None`.
 struct Arrivals<'a>(HashMap<u64, Option<&'a Item>>);
 
 impl<'a> Arrivals<'a> {

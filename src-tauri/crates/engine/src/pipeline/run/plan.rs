@@ -14,9 +14,9 @@ const CRASHES_TO_GIVE_UP: u8 = 3;
 pub(super) enum Step {
     /// The checkpoint holds, and so does the outcome that it recorded.
     Keep,
-    /// The listing alone shows that it gives no text.
+    /// The listing alone shows that the item gives no text.
     Refuse(Box<Diagnostic>),
-    /// Read it; the conversion is saved if its bytes hash as before.
+    /// The item is read, and its conversion is skipped if its bytes hash as before.
     Rehash,
     Convert,
     /// The file is as it was and the converter is not, so it waits behind real changes.
@@ -42,7 +42,7 @@ pub(super) fn plan(
     }
     let Some(known) = known else { return Step::Convert };
     let checkpoint = &known.checkpoint;
-    if !known.recipe_holds {
+    if !known.conversion_key_holds {
         return if same_listing && known.outcome == Outcome::Read { Step::Redo } else { Step::Convert };
     }
     let asked_for = (request.retry_failed || (item.was_sent && !same_listing)) && known.outcome != Outcome::Read;
@@ -71,7 +71,7 @@ mod tests {
             forgotten: false,
             left_out: false,
             checkpoint: Checkpoint { settled: true, ..Checkpoint::default() },
-            recipe_holds: true,
+            conversion_key_holds: true,
             why: None,
         };
         let mut request = SyncRequest::default();
@@ -92,7 +92,7 @@ mod tests {
         assert_eq!(step(Ok(()), |known, _| known.checkpoint.fingerprint = Fingerprint(vec![1])), "rehash");
         assert_eq!(step(Ok(()), |known, _| known.checkpoint.settled = false), "rehash");
         assert_eq!(step(Ok(()), |_, request| request.verify = true), "rehash");
-        assert_eq!(step(Ok(()), |known, _| known.recipe_holds = false), "redo");
+        assert_eq!(step(Ok(()), |known, _| known.conversion_key_holds = false), "redo");
     }
 
     #[test]

@@ -1,7 +1,7 @@
 //! Fetches, converts and chunks one item: all the slow work, done outside any transaction.
 
 use headwater_connectors::{FetchError, Fetched, Item, canonical_url};
-use headwater_convert::{Conversion, ConversionKey};
+use headwater_convert::{Conversion, ConversionKey, charset, format_for, read_alike};
 use headwater_document::{Code, Diagnostic, Label, RawHash, Result};
 
 use super::{Run, journal::Trace, plan::Step};
@@ -13,8 +13,7 @@ use crate::{
         index::Entry,
         originals::Original,
         sources::{Absence, Outcome},
-        versions,
-        versions::Packed,
+        versions::{self, Packed},
     },
 };
 
@@ -38,7 +37,7 @@ pub(super) struct Prepared {
 /// What a fetch gives besides the text.
 #[derive(Default)]
 pub(super) struct Extras {
-    /// `None` when the source was not asked, so those that are stored stand.
+    /// The source's tags, or `None` if it was not asked, so that the stored ones stand.
     pub(super) tags: Option<Vec<String>>,
     pub(super) original: Option<Original>,
 }
@@ -47,7 +46,7 @@ pub(super) enum Finding {
     /// The same bytes as before, perhaps under a new fingerprint.
     Same(Box<Known>, Option<Checkpoint>),
     Changed(Box<Reading>),
-    /// It vanished after the listing; the next run will tell a move from a deletion.
+    /// The item vanished after the listing; the next run will tell a move from a deletion.
     Gone,
     /// A forgotten file's new hash, if it could be read.
     Tracked(Option<Checkpoint>),
@@ -55,7 +54,7 @@ pub(super) enum Finding {
 
 pub(super) struct Reading {
     pub(super) checkpoint: Checkpoint,
-    /// `None` when it never reached a converter.
+    /// This is `None` if the item never reached a converter.
     pub(super) conversion_key: Option<ConversionKey>,
     pub(super) diagnostics: Vec<Diagnostic>,
     pub(super) text: Option<(Packed, Vec<Entry>)>,
@@ -79,7 +78,6 @@ pub(super) fn phase_of(outcome: Outcome) -> Phase {
     }
 }
 
-/// The phase that a source ends in when its bytes are the same.
 pub(super) fn phase_if_same(known: &Known) -> Phase {
     match (known.outcome, known.absence) {
         (Outcome::Read, absence) if absence != Some(Absence::Withdrawn) => Phase::Unchanged,
@@ -88,7 +86,7 @@ pub(super) fn phase_if_same(known: &Known) -> Phase {
 }
 
 impl Prepared {
-    /// The phase that its commit will put it in.
+    /// The phase that the commit will put the source in.
     pub(super) fn phase(&self) -> Phase {
         match &self.finding {
             Finding::Same(known, _) => phase_if_same(known),
@@ -108,7 +106,7 @@ impl Prepared {
     }
 }
 
-/// `None` when a stop cut it short.
+/// Returns `None` if the run was cancelled.
 pub(super) fn prepare(run: &Run<'_>, task: Task) -> Result<Option<Prepared>> {
     let Task { mut item, known, step, mut trace } = task;
     let mut extras = Extras::default();
@@ -159,7 +157,7 @@ fn read(
     let connector = &run.record.connector;
     let options = &connector.options.read;
     let _room = run.raw_bytes.acquire(item.bytes);
-    let _in_hand = run.journal.take_in_hand(item, trace);
+    let _active = run.journal.mark_active(item, trace);
     let fetched = match fetch(run, item) {
         Ok(fetched) => fetched,
         Err(FetchError::Root(error)) => return Err(error),
@@ -182,27 +180,23 @@ fn read(
     if let Some(raw) = checkpoint.raw.filter(|_| connector.options.keep_originals) {
         extras.original = Original::pack(raw, &bytes)?;
     }
-    let is_same = |old: &Checkpoint| {
-        old.raw == checkpoint.raw && headwater_convert::read_alike(old.label.as_deref(), label.as_ref())
-    };
+    let is_same = |old: &Checkpoint| old.raw == checkpoint.raw && read_alike(old.label.as_deref(), label.as_ref());
     let crashes_before = match known.filter(|known| is_same(&known.checkpoint)) {
         Some(known) if trust_hash => return Ok(Some(Finding::Same(known, Some(checkpoint)))),
         known => known.map_or(0, |known| known.checkpoint.crashes),
     };
 
     // A charset and a relative link make the text depend on where the bytes were found.
-    let reusable = checkpoint.raw.filter(|_| headwater_convert::charset(label.as_ref()).is_none());
+    let reusable = checkpoint.raw.filter(|_| charset(label.as_ref()).is_none());
     let label = label.unwrap_or_else(|| Label::named(connector.root.file_name(&item.key)));
     let stored = |parser: &str| {
         let Some(raw) = reusable.filter(|_| !(label.is_url && parser == "html")) else { return Ok(None) };
-        let suits = |conversion_key: &ConversionKey| {
-            conversion_key.parser == parser && !conversion_key.is_unfinished() && conversion_key.holds(options)
-        };
+        let suits = |key: &ConversionKey| key.parser == parser && !key.is_unfinished() && key.holds(options);
         let stored = run.store.read(|db| versions::conversion_of(db, raw, suits))?;
         let stored = stored.filter(|stored| !(run.request.retry_failed && stored.content.has(Code::OcrRequired)));
         Ok(stored.map(|stored| Conversion { content: stored.content, key: stored.conversion_key }))
     };
-    let format = match headwater_convert::format_for(&label, options) {
+    let format = match format_for(&label, options) {
         Ok(format) => format,
         Err(why) => return Ok(Some(refused(item, None, why))),
     };
@@ -210,22 +204,18 @@ fn read(
     let _span = tracing::debug_span!("file", key = ?item.key).entered();
     let converter = run.pipeline.converter(&connector.uuid, options, run.stop);
     let conversion = (!run.stop.is_cancelled()).then(|| converter.convert(format, &label, &bytes, stored));
-    let Some(Conversion { mut content, key: conversion_key }) = conversion.transpose()?.flatten() else {
+    let Some(Conversion { mut content, key }) = conversion.transpose()?.flatten() else {
         return Ok(None);
     };
     drop(bytes);
     content.canonical_url =
         content.canonical_url.and_then(|href| canonical_url(&connector.root.source_id(&item.key), &href));
-    trace.parser = headwater_formats::by_name(&conversion_key.parser).map(|format| format.describe().name);
-    if content.has(Code::ConverterFailed) || conversion_key.is_unfinished() {
+    trace.parser = headwater_formats::by_name(&key.parser).map(|format| format.describe().name);
+    if content.has(Code::ConverterFailed) || key.is_unfinished() {
         checkpoint.crashes = crashes_before.saturating_add(1);
     }
-    let mut reading = Reading {
-        checkpoint,
-        conversion_key: Some(conversion_key),
-        diagnostics: content.diagnostics.clone(),
-        text: None,
-    };
+    let mut reading =
+        Reading { checkpoint, conversion_key: Some(key), diagnostics: content.diagnostics.clone(), text: None };
     if !content.text.is_empty() {
         run.journal.advance(item, trace, Phase::Parsed, None);
         let entries = Entry::all(&content.text, &content.layout, run.chunk_bytes);

@@ -1,4 +1,4 @@
-//! The queue between converting and committing. Its limit is in bytes, since a document can be any size.
+//! Passes work from converting to committing. The queue's limit is in bytes, since a document can be any size.
 
 use std::{
     collections::VecDeque,
@@ -22,10 +22,10 @@ struct State<T> {
     abandoned: bool,
 }
 
-/// The queue ends when the last of these is dropped.
+/// The queue ends when its last producer is dropped.
 pub(super) struct Producer<'a, T>(&'a Queue<T>);
 
-/// Dropping it lets go of any producer that waits for room.
+/// Dropping the consumer releases any producer that waits for room.
 pub(super) struct Consumer<'a, T>(&'a Queue<T>);
 
 impl<T> Queue<T> {
@@ -63,14 +63,14 @@ impl<T> Producer<'_, T> {
 }
 
 impl<T> Consumer<'_, T> {
-    /// Waits until there is `weight` to take, or for `patience`. `None` once the queue has ended.
-    pub(super) fn take(&self, weight: usize, patience: Duration) -> Option<Vec<T>> {
+    /// Waits until there is `weight` to take, or for `timeout`. Returns `None` once the queue has ended.
+    pub(super) fn take(&self, weight: usize, timeout: Duration) -> Option<Vec<T>> {
         let queue = self.0;
         let mut state = queue.state();
         state.wanted = weight;
         let filling = |state: &mut State<T>| state.weight < weight && state.producers > 0;
         let (mut state, _) =
-            queue.ready.wait_timeout_while(state, patience, filling).unwrap_or_else(PoisonError::into_inner);
+            queue.ready.wait_timeout_while(state, timeout, filling).unwrap_or_else(PoisonError::into_inner);
         let (mut batch, mut taken) = (Vec::new(), 0);
         while taken < weight
             && let Some((item_weight, item)) = state.items.pop_front()

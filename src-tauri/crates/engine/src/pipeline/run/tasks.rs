@@ -1,5 +1,5 @@
-//! The order in which threads take their work. One starts on the large files, so that the run does
-//! not end with one core on them, and the others on the small ones, so that those never wait.
+//! Orders the work of the threads. One starts on the large files, so that the run does not end with one core on them,
+//! and the others on the small ones, so that those never wait.
 
 use std::{
     collections::VecDeque,
