@@ -18,7 +18,7 @@ pub(crate) fn show(app: &AppHandle, engine: &Engine, text: &str) {
     let body = text.to_owned();
     #[cfg(target_os = "linux")]
     let body = if crate::bus::notifications_read_markup() { escape_markup(&body) } else { body };
-    // The window and the tray say it too, so nothing is lost where this cannot be shown.
+    // The window and the tray show the alert too, so nothing is lost if this fails.
     app.notification()
         .builder()
         .title("Headwater needs your attention")

@@ -9,10 +9,10 @@ use zbus::{
 
 const WATCHER: &str = "org.kde.StatusNotifierWatcher";
 const NOTIFICATIONS: &str = "org.freedesktop.Notifications";
-const PATIENCE: Duration = Duration::from_secs(5);
+const TIMEOUT: Duration = Duration::from_secs(5);
 
 static BUS: LazyLock<Option<Connection>> =
-    LazyLock::new(|| Builder::session().ok()?.method_timeout(PATIENCE).build().ok());
+    LazyLock::new(|| Builder::session().ok()?.method_timeout(TIMEOUT).build().ok());
 
 pub(crate) fn has_tray_host() -> bool {
     let ask = || {
@@ -24,7 +24,7 @@ pub(crate) fn has_tray_host() -> bool {
     ask().unwrap_or(false)
 }
 
-/// A server that does not say is taken to read it.
+/// A server that does not answer is assumed to read markup.
 pub(crate) fn notifications_read_markup() -> bool {
     let ask = || {
         let path = "/org/freedesktop/Notifications";

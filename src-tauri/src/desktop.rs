@@ -11,7 +11,7 @@ use tauri_plugin_dialog::{DialogExt, FileDialogBuilder, FilePath};
 
 use crate::sample;
 
-/// Kept apart from the formats' own lists, so that a format which reads scripts never makes one runnable.
+/// This list is separate from the formats' own, so that a format which reads scripts never makes one runnable.
 const SAFE_TO_OPEN: &[&str] = &[
     "pdf", "docx", "dotx", "pptx", "ppsx", "potx", "html", "htm", "xhtml", "md", "markdown", "mdown", "mkd", "mdx",
     "ots", "txt", "text", "odt", "ott", "epub", "eml", "xlsx", "xltx", "xls", "ods", "csv", "tsv", "png", "jpg",

@@ -30,7 +30,7 @@ pub(crate) fn pass_on(window: &WebviewWindow) -> tauri::Result<()> {
             if dropped.is_empty() {
                 dropped = paths.iter().map(|path| path.to_string_lossy().into_owned()).collect();
             }
-            // It fails only while the window closes.
+            // Emitting fails only while the window closes.
             let _ = target.emit(DROPPED_EVENT, dropped);
         }
     });

@@ -47,7 +47,7 @@ macro_rules! commands {
 }
 pub(crate) use commands;
 
-/// The parser's own words are left out, since they can quote a secret.
+/// The parser's error is left out, since it can quote a secret.
 pub(crate) fn argument<T: serde::de::DeserializeOwned>(name: &str, value: Option<Value>) -> Result<T> {
     serde_json::from_value(value.unwrap_or_default()).map_err(|_| Error::internal(format!("a malformed {name}")))
 }

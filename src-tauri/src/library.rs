@@ -1,4 +1,4 @@
-//! The window's hold on the engine: opened, kept in step for as long as the program runs, and let go cleanly.
+//! Opens the engine for the window, runs its background threads, and shuts it down cleanly.
 
 use std::{
     cell::Cell,
@@ -28,7 +28,7 @@ pub(crate) struct Opened {
 }
 
 impl Opened {
-    /// `None` when it has a window already, which has then come forward if it is `wanted`.
+    /// Returns `None` if the library has a window already. If `wanted`, that window has been brought forward.
     pub(crate) fn at(folder: Option<PathBuf>, wanted: bool) -> Result<Option<Self>> {
         let engine = Engine::open(folder)?;
         let probe = engine.library.watch_changes()?;
@@ -44,7 +44,7 @@ pub(crate) struct Library {
     closing: CancellationToken,
     /// The token of the newest job of each kind.
     jobs: Mutex<HashMap<Job, CancellationToken>>,
-    /// Every run holds a share of it, so taking it whole waits for them all.
+    /// Every run holds a read lock, so taking the write lock waits for them all.
     runs: RwLock<()>,
 }
 
@@ -54,7 +54,7 @@ impl Library {
     }
 
     pub(crate) fn start(&self, app: &AppHandle, opened: Opened) {
-        *self.engine.lock().unwrap_or_else(PoisonError::into_inner) = Some(set_going(app, opened));
+        *self.engine.lock().unwrap_or_else(PoisonError::into_inner) = Some(start_threads(app, opened));
     }
 
     pub(crate) fn is_closing(&self) -> bool {
@@ -76,7 +76,7 @@ impl Library {
         let opened = Opened::at(self.folder.clone(), true)?.ok_or_else(|| {
             Error::new(ErrorCode::AlreadyExists, "This library is open in another window.", "Close this one.")
         })?;
-        Ok(Arc::clone(slot.insert(set_going(app, opened))))
+        Ok(Arc::clone(slot.insert(start_threads(app, opened))))
     }
 
     fn run_schedulers(&self, app: &AppHandle, engine: &Engine) -> Result<()> {
@@ -98,7 +98,6 @@ pub(crate) enum Job {
     Evaluation,
 }
 
-/// What a command is given to work with.
 pub(crate) struct Host {
     pub(crate) window: WebviewWindow,
 }
@@ -135,7 +134,7 @@ impl Host {
         let told = Cell::new(None);
         move |download| {
             if told.replace(Some(download.bytes >> 20)) != Some(download.bytes >> 20) {
-                // It fails only while the window closes.
+                // Emitting fails only while the window closes.
                 let _ = self.emit("download", download);
             }
         }
@@ -152,7 +151,7 @@ pub(crate) fn sync(app: &AppHandle, name: &str, request: &SyncRequest) -> Result
     Ok(report)
 }
 
-fn set_going(app: &AppHandle, Opened { engine, probe, instance }: Opened) -> Arc<Engine> {
+fn start_threads(app: &AppHandle, Opened { engine, probe, instance }: Opened) -> Arc<Engine> {
     let engine = Arc::new(engine);
     let (its_app, its_engine) = (app.clone(), Arc::clone(&engine));
     thread::spawn(move || {

@@ -36,7 +36,7 @@ fn quoted(path: &str) -> String {
     } else if cfg!(target_os = "macos") {
         escape_markup(path)
     } else {
-        // Once for the command line, and again for the file that holds it.
+        // The path is escaped once for the command line, and again for the file that holds it.
         let word =
             ["\\", "\"", "`", "$"].iter().fold(path.to_owned(), |word, sign| word.replace(sign, &format!("\\{sign}")));
         format!("\"{}\"", word.replace('\\', "\\\\").replace('%', "%%").replace('\n', "\\n").replace('\r', "\\r"))

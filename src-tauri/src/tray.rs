@@ -52,7 +52,7 @@ impl Badge {
 
 /// The library's state in one line.
 #[derive(PartialEq, Eq)]
-pub(crate) struct Standing {
+pub(crate) struct TrayStatus {
     badge: Badge,
     text: String,
     pub(crate) is_syncing: bool,
@@ -60,15 +60,16 @@ pub(crate) struct Standing {
     has_connectors: bool,
 }
 
-impl Standing {
-    /// `None` is a library that cannot be read.
+impl TrayStatus {
+    /// An `overview` of `None` means that the library cannot be read.
     pub(crate) fn of(overview: Option<&Overview>) -> Self {
         use ConnectorHealth as State;
         let connectors = overview.map_or(&[][..], |overview| &overview.connectors);
-        let those = |test: fn(&ConnectorStatus) -> bool| connectors.iter().filter(|status| test(status)).count() as u64;
+        let count_where =
+            |test: fn(&ConnectorStatus) -> bool| connectors.iter().filter(|status| test(status)).count() as u64;
         // A stream has a run for every small batch, so it is judged without its runs.
-        let syncing = those(|status| status.state == State::Syncing && status.stream.is_none());
-        let troubled = those(|status| match &status.stream {
+        let syncing = count_where(|status| status.state == State::Syncing && status.stream.is_none());
+        let troubled = count_where(|status| match &status.stream {
             Some(StreamStatus { error, lag, .. }) => {
                 let failure = error.as_ref().or(lag.warning.as_ref()).or(status.error.as_ref());
                 failure.is_some() || lag.dropped + status.problems + status.deletions_held > 0
@@ -76,9 +77,9 @@ impl Standing {
             None => matches!(status.state, State::Unavailable | State::NeedsApproval | State::HasProblems),
         });
         let stuck = overview.iter().flat_map(|all| &all.destinations).filter(|one| one.error.is_some()).count() as u64;
-        let unfinished = those(|status| matches!(status.state, State::NeverSynced | State::Interrupted));
-        let resting = those(|status| status.state == State::Paused);
-        let watched = those(|status| status.connector.options.schedule.watch && status.state != State::Paused);
+        let unfinished = count_where(|status| matches!(status.state, State::NeverSynced | State::Interrupted));
+        let resting = count_where(|status| status.state == State::Paused);
+        let watched = count_where(|status| status.connector.options.schedule.watch && status.state != State::Paused);
         let is_paused = overview.is_some_and(|overview| overview.settings.paused);
         let (badge, text) = match overview {
             None => (Badge::Attention, "The library cannot be read".into()),
@@ -96,7 +97,7 @@ impl Standing {
     }
 }
 
-/// The window works without one. On Linux, Tauri panics when the indicator library is not installed.
+/// The window works without a tray. On Linux, Tauri panics when the indicator library is not installed.
 pub(crate) fn create(app: &AppHandle) {
     match panic::catch_unwind(AssertUnwindSafe(|| build(app))) {
         Ok(Ok(tray)) => drop(app.manage(tray)),
@@ -105,7 +106,6 @@ pub(crate) fn create(app: &AppHandle) {
     }
 }
 
-/// Whether the icon can be seen just now.
 pub(crate) fn is_shown(app: &AppHandle) -> bool {
     #[cfg(target_os = "linux")]
     if !crate::bus::has_tray_host() {
@@ -114,10 +114,10 @@ pub(crate) fn is_shown(app: &AppHandle) -> bool {
     app.try_state::<Tray>().is_some()
 }
 
-pub(crate) fn show(app: &AppHandle, now: &Standing, before: Option<&Standing>) {
+pub(crate) fn show(app: &AppHandle, now: &TrayStatus, before: Option<&TrayStatus>) {
     let Some(tray) = app.try_state::<Tray>() else { return };
     let is_new_badge = before.is_none_or(|before| before.badge != now.badge);
-    // It fails only while the program ends.
+    // These calls fail only while the program ends.
     let _ = [
         if is_new_badge { tray.icon.set_icon(Some(now.badge.picture())) } else { Ok(()) },
         tray.icon.set_tooltip(Some(format!("Headwater: {}", now.text))),

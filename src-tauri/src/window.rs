@@ -15,12 +15,12 @@ use crate::{drops, tray};
 
 pub(crate) const REMEMBERED: StateFlags = StateFlags::SIZE.union(StateFlags::MAXIMIZED);
 const LABEL: &str = "main";
-/// A file in the user's settings, there once the tray has been explained.
+/// A marker file in the user's settings, which exists once the tray has been explained.
 const TOLD_OF_TRAY: &str = "told-of-tray";
 
 static IS_HIDDEN: AtomicBool = AtomicBool::new(true);
 
-/// It is hidden until `show`, so that it first appears at the size that it had.
+/// The window is hidden until `show`, so that it first appears at its remembered size.
 pub(crate) fn create(app: &AppHandle) -> tauri::Result<()> {
     let config = app.config().app.windows.first().ok_or(tauri::Error::WindowNotFound)?;
     let window = WebviewWindowBuilder::from_config(app, config)?.visible(false).on_navigation(is_own_page).build()?;
@@ -43,7 +43,6 @@ pub(crate) fn is_hidden() -> bool {
 pub(crate) fn show(app: &AppHandle) {
     let Some(window) = app.get_webview_window(LABEL) else { return };
     IS_HIDDEN.store(false, Ordering::Relaxed);
-    // These fail only while the program ends.
     window.show().and_then(|()| window.unminimize()).and_then(|()| window.set_focus()).or_log("show the window");
 }
 
@@ -58,9 +57,9 @@ fn close(window: &WebviewWindow) {
         app.dialog().message(text).title("Still working in the tray").parent(window).blocking_show();
     }
     let hidden = window.clone();
-    // It fails only while the program ends.
+    // This call fails only while the program ends.
     let _ = window.run_on_main_thread(move || {
-        // Now, since a logout may end the program without warning.
+        // The size is saved now, since a logout may end the program without warning.
         hidden.app_handle().save_window_state(REMEMBERED).or_log("save the window’s size");
         IS_HIDDEN.store(hidden.hide().is_ok(), Ordering::Relaxed);
     });

@@ -27,7 +27,6 @@ impl TypeVisitor for Bindings {
 }
 
 impl Bindings {
-    /// Declares a type, and returns its name.
     pub(crate) fn add<T: TS + 'static>(&mut self) -> String {
         self.visit::<T>();
         T::name(&self.config)

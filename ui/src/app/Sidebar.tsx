@@ -14,7 +14,7 @@ import { Logo } from "../components/Logo";
 import { type Screen, useNavigation } from "../state/navigation";
 import { useConnectors, useDestinations } from "../state/overview";
 import { capitalised, number } from "../wording/format";
-import { Standing } from "./Standing";
+import { LibraryStatus } from "./LibraryStatus";
 import { shortcutOf, useScreens } from "./shortcuts";
 
 const ICONS: Record<Screen, LucideIcon> = {
@@ -64,7 +64,7 @@ export function Sidebar({ screen }: { screen: Screen }) {
           );
         })}
       </nav>
-      <Standing />
+      <LibraryStatus />
     </aside>
   );
 }

@@ -16,7 +16,7 @@ const SCREEN_ORDER: Screen[] = [
   "settings",
 ];
 
-/** Those of the sidebar, in the order of their keys. Two are there only once they are of use. */
+/** The sidebar's screens, in the order of their shortcuts. Operations and Databases appear only once usable. */
 export function useScreens(): Screen[] {
   const operations = useModel("chat") !== undefined;
   const databases = useDatabases().length > 0;
@@ -40,17 +40,17 @@ function focusSearchBox(): boolean {
   return box !== null;
 }
 
-/** None works behind a dialog or a menu, where it would throw away what was being done. */
+/** No shortcut works behind a dialog or a menu, where it would throw away what was being done. */
 export function useShortcuts({ go }: Navigation): void {
   const screens = useScreens();
   useEffect(() => {
     function search(): void {
       go({ screen: "search" });
-      // It may have been there already, with the focus elsewhere.
+      // The search screen may have been open already, with the focus elsewhere.
       setTimeout(focusSearchBox);
     }
     function actionOf({ key, code }: KeyboardEvent): (() => unknown) | undefined {
-      // By place, since some layouts need Shift for digits and some have no Latin letters.
+      // Keys are matched by position, since some layouts need Shift for digits and some have no Latin letters.
       const screen = key === "," ? "settings" : screens[Number(/^Digit(\d)$/.exec(code)?.[1]) - 1];
       if (screen) return () => go({ screen });
       const letter = /^[ -~]$/.test(key) ? key : code.replace("Key", "");

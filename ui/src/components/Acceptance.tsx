@@ -1,8 +1,9 @@
 // What came with a restore or a copy does nothing until the user has seen it here, and ticked it.
-import { useMutation, useQuery } from "@tanstack/react-query";
+import { useQuery } from "@tanstack/react-query";
 import { useState } from "react";
 import { engine } from "../ipc/commands";
 import type { Accepted, Subject } from "../ipc/types";
+import { useFormMutation } from "../state/actions";
 import { notify, notifyError } from "../state/notices";
 import { overviewQuery } from "../state/overview";
 import { count } from "../wording/format";
@@ -12,7 +13,6 @@ import { Callout } from "./Callout";
 import { Dialog } from "./Dialog";
 import "./review.css";
 
-/** A callout for one thing that waits, with the button that opens the review. */
 export function AcceptanceNote({ subject, message, remedy }: { subject: Subject; message: string; remedy?: string }) {
   const [isOpen, setOpen] = useState(false);
   return (
@@ -35,18 +35,17 @@ function announce({ forgotten, warnings }: Accepted): void {
 
 export function AcceptDialog({ only, onClose }: { only?: Subject; onClose: () => void }) {
   const all = useQuery(overviewQuery).data?.unaccepted ?? [];
-  // As it was when the dialog opened, so that nothing is accepted unseen.
+  // The list is frozen when the dialog opens, so that nothing is accepted unseen.
   const [waiting] = useState(() => all.filter((one) => !only || subjectText(one) === subjectText(only)));
   const [ticked, setTicked] = useState(only ? waiting : []);
-  const accept = useMutation({
-    mutationFn: () => engine.accept(ticked.map(subjectOf)),
-    onSuccess: (accepted) => {
+  const accept = useFormMutation(
+    () => engine.accept(ticked.map(subjectOf)),
+    (accepted) => {
       notify(`Accepted ${ticked.length === 1 ? "it" : "them"}.`);
       announce(accepted);
       onClose();
     },
-    meta: { showsOwnError: true },
-  });
+  );
   const hasDestination = waiting.some((one) => "destination" in one);
   return (
     <Dialog

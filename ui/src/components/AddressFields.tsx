@@ -13,7 +13,6 @@ type Props = {
   onOptions: (options: Typed) => void;
 };
 
-/** A destination's address, and the options that go with its scheme. */
 export function AddressFields({ provider, address, options, onAddress, onOptions }: Props) {
   const { label, example, hint } = provider.address;
   const specs = optionsFor(provider.options, schemeOf(provider, address)?.name);

@@ -5,7 +5,7 @@ import { Spinner } from "./Spinner";
 type Props = ComponentProps<"button"> & {
   look?: "plain" | "primary" | "danger" | "quiet";
   icon?: LucideIcon;
-  /** It ignores presses but, unlike a disabled button, keeps the keyboard's focus. */
+  /** A busy button ignores presses but, unlike a disabled one, keeps the keyboard's focus. */
   busy?: boolean;
 };
 

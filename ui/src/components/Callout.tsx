@@ -1,5 +1,6 @@
 import { CircleAlert, CircleCheck, Info, TriangleAlert } from "lucide-react";
 import type { ReactNode } from "react";
+import type { EngineError } from "../ipc/types";
 import { type Remedied, Remedy } from "./Remedy";
 import "./states.css";
 
@@ -20,4 +21,8 @@ export function Callout({ tone, message, remedy, action, children }: Props) {
       {children && <div className="row">{children}</div>}
     </div>
   );
+}
+
+export function Callouts({ tone, items = [] }: { tone: Props["tone"]; items?: EngineError[] }) {
+  return items.map((item) => <Callout key={item.message} tone={tone} {...item} />);
 }

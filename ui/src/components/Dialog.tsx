@@ -22,7 +22,7 @@ type Props = {
   children?: ReactNode;
 };
 
-/** Open for as long as it is rendered. */
+/** The dialog is open for as long as it is rendered. */
 export function Dialog(props: Props) {
   const { title, description, onClose, action, aside, extra, closeText = "Cancel", notes, error, children } = props;
   const working = action?.busy || action?.waiting;

@@ -2,7 +2,6 @@ import { ChevronRight } from "lucide-react";
 import type { ReactNode } from "react";
 import "./disclosure.css";
 
-/** The fields of a form that few need, folded away. */
 export function Disclosure({ children }: { children: ReactNode }) {
   return (
     // A field that the form refuses must be in view for its message to show.

@@ -5,7 +5,7 @@ type FieldProps = Omit<ComponentProps<"input">, "onChange" | "value"> & {
   hint?: string;
   value: string;
   onChange: (value: string) => void;
-  /** More than one makes it a text area. */
+  /** Giving a number of lines makes the field a text area. */
   lines?: number;
   /** Buttons beside the input. */
   children?: ReactNode;
@@ -67,7 +67,7 @@ type ChoicesProps<Value> = {
   onChange: (value: Value) => void;
 };
 
-/** No fieldset: WebKit first counts its legend twice, and a dialog then jumps under the first click. */
+/** Avoids a fieldset: WebKit first counts its legend twice, and a dialog then jumps under the first click. */
 export function Choices<Value>({ label, options, value, onChange }: ChoicesProps<Value>) {
   const group = useId();
   return (

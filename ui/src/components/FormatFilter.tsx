@@ -6,7 +6,6 @@ import { Select } from "./Select";
 
 type Props = { value: string | undefined; onChange: (format: string | undefined) => void };
 
-/** Shows nothing while there is no choice to make. */
 export function FormatFilter({ value, onChange }: Props) {
   const { data: known = [] } = useQuery({ queryKey: [LIVE, "formats"], queryFn: engine.formats });
   if (known.length < 2 && value === undefined) return null;

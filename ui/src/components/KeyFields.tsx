@@ -17,7 +17,7 @@ export function keyOf(saved?: Saved): Key {
   return { place: saved && !saved.key_in_keyring ? "none" : "keyring", value: "" };
 }
 
-/** With nothing typed for the keyring, what it holds stays. */
+/** If nothing is typed for the keyring, the saved key stays. */
 export function keyChange({ place, value }: Key): { key?: string; key_env: string } {
   if (place === "keyring") return { key: value || undefined, key_env: "" };
   return { key: "", key_env: place === "variable" ? value : "" };

@@ -1,4 +1,3 @@
-// The type that a document was classified as.
 import { useQuery } from "@tanstack/react-query";
 import { engine } from "../ipc/commands";
 import { LIVE } from "../state/client";
@@ -15,7 +14,6 @@ export function LabelPill({ label }: { label: string | null | undefined }) {
 
 type Props = { collection?: string; value: string | undefined; onChange: (label: string | undefined) => void };
 
-/** Shows nothing while no document has a label. */
 export function LabelFilter({ collection, value, onChange }: Props) {
   const { data = [] } = useQuery({ queryKey: [LIVE, "labels", collection], queryFn: () => engine.labels(collection) });
   const labels = [...new Set(data.map(({ label }) => label).concat(value ?? []))];

@@ -4,7 +4,7 @@ import { engine } from "../ipc/commands";
 import { languageName } from "../wording/ocr";
 import { Button } from "./Button";
 import { Callout } from "./Callout";
-import { Ticks } from "./Ticks";
+import { Checkboxes } from "./Checkboxes";
 
 /** What Tesseract reads with when it is given no language. */
 export const DEFAULT_LANGUAGE = "eng";
@@ -13,7 +13,6 @@ export function useTesseract() {
   return useQuery({ queryKey: ["tesseract"], queryFn: engine.ocrLanguages, staleTime: 10_000 });
 }
 
-/** Says how to install Tesseract, and shows nothing where it is installed. */
 export function TesseractMissing() {
   const { error, isFetching, refetch } = useTesseract();
   if (!error) return null;
@@ -37,7 +36,7 @@ export function OcrLanguages({ value, onChange }: { value: string; onChange: (va
   ]);
   return (
     <div className="choices">
-      <Ticks
+      <Checkboxes
         label="Languages of the scans"
         options={options.sort(([, one], [, other]) => one.localeCompare(other))}
         value={chosen}

@@ -1,8 +1,8 @@
 import { useModel } from "../state/models";
 import { Callout } from "./Callout";
 import { DEFAULT_LANGUAGE, OcrLanguages } from "./OcrLanguages";
+import { PrivacyNote } from "./PrivacyNote";
 import { Segments } from "./Segments";
-import { Whereabouts } from "./Whereabouts";
 
 const READERS: [string, string][] = [
   ["tesseract", "Tesseract"],
@@ -20,7 +20,6 @@ type Props = {
   onLanguages: (languages: string) => void;
 };
 
-/** What reads the scans, with what that needs. */
 export function OcrReader({ adapter, languages, onAdapter, onLanguages }: Props) {
   const model = useModel("vision");
   return (
@@ -31,7 +30,7 @@ export function OcrReader({ adapter, languages, onAdapter, onLanguages }: Props)
       {adapter !== "vision" ? (
         <OcrLanguages value={languages || DEFAULT_LANGUAGE} onChange={onLanguages} />
       ) : model ? (
-        <Whereabouts receiver={model.sends_to} sent="A picture of each page that has no usable text" pictures />
+        <PrivacyNote receiver={model.sends_to} sent="A picture of each page that has no usable text" pictures />
       ) : (
         <Callout
           tone="warn"

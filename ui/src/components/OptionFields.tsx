@@ -1,4 +1,4 @@
-// The one form for options. It draws each by its description.
+// The one form for options, which draws each field from its spec.
 import { useQuery } from "@tanstack/react-query";
 import type { ComponentProps } from "react";
 import { desktop } from "../ipc/commands";
@@ -10,7 +10,7 @@ import { SelectField } from "./Select";
 
 type Bound = { typed: Typed; set: (change: Typed) => void };
 
-/** The other props take the place of what the description says. */
+/** Any other props override what the spec says. */
 export function OptionField({
   spec,
   typed,

@@ -16,13 +16,13 @@ export type PictureBox = { rect: Rect; chosen?: boolean; label?: string; onChoos
 
 type Props = {
   source: SourceRef;
-  /** The version's text. Without it, the picture is of the bytes that were last read. */
+  /** The hash of the version's text. Without it, the picture is of the bytes that were last read. */
   at?: DocHash;
-  /** The version's bytes, where known, since a file can change and keep its text. */
+  /** The hash of the version's bytes, where known, since a file can change and keep its text. */
   raw?: RawHash | null;
-  /** From 1. */
+  /** Pages count from 1. */
   page: number;
-  /** In CSS pixels. */
+  /** The width in CSS pixels. */
   width: number;
   boxes?: PictureBox[];
   onCount?: (pages: number) => void;
@@ -95,7 +95,7 @@ export function PagePicture({ source, at, raw, page, width, boxes = [], onCount,
   );
 }
 
-/** No tab stop: whatever a box chooses is also in a list beside the picture. */
+/** A box is no tab stop, since whatever it chooses is also in a list beside the picture. */
 function pageBox({ rect: { left, top, right, bottom }, chosen, label, onChoose }: PictureBox, index: number) {
   const inset = [top, 1 - right, 1 - bottom, left].map((fraction) => `calc(${fraction * 100}% - 2px)`).join(" ");
   const shared = { className: "page-box", "aria-current": chosen, style: { inset } };

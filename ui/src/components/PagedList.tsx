@@ -2,23 +2,23 @@ import { keepPreviousData, type UseQueryResult, useQueries, useQuery } from "@ta
 import { type ReactNode, useCallback, useState } from "react";
 import type { Page, Paged } from "../ipc/types";
 import { LIVE } from "../state/client";
-import { Failure, Unanswered } from "./States";
+import { Failure, LoadingOrError } from "./States";
 import { type ListProps, VirtualList } from "./VirtualList";
 
 const PAGE_ROWS = 100;
 
 export type Rows<Row> = {
-  /** Names the question, so that another one starts the list afresh. */
+  /** Identifies the query, so that another one starts the list afresh. */
   id: string;
   first: UseQueryResult<Paged<Row>>;
   failed?: UseQueryResult<Paged<Row>>;
   total?: number;
-  /** Undefined until its page has come. */
+  /** Returns undefined until the row's page has loaded. */
   at: (index: number) => Row | undefined;
   onRange: (first: number, last: number) => void;
 };
 
-/** A list that is paged in SQL. Only the first page, those in view and that of `pinned` are kept fresh. */
+/** A list that is paged in SQL. Only the first page, the pages in view and the page of `pinned` are kept fresh. */
 export function useRows<Row>(key: unknown[], load: (page: Page) => Promise<Paged<Row>>, pinned = 0): Rows<Row> {
   const pageOf = (index: number): number => Math.floor(index / PAGE_ROWS);
   const options = (page: number) => ({
@@ -45,14 +45,13 @@ type Props<Row> = ListProps & {
   rows: Rows<Row>;
   row: (row: Row) => ReactNode;
   onOpen?: (row: Row) => void;
-  /** The columns' names. */
   head?: string[];
   empty: ReactNode;
 };
 
 export function PagedList<Row>({ rows, row, onOpen, head, empty, ...list }: Props<Row>) {
   if (rows.failed?.error) return <Failure error={rows.failed.error} retry={rows.failed.refetch} />;
-  if (rows.total === undefined) return <Unanswered query={rows.first} />;
+  if (rows.total === undefined) return <LoadingOrError query={rows.first} />;
   if (rows.total === 0) return empty;
   const withRow =
     <Answer,>(act: (row: Row) => Answer) =>

@@ -15,7 +15,7 @@ function shares(phases: PhaseCounts): Share[] {
   ].filter((share) => share.value > 0);
 }
 
-/** Drawing only: the legend, or a sentence beside it, says the same in words. */
+/** The bar is decorative: the legend, or a sentence beside it, says the same in words. */
 export function PhaseBar({ phases }: { phases: PhaseCounts }) {
   return (
     <div className="phase-bar" aria-hidden>

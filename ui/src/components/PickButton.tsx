@@ -6,7 +6,6 @@ import { Button } from "./Button";
 
 type Props = ComponentProps<typeof Button> & { file?: boolean; onPick: (path: string) => void };
 
-/** Opens the desktop's picker for a folder, or for a file. */
 export function PickButton({ file, onPick, disabled, children, ...rest }: Props) {
   const pick = useMutation({
     mutationFn: file ? desktop.pickFile : desktop.pickFolder,

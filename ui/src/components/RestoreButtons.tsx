@@ -3,6 +3,7 @@ import { ArchiveRestore, PackageOpen } from "lucide-react";
 import { useState } from "react";
 import { desktop, engine } from "../ipc/commands";
 import type { DestinationProvider, RestoreSummary } from "../ipc/types";
+import { useFormMutation } from "../state/actions";
 import { catalog, schemeOf } from "../state/catalog";
 import { notify, notifyError } from "../state/notices";
 import { count, quoted } from "../wording/format";
@@ -27,7 +28,7 @@ function announce(summary: RestoreSummary | null): void {
   }
 }
 
-/** For an empty library only. */
+/** Restoring works only in an empty library. */
 export function RestoreButtons({ look }: { look?: "quiet" }) {
   const restore = useMutation({ mutationFn: desktop.restoreBackup, onSuccess: announce });
   const [isAsking, setAsking] = useState(false);
@@ -49,14 +50,13 @@ function ArchiveDialog({ onClose }: { onClose: () => void }) {
   const [options, setOptions] = useState<Typed>({});
   const provider = catalog.destinations.find(({ can }) => can.archive) as DestinationProvider;
   const given = patchOf(optionsFor(provider.options, schemeOf(provider, address)?.name), options);
-  const restore = useMutation({
-    mutationFn: () => engine.restore(address.trim(), given),
-    onSuccess: (summary) => {
+  const restore = useFormMutation(
+    () => engine.restore(address.trim(), given),
+    (summary) => {
       announce(summary);
       onClose();
     },
-    meta: { showsOwnError: true },
-  });
+  );
   return (
     <Dialog
       title="Restore an archive"

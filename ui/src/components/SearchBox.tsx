@@ -1,7 +1,7 @@
 import { Search } from "lucide-react";
 import { type ComponentProps, useEffect, useState } from "react";
 
-/** Long enough to pass over the keys of a word that is typed fast. */
+/** The pause is long enough to skip the keys of a word that is typed fast. */
 const TYPING_PAUSE_MS = 120;
 
 type Props = Omit<ComponentProps<"input">, "onChange" | "value"> & { label: string; onSettle: (text: string) => void };

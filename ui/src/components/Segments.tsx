@@ -7,7 +7,6 @@ type Props<Value> = {
   onChange: (value: Value) => void;
 };
 
-/** A few choices side by side, of which one is pressed. */
 export function Segments<Value>({ label, options, value, onChange }: Props<Value>) {
   return (
     // biome-ignore lint/a11y/useSemanticElements: WebKit misjudges the height of a fieldset

@@ -1,6 +1,6 @@
 import { ChevronDown } from "lucide-react";
 import { useId } from "react";
-import { useConnectors } from "../state/overview";
+import { useCollections, useConnectors } from "../state/overview";
 
 type Props<Value> = {
   label: string;
@@ -32,7 +32,6 @@ export function Select<Value>({ id, label, value, options, onChange }: Props<Val
   );
 }
 
-/** A select in a form, with its label in view. */
 export function SelectField<Value>(props: Props<Value>) {
   const id = useId();
   return (
@@ -43,11 +42,15 @@ export function SelectField<Value>(props: Props<Value>) {
   );
 }
 
-/** Shows nothing while there is no choice to make. */
 export function ConnectorFilter({ value, onChange }: Pick<Props<string | undefined>, "value" | "onChange">) {
   const names = useConnectors().map(({ name }): [string, string] => [name, name]);
   if (names.length < 2 && value === undefined) return null;
   return (
     <Select label="Connector" value={value} onChange={onChange} options={[[undefined, "All connectors"], ...names]} />
   );
+}
+
+export function CollectionSelect({ value = "", onChange }: { value?: string; onChange: (name: string) => void }) {
+  const options = useCollections().map((name): [string, string] => [name, `Collection: ${name}`]);
+  return options.length > 1 && <Select label="Collection" value={value} options={options} onChange={onChange} />;
 }

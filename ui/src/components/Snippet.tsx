@@ -1,7 +1,7 @@
 import { CopyButton } from "./CopyButton";
 import "./snippet.css";
 
-/** Text to be run somewhere else. `label` is that of the button which copies it. */
+/** Text to be run somewhere else, with a copy button that `label` names. */
 export function Snippet({ text, label }: { text: string; label: string }) {
   return (
     <div className="copyable">

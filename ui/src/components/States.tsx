@@ -1,4 +1,4 @@
-// What stands in a place that has nothing to show yet, or never will.
+// Placeholders for content that is empty, loading or failed.
 
 import type { UseQueryResult } from "@tanstack/react-query";
 import { CircleAlert, type LucideIcon } from "lucide-react";
@@ -46,7 +46,6 @@ export function Failure({ title = "This could not be shown", error, retry }: Fai
   );
 }
 
-/** A query's failure, or that it is still loading. */
-export function Unanswered({ query, text }: { query: UseQueryResult<unknown>; text?: string }) {
+export function LoadingOrError({ query, text }: { query: UseQueryResult<unknown>; text?: string }) {
   return query.error ? <Failure error={query.error} retry={query.refetch} /> : <Loading text={text} />;
 }

@@ -8,7 +8,7 @@ export type ListProps = {
   rowHeight: number;
   /** The class of every row, which lays out its columns. */
   rowClass: string;
-  /** For a list whose chosen row is shown elsewhere. The arrow keys then choose. */
+  /** The chosen row, if the parent controls it. The arrow keys then call `onSelect`. */
   selected?: number;
   onSelect?: (index: number) => void;
 };
@@ -17,7 +17,7 @@ type Props = ListProps & {
   count: number;
   row: (index: number) => ReactNode;
   onOpen?: (index: number) => void;
-  /** Told the first and last row that are drawn. */
+  /** Receives the first and last row that are drawn. */
   onRange?: (first: number, last: number) => void;
 };
 

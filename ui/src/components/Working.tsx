@@ -3,7 +3,6 @@ import { Square } from "lucide-react";
 import { Button } from "./Button";
 import { Spinner } from "./Spinner";
 
-/** Work of unknown length, with the button that ends it. */
 export function Working({ text, stop }: { text: string; stop: () => Promise<unknown> }) {
   const stopping = useMutation({ mutationFn: stop });
   return (

@@ -37,7 +37,7 @@ export function patchOf(specs: OptionSpec[], typed: Typed): Patch {
   return Object.fromEntries(specs.map((spec) => [spec.name, value(spec, typed[spec.name])]));
 }
 
-/** Those that are for this address scheme or model role. */
+/** Returns the options that apply to an address scheme or a model role. */
 export function optionsFor(specs: OptionSpec[], key = ""): OptionSpec[] {
   return specs.filter(({ only }) => only.length === 0 || only.includes(key));
 }

@@ -1,5 +1,3 @@
-// Actions that more than one screen offers.
-
 import { useMutation, useMutationState } from "@tanstack/react-query";
 import { Copy, ExternalLink, FolderOpen, type LucideIcon } from "lucide-react";
 import { desktop, engine } from "../ipc/commands";
@@ -10,6 +8,14 @@ import { notify, notifyError } from "./notices";
 type Sync = { name: string } & Partial<SyncRequest>;
 
 const PLAIN = { dry_run: false, verify: false, retry_failed: false, approve_deletions: false, approved: null };
+
+/** A mutation whose error the caller shows itself, so that no notice appears for it. */
+export function useFormMutation<Answer, Input = void>(
+  mutationFn: (input: Input) => Promise<Answer>,
+  onSuccess?: (answer: Answer, input: Input) => unknown,
+) {
+  return useMutation({ mutationFn, onSuccess, meta: { showsOwnError: true } });
+}
 
 export function useSync() {
   return useMutation({
@@ -46,7 +52,7 @@ export function useOriginal({ source, connector }: SourceRef): { open?: Action; 
   return { open: can.links ? browse : undefined, locate: { text: `Copy ${what}`, icon: Copy, act: copy } };
 }
 
-/** False, after saying so, when the clipboard refuses. */
+/** Returns false, after showing a notice, if the clipboard refuses. */
 export async function copyText(text: string): Promise<boolean> {
   try {
     await navigator.clipboard.writeText(text);

@@ -14,7 +14,7 @@ import {
 } from "lucide-react";
 import type { Catalog, ConnectorProvider, Icon, OptionSpec, Scheme } from "../ipc/types";
 
-/** It is filled before anything is drawn, and never changes. */
+/** The catalog is filled before anything is drawn, and never changes. */
 export const catalog: Catalog = { common: [], connectors: [], destinations: [], models: [] };
 
 export const ICONS: Record<Icon, LucideIcon> = {

@@ -4,11 +4,11 @@ import { onNativeDrag } from "../ipc/events";
 import { notifyError } from "./notices";
 import { referenceOf, referencesIn } from "./references";
 
-type Taker = (references: string[]) => void;
+type DropHandler = (references: string[]) => void;
 
-const takers: Taker[] = [];
+const handlers: DropHandler[] = [];
 const listeners = new Set<() => void>();
-/** Dropped while no screen could take them. */
+/** References that were dropped while no screen could take them. */
 let waiting: string[] | undefined;
 let isOver = false;
 
@@ -31,13 +31,13 @@ function deliver(references: string[]): void {
     notifyError({ message: "That is not a folder, a file or a link.", remedy: "Drop one of those, or paste it." });
     return;
   }
-  const taker = takers.at(-1);
-  if (!taker && hasDialog()) {
+  const handler = handlers.at(-1);
+  if (!handler && hasDialog()) {
     notifyError({ message: "Nothing can be added while a dialog is open.", remedy: "Close it, and drop that again." });
     return;
   }
-  waiting = taker ? undefined : references;
-  taker?.(references);
+  waiting = handler ? undefined : references;
+  handler?.(references);
   publish();
 }
 
@@ -49,7 +49,7 @@ function isField(target: EventTarget | null): boolean {
   return target instanceof HTMLInputElement || target instanceof HTMLTextAreaElement;
 }
 
-/** Files come only from the shell. Which of the two hears a link differs by system, but never both. */
+/** Files come only from the shell. A link reaches the shell or the page, depending on the system, but never both. */
 export function listenForDrops(): Promise<void> {
   document.addEventListener("dragstart", (event) => isField(event.target) || event.preventDefault());
   document.addEventListener("dragover", (event) => isField(event.target) || event.preventDefault());
@@ -60,10 +60,10 @@ export function listenForDrops(): Promise<void> {
     if (text) deliver(referencesIn(text));
   });
   document.addEventListener("paste", (event) => {
-    if (isField(event.target) || takers.length === 0 || hasDialog()) return;
+    if (isField(event.target) || handlers.length === 0 || hasDialog()) return;
     const references = referencesIn(event.clipboardData?.getData("text/plain") ?? "");
     if (references.length === 0) return;
-    // Or the field that the dialog focuses would be given the text a second time.
+    // Otherwise the field that the dialog focuses would get the text a second time.
     event.preventDefault();
     deliver(references);
   });
@@ -71,22 +71,20 @@ export function listenForDrops(): Promise<void> {
 }
 
 /** Calls back with paths and addresses, never none. Of several callers, the last to be mounted is called. */
-export function useDrop(callback: Taker): void {
+export function useDrop(callback: DropHandler): void {
   const take = useEffectEvent(callback);
   useEffect(() => {
-    const taker: Taker = (references) => take(references);
-    takers.push(taker);
+    const handler: DropHandler = (references) => take(references);
+    handlers.push(handler);
     if (waiting) deliver(waiting);
-    return () => void takers.splice(takers.indexOf(taker), 1);
+    return () => void handlers.splice(handlers.indexOf(handler), 1);
   }, []);
 }
 
-/** Whether something is being dragged over the window. */
 export function useIsDragOver(): boolean {
   return useSyncExternalStore(subscribe, () => isOver);
 }
 
-/** Whether a drop waits for a screen that can take it. */
 export function useIsDropWaiting(): boolean {
   return useSyncExternalStore(subscribe, () => waiting !== undefined);
 }

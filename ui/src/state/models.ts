@@ -18,7 +18,7 @@ export function listenForDownloads(): Promise<void> {
   return onDownload((download) => client.setQueryData(DOWNLOAD, download));
 }
 
-/** A failure becomes a notice, unless the caller `showsOwnError`. A cancelled download is none. */
+/** A failure becomes a notice, unless the caller `showsOwnError`. A cancelled download is no failure. */
 export function useSetModel(role: Role, showsOwnError = false) {
   return useMutation({
     mutationKey: [SETTING, role],
@@ -29,7 +29,6 @@ export function useSetModel(role: Role, showsOwnError = false) {
   });
 }
 
-/** Whether this role's model is being set, and how much of it has been downloaded. */
 export function useInstalling(role: Role): { isInstalling: boolean; download?: Download } {
   const isInstalling = useIsMutating({ mutationKey: [SETTING, role] }) > 0;
   const { data } = useQuery<Download>({ queryKey: DOWNLOAD, queryFn: skipToken });

@@ -1,9 +1,8 @@
-// Short messages about what an action came to.
 import { useSyncExternalStore } from "react";
 import type { Action, EngineError, ForgetSummary } from "../ipc/types";
 import { count } from "../wording/format";
 
-export type Notice = { id: number; tone: "good" | "bad"; message: string; detail?: string; action?: Action };
+type Notice = { id: number; tone: "good" | "bad"; message: string; detail?: string; action?: Action };
 
 const SHOWN_MS = 6000;
 const MOST_SHOWN = 3;
@@ -32,7 +31,7 @@ export function dismiss(id: number): void {
   publish(notices.filter((notice) => notice.id !== id));
 }
 
-export function dismissSaying(message: string): void {
+export function dismissMessage(message: string): void {
   publish(notices.filter((notice) => notice.message !== message));
 }
 
@@ -41,12 +40,12 @@ export function notify(message: string, detail?: string): void {
   setTimeout(() => dismiss(id), SHOWN_MS);
 }
 
-/** It stays until it is dismissed, since its remedy has to be read. */
+/** The notice stays until it is dismissed, since its remedy has to be read. */
 export function notifyError(error: Pick<EngineError, "message" | "remedy" | "action">): void {
   show({ tone: "bad", message: error.message, detail: error.remedy, action: error.action });
 }
 
-/** After an erasure, of all that still has the text. */
+/** Warns, after an erasure, of every place that still has the text. */
 export function notifyRemains(erased: Pick<ForgetSummary, "shared_with" | "not_reached" | "saved_copies">): void {
   const { shared_with: shared, not_reached, saved_copies: saved } = erased;
   if (shared.length > 0) {

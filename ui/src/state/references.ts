@@ -15,7 +15,7 @@ export function referenceOf(item: string): string | undefined {
   }
 }
 
-/** One on each line. Windows puts quotes around a path that it copies. */
+/** Reads one reference from each line. Windows puts quotes around a path that it copies. */
 export function referencesIn(text: string): string[] {
   return text.split(/[\r\n]+/).flatMap((line) => referenceOf(line.trim().replace(/^"(.*)"$/, "$1")) ?? []);
 }

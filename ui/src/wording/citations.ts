@@ -2,7 +2,7 @@
 import type { Citation, Locator } from "../ipc/types";
 import { crumbs, locatorText } from "./labels";
 
-export type Quotation = {
+type Quotation = {
   text: string;
   title: string;
   source: string;
@@ -43,7 +43,7 @@ function fileUrl(path: string): string {
   return encoded.startsWith("/") ? `file://${encoded}` : `file:///${encoded}`;
 }
 
-/** The last one, since a quote may hold another. One that was cut short counts, so that the engine can say so. */
+/** Finds the last citation, since a quote may hold another. A truncated one counts, so that the engine reports it. */
 export function citationIn(text: string): string | undefined {
   return text.match(/\b[0-9a-f]{64}:\d+(?:-\d*)?/gi)?.at(-1);
 }

@@ -1,14 +1,13 @@
-// What is said of a connector, whatever its kind.
 import type { Connector } from "../ipc/types";
 import { providerOf } from "../state/catalog";
 import { count } from "./format";
 
-/** False while its stream brings every change, since a sync would only be passed over. */
+/** Returns false while a connector's stream brings every change, since a sync would only be skipped. */
 export function takesSyncs(connector: Connector): boolean {
   return !(providerOf(connector).can.only_stream && connector.watch && !connector.paused);
 }
 
-/** The value of one of its kind's own options, as text. Empty while that is not set. */
+/** The value of an option of the connector's kind, as text. It is empty if the option is not set. */
 export function ownOption(connector: Connector | undefined, name: string): string {
   const value = (connector as Record<string, unknown> | undefined)?.[name];
   return Array.isArray(value) ? value.join("\n") : String(value || "");
@@ -23,7 +22,6 @@ export function splitRoot(connector: Connector): { address: string; options: Rec
     : { address: connector.root, options: {} };
 }
 
-/** A connector's root as its card shows it. */
 export function placeOf(connector: Connector): string {
   const { address, options } = splitRoot(connector);
   return [

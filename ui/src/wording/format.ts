@@ -1,6 +1,6 @@
-import type { Action } from "../ipc/types";
-
 // How numbers, times and paths read. Sizes use the units of the engine's messages.
+
+import type { Action } from "../ipc/types";
 
 export const MIB = 2 ** 20;
 const SIZE_UNITS = ["KiB", "MiB", "GiB", "TiB"];
@@ -15,7 +15,7 @@ export function count(value: number, noun: string, plural = `${noun}s`): string 
   return `${number(value)} ${value === 1 ? noun : plural}`;
 }
 
-/** One decimal under ten, none above. */
+/** Keeps one decimal under ten, and none above. */
 function rounded(value: number): string {
   return number(value < 10 ? Math.round(value * 10) / 10 : Math.round(value));
 }
@@ -34,7 +34,7 @@ export function duration(ms: number): string {
   return `${Math.floor(seconds / 3600)} h ${Math.floor(seconds / 60) % 60} min`;
 }
 
-/** Coarse, since an estimate that changes every moment is not believed. */
+/** The wording is coarse, since an estimate that changes every moment is not believed. */
 export function timeLeft(seconds: number): string {
   if (seconds < 5) return "a few seconds left";
   if (seconds < 57.5) return `about ${Math.round(seconds / 5) * 5} s left`;
@@ -46,11 +46,16 @@ export function rate(perSecond: number): string {
   return perSecond >= 1 ? `${rounded(perSecond)} a second` : `${rounded(perSecond * 60)} a minute`;
 }
 
-/** `today`, `yesterday`, `3 Dec`, `3 Dec 2024`. */
+/** Counts calendar days, not spans of 24 hours. */
+export function daysBetween(from: Date, to: Date): number {
+  const midnight = (of: Date) => new Date(of).setHours(0, 0, 0, 0);
+  return Math.round((midnight(to) - midnight(from)) / DAY_MS);
+}
+
+/** Formats a date as `today`, `yesterday`, `3 Dec` or `3 Dec 2024`. */
 export function day(time: string, now = new Date()): string {
   const date = new Date(time);
-  const midnight = (of: Date) => new Date(of).setHours(0, 0, 0, 0);
-  const daysAgo = Math.round((midnight(now) - midnight(date)) / DAY_MS);
+  const daysAgo = daysBetween(date, now);
   if (daysAgo === 0) return "today";
   if (daysAgo === 1) return "yesterday";
   const year = date.getFullYear() === now.getFullYear() ? undefined : "numeric";

@@ -1,7 +1,6 @@
-// The plain words for the engine's codes.
 import type { Code, Locator, LocatorKind, Phase, Source, SourceState } from "../ipc/types";
 
-export type Tone = "good" | "busy" | "warn" | "bad" | "plain";
+type Tone = "good" | "busy" | "warn" | "bad" | "plain";
 export type Label = { text: string; tone: Tone; hint?: string };
 
 export const SOURCE_STATES: Record<SourceState, Label & { hint: string }> = {

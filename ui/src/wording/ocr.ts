@@ -1,4 +1,3 @@
-// Tesseract's language codes, in words.
 const names = new Intl.DisplayNames("en", { type: "language", fallback: "none" });
 
 const OWN_NAMES: Record<string, string> = { chi_sim: "Chinese, simplified", chi_tra: "Chinese, traditional" };

@@ -1,4 +1,3 @@
-// What a run came to, in words.
 import type { RunReport } from "../ipc/types";
 import { number } from "./format";
 import type { Label } from "./labels";

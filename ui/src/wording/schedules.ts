@@ -1,11 +1,10 @@
-// When a connector runs, in words.
 import type { Connector, Time } from "../ipc/types";
-import { count, day } from "./format";
+import { count, day, daysBetween } from "./format";
 
 export const UNITS = { s: "second", m: "minute", h: "hour", d: "day" };
 export type Unit = keyof typeof UNITS;
 
-/** Monday first, by cron's numbers. */
+/** Cron's numbers for the days, Monday first. */
 export const WEEK = [1, 2, 3, 4, 5, 6, 0];
 export const DAY_NAMES = ["Sunday", "Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday"];
 
@@ -13,7 +12,6 @@ export const DAY_NAMES = ["Sunday", "Monday", "Tuesday", "Wednesday", "Thursday"
 export type SetTimes = { days: number[]; hours: number[]; minute: number };
 
 const SIMPLE_CRON = /^([0-5]?\d) (\d\d?(?:,\d\d?)*) \* \* (\*|[0-7](?:-[0-7])?(?:,[0-7](?:-[0-7])?)*)$/;
-const DAY_MS = 86_400_000;
 const lists = new Intl.ListFormat("en-GB");
 
 function ascending(values: number[]): number[] {
@@ -70,11 +68,10 @@ export function scheduleText({ watch, every, cron }: Schedule): string {
   return `${daysText(times.days)} ${clocks.length > 2 ? `at ${clocks.length} times` : `at ${lists.format(clocks)}`}`;
 }
 
-/** `today at 18:00`, `tomorrow at 07:30`, `Monday at 07:30`, `3 Feb at 07:30`. */
+/** Formats a time to come as `today at 18:00`, `tomorrow at 07:30`, `Monday at 07:30` or `3 Feb at 07:30`. */
 export function comingMoment(time: Time, now = new Date()): string {
   const date = new Date(time);
-  const midnight = (of: Date): number => new Date(of).setHours(0, 0, 0, 0);
-  const ahead = Math.round((midnight(date) - midnight(now)) / DAY_MS);
+  const ahead = daysBetween(now, date);
   const near = ahead === 1 ? "tomorrow" : DAY_NAMES[date.getDay()];
   const clock = date.toLocaleTimeString("en-GB", { timeStyle: "short" });
   return `${ahead >= 1 && ahead < 7 ? near : day(time, now)} at ${clock}`;

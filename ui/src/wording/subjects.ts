@@ -1,7 +1,7 @@
 import type { Subject } from "../ipc/types";
 import { quoted } from "./format";
 
-/** A thing of the set-up, without the other fields of the row that names it. */
+/** Returns a row's subject without the row's other fields. */
 export function subjectOf(row: Subject): Subject {
   if ("connector" in row) return { connector: row.connector };
   if ("destination" in row) return { destination: row.destination };

@@ -39,7 +39,7 @@ pub(crate) fn restore(
     }
     if accept {
         out.note(&maintenance::acts(&summary.unaccepted));
-        let_act(engine, &std::mem::take(&mut summary.unaccepted), out)?;
+        accept_all(engine, &std::mem::take(&mut summary.unaccepted), out)?;
     }
     out.one(&summary, maintenance::restored)
 }
@@ -58,7 +58,7 @@ pub(crate) fn accept(engine: &Engine, names: &[String], yes: bool, out: &mut Out
     }
     let accepted = yes || (asks && confirmed()?);
     if accepted {
-        let_act(engine, &waiting, out)?;
+        accept_all(engine, &waiting, out)?;
     }
     let rows: Vec<Row<'_>> = waiting.iter().map(|waiting| Row { waiting, accepted }).collect();
     out.rows(&rows, |_| {
@@ -71,7 +71,7 @@ pub(crate) fn accept(engine: &Engine, names: &[String], yes: bool, out: &mut Out
     })
 }
 
-fn let_act(engine: &Engine, waiting: &[Unaccepted], out: &mut Output) -> Result<()> {
+fn accept_all(engine: &Engine, waiting: &[Unaccepted], out: &mut Output) -> Result<()> {
     let accepted = engine.backups.accept(&waiting.iter().map(|one| one.subject.clone()).collect::<Vec<_>>())?;
     for source in &accepted.forgotten {
         let message = format!("An archive shows that {source} was forgotten, so it is erased here too.");

@@ -65,7 +65,7 @@ Exit status: 0 all well, 1 could not run, 2 usage, 3 some documents failed, 130 
 pub(crate) enum Command {
     /// Convert files or URLs and print their text; touches no library
     Convert {
-        // A name that is not Unicode then fails by itself, and not the whole command.
+        // Lossy, so that a name that is not Unicode fails only its own file, not the whole command.
         #[arg(required = true, value_name = "REF", value_parser = OsStringValueParser::new().map(|name| name.to_string_lossy().into_owned()))]
         references: Vec<String>,
         #[command(flatten)]
@@ -360,7 +360,7 @@ pub(crate) enum HeaderCommand {
     Clear { connector: String },
 }
 
-/// An enum of the engine, spelled as in its JSON.
+/// Parses an engine enum by its JSON spelling.
 fn word<T: DeserializeOwned>(text: &str) -> Result<T, String> {
     T::deserialize(StrDeserializer::<serde::de::value::Error>::new(text)).map_err(|error| {
         error.to_string().rsplit_once("`, expected").map_or(error.to_string(), |(_, all)| format!("expected{all}"))

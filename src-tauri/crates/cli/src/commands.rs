@@ -1,5 +1,3 @@
-//! Each command is one or two engine calls.
-
 use std::path::PathBuf;
 
 use headwater_engine::{
@@ -185,37 +183,22 @@ fn change(options: ConnectorArgs) -> Result<ConnectorChange> {
 }
 
 fn search(engine: &Engine, args: SearchArgs, out: &mut Output) -> Result<()> {
-    let SearchArgs {
-        query,
-        more,
-        collection,
-        connector,
-        format,
-        label,
-        limit,
-        any,
-        mode,
-        destination,
-        database,
-        no_rerank,
-    } = args;
-    let (query, rerank) = ([vec![query], more].concat().join(" "), no_rerank.then_some(false));
-    let could_loosen = !any && destination.is_none() && query.split_whitespace().count() > 1;
-    let any_word = Some(any);
+    let query = [vec![args.query], args.more].concat().join(" ");
+    let could_loosen = !args.any && args.destination.is_none() && query.split_whitespace().count() > 1;
     let request = SearchRequest {
         query,
-        collection,
-        connector,
-        format,
-        label,
-        limit,
-        any_word,
+        collection: args.collection,
+        connector: args.connector,
+        format: args.format,
+        label: args.label,
+        limit: args.limit,
+        any_word: Some(args.any),
         as_you_type: None,
-        mode,
-        destination,
-        rerank,
+        mode: args.mode,
+        destination: args.destination,
+        rerank: args.no_rerank.then_some(false),
     };
-    if let Some(database) = database {
+    if let Some(database) = args.database {
         return crate::databases::search(engine, &request, &database, out);
     }
     let results = engine.search.run(&request)?;

@@ -1,5 +1,3 @@
-//! The commands for SQL databases.
-
 use headwater_engine::{
     Engine, Error, ErrorCode, Findings, NewDatabase, QueryLimits, Result, SearchRequest, VerifiedQuery,
 };
@@ -89,8 +87,8 @@ fn verified(engine: &Engine, command: VerifiedCommand, out: &mut Output) -> Resu
     }
 }
 
-/// A result, with the side that gave it.
-pub(crate) fn from(origin: &str, result: impl Serialize) -> Value {
+/// Tags a result with its origin: the documents or the database.
+pub(crate) fn with_origin(origin: &str, result: impl Serialize) -> Value {
     let mut result = json!(result);
     result["origin"] = origin.into();
     result
@@ -103,10 +101,10 @@ pub(crate) fn search(engine: &Engine, request: &SearchRequest, database: &str, o
     if let Some(answer) = answer {
         answer.warnings.iter().for_each(|warning| out.warn(warning));
         let text = format!("From the database “{database}”:\n\n{}", databases::answer(&answer));
-        out.one(&from("database", &answer), |_| text)?;
+        out.one(&with_origin("database", &answer), |_| text)?;
     }
     let Some(results) = corpus else { return Ok(()) };
     results.warnings.iter().for_each(|warning| out.warn(warning));
-    let hits: Vec<Value> = results.hits.iter().map(|hit| from("corpus", hit)).collect();
+    let hits: Vec<Value> = results.hits.iter().map(|hit| with_origin("corpus", hit)).collect();
     out.rows(&hits, |_| format!("From the documents:\n\n{}", documents::hits(&results.hits, false)))
 }

@@ -13,7 +13,7 @@ use jiff::tz::TimeZone;
 use serde::Serialize;
 use unicode_width::UnicodeWidthStr;
 
-/// Spells out whatever could drive the terminal or turn a line around.
+/// Escapes control characters and direction overrides, which could drive the terminal or reverse a line.
 pub(crate) fn printable(text: &str) -> String {
     let mut shown = String::with_capacity(text.len());
     for c in text.chars() {
@@ -27,7 +27,7 @@ pub(crate) fn printable(text: &str) -> String {
     shown
 }
 
-/// A name must not be able to fake a line of its own.
+/// Escapes line breaks and tabs, so that a name cannot fake a line of its own.
 pub(crate) fn one_line(name: &str) -> String {
     name.replace('\n', "\\n").replace('\t', "\\t")
 }
@@ -36,7 +36,7 @@ fn table<const N: usize>(header: [&str; N], rows: impl IntoIterator<Item = [Stri
     grid([header.map(str::to_owned)].into_iter().chain(rows).map(Vec::from))
 }
 
-/// Rows of one length, the header first.
+/// Aligns rows into columns. All rows have one length, and the first is the header.
 fn grid(rows: impl Iterator<Item = Vec<String>>) -> String {
     let rows: Vec<Vec<String>> = rows.map(|row| row.iter().map(|cell| printable(&one_line(cell))).collect()).collect();
     let widest = |column: usize| rows.iter().map(|row| row[column].width()).max().unwrap_or(0);

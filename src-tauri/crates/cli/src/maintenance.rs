@@ -1,5 +1,3 @@
-//! The maintenance commands that are more than one call.
-
 use std::{
     io::{self, IsTerminal},
     path::Path,

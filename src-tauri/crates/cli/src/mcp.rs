@@ -27,7 +27,7 @@ const GRACE: Duration = Duration::from_secs(1);
 struct Server {
     engine: Arc<Engine>,
     served: Arc<Served>,
-    /// Requested when standard input closes.
+    /// Cancelled when standard input closes.
     closed: CancellationToken,
 }
 
@@ -63,10 +63,13 @@ pub(crate) fn serve(engine: Engine, collections: Vec<String>) -> Result<()> {
 impl ServerHandler for Server {}
 
 impl Server {
-    /// Those that the library is set up for just now.
+    /// The tools that the library is currently set up for.
     fn tools(&self) -> ToolRouter<Self> {
-        let has_chat = self.engine.models.list().is_ok_and(|all| all.iter().any(|model| model.role == Role::Chat));
-        if has_chat { Self::tool_router() + Self::operation_tools() } else { Self::tool_router() }
+        if self.has_chat_model() { Self::tool_router() + Self::operation_tools() } else { Self::tool_router() }
+    }
+
+    fn has_chat_model(&self) -> bool {
+        self.engine.models.list().is_ok_and(|all| all.iter().any(|model| model.role == Role::Chat))
     }
 
     /// Engine calls block, and some start a runtime of their own, so each gets a thread.

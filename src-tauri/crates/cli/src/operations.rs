@@ -1,4 +1,4 @@
-//! The commands that classify, split and extract, and the operations that a sync ends with.
+//! The commands that classify, split and extract.
 
 use std::{fs, path::Path};
 
@@ -36,12 +36,12 @@ pub(crate) fn run(engine: &Engine, command: OperationCommand, out: &mut Output) 
     let (request, stop) = (OperationRequest { operation, terms, schema }, stop_on_signal()?);
     // Labels that were given before a failure are delivered too.
     let (outcome, failures) =
-        engine.delivery.delivering(|| Ok(each(engine, &Vec::from(sources), &request, &stop, out)))?;
+        engine.delivery.delivering(|| Ok(run_on_each(engine, &Vec::from(sources), &request, &stop, out)))?;
     out.failures(&failures);
     outcome
 }
 
-/// `None` if the option was not used. An empty name stands for an empty list.
+/// Returns `None` if the flag was not used. An empty name stands for an empty list.
 fn given(terms: Vec<Term>) -> Option<Vec<Term>> {
     let is_blank = |term: &Term| term.name.is_empty() && term.description.is_empty();
     (!terms.is_empty()).then(|| terms.into_iter().filter(|term| !is_blank(term)).collect())
@@ -51,8 +51,8 @@ fn read(file: &Path) -> Result<String> {
     fs::read_to_string(file).map_err(|cause| Error::io(format_args!("read {}", file.display()), &cause))
 }
 
-/// A failure that is not about one source ends it.
-fn each(
+/// Goes on after a failure that concerns only one source, and stops at any other.
+fn run_on_each(
     engine: &Engine,
     sources: &[SourceRef],
     request: &OperationRequest,

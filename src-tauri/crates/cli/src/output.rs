@@ -36,7 +36,7 @@ impl Output {
         self.json
     }
 
-    /// A JSON line for each row, or what `for_people` makes of them all.
+    /// Prints a JSON line for each row, or else the text that `for_people` makes of them all.
     pub(crate) fn rows<T: Serialize>(&mut self, rows: &[T], for_people: impl FnOnce(&[T]) -> String) -> Result<()> {
         let written = if self.json {
             rows.iter().try_for_each(|row| {
@@ -56,7 +56,7 @@ impl Output {
         self.flush()
     }
 
-    /// For people only, and on standard error, so that piped text stays clean.
+    /// Prints to standard error, so that piped text stays clean. Prints nothing with `--json`.
     pub(crate) fn note(&self, text: &str) {
         if !self.json && !text.is_empty() {
             to_stderr(human::printable(text.trim_end()));
@@ -70,7 +70,7 @@ impl Output {
         self.note(&format!("warning: {}\n{}", human::one_line(&warning.message), warning.remedy));
     }
 
-    /// Warns of each, and has the command end with 3.
+    /// Warns of each failure, and sets the exit status to 3.
     pub(crate) fn failures(&mut self, failures: &[Error]) {
         for failure in failures {
             self.warn(failure);
@@ -96,7 +96,7 @@ impl Output {
         self.worsen(if is_usage { Status::Usage } else { Status::CouldNotRun });
     }
 
-    /// Not having run outweighs failed documents, and being cut short outweighs both.
+    /// Raises the exit status. Not having run outweighs failed documents, and being interrupted outweighs both.
     pub(crate) fn worsen(&mut self, status: Status) {
         if matches!(self.status, Status::AllWell | Status::SomeFailed)
             || matches!(status, Status::Interrupted | Status::Terminated)

@@ -1,5 +1,3 @@
-//! The commands for destinations and models, and the deliveries that other commands end with.
-
 use headwater_engine::{DestinationChange, Engine, ModelChange, Result};
 use serde_json::json;
 
@@ -9,7 +7,7 @@ use crate::{
     output::Output,
     progress::Bar,
     prompt::key_if,
-    signals::{cut_short, stop_on_signal},
+    signals::{interrupted_status, stop_on_signal},
 };
 
 pub(crate) fn destination(engine: &Engine, command: DestinationCommand, out: &mut Output) -> Result<()> {
@@ -63,7 +61,7 @@ pub(crate) fn backfill(engine: &Engine, destination: Option<&str>, start_again: 
     let summary = engine.delivery.backfill(destination, start_again, &stop, &|backlog| bar.show_backlog(backlog));
     drop(bar);
     if stop.is_cancelled() {
-        out.worsen(cut_short());
+        out.worsen(interrupted_status());
     }
     out.one(&summary?, outputs::backfilled)
 }

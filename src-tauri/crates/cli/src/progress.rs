@@ -34,7 +34,7 @@ impl Bar {
         self.show_left(passages_to_embed + documents_to_deliver);
     }
 
-    /// The bar is as long as the backlog has ever been.
+    /// Shows the remaining work against the largest backlog seen so far.
     pub(crate) fn show_left(&self, left: u64) {
         let total = self.0.length().unwrap_or(0).max(left);
         self.0.set_length(total);

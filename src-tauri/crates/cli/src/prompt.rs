@@ -1,5 +1,3 @@
-//! Questions to the person at the terminal.
-
 use std::io::{self, IsTerminal};
 
 use headwater_engine::{Error, Result};

@@ -29,7 +29,7 @@ pub(crate) fn stop_on_signal() -> Result<CancellationToken> {
     Ok(requested.into())
 }
 
-/// The status of work that was cut short, as a shell reports a program that the signal has ended.
-pub(crate) fn cut_short() -> Status {
+/// The exit status for interrupted work: what a shell reports for a program that the signal killed.
+pub(crate) fn interrupted_status() -> Status {
     if RECEIVED.load(Ordering::SeqCst) == consts::SIGTERM as usize { Status::Terminated } else { Status::Interrupted }
 }

@@ -16,7 +16,7 @@ use crate::{
     human::runs,
     output::{Output, Status},
     progress::Bar,
-    signals::{cut_short, stop_on_signal},
+    signals::{interrupted_status, stop_on_signal},
 };
 
 pub(crate) fn sync(engine: &Engine, mut names: Vec<String>, request: SyncRequest, out: &mut Output) -> Result<()> {
@@ -56,7 +56,7 @@ pub(crate) fn ingest(
     run(engine, &saved(&names), &request, out)
 }
 
-/// Its exit status says only whether it could run, since it outlives any one failure.
+/// The exit status says only whether watching could run, since it outlives any one failure.
 pub(crate) fn watch(engine: &Engine, out: &mut Output) -> Result<()> {
     let (stop, overview) = (stop_on_signal()?, engine.status.overview()?);
     let automatic =
@@ -104,7 +104,7 @@ fn run(engine: &Engine, targets: &[SyncTarget<'_>], request: &SyncRequest, out: 
     });
     drop(bar);
     if stop.is_cancelled() {
-        out.worsen(cut_short());
+        out.worsen(interrupted_status());
     }
     let Synced { failures, failed_operations, .. } = synced?;
     out.failures(&failures);
@@ -124,12 +124,12 @@ fn print(report: &RunReport, out: &mut Output) -> Result<()> {
     } else if report.phases.failed > 0 || report.warnings.iter().any(|one| one.code == ErrorCode::Unreachable) {
         out.worsen(Status::SomeFailed);
     } else if report.interrupted {
-        out.worsen(cut_short());
+        out.worsen(interrupted_status());
     }
     out.one(report, runs::report)
 }
 
-/// Emptied once, since each run appends to it.
+/// Empties the events file once, since each run appends to it.
 fn start_events_file(path: &Path) -> Result<()> {
     OwnFile::Events.may_replace(path)?;
     File::create(path).map(drop).map_err(|cause| Error::io(format_args!("write events to {}", path.display()), &cause))

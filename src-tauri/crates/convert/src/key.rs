@@ -26,7 +26,7 @@ impl Needs {
     /// The OCR adapter failed, or is not installed.
     pub(super) const UNFINISHED: Self = Self(4);
     pub(super) const PASSWORD: Self = Self(8);
-    /// No password opened it.
+    /// No password opened the file.
     pub(super) const LOCKED: Self = Self(16);
 
     pub(super) fn and(self, other: Self) -> Self {
@@ -41,7 +41,7 @@ impl Needs {
         if content.has(Code::ConverterFailed) { self.and(Self::LIMITS) } else { self }
     }
 
-    /// It says where a password came from, and nothing of the password.
+    /// The digest records only whether a password was available, and nothing of the password.
     fn digest(self, options: &ReadOptions) -> OptionsDigest {
         let (choice, languages) = (options.ocr.as_deref(), options.ocr_languages.as_deref());
         let mut text = String::new();

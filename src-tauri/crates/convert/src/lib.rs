@@ -32,19 +32,19 @@ pub use self::{
 
 /// Runs parsers where a crash, a hang or too much memory costs only the one job.
 pub trait Executor: Send + Sync {
-    /// A job that fails gives content with a diagnostic. `None` means that it was cancelled, and an error that no
+    /// A job that fails gives content with a diagnostic. Returns `None` if the job was cancelled, and an error if no
     /// job can be run at all.
     fn execute(&self, job: &Job, bytes: &[u8], deadline: Duration, stop: &CancellationToken)
     -> Result<Option<Content>>;
 
-    /// Reserves the room of one job for an OCR program, until the permit is dropped. `None` when it was cancelled.
+    /// Reserves one job's slot for an OCR program, until the permit is dropped. Returns `None` if cancelled.
     fn reserve(&self, stop: &CancellationToken) -> Option<Box<dyn Send + '_>>;
 
-    /// Gives back the memory that it holds between jobs.
+    /// Frees the memory that the executor holds between jobs.
     fn release_idle(&self);
 }
 
-/// What only some files need, and is looked up only for them.
+/// Resources that only some files need, and that are looked up only for those files.
 pub trait Resources: Sync {
     fn saved_passwords(&self) -> Result<Vec<String>>;
     fn vision_model(&self) -> Result<Box<dyn Adapter>>;
@@ -63,8 +63,8 @@ pub struct Converter<'a> {
 }
 
 impl Converter<'_> {
-    /// `stored` is asked for an earlier conversion before a worker is troubled. `None` means that a
-    /// stop cut the work short, and an error that no worker can be started at all.
+    /// Asks `stored` for an earlier conversion before using a worker. Returns `None` if the work was cancelled, and an
+    /// error if no worker can be started at all.
     pub fn convert(
         &self,
         picked: &'static dyn Format,
@@ -111,7 +111,7 @@ impl Converter<'_> {
         by(format, content, needs)
     }
 
-    /// A crash takes the worker with it, so only here can a format's second reader be given its turn.
+    /// Retries with the format's second reader after a crash. The worker cannot do that, since it dies in the crash.
     fn read(&self, job: &mut Job, bytes: &[u8]) -> Result<Option<Content>> {
         let first = self.in_worker(job, bytes)?;
         let has_second_reader = headwater_formats::by_name(&job.format).is_some_and(Format::has_second_reader);

@@ -13,10 +13,9 @@ use crate::{
     Converter,
     wire::{Job, Work, picture_path},
 };
-/// The file is sent and parsed once for so many pages, whose pictures then wait on disk.
+/// The file is sent and parsed once for each batch of this many pages, whose pictures then wait on disk.
 const PAGES_AT_ONCE: usize = 8;
 
-/// What came of the pages so far.
 #[derive(Default)]
 struct Readings {
     recognised: Vec<RecognisedPage>,
@@ -32,7 +31,6 @@ pub(super) struct Recognition {
 }
 
 impl Converter<'_> {
-    /// Opens the OCR adapter that the options choose.
     pub fn ocr_adapter(&self) -> Result<Box<dyn Adapter>> {
         match self.options.ocr.as_deref().unwrap_or_default() {
             ocr::VISION => self.resources.vision_model(),
@@ -40,7 +38,7 @@ impl Converter<'_> {
         }
     }
 
-    /// `None` when a stop cut it short.
+    /// Returns `None` if the work was cancelled.
     pub(super) fn recognise(&self, job: Job, bytes: &[u8], mut content: Content) -> Result<Option<Recognition>> {
         let named = content.diagnostics.iter().filter(|why| why.code == Code::OcrRequired);
         let pages: Vec<u32> = named.flat_map(|why| why.pages.iter().copied()).collect();
@@ -78,7 +76,6 @@ impl Converter<'_> {
         Ok(Some(Recognition { content, unfinished: all.failure.is_some() }))
     }
 
-    /// One result for each page, in their order.
     fn read_batch(
         &self,
         adapter: &dyn Adapter,
@@ -124,7 +121,7 @@ impl Readings {
         }
     }
 
-    /// “Turn on OCR” is no remedy now; the last cause here that applies gives it instead.
+    /// Replaces the remedy “Turn on OCR”, which no longer applies, with that of the last cause found here.
     fn explain(&self, diagnostic: &mut Diagnostic) {
         let mut say = |cause: &str, remedy: Remedy| {
             diagnostic.message = format!("{} {cause}", diagnostic.message);

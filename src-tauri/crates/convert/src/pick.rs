@@ -5,11 +5,17 @@ use headwater_formats::Format;
 
 use crate::ReadOptions;
 
-/// What servers say when they do not know.
+/// The content types that servers send when they do not know the type.
 const VAGUE_TYPES: &[&str] = &["", "application/octet-stream", "binary/octet-stream", "application/force-download"];
 
 pub fn format_for(label: &Label, options: &ReadOptions) -> Result<&'static dyn Format, Diagnostic> {
-    readable(by_label(label)?, options)
+    let format = by_label(label)?;
+    if format.is_only_pictures() && options.ocr.is_none() {
+        let remedy = Remedy::by("Turn on OCR for the connector", "--ocr tesseract").then(", or exclude pictures.");
+        let why = Diagnostic::new(Code::UnsupportedFormat, "A picture is read only when OCR is on.", remedy);
+        return Err(why.because(Cause::OcrIsOff));
+    }
+    Ok(format)
 }
 
 pub(super) fn by_label(label: &Label) -> Result<&'static dyn Format, Diagnostic> {
@@ -19,7 +25,7 @@ pub(super) fn by_label(label: &Label) -> Result<&'static dyn Format, Diagnostic>
         return by_name_first;
     }
     match &*content_type.and_then(|value| value.split(';').next()).unwrap_or("").trim().to_ascii_lowercase() {
-        // Markdown and CSV are often served so.
+        // Markdown and CSV are often served as plain text.
         "text/plain" => by_name_first,
         // The text format gives way to whatever signature the bytes turn out to have.
         media if VAGUE_TYPES.contains(&media) && !label.name.contains('.') => {
@@ -27,15 +33,6 @@ pub(super) fn by_label(label: &Label) -> Result<&'static dyn Format, Diagnostic>
         }
         _ => headwater_formats::pick("", content_type).or(by_name_first),
     }
-}
-
-fn readable(format: &'static dyn Format, options: &ReadOptions) -> Result<&'static dyn Format, Diagnostic> {
-    if format.is_only_pictures() && options.ocr.is_none() {
-        let remedy = Remedy::by("Turn on OCR for the connector", "--ocr tesseract").then(", or exclude pictures.");
-        let why = Diagnostic::new(Code::UnsupportedFormat, "A picture is read only when OCR is on.", remedy);
-        return Err(why.because(Cause::OcrIsOff));
-    }
-    Ok(format)
 }
 
 /// The part of a content type that can change the text of the same bytes in the same format.

@@ -21,7 +21,7 @@ use crate::{
 };
 
 const POLL: Duration = Duration::from_millis(50);
-/// How long a stop waits for the file in hand.
+/// How long a cancellation waits for the current file.
 const STOP_GRACE: Duration = Duration::from_secs(2);
 /// A worker left larger than this is replaced, so that the next file has its whole cap.
 const RETIRE_BYTES: u64 = 256 * MIB;
@@ -43,7 +43,7 @@ struct State {
     busy: usize,
 }
 
-enum Ending {
+enum Outcome {
     Replied(Box<Reply>),
     Died,
     TimedOut,
@@ -58,24 +58,24 @@ impl Executor for WorkerPool {
         deadline: Duration,
         stop: &CancellationToken,
     ) -> Result<Option<Content>> {
-        let Some(mut lease) = self.turn(stop) else { return Ok(None) };
+        let Some(mut lease) = self.lease(stop) else { return Ok(None) };
         let mut worker = self.idle_worker().map_or_else(Worker::start, Ok)?;
         let why = match worker.exchange(job, bytes, deadline, stop) {
-            Ending::Replied(reply) => {
+            Outcome::Replied(reply) => {
                 lease.worker = (reply.resident_bytes < RETIRE_BYTES.min(job.memory_bytes / 2)).then_some(worker);
                 return Ok(Some(reply.content));
             }
-            Ending::Stopped => return Ok(None),
-            Ending::TimedOut => too_slow(deadline),
-            Ending::Died if worker.end() == Some(wire::OUT_OF_MEMORY) => too_hungry(job.memory_bytes),
-            Ending::Died => crashed(),
+            Outcome::Stopped => return Ok(None),
+            Outcome::TimedOut => too_slow(deadline),
+            Outcome::Died if worker.end() == Some(wire::OUT_OF_MEMORY) => out_of_memory(job.memory_bytes),
+            Outcome::Died => crashed(),
         };
         tracing::warn!(parser = job.format, bytes = bytes.len(), cause = why.message, "a conversion worker failed");
         Ok(Some(Content::failed(why)))
     }
 
     fn reserve(&self, stop: &CancellationToken) -> Option<Box<dyn Send + '_>> {
-        Some(Box::new(self.turn(stop)?))
+        Some(Box::new(self.lease(stop)?))
     }
 
     fn release_idle(&self) {
@@ -89,8 +89,9 @@ impl WorkerPool {
         self.state.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    /// Twice what one run uses, so that one connector's huge files do not hold up another's.
-    fn turn(&self, stop: &CancellationToken) -> Option<Lease<'_>> {
+    /// Waits for a free slot. There are twice as many as one run uses, so that one connector's huge files do not hold
+    /// up another's.
+    fn lease(&self, stop: &CancellationToken) -> Option<Lease<'_>> {
         let most = 2 * parallelism();
         let mut state = self.state();
         while state.busy >= most {
@@ -103,7 +104,7 @@ impl WorkerPool {
         Some(Lease { pool: self, worker: None })
     }
 
-    /// One that was killed while idle must not be blamed on the next file.
+    /// Skips workers that were killed while idle, so that the next file is not blamed for that.
     fn idle_worker(&self) -> Option<Worker> {
         let mut state = self.state();
         state.idle.retain_mut(|worker| matches!(worker.child.try_wait(), Ok(None)));
@@ -147,7 +148,7 @@ impl Worker {
         let mut command = Command::new(env::current_exe()?);
         command.arg(wire::WORKER_FLAG).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
         command.env("RUST_BACKTRACE", "0");
-        // A group of its own, so that Ctrl-C reaches only the parent, which stops in good order.
+        // The worker gets its own process group, so that Ctrl-C reaches only the parent, which stops in good order.
         #[cfg(unix)]
         std::os::unix::process::CommandExt::process_group(&mut command, 0);
         #[cfg(windows)]
@@ -165,7 +166,7 @@ impl Worker {
     }
 
     /// The pipes are served on another thread, since a hung worker can block either of them.
-    fn exchange(&mut self, job: &Job, bytes: &[u8], deadline: Duration, stop: &CancellationToken) -> Ending {
+    fn exchange(&mut self, job: &Job, bytes: &[u8], deadline: Duration, stop: &CancellationToken) -> Outcome {
         let Self { child, input, output } = self;
         let (send, replies) = mpsc::channel();
         thread::scope(|scope| {
@@ -173,29 +174,29 @@ impl Worker {
                 send.send(wire::write_job(input, job, bytes).and_then(|()| wire::read_reply(output))).is_ok()
             });
             let (began, mut stopped_at) = (Instant::now(), None);
-            let ending = loop {
+            let outcome = loop {
                 match replies.recv_timeout(POLL) {
-                    Ok(Ok(reply)) => return Ending::Replied(Box::new(reply)),
-                    Ok(Err(_)) | Err(mpsc::RecvTimeoutError::Disconnected) => return Ending::Died,
-                    Err(_) if began.elapsed() > deadline => break Ending::TimedOut,
+                    Ok(Ok(reply)) => return Outcome::Replied(Box::new(reply)),
+                    Ok(Err(_)) | Err(mpsc::RecvTimeoutError::Disconnected) => return Outcome::Died,
+                    Err(_) if began.elapsed() > deadline => break Outcome::TimedOut,
                     Err(_)
                         if stop.is_cancelled()
                             && stopped_at.get_or_insert_with(Instant::now).elapsed() > STOP_GRACE =>
                     {
-                        break Ending::Stopped;
+                        break Outcome::Stopped;
                     }
                     Err(_) => {}
                 }
             };
-            // It fails only if the worker has ended already.
+            // Killing fails only if the worker has ended already.
             let _ = child.kill();
-            ending
+            outcome
         })
     }
 
-    /// Its exit status, if it had already chosen one.
+    /// Kills the worker, and returns its exit status if it had already exited.
     fn end(&mut self) -> Option<i32> {
-        // It fails only if the worker has ended already.
+        // Killing fails only if the worker has ended already.
         let _ = self.child.kill();
         self.child.wait().ok()?.code()
     }
@@ -216,7 +217,7 @@ fn too_slow(deadline: Duration) -> Diagnostic {
     .because(Cause::TimeLimit)
 }
 
-fn too_hungry(cap: u64) -> Diagnostic {
+fn out_of_memory(cap: u64) -> Diagnostic {
     Diagnostic::new(
         Code::ConverterFailed,
         format!("The converter needed more than {} of memory for this file.", wording::size(cap)),

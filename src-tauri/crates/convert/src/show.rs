@@ -12,7 +12,7 @@ use crate::{
 };
 
 impl Converter<'_> {
-    /// A PNG and the number of pages. `None` when the file has no such page, or no pages at all.
+    /// Returns a PNG and the number of pages, or `None` if the file has no such page.
     pub fn show_page(&self, label: &Label, bytes: &[u8], page: u32, width: u32) -> Result<Option<(Vec<u8>, u32)>> {
         let Ok(format) = pick::by_label(label).and_then(|picked| headwater_formats::confirm(picked, bytes)) else {
             return Ok(None);

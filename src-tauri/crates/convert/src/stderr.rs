@@ -11,7 +11,6 @@ fn is_safe(line: &str) -> bool {
     [PANIC, "memory allocation of ", "fatal runtime error: "].iter().any(|start| line.starts_with(start))
 }
 
-/// Returns when the worker has ended.
 pub(crate) fn log(errors: impl Read) {
     let (mut errors, mut line) = (BufReader::new(errors), Vec::new());
     while errors.by_ref().take(LONGEST_LINE).read_until(b'\n', &mut line).is_ok_and(|bytes| bytes > 0) {

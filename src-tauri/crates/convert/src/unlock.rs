@@ -8,9 +8,9 @@ use headwater_document::{Code, Content, Remedy, Result};
 use crate::{Converter, wire::Job};
 
 impl Converter<'_> {
-    /// Leaves the password that opened it in `job`. `None` when a stop cut it short.
+    /// Leaves the password that opened the file in `job`. Returns `None` if the work was cancelled.
     pub(super) fn unlock(&self, job: &mut Job, bytes: &[u8], mut content: Content) -> Result<Option<Content>> {
-        let (passwords, out_of_reach) = self.passwords();
+        let (passwords, unavailable) = self.passwords();
         for password in passwords {
             job.password = Some(password);
             let Some(attempt) = self.read(job, bytes)? else { return Ok(None) };
@@ -19,20 +19,20 @@ impl Converter<'_> {
                 return Ok(Some(content));
             }
         }
-        if let (Some(why), Some((cause, remedy))) = (content.diagnostics.first_mut(), out_of_reach) {
+        if let (Some(why), Some((cause, remedy))) = (content.diagnostics.first_mut(), unavailable) {
             (why.message, why.remedy) = (format!("{} {cause}", why.message), remedy);
         }
         Ok(Some(content))
     }
 
-    /// Those that could be had, and the cause and remedy if some could not.
+    /// Returns the available passwords, with a cause and a remedy if some were unavailable.
     pub(super) fn passwords(&self) -> (Vec<String>, Option<(String, Remedy)>) {
-        let (mut passwords, mut out_of_reach) = (Vec::new(), None);
+        let (mut passwords, mut unavailable) = (Vec::new(), None);
         if let Some(name) = &self.options.password_env {
             match env::var(name) {
                 Ok(password) => passwords.push(password),
                 Err(_) => {
-                    out_of_reach = Some((
+                    unavailable = Some((
                         format!("The variable {name} is not set."),
                         "Set it to the password, and try again.".into(),
                     ))
@@ -42,9 +42,9 @@ impl Converter<'_> {
         if self.options.keyring_passwords > 0 {
             match self.resources.saved_passwords() {
                 Ok(stored) => passwords.extend(stored),
-                Err(error) => out_of_reach = Some((error.message, error.remedy)),
+                Err(error) => unavailable = Some((error.message, error.remedy)),
             }
         }
-        (passwords, out_of_reach)
+        (passwords, unavailable)
     }
 }

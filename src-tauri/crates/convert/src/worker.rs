@@ -19,7 +19,7 @@ use crate::{
     wire::{self, Job, Reply, Work},
 };
 
-/// Parsers recurse, and only the part that is used takes memory.
+/// The stack is large because parsers recurse. Only the part that is used takes memory.
 const STACK_BYTES: usize = 64 << 20;
 const MEMORY_CHECK: Duration = Duration::from_millis(10);
 
@@ -30,7 +30,7 @@ pub fn serve_if_worker() {
     }
     // A panic's message can quote the document, so only its place is given.
     panic::set_hook(Box::new(|panic| panic.location().into_iter().for_each(|at| eprintln!("{PANIC}{at}"))));
-    // Before any thread starts, since on Linux each inherits its own priority. Failing that, it runs as it is.
+    // Lower the priority before any thread starts, since on Linux each thread has its own. A failure is harmless.
     #[cfg(unix)]
     let _ = rustix::process::nice(10);
 
@@ -39,12 +39,12 @@ pub fn serve_if_worker() {
     thread::spawn(move || guard_memory(&next_cap));
     let converter = thread::Builder::new().stack_size(STACK_BYTES).spawn(move || {
         for (job, bytes) in next_job {
-            // The guard lives as long as the process.
+            // Sending cannot fail, since the memory guard lives as long as the process.
             let _ = caps.send(Some(job.memory_bytes));
             // A panic must end the process, or the parent would wait for this thread until its deadline.
             let content = panic::catch_unwind(|| convert(&job, &bytes)).unwrap_or_else(|_| process::exit(1));
             let resident_bytes = keep_under(job.memory_bytes);
-            // So this cannot fail either.
+            // Sending cannot fail here either.
             let _ = caps.send(None);
             if wire::write_reply(io::stdout().lock(), &Reply { content, resident_bytes }).is_err() {
                 process::exit(1);
@@ -66,9 +66,8 @@ fn convert(job: &Job, bytes: &[u8]) -> Content {
         Work::Convert { recognised } => apply(format, &Input { recognised, ..input }),
         Work::Draw { pages, folder } => {
             format.pictures(&input, pages, &mut |page, png| {
-                // The parent reports a picture that is missing; half of one would be read as a page.
                 let path = wire::picture_path(folder, page);
-                // A failure shows as a picture that is missing.
+                // Half a picture would be read as a page, so it is removed. The parent reports a missing one.
                 let _ = fs::write(&path, png).or_else(|_| fs::remove_file(&path));
             });
             Content::default()

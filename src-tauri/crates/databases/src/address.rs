@@ -17,10 +17,10 @@ pub enum DatabaseKind {
     Postgresql,
 }
 
-/// It has no `Debug`, since it can hold a secret.
+/// A parsed address. It has no `Debug`, since it can hold a secret.
 pub struct Address {
     pub kind: DatabaseKind,
-    /// Without the password.
+    /// The URL, with its password removed.
     pub url: String,
     pub password: Option<String>,
 }
@@ -29,7 +29,7 @@ impl Address {
     /// A path is taken for a SQLite file, and `in_full` makes it absolute.
     pub fn parse(typed: &str, in_full: impl Fn(&str) -> Result<PathBuf>) -> Result<Self> {
         let typed = typed.trim();
-        // A SQLite file is there already, so a doubtful text need not be taken on trust as a new folder must.
+        // A SQLite file must exist already, so an ambiguous text counts as a path only if that file is there.
         let is_path = !typed.contains("://") && (!typed.contains(['@', '=']) || in_full(typed)?.is_file());
         if let Some(path) = sqlite_path(typed).or(is_path.then_some(typed)).filter(|path| !path.is_empty()) {
             let url = format!("{SQLITE}{}", in_full(path)?.display());

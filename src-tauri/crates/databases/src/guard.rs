@@ -29,15 +29,14 @@ const PLAIN_NAMES: [Keyword; 6] =
 /// A statement that has passed the guard.
 #[derive(Debug)]
 pub struct Query {
-    /// The very text that was parsed: no comments, and numbered parameters.
+    /// The exact text that was parsed: it has no comments, and its parameters are numbered.
     pub(crate) sql: String,
     pub(crate) parameters: Vec<ParameterType>,
-    /// The functions that it calls.
     pub(crate) calls: Vec<String>,
     /// The names that follow a dot, which PostgreSQL may take for functions.
     pub(crate) fields: Vec<String>,
-    /// Its row can be a plain value, which any function may take. The parser and the server can disagree on the
-    /// name that the row goes by, so then every one of `fields` is suspect.
+    /// A table function's row can be a plain value, which any function may take. The parser and the server can disagree
+    /// on that row's name, so every one of `fields` is then suspect.
     pub(crate) has_table_function: bool,
 }
 
@@ -62,7 +61,6 @@ impl Query {
         Ok(Self { sql, parameters: parameters.iter().map(|one| one.kind).collect(), calls, fields, has_table_function })
     }
 
-    /// For tests of the floor alone.
     #[cfg(test)]
     pub(crate) fn unchecked(sql: &str) -> Self {
         Self {

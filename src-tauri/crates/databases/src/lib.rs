@@ -1,7 +1,7 @@
-//! Read-only queries to SQLite and PostgreSQL. It knows no model and no library.
+//! Read-only queries to SQLite and PostgreSQL. This crate knows no model and no library.
 //!
-//! Two layers keep a query from writing, and neither relies on the other: the guard, which alone makes a
-//! [`Query`], and the floor, which is how each [`Reader`] connects.
+//! Two layers keep a query from writing, and neither relies on the other: the guard, which alone makes a [`Query`], and
+//! the read-only connection that each [`Reader`] opens.
 
 mod address;
 mod guard;
@@ -25,21 +25,21 @@ pub use self::{
 
 /// Each call has a connection of its own, so nothing that one query did can reach the next.
 pub trait Reader {
-    /// The tables and views that the role may read.
+    /// Lists the tables and views that the role may read.
     fn tables(&self) -> Result<Vec<Table>>;
 
     /// Has the database plan the query without running it, so an error quotes no row.
     /// [`ErrorCode::Rejected`] means that the fault is in the query.
     fn plan(&self, query: &Query, limits: Limits) -> Result<()>;
 
-    /// `values` are those of the query's parameters, in their order.
+    /// `values` holds the query's parameters, in order.
     fn run(&self, query: &Query, values: &[serde_json::Value], limits: Limits) -> Result<Rows>;
 
     /// Connects, and says why the role could write, if it could.
     fn could_write(&self) -> Result<Option<String>>;
 }
 
-/// `url` is that of an [`Address`]. It makes no connection.
+/// Makes no connection yet. `url` comes from an [`Address`].
 pub fn open(url: &str, password: Option<String>, stop: &CancellationToken) -> Result<Box<dyn Reader>> {
     let stop = stop.clone();
     Ok(match address::sqlite_path(url) {
@@ -48,7 +48,7 @@ pub fn open(url: &str, password: Option<String>, stop: &CancellationToken) -> Re
     })
 }
 
-fn faulty(message: String) -> Error {
+fn query_error(message: String) -> Error {
     Error::new(
         ErrorCode::Rejected,
         message,

@@ -1,4 +1,4 @@
-//! The typed holes of a reviewed query.
+//! The typed parameters of a verified query.
 
 use serde::{Deserialize, Serialize};
 use serde_json::{Number, Value};
@@ -25,7 +25,7 @@ pub enum ParameterType {
 }
 
 impl ParameterType {
-    /// `None` when the text is no value of this type.
+    /// Returns `None` if the text is not a value of this type.
     pub fn read(self, text: &str) -> Option<Value> {
         match self {
             Self::Text => (!text.contains('\0')).then(|| text.into()),
@@ -36,7 +36,7 @@ impl ParameterType {
         }
     }
 
-    /// An integer has none. It is bound in the type that its digits would have, since `date - bigint` is an error.
+    /// The type to cast to. An integer is not cast but bound by its size, since `date - bigint` is an error.
     pub(crate) fn in_postgres(self) -> Option<&'static str> {
         match self {
             Self::Text => Some("text"),

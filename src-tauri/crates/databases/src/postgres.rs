@@ -1,5 +1,5 @@
-//! The floor for PostgreSQL: a READ ONLY transaction that is never committed. A query is declared as a cursor
-//! through the extended protocol, so the server itself takes one statement only, and only one that selects.
+//! The read-only connection to PostgreSQL: a READ ONLY transaction that is never committed. A query is declared as a
+//! cursor through the extended protocol, so the server itself takes one statement only, and only one that selects.
 
 use std::time::{Duration, Instant};
 
@@ -8,8 +8,9 @@ use headwater_document::{CancellationToken, Error, ErrorCode, Result};
 use serde_json::Value;
 
 use crate::{
-    DatabaseKind, Limits, ParameterType, Query, Reader, Rows, Table, faulty,
+    DatabaseKind, Limits, ParameterType, Query, Reader, Rows, Table,
     guard::{is_pure, refused},
+    query_error,
     rows::{self, Collector},
 };
 
@@ -24,12 +25,13 @@ pub(crate) struct Postgres {
 
 impl Reader for Postgres {
     fn tables(&self) -> Result<Vec<Table>> {
-        let found = self.within(Limits::default(), |db, _| db.query(include_str!("postgres/tables.sql"), &[]))?;
+        let found =
+            self.with_connection(Limits::default(), |db, _| db.query(include_str!("postgres/tables.sql"), &[]))?;
         found.iter().map(|row| serde_json::from_str(row.get(0)).map_err(Error::internal)).collect()
     }
 
     fn plan(&self, query: &Query, limits: Limits) -> Result<()> {
-        self.within(limits, |db, _| {
+        self.with_connection(limits, |db, _| {
             if query.parameters.is_empty() {
                 return declare(db, query, &[]);
             }
@@ -42,7 +44,7 @@ impl Reader for Postgres {
     }
 
     fn run(&self, query: &Query, values: &[Value], limits: Limits) -> Result<Rows> {
-        self.within(limits, |db, began| {
+        self.with_connection(limits, |db, began| {
             declare(db, query, values)?;
             // The timeout counts each statement by itself, and 0 would turn it off.
             let left = limits.time.saturating_sub(began.elapsed()).as_millis() + 1;
@@ -51,7 +53,7 @@ impl Reader for Postgres {
             let described = db.wait(db.client.prepare(&fetch))?;
             let columns = described.columns();
             let mut collector = Collector::new(columns.iter().map(|one| one.name().to_owned()).collect(), limits);
-            // Fetched as text, which the server can make of every type.
+            // Rows are fetched as text, which the server can make of every type. The collector records an early end.
             let _ = db.each_row(&fetch, |row| {
                 let cells = columns.iter().enumerate().map(|(index, column)| cell(row.get(index), column.type_()));
                 collector.take(cells.collect())
@@ -61,13 +63,14 @@ impl Reader for Postgres {
     }
 
     fn could_write(&self) -> Result<Option<String>> {
-        let found = self.within(Limits::default(), |db, _| db.query(include_str!("postgres/powers.sql"), &[]))?;
+        let found =
+            self.with_connection(Limits::default(), |db, _| db.query(include_str!("postgres/powers.sql"), &[]))?;
         Ok(found.first().map(|row| format!("the role {} {}", self.settings.user, row.get::<_, &str>(0))))
     }
 }
 
 impl Postgres {
-    fn within<T>(&self, limits: Limits, work: impl FnOnce(&Connection, Instant) -> Result<T>) -> Result<T> {
+    fn with_connection<T>(&self, limits: Limits, work: impl FnOnce(&Connection, Instant) -> Result<T>) -> Result<T> {
         let mut db = Connection::open(&self.settings, self.password.as_deref(), &self.stop)?;
         db.patience = limits.time + GRACE;
         // The guard reads strings by the standard's rules, so the server must too.
@@ -81,7 +84,7 @@ impl Postgres {
         let began = Instant::now();
         let outcome = work(&db, began).map_err(|error| match error.code {
             ErrorCode::Unreachable if began.elapsed() >= limits.time => limits.too_slow(),
-            ErrorCode::BadAnswer | ErrorCode::NotFound | ErrorCode::Rejected => faulty(error.message),
+            ErrorCode::BadAnswer | ErrorCode::NotFound | ErrorCode::Rejected => query_error(error.message),
             ErrorCode::AccessDenied if error.message.contains("read-only transaction") => {
                 Error { remedy: "Use only tables and views that change nothing when they are read.".into(), ..error }
             }
@@ -145,7 +148,7 @@ mod tests {
     use super::*;
 
     #[test]
-    fn the_floor_alone_stops_a_superuser_from_writing() {
+    fn the_connection_alone_stops_a_superuser_from_writing() {
         let db = TestDatabase::create();
         db.sql(
             "CREATE TABLE t (a int); INSERT INTO t VALUES (1); CREATE SEQUENCE s;

@@ -10,16 +10,16 @@ use crate::{Table, table::spaced};
 /// A schema with no more tables than this is shown whole, and no more are chosen from a wider one.
 const MOST_TABLES: usize = 20;
 const MOST_SUBJECTS: usize = 6;
-/// How far a subject must be on the way from the median table to the best.
-const LEAST_STANDING: f32 = 0.5;
+/// The least score of a subject table, on a scale from the median table (0) to the best (1).
+const MIN_SUBJECT_SCORE: f32 = 0.5;
 
-/// Whether all of it can be shown, in cards of `room` bytes together.
+/// Whether the whole schema can be shown, with all its cards within `room` bytes.
 pub fn is_narrow(tables: &[Table], room: usize) -> bool {
     tables.len() <= MOST_TABLES && tables.iter().map(|table| table.card().len()).sum::<usize>() <= room
 }
 
-/// The tables to show, best first, whose cards fit `room`. `likeness` has a score for each table, on any scale.
-pub fn relevant<'a>(tables: &'a [Table], question: &str, likeness: &[f32], room: usize) -> Vec<&'a Table> {
+/// The tables to show, best first, whose cards fit `room`. `similarity` has a score for each table, on any scale.
+pub fn relevant<'a>(tables: &'a [Table], question: &str, similarity: &[f32], room: usize) -> Vec<&'a Table> {
     let (joins, mut chosen) = (Joins::of(tables), Vec::new());
     let mut add = |group: &[usize]| {
         let mut more: Vec<usize> = chosen.clone();
@@ -36,7 +36,7 @@ pub fn relevant<'a>(tables: &'a [Table], question: &str, likeness: &[f32], room:
     };
     // A subject's joins come before the next subject, so a lack of room costs the least likely ones.
     let mut shown = Vec::new();
-    for subject in subjects(tables, question, likeness) {
+    for subject in subjects(tables, question, similarity) {
         if add(&[subject]) {
             for &earlier in &shown {
                 add(&joins.between(earlier, subject));
@@ -51,25 +51,25 @@ pub fn relevant<'a>(tables: &'a [Table], question: &str, likeness: &[f32], room:
 }
 
 /// The tables that the question names, and then those that are most like it.
-fn subjects(tables: &[Table], question: &str, likeness: &[f32]) -> Vec<usize> {
-    let mut sorted = likeness.to_vec();
+fn subjects(tables: &[Table], question: &str, similarity: &[f32]) -> Vec<usize> {
+    let mut sorted = similarity.to_vec();
     sorted.sort_by(f32::total_cmp);
     let Some(&best) = sorted.last() else { return Vec::new() };
     let (median, asked) = (sorted[(sorted.len() - 1) / 2], stems(question));
-    let standing = |index: usize| {
+    let score = |index: usize| {
         let name = stems(tables[index].name.rsplit('.').next().unwrap_or_default());
         let is_named = !name.is_empty() && name.is_subset(&asked);
-        ((likeness[index] - median) / (best - median).max(f32::EPSILON)).max(0.0) + f32::from(is_named)
+        ((similarity[index] - median) / (best - median).max(f32::EPSILON)).max(0.0) + f32::from(is_named)
     };
-    let mut ranked: Vec<(usize, f32)> = (0..tables.len()).map(|index| (index, standing(index))).collect();
+    let mut ranked: Vec<(usize, f32)> = (0..tables.len()).map(|index| (index, score(index))).collect();
     ranked.sort_by(|a, b| b.1.total_cmp(&a.1));
-    let is_subject = |&(rank, (_, standing)): &(usize, (usize, f32))| {
-        standing >= if rank < MOST_SUBJECTS { LEAST_STANDING } else { 1.0 }
+    let is_subject = |&(rank, (_, score)): &(usize, (usize, f32))| {
+        score >= if rank < MOST_SUBJECTS { MIN_SUBJECT_SCORE } else { 1.0 }
     };
     ranked.into_iter().enumerate().take_while(is_subject).map(|(_, (index, _))| index).collect()
 }
 
-/// A likeness for each text that needs no model: the question's words that it has, the rare ones counting most.
+/// Scores each text without a model, by the question's words that it has. Rare words count most.
 pub fn by_shared_words(question: &str, texts: &[String]) -> Vec<f32> {
     let texts: Vec<HashSet<String>> = texts.iter().map(|text| stems(text)).collect();
     let mut asked: Vec<String> = stems(question).into_iter().collect();

@@ -1,5 +1,3 @@
-//! A query's result, within its limits.
-
 use std::{ops::ControlFlow, time::Duration};
 
 use headwater_document::{Error, ErrorCode, Remedy, wording::count};
@@ -7,13 +5,13 @@ use serde::Serialize;
 use serde_json::{Number, Value};
 use ts_rs::TS;
 
-/// Past it, a reader that holds numbers as doubles would change an integer.
+/// Above this, a reader that holds numbers as doubles would change an integer.
 const LARGEST_EXACT: u64 = (1 << 53) - 1;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Limits {
     pub rows: usize,
-    /// Of the rows as JSON.
+    /// The most that the rows may take as JSON.
     pub bytes: usize,
     pub time: Duration,
 }
@@ -41,7 +39,7 @@ impl Default for Limits {
 }
 
 impl Limits {
-    /// Shorter than the time limit, so that a lock is told apart from a slow query.
+    /// The wait for a lock is shorter than the time limit, so that a lock is told apart from a slow query.
     pub(crate) fn lock_wait(self) -> Duration {
         (self.time / 2).min(Duration::from_secs(5))
     }
@@ -84,7 +82,7 @@ pub(crate) fn float(number: f64) -> Value {
     Number::from_f64(number).map_or_else(|| number.to_string().into(), Value::Number)
 }
 
-/// A number if that has the same digits, and else the text.
+/// Returns a number if it keeps every digit, and otherwise the text.
 pub(crate) fn decimal(text: &str) -> Value {
     let digits = if text.contains('.') { text.trim_end_matches('0').trim_end_matches('.') } else { text };
     let exact = || digits.parse::<f64>().ok().filter(|number| digits.contains('.') && number.to_string() == digits);

@@ -1,4 +1,5 @@
-//! The floor for SQLite: a file opened read-only, `query_only`, and an authorizer that allows only reading.
+//! The read-only connection to SQLite: a file opened read-only, `query_only`, and an authorizer that allows only
+//! reading.
 
 mod catalog;
 mod math;
@@ -22,8 +23,9 @@ use rusqlite::{
 use serde_json::Value;
 
 use crate::{
-    DatabaseKind, Limits, Query, Reader, Rows, Table, faulty,
+    DatabaseKind, Limits, Query, Reader, Rows, Table,
     guard::is_pure,
+    query_error,
     rows::{self, Collector},
 };
 
@@ -38,12 +40,12 @@ pub(crate) struct Sqlite {
 
 impl Reader for Sqlite {
     fn tables(&self) -> Result<Vec<Table>> {
-        self.within(Limits::default(), |db| catalog::tables(db))
+        self.with_connection(Limits::default(), |db| catalog::tables(db))
     }
 
     fn plan(&self, query: &Query, limits: Limits) -> Result<()> {
         let sql = query.sql.clone();
-        self.within(limits, move |db| {
+        self.with_connection(limits, move |db| {
             db.authorizer(Some(authorize))?;
             db.prepare(&sql).map(drop)
         })
@@ -51,7 +53,7 @@ impl Reader for Sqlite {
 
     fn run(&self, query: &Query, values: &[Value], limits: Limits) -> Result<Rows> {
         let (sql, values) = (query.sql.clone(), values.iter().map(bound).collect::<Vec<_>>());
-        self.within(limits, move |db| {
+        self.with_connection(limits, move |db| {
             db.authorizer(Some(authorize))?;
             let mut statement = db.prepare(&sql)?;
             let width = statement.column_count();
@@ -67,15 +69,18 @@ impl Reader for Sqlite {
         })
     }
 
-    /// A file has no roles.
+    /// Only checks that the file can be read, since SQLite has no roles.
     fn could_write(&self) -> Result<Option<String>> {
-        self.within(Limits::default(), |db| db.query_row("SELECT count(*) FROM sqlite_schema", [], |_| Ok(None)))
+        self.with_connection(Limits::default(), |db| {
+            db.query_row("SELECT count(*) FROM sqlite_schema", [], |_| Ok(None))
+        })
     }
 }
 
 impl Sqlite {
-    /// SQLite can be interrupted only between steps, and one step can be slow, so it gets a thread to be left on.
-    fn within<T: Send + 'static>(
+    /// Runs `work` on a thread that can be abandoned: SQLite can be interrupted only between steps, and one step can be
+    /// slow.
+    fn with_connection<T: Send + 'static>(
         &self,
         limits: Limits,
         work: impl FnOnce(&mut Connection) -> rusqlite::Result<T> + Send + 'static,
@@ -100,7 +105,7 @@ impl Sqlite {
         db.busy_timeout(limits.lock_wait())?;
         db.pragma_update(None, "query_only", true)?;
         db.set_db_config(DbConfig::SQLITE_DBCONFIG_TRUSTED_SCHEMA, false)?;
-        // Else a misspelt "column" is read as a string.
+        // Otherwise a misspelt "column" is read as a string.
         db.set_db_config(DbConfig::SQLITE_DBCONFIG_DQS_DML, false)?;
         db.set_limit(Limit::SQLITE_LIMIT_ATTACHED, 0)?;
         db.set_limit(Limit::SQLITE_LIMIT_LENGTH, LARGEST_VALUE)?;
@@ -119,8 +124,8 @@ impl Sqlite {
                 (ErrorCode::Io, "is not a sound SQLite database", "Check the path, or restore the file.")
             }
             (Some(DatabaseBusy), _) => (ErrorCode::Unreachable, "is locked", "Try again when its writer has finished."),
-            (_, rusqlite::Error::SqlInputError { msg, .. }) => return faulty(format!("SQLite answered: {msg}.")),
-            _ => return faulty(format!("SQLite answered: {cause}.")),
+            (_, rusqlite::Error::SqlInputError { msg, .. }) => return query_error(format!("SQLite answered: {msg}.")),
+            _ => return query_error(format!("SQLite answered: {cause}.")),
         };
         Error::new(code, format!("{} {fault}.", self.path.display()), remedy)
     }
@@ -130,7 +135,7 @@ fn authorize(context: AuthContext<'_>) -> Authorization {
     let is_allowed = match context.action {
         AuthAction::Select | AuthAction::Recursive | AuthAction::Read { .. } => true,
         AuthAction::Function { function_name } => is_pure(DatabaseKind::Sqlite, function_name),
-        // A full-text table asks for it when it is read.
+        // A full-text table uses this pragma when it is read.
         AuthAction::Pragma { pragma_name: "data_version", pragma_value: None } => true,
         _ => false,
     };
@@ -163,7 +168,7 @@ mod tests {
     use super::*;
 
     #[test]
-    fn the_floor_alone_stops_every_write() {
+    fn the_connection_alone_stops_every_write() {
         let folder = tempfile::tempdir().unwrap();
         let (path, other) = (folder.path().join("shop.db"), folder.path().join("other.db"));
         Connection::open(&path).unwrap().execute_batch("CREATE TABLE t (a); INSERT INTO t VALUES (1)").unwrap();

@@ -31,7 +31,7 @@ pub struct ForeignKey {
 }
 
 impl Table {
-    /// What a model is told of it.
+    /// The description of the table that a model is given.
     pub fn card(&self) -> String {
         let kind = if self.is_view { "VIEW" } else { "TABLE" };
         let mut lines = vec![format!("{kind} {}{}", self.name, remark(self.comment.as_deref()))];

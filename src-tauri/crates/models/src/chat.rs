@@ -3,40 +3,40 @@
 mod dialect;
 mod protocol;
 mod schema;
-mod speaker;
+mod send;
 
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use headwater_document::{CancellationToken, Error, ErrorCode, Remedy, Result};
 use serde_json::{Value, json};
 
+pub(crate) use self::protocol::Conversation;
 pub use self::schema::Schema;
-pub(crate) use self::{protocol::Conversation, speaker::Speaker};
 use crate::{
     Api, ModelSetting,
-    server::{Patience, whatever_the_text},
+    server::{RetryPolicy, Server, as_model_fault},
 };
 
-/// Few enough for tables of numbers and for Chinese.
+/// A low estimate, which holds even for tables of numbers and for Chinese.
 const BYTES_A_TOKEN: usize = 2;
 const LONGEST_ANSWER_TOKENS: u32 = 4096;
 const TEST_QUESTION: &str = "Are you ready?";
 
 pub struct Chat {
-    speaker: Speaker,
+    server: Server,
     context_tokens: u32,
     has_answered: AtomicBool,
 }
 
 pub struct Prompt<'a> {
-    /// What to do. Documents do not belong here, since what they say is no instruction.
+    /// The task. Documents do not belong here, since their text must not count as instructions.
     pub instructions: &'a str,
     pub input: &'a str,
     pub schema: &'a Schema,
 }
 
 impl Chat {
-    /// It makes no request.
+    /// Makes no request.
     pub fn open(setting: &ModelSetting, key: Option<String>) -> Result<Self> {
         // Ollama is told its context. Another server of one's own is likely to have the smallest.
         let context_tokens = setting.context_tokens.unwrap_or(match setting.provider.api {
@@ -44,7 +44,7 @@ impl Chat {
             Api::Openai if setting.url.as_deref() != setting.provider.default_url => 4096,
             _ => 32_000,
         });
-        Ok(Self { speaker: Speaker::new(setting, key)?, context_tokens, has_answered: AtomicBool::default() })
+        Ok(Self { server: Server::new(setting, key)?, context_tokens, has_answered: AtomicBool::default() })
     }
 
     /// How many bytes the instructions and the input may have together.
@@ -56,8 +56,8 @@ impl Chat {
         (self.context_tokens / 4).min(LONGEST_ANSWER_TOKENS)
     }
 
-    /// A value that fits the schema, whose root must be an object. An error that is about the input comes only
-    /// from a model that works with another. [`ErrorCode::TooLong`] means that less input may work.
+    /// Returns a value that fits the schema, whose root must be an object. An error blames the input only if the model
+    /// works with other input. [`ErrorCode::TooLong`] means that less input may work.
     pub fn ask(&self, prompt: &Prompt<'_>, stop: &CancellationToken) -> Result<Value> {
         if prompt.instructions.len() + prompt.input.len() > self.room() {
             return Err(too_long("The request does not fit the chat model’s context."));
@@ -72,11 +72,11 @@ impl Chat {
                 code if code.is_about_input() && !self.has_answered.load(Ordering::Relaxed) => self.check(stop),
                 _ => Ok(()),
             };
-            trial.map_err(whatever_the_text).and(Err(error))
+            trial.map_err(as_model_fault).and(Err(error))
         })
     }
 
-    /// Whether it answers a small question in the shape asked for.
+    /// Checks that the model answers a small question in the requested shape.
     pub fn check(&self, stop: &CancellationToken) -> Result<()> {
         let shape = json!({"type": "object", "properties": {"ready": {"type": "boolean"}}, "required": ["ready"], "additionalProperties": false});
         let prompt = Prompt { instructions: "Answer in JSON.", input: TEST_QUESTION, schema: &Schema::new(shape)? };
@@ -92,14 +92,14 @@ impl Chat {
             context_tokens: self.context_tokens,
             answer_tokens: self.answer_tokens(),
         };
-        self.speaker.say(&conversation, || Patience::BACKGROUND, stop)
+        self.server.chat(&conversation, || RetryPolicy::BACKGROUND, stop)
     }
 
-    /// The model gets one chance to mend a wrong one.
+    /// Gives the model one chance to correct an invalid answer.
     fn answer(&self, prompt: &Prompt<'_>, stop: &CancellationToken) -> Result<Value> {
         let attempt = |input: &str| -> Result<Result<Value, String>> {
             let text = self.say(prompt, input, stop)?;
-            let value = serde_json::from_str(unfenced(&text)).map_err(|_| "it is not JSON".to_owned());
+            let value = serde_json::from_str(strip_wrapping(&text)).map_err(|_| "it is not JSON".to_owned());
             let value = value.and_then(|value| prompt.schema.check(&value).map(|()| value));
             self.has_answered.fetch_or(value.is_ok(), Ordering::Relaxed);
             Ok(value)
@@ -127,8 +127,8 @@ fn too_long(message: &str) -> Error {
     Error::new(ErrorCode::TooLong, message, remedy)
 }
 
-/// Without the reasoning and the code fence that some models put around their answer.
-pub(crate) fn unfenced(text: &str) -> &str {
+/// Strips the reasoning and the code fence that some models put around their answer.
+pub(crate) fn strip_wrapping(text: &str) -> &str {
     let text = text.trim();
     let text =
         text.strip_prefix("<think>").and_then(|rest| rest.split_once("</think>")).map_or(text, |(_, rest)| rest.trim());

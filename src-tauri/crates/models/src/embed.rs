@@ -24,14 +24,14 @@ pub trait Embedder: Send + Sync {
     /// How many passages one call should be given, to be efficient and yet end within seconds.
     fn batch(&self) -> usize;
 
-    /// For each passage, at least one piece. Its pieces are in order, and leave out only white space.
+    /// Returns at least one piece for each passage. The pieces are in order, and leave out only white space.
     fn passages(&self, texts: &[&str], stop: &CancellationToken) -> Result<Vec<Vec<Piece>>>;
 
-    /// Someone is waiting for it, so it gives up soon.
+    /// Gives up early, since someone is waiting for the result.
     fn query(&self, text: &str, stop: &CancellationToken) -> Result<Vec<f32>>;
 }
 
-/// It makes no request. A local model is loaded, so the result is worth keeping.
+/// Makes no request. A local model is loaded here, so the embedder is worth keeping.
 pub fn open(setting: &ModelSetting, key: Option<String>) -> Result<Box<dyn Embedder>> {
     Ok(match setting.provider.api {
         Api::Local => Box::new(local::Local::open(setting)?),
@@ -39,14 +39,13 @@ pub fn open(setting: &ModelSetting, key: Option<String>) -> Result<Box<dyn Embed
     })
 }
 
-/// What is put before a question, and may be empty. No model is loaded for it.
+/// The prefix that is put before a question, which may be empty. No model is loaded for this.
 pub fn query_prefix(setting: &ModelSetting) -> String {
     let declared = (setting.provider.api == Api::Local).then(|| crate::local::prompts(&setting.model));
     prefixes::Prefixes::of(setting, declared.flatten()).query
 }
 
-/// The same direction, with length 1.
-fn unit(mut vector: Vec<f32>) -> Result<Vec<f32>> {
+fn normalised(mut vector: Vec<f32>) -> Result<Vec<f32>> {
     let length = vector.iter().map(|&number| f64::from(number).powi(2)).sum::<f64>().sqrt();
     if !length.is_normal() {
         let message = "The model gave a vector that is empty, all zeros or not finite.";
@@ -56,8 +55,7 @@ fn unit(mut vector: Vec<f32>) -> Result<Vec<f32>> {
     Ok(vector)
 }
 
-/// One vector for a question that had to be split.
-fn blend(pieces: Vec<Vec<Piece>>) -> Result<Vec<f32>> {
+fn mean_vector(pieces: Vec<Vec<Piece>>) -> Result<Vec<f32>> {
     let add = |sum: Vec<f32>, next: Vec<f32>| sum.iter().zip(next).map(|(a, b)| a + b).collect();
-    unit(pieces.into_iter().flatten().map(|piece| piece.vector).reduce(add).unwrap_or_default())
+    normalised(pieces.into_iter().flatten().map(|piece| piece.vector).reduce(add).unwrap_or_default())
 }

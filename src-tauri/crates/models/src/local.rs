@@ -2,8 +2,8 @@
 
 mod encoder;
 mod hub;
-mod recipe;
 mod rows;
+mod spec;
 
 use std::{
     collections::BTreeMap,
@@ -15,7 +15,7 @@ use headwater_document::{CancellationToken, Error, ErrorCode, Result};
 use sha2::{Digest, Sha256};
 use tokenizers::Tokenizer;
 
-use self::{encoder::Encoder, recipe::Recipe};
+use self::{encoder::Encoder, spec::ModelSpec};
 use crate::{Download, ModelSetting};
 
 const CONFIG: &str = "config.json";
@@ -25,7 +25,7 @@ const MODULES: &str = "modules.json";
 const POOLING: &str = "1_Pooling/config.json";
 const LIMITS: &str = "sentence_bert_config.json";
 const PROMPTS: &str = "config_sentence_transformers.json";
-/// Each with whether it must be there.
+/// Each file's name, and whether it is required.
 const FILES: [(&str, bool); 7] = [
     (CONFIG, true),
     (MODULES, false),
@@ -39,7 +39,7 @@ const FILES: [(&str, bool); 7] = [
 type Files = BTreeMap<&'static str, Vec<u8>>;
 
 pub(crate) struct Model {
-    pub(crate) recipe: Recipe,
+    pub(crate) spec: ModelSpec,
     tokenizer: Tokenizer,
     encoder: Encoder,
 }
@@ -56,32 +56,32 @@ impl Model {
         Ok(model)
     }
 
-    /// With the hash of the very bytes that it was made from, which other cores work out meanwhile.
+    /// Also returns the hash of the exact bytes that were loaded, which is computed in parallel.
     fn load(folder: &Path, name: &str) -> Result<(Self, String)> {
         let files = read(folder)?;
         let build = || {
-            let recipe = Recipe::read(&files)?;
-            let encoder = Encoder::load(&recipe.config, &files[WEIGHTS])
+            let spec = ModelSpec::read(&files)?;
+            let encoder = Encoder::load(&spec.config, &files[WEIGHTS])
                 .map_err(|why| format!("{WEIGHTS} does not load ({why})"))?;
             let tokenizer = tokenizer(&files[TOKENIZER]).map_err(|why| format!("{TOKENIZER} does not load ({why})"))?;
-            Ok(Self { recipe, tokenizer, encoder })
+            Ok(Self { spec, tokenizer, encoder })
         };
         let (model, sha256) = rayon::join(build, || sha256(&files));
         Ok((model.map_err(|why: String| unusable(name, &why))?, sha256))
     }
 
-    /// With the model's own marks around them.
+    /// The result includes the model's special tokens.
     pub(crate) fn tokens(&self, text: &str) -> Result<Vec<u32>> {
-        let text = if self.recipe.lower_case { &text.to_lowercase() } else { text };
+        let text = if self.spec.lower_case { &text.to_lowercase() } else { text };
         Ok(self.tokenizer.encode_fast(text, true).map_err(Error::internal)?.get_ids().to_vec())
     }
 
     pub(crate) fn vector(&self, tokens: &[u32]) -> Result<Vec<f32>> {
-        self.encoder.pooled(tokens, self.recipe.pooling).map_err(Error::internal)
+        self.encoder.pooled(tokens, self.spec.pooling).map_err(Error::internal)
     }
 }
 
-/// A folder as an absolute path, since a later run starts elsewhere, or else a name on Hugging Face.
+/// Returns a name on Hugging Face, or a folder as an absolute path, since a later run starts elsewhere.
 pub(crate) fn checked_name(typed: &str) -> Result<String> {
     if let Some(folder) = dunce::canonicalize(typed).ok().filter(|path| path.is_dir()) {
         return Ok(folder.display().to_string());
@@ -97,7 +97,7 @@ pub(crate) fn checked_name(typed: &str) -> Result<String> {
     Err(Error::invalid(message, "Give a model’s folder, or a name such as intfloat/e5-small-v2."))
 }
 
-/// The hash of its files, once they are here and are known to load.
+/// Returns the hash of the model's files, once they are here and are known to load.
 pub(crate) fn install(name: &str, stop: &CancellationToken, on_progress: &dyn Fn(Download)) -> Result<String> {
     let folder = folder(name)?;
     if Path::new(name).is_absolute() {
@@ -106,10 +106,10 @@ pub(crate) fn install(name: &str, stop: &CancellationToken, on_progress: &dyn Fn
     hub::download(name, &folder, stop, on_progress)
 }
 
-/// What it wants before a question and before a passage, if its files are here and say so.
+/// The query and passage prefixes, if the model's files are here and declare them.
 pub(crate) fn prompts(name: &str) -> Option<(String, String)> {
     let file = fs::read(folder(name).ok()?.join(PROMPTS)).ok()?;
-    recipe::prompts(&serde_json::from_slice(&file).ok()?)
+    spec::prompts(&serde_json::from_slice(&file).ok()?)
 }
 
 fn folder(name: &str) -> Result<PathBuf> {
@@ -151,7 +151,7 @@ fn sha256(files: &Files) -> String {
     hex::encode(hash.finalize())
 }
 
-/// The file may ask for padding, and for cutting at a length that is less than the model's.
+/// Turns off padding and truncation: the file may ask for a shorter length than the model's.
 fn tokenizer(bytes: &[u8]) -> tokenizers::Result<Tokenizer> {
     let mut tokenizer = Tokenizer::from_bytes(bytes)?;
     tokenizer.with_padding(None).with_truncation(None)?;

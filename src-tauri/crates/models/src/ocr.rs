@@ -12,7 +12,7 @@ use headwater_document::{CancellationToken, Error, RecognisedParagraph, Result};
 pub use tesseract::languages as tesseract_languages;
 pub use vision::Vision;
 
-/// The choice that takes the library's vision model, and so is not for [`open`].
+/// The choice that uses the library's vision model, and so cannot be passed to [`open`].
 pub const VISION: &str = "vision";
 pub const DEFAULT_LANGUAGES: &str = "eng";
 
@@ -21,20 +21,20 @@ pub trait Adapter: Sync {
 }
 
 pub struct Page<'a> {
-    /// A PNG file.
+    /// The path of a PNG file.
     pub picture: &'a Path,
-    /// From 1.
+    /// Pages count from 1.
     pub number: u32,
     pub deadline: Duration,
     pub stop: &'a CancellationToken,
 }
 
-/// What an adapter that worked made of a page. Trying again would give the same.
+/// What a working adapter found on a page. Trying again would give the same.
 #[derive(Debug, PartialEq)]
 pub enum Reading {
     Text(Vec<RecognisedParagraph>),
     NoText,
-    /// It saw text, and mostly guessed at it.
+    /// The adapter saw text, but mostly guessed at it.
     Unsure,
 }
 
@@ -69,7 +69,7 @@ pub fn checked_choice(typed: &str) -> Result<String> {
     }
 }
 
-/// `eng, deu` as `eng+deu`.
+/// Normalises a list such as `eng, deu` to `eng+deu`.
 pub fn checked_languages(typed: &str) -> Result<String> {
     let codes: Vec<&str> = typed.split(['+', ',', ' ']).filter(|code| !code.is_empty()).collect();
     let is_code =

@@ -46,7 +46,7 @@ const SERVER: About = About {
     summary: "",
     schemes: &[],
     address: AddressField { label: "", example: "", hint: "" },
-    secret: None,
+    secret: SecretField::named("API key"),
     options: OptionSet::of::<ModelSetting>(),
 };
 
@@ -65,13 +65,7 @@ static LOCAL: Provider = Provider {
 };
 
 static OLLAMA: Provider = Provider {
-    about: About {
-        name: "ollama",
-        label: "Ollama",
-        summary: "Pull the model in Ollama first.",
-        secret: SecretField::named("API key"),
-        ..SERVER
-    },
+    about: About { name: "ollama", label: "Ollama", summary: "Pull the model in Ollama first.", ..SERVER },
     api: Api::Ollama,
     default_url: Some("http://127.0.0.1:11434"),
     roles: &[(Role::Embeddings, Some("nomic-embed-text")), (Role::Chat, None), (Role::Vision, None)],
@@ -83,7 +77,6 @@ static OPENAI: Provider = Provider {
         name: "openai",
         label: "OpenAI-compatible",
         summary: "OpenAI, or any server with its API, such as LM Studio or vLLM.",
-        secret: SecretField::named("API key"),
         ..SERVER
     },
     api: Api::Openai,
@@ -97,7 +90,6 @@ static JINA: Provider = Provider {
         name: "jina",
         label: "Jina-compatible",
         summary: "Jina AI, or any server with its API for reranking.",
-        secret: SecretField::named("API key"),
         ..SERVER
     },
     api: Api::Jina,

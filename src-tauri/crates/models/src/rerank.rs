@@ -6,10 +6,10 @@ use serde_json::{Value, json};
 
 use crate::{
     Api, ModelSetting,
-    server::{Patience, Server, in_order},
+    server::{RetryPolicy, Server, in_order},
 };
 
-/// One score for each text, in their order. Higher is better.
+/// Returns one score for each text, in order. Higher is better.
 pub fn scores(
     setting: &ModelSetting,
     key: Option<String>,
@@ -31,7 +31,7 @@ pub fn scores(
         "rerank"
     };
     let server = Server::new(setting, key)?;
-    let answer = server.post(path, &body, Patience::AWAITED, stop)?;
+    let answer = server.post(path, &body, RetryPolicy::INTERACTIVE, stop)?;
     let rows = in_order(&answer["results"], "relevance_score").filter(|rows| rows.len() == texts.len());
     let scores = rows.and_then(|rows| rows.into_iter().map(Value::as_f64).collect());
     scores.ok_or_else(|| server.bad_answer("one score for each text"))

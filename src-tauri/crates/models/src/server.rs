@@ -2,7 +2,7 @@
 
 mod bedrock;
 mod ollama;
-mod pace;
+mod rate_limit;
 mod reason;
 mod refusal;
 
@@ -20,30 +20,30 @@ use serde_json::Value;
 use tokio::time::timeout;
 use url::Url;
 
-pub(crate) use self::refusal::{Refusal, whatever_the_text};
-use self::{bedrock::Bedrock, pace::Pace};
+pub(crate) use self::refusal::{Refusal, as_model_fault};
+use self::{bedrock::Bedrock, rate_limit::RateLimiter};
 use crate::{Api, ModelSetting};
 
 const LARGEST_ANSWER: u64 = 64 << 20;
 
 #[derive(Clone, Copy)]
-pub(crate) struct Patience {
-    /// For the whole call, with its pauses and retries.
+pub(crate) struct RetryPolicy {
+    /// The limit for the whole call, with its pauses and retries.
     deadline: Duration,
     /// A longer `Retry-After` fails the call, and those that follow until it has passed.
     longest_pause: Duration,
     attempts: u32,
 }
 
-impl Patience {
-    /// Few attempts, since the engine comes back by itself.
+impl RetryPolicy {
+    /// Background work makes few attempts, since the engine retries later by itself.
     pub(crate) const BACKGROUND: Self =
         Self { deadline: Duration::from_secs(300), longest_pause: Duration::from_secs(60), attempts: 4 };
-    /// Long enough for a server to load a small model.
-    pub(crate) const AWAITED: Self =
+    /// This deadline is long enough for a server to load a small model.
+    pub(crate) const INTERACTIVE: Self =
         Self { deadline: Duration::from_secs(20), longest_pause: Duration::from_secs(3), attempts: 3 };
-    /// For a server on this computer, which need not be running.
-    pub(crate) const BRIEF: Self = Self { deadline: Duration::from_secs(3), attempts: 1, ..Self::AWAITED };
+    /// The policy for probing a server on this computer, which need not be running.
+    pub(crate) const PROBE: Self = Self { deadline: Duration::from_secs(3), attempts: 1, ..Self::INTERACTIVE };
 
     pub(crate) fn until(deadline: Duration) -> Self {
         Self { deadline, ..Self::BACKGROUND }
@@ -54,8 +54,8 @@ pub(crate) struct Server {
     pub(crate) setting: ModelSetting,
     key: Option<String>,
     bedrock: Option<Bedrock>,
-    pace: Pace,
-    known: ollama::Known,
+    limiter: RateLimiter,
+    ollama: ollama::Cache,
 }
 
 /// The outer error is a request that could not be made, and the inner one a request that got no answer.
@@ -68,14 +68,14 @@ struct Answer {
 }
 
 impl Answer {
-    /// `None` for a refusal too.
+    /// Returns `None` for an error status too.
     fn json(&self) -> Option<Value> {
         serde_json::from_slice(&self.body).ok().filter(|_| self.status.is_success())
     }
 }
 
 impl Server {
-    /// It makes no request.
+    /// Makes no request.
     pub(crate) fn new(setting: &ModelSetting, key: Option<String>) -> Result<Self> {
         let key = key.map(|key| key.trim().to_owned()).filter(|key| !key.is_empty());
         if key.as_ref().is_some_and(|key| !key.bytes().all(|byte| matches!(byte, b' '..=b'~'))) {
@@ -83,7 +83,13 @@ impl Server {
             return Err(Error::new(ErrorCode::Credentials, message, "Copy the key again."));
         }
         let bedrock = (setting.provider.api == Api::Bedrock).then(Bedrock::default);
-        Ok(Self { setting: setting.clone(), key, bedrock, pace: Pace::of(setting), known: ollama::Known::default() })
+        Ok(Self {
+            setting: setting.clone(),
+            key,
+            bedrock,
+            limiter: RateLimiter::of(setting),
+            ollama: ollama::Cache::default(),
+        })
     }
 
     /// `path` is below the server's base, or for Bedrock below the model.
@@ -91,60 +97,60 @@ impl Server {
         &self,
         path: &str,
         body: &Value,
-        patience: Patience,
+        policy: RetryPolicy,
         stop: &CancellationToken,
     ) -> Result<Value, Refusal> {
-        self.check_locality(patience, stop)?;
-        let answer = self.within(patience, stop, self.insist(path, body, patience))?;
+        self.check_locality(policy, stop)?;
+        let answer = self.within(policy, stop, self.post_with_retries(path, body, policy))?;
         if !answer.status.is_success() {
             return Err(self.refusal(&answer));
         }
         Ok(answer.json().ok_or_else(|| self.bad_answer("JSON"))?)
     }
 
-    /// A question about the server itself, which takes no turn of the model's pace. Any answer stands.
+    /// Asks about the server itself. This bypasses the rate limiter, and only a failed connection is retried.
     fn look_up(
         &self,
         path: &str,
         body: Option<&Value>,
-        patience: Patience,
+        policy: RetryPolicy,
         stop: &CancellationToken,
     ) -> Result<Answer> {
         let method = if body.is_some() { Method::POST } else { Method::GET };
         let attempt = || async { Ok(exchange(self.request(method.clone(), path, body).await?).await) };
-        let may_pass = |outcome: &Exchanged| matches!(outcome, Ok(Err(failure)) if failure.is_transient());
+        let should_retry = |outcome: &Exchanged| matches!(outcome, Ok(Err(failure)) if failure.is_transient());
         self.within(
-            patience,
+            policy,
             stop,
-            retry(patience.attempts, attempt, |outcome| may_pass(outcome).then(Duration::default)),
+            retry(policy.attempts, attempt, |outcome| should_retry(outcome).then(Duration::default)),
         )
     }
 
     fn within(
         &self,
-        patience: Patience,
+        policy: RetryPolicy,
         stop: &CancellationToken,
         work: impl Future<Output = Exchanged>,
     ) -> Result<Answer> {
-        let done = http::block_on(stop, async { timeout(patience.deadline, work).await }).ok_or_else(Error::stopped)?;
+        let done = http::block_on(stop, async { timeout(policy.deadline, work).await }).ok_or_else(Error::stopped)?;
         done.unwrap_or(Ok(Err(Failure::TimedOut)))?.map_err(|failure| self.unreachable(&failure))
     }
 
-    /// The first answer that asking again would not change, or the last.
-    async fn insist(&self, path: &str, body: &Value, patience: Patience) -> Exchanged {
+    /// Returns the first answer that a retry would not change, or else the last.
+    async fn post_with_retries(&self, path: &str, body: &Value, policy: RetryPolicy) -> Exchanged {
         let attempt = || async {
-            self.pace.turn(patience.longest_pause).await.map_err(|pause| self.paused(pause))?;
+            self.limiter.turn(policy.longest_pause).await.map_err(|pause| self.paused(pause))?;
             Ok(exchange(self.request(Method::POST, path, Some(body)).await?).await)
         };
-        // The pause that the server asks for holds for all its callers, so the pace keeps it.
-        let may_pass = |outcome: &Exchanged| match outcome.as_ref().ok()? {
-            Ok(answer) if reason::may_pass(answer) => {
-                self.pace.hold(reason::pause(answer).unwrap_or_default());
+        // A pause that the server asks for holds for all its callers, so the rate limiter keeps it.
+        let should_retry = |outcome: &Exchanged| match outcome.as_ref().ok()? {
+            Ok(answer) if reason::should_retry(answer) => {
+                self.limiter.hold(reason::pause(answer).unwrap_or_default());
                 Some(Duration::ZERO)
             }
             answer => answer.as_ref().err()?.is_transient().then_some(Duration::ZERO),
         };
-        retry(patience.attempts, attempt, may_pass).await
+        retry(policy.attempts, attempt, should_retry).await
     }
 
     async fn request(&self, method: Method, path: &str, body: Option<&Value>) -> Result<Request> {
@@ -174,7 +180,7 @@ async fn exchange(request: Request) -> Result<Answer, Failure> {
     Ok(Answer { status, headers, body: http::body(response, LARGEST_ANSWER).await? })
 }
 
-/// One `field` of each row, by the rows' `index`. `None` when an index is missing or comes twice.
+/// Returns one `field` of each row, ordered by the rows' `index`, or `None` if an index is missing or repeated.
 pub(crate) fn in_order<'a>(rows: &'a Value, field: &str) -> Option<Vec<&'a Value>> {
     let rows = rows.as_array()?;
     let mut ordered = vec![None; rows.len()];

@@ -14,10 +14,10 @@ use url::{Host, Url};
 
 use crate::{
     Api, ModelKind, PROVIDERS, Provider, embed, local,
-    server::{Patience, Server},
+    server::{RetryPolicy, Server},
 };
 
-/// Below this, a prefix and the model's own marks leave no room for text.
+/// Below this, a prefix and the model's special tokens leave no room for text.
 const SMALLEST_CONTEXT: u32 = 64;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, TS)]
@@ -89,7 +89,7 @@ impl Role {
 }
 
 impl Provider {
-    /// Without an ending that belongs to one endpoint, which is how servers' docs often give it.
+    /// Returns the base URL without the path of one endpoint, which servers' docs often include.
     fn base(&self, typed: &str) -> Result<String> {
         let url = cloud::endpoint(typed).map_err(|_| {
             Error::invalid(
@@ -111,7 +111,7 @@ impl Provider {
 }
 
 impl ModelSetting {
-    /// With the provider's defaults for a missing `url` and an empty `model`. It makes no request.
+    /// Validates the setting, and fills a missing `url` and an empty `model` with defaults. Makes no request.
     pub fn checked(mut self, role: Role) -> Result<Self> {
         let (provider, job) = (self.provider.about.name, role.name());
         let Some((_, default)) = self.provider.roles.iter().find(|(able, _)| *able == role) else {
@@ -175,7 +175,7 @@ impl ModelSetting {
         if self.sends_to().is_some() {
             return self;
         }
-        let found = Server::new(&self, key).and_then(|server| server.remote_host(Patience::BRIEF, stop));
+        let found = Server::new(&self, key).and_then(|server| server.remote_host(RetryPolicy::PROBE, stop));
         Self { remote_host: found.ok().flatten(), ..self }
     }
 
@@ -188,7 +188,7 @@ impl ModelSetting {
         format!("{}/{}#{}", self.provider.about.name, self.short_name(), hex::encode(&hash[..4]))
     }
 
-    /// Without its owner, its folder or its AWS account.
+    /// The model's name without its owner, its folder or its AWS account.
     pub(crate) fn short_name(&self) -> &str {
         self.model.trim_end_matches(":latest").rsplit(['/', '\\']).next().unwrap_or_default()
     }

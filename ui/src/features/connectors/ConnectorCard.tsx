@@ -27,7 +27,7 @@ import { Warnings } from "./Warnings";
 
 const DIALOGS = {
   edit: ConnectorDialog,
-  mend: MendDialog,
+  mend: FixDialog,
   preview: PreviewDialog,
   held: HeldDialog,
   missing: MissingDialog,
@@ -148,7 +148,7 @@ export function ConnectorCard({ connector, starting }: { connector: ConnectorSta
   );
 }
 
-/** Opened from an error or a warning, which only a new sync can clear. */
-function MendDialog(props: { connector: ConnectorStatus; onClose: () => void }) {
+/** The edit dialog as opened from an error or a warning, which only a new sync can clear. */
+function FixDialog(props: { connector: ConnectorStatus; onClose: () => void }) {
   return <ConnectorDialog {...props} remedy={{}} />;
 }

@@ -9,7 +9,7 @@ import { Empty, Loading } from "../../components/States";
 import { VirtualList } from "../../components/VirtualList";
 import { engine } from "../../ipc/commands";
 import type { AbsentDocument, AbsentGroup, ConnectorStatus, EngineError } from "../../ipc/types";
-import { useSync } from "../../state/actions";
+import { useFormMutation, useSync } from "../../state/actions";
 import { providerOf } from "../../state/catalog";
 import { notify, notifyRemains } from "../../state/notices";
 import { count, number, size } from "../../wording/format";
@@ -68,14 +68,13 @@ export function HeldDialog({ connector: { name, deletions_held }, onClose }: Dia
 
 export function MissingDialog({ connector: { name, kind, missing }, onClose }: DialogProps) {
   const { rows, ids, error } = useShown(name, "missing");
-  const withdraw = useMutation({
-    mutationFn: () => engine.withdrawMissing(name, ids),
-    onSuccess: (withdrawn) => {
+  const withdraw = useFormMutation(
+    () => engine.withdrawMissing(name, ids),
+    (withdrawn) => {
       notify(`Withdrew ${count(withdrawn, "document")} from search.`);
       onClose();
     },
-    meta: { showsOwnError: true },
-  });
+  );
   const total = rows?.length ?? missing;
   return (
     <Dialog
@@ -98,15 +97,14 @@ export function MissingDialog({ connector: { name, kind, missing }, onClose }: D
 
 export function LeftOutDialog({ connector: { name, left_out }, onClose }: DialogProps) {
   const { rows, ids, error } = useShown(name, "left_out");
-  const forget = useMutation({
-    mutationFn: () => engine.forgetLeftOut(name, ids),
-    onSuccess: (erased) => {
+  const forget = useFormMutation(
+    () => engine.forgetLeftOut(name, ids),
+    (erased) => {
       notify(`Forgot ${count(erased.sources, "document")}.`, `${count(erased.versions, "version")} erased.`);
       notifyRemains(erased);
       onClose();
     },
-    meta: { showsOwnError: true },
-  });
+  );
   return (
     <Dialog
       title={`Also forget the ${count(rows?.length ?? left_out, "document")} left out?`}

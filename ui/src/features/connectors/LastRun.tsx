@@ -10,12 +10,11 @@ const SPARKLINE_RUNS = 12;
 
 type Props = {
   connector: ConnectorStatus;
-  /** A watcher's run under way, which is told in place of the last. */
+  /** A watcher's run under way, which is shown in place of the last run. */
   changes: Progress | null;
   onOpen: (dialog: "missing" | "leftOut") => void;
 };
 
-/** What the connector holds, and what its last sync did. */
 export function LastRun({ connector, changes, onOpen }: Props) {
   const { go } = useNavigation();
   const { name, documents, missing, left_out, deletions_held, recent_runs } = connector;
@@ -68,7 +67,7 @@ function lastRunText(run: RunReport): string {
   return `Last change, ${when}: ${didSomething ? runSummary({ ...run, unchanged: 0 }) : "nothing new to read"}`;
 }
 
-/** A bar a run, as high as the root of what it imported, so that a first sync does not flatten the rest. */
+/** Draws one bar for each run. Heights are square roots, so that a first sync does not flatten the rest. */
 function Sparkline({ runs }: { runs: RunReport[] }) {
   if (runs.length < 2) return null;
   const most = Math.max(1, ...runs.map((run) => run.imported));

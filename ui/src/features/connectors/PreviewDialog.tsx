@@ -1,7 +1,7 @@
 import { useQuery } from "@tanstack/react-query";
 import { CircleCheck } from "lucide-react";
 import { useState } from "react";
-import { Callout } from "../../components/Callout";
+import { Callouts } from "../../components/Callout";
 import { Dialog } from "../../components/Dialog";
 import { PathText } from "../../components/PathText";
 import { Segments } from "../../components/Segments";
@@ -43,9 +43,7 @@ export function PreviewDialog({ connector, onClose }: { connector: Connector; on
           )}
         </div>
       )}
-      {preview.data?.report.warnings.map((each) => (
-        <Callout key={each.message} tone="warn" {...each} />
-      ))}
+      <Callouts tone="warn" items={preview.data?.report.warnings} />
     </Dialog>
   );
 }

@@ -9,8 +9,7 @@ import { notify, notifyError, notifyRemains } from "../../state/notices";
 import { ownOption } from "../../wording/connectors";
 import { count, quoted } from "../../wording/format";
 
-/** What removing it does outside the library. */
-function aftermath(connector: ConnectorStatus): string {
+function sideEffects(connector: ConnectorStatus): string {
   const [{ can }, slot, queue] = [providerOf(connector), ownOption(connector, "slot"), ownOption(connector, "queue")];
   if (can.receives) return "It stops listening, and its secret is deleted.";
   if (queue) return "The bucket and its queue are not touched, so events will go on arriving there.";
@@ -47,7 +46,7 @@ export function RemoveDialog({ connector, onClose }: { connector: ConnectorStatu
   return (
     <Dialog
       title={`Remove ${name}?`}
-      description={`Its ${count(connector.documents, "document")} will leave search. ${aftermath(connector)}`}
+      description={`Its ${count(connector.documents, "document")} will leave search. ${sideEffects(connector)}`}
       onClose={onClose}
       action={{ text: purge ? "Remove and erase" : "Remove", danger: true, busy: remove.isPending, act: remove.mutate }}
     >

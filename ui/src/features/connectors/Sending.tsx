@@ -1,4 +1,3 @@
-// How to send a document to a webhook.
 import { useQuery } from "@tanstack/react-query";
 import { Callout } from "../../components/Callout";
 import { Dialog } from "../../components/Dialog";

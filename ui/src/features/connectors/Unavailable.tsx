@@ -5,6 +5,7 @@ import { Callout } from "../../components/Callout";
 import { Dialog } from "../../components/Dialog";
 import { desktop, engine } from "../../ipc/commands";
 import type { ConnectorStatus, EngineError, FolderMatch } from "../../ipc/types";
+import { useFormMutation } from "../../state/actions";
 import { providerOf } from "../../state/catalog";
 import { count, number, quoted } from "../../wording/format";
 import { useFirstSync } from "./firstSync";
@@ -40,16 +41,12 @@ export function Unavailable({ connector, error, onEdit }: Props) {
   );
 }
 
-/** Nothing in the chosen place has been read yet. */
+/** Asks before anything in the chosen place is read. */
 function LocateDialog(props: { connector: ConnectorStatus; place: Place; onClose: () => void }) {
   const { name, kind } = props.connector;
   const { root, documents, found } = props.place;
   const firstSync = useFirstSync();
-  const move = useMutation({
-    mutationFn: async () => firstSync(await engine.edit(name, { root }), false),
-    onSuccess: props.onClose,
-    meta: { showsOwnError: true },
-  });
+  const move = useFormMutation(async () => firstSync(await engine.edit(name, { root }), false), props.onClose);
   const isDoubtful = found * 2 < documents;
   const finding = `It has ${found === documents ? "all" : number(found)} of the ${count(documents, "document")} that Headwater knows.`;
   return (

@@ -12,7 +12,7 @@ const NOT_KEPT: EngineError = {
   remedy: "It lasts only until Headwater closes. Enter it again then, or take the header from an environment variable.",
 };
 
-/** Headwater’s own slot goes with its follower. Nothing asks the server meanwhile, so there is no figure. */
+/** Warns of a user's slot only; Headwater drops its own. The server is not asked while idle, so no size is given. */
 function idleSlotWarning(connector: ConnectorStatus): EngineError | null {
   const [slot, { state }] = [ownOption(connector, "slot"), connector];
   if (!slot || (state !== "paused" && isAutomatic(connector))) return null;
@@ -31,7 +31,6 @@ function droppedWarning(dropped: number): EngineError {
   };
 }
 
-/** What the user should know of a connector that did run. */
 export function Warnings({ connector, onEdit }: { connector: ConnectorStatus; onEdit: () => void }) {
   const { secrets, polling, stream, recent_runs } = connector;
   const ofStream = stream?.lag.dropped ? droppedWarning(stream.lag.dropped) : (stream?.lag.warning ?? null);

@@ -6,16 +6,15 @@ import type { ConnectorHealth, ConnectorStatus, Progress } from "../../ipc/types
 import { LIVE } from "../../state/client";
 
 const UNNOTICED_MS = 1500;
-/** So many changed files are told in one line, which keeps the card's height. */
+/** Up to this many changed files are shown in one line, which keeps the card's height. */
 const FEW_CHANGES = 20;
 
 export type Activity = {
   state: ConnectorHealth;
-  /** Null also while a run that nobody asked for is too young to show. */
+  /** This is also null while an automatic run is too young to show. */
   progress: Progress | null;
   /** Whether the run looks only at the paths that changed. */
   isPartial: boolean;
-  /** Whether the card unfolds to show it. */
   isUnfolded: boolean;
 };
 
@@ -26,7 +25,7 @@ export function filesIn({ phases }: Progress): number {
 export function useActivity(connector: ConnectorStatus, requested: boolean): Activity {
   const { name, state, progress, watch, stream, recent_runs } = connector;
   const running = progress !== null;
-  // A run under way is known by the one before it.
+  // A run under way is identified by the id of the run before it.
   const after = recent_runs[0]?.run_id ?? 0;
   const [atRest, setAtRest] = useState(state);
   if (!running && atRest !== state) setAtRest(state);
@@ -43,7 +42,7 @@ export function useActivity(connector: ConnectorStatus, requested: boolean): Act
     gcTime: 0,
   });
 
-  // A stream's runs are told as its lag. Only its first, which copies what is there, and listings are shown.
+  // A stream's runs are shown as its lag. Only its first run, which copies what is there, and listings show as runs.
   const isFirst = recent_runs.every((run) => run.error || run.interrupted);
   const isWorthShowing = stream
     ? noticed === after && (isFirst || trigger === "schedule" || trigger === "manual")

@@ -34,7 +34,6 @@ function progressText({ stage, seconds_left }: Progress, kind: string, isPartial
   return seconds_left === null ? doing : `${doing} · ${timeLeft(seconds_left)}`;
 }
 
-/** The one state that a connector shows. */
 export function connectorLabel(connector: ConnectorStatus, activity: Activity, starting: boolean): Label {
   const { state, progress, isPartial } = activity;
   if (progress) return { ...STATES.syncing, text: progressText(progress, connector.kind, isPartial) };

@@ -1,4 +1,3 @@
-// Where a webhook listens, its secret, and the command that sends it a document.
 import type { Key } from "../../components/KeyFields";
 
 export const LOOPBACK = "127.0.0.1";
@@ -27,7 +26,7 @@ function authorization({ place, value }: Key): string {
   return /^[A-Za-z_]\w*$/.test(value) ? `"${header} $${value}"` : `"${header} $(printenv ${shellWord(value)})"`;
 }
 
-/** For a POSIX shell on this computer. */
+/** The command is quoted for a POSIX shell on this computer. */
 export function curlLine({ host, port }: Listener, secret: Key): string {
   const reached = { [EVERY_NETWORK]: LOOPBACK, "[::]": "[::1]" }[host] ?? host;
   return [

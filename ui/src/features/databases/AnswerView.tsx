@@ -1,5 +1,5 @@
 import type { ReactNode } from "react";
-import { Callout } from "../../components/Callout";
+import { Callout, Callouts } from "../../components/Callout";
 import { Pill } from "../../components/Pill";
 import { Working } from "../../components/Working";
 import { desktop } from "../../ipc/commands";
@@ -19,7 +19,6 @@ function authorOf({ sql_source, verified_query }: Answer): Label {
 /** The children are buttons that act on the answer. */
 type Props = { answer?: Answer; error: EngineError | null; isAsking: boolean; children?: ReactNode };
 
-/** The SQL that ran with its rows, or why none did. */
 export function AnswerView({ answer, error, isAsking, children }: Props) {
   if (isAsking) return <Working text="Waiting for the answer…" stop={() => desktop.cancel("question")} />;
   if (error?.code === "stopped") return <Callout tone="plain" message="The query was stopped." />;
@@ -39,9 +38,7 @@ export function AnswerView({ answer, error, isAsking, children }: Props) {
         </div>
         <pre className="snippet">{sql}</pre>
         {bound.length > 0 && <p className="muted">With {bound.join(", ")}</p>}
-        {warnings.map((each) => (
-          <Callout key={each.message} tone="plain" {...each} />
-        ))}
+        <Callouts tone="plain" items={warnings} />
         {cut && (
           <Callout
             tone="warn"

@@ -1,13 +1,13 @@
-import { useMutation } from "@tanstack/react-query";
 import { useState } from "react";
+import { useConnectionTest } from "../../components/ConnectionTest";
 import { Dialog } from "../../components/Dialog";
 import { Field } from "../../components/Fields";
 import { type Key, KeyFields, keyChange, keyOf } from "../../components/KeyFields";
 import { PickButton } from "../../components/PickButton";
 import { Segments } from "../../components/Segments";
-import { useTrial } from "../../components/Trial";
 import { engine } from "../../ipc/commands";
 import type { Database, DatabaseKind, NewDatabase } from "../../ipc/types";
+import { useFormMutation } from "../../state/actions";
 import { client } from "../../state/client";
 import { useNavigation } from "../../state/navigation";
 import { databasesQuery } from "../../state/overview";
@@ -31,24 +31,23 @@ function databaseOf(draft: Draft): NewDatabase {
   return { name: name.trim() || nameIn(draft), url, ...(kind === "postgresql" && keyChange(key)) };
 }
 
-/** Adds one, or changes the address and the password of the `saved` one. */
+/** Adds a database, or changes the address and the password of the `saved` one. */
 export function DatabaseDialog({ saved, onClose }: { saved?: Database; onClose: () => void }) {
   const { go } = useNavigation();
   const [draft, setDraft] = useState<Draft>({ kind: "sqlite", url: "", name: "", ...saved, key: keyOf(saved) });
-  const trial = useTrial(async () => {
+  const trial = useConnectionTest(async () => {
     const { ok, warning, message, remedy } = await engine.testDatabase(databaseOf(draft));
     if (!ok) return Promise.reject({ code: "unreachable", message, remedy });
     return warning ? { message, remedy } : message;
   });
-  const save = useMutation({
-    mutationFn: () => (saved ? engine.editDatabase : engine.addDatabase)(databaseOf(draft)),
-    onSuccess: async ({ name }) => {
+  const save = useFormMutation(
+    () => (saved ? engine.editDatabase : engine.addDatabase)(databaseOf(draft)),
+    async ({ name }) => {
       await client.invalidateQueries(databasesQuery);
       onClose();
       go({ screen: "databases", database: name });
     },
-    meta: { showsOwnError: true },
-  });
+  );
   const set = (change: Partial<Draft>): void => {
     setDraft({ ...draft, ...change });
     trial.reset();

@@ -10,13 +10,14 @@ import { Select } from "../../components/Select";
 import { Empty } from "../../components/States";
 import { engine } from "../../ipc/commands";
 import type { Database, QueryLimits } from "../../ipc/types";
+import { useFormMutation } from "../../state/actions";
 import { useModel } from "../../state/models";
 import { useNavigation } from "../../state/navigation";
 import { useDatabases } from "../../state/overview";
 import { quoted } from "../../wording/format";
-import { Asking } from "./Asking";
 import { DatabaseDialog } from "./DatabaseDialog";
-import { Measuring } from "./Measuring";
+import { EvaluationPane } from "./EvaluationPane";
+import { QueryPane } from "./QueryPane";
 import { TableCards } from "./TableCards";
 import { VerifiedQueries } from "./VerifiedQueries";
 
@@ -107,11 +108,11 @@ function DatabaseView({ database }: { database: Database }) {
       </div>
       {/* A query that is half written, and a measurement under way, outlast a look at the tables. */}
       <div className="cards asking" hidden={tab !== "Query"}>
-        <Asking database={name} limits={limits} onLimits={onLimits} />
+        <QueryPane database={name} limits={limits} onLimits={onLimits} />
       </div>
       {hasModel && (
         <div className="cards asking" hidden={tab !== "Measure"}>
-          <Measuring database={name} limits={limits} onLimits={onLimits} />
+          <EvaluationPane database={name} limits={limits} onLimits={onLimits} />
         </div>
       )}
       {tab === "Tables" && <TableCards database={name} />}
@@ -123,7 +124,7 @@ function DatabaseView({ database }: { database: Database }) {
 }
 
 function RemoveDialog({ name, onClose }: { name: string; onClose: () => void }) {
-  const remove = useMutation({ mutationFn: () => engine.removeDatabase(name), meta: { showsOwnError: true } });
+  const remove = useFormMutation(() => engine.removeDatabase(name));
   return (
     <Dialog
       title={`Remove ${quoted(name)}?`}

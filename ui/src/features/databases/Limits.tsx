@@ -5,33 +5,24 @@ import { MIB } from "../../wording/format";
 
 type Options = [number | undefined, string][];
 
-/** The first of each is the engine's default. An answer is drawn whole, so the command's largest are left out. */
+// Each list starts with the engine's default. An answer is drawn whole, so the largest limits are not offered.
+const SECONDS: Options = [
+  [undefined, "30 seconds"],
+  [300, "5 minutes"],
+  [3600, "1 hour"],
+];
+const ROWS: Options = [
+  [undefined, "1,000"],
+  [5000, "5,000"],
+];
+const BYTES: Options = [
+  [undefined, "4 MiB"],
+  [16 * MIB, "16 MiB"],
+];
 const LIMITS: [key: keyof QueryLimits, label: string, Options][] = [
-  [
-    "max_seconds",
-    "Time limit",
-    [
-      [undefined, "30 seconds"],
-      [300, "5 minutes"],
-      [3600, "1 hour"],
-    ],
-  ],
-  [
-    "max_rows",
-    "Most rows",
-    [
-      [undefined, "1,000"],
-      [5000, "5,000"],
-    ],
-  ],
-  [
-    "max_bytes",
-    "Largest answer",
-    [
-      [undefined, "4 MiB"],
-      [16 * MIB, "16 MiB"],
-    ],
-  ],
+  ["max_seconds", "Time limit", SECONDS],
+  ["max_rows", "Most rows", ROWS],
+  ["max_bytes", "Largest answer", BYTES],
 ];
 
 export type LimitsProps = { limits: QueryLimits; onLimits: (limits: QueryLimits) => void };

@@ -3,16 +3,15 @@ import { Table2 } from "lucide-react";
 import { useState } from "react";
 import { Pill } from "../../components/Pill";
 import { SearchBox } from "../../components/SearchBox";
-import { Empty, Unanswered } from "../../components/States";
+import { Empty, LoadingOrError } from "../../components/States";
 import { engine } from "../../ipc/commands";
 import type { Column, Table } from "../../ipc/types";
 import { count } from "../../wording/format";
 
-/** All that a model can be told of a database. */
 export function TableCards({ database }: { database: string }) {
   const [filter, setFilter] = useState("");
   const query = useQuery({ queryKey: ["tables", database], queryFn: () => engine.describeSchema(database), gcTime: 0 });
-  if (!query.data) return <Unanswered query={query} text="Reading the schema…" />;
+  if (!query.data) return <LoadingOrError query={query} text="Reading the schema…" />;
   const tables = query.data.filter(({ name }) => name.toLowerCase().includes(filter.trim().toLowerCase()));
   return (
     <>

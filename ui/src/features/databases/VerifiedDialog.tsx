@@ -1,10 +1,10 @@
-import { useMutation } from "@tanstack/react-query";
 import { useState } from "react";
 import { Dialog } from "../../components/Dialog";
 import { Field } from "../../components/Fields";
 import { SelectField } from "../../components/Select";
 import { engine } from "../../ipc/commands";
 import type { Parameter, ParameterType } from "../../ipc/types";
+import { useFormMutation } from "../../state/actions";
 import { notify } from "../../state/notices";
 import { quoted } from "../../wording/format";
 import { parametersIn } from "./parameters";
@@ -17,21 +17,19 @@ const TYPES: [ParameterType, string][] = [
   ["date", "A date"],
 ];
 
-/** `question` and `sql` are what the form starts with. */
 type Props = { database: string; question?: string; sql?: string; onClose: () => void };
 
 export function VerifiedDialog({ database, question = "", sql = "", onClose }: Props) {
   const [draft, setDraft] = useState({ name: "", question, sql });
   const [types, setTypes] = useState(new Map<string, ParameterType>());
   const parameters = parametersIn(draft.sql).map((name): Parameter => ({ name, type: types.get(name) ?? "text" }));
-  const save = useMutation({
-    mutationFn: () => engine.addVerifiedQuery(database, { ...draft, parameters }),
-    onSuccess: ({ name }) => {
+  const save = useFormMutation(
+    () => engine.addVerifiedQuery(database, { ...draft, parameters }),
+    ({ name }) => {
       notify(`Saved the verified query ${quoted(name)}.`);
       onClose();
     },
-    meta: { showsOwnError: true },
-  });
+  );
   const bound = (field: keyof typeof draft) => ({
     value: draft[field],
     onChange: (value: string): void => {

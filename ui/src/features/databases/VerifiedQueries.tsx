@@ -1,10 +1,11 @@
-import { useMutation, useQuery } from "@tanstack/react-query";
+import { useQuery } from "@tanstack/react-query";
 import { BadgeCheck, Plus, Trash2 } from "lucide-react";
 import { useState } from "react";
 import { Button } from "../../components/Button";
 import { Dialog } from "../../components/Dialog";
-import { Empty, Unanswered } from "../../components/States";
+import { Empty, LoadingOrError } from "../../components/States";
 import { engine } from "../../ipc/commands";
+import { useFormMutation } from "../../state/actions";
 import { LIVE } from "../../state/client";
 import { quoted } from "../../wording/format";
 import { VerifiedDialog } from "./VerifiedDialog";
@@ -13,7 +14,7 @@ export function VerifiedQueries({ database }: { database: string }) {
   const query = useQuery({ queryKey: [LIVE, "verified", database], queryFn: () => engine.verifiedQueries(database) });
   const [isAdding, setAdding] = useState(false);
   const [removing, setRemoving] = useState<string>();
-  if (!query.data) return <Unanswered query={query} />;
+  if (!query.data) return <LoadingOrError query={query} />;
   const add = (
     <Button icon={Plus} onClick={() => setAdding(true)}>
       Add a verified query
@@ -60,11 +61,7 @@ export function VerifiedQueries({ database }: { database: string }) {
 }
 
 function RemoveDialog({ database, name, onClose }: { database: string; name: string; onClose: () => void }) {
-  const remove = useMutation({
-    mutationFn: () => engine.removeVerifiedQuery(database, name),
-    onSuccess: onClose,
-    meta: { showsOwnError: true },
-  });
+  const remove = useFormMutation(() => engine.removeVerifiedQuery(database, name), onClose);
   return (
     <Dialog
       title={`Remove ${quoted(name)}?`}

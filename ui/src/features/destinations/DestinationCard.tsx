@@ -40,10 +40,8 @@ export function DestinationCard({ destination }: { destination: DestinationStatu
   const manyCollections = useCollections().length > 1;
   // A document that is written again counts as both held and waiting, so the whole is the collection.
   const feeding = useConnectors().filter((connector) => connector.collection === collection);
-  const total = Math.max(
-    pending,
-    feeding.reduce((sum, connector) => sum + connector.documents, 0),
-  );
+  const inCollection = feeding.reduce((sum, connector) => sum + connector.documents, 0);
+  const total = Math.max(pending, inCollection);
   const embeddings = useModel("embeddings");
   const [dialog, setDialog] = useState<keyof typeof DIALOGS>();
   const retry = useMutation({ mutationFn: () => engine.editDestination(name, {}) });

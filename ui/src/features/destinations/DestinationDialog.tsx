@@ -1,38 +1,33 @@
-import { useMutation } from "@tanstack/react-query";
 import { useState } from "react";
 import { AddressFields } from "../../components/AddressFields";
 import { Callout } from "../../components/Callout";
+import { useConnectionTest } from "../../components/ConnectionTest";
 import { Dialog } from "../../components/Dialog";
 import { Field } from "../../components/Fields";
 import { KeyFields } from "../../components/KeyFields";
+import { PrivacyNote } from "../../components/PrivacyNote";
 import { Segments } from "../../components/Segments";
 import { SelectField } from "../../components/Select";
-import { useTrial } from "../../components/Trial";
-import { Whereabouts } from "../../components/Whereabouts";
 import { engine } from "../../ipc/commands";
 import type { DestinationStatus } from "../../ipc/types";
+import { useFormMutation } from "../../state/actions";
 import { catalog, named } from "../../state/catalog";
 import { useModel } from "../../state/models";
 import { useCollections } from "../../state/overview";
 import { quoted } from "../../wording/format";
 import { changeOf, type Draft, draftOf, receiverOf } from "./draft";
 
-/** Adds a destination, or edits the one given. */
 export function DestinationDialog({ destination, onClose }: { destination?: DestinationStatus; onClose: () => void }) {
   const collections = useCollections();
   const hasEmbeddings = useModel("embeddings") !== undefined;
   const first = named(catalog.destinations, destination?.kind ?? catalog.destinations[0]?.name ?? "");
   const usual = collections.includes("default") ? "default" : (collections[0] ?? "default");
   const [draft, setDraft] = useState(draftOf(first, destination?.collection ?? usual, destination));
-  const trial = useTrial(async () => engine.testDestination(await changeOf(draft), destination?.name));
-  const save = useMutation({
-    mutationFn: async () => {
-      const change = await changeOf(draft);
-      return destination ? engine.editDestination(destination.name, change) : engine.addDestination(change);
-    },
-    onSuccess: onClose,
-    meta: { showsOwnError: true },
-  });
+  const trial = useConnectionTest(async () => engine.testDestination(await changeOf(draft), destination?.name));
+  const save = useFormMutation(async () => {
+    const change = await changeOf(draft);
+    return destination ? engine.editDestination(destination.name, change) : engine.addDestination(change);
+  }, onClose);
   const set = (change: Partial<Draft>): void => {
     setDraft({ ...draft, ...change });
     trial.reset();
@@ -51,7 +46,7 @@ export function DestinationDialog({ destination, onClose }: { destination?: Dest
       onClose={onClose}
       notes={
         <>
-          <Whereabouts receiver={receiverOf(draft)} sent={`All the text in the collection ${quoted(collection)}`} />
+          <PrivacyNote receiver={receiverOf(draft)} sent={`All the text in the collection ${quoted(collection)}`} />
           {trial.passed}
         </>
       }

@@ -1,21 +1,17 @@
-import { useMutation } from "@tanstack/react-query";
 import { useState } from "react";
 import { Button } from "../../components/Button";
 import { Dialog } from "../../components/Dialog";
 import { Choices } from "../../components/Fields";
 import { engine } from "../../ipc/commands";
 import type { DestinationStatus } from "../../ipc/types";
+import { useFormMutation } from "../../state/actions";
 import { notify } from "../../state/notices";
 import { quoted } from "../../wording/format";
 
 type Props = { destination: DestinationStatus; onClose: () => void };
 
 export function BackfillDialog({ destination: { name }, onClose }: Props) {
-  const backfill = useMutation({
-    mutationFn: (startAgain: boolean) => engine.startBackfill(name, startAgain),
-    onSuccess: onClose,
-    meta: { showsOwnError: true },
-  });
+  const backfill = useFormMutation((startAgain: boolean) => engine.startBackfill(name, startAgain), onClose);
   return (
     <Dialog
       title={`Backfill ${quoted(name)}?`}
@@ -34,15 +30,14 @@ export function BackfillDialog({ destination: { name }, onClose }: Props) {
 
 export function RemoveDialog({ destination: { name }, onClose }: Props) {
   const [purge, setPurge] = useState(false);
-  const remove = useMutation({
-    mutationFn: () => engine.removeDestination(name, purge),
-    onSuccess: () =>
+  const remove = useFormMutation(
+    () => engine.removeDestination(name, purge),
+    () =>
       notify(
         `Removed ${quoted(name)}.`,
         purge ? "What Headwater wrote there is gone." : "What Headwater wrote is still there.",
       ),
-    meta: { showsOwnError: true },
-  });
+  );
   return (
     <Dialog
       title={`Remove ${quoted(name)}?`}

@@ -1,4 +1,3 @@
-// A destination as its form holds it.
 import { type Key, keyChange, keyOf } from "../../components/KeyFields";
 import { optionsFor, patchOf, type Typed, typedOf } from "../../components/options";
 import type { DestinationChange, DestinationProvider, DestinationStatus, EngineError } from "../../ipc/types";
@@ -15,22 +14,14 @@ export function draftOf(provider: DestinationProvider, collection: string, saved
   return { provider, name, url, collection, options: typedOf(provider.options, saved), key: keyOf(saved) };
 }
 
-/** It rejects an address of another kind, since the engine takes any bare word for a folder. */
-export async function changeOf({
-  provider,
-  name,
-  collection,
-  options,
-  key,
-  ...draft
-}: Draft): Promise<DestinationChange> {
+/** Rejects an address of another kind, since the engine takes any bare word for a folder. */
+export async function changeOf(draft: Draft): Promise<DestinationChange> {
+  const { provider, name, collection, options, key } = draft;
   const url = addressFor(provider, draft.url);
   const scheme = schemeOf(provider, url);
   if (!scheme && (!provider.can.archive || url.includes("://"))) {
-    const [message, remedy] = [
-      `That is no ${provider.label} address.`,
-      `Write it like this: ${provider.address.example}.`,
-    ];
+    const message = `That is no ${provider.label} address.`;
+    const remedy = `Write it like this: ${provider.address.example}.`;
     return Promise.reject<DestinationChange>({ code: "invalid_argument", message, remedy } satisfies EngineError);
   }
   const own = { ...patchOf(provider.options, {}), ...patchOf(optionsFor(provider.options, scheme?.name), options) };

@@ -1,33 +1,27 @@
-import { useMutation } from "@tanstack/react-query";
 import { Dialog } from "../../components/Dialog";
 import { engine } from "../../ipc/commands";
 import type { Source } from "../../ipc/types";
-import { useSync } from "../../state/actions";
+import { useFormMutation, useSync } from "../../state/actions";
 import { providerOf } from "../../state/catalog";
 import { notify } from "../../state/notices";
 import { useConnectors } from "../../state/overview";
 import { quoted } from "../../wording/format";
 
-export function ReadmitDialog({
-  source: { source, connector, name },
-  onClose,
-}: {
-  source: Source;
-  onClose: () => void;
-}) {
+type Props = { source: Source; onClose: () => void };
+
+export function ReadmitDialog({ source: { source, connector, name }, onClose }: Props) {
   const sync = useSync();
   const owner = useConnectors().find((each) => each.name === connector);
-  const readmit = useMutation({
-    mutationFn: () => engine.readmit([{ source, connector }]),
-    onSuccess: () => {
+  const readmit = useFormMutation(
+    () => engine.readmit([{ source, connector }]),
+    () => {
       const syncs = owner && !providerOf(owner).can.only_stream;
       if (syncs) sync.mutate({ name: connector });
       const next = syncs ? `Syncing ${quoted(connector)} to read it.` : "It is read when it next changes or is sent.";
       notify(`${quoted(name)} is no longer left out.`, owner && next);
       onClose();
     },
-    meta: { showsOwnError: true },
-  });
+  );
   return (
     <Dialog
       title={`Read ${quoted(name)} again?`}

@@ -15,7 +15,7 @@ import { RunDetail } from "./RunDetail";
 import { TRIGGERS } from "./triggers";
 import "./history.css";
 
-/** The chart shows the stretch of runs that the chosen one is in. It divides a page of the list. */
+/** The chart shows the stretch of runs around the chosen one. This number must divide the list's page size. */
 const CHART_RUNS = 50;
 
 export function HistoryScreen(props: { connector?: string }) {

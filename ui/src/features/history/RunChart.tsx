@@ -12,7 +12,7 @@ const HEIGHT_PX = OUTCOMES_PX + DURATION_PX + 4 * PAD_PX;
 const FEWEST_SLOTS = 24;
 
 type Props = {
-  /** Newest first. */
+  /** The runs, newest first. */
   runs: RunReport[];
   chosen?: RunReport;
   onChoose: (index: number) => void;

@@ -2,7 +2,7 @@ import { useMutation } from "@tanstack/react-query";
 import { Download, ListChecks } from "lucide-react";
 import { useState } from "react";
 import { Button } from "../../components/Button";
-import { Callout } from "../../components/Callout";
+import { Callout, Callouts } from "../../components/Callout";
 import { PagedList, useRows } from "../../components/PagedList";
 import { PathText } from "../../components/PathText";
 import { Pill } from "../../components/Pill";
@@ -53,9 +53,7 @@ export function RunDetail({ id, run }: { id: number; run: RunReport }) {
           </div>
         </div>
         {run.error && <Callout tone="bad" {...run.error} />}
-        {run.warnings.map((each) => (
-          <Callout key={each.message} tone="warn" {...each} />
-        ))}
+        <Callouts tone="warn" items={run.warnings} />
         {run.interrupted && (
           <Callout tone="warn" message="This sync was stopped early. The next one goes on where it left off." />
         )}

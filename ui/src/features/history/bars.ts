@@ -1,14 +1,13 @@
-// The geometry of the chart of runs.
 import type { RunReport } from "../../ipc/types";
 
-/** From the foot of a bar to its top. */
+/** The outcomes, from the foot of a bar to its top. */
 export const OUTCOMES = ["unchanged", "imported", "skipped", "failed"] as const;
-export type Outcome = (typeof OUTCOMES)[number];
+type Outcome = (typeof OUTCOMES)[number];
 
 /** One failure among thousands must still be seen. */
 const LEAST_PX = 5;
 
-export type Segment = { outcome: Outcome; y: number; height: number };
+type Segment = { outcome: Outcome; y: number; height: number };
 
 /** A run's outcomes as shares of a bar, with `y` from its top. */
 export function segments(run: Pick<RunReport, Outcome>, height: number): Segment[] {

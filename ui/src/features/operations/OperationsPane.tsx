@@ -3,7 +3,7 @@ import { SlidersHorizontal } from "lucide-react";
 import { useState } from "react";
 import { Button } from "../../components/Button";
 import { Callout } from "../../components/Callout";
-import { Unanswered } from "../../components/States";
+import { LoadingOrError } from "../../components/States";
 import { Working } from "../../components/Working";
 import { desktop, engine } from "../../ipc/commands";
 import type { CollectionRules, Operation, OperationResult, Source } from "../../ipc/types";
@@ -16,7 +16,6 @@ import "./operations.css";
 
 type Props = { source: Source; onCite: (target: Target) => void };
 
-/** What the chat model has made of a document, beside its text. */
 export function OperationsPane({ source, onCite }: Props) {
   const reference = { source: source.source, connector: source.connector };
   const results = useQuery({ queryKey: [LIVE, "results", reference], queryFn: () => engine.resultsOf(reference) });
@@ -35,7 +34,7 @@ export function OperationsPane({ source, onCite }: Props) {
           />
         ))
       ) : (
-        <Unanswered query={results.data ? rules : results} />
+        <LoadingOrError query={results.data ? rules : results} />
       )}
     </aside>
   );

@@ -1,16 +1,17 @@
-import { useMutation, useQueries, useQuery } from "@tanstack/react-query";
+import { useQueries, useQuery } from "@tanstack/react-query";
 import { Play, SlidersHorizontal, Tags } from "lucide-react";
 import { useState } from "react";
 import { Button } from "../../components/Button";
 import { Dialog } from "../../components/Dialog";
+import { PrivacyNote } from "../../components/PrivacyNote";
 import { ScreenFrame } from "../../components/ScreenFrame";
 import { Segments } from "../../components/Segments";
-import { Select } from "../../components/Select";
+import { CollectionSelect } from "../../components/Select";
 import { Empty } from "../../components/States";
-import { Whereabouts } from "../../components/Whereabouts";
 import { Working } from "../../components/Working";
 import { engine } from "../../ipc/commands";
 import type { Operation } from "../../ipc/types";
+import { useFormMutation } from "../../state/actions";
 import { useModel } from "../../state/models";
 import { useCollections } from "../../state/overview";
 import { count, quoted } from "../../wording/format";
@@ -29,16 +30,8 @@ export function OperationsScreen() {
   if (chosen === undefined && waiting !== undefined) setPicked(waiting);
   const picked = chosen ?? "default";
   const collection = collections.find((name) => name === picked) ?? collections[0];
-  const choice = collections.length > 1 && (
-    <Select
-      label="Collection"
-      value={collection ?? picked}
-      options={collections.map((name) => [name, `Collection: ${name}`])}
-      onChange={setPicked}
-    />
-  );
   return (
-    <ScreenFrame title="Operations" tools={choice}>
+    <ScreenFrame title="Operations" tools={<CollectionSelect value={collection} onChange={setPicked} />}>
       {collection === undefined ? (
         <Empty icon={Tags} title="No documents yet">
           Add some under Connectors, and the chat model can classify them, split them and extract their fields.
@@ -104,17 +97,13 @@ type RunProps = { collection: string; operation: Operation; onClose: () => void 
 function RunDialog({ collection, operation, onClose }: RunProps) {
   const model = useModel("chat");
   const { verb } = OPERATIONS[operation];
-  const queue = useMutation({
-    mutationFn: () => engine.queueOperation(collection, operation),
-    onSuccess: onClose,
-    meta: { showsOwnError: true },
-  });
+  const queue = useFormMutation(() => engine.queueOperation(collection, operation), onClose);
   return (
     <Dialog
       title={`${verb} all documents of ${quoted(collection)}?`}
       description="It runs in the background. The model is not asked again about a text that it has done under the same rules."
       onClose={onClose}
-      notes={model && <Whereabouts receiver={model.sends_to} sent="The text of these documents" />}
+      notes={model && <PrivacyNote receiver={model.sends_to} sent="The text of these documents" />}
       error={queue.error}
       action={{ text: `${verb} all`, busy: queue.isPending, act: queue.mutate }}
     />

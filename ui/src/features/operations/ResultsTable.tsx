@@ -3,7 +3,7 @@ import { ChevronLeft, ChevronRight, Download } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { Button } from "../../components/Button";
 import { Pill } from "../../components/Pill";
-import { Unanswered } from "../../components/States";
+import { LoadingOrError } from "../../components/States";
 import { desktop, engine } from "../../ipc/commands";
 import type { Finding, Operation, OperationResult, ResultsFormat } from "../../ipc/types";
 import { LIVE } from "../../state/client";
@@ -34,7 +34,7 @@ export function ResultsTable({ collection, operation, empty }: Props) {
     mutationFn: (format: ResultsFormat) => desktop.saveResults(collection, operation, format),
     onSuccess: (path) => path && notify("Saved the results.", path),
   });
-  if (query.error || !query.data) return <Unanswered query={query} />;
+  if (query.error || !query.data) return <LoadingOrError query={query} />;
   const { rows, total } = query.data;
   if (total === 0) return <div className="panel grow">{empty}</div>;
   if (offset >= total) setOffset(0);
@@ -87,11 +87,8 @@ export function ResultsTable({ collection, operation, empty }: Props) {
   );
 }
 
-function DocumentRows({
-  result: { source, connector, name, operation, misfit, findings },
-}: {
-  result: OperationResult;
-}) {
+function DocumentRows({ result }: { result: OperationResult }) {
+  const { source, connector, name, operation, misfit, findings } = result;
   const { read } = useNavigation();
   const open = (target?: Target): void => read({ source: { source, connector }, target });
   const head = (
@@ -120,7 +117,7 @@ function DocumentRows({
             <FindingValue finding={finding} onCite={open} />
           </td>
           <td className="muted" dir="auto">
-            {ground(finding)}
+            {evidence(finding)}
           </td>
         </tr>
       ))}
@@ -128,7 +125,7 @@ function DocumentRows({
   );
 }
 
-function ground({ supported, quote, section, locator }: Finding): string {
+function evidence({ supported, quote, section, locator }: Finding): string {
   if (supported === false) return "The model gave no quote that is in the document";
   return capitalised([quote ? quoted(quote) : section, locator && locatorText(locator)].filter(Boolean).join(", "));
 }

@@ -1,4 +1,3 @@
-import { useMutation } from "@tanstack/react-query";
 import { Plus, X } from "lucide-react";
 import { useState } from "react";
 import { Button } from "../../components/Button";
@@ -7,6 +6,7 @@ import { Choice, Field } from "../../components/Fields";
 import { Segments } from "../../components/Segments";
 import { engine } from "../../ipc/commands";
 import type { CollectionRules, Operation, Rules, Term } from "../../ipc/types";
+import { useFormMutation } from "../../state/actions";
 import { client } from "../../state/client";
 import { quoted } from "../../wording/format";
 import { ALL_OPERATIONS, OPERATIONS, rulesQuery } from "./operations";
@@ -26,15 +26,13 @@ export function RulesDialog({ saved: { collection, pending: _, ...saved }, first
   const [rules, setRules] = useState<Rules>(saved);
   const [operation, setOperation] = useState(first);
   const filled = (terms: Term[]): Term[] => terms.filter(({ name, description }) => (name + description).trim());
-  const save = useMutation({
-    mutationFn: () =>
-      engine.setRules(collection, { ...rules, labels: filled(rules.labels), sections: filled(rules.sections) }),
-    onSuccess: (now) => {
+  const save = useFormMutation(
+    () => engine.setRules(collection, { ...rules, labels: filled(rules.labels), sections: filled(rules.sections) }),
+    (now) => {
       client.setQueryData(rulesQuery(collection).queryKey, now);
       onClose();
     },
-    meta: { showsOwnError: true },
-  });
+  );
   const set = (change: Partial<Rules>): void => {
     setRules({ ...rules, ...change });
     if (save.isError) save.reset();

@@ -43,7 +43,7 @@ export function useOperate(showsOwnError: boolean) {
   });
 }
 
-/** The window runs one at a time, and it goes on while other screens are shown. */
+/** The operation under way. The window runs one at a time, and it goes on while other screens are shown. */
 export function useRunning(): Run | undefined {
   return useMutationState({
     filters: { mutationKey: ["operate"], status: "pending" },

@@ -9,7 +9,7 @@ import { Dialog } from "../../components/Dialog";
 import { Choices } from "../../components/Fields";
 import { engine } from "../../ipc/commands";
 import type { Connector, IgnoreScope, OnDelete, Problem } from "../../ipc/types";
-import { useSync } from "../../state/actions";
+import { useFormMutation, useSync } from "../../state/actions";
 import { providerAt, providerOf } from "../../state/catalog";
 import { useConnectors } from "../../state/overview";
 import { quoted, splitPath } from "../../wording/format";
@@ -51,16 +51,15 @@ function IgnoreDialog(props: Props & { connector: Connector; onClose: () => void
   const extension = extensionOf(problem.name);
   const fate = FATES[connector.on_delete];
   const sync = useSync();
-  const ignore = useMutation({
-    mutationFn: () => engine.ignore({ source: problem.source, connector: connector.name }, scope),
-    onSuccess: ({ name, exclude }) => {
+  const ignore = useFormMutation(
+    () => engine.ignore({ source: problem.source, connector: connector.name }, scope),
+    ({ name, exclude }) => {
       sync.mutate({ name });
       const what = scope === "file" ? file : `every .${extension} ${item} of ${quoted(name)}`;
       onIgnored({ connector: name, pattern: exclude.at(-1) ?? "", what });
       onClose();
     },
-    meta: { showsOwnError: true },
-  });
+  );
   const options: [IgnoreScope, string, string?][] = [
     ["file", `Just this ${item}`, hasText ? `The text that was read from it ${fate}.` : undefined],
   ];

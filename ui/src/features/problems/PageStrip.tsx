@@ -16,7 +16,7 @@ import type { Label } from "../../wording/labels";
 const PICTURE_PX = 116;
 const STEP_PX = PICTURE_PX + 16;
 const ENLARGED_PX = 520;
-/** Up to so many pages are taken in at a glance. */
+/** A document of up to this many pages is taken in at a glance, and needs no filter. */
 const FEW_PAGES = 5;
 
 /** The document's pages, with those that were not read marked. Only those in view exist. */

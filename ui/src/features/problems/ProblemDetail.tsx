@@ -47,7 +47,7 @@ export function ProblemDetail({ problem, urgent, onIgnored }: Props) {
           <OperateAgain problem={problem} />
         ) : (
           !providerAt(source).can.receives && (
-            <RetryButton label="Retry" connectors={[connector]} aim={{ code, cause }} />
+            <RetryButton label="Retry" connectors={[connector]} target={{ code, cause }} />
           )
         )}
         <IgnoreButton problem={problem} hasText={hasText} onIgnored={onIgnored} />

@@ -5,7 +5,7 @@ import { Button } from "../../components/Button";
 import { ScreenFrame } from "../../components/ScreenFrame";
 import { SearchBox } from "../../components/SearchBox";
 import { ConnectorFilter } from "../../components/Select";
-import { Empty, Unanswered } from "../../components/States";
+import { Empty, LoadingOrError } from "../../components/States";
 import { desktop } from "../../ipc/commands";
 import type { ProblemGroup } from "../../ipc/types";
 import { LIVE } from "../../state/client";
@@ -94,7 +94,7 @@ export function ProblemsScreen(props: { connector?: string }) {
     <ScreenFrame title="Problems" tools={tools}>
       {ignored && <JustIgnored ignored={ignored} onClose={() => setIgnored(undefined)} />}
       {query.error || !query.data ? (
-        <Unanswered query={query} />
+        <LoadingOrError query={query} />
       ) : current ? (
         <div className="panes">
           <div className="panel problem-side">

@@ -1,9 +1,11 @@
 import { RotateCcw } from "lucide-react";
 import { Button } from "../../components/Button";
-import { type Aim, useRetry, useSyncing } from "./retry";
+import { type RetryTarget, useRetry, useSyncing } from "./retry";
 
-export function RetryButton({ label, connectors, aim = {} }: { label: string; connectors: string[]; aim?: Aim }) {
-  const retry = useRetry(aim);
+type Props = { label: string; connectors: string[]; target?: RetryTarget };
+
+export function RetryButton({ label, connectors, target = {} }: Props) {
+  const retry = useRetry(target);
   return (
     <Button icon={RotateCcw} busy={useSyncing(connectors)} onClick={() => retry(connectors)}>
       {label}

@@ -1,4 +1,3 @@
-// The words for a group of problems, and which button mends it.
 import type { Cause, Code, Diagnostic, Problem, ProblemGroup } from "../../ipc/types";
 import { count, size } from "../../wording/format";
 import { CAUSES } from "../../wording/labels";
@@ -45,7 +44,7 @@ export function remedyOf({ code, cause }: Pick<Diagnostic, "code" | "cause">): R
   return REMEDIES[cause ?? code];
 }
 
-/** `page 7`, `pages 2–4, 9`. The pages are in order. */
+/** Formats sorted pages as `page 7` or `pages 2–4, 9`. */
 export function pageRanges(pages: number[]): string {
   const starts = pages.filter((page, index) => pages[index - 1] !== page - 1);
   const ends = pages.filter((page, index) => pages[index + 1] !== page + 1);
@@ -53,13 +52,11 @@ export function pageRanges(pages: number[]): string {
   return `${pages.length === 1 ? "page" : "pages"} ${ranges.join(", ")}`;
 }
 
-/** How much of the document it is about. */
 export function extent({ pages, bytes }: Problem): string {
   if (pages?.length) return pageRanges(pages);
   return bytes > 0 ? size(bytes) : "";
 }
 
-/** Undefined for a name that has none to tell its type by. */
 export function extensionOf(name: string): string | undefined {
   return /[^/]\.([\p{L}\p{N}]+)$/u.exec(name)?.[1]?.toLowerCase();
 }

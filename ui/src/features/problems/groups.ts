@@ -11,7 +11,7 @@ export async function countProblems(filter: ProblemFilter): Promise<number> {
   return (await engine.problems(filter, { offset: 0, limit: 0 })).total;
 }
 
-/** With a name, each counts only the documents that match it. */
+/** If the scope has a name, each group counts only the documents that match it. */
 export async function groupsIn(scope: Scope): Promise<ProblemGroup[]> {
   const groups = await engine.problemGroups(scope.connector);
   if (!scope.name) return groups;

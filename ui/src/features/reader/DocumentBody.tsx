@@ -8,7 +8,7 @@ import type { OutlineEntry } from "./outline";
 import { PagePane } from "./PagePane";
 import { type Chosen, Paragraphs } from "./Paragraphs";
 import { pagesOf } from "./pages";
-import { type Cut, carried } from "./place";
+import { type Cut, matchingBlock } from "./place";
 
 const DEEPEST_INDENT = 4;
 
@@ -18,11 +18,10 @@ type Props = {
   title: string;
   /** Where to start, and where to go when it is replaced. */
   target?: Target;
-  /** Each of these three is shown if it is given. */
+  /** The outline, the chunks and the picture are each shown only if given. */
   outline?: OutlineEntry[];
   chunks?: ChunkSpan[];
   picture: boolean;
-  /** One more pane. */
   children?: ReactNode;
 };
 
@@ -55,14 +54,10 @@ export function DocumentBody({ source, document, title, target, outline, chunks,
   const chosenParagraph = chosen && blocks[chosen.block]?.paragraph;
   const page = turned ?? pages.ofParagraph.get(paragraph) ?? 1;
   const choose = (next: Chosen): void => setPlace({ cut, chosen: next, here: next.block });
-  const goTo = (to: number | undefined, align: Chosen["align"]): void =>
-    choose({
-      block: Math.max(
-        0,
-        blocks.findIndex((block) => block.paragraph === to),
-      ),
-      align,
-    });
+  const goTo = (to: number | undefined, align: Chosen["align"]): void => {
+    const first = blocks.findIndex((block) => block.paragraph === to);
+    choose({ block: Math.max(0, first), align });
+  };
   const turn = (to: number): void => {
     const first = pages.firstParagraph.get(to);
     if (first === undefined) setPlace({ ...place, turned: to });
@@ -120,7 +115,11 @@ export function DocumentBody({ source, document, title, target, outline, chunks,
 }
 
 function carriedPlace({ cut: from, chosen, here }: Place, cut: Cut): Place {
-  return { cut, here: carried(here, from, cut), chosen: chosen && { block: carried(chosen.block, from, cut) } };
+  return {
+    cut,
+    here: matchingBlock(here, from, cut),
+    chosen: chosen && { block: matchingBlock(chosen.block, from, cut) },
+  };
 }
 
 function outlineRow({ name, depth, page }: OutlineEntry) {

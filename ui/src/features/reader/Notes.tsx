@@ -9,7 +9,6 @@ import { WithdrawalNote } from "./SourceActions";
 
 type Props = { source: Source; document: Document; earlier?: Version; onNewest: () => void };
 
-/** What the reader should know before trusting the text. */
 export function Notes({ source, document, earlier, onNewest }: Props) {
   const { go } = useNavigation();
   return (
@@ -22,14 +21,8 @@ export function Notes({ source, document, earlier, onNewest }: Props) {
       <Labels metadata={document.metadata} source={source.source} />
       <StateNote source={source} />
       {source.copy_of !== null && <CopyNote of={source.copy_of} />}
-      {document.diagnostics.map(({ code, message, remedy, action }) => (
-        <Callout
-          key={code + message}
-          tone={source.state === "failed" ? "bad" : "warn"}
-          message={message}
-          remedy={remedy}
-          action={action}
-        >
+      {document.diagnostics.map((why) => (
+        <Callout key={why.code + why.message} tone={source.state === "failed" ? "bad" : "warn"} {...why}>
           {!earlier && (
             <Button onClick={() => go({ screen: "problems", connector: source.connector })}>Go to Problems</Button>
           )}

@@ -12,7 +12,6 @@ import { advice, number } from "../../wording/format";
 
 type Props = { source: Source; document: Document; page: number; boxes?: PictureBox[]; onTurn: (page: number) => void };
 
-/** The original's page beside the text. */
 export function PagePane({ source, document, page, boxes, onTurn }: Props) {
   const sheet = useRef<HTMLDivElement>(null);
   const [width, setWidth] = useState(0);
@@ -110,18 +109,18 @@ function NoPicture({ source, earlier, error, retry }: NoPictureProps) {
   const syncing = useRequestedSyncs().includes(name);
   const syncNow = (): void => sync.mutate({ name }, { onSuccess: () => retry() });
   const keep = useMutation({ mutationFn: () => engine.edit(name, { keep_originals: true }), onSuccess: syncNow });
-  const mendable = error.code === "original_unavailable" && connector !== undefined;
-  const beyondSync = mendable && (earlier || source.state === "missing");
+  const fixable = error.code === "original_unavailable" && connector !== undefined;
+  const beyondSync = fixable && (earlier || source.state === "missing");
   const actions = (
     <>
-      {mendable && !beyondSync ? (
+      {fixable && !beyondSync ? (
         <Button look="primary" icon={RefreshCw} busy={syncing} onClick={syncNow}>
           Sync now
         </Button>
       ) : (
         <Button onClick={() => retry()}>Try again</Button>
       )}
-      {mendable && !connector.keep_originals && (
+      {fixable && !connector.keep_originals && (
         <Button busy={keep.isPending} onClick={() => keep.mutate()}>
           Keep originals
         </Button>

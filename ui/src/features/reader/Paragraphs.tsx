@@ -7,11 +7,11 @@ import { number, size } from "../../wording/format";
 import { locatorText } from "../../wording/labels";
 import { BlockText } from "./BlockText";
 import { type Block, readCitation } from "./blocks";
-import { blockKeys, type Cut, carried } from "./place";
+import { blockKeys, type Cut, matchingBlock } from "./place";
 
 const LINE_PX = 23;
 const LINE_CHARS = 70;
-/** A block of which no more than this shows at the top has been left behind. */
+/** A block that shows no more than this at the top counts as scrolled past. */
 const SLIVER_PX = 24;
 const NO_WORDS: string[] = [];
 
@@ -26,7 +26,7 @@ type Props = {
   /** What “Copy citation” copies. */
   noteOf: (block: Block) => string;
   onChoose: (chosen: Chosen) => void;
-  /** Told while scrolling: the chosen block if it is in view, or else the one at the top. */
+  /** Receives, while scrolling, the chosen block if it is in view, or else the one at the top. */
   onReach: (block: number) => void;
 };
 
@@ -59,7 +59,7 @@ export function Paragraphs({ cut, locators, words, chosen, noteOf, onChoose, onR
   useLayoutEffect(() => {
     const was = anchor.current;
     if (!was || was.cut === cut || !scroller.current) return void locate();
-    const block = carried(was.block, was.cut, cut);
+    const block = matchingBlock(was.block, was.cut, cut);
     anchor.current = { ...was, cut, block };
     // Asking for the size brings the measurements up to date.
     virtualizer.getTotalSize();

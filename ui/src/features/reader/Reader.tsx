@@ -7,7 +7,7 @@ import { Choice } from "../../components/Fields";
 import { LabelPill } from "../../components/Labels";
 import { Pill } from "../../components/Pill";
 import { Select } from "../../components/Select";
-import { Empty, Unanswered } from "../../components/States";
+import { Empty, LoadingOrError } from "../../components/States";
 import { engine } from "../../ipc/commands";
 import type { Document, Source } from "../../ipc/types";
 import { useModel } from "../../state/models";
@@ -160,7 +160,7 @@ export function Reader({ source: reference, target: opened }: Reading) {
           {query.error.message} Look for it under Documents, where the state “Forgotten” lists what was erased.
         </Empty>
       ) : (
-        <Unanswered query={query} />
+        <LoadingOrError query={query} />
       )}
     </section>
   );

@@ -7,7 +7,7 @@ import { Dialog } from "../../components/Dialog";
 import { Menu, type MenuEntry } from "../../components/Menu";
 import { desktop, engine } from "../../ipc/commands";
 import type { Source, Version } from "../../ipc/types";
-import { useOriginal } from "../../state/actions";
+import { useFormMutation, useOriginal } from "../../state/actions";
 import { providerAt } from "../../state/catalog";
 import { useNavigation } from "../../state/navigation";
 import { notify, notifyRemains } from "../../state/notices";
@@ -87,15 +87,14 @@ export function WithdrawalNote({ source }: { source: Source }) {
 
 function ForgetDialog({ source: { source, connector, name }, onClose }: { source: Source; onClose: () => void }) {
   const { back } = useNavigation();
-  const forget = useMutation({
-    mutationFn: () => engine.forget([{ source, connector }]),
-    onSuccess: (erased) => {
+  const forget = useFormMutation(
+    () => engine.forget([{ source, connector }]),
+    (erased) => {
       back();
       notify(`Forgot ${quoted(name)}.`, `${count(erased.versions, "version")} erased.`);
       notifyRemains(erased);
     },
-    meta: { showsOwnError: true },
-  });
+  );
   return (
     <Dialog
       title={`Forget ${quoted(name)}?`}

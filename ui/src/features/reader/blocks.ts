@@ -5,7 +5,7 @@ import type { Target } from "../../state/navigation";
 
 const PIECE_CHARS = 6000;
 
-export type BlockKind = "heading" | "table" | "code" | "list" | "text";
+type BlockKind = "heading" | "table" | "code" | "list" | "text";
 
 export type Block = {
   paragraph: number;

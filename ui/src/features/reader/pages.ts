@@ -3,7 +3,7 @@ import type { Document, PageBox } from "../../ipc/types";
 export type Pages = {
   ofParagraph: Map<number, number>;
   firstParagraph: Map<number, number>;
-  /** Largest first, so that a box inside another lies on top of it. */
+  /** Each page's boxes, largest first, so that a box inside another lies on top of it. */
   boxes: Map<number, PageBox[]>;
 };
 

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { toBlocks } from "./blocks";
-import { carried } from "./place";
+import { matchingBlock } from "./place";
 
 const cut = (letters: string) => ({ snapshot: letters, blocks: toBlocks([...letters].join("\n\n")) });
 
@@ -10,5 +10,5 @@ test.each([
   ["is not misled by a text that repeats", "a-b-c", 3, "-a-b-c", 4],
   ["stays inside a text that shrank", "abcd", 3, "x", 0],
 ])("the place %s", (_, from, index, to, expected) => {
-  expect(carried(index, cut(from), cut(to))).toBe(expected);
+  expect(matchingBlock(index, cut(from), cut(to))).toBe(expected);
 });

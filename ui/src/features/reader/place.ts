@@ -2,7 +2,7 @@
 import type { DocHash } from "../../ipc/types";
 import type { Block } from "./blocks";
 
-/** A snapshot as it is cut for drawing. */
+/** A snapshot, split into blocks for drawing. */
 export type Cut = { snapshot: DocHash; blocks: Block[] };
 
 /** Names that stay with a block's text from one version to the next. */
@@ -15,15 +15,15 @@ export function blockKeys(blocks: Block[]): string[] {
   });
 }
 
-/** Where each text stands, for those that stand only once. */
+/** Maps each text to its index, or to undefined if the text occurs more than once. */
 function landmarks(blocks: Block[]): Map<string, number | undefined> {
   const places = new Map<string, number | undefined>();
   for (const [index, { text }] of blocks.entries()) places.set(text, places.has(text) ? undefined : index);
   return places;
 }
 
-/** The block of `to` that stands for one of `from`. One that was edited is found by its nearest neighbour that was not. */
-export function carried(index: number, from: Cut, to: Cut): number {
+/** Finds the block of `to` that matches one of `from`. An edited block is found by its nearest unedited neighbour. */
+export function matchingBlock(index: number, from: Cut, to: Cut): number {
   const clamped = (found: number): number => Math.max(0, Math.min(found, to.blocks.length - 1));
   if (from.snapshot === to.snapshot) {
     const start = from.blocks[index]?.start ?? 0;

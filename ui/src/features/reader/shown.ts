@@ -12,13 +12,13 @@ type Shown = {
   versions: Version[];
   version?: Version;
   document?: Document;
-  /** Says why there is no document. */
+  /** The query that explains a missing document. */
   query: UseQueryResult<unknown>;
-  /** With none, the newest. */
+  /** Shows a version, or the newest if none is given. */
   show: (version?: Version) => void;
 };
 
-/** A source and the version of it that is read. That is the newest, as it changes, unless an earlier one is asked for. */
+/** Loads a source and one version of it: the newest, as it changes, unless an earlier one is asked for. */
 export function useShown(reference: SourceRef, cited: DocHash | undefined): Shown {
   const [wanted, setWanted] = useState<Wanted | undefined>(cited ? { snapshot: cited } : undefined);
   const known = useQuery({

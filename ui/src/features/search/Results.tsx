@@ -52,10 +52,10 @@ export function PassageCards({ passage }: { passage: Passage }) {
 type CardProps = {
   place: Pick<Hit, "source" | "name" | "title" | "connector" | "state" | "section" | "locator"> &
     Partial<Pick<Hit, "label">>;
-  /** All that the citation covers. */
+  /** The whole text that the citation covers. */
   text: string;
   target: Target;
-  /** It was found with none of the words. */
+  /** Whether the hit has none of the query's words. */
   isByMeaning?: boolean;
   children: ReactNode;
 };

@@ -1,16 +1,14 @@
-// Where a search looks, and how.
-
 import { type ReactNode, useState } from "react";
 import { FormatFilter } from "../../components/FormatFilter";
 import { LabelFilter } from "../../components/Labels";
-import { Select } from "../../components/Select";
+import { CollectionSelect, Select } from "../../components/Select";
 import type { SearchMode } from "../../ipc/types";
 import { catalog, named } from "../../state/catalog";
 import { useModel } from "../../state/models";
 import { useCollections, useConnectors, useDatabases, useDestinations } from "../../state/overview";
 import type { Scope } from "./find";
 
-/** With none, the engine takes the most that it can. */
+/** With no mode, the engine uses the best that is available. */
 const MODES: [SearchMode | undefined, string][] = [
   [undefined, "Words and meaning"],
   ["semantic", "Meaning only"],
@@ -50,14 +48,7 @@ export function useScope(firstDestination?: string): Scoped {
     reranker !== undefined || (embeddings !== undefined && named(catalog.models, embeddings.provider).api !== "local");
   const narrowing = (
     <>
-      {collections.length > 1 && (
-        <Select
-          label="Collection"
-          value={collection}
-          options={collections.map((name) => [name, `Collection: ${name}`])}
-          onChange={(name) => pick({ collection: name })}
-        />
-      )}
+      <CollectionSelect value={collection} onChange={(name) => pick({ collection: name })} />
       {names.length > 1 && (
         <Select
           label="Connector"

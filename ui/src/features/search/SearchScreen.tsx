@@ -2,10 +2,10 @@ import { keepPreviousData, useQuery } from "@tanstack/react-query";
 import { CornerDownLeft, Search, SearchX } from "lucide-react";
 import { type KeyboardEvent, useCallback, useState } from "react";
 import { Button } from "../../components/Button";
-import { Callout } from "../../components/Callout";
+import { Callout, Callouts } from "../../components/Callout";
 import { ScreenFrame } from "../../components/ScreenFrame";
 import { SearchBox } from "../../components/SearchBox";
-import { Empty, Unanswered } from "../../components/States";
+import { Empty, LoadingOrError } from "../../components/States";
 import { LIVE } from "../../state/client";
 import { useModel } from "../../state/models";
 import { useCollections, useConnectors } from "../../state/overview";
@@ -67,7 +67,7 @@ export function SearchScreen({ destination }: { destination?: string }) {
         </Empty>
       );
     }
-    if (search.error || !found) return <Unanswered query={search} text="Searching…" />;
+    if (search.error || !found) return <LoadingOrError query={search} text="Searching…" />;
     if (found.kind === "passage") return <PassageCards passage={found.passage} />;
     const { hits, anyWord } = found;
     if (hits.length === 0 && (scope.connector || scope.format || scope.label)) {
@@ -140,13 +140,10 @@ export function SearchScreen({ destination }: { destination?: string }) {
   );
 }
 
-/** What the search had to do without. */
 function Caveats({ found: { warnings, unembedded } }: { found: Hits }) {
   return (
     <>
-      {warnings.map((each) => (
-        <Callout key={each.message} tone="plain" {...each} />
-      ))}
+      <Callouts tone="plain" items={warnings} />
       {unembedded > 0 && (
         <Callout
           tone="plain"

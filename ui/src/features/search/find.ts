@@ -1,4 +1,3 @@
-// What the text in the search box comes to.
 import { engine } from "../../ipc/commands";
 import type { Passage, SearchRequest, SearchResults } from "../../ipc/types";
 import { citationIn } from "../../wording/citations";

@@ -10,7 +10,7 @@ import { Section, Setting } from "./Setting";
 const INDEX_CHECK = "search index";
 
 export function Checks() {
-  // Only on request: they read the whole library, and contact servers.
+  // The checks run only on request, since they read the whole library and contact servers.
   const doctor = useMutation({ mutationFn: engine.doctor });
   const checks = doctor.data;
   const failed = checks?.filter(({ ok }) => !ok) ?? [];

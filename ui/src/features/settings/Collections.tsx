@@ -1,12 +1,13 @@
-import { useMutation, useQuery } from "@tanstack/react-query";
+import { useQuery } from "@tanstack/react-query";
 import { Pencil, Scissors } from "lucide-react";
 import { useState } from "react";
 import { Button } from "../../components/Button";
 import { Dialog } from "../../components/Dialog";
 import { Field } from "../../components/Fields";
-import { Unanswered } from "../../components/States";
+import { LoadingOrError } from "../../components/States";
 import { engine } from "../../ipc/commands";
 import type { Collection } from "../../ipc/types";
+import { useFormMutation } from "../../state/actions";
 import { LIVE } from "../../state/client";
 import { count, quoted } from "../../wording/format";
 import { Section, Setting } from "./Setting";
@@ -17,7 +18,7 @@ export function Collections() {
   const [resizing, setResizing] = useState<Pick<Collection, "name" | "chunk_size">>();
   return (
     <Section title="Collections">
-      {!query.data && <Unanswered query={query} />}
+      {!query.data && <LoadingOrError query={query} />}
       {query.data?.map(({ name, connectors, documents, chunk_size }) => (
         <Setting
           key={name}
@@ -47,11 +48,7 @@ export function Collections() {
 
 function RenameDialog({ old, onClose }: { old: string; onClose: () => void }) {
   const [name, setName] = useState(old);
-  const rename = useMutation({
-    mutationFn: () => engine.renameCollection(old, name),
-    onSuccess: onClose,
-    meta: { showsOwnError: true },
-  });
+  const rename = useFormMutation(() => engine.renameCollection(old, name), onClose);
   return (
     <Dialog
       title={`Rename ${quoted(old)}`}
@@ -71,11 +68,7 @@ function ChunkSizeDialog({
   onClose,
 }: Pick<Collection, "name" | "chunk_size"> & { onClose: () => void }) {
   const [bytes, setBytes] = useState(String(chunk_size));
-  const resize = useMutation({
-    mutationFn: () => engine.setChunkSize(name, Number(bytes)),
-    onSuccess: onClose,
-    meta: { showsOwnError: true },
-  });
+  const resize = useFormMutation(() => engine.setChunkSize(name, Number(bytes)), onClose);
   return (
     <Dialog
       title={`Chunk size of ${quoted(name)}`}

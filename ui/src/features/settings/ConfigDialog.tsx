@@ -1,9 +1,9 @@
-import { useMutation } from "@tanstack/react-query";
 import { Callout } from "../../components/Callout";
 import { Dialog } from "../../components/Dialog";
 import { Pill } from "../../components/Pill";
 import { engine } from "../../ipc/commands";
 import type { ConfigPlan, FieldChange } from "../../ipc/types";
+import { useFormMutation } from "../../state/actions";
 import { notify, notifyError } from "../../state/notices";
 import { count } from "../../wording/format";
 import { subjectText } from "../../wording/subjects";
@@ -22,19 +22,17 @@ function changeText({ field, from, to }: FieldChange, isNew: boolean): string {
   return isNew ? `${field}: ${valueText(to)}` : `${field}: from ${valueText(from)} to ${valueText(to)}`;
 }
 
-/** Shows every change of a set-up file, before any is made. */
 export function ConfigDialog({ plan, onClose }: { plan: ConfigPlan; onClose: () => void }) {
   const changing = plan.applied.filter(({ outcome }) => outcome === "added" || outcome === "changed");
   const exposes = changing.some(({ changes }) => changes.some((change) => change.exposes));
-  const apply = useMutation({
-    mutationFn: () => engine.applyConfig(plan.path, plan.digest),
-    onSuccess: (applied) => {
+  const apply = useFormMutation(
+    () => engine.applyConfig(plan.path, plan.digest),
+    (applied) => {
       notify("The set-up was applied.", `${count(changing.length, "item")} added or changed.`);
       for (const { left_behind } of applied) if (left_behind) notifyError(left_behind);
       onClose();
     },
-    meta: { showsOwnError: true },
-  });
+  );
   return (
     <Dialog
       title={changing.length > 0 ? "Apply these changes?" : "The set-up is as the file says"}

@@ -3,7 +3,7 @@ import { Download, FolderOpen, ListRestart } from "lucide-react";
 import { useState } from "react";
 import { Button } from "../../components/Button";
 import { CopyButton } from "../../components/CopyButton";
-import { Select } from "../../components/Select";
+import { CollectionSelect, Select } from "../../components/Select";
 import { desktop, engine } from "../../ipc/commands";
 import type { ExportFormat, LibraryInfo } from "../../ipc/types";
 import { notify } from "../../state/notices";
@@ -62,14 +62,7 @@ function Export() {
   const text = format === "markdown" ? "A file for each document." : "One file: a line a passage, with its citation.";
   return (
     <Setting title="Export" text={text}>
-      {collections.length > 1 && collection && (
-        <Select
-          label="Collection"
-          value={collection}
-          options={collections.map((name) => [name, `Collection: ${name}`])}
-          onChange={setPicked}
-        />
-      )}
+      <CollectionSelect value={collection} onChange={setPicked} />
       <Select label="Format" value={format} options={FORMATS} onChange={setFormat} />
       <Button icon={Download} busy={write.isPending} disabled={!collection} onClick={() => write.mutate()}>
         Export…

@@ -1,8 +1,8 @@
 import { useQuery } from "@tanstack/react-query";
 import { useState } from "react";
 import { Callout } from "../../components/Callout";
+import { Checkboxes } from "../../components/Checkboxes";
 import { CopyButton } from "../../components/CopyButton";
-import { Ticks } from "../../components/Ticks";
 import { desktop } from "../../ipc/commands";
 import { useCollections } from "../../state/overview";
 import { Section, Setting } from "./Setting";
@@ -14,7 +14,7 @@ export function Mcp({ library }: { library: string }) {
   const [picked, setPicked] = useState(["default"]);
   const ticked = picked.filter((name) => collections.includes(name));
   const served = ticked.length > 0 ? ticked : collections.slice(0, 1);
-  // They are named, so that the assistant gets the same ones when collections come and go.
+  // The collections are named, so that the assistant gets the same ones when collections come and go.
   const flags = collections.every((name) => name === "default") ? [] : served.flatMap((name) => ["--collection", name]);
   const server = { command: command ?? "headwater", args: ["--library", library, "mcp", ...flags] };
   const snippet = JSON.stringify({ mcpServers: { headwater: server } }, null, 2);
@@ -35,7 +35,7 @@ export function Mcp({ library }: { library: string }) {
           />
         )}
         {collections.length > 1 && (
-          <Ticks
+          <Checkboxes
             label="Collections that it may read"
             options={collections.map((name) => [name, name])}
             value={served}

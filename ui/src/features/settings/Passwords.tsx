@@ -8,7 +8,6 @@ import type { Connector } from "../../ipc/types";
 import { count, quoted } from "../../wording/format";
 import { Section, Setting } from "./Setting";
 
-/** Shows nothing until a password has been given. */
 export function Passwords({ connectors }: { connectors: Connector[] }) {
   const [asked, setAsked] = useState<string>();
   const forget = useMutation({ mutationFn: engine.clearPasswords, onSettled: () => setAsked(undefined) });

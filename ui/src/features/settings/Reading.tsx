@@ -1,4 +1,3 @@
-import { useMutation } from "@tanstack/react-query";
 import { useState } from "react";
 import { Button } from "../../components/Button";
 import { Callout } from "../../components/Callout";
@@ -9,6 +8,7 @@ import { OptionField } from "../../components/OptionFields";
 import type { Typed } from "../../components/options";
 import { engine } from "../../ipc/commands";
 import type { Connector, ReadOptions } from "../../ipc/types";
+import { useFormMutation } from "../../state/actions";
 import { limitOptions } from "../../state/catalog";
 import { notify } from "../../state/notices";
 import { count } from "../../wording/format";
@@ -25,10 +25,7 @@ export function Reading({ defaults, connectors }: Props) {
   const { ocr = "", ocr_languages = "" } = typed;
   const unsaved = !alike(typed, saved);
   const differing = connectors.filter((connector) => !alike(typedOf(connector), saved));
-  const save = useMutation({
-    mutationFn: () => engine.changeSettings({ defaults: changeOf(typed) }),
-    meta: { showsOwnError: true },
-  });
+  const save = useFormMutation(() => engine.changeSettings({ defaults: changeOf(typed) }));
   const set = (change: Typed): void => {
     setEdits({ ...edits, ...change });
     save.reset();
@@ -88,16 +85,15 @@ export function Reading({ defaults, connectors }: Props) {
 function ApplyDialog({ defaults, connectors, onClose }: Props & { onClose: () => void }) {
   const [spared, setSpared] = useState<string[]>([]);
   const names = connectors.map(({ name }) => name).filter((name) => !spared.includes(name));
-  const apply = useMutation({
-    mutationFn: async (targets: string[]) => {
+  const apply = useFormMutation(
+    async (targets: string[]) => {
       for (const name of targets) await engine.edit(name, changeOf(typedOf(defaults)));
     },
-    onSuccess: (_, targets) => {
+    (_, targets) => {
       notify(`Changed ${count(targets.length, "connector")}.`, "It takes effect at the next sync.");
       onClose();
     },
-    meta: { showsOwnError: true },
-  });
+  );
   return (
     <Dialog
       title="Apply to existing connectors"

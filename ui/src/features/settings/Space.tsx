@@ -6,6 +6,7 @@ import { Dialog } from "../../components/Dialog";
 import { Select } from "../../components/Select";
 import { engine } from "../../ipc/commands";
 import type { Usage } from "../../ipc/types";
+import { useFormMutation } from "../../state/actions";
 import { notify } from "../../state/notices";
 import { count, size } from "../../wording/format";
 import { Section, Setting } from "./Setting";
@@ -23,23 +24,22 @@ function parts({ versions, original_bytes, removed }: Usage): string {
 }
 
 export function Space() {
-  // It reads every version's size, so it does not follow each change of the library.
+  // This query reads every version's size, so it does not follow each change of the library.
   const usage = useQuery({ queryKey: ["usage"], queryFn: engine.usage, gcTime: 0 });
   const [age, setAge] = useState("365d");
   const dryRun = useMutation({
     mutationFn: () => engine.prune(age, true),
     onSuccess: ({ versions }) => versions === 0 && notify("No version was replaced that long ago."),
   });
-  const prune = useMutation({
-    mutationFn: () => engine.prune(age, false),
-    onSuccess: ({ versions }) => {
+  const prune = useFormMutation(
+    () => engine.prune(age, false),
+    ({ versions }) => {
       notify(`Dropped ${count(versions, "old version")}.`);
       dryRun.reset();
       usage.refetch();
     },
-    meta: { showsOwnError: true },
-  });
-  const doomed = dryRun.data;
+  );
+  const planned = dryRun.data;
   return (
     <Section title="Space">
       {usage.data?.map((one, index) => (
@@ -53,10 +53,10 @@ export function Space() {
           Drop…
         </Button>
       </Setting>
-      {doomed && doomed.versions > 0 && (
+      {planned && planned.versions > 0 && (
         <Dialog
-          title={`Drop ${count(doomed.versions, "old version")}?`}
-          description={`Citations of ${count(doomed.snapshots, "old text")} will stop working, for good. This frees ${size(doomed.bytes)}.`}
+          title={`Drop ${count(planned.versions, "old version")}?`}
+          description={`Citations of ${count(planned.snapshots, "old text")} will stop working, for good. This frees ${size(planned.bytes)}.`}
           onClose={dryRun.reset}
           error={prune.error}
           action={{ text: "Drop them", act: prune.mutate, busy: prune.isPending, danger: true }}

@@ -1,5 +1,3 @@
-// The OCR and limits of a connector, as they are typed.
-
 import { patchOf, type Typed, typedOf as typedBy } from "../../components/options";
 import type { ConnectorChange, OptionSpec, ReadOptions } from "../../ipc/types";
 import { commonOption, limitOptions } from "../../state/catalog";

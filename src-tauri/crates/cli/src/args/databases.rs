@@ -1,5 +1,3 @@
-//! The commands for SQL databases.
-
 use std::path::PathBuf;
 
 use clap::{Args, Subcommand};

@@ -1,10 +1,8 @@
-//! The examples under each command's `--help`.
-
 use clap::{Command, CommandFactory};
 
 use super::Cli;
 
-/// Each starts with its command. An argument that has spaces is in single quotes.
+/// Each example starts with its command. An argument that has spaces is in single quotes.
 const EXAMPLES: &[&str] = &[
     "convert manual.pdf",
     "convert https://example.org/guide --json",

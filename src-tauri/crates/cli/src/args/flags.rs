@@ -8,14 +8,13 @@ use headwater_engine::{
 };
 use serde_json::{Value, json};
 
-/// Options under their headings in `--help`.
 pub(crate) type Groups = Vec<(&'static str, Vec<OptionSpec>)>;
 
 pub(crate) trait FlagSet {
     fn groups() -> &'static Groups;
 }
 
-/// The options of a set that were given, as a patch.
+/// The options of a flag set that the user gave, as a patch.
 pub(crate) struct Flags<Set>(pub(crate) Values, PhantomData<Set>);
 
 macro_rules! flag_sets {
@@ -34,7 +33,7 @@ macro_rules! flag_sets {
 flag_sets! {
     ForConnector = {
         let Catalog { mut common, connectors, .. } = Catalog::get();
-        // `pause` and `resume` set it.
+        // `paused` has no flag: the commands `pause` and `resume` set it.
         common.retain(|spec| spec.name != "paused");
         let own = connectors.iter().map(|one| (one.about.label, one.about.options.specs()));
         [("Connector", common)].into_iter().chain(own).collect()
@@ -50,7 +49,6 @@ flag_sets! {
     ForModel = vec![("Model", ModelSetting::specs())];
 }
 
-/// Returns an option's description with its choices and its default.
 pub(crate) fn help(spec: &OptionSpec) -> String {
     let choice =
         |value: &String| if spec.default == **value { format!("{value} (the default)") } else { value.clone() };
@@ -99,7 +97,7 @@ fn given(matches: &ArgMatches, OptionSpec { name, kind, .. }: &OptionSpec) -> Op
 }
 
 impl<Set: FlagSet> Args for Flags<Set> {
-    /// Several providers may have an option of one name. It is listed under the first.
+    /// Adds each flag once. An option that several providers share is listed under the first.
     fn augment_args(command: Command) -> Command {
         let all = Set::groups().iter().flat_map(|(heading, specs)| specs.iter().map(|spec| arg(heading, spec)));
         all.fold(command, |command, arg| {

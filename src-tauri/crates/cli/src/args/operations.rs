@@ -1,5 +1,3 @@
-//! The arguments of operations and their rules.
-
 use std::{convert::Infallible, path::PathBuf};
 
 use clap::{Args, Subcommand};

@@ -1,5 +1,3 @@
-//! The commands for destinations and models.
-
 use clap::{Args, Subcommand};
 use headwater_engine::{Catalog, DestinationChange, DestinationKind, ModelChange, ModelKind, Role};
 

@@ -1,5 +1,3 @@
-//! The arguments that name sources, a search or a sync.
-
 use std::path::PathBuf;
 
 use clap::Args;

@@ -1,5 +1,3 @@
-//! SQL databases and their answers.
-
 use std::iter;
 
 use headwater_engine::{

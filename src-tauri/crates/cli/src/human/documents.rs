@@ -1,5 +1,3 @@
-//! Sources, versions, problems, hits and passages.
-
 use std::collections::BTreeMap;
 
 use headwater_engine::{
@@ -39,7 +37,7 @@ pub(crate) fn diagnostic(diagnostic: &Diagnostic) -> String {
     format!("{}: {}\n  {}", one_line(&diagnostic.source), one_line(&diagnostic.message), diagnostic.remedy)
 }
 
-/// Grouped by remedy, since that is what one does next; what failed comes before what was skipped.
+/// Groups problems by remedy, since that is what the user acts on. Failures come before skips.
 pub(crate) fn problems(problems: &[Problem], failures: &[Error]) -> String {
     if problems.is_empty() && failures.is_empty() {
         return "No problems.".into();
@@ -101,7 +99,7 @@ pub(crate) fn passage(passage: &Passage) -> String {
     text
 }
 
-/// Marked as `git diff --word-diff` does, and without the paragraphs that are the same.
+/// Marks changes as `git diff --word-diff` does, and leaves out unchanged paragraphs.
 pub(crate) fn differences(differences: &[Difference]) -> String {
     let marked = |part: &DifferencePart| match part.change {
         Edit::Added => format!("{{+{}+}}", part.text),

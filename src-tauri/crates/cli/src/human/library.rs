@@ -1,5 +1,3 @@
-//! Connectors, checks, and the summaries of commands that change the library.
-
 use std::collections::HashSet;
 
 use headwater_engine::{
@@ -97,7 +95,6 @@ pub(crate) fn own_settings(settings: &Settings) -> String {
     option_table(rows, ReadOptions::specs(), &settings.defaults.values())
 }
 
-/// Leaves out the options that are not set.
 fn option_table<const N: usize>(first: [(&str, String); N], specs: Vec<OptionSpec>, values: &Values) -> String {
     fn shown(value: &Value) -> String {
         match value {
@@ -136,7 +133,7 @@ pub(crate) fn removed(removed: &Removed, purged: bool) -> String {
     text + &remains(shared_with, not_reached, saved_copies)
 }
 
-/// Where erased text still is, or may be.
+/// Lists the places that still hold erased text, or may.
 fn remains(shared_with: &[String], not_reached: &[String], saved_copies: &[String]) -> String {
     let shared = shared_with.iter().map(|source| format!("The same text is still kept for {}.\n", one_line(source)));
     let unreached = not_reached.iter().map(|place| format!("Not reached: {place}\n"));
@@ -151,7 +148,6 @@ pub(crate) fn forgotten(summary: &ForgetSummary) -> String {
         + &remains(&summary.shared_with, &summary.not_reached, &summary.saved_copies)
 }
 
-/// The offer that goes with the news that documents were left out.
 pub(crate) const LEFT_OUT_HINT: &str =
     "What is left out keeps its history; `headwater edit NAME --forget-left-out` erases that.";
 

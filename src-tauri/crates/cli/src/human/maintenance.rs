@@ -1,5 +1,3 @@
-//! Backups, space, and the set-up file.
-
 use headwater_engine::{
     Applied, ApplyOutcome, BackupSummary, FieldChange, PruneSummary, RestoreSummary, Unaccepted, Usage,
     wording::{count, size},
@@ -66,7 +64,6 @@ pub(crate) fn applied(rows: &[Applied]) -> String {
     text
 }
 
-/// What each would do once it is accepted.
 pub(crate) fn acts(waiting: &[Unaccepted]) -> String {
     let block = |one: &Unaccepted| {
         let (kind, name) = one.subject.kind_and_name();

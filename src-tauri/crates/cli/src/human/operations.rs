@@ -1,5 +1,3 @@
-//! Results, labels and rules.
-
 use headwater_engine::{CollectionRules, Finding, LabelCount, OperationResult, Term, wording::count};
 use serde_json::Value;
 

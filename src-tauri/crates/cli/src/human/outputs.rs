@@ -1,5 +1,3 @@
-//! Destinations and models.
-
 use headwater_engine::{BackfillSummary, DestinationStatus, FormerDestination, Model, Role, wording::count};
 
 use super::{local, one_line, table, words};

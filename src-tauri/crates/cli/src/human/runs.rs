@@ -1,5 +1,3 @@
-//! Run reports.
-
 use headwater_engine::{ErrorCode, RunEvent, RunReport, wording::count};
 
 use super::{library::LEFT_OUT_HINT, local, one_line, table, words};

@@ -1,6 +1,6 @@
 //! The tools for SQL databases. Their comments are the descriptions that an agent reads.
 
-use headwater_engine::{CancellationToken, Engine, Findings, QueryLimits, Result, Role, SearchRequest, Table};
+use headwater_engine::{CancellationToken, Engine, Findings, QueryLimits, Result, SearchRequest, Table};
 use rmcp::{
     handler::server::{router::tool::ToolRouter, wrapper::Parameters},
     model::CallToolResult,
@@ -11,7 +11,7 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::{Server, arguments::within, served::Served, tools::found};
-use crate::databases::from;
+use crate::databases::with_origin;
 
 const ROWS_BYTES: u32 = 50_000;
 
@@ -101,20 +101,19 @@ impl Server {
 }
 
 impl Server {
-    /// Only those that can work just now.
+    /// The database tools that can work with the current set-up.
     pub(super) fn database_tools(&self) -> ToolRouter<Self> {
         if self.engine.databases.list().unwrap_or_default().is_empty() {
             return ToolRouter::new();
         }
         let mut tools = Self::all_database_tools();
-        if !self.engine.models.list().unwrap_or_default().iter().any(|model| model.role == Role::Chat) {
+        if !self.has_chat_model() {
             tools.remove_route("ask_database");
         }
         tools
     }
 }
 
-/// The answer of `search`, when it is given a database.
 pub(super) fn search(
     engine: &Engine,
     served: &Served,
@@ -127,8 +126,8 @@ pub(super) fn search(
     let corpus = corpus.map(|results| served.results(engine, results)).transpose()?;
     warnings.extend(corpus.iter().flat_map(|results| results.warnings.clone()));
     let mut answer = corpus.map_or_else(|| json!({ "hits": [] }), found);
-    answer["hits"] = answer["hits"].as_array().into_iter().flatten().map(|hit| from("corpus", hit)).collect();
-    answer["answer"] = json!(database.map(|rows| from("database", rows)));
+    answer["hits"] = answer["hits"].as_array().into_iter().flatten().map(|hit| with_origin("corpus", hit)).collect();
+    answer["answer"] = json!(database.map(|rows| with_origin("database", rows)));
     answer["warnings"] = json!(warnings);
     Ok(answer)
 }

@@ -8,7 +8,7 @@ use tokio::{sync::watch, task::JoinHandle, time::sleep};
 
 const INTERVAL: Duration = Duration::from_millis(500);
 
-/// Dropping it ends the notifications.
+/// Sends progress notifications until it is dropped.
 pub(super) struct Reporter {
     latest: watch::Sender<String>,
     task: JoinHandle<()>,
@@ -48,8 +48,8 @@ impl Drop for Reporter {
     }
 }
 
-/// The number must rise every time and the work has no one total, so it counts seconds. The steady beat
-/// also keeps a client from timing out on one slow document.
+/// Reports elapsed seconds as the progress, since the number must always rise and the work has no single total. The
+/// steady beat also keeps a client from timing out on one slow document.
 async fn notify(context: &RequestContext<RoleServer>, messages: &watch::Receiver<String>) {
     let mut seconds = 0.0;
     while let Some(token) = context.meta.get_progress_token() {

@@ -6,7 +6,7 @@ use headwater_engine::{
 };
 
 pub(super) struct Served {
-    /// Never empty. The first is searched unless a call names another.
+    /// The list is never empty. Its first entry is searched unless a call names another.
     collections: Vec<String>,
 }
 
@@ -39,7 +39,7 @@ impl Served {
         found.ok_or_else(|| unknown("connector", name, "Use one of the names that `list_connectors` gives."))
     }
 
-    /// With its connector named, so that it can mean no other.
+    /// Resolves a source and names its connector, so that it cannot match one that is not served.
     pub(super) fn source(&self, engine: &Engine, source: &SourceRef) -> Result<SourceRef> {
         source.connector.iter().try_for_each(|name| self.connector(engine, name).map(drop))?;
         engine.documents.source_within(source, &self.collections)
@@ -49,7 +49,7 @@ impl Served {
         engine.documents.cite_within(citation, &self.collections)
     }
 
-    /// With its collection named.
+    /// Checks that the request names only what is served, and fills in its collection.
     pub(super) fn request(&self, engine: &Engine, mut request: SearchRequest) -> Result<SearchRequest> {
         if let Some(name) = request.collection.as_ref().filter(|name| !self.has(name)) {
             return Err(unknown("collection", name, &format!("Use “{}”.", self.collections.join("” or “"))));
@@ -68,7 +68,7 @@ impl Served {
         Ok(request)
     }
 
-    /// A destination that is behind can still hold what has been withdrawn, or moved to another collection.
+    /// Drops hits that were withdrawn or moved to another collection, which a lagging destination can still hold.
     pub(super) fn results(&self, engine: &Engine, mut results: SearchResults) -> Result<SearchResults> {
         let connectors = self.connectors(engine)?;
         results.hits.retain(|hit| {
@@ -91,7 +91,8 @@ impl Served {
         Ok(all)
     }
 
-    /// A delivery covers the whole library. A destination's error starts with its name, and any other is the model's.
+    /// Hides errors about other collections, since a delivery covers the whole library. A destination's error starts
+    /// with its name; any other error is the model's.
     pub(super) fn delivery_errors(&self, engine: &Engine, mut errors: Vec<Error>) -> Result<Vec<Error>> {
         for other in engine.destinations.list()?.iter().filter(|one| !self.has(&one.destination.collection)) {
             errors.retain(|error| !error.message.starts_with(&format!("“{}”", other.destination.name)));

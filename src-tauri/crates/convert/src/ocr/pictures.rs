@@ -13,11 +13,11 @@ use tempfile::TempDir;
 
 const PREFIX: &str = "headwater-ocr-";
 const LOCK: &str = "lock";
-/// For a folder whose lock was never taken.
-const LONGEST_USE: Duration = Duration::from_secs(24 * 3600);
+/// The age at which a folder whose lock was never taken counts as abandoned.
+const ABANDONED_AFTER: Duration = Duration::from_secs(24 * 3600);
 
 pub(crate) struct PrivateFolder {
-    /// It is dropped first, since Windows may not delete a file that is open.
+    /// The lock is dropped before the folder, since Windows may not delete a file that is open.
     _lock: File,
     folder: TempDir,
 }
@@ -54,5 +54,5 @@ fn is_abandoned(entry: &DirEntry) -> bool {
         return File::open(lock).is_ok_and(|file| file.try_lock().is_ok());
     }
     let age = entry.metadata().and_then(|folder| folder.modified()).ok().and_then(|time| time.elapsed().ok());
-    age > Some(LONGEST_USE)
+    age > Some(ABANDONED_AFTER)
 }

@@ -12,7 +12,7 @@ const BOTH: &str = "
     current_date current_time current_timestamp date time
     json json_array json_array_length json_object jsonb_set";
 
-/// With those that stand behind its operators, since its authorizer asks for them too.
+/// SQLite's list includes the functions behind its operators, since its authorizer asks about them too.
 const SQLITE: &str = "
     group_concat total log2
     char glob hex if ifnull iif instr like likelihood likely match printf quote soundex typeof unhex unicode unlikely
@@ -47,7 +47,7 @@ const POSTGRESQL: &str = "
     current_database current_schema enum_range
     all any some";
 
-/// Those that give rows, and so may stand in FROM.
+/// The functions that return rows, and so may stand in FROM.
 const POSTGRESQL_TABLES: &str = "
     generate_series generate_subscripts unnest regexp_matches regexp_split_to_table string_to_table
     json_array_elements json_array_elements_text json_each json_each_text json_object_keys json_to_record json_to_recordset

@@ -8,10 +8,10 @@ use super::{dialect, refused, unparsed};
 use crate::{DatabaseKind, Parameter};
 
 const MOST_BYTES: usize = 100_000;
-/// It also bounds the depth of the tree, which is dropped recursively.
+/// This limit also bounds the depth of the syntax tree, which is dropped recursively.
 const MOST_TOKENS: usize = 5000;
 
-/// The one statement, with no comments, and with each `:name` as a numbered placeholder.
+/// Returns the single statement without comments, and with each `:name` as a numbered placeholder.
 pub(super) fn plain(kind: DatabaseKind, sql: &str, parameters: &[Parameter]) -> Result<String> {
     if sql.len() > MOST_BYTES {
         return Err(refused("a text of over 100,000 bytes"));
@@ -97,7 +97,6 @@ fn as_sent<'a>(token: &Token, text: &'a str) -> Result<&'a str> {
     }
 }
 
-/// Each token with the text that it was made from.
 fn with_text<'a>(sql: &'a str, tokens: &'a [TokenWithSpan]) -> impl Iterator<Item = (&'a Token, &'a str)> {
     let (mut rest, mut at) = (sql.chars(), Location::new(1, 1));
     tokens.iter().map(move |one| {

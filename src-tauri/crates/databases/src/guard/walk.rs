@@ -11,11 +11,12 @@ use super::{functions::gives_table, is_pure};
 use crate::DatabaseKind;
 
 const LONGEST_QUOTE: usize = 60;
-/// Tables to the parser, and calls to PostgreSQL. Their row is a plain value, so `alias.f` could call any `f`.
+/// Names that the parser takes for tables and PostgreSQL for calls. Their row is a plain value, so `alias.f` could call
+/// any `f`.
 const BARE_CALLS: &str = "current_catalog current_date current_role current_schema current_time current_timestamp
     current_user localtime localtimestamp session_user system_user user";
 
-/// It breaks with what is refused.
+/// A `Break` describes the construct that is refused.
 type Step = ControlFlow<String>;
 const ALLOWED: Step = ControlFlow::Continue(());
 
@@ -84,7 +85,7 @@ impl Visitor for Walk {
     fn pre_visit_expr(&mut self, expr: &Expr) -> Step {
         match expr {
             Expr::Function(function) => self.call(&function.name),
-            // Syntax to the parser, and calls that a user can overload to PostgreSQL.
+            // The parser takes these for syntax, but PostgreSQL for calls that a user can overload.
             Expr::Ceil { .. } => self.note_call("ceil"),
             Expr::Floor { .. } => self.note_call("floor"),
             Expr::Overlay { .. } => self.note_call("overlay"),
@@ -194,7 +195,7 @@ impl Walk {
     }
 }
 
-/// The visitor has no hook for these.
+/// Checks the parts of a set expression, for which the visitor has no hook.
 fn body(whole: &SetExpr) -> Step {
     let mut parts = vec![whole];
     while let Some(part) = parts.pop() {
@@ -207,7 +208,7 @@ fn body(whole: &SetExpr) -> Step {
     ALLOWED
 }
 
-/// As PostgreSQL looks it up.
+/// Folds a name's case as PostgreSQL does when it looks the name up.
 fn folded(name: &Ident) -> String {
     if name.quote_style.is_some() { name.value.clone() } else { name.value.to_ascii_lowercase() }
 }

@@ -1,13 +1,11 @@
-//! The graph of foreign keys.
-
 use std::collections::{BTreeMap, HashMap};
 
 use crate::Table;
 
-/// The most joins that a way between two tables may take.
-const LONGEST_WAY: usize = 5;
-/// A hub, which most tables refer to, costs as much as a long way round.
-const DEAREST_TABLE: usize = 24;
+/// The most joins in a path between two tables.
+const MAX_JOINS: usize = 5;
+/// The cap on a table's cost, so that a hub, which most tables refer to, costs as much as a long detour.
+const MAX_TABLE_COST: usize = 24;
 /// How many columns a link table may have beside its foreign keys.
 const LINK_EXTRAS: usize = 3;
 
@@ -34,13 +32,13 @@ impl<'a> Joins<'a> {
         &self.parents[table]
     }
 
-    /// The tables that are there to pair these two.
+    /// The link tables that pair `a` with `b`.
     pub(super) fn links(&self, a: usize, b: usize) -> impl Iterator<Item = usize> {
         self.neighbours[a].iter().copied().filter(move |&link| {
             let (table, parents) = (&self.tables[link], &self.parents[link]);
             // Nearly every table refers to a hub, which does not make each a link to it.
             let others = |end: usize| self.neighbours[end].len();
-            let is_to_hub = others(a).max(others(b)) > DEAREST_TABLE && table.primary_key.len() == 1;
+            let is_to_hub = others(a).max(others(b)) > MAX_TABLE_COST && table.primary_key.len() == 1;
             parents.contains(&a)
                 && parents.contains(&b)
                 && !is_to_hub
@@ -48,20 +46,20 @@ impl<'a> Joins<'a> {
         })
     }
 
-    /// The tables on the cheapest way, or none. A table costs as much as it has joins, since a way through one
-    /// that is joined to everything seldom means anything.
+    /// The tables on the cheapest path, or none. A table costs as much as it has joins, since a path through one that
+    /// is joined to everything seldom means anything.
     pub(super) fn between(&self, from: usize, to: usize) -> Vec<usize> {
         let mut best: BTreeMap<usize, (usize, Vec<usize>)> = BTreeMap::from([(from, (0, Vec::new()))]);
-        for _ in 0..LONGEST_WAY {
-            for (table, (cost, way)) in best.clone() {
+        for _ in 0..MAX_JOINS {
+            for (table, (cost, path)) in best.clone() {
                 for &next in &self.neighbours[table] {
-                    let cost = cost + self.neighbours[next].len().min(DEAREST_TABLE);
+                    let cost = cost + self.neighbours[next].len().min(MAX_TABLE_COST);
                     if best.get(&next).is_none_or(|known| cost < known.0) {
-                        best.insert(next, (cost, [&way[..], &[next]].concat()));
+                        best.insert(next, (cost, [&path[..], &[next]].concat()));
                     }
                 }
             }
         }
-        best.remove(&to).map(|(_, way)| way).unwrap_or_default()
+        best.remove(&to).map(|(_, path)| path).unwrap_or_default()
     }
 }

@@ -1,5 +1,3 @@
-//! SQLite's tables, from its pragmas.
-
 use std::mem;
 
 use rusqlite::{Connection, Result};

@@ -10,7 +10,7 @@ use rusqlite::{
 
 type Function = fn(&[f64]) -> f64;
 
-/// Each with the number of its arguments.
+/// Each function's name, number of arguments and body.
 #[rustfmt::skip]
 const FUNCTIONS: &[(&str, i32, Function)] = &[
     ("ceil", 1, |x| x[0].ceil()), ("ceiling", 1, |x| x[0].ceil()), ("floor", 1, |x| x[0].floor()), ("trunc", 1, |x| x[0].trunc()),
@@ -23,12 +23,12 @@ const FUNCTIONS: &[(&str, i32, Function)] = &[
     ("sinh", 1, |x| x[0].sinh()), ("cosh", 1, |x| x[0].cosh()), ("tanh", 1, |x| x[0].tanh()),
     ("asinh", 1, |x| x[0].asinh()), ("acosh", 1, |x| x[0].acosh()), ("atanh", 1, |x| x[0].atanh()),
 ];
-/// These give an integer back as it is.
+/// These functions return an integer unchanged.
 const ROUNDING: [&str; 4] = ["ceil", "ceiling", "floor", "trunc"];
 
-/// As in SQLite's own, what is no number, or has no result, gives NULL.
+/// As in SQLite's own functions, a non-numeric argument or an undefined result gives NULL.
 pub(super) fn add(db: &Connection) -> Result<()> {
-    // Innocuous, so that a view or a generated column may use them.
+    // The functions are marked innocuous, so that a view or a generated column may use them.
     let flags = FunctionFlags::SQLITE_UTF8 | FunctionFlags::SQLITE_DETERMINISTIC | FunctionFlags::SQLITE_INNOCUOUS;
     FUNCTIONS.iter().try_for_each(|&(name, arguments, function)| {
         db.create_scalar_function(name, arguments, flags, move |call| {

@@ -18,15 +18,15 @@ static LEARNT: Mutex<BTreeMap<String, Dialect>> = Mutex::new(BTreeMap::new());
 
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
 pub(super) struct Dialect {
-    /// OpenAI's reasoning models refuse it, which other servers need.
+    /// OpenAI's reasoning models refuse a temperature, which other servers need.
     pub(super) omits_temperature: bool,
-    /// The server's own limit then ends the answer.
+    /// If no limit is sent, the server's own limit ends the answer.
     pub(super) omits_limit: bool,
-    /// The room for reasoning did not fit beside this input, so it gets what is left. That holds for no other input.
+    /// The reasoning budget did not fit beside this input, so it gets what is left. This is not remembered.
     is_cramped: bool,
     /// Some of Ollama's models keep to a schema only after thinking.
     pub(super) thinks: bool,
-    /// Beyond the answer's limit, since servers count reasoning against that.
+    /// Tokens added to the answer's limit, since servers count reasoning against that limit.
     pub(super) reasoning_tokens: u32,
     pub(super) tool: Tool,
 }
@@ -56,7 +56,7 @@ impl Dialect {
         (!self.omits_limit && !self.is_cramped).then_some(talk.answer_tokens + self.reasoning_tokens)
     }
 
-    /// Another to try, if a request in this one came to that. No step is ever taken back, so the tries end.
+    /// The dialect to try next after this outcome, if any. No step is ever taken back, so the tries end.
     pub(super) fn after(self, outcome: &Result<Reply>, provider: Api, talk: &Conversation<'_>) -> Option<Self> {
         let next = match outcome {
             Ok(reply) => self.after_reply(reply, provider, talk),

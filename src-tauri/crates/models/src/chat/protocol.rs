@@ -9,17 +9,17 @@ use serde_json::{Value, json};
 use super::{
     Schema,
     dialect::{Dialect, Tool},
-    unfenced,
+    strip_wrapping,
 };
 use crate::{Api, ModelSetting};
 
 const ANSWER: &str = "answer";
 
 pub(crate) struct Conversation<'a> {
-    /// May be empty.
+    /// The instructions may be empty.
     pub(crate) instructions: &'a str,
     pub(crate) input: &'a str,
-    /// A PNG file.
+    /// The bytes of a PNG file.
     pub(crate) picture: Option<&'a [u8]>,
     pub(crate) schema: Option<&'a Schema>,
     pub(crate) context_tokens: u32,
@@ -32,13 +32,13 @@ pub(super) struct Reply {
 }
 
 impl Reply {
-    /// Whether it is JSON, if that was asked for.
+    /// Whether the reply is JSON, if that was asked for.
     pub(super) fn suits(&self, talk: &Conversation<'_>) -> bool {
-        talk.schema.is_none() || serde_json::from_str::<Value>(unfenced(&self.text)).is_ok()
+        talk.schema.is_none() || serde_json::from_str::<Value>(strip_wrapping(&self.text)).is_ok()
     }
 }
 
-/// The path below the server's base, and the body.
+/// Returns the path below the server's base URL, and the body.
 pub(super) fn request(setting: &ModelSetting, talk: &Conversation<'_>, dialect: Dialect) -> (&'static str, Value) {
     match setting.provider.api {
         Api::Ollama => ("api/chat", for_ollama(&setting.model, talk, dialect)),
@@ -129,7 +129,7 @@ fn for_bedrock(talk: &Conversation<'_>, dialect: Dialect) -> Value {
     body
 }
 
-/// The tool's input, or else the first text.
+/// Returns the tool call's input, or else the first text block.
 fn from_bedrock(answer: &Value) -> Option<String> {
     let blocks = || answer["output"]["message"]["content"].as_array().into_iter().flatten();
     let called = blocks().find_map(|block| Some(block.pointer("/toolUse/input")?.to_string()));

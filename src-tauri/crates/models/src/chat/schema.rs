@@ -1,5 +1,3 @@
-//! A JSON Schema that has been compiled.
-
 mod look_around;
 
 use boon::{Compiler, ErrorKind, SchemaIndex, Schemas, SchemeUrlLoader, ValidationError};
@@ -11,7 +9,7 @@ const LONGEST_FAULT: usize = 200;
 
 pub struct Schema {
     json: Value,
-    /// `None` if it has patterns that look around, and so is compiled for each value.
+    /// This is `None` for a schema with look-around patterns, which is compiled anew for each value.
     compiled: Option<(Schemas, SchemaIndex)>,
 }
 
@@ -32,7 +30,7 @@ impl Schema {
         &self.json
     }
 
-    /// The error says where the value first departs from it.
+    /// The error says where the value first departs from the schema.
     pub fn check(&self, value: &Value) -> Result<(), String> {
         let (schemas, root) = match &self.compiled {
             Some(compiled) => compiled,
@@ -41,7 +39,8 @@ impl Schema {
         schemas.validate(value, *root).map_err(|error| first_fault(&error))
     }
 
-    /// Whether OpenAI would enforce it, which it does only if every property is required and no other is allowed.
+    /// Whether OpenAI would enforce the schema, which it does only if every property is required and no other is
+    /// allowed.
     pub(super) fn is_strict(&self) -> bool {
         is_closed(&self.json)
     }

@@ -8,24 +8,24 @@ use std::sync::{
 
 use headwater_document::Result;
 
-use super::unit;
+use super::normalised;
 
-/// In tokens. No model reads less.
+/// The smallest context of any model, in tokens.
 pub(super) const SMALLEST: usize = 128;
-/// The marks that a model puts around a text.
-pub(super) const MARKS: usize = 4;
+/// The special tokens that a model puts around a text.
+pub(super) const SPECIAL_TOKENS: usize = 4;
 /// The same input can give vectors that differ by rounding.
 const SAME_COSINE: f32 = 0.9999;
 
 #[derive(Default)]
 pub(super) struct Context {
-    /// So many tokens are known to be read.
+    /// The most tokens that the server is known to read.
     proven: AtomicUsize,
     limit: OnceLock<usize>,
 }
 
 impl Context {
-    /// How many tokens a text may have, as far as that matters for one of `needed`. `embed` gives `None` for a refusal.
+    /// How many tokens a text may have. Probes only as far as `needed`. `embed` returns `None` for a refusal.
     pub(super) fn limit(
         &self,
         needed: usize,
@@ -50,16 +50,16 @@ impl Context {
     }
 }
 
-/// A text of that many tokens, the same with another start, and with another end. Each word is one token.
+/// Returns a text of that many tokens, a copy with another start, and one with another end. Each word is one token.
 fn samples(tokens: usize) -> [String; 3] {
-    let (words, edge) = (tokens - MARKS, tokens / 8);
+    let (words, edge) = (tokens - SPECIAL_TOKENS, tokens / 8);
     let (plain, other) = (|count| " the".repeat(count), " water".repeat(edge));
     [plain(words), format!("{other}{}", plain(words - edge)), format!("{}{other}", plain(words - edge))]
 }
 
 /// How many of the two changes to the first sample have changed its vector.
 fn ends_read(vectors: Vec<Vec<f32>>) -> Result<usize> {
-    let vectors = vectors.into_iter().map(unit).collect::<Result<Vec<_>>>()?;
+    let vectors = vectors.into_iter().map(normalised).collect::<Result<Vec<_>>>()?;
     let cosine = |other: &[f32]| vectors[0].iter().zip(other).map(|(a, b)| a * b).sum::<f32>();
     Ok(vectors.iter().skip(1).filter(|other| cosine(other) < SAME_COSINE).count())
 }

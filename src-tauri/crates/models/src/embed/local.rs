@@ -1,24 +1,22 @@
-//! Embeddings from a model in this process.
-
 use headwater_document::{CancellationToken, Error, Result};
 use rayon::{ThreadPool, ThreadPoolBuilder, prelude::*};
 
-use super::{Embedder, Piece, blend, prefixes::Prefixes, split, unit};
+use super::{Embedder, Piece, mean_vector, normalised, prefixes::Prefixes, split};
 use crate::{ModelSetting, local::Model};
 
 pub(super) struct Local {
     model: Model,
     prefixes: Prefixes,
     context: usize,
-    /// For passages, so that a question never queues behind a batch of them.
+    /// Passages have their own thread pool, so that a question never queues behind a batch of them.
     background: ThreadPool,
 }
 
 impl Local {
     pub(super) fn open(setting: &ModelSetting) -> Result<Self> {
         let model = Model::open(setting)?;
-        let prefixes = Prefixes::of(setting, model.recipe.prompts.clone());
-        let context = model.recipe.context.min(setting.context_tokens.map_or(usize::MAX, |tokens| tokens as usize));
+        let prefixes = Prefixes::of(setting, model.spec.prompts.clone());
+        let context = model.spec.context.min(setting.context_tokens.map_or(usize::MAX, |tokens| tokens as usize));
         let background = ThreadPoolBuilder::new().build().map_err(Error::internal)?;
         Ok(Self { model, prefixes, context, background })
     }
@@ -33,7 +31,7 @@ impl Local {
                 if stop.is_cancelled() {
                     return Err(Error::stopped());
                 }
-                Ok(Piece { vector: unit(self.model.vector(&tokens(&text[span.clone()])?)?)?, span })
+                Ok(Piece { vector: normalised(self.model.vector(&tokens(&text[span.clone()])?)?)?, span })
             });
             vectors.collect()
         };
@@ -51,6 +49,6 @@ impl Embedder for Local {
     }
 
     fn query(&self, text: &str, stop: &CancellationToken) -> Result<Vec<f32>> {
-        blend(self.embed(&self.prefixes.query, &[text], stop)?)
+        mean_vector(self.embed(&self.prefixes.query, &[text], stop)?)
     }
 }

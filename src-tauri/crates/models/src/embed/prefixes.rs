@@ -12,12 +12,12 @@ pub(super) struct Prefixes {
 }
 
 impl Prefixes {
-    /// A local model may declare its own.
+    /// Prefixes that a local model declares take precedence.
     pub(super) fn of(setting: &ModelSetting, declared: Option<(String, String)>) -> Self {
         declared.map_or_else(|| Self::of_family(setting.short_name()), |(query, passage)| Self { query, passage })
     }
 
-    /// Changing one changes vectors that libraries already hold.
+    /// Changing a prefix here invalidates the vectors that libraries already hold.
     fn of_family(name: &str) -> Self {
         let name = name.to_lowercase();
         let has = |word: &str| name.split(|c: char| !c.is_ascii_alphanumeric()).any(|part| part == word);

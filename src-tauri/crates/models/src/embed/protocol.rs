@@ -43,7 +43,7 @@ impl Protocol {
         }
     }
 
-    /// The path below the server's base, and the body.
+    /// Returns the path below the server's base URL, and the body.
     pub(super) fn request(self, setting: &ModelSetting, inputs: &[String], purpose: Purpose) -> (&'static str, Value) {
         let uncut = || json!({"model": setting.model, "input": inputs, "truncate": false});
         let (path, mut body) = match self {
@@ -62,7 +62,7 @@ impl Protocol {
         (path, body)
     }
 
-    /// In the order of the inputs.
+    /// Returns the vectors in the order of the inputs.
     pub(super) fn vectors(self, answer: &Value) -> Option<Vec<Vec<f32>>> {
         let lists = match self {
             Self::Openai => in_order(&answer["data"], "embedding")?,

@@ -8,18 +8,19 @@ use std::{
 use headwater_document::{CancellationToken, Error, ErrorCode, Remedy, Result};
 
 use super::{
-    Embedder, Piece, blend,
-    context::{self, Context, MARKS},
+    Embedder, Piece,
+    context::{self, Context, SPECIAL_TOKENS},
+    mean_vector, normalised,
     prefixes::Prefixes,
     protocol::{Protocol, Purpose},
-    split, unit,
+    split,
 };
 use crate::{
     ModelSetting,
-    server::{Patience, Refusal, Server, whatever_the_text},
+    server::{Refusal, RetryPolicy, Server, as_model_fault},
 };
 
-/// In bytes. When this is too long, the length is not the trouble.
+/// If the server calls a piece of this many bytes too long, length is not the real problem.
 const SMALLEST_PIECE: usize = 32;
 
 pub(super) struct Remote {
@@ -31,14 +32,14 @@ pub(super) struct Remote {
     is_ollama: AtomicBool,
 }
 
-/// A part of the text at a place in the caller's list.
+/// A text's index in the caller's list, and a span of that text.
 type Part = (usize, Range<usize>);
 
 struct Job<'a> {
     texts: &'a [&'a str],
     purpose: Purpose,
     prefix: &'a str,
-    patience: Patience,
+    policy: RetryPolicy,
     stop: &'a CancellationToken,
 }
 
@@ -64,9 +65,9 @@ impl Remote {
     }
 
     fn embed(&self, job: &Job<'_>) -> Result<Vec<Vec<Piece>>> {
-        let taken = MARKS + split::guessed_tokens(job.prefix);
+        let taken = SPECIAL_TOKENS + split::guessed_tokens(job.prefix);
         let longest = job.texts.iter().map(|text| split::guessed_tokens(text)).max().unwrap_or_default();
-        let room = self.context_for(job, taken + longest)?.saturating_sub(taken).max(MARKS);
+        let room = self.context_for(job, taken + longest)?.saturating_sub(taken).max(SPECIAL_TOKENS);
         let mut parts = Vec::new();
         for (place, text) in job.texts.iter().enumerate() {
             let spans = split::to_fit(text, room, |piece| Ok(split::guessed_tokens(piece)))?;
@@ -78,7 +79,7 @@ impl Remote {
         Ok(pieces)
     }
 
-    /// In tokens. A server that refuses what is too long needs no limit.
+    /// Returns the context in tokens. A server that refuses long input needs no limit.
     fn context_for(&self, job: &Job<'_>, needed: usize) -> Result<usize> {
         let setting = &self.server.setting;
         if let Some(tokens) = setting.context_tokens {
@@ -90,7 +91,7 @@ impl Remote {
         }
         self.context.limit(needed, |samples| {
             let (path, body) = self.protocol.request(setting, samples, job.purpose);
-            match self.server.post(path, &body, job.patience, job.stop).map_err(Error::from) {
+            match self.server.post(path, &body, job.policy, job.stop).map_err(Error::from) {
                 Err(error) if error.code == ErrorCode::Rejected => Ok(None),
                 answer => Ok(self.protocol.vectors(&answer?)),
             }
@@ -103,10 +104,10 @@ impl Remote {
             match (self.ask(job, &batch.iter().map(input).collect::<Vec<_>>()), batch) {
                 (Ok(vectors), _) => {
                     for ((place, span), vector) in batch.iter().cloned().zip(vectors) {
-                        pieces[place].push(Piece { span, vector: unit(vector)? });
+                        pieces[place].push(Piece { span, vector: normalised(vector)? });
                     }
                 }
-                // Servers do not say which text it was.
+                // Servers do not say which text was too long.
                 (Err(Refusal::TooLong(_)), [_, _, ..]) => self.embed_parts(job, batch, 1, pieces)?,
                 (Err(Refusal::TooLong(_)), [(place, span)]) if span.len() > SMALLEST_PIECE => {
                     let halves = split::evenly(&job.texts[*place][span.clone()], 2).into_iter();
@@ -122,7 +123,7 @@ impl Remote {
     fn ask(&self, job: &Job<'_>, inputs: &[String]) -> Result<Vec<Vec<f32>>, Refusal> {
         let protocol = self.protocol();
         let (path, body) = protocol.request(&self.server.setting, inputs, job.purpose);
-        let answer = self.server.post(path, &body, job.patience, job.stop)?;
+        let answer = self.server.post(path, &body, job.policy, job.stop)?;
         let read = answer["usage"]["prompt_tokens"].as_u64().filter(|&tokens| tokens >= context::SMALLEST as u64);
         if let (Protocol::Openai, Some(read)) = (protocol, read) {
             if self.finds_ollama(job)? {
@@ -139,7 +140,7 @@ impl Remote {
     }
 
     fn finds_ollama(&self, job: &Job<'_>) -> Result<bool> {
-        let is_ollama = self.server.is_ollama(job.patience, job.stop)?;
+        let is_ollama = self.server.is_ollama(job.policy, job.stop)?;
         self.is_ollama.store(is_ollama, Ordering::Relaxed);
         Ok(is_ollama)
     }
@@ -172,10 +173,10 @@ impl Embedder for Remote {
 
     fn passages(&self, texts: &[&str], stop: &CancellationToken) -> Result<Vec<Vec<Piece>>> {
         let prefix = &self.prefixes.passage;
-        let job = Job { texts, purpose: Purpose::Passage, prefix, patience: Patience::BACKGROUND, stop };
+        let job = Job { texts, purpose: Purpose::Passage, prefix, policy: RetryPolicy::BACKGROUND, stop };
         self.embed(&job).or_else(|error| {
             if error.code == ErrorCode::Rejected {
-                self.embed(&Job { texts: &["check"], ..job }).map_err(whatever_the_text)?;
+                self.embed(&Job { texts: &["check"], ..job }).map_err(as_model_fault)?;
             }
             Err(error)
         })
@@ -183,11 +184,11 @@ impl Embedder for Remote {
 
     fn query(&self, text: &str, stop: &CancellationToken) -> Result<Vec<f32>> {
         let prefix = &self.prefixes.query;
-        blend(self.embed(&Job {
+        mean_vector(self.embed(&Job {
             texts: &[text],
             purpose: Purpose::Query,
             prefix,
-            patience: Patience::AWAITED,
+            policy: RetryPolicy::INTERACTIVE,
             stop,
         })?)
     }

@@ -17,7 +17,7 @@ pub(super) fn to_fit(text: &str, limit: usize, size: impl Fn(&str) -> Result<usi
     }
 }
 
-/// At least one piece, and at most `count`.
+/// Returns at least one piece, and at most `count`.
 pub(super) fn evenly(text: &str, count: usize) -> Vec<Range<usize>> {
     let (mut spans, mut start, end) = (Vec::new(), 0, text.trim_end().len());
     for left in (2..=count).rev() {

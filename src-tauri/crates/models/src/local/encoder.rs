@@ -7,15 +7,15 @@ use candle_core::{DType, Device, Result, Tensor};
 use candle_nn::VarBuilder;
 
 use super::{
-    recipe::{Config, Pooling},
     rows,
+    spec::{Config, Pooling},
 };
 
 pub(super) struct Encoder {
     words: Tensor,
-    /// From the first that is used.
+    /// The position embeddings, starting at the first one that is used.
     positions: Tensor,
-    /// What every token of a single text is marked with.
+    /// The token type embedding that every token of a single text gets.
     token_type: Vec<f32>,
     norm: Norm,
     layers: Vec<Layer>,

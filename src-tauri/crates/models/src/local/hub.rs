@@ -16,15 +16,15 @@ use headwater_access::{
 use headwater_document::{CancellationToken, Error, ErrorCode, Result};
 use url::Url;
 
-use super::{FILES, Files, Model, Recipe, WEIGHTS, unusable};
+use super::{FILES, Files, Model, ModelSpec, WEIGHTS, unusable};
 use crate::Download;
 
 const MOST_REDIRECTS: usize = 10;
-/// For all but the weights.
+/// The size limit for every file but the weights.
 const LARGEST_FILE: u64 = 128 << 20;
 const LOCK_POLL: Duration = Duration::from_millis(100);
 
-/// The hash of its files. A model that is there already is fetched again only if it does not load.
+/// Returns the hash of the model's files. A model that is there already is fetched again only if it does not load.
 pub(super) fn download(
     name: &str,
     folder: &Path,
@@ -35,7 +35,7 @@ pub(super) fn download(
     if let Ok(sha256) = hash_of(folder) {
         return Ok(sha256);
     }
-    // No model's name starts with a dot.
+    // These names cannot clash with a model's, which never starts with a dot.
     let beside =
         |ending| folder.with_file_name(format!(".{}.{ending}", folder.file_name().unwrap_or_default().display()));
     let _lock = lock(&beside("lock"), stop)?;
@@ -77,7 +77,7 @@ async fn fetch(name: &str, folder: &Path, on_progress: &dyn Fn(Download)) -> Res
         }
     }
     // A model that cannot run is refused before its weights are fetched.
-    Recipe::read(&small).map_err(|why| unusable(name, &why))?;
+    ModelSpec::read(&small).map_err(|why| unusable(name, &why))?;
     for (file, bytes) in small {
         create(&folder.join(file))?.write_all(&bytes).map_err(unwritable(folder))?;
     }
@@ -91,7 +91,7 @@ async fn fetch(name: &str, folder: &Path, on_progress: &dyn Fn(Download)) -> Res
     weights.sync_all().map_err(unwritable(folder))
 }
 
-/// `None` when the model has no such file.
+/// Returns `None` if the model has no such file.
 async fn get(name: &str, file: &str) -> Result<Option<Response>> {
     let hub = env::var("HF_ENDPOINT").ok().filter(|hub| !hub.is_empty());
     let hub = cloud::endpoint(hub.as_deref().unwrap_or("https://huggingface.co"))
@@ -104,7 +104,7 @@ async fn get(name: &str, file: &str) -> Result<Option<Response>> {
         match (response.status(), next.filter(|next| next.scheme() == "https" || next.scheme() == url.scheme())) {
             (StatusCode::OK, _) => return Ok(Some(response)),
             (StatusCode::NOT_FOUND, _) => return Ok(None),
-            // The hub answers so for a name that it does not know, too.
+            // The hub also sends these statuses for a name that it does not know.
             (StatusCode::UNAUTHORIZED | StatusCode::FORBIDDEN, _) => return Err(missing(name, file)),
             (status, Some(next)) if status.is_redirection() => url = next,
             (status, _) => return Err(failed(&format!("The server answered {status}."))),

@@ -39,7 +39,7 @@ pub(super) fn normalise(row: &mut [f32], scale: &[f32], shift: &[f32], epsilon: 
     row.iter_mut().zip(scale).zip(shift).for_each(|((x, scale), shift)| *x = (*x - mean) * factor * scale + shift);
 }
 
-/// Of the row times `scale`.
+/// Computes the softmax of the row multiplied by `scale`.
 pub(super) fn softmax(row: &mut [f32], scale: f32) {
     let largest = lanes(row, f32::MIN, |a, b| if a > b { a } else { b }).into_iter().fold(f32::MIN, f32::max);
     row.iter_mut().for_each(|x| *x = exp((*x - largest) * scale));
@@ -47,7 +47,7 @@ pub(super) fn softmax(row: &mut [f32], scale: f32) {
     row.iter_mut().for_each(|x| *x *= factor);
 }
 
-/// With the error function by formula 7.1.26 of Abramowitz and Stegun.
+/// Approximates the error function by formula 7.1.26 of Abramowitz and Stegun.
 pub(super) fn gelu(row: &mut [f32]) {
     for x in row {
         let z = x.abs() * FRAC_1_SQRT_2;
@@ -57,7 +57,7 @@ pub(super) fn gelu(row: &mut [f32]) {
     }
 }
 
-/// For `x` of at most 0, as 2ⁿ times a short series. The standard library's takes one number at a time.
+/// Computes eˣ for `x` ≤ 0 as 2ⁿ times a short series. The standard library's `exp` does not vectorise.
 #[inline(always)]
 fn exp(x: f32) -> f32 {
     // Adding this rounds a number, and leaves it in the lowest bits.
@@ -74,7 +74,7 @@ fn sum(row: &[f32], term: impl Fn(f32) -> f32) -> f32 {
     lanes(row, 0.0, |sum, x| sum + term(x)).iter().sum()
 }
 
-/// Several folds side by side, since the compiler may not reorder one.
+/// Runs several folds side by side, since the compiler may not reorder a single one.
 fn lanes(row: &[f32], start: f32, step: impl Fn(f32, f32) -> f32) -> [f32; LANES] {
     let (mut lanes, (groups, rest)) = ([start; LANES], row.as_chunks::<LANES>());
     let mut take = |group: &[f32]| lanes.iter_mut().zip(group).for_each(|(lane, x)| *lane = step(*lane, *x));

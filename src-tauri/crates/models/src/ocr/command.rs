@@ -12,7 +12,7 @@ use headwater_document::{Error, ErrorCode, Result};
 
 use super::{
     Adapter, Page, Reading,
-    program::{self, Ended},
+    program::{self, Outcome},
 };
 
 pub(super) struct OwnProgram {
@@ -58,12 +58,12 @@ impl Adapter for OwnProgram {
             .env("HEADWATER_LANGUAGES", &self.languages);
         let ended = File::open(page.picture).and_then(|png| program::run(command.stdin(png), page.deadline, page.stop));
         match ended.map_err(|cause| self.failed(&format!("could not be started: {cause}")))? {
-            Ended::Well(bytes) => {
+            Outcome::Success(bytes) => {
                 Ok(Reading::of_text(str::from_utf8(&bytes).map_err(|_| self.failed("printed text that is not UTF-8"))?))
             }
-            Ended::Badly(status) => Err(self.failed(&format!("failed ({status})"))),
-            Ended::TimedOut => Err(self.failed("did not finish in time")),
-            Ended::SaidTooMuch => Err(self.failed("printed more text than a document may hold")),
+            Outcome::Failed(status) => Err(self.failed(&format!("failed ({status})"))),
+            Outcome::TimedOut => Err(self.failed("did not finish in time")),
+            Outcome::OutputTooLarge => Err(self.failed("printed more text than a document may hold")),
         }
     }
 }

@@ -11,15 +11,15 @@ use wait_timeout::ChildExt;
 
 const POLL: Duration = Duration::from_millis(50);
 
-pub(super) enum Ended {
-    Well(Vec<u8>),
-    Badly(ExitStatus),
+pub(super) enum Outcome {
+    Success(Vec<u8>),
+    Failed(ExitStatus),
     TimedOut,
-    SaidTooMuch,
+    OutputTooLarge,
 }
 
 /// Standard error is dropped: it can quote the document, or a key that the program was given.
-pub(super) fn run(command: &mut Command, deadline: Duration, stop: &CancellationToken) -> io::Result<Ended> {
+pub(super) fn run(command: &mut Command, deadline: Duration, stop: &CancellationToken) -> io::Result<Outcome> {
     // A file, unlike a pipe, never blocks the program and is not held open by what it leaves running.
     let mut output = tempfile::tempfile()?;
     command.stdout(output.try_clone()?).stderr(Stdio::null());
@@ -28,15 +28,15 @@ pub(super) fn run(command: &mut Command, deadline: Duration, stop: &Cancellation
     loop {
         let status = child.wait_timeout(POLL)?;
         let ended = match status {
-            _ if output.metadata()?.len() > TEXT_BYTES as u64 => Ended::SaidTooMuch,
-            Some(status) if !status.success() => Ended::Badly(status),
+            _ if output.metadata()?.len() > TEXT_BYTES as u64 => Outcome::OutputTooLarge,
+            Some(status) if !status.success() => Outcome::Failed(status),
             Some(_) => {
                 let mut bytes = Vec::new();
                 output.rewind()?;
                 output.read_to_end(&mut bytes)?;
-                Ended::Well(bytes)
+                Outcome::Success(bytes)
             }
-            None if began.elapsed() > deadline || stop.is_cancelled() => Ended::TimedOut,
+            None if began.elapsed() > deadline || stop.is_cancelled() => Outcome::TimedOut,
             None => continue,
         };
         if status.is_none() {
@@ -49,9 +49,9 @@ pub(super) fn run(command: &mut Command, deadline: Duration, stop: &Cancellation
 #[cfg(unix)]
 fn start(command: &mut Command) -> io::Result<Child> {
     use rustix::process::{Pid, setpriority_pgrp};
-    // A group of its own, so that a script can be ended together with what it started.
+    // The program gets its own process group, so that a script can be killed together with what it started.
     let child = std::os::unix::process::CommandExt::process_group(command, 0).spawn()?;
-    // Failing that, it runs at the usual priority.
+    // If this fails, the program runs at the usual priority.
     let _ = setpriority_pgrp(Some(Pid::from_child(&child)), 10);
     Ok(child)
 }
@@ -64,7 +64,7 @@ fn start(command: &mut Command) -> io::Result<Child> {
 
 fn end(child: &mut Child) -> io::Result<()> {
     #[cfg(unix)]
-    // It fails only if the program has ended already.
+    // Killing fails only if the program has ended already.
     let _ = rustix::process::kill_process_group(rustix::process::Pid::from_child(child), rustix::process::Signal::KILL);
     child.kill()?;
     child.wait().map(drop)

@@ -11,7 +11,7 @@ use headwater_document::{CancellationToken, Error, ErrorCode, Remedy, Result};
 
 use super::{
     Adapter, Page, Reading,
-    program::{self, Ended},
+    program::{self, Outcome},
     tsv,
 };
 
@@ -19,7 +19,7 @@ const START_DEADLINE: Duration = Duration::from_secs(30);
 /// The data that finds which way up a page is.
 const ORIENTATION: &str = "osd";
 
-/// Where installers put it that a desktop program's `PATH` does not cover, and how to get it.
+/// The install locations that a desktop program's `PATH` does not cover, and the command that installs Tesseract.
 const SYSTEM: (&[&str], &str) = if cfg!(windows) {
     (&[r"C:\Program Files\Tesseract-OCR\tesseract.exe"], "winget install UB-Mannheim.TesseractOCR")
 } else if cfg!(target_os = "macos") {
@@ -34,7 +34,7 @@ pub(super) struct Tesseract {
 }
 
 fn installed() -> Result<Vec<String>> {
-    let Ok(Ended::Well(listing)) =
+    let Ok(Outcome::Success(listing)) =
         program::run(command().arg("--list-langs"), START_DEADLINE, &CancellationToken::default())
     else {
         let remedy = format!("Install it (`{}`), then sync again.", SYSTEM.1);
@@ -86,12 +86,14 @@ impl Adapter for Tesseract {
             "tessedit_create_tsv=1",
         ]);
         let (how, remedy): (_, Remedy) = match program::run(&mut command, page.deadline, page.stop) {
-            Ok(Ended::Well(table)) => return Ok(tsv::reading(&String::from_utf8_lossy(&table))),
-            Ok(Ended::TimedOut) => {
+            Ok(Outcome::Success(table)) => return Ok(tsv::reading(&String::from_utf8_lossy(&table))),
+            Ok(Outcome::TimedOut) => {
                 ("did not finish in time".into(), Remedy::by("Allow more time", "--max-convert-seconds"))
             }
-            Ok(Ended::SaidTooMuch) => ("found more text than a document may hold".into(), "Split the page.".into()),
-            Ok(Ended::Badly(status)) => {
+            Ok(Outcome::OutputTooLarge) => {
+                ("found more text than a document may hold".into(), "Split the page.".into())
+            }
+            Ok(Outcome::Failed(status)) => {
                 (format!("failed ({status})"), "Install Tesseract again, and retry the failed files.".into())
             }
             Err(cause) => {

@@ -4,7 +4,7 @@ use headwater_document::{RecognisedParagraph, Rect};
 
 use super::Reading;
 
-/// Out of 100, weighted by length. A fair scan is above 80, and the wrong script below 50.
+/// The least confidence out of 100, weighted by length. A fair scan is above 80, and the wrong script below 50.
 const LEAST_CONFIDENCE: f32 = 60.0;
 /// Fewer guessed characters than this are specks in a picture, not text.
 const FEWEST_CHARACTERS: f32 = 16.0;

@@ -38,7 +38,7 @@ impl Bedrock {
         aws.sign(request, "bedrock", &aws.region).await
     }
 
-    /// How to mend the credentials, if any were used.
+    /// How to fix the credentials, if any were used.
     pub(super) fn sign_in(&self) -> Option<Remedy> {
         self.0.get().map(Aws::sign_in)
     }

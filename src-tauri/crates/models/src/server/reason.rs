@@ -70,7 +70,7 @@ pub(super) fn reason(answer: &Answer) -> Reason {
     match answer.status.as_u16() {
         401 => Reason::WrongKey,
         402 => Reason::NoQuota,
-        429 if passes_soon(&answer.body) => Reason::TooFast,
+        429 if is_short_rate_limit(&answer.body) => Reason::TooFast,
         400 | 403 | 429 if says(NO_QUOTA) => Reason::NoQuota,
         400 | 403 if says(WRONG_KEY) => Reason::WrongKey,
         403 => Reason::NoAccess,
@@ -89,17 +89,15 @@ pub(super) fn reason(answer: &Answer) -> Reason {
     }
 }
 
-/// Whether asking again may help.
-pub(super) fn may_pass(answer: &Answer) -> bool {
+pub(super) fn should_retry(answer: &Answer) -> bool {
     !answer.status.is_success() && matches!(reason(answer), Reason::TooFast | Reason::Trouble)
 }
 
-/// How long the server asks to be left alone.
 pub(super) fn pause(answer: &Answer) -> Option<Duration> {
     retry_after(&answer.headers).or_else(|| pause_in_body(&answer.body))
 }
 
-/// Gemini gives it in whole seconds as a `RetryInfo`, and exactly in its message.
+/// Gemini gives its pause in whole seconds as a `RetryInfo`, and exactly in its message.
 fn pause_in_body(body: &[u8]) -> Option<Duration> {
     let span = |text: &str| {
         let (number, unit) = text.split_at(text.find(char::is_alphabetic)?);
@@ -111,7 +109,7 @@ fn pause_in_body(body: &[u8]) -> Option<Duration> {
 }
 
 /// Gemini names a pause of seconds also for a limit that is by the day, or that is zero.
-fn passes_soon(body: &[u8]) -> bool {
+fn is_short_rate_limit(body: &[u8]) -> bool {
     let is_daily = |limit: &Value| limit["quotaId"].as_str().is_some_and(|id| id.contains("PerDay"));
     pause_in_body(body).is_some()
         && !details(body).iter().filter_map(|detail| detail["violations"].as_array()).flatten().any(is_daily)

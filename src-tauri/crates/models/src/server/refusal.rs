@@ -1,5 +1,3 @@
-//! A server's refusal as an error with a remedy.
-
 use std::time::Duration;
 
 use headwater_access::http::Failure;
@@ -17,7 +15,7 @@ fn slow_down() -> Remedy {
 }
 
 pub(crate) enum Refusal {
-    /// Less input may be taken.
+    /// The server may accept less input.
     TooLong(Error),
     Other(Error),
 }
@@ -35,8 +33,8 @@ impl From<Refusal> for Error {
     }
 }
 
-/// The failure of a test question, which is the fault of the model or its setting, and of no document.
-pub(crate) fn whatever_the_text(error: Error) -> Error {
+/// Turns the failure of a test request into a fault of the model or its setting, so that no document is blamed.
+pub(crate) fn as_model_fault(error: Error) -> Error {
     if !error.code.is_about_input() {
         return error;
     }

@@ -1,11 +1,11 @@
-import { useMutation, useQuery } from "@tanstack/react-query";
+import { useQuery } from "@tanstack/react-query";
 import { type ComponentProps, useState } from "react";
 import { Button } from "../../../components/Button";
 import { Dialog } from "../../../components/Dialog";
 import { Field } from "../../../components/Fields";
 import { Segments } from "../../../components/Segments";
 import type { Connector, ConnectorProvider } from "../../../ipc/types";
-import { useSync } from "../../../state/actions";
+import { useFormMutation, useSync } from "../../../state/actions";
 import { catalog, providerAt, providerOf } from "../../../state/catalog";
 import { overviewQuery } from "../../../state/overview";
 import { takesSyncs } from "../../../wording/connectors";
@@ -31,16 +31,15 @@ type Props = {
   remedy?: Partial<Draft>;
   /** What was dropped on the window, for a new connector. */
   reference?: string;
-  /** How many more were dropped with it. */
+  /** How many more references were dropped with this one. */
   later?: number;
-  /** In place of `onClose`, when nothing was saved. */
+  /** Replaces `onClose` when nothing was saved. */
   onCancel?: () => void;
   onClose: () => void;
 };
 
-/** Adds a connector, or edits the one given. */
 export function ConnectorDialog({ connector, remedy, reference, later = 0, onCancel, onClose }: Props) {
-  const mending = remedy !== undefined;
+  const fixing = remedy !== undefined;
   const defaults = useQuery({ ...overviewQuery, select: ({ settings }) => settings.defaults }).data;
   const [provider, setProvider] = useState(connector ? providerOf(connector) : providerAt(reference ?? ""));
   const [saved] = useState({ connector, defaults });
@@ -58,15 +57,14 @@ export function ConnectorDialog({ connector, remedy, reference, later = 0, onCan
   const selectsOtherwise = ["include", "exclude", "hidden"].some((key) => draft.options[key] !== before.options[key]);
   const sync = useSync();
   const firstSync = useFirstSync();
-  const save = useMutation({
-    mutationFn: () => saveDraft(before, draft, connector?.name),
-    onSuccess: (result) => {
-      if ((mending || draft.password) && takesSyncs(result)) sync.mutate({ name: result.name, retry_failed: true });
+  const save = useFormMutation(
+    () => saveDraft(before, draft, connector?.name),
+    (result) => {
+      if ((fixing || draft.password) && takesSyncs(result)) sync.mutate({ name: result.name, retry_failed: true });
       else if (isNewPlace || selectsOtherwise) firstSync(result, !connector);
       onClose();
     },
-    meta: { showsOwnError: true },
-  });
+  );
   const show = (next: Draft): void => {
     setDrafts((all) => ({ ...all, [next.provider.name]: next }));
     setProvider(next.provider);
@@ -128,7 +126,7 @@ export function ConnectorDialog({ connector, remedy, reference, later = 0, onCan
       title={connector ? `Edit ${quoted(connector.name)}` : "Add documents"}
       description={
         connector
-          ? mending || !takesSyncs(connector)
+          ? fixing || !takesSyncs(connector)
             ? "Changes take effect when you save."
             : "What you leave out is withdrawn when you save. Other changes take effect at the next sync."
           : provider.summary

@@ -9,7 +9,6 @@ import { childrenOf, untickedIn, withTick } from "./subfolders";
 const MOST_IN_ONE_FOLDER = 500;
 const INDENT = 18;
 
-/** The subfolders at any depth, each with a tick that leaves it in. */
 export function FolderTree({ folders, draft, set }: Form & { folders: Share[] }) {
   const { exclude = "" } = draft.options;
   const unticked = useMemo(() => untickedIn(exclude), [exclude]);

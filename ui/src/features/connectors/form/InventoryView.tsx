@@ -1,6 +1,6 @@
 import type { ReactNode } from "react";
 import { Button } from "../../../components/Button";
-import { Callout } from "../../../components/Callout";
+import { Callout, Callouts } from "../../../components/Callout";
 import { PathText } from "../../../components/PathText";
 import type { Diagnostic, Inventory } from "../../../ipc/types";
 import { providerOf } from "../../../state/catalog";
@@ -49,9 +49,7 @@ export function InventoryView({ inventory, draft, set, check }: Props) {
           </Callout>
         </div>
       ))}
-      {warnings.map((each) => (
-        <Callout key={each.message} tone="warn" {...each} />
-      ))}
+      <Callouts tone="warn" items={warnings} />
       {can.files && formats.length > 0 && (
         <Group title="Formats">
           {formats.map((format) => (

@@ -1,4 +1,3 @@
-// The fields that depend on the kind of connector.
 import type { ComponentType } from "react";
 import { Callout } from "../../../components/Callout";
 import { Field } from "../../../components/Fields";

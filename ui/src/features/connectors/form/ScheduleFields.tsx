@@ -53,7 +53,7 @@ export function ScheduleFields({ draft, set, saved }: Form & { saved: Timing }) 
   );
 }
 
-/** A watched folder or bucket is still gone through now and then. */
+/** A watched folder or bucket still gets a full scan now and then. */
 export function FullPassFields({ draft: { timing }, set }: Form) {
   return (
     <div className="choices">

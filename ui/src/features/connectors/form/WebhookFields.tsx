@@ -74,7 +74,6 @@ export function WebhookFields({ draft, set, connector }: Form & { connector?: Co
   );
 }
 
-/** The pane beside the form, where other kinds have their preview. */
 export function WebhookPane({ draft, isNew }: { draft: Draft; isNew: boolean }) {
   const { secret } = draft;
   const missing =

@@ -1,4 +1,3 @@
-// A connector's settings as the form holds them.
 import { type Key, keyChange, keyOf, type Saved } from "../../../components/KeyFields";
 import { lines, optionsFor, type Patch, patchOf, type Typed, typedOf } from "../../../components/options";
 import type { Connector, ConnectorProvider, EngineError, OptionSpec, ReadOptions } from "../../../ipc/types";
@@ -12,15 +11,15 @@ const STARTS_WITH_HOST = /^[\p{L}\d-]+(\.[\p{L}\d-]+)+(:\d+)?([/?#]|$)/u;
 
 export type Draft = {
   provider: ConnectorProvider;
-  /** A list has an address a line. */
+  /** The address, or a list with one address a line. */
   root: string;
   name: string;
   collection: string;
-  /** The common options, and those of its kind. */
+  /** The common options, and the options of the connector's kind. */
   options: Typed;
   secret: Key;
   timing: Timing;
-  /** One more for locked PDFs. */
+  /** A password to add for locked PDFs. */
   password: string;
   forgetPasswords: boolean;
   signIn: SignIn;
@@ -31,11 +30,10 @@ export type Form = { draft: Draft; set: (change: Partial<Draft>) => void };
 
 export function changed(draft: Draft, change: Partial<Draft>): Draft {
   const next = { ...draft, ...change, options: { ...draft.options, ...change.options } };
-  // One that gains a queue is followed live, and one that loses it cannot be.
+  // A connector that gains a queue is followed live, and one that loses it cannot be.
   return hasQueue(next) === hasQueue(draft) ? next : { ...next, timing: { ...next.timing, watch: hasQueue(next) } };
 }
 
-/** The props of an option's field. */
 export function bound({ draft, set }: Form): { typed: Typed; set: (options: Typed) => void } {
   return { typed: draft.options, set: (options) => set({ options }) };
 }
@@ -44,7 +42,7 @@ export function savedSecret(connector?: Connector): Saved | undefined {
   return connector && { key_env: connector.secret_env, key_in_keyring: connector.secret_in_keyring };
 }
 
-/** With no connector, it is what the engine would give a new one. */
+/** Without a connector, returns the defaults that the engine would give a new one. */
 export function draftOf(provider: ConnectorProvider, connector?: Connector, defaults?: ReadOptions): Draft {
   const { address = "", options = {} } = connector ? splitRoot(connector) : {};
   return {
@@ -68,7 +66,7 @@ export function firstDraft(blank: Draft): Draft {
   return { ...blank, timing, ...(can.receives && { root: address.example, secret: newSecret() }) };
 }
 
-/** Its kind's options that apply to the address as it is typed. */
+/** The options of the connector's kind that apply to the typed address. */
 export function ownOptions({ provider, root }: Draft): OptionSpec[] {
   return optionsFor(provider.options, schemeOf(provider, root)?.name);
 }
@@ -112,7 +110,7 @@ function valuesOf(draft: Draft): Patch {
   return { ...names, ...patchOf(catalog.common, draft.options), ...patchOf(draft.provider.options, {}), ...own };
 }
 
-/** Only what the user changed, so that a setting made meanwhile from the command line survives. */
+/** Returns only what the user changed, so that a setting made meanwhile from the command line survives. */
 export function changeBetween(before: Draft, after: Draft): Patch {
   const old = valuesOf(before);
   const differing = Object.entries(valuesOf(after)).filter(

@@ -8,19 +8,19 @@ import { changeBetween, type Draft, mistakeIn, referenceOf } from "./draft";
 const TYPING_PAUSE_MS = 300;
 
 export type Inspection = {
-  /** `outdated` when the draft has changed since, in a way that bears on the answer. */
+  /** The state is `outdated` when the draft has since changed in a way that affects the answer. */
   state: "unasked" | "looking" | "answered" | "outdated";
-  /** While it looks again at one folder, the answer before. */
+  /** The previous answer stays here while the same folder is inspected again. */
   inventory?: Inventory;
   error: EngineError | null;
   check: (draft: Draft) => void;
 };
 
-/** These have no say in what would be taken. */
+/** The options that do not affect what would be taken. */
 const UNRELATED =
   /^(root|name|collection|on_|keep_originals|dedup|password_env|ocr_languages|max_convert_|watch|every|cron)/;
 
-function bearingChange(before: Draft, draft: Draft): ConnectorChange {
+function relevantChange(before: Draft, draft: Draft): ConnectorChange {
   return Object.fromEntries(Object.entries(changeBetween(before, draft)).filter(([name]) => !UNRELATED.test(name)));
 }
 
@@ -28,7 +28,7 @@ function bearingChange(before: Draft, draft: Draft): ConnectorChange {
 export function useInspection(before: Draft, draft: Draft, of?: string): Inspection {
   const [asked, setAsked] = useState(draft.provider.can.local && draft.root ? { draft, turn: 0 } : undefined);
   const samePlace = asked?.draft.provider === draft.provider && referenceOf(asked.draft) === referenceOf(draft);
-  const signature = (each: Draft): string => JSON.stringify(bearingChange(before, each));
+  const signature = (each: Draft): string => JSON.stringify(relevantChange(before, each));
   const current = samePlace && signature(asked.draft) === signature(draft);
   const follows = samePlace && draft.provider.can.local;
   const query = useQuery({
@@ -38,7 +38,7 @@ export function useInspection(before: Draft, draft: Draft, of?: string): Inspect
       const mistake = mistakeIn(subject);
       return mistake
         ? Promise.reject(mistake)
-        : engine.inspect(referenceOf(subject), bearingChange(before, subject), of);
+        : engine.inspect(referenceOf(subject), relevantChange(before, subject), of);
     },
     enabled: asked !== undefined,
     placeholderData: (previous, earlier) =>

@@ -4,7 +4,6 @@ import { notify, notifyError } from "../../../state/notices";
 import { count } from "../../../wording/format";
 import { changeBetween, type Draft, mistakeIn, referenceOf } from "./draft";
 
-/** Adds a connector, or edits the one named. */
 export async function saveDraft(before: Draft, draft: Draft, name?: string): Promise<Connector> {
   const mistake = mistakeIn(draft);
   if (mistake) return Promise.reject(mistake);
@@ -13,7 +12,7 @@ export async function saveDraft(before: Draft, draft: Draft, name?: string): Pro
     // A webhook has no preview, which would have told of a port that is taken.
     if (draft.provider.can.receives) await engine.inspect(referenceOf(draft), { ...change, root: undefined });
     const added = await engine.add(referenceOf(draft), { ...change, root: undefined });
-    // It is added by now, so a keyring that refuses must not keep the dialog open to add it again.
+    // The connector is added by now, so a keyring that refuses must not keep the dialog open to add it again.
     if (draft.password) await engine.addPassword(added.name, draft.password).catch(notifyError);
     return added;
   }

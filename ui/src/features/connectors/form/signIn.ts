@@ -8,7 +8,6 @@ export type Method = "saved" | "none" | "token" | "cookie" | "password" | "heade
 /** `name` is a user's or a header's. `value` is the secret, or the name of the variable that holds it. */
 export type SignIn = { method: Method; name: string; value: string };
 
-/** The labels of each method's fields. */
 export const METHODS: Record<Method, { text: string; name?: string; value?: string }> = {
   saved: { text: "Keep the present sign-in" },
   none: { text: "None" },

@@ -1,10 +1,9 @@
-// A connector's schedule as the form holds it.
 import type { Connector, ConnectorChange } from "../../../ipc/types";
 import { cronOf, intervalOf, type SetTimes, setTimesOf, type Unit, WEEK } from "../../../wording/schedules";
 
 export type Repeat = "never" | "every" | "times" | "cron";
 
-/** It keeps what was entered for each way to repeat, so that trying another loses nothing. */
+/** The form keeps what was entered for each way to repeat, so that trying another loses nothing. */
 export type Timing = { watch: boolean; repeat: Repeat; amount: string; unit: Unit; times: SetTimes; cron: string };
 
 const FIRST_INTERVAL = "6h";
@@ -31,7 +30,7 @@ export function scheduleIn(timing: Timing): ConnectorChange {
   return { watch: timing.watch, every, cron: cronIn(timing) };
 }
 
-/** All of the schedule or none, since the engine replaces it whole. */
+/** Returns all of the schedule or none, since the engine replaces it whole. */
 export function timingChange(before: Timing, after: Timing): ConnectorChange {
   return JSON.stringify(scheduleIn(before)) === JSON.stringify(scheduleIn(after)) ? {} : scheduleIn(after);
 }

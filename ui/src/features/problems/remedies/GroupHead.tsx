@@ -12,23 +12,23 @@ import { languageName } from "../../../wording/ocr";
 import { ConnectorDialog } from "../../connectors/form/ConnectorDialog";
 import { signInBy } from "../../connectors/form/signIn";
 import { headline, remedyOf } from "../causes";
-import { type Aim, useRetry, useSyncing } from "../retry";
+import { type RetryTarget, useRetry, useSyncing } from "../retry";
 import { LimitDialog, OcrDialog, PasswordDialog } from "./dialogs";
 
 type Props = {
   group: ProblemGroup;
   chosen?: Problem;
-  /** The first of its problems. */
+  /** The group's first page of problems. */
   sample: Problem[];
 };
 
 /** Names the cause, beside the button that mends it where a setting does. */
 export function GroupHead({ group, chosen, sample }: Props) {
   const connectors = useConnectors().filter(({ name }) => group.connectors.includes(name));
-  const aim: Aim = { code: group.code, cause: group.cause ?? undefined };
+  const target: RetryTarget = { code: group.code, cause: group.cause ?? undefined };
   const remedy = [chosen, ...sample].map((problem) => problem && remedyOf(problem)).find(Boolean);
   const [asking, setAsking] = useState<Connector[]>();
-  const retry = useRetry(aim, remedy === "ocr" ? "OCR could not read every page." : undefined);
+  const retry = useRetry(target, remedy === "ocr" ? "OCR could not read every page." : undefined);
   const syncing = useSyncing(group.connectors);
   const edit = useMutation({
     mutationFn: async ([targets, change]: [Connector[], ConnectorChange]) => {
@@ -38,7 +38,7 @@ export function GroupHead({ group, chosen, sample }: Props) {
   });
   const languages = useTesseract().data;
   const vision = useModel("vision");
-  const mending = asking && { connectors: asking, aim, onClose: () => setAsking(undefined) };
+  const fixing = asking && { connectors: asking, target, onClose: () => setAsking(undefined) };
   const button = (text: string, icon: LucideIcon, act = (): void => setAsking(connectors)): ReactNode => (
     <Button look="primary" icon={icon} busy={edit.isPending || syncing} onClick={act}>
       {text}
@@ -67,7 +67,7 @@ export function GroupHead({ group, chosen, sample }: Props) {
         return head("Your OCR program did not read these.");
       if (connectors.every(({ ocr }) => ocr === "vision"))
         return head("The vision model did not read these. It is set in Settings, under Models.");
-      const dialog = mending && <OcrDialog {...mending} />;
+      const dialog = fixing && <OcrDialog {...fixing} />;
       const off = connectors.filter(({ ocr }) => !ocr);
       const turnOn = button("Turn on OCR…", ScanText, () => setAsking(off));
       if (vision && off.length > 0) return head("Tesseract or your vision model can read scans.", turnOn, dialog);
@@ -86,7 +86,7 @@ export function GroupHead({ group, chosen, sample }: Props) {
       return head(
         "A PDF is read once you give its password. Other files need a copy without one.",
         button("Enter a password…", KeyRound),
-        mending && <PasswordDialog {...mending} />,
+        fixing && <PasswordDialog {...fixing} />,
       );
     case "size":
     case "time":
@@ -94,7 +94,7 @@ export function GroupHead({ group, chosen, sample }: Props) {
       return head(
         `The ${remedy} limit is a setting of ${named(connectors)}.`,
         button("Raise the limit…", Gauge),
-        mending && <LimitDialog {...mending} limit={remedy} bytes={Math.max(0, ...sample.map(({ bytes }) => bytes))} />,
+        fixing && <LimitDialog {...fixing} limit={remedy} bytes={Math.max(0, ...sample.map(({ bytes }) => bytes))} />,
       );
     case "network":
     case "sign_in": {
@@ -110,11 +110,11 @@ export function GroupHead({ group, chosen, sample }: Props) {
       return head(
         `Give ${named(own)} a password, a token or a cookie for the site.`,
         button("Sign in…", KeyRound, () => setAsking(own)),
-        mending && (
+        fixing && (
           <ConnectorDialog
-            connector={mending.connectors[0]}
+            connector={fixing.connectors[0]}
             remedy={{ signIn: signInBy("password") }}
-            onClose={mending.onClose}
+            onClose={fixing.onClose}
           />
         ),
       );

@@ -1,5 +1,3 @@
-// What each remedy asks before it is tried.
-
 import { useState } from "react";
 import { Field } from "../../../components/Fields";
 import { DEFAULT_LANGUAGE, OcrLanguages, useTesseract } from "../../../components/OcrLanguages";
@@ -8,10 +6,10 @@ import { unitOf } from "../../../components/options";
 import { engine } from "../../../ipc/commands";
 import { commonOption } from "../../../state/catalog";
 import { useModel } from "../../../state/models";
+import { FixDialog, type FixProps } from "./FixDialog";
 import { LIMITS, type Limit, suggestedLimit } from "./limits";
-import { MendDialog, type Mending } from "./MendDialog";
 
-export function OcrDialog(props: Mending) {
+export function OcrDialog(props: FixProps) {
   const installed = useTesseract().data ?? [];
   const usual = installed.includes(DEFAULT_LANGUAGE) ? DEFAULT_LANGUAGE : "";
   const [languages, setLanguages] = useState(
@@ -20,7 +18,7 @@ export function OcrDialog(props: Mending) {
   const hasVision = useModel("vision") !== undefined;
   const [adapter, setAdapter] = useState(hasVision && installed.length === 0 ? "vision" : "tesseract");
   return (
-    <MendDialog
+    <FixDialog
       {...props}
       title="Read the scans with OCR"
       description={`${ocrHint(adapter)} It stays on for later scans.`}
@@ -29,51 +27,51 @@ export function OcrDialog(props: Mending) {
       change={({ name, ocr }) =>
         engine.edit(name, { ocr: ocr?.startsWith("command:") ? ocr : adapter, ocr_languages: languages })
       }
-      unmended="OCR could not read every page."
+      unfixed="OCR could not read every page."
     >
       {hasVision ? (
         <OcrReader adapter={adapter} languages={languages} onAdapter={setAdapter} onLanguages={setLanguages} />
       ) : (
         <OcrLanguages value={languages} onChange={setLanguages} />
       )}
-    </MendDialog>
+    </FixDialog>
   );
 }
 
-export function PasswordDialog(props: Mending) {
+export function PasswordDialog(props: FixProps) {
   const [password, setPassword] = useState("");
   return (
-    <MendDialog
+    <FixDialog
       {...props}
       title="Enter a password"
       description="It is kept in the system keyring and tried on every locked PDF of the connector. The text that it opens is stored in the library without a password."
       action="Save and retry"
       ready={password !== ""}
       change={({ name }) => engine.addPassword(name, password)}
-      unmended="That password opened none of the files."
+      unfixed="That password opened none of the files."
     >
       <Field label="Password" type="password" autoFocus value={password} onChange={setPassword} />
-    </MendDialog>
+    </FixDialog>
   );
 }
 
-/** `bytes` is the size of the largest file that is known to be past it. */
-export function LimitDialog({ limit, bytes, ...props }: Mending & { limit: Limit; bytes: number }) {
+/** `bytes` is the size of the largest file that is known to exceed the limit. */
+export function LimitDialog({ limit, bytes, ...props }: FixProps & { limit: Limit; bytes: number }) {
   const { option, description } = LIMITS[limit];
   const spec = commonOption(option);
   const [typed, setTyped] = useState(String(suggestedLimit(spec, props.connectors, limit === "size" ? bytes : 0)));
   const value = Number(typed) * unitOf(spec);
   return (
-    <MendDialog
+    <FixDialog
       {...props}
       title={`Raise the ${limit} limit`}
       description={description}
       action="Save and retry"
       ready={value > 0}
       change={({ name }) => engine.edit(name, { [option]: value })}
-      unmended="The new limit is still too low."
+      unfixed="The new limit is still too low."
     >
       <Field label={spec.title} type="number" min={1} max={1_000_000} autoFocus value={typed} onChange={setTyped} />
-    </MendDialog>
+    </FixDialog>
   );
 }

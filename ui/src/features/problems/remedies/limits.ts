@@ -9,7 +9,7 @@ export const LIMITS = {
 
 export type Limit = keyof typeof LIMITS;
 
-/** Twice the highest that is set now, and at least the default and `needed`. It is in the unit of the field. */
+/** Returns twice the highest current limit, and at least the default and `needed`, in the unit of the field. */
 export function suggestedLimit(spec: OptionSpec, connectors: object[], needed: number): number {
   const usual = spec.usual ?? 0;
   const doubled = connectors.map((each) => 2 * ((each as Record<string, number | null>)[spec.name] ?? usual));

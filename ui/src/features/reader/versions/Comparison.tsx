@@ -3,7 +3,7 @@ import { BookOpen, Equal, FilePlus } from "lucide-react";
 import { useState } from "react";
 import { Button } from "../../../components/Button";
 import { Select } from "../../../components/Select";
-import { Empty, Unanswered } from "../../../components/States";
+import { Empty, LoadingOrError } from "../../../components/States";
 import { VirtualList } from "../../../components/VirtualList";
 import { engine } from "../../../ipc/commands";
 import type { SourceRef, Version } from "../../../ipc/types";
@@ -14,7 +14,7 @@ import "./versions.css";
 
 type Props = {
   source: SourceRef;
-  /** Newest first, and at least two. */
+  /** At least two versions, newest first. */
   versions: Version[];
   /** The earlier version that was being read, if any. */
   earlier?: number;
@@ -107,6 +107,6 @@ function Changes({ source, from, to }: { source: SourceRef; from: Version; to: V
       </Empty>
     );
   }
-  if (!diff.data) return <Unanswered query={diff} text="Comparing…" />;
+  if (!diff.data) return <LoadingOrError query={diff} text="Comparing…" />;
   return <Differences key={`${from.number} ${to.number}`} differences={diff.data} />;
 }

@@ -18,7 +18,7 @@ const EDITS: Record<Exclude<Edit, "same">, Label> = {
 const TAGS = { same: "span", changed: "span", added: "ins", removed: "del" } as const;
 const ROW_PX = 60;
 
-/** Give it a new key for another pair of versions. */
+/** Give this component a new key for another pair of versions. */
 export function Differences({ differences }: { differences: Difference[] }) {
   const scroller = useRef<HTMLElement>(null);
   const pieces = useMemo(() => toPieces(differences), [differences]);
@@ -133,7 +133,7 @@ function marked({ change, text }: DifferencePart, index: number) {
   return <Tag key={index}>{text}</Tag>;
 }
 
-/** “2 paragraphs changed, 1 added”. */
+/** Returns a text such as “2 paragraphs changed, 1 added”. */
 function summary(differences: Difference[]): string {
   return Object.keys(EDITS)
     .map((edit) => ({ edit, total: differences.filter(({ change }) => change === edit).length }))

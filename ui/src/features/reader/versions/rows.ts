@@ -31,7 +31,7 @@ function inPhrases(parts: DifferencePart[]): DifferencePart[] {
   return phrases;
 }
 
-/** Just past the first line end from `from` on, or else a space, or else a character. */
+/** The position just past the first line end from `from` on, or else past a space, or else between characters. */
 function breakAfter(text: string, from: number): number | undefined {
   const window = text.slice(from, from + PIECE_CHARS);
   const isCutShort = window.length === PIECE_CHARS;

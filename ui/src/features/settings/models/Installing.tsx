@@ -7,7 +7,6 @@ import type { Role } from "../../../ipc/types";
 import { useInstalling } from "../../../state/models";
 import { size } from "../../../wording/format";
 
-/** The download of a model that is being set. */
 export function Installing({ job }: { job: Role }) {
   const { download } = useInstalling(job);
   const stop = useMutation({ mutationFn: () => desktop.cancel("download") });

@@ -1,12 +1,12 @@
-import { useMutation } from "@tanstack/react-query";
 import { useState } from "react";
 import { Callout } from "../../../components/Callout";
+import { useConnectionTest } from "../../../components/ConnectionTest";
 import { Dialog } from "../../../components/Dialog";
+import { PrivacyNote } from "../../../components/PrivacyNote";
 import { Segments } from "../../../components/Segments";
-import { useTrial } from "../../../components/Trial";
-import { Whereabouts } from "../../../components/Whereabouts";
 import { engine } from "../../../ipc/commands";
 import type { Model } from "../../../ipc/types";
+import { useFormMutation } from "../../../state/actions";
 import { named } from "../../../state/catalog";
 import { useSetModel } from "../../../state/models";
 import { changeOf, type Draft, draftOf, givesOtherVectors } from "./draft";
@@ -22,10 +22,10 @@ export function ModelDialog({ job, saved, onClose }: { job: Job; saved?: Model; 
     draftOf(named(providers, saved?.provider ?? providers[0]?.name ?? ""), role, saved),
   );
   const { next, findsNewReceiver } = usePreview(role, draft);
-  const trial = useTrial(() => engine.testModel(role, changeOf(draft)));
+  const trial = useConnectionTest(() => engine.testModel(role, changeOf(draft)));
   const save = useSetModel(role, true);
   // Saving lets text go, so its receiver must have been on show first.
-  const check = useMutation({ mutationFn: findsNewReceiver, meta: { showsOwnError: true } });
+  const check = useFormMutation(findsNewReceiver);
   const submit = (): void =>
     check.mutate(undefined, { onSuccess: (isNew) => isNew || save.mutate(changeOf(draft), { onSuccess: onClose }) });
   const set = (change: Partial<Draft>): void => {
@@ -37,7 +37,7 @@ export function ModelDialog({ job, saved, onClose }: { job: Job; saved?: Model; 
   const isLocal = draft.provider.api === "local";
   const notes = (
     <>
-      {next && <Whereabouts receiver={next.sends_to} sent={sent} pictures={role === "vision"} />}
+      {next && <PrivacyNote receiver={next.sends_to} sent={sent} pictures={role === "vision"} />}
       {role === "embeddings" && saved && next && givesOtherVectors(saved, next) && (
         <Callout
           tone="warn"

@@ -11,7 +11,7 @@ type Props = {
   job: Role;
   draft: Draft;
   set: (change: Partial<Draft>) => void;
-  /** What the draft comes to, with the defaults of its blank fields. */
+  /** The model that the draft would set, with defaults for its blank fields. */
   preview?: Model;
   saved?: Model;
 };

@@ -1,4 +1,3 @@
-import { useMutation } from "@tanstack/react-query";
 import { Pencil, PowerOff, Sparkles } from "lucide-react";
 import { useState } from "react";
 import { Button } from "../../../components/Button";
@@ -6,6 +5,7 @@ import { Dialog } from "../../../components/Dialog";
 import { Pill } from "../../../components/Pill";
 import { engine } from "../../../ipc/commands";
 import type { Model } from "../../../ipc/types";
+import { useFormMutation } from "../../../state/actions";
 import { catalog, named } from "../../../state/catalog";
 import { useInstalling, useModel, useSetModel } from "../../../state/models";
 import { count } from "../../../wording/format";
@@ -89,11 +89,7 @@ function ModelSetting({ job }: { job: Job }) {
 }
 
 function TurnOffDialog({ job, onClose }: { job: Job; onClose: () => void }) {
-  const unset = useMutation({
-    mutationFn: () => engine.unsetModel(job.role),
-    onSuccess: onClose,
-    meta: { showsOwnError: true },
-  });
+  const unset = useFormMutation(() => engine.unsetModel(job.role), onClose);
   return (
     <Dialog
       title={`Turn off ${job.title.toLowerCase()}?`}

@@ -1,11 +1,10 @@
-// A model's setting as its form holds it.
 import { type Key, keyChange, keyOf } from "../../../components/KeyFields";
 import { optionsFor, patchOf, type Typed, typedOf } from "../../../components/options";
 import type { Model, ModelChange, ModelProvider, OptionSpec, Role } from "../../../ipc/types";
 
 export type Draft = { provider: ModelProvider; specs: OptionSpec[]; options: Typed; key: Key };
 
-/** Blank, unless `saved` is of this provider. */
+/** The draft is blank, unless `saved` is of this provider. */
 export function draftOf(provider: ModelProvider, role: Role, saved?: Model): Draft {
   const own = saved?.provider === provider.name ? saved : undefined;
   const specs = optionsFor(provider.options, role).filter(({ name }) => !provider.lacks.includes(name));
@@ -13,7 +12,7 @@ export function draftOf(provider: ModelProvider, role: Role, saved?: Model): Dra
   return { provider, specs, options: typedOf(specs, own), key: expectsKey ? keyOf(own) : { place: "none", value: "" } };
 }
 
-/** Without the key, so that it can be a query's key. */
+/** Leaves out the API key, so that the result can be part of a query key. */
 export function settingOf({ provider, specs, options }: Draft): ModelChange {
   return { provider: provider.name, ...patchOf(specs, options) };
 }

@@ -1,11 +1,10 @@
-// What a draft would set, and where it would send text.
 import { keepPreviousData, useQuery } from "@tanstack/react-query";
 import { useEffect, useState } from "react";
 import { engine } from "../../../ipc/commands";
 import type { Model, Role } from "../../../ipc/types";
 import { type Draft, settingOf } from "./draft";
 
-/** A server on this computer is asked about the model, which a half-typed address must not lead to. */
+/** The preview asks a server on this computer about the model, which a half-typed address must not trigger. */
 const TYPING_PAUSE_MS = 300;
 
 type Preview = {

@@ -1,5 +1,3 @@
-// The jobs that a model can be given.
-
 import type { ModelProvider, Role } from "../../../ipc/types";
 import { catalog } from "../../../state/catalog";
 
@@ -7,9 +5,9 @@ export type Job = {
   role: Role;
   title: string;
   purpose: string;
-  /** What its provider is given. */
+  /** Describes what the provider is sent. */
   sent: string;
-  /** What turning it off comes to. */
+  /** Describes the effect of turning the model off. */
   without: string;
 };
 

@@ -4,7 +4,7 @@
 use serde_json::{Value, json};
 use tokenizers::utils::SysRegex;
 
-/// A schema that judges `value` as this one would. An error is a pattern that is not valid.
+/// Returns a schema without look-around that judges `value` as `schema` would. Fails on an invalid pattern.
 pub(super) fn resolved(schema: &Value, value: &Value) -> Result<Value, String> {
     let keywords = match schema {
         Value::Array(all) => return all.iter().map(|one| resolved(one, value)).collect(),

@@ -1,4 +1,4 @@
-//! When a server may be asked next. All callers of one model in a process share it.
+//! When a server may be asked next. All callers of one model in a process share the limit.
 
 use std::{
     collections::BTreeMap,
@@ -14,24 +14,24 @@ use crate::ModelSetting;
 const LONGEST_HOLD: Duration = Duration::from_secs(3600);
 
 struct Times {
-    /// By the user's limit.
+    /// The next slot under the user's rate limit.
     next_turn: Instant,
-    /// By the server's `Retry-After`.
+    /// The end of the server's `Retry-After`.
     held_until: Instant,
 }
 
-pub(super) struct Pace {
+pub(super) struct RateLimiter {
     model: String,
     interval: Duration,
 }
 
-impl Pace {
+impl RateLimiter {
     pub(super) fn of(setting: &ModelSetting) -> Self {
         let interval = setting.requests_per_minute.and_then(|limit| Duration::from_secs(60).checked_div(limit));
         Self { model: setting.identity(), interval: interval.unwrap_or_default() }
     }
 
-    /// Waits for it. When the server wants a pause that is longer than `longest_pause`, it returns that instead.
+    /// Waits for the next slot. If the server wants a pause longer than `longest_pause`, returns that pause instead.
     pub(super) async fn turn(&self, longest_pause: Duration) -> Result<(), Duration> {
         let turn = self.with_times(|times, now| {
             let pause = times.held_until.saturating_duration_since(now);

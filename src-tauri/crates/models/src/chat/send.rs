@@ -1,4 +1,4 @@
-//! Puts a question to a model, in another dialect when its reply calls for one.
+//! Sends a chat request, and retries in another dialect when the reply calls for one.
 
 use headwater_document::{CancellationToken, Error, ErrorCode, Result};
 
@@ -8,38 +8,27 @@ use super::{
     protocol::{self, Reply},
     too_long,
 };
-use crate::{
-    ModelSetting,
-    server::{Patience, Refusal, Server},
-};
+use crate::server::{Refusal, RetryPolicy, Server};
 
-pub(crate) struct Speaker {
-    pub(crate) server: Server,
-}
-
-impl Speaker {
-    pub(crate) fn new(setting: &ModelSetting, key: Option<String>) -> Result<Self> {
-        Ok(Self { server: Server::new(setting, key)? })
-    }
-
-    /// The text of an answer that came to its own end. `patience` is asked before each request.
-    pub(crate) fn say(
+impl Server {
+    /// Returns the text of an answer that was not cut off. `policy` is called before each request.
+    pub(crate) fn chat(
         &self,
         talk: &Conversation<'_>,
-        patience: impl Fn() -> Patience,
+        policy: impl Fn() -> RetryPolicy,
         stop: &CancellationToken,
     ) -> Result<String> {
-        let setting = &self.server.setting;
+        let setting = &self.setting;
         // Each caller goes by what its own request carried, since others may learn meanwhile.
         let first = Dialect::of(setting);
-        let (mut dialect, mut outcome) = (first, self.request(talk, first, patience(), stop));
+        let (mut dialect, mut outcome) = (first, self.chat_once(talk, first, policy(), stop));
         let mut earlier = None;
         while let Some(next) = dialect.after(&outcome, setting.provider.api, talk) {
             earlier = outcome.ok().or(earlier);
-            (dialect, outcome) = (next, self.request(talk, next, patience(), stop));
+            (dialect, outcome) = (next, self.chat_once(talk, next, policy(), stop));
         }
         let reply = match outcome {
-            // What was refused is then the attempt to mend the reply, not the text.
+            // After an earlier reply, the server refused the changed dialect and not the text.
             Err(error) if error.code.is_about_input() => earlier.ok_or(error)?,
             outcome => outcome?,
         };
@@ -52,16 +41,16 @@ impl Speaker {
         Ok(reply.text)
     }
 
-    fn request(
+    fn chat_once(
         &self,
         talk: &Conversation<'_>,
         dialect: Dialect,
-        patience: Patience,
+        policy: RetryPolicy,
         stop: &CancellationToken,
     ) -> Result<Reply> {
-        let setting = &self.server.setting;
+        let setting = &self.setting;
         let (path, body) = protocol::request(setting, talk, dialect);
-        let answer = self.server.post(path, &body, patience, stop).map_err(|refusal| match refusal {
+        let answer = self.post(path, &body, policy, stop).map_err(|refusal| match refusal {
             Refusal::TooLong(error) => too_long(&error.message),
             Refusal::Other(error) => error,
         })?;
@@ -69,6 +58,6 @@ impl Speaker {
             let message = "The model declined to answer about this text.";
             return Err(Error::new(ErrorCode::Rejected, message, "Choose another model."));
         }
-        protocol::reply(setting.provider.api, &answer).ok_or_else(|| self.server.bad_answer("a chat message"))
+        protocol::reply(setting.provider.api, &answer).ok_or_else(|| self.bad_answer("a chat message"))
     }
 }

@@ -1,18 +1,17 @@
-// Testing what a form holds before it is saved.
-import { useMutation } from "@tanstack/react-query";
 import { PlugZap } from "lucide-react";
 import type { MouseEvent, ReactNode } from "react";
 import type { EngineError } from "../ipc/types";
+import { useFormMutation } from "../state/actions";
 import { Button } from "./Button";
 import { Callout } from "./Callout";
 
-type Trial = { button: ReactNode; passed: ReactNode; error: EngineError | null; reset: () => void };
+type ConnectionTest = { button: ReactNode; passed: ReactNode; error: EngineError | null; reset: () => void };
 
 type Caution = { message: string; remedy: string | null };
 
-/** `test` answers with a sentence, or with a caution. `reset` drops an answer that the form has outdated. */
-export function useTrial(test: () => Promise<string | Caution>): Trial {
-  const { mutate, data, error, isPending, reset } = useMutation({ mutationFn: test, meta: { showsOwnError: true } });
+/** `test` answers with a sentence, or with a caution. Call `reset` when the form changes. */
+export function useConnectionTest(test: () => Promise<string | Caution>): ConnectionTest {
+  const { mutate, data, error, isPending, reset } = useFormMutation(test);
   const ask = (event: MouseEvent<HTMLButtonElement>): void => {
     if (event.currentTarget.form?.reportValidity()) mutate();
   };

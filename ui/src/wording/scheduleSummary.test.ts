@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { scheduleSummary } from "./standing";
+import { scheduleSummary } from "./scheduleSummary";
 
 const manual = { kind: "folder", watch: false, every: null, cron: null, paused: false } as const;
 const watched = { ...manual, watch: true };

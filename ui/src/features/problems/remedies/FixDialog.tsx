@@ -1,38 +1,37 @@
-import { useMutation } from "@tanstack/react-query";
 import { type ReactNode, useState } from "react";
+import { Checkboxes } from "../../../components/Checkboxes";
 import { Dialog } from "../../../components/Dialog";
-import { Ticks } from "../../../components/Ticks";
 import type { Connector } from "../../../ipc/types";
-import { type Aim, useRetry } from "../retry";
+import { useFormMutation } from "../../../state/actions";
+import { type RetryTarget, useRetry } from "../retry";
 
-export type Mending = { connectors: Connector[]; aim: Aim; onClose: () => void };
+export type FixProps = { connectors: Connector[]; target: RetryTarget; onClose: () => void };
 
-type Props = Mending & {
+type Props = FixProps & {
   title: string;
   description: string;
   action: string;
   ready: boolean;
   change: (connector: Connector) => Promise<unknown>;
   /** What to say if the sync clears nothing. */
-  unmended?: string;
+  unfixed?: string;
   children: ReactNode;
 };
 
 /** Makes one change to each connector that is ticked, then syncs them. */
-export function MendDialog(props: Props) {
-  const { connectors, aim, onClose, title, description, action, ready, change, unmended, children } = props;
+export function FixDialog(props: Props) {
+  const { connectors, target, onClose, title, description, action, ready, change, unfixed, children } = props;
   const [ticked, setTicked] = useState(connectors.map(({ name }) => name));
-  const retry = useRetry(aim, unmended);
-  const save = useMutation({
-    mutationFn: async () => {
+  const retry = useRetry(target, unfixed);
+  const save = useFormMutation(
+    async () => {
       for (const connector of connectors) if (ticked.includes(connector.name)) await change(connector);
     },
-    onSuccess: () => {
+    () => {
       retry(ticked);
       onClose();
     },
-    meta: { showsOwnError: true },
-  });
+  );
   return (
     <Dialog
       title={title}
@@ -43,7 +42,7 @@ export function MendDialog(props: Props) {
     >
       {children}
       {connectors.length > 1 && (
-        <Ticks
+        <Checkboxes
           label="For these connectors"
           options={connectors.map(({ name }) => [name, name])}
           value={ticked}

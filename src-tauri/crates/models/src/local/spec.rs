@@ -52,17 +52,17 @@ pub(super) enum Pooling {
     First,
 }
 
-pub(crate) struct Recipe {
-    /// In tokens, with the model's own marks.
+pub(crate) struct ModelSpec {
+    /// The context in tokens, including the special tokens.
     pub(crate) context: usize,
-    /// What goes before a question and before a passage, if the model says.
+    /// The query and passage prefixes, if the model declares them.
     pub(crate) prompts: Option<(String, String)>,
     pub(super) config: Config,
     pub(super) pooling: Pooling,
     pub(super) lower_case: bool,
 }
 
-impl Recipe {
+impl ModelSpec {
     /// An error completes “The model cannot be run here: …”.
     pub(super) fn read(files: &Files) -> Result<Self, String> {
         let json = |name: &str| match files.get(name) {

@@ -1,4 +1,3 @@
-import { useMutation } from "@tanstack/react-query";
 import { RotateCcw } from "lucide-react";
 import { useEffect, useState } from "react";
 import { Button } from "../../components/Button";
@@ -9,14 +8,14 @@ import { Working } from "../../components/Working";
 import { desktop, engine } from "../../ipc/commands";
 import { withVerdicts } from "../../ipc/events";
 import type { Verdict } from "../../ipc/types";
+import { useFormMutation } from "../../state/actions";
 import { count, number } from "../../wording/format";
 import { Limits, type LimitsProps } from "./Limits";
 
 const EXAMPLE = `{"question": "How many orders are there?", "rows": [[42]]}
 {"question": "Who ordered most?", "rows": [["Annika"], ["Bo"]], "ordered": true}`;
 
-/** Scores the chat model on a file of questions with their expected rows. */
-export function Measuring({ database, ...limiting }: { database: string } & LimitsProps) {
+export function EvaluationPane({ database, ...limiting }: { database: string } & LimitsProps) {
   const [heard, setHeard] = useState<Verdict[]>([]);
   const {
     mutate,
@@ -24,17 +23,14 @@ export function Measuring({ database, ...limiting }: { database: string } & Limi
     error,
     isPending,
     variables: file,
-  } = useMutation({
-    mutationFn: (file: string) => {
-      setHeard([]);
-      return withVerdicts(
-        (verdict) => setHeard((before) => [...before, verdict]),
-        () => engine.evalSql(database, file, limiting.limits),
-      );
-    },
-    meta: { showsOwnError: true },
+  } = useFormMutation((file: string) => {
+    setHeard([]);
+    return withVerdicts(
+      (verdict) => setHeard((before) => [...before, verdict]),
+      () => engine.evalSql(database, file, limiting.limits),
+    );
   });
-  // Each question may cost money, and nobody would see the rest.
+  // Leaving cancels the evaluation: each question may cost money, and nobody would see the rest.
   useEffect(() => () => void desktop.cancel("evaluation"), []);
   const verdicts = data?.verdicts ?? heard;
   return (

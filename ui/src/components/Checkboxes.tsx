@@ -8,8 +8,8 @@ type Props = {
   onChange: (value: string[]) => void;
 };
 
-/** Any number of a few things, in the order that they were ticked. */
-export function Ticks({ label, options, value, onChange }: Props) {
+/** A group of checkboxes. `value` keeps the order in which they were ticked. */
+export function Checkboxes({ label, options, value, onChange }: Props) {
   return (
     // biome-ignore lint/a11y/useSemanticElements: see Choices
     <div className="choices" role="group" aria-label={label}>

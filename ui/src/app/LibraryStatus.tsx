@@ -9,10 +9,9 @@ import { useModel } from "../state/models";
 import { useNavigation } from "../state/navigation";
 import { overviewQuery } from "../state/overview";
 import { advice, count, size } from "../wording/format";
-import { scheduleSummary } from "../wording/standing";
+import { scheduleSummary } from "../wording/scheduleSummary";
 
-/** How the library stands as a whole. */
-export function Standing() {
+export function LibraryStatus() {
   const { data, error } = useQuery(overviewQuery);
   const pause = useMutation({ mutationFn: (paused: boolean) => engine.changeSettings({ paused }) });
   const connectors = data?.connectors ?? [];

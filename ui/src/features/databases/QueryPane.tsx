@@ -1,9 +1,9 @@
-import { useMutation } from "@tanstack/react-query";
 import { BadgeCheck, Pencil, Play } from "lucide-react";
 import { useEffect, useState } from "react";
 import { Button } from "../../components/Button";
 import { Field } from "../../components/Fields";
 import { engine } from "../../ipc/commands";
+import { useFormMutation } from "../../state/actions";
 import { useModel } from "../../state/models";
 import { AnswerView } from "./AnswerView";
 import { Limits, type LimitsProps } from "./Limits";
@@ -14,8 +14,7 @@ type Asked = { question: string; sql?: undefined } | { question?: undefined; sql
 /** What was last typed for each database, so that it outlasts a look at another screen. */
 const drafts = new Map<string, { question: string; sql: string }>();
 
-/** A question for the chat model, or the user's own SQL, and what came of the last. */
-export function Asking({ database, ...limiting }: { database: string } & LimitsProps) {
+export function QueryPane({ database, ...limiting }: { database: string } & LimitsProps) {
   const model = useModel("chat");
   const [question, setQuestion] = useState(drafts.get(database)?.question ?? "");
   const [sql, setSql] = useState(drafts.get(database)?.sql ?? "");
@@ -27,13 +26,11 @@ export function Asking({ database, ...limiting }: { database: string } & LimitsP
     error,
     isPending,
     variables,
-  } = useMutation({
-    mutationFn: (asked: Asked) =>
-      asked.sql === undefined
-        ? engine.ask(database, asked.question, limiting.limits)
-        : engine.runSql(database, asked.sql, limiting.limits),
-    meta: { showsOwnError: true },
-  });
+  } = useFormMutation((asked: Asked) =>
+    asked.sql === undefined
+      ? engine.ask(database, asked.question, limiting.limits)
+      : engine.runSql(database, asked.sql, limiting.limits),
+  );
   return (
     <>
       {model && (
