@@ -30,8 +30,8 @@ pub fn serve_if_worker() {
     }
     // A panic's message can quote the document, so only its place is given.
     panic::set_hook(Box::new(|panic| panic.location().into_iter().for_each(|at| eprintln!("{PANIC}{at}"))));
-    // Lower the priority before any thread starts, since on Linux each thread has its own. A failure is harmless.
     #[cfg(unix)]
+    // Lower the priority before any thread starts, since on Linux each thread has its own. A failure is harmless.
     let _ = rustix::process::nice(10);
 
     let (jobs, next_job) = mpsc::channel::<(Job, Vec<u8>)>();
