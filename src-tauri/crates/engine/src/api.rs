@@ -1,5 +1,5 @@
-//! What the hosts ask and are told. The command prints these types as JSON, and the window's
-//! TypeScript types are generated from them.
+//! The types that the command and the window exchange with the engine. The command prints them as JSON, and the
+//! window's TypeScript types are generated from them.
 
 mod acceptance;
 mod catalog;

@@ -1,4 +1,4 @@
-//! Backing the library up, and filling an empty one from a backup or an archive.
+//! Backs the library up, and fills an empty one from a backup or an archive.
 
 mod acceptance;
 mod url_secrets;
@@ -19,7 +19,7 @@ use crate::{
     consent,
     delivery::{Delivery, archive},
     pipeline::origin,
-    store::{Store, backup, connectors, home, home::LibraryIdentity, saved_copies},
+    store::{Store, backup, collections, connectors, home, home::LibraryIdentity, saved_copies},
 };
 
 pub struct Backups {
@@ -32,16 +32,16 @@ impl Backups {
     /// Does what a migration cannot do in SQL.
     pub(crate) fn finish_upgrade(&self) -> Result<()> {
         match self.clean_url_secrets().and_then(|()| self.connectors.apply_due_selections()) {
-            // `doctor` must be able to open it.
+            // `doctor` must be able to open a damaged library.
             Err(error) if error.code == ErrorCode::LibraryDamaged => Ok(()),
             outcome => outcome,
         }
     }
 
-    /// A consistent copy in one file, even while syncs run.
+    /// Writes a consistent copy to one file, even while syncs run.
     pub fn backup(&self, path: &Path) -> Result<BackupSummary> {
         let path = local_path(&path.to_string_lossy())?;
-        // The queues first: a request that leaves its queue meanwhile is then in the database.
+        // The queues are copied first, so that a request which leaves its queue meanwhile is in the database.
         let unusable = |cause: io::Error| Error::io("copy the webhooks’ queues", &cause);
         let (mut spool, mut queued) = (tempfile::tempfile_in(self.store.folder()).map_err(unusable)?, Vec::new());
         for connectors::Record { connector, .. } in self.store.read(connectors::all)? {
@@ -61,7 +61,7 @@ impl Backups {
             })
         })?;
         let path = path.to_string_lossy().into_owned();
-        // The backup is good even if the library, as on a full disk, cannot note it.
+        // The backup is good even if the library, as on a full disk, cannot record it.
         self.store
             .write(|db| saved_copies::record_backup(db, &path, !queued.is_empty()))
             .or_log("note a backup in the library");
@@ -71,7 +71,7 @@ impl Backups {
     /// Fills this library, which must be empty, from a backup file or an archive. Whatever in it would run a
     /// program, read a variable, contact a host or write to a destination waits to be accepted.
     pub fn restore(&self, reference: &str, bucket: &BucketOptions) -> Result<RestoreSummary> {
-        let (place, here) = (archive::in_full(reference)?, LibraryIdentity::of(&self.store)?);
+        let (place, here) = (archive::absolute_address(reference)?, LibraryIdentity::of(&self.store)?);
         let mut damaged = Vec::new();
         if place.contains("://") || Path::new(&place).is_dir() {
             damaged = archive::restore(&self.store, &place, bucket, consent::hold_connectors)?;
@@ -89,12 +89,7 @@ impl Backups {
         let is_away = |one: &&Connector| one.is_on_this_computer() && !Path::new(&one.root.location).exists();
         Ok(RestoreSummary {
             connectors: all.len() as u64,
-            documents: self
-                .store
-                .read(crate::store::collections::all)?
-                .iter()
-                .map(|collection| collection.documents)
-                .sum(),
+            documents: self.store.read(collections::all)?.iter().map(|collection| collection.documents).sum(),
             to_locate: all.iter().filter(is_away).map(|one| one.name.clone()).collect(),
             unaccepted: self.unaccepted()?,
             damaged,
@@ -102,7 +97,7 @@ impl Backups {
     }
 
     /// Puts the requests that came in a backup back into their queues.
-    pub(crate) fn unpack_queues(&self) -> Result<()> {
+    fn unpack_queues(&self) -> Result<()> {
         if !self.store.read(backup::has_queued_requests)? {
             return Ok(());
         }

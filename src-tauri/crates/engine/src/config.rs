@@ -1,4 +1,4 @@
-//! The set-up as one TOML file, without secrets. Its keys are the fields of each thing's JSON.
+//! Exports and applies the set-up as one TOML file, without secrets. Its keys are the fields of each thing's JSON.
 
 mod changes;
 mod databases;
@@ -28,11 +28,10 @@ use crate::{
     connectors::{Connectors, places::draft},
     destinations::Destinations,
     files::OwnFile,
-    store,
-    store::{Connection, Store, connectors, models, saved_copies, settings},
+    store::{self, Connection, Store, connectors, models, saved_copies, settings},
 };
 
-/// These keys tell of this computer's keyring or files.
+/// These keys describe this computer's keyring or files, so they are not exported.
 const NOT_SETTINGS: &[&str] = &["keyring_passwords", "key_in_keyring", "files_sha256"];
 
 pub struct Config {
@@ -84,11 +83,11 @@ struct Export {
     models: BTreeMap<Role, Map<String, Value>>,
 }
 
-fn beyond_default(value: Value, default: &Value) -> Map<String, Value> {
+fn non_default_fields(value: Value, default: &Value) -> Map<String, Value> {
     let Value::Object(fields) = value else { return Map::new() };
     let set = fields.into_iter().filter(|(key, value)| *value != default[key] && !NOT_SETTINGS.contains(&&**key));
     let within = |(key, value): (String, Value)| {
-        let value = if value.is_object() { beyond_default(value, &default[&key]).into() } else { value };
+        let value = if value.is_object() { non_default_fields(value, &default[&key]).into() } else { value };
         (key, value)
     };
     set.map(within).collect()
@@ -122,7 +121,7 @@ fn connector_entry(connector: Connector) -> Entry {
     let Connector { name, root, collection, options, .. } = connector;
     // A stream is live unless the file says otherwise.
     fields.extend(has_stream.then(|| ("watch".into(), options.schedule.watch.into())));
-    // Left out, it would mean whatever policy the connector has where the file is applied.
+    // If omitted, it would mean whatever policy the connector has where the file is applied.
     fields.insert("on_delete".into(), json!(options.on_delete));
     Entry {
         name,
@@ -133,10 +132,10 @@ fn connector_entry(connector: Connector) -> Entry {
 }
 
 fn settings_entry(db: &Connection) -> store::Result<Map<String, Value>> {
-    Ok(beyond_default(json!(settings::get(db)?), &json!(Settings::default())))
+    Ok(non_default_fields(json!(settings::get(db)?), &json!(Settings::default())))
 }
 
-/// The file, and the folder that its relative paths start at.
+/// Returns the parsed file, and the folder that its relative paths start at.
 fn read(path: &Path) -> Result<(File, PathBuf)> {
     let text = fs::read_to_string(path).map_err(|cause| Error::io(format_args!("read {}", path.display()), &cause))?;
     let fault = |at: usize, what: &str| {
@@ -146,13 +145,12 @@ fn read(path: &Path) -> Result<(File, PathBuf)> {
     // The parser's own report quotes the line, which may hold a secret that was put there by mistake.
     let file: File = toml::from_str(&text)
         .map_err(|cause| fault(cause.span().map_or(0, |span| span.start), &(without_value(cause.message()) + ".")))?;
-    let (Keys { connectors }, specs) =
-        (toml::from_str(&text).map_err(Error::internal)?, Vec::from_iter(Catalog::get().connector_options()));
-    for (key, value) in connectors
-        .iter()
-        .zip(&file.connectors)
-        .flat_map(|(keys, entry)| keys.keys().filter_map(|key| Some((key, entry.options.get(key.get_ref())?))))
-    {
+    let Keys { connectors } = toml::from_str(&text).map_err(Error::internal)?;
+    let specs = Vec::from_iter(Catalog::get().connector_options());
+    let entries = connectors.iter().zip(&file.connectors);
+    let options =
+        entries.flat_map(|(keys, entry)| keys.keys().filter_map(|key| Some((key, entry.options.get(key.get_ref())?))));
+    for (key, value) in options {
         let spec = specs.iter().find(|spec| spec.name == *key.get_ref());
         let spec = spec.ok_or_else(|| fault(key.span().start, &format!("unknown field `{key}`.")))?;
         spec.cleaned(value).map_err(|error| fault(key.span().start, &error.message))?;
@@ -189,7 +187,7 @@ impl Config {
         self.store.write(|db| saved_copies::record_config(db, DocHash::of(&text)))
     }
 
-    /// An export that has been edited since is the user's work.
+    /// Fails if the file would be lost. An export that has been edited since counts as the user's work.
     pub fn may_replace(&self, path: &Path) -> Result<()> {
         let found = fs::read_to_string(path).unwrap_or_default();
         if found == self.export()? || self.store.read(|db| saved_copies::is_exported_config(db, DocHash::of(&found)))? {
@@ -198,7 +196,7 @@ impl Config {
         OwnFile::Unmarked.may_replace(path)
     }
 
-    /// What applying the file would change. It changes nothing, and downloads no model.
+    /// Returns what applying the file would change. It changes nothing, and downloads no model.
     pub fn plan(&self, path: &Path) -> Result<ConfigPlan> {
         let (file, folder) = read(path)?;
         let models = self.models_of(&file)?;
@@ -206,8 +204,8 @@ impl Config {
         Ok(ConfigPlan { path: path.to_string_lossy().into_owned(), digest: digest(&applied), applied })
     }
 
-    /// Makes all that the file names just as it says, all or none. Others are left alone. `planned` is the digest
-    /// of the plan that was approved.
+    /// Applies all of the file or none of it, and leaves alone what it does not name. `planned` is the digest of the
+    /// plan that was approved.
     pub fn apply(&self, path: &Path, planned: &str) -> Result<Vec<Applied>> {
         let (file, folder) = read(path)?;
         let before = self.connectors.list()?;
@@ -223,7 +221,7 @@ impl Config {
             }
             Ok(applied)
         })?;
-        // Only now, since a file with a fault must change nothing.
+        // These steps come after the commit, since a file with a fault must change nothing.
         for new in self.connectors.list()? {
             let old = before.iter().find(|old| old.uuid == new.uuid);
             self.connectors.apply_selection(old, &new)?;
@@ -248,21 +246,15 @@ impl Config {
     ) -> store::Result<Vec<Applied>> {
         let (before, mut applied, mut named) = (Snapshot::take(db)?, Vec::new(), HashSet::new());
         for (index, entry) in file.connectors.iter().enumerate() {
-            let about = |error: Error| Error {
-                message: format!("Connector {} of the file: {}", index + 1, error.message),
-                ..error
-            };
-            let one = self
+            let about = |error: Error| error.context(format!("Connector {} of the file:", index + 1));
+            let (name, outcome) = self
                 .apply_entry(db, file, entry, folder)
                 .map_err(|failure| about(failure.explain(self.store.folder())))?;
-            if !named.insert(one.0.clone()) {
-                return Err(about(Error::invalid(
-                    format!("The name “{}” is used twice.", one.0),
-                    "Give each its own.",
-                ))
-                .into());
+            if !named.insert(name.clone()) {
+                let message = format!("The name “{name}” is used twice.");
+                return Err(about(Error::invalid(message, "Give each its own.")).into());
             }
-            applied.push(Applied::new(Subject::Connector(one.0), one.1));
+            applied.push(Applied::new(Subject::Connector(name), outcome));
         }
         let others = connectors::active(db)?
             .into_iter()
@@ -282,7 +274,7 @@ impl Config {
         Ok(applied)
     }
 
-    /// Gives the connector's name, and what was done.
+    /// Returns the connector's name, and what was done.
     fn apply_entry(
         &self,
         db: &Connection,
@@ -295,11 +287,9 @@ impl Config {
         };
         let root = from_folder(folder, root);
         let all: Vec<Connector> = connectors::active(db)?.into_iter().map(|record| record.connector).collect();
-        let (id, collection) = (
-            Place::remote(&root, &entry.options)
-                .map_or_else(|| Place::id_of(&root), |place| Ok(place?.root.location))?,
-            entry.collection.as_deref().unwrap_or(DEFAULT_COLLECTION),
-        );
+        let id = Place::remote(&root, &entry.options)
+            .map_or_else(|| Place::id_of(&root), |place| Ok(place?.root.location))?;
+        let collection = entry.collection.as_deref().unwrap_or(DEFAULT_COLLECTION);
         let is_in_file =
             |name: &str| file.connectors.iter().any(|entry| entry.name.as_deref().map(str::trim) == Some(name));
         let was_renamed =
@@ -322,11 +312,8 @@ impl Config {
         if base.root.kind != root.kind
             || root.kind.driver.options_in_address(&base.root) != root.kind.driver.options_in_address(&root)
         {
-            return Err(Error::invalid(
-                format!("“{name}” points at another table, or another kind of place, now."),
-                "Give the new one another name.",
-            )
-            .into());
+            let message = format!("“{name}” points at another table, or another kind of place, now.");
+            return Err(Error::invalid(message, "Give the new one another name.").into());
         }
         let mut options = ConnectorOptions {
             secrets: base.options.secrets,

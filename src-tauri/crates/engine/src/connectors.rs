@@ -1,7 +1,7 @@
-//! Adding and changing connectors.
+//! Adds, changes and removes connectors.
 
 mod absent;
-pub(crate) mod change;
+mod change;
 mod inspect;
 mod passwords;
 pub(crate) mod places;
@@ -13,14 +13,13 @@ use std::{fs::File, path::Path, sync::Arc, thread, time::Duration};
 use headwater_connectors::{Place, Root, WebSecrets, webhook_secret};
 use headwater_document::{CancellationToken, Error, ErrorCode, Result};
 
-use self::places::{draft, existing_or_draft, moved, must_not_shift_keys, same_place};
+use self::places::{draft, existing_or_draft, must_not_shift_keys, resolve_new_address, same_place};
 use crate::{
     api::{Connector, ConnectorChange, Edited},
     erasure::Erasure,
     pipeline::origin,
     secrets::web_secrets,
-    store,
-    store::{Connection, Store, connectors, connectors::Record, copies, index, locks, runs, sources, unaccepted},
+    store::{self, Connection, Store, connectors, connectors::Record, copies, index, locks, runs, sources, unaccepted},
 };
 
 const STOP_POLL: Duration = Duration::from_millis(100);
@@ -76,12 +75,12 @@ impl Connectors {
         let is_in_address = |name: &String| old.kind.driver.options_in_address(old).contains_key(name);
         let reference = change.root.as_ref().filter(|root| !old.kind.can.local || **root != old.location);
         let reference = reference.or(change.options.keys().any(is_in_address).then_some(&old.location));
-        let place = reference.map(|reference| moved(old, reference, change)).transpose()?;
+        let place = reference.map(|reference| resolve_new_address(old, reference, change)).transpose()?;
         let change = &place.as_ref().map_or_else(|| change.clone(), |place| change.with_password_of(place));
         if let Some(place) = &place {
             self.store.read(|db| must_not_shift_keys(db, &record, &place.root))?;
         }
-        let turn = place.as_ref().map(|_| self.take_over(&record)).transpose()?;
+        let lock = place.as_ref().map(|_| self.stop_and_lock(&record)).transpose()?;
         let left_behind = place.as_ref().and_then(|place| self.leave_database(&record.connector, &place.root));
         let urls = place.as_ref().map(|place| place.secret_urls.clone()).unwrap_or_default();
         let (connector, before) = self.save(urls, change, |db| {
@@ -91,25 +90,29 @@ impl Connectors {
             }
             Ok(connector)
         })?;
-        drop(turn);
+        drop(lock);
         let left_out = self.apply_selection(before.as_ref(), &connector)?;
         Ok(Edited { connector, left_behind, left_out })
     }
 
-    /// Drops what a table's connector made, if `new` is in another database. The usual reason for a new address is
-    /// that the old one no longer answers, so a failure is only told.
+    /// Drops what a table's connector created, if `new` is in another database. The usual reason for a new address is
+    /// that the old one no longer answers, so a failure is only a warning.
     pub(crate) fn leave_database(&self, old: &Connector, new: &Root) -> Option<Error> {
-        let release =
-            || origin::open(old, WebSecrets::default(), self.store.folder(), &CancellationToken::default())?.release();
-        (old.root.kind.can.only_stream
-            && new.location.split('?').next() != old.root.location.split('?').next()
-            && !old.unaccepted)
-            .then(release)?
-            .err()
+        let is_other_database = new.location.split('?').next() != old.root.location.split('?').next();
+        if old.root.kind.can.only_stream && is_other_database && !old.unaccepted {
+            self.release_stream(old).err()
+        } else {
+            None
+        }
     }
 
-    /// Also gives the connector as it was before. The keyring may ask the user to unlock it, so a site's secrets
-    /// follow in a step of their own.
+    /// Drops what the connector created on its server, such as a replication slot.
+    fn release_stream(&self, connector: &Connector) -> Result<()> {
+        origin::open(connector, WebSecrets::default(), self.store.folder(), &CancellationToken::default())?.release()
+    }
+
+    /// Returns the connector after and before the change. The keyring may ask the user to unlock it, so a site's
+    /// secrets are stored in a separate step.
     fn save(
         &self,
         secret_urls: Vec<String>,
@@ -120,7 +123,7 @@ impl Connectors {
             let found = find(db)?;
             let before = connectors::with_uuid(db, &found.uuid)?.map(|old| old.connector);
             let connector = self.check_and_save(db, found, change)?;
-            // Inside the transaction, since a stream without its secret must not be saved.
+            // This happens inside the transaction, since a stream without its secret must not be saved.
             if let Some(secret) = change.new_secret().filter(|_| connector.options.secret_in_keyring) {
                 connector.secret_slot().put(secret)?;
             }
@@ -187,10 +190,10 @@ impl Connectors {
     }
 
     /// Stops the connector's run, and keeps others from starting while the lock is held.
-    pub(crate) fn take_over(&self, record: &Record) -> Result<File> {
+    fn stop_and_lock(&self, record: &Record) -> Result<File> {
         loop {
-            if let Some(turn) = locks::take(self.store.folder(), &record.connector.uuid)? {
-                return Ok(turn);
+            if let Some(lock) = locks::take(self.store.folder(), &record.connector.uuid)? {
+                return Ok(lock);
             }
             self.store.write(|db| runs::request_stop(db, record.id))?;
             thread::sleep(STOP_POLL);
@@ -198,13 +201,13 @@ impl Connectors {
     }
 }
 
-/// Follows a change to the collection or to dedup up in the index.
+/// Updates the index after a change of collection or of dedup.
 fn reindex(db: &Connection, old: &Record, new: &Connector) -> store::Result<()> {
     if old.connector.options.dedup.is_some() && new.options.dedup.is_none() {
         let copies = copies::in_connector(db, old.id)?;
         copies.iter().try_for_each(|&id| copies::set(db, id, None))?;
         index::refresh_all(db, copies)?;
     }
-    // The other collection may cut otherwise, and no source may stand for one of another collection.
+    // The new collection may have another chunk size, and a copy must not stand for a source of another collection.
     if old.connector.collection == new.collection { Ok(()) } else { index::refresh_all(db, sources::ids(db, old.id)?) }
 }

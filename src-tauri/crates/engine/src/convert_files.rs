@@ -57,7 +57,7 @@ pub fn convert_files(
             };
             scope.spawn(move || {
                 while let Some((reference, fill)) = next() {
-                    // Nobody waits for it once an earlier document has ended the command.
+                    // Nobody waits for the result once an earlier document has ended the command.
                     let _ = fill.send(convert_one(converter, change, reference));
                 }
             });

@@ -1,4 +1,4 @@
-//! Adding, checking and removing SQL databases and their verified queries.
+//! Adds, checks and removes SQL databases and their verified queries.
 
 mod ask;
 
@@ -12,14 +12,14 @@ use uuid::Uuid;
 
 use crate::{
     api::{Check, Database, KeySource, NewDatabase, Table, VerifiedQuery, checked_name},
+    consent::not_accepted,
     models::Models,
     search::Search,
     secrets::Slot,
-    store,
-    store::{Connection, Store, databases},
+    store::{self, Connection, Store, databases},
 };
 
-const LONGEST_QUESTION: usize = 500;
+const MAX_QUESTION_CHARS: usize = 500;
 
 pub struct Databases {
     pub(crate) store: Arc<Store>,
@@ -28,7 +28,7 @@ pub struct Databases {
 }
 
 impl Database {
-    /// With the password that is meant for the keyring. A relative path starts at `folder`.
+    /// Also returns the password to store in the keyring. A relative path starts at `folder`.
     pub(crate) fn draft(new: &NewDatabase, folder: Option<&Path>) -> Result<(Self, Option<String>)> {
         let Address { kind, url, password } = Address::parse(&new.url, |path| match folder {
             Some(folder) if !path.starts_with('~') => local_path(&folder.join(path).to_string_lossy()),
@@ -44,9 +44,9 @@ impl Database {
         Slot { owner_uuid: &self.uuid, purpose: "database", option: "--key-env" }
     }
 
-    pub(crate) fn reader(&self, stop: &CancellationToken) -> Result<Box<dyn Reader>> {
+    fn reader(&self, stop: &CancellationToken) -> Result<Box<dyn Reader>> {
         if self.unaccepted {
-            return Err(crate::consent::not_accepted(&format!("The database “{}”", self.name)));
+            return Err(not_accepted(&format!("The database “{}”", self.name)));
         }
         headwater_databases::open(&self.url, self.slot().get(&self.key)?, stop)
     }
@@ -55,8 +55,8 @@ impl Database {
         self.check_with(self.reader(&CancellationToken::default()))
     }
 
-    /// Why the database would not run it. One that cannot be reached has no objection.
-    fn objection(&self, query: &VerifiedQuery) -> Option<Error> {
+    /// Returns the reason why the database would not run the query. An unreachable database gives `None`.
+    fn rejection_of(&self, query: &VerifiedQuery) -> Option<Error> {
         let plan = |query| self.reader(&CancellationToken::default())?.plan(&query, Limits::default());
         let outcome = Query::check(self.kind, &query.sql, &query.parameters).and_then(plan);
         outcome.err().filter(|error| matches!(error.code, ErrorCode::Rejected | ErrorCode::QueryRefused))
@@ -81,11 +81,11 @@ fn taken(what: &str, name: &str) -> Error {
     Error::new(ErrorCode::AlreadyExists, message, "Choose another name, or remove that one first.")
 }
 
-/// Only what passes the guard is kept.
+/// Saves a verified query, if it passes the SQL guard.
 pub(crate) fn add_query(db: &Connection, database: &Database, query: &VerifiedQuery) -> store::Result<VerifiedQuery> {
     let (name, question) = (checked_name("A verified query’s name", &query.name)?, query.question.trim().to_owned());
-    if !(1..=LONGEST_QUESTION).contains(&question.chars().count()) {
-        let message = format!("A verified query’s question must have 1 to {LONGEST_QUESTION} characters.");
+    if !(1..=MAX_QUESTION_CHARS).contains(&question.chars().count()) {
+        let message = format!("A verified query’s question must have 1 to {MAX_QUESTION_CHARS} characters.");
         return Err(Error::invalid(message, "Write it as someone would ask it.").into());
     }
     Query::check(database.kind, &query.sql, &query.parameters)?;
@@ -102,11 +102,11 @@ impl Databases {
         self.store.read(databases::all)
     }
 
-    pub(crate) fn database(&self, name: &str) -> Result<Database> {
+    fn database(&self, name: &str) -> Result<Database> {
         self.store.read(|db| databases::named(db, name))
     }
 
-    /// It need not be reachable yet; [`Self::check`] tells.
+    /// The database need not be reachable yet; [`Self::check`] tests that.
     pub fn add(&self, new: &NewDatabase) -> Result<Database> {
         let (database, password) = Database::draft(new, None)?;
         // The keyring may ask the user to unlock it, so no transaction is open meanwhile.
@@ -119,7 +119,7 @@ impl Databases {
         Ok(database)
     }
 
-    /// Gives the one of that name this address, or this password, and keeps its verified queries.
+    /// Changes the named database's address or password, and keeps its verified queries.
     pub fn edit(&self, change: &NewDatabase) -> Result<Database> {
         let old = self.database(&change.name)?;
         let url = if change.url.is_empty() { &old.url } else { &change.url };
@@ -140,35 +140,35 @@ impl Databases {
         Ok(database)
     }
 
-    /// Its verified queries go with it. The database itself is not touched.
+    /// Removes the database's entry and its verified queries. The database itself is not touched.
     pub fn remove(&self, name: &str) -> Result<Database> {
         let database = self.database(name)?;
         self.store.write(|db| databases::remove(db, &database.uuid))?;
-        // Until it is accepted, the keyring's entry is the original library's.
+        // Until the database is accepted, the keyring's entry belongs to the original library.
         if !database.unaccepted {
             database.slot().discard(database.key.key_in_keyring);
         }
         Ok(database)
     }
 
-    /// Whether it can be reached, with a warning if its role could write.
+    /// Checks that the database can be reached, with a warning if its role could write.
     pub fn check(&self, name: &str) -> Result<Check> {
         Ok(self.database(name)?.check())
     }
 
-    /// The same, and a failed check for each verified query that its tables no longer fit.
+    /// Like [`Self::check`], with a failed check for each verified query that no longer fits the tables.
     pub(crate) fn check_with_queries(&self, database: &Database) -> Vec<Check> {
         let reached = database.check();
         let queries = if reached.ok { self.verified_queries(&database.name).unwrap_or_default() } else { Vec::new() };
         let broken = queries.iter().filter_map(|query| {
             let remedy = "Remove that verified query, and add it again with SQL that fits the tables.".into();
-            let error = Error { remedy, ..database.objection(query)? };
+            let error = Error { remedy, ..database.rejection_of(query)? };
             Some(Check::of(format!("verified query {} of {}", query.name, database.name), Err(error)))
         });
         [reached].into_iter().chain(broken).collect()
     }
 
-    /// Checks one that is not added yet. It saves nothing.
+    /// Checks a database that is not added yet, and saves nothing.
     pub fn test(&self, new: &NewDatabase) -> Result<Check> {
         let (database, password) = Database::draft(new, None)?;
         Ok(match password {
@@ -187,9 +187,9 @@ impl Databases {
         self.store.read(|db| databases::queries(db, &databases::named(db, database)?.uuid))
     }
 
-    /// The database prepares it first, if it can be reached.
+    /// The database prepares the query first, if it can be reached.
     pub fn add_verified_query(&self, database: &str, query: &VerifiedQuery) -> Result<VerifiedQuery> {
-        self.database(database)?.objection(query).map_or(Ok(()), Err)?;
+        self.database(database)?.rejection_of(query).map_or(Ok(()), Err)?;
         self.store.write(|db| add_query(db, &databases::named(db, database)?, query))
     }
 

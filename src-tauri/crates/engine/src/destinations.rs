@@ -1,4 +1,4 @@
-//! Adding, changing, testing and removing destinations.
+//! Adds, changes, tests and removes destinations.
 
 use std::sync::Arc;
 
@@ -15,10 +15,10 @@ use crate::{
         DEFAULT_COLLECTION, Destination, DestinationChange, DestinationKind, DestinationOptions, DestinationStatus,
         FormerDestination, KeySource, checked_name, free_name,
     },
-    delivery,
-    delivery::Delivery,
-    store,
-    store::{Connection, Store, destinations, destinations::Record, former_destinations, locks, outbox, outbox::Scope},
+    delivery::{Delivery, archive},
+    store::{
+        self, Connection, Store, destinations, destinations::Record, former_destinations, locks, outbox, outbox::Scope,
+    },
 };
 
 pub struct Destinations {
@@ -29,19 +29,18 @@ pub struct Destinations {
 /// A destination that is not saved yet. It has no `Debug`, since it can hold a secret.
 pub(crate) struct Draft {
     pub(crate) record: Record,
-    /// For the keyring.
     pub(crate) new_key: Option<String>,
 }
 
 impl Draft {
-    /// A new one, or `old` with a change. Nothing is asked of the network or the keyring.
+    /// Drafts a new destination, or `old` with a change. It touches neither the network nor the keyring.
     pub(crate) fn of(db: &Connection, old: Option<Record>, change: &DestinationChange) -> store::Result<Self> {
         let url = change.url.as_deref().or(old.as_ref().map(|old| old.destination.url.as_str())).unwrap_or_default();
         if url.trim().is_empty() {
             let remedy = "Give a folder, a bucket or the URL of an index.";
             return Err(Error::invalid("The destination has no address.", remedy).into());
         }
-        let Address { kind, url, password } = Address::parse(&delivery::archive::in_full(url)?)?;
+        let Address { kind, url, password } = Address::parse(&archive::absolute_address(url)?)?;
         let collection =
             change.collection.as_deref().map(|text| checked_name("A collection’s name", text)).transpose()?;
         let mut record = old.map_or_else(|| blank(db, kind, collection.as_deref()), Ok)?;
@@ -86,30 +85,27 @@ fn place_of(destination: &Destination) -> (&str, Values) {
 }
 
 /// Remembers the destination's present address as a former one, and says what stays there.
-fn leave(db: &Connection, Record { id, destination, .. }: &Record) -> store::Result<Option<Error>> {
+fn record_as_former(db: &Connection, Record { id, destination, .. }: &Record) -> store::Result<Option<Error>> {
     Ok(former_destinations::add(db, *id, false)?.then(|| {
         let message = format!("What {} holds stays there, and `forget` will name it as not reached.", destination.url);
-        Error::new(
-            ErrorCode::LeftBehind,
-            message,
-            "Delete it there if it must go, and then dismiss the former destination.",
-        )
+        let remedy = "Delete it there if it must go, and then dismiss the former destination.";
+        Error::new(ErrorCode::LeftBehind, message, remedy)
     }))
 }
 
 impl Destinations {
     pub fn list(&self) -> Result<Vec<DestinationStatus>> {
-        self.store.read(|db| destinations::all(db)?.into_iter().map(|record| self.standing_of(db, record)).collect())
+        self.store.read(|db| destinations::all(db)?.into_iter().map(|record| self.status_of(db, record)).collect())
     }
 
-    /// The places that were destinations, and still hold what they were given.
+    /// Lists the places that were destinations, and still hold what they were given.
     pub fn former(&self) -> Result<Vec<FormerDestination>> {
         Ok(self.store.read(former_destinations::abandoned)?.into_iter().map(|one| one.former).collect())
     }
 
-    /// For a former destination that the user has dealt with. Erasures no longer name it.
+    /// Drops a former destination that the user has dealt with, so that erasures no longer name it.
     pub fn dismiss_former(&self, url: &str) -> Result<Vec<FormerDestination>> {
-        let url = Address::parse(&delivery::archive::in_full(url)?)?.url;
+        let url = Address::parse(&archive::absolute_address(url)?)?.url;
         self.store.write(|db| {
             let mut found = former_destinations::abandoned(db)?;
             found.retain(|one| one.former.url == url);
@@ -121,16 +117,16 @@ impl Destinations {
         })
     }
 
-    /// It is then owed every document of its collection. It need not be reachable yet.
+    /// Adds a destination and queues every document of its collection. It need not be reachable yet.
     pub fn add(&self, change: &DestinationChange) -> Result<DestinationStatus> {
-        self.keep_destination(self.store.read(|db| Draft::of(db, None, change))?, &KeySource::default())
+        self.store_draft(self.store.read(|db| Draft::of(db, None, change))?, &KeySource::default())
     }
 
-    /// A failed delivery is then tried again at once.
+    /// After an edit, a failed delivery is tried again at once.
     pub fn edit(&self, name: &str, change: &DestinationChange) -> Result<DestinationStatus> {
         let old = self.store.read(|db| destinations::named(db, name))?;
         let old_key = old.destination.options.key.clone();
-        self.keep_destination(self.store.read(|db| Draft::of(db, Some(old), change))?, &old_key)
+        self.store_draft(self.store.read(|db| Draft::of(db, Some(old), change))?, &old_key)
     }
 
     /// Tries a new destination, or the one named `of` with a change. Nothing is saved or created.
@@ -138,24 +134,24 @@ impl Destinations {
         let Draft { record, new_key } =
             self.store.read(|db| Draft::of(db, of.map(|name| destinations::named(db, name)).transpose()?, change))?;
         let key = new_key.map_or_else(|| record.destination.key(), |key| Ok(Some(key)))?;
-        delivery::open(&self.delivery, &record, key, &CancellationToken::default())?.check()
+        self.delivery.open(&record, key, &CancellationToken::default())?.check()
     }
 
     /// What was written there stays, unless `purge` withdraws it first.
     pub fn remove(&self, name: &str, purge: bool) -> Result<DestinationStatus> {
         let record = self.store.read(|db| destinations::named(db, name))?;
         let (id, destination, stop) = (record.id, &record.destination, &CancellationToken::default());
-        let mut _turn = None;
+        let mut _lock = None;
         if purge {
-            let mut target = delivery::open(&self.delivery, &record, destination.key()?, stop)?;
+            let mut target = self.delivery.open(&record, destination.key()?, stop)?;
             self.store.write(|db| outbox::cancel(db, id))?;
-            _turn = self.store.turn(&destination.uuid, stop, |_| Ok(true))?;
-            // Unless it ends up empty it stays a destination, and what it holds is then not known.
+            _lock = self.store.turn(&destination.uuid, stop, |_| Ok(true))?;
+            // If clearing fails, the destination stays, and what it holds is then unknown.
             self.store
                 .write(|db| outbox::reset(db, id).and_then(|()| outbox::ask_audit(db, id, &Scope::Everything)))?;
             target.clear()?;
         }
-        // Until it is accepted, the keyring's entry is the original library's.
+        // Until the destination is accepted, the keyring's entry belongs to the original library.
         if !destination.unaccepted {
             destination.slot().discard(destination.options.key.key_in_keyring);
         }
@@ -163,18 +159,18 @@ impl Destinations {
             if purge {
                 former_destinations::merge_into(db, &record)?;
             }
-            let left_behind = if purge { None } else { leave(db, &record)? };
+            let left_behind = if purge { None } else { record_as_former(db, &record)? };
             destinations::remove(db, id)?;
-            // Another may be the same place, spelled otherwise.
+            // Another index may be the same place, spelled differently.
             if purge && !destination.kind.can.archive {
                 outbox::audit_indexes(db)?;
             }
-            Ok(DestinationStatus { is_delivering: false, left_behind, ..self.standing_of(db, record.clone())? })
+            Ok(DestinationStatus { is_delivering: false, left_behind, ..self.status_of(db, record.clone())? })
         })
     }
 
     /// The keyring may ask the user to unlock it, so no transaction is open meanwhile.
-    fn keep_destination(&self, Draft { record, new_key }: Draft, old_key: &KeySource) -> Result<DestinationStatus> {
+    fn store_draft(&self, Draft { record, new_key }: Draft, old_key: &KeySource) -> Result<DestinationStatus> {
         let destination = &record.destination;
         self.store.read(|db| self.check_destination(db, &record))?;
         if !destination.options.key.key_in_keyring && !destination.unaccepted {
@@ -183,21 +179,19 @@ impl Destinations {
         new_key.iter().try_for_each(|key| destination.slot().put(key))?;
         self.store.write(|db| {
             let (id, left_behind) = self.save_destination(db, &record)?;
-            Ok(DestinationStatus { left_behind, ..self.standing_of(db, Record { id, error: None, ..record.clone() })? })
+            Ok(DestinationStatus { left_behind, ..self.status_of(db, Record { id, error: None, ..record.clone() })? })
         })
     }
 
     fn check_destination(&self, db: &Connection, record: &Record) -> store::Result<()> {
-        delivery::open(&self.delivery, record, None, &CancellationToken::default())?;
+        self.delivery.open(record, None, &CancellationToken::default())?;
         let new = &record.destination;
         for other in destinations::all(db)?.into_iter().map(|one| one.destination).filter(|one| one.uuid != new.uuid) {
             // Collections can share an index, where each record names its own, but not an archive.
             let is_shared = other.collection == new.collection || new.kind.can.archive;
             let (message, remedy) = if is_shared && place_of(&other) == place_of(new) {
-                (
-                    format!("{} is already added, as “{}”.", other.url, other.name),
-                    "Use that destination, or choose another place.",
-                )
+                let message = format!("{} is already added, as “{}”.", other.url, other.name);
+                (message, "Use that destination, or choose another place.")
             } else if other.name == new.name {
                 (format!("There is already a destination named “{}”.", other.name), "Choose another name.")
             } else {
@@ -208,20 +202,16 @@ impl Destinations {
         Ok(())
     }
 
-    /// Returns its id, and what stays at its former address.
+    /// Returns the destination's id, and a warning about what stays at its former address.
     pub(crate) fn save_destination(&self, db: &Connection, record: &Record) -> store::Result<(i64, Option<Error>)> {
         self.check_destination(db, record)?;
         let (new, before) = (&record.destination, destinations::get(db, record.id)?);
         let mut left_behind = None;
         let is_same_store = |old: &Destination| is_same_place(&old.url, &new.url) && old.identity() == new.identity();
         let is_elsewhere = match &before {
-            Some(old)
-                if is_same_store(&old.destination) || delivery::archive::is_moved_archive(db, old.id, &new.url)? =>
-            {
-                false
-            }
+            Some(old) if is_same_store(&old.destination) || archive::is_moved_archive(db, old.id, &new.url)? => false,
             Some(old) => {
-                left_behind = leave(db, old)?;
+                left_behind = record_as_former(db, old)?;
                 true
             }
             None => true,
@@ -233,13 +223,13 @@ impl Destinations {
         }
         if before.is_none_or(|old| place_of(&old.destination) != place_of(new)) {
             outbox::reset(db, id)?;
-            // One that this library has fed before may hold what has been withdrawn since.
+            // A place that this library has written to before may hold what has been withdrawn since.
             outbox::ask_audit(db, id, &Scope::Everything)?;
         }
         Ok((id, left_behind))
     }
 
-    fn standing_of(&self, db: &Connection, record: Record) -> store::Result<DestinationStatus> {
+    fn status_of(&self, db: &Connection, record: Record) -> store::Result<DestinationStatus> {
         Ok(DestinationStatus {
             pending: outbox::count_queued(db, record.id, 0)?,
             documents: outbox::count_delivered(db, record.id)?,

@@ -8,15 +8,13 @@ use crate::{
     api::{Check, Connector, ReadOptions},
     connectors::Connectors,
     databases::Databases,
-    delivery,
     delivery::Delivery,
     destinations::Destinations,
     models::Models,
     pipeline::{Pipeline, origin},
     secrets::web_secrets,
-    store,
     store::{
-        Failure, Store, destinations, erase, index, locks, models, outbox, outbox::Mark, sources, space, versions,
+        self, Failure, Store, destinations, erase, index, locks, models, outbox, outbox::Mark, sources, space, versions,
     },
 };
 
@@ -51,14 +49,14 @@ impl Doctor {
         }
         for model in self.store.read(models::all).unwrap_or_default() {
             let outcome = self.store.model_key(&model).and_then(|key| self.models.try_model(&model, key));
-            // A model that answers can still be refusing one passage.
+            // A model that answers can still be rejecting one passage.
             let refusal = self.models.list()?.into_iter().find(|one| one.role == model.role).and_then(|one| one.error);
             let outcome = outcome
                 .and_then(|fine| refusal.filter(|error| error.code == ErrorCode::Rejected).map_or(Ok(fine), Err));
             checks.push(Check::of(format!("model {}", model.role.name()), outcome));
         }
         for record in self.store.read(destinations::all).unwrap_or_default() {
-            checks.push(Check::of(format!("destination {}", record.destination.name), self.check_holdings(&record)));
+            checks.push(Check::of(format!("destination {}", record.destination.name), self.check_destination(&record)));
         }
         for former in self.destinations.former().unwrap_or_default().into_iter().filter(|one| one.erasures > 0) {
             let message = format!("{} may still hold {}.", former.url, count(former.erasures, "erased document"));
@@ -72,10 +70,10 @@ impl Doctor {
         Ok(checks)
     }
 
-    fn check_holdings(&self, record: &destinations::Record) -> Result<String> {
-        let target = delivery::open(&self.delivery, record, record.destination.key()?, &CancellationToken::default())?;
+    fn check_destination(&self, record: &destinations::Record) -> Result<String> {
+        let target = self.delivery.open(record, record.destination.key()?, &CancellationToken::default())?;
         let fine = target.check()?;
-        // While anything is owed, it is bound to differ.
+        // While anything is queued, the destination is bound to differ.
         let if_settled = |db: &store::Connection| {
             let delivered_at = destinations::get(db, record.id)?.and_then(|now| now.delivered_at);
             Ok(delivered_at.filter(|_| outbox::has_work(db, record.id, Mark::default()).is_ok_and(|has| !has)))
@@ -96,15 +94,13 @@ impl Doctor {
         Ok(format!("The library at {} is sound and can be written to.", self.store.folder().display()))
     }
 
-    /// One check for each version that is damaged.
+    /// Returns one failed check for each damaged version.
     fn check_snapshots(&self) -> Result<Vec<Check>> {
         self.store.read(|db| {
             let (snapshots, damaged) = versions::verify(db)?;
             if damaged.is_empty() {
-                return Ok(vec![Check::of(
-                    "snapshots",
-                    Ok(format!("Rehashed {}, and found no damage.", count(snapshots, "snapshot"))),
-                )]);
+                let fine = format!("Rehashed {}, and found no damage.", count(snapshots, "snapshot"));
+                return Ok(vec![Check::of("snapshots", Ok(fine))]);
             }
             let named = |(source_id, hash)| {
                 let message = format!("The version {hash} of {} is damaged.", sources::get(db, source_id)?.source);
@@ -131,11 +127,8 @@ impl Doctor {
             return Ok("No trace of erased text is waiting to be cleared.".into());
         }
         let message = "Text was erased, and traces of it may still be in the library’s files.";
-        Err(Error::new(
-            ErrorCode::LibraryBusy,
-            message,
-            "Close other programs that read the library, then sync any connector.",
-        ))
+        let remedy = "Close other programs that read the library, then sync any connector.";
+        Err(Error::new(ErrorCode::LibraryBusy, message, remedy))
     }
 
     fn check_converter(&self) -> Result<String> {
@@ -154,30 +147,23 @@ impl Doctor {
         connector.may_sync()?;
         let (secrets, warning) = web_secrets::get(connector);
         let is_webhook = connector.root.kind.can.receives;
-        // Its follower has the port, and may have a secret that this process lacks.
+        // A running follower holds the port, and may have a secret that this process lacks.
         let is_listening = is_webhook && locks::is_held(self.store.folder(), &locks::stream(&connector.uuid))?;
         if !is_listening {
             origin::open(connector, secrets, self.store.folder(), &CancellationToken::default())?.check()?;
         }
         warning.map_or(Ok(()), Err)?;
         let (read, stop) = (&connector.options.read, &CancellationToken::default());
-        let adapter = read
-            .ocr
-            .as_ref()
-            .map(|_| self.pipeline.converter(&connector.uuid, read, stop).ocr_adapter())
-            .transpose()?;
+        if read.ocr.is_some() {
+            self.pipeline.converter(&connector.uuid, read, stop).ocr_adapter()?;
+        }
+        let root = &connector.root;
         Ok(format!(
             "{} {}{}.{}",
-            connector.root.location,
+            root.location,
             if is_webhook && !is_listening { "will listen while `watch` or the window runs" } else { "can be reached" },
-            if adapter.is_some() { ", and its OCR is ready" } else { "" },
-            connector
-                .root
-                .kind
-                .driver
-                .caution(&connector.root)
-                .map(|caution| format!(" {caution}"))
-                .unwrap_or_default()
+            if read.ocr.is_some() { ", and its OCR is ready" } else { "" },
+            root.kind.driver.caution(root).map(|caution| format!(" {caution}")).unwrap_or_default()
         ))
     }
 }

@@ -1,4 +1,4 @@
-//! Reading what is stored: sources, their versions, and citations.
+//! Reads what is stored: sources, their versions, and citations.
 
 mod excerpts;
 pub(crate) mod export;
@@ -20,8 +20,9 @@ use crate::{
         SourceState, Version,
     },
     pipeline::{Pipeline, document::document, origin::shown},
-    store,
-    store::{Connection, Store, connectors, connectors::Record, problems, sources, sources::SourceStatus, versions},
+    store::{
+        self, Connection, Store, connectors, connectors::Record, problems, sources, sources::SourceStatus, versions,
+    },
     text::paragraph_at,
 };
 
@@ -34,7 +35,7 @@ pub struct Documents {
 pub(crate) struct Found {
     pub(crate) record: Record,
     pub(crate) key: String,
-    pub(crate) standing: SourceStatus,
+    pub(crate) status: SourceStatus,
 }
 
 impl Documents {
@@ -43,47 +44,47 @@ impl Documents {
     }
 
     pub fn source(&self, source: &SourceRef) -> Result<Source> {
-        self.store.read(|db| sources::get(db, find(db, source)?.standing.id))
+        self.store.read(|db| sources::get(db, find(db, source)?.status.id))
     }
 
-    /// The one that is meant if only these collections exist, with its connector named.
+    /// Resolves a reference as if only these collections existed, and names its connector.
     pub fn source_within(&self, source: &SourceRef, collections: &[String]) -> Result<SourceRef> {
         let is_within = |record: &Record| collections.contains(&record.connector.collection);
         let Found { record, key, .. } =
             self.store.read(|db| Ok(unforgotten(source, matching_among(db, source, is_within)?)?))?;
         let source = record.connector.root.source_id(&key);
-        // Its name may be another connector's by now.
+        // A removed connector's name may belong to another by now.
         if record.removed {
             return Err(withdrawn(&source));
         }
         Ok(SourceRef { source, connector: Some(record.connector.name) })
     }
 
-    /// The current version with the source's open problems, or the version with the text `at`.
+    /// Returns the version whose text has the hash `at`, or else the current version with the source's open problems.
     pub fn show(&self, source: &SourceRef, at: Option<DocHash>) -> Result<Document> {
         self.store.read(|db| {
-            let Found { record, key, standing } = find(db, source)?;
+            let Found { record, key, status } = find(db, source)?;
             let version_id = match at {
-                Some(hash) => Some(version_with(db, standing.id, hash)?),
-                None => standing.version_id,
+                Some(hash) => Some(version_with(db, status.id, hash)?),
+                None => status.version_id,
             };
             let (mut content, made) = match version_id.map(|id| versions::load(db, id)).transpose()? {
                 Some(stored) => (stored.content, Some((stored.conversion_key, stored.raw))),
                 None => (Content::default(), None),
             };
-            if version_id == standing.version_id {
-                content.diagnostics = problems::of_source(db, standing.id)?;
+            if version_id == status.version_id {
+                content.diagnostics = problems::of_source(db, status.id)?;
             }
             let made = made.as_ref().map(|(conversion_key, raw)| (conversion_key, *raw));
             let mut document = document(&record.connector.root, &key, content, made);
-            document.metadata.tags = sources::get(db, standing.id)?.tags;
+            document.metadata.tags = sources::get(db, status.id)?.tags;
             Ok(document)
         })
     }
 
-    /// Newest first.
+    /// Lists the source's versions, newest first.
     pub fn versions(&self, source: &SourceRef) -> Result<Vec<Version>> {
-        let history = self.store.read(|db| versions::history(db, find(db, source)?.standing.id))?;
+        let history = self.store.read(|db| versions::history(db, find(db, source)?.status.id))?;
         Ok(history.into_iter().map(|(_, version)| version).collect())
     }
 
@@ -101,7 +102,6 @@ impl Documents {
         Err(Error::not_found(message, "Sync its connector to follow it if it has moved."))
     }
 
-    /// Writes every searchable document, or those of one collection.
     pub fn export(&self, folder: &Path, format: ExportFormat, collection: Option<&str>) -> Result<ExportSummary> {
         let summary = self.store.read(|db| export::export(db, folder, format, collection))?;
         self.store.write(|db| store::saved_copies::record(db, &summary.path, collection))?;
@@ -120,7 +120,7 @@ impl Documents {
         self.passage(citation, None)
     }
 
-    /// As if only these collections existed, and without the documents that are withdrawn from them.
+    /// Resolves a citation as if only these collections existed, and without their withdrawn documents.
     pub fn cite_within(&self, citation: &str, collections: &[String]) -> Result<Passage> {
         self.passage(citation, Some(collections))
     }
@@ -130,7 +130,7 @@ impl Documents {
         self.store.read(|db| {
             let mut uses = versions::uses_of(db, citation.snapshot)?;
             if let Some(collections) = within {
-                uses = offered(db, uses, collections)?;
+                uses = visible_uses(db, uses, collections)?;
             }
             let &(earliest, _) = uses.first().ok_or_else(|| {
                 let message = "This library holds no text with that hash: it was erased, or is in another library.";
@@ -173,42 +173,42 @@ impl Documents {
 }
 
 /// Keeps the versions whose sources are in the collections and not withdrawn.
-fn offered(db: &Connection, uses: Vec<(i64, i64)>, collections: &[String]) -> store::Result<Vec<(i64, i64)>> {
-    let (mut offered, mut is_withdrawn) = (Vec::new(), false);
+fn visible_uses(db: &Connection, uses: Vec<(i64, i64)>, collections: &[String]) -> store::Result<Vec<(i64, i64)>> {
+    let (mut visible_uses, mut is_withdrawn) = (Vec::new(), false);
     for (version_id, source_id) in uses {
         let Source { collection, state, .. } = sources::get(db, source_id)?;
         match state {
             _ if !collections.contains(&collection) => {}
             SourceState::Retracted => is_withdrawn = true,
-            _ => offered.push((version_id, source_id)),
+            _ => visible_uses.push((version_id, source_id)),
         }
     }
-    if offered.is_empty() && is_withdrawn {
+    if visible_uses.is_empty() && is_withdrawn {
         let message = "The cited document was withdrawn from the library.";
         return Err(Error::not_found(message, "Search for another document.").into());
     }
-    Ok(offered)
+    Ok(visible_uses)
 }
 
-pub(crate) fn withdrawn(source: &str) -> Error {
+fn withdrawn(source: &str) -> Error {
     let message = format!("{} was withdrawn from the library.", shown(source));
     Error::not_found(message, "Search for another document.")
 }
 
-pub(crate) fn version_with(db: &Connection, source_id: i64, hash: DocHash) -> store::Result<i64> {
+fn version_with(db: &Connection, source_id: i64, hash: DocHash) -> store::Result<i64> {
     let found = versions::history(db, source_id)?.into_iter().find(|(_, version)| version.doc_sha256 == hash);
     let message = "The source has no version with that hash.";
     Ok(found.ok_or_else(|| Error::not_found(message, "Use a hash that `headwater versions` lists."))?.0)
 }
 
-/// The one source that a reference means. A forgotten one is not found.
+/// Finds the one source that a reference means. A forgotten source is not found.
 pub(crate) fn find(db: &Connection, source: &SourceRef) -> store::Result<Found> {
     Ok(unforgotten(source, matching(db, source)?)?)
 }
 
 fn unforgotten(source: &SourceRef, mut found: Vec<Found>) -> Result<Found> {
-    let forgotten = found.iter().any(|one| one.standing.forgotten);
-    found.retain(|one| !one.standing.forgotten);
+    let forgotten = found.iter().any(|one| one.status.forgotten);
+    found.retain(|one| !one.status.forgotten);
     if found.is_empty() && forgotten {
         let message = format!("{} was forgotten.", shown(&source.source));
         return Err(Error::not_found(message, "Run `headwater forget --undo` on it to have it read again."));
@@ -216,7 +216,7 @@ fn unforgotten(source: &SourceRef, mut found: Vec<Found>) -> Result<Found> {
     choose(source, &mut found)
 }
 
-/// Takes out the one that is meant: a connector in use comes before those that were removed.
+/// Takes the intended match out of `found`. An active connector comes before removed ones.
 pub(crate) fn choose(source: &SourceRef, found: &mut Vec<Found>) -> Result<Found> {
     let in_use: Vec<usize> = (0..found.len()).filter(|&index| !found[index].record.removed).collect();
     match in_use[..] {
@@ -234,7 +234,7 @@ pub(crate) fn choose(source: &SourceRef, found: &mut Vec<Found>) -> Result<Found
     }
 }
 
-/// Takes the source id as it is, or else a path or URL as it might be typed.
+/// Finds every source with exactly this id, or else with the path or URL that it resolves to.
 pub(crate) fn matching(db: &Connection, source: &SourceRef) -> store::Result<Vec<Found>> {
     matching_among(db, source, |_| true)
 }
@@ -251,9 +251,9 @@ fn matching_among(db: &Connection, source: &SourceRef, counts: impl Fn(&Record) 
     for id in [Some(&source.source), resolved.as_ref()].into_iter().flatten() {
         for record in &records {
             if let Some(key) = record.connector.root.key_of(id)
-                && let Some(standing) = sources::standing(db, record.id, &key)?
+                && let Some(status) = sources::standing(db, record.id, &key)?
             {
-                found.push(Found { record: record.clone(), key, standing });
+                found.push(Found { record: record.clone(), key, status });
             }
         }
         if !found.is_empty() {

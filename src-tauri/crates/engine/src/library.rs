@@ -1,4 +1,4 @@
-//! The library as a whole: its settings, its collections and the space that it takes.
+//! Manages the library as a whole: its settings, its collections and the space that it takes.
 
 pub(crate) mod collections;
 
@@ -11,12 +11,11 @@ use headwater_document::{
 
 use crate::{
     api::{LibraryInfo, PruneSummary, ReadOptions, Settings, SettingsChange, Time, Usage, milliseconds},
-    store,
-    store::{ChangeProbe, Store, settings, space},
+    store::{self, ChangeProbe, Store, settings, space},
 };
 
-/// A connector's state is told from its last run, so one is always kept beside the one under way.
-const FEWEST_RUNS: u32 = 2;
+/// A connector's state comes from its last run, so that one is always kept beside the run under way.
+const MIN_RUNS_KEPT: u32 = 2;
 
 pub struct Library {
     pub(crate) store: Arc<Store>,
@@ -24,8 +23,8 @@ pub struct Library {
 
 impl SettingsChange {
     pub(crate) fn applied_to(&self, old: &Settings) -> Result<Settings> {
-        if self.runs_kept.is_some_and(|runs| runs < FEWEST_RUNS) {
-            let message = format!("History must keep at least {FEWEST_RUNS} runs of each connector.");
+        if self.runs_kept.is_some_and(|runs| runs < MIN_RUNS_KEPT) {
+            let message = format!("History must keep at least {MIN_RUNS_KEPT} runs of each connector.");
             return Err(Error::invalid(message, "Choose a larger number."));
         }
         let patch = self.defaults.clone().unwrap_or_default();
@@ -86,7 +85,7 @@ impl Library {
         })
     }
 
-    /// The languages that Tesseract has. The error says how to install it.
+    /// Lists the languages that Tesseract has. The error says how to install it.
     pub fn ocr_languages(&self) -> Result<Vec<String>> {
         headwater_models::ocr::tesseract_languages()
     }

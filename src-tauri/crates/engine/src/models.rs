@@ -1,4 +1,4 @@
-//! Choosing the model for each job.
+//! Sets, tests and removes the model for each role.
 
 mod clients;
 
@@ -14,8 +14,7 @@ use serde_json::Value;
 pub(crate) use self::clients::{Clients, not_set};
 use crate::{
     api::{Download, KeySource, Model, ModelChange, ModelSetting, Role},
-    store,
-    store::{Connection, Store, backlog, models, models::Record, outbox, vectors},
+    store::{self, Connection, Store, backlog, models, models::Record, outbox, vectors},
 };
 
 pub struct Models {
@@ -24,7 +23,7 @@ pub struct Models {
 }
 
 impl ModelChange {
-    /// It makes no request. `old` is the record that it would replace.
+    /// Builds the record that would replace `old`, without any network request.
     pub(crate) fn record(&self, role: Role, old: Option<&Record>) -> Result<Record> {
         check_names(&self.options, ModelSetting::specs())?;
         let setting = ModelSetting { provider: self.provider, ..ModelSetting::default() }
@@ -52,10 +51,10 @@ impl ModelChange {
 
 impl Models {
     pub fn list(&self) -> Result<Vec<Model>> {
-        self.store.read(|db| models::all(db)?.into_iter().map(|record| shown(db, record)).collect())
+        self.store.read(|db| models::all(db)?.into_iter().map(|record| with_status(db, record)).collect())
     }
 
-    /// A local model is downloaded first. Another embedding model has every chunk wait for its vector.
+    /// Downloads a local model first. A new embedding model queues every chunk for a new vector.
     pub fn set(
         &self,
         role: Role,
@@ -69,7 +68,7 @@ impl Models {
             record.setting.installed(stop, on_download)?
         } else {
             // The key's variable need not be set in this process.
-            let key = self.key_after(change, &record).ok().flatten();
+            let key = self.effective_key(change, &record).ok().flatten();
             record.setting.located(key, stop)
         };
         self.store.with_model_slot(role, |slot| {
@@ -80,17 +79,17 @@ impl Models {
         })?;
         self.store.write(|db| {
             save(db, &record)?;
-            shown(db, record)
+            with_status(db, record)
         })
     }
 
-    /// The vectors that it made stay cached until the next `prune`.
+    /// The model's vectors stay cached until the next `prune`.
     pub fn unset(&self, role: Role) -> Result<Model> {
         let old = self.store.write(|db| {
             let old = models::get(db, role)?.ok_or_else(|| not_set(role))?;
             models::remove(db, role)?;
-            follow_embeddings(db)?;
-            shown(db, old)
+            switch_vector_space(db)?;
+            with_status(db, old)
         })?;
         self.store.with_model_slot(role, |slot| {
             slot.discard(old.key.key_in_keyring);
@@ -98,11 +97,11 @@ impl Models {
         })
     }
 
-    /// What a change would set, with its defaults and where it would send text. The only request that it makes is
-    /// to a server on this computer, about the model that would be set.
+    /// Returns what a change would set, with its defaults and where it would send text. The only request that it makes
+    /// is to a server on this computer, about the model that would be set.
     pub fn preview(&self, role: Role, change: &ModelChange) -> Result<Model> {
         let is_named = change.options.get("model").and_then(Value::as_str).is_some_and(|name| !name.trim().is_empty());
-        // Where text would go is said before a model is named.
+        // The user is told where text would go even before naming a model.
         let needs_name = !is_named && matches!(role, Role::Chat | Role::Vision);
         let mut change = change.clone();
         change.options.extend(needs_name.then(|| ("model".into(), "unnamed".into())));
@@ -110,18 +109,18 @@ impl Models {
         if !needs_name {
             record.setting = record.setting.located(None, &CancellationToken::default());
         }
-        self.store.read(|db| shown(db, record))
+        self.store.read(|db| with_status(db, record))
     }
 
-    /// Asks the model something small, and saves nothing.
+    /// Sends the model a small request, and saves nothing.
     pub fn test(&self, role: Role, change: &ModelChange) -> Result<String> {
         let mut record = change.record(role, self.store.read(|db| models::get(db, role))?.as_ref())?;
-        let key = self.key_after(change, &record)?;
+        let key = self.effective_key(change, &record)?;
         record.setting = record.setting.located(key.clone(), &CancellationToken::default());
         self.try_model(&record, key)
     }
 
-    fn key_after(&self, change: &ModelChange, record: &Record) -> Result<Option<String>> {
+    fn effective_key(&self, change: &ModelChange, record: &Record) -> Result<Option<String>> {
         change.new_key().map_or_else(|| self.store.model_key(record), |key| Ok(Some(key.to_owned())))
     }
 
@@ -145,11 +144,11 @@ impl Models {
 
 pub(crate) fn save(db: &Connection, record: &Record) -> store::Result<()> {
     models::save(db, record)?;
-    follow_embeddings(db)
+    switch_vector_space(db)
 }
 
 /// Vectors of two models never mix, so another model starts every index afresh.
-fn follow_embeddings(db: &Connection) -> store::Result<()> {
+fn switch_vector_space(db: &Connection) -> store::Result<()> {
     let wanted = models::get(db, Role::Embeddings)?.map(|model| model.setting.identity());
     if wanted == vectors::active(db)?.map(|space| space.model) {
         return Ok(());
@@ -158,20 +157,13 @@ fn follow_embeddings(db: &Connection) -> store::Result<()> {
     outbox::enqueue_indexes(db, None)
 }
 
-fn shown(db: &Connection, Record { role, setting, key, error }: Record) -> store::Result<Model> {
+fn with_status(db: &Connection, Record { role, setting, key, error }: Record) -> store::Result<Model> {
     let pending = match role {
         Role::Embeddings => vectors::count_waiting(db, 0)?,
         Role::Chat => backlog::count(db, None)?,
         Role::Rerank | Role::Vision => 0,
     };
     let query_prefix = (role == Role::Embeddings).then(|| embed::query_prefix(&setting));
-    Ok(Model {
-        role,
-        sends_to: setting.sends_to(),
-        query_prefix,
-        setting,
-        key,
-        pending,
-        error: error.filter(|_| pending > 0),
-    })
+    let error = error.filter(|_| pending > 0);
+    Ok(Model { role, sends_to: setting.sends_to(), query_prefix, setting, key, pending, error })
 }

@@ -1,7 +1,7 @@
-//! Classifying, splitting and extracting, and the rules for them.
+//! Classifies, splits and extracts from documents, and keeps each collection's rules for that.
 
 mod results;
-pub(crate) mod task;
+mod task;
 
 use std::sync::Arc;
 
@@ -12,8 +12,7 @@ use crate::{
     api::{CollectionRules, Operation, OperationRequest, OperationResult, Role, Rules, SourceRef, Term, checked_name},
     documents::find,
     models::Models,
-    store,
-    store::{Connection, Store, backlog, collections::existing, rules},
+    store::{self, Connection, Store, backlog, collections::existing, rules},
 };
 
 pub struct Operations {
@@ -22,8 +21,8 @@ pub struct Operations {
 }
 
 impl Operations {
-    /// Runs it on the source's current version, unless its result is stored. `rejected` and `too_long` mean that the
-    /// model failed on this document, which is then also a problem.
+    /// Runs an operation on the source's current version, unless its result is stored. The errors `rejected` and
+    /// `too_long` mean that the model failed on this document, which is then also recorded as a problem.
     pub fn run(
         &self,
         source: &SourceRef,
@@ -33,7 +32,7 @@ impl Operations {
         let model = self.store.model(Role::Chat)?;
         let (source_id, mut rules) = self.store.read(|db| {
             let found = find(db, source)?;
-            Ok((found.standing.id, rules::get(db, &found.record.connector.collection)?))
+            Ok((found.status.id, rules::get(db, &found.record.connector.collection)?))
         })?;
         if let Some(terms) = &request.terms {
             rules.labels = checked_terms(terms)?;
@@ -44,48 +43,42 @@ impl Operations {
     }
 
     pub fn rules(&self, collection: &str) -> Result<CollectionRules> {
-        self.store.read(|db| shown(db, existing(db, collection)?))
+        self.store.read(|db| collection_rules(db, existing(db, collection)?))
     }
 
-    /// Replaces them all. No document is worked on again for it.
+    /// Replaces all of a collection's rules. No document is processed again because of it.
     pub fn set_rules(&self, collection: &str, rules: &Rules) -> Result<CollectionRules> {
         self.store.write(|db| {
             save(db, existing(db, collection)?, rules)?;
-            shown(db, collection)
+            collection_rules(db, collection)
         })
     }
 
-    /// Has the background run it on every searchable document. Those with a stored result cost nothing.
+    /// Queues the operation for every searchable document. Documents with a stored result cost nothing.
     pub fn queue(&self, collection: &str, operation: Operation) -> Result<CollectionRules> {
         self.store.model(Role::Chat)?;
         self.store.write(|db| {
             Task::new(operation, &rules::get(db, existing(db, collection)?)?)?;
             backlog::add_all(db, collection, operation)?;
-            shown(db, collection)
+            collection_rules(db, collection)
         })
     }
 
-    /// Drops all that waits for the background.
+    /// Drops the collection's queued operations.
     pub fn cancel(&self, collection: &str) -> Result<CollectionRules> {
         self.store.write(|db| {
             Operation::ALL.into_iter().try_for_each(|operation| backlog::cancel(db, collection, operation))?;
-            shown(db, existing(db, collection)?)
+            collection_rules(db, existing(db, collection)?)
         })
-    }
-
-    /// Runs those that wait, unless another process is doing so, and tells how many are left before each.
-    /// Returns how many documents the model failed on.
-    pub fn run_pending(&self, stop: &CancellationToken, on_progress: &dyn Fn(u64)) -> Result<u64> {
-        task::catch_up(self, stop, on_progress)
     }
 }
 
-fn shown(db: &Connection, collection: &str) -> store::Result<CollectionRules> {
+fn collection_rules(db: &Connection, collection: &str) -> store::Result<CollectionRules> {
     let (rules, pending) = (rules::get(db, collection)?, backlog::count(db, Some(collection))?);
     Ok(CollectionRules { collection: collection.to_owned(), rules, pending })
 }
 
-/// Whether that changed anything.
+/// Returns true if the rules changed.
 pub(crate) fn save(db: &Connection, collection: &str, given: &Rules) -> store::Result<bool> {
     let new = Rules {
         labels: checked_terms(&given.labels)?,

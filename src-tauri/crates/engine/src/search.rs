@@ -1,5 +1,5 @@
-//! Search by words, by meaning, or by both. Text and queries go through the same splitting and folding in
-//! `words`, so nothing that a person types reaches FTS5 as syntax.
+//! Searches by keyword, by meaning, or by both. Text and queries go through the same splitting and folding in `words`,
+//! so nothing that a person types reaches FTS5 as syntax.
 
 mod builtin;
 mod fusion;
@@ -20,31 +20,28 @@ use crate::{
 };
 
 const DEFAULT_LIMIT: u32 = 10;
-/// A reranker is shown at least so many hits.
-const RERANKED: usize = 40;
+const MIN_HITS_TO_RERANK: usize = 40;
 
 pub struct Search {
     pub(crate) store: Arc<Store>,
     pub(crate) models: Arc<Models>,
 }
 
-/// A search, once it is known what it can use.
-struct Asked<'a> {
+/// A request, with the search methods that turned out to be available.
+struct SearchPlan<'a> {
     request: &'a SearchRequest,
     query: Query,
     by_words: bool,
     /// The model's identity, and its vector of the query.
-    meaning: Option<(String, Vec<f32>)>,
+    embedding: Option<(String, Vec<f32>)>,
     limit: usize,
 }
 
 impl Search {
     pub fn run(&self, request: &SearchRequest) -> Result<SearchResults> {
         let (all_models, destination) = self.store.read(|db| {
-            Ok((
-                models::all(db)?,
-                request.destination.as_deref().map(|name| destinations::named(db, name)).transpose()?,
-            ))
+            let named = |name| destinations::named(db, name);
+            Ok((models::all(db)?, request.destination.as_deref().map(named).transpose()?))
         })?;
         let model = |role: Role| all_models.iter().find(|model| model.role == role);
         let has_no_words = destination.as_ref().is_some_and(|one| !one.destination.kind.can.keywords);
@@ -59,45 +56,45 @@ impl Search {
             .then(|| model(Role::Embeddings).ok_or_else(|| not_set(Role::Embeddings)))
             .transpose()?;
         let is_blank = limit == 0 || request.query.trim().is_empty();
-        let meaning = match embedder.filter(|_| !is_blank).map(|model| self.meaning(model, &request.query)).transpose()
-        {
+        let embedding = embedder.filter(|_| !is_blank).map(|model| self.embed_query(model, &request.query)).transpose();
+        let embedding = match embedding {
             Err(error) if mode == SearchMode::Hybrid => {
                 results.mode = SearchMode::Keyword;
                 results.warnings.push(error.context("Only words were searched for."));
                 None
             }
-            meaning => meaning?,
+            embedding => embedding?,
         };
         let reranker =
             model(Role::Rerank).filter(|_| request.rerank.unwrap_or(request.mode != Some(SearchMode::Keyword)));
-        let asked = Asked {
+        let plan = SearchPlan {
             request,
             query: Query::parse(&request.query, request.as_you_type.unwrap_or(false)),
             by_words: mode != SearchMode::Semantic,
-            meaning,
-            limit: if reranker.is_some() && !is_blank { limit.max(RERANKED) } else { limit },
+            embedding,
+            limit: if reranker.is_some() && !is_blank { limit.max(MIN_HITS_TO_RERANK) } else { limit },
         };
         results.hits = match destination {
-            Some(record) => remote::search(&self.store, &record.destination, &asked)?,
-            None => self.store.read(|db| builtin::search(&self.store, db, &asked))?,
+            Some(record) => remote::search(&self.store, &record.destination, &plan)?,
+            None => self.store.read(|db| builtin::search(&self.store, db, &plan))?,
         };
-        if asked.meaning.is_some() {
+        if plan.embedding.is_some() {
             results.unembedded = self.store.read(|db| vectors::count_waiting(db, 0))?;
         }
-        if let Some(Err(error)) = reranker.map(|model| self.reorder(model, &request.query, &mut results.hits)) {
+        if let Some(Err(error)) = reranker.map(|model| self.rerank(model, &request.query, &mut results.hits)) {
             results.warnings.push(error.context("The hits were not reranked."));
         }
         results.hits.truncate(limit);
         Ok(results)
     }
 
-    fn meaning(&self, model: &models::Record, query: &str) -> Result<(String, Vec<f32>)> {
+    fn embed_query(&self, model: &models::Record, query: &str) -> Result<(String, Vec<f32>)> {
         let vector = self.models.embedder(model)?.query(query, &CancellationToken::default())?;
         self.store.read(vectors::active)?.iter().try_for_each(|space| space.check_fit(&vector))?;
         Ok((model.setting.identity(), vector))
     }
 
-    fn reorder(&self, model: &models::Record, query: &str, hits: &mut [Hit]) -> Result<()> {
+    fn rerank(&self, model: &models::Record, query: &str, hits: &mut [Hit]) -> Result<()> {
         if hits.is_empty() {
             return Ok(());
         }

@@ -1,4 +1,4 @@
-//! How things stand: connectors, runs and problems.
+//! Reports the state of connectors, runs and problems.
 
 mod exports;
 
@@ -16,9 +16,9 @@ use crate::{
     due::next_run,
     library::Library,
     models::Models,
-    store,
     store::{
-        Connection, Store, connectors, connectors::Record, events, locks, problems, runs, runs::Run, settings, sources,
+        self, Connection, Store, connectors, connectors::Record, events, locks, problems, runs, runs::Run, settings,
+        sources,
     },
 };
 
@@ -54,13 +54,13 @@ impl Status {
         })
     }
 
-    /// Newest first.
+    /// Lists runs, newest first.
     pub fn runs(&self, connector: Option<&str>, page: Page) -> Result<Paged<RunReport>> {
         let Paged { rows, total } = self.store.read(|db| self.history(db, connectors::id_of(db, connector)?, page))?;
         Ok(Paged { rows: rows.into_iter().map(|run| run.report).collect(), total })
     }
 
-    /// The documents that the run changed or that failed; the unchanged are only counted.
+    /// Lists the documents that the run changed or that failed. Unchanged documents are only counted.
     pub fn run_events(&self, run_id: i64, phase: Option<Phase>, page: Page) -> Result<Paged<RunEvent>> {
         self.store.read(|db| events::list(db, run_id, phase, page))
     }
@@ -118,7 +118,7 @@ impl Status {
             && locks::is_held(self.store.folder(), locks::SCHEDULER)?;
         let stream = record.stream.filter(|_| is_followed);
         let has_passes = !(record.connector.root.kind.can.only_stream && schedule.watch);
-        // That it had to wait is told by its state, and is no longer so once it is accepted.
+        // The state already shows that the connector is unaccepted, and the error is stale once it is accepted.
         let error = recent_runs
             .first()
             .and_then(|last| last.error.clone())

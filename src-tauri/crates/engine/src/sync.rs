@@ -1,4 +1,4 @@
-//! A sync and all that follows it: vectors, deliveries and automatic operations. Every host and the scheduler go
+//! Runs a sync and all that follows it: vectors, deliveries and automatic operations. Every host and the scheduler go
 //! through here, so none can leave a step out.
 
 mod background;
@@ -14,7 +14,7 @@ use headwater_document::{CancellationToken, Error, Result};
 use crate::{
     api::{Backlog, ConnectorChange, DryRun, Progress, RunReport, SyncRequest},
     connectors::Connectors,
-    delivery::Delivery,
+    delivery::{Delivery, DeliveryScope},
     operations::Operations,
     pipeline::{
         Pipeline,
@@ -29,7 +29,7 @@ pub struct Syncer {
     pub(crate) connectors: Arc<Connectors>,
     pub(crate) delivery: Arc<Delivery>,
     pub(crate) operations: Arc<Operations>,
-    /// Set once this process runs the schedulers, whose threads then do what follows each pass.
+    /// True once this process runs the schedulers, whose threads then do what follows each pass.
     pub(crate) has_background: AtomicBool,
 }
 
@@ -40,7 +40,7 @@ pub enum SyncTarget<'a> {
 }
 
 pub enum SyncEvent<'a> {
-    /// Holds the connector's name, or the address that was typed.
+    /// The connector's name, or the address that was typed.
     Started(&'a str),
     Progress(&'a Progress),
     Finished(&'a Result<RunReport>),
@@ -50,11 +50,11 @@ pub enum SyncEvent<'a> {
 
 #[derive(Default)]
 pub struct Synced {
-    /// One for each target that was started.
+    /// One report for each target that was started.
     pub reports: Vec<Result<RunReport>>,
-    /// Why a model or a destination could not catch up. Its work stays waiting.
+    /// The failures of models and destinations, whose work stays queued.
     pub failures: Vec<Error>,
-    /// How many documents the chat model failed on.
+    /// The number of documents that the chat model failed on.
     pub failed_operations: u64,
 }
 
@@ -82,7 +82,9 @@ impl Syncer {
             synced.reports.push(report);
         }
         if !request.dry_run && !self.has_background.load(Ordering::Relaxed) {
-            synced.failures = self.delivery.run_pending(stop, &|backlog| on_event(SyncEvent::Backlog(backlog)))?;
+            let on_backlog = |backlog| on_event(SyncEvent::Backlog(backlog));
+            let failures = self.delivery.catch_up(DeliveryScope::default(), stop, &on_backlog)?;
+            synced.failures = failures.into_iter().map(Error::from).collect();
             // The labels that the operations give are delivered too.
             let operate = || Ok(self.operations.run_pending(stop, &|left| on_event(SyncEvent::OperationsLeft(left))));
             let (operated, failures) = self.delivery.delivering(operate)?;

@@ -9,7 +9,7 @@ use super::Subject;
 pub struct Unaccepted {
     #[serde(flatten)]
     pub subject: Subject,
-    /// What it would do, a sentence each.
+    /// What accepting would let it do, one sentence for each act.
     pub acts: Vec<String>,
 }
 

@@ -7,7 +7,6 @@ use super::ConnectorOptions;
 /// Every provider with its options. The command's flags and the window's forms are built from it.
 #[derive(Serialize, TS)]
 pub struct Catalog {
-    /// The options that all kinds of connector share.
     pub common: Vec<OptionSpec>,
     pub connectors: &'static [&'static headwater_connectors::Provider],
     pub destinations: &'static [&'static headwater_destinations::Provider],
@@ -24,7 +23,6 @@ impl Catalog {
         }
     }
 
-    /// Lists the options of all kinds of connector.
     pub(crate) fn connector_options(self) -> impl Iterator<Item = OptionSpec> {
         self.common.into_iter().chain(self.connectors.iter().flat_map(|one| one.about.options.specs()))
     }

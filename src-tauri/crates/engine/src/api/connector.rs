@@ -21,7 +21,7 @@ pub struct Connector {
     #[serde(flatten)]
     pub options: ConnectorOptions,
     pub created_at: Time,
-    /// It came with a restore or a copy, and the user has not yet agreed to what it does.
+    /// The connector came with a restore or a copy, and the user has not yet agreed to what it does.
     pub unaccepted: bool,
 }
 
@@ -29,9 +29,9 @@ pub struct Connector {
 pub struct Edited {
     #[serde(flatten)]
     pub connector: Connector,
-    /// What it had made at its former address, and could not remove.
+    /// A warning about what the connector had created at its former address and could not remove.
     pub left_behind: Option<Error>,
-    /// How many documents the change has left out, and so withdrawn.
+    /// The number of documents that the change left out, and so withdrew.
     pub left_out: u64,
 }
 
@@ -39,22 +39,21 @@ pub struct Edited {
 pub struct Removed {
     #[serde(flatten)]
     pub connector: Connector,
-    /// After a purge, other sources that hold the same text, which therefore stays.
+    /// After a purge: other sources that hold the same text, which therefore stays.
     pub shared_with: Vec<String>,
-    /// After a purge, where the text may still be, and what to do about it.
+    /// After a purge: the places where the text may remain, and what to do about each.
     pub not_reached: Vec<String>,
-    /// After a purge, backups and exports that may hold the text.
+    /// After a purge: the backups and exports that may hold the text.
     pub saved_copies: Vec<String>,
-    /// The IDs of a webhook's requests that were accepted and not imported. A purge drops them; else they are
-    /// kept until the webhook is added again.
+    /// The ids of webhook requests that were accepted and not imported. A purge drops them; otherwise they are kept
+    /// until the webhook is added again.
     pub queued: Vec<String>,
 }
 
-/// How well a folder fits a connector that is to be pointed at it.
 #[derive(Clone, Copy, Debug, Serialize, TS)]
 pub struct FolderMatch {
     pub documents: u64,
-    /// How many of those have a file of their name there.
+    /// The number of those documents that have a file of the same name in the folder.
     pub found: u64,
 }
 
@@ -67,7 +66,7 @@ impl Connector {
         self.root.kind.driver.stream_address(&self.root, &self.options.own)
     }
 
-    /// Lists the options that apply to it: those that all kinds share, and its kind's own.
+    /// Lists the options that apply to this connector: the common ones and its kind's own.
     pub fn option_specs(&self) -> Vec<OptionSpec> {
         let Provider { about, can, .. } = &*self.root.kind;
         let applies = |spec: &OptionSpec| match &*spec.name {
@@ -78,7 +77,7 @@ impl Connector {
         ConnectorOptions::specs().into_iter().filter(applies).chain(about.options.specs()).collect()
     }
 
-    /// Whether its stream is followed while the schedulers run.
+    /// Returns true if the connector's stream is followed while the schedulers run.
     pub fn is_live(&self) -> bool {
         self.has_stream() && self.options.schedule.watch
     }
@@ -89,24 +88,24 @@ pub struct ConnectorStatus {
     #[serde(flatten)]
     pub connector: Connector,
     pub state: ConnectorHealth,
-    /// How many are searchable.
+    /// The number of searchable documents.
     pub documents: u64,
-    /// How many of those are no longer at the source.
+    /// The number of searchable documents that are no longer at the source.
     pub missing: u64,
     pub deletions_held: u64,
-    /// How many are left out, and still have their history in the library.
+    /// The number of documents that are left out, and still have their history in the library.
     pub left_out: u64,
-    /// Open problems, without those that are only for information.
+    /// The number of open problems that need action.
     pub problems: u64,
-    /// Why the last run could not run.
+    /// The error that stopped the last run.
     pub error: Option<Error>,
-    /// When its next full pass is due. Null when there is no schedule, or it is paused or waits for the user.
+    /// The time of the next full pass. Null if there is no schedule, or it is paused or waits for the user.
     pub next_run: Option<Time>,
-    /// Its schedule rests until the user has mended the error and synced or edited it.
+    /// The schedule is halted until the user has fixed the error and synced or edited the connector.
     pub waits_for_user: bool,
-    /// Why it is polled although it is set to be watched.
+    /// The reason why a folder that should be watched is polled instead.
     pub polling: Option<Error>,
-    /// Null unless some process is following its stream live, or trying to.
+    /// Null unless some process is following the stream live, or trying to.
     pub stream: Option<StreamStatus>,
     /// The run under way, whichever process started it.
     pub progress: Option<Progress>,
@@ -118,7 +117,7 @@ pub struct ConnectorStatus {
 pub struct StreamStatus {
     pub state: StreamState,
     pub lag: Lag,
-    /// Why it is reconnecting.
+    /// The reason for reconnecting.
     pub error: Option<Error>,
     pub retry_at: Option<Time>,
 }
@@ -131,7 +130,7 @@ pub enum StreamState {
     Reconnecting,
 }
 
-/// The one thing that matters most about a connector now.
+/// The most important fact about a connector's present state.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, TS)]
 #[serde(rename_all = "snake_case")]
 pub enum ConnectorHealth {

@@ -1,4 +1,4 @@
-//! Questions to SQL databases.
+//! The types for querying SQL databases.
 
 pub use headwater_databases::{Column, Cut, DatabaseKind, ForeignKey, Parameter, ParameterType, Rows, Table};
 use headwater_document::Error;
@@ -16,7 +16,7 @@ pub struct Database {
     pub url: String,
     #[serde(flatten)]
     pub key: KeySource,
-    /// It came with a restore or a copy, and the user has not yet agreed to its being contacted.
+    /// The database came with a restore or a copy, and the user has not yet agreed to its being contacted.
     pub unaccepted: bool,
 }
 
@@ -28,7 +28,7 @@ pub struct NewDatabase {
     /// `sqlite:///path`, a file's path, or `postgresql://…`.
     pub url: String,
     pub key_env: Option<String>,
-    /// A password, for the keyring.
+    /// A password to store in the keyring.
     pub key: Option<String>,
 }
 
@@ -37,9 +37,9 @@ pub struct NewDatabase {
 #[serde(deny_unknown_fields)]
 pub struct VerifiedQuery {
     pub name: String,
-    /// The question that it answers.
+    /// The question that the query answers.
     pub question: String,
-    /// A parameter is written `:name`.
+    /// The statement, with each parameter written as `:name`.
     pub sql: String,
     #[serde(default)]
     pub parameters: Vec<Parameter>,
@@ -49,11 +49,11 @@ pub struct VerifiedQuery {
 #[serde(deny_unknown_fields)]
 #[ts(optional_fields)]
 pub struct QueryLimits {
-    /// 1,000 if left out.
+    /// The default is 1,000.
     pub max_rows: Option<u32>,
-    /// 4 MiB if left out.
+    /// The default is 4 MiB.
     pub max_bytes: Option<u32>,
-    /// 30 if left out.
+    /// The default is 30.
     pub max_seconds: Option<u32>,
 }
 
@@ -62,23 +62,19 @@ pub struct Answer {
     pub database: String,
     pub sql: String,
     pub sql_source: SqlSource,
-    /// The name of the verified query that was run.
     pub verified_query: Option<String>,
-    /// The values that were bound to its parameters.
     #[ts(type = "Record<string, string | number | boolean>")]
     pub parameters: Map<String, Value>,
-    /// The tables that the model was shown.
     pub tables: Vec<String>,
     #[serde(flatten)]
     pub result: Rows,
-    /// What had to be done without, such as an embedding model that did not answer.
+    /// Failures that did not stop the answer, such as an embedding model that did not respond.
     pub warnings: Vec<Error>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, TS)]
 #[serde(rename_all = "snake_case")]
 pub enum SqlSource {
-    /// The user's own.
     Given,
     Generated,
     Verified,
@@ -92,15 +88,14 @@ pub struct Findings {
     pub warnings: Vec<Error>,
 }
 
-/// How one question of an evaluation went.
 #[derive(Clone, Debug, PartialEq, Serialize, TS)]
 pub struct Verdict {
     pub question: String,
     pub passed: bool,
-    /// Null when no query ran.
+    /// Null if no query ran.
     pub sql: Option<String>,
     pub sql_source: Option<SqlSource>,
-    /// Why it did not pass.
+    /// The reason why the question did not pass.
     pub reason: Option<String>,
 }
 

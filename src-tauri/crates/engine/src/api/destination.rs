@@ -15,12 +15,12 @@ pub struct Destination {
     pub collection: String,
     #[serde(flatten)]
     pub options: DestinationOptions,
-    /// Another copy of the library may be writing to it, so this one does not until the user hands it over.
+    /// Another copy of the library may be writing here, so this one does not until the user accepts the destination.
     pub unaccepted: bool,
 }
 
 impl Destination {
-    /// Returns the options that, with its address, tell it from other places.
+    /// Returns the options that, together with the URL, identify the place.
     pub(crate) fn identity(&self) -> Values {
         self.kind.about.options.identity(&self.options.own)
     }
@@ -37,7 +37,7 @@ pub struct FormerDestination {
     #[serde(flatten)]
     pub options: DestinationOptions,
     pub left_at: Time,
-    /// How many erased documents it may still hold.
+    /// The number of erased documents that the place may still hold.
     pub erasures: u64,
 }
 
@@ -46,7 +46,6 @@ pub struct FormerDestination {
 pub struct DestinationOptions {
     #[serde(flatten)]
     pub key: KeySource,
-    /// The options of its kind.
     #[serde(flatten)]
     #[ts(skip)]
     pub own: Values,
@@ -56,38 +55,38 @@ pub struct DestinationOptions {
 pub struct DestinationStatus {
     #[serde(flatten)]
     pub destination: Destination,
-    /// How many documents wait to be written or withdrawn.
+    /// The number of documents that wait to be written or withdrawn.
     pub pending: u64,
-    /// How many current documents it has confirmed.
+    /// The number of current documents that the destination has confirmed.
     pub documents: u64,
-    /// Whether some process is writing to it now.
+    /// True while any process is writing to the destination.
     pub is_delivering: bool,
-    /// When it last confirmed something.
+    /// The time of the last confirmed delivery.
     pub delivered_at: Option<Time>,
-    /// Why the last attempt failed, until one works.
+    /// The last delivery's failure, cleared by the next success.
     pub error: Option<Error>,
-    /// Only in the answer to an edit or a removal: what stays at the former address.
+    /// A warning about what stays at the former address. It is set only in the answer to an edit or a removal.
     pub left_behind: Option<Error>,
 }
 
-/// A field that is left out stays as it is, and an empty text goes back to the default.
+/// A change to a destination. An omitted field stays as it is, and an empty string restores the default.
 #[derive(Clone, Default, Deserialize, TS)]
 #[serde(default)]
 #[ts(type = "Record<string, unknown>")]
 pub struct DestinationChange {
     pub name: Option<String>,
-    /// Another address gets everything written again.
+    /// A new address has everything written again.
     pub url: Option<String>,
-    /// Only when it is added.
+    /// The collection can be chosen only when the destination is added.
     pub collection: Option<String>,
     pub key_env: Option<String>,
-    /// A password or an API key, for the keyring.
+    /// A password or an API key to store in the keyring.
     pub key: Option<String>,
     #[serde(flatten)]
     pub options: Values,
 }
 
-/// What is still to do, of all that a delivery took on.
+/// The work that remains in a running delivery.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Backlog {
     pub passages_to_embed: u64,

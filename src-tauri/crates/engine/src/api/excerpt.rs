@@ -9,11 +9,11 @@ use super::SourceState;
 
 #[derive(Clone, Debug)]
 pub struct ExcerptRequest {
-    /// A breadcrumb, or the end of one. Its subsections come with it.
+    /// A section's breadcrumb, or the end of one. Subsections are included.
     pub section: Option<String>,
-    /// Pages or slides, from 1.
+    /// A range of pages or slides, counted from 1.
     pub pages: Option<RangeInclusive<u32>>,
-    /// The `next_cursor` of the excerpt before.
+    /// The `next_cursor` of the previous excerpt.
     pub cursor: Option<String>,
     pub max_bytes: usize,
 }
@@ -34,7 +34,7 @@ pub struct DocumentSummary {
     pub state: SourceState,
     pub doc_sha256: DocHash,
     pub text_bytes: usize,
-    /// Of pages or slides.
+    /// The number of pages or slides.
     pub page_count: Option<u32>,
     pub diagnostics: Vec<Diagnostic>,
 }
@@ -52,16 +52,15 @@ pub struct Outline {
     #[serde(flatten)]
     pub document: DocumentSummary,
     pub sections: Vec<OutlineEntry>,
-    /// How many sections there are in all.
+    /// The number of sections in the whole document.
     pub total: usize,
 }
 
 #[derive(Clone, Debug, Serialize)]
 pub struct OutlineEntry {
     pub section: String,
-    /// Where it starts.
     pub locator: Option<Locator>,
-    /// Of its own text, without its subsections.
+    /// The length of the section's own text, without its subsections.
     pub bytes: usize,
 }
 

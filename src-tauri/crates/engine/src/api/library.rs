@@ -21,7 +21,6 @@ pub struct Overview {
     pub models: Vec<Model>,
     pub unaccepted: Vec<Unaccepted>,
     pub settings: Settings,
-    /// Whether some process is running the watchers and schedules.
     pub scheduler_is_running: bool,
 }
 
@@ -29,10 +28,9 @@ pub struct Overview {
 pub struct Check {
     pub check: String,
     pub ok: bool,
-    /// It works, so `ok` is true, but the remedy is advisable.
+    /// The check passed, so `ok` is true, but the remedy is advisable.
     pub warning: bool,
     pub message: String,
-    /// Null when all is well.
     pub remedy: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     #[ts(optional)]
@@ -40,7 +38,6 @@ pub struct Check {
 }
 
 impl Check {
-    /// `outcome` holds what to say when all is well.
     pub fn of(check: impl Into<String>, outcome: Result<String>) -> Self {
         let (check, ok) = (check.into(), outcome.is_ok());
         let (message, remedy) = outcome.map_or_else(|error| (error.message, Some(error.remedy)), |fine| (fine, None));
@@ -56,7 +53,7 @@ pub struct ForgetSummary {
     pub snapshots: u64,
     /// Sources that hold the same text, which therefore stays.
     pub shared_with: Vec<String>,
-    /// Where the text may still be, and what to do about it.
+    /// The places where the text may remain, and what to do about each.
     pub not_reached: Vec<String>,
     /// Backups and exports that were written while the library had the text.
     pub saved_copies: Vec<String>,
@@ -71,12 +68,12 @@ pub enum ExportFormat {
 
 #[derive(Clone, Debug, Serialize, TS)]
 pub struct ExportSummary {
-    /// The folder, or for JSONL the file in it.
+    /// The export's folder, or for JSONL the file in it.
     pub path: String,
     pub format: ExportFormat,
     pub documents: u64,
     pub chunks: u64,
-    /// Files of an earlier export whose documents are no longer current.
+    /// The number of files from an earlier export that were removed as no longer current.
     pub removed: u64,
 }
 
@@ -86,6 +83,6 @@ pub struct BackfillSummary {
     pub destination: Option<String>,
     pub documents: u64,
     pub chunks: u64,
-    /// What is left: documents for a destination, else passages without vectors.
+    /// The work left: documents to deliver for a destination, and otherwise passages without vectors.
     pub pending: u64,
 }

@@ -1,4 +1,4 @@
-//! Backups, space, and the set-up as a file.
+//! The types for backups, disk space and set-up files.
 
 use headwater_document::Error;
 use serde::{Deserialize, Serialize};
@@ -11,7 +11,7 @@ use super::Unaccepted;
 pub struct BackupSummary {
     pub path: String,
     pub bytes: u64,
-    /// How many requests that webhooks have accepted and not imported it holds.
+    /// The number of webhook requests in the backup that were accepted and not yet imported.
     pub queued_requests: u64,
 }
 
@@ -22,16 +22,16 @@ pub struct RestoreSummary {
     /// The connectors whose folder or file is not where it was.
     pub to_locate: Vec<String>,
     pub unaccepted: Vec<Unaccepted>,
-    /// The files of an archive that could not be read. All else was restored.
+    /// The archive files that could not be read. Everything else was restored.
     pub damaged: Vec<String>,
 }
 
-/// What one connector's documents take, compressed and without the search index. Text that
-/// several share counts for each.
+/// The space that one connector's documents take, compressed and without the search index. Text that several connectors
+/// share counts for each.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, TS)]
 pub struct Usage {
     pub connector: String,
-    /// It was removed, and only its history is left.
+    /// The connector was removed, and only its history is left.
     pub removed: bool,
     pub versions: u64,
     pub text_bytes: u64,
@@ -42,20 +42,19 @@ pub struct Usage {
 pub struct PruneSummary {
     pub dry_run: bool,
     pub versions: u64,
-    /// The texts that no other version has, and whose citations therefore end.
+    /// The number of texts that no other version has, and whose citations therefore stop resolving.
     pub snapshots: u64,
-    /// The size of the text and the originals.
     pub bytes: u64,
 }
 
-/// What applying a set-up file does to one thing. Just one of the names is there.
+/// What applying a set-up file does to one connector, destination or other subject.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, TS)]
 pub struct Applied {
     #[serde(flatten)]
     pub subject: Subject,
     pub outcome: ApplyOutcome,
     pub changes: Vec<FieldChange>,
-    /// What is still at its former address.
+    /// A warning about what stays at the former address.
     pub left_behind: Option<Error>,
 }
 
@@ -67,25 +66,23 @@ pub struct FieldChange {
     pub from: Value,
     #[ts(type = "unknown")]
     pub to: Value,
-    /// Whether it shows more text, or shows text to more places.
+    /// True if the change exposes more text, or sends text to more places.
     pub exposes: bool,
 }
 
-/// What a set-up file would do.
 #[derive(Clone, Debug, Serialize, TS)]
 pub struct ConfigPlan {
     pub path: String,
     pub applied: Vec<Applied>,
-    /// Stands for all of the above, so that an approval covers only what was shown.
+    /// A hash of the changes, so that an approval covers only what was shown.
     pub digest: String,
 }
 
 impl ConfigPlan {
-    /// Whether it can leave documents out, which must then leave the destinations at once.
+    /// Returns true if the plan can leave documents out, which must then leave the destinations at once.
     pub fn may_narrow(&self) -> bool {
-        let changes =
-            self.applied.iter().filter(|one| one.outcome == ApplyOutcome::Changed).flat_map(|one| &one.changes);
-        changes.into_iter().any(|change| ["include", "exclude", "hidden"].contains(&&*change.field))
+        let changed = self.applied.iter().filter(|one| one.outcome == ApplyOutcome::Changed);
+        changed.flat_map(|one| &one.changes).any(|change| ["include", "exclude", "hidden"].contains(&&*change.field))
     }
 
     pub fn needs_approval(&self) -> bool {
@@ -105,10 +102,10 @@ pub enum Subject {
     Connector(String),
     Destination(String),
     Database(String),
-    /// By its role.
+    /// A model is named by its role.
     Model(String),
     Collection(String),
-    /// Its name is always `settings`.
+    /// The name is always `settings`.
     Settings(String),
 }
 
@@ -135,6 +132,6 @@ pub enum ApplyOutcome {
     Added,
     Changed,
     Unchanged,
-    /// The file does not name it, and it was left alone.
+    /// The file does not name the subject, which was left alone.
     NotInFile,
 }

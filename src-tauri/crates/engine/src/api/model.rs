@@ -3,11 +3,12 @@ pub use headwater_models::{Download, ModelKind, ModelSetting, Role};
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
-/// Where a key or a password is found when it is needed. With neither, there is none.
+use super::Values;
+
+/// Where a key or a password is read from. If neither field is set, there is no key.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, TS)]
 #[serde(default)]
 pub struct KeySource {
-    /// The name of an environment variable.
     pub key_env: Option<String>,
     pub key_in_keyring: bool,
 }
@@ -21,23 +22,23 @@ pub struct Model {
     pub key: KeySource,
     /// The host that document text is sent to. Null when it stays on this computer.
     pub sends_to: Option<String>,
-    /// What an embedding model needs before a question, for whoever searches a destination. It may be empty, and is
-    /// null for the other roles.
+    /// The text that a search of a destination must put before its query for this embedding model. It may be empty, and
+    /// is null for the other roles.
     pub query_prefix: Option<String>,
-    /// How many passages still wait for their vectors, or how many operations for the chat model.
+    /// The number of passages that wait for vectors, or of operations that wait for the chat model.
     pub pending: u64,
-    /// Why its background work last failed, until it works again.
+    /// The last failure of the model's background work, cleared by the next success.
     pub error: Option<Error>,
 }
 
-/// It replaces the whole setting, but a key in the keyring stays while the server is the same.
+/// Replaces a model's whole setting. A key in the keyring stays as long as the server is the same.
 #[derive(Clone, Deserialize, TS)]
 #[ts(type = "{ provider: string } & Record<string, unknown>")]
 pub struct ModelChange {
     pub provider: ModelKind,
     pub key_env: Option<String>,
-    /// A key for the keyring. An empty one is removed from there.
+    /// A key to store in the keyring. An empty key removes the stored one.
     pub key: Option<String>,
     #[serde(flatten)]
-    pub options: super::Values,
+    pub options: Values,
 }

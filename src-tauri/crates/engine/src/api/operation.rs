@@ -5,7 +5,7 @@ use ts_rs::TS;
 
 use super::Time;
 
-/// The label of a document, or the name of a section, that nothing else fits.
+/// The label or section name that is used when nothing else fits.
 pub const UNCATEGORIZED: &str = "uncategorized";
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, TS)]
@@ -19,7 +19,6 @@ pub enum Operation {
 impl Operation {
     pub const ALL: [Self; 3] = [Self::Classify, Self::Split, Self::Extract];
 
-    /// Its command.
     pub fn name(self) -> &'static str {
         match self {
             Self::Classify => "classify",
@@ -34,7 +33,6 @@ impl Operation {
 #[serde(deny_unknown_fields)]
 pub struct Term {
     pub name: String,
-    /// May be empty.
     #[serde(default)]
     pub description: String,
 }
@@ -43,13 +41,13 @@ pub struct Term {
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, TS)]
 #[serde(default, deny_unknown_fields)]
 pub struct Rules {
-    /// With none, the model names the type itself.
+    /// If the list is empty, the model names the type itself.
     pub labels: Vec<Term>,
-    /// With none, the model names the sections itself.
+    /// If the list is empty, the model names the sections itself.
     pub sections: Vec<Term>,
     /// The text of a JSON Schema.
     pub schema: Option<String>,
-    /// These run on each new version. Documents that are there already are left alone.
+    /// The operations that run on each new version. Existing documents are left alone.
     pub automatic: Vec<Operation>,
 }
 
@@ -58,11 +56,10 @@ pub struct CollectionRules {
     pub collection: String,
     #[serde(flatten)]
     pub rules: Rules,
-    /// How many operations wait for the background.
     pub pending: u64,
 }
 
-/// What is left out is taken from the rules of the source's collection.
+/// An omitted field is taken from the rules of the source's collection.
 #[derive(Clone, Debug, Deserialize, TS)]
 #[serde(deny_unknown_fields)]
 #[ts(optional_fields)]
@@ -77,14 +74,13 @@ pub struct OperationRequest {
 #[derive(Clone, Debug, PartialEq, Serialize, TS)]
 pub struct OperationResult {
     pub source: String,
-    /// Its path under the connector's root.
     pub name: String,
     pub connector: String,
     pub doc_sha256: DocHash,
     pub operation: Operation,
     pub model: String,
     pub created_at: Time,
-    /// It was stored, so the model was not asked.
+    /// True if the result was already stored, so the model was not asked.
     pub reused: bool,
     /// The source's label, which for `classify` is also the `value`.
     pub label: Option<String>,
@@ -93,7 +89,6 @@ pub struct OperationResult {
     pub value: Value,
     /// Where an extracted value departs from the schema, as when the document lacks a required field.
     pub misfit: Option<String>,
-    /// The label, each section in order, or each extracted value.
     pub findings: Vec<Finding>,
 }
 
@@ -101,14 +96,15 @@ pub struct OperationResult {
 pub struct Finding {
     /// `label`, `section`, or a path such as `lines[0].price`.
     pub field: String,
-    /// Null for a field that the document lacks.
+    /// Null if the document lacks the field.
     #[ts(type = "string | number | boolean | null")]
     pub value: Value,
-    /// The words that the model gave as its ground. A section has none.
+    /// The words that the model quoted as evidence. For a section, its opening words.
     pub quote: Option<String>,
     /// Whether the quote is in the text. Null for a section, and for a field that the document lacks.
     pub supported: Option<bool>,
-    /// Of the quote or the section. An unsupported label cites the part that was read, and such a value nothing.
+    /// The citation of the quote or the section. An unsupported label cites the part that was read, and an unsupported
+    /// value cites nothing.
     pub citation: Option<Citation>,
     pub section: Option<String>,
     pub locator: Option<Locator>,

@@ -52,24 +52,22 @@ pub struct ConnectorOptions {
     pub secret_env: Option<String>,
     #[schemars(skip)]
     pub secret_in_keyring: bool,
-    /// Changes with the secret in the keyring, so that whoever follows the stream takes up the new one.
+    /// A counter that rises with each new secret in the keyring, so that the stream's follower picks it up.
     #[schemars(skip)]
     pub secret_serial: u32,
-    /// Where the secret parts of its URLs and its secret headers are. Null when it has none.
+    /// Where the secret headers and the secret parts of URLs are kept. Null if there are none.
     #[schemars(skip)]
     pub secrets: Option<SecretStorage>,
-    /// The names of the secret headers.
     #[schemars(skip)]
     pub secret_headers: Vec<String>,
-    /// The rest of a list of addresses, whose first is the root.
+    /// The other addresses of a list whose first is the root.
     #[schemars(skip)]
     pub more_urls: Vec<String>,
-    /// The excludes that followed a rename. A set-up file cannot know of them, and so does not undo them.
+    /// The excludes that were added to follow a rename. A set-up file cannot know of them, so it does not undo them.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     #[ts(skip)]
     #[schemars(skip)]
     pub followed_excludes: Vec<String>,
-    /// The options of its kind.
     #[serde(flatten)]
     #[ts(skip)]
     #[schemars(skip)]
@@ -96,7 +94,7 @@ impl ConnectorOptions {
 
     pub(crate) fn add_excludes(&mut self, patterns: impl IntoIterator<Item = String>) {
         for pattern in patterns {
-            // A later `!` line may have overruled it.
+            // A later `!` line may have overruled the pattern.
             let last = self.exclude.iter().rposition(|old| *old == pattern || old.starts_with('!'));
             if last.is_none_or(|last| self.exclude[last] != pattern) {
                 self.exclude.retain(|old| *old != pattern);
@@ -114,7 +112,7 @@ impl ConnectorOptions {
 #[serde(rename_all = "snake_case")]
 pub enum SecretStorage {
     Keyring,
-    /// There was no keyring, so they last only as long as the process that was given them.
+    /// There was no keyring, so the secrets last only as long as the process that was given them.
     NotKept,
 }
 
@@ -145,7 +143,7 @@ pub enum OnError {
     Fail,
 }
 
-/// What to set when a connector is added or edited. A field that is left out stays as it is.
+/// What to set when a connector is added or edited. An omitted field stays as it is.
 #[derive(Clone, Default, Deserialize, TS)]
 #[serde(default)]
 #[ts(type = "Record<string, unknown>")]
@@ -157,10 +155,10 @@ pub struct ConnectorChange {
     pub add_excludes: Vec<String>,
     #[serde(skip)]
     pub remove_excludes: Vec<String>,
-    /// Names and values, for the keyring. Each replaces one of its name, or removes it if its value is
-    /// empty; an empty list removes them all.
+    /// Header names and values to store in the keyring. Each replaces the header of its name, or removes it if the
+    /// value is empty. An empty list removes them all.
     pub secret_headers: Option<Vec<(String, String)>>,
-    /// A password or a secret, for the keyring. An empty one is removed from there.
+    /// A password or secret to store in the keyring. An empty one removes the stored secret.
     pub secret: Option<String>,
     /// A patch of the common options and those of any kind. Any of `watch`, `every` and `cron` replaces the whole
     /// schedule.

@@ -4,12 +4,12 @@ use headwater_document::Citation;
 use serde::Serialize;
 use ts_rs::TS;
 
-/// One passage, as search and destinations get it.
+/// The extent of one chunk, as search and destinations get it.
 #[derive(Clone, Debug, PartialEq, Serialize, TS)]
 pub struct ChunkSpan {
     pub citation: Citation,
     pub first_paragraph: usize,
-    /// The next chunk starts in this one too, if an oversized paragraph was split.
+    /// If an oversized paragraph was split, the next chunk starts in this same paragraph.
     pub last_paragraph: usize,
 }
 
@@ -20,7 +20,6 @@ pub struct PagePicture {
     pub page_count: u32,
 }
 
-/// One paragraph of a comparison.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, TS)]
 pub struct Difference {
     pub change: Edit,
@@ -29,7 +28,7 @@ pub struct Difference {
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, TS)]
 pub struct DifferencePart {
-    /// Never `changed`.
+    /// A part is never `changed`.
     pub change: Edit,
     pub text: String,
 }

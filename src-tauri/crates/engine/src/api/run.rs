@@ -1,6 +1,6 @@
 use std::path::PathBuf;
 
-use headwater_document::{Diagnostic, Error};
+use headwater_document::{Code, Diagnostic, Error};
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
@@ -10,12 +10,12 @@ use super::{Time, Trigger};
 #[serde(default, deny_unknown_fields)]
 pub struct SyncRequest {
     pub dry_run: bool,
-    /// Hash every file, whatever its fingerprint says.
+    /// Hashes every file, whatever its fingerprint says.
     pub verify: bool,
     pub retry_failed: bool,
-    /// Withdraws the deletions that are held, or if none are, all that this run finds.
+    /// Withdraws the held deletions, or if none are held, all the deletions that this run finds.
     pub approve_deletions: bool,
-    /// Narrows that approval to the documents with these ids.
+    /// Narrows `approve_deletions` to the documents with these ids.
     pub approved: Option<Vec<i64>>,
     /// A file that each event is appended to.
     #[serde(skip)]
@@ -34,7 +34,7 @@ pub enum Phase {
     Failed,
 }
 
-/// How many sources are in each phase. Each counts once, in its last.
+/// The number of sources in each phase. A source counts once, in its latest phase.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, TS)]
 #[serde(default)]
 pub struct PhaseCounts {
@@ -57,14 +57,13 @@ impl PhaseCounts {
     }
 }
 
-/// What a run counts besides phases.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, TS)]
 #[serde(default)]
 pub struct RunCounts {
     pub moved: u64,
     pub deleted_detected: u64,
     pub retracted: u64,
-    /// How many of the retracted documents the selection rules now leave out.
+    /// The number of retracted documents that the include and exclude rules now leave out.
     pub left_out: u64,
     pub deletions_held: u64,
     pub tags_dropped: u64,
@@ -94,7 +93,7 @@ pub struct RunReport {
     #[serde(flatten)]
     pub tallies: RunCounts,
     pub events_path: Option<String>,
-    /// What is new in this run that needs the user. It is not stored.
+    /// A notification of what this run newly needs from the user. It is not stored.
     #[serde(skip)]
     #[ts(skip)]
     pub alert: Option<String>,
@@ -105,7 +104,7 @@ pub struct RunReport {
 pub struct Progress {
     pub stage: Stage,
     pub phases: PhaseCounts,
-    /// Documents finished a second, once some have been.
+    /// Documents per second. Null until some have finished.
     pub rate: Option<f64>,
     pub seconds_left: Option<f64>,
     /// The files being worked on, then the last few that ended.
@@ -125,24 +124,22 @@ pub enum Stage {
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
 pub struct ActiveFile {
-    /// Its path under the connector's root.
     pub name: String,
     pub bytes: u64,
-    /// `discovered` while it is read and converted.
+    /// The phase stays `discovered` while the file is read and converted.
     pub phase: Phase,
-    pub code: Option<headwater_document::Code>,
-    /// Since the work on it began.
+    pub code: Option<Code>,
+    /// The time since work on the file began.
     pub elapsed_ms: f64,
 }
 
 /// What one source went through in one run.
 #[derive(Clone, Debug, PartialEq, Serialize, TS)]
 pub struct RunEvent {
-    /// Rises through the library's life, so it can be used to read on.
+    /// Ids only ever rise, so an id can serve as a cursor.
     pub id: i64,
     pub source: String,
     pub name: String,
-    /// The last phase of the timeline.
     pub phase: Phase,
     pub bytes: u64,
     pub parser: Option<String>,
@@ -151,16 +148,15 @@ pub struct RunEvent {
     pub timeline: Vec<(Phase, f64)>,
 }
 
-/// A dry run, with the documents that it would touch.
 #[derive(Clone, Debug, Serialize, TS)]
 pub struct DryRun {
     pub report: RunReport,
     pub added: u64,
     pub changed: u64,
-    /// Whatever the policy makes of them; the report says how many would be held.
+    /// The number of deleted documents, whatever the deletion policy. The report says how many would be held.
     pub gone: u64,
     pub left_out: u64,
-    /// Up to 5,000 of each fate, by fate and name.
+    /// Up to 5,000 documents of each fate, sorted by fate and name.
     pub documents: Vec<PlannedChange>,
 }
 
@@ -174,7 +170,7 @@ pub struct PlannedChange {
 #[serde(rename_all = "snake_case")]
 pub enum Fate {
     Added,
-    /// Or it may have; only reading it would tell.
+    /// The document has changed or may have; only reading it would tell.
     Changed,
     Gone,
     LeftOut,

@@ -8,7 +8,7 @@ use ts_rs::TS;
 
 use super::{checked_cron, checked_interval};
 
-/// With none of the three, the connector is synced only on request.
+/// When a connector syncs by itself. Without `watch`, `every` or `cron`, it is synced only on request.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema, TS)]
 #[serde(default)]
 pub struct Schedule {
@@ -48,18 +48,17 @@ impl Schedule {
     }
 }
 
-/// What started a run.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, TS)]
 #[serde(rename_all = "snake_case")]
 pub enum Trigger {
     #[default]
     Manual,
-    /// A full pass: one that was due, or that a watcher needed.
+    /// A full pass that was due, or that a watcher needed.
     Schedule,
-    /// It looked only at the paths that had changed.
+    /// A pass of only the paths that had changed.
     Watch,
     /// A full pass of a folder that cannot be watched.
     Poll,
-    /// It took what a stream had announced.
+    /// A pass of what a stream had announced.
     Stream,
 }

@@ -8,23 +8,23 @@ use super::SourceState;
 #[serde(deny_unknown_fields)]
 #[ts(optional_fields)]
 pub struct SearchRequest {
-    /// Plain words. Those in double quotes must stand together.
+    /// Plain words. Words in double quotes must occur as a phrase.
     pub query: String,
     pub collection: Option<String>,
     pub connector: Option<String>,
-    /// A `parser`, such as `pdf`.
+    /// A parser's name, such as `pdf`.
     pub format: Option<String>,
     pub label: Option<String>,
     pub limit: Option<u32>,
-    /// A passage needs only one of the words.
+    /// If true, a passage needs only one of the words.
     pub any_word: Option<bool>,
-    /// The last word may be unfinished.
+    /// If true, the last word may be unfinished.
     pub as_you_type: Option<bool>,
-    /// Left out, it is hybrid once embeddings are on.
+    /// The default is hybrid once an embedding model is set.
     pub mode: Option<SearchMode>,
-    /// Asks this index instead of the built-in one, in the destination's own collection.
+    /// The name of an index to search instead of the built-in one, in that destination's own collection.
     pub destination: Option<String>,
-    /// Left out, a reranker that is set is used unless `mode` is `keyword`.
+    /// By default a reranker that is set is used, unless `mode` is `keyword`.
     pub rerank: Option<bool>,
 }
 
@@ -39,18 +39,17 @@ pub enum SearchMode {
 #[derive(Clone, Debug, PartialEq, Serialize, TS)]
 pub struct SearchResults {
     pub hits: Vec<Hit>,
-    /// The one that was really used.
+    /// The mode that was really used, which may differ from the one asked for.
     pub mode: SearchMode,
-    /// How many passages could be found only by their words, since they have no vectors yet.
+    /// The number of passages that have no vectors yet, and so could be found only by their words.
     pub unembedded: u64,
-    /// What had to be left out, such as a model that did not answer.
+    /// Failures that did not stop the search, such as a model that did not respond.
     pub warnings: Vec<Error>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, TS)]
 pub struct Hit {
     pub source: String,
-    /// Its path under the connector's root.
     pub name: String,
     pub connector: String,
     pub state: SourceState,
@@ -74,12 +73,12 @@ pub struct SnippetPart {
     pub marked: bool,
 }
 
-/// What a citation resolves to. Its own place is that of the snapshot's earliest version.
+/// The text that a citation resolves to. `section` and `locator` come from the snapshot's earliest version.
 #[derive(Clone, Debug, PartialEq, Serialize, TS)]
 pub struct Passage {
     pub citation: Citation,
     pub text: String,
-    /// The paragraph that it starts in.
+    /// The paragraph in which the text starts.
     pub paragraph: usize,
     pub section: Option<String>,
     pub locator: Option<Locator>,
@@ -89,7 +88,6 @@ pub struct Passage {
 #[derive(Clone, Debug, PartialEq, Serialize, TS)]
 pub struct PassageSource {
     pub source: String,
-    /// Its path under the connector's root.
     pub name: String,
     pub title: Option<String>,
     pub connector: String,

@@ -6,13 +6,13 @@ use super::{ReadOptions, Values};
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
 #[serde(default)]
 pub struct Settings {
-    /// No watcher or schedule runs.
+    /// If true, no watcher or schedule runs.
     pub paused: bool,
     /// Whether the desktop is told of a run that needs action.
     pub notifications: bool,
-    /// For each connector.
+    /// The number of runs kept for each connector.
     pub runs_kept: u32,
-    /// In the whole library.
+    /// The number of events kept in the whole library.
     pub events_kept: u32,
     /// The OCR and limits that a new connector starts with.
     pub defaults: ReadOptions,
@@ -30,7 +30,7 @@ impl Default for Settings {
     }
 }
 
-/// A field that is left out stays as it is.
+/// A change to the settings. An omitted field stays as it is.
 #[derive(Clone, Default, Deserialize, TS)]
 #[serde(default, deny_unknown_fields)]
 #[ts(optional_fields)]
@@ -39,7 +39,6 @@ pub struct SettingsChange {
     pub notifications: Option<bool>,
     pub runs_kept: Option<u32>,
     pub events_kept: Option<u32>,
-    /// A patch of the read options.
     #[ts(type = "Record<string, unknown>", optional)]
     pub defaults: Option<Values>,
 }
@@ -49,6 +48,6 @@ pub struct Collection {
     pub name: String,
     pub connectors: u64,
     pub documents: u64,
-    /// The most that a passage holds, in bytes of UTF-8.
+    /// The largest size of a passage, in bytes of UTF-8.
     pub chunk_size: usize,
 }

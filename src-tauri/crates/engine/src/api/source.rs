@@ -7,7 +7,7 @@ use super::Time;
 #[derive(Clone, Debug, Deserialize, TS)]
 pub struct SourceRef {
     pub source: String,
-    /// Needed only when two connectors show the source.
+    /// The connector's name, needed only when two connectors have the source.
     pub connector: Option<String>,
 }
 
@@ -21,32 +21,31 @@ pub enum SourceState {
     Retracted,
     Failed,
     Skipped,
-    /// Erased and kept out. Listed only when this state is asked for.
+    /// The source is erased and kept out. It is listed only when this state is asked for.
     Forgotten,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, TS)]
 pub struct Source {
     pub source: String,
-    /// Its path under the connector's root.
+    /// The path under the connector's root.
     pub name: String,
     pub connector: String,
     pub collection: String,
     pub state: SourceState,
-    /// Whether `retract` took it out, so that it can be undone.
+    /// True if `retract` withdrew the source, which can be undone.
     pub retracted_by_user: bool,
-    /// Whether the selection rules took it out.
+    /// True if the include and exclude rules withdrew the source.
     pub left_out: bool,
     pub doc_sha256: Option<DocHash>,
     pub title: Option<String>,
     pub parser: Option<String>,
-    /// The raw size.
+    /// The size of the original file.
     pub bytes: u64,
-    /// When its current version was made.
     pub updated_at: Option<Time>,
-    /// Each is `key=value`.
+    /// Tags in the form `key=value`.
     pub tags: Vec<String>,
-    /// The type that its current version was classified as.
+    /// The document type that `classify` gave the current version.
     pub label: Option<String>,
     /// The source with the same bytes that is searched and delivered in its place.
     pub copy_of: Option<String>,
@@ -58,10 +57,10 @@ pub struct Source {
 pub struct SourceFilter {
     pub connector: Option<String>,
     pub state: Option<SourceState>,
-    /// A `parser`, such as `pdf`.
+    /// A parser's name, such as `pdf`.
     pub format: Option<String>,
     pub label: Option<String>,
-    /// Part of the path under the root.
+    /// A substring of the path under the root.
     pub name: Option<String>,
 }
 
@@ -69,14 +68,14 @@ pub struct SourceFilter {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, TS)]
 #[serde(rename_all = "snake_case")]
 pub enum AbsentGroup {
-    /// Gone from the source, and still searchable.
+    /// Documents that are gone from the source, and still searchable.
     Missing,
     /// The missing documents whose withdrawal waits for approval.
     Held,
     LeftOut,
 }
 
-/// One of those. An approval names the ids that were shown.
+/// A document of an `AbsentGroup`. An approval names the ids that were shown.
 #[derive(Clone, Debug, Serialize, TS)]
 pub struct AbsentDocument {
     pub id: i64,
@@ -101,13 +100,12 @@ impl Page {
 #[derive(Clone, Debug, Serialize, TS)]
 pub struct Paged<T> {
     pub rows: Vec<T>,
-    /// On all pages together.
     pub total: u64,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, TS)]
 pub struct Version {
-    /// From 1, oldest first.
+    /// Versions count from 1, oldest first.
     pub number: u64,
     pub current: bool,
     pub doc_sha256: DocHash,
@@ -124,7 +122,7 @@ pub struct Version {
 pub enum Reason {
     Added,
     FileChanged,
-    /// The same bytes, read by a newer converter or with other options.
+    /// The same bytes were read by a newer converter or with other options.
     ConverterChanged,
 }
 
@@ -135,7 +133,6 @@ pub struct Problem {
     pub name: String,
     pub connector: String,
     pub state: SourceState,
-    /// The raw size.
     pub bytes: u64,
     pub since: Time,
 }
@@ -145,10 +142,10 @@ pub struct Problem {
 #[ts(optional_fields)]
 pub struct ProblemFilter {
     pub connector: Option<String>,
-    /// With a code, the cause must be the same too, even if it is null.
+    /// If a code is given, `cause` must match too, even when it is null.
     pub code: Option<Code>,
     pub cause: Option<Cause>,
-    /// Part of the path under the root.
+    /// A substring of the path under the root.
     pub name: Option<String>,
 }
 
@@ -157,7 +154,6 @@ pub struct ProblemGroup {
     pub code: Code,
     pub cause: Option<Cause>,
     pub count: u64,
-    /// The names of those that have it.
     pub connectors: Vec<String>,
     /// False for a group that is only for information.
     pub needs_action: bool,
@@ -167,6 +163,6 @@ pub struct ProblemGroup {
 #[serde(rename_all = "snake_case")]
 pub enum IgnoreScope {
     File,
-    /// All with its extension.
+    /// All files with the same extension.
     Type,
 }

@@ -1,4 +1,4 @@
-//! Lengths of time and cron expressions, as the user writes them.
+//! Parses durations and cron expressions.
 
 use std::str::FromStr;
 
@@ -35,7 +35,7 @@ pub(crate) fn checked_cron(text: &str) -> Result<String> {
     upcoming_times(text).map(|_| text.to_owned())
 }
 
-/// The next three times of a cron expression.
+/// Returns the next three times of a cron expression.
 pub fn upcoming_times(cron: &str) -> Result<Vec<Time>> {
     let invalid = |cause: &str| {
         let message = format!("“{cron}” is not a schedule that can run: {cause}.");
@@ -49,7 +49,7 @@ pub fn upcoming_times(cron: &str) -> Result<Vec<Time>> {
 }
 
 pub(crate) fn occurrence(cron: &str, after: Time, zone: &TimeZone) -> Option<Time> {
-    // The library carries a fraction of a second over into its answer.
+    // `croner` would carry a fraction of a second over into its answer.
     let after = Time(after.0 - after.0 % SECOND).timestamp().to_zoned_datetime(zone.clone());
     Some(Time(Cron::from_str(cron).ok()?.find_next_occurrence(&after, false).ok()?.timestamp().as_millisecond()))
 }

@@ -1,14 +1,15 @@
-//! Showing what waits after a restore or a copy, and letting it act.
+//! Lists what is held after a restore or a copy, and releases it when the user accepts it.
 
 use headwater_document::{CancellationToken, Result};
 
 use super::Backups;
 use crate::{
     api::{Accepted, Subject, Unaccepted},
-    consent, delivery, store,
+    consent,
+    delivery::claim::claim,
     store::{
-        Connection, connectors, destinations, home, home::LibraryIdentity, lineage, models, outbox, outbox::Scope,
-        settings, unaccepted,
+        self, Connection, connectors, destinations, home, home::LibraryIdentity, lineage, models, outbox,
+        outbox::Scope, settings, unaccepted,
     },
 };
 
@@ -32,7 +33,7 @@ impl Backups {
         Ok(self.store.read(consent::waiting)?.into_iter().map(|(_, one)| one).collect())
     }
 
-    /// Lets these act. Archives are taken over first, so that no index is given what they know to be forgotten.
+    /// Releases the subjects. Archives are taken over first, so that no index is given what they know to be forgotten.
     pub fn accept(&self, subjects: &[Subject]) -> Result<Accepted> {
         let (mut accepted, stop) = (Accepted::default(), &CancellationToken::default());
         for record in self.store.read(destinations::all)? {
@@ -40,12 +41,12 @@ impl Backups {
             if !destination.kind.can.archive || !destination.unaccepted || !subjects.contains(&subject) {
                 continue;
             }
-            let _turn = self.store.turn(&destination.uuid, stop, |_| Ok(true))?;
+            let _lock = self.store.turn(&destination.uuid, stop, |_| Ok(true))?;
             let record = self.store.write(|db| {
                 release(db, std::slice::from_ref(&subject))?;
                 destinations::named(db, &destination.name)
             })?;
-            match delivery::claim::claim(&self.delivery, &record, stop) {
+            match claim(&self.delivery, &record, stop) {
                 Ok(forgotten) => accepted.forgotten.extend(forgotten),
                 Err(error) => accepted.warnings.push(error),
             }
@@ -55,7 +56,7 @@ impl Backups {
     }
 }
 
-/// Also clears the errors that their waiting has caused, so that they are tried at once.
+/// Also clears the errors that the hold has caused, so that the subjects are tried at once.
 fn release(db: &Connection, subjects: &[Subject]) -> store::Result<()> {
     for (id, Unaccepted { subject, .. }) in consent::waiting(db)? {
         match &subject {

@@ -10,13 +10,11 @@ use headwater_document::{CancellationToken, Error, OrLog, Result};
 use super::Backups;
 use crate::{
     api::free_name,
-    delivery,
     delivery::{DeliveryScope, Reach},
     secrets::web_secrets,
-    store,
     store::{
-        Connection, connectors, connectors::Record, destinations, erase, locks, outbox, outbox::Mark, url_secrets,
-        url_secrets::Stage,
+        self, Connection, connectors, connectors::Record, destinations, erase, locks, outbox, outbox::Mark,
+        url_secrets, url_secrets::Stage,
     },
 };
 
@@ -24,13 +22,13 @@ const LOCK: &str = "url-secrets";
 const LOG_PREFIX: &str = "headwater.log";
 
 impl Backups {
-    /// Once it is done, it reads one row.
+    /// Once the cleaning is done, a call reads only one row.
     pub(super) fn clean_url_secrets(&self) -> Result<()> {
         let store = &self.store;
         if store.read(url_secrets::stage)?.is_none() {
             return Ok(());
         }
-        let _turn = locks::wait_for(store.folder(), LOCK)?;
+        let _lock = locks::wait_for(store.folder(), LOCK)?;
         if store.read(url_secrets::stage)? == Some(Stage::Unchecked) {
             self.rewrite_urls()?;
         }
@@ -41,7 +39,7 @@ impl Backups {
         if is_last {
             store.write(url_secrets::ask_scrub)?;
         }
-        // It needs room for a second copy of the library. If it fails, the next sync tries again and says why.
+        // A scrub needs room for a second copy of the library. If it fails, the next sync tries again and says why.
         erase::scrub(store).or_log("clear old secrets from the library’s free pages");
         if is_last { store.write(|db| url_secrets::set_stage(db, None)) } else { Ok(()) }
     }
@@ -50,27 +48,23 @@ impl Backups {
         // The keyring comes first, so that a secret is never in neither place.
         let sites = self.cleaned_sites()?;
         clean_logs(self.store.folder())?;
-        let (at_hand, after) = self.store.write(|db| {
-            let before = (archives_at_hand(db)?, outbox::mark(db)?);
+        let (archive_ids, after) = self.store.write(|db| {
+            let before = (up_to_date_folder_archives(db)?, outbox::mark(db)?);
             let found_secret = url_secrets::rewrite(db, &sites)?;
             if found_secret {
                 url_secrets::ask_scrub(db)?;
             }
             url_secrets::set_stage(db, found_secret.then_some(Stage::Rewritten)).map(|()| before)
         })?;
-        // One that fails shows that itself, and stays owed.
-        for id in at_hand {
-            delivery::catch_up(
-                &self.delivery,
-                DeliveryScope { after, reach: Reach::Destination(id) },
-                &CancellationToken::default(),
-                &|_| {},
-            )?;
+        // An archive that fails records its own error, and its outbox entries stay queued.
+        for id in archive_ids {
+            let scope = DeliveryScope { after, reach: Reach::Destination(id) };
+            self.delivery.catch_up(scope, &CancellationToken::default(), &|_| {})?;
         }
         Ok(())
     }
 
-    /// The web connectors as they are to be stored, once the keyring has their full URLs.
+    /// Returns the web connectors without their secrets, after storing their full URLs in the keyring.
     fn cleaned_sites(&self) -> Result<Vec<Record>> {
         let mut all = self.store.read(connectors::all)?;
         let mut names: HashSet<String> = all.iter().map(|record| record.connector.name.clone()).collect();
@@ -98,9 +92,9 @@ impl Backups {
     }
 }
 
-/// The folder archives that are in step. To wait for any other would hold up the opening, and a library that was
-/// just restored has none.
-fn archives_at_hand(db: &Connection) -> store::Result<Vec<i64>> {
+/// Lists the folder archives that are up to date. Waiting for any other destination would delay the opening of the
+/// library, and one that was just restored has none.
+fn up_to_date_folder_archives(db: &Connection) -> store::Result<Vec<i64>> {
     let mut ids = Vec::new();
     for destinations::Record { id, destination, .. } in destinations::all(db)? {
         let is_folder = destination.kind.can.archive && destination.url.starts_with("file:");
@@ -112,7 +106,7 @@ fn archives_at_hand(db: &Connection) -> store::Result<Vec<i64>> {
 }
 
 fn clean_logs(library: &Path) -> Result<()> {
-    let _turn = locks::wait_for(library, locks::LOG)?;
+    let _lock = locks::wait_for(library, locks::LOG)?;
     let files = library.read_dir().into_iter().flatten().flatten();
     for path in files.filter(|file| file.file_name().to_string_lossy().starts_with(LOG_PREFIX)).map(|file| file.path())
     {

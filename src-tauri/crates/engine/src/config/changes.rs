@@ -1,4 +1,4 @@
-//! What a set-up file changes, key by key, and which of those changes show more text to more places.
+//! Lists what a set-up file changes, key by key, and which of those changes show more text to more places.
 
 use std::path::Path;
 
@@ -10,7 +10,6 @@ use crate::{
     store::{self, Connection, connectors, destinations, models},
 };
 
-/// The set-up at one moment.
 pub(super) struct Snapshot {
     /// Each thing with the keys that an export gives it.
     entries: Vec<(Subject, Map<String, Value>)>,
@@ -62,7 +61,7 @@ impl Snapshot {
         self.receivers.iter().find(|(one, _)| one == role)?.1.as_ref()
     }
 
-    /// Fills in what has changed since, for one thing.
+    /// Fills in one subject's changes between this snapshot and `after`.
     pub(super) fn describe(&self, after: &Self, applied: &mut Applied) {
         let subject = &applied.subject;
         let connector = after.connectors.iter().find(|one| Subject::Connector(one.name.clone()) == *subject);

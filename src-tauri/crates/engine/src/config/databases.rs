@@ -1,4 +1,4 @@
-//! The SQL databases of a set-up file, with their verified queries.
+//! Exports and applies the SQL databases of a set-up file, with their verified queries.
 
 use std::path::Path;
 

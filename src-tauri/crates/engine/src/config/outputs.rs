@@ -1,4 +1,4 @@
-//! The collections, models and destinations of a set-up file.
+//! Exports and applies the collections, models and destinations of a set-up file.
 
 use std::{collections::BTreeMap, path::Path};
 
@@ -6,7 +6,7 @@ use headwater_document::{Error, Result};
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value, json};
 
-use super::{Config, File, beyond_default, from_folder};
+use super::{Config, File, from_folder, non_default_fields};
 use crate::{
     api::{
         Applied, ApplyOutcome, Collection, DEFAULT_COLLECTION, DestinationChange, Role, Rules, Subject, checked_name,
@@ -14,8 +14,8 @@ use crate::{
     destinations::Draft,
     library::collections::resize,
     models::save,
-    operations, store,
-    store::{Connection, destinations, models},
+    operations,
+    store::{self, Connection, collections, destinations, models, rules},
     text::chunk::DEFAULT_BYTES,
 };
 
@@ -23,7 +23,7 @@ use crate::{
 #[serde(deny_unknown_fields)]
 pub(super) struct CollectionEntry {
     name: String,
-    /// One that is left out stays as it is, and so do rules.
+    /// An omitted `chunk_size` or `rules` stays as it is.
     chunk_size: Option<usize>,
     rules: Option<Rules>,
 }
@@ -38,8 +38,8 @@ pub(super) fn outcome<T: PartialEq>(old: Option<T>, new: T) -> ApplyOutcome {
 
 pub(super) fn collection_entries(db: &Connection) -> store::Result<Vec<CollectionEntry>> {
     let mut entries = Vec::new();
-    for Collection { name, chunk_size, .. } in store::collections::all(db)? {
-        let rules = Some(store::rules::get(db, &name)?).filter(|rules| *rules != Rules::default());
+    for Collection { name, chunk_size, .. } in collections::all(db)? {
+        let rules = Some(rules::get(db, &name)?).filter(|rules| *rules != Rules::default());
         if chunk_size != DEFAULT_BYTES || rules.is_some() {
             entries.push(CollectionEntry { name, chunk_size: Some(chunk_size), rules });
         }
@@ -49,7 +49,7 @@ pub(super) fn collection_entries(db: &Connection) -> store::Result<Vec<Collectio
 
 pub(super) fn destination_entries(db: &Connection) -> store::Result<Vec<Map<String, Value>>> {
     let entry = |record: destinations::Record| {
-        let mut fields = beyond_default(json!(record.destination), &json!({ "collection": DEFAULT_COLLECTION }));
+        let mut fields = non_default_fields(json!(record.destination), &json!({ "collection": DEFAULT_COLLECTION }));
         fields.retain(|name, _| !["uuid", "kind", "unaccepted"].contains(&name.as_str()));
         fields
     };
@@ -58,14 +58,15 @@ pub(super) fn destination_entries(db: &Connection) -> store::Result<Vec<Map<Stri
 
 pub(super) fn model_entries(db: &Connection) -> store::Result<BTreeMap<Role, Map<String, Value>>> {
     let entry = |model: models::Record| {
-        let fields = [json!(model.setting), json!(model.key)].map(|part| beyond_default(part, &Value::Null));
+        let fields = [json!(model.setting), json!(model.key)].map(|part| non_default_fields(part, &Value::Null));
         (model.role, fields.into_iter().flatten().collect())
     };
     Ok(models::all(db)?.into_iter().map(entry).collect())
 }
 
 impl Config {
-    /// A local model is not downloaded yet. One that is set already is taken to have the same files.
+    /// Builds the file's model records without downloading anything. A local model that is already set is assumed to
+    /// have the same files.
     pub(super) fn models_of(&self, file: &File) -> Result<Vec<models::Record>> {
         let mut records = Vec::new();
         for (&role, change) in &file.models {

@@ -1,4 +1,4 @@
-//! The documents that a connector no longer lists or now leaves out, and what the user decides about them.
+//! Lists the documents that a connector no longer has or now leaves out, and applies the user's decisions on them.
 
 use std::collections::BTreeSet;
 
@@ -17,27 +17,22 @@ use crate::{
 };
 
 impl Connectors {
-    /// Has the source's connector leave it out.
+    /// Adds an exclude for the source to its connector.
     pub fn ignore(&self, source: &SourceRef, scope: IgnoreScope) -> Result<Connector> {
         let Found { record, key, .. } = self.store.read(|db| find(db, source))?;
         let Connector { name, root, options, .. } = record.connector;
-        let refused = |message: &str, remedy: &str| Error::invalid(message, remedy);
         let is_start = !root.kind.can.tree && options.more_urls.is_empty() && root.source_id(&key) == root.location;
         if key.is_empty() || is_start {
-            return Err(refused(
-                "This is what the connector itself points at.",
-                "Edit or remove the connector instead.",
-            ));
+            let message = "This is what the connector itself points at.";
+            return Err(Error::invalid(message, "Edit or remove the connector instead."));
         }
         let glob = match scope {
             IgnoreScope::File => root.kind.driver.exclude_for(&root, &key),
             IgnoreScope::Type => {
                 let extension = root.file_name(&key).rsplit_once('.').map_or("", |(_, extension)| extension);
                 if extension.is_empty() || !extension.chars().all(char::is_alphanumeric) {
-                    return Err(refused(
-                        "The file has no extension to tell its type by.",
-                        "Ignore just this file instead.",
-                    ));
+                    let message = "The file has no extension to tell its type by.";
+                    return Err(Error::invalid(message, "Ignore just this file instead."));
                 }
                 format!("*.{}", extension.to_lowercase())
             }
@@ -45,7 +40,6 @@ impl Connectors {
         Ok(self.edit(&name, &ConnectorChange { add_excludes: vec![glob], ..ConnectorChange::default() })?.connector)
     }
 
-    /// Lists one group of them, by name.
     pub fn absent_documents(&self, name: &str, which: AbsentGroup) -> Result<Vec<AbsentDocument>> {
         self.store.read(|db| {
             let Record { id, connector, .. } = connectors::named(db, name)?;
@@ -58,19 +52,20 @@ impl Connectors {
         })
     }
 
-    /// The held deletions stay searchable as `missing`, and are not asked about again.
+    /// Keeps the held deletions searchable as `missing`, and stops asking about them.
     pub fn keep_missing(&self, name: &str, shown: Option<&[i64]>) -> Result<()> {
         self.store.write(|db| {
-            let (connector_id, ids) = among(db, name, AbsentGroup::Held, shown)?;
+            let (connector_id, ids) = ids_in_group(db, name, AbsentGroup::Held, shown)?;
             ids.iter().try_for_each(|&id| sources::set_absence(db, id, Some(Absence::Kept)))?;
             sources::end_hold_if_empty(db, connector_id)
         })
     }
 
-    /// Withdraws what the connector no longer has, held or not, and says how many. Each comes back if its file does.
+    /// Withdraws what the connector no longer has, held or not, and returns the count. Each comes back if its file
+    /// does.
     pub fn withdraw_missing(&self, name: &str, shown: Option<&[i64]>) -> Result<u64> {
         self.store.write(|db| {
-            let (connector_id, ids) = among(db, name, AbsentGroup::Missing, shown)?;
+            let (connector_id, ids) = ids_in_group(db, name, AbsentGroup::Missing, shown)?;
             ids.iter().try_for_each(|&id| sources::set_absence(db, id, Some(Absence::Withdrawn)))?;
             index::update(db, |index| ids.iter().try_for_each(|&id| index.remove(id)))?;
             sources::end_hold_if_empty(db, connector_id).map(|()| ids.len() as u64)
@@ -83,7 +78,7 @@ impl Connectors {
         // An earlier erasure of them may still be unconfirmed.
         let earlier = if shown.is_none() { self.gather_left_out(&record)? } else { Vec::new() };
         self.erasure.erase(|db| {
-            let (_, mut ids) = among(db, name, AbsentGroup::LeftOut, shown)?;
+            let (_, mut ids) = ids_in_group(db, name, AbsentGroup::LeftOut, shown)?;
             let sources = ids.len() as u64;
             ids.extend(earlier);
             Ok(ForgetSummary { sources, ..erase::forget(db, &ids)? })
@@ -91,8 +86,8 @@ impl Connectors {
     }
 }
 
-/// The connector's id, and the ids of those in a group. With `shown`, only those that the user has seen.
-fn among(
+/// Returns the connector's id and the source ids in a group. With `shown`, only the ids that the user has seen.
+fn ids_in_group(
     db: &Connection,
     name: &str,
     which: AbsentGroup,

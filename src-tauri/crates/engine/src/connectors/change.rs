@@ -23,7 +23,7 @@ impl ConnectorChange {
         Ok(())
     }
 
-    /// Options of another kind of connector are passed over, since one command can add several kinds.
+    /// Options of another kind of connector are ignored, since one command can add several kinds.
     pub(crate) fn options(&self, root: &Root, before: &ConnectorOptions) -> Result<ConnectorOptions> {
         if !self.options.is_empty() {
             check_names(&self.options, Catalog::get().connector_options())?;
@@ -76,7 +76,7 @@ impl ConnectorChange {
         })
     }
 
-    /// Whether it can leave documents out, which must then leave the destinations at once.
+    /// Returns true if the change can leave documents out, which must then leave the destinations at once.
     pub fn may_narrow(&self) -> bool {
         let is_given = |name: &str| self.options.contains_key(name);
         is_given("include") || is_given("hidden") || !self.add_excludes.is_empty() || !self.remove_excludes.is_empty()

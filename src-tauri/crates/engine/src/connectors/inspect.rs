@@ -1,4 +1,4 @@
-//! A quick look at what a connector would take, before anything is saved.
+//! Previews what a connector would read, before anything is saved.
 
 use std::{
     collections::BTreeMap,
@@ -11,20 +11,22 @@ use std::{
 use headwater_connectors::{Change, Item, Listing, NoState, Place};
 use headwater_document::{CancellationToken, Diagnostic, Error, ErrorCode, Result};
 
-use super::{Connectors, places::moved};
+use super::{
+    Connectors,
+    places::{draft, resolve_new_address},
+};
 use crate::{
     api::{Connector, ConnectorChange, Inventory, Share},
-    connectors::places::draft,
     pipeline::{admit, origin},
     secrets::web_secrets,
     store::connectors,
 };
 
-const PATIENCE: Duration = Duration::from_secs(10);
-/// A source that is listed by reading it gets only this many of its addresses and items read.
-const ADDRESSES: usize = 40;
-const ITEMS: u64 = 1000;
-const EXAMPLES: usize = 5;
+const TIME_LIMIT: Duration = Duration::from_secs(10);
+/// A source that can be listed only by reading it gets at most this many addresses and items read.
+const MAX_ADDRESSES: usize = 40;
+const MAX_ITEMS: u64 = 1000;
+const MAX_EXAMPLES: usize = 5;
 
 impl Connectors {
     /// `of` names a connector whose options and secrets the change is applied to.
@@ -37,7 +39,7 @@ impl Connectors {
     ) -> Result<Inventory> {
         let saved = of.map(|name| self.store.read(|db| Ok(connectors::named(db, name)?.connector))).transpose()?;
         let place = match &saved {
-            Some(saved) => moved(&saved.root, reference, change)?,
+            Some(saved) => resolve_new_address(&saved.root, reference, change)?,
             None => Place::resolve(reference, &change.options)?,
         };
         let (secret_urls, change) = (place.secret_urls.clone(), &change.with_password_of(&place));
@@ -52,9 +54,11 @@ impl Connectors {
         connector.may_sync()?;
         let secrets = web_secrets::merged(&connector, &secret_urls, change)?;
         let kind = connector.root.kind;
-        let (is_sample, partial) =
-            (kind.driver.limit_for_preview(&mut connector.options.own), connector.options.more_urls.len() >= ADDRESSES);
-        connector.options.more_urls.truncate(ADDRESSES - 1);
+        let (is_sample, partial) = (
+            kind.driver.limit_for_preview(&mut connector.options.own),
+            connector.options.more_urls.len() >= MAX_ADDRESSES,
+        );
+        connector.options.more_urls.truncate(MAX_ADDRESSES - 1);
 
         let stop = &stop.child();
         let mut setup = origin::setup(&connector, secrets, self.store.folder(), stop);
@@ -75,7 +79,7 @@ impl Connectors {
         let (ended, has_ended) = mpsc::channel::<()>();
         thread::scope(|scope| {
             scope.spawn(move || {
-                (has_ended.recv_timeout(PATIENCE) == Err(mpsc::RecvTimeoutError::Timeout)).then(|| stop.cancel())
+                (has_ended.recv_timeout(TIME_LIMIT) == Err(mpsc::RecvTimeoutError::Timeout)).then(|| stop.cancel())
             });
             let _ended = ended;
             origin.changes(&listing, &mut |change| {
@@ -88,7 +92,7 @@ impl Connectors {
                     Change::Warning(warning) => tally.inventory.warnings.push(warning),
                     _ => {}
                 }
-                if kind.can.lists_by_reading && tally.inventory.documents >= ITEMS {
+                if kind.can.lists_by_reading && tally.inventory.documents >= MAX_ITEMS {
                     stop.cancel();
                 }
                 if stop.is_cancelled() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
@@ -144,14 +148,14 @@ impl<'a> Tally<'a> {
         }
         self.inventory.documents += 1;
         self.inventory.bytes += item.bytes;
-        if self.inventory.examples.len() < EXAMPLES {
+        if self.inventory.examples.len() < MAX_EXAMPLES {
             self.inventory.examples.push(root.name_of(&item.key).to_owned());
         }
     }
 
     fn refuse(&mut self, key: &str, why: Diagnostic) {
         *if why.code.skips() { &mut self.inventory.skipped } else { &mut self.inventory.failed } += 1;
-        if !why.code.skips() && self.inventory.problems.len() < EXAMPLES {
+        if !why.code.skips() && self.inventory.problems.len() < MAX_EXAMPLES {
             self.inventory.problems.push(why.about(&self.connector.root.source_id(key)));
         }
     }
@@ -159,12 +163,9 @@ impl<'a> Tally<'a> {
     fn finish(self, was_cut_short: bool) -> Result<Inventory> {
         let Self { mut inventory, formats, folders, connector } = self;
         if was_cut_short && inventory.documents + inventory.skipped + inventory.failed == 0 {
-            let message = format!("{} gave nothing within {} seconds.", connector.root.location, PATIENCE.as_secs());
-            return Err(Error::new(
-                ErrorCode::Unreachable,
-                message,
-                "Check the address and your network, or add it anyway.",
-            ));
+            let message = format!("{} gave nothing within {} seconds.", connector.root.location, TIME_LIMIT.as_secs());
+            let remedy = "Check the address and your network, or add it anyway.";
+            return Err(Error::new(ErrorCode::Unreachable, message, remedy));
         }
         inventory.partial |= was_cut_short;
         (inventory.formats, inventory.folders) = (formats.into_values().collect(), folders.into_values().collect());

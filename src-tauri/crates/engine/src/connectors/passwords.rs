@@ -1,4 +1,4 @@
-//! A connector's PDF passwords, and a webhook's secret.
+//! Manages a connector's PDF passwords, and reads a webhook's secret.
 
 use headwater_connectors::webhook_secret;
 use headwater_document::{Error, Result};
@@ -7,7 +7,7 @@ use super::Connectors;
 use crate::{api::Connector, secrets::Slot, store::connectors};
 
 impl Connectors {
-    /// What a webhook's senders must give. No other secret can be read back.
+    /// Returns the secret that a webhook's senders must give. No other secret can be read back.
     pub fn webhook_secret(&self, name: &str) -> Result<String> {
         let connector = self.store.read(|db| connectors::named(db, name))?.connector;
         if !connector.root.kind.can.receives {

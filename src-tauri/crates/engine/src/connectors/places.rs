@@ -1,4 +1,4 @@
-//! Which connector a reference means, and what follows when one is pointed at a new place.
+//! Finds or drafts the connector that a reference means, and points a connector at a new place.
 
 use headwater_access::address::server_of;
 use headwater_connectors::{Place, Root};
@@ -16,7 +16,7 @@ use crate::{
 };
 
 /// Resolves a connector's new address. An option that is part of the old one, such as a table, must stay the same.
-pub(crate) fn moved(old: &Root, reference: &str, change: &ConnectorChange) -> Result<Place> {
+pub(super) fn resolve_new_address(old: &Root, reference: &str, change: &ConnectorChange) -> Result<Place> {
     let kept = old.kind.driver.options_in_address(old);
     let with_kept = kept.clone().into_iter().chain(change.options.clone()).collect();
     let place = Place::resolve(reference, &change.options).or_else(|_| Place::resolve(reference, &with_kept))?;
@@ -49,8 +49,8 @@ impl Connector {
     }
 }
 
-pub(crate) fn existing_or_draft(db: &Connection, reference: &str, change: &ConnectorChange) -> store::Result<Record> {
-    // Not resolved, so that a folder which is away for now gets a run report like any other.
+pub(super) fn existing_or_draft(db: &Connection, reference: &str, change: &ConnectorChange) -> store::Result<Record> {
+    // A folder is not resolved, so that one which is away for now gets a run report like any other.
     let remote = Place::remote(reference, &change.options).transpose()?;
     let location = remote.as_ref().map_or_else(|| Place::id_of(reference), |place| Ok(place.root.location.clone()))?;
     let more_urls = remote.as_ref().map(|place| place.more_urls.clone()).unwrap_or_default();
@@ -66,7 +66,7 @@ pub(crate) fn existing_or_draft(db: &Connection, reference: &str, change: &Conne
         .map_or_else(|| draft(db, remote.map_or_else(|| Place::resolve(reference, &change.options), Ok)?, change), Ok)
 }
 
-/// A connector that is not saved yet. Its id is 0 unless it takes the place of a removed one.
+/// Drafts a connector that is not saved yet. Its id is 0 unless it takes the place of a removed one.
 pub(crate) fn draft(db: &Connection, place: Place, change: &ConnectorChange) -> store::Result<Record> {
     let (Place { root, more_urls, .. }, all) = (place, connectors::all(db)?);
     let is_taken = |name: &str| all.iter().any(|record| !record.removed && record.connector.name == name);
@@ -85,7 +85,7 @@ pub(crate) fn draft(db: &Connection, place: Place, change: &ConnectorChange) -> 
     let former = all.iter().rfind(|record| record.removed && same_place(&record.connector, &connector));
     if let Some(Record { connector: old, .. }) = former {
         (connector.uuid, connector.created_at) = (old.uuid.clone(), old.created_at);
-        // What it left out stays out, unless the change says otherwise.
+        // What the removed connector left out stays out, unless the change says otherwise.
         let ConnectorOptions { include, exclude, followed_excludes, .. } = old.options.clone();
         connector.options = ConnectorOptions { include, exclude, followed_excludes, ..connector.options };
         change.apply(&mut connector)?;
@@ -103,7 +103,7 @@ pub(crate) fn draft(db: &Connection, place: Place, change: &ConnectorChange) -> 
 
 /// Items without stable ids are known only by their keys, which a wider or narrower root would all change. What is kept
 /// out by its key would then be read.
-pub(crate) fn must_not_shift_keys(db: &Connection, record: &Record, new: &Root) -> store::Result<()> {
+pub(super) fn must_not_shift_keys(db: &Connection, record: &Record, new: &Root) -> store::Result<()> {
     let Connector { name, root: old, options, .. } = &record.connector;
     let holds = |outer: &Root, inner: &Root| outer.key_of(&inner.location).is_some_and(|key| !key.is_empty());
     if !old.kind.can.tree || old.kind.can.stable_ids || !(holds(old, new) || holds(new, old)) {
@@ -120,7 +120,7 @@ pub(crate) fn must_not_shift_keys(db: &Connection, record: &Record, new: &Root) 
     Err(Error::invalid(message, remedy).into())
 }
 
-pub(crate) fn same_place(one: &Connector, other: &Connector) -> bool {
+pub(super) fn same_place(one: &Connector, other: &Connector) -> bool {
     let identity = |of: &Connector| of.root.kind.about.options.identity(&of.options.own);
     (&one.root.location, &one.collection, &one.options.more_urls)
         == (&other.root.location, &other.collection, &other.options.more_urls)

@@ -1,4 +1,4 @@
-//! What follows at once from a change of a connector's selection rules or of its place, before any sync.
+//! Applies a change of a connector's include and exclude rules, or of its place, at once and before any sync.
 
 use std::{
     collections::{HashMap, HashSet},
@@ -17,12 +17,12 @@ use crate::{
     store::{checkpoints, checkpoints::Known, connector_state, connectors, connectors::Record, sources},
 };
 
-/// What a slow drive has not shown by then is noted by the next sync.
-const PATIENCE: Duration = Duration::from_secs(5);
+/// What a slow drive has not listed by then is recorded by the next sync.
+const TIME_LIMIT: Duration = Duration::from_secs(5);
 const LOCK: &str = "selection";
 
 impl Connectors {
-    /// Withdraws what its rules leave out, if they or its place differ from `before`. Returns how many documents.
+    /// Withdraws what the rules leave out, if they or the root differ from `before`. Returns the number of documents.
     pub(crate) fn apply_selection(&self, before: Option<&Connector>, connector: &Connector) -> Result<u64> {
         let is_same = |old: &Connector| old.options.selects_as(&connector.options);
         let has_moved = before.is_some_and(|old| old.root != connector.root && old.root.kind.can.stable_ids);
@@ -30,13 +30,13 @@ impl Connectors {
             return Ok(0);
         }
         let Some(record) = self.store.read(|db| connectors::with_uuid(db, &connector.uuid))? else { return Ok(0) };
-        self.judge_anew(&record, before)
+        self.reapply_rules(&record, before)
     }
 
-    /// For a library in which an earlier release left excluded text searchable, or that was filled from an archive,
-    /// which does not say what is left out. Once it is done, it reads one row.
+    /// Applies the rules in a library where an earlier release left excluded text searchable, or that was restored from
+    /// an archive, which does not say what is left out. Once that is done, a call reads only one row.
     pub(crate) fn apply_due_selections(&self) -> Result<()> {
-        let Some(_turn) = self.store.turn(LOCK, &CancellationToken::default(), connectors::is_selection_due)? else {
+        let Some(_lock) = self.store.turn(LOCK, &CancellationToken::default(), connectors::is_selection_due)? else {
             return Ok(());
         };
         for record in self.store.read(connectors::active)? {
@@ -44,17 +44,17 @@ impl Connectors {
                 || !record.connector.root.kind.can.local
                 || record.connector.is_on_this_computer()
             {
-                // Its sync does the same, and reports what stands in the way.
-                let _ = self.judge_anew(&record, None);
+                // The connector's sync does the same, and reports what stands in the way.
+                let _ = self.reapply_rules(&record, None);
             }
         }
         self.store.write(connectors::clear_selection_due)
     }
 
-    /// Withdraws all that the connector leaves out at this moment, also what was moved to where it is left out.
-    /// Returns those that are left out and forgotten already.
-    pub(crate) fn gather_left_out(&self, record: &Record) -> Result<Vec<i64>> {
-        self.judge_anew(record, None)?;
+    /// Withdraws all that the connector now leaves out, including files that were moved into an excluded place. Returns
+    /// the ids of the excluded sources that are already forgotten.
+    pub(super) fn gather_left_out(&self, record: &Record) -> Result<Vec<i64>> {
+        self.reapply_rules(record, None)?;
         let (origin, known) = (self.rules_of(&record.connector, false)?, self.sources_of(record)?);
         let deleted = known.iter().filter(|(_, one)| one.has_text && one.absence.is_some() && !one.left_out);
         let deleted: Vec<_> = deleted.map(|(key, one)| (key.as_str(), &one.checkpoint.fingerprint)).collect();
@@ -65,9 +65,9 @@ impl Connectors {
         Ok(left_out_by(&*origin, &known, |one| one.forgotten))
     }
 
-    fn judge_anew(&self, record: &Record, before: Option<&Connector>) -> Result<u64> {
+    fn reapply_rules(&self, record: &Record, before: Option<&Connector>) -> Result<u64> {
         // A run under way goes by the old rules.
-        let _turn = self.take_over(record)?;
+        let _lock = self.stop_and_lock(record)?;
         let origin = self.rules_of(&record.connector, before.is_some_and(|old| old.options.hidden))?;
         let known = self.sources_of(record)?;
         let leaving = left_out_by(&*origin, &known, |one| !one.forgotten && !one.left_out);
@@ -83,16 +83,17 @@ impl Connectors {
         if root.kind.can.stable_ids
             && (!options.exclude.is_empty() || Path::new(&root.location).join(IGNORE_FILE).exists())
         {
-            self.note_what_is_left_out(record, &*origin)?;
+            self.record_excluded_items(record, &*origin)?;
         }
         Ok(withdrawn)
     }
 
-    /// An ignore file can bring hidden files in. Where none can be read, they are judged only if `judges_hidden`.
+    /// An ignore file can bring hidden files in. If the root cannot be read, hidden files are left out only if
+    /// `judges_hidden`.
     fn rules_of(&self, connector: &Connector, judges_hidden: bool) -> Result<Box<dyn Origin>> {
-        let is_at_hand = Path::new(&connector.root.location).read_dir().is_ok_and(|mut all| all.next().is_some());
+        let is_readable = Path::new(&connector.root.location).read_dir().is_ok_and(|mut all| all.next().is_some());
         let mut connector = connector.clone();
-        connector.options.hidden |= !is_at_hand && !judges_hidden;
+        connector.options.hidden |= !is_readable && !judges_hidden;
         origin::open_offline(&connector, WebSecrets::default(), self.store.folder())
     }
 
@@ -100,29 +101,25 @@ impl Connectors {
         self.store.read(|db| checkpoints::inventory(db, record.id, None, |_| true))
     }
 
-    /// So that a folder which is renamed before the next sync is recognised.
-    fn note_what_is_left_out(&self, record: &Record, origin: &dyn Origin) -> Result<()> {
+    /// Records the excluded items, so that a folder which is renamed before the next sync is recognised.
+    fn record_excluded_items(&self, record: &Record, origin: &dyn Origin) -> Result<()> {
         let (began, mut found) = (Instant::now(), Vec::new());
-        let kept = &connector_state::StoredState { store: &self.store, connector_id: record.id };
-        let listing = Listing {
-            may_read: false,
-            only: None,
-            admit: admit::by_headers(&record.connector.options.read),
-            saved_state: kept,
-        };
+        let saved_state = &connector_state::StoredState { store: &self.store, connector_id: record.id };
+        let admit = admit::by_headers(&record.connector.options.read);
+        let listing = Listing { may_read: false, only: None, admit, saved_state };
         // A folder that cannot be listed is reported by its sync.
         let _ = origin.changes(&listing, &mut |change| {
             if let Change::State(name, value) = change {
                 found.push((name, value));
             }
-            if began.elapsed() < PATIENCE { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+            if began.elapsed() < TIME_LIMIT { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
         });
         self.store.write(|db| {
             found.iter().try_for_each(|(name, value)| connector_state::set(db, record.id, name, value.as_deref()))
         })
     }
 
-    /// How many of a connector's documents a folder or file has, by name. It reads none of them.
+    /// Counts the connector's documents that a folder or file has, by name. It reads none of them.
     pub fn fit(&self, name: &str, reference: &str) -> Result<FolderMatch> {
         let root = Place::resolve(reference, &Default::default())?.root;
         let keys = self.store.read(|db| sources::present_keys(db, connectors::named(db, name)?.id))?;

@@ -1,4 +1,4 @@
-//! Questions to a SQL database. A model is told the question and the schema, and never a row.
+//! Answers questions from a SQL database. A model is told the question and the schema, and never a row.
 
 mod evaluate;
 mod generate;
@@ -15,9 +15,8 @@ use serde_json::Map;
 use super::Databases;
 use crate::api::{Answer, Database, Findings, QueryLimits, Role, Rows, SearchRequest, SqlSource};
 
-const LONGEST_QUESTION: usize = 2000;
+const MAX_QUESTION_CHARS: usize = 2000;
 
-/// A database and a model, ready for questions.
 struct Asker<'a> {
     databases: &'a Databases,
     database: Database,
@@ -41,7 +40,7 @@ impl Databases {
         Asker::new(self, database, limits, stop)?.ask(question)
     }
 
-    /// Puts the request's query to the documents and to a database. It fails only if both do.
+    /// Puts the request's query to the documents and to a database. It fails only if both fail.
     pub fn search_with_database(
         &self,
         request: &SearchRequest,
@@ -55,9 +54,9 @@ impl Databases {
         let answer = self.ask(database, &request.query, limits, stop);
         let warning = match (&corpus, &answer) {
             (_, Err(error)) if error.code == ErrorCode::Stopped => return Err(error.clone()),
-            (Err(first), Err(second)) => return Err(after(&first.message, second.clone())),
-            (Err(error), _) => Some(after("The documents were not searched.", error.clone())),
-            (_, Err(error)) => Some(after(&format!("“{database}” gave no answer."), error.clone())),
+            (Err(first), Err(second)) => return Err(second.clone().context(&first.message)),
+            (Err(error), _) => Some(error.clone().context("The documents were not searched.")),
+            (_, Err(error)) => Some(error.clone().context(format!("“{database}” gave no answer."))),
             _ => None,
         };
         Ok(Findings { corpus: corpus.ok(), database: answer.ok(), warnings: warning.into_iter().collect() })
@@ -83,8 +82,8 @@ impl<'a> Asker<'a> {
 }
 
 fn checked_question(question: &str) -> Result<&str> {
-    Some(question.trim()).filter(|text| (1..=LONGEST_QUESTION).contains(&text.chars().count())).ok_or_else(|| {
-        let message = format!("A question must have 1 to {LONGEST_QUESTION} characters.");
+    Some(question.trim()).filter(|text| (1..=MAX_QUESTION_CHARS).contains(&text.chars().count())).ok_or_else(|| {
+        let message = format!("A question must have 1 to {MAX_QUESTION_CHARS} characters.");
         Error::invalid(message, "Ask it in a sentence or two.")
     })
 }
@@ -93,10 +92,6 @@ fn checked_question(question: &str) -> Result<&str> {
 fn with_date(question: &str) -> String {
     let today = jiff::Timestamp::now().to_zoned_datetime(jiff::tz::TimeZone::system()).date();
     format!("Today is {today}.\nQuestion: {question}")
-}
-
-fn after(sentence: &str, error: Error) -> Error {
-    error.context(format!("{sentence}"))
 }
 
 impl Answer {

@@ -1,4 +1,4 @@
-//! Keeps an archive in step. Its format is in `docs/archives.md`.
+//! Keeps an archive up to date. Its format is in `docs/archives.md`.
 //!
 //! Writes go in this order: the manifest, texts, pages, entries. Removals follow, texts last. So whatever
 //! an entry names is there, and a kill at any point leaves an archive that can be restored.
@@ -32,35 +32,32 @@ pub(crate) use self::{
     site::{is_moved_archive, prepare_backfill},
 };
 use super::{Target, claim};
-use crate::{
-    delivery::Delivery,
-    store::{
-        self, collections, connectors,
-        destinations::{self, Record},
-        history,
-        outbox::{self, DeliveryOutcome, OutboxEntry, Scope},
-    },
+use crate::store::{
+    self, Store, collections, connectors,
+    destinations::{self, Record},
+    history,
+    outbox::{self, DeliveryOutcome, OutboxEntry, Scope},
 };
 
 /// How many files are held in memory at a time, where there can be any number.
 const FILES_AT_ONCE: usize = 64;
 
 pub(super) struct Archive<'a> {
-    delivery: &'a Delivery,
+    store: &'a Store,
     id: i64,
     url: String,
     collection: String,
     library_uuid: String,
     blobs: Box<dyn BlobStore>,
     stop: CancellationToken,
-    /// It has been written to, so an empty place means that it has gone.
+    /// The archive has been written to, so an empty place means that it has gone.
     was_there: bool,
-    /// Read once a page is to be placed.
+    /// The page names in use, loaded when the first page is placed.
     names: Option<Names>,
 }
 
-/// A folder as its absolute path, however it was typed. Any other address stays as it is.
-pub(crate) fn in_full(reference: &str) -> Result<String> {
+/// Turns a folder into its absolute path. Any other address stays as it is.
+pub(crate) fn absolute_address(reference: &str) -> Result<String> {
     Ok(match reference.trim().split_once("://") {
         Some((scheme, _)) if !scheme.eq_ignore_ascii_case("file") => reference.trim().to_owned(),
         None if is_connection_string(reference.trim()) => {
@@ -72,14 +69,14 @@ pub(crate) fn in_full(reference: &str) -> Result<String> {
 }
 
 impl<'a> Archive<'a> {
-    pub(super) fn open(delivery: &'a Delivery, record: &Record, stop: &CancellationToken) -> Result<Self> {
+    pub(super) fn open(store: &'a Store, record: &Record, stop: &CancellationToken) -> Result<Self> {
         let destination = &record.destination;
         let archive = Self {
-            delivery,
+            store,
             id: record.id,
             url: destination.url.clone(),
             collection: destination.collection.clone(),
-            library_uuid: delivery.store.read(store::library_uuid)?,
+            library_uuid: store.read(store::library_uuid)?,
             blobs: blob_store::open(&destination.url, &BucketOptions::of(&destination.options.own)?, stop)?,
             stop: stop.clone(),
             was_there: record.delivered_at.is_some(),
@@ -89,12 +86,12 @@ impl<'a> Archive<'a> {
         Ok(archive)
     }
 
-    /// Connectors pass over an archive that lies under their root, but not one that their root lies in.
+    /// Connectors skip an archive that lies under their root, but not one that their root lies in.
     fn must_not_feed_itself(&self) -> Result<()> {
-        let top = in_full(&self.url)?;
+        let top = absolute_address(&self.url)?;
         let is_inside =
             |root: &str| [CURRENT, HISTORY].iter().any(|part| Path::new(root).starts_with(Path::new(&top).join(part)));
-        let mut all = self.delivery.store.read(connectors::active)?.into_iter().map(|record| record.connector);
+        let mut all = self.store.read(connectors::active)?.into_iter().map(|record| record.connector);
         all.find(|one| one.collection == self.collection && is_inside(&one.root.location)).map_or(Ok(()), |reader| {
             let message =
                 format!("“{}” reads from inside the archive {}, which would feed itself.", reader.name, self.url);
@@ -107,7 +104,7 @@ impl<'a> Archive<'a> {
         Error::new(ErrorCode::AlreadyExists, message, "Choose another place, or an empty folder in this one.")
     }
 
-    /// Ours, or `None` where there is none yet.
+    /// Reads the manifest, or `None` if there is none yet. It fails if the archive is someone else's.
     fn manifest(&self) -> Result<Option<Manifest>> {
         let Some(manifest) = Manifest::read(&*self.blobs, &self.url)? else {
             if self.was_there && self.blobs.is_removable() {
@@ -122,7 +119,7 @@ impl<'a> Archive<'a> {
         if manifest.library_uuid != self.library_uuid {
             return Err(self.in_use("the archive of another library"));
         }
-        // Our own may still bear the collection's former name.
+        // Our own manifest may still bear the collection's former name.
         let is_anothers = |db: &store::Connection| {
             let is_listed = |one: &connectors::Record| {
                 manifest.connectors.iter().any(|kept| kept.uuid == one.connector.uuid && !kept.removed)
@@ -131,14 +128,15 @@ impl<'a> Archive<'a> {
                 connectors::all(db)?.iter().any(|one| one.connector.collection == self.collection && is_listed(one));
             Ok(collections::exists(db, &manifest.collection)? && !has_ours)
         };
-        if manifest.collection != self.collection && self.delivery.store.read(is_anothers)? {
+        if manifest.collection != self.collection && self.store.read(is_anothers)? {
             return Err(self.in_use(&format!("the archive of the collection “{}”", manifest.collection)));
         }
-        claim::check_writer(self.delivery, self.id, Some(manifest.generation))?;
+        claim::check_writer(self.store, self.id, Some(manifest.generation))?;
         Ok(Some(manifest))
     }
 
-    /// A user's own folders of these names would be hidden from connectors. Ours may just have lost its manifest.
+    /// Fails if the user has folders of the archive's names there, since connectors would then skip them. Our own
+    /// archive passes even if it has lost its manifest.
     fn must_be_free(&self) -> Result<()> {
         self.blobs.check()?;
         let sample: Vec<String> = self.paths(ENTRIES)?.into_iter().take(FILES_AT_ONCE).collect();
@@ -157,30 +155,28 @@ impl<'a> Archive<'a> {
     }
 
     /// Brings the manifest up to date, and starts the archive if need be.
-    fn describe(&mut self) -> Result<Manifest> {
+    fn update_manifest(&mut self) -> Result<Manifest> {
         let before = self.manifest()?;
         if before.is_none() {
             self.must_be_free()?;
             if self.was_there {
-                self.delivery.store.write(|db| outbox::reset(db, self.id))?;
+                self.store.write(|db| outbox::reset(db, self.id))?;
             }
         }
-        let (all, chunk_size) = self
-            .delivery
-            .store
-            .read(|db| Ok((connectors::all(db)?, collections::chunk_bytes(db, &self.collection)?)))?;
-        let record = self.delivery.store.read(|db| destinations::get(db, self.id))?;
-        // It was edited or removed meanwhile.
+        let (all, chunk_size) =
+            self.store.read(|db| Ok((connectors::all(db)?, collections::chunk_bytes(db, &self.collection)?)))?;
+        let record = self.store.read(|db| destinations::get(db, self.id))?;
+        // The destination was edited or removed meanwhile.
         let generation = record.and_then(|record| record.generation).ok_or_else(Error::stopped)?;
-        // An earlier state of it has come back, as with a drive that had been given up for lost.
+        // An older state of the archive has come back, as with a drive that had been given up for lost.
         if before.as_ref().is_some_and(|before| before.generation < generation) {
-            self.delivery.store.write(|db| {
+            self.store.write(|db| {
                 outbox::reset(db, self.id).and_then(|()| outbox::ask_audit(db, self.id, &Scope::Everything))
             })?;
         }
         let mut kept: Vec<history::Connector> =
             all.into_iter().filter(|one| one.connector.collection == self.collection).map(Into::into).collect();
-        // One that has left the collection still has its history here.
+        // A connector that has left the collection still has its history here.
         for former in before.iter().flat_map(|before| before.connectors.clone()).map(history::Connector::former) {
             if kept.iter().all(|one| one.uuid != former.uuid) {
                 kept.push(former);
@@ -188,9 +184,9 @@ impl<'a> Archive<'a> {
         }
         let mut purged = before.as_ref().map(|before| before.purged.clone()).unwrap_or_default();
         for one in &kept {
-            purged.extend(
-                self.delivery.store.read(|db| connectors::was_purged(db, &one.uuid))?.then(|| one.uuid.clone()),
-            );
+            if self.store.read(|db| connectors::was_purged(db, &one.uuid))? {
+                purged.insert(one.uuid.clone());
+            }
         }
         let sweep_due = before.is_some_and(|before| before.sweep_due);
         let manifest = Manifest {
@@ -205,23 +201,22 @@ impl<'a> Archive<'a> {
         };
         self.save(&manifest)?;
         self.was_there = true;
-        self.note_site()?;
+        self.record_site()?;
         Ok(manifest)
     }
 
-    /// The library first, so that an archive which is ahead of it can only have been written by another.
-    fn advance(&self, manifest: &mut Manifest) -> Result<()> {
+    /// The library is updated first, so an archive that is ahead of it can only have been written by another copy.
+    fn advance_generation(&self, manifest: &mut Manifest) -> Result<()> {
         manifest.generation += 1;
-        self.delivery.store.write(|db| destinations::advance_generation(db, self.id, manifest.generation))?;
+        self.store.write(|db| destinations::advance_generation(db, self.id, manifest.generation))?;
         self.save(manifest)
     }
 
     fn save(&self, manifest: &Manifest) -> Result<()> {
-        self.ensure(vec![(MANIFEST.into(), manifest.bytes()?)])
+        self.write_if_changed(vec![(MANIFEST.into(), manifest.bytes()?)])
     }
 
-    /// Writes those that are not there just so.
-    fn ensure(&self, files: Vec<(String, Vec<u8>)>) -> Result<()> {
+    fn write_if_changed(&self, files: Vec<(String, Vec<u8>)>) -> Result<()> {
         let found = self.blobs.read(&files.iter().map(|(path, _)| path.clone()).collect::<Vec<_>>())?;
         let differing = files.into_iter().zip(found).filter(|((_, bytes), found)| found.as_ref() != Some(bytes));
         self.blobs.write(&differing.map(|(file, _)| file).collect::<Vec<_>>())
@@ -231,7 +226,7 @@ impl<'a> Archive<'a> {
         Ok(self.blobs.list(folder)?.into_iter().map(|(path, _)| path).collect())
     }
 
-    /// For those that are there.
+    /// Reads the files in batches, skipping any that are missing.
     fn each_file(&self, paths: &[String], mut work: impl FnMut(&String, Vec<u8>) -> Result<()>) -> Result<()> {
         for some in paths.chunks(FILES_AT_ONCE) {
             if self.stop.is_cancelled() {
@@ -254,18 +249,18 @@ impl Target for Archive<'_> {
     }
 
     fn deliver(&mut self, queued: &[OutboxEntry]) -> Result<Vec<DeliveryOutcome>> {
-        let mut manifest = self.describe()?;
-        let settled = self.update(queued, &mut manifest)?;
-        // A sweep reads every entry, so a long row of erasures shares one. The last stays owed until it is done.
+        let mut manifest = self.update_manifest()?;
+        let outcomes = self.update(queued, &mut manifest)?;
+        // A sweep reads every entry, so a long run of erasures shares one. The last stays queued until the sweep ends.
         let last = queued.last().map_or(0, |queued| queued.id);
-        if self.delivery.store.read(|db| outbox::queued(db, self.id, true, last, false, 1))?.is_empty() {
+        if self.store.read(|db| outbox::queued(db, self.id, true, last, false, 1))?.is_empty() {
             self.sweep(manifest)?;
         }
-        Ok(settled)
+        Ok(outcomes)
     }
 
     fn audit(&mut self, scope: &Scope) -> Result<()> {
-        let manifest = self.describe()?;
+        let manifest = self.update_manifest()?;
         self.sweep(manifest)?;
         if *scope == Scope::Settings { Ok(()) } else { self.compare(scope) }
     }

@@ -2,37 +2,34 @@
 
 use headwater_document::{CancellationToken, Result};
 
-use super::Delivery;
+use super::{Delivery, DeliveryScope, Reach, archive};
 use crate::{
     api::{BackfillSummary, Backlog, Role},
-    delivery,
-    delivery::{DeliveryScope, Reach},
     store::{destinations, index, models, outbox, sources, vectors},
 };
 
 impl Delivery {
-    /// Has a destination, or else the built-in indexes, made again from the snapshots alone. Keywords are
-    /// ready when it returns, and the rest is then waiting like any other work. `start_again` gives up an archive
-    /// whose drive is away.
+    /// Starts to rebuild a destination, or else the built-in indexes, from the snapshots alone. Keyword search is ready
+    /// when it returns, and the rest is queued. `start_again` gives up an archive whose drive is away.
     pub fn start_backfill(&self, destination: Option<&str>, start_again: bool) -> Result<BackfillSummary> {
         match destination {
             Some(name) => self.store.write(|db| {
                 let record = destinations::named(db, name)?;
                 record.destination.must_be_accepted()?;
-                delivery::archive::prepare_backfill(db, &record, start_again)?;
+                archive::prepare_backfill(db, &record, start_again)?;
                 destinations::set_error(db, record.id, None)?;
                 outbox::reset(db, record.id)?;
                 outbox::ask_audit(db, record.id, &outbox::Scope::Everything)
             })?,
             None => {
-                self.drop_misfit_vectors()?;
+                self.drop_mismatched_vectors()?;
                 self.store.write(index::rebuild)?;
             }
         }
-        self.backfilled(destination)
+        self.backfill_summary(destination)
     }
 
-    /// [`Self::start_backfill`], and then the work itself.
+    /// Calls [`Self::start_backfill`], and then does the queued work.
     pub fn backfill(
         &self,
         destination: Option<&str>,
@@ -42,18 +39,15 @@ impl Delivery {
     ) -> Result<BackfillSummary> {
         self.start_backfill(destination, start_again)?;
         let record = destination.map(|name| self.store.read(|db| destinations::named(db, name))).transpose()?;
-        let scope = DeliveryScope {
-            reach: record.map_or(Reach::BuiltIn, |one| Reach::Destination(one.id)),
-            ..DeliveryScope::default()
-        };
-        let failure = delivery::catch_up(self, scope, stop, on_progress)?.pop();
-        let summary = self.backfilled(destination)?;
+        let reach = record.map_or(Reach::BuiltIn, |one| Reach::Destination(one.id));
+        let failure = self.catch_up(DeliveryScope { reach, ..DeliveryScope::default() }, stop, on_progress)?.pop();
+        let summary = self.backfill_summary(destination)?;
         // An archive needs no vectors, so a model that fails may be no loss.
         let failure = failure.filter(|failure| failure.destination.is_some() || summary.pending > 0);
         failure.map_or(Ok(summary), |failure| Err(failure.into()))
     }
 
-    fn backfilled(&self, name: Option<&str>) -> Result<BackfillSummary> {
+    fn backfill_summary(&self, name: Option<&str>) -> Result<BackfillSummary> {
         self.store.read(|db| {
             let record = name.map(|name| destinations::named(db, name)).transpose()?;
             let (documents, chunks, pending) = match record {
@@ -70,8 +64,8 @@ impl Delivery {
         })
     }
 
-    /// A server can put another model behind the same name. One that does not answer leaves the cache as it is.
-    fn drop_misfit_vectors(&self) -> Result<()> {
+    /// A server can put another model behind the same name. If it does not answer, the cache is left as it is.
+    fn drop_mismatched_vectors(&self) -> Result<()> {
         let (model, space) = self.store.read(|db| Ok((models::get(db, Role::Embeddings)?, vectors::active(db)?)))?;
         let Some((model, space)) = model.zip(space).filter(|(_, space)| space.dimensions.is_some()) else {
             return Ok(());

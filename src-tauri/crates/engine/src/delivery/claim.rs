@@ -1,14 +1,13 @@
-//! A destination has one writer. A restored or copied library has its original's UUID, so writes are also marked
-//! with a generation. The library that is handed a destination takes a higher one, and the other gives way to that.
+//! Keeps each destination to one writer. A restored or copied library has its original's UUID, so writes also carry a
+//! generation. The library that takes a destination over picks a higher one, and the other then stops.
 
 use headwater_document::{CancellationToken, Error, ErrorCode, Result};
 
-use super::open;
+use super::Delivery;
 use crate::{
     api::{Destination, Time},
-    delivery::Delivery,
     store::{
-        self, Connection,
+        self, Connection, Store,
         destinations::{self, Record},
         former_destinations, lineage,
         outbox::{self, Scope},
@@ -16,14 +15,14 @@ use crate::{
     },
 };
 
-/// Chooses the generation of a destination that has none. Returns the sources that it knew to be forgotten.
-/// The caller holds the destination's lock.
+/// Chooses the generation of a destination that has none. Returns the sources that the destination knew to be
+/// forgotten. The caller must hold the destination's lock.
 pub(crate) fn claim(delivery: &Delivery, record: &Record, stop: &CancellationToken) -> Result<Vec<String>> {
-    let mut target = open(delivery, record, record.destination.key()?, stop)?;
+    let mut target = delivery.open(record, record.destination.key()?, stop)?;
     let found = target.last_writer()?;
     let (own, is_copy) =
         delivery.store.read(|db| Ok((own_generations(db, record)?, lineage::was_ever_restored(db)?)))?;
-    // The clock keeps two copies from choosing the same one.
+    // The clock keeps two copies from choosing the same generation.
     let higher = |than: u64| (than + 1).max(Time::now().0 as u64);
     let (generation, forgotten) = match found {
         Some(last) if own.contains(&last) => (last, Vec::new()),
@@ -39,7 +38,7 @@ pub(crate) fn claim(delivery: &Delivery, record: &Record, stop: &CancellationTok
             return Err(Error::stopped().into());
         }
         destinations::set_generation(db, record.id, Some(generation))?;
-        // Nothing that the ledger says of it can be believed, and it may hold what has been erased since.
+        // The delivery records cannot be trusted, and the destination may hold what has been erased since.
         if found.is_some() || record.delivered_at.is_some() {
             outbox::reset(db, record.id)?;
             outbox::ask_audit(db, record.id, &Scope::Everything)?;
@@ -49,7 +48,7 @@ pub(crate) fn claim(delivery: &Delivery, record: &Record, stop: &CancellationTok
     Ok(forgotten)
 }
 
-/// The generations under which this library may have written there: at a former address, or one spelled otherwise.
+/// Lists the generations that this library may have used there, under a former address or another spelling.
 fn own_generations(db: &Connection, Record { destination, .. }: &Record) -> store::Result<Vec<u64>> {
     let is_alike = |kind, collection: &str| kind == destination.kind && collection == destination.collection;
     let former_destinations =
@@ -61,9 +60,9 @@ fn own_generations(db: &Connection, Record { destination, .. }: &Record) -> stor
 }
 
 /// Fails if another library has written there under a higher generation than this one's.
-pub(super) fn check_writer(delivery: &Delivery, destination_id: i64, found: Option<u64>) -> Result<()> {
-    // Read after what was found, since a delivery that is under way raises it.
-    let Some(record) = delivery.store.read(|db| destinations::get(db, destination_id))? else { return Ok(()) };
+pub(super) fn check_writer(store: &Store, destination_id: i64, found: Option<u64>) -> Result<()> {
+    // The record is read after `found` was, since a running delivery raises the generation.
+    let Some(record) = store.read(|db| destinations::get(db, destination_id))? else { return Ok(()) };
     if record.generation.is_none_or(|own| Some(own) >= found) {
         return Ok(());
     }
@@ -75,11 +74,11 @@ pub(super) fn check_writer(delivery: &Delivery, destination_id: i64, found: Opti
 }
 
 /// An archive knows what another copy of the library has forgotten, so an index waits until its collection's archives
-/// have been claimed. With `looks`, one that is claimed is asked whether it has been taken over since.
-pub(super) fn follow_archives(
+/// have been claimed. With `recheck`, a claimed archive is also checked for a takeover.
+pub(super) fn wait_for_archives(
     delivery: &Delivery,
     index: &Record,
-    looks: bool,
+    recheck: bool,
     stop: &CancellationToken,
 ) -> Result<()> {
     for archive in delivery.store.read(destinations::all)? {
@@ -94,16 +93,16 @@ pub(super) fn follow_archives(
         };
         let is_unclaimed =
             |db: &Connection| Ok(destinations::get(db, archive.id)?.is_some_and(|now| now.generation.is_none()));
-        if let Some(_turn) = delivery.store.turn(uuid, stop, is_unclaimed)? {
+        if let Some(_lock) = delivery.store.turn(uuid, stop, is_unclaimed)? {
             claim(delivery, &archive, stop).map_err(|error| if stop.is_cancelled() { error } else { waits(error) })?;
-        } else if looks
-            && let Err(error) = open(delivery, &archive, None, stop).and_then(|target| target.last_writer())
+        } else if recheck
+            && let Err(error) = delivery.open(&archive, None, stop).and_then(|target| target.last_writer())
             && error.code == ErrorCode::TakenOver
         {
             delivery.store.write(|db| {
                 let now = destinations::get(db, archive.id)?.filter(|now| now.generation.is_some());
                 now.map_or(Ok(()), |now| {
-                    give_way(db, &now).and_then(|()| destinations::set_error(db, now.id, Some(&error)))
+                    step_down(db, &now).and_then(|()| destinations::set_error(db, now.id, Some(&error)))
                 })
             })?;
             return Err(waits(error));
@@ -112,8 +111,8 @@ pub(super) fn follow_archives(
     Ok(())
 }
 
-/// For a destination that was taken over.
-pub(super) fn give_way(db: &Connection, record: &Record) -> store::Result<()> {
+/// Holds a destination that another copy of the library has taken over.
+pub(super) fn step_down(db: &Connection, record: &Record) -> store::Result<()> {
     unaccepted::add(db, &record.destination.uuid)?;
     destinations::set_generation(db, record.id, None)?;
     // The other copy may be this library's own later self, from before its files were put back.

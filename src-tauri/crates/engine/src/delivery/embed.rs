@@ -1,26 +1,24 @@
-//! Gives waiting chunks their vectors. The model is asked only for texts that it has not been asked for before.
+//! Embeds the chunks that wait for vectors. The model is never sent a text whose vector is cached.
 
 use std::collections::HashMap;
 
 use headwater_document::{CancellationToken, DocHash, Error, ErrorCode, Result};
 use headwater_models::embed::Piece;
 
-use super::together_or_singly;
+use super::{Delivery, isolating_rejections};
 use crate::{
     api::Role,
-    delivery::Delivery,
-    store,
-    store::{Connection, binary_vectors, locks, models, outbox::Mark, sources, vectors, versions},
+    store::{self, Connection, binary_vectors, locks, models, outbox::Mark, sources, vectors, versions},
     text::chunk,
 };
 
 const PAGE_CHUNKS: usize = 1024;
 
-/// One text, and all the chunks that wait with it.
-struct Wanted {
+/// One text, and all the waiting chunks that have it.
+struct PendingText {
     hash: DocHash,
     text: String,
-    /// One of those that hold it.
+    /// One of the sources that have this text.
     source_id: i64,
     waiting_ids: Vec<i64>,
     is_cached: bool,
@@ -28,7 +26,7 @@ struct Wanted {
 
 struct Page {
     model: models::Record,
-    wanted: Vec<Wanted>,
+    wanted: Vec<PendingText>,
     last_id: i64,
 }
 
@@ -36,14 +34,15 @@ pub(crate) fn has_work(db: &Connection, after: Mark) -> store::Result<bool> {
     Ok(!vectors::waiting(db, after.unembedded, 1)?.is_empty())
 }
 
-/// A text that the model rejects stays waiting. It holds up no other, not even those of its own document.
+/// A text that the model rejects stays queued. It blocks no other text, not even those of its own document.
 pub(crate) fn catch_up(delivery: &Delivery, after: Mark, stop: &CancellationToken) -> Result<()> {
-    let Some(_turn) = delivery.store.turn(locks::EMBEDDER, stop, |db| has_work(db, after))? else { return Ok(()) };
+    let Some(_lock) = delivery.store.turn(locks::EMBEDDER, stop, |db| has_work(db, after))? else { return Ok(()) };
     let (mut last_id, mut failure) = (after.unembedded, None::<Error>);
     let mut rejected = Vec::new();
     while let Some(page) = delivery.store.read(|db| page(db, last_id))? {
         last_id = page.last_id;
-        let (cached, new): (Vec<Wanted>, Vec<Wanted>) = page.wanted.into_iter().partition(|one| one.is_cached);
+        let (cached, new): (Vec<PendingText>, Vec<PendingText>) =
+            page.wanted.into_iter().partition(|one| one.is_cached);
         delivery.store.write(|db| cached.iter().try_for_each(|one| attach(db, one, &[])))?;
         // With the model out of reach, what is cached can still be used.
         if failure.as_ref().is_none_or(|error| error.code == ErrorCode::Rejected) {
@@ -77,7 +76,7 @@ fn page(db: &Connection, after: i64) -> store::Result<Option<Page>> {
             let place = *places.entry(hash).or_insert(wanted.len());
             if place == wanted.len() {
                 let is_cached = vectors::is_cached(db, &space, hash)?;
-                wanted.push(Wanted {
+                wanted.push(PendingText {
                     hash,
                     text: text.to_owned(),
                     source_id: one.source_id,
@@ -94,7 +93,7 @@ fn page(db: &Connection, after: i64) -> store::Result<Option<Page>> {
 fn embed(
     delivery: &Delivery,
     model: &models::Record,
-    new: &[Wanted],
+    new: &[PendingText],
     rejection: &mut Option<Error>,
     rejected: &mut Vec<i64>,
     stop: &CancellationToken,
@@ -105,14 +104,14 @@ fn embed(
     let embedder = delivery.models.embedder(model)?;
     for batch in new.chunks(embedder.batch()) {
         // Text that was forgotten, or whose model was changed, since the page was read must not be sent.
-        let batch: Vec<&Wanted> = delivery.store.read(|db| {
-            let waits = |one: &Wanted| vectors::any_waits(db, &one.waiting_ids);
+        let batch: Vec<&PendingText> = delivery.store.read(|db| {
+            let waits = |one: &PendingText| vectors::any_waits(db, &one.waiting_ids);
             batch.iter().filter_map(|one| waits(one).map(|waits| waits.then_some(one)).transpose()).collect()
         })?;
         if batch.is_empty() {
             continue;
         }
-        together_or_singly(&batch, rejection, &mut |some| {
+        isolating_rejections(&batch, rejection, &mut |some| {
             let texts: Vec<&str> = some.iter().map(|one| one.text.as_str()).collect();
             let made = embedder.passages(&texts, stop).or_else(|error| match some {
                 [one] if error.code == ErrorCode::Rejected => {
@@ -133,6 +132,6 @@ fn refused(source: &str, error: Error) -> Error {
     Error::new(error.code, message, "Change or retract that document, or choose another model.")
 }
 
-fn attach(db: &Connection, wanted: &Wanted, pieces: &[Piece]) -> store::Result<()> {
+fn attach(db: &Connection, wanted: &PendingText, pieces: &[Piece]) -> store::Result<()> {
     wanted.waiting_ids.iter().try_for_each(|&id| vectors::attach(db, id, wanted.hash, pieces))
 }

@@ -1,4 +1,4 @@
-//! Keeps an index in step. Its receipt for a document is the revision and the number of records.
+//! Keeps an index up to date. A document's delivery record is its revision and its number of records.
 
 use std::collections::{HashMap, HashSet};
 
@@ -6,12 +6,12 @@ use headwater_destinations::{self as stores, Document, DocumentRef, Setup};
 use headwater_document::{CancellationToken, Result};
 
 use super::{
-    Target, claim,
+    Delivery, Target, claim,
     records::{self, Context, Wanted, document_id, generation_of},
 };
 use crate::{
     api::{Destination, Role},
-    delivery::Delivery,
+    models::Models,
     store::{
         self, Connection, Store, collections, connectors,
         destinations::{self, Record},
@@ -25,13 +25,14 @@ use crate::{
 const WITHDRAWALS_AT_ONCE: usize = 500;
 
 pub(super) struct Index<'a> {
-    delivery: &'a Delivery,
+    store: &'a Store,
+    models: &'a Models,
     id: i64,
     collection: String,
     library_uuid: String,
-    store: Box<dyn stores::Destination>,
+    client: Box<dyn stores::Destination>,
     stop: CancellationToken,
-    /// The vectors that it has been made ready for, once it has.
+    /// The vector space that the index has been prepared for. The outer `None` means that it is not prepared yet.
     prepared: Option<Option<stores::Space>>,
 }
 
@@ -42,42 +43,33 @@ pub(crate) fn open_index(
     stop: &CancellationToken,
 ) -> Result<Box<dyn stores::Destination>> {
     let library_uuid = store.read(store::library_uuid)?;
-    stores::open(
-        destination.kind,
-        Setup {
-            url: destination.url.clone(),
-            options: destination.options.own.clone(),
-            key,
-            library_uuid,
-            stop: stop.clone(),
-        },
-    )
+    let (url, options) = (destination.url.clone(), destination.options.own.clone());
+    stores::open(destination.kind, Setup { url, options, key, library_uuid, stop: stop.clone() })
 }
 
 fn delivery_record(revision: &str, records: u64) -> String {
     format!("{revision}/{records}")
 }
 
-fn shape(space: Space) -> Option<stores::Space> {
+fn index_space(space: Space) -> Option<stores::Space> {
     Some(stores::Space { dimensions: space.dimensions?, model: space.model })
 }
 
-/// What one batch comes to.
+/// The writes and withdrawals of one batch.
 #[derive(Default)]
 struct Plan {
     space: Option<stores::Space>,
     writes: Vec<Document>,
     withdrawals: Vec<DocumentRef>,
-    settled: Vec<DeliveryOutcome>,
+    outcomes: Vec<DeliveryOutcome>,
 }
 
-/// What an index holds of one collection.
 #[derive(Default)]
 struct Listing {
-    /// Each document, with the receipt that its records add up to.
+    /// Each document, with the delivery record that its records add up to.
     held: HashMap<DocumentRef, String>,
     last_writer: Option<u64>,
-    /// The names, of no collection of this library, that records of this collection's connectors bear.
+    /// Collection names that this collection's connectors have records under, and that the library does not use.
     other_names: HashSet<String>,
 }
 
@@ -89,11 +81,12 @@ impl<'a> Index<'a> {
         stop: &CancellationToken,
     ) -> Result<Self> {
         Ok(Self {
-            delivery,
+            store: &delivery.store,
+            models: &delivery.models,
             id: record.id,
             collection: record.destination.collection.clone(),
             library_uuid: delivery.store.read(store::library_uuid)?,
-            store: open_index(&delivery.store, &record.destination, key, stop)?,
+            client: open_index(&delivery.store, &record.destination, key, stop)?,
             stop: stop.clone(),
             prepared: None,
         })
@@ -108,12 +101,12 @@ impl<'a> Index<'a> {
             space: space.as_ref(),
             generation,
         };
-        let mut plan = Plan { space: space.clone().and_then(shape), ..Plan::default() };
+        let mut plan = Plan { space: space.clone().and_then(index_space), ..Plan::default() };
         let is_elsewhere = |id: i64| batch.iter().all(|queued| queued.id != id);
         for queued @ OutboxEntry { connector_uuid, key, erase, .. } in batch {
-            // One that was read again since it was forgotten is owed once more, after its erasure.
+            // A source that was read again after it was forgotten has another outbox entry, after its erasure.
             let wanted = if *erase { Wanted::Nothing } else { records::wanted(db, &context, connector_uuid, key)? };
-            plan.settled.push(match wanted {
+            plan.outcomes.push(match wanted {
                 Wanted::NotYet => DeliveryOutcome::Later,
                 Wanted::Nothing if outbox::arrival(db, queued)?.is_some_and(is_elsewhere) => DeliveryOutcome::Later,
                 Wanted::Nothing => {
@@ -143,7 +136,7 @@ impl<'a> Index<'a> {
         Ok(plan)
     }
 
-    /// The names of the collection that a connector's records can bear. A former one may be another's by now.
+    /// Lists the collection names that a connector's records can bear. A former name may be another's by now.
     fn names_for(&self, db: &Connection, connector_uuid: &str) -> store::Result<Vec<String>> {
         let its_own = connectors::with_uuid(db, connector_uuid)?.map(|record| record.connector.collection);
         let mut names = collections::former_names(db, &self.collection)?;
@@ -153,11 +146,11 @@ impl<'a> Index<'a> {
     }
 
     fn prepare(&mut self, space: Option<stores::Space>) -> Result<()> {
-        if self.prepared.as_ref() != Some(&space) && self.store.prepare(space.as_ref())? {
+        if self.prepared.as_ref() != Some(&space) && self.client.prepare(space.as_ref())? {
             let has_lost = |db: &Connection| Ok(outbox::count_delivered(db, self.id)? > 0);
-            if self.delivery.store.read(has_lost)? {
+            if self.store.read(has_lost)? {
                 // Another collection may have had its records there too.
-                self.delivery.store.write(|db| outbox::reset(db, self.id).and_then(|()| outbox::audit_indexes(db)))?;
+                self.store.write(|db| outbox::reset(db, self.id).and_then(|()| outbox::audit_indexes(db)))?;
             }
         }
         self.prepared = Some(space);
@@ -165,18 +158,17 @@ impl<'a> Index<'a> {
     }
 
     fn withdraw(&self, documents: &[DocumentRef]) -> Result<()> {
-        documents.chunks(WITHDRAWALS_AT_ONCE).try_for_each(|some| self.store.withdraw(some))
+        documents.chunks(WITHDRAWALS_AT_ONCE).try_for_each(|some| self.client.withdraw(some))
     }
 
-    /// Lists the index once.
     fn listing(&self, scope: &Scope) -> Result<Listing> {
-        let (all, in_use) = self.delivery.store.read(|db| Ok((connectors::all(db)?, collections::all(db)?)))?;
+        let (all, in_use) = self.store.read(|db| Ok((connectors::all(db)?, collections::all(db)?)))?;
         let is_member = |uuid: &str| {
             all.iter().any(|one| one.connector.uuid == uuid && one.connector.collection == self.collection)
         };
         let mut by_connector: HashMap<String, HashMap<DocumentRef, (String, u64)>> = HashMap::new();
         let mut listing = Listing::default();
-        self.store.list(&mut |part| {
+        self.client.list(&mut |part| {
             let name = &part.document.collection;
             let is_renamed = is_member(&part.connector_uuid) && in_use.iter().all(|one| one.name != *name);
             if is_renamed {
@@ -195,56 +187,55 @@ impl<'a> Index<'a> {
             }
         })?;
         for (uuid, documents) in by_connector {
-            let names = self.delivery.store.read(|db| self.names_for(db, &uuid))?;
+            let names = self.store.read(|db| self.names_for(db, &uuid))?;
             let ours = documents.into_iter().filter(|(document, _)| names.contains(&document.collection));
-            listing
-                .held
-                .extend(ours.map(|(document, (revision, records))| (document, delivery_record(&revision, records))));
+            for (document, (revision, records)) in ours {
+                listing.held.insert(document, delivery_record(&revision, records));
+            }
         }
         Ok(listing)
     }
 
-    /// It fails if the index has been taken over.
+    /// Lists the documents in the index, and fails if it has been taken over.
     fn held(&self, scope: &Scope) -> Result<HashMap<DocumentRef, String>> {
         let Listing { held, last_writer, .. } = self.listing(scope)?;
-        claim::check_writer(self.delivery, self.id, last_writer).map(|()| held)
+        claim::check_writer(self.store, self.id, last_writer).map(|()| held)
     }
 }
 
 impl Target for Index<'_> {
     fn check(&self) -> Result<String> {
-        let (model, space) =
-            self.delivery.store.read(|db| Ok((models::get(db, Role::Embeddings)?, vectors::active(db)?)))?;
-        let Some((model, mut space)) = model.zip(space) else { return self.store.check(None) };
+        let (model, space) = self.store.read(|db| Ok((models::get(db, Role::Embeddings)?, vectors::active(db)?)))?;
+        let Some((model, mut space)) = model.zip(space) else { return self.client.check(None) };
         if space.dimensions.is_none() {
-            space.dimensions = Some(self.delivery.models.embedder(&model)?.query("check", &self.stop)?.len());
+            space.dimensions = Some(self.models.embedder(&model)?.query("check", &self.stop)?.len());
         }
-        self.store.check(shape(space).as_ref())
+        self.client.check(index_space(space).as_ref())
     }
 
     fn deliver(&mut self, batch: &[OutboxEntry]) -> Result<Vec<DeliveryOutcome>> {
-        let Plan { space, writes, withdrawals, settled } = self.delivery.store.read(|db| self.plan(db, batch))?;
-        // After a kill in the middle of a write, the old receipt would be a false one.
-        self.delivery.store.write(|db| {
+        let Plan { space, writes, withdrawals, outcomes } = self.store.read(|db| self.plan(db, batch))?;
+        // After a kill in the middle of a write, the old delivery record would be false.
+        self.store.write(|db| {
             let mut changing = batch
                 .iter()
-                .zip(&settled)
+                .zip(&outcomes)
                 .filter(|(_, how)| matches!(how, DeliveryOutcome::Holds(_) | DeliveryOutcome::Gone));
             changing.try_for_each(|(queued, _)| outbox::doubt(db, self.id, queued))
         })?;
         if !writes.is_empty() {
             self.prepare(space)?;
-            self.store.replace(&writes)?;
+            self.client.replace(&writes)?;
         }
         self.withdraw(&withdrawals)?;
-        Ok(settled)
+        Ok(outcomes)
     }
 
     fn audit(&mut self, scope: &Scope) -> Result<()> {
-        let (mut held, mut owners) = (self.held(scope)?, self.delivery.store.read(connectors::all)?);
+        let (mut held, mut owners) = (self.held(scope)?, self.store.read(connectors::all)?);
         owners.retain(|one| one.connector.collection == self.collection && scope.covers(&one.connector.uuid));
         let (mut unconfirmed, mut withdrawn) = (HashSet::new(), HashSet::new());
-        self.delivery.store.write(|db| {
+        self.store.write(|db| {
             for connectors::Record { id, connector, .. } in &owners {
                 let id_of = |key: &str| document_id(&self.library_uuid, &connector.uuid, key);
                 for key in sources::indexed_keys(db, *id)? {
@@ -255,7 +246,7 @@ impl Target for Index<'_> {
                         outbox::drop_delivery_record(db, self.id, &connector.uuid, &key)?;
                         outbox::enqueue(db, self.id, &connector.uuid, &key)?;
                     }
-                    // What it has under a former name of the collection stays until it has been replaced.
+                    // Records under a former name of the collection stay until they have been replaced.
                     if is_lacking || found.is_none() {
                         unconfirmed.insert(id_of(&key));
                     }
@@ -277,8 +268,7 @@ impl Target for Index<'_> {
 
     fn take_over(&mut self, _: u64) -> Result<Vec<String>> {
         let names = self.listing(&Scope::Everything)?.other_names;
-        self.delivery
-            .store
+        self.store
             .write(|db| names.iter().try_for_each(|name| collections::add_former_name(db, &self.collection, name)))?;
         Ok(Vec::new())
     }
@@ -289,7 +279,7 @@ impl Target for Index<'_> {
             let document_id = document_id(&self.library_uuid, connector_uuid, key);
             held.get(&DocumentRef { collection: self.collection.clone(), document_id }) != Some(delivery_record)
         };
-        Ok(self.delivery.store.read(|db| outbox::delivery_records(db, self.id))?.into_iter().filter(is_lost).count())
+        Ok(self.store.read(|db| outbox::delivery_records(db, self.id))?.into_iter().filter(is_lost).count())
     }
 
     fn clear(&mut self) -> Result<()> {

@@ -1,5 +1,5 @@
-//! A source as the records that an index holds: one for each chunk, or for each piece of a chunk that is
-//! longer than the embedding model's context.
+//! Turns a source into the records that an index holds: one for each chunk, or for each piece of a chunk that is longer
+//! than the embedding model's context.
 
 use std::ops::Range;
 
@@ -8,15 +8,14 @@ use headwater_document::{Citation, Content, DocHash, Error, Layout, Rect};
 use uuid::Builder;
 
 use crate::{
-    store,
-    store::{Connection, connectors, index, sources, vectors, vectors::Space, versions},
+    store::{self, Connection, connectors, index, sources, vectors, vectors::Space, versions},
     text::{chunk, chunk::Chunk},
 };
 
 /// What the library wants an index to hold of one source.
 pub(super) enum Wanted {
     Nothing,
-    /// Some of its vectors are still to come.
+    /// Some vectors are still to come.
     NotYet,
     Document(Document),
 }
@@ -33,7 +32,7 @@ pub(super) fn generation_of(revision: &str) -> u64 {
     revision.split_once('-').and_then(|(_, generation)| generation.parse().ok()).unwrap_or(0)
 }
 
-/// From names alone, so that it is the same in a library that was restored.
+/// The id depends on names alone, so that it is the same in a restored library.
 pub(super) fn document_id(library_uuid: &str, connector_uuid: &str, key: &str) -> String {
     uuid_of(&format!("{library_uuid}/{connector_uuid}/{key}"))
 }
@@ -44,8 +43,8 @@ fn uuid_of(name: &str) -> String {
 
 pub(super) fn wanted(db: &Connection, context: &Context<'_>, connector_uuid: &str, key: &str) -> store::Result<Wanted> {
     let owner = connectors::with_uuid(db, connector_uuid)?.filter(|one| one.connector.collection == context.collection);
-    let standing = owner.map(|owner| sources::standing(db, owner.id, key)).transpose()?.flatten();
-    let Some((source_id, Some(version_id))) = standing.map(|one| (one.id, one.version_id)) else {
+    let status = owner.map(|owner| sources::standing(db, owner.id, key)).transpose()?.flatten();
+    let Some((source_id, Some(version_id))) = status.map(|one| (one.id, one.version_id)) else {
         return Ok(Wanted::Nothing);
     };
     let chunks = index::of_source(db, source_id)?;
@@ -102,7 +101,7 @@ pub(super) fn wanted(db: &Connection, context: &Context<'_>, connector_uuid: &st
     Ok(Wanted::Document(Document { records }))
 }
 
-/// Of the paragraphs that the span touches.
+/// Returns the boxes of the paragraphs that the span touches.
 fn boxes(layout: &Layout, paragraphs: &[Range<usize>], span: &Range<usize>) -> Vec<Rect> {
     let first = paragraphs.partition_point(|paragraph| paragraph.end <= span.start);
     let end = paragraphs.partition_point(|paragraph| paragraph.start < span.end);

@@ -1,22 +1,21 @@
-//! A searchable document's outline, and its passages by section or page.
+//! Gives a searchable document's outline, and its passages by section or page.
 
 use std::{collections::BTreeSet, ops::RangeInclusive};
 
 use headwater_document::{Citation, Content, Error, Locator, LocatorKind, Result};
 
-use super::Documents;
+use super::{Documents, Found, find, withdrawn};
 use crate::{
     api::{
         DocumentSummary, Excerpt, ExcerptPassage, ExcerptRequest, Outline, OutlineEntry, Page, Source, SourceRef,
         SourceState, clip,
     },
-    documents::{Found, find, withdrawn},
     pipeline::origin::shown,
     store::{collections, problems, sources, versions},
     text::chunk::{Chunk, chunks},
 };
 
-/// About what a passage's citation and field names take, so that many tiny passages are bounded too.
+/// The rough size of a passage's citation and field names, counted so that many tiny passages are bounded too.
 const PASSAGE_OVERHEAD: usize = 160;
 
 impl Documents {
@@ -64,16 +63,16 @@ impl Documents {
         Ok(Excerpt { document, passages, next_cursor })
     }
 
-    /// The text and chunks that a search can find, so nothing that was withdrawn.
+    /// Loads a document's text and chunks. A withdrawn document is not found.
     fn searchable(&self, wanted: &SourceRef) -> Result<(DocumentSummary, String, Vec<Chunk>)> {
         self.store.read(|db| {
-            let Found { record, standing, .. } = find(db, wanted)?;
-            let Source { source, title, state, .. } = sources::get(db, standing.id)?;
+            let Found { record, status, .. } = find(db, wanted)?;
+            let Source { source, title, state, .. } = sources::get(db, status.id)?;
             if state == SourceState::Retracted || record.removed {
                 return Err(withdrawn(&source).into());
             }
-            let diagnostics = problems::of_source(db, standing.id)?;
-            let Some(version_id) = standing.version_id else {
+            let diagnostics = problems::of_source(db, status.id)?;
+            let Some(version_id) = status.version_id else {
                 let (why, remedy) = diagnostics
                     .first()
                     .map_or(("", "Sync its connector.".into()), |first| (first.message.as_str(), first.remedy.clone()));

@@ -15,13 +15,12 @@ use headwater_document::Error;
 
 use crate::{
     api::{Connector, ExportFormat, ExportSummary, Source},
-    store,
-    store::{Connection, collections::existing, connectors, copies, sources, versions, versions::Stored},
+    store::{self, Connection, collections::existing, connectors, copies, sources, versions, versions::Stored},
 };
 
-type Documents<'a> = &'a mut dyn Iterator<Item = store::Result<(Source, Stored)>>;
+type DocumentStream<'a> = &'a mut dyn Iterator<Item = store::Result<(Source, Stored)>>;
 
-pub(crate) fn export(
+pub(super) fn export(
     db: &Connection,
     folder: &Path,
     format: ExportFormat,

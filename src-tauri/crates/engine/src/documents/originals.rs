@@ -1,5 +1,5 @@
-//! The file behind a version, and pictures of its pages. Bytes count only if their hash is the
-//! version's, so a box is never drawn on a file that has since changed.
+//! Finds the file behind a version, and draws its pages. Bytes are used only if their hash is the version's, so a box
+//! is never drawn on a file that has since changed.
 
 use std::{
     ops::ControlFlow,
@@ -11,10 +11,9 @@ use base64::{Engine as _, prelude::BASE64_STANDARD};
 use headwater_connectors::{Change, FetchError, Item, Listing, NoState};
 use headwater_document::{CancellationToken, DocHash, Error, ErrorCode, Label, RawHash, Result};
 
-use super::Documents;
+use super::{Documents, Found, find, version_with};
 use crate::{
     api::{Connector, PagePicture, SourceRef},
-    documents::{Found, find, version_with},
     pipeline::{admit, origin},
     secrets::web_secrets,
     store::{checkpoints, originals, versions},
@@ -39,7 +38,8 @@ fn unavailable(cause: &str) -> Error {
 }
 
 impl Documents {
-    /// Of the version with the text `at`, or else of the bytes that were last read, even if they gave no text.
+    /// Draws a page of the version whose text has the hash `at`, or else of the bytes that were last read, even if they
+    /// gave no text.
     pub fn page_picture(&self, source: &SourceRef, at: Option<DocHash>, page: u32, width: u32) -> Result<PagePicture> {
         let File { connector, label, bytes } = self.file(source, at)?;
         if connector.options.read.password_env.is_some() {
@@ -55,7 +55,6 @@ impl Documents {
         Ok(PagePicture { url: format!("data:image/png;base64,{}", BASE64_STANDARD.encode(png)), page_count })
     }
 
-    /// Writes the file that a version was made from.
     pub fn save_original(&self, source: &SourceRef, at: Option<DocHash>, path: &Path) -> Result<()> {
         self.store.save_file(path, &self.file(source, at)?.bytes)
     }
@@ -63,8 +62,8 @@ impl Documents {
     fn file(&self, source: &SourceRef, at: Option<DocHash>) -> Result<File> {
         let (Found { record, key, .. }, raw, label, kept) = self.store.read(|db| {
             let found = find(db, source)?;
-            let (last, label) = checkpoints::last_read(db, found.standing.id)?;
-            let version = at.map(|hash| versions::load(db, version_with(db, found.standing.id, hash)?)).transpose()?;
+            let (last, label) = checkpoints::last_read(db, found.status.id)?;
+            let version = at.map(|hash| versions::load(db, version_with(db, found.status.id, hash)?)).transpose()?;
             let raw =
                 version.map(|stored| stored.raw).or(last).ok_or_else(|| unavailable("The file has never been read"))?;
             Ok((found, raw, label, originals::load(db, raw)?))
@@ -77,7 +76,7 @@ impl Documents {
         if connector.root.kind.can.local {
             return Ok(File { bytes: Arc::new(self.fetch(&connector, key, raw)?), connector, label });
         }
-        // Held meanwhile, since the pictures of one file are asked for together.
+        // The lock is held during the download, since the pictures of one file are asked for together.
         let mut last = self.last_download.0.lock().unwrap_or_else(PoisonError::into_inner);
         let bytes = match last.take().filter(|(hash, _)| *hash == raw) {
             Some((_, bytes)) => bytes,
@@ -92,7 +91,7 @@ impl Documents {
         let origin = origin::open(connector, secrets, self.store.folder(), &CancellationToken::default())?;
         let only = [key];
         let mut item = Item::of(&only[0]);
-        // A listing knows a placeholder, which reading would download.
+        // Only a listing recognises a cloud placeholder, which reading would download.
         if connector.root.kind.can.local {
             let listing = Listing { may_read: false, only: Some(&only), admit: admit.clone(), saved_state: &NoState };
             // A root that cannot be listed fails the fetch below.

@@ -1,22 +1,21 @@
-//! A stored document's chunks, and how its versions differ.
+//! Lists a stored document's chunks, and compares its versions.
 
 use headwater_document::{Citation, DocHash, Error, Result};
 
-use super::Documents;
+use super::{Documents, Found, find, version_with};
 use crate::{
     api::{ChunkSpan, Difference, SourceRef},
-    documents::{Found, find, version_with},
     store::{collections, sources, versions},
     text::{chunk::chunks, diff::diff},
 };
 
 impl Documents {
-    /// Of the current version, or the one with the text `at`.
+    /// Lists the chunks of the version whose text has the hash `at`, or else of the current version.
     pub fn chunks(&self, source: &SourceRef, at: Option<DocHash>) -> Result<Vec<ChunkSpan>> {
         self.store.read(|db| {
-            let Found { record, standing, .. } = find(db, source)?;
+            let Found { record, status, .. } = find(db, source)?;
             let max_bytes = collections::chunk_bytes_of(db, record.id)?;
-            let version_id = at.map(|hash| version_with(db, standing.id, hash)).transpose()?.or(standing.version_id);
+            let version_id = at.map(|hash| version_with(db, status.id, hash)).transpose()?.or(status.version_id);
             let Some(stored) = version_id.map(|id| versions::load(db, id)).transpose()? else { return Ok(Vec::new()) };
             let text = &stored.content.text;
             let breaks: Vec<usize> = text.match_indices("\n\n").map(|(at, _)| at).collect();
@@ -30,10 +29,10 @@ impl Documents {
         })
     }
 
-    /// Between two versions, by their numbers. `to` is the newest if left out, and `from` the one before `to`.
+    /// Compares two versions by number. `to` defaults to the newest, and `from` to the one before `to`.
     pub fn diff(&self, source: &SourceRef, from: Option<u64>, to: Option<u64>) -> Result<Vec<Difference>> {
         let (old, new) = self.store.read(|db| {
-            let history = versions::history(db, find(db, source)?.standing.id)?;
+            let history = versions::history(db, find(db, source)?.status.id)?;
             let to = to.unwrap_or(history.len() as u64);
             let text = |number: u64| {
                 let (id, _) = history.iter().find(|(_, version)| version.number == number).ok_or_else(|| {
@@ -47,7 +46,7 @@ impl Documents {
         Ok(diff(&old, &new))
     }
 
-    /// The values that a filter by format can have.
+    /// Lists the values that a filter by format can have.
     pub fn formats(&self) -> Result<Vec<String>> {
         self.store.read(sources::formats)
     }

@@ -1,4 +1,4 @@
-//! Collections: their names, and the size of their chunks.
+//! Lists and renames collections, and sets the size of their chunks.
 
 use std::ops::RangeInclusive;
 
@@ -7,8 +7,7 @@ use headwater_document::{Error, ErrorCode, Result};
 use super::Library;
 use crate::{
     api::{Collection, checked_name},
-    store,
-    store::{Connection, collections, collections::existing, index, outbox, sources},
+    store::{self, Connection, collections, collections::existing, index, outbox, sources},
     text::chunk::DEFAULT_BYTES,
 };
 
@@ -35,13 +34,13 @@ impl Library {
         })
     }
 
-    /// Cuts its documents again, from their snapshots. Citations stay good. 0 restores the default.
+    /// Chunks the collection's documents again from their snapshots. Citations stay valid. 0 restores the default.
     pub fn set_chunk_size(&self, collection: &str, bytes: usize) -> Result<()> {
         self.store.write(|db| resize(db, existing(db, collection)?, bytes).map(drop))
     }
 }
 
-/// Whether that changed anything.
+/// Returns true if the size changed.
 pub(crate) fn resize(db: &Connection, collection: &str, bytes: usize) -> store::Result<bool> {
     let bytes = if bytes == 0 { DEFAULT_BYTES } else { bytes };
     if !CHUNK_BYTES.contains(&bytes) {

@@ -1,5 +1,5 @@
-//! From a model's setting to its client. The setting and its key are read at each call, and no client is
-//! built until one is needed.
+//! Opens and caches model clients. The setting and its key are read at each call, and no client is built until one is
+//! needed.
 
 use std::sync::{Arc, Mutex, PoisonError};
 
@@ -14,17 +14,16 @@ use crate::{
     api::{ModelSetting, Role},
     consent::not_accepted,
     secrets::Slot,
-    store,
-    store::{Store, models, models::Record},
+    store::{self, Store, models, models::Record},
 };
 
-type Last<T> = Mutex<Option<(ModelSetting, Option<String>, Arc<T>)>>;
+type CachedClient<T> = Mutex<Option<(ModelSetting, Option<String>, Arc<T>)>>;
 
-/// A local model takes a while to load, and a server's client keeps its pace.
+/// The last client of each kind, kept because a local model is slow to load and a server's client holds its rate limit.
 #[derive(Default)]
 pub(crate) struct Clients {
-    embedder: Last<dyn Embedder>,
-    chat: Last<Chat>,
+    embedder: CachedClient<dyn Embedder>,
+    chat: CachedClient<Chat>,
 }
 
 pub(crate) fn not_set(role: Role) -> Error {
@@ -42,7 +41,7 @@ impl Store {
         work(Slot { owner_uuid: &self.read(store::library_uuid)?, purpose: role.name(), option: "--key-env" })
     }
 
-    /// Whatever calls a model asks for this first, so one that is not accepted is refused here.
+    /// Every call to a model needs its key first, so this is where an unaccepted model is refused.
     pub(crate) fn model_key(&self, model: &Record) -> Result<Option<String>> {
         if self.read(|db| store::unaccepted::has(db, model.role.name()))? {
             return Err(not_accepted(&format!("The {} model", model.role.name())));
@@ -62,7 +61,7 @@ impl Models {
 
     fn client<T: ?Sized>(
         &self,
-        last: &Last<T>,
+        last: &CachedClient<T>,
         model: &Record,
         open: impl FnOnce(Option<String>) -> Result<Arc<T>>,
     ) -> Result<Arc<T>> {

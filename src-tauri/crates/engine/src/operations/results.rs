@@ -1,4 +1,4 @@
-//! What operations have found: labels, and results as a table or a file.
+//! Lists and exports what operations have found.
 
 use std::path::Path;
 
@@ -14,25 +14,25 @@ use crate::{
 };
 
 impl Operations {
-    /// Of the searchable documents of one collection or of all, by name.
+    /// Counts the labels of the searchable documents, in one collection or in all, sorted by name.
     pub fn labels(&self, collection: Option<&str>) -> Result<Vec<LabelCount>> {
         self.store.read(|db| results::labels(db, collection.map(|name| existing(db, name)).transpose()?))
     }
 
-    /// For each searchable document that has one, the result that its current version was last given.
+    /// Lists the latest result of each searchable document's current version.
     pub fn results(&self, collection: &str, operation: Operation, page: Page) -> Result<Paged<OperationResult>> {
         self.store.read(|db| results::list(db, existing(db, collection)?, operation, page))
     }
 
-    /// At most one for each operation. It asks no model.
+    /// Returns at most one stored result for each operation, and asks no model.
     pub fn results_of(&self, source: &SourceRef) -> Result<Vec<OperationResult>> {
         self.store.read(|db| {
-            let id = find(db, source)?.standing.id;
+            let id = find(db, source)?.status.id;
             Operation::ALL.into_iter().filter_map(|one| results::of_source(db, id, one).transpose()).collect()
         })
     }
 
-    /// JSON is a list of results, and CSV has a row for each finding. Says how many documents.
+    /// Writes a JSON list of results, or CSV with a row for each finding. Returns the number of documents.
     pub fn export_results(
         &self,
         collection: &str,

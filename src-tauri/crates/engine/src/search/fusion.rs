@@ -1,17 +1,16 @@
-//! Reciprocal rank fusion: scores of words and of meaning do not compare, but places in a list do.
+//! Merges rankings by reciprocal rank fusion: keyword and vector scores do not compare, but ranks do.
 
 use std::{collections::HashMap, hash::Hash};
 
 /// The usual constant, which keeps a first place from outweighing everything else.
-const DAMPING: f64 = 60.0;
-/// Each list is read at least so far.
-const DEPTH: usize = 100;
+const RRF_K: f64 = 60.0;
+const MIN_DEPTH: usize = 100;
 
 pub(super) fn depth(limit: usize) -> usize {
-    DEPTH.max(limit.saturating_mul(2))
+    MIN_DEPTH.max(limit.saturating_mul(2))
 }
 
-/// Best first. In a tie, what comes first in `lists` wins.
+/// Returns the items best first. In a tie, what comes first in `lists` wins.
 pub(super) fn fuse<T: Clone + Eq + Hash>(lists: [Vec<T>; 2]) -> Vec<(T, f64)> {
     let (mut fused, mut places): (Vec<(T, f64)>, HashMap<T, usize>) = Default::default();
     for (rank, item) in lists.into_iter().flat_map(|list| list.into_iter().enumerate()) {
@@ -19,7 +18,7 @@ pub(super) fn fuse<T: Clone + Eq + Hash>(lists: [Vec<T>; 2]) -> Vec<(T, f64)> {
             fused.push((item, 0.0));
             fused.len() - 1
         });
-        fused[place].1 += 1.0 / (DAMPING + 1.0 + rank as f64);
+        fused[place].1 += 1.0 / (RRF_K + 1.0 + rank as f64);
     }
     fused.sort_by(|a, b| b.1.total_cmp(&a.1));
     fused

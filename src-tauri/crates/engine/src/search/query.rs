@@ -1,4 +1,4 @@
-//! From what a person typed to an FTS5 expression.
+//! Turns what a person typed into an FTS5 expression.
 
 use std::ops::Range;
 
@@ -47,8 +47,7 @@ impl Query {
         self.terms.iter().map(phrase).collect()
     }
 
-    /// An expression for each term by itself.
-    pub(super) fn each_term(&self) -> Vec<String> {
+    pub(super) fn term_expressions(&self) -> Vec<String> {
         self.phrases().iter().map(|phrase| format!("text : {phrase}")).collect()
     }
 
@@ -64,7 +63,7 @@ impl Query {
         }
     }
 
-    /// Where the terms stand in `text`, in order and apart from each other.
+    /// Finds the terms in `text`, as sorted ranges that do not overlap.
     pub(super) fn marks(&self, text: &str) -> Vec<Range<usize>> {
         let words = words(text);
         let mut marks: Vec<Range<usize>> = Vec::new();

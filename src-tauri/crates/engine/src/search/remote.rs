@@ -1,41 +1,39 @@
-//! A search of a destination, which shows what other programs would find there.
+//! Searches a destination, to show what other programs would find there.
 
 use std::collections::HashMap;
 
 use headwater_destinations::{Found, Query, Record};
 use headwater_document::{CancellationToken, Citation, Error, Result};
 
-use super::{Asked, fusion, snippet::snippet};
+use super::{SearchPlan, fusion, snippet::snippet};
 use crate::{
     api::{Destination, Hit, SourceState},
     delivery::open_index,
-    store,
-    store::{Connection, Store, connectors, sources, versions},
+    store::{self, Connection, Store, connectors, sources, versions},
     text::paragraph_at,
 };
 
-pub(super) fn search(store: &Store, destination: &Destination, asked: &Asked<'_>) -> Result<Vec<Hit>> {
-    check(destination, asked)?;
+pub(super) fn search(store: &Store, destination: &Destination, plan: &SearchPlan<'_>) -> Result<Vec<Hit>> {
+    check(destination, plan)?;
     let index = open_index(store, destination, destination.key()?, &CancellationToken::default())?;
-    let words =
-        (asked.by_words && asked.query.expression(false).is_some()).then_some(Query::Words(&asked.request.query));
-    let near = asked.meaning.as_ref().map(|(model, vector)| Query::Near { model, vector });
+    let words = (plan.by_words && plan.query.expression(false).is_some()).then_some(Query::Words(&plan.request.query));
+    let near = plan.embedding.as_ref().map(|(model, vector)| Query::Near { model, vector });
     let ask = |query: Query<'_>, limit: usize| index.search(&destination.collection, query, limit);
-    let depth = fusion::depth(asked.limit);
+    let depth = fusion::depth(plan.limit);
     let mut found = match (words, near) {
         (Some(words), Some(near)) => fused([ask(words, depth)?, ask(near, depth)?]),
         _ => words.or(near).map(|query| ask(query, depth)).transpose()?.unwrap_or_default(),
     };
-    // Nested folders show one file twice; the connector with the best hit speaks for it.
+    // Nested folders list one file twice, so only the connector with the best hit is shown.
     let mut shown_by = HashMap::new();
     found.retain(|Found { record, .. }| {
         *shown_by.entry(record.source.clone()).or_insert_with(|| record.connector_uuid.clone()) == record.connector_uuid
     });
-    store.read(|db| found.into_iter().take(asked.limit).map(|found| hit(db, asked, found)).collect())
+    store.read(|db| found.into_iter().take(plan.limit).map(|found| hit(db, plan, found)).collect())
 }
 
-fn check(destination: &Destination, asked: &Asked<'_>) -> Result<()> {
-    let (request, name) = (asked.request, &destination.name);
+fn check(destination: &Destination, plan: &SearchPlan<'_>) -> Result<()> {
+    let (request, name) = (plan.request, &destination.name);
     let (message, remedy) = if destination.kind.can.archive {
         (format!("“{name}” is an archive, which cannot be searched."), "Search the library itself, or an index.")
     } else if request.collection.as_ref().is_some_and(|collection| *collection != destination.collection) {
@@ -61,12 +59,12 @@ fn fused(lists: [Vec<Found>; 2]) -> Vec<Found> {
 }
 
 /// A destination that is behind can hold what the library no longer knows.
-fn hit(db: &Connection, asked: &Asked<'_>, Found { record, score }: Found) -> store::Result<Hit> {
+fn hit(db: &Connection, plan: &SearchPlan<'_>, Found { record, score }: Found) -> store::Result<Hit> {
     let citation: Citation = record.citation.parse()?;
     let owner = connectors::with_uuid(db, &record.connector_uuid)?;
     let place = owner.as_ref().and_then(|owner| Some((owner.id, owner.connector.root.key_of(&record.source)?)));
-    let standing = place.map(|(id, key)| sources::standing(db, id, &key)).transpose()?.flatten();
-    let source = standing.map(|standing| sources::get(db, standing.id)).transpose()?;
+    let status = place.map(|(id, key)| sources::standing(db, id, &key)).transpose()?.flatten();
+    let source = status.map(|status| sources::get(db, status.id)).transpose()?;
     let whole = versions::uses_of(db, citation.snapshot)?.first().map(|&(id, _)| versions::text(db, id)).transpose()?;
     let whole = whole.filter(|(_, text)| text.is_char_boundary(citation.start));
     Ok(Hit {
@@ -74,7 +72,7 @@ fn hit(db: &Connection, asked: &Asked<'_>, Found { record, score }: Found) -> st
         connector: owner.map(|owner| owner.connector.name).unwrap_or_default(),
         state: source.map_or(SourceState::Retracted, |source| source.state),
         paragraph: whole.map_or(0, |(_, text)| paragraph_at(&text, citation.start)),
-        snippet: snippet(&record.text, &asked.query.marks(&record.text)).1,
+        snippet: snippet(&record.text, &plan.query.marks(&record.text)).1,
         source: record.source,
         title: record.title,
         label: record.label,

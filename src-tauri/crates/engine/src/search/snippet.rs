@@ -1,4 +1,4 @@
-//! The few lines of a hit that show why it was found.
+//! Picks the few lines of a hit that show why it was found.
 
 use std::ops::Range;
 
@@ -9,7 +9,7 @@ const LENGTH_BYTES: usize = 320;
 /// How far an edge moves to fall between words.
 const WORD_BYTES: usize = 24;
 
-/// The stretch of `text` with the most marks, and the offset of its first one.
+/// Returns the offset of the first mark in the stretch of `text` with the most marks, and that stretch.
 pub(super) fn snippet(text: &str, marks: &[Range<usize>]) -> (usize, Vec<SnippetPart>) {
     let reach = LENGTH_BYTES - BEFORE_BYTES;
     let near = |index: usize| marks[index..].iter().take_while(|mark| mark.start < marks[index].start + reach).count();
@@ -39,7 +39,7 @@ pub(super) fn snippet(text: &str, marks: &[Range<usize>]) -> (usize, Vec<Snippet
     (anchor, parts)
 }
 
-/// On one line, without heading marks and table rules.
+/// Returns the span on one line, without heading marks and table rules.
 fn prose(text: &str, span: Range<usize>) -> String {
     let mut starts_line = span.start == 0 || text[..span.start].ends_with('\n');
     let mut lines = Vec::new();

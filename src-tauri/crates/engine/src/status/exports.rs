@@ -12,7 +12,7 @@ use crate::{
 };
 
 impl Status {
-    /// Writes CSV that a spreadsheet opens as text, and says how many rows.
+    /// Writes CSV that a spreadsheet opens as text, and returns the number of rows.
     pub fn export_problems(&self, filter: &ProblemFilter, path: &Path) -> Result<u64> {
         let problems = self.problems(filter, Page::ALL)?.rows;
         let columns = ["connector", "name", "source", "code", "message", "remedy", "state", "since"];
@@ -21,7 +21,7 @@ impl Status {
         Ok(problems.len() as u64)
     }
 
-    /// Writes the lines that `--events` would have, for the sources that history keeps, and says how many.
+    /// Writes the lines that `--events` would have, for the sources that history keeps, and returns their number.
     pub fn export_events(&self, run_id: i64, phase: Option<Phase>, path: &Path) -> Result<u64> {
         let mut lines = Vec::new();
         for event in self.run_events(run_id, phase, Page::ALL)?.rows {

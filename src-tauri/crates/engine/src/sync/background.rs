@@ -25,9 +25,8 @@ enum Job {
     Deliver(Box<destinations::Record>),
 }
 
-/// What tells a job from the others.
 #[derive(PartialEq, Eq, Hash)]
-enum Lane {
+enum JobKey {
     Embeddings,
     Operations,
     Destination(i64),
@@ -57,44 +56,42 @@ impl Job {
         Ok(jobs)
     }
 
-    /// A failure is logged if it `is_news`.
-    fn run(self, syncer: &Syncer, is_news: bool, stop: &CancellationToken) -> Result<()> {
+    fn run(self, syncer: &Syncer, is_new_failure: bool, stop: &CancellationToken) -> Result<()> {
         let (destination, outcome) = match self {
             Self::Embed(_) => (None, embed::catch_up(&syncer.delivery, Mark::default(), stop)),
             Self::Operate(_) => return syncer.operations.run_pending(stop, &|_| {}).map(drop),
-            Self::Deliver(record) => (
-                Some(record.destination.name.clone()),
-                pass::catch_up(&syncer.delivery, &record, Mark::default(), stop),
-            ),
+            Self::Deliver(record) => {
+                let outcome = pass::catch_up(&syncer.delivery, &record, Mark::default(), stop);
+                (Some(record.destination.name), outcome)
+            }
         };
         let Err(error) = outcome else { return Ok(()) };
         let failure = DeliveryFailure { destination, error };
-        if is_news && failure.error.code != ErrorCode::Stopped {
+        if is_new_failure && failure.error.code != ErrorCode::Stopped {
             failure.log();
         }
         Err(failure.into())
     }
 
-    /// Its lane, and whether its last failure still stands. An edit clears that.
-    fn standing(&self) -> (Lane, bool) {
+    /// Returns the job's key, and whether its last failure is still recorded. An edit clears a failure.
+    fn key_and_failure(&self) -> (JobKey, bool) {
         match self {
-            Self::Embed(model) => (Lane::Embeddings, model.error.is_some()),
-            Self::Operate(model) => (Lane::Operations, model.error.is_some()),
-            Self::Deliver(record) => (Lane::Destination(record.id), record.error.is_some()),
+            Self::Embed(model) => (JobKey::Embeddings, model.error.is_some()),
+            Self::Operate(model) => (JobKey::Operations, model.error.is_some()),
+            Self::Deliver(record) => (JobKey::Destination(record.id), record.error.is_some()),
         }
     }
 }
 
-/// It also runs while syncing is paused, since it only passes on what was synced. A failure that goes on is
-/// told once.
-pub(crate) fn keep_delivering(
+/// This also runs while syncing is paused, since it only passes on what was synced. A lasting failure is reported once.
+pub(super) fn keep_delivering(
     syncer: &Syncer,
     stop: &CancellationToken,
     on_failure: &(dyn Fn(&Error) + Sync),
 ) -> Result<()> {
     let (mut probe, mut is_due) = (syncer.store.watch_changes()?, true);
     thread::scope(|scope| {
-        let mut workers: HashMap<Lane, Worker<'_>> = HashMap::new();
+        let mut workers: HashMap<JobKey, Worker<'_>> = HashMap::new();
         while !stop.is_cancelled() {
             is_due |= probe.changed();
             for worker in workers.values_mut() {
@@ -108,13 +105,13 @@ pub(crate) fn keep_delivering(
             if is_due && let Ok(jobs) = syncer.store.read(Job::waiting) {
                 is_due = false;
                 for job in jobs {
-                    let (name, has_failed) = job.standing();
-                    let worker = workers.entry(name).or_default();
+                    let (key, has_failed) = job.key_and_failure();
+                    let worker = workers.entry(key).or_default();
                     if worker.running.is_none() && !(has_failed && worker.not_before.is_some()) {
-                        let is_news = worker.failures == 0;
+                        let is_new_failure = worker.failures == 0;
                         worker.running = Some(scope.spawn(move || {
-                            job.run(syncer, is_news, stop).inspect_err(|error| {
-                                if is_news && error.code != ErrorCode::Stopped {
+                            job.run(syncer, is_new_failure, stop).inspect_err(|error| {
+                                if is_new_failure && error.code != ErrorCode::Stopped {
                                     on_failure(error);
                                 }
                             })

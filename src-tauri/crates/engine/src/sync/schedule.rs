@@ -1,4 +1,5 @@
-//! Watchers, schedules and streams. One process at a time tends a library, and another takes over when it ends.
+//! Runs watchers, schedules and streams. One process at a time does so for a library, and another takes over when it
+//! ends.
 //!
 //! Each automatic connector has a thread of its own, so a drive that hangs holds up no other. All that
 //! they must remember is in the library, so a run that was missed while no scheduler ran happens once.

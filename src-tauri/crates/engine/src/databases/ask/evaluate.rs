@@ -25,7 +25,7 @@ struct Case {
 }
 
 impl Databases {
-    /// A model or a database that cannot be used at all is an error, and no score.
+    /// A model or a database that cannot be used at all gives an error instead of a score.
     pub fn eval_sql(
         &self,
         database: &str,
@@ -87,7 +87,7 @@ impl Case {
     }
 }
 
-/// Equal for equal values. Whole numbers are compared exactly, and fractions to ten significant digits.
+/// Returns a key for comparing cells. Whole numbers are compared exactly, and fractions to ten significant digits.
 fn key(cell: &Value) -> String {
     let digits = match cell {
         Value::Number(number) => number.to_string(),

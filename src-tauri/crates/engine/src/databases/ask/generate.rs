@@ -8,7 +8,7 @@ use serde_json::json;
 use super::{Asker, with_date};
 use crate::api::{Answer, DatabaseKind, SqlSource, Table};
 
-/// The bytes that are kept free to tell the model of a query that failed, half for it and half for the error.
+/// The room kept for telling the model of a failed query: half for the SQL and half for the error.
 const FAILURE_BYTES: usize = 1000;
 
 fn instructions(kind: DatabaseKind) -> String {
@@ -37,9 +37,9 @@ impl Asker<'_> {
                 let (failed, error) = (clipped(&sql), clipped(&message));
                 (sql, query) = self.write(&format!("{input}\n\nThis query failed: {failed}\n{error}\nCorrect it."))?;
             }
-            planned => planned.map_err(|error| quoting(&sql, error))?,
+            planned => planned.map_err(|error| with_sql(&sql, error))?,
         }
-        let rows = self.reader.run(&query, &[], self.limits).map_err(|error| quoting(&sql, error))?;
+        let rows = self.reader.run(&query, &[], self.limits).map_err(|error| with_sql(&sql, error))?;
         let tables = shown.iter().map(|table| table.name.clone()).collect();
         Ok(Answer { tables, ..Answer::of(&self.database, &sql, SqlSource::Generated, rows) })
     }
@@ -63,18 +63,14 @@ impl Asker<'_> {
         let (fault, remedy): (_, Remedy) = if all.is_empty() {
             ("has no table that its role may read", "Check its address, and grant the role SELECT.".into())
         } else {
-            (
-                "has no table that matches the question and fits the chat model’s context",
-                Remedy::by(
-                    "Name a table in the question, set an embeddings model, or raise the context",
-                    "--context-tokens",
-                ),
-            )
+            let advice = "Name a table in the question, set an embeddings model, or raise the context";
+            let remedy = Remedy::by(advice, "--context-tokens");
+            ("has no table that matches the question and fits the chat model’s context", remedy)
         };
         Err(Error::not_found(format!("“{}” {fault}.", self.database.name), remedy))
     }
 
-    /// The model's SQL, and what the guard made of it.
+    /// Returns the model's SQL, and the query that the guard made of it.
     fn write(&self, input: &str) -> Result<(String, Query)> {
         let schema = &Schema::new(json!({
             "type": "object", "properties": {"sql": {"type": "string"}}, "required": ["sql"], "additionalProperties": false,
@@ -88,7 +84,7 @@ impl Asker<'_> {
             let remedy = Remedy::by("Ask in the words of the tables and their columns", "`headwater describe-schema`");
             return Err(Error::not_found(message, remedy));
         }
-        let query = Query::check(self.database.kind, sql, &[]).map_err(|error| quoting(sql, error))?;
+        let query = Query::check(self.database.kind, sql, &[]).map_err(|error| with_sql(sql, error))?;
         Ok((sql.to_owned(), query))
     }
 }
@@ -97,6 +93,6 @@ fn clipped(text: &str) -> &str {
     &text[..text.floor_char_boundary(FAILURE_BYTES / 2)]
 }
 
-fn quoting(sql: &str, error: Error) -> Error {
+fn with_sql(sql: &str, error: Error) -> Error {
     Error { message: format!("{} The model wrote: {}", error.message, clipped(sql)), ..error }
 }

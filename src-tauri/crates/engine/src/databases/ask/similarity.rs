@@ -1,26 +1,25 @@
-//! How like a question some texts are: by meaning if there is an embedding model, and else by their words.
+//! Scores texts against a question: by meaning if there is an embedding model, and otherwise by shared words.
 
 use headwater_databases::by_shared_words;
 use headwater_document::{DocHash, Error, ErrorCode, Result};
 
-use super::{Asker, after};
+use super::Asker;
 use crate::{
     api::Role,
     store::{databases, models},
 };
 
-/// Low, since models differ in scale. It spares the chat model only what is plainly about something else.
+/// The threshold is low, since models differ in scale. It drops only what is plainly about something else.
 const UNRELATED_COSINE: f32 = 0.25;
 
 pub(super) struct Similarity {
-    /// One for each text.
     pub(super) scores: Vec<f32>,
     /// A text that scores no higher has nothing to do with the question.
     pub(super) unrelated: f32,
 }
 
 impl Asker<'_> {
-    /// `texts` are all that there are for that `purpose`, so the vectors of any others are dropped.
+    /// `texts` must be all the texts for that `purpose`, since the cached vectors of any others are dropped.
     pub(super) fn similarity(
         &self,
         purpose: &str,
@@ -32,7 +31,7 @@ impl Asker<'_> {
         match model.map(|model| self.cosines(&model, purpose, question, texts)) {
             Some(Ok(scores)) => return Ok(Similarity { scores, unrelated: UNRELATED_COSINE }),
             Some(Err(error)) if error.code == ErrorCode::Stopped => return Err(error),
-            Some(Err(error)) => warnings.push(after("The question was matched only by its words.", error)),
+            Some(Err(error)) => warnings.push(error.context("The question was matched only by its words.")),
             None => {}
         }
         Ok(Similarity { scores: by_shared_words(question, texts), unrelated: 0.0 })

@@ -1,11 +1,11 @@
-//! Answers with reviewed SQL. Likeness makes a shortlist, and the model picks from it and reads out the values.
+//! Answers with reviewed SQL. Similarity makes a shortlist, and the model picks from it and extracts the values.
 
 use headwater_databases::Query;
 use headwater_document::{Error, ErrorCode, Result};
 use headwater_models::chat::{Prompt, Schema};
 use serde_json::{Map, Value, json};
 
-use super::{Asker, after, with_date};
+use super::{Asker, with_date};
 use crate::{
     api::{Answer, Parameter, SqlSource, VerifiedQuery},
     store::databases,
@@ -18,7 +18,7 @@ const INSTRUCTIONS: &str = "Each saved query answers one kind of question. If th
     asks for anything more, less or else, or lacks a value, leave `query` empty.";
 
 impl Asker<'_> {
-    /// `None` when none fits.
+    /// Returns `None` if no verified query fits the question.
     pub(super) fn by_verified_query(&self, question: &str, warnings: &mut Vec<Error>) -> Result<Option<Answer>> {
         let shortlist = self.shortlist(question, warnings)?;
         if shortlist.is_empty() {
@@ -26,7 +26,7 @@ impl Asker<'_> {
         }
         let choice = match self.choose(question, &shortlist) {
             Err(error) if matches!(error.code, ErrorCode::Misshapen | ErrorCode::TooLong) => {
-                warnings.push(after("No verified query was used.", error));
+                warnings.push(error.context("No verified query was used."));
                 return Ok(None);
             }
             choice => choice?,
@@ -34,10 +34,10 @@ impl Asker<'_> {
         let Some(chosen) = shortlist.iter().find(|one| choice["query"] == *one.name) else { return Ok(None) };
         let not_used = format!("The verified query “{}” was not used.", chosen.name);
         let values: Result<Vec<Value>> = chosen.parameters.iter().map(|one| value_of(one, &choice["values"])).collect();
-        let Ok(values) = values.map_err(|error| warnings.push(after(&not_used, error))) else { return Ok(None) };
+        let Ok(values) = values.map_err(|error| warnings.push(error.context(not_used))) else { return Ok(None) };
         let rows = Query::check(self.database.kind, &chosen.sql, &chosen.parameters)
             .and_then(|query| self.reader.run(&query, &values, self.limits))
-            .map_err(|error| after(&format!("The verified query “{}” failed.", chosen.name), error))?;
+            .map_err(|error| error.context(format!("The verified query “{}” failed.", chosen.name)))?;
         Ok(Some(Answer {
             verified_query: Some(chosen.name.clone()),
             parameters: chosen.parameters.iter().map(|one| one.name.clone()).zip(values).collect::<Map<_, _>>(),

@@ -16,13 +16,11 @@ use crate::{
     store::{connectors, history, lineage, lineage::Fate, outbox, outbox::Scope},
 };
 
-/// How the listings differ from the library.
 pub(super) struct Differences {
     /// The connector and key of each source whose entry, page or texts are not as they should be.
     pub(super) lacking: Vec<(String, String)>,
-    /// Their document ids.
-    unconfirmed: HashSet<String>,
-    /// The pages that have a receipt.
+    lacking_document_ids: HashSet<String>,
+    /// The paths of the pages that have a delivery record.
     confirmed: HashSet<String>,
     stray_pages: Vec<String>,
     stray_entries: Vec<String>,
@@ -40,13 +38,13 @@ impl Archive<'_> {
         // Listings of a drive that is away are empty.
         self.manifest()?;
 
-        let (mut lacking, mut unconfirmed, mut confirmed) = (Vec::new(), HashSet::new(), HashSet::new());
-        self.delivery.store.read(|db| {
+        let (mut lacking, mut lacking_document_ids, mut confirmed) = (Vec::new(), HashSet::new(), HashSet::new());
+        self.store.read(|db| {
             let delivery_records: HashMap<(String, String), DeliveryRecord> = outbox::delivery_records(db, self.id)?
                 .into_iter()
                 .filter_map(|(uuid, key, text)| Some(((uuid, key), DeliveryRecord::parse(&text)?)))
                 .collect();
-            confirmed.extend(delivery_records.values().map(|delivery_record| delivery_record.path.clone()));
+            confirmed.extend(delivery_records.values().map(|page| page.path.clone()));
             for connectors::Record { id, connector, .. } in connectors::all(db)? {
                 if connector.collection != self.collection || !scope.covers(&connector.uuid) {
                     continue;
@@ -60,19 +58,26 @@ impl Archive<'_> {
                         .is_some_and(|page| sizes.contains(&(folded(&page.path), size(page.bytes))));
                     if !has_entry || has_page != is_searchable || !hashes.iter().all(|hash| texts.contains(hash)) {
                         lacking.push(source);
-                        unconfirmed.insert(document_id);
+                        lacking_document_ids.insert(document_id);
                     }
                 }
             }
             Ok(())
         })?;
         let stray_pages = listed.into_iter().map(|(path, _)| path).filter(|path| !confirmed.contains(path)).collect();
-        Ok(Differences { lacking, unconfirmed, confirmed, stray_pages, stray_entries: Vec::from_iter(entries) })
+        Ok(Differences {
+            lacking,
+            lacking_document_ids,
+            confirmed,
+            stray_pages,
+            stray_entries: Vec::from_iter(entries),
+        })
     }
 
     pub(super) fn compare(&mut self, scope: &Scope) -> Result<()> {
-        let Differences { lacking, unconfirmed, confirmed, stray_pages, stray_entries } = self.differences(scope)?;
-        self.delivery.store.write(|db| {
+        let Differences { lacking, lacking_document_ids, confirmed, stray_pages, stray_entries } =
+            self.differences(scope)?;
+        self.store.write(|db| {
             lacking.iter().try_for_each(|(uuid, key)| {
                 outbox::drop_delivery_record(db, self.id, uuid, key)?;
                 outbox::enqueue(db, self.id, uuid, key)
@@ -84,15 +89,15 @@ impl Archive<'_> {
         self.remove_pages(stray_pages, |path, owner| {
             scope.covers(&owner.connector_uuid)
                 && !confirmed.contains(path)
-                && !unconfirmed.contains(&owner.document_id)
+                && !lacking_document_ids.contains(&owner.document_id)
         })?;
         self.withdraw_entries(&stray_entries)
     }
 
-    /// That of a source which has moved or was erased is owed. Any other keeps its history: a library that was put
-    /// back from an older backup has never heard of it.
+    /// Queues the entry of a source that has moved or was erased. Any other entry keeps its history, since a library
+    /// that was restored from an older backup has never heard of it.
     fn withdraw_entries(&self, paths: &[String]) -> Result<()> {
-        let store = &self.delivery.store;
+        let store = self.store;
         self.each_file(paths, |path, bytes| {
             let Some(Entry { page, mut history }) = Entry::parse(&self.library_uuid, path, &bytes) else {
                 return Ok(());

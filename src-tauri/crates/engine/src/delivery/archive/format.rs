@@ -1,4 +1,4 @@
-//! The files that a restore reads, and where they lie.
+//! Defines the archive's files that a restore reads, and their paths.
 
 use std::collections::BTreeSet;
 
@@ -14,7 +14,7 @@ use crate::{
     store::history::{Connector, History},
 };
 
-/// Raise it with any change that an older release would misread.
+/// Raise this with any change that an older release would misread.
 pub(super) const VERSION: u64 = 1;
 pub(super) const ENTRIES: &str = "history/sources";
 pub(super) const TEXTS: &str = "history/texts";
@@ -25,9 +25,9 @@ pub(super) struct Manifest {
     pub(super) library_uuid: String,
     pub(super) collection: String,
     pub(super) chunk_size: usize,
-    /// There may be text here that was forgotten, and that no entry names any more.
+    /// The archive may hold text that was forgotten, and that no entry names any more.
     pub(super) sweep_due: bool,
-    /// It rises with every batch, and leaps when another copy of the library takes the archive over.
+    /// The generation rises with every batch, and leaps when another copy of the library takes the archive over.
     #[serde(default)]
     pub(super) generation: u64,
     pub(super) connectors: Vec<Connector>,
@@ -36,10 +36,10 @@ pub(super) struct Manifest {
     pub(super) purged: BTreeSet<String>,
 }
 
-/// One source. Each has a file of its own, so that a change costs the same in an archive of any size.
+/// One source's history. Each has its own file, so that a change costs the same in an archive of any size.
 #[derive(Serialize, Deserialize)]
 pub(super) struct Entry {
-    /// The path of its current document.
+    /// The path of the source's current document.
     pub(super) page: Option<String>,
     #[serde(flatten)]
     pub(super) history: History,
@@ -62,7 +62,7 @@ impl Manifest {
 }
 
 impl Entry {
-    /// `None` unless it is whole, and is the entry that belongs at this path.
+    /// Returns `None` unless the entry is whole and belongs at this path.
     pub(super) fn parse(library_uuid: &str, path: &str, bytes: &[u8]) -> Option<Self> {
         let entry: Self = serde_json::from_slice(bytes).ok()?;
         let History { connector_uuid, key, .. } = &entry.history;
@@ -87,7 +87,7 @@ fn stem<'a>(path: &'a str, ending: &str) -> Option<&'a str> {
     path.rsplit('/').next()?.strip_suffix(ending)
 }
 
-/// Files of any other name are someone else's.
+/// Lists the entry files. Files with any other kind of name are someone else's.
 pub(super) fn entry_paths(blobs: &dyn BlobStore, folder: &str) -> Result<Vec<String>> {
     let is_entry = |path: &String| stem(path, ".json").is_some_and(|name| Uuid::try_parse(name).is_ok());
     Ok(blobs.list(folder)?.into_iter().map(|(path, _)| path).filter(is_entry).collect())

@@ -1,5 +1,5 @@
-//! The tree of current documents. Each page opens with whose it is and where it was put, and only one that
-//! does is ever replaced or removed; so a copy that a user makes is theirs.
+//! Writes the tree of current documents. Each page's front matter names its owner and its path, and only such a page is
+//! ever replaced or removed, so a user's copy of one is safe.
 
 use std::{
     collections::{HashMap, HashSet},
@@ -19,7 +19,7 @@ use crate::{
     store::{outbox, versions::Stored},
 };
 
-/// From each page's folded path to its document's id.
+/// Maps each page's folded path to its document's id.
 pub(super) type Names = HashMap<String, String>;
 
 #[derive(Clone, PartialEq, Eq)]
@@ -32,11 +32,11 @@ pub(super) struct Page {
     pub(super) owner: Owner,
     pub(super) source: Source,
     pub(super) stored: Stored,
-    /// Where it has been until now.
+    /// The page's path until now.
     pub(super) former: Option<String>,
 }
 
-/// What the ledger keeps of a page, and a listing shows.
+/// A page's path and size, which the library records and a listing can confirm.
 pub(super) struct DeliveryRecord {
     pub(super) path: String,
     pub(super) bytes: u64,
@@ -54,7 +54,7 @@ impl DeliveryRecord {
 }
 
 impl Archive<'_> {
-    fn opening(&self, Owner { connector_uuid, document_id }: &Owner, path: &str) -> String {
+    fn header(&self, Owner { connector_uuid, document_id }: &Owner, path: &str) -> String {
         let fields = [
             ("library", &*self.library_uuid),
             ("connector", connector_uuid),
@@ -64,7 +64,7 @@ impl Archive<'_> {
         "---\n".to_owned() + &fields.map(|(name, value)| format!("headwater_{name}: {}\n", json!(value))).concat()
     }
 
-    /// With the path that it was written under, which may differ in case from the one that it was found under.
+    /// Also returns the path that the page was written under, which may differ in case from `path`.
     fn owner_of(&self, path: &str, bytes: &[u8]) -> Option<(Owner, String)> {
         let front_matter = front_matter(bytes);
         let field = |name: &str| property(&front_matter, &format!("headwater_{name}"));
@@ -74,16 +74,14 @@ impl Archive<'_> {
     }
 
     fn confirmed_names(&self) -> Result<Names> {
-        let name = |(connector_uuid, key, delivery_record): (String, String, String)| {
-            Some((
-                folded(&DeliveryRecord::parse(&delivery_record)?.path),
-                document_id(&self.library_uuid, &connector_uuid, &key),
-            ))
+        let name = |(connector_uuid, key, text): (String, String, String)| {
+            let page = DeliveryRecord::parse(&text)?;
+            Some((folded(&page.path), document_id(&self.library_uuid, &connector_uuid, &key)))
         };
-        Ok(self.delivery.store.read(|db| outbox::delivery_records(db, self.id))?.into_iter().filter_map(name).collect())
+        Ok(self.store.read(|db| outbox::delivery_records(db, self.id))?.into_iter().filter_map(name).collect())
     }
 
-    /// Gives their receipts by document id. The names of the documents that are `leaving` are free.
+    /// Returns the pages' delivery records by document id. The names of the documents that are `leaving` are free.
     pub(super) fn write_pages(
         &mut self,
         pages: &[Page],
@@ -107,7 +105,7 @@ impl Archive<'_> {
                     });
                 if is_free {
                     let bytes =
-                        markdown::render(&self.opening(&page.owner, path), &page.source, &page.stored).into_bytes();
+                        markdown::render(&self.header(&page.owner, path), &page.source, &page.stored).into_bytes();
                     names.insert(folded(path), id.clone());
                     delivery_records
                         .insert(id.clone(), DeliveryRecord { path: path.clone(), bytes: bytes.len() as u64 });
@@ -128,7 +126,7 @@ impl Archive<'_> {
         Ok(delivery_records)
     }
 
-    /// Of these files, removes the pages of this library that `must_go`, which is told the path that each was written under.
+    /// Removes those of `paths` that are this library's pages and `must_go`, which gets the path in the front matter.
     pub(super) fn remove_pages(
         &mut self,
         mut paths: Vec<String>,
@@ -151,7 +149,7 @@ impl Archive<'_> {
     }
 }
 
-/// Its lines. An editor may have saved it with a byte order mark, or with other line ends.
+/// Returns the front matter's lines. An editor may have added a byte order mark, or changed the line endings.
 fn front_matter(bytes: &[u8]) -> Vec<&str> {
     let mut lines = bytes.split(|&byte| byte == b'\n').map(|line| str::from_utf8(line).unwrap_or_default().trim_end());
     let has_any = lines.next().is_some_and(|first| first.trim_start_matches('\u{feff}') == "---");
@@ -174,7 +172,7 @@ fn property(lines: &[&str], name: &str) -> Option<String> {
 }
 
 impl Page {
-    /// The one that it has comes first, so that its name stays when a rival goes.
+    /// The page's present path comes first, so that its name stays when a rival goes.
     fn choices(&self) -> [String; 2] {
         let choices = names::choices(&self.source.connector, &self.source.name, &self.owner.document_id);
         let mut choices = choices.map(|path| format!("{CURRENT}/{path}"));

@@ -18,16 +18,16 @@ use crate::store::{
     history::{self, History},
 };
 
-/// Entries are restored in groups with about so many versions, whose texts are held in memory together.
+/// Entries are restored in groups of about this many versions, whose texts are held in memory together.
 const VERSIONS_AT_ONCE: usize = FILES_AT_ONCE;
 
 struct Restore<'a> {
     db: &'a Connection,
     blobs: &'a dyn BlobStore,
-    /// By UUID.
+    /// The connectors' ids, by UUID.
     connector_ids: HashMap<String, i64>,
-    /// Entries whose serial was taken when their turn came.
-    doubles: Vec<Entry>,
+    /// Entries whose serial was already taken.
+    duplicates: Vec<Entry>,
     damaged: BTreeSet<String>,
 }
 
@@ -42,7 +42,7 @@ pub(crate) fn restore(
     let url = &blob_store::resolve(reference)?;
     let blobs = &*blob_store::open(url, options, &CancellationToken::default())?;
     let paths = format::entry_paths(blobs, ENTRIES)?;
-    // After the listing, so that it names the connector of every entry even while the archive is written.
+    // The manifest is read after the listing, so that it names every entry's connector even during a write.
     let manifest = || {
         Manifest::read(blobs, url)?.ok_or_else(|| {
             let remedy = "Give the place that holds archive.headwater.json, or a backup file.";
@@ -54,8 +54,8 @@ pub(crate) fn restore(
         backup::must_be_empty(store, db, Restoring::Archive)?;
         collections::set_chunk_bytes(db, &collection, chunk_size)?;
         let mut restore =
-            Restore { db, blobs, connector_ids: HashMap::new(), doubles: Vec::new(), damaged: BTreeSet::new() };
-        // A removed one may share its name with a later one.
+            Restore { db, blobs, connector_ids: HashMap::new(), duplicates: Vec::new(), damaged: BTreeSet::new() };
+        // A removed connector may share its name with a later one.
         connectors.sort_by_key(|one| !one.removed);
         for one in connectors {
             restore.connector_ids.insert(one.uuid.clone(), history::restore_connector(db, one, &collection)?);
@@ -78,7 +78,7 @@ pub(crate) fn restore(
             }
         }
         restore.add_all(group)?;
-        std::mem::take(&mut restore.doubles).into_iter().try_for_each(|entry| restore.add_double(entry))?;
+        std::mem::take(&mut restore.duplicates).into_iter().try_for_each(|entry| restore.add_duplicate(entry))?;
         // A drive that was pulled out meanwhile looks like an archive of damaged files.
         manifest()?;
         history::end_restore(db, &library_uuid)?;
@@ -92,7 +92,7 @@ impl Restore<'_> {
         let texts = self.texts(entries.iter().map(|entry| &entry.history))?;
         for entry in entries {
             if history::is_serial_taken(self.db, entry.history.serial)? {
-                self.doubles.push(entry);
+                self.duplicates.push(entry);
             } else {
                 self.add(entry.history, &texts)?;
             }
@@ -107,9 +107,9 @@ impl Restore<'_> {
         history::restore(self.db, self.connector_ids[&history.connector_uuid], history, own)
     }
 
-    /// A kill in the middle of a move leaves a source under both keys. The entry of the former one has no newer
-    /// versions than the other, and its page is gone.
-    fn add_double(&mut self, Entry { page, history }: Entry) -> store::Result<()> {
+    /// A kill in the middle of a move leaves a source under both keys. The former key's entry has no newer versions
+    /// than the other, and its page is gone.
+    fn add_duplicate(&mut self, Entry { page, history }: Entry) -> store::Result<()> {
         if let Some(twin) = history::twin_of(self.db, &history)? {
             let has_page = self.blobs.read(&Vec::from_iter(page))?.pop().flatten().is_some();
             if (history.newest(), has_page) <= (twin.newest(), false) {

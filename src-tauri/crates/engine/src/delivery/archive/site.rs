@@ -1,4 +1,4 @@
-//! Tells an archive that was deleted from one whose drive is unplugged: then the folder that it lay in is another.
+//! Tells a deleted archive from one whose drive is unplugged, by the identity of the folder that it lay in.
 
 use std::path::{Path, PathBuf};
 
@@ -6,16 +6,16 @@ use headwater_access::archive::MANIFEST;
 use headwater_connectors::FileId;
 use headwater_document::{Error, ErrorCode, Remedy, Result};
 
-use super::{Archive, in_full};
+use super::{Archive, absolute_address};
 use crate::store::{
     self, Connection,
     destinations::{self, Record, Site},
     former_destinations,
 };
 
-/// `None` for a bucket.
+/// Returns `None` for a bucket.
 fn folder_of(url: &str) -> Option<PathBuf> {
-    url.starts_with("file:").then(|| in_full(url).ok().map(PathBuf::from))?
+    url.starts_with("file:").then(|| absolute_address(url).ok().map(PathBuf::from))?
 }
 
 fn id_of(folder: &Path) -> Option<FileId> {
@@ -33,11 +33,10 @@ fn site_of(folder: &Path) -> Option<Site> {
 }
 
 impl Archive<'_> {
-    pub(super) fn note_site(&self) -> Result<()> {
-        let store = &self.delivery.store;
+    pub(super) fn record_site(&self) -> Result<()> {
         match folder_of(&self.url).as_deref().and_then(site_of) {
-            Some(now) if store.read(|db| destinations::site(db, self.id))? != Some(now) => {
-                store.write(|db| destinations::set_site(db, self.id, now))
+            Some(now) if self.store.read(|db| destinations::site(db, self.id))? != Some(now) => {
+                self.store.write(|db| destinations::set_site(db, self.id, now))
             }
             _ => Ok(()),
         }

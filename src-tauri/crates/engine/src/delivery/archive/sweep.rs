@@ -16,29 +16,28 @@ use crate::{
 };
 
 impl Archive<'_> {
-    /// If one is due. Only the entries, all of them, can tell which texts other sources share.
+    /// Sweeps if a sweep is due. Only a reading of all the entries can tell which texts other sources share.
     pub(super) fn sweep(&mut self, mut manifest: Manifest) -> Result<()> {
         if !manifest.sweep_due {
             return Ok(());
         }
         let (mut texts, mut pages, mut damaged) = (HashSet::new(), HashSet::new(), HashSet::new());
         let mut owners: HashSet<String> = self
-            .delivery
             .store
             .read(connectors::all)?
             .into_iter()
             .filter(|one| one.connector.collection == self.collection)
             .map(|one| one.connector.uuid)
             .collect();
-        let forgotten: HashSet<i64> = self.delivery.store.read(lineage::forgotten_serials)?.into_iter().collect();
+        let forgotten: HashSet<i64> = self.store.read(lineage::forgotten_serials)?.into_iter().collect();
         self.each_file(&format::entry_paths(&*self.blobs, ENTRIES)?, |path, bytes| {
             let Some(Entry { page, history }) = Entry::parse(&self.library_uuid, path, &bytes) else {
                 damaged.insert(path.clone());
                 return Ok(());
             };
-            // It moved before it was forgotten, and the debt for this key may be far down the queue.
+            // The source moved before it was forgotten, and this key's outbox entry may be far down the queue.
             if forgotten.contains(&history.serial) && !history.versions.is_empty() {
-                self.delivery.store.write(|db| outbox::enqueue(db, self.id, &history.connector_uuid, &history.key))?;
+                self.store.write(|db| outbox::enqueue(db, self.id, &history.connector_uuid, &history.key))?;
             }
             texts.extend(history.versions.iter().map(|version| version.doc_sha256));
             pages.extend(page);
@@ -47,15 +46,15 @@ impl Archive<'_> {
         })?;
         // With the drive away, no entry would have been found.
         self.manifest()?;
-        self.make_up_for(damaged, &mut texts, &mut pages)?;
+        self.repair_entries(damaged, &mut texts, &mut pages)?;
         self.keep_only(&texts, &pages)?;
         manifest.connectors.retain(|one| owners.contains(&one.uuid));
         self.save(&Manifest { sweep_due: false, ..manifest })
     }
 
-    /// Has damaged entries written again, and spares the texts and pages that the library has for their sources.
-    /// One that is of no source is removed.
-    fn make_up_for(
+    /// Queues damaged entries to be written again, and spares the texts and pages that the library has for their
+    /// sources. A damaged entry that belongs to no source is removed.
+    fn repair_entries(
         &self,
         mut damaged: HashSet<String>,
         texts: &mut HashSet<DocHash>,
@@ -64,18 +63,13 @@ impl Archive<'_> {
         if damaged.is_empty() {
             return Ok(());
         }
-        self.delivery.store.write(|db| {
+        self.store.write(|db| {
             for connectors::Record { id, connector, .. } in connectors::all(db)? {
                 for (key, _, hashes) in history::outline(db, id)? {
                     let uuid = &connector.uuid;
                     if damaged.remove(&entry_path(uuid, &document_id(&self.library_uuid, uuid, &key))) {
-                        let delivery_record = outbox::delivery_record(db, self.id, uuid, &key)?;
-                        pages.extend(
-                            delivery_record
-                                .as_deref()
-                                .and_then(DeliveryRecord::parse)
-                                .map(|delivery_record| delivery_record.path),
-                        );
+                        let delivered = outbox::delivery_record(db, self.id, uuid, &key)?;
+                        pages.extend(delivered.as_deref().and_then(DeliveryRecord::parse).map(|page| page.path));
                         texts.extend(hashes);
                         outbox::enqueue(db, self.id, uuid, &key)?;
                     }

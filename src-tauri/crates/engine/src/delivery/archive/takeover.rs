@@ -1,4 +1,4 @@
-//! An archive remembers what was forgotten or purged, so a library that is restored from before then erases it too.
+//! Learns from an archive what was forgotten or purged, so that a library restored from before then erases it too.
 
 use std::collections::BTreeSet;
 
@@ -15,7 +15,7 @@ use crate::store::{
 };
 
 impl Archive<'_> {
-    /// Returns the sources that it has erased.
+    /// Returns the sources that were erased.
     pub(super) fn learn_erasures(&self) -> Result<Vec<String>> {
         let mut forgotten = Vec::new();
         self.each_file(&format::entry_paths(&*self.blobs, ENTRIES)?, |path, bytes| {
@@ -24,12 +24,12 @@ impl Archive<'_> {
             Ok(())
         })?;
         let purged = self.manifest()?.map(|manifest| manifest.purged).unwrap_or_default();
-        let erased = self.delivery.store.write(|db| {
+        let erased = self.store.write(|db| {
             let mut names = Vec::new();
             for one in connectors::all(db)?.into_iter().filter(|one| purged.contains(&one.connector.uuid)) {
                 names.extend(names_of(db, sources::ids(db, one.id)?)?);
                 erase::purge(db, one.id)?;
-                one.connector.stored_requests(self.delivery.store.folder()).delete()?;
+                one.connector.stored_requests(self.store.folder()).delete()?;
             }
             let mut ids = BTreeSet::new();
             for mut entry in forgotten {
@@ -49,7 +49,7 @@ impl Archive<'_> {
             }
             Ok(names)
         })?;
-        erase::scrub(&self.delivery.store)?;
+        erase::scrub(self.store)?;
         Ok(erased)
     }
 }

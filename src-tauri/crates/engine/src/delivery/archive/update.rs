@@ -1,4 +1,4 @@
-//! Brings some sources' entries, texts and pages in step with the library.
+//! Updates the entries, texts and pages of one batch of sources.
 //!
 //! An entry keeps the versions that the library has pruned. They follow their source when it moves, and go
 //! when it is erased.
@@ -14,32 +14,29 @@ use super::{
 };
 use crate::{
     delivery::records::document_id,
-    store,
     store::{
-        Connection, connectors, history,
-        history::{History, Version},
-        lineage,
-        lineage::Fate,
-        outbox,
-        outbox::{DeliveryOutcome, OutboxEntry},
+        self, Connection, connectors,
+        history::{self, History, Version},
+        lineage::{self, Fate},
+        outbox::{self, DeliveryOutcome, OutboxEntry},
         sources, versions,
     },
 };
 
 const TEXT_BYTES_AT_ONCE: usize = 16 * MIB as usize;
 
-/// One key of one connector.
+/// The archive's present and planned state for one key of one connector.
 struct Slot {
     owner: Owner,
     key: String,
     /// The entry's file as it was found.
     found: Option<Vec<u8>>,
     page: Option<String>,
-    /// The versions in the archive, under any key, that belong to the source that now has this one.
+    /// The versions in the archive, under any key, that belong to the source that now has this key.
     inherited: Vec<Version>,
-    /// Its former entry has gone to another key.
+    /// The entry that was found here has moved to another key.
     has_moved: bool,
-    /// What its entry is to hold.
+    /// The history to write to the entry.
     history: Option<History>,
 }
 
@@ -51,9 +48,9 @@ impl Slot {
 
 impl Archive<'_> {
     pub(super) fn update(&mut self, batch: &[OutboxEntry], manifest: &mut Manifest) -> Result<Vec<DeliveryOutcome>> {
-        let (mut slots, drops_versions) = self.gather(batch)?;
+        let (mut slots, drops_versions) = self.load_slots(batch)?;
         let (mut pages, mut texts) = (Vec::new(), BTreeSet::new());
-        self.delivery.store.read(|db| {
+        self.store.read(|db| {
             slots.iter_mut().try_for_each(|slot| self.plan(db, slot, &mut texts).map(|page| pages.extend(page)))
         })?;
         // A source that is no more may have left files in a delivery that was killed before its entry.
@@ -70,11 +67,9 @@ impl Archive<'_> {
             leaving.remove(&page.owner.document_id);
         }
         let delivery_records = self.write_pages(&pages, &leaving)?;
-        let path_of = |owner: &Owner| {
-            delivery_records.get(&owner.document_id).map(|delivery_record| delivery_record.path.clone())
-        };
+        let path_of = |owner: &Owner| delivery_records.get(&owner.document_id).map(|page| page.path.clone());
 
-        // Before the entries, which are all that says where these pages are.
+        // Pages are removed before their entries change, since only the entries say where the pages are.
         let outdated: HashMap<String, &Owner> = slots
             .iter()
             .filter_map(|slot| Some((slot.page.clone()?, &slot.owner)))
@@ -82,13 +77,10 @@ impl Archive<'_> {
             .collect();
         self.remove_pages(outdated.keys().cloned().collect(), |path, owner| outdated.get(path) == Some(&owner))?;
 
-        let (mut changed, mut gone, mut settled) = (Vec::new(), Vec::new(), Vec::new());
+        let (mut changed, mut gone, mut outcomes) = (Vec::new(), Vec::new(), Vec::new());
         for slot in slots {
-            let (path, delivery_record) = (slot.path(), delivery_records.get(&slot.owner.document_id));
-            settled.push(
-                delivery_record
-                    .map_or(DeliveryOutcome::Gone, |delivery_record| DeliveryOutcome::Holds(delivery_record.text())),
-            );
+            let (path, delivered) = (slot.path(), delivery_records.get(&slot.owner.document_id));
+            outcomes.push(delivered.map_or(DeliveryOutcome::Gone, |page| DeliveryOutcome::Holds(page.text())));
             let Some(mut history) = slot.history else {
                 gone.extend(slot.found.map(|_| path));
                 continue;
@@ -100,12 +92,12 @@ impl Archive<'_> {
             }
         }
         if !(changed.is_empty() && gone.is_empty()) {
-            self.advance(manifest)?;
+            self.advance_generation(manifest)?;
         }
         self.blobs.write(&changed)?;
         self.blobs.remove(&gone)?;
-        settled.truncate(batch.len());
-        Ok(settled)
+        outcomes.truncate(batch.len());
+        Ok(outcomes)
     }
 
     fn slot(&self, connector_uuid: &str, key: &str) -> Slot {
@@ -124,8 +116,9 @@ impl Archive<'_> {
         }
     }
 
-    /// The batch's slots, then those that their versions have moved to; and whether any versions have no heir.
-    fn gather(&self, batch: &[OutboxEntry]) -> Result<(Vec<Slot>, bool)> {
+    /// Returns the batch's slots, followed by those that their versions have moved to, and whether any versions are
+    /// being dropped.
+    fn load_slots(&self, batch: &[OutboxEntry]) -> Result<(Vec<Slot>, bool)> {
         let mut slots: Vec<Slot> = batch.iter().map(|queued| self.slot(&queued.connector_uuid, &queued.key)).collect();
         let (mut done, mut drops_versions) = (0, false);
         while done < slots.len() {
@@ -133,13 +126,13 @@ impl Archive<'_> {
             for (path, found) in paths.iter().zip(self.blobs.read(&paths)?) {
                 let at = done;
                 done += 1;
-                // One that is damaged is written afresh.
+                // A damaged entry is written afresh.
                 let entry = found.as_ref().and_then(|bytes| Entry::parse(&self.library_uuid, path, bytes));
                 slots[at].found = found;
                 let Some(Entry { page, mut history }) = entry else { continue };
                 slots[at].page = page;
                 let is_erased = batch.get(at).is_some_and(|queued| queued.erase);
-                let key = match self.delivery.store.read(|db| lineage::fate(db, &history))? {
+                let key = match self.store.read(|db| lineage::fate(db, &history))? {
                     Fate::Lives(key) if !is_erased || key != history.key => key,
                     Fate::Unknown if !is_erased => {
                         history.withdraw();
@@ -151,21 +144,21 @@ impl Archive<'_> {
                         continue;
                     }
                 };
-                let heir = slots
+                let successor = slots
                     .iter()
                     .position(|slot| slot.key == key && slot.owner.connector_uuid == history.connector_uuid);
-                let heir = heir.unwrap_or_else(|| {
+                let successor = successor.unwrap_or_else(|| {
                     slots.push(self.slot(&history.connector_uuid, &key));
                     slots.len() - 1
                 });
-                slots[at].has_moved = heir != at;
-                slots[heir].inherited.extend(history.versions);
+                slots[at].has_moved = successor != at;
+                slots[successor].inherited.extend(history.versions);
             }
         }
         Ok((slots, drops_versions))
     }
 
-    /// Fills in the slot's history, adds the texts that it needs, and gives its page if it has one.
+    /// Fills in the slot's history, adds the texts that it needs, and returns its page if it has one.
     fn plan(&self, db: &Connection, slot: &mut Slot, texts: &mut BTreeSet<DocHash>) -> store::Result<Option<Page>> {
         let uuid = &slot.owner.connector_uuid;
         let Some(mut history) = history::of(db, uuid, &slot.key)? else { return Ok(None) };
@@ -174,7 +167,7 @@ impl Archive<'_> {
             history.versions.clear();
             history.withdraw();
         }
-        // With no receipt, as in a backfill, the entry's word that a text is there is not taken.
+        // Without a delivery record, as in a backfill, the entry is not trusted to say that a text is there.
         let is_trusted = outbox::delivery_record(db, self.id, uuid, &slot.key)?.is_some();
         let mut earlier: BTreeMap<_, Version> =
             slot.inherited.drain(..).map(|version| (version.identity(), version.past())).collect();
@@ -184,7 +177,7 @@ impl Archive<'_> {
             }
         }
         if !history.forgotten {
-            // Those that came after a backup which has since been restored fall among the library's own.
+            // Versions made after a backup that has since been restored are merged in by date.
             let last = history.versions.len().saturating_sub(1);
             let own: Vec<i64> = history.versions[..last].iter().map(|version| version.created_at).collect();
             for version in earlier.into_values().rev() {
@@ -204,12 +197,11 @@ impl Archive<'_> {
         Ok(page)
     }
 
-    /// Gives those that the library has lost meanwhile, to a prune or an erasure.
+    /// Returns the hashes of the texts that the library has lost meanwhile, to a prune or an erasure.
     fn write_texts(&self, hashes: BTreeSet<DocHash>) -> Result<HashSet<DocHash>> {
         let (mut lost, mut files, mut weight) = (HashSet::new(), Vec::new(), 0);
         for hash in hashes {
             let text = self
-                .delivery
                 .store
                 .read(|db| versions::uses_of(db, hash)?.first().map(|&(id, _)| versions::text(db, id)).transpose())?;
             let Some((_, text)) = text else {
@@ -222,10 +214,10 @@ impl Archive<'_> {
                 if self.stop.is_cancelled() {
                     return Err(Error::stopped());
                 }
-                self.ensure(std::mem::take(&mut files))?;
+                self.write_if_changed(std::mem::take(&mut files))?;
                 weight = 0;
             }
         }
-        self.ensure(files).map(|()| lost)
+        self.write_if_changed(files).map(|()| lost)
     }
 }

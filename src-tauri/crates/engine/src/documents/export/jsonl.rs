@@ -1,16 +1,15 @@
-//! One chunk a line, with its citation.
+//! Exports one chunk per line, with its citation.
 
 use std::path::Path;
 
 use headwater_document::{Citation, DocHash, Error, Locator};
 use serde::Serialize;
 
-use super::Documents;
+use super::DocumentStream;
 use crate::{
     api::{ExportSummary, SourceState},
     files::{OwnFile, write_file},
-    store,
-    store::{Connection, collections},
+    store::{self, Connection, collections},
     text::chunk::chunks,
 };
 
@@ -34,7 +33,7 @@ struct Line<'a> {
 pub(super) fn write(
     db: &Connection,
     folder: &Path,
-    documents: Documents<'_>,
+    documents: DocumentStream<'_>,
     summary: &mut ExportSummary,
 ) -> store::Result<()> {
     let path = folder.join(FILE_NAME);
@@ -44,9 +43,8 @@ pub(super) fn write(
         for document in documents {
             let (source, stored) = document?;
             summary.documents += 1;
-            for chunk in
-                chunks(&stored.content.text, &stored.content.layout, collections::chunk_bytes(db, &source.collection)?)
-            {
+            let max_bytes = collections::chunk_bytes(db, &source.collection)?;
+            for chunk in chunks(&stored.content.text, &stored.content.layout, max_bytes) {
                 let line = Line {
                     source: &source.source,
                     connector: &source.connector,

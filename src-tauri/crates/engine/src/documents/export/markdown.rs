@@ -1,4 +1,4 @@
-//! A tree of Markdown files: `<connector>/<path under its root>.md`.
+//! Exports a tree of Markdown files: `<connector>/<path under its root>.md`.
 //!
 //! Each file opens with the library's UUID. Only files that do are ever replaced or removed.
 
@@ -9,38 +9,37 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use headwater_document::{Content, Error, ErrorCode, LocatorKind};
+use headwater_document::{Content, Error, ErrorCode, LocatorKind, Result};
 use serde_json::json;
 
-use super::{Documents, names};
+use super::{DocumentStream, names};
 use crate::{
     api::{ExportSummary, Source},
     files::write_file,
     store::{self, versions::Stored},
 };
 
-/// Enough for the lines that say where a file came from.
-const FRONT_BYTES: u64 = 2048;
+/// Enough bytes for the front matter lines that say where a file came from.
+const FRONT_MATTER_BYTES: u64 = 2048;
 
 pub(super) fn write(
     folder: &Path,
     library_uuid: &str,
     collection: Option<&str>,
-    documents: Documents<'_>,
+    documents: DocumentStream<'_>,
     summary: &mut ExportSummary,
 ) -> store::Result<()> {
-    let opening = format!("---\nheadwater_library: \"{library_uuid}\"\n");
+    let header = format!("---\nheadwater_library: \"{library_uuid}\"\n");
     let (mut tree, mut written) = (names::Tree::default(), HashSet::new());
     for document in documents {
         let (source, stored) = document?;
         let path = folder.join(tree.place(&source.connector, &source.name));
-        if path.symlink_metadata().is_ok() && origin(&path, &opening).is_none() {
+        if path.symlink_metadata().is_ok() && origin(&path, &header).is_none() {
             let message = format!("{} is there already, and was not exported from this library.", path.display());
-            return Err(
-                Error::new(ErrorCode::AlreadyExists, message, "Move it away, or export to an empty folder.").into()
-            );
+            let remedy = "Move it away, or export to an empty folder.";
+            return Err(Error::new(ErrorCode::AlreadyExists, message, remedy).into());
         }
-        write_file(&path, |write| Ok(write(render(&opening, &source, &stored).as_bytes())?))?;
+        write_file(&path, |write| Ok(write(render(&header, &source, &stored).as_bytes())?))?;
         written.insert(folded(&path));
         summary.documents += 1;
     }
@@ -48,7 +47,7 @@ pub(super) fn write(
         // A file's own front matter must name the tree, so that a copy which the user keeps nearby stays.
         let is_outdated = |path: &Path| {
             !written.contains(&folded(path))
-                && origin(path, &opening).is_some_and(|(connector, from)| {
+                && origin(path, &header).is_some_and(|(connector, from)| {
                     tree.file_name() == names::safe(&connector).as_str() && collection.is_none_or(|name| name == from)
                 })
         };
@@ -58,7 +57,7 @@ pub(super) fn write(
 }
 
 /// Values are written as JSON, which YAML reads as quoted text whatever they hold.
-pub(crate) fn render(opening: &str, source: &Source, stored: &Stored) -> String {
+pub(crate) fn render(header: &str, source: &Source, stored: &Stored) -> String {
     let fields = [
         ("connector", json!(source.connector)),
         ("collection", json!(source.collection)),
@@ -68,7 +67,7 @@ pub(crate) fn render(opening: &str, source: &Source, stored: &Stored) -> String 
         ("doc_sha256", json!(stored.hash)),
         ("updated_at", json!(source.updated_at)),
     ];
-    let mut page = opening.to_owned();
+    let mut page = header.to_owned();
     page.extend(fields.map(|(name, value)| format!("{name}: {value}\n")));
     page.extend(source.label.iter().map(|label| format!("label: {}\n", json!(label))));
     page.push_str("---\n");
@@ -86,15 +85,15 @@ pub(crate) fn render(opening: &str, source: &Source, stored: &Stored) -> String 
     page
 }
 
-/// The connector and collection of a file that this library exported.
-fn origin(path: &Path, opening: &str) -> Option<(String, String)> {
+/// Returns the connector and collection of a file that this library exported.
+fn origin(path: &Path, header: &str) -> Option<(String, String)> {
     if path.extension()? != "md" || !path.is_file() {
         return None;
     }
     let mut start = Vec::new();
-    File::open(path).ok()?.take(FRONT_BYTES).read_to_end(&mut start).ok()?;
+    File::open(path).ok()?.take(FRONT_MATTER_BYTES).read_to_end(&mut start).ok()?;
     let start = String::from_utf8_lossy(&start);
-    let mut lines = start.strip_prefix(opening)?.lines();
+    let mut lines = start.strip_prefix(header)?.lines();
     let mut field = |name: &str| serde_json::from_str(lines.next()?.strip_prefix(name)?).ok();
     Some((field("connector: ")?, field("collection: ")?))
 }
@@ -105,11 +104,11 @@ fn folded(path: &Path) -> PathBuf {
 }
 
 /// Removes what an earlier export wrote and this one did not.
-fn sweep(entry: &DirEntry, is_outdated: &dyn Fn(&Path) -> bool) -> headwater_document::Result<u64> {
+fn sweep(entry: &DirEntry, is_outdated: &dyn Fn(&Path) -> bool) -> Result<u64> {
     let path = entry.path();
     if entry.file_type().is_ok_and(|kind| kind.is_dir()) {
         let inside = fs::read_dir(&path).into_iter().flatten().flatten();
-        let removed = inside.map(|entry| sweep(&entry, is_outdated)).sum::<headwater_document::Result<u64>>()?;
+        let removed = inside.map(|entry| sweep(&entry, is_outdated)).sum::<Result<u64>>()?;
         if removed > 0 {
             // This fails, as it should, unless the folder is now empty.
             let _ = fs::remove_dir(&path);

@@ -1,19 +1,19 @@
-//! File names that are the same on every export, valid on every system, and stay inside the tree.
+//! Makes file names that are the same on every export, valid on every system, and stay inside the tree.
 
 use std::{collections::HashMap, path::PathBuf};
 
 use headwater_document::DocHash;
 use unicode_normalization::UnicodeNormalization;
 
-/// Leaves room for a hash and `.md` within the usual 255.
+/// This leaves room for a hash and `.md` within the usual 255 bytes.
 const NAME_BYTES: usize = 200;
-/// Leaves room for a prefix and a name within a bucket's 1,024.
+/// This leaves room for a prefix and a name within a bucket's 1,024 bytes.
 const FOLDERS_BYTES: usize = 480;
 
-/// Hands out paths that stay apart even where letter case does not count.
+/// Hands out paths that stay distinct even on a case-insensitive file system.
 #[derive(Default)]
 pub(super) struct Tree {
-    /// From each path in lower case to the path as it was asked for, with a `/` after a folder's.
+    /// Maps each case-folded path to the path that was asked for, with a `/` after a folder's.
     owners: HashMap<String, String>,
 }
 
@@ -28,7 +28,7 @@ impl Tree {
             let mut name = if part.is_empty() && separator.is_empty() { "index".into() } else { safe(part) };
             let owner = self.owners.entry(folded(&format!("{path}{name}{ending}"))).or_insert_with(|| asked.clone());
             if *owner != asked {
-                name += &mark(&asked);
+                name += &hash_suffix(&asked);
             }
             path.extend([&name, ending, separator]);
         }
@@ -36,33 +36,34 @@ impl Tree {
     }
 }
 
-/// For a tree that is never seen whole: a document's usual path, and the one that it takes if another has that.
+/// Returns a document's usual path, and a fallback in case that is taken. Unlike [`Tree`], it need not see the other
+/// documents.
 pub(crate) fn choices(connector: &str, key: &str, identity: &str) -> [String; 2] {
     let mut parts: Vec<&str> = [connector].into_iter().chain(key.split('/')).collect();
     let name = parts.pop().filter(|name| !name.is_empty()).map_or("index".into(), safe);
-    // So that no folder is named as a file is.
+    // No folder may have a name that a file could have.
     let folder =
-        |part: &&str| safe(part) + &if folded(part).ends_with(".md") { mark(part) } else { String::new() } + "/";
+        |part: &&str| safe(part) + &if folded(part).ends_with(".md") { hash_suffix(part) } else { String::new() } + "/";
     let mut path: String = parts.iter().map(folder).collect();
     if path.len() > FOLDERS_BYTES {
-        path = format!("{}{}/", folder(&connector), mark(&path));
+        path = format!("{}{}/", folder(&connector), hash_suffix(&path));
     }
-    [format!("{path}{name}.md"), format!("{path}{name}{}.md", mark(identity))]
+    [format!("{path}{name}.md"), format!("{path}{name}{}.md", hash_suffix(identity))]
 }
 
-/// The same for all paths that some file system takes for one.
+/// Returns a key that is equal for all paths that some file system treats as one.
 pub(crate) fn folded(path: &str) -> String {
     path.to_lowercase().nfc().collect()
 }
 
-/// One part of a path. Whatever has to be changed gets a hash, so that two names never become one.
+/// Makes one path component safe. A name that has to change gets a hash, so that two names never become one.
 pub(super) fn safe(name: &str) -> String {
     let forbidden = |c: char| c.is_control() || "/\\:*?\"<>|".contains(c);
     let mut safe = name[..name.floor_char_boundary(NAME_BYTES)].trim_end_matches(['.', ' ']).replace(forbidden, "_");
     if safe.is_empty() || is_windows_device(&safe) {
         safe.insert(0, '_');
     }
-    if safe == name { safe } else { safe + &mark(name) }
+    if safe == name { safe } else { safe + &hash_suffix(name) }
 }
 
 fn is_windows_device(name: &str) -> bool {
@@ -73,7 +74,7 @@ fn is_windows_device(name: &str) -> bool {
     )
 }
 
-fn mark(name: &str) -> String {
+fn hash_suffix(name: &str) -> String {
     format!("~{}", &DocHash::of(name).to_string()[..8])
 }
 

@@ -1,22 +1,22 @@
-//! A document's type, from the first of its parts that shows one.
+//! Finds a document's type, from the first of its parts that shows one.
 
 use std::ops::ControlFlow;
 
 use headwater_document::Result;
 use serde_json::{Value, json};
 
-use super::{evidence::Quotable, naming, object, parts::Reader, tidy_name};
+use super::{evidence::Quotable, name_prompt, object, parts::Reader, tidy_name};
 use crate::{
     api::{Term, UNCATEGORIZED},
     store::results::{Found, Outcome},
 };
 
 /// A type that does not show this early is not worth the price of a whole book.
-const MOST_PARTS: usize = 4;
+const MAX_PARTS: usize = 4;
 
-pub(super) fn question(labels: &[Term]) -> (String, Value) {
+pub(super) fn prompt(labels: &[Term]) -> (String, Value) {
     let freely = format!("Name it in one to three plain words, or \"{UNCATEGORIZED}\" if you cannot tell.");
-    let (choice, label) = naming(labels, &freely);
+    let (choice, label) = name_prompt(labels, &freely);
     let instructions = format!(
         "Say what type of document it is. As \"quote\", copy a few words of it that show this, exactly as they stand. \
          Give the type as \"label\". {choice}"
@@ -28,7 +28,7 @@ pub(super) fn classify(reader: &Reader<'_>, text: &str) -> Result<Outcome> {
     let (mut answer, mut read, mut parts) = (Value::Null, 0..0, 0);
     reader.read(text, |part, latest| {
         (answer, read, parts) = (latest, part, parts + 1);
-        let is_open = tidy_name(&answer["label"]).eq_ignore_ascii_case(UNCATEGORIZED) && parts < MOST_PARTS;
+        let is_open = tidy_name(&answer["label"]).eq_ignore_ascii_case(UNCATEGORIZED) && parts < MAX_PARTS;
         if is_open { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
     })?;
     // The model's own names would otherwise differ in case from one document to the next.

@@ -8,8 +8,8 @@ use crate::store::results::Place;
 
 /// A text in which every run of white space is one space.
 pub(super) struct Quotable {
-    squeezed: String,
-    /// An offset there and the same in the text, wherever the two begin to differ by more.
+    collapsed: String,
+    /// Pairs of an offset in `collapsed` and the same offset in the text, one wherever their distance grows.
     shifts: Vec<(usize, usize)>,
     paragraph_ends: Vec<usize>,
     line_starts: Vec<usize>,
@@ -17,35 +17,31 @@ pub(super) struct Quotable {
 
 impl Quotable {
     pub(super) fn new(text: &str) -> Self {
-        let (mut squeezed, mut shifts, mut dropped) = (String::with_capacity(text.len()), vec![(0, 0)], 0);
+        let (mut collapsed, mut shifts, mut dropped) = (String::with_capacity(text.len()), vec![(0, 0)], 0);
         for (at, c) in text.char_indices() {
             if !c.is_whitespace() {
-                if at - squeezed.len() != dropped {
-                    dropped = at - squeezed.len();
-                    shifts.push((squeezed.len(), at));
+                if at - collapsed.len() != dropped {
+                    dropped = at - collapsed.len();
+                    shifts.push((collapsed.len(), at));
                 }
-                squeezed.push(c);
-            } else if !squeezed.ends_with(' ') {
-                squeezed.push(' ');
+                collapsed.push(c);
+            } else if !collapsed.ends_with(' ') {
+                collapsed.push(' ');
             }
         }
         let line_starts = iter::once(0).chain(text.match_indices('\n').map(|(at, _)| at + 1)).collect();
-        Self {
-            squeezed,
-            shifts,
-            paragraph_ends: Content::paragraph_spans(text).map(|span| span.end).collect(),
-            line_starts,
-        }
+        let paragraph_ends = Content::paragraph_spans(text).map(|span| span.end).collect();
+        Self { collapsed, shifts, paragraph_ends, line_starts }
     }
 
-    /// Its first place from the offset `from` on, or else before that.
+    /// Finds the quote's first occurrence from the offset `from` on, or else before that.
     pub(super) fn find(&self, quote: &str, from: usize) -> Option<Place> {
-        self.places(quote, self.in_squeezed(from)).next().or_else(|| self.places(quote, 0).next())
+        self.places(quote, self.in_collapsed(from)).next().or_else(|| self.places(quote, 0).next())
     }
 
-    /// Where the quote starts, each time that it stands within this part of the text.
+    /// Returns the start of each occurrence of the quote within this part of the text.
     pub(super) fn starts(&self, quote: &str, within: Range<usize>) -> impl Iterator<Item = usize> {
-        let starts = self.places(quote, self.in_squeezed(within.start)).map(|place| place.span.start);
+        let starts = self.places(quote, self.in_collapsed(within.start)).map(|place| place.span.start);
         starts.take_while(move |&start| start < within.end)
     }
 
@@ -53,17 +49,17 @@ impl Quotable {
         self.line_starts.partition_point(|&line| line <= offset) - 1
     }
 
-    /// From an offset in the squeezed text on. A part of a word or of a number is no quote.
+    /// Finds the quote from an offset in the collapsed text on. A part of a word or of a number does not count.
     fn places(&self, quote: &str, from: usize) -> impl Iterator<Item = Place> {
         let quote = quote.split_whitespace().collect::<Vec<_>>().join(" ");
-        let (text, mut from) = (&self.squeezed, from);
+        let (text, mut from) = (&self.collapsed, from);
         iter::from_fn(move || {
             loop {
                 let start = from + text[from..].find(&quote).filter(|_| !quote.is_empty())?;
                 let end = start + quote.len();
                 from = text.ceil_char_boundary(start + 1);
-                if !runs_on(quote.chars(), text[..start].chars().rev())
-                    && !runs_on(quote.chars().rev(), text[end..].chars())
+                if !continues_past_edge(quote.chars(), text[..start].chars().rev())
+                    && !continues_past_edge(quote.chars().rev(), text[end..].chars())
                 {
                     return Some(self.place(self.in_text(start)..self.in_text(end - 1) + 1));
                 }
@@ -75,11 +71,11 @@ impl Quotable {
         Place { paragraph: self.paragraph_ends.partition_point(|&end| end <= span.start), span }
     }
 
-    fn in_squeezed(&self, offset: usize) -> usize {
+    fn in_collapsed(&self, offset: usize) -> usize {
         let next = self.shifts.partition_point(|shift| shift.1 <= offset);
         let (there, here) = self.shifts[next - 1];
-        let limit = self.shifts.get(next).map_or(self.squeezed.len(), |shift| shift.0);
-        self.squeezed.floor_char_boundary(limit.min(there + offset - here))
+        let limit = self.shifts.get(next).map_or(self.collapsed.len(), |shift| shift.0);
+        self.collapsed.floor_char_boundary(limit.min(there + offset - here))
     }
 
     fn in_text(&self, offset: usize) -> usize {
@@ -88,9 +84,9 @@ impl Quotable {
     }
 }
 
-/// Whether a word or a number goes on past an edge of a quote. Both are read away from that edge. From Thai on,
-/// scripts may have no spaces.
-fn runs_on(mut within: impl Iterator<Item = char>, mut beyond: impl Iterator<Item = char>) -> bool {
+/// Returns true if a word or a number goes on past an edge of a quote. Both iterators lead away from that edge. Scripts
+/// from Thai (U+0E00) on may have no spaces.
+fn continues_past_edge(mut within: impl Iterator<Item = char>, mut beyond: impl Iterator<Item = char>) -> bool {
     let is_letter = |c: char| c.is_alphabetic() && c < '\u{e00}';
     match (within.next(), beyond.next()) {
         (Some('.' | ','), Some('0'..='9')) => within.next().is_some_and(|c| c.is_ascii_digit()),

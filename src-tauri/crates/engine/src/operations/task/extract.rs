@@ -16,7 +16,7 @@ use super::{
     order::Order,
     parts::Reader,
     records::field_starts,
-    shape::{Field, Shape, Terms},
+    shape::{Constraints, Field, Shape},
 };
 use crate::store::results::{Found, Outcome, Place};
 
@@ -24,25 +24,23 @@ use crate::store::results::{Found, Outcome, Place};
 const ITEMS: &str = "items";
 const EXACT_UP_TO: f64 = (1u64 << f64::MANTISSA_DIGITS) as f64;
 
-pub(super) struct Form {
+pub(super) struct Extraction {
     schema: Schema,
     shape: Shape,
 }
 
-/// What has been found so far, in the shape of the form. What is lacking is not in it.
+/// The values found so far, in the shape of the schema. Missing values are absent.
 enum Filled {
     Plain { value: Value, quote: Option<String>, place: Option<Place> },
     List(Vec<Filled>),
     Object(BTreeMap<String, Filled>),
 }
 
-impl Form {
+impl Extraction {
     pub(super) fn new(schema: Option<&str>) -> Result<Self> {
         let text = schema.ok_or_else(|| {
-            Error::invalid(
-                "There is no schema to fill.",
-                Remedy::by("Give one", "--schema").then(", or put one in the collection’s rules."),
-            )
+            let remedy = Remedy::by("Give one", "--schema").then(", or put one in the collection’s rules.");
+            Error::invalid("There is no schema to fill.", remedy)
         })?;
         let text = text.trim_start_matches('\u{feff}');
         let not_json = |cause| Error::invalid(format!("The schema is not JSON: {cause}."), "Correct it at that place.");
@@ -51,10 +49,12 @@ impl Form {
         Ok(Self { shape: Shape::of(schema.json(), &order)?, schema })
     }
 
-    pub(super) fn question(&self) -> (String, Value) {
+    pub(super) fn prompt(&self) -> (String, Value) {
         let (root, answer) = match self.shape {
-            Shape::List { .. } => (format!(" Put the list under \"{ITEMS}\"."), object([(ITEMS, self.shape.asked())])),
-            _ => (String::new(), self.shape.asked()),
+            Shape::List { .. } => {
+                (format!(" Put the list under \"{ITEMS}\"."), object([(ITEMS, self.shape.answer_schema())]))
+            }
+            _ => (String::new(), self.shape.answer_schema()),
         };
         let instructions = format!(
             "Fill in the fields of this JSON Schema from the document:\n{}\n\nWrite each string, number or boolean as \
@@ -73,7 +73,7 @@ impl Form {
             ControlFlow::Continue(())
         })?;
         let mut findings = Vec::new();
-        let value = written(&self.shape, filled.or_else(|| Filled::blank(&self.shape)), String::new(), &mut findings);
+        let value = to_value(&self.shape, filled.or_else(|| Filled::blank(&self.shape)), String::new(), &mut findings);
         let rounded =
             findings.iter().find(|one| one.value.is_f64() && one.value.as_f64().is_some_and(|n| n.abs() > EXACT_UP_TO));
         let rounded = rounded
@@ -83,7 +83,7 @@ impl Form {
 }
 
 impl Filled {
-    /// `None` if the answer has no value for it. Quotes are first looked for from the offset `from` on.
+    /// Returns `None` if the answer has no value for this shape. Quotes are first looked for from the offset `from` on.
     fn of(shape: &Shape, answer: &Value, text: &Quotable, from: usize) -> Option<Self> {
         match shape {
             Shape::Plain(_) => {
@@ -122,12 +122,10 @@ impl Filled {
         Some(found.collect::<BTreeMap<_, _>>()).filter(|found| !found.is_empty()).map(Self::Object)
     }
 
-    /// An object that lacks all its fields.
     fn blank(shape: &Shape) -> Option<Self> {
         matches!(shape, Shape::Object(_)).then(|| Self::Object(BTreeMap::new()))
     }
 
-    /// Where its last quote ends.
     fn end(&self) -> Option<usize> {
         match self {
             Self::Plain { place, .. } => place.as_ref().map(|place| place.span.end),
@@ -140,12 +138,11 @@ impl Filled {
         if let Self::Plain { value, .. } = self { Some(value) } else { None }
     }
 
-    /// Without its quotes.
-    fn bare(&self) -> Value {
+    fn without_quotes(&self) -> Value {
         match self {
             Self::Plain { value, .. } => value.clone(),
-            Self::List(items) => items.iter().map(Self::bare).collect(),
-            Self::Object(fields) => fields.iter().map(|(name, field)| (name.clone(), field.bare())).collect(),
+            Self::List(items) => items.iter().map(Self::without_quotes).collect(),
+            Self::Object(fields) => fields.iter().map(|(name, field)| (name.clone(), field.without_quotes())).collect(),
         }
     }
 
@@ -158,14 +155,14 @@ impl Filled {
     }
 }
 
-/// The first supported value stands. Lists are joined, without the items that only name again what an earlier part
-/// gave. One with a number, such as a charge, counts each time that the text states it.
+/// Merges two parts' answers. The first supported value wins. Lists are joined, without the items that only repeat an
+/// earlier part's. An item with a number, such as a charge, counts each time that the text states it.
 fn merged(earlier: Option<Filled>, later: Option<Filled>) -> Option<Filled> {
     match (earlier, later) {
         (Some(Filled::List(mut items)), Some(Filled::List(mut more))) => {
-            let given: HashSet<Value> = items.iter().map(Filled::bare).collect();
+            let given: HashSet<Value> = items.iter().map(Filled::without_quotes).collect();
             let end = items.iter().filter_map(Filled::end).max();
-            more.retain(|new| !given.contains(&new.bare()) || new.has_number() && new.end() > end);
+            more.retain(|new| !given.contains(&new.without_quotes()) || new.has_number() && new.end() > end);
             items.append(&mut more);
             Some(Filled::List(items))
         }
@@ -181,8 +178,8 @@ fn merged(earlier: Option<Filled>, later: Option<Filled>) -> Option<Filled> {
     }
 }
 
-/// The bare value. Each plain value and each lacking field is added to `findings`.
-fn written(shape: &Shape, filled: Option<Filled>, field: String, findings: &mut Vec<Found>) -> Value {
+/// Returns the value without quotes, and adds each plain value and each missing field to `findings`.
+fn to_value(shape: &Shape, filled: Option<Filled>, field: String, findings: &mut Vec<Found>) -> Value {
     match (shape, filled) {
         (_, Some(Filled::Plain { value, quote, place })) => {
             findings.push(Found { field, value: value.clone(), quote, supported: Some(place.is_some()), place });
@@ -190,22 +187,23 @@ fn written(shape: &Shape, filled: Option<Filled>, field: String, findings: &mut 
         }
         (Shape::List { item, is_unique }, Some(Filled::List(items))) => {
             let mut seen = HashSet::new();
-            let items = items.into_iter().filter(|one| !is_unique || seen.insert(one.bare())).enumerate();
-            items.map(|(index, one)| written(item, Some(one), format!("{field}[{index}]"), findings)).collect()
+            let items = items.into_iter().filter(|one| !is_unique || seen.insert(one.without_quotes())).enumerate();
+            items.map(|(index, one)| to_value(item, Some(one), format!("{field}[{index}]"), findings)).collect()
         }
         (Shape::List { .. }, _) => Value::Array(Vec::new()),
         (Shape::Object(fields), Some(Filled::Object(mut found))) => {
             let mut values = Map::new();
             let branch = taken_branch(fields, &found);
             for (name, inner) in fields {
-                let Some(terms) = inner.terms_in(branch) else { continue };
+                let Some(constraints) = inner.constraints_in(branch) else { continue };
                 let path = if field.is_empty() { name.clone() } else { format!("{field}.{name}") };
-                let must_be_there = || Filled::blank(&inner.shape).filter(|_| terms.is_required && !terms.may_be_null);
+                let must_be_there =
+                    || Filled::blank(&inner.shape).filter(|_| constraints.is_required && !constraints.may_be_null);
                 let value = match found.remove(name).or_else(must_be_there) {
-                    None if terms.needs_items => lacking(path, findings),
-                    filled => written(&inner.shape, filled, path, findings),
+                    None if constraints.needs_items => lacking(path, findings),
+                    filled => to_value(&inner.shape, filled, path, findings),
                 };
-                if !value.is_null() || terms.is_required || terms.may_be_null {
+                if !value.is_null() || constraints.is_required || constraints.may_be_null {
                     values.insert(name.clone(), value);
                 }
             }
@@ -215,20 +213,21 @@ fn written(shape: &Shape, filled: Option<Filled>, field: String, findings: &mut 
     }
 }
 
-/// Of a union's branches that have all the fields which were found, with their values, the first that lacks least.
+/// Picks a union's branch: of those that allow all the values found, the first that lacks the fewest fields.
 fn taken_branch(fields: &IndexMap<String, Field>, found: &BTreeMap<String, Filled>) -> Option<usize> {
     let has_all = |&branch: &usize| {
-        found
-            .iter()
-            .all(|(name, one)| fields[name].terms_in(Some(branch)).is_some_and(|terms| terms.allow(one.plain_value())))
+        found.iter().all(|(name, one)| {
+            fields[name].constraints_in(Some(branch)).is_some_and(|constraints| constraints.allow(one.plain_value()))
+        })
     };
     let lacks = |&branch: &usize| {
         // A list can be written empty, and an object blank.
         let is_missed = |field: &Field| {
-            let needs_value = |terms: &Terms| terms.needs_items || matches!(field.shape, Shape::Plain(_));
-            field
-                .terms_in(Some(branch))
-                .is_some_and(|terms| terms.is_required && !terms.may_be_null && needs_value(terms))
+            let needs_value =
+                |constraints: &Constraints| constraints.needs_items || matches!(field.shape, Shape::Plain(_));
+            field.constraints_in(Some(branch)).is_some_and(|constraints| {
+                constraints.is_required && !constraints.may_be_null && needs_value(constraints)
+            })
         };
         fields.iter().filter(|(name, field)| !found.contains_key(*name) && is_missed(field)).count()
     };

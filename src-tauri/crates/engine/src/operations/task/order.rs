@@ -1,4 +1,4 @@
-//! The order in which a schema's text has its parts, which a parsed `Value` does not keep.
+//! Recovers the order of the keys in a schema's text, which a parsed `Value` does not keep.
 
 use std::collections::HashMap;
 
@@ -14,11 +14,10 @@ enum Written {
     Plain(IgnoredAny),
 }
 
-/// By address, since equal parts can stand in many places.
+/// Each value's position, keyed by its address, since equal values can occur in many places.
 pub(super) struct Order(HashMap<*const Value, usize>);
 
 impl Order {
-    /// `parsed` was made from `text`.
     pub(super) fn of(text: &str, parsed: &Value) -> serde_json::Result<Self> {
         let mut order = Self(HashMap::new());
         order.number(&serde_json::from_str(text)?, parsed);

@@ -13,8 +13,7 @@ use crate::store::{
     versions,
 };
 
-/// No part is halved below this.
-const SMALLEST_BYTES: usize = 400;
+const MIN_PART_BYTES: usize = 400;
 
 pub(super) struct Reader<'a> {
     pub(super) store: &'a Store,
@@ -28,7 +27,7 @@ impl Reader<'_> {
     /// Gives `each` the parts in order, with their answers, until it breaks.
     pub(super) fn read(&self, text: &str, mut each: impl FnMut(Range<usize>, Value) -> ControlFlow<()>) -> Result<()> {
         let room = self.chat.room().saturating_sub(self.task.instructions.len());
-        if room < SMALLEST_BYTES {
+        if room < MIN_PART_BYTES {
             let remedy = Remedy::by("Shorten the rules, or say that the model’s context is larger", "--context-tokens");
             return Err(Error::new(ErrorCode::TooLong, "The rules fill the chat model’s whole context.", remedy));
         }
@@ -47,7 +46,8 @@ impl Reader<'_> {
         Ok(())
     }
 
-    /// `None` if it must be halved. That is kept as well, since an answer that was cut off is paid for too.
+    /// Returns `None` if the part must be halved. That is cached too, since an answer that was cut off is also paid
+    /// for.
     fn answer(&self, part: &str) -> Result<Option<Value>> {
         let Self { store, chat, task, key, stop } = *self;
         if stop.is_cancelled() {
@@ -62,7 +62,7 @@ impl Reader<'_> {
         let ask = || -> Result<Value> {
             let answer =
                 match chat.ask(&Prompt { instructions: &task.instructions, input: part, schema: &task.answer }, stop) {
-                    Err(error) if error.code == ErrorCode::TooLong && part.len() >= 2 * SMALLEST_BYTES => Value::Null,
+                    Err(error) if error.code == ErrorCode::TooLong && part.len() >= 2 * MIN_PART_BYTES => Value::Null,
                     answer => answer?,
                 };
             store.write(|db| results::save_part_answer(db, key, part, &answer))?;
@@ -72,8 +72,8 @@ impl Reader<'_> {
     }
 }
 
-/// The length of the first part. It ends with a paragraph, else a line, a sentence or a word, if one ends in its
-/// second half.
+/// Returns the length of the first part. The part ends with a paragraph, else a line, a sentence or a word, if one ends
+/// in its second half.
 fn cut(text: &str, most: usize) -> usize {
     if text.len() <= most {
         return text.len();

@@ -1,6 +1,6 @@
-//! Where the fields of a list's records stand, when records repeat each other's words.
+//! Locates the fields of a list's records in the text, when records repeat each other's words.
 //!
-//! A quote that stands only once anchors its record. Each other field then lies between that and a neighbour's anchor:
+//! A quote that occurs only once anchors its record. Each other field then lies between that and a neighbour's anchor:
 //! in the anchor's line, or else on the side where most of the records have that field.
 
 use std::collections::BTreeMap;
@@ -16,7 +16,7 @@ struct Sides {
     after: Option<usize>,
 }
 
-/// For each record, where each of its fields starts, as far as an anchor shows it.
+/// Returns, for each record, where each of its fields starts, as far as an anchor shows it.
 pub(super) fn field_starts<'a>(records: &'a [Value], text: &Quotable) -> Vec<BTreeMap<&'a str, usize>> {
     let anchors: Vec<Option<usize>> = records.iter().map(|record| anchor(record, text)).collect();
     let mut in_order: Vec<usize> = anchors.iter().flatten().copied().collect();

@@ -1,4 +1,5 @@
-//! Named sections. The model only says where each starts, so they cover the text whatever it answers.
+//! Splits a document into named sections. The model only says where each starts, so the sections cover the text
+//! whatever it answers.
 
 use std::{
     collections::BTreeMap,
@@ -8,20 +9,19 @@ use std::{
 use headwater_document::{Content, Result};
 use serde_json::{Value, json};
 
-use super::{naming, object, parts::Reader, tidy_name};
+use super::{name_prompt, object, parts::Reader, tidy_name};
 use crate::{
     api::{Term, UNCATEGORIZED},
     store::results::{Found, Outcome, Place},
 };
 
-/// Enough of a paragraph to tell what it is about.
+/// The model sees this much of each paragraph, which is enough to tell what it is about.
 const SHOWN_BYTES: usize = 600;
-/// How much of a section’s start is quoted.
 const OPENING_WORDS: usize = 8;
 const OPENING_CHARS: usize = 80;
 
-pub(super) fn question(vocabulary: &[Term]) -> (String, Value) {
-    let (choice, name) = naming(vocabulary, "Name it in a few words.");
+pub(super) fn prompt(vocabulary: &[Term]) -> (String, Value) {
+    let (choice, name) = name_prompt(vocabulary, "Name it in a few words.");
     let instructions = format!(
         "Each paragraph starts with its number in brackets. Group the paragraphs into sections. In \"sections\", list \
          each section that starts here, with the number of its \"first_paragraph\" and its \"name\". Paragraphs at the \
@@ -48,8 +48,8 @@ pub(super) fn split(reader: &Reader<'_>, text: &str) -> Result<Outcome> {
             let number =
                 section["first_paragraph"].as_f64().filter(|number| *number >= 0.0).map(|number| number as usize);
             // A model that sees one part tends to start the running section anew.
-            let is_news = |number: &usize| *number != first || running.as_ref() != Some(&name);
-            if let Some(number) = number.filter(|number| (first..end).contains(number)).filter(is_news) {
+            let is_new_section = |number: &usize| *number != first || running.as_ref() != Some(&name);
+            if let Some(number) = number.filter(|number| (first..end).contains(number)).filter(is_new_section) {
                 starts.entry(number).or_insert(name);
             }
         }

@@ -21,8 +21,8 @@ use crate::{
     sync::Syncer,
 };
 
-/// A connection that lasted so long was a good one.
-const STEADY: Duration = Duration::from_secs(30);
+/// A connection that lasted this long resets the backoff.
+const STABLE_CONNECTION: Duration = Duration::from_secs(30);
 
 struct Follower<'a> {
     syncer: &'a Syncer,
@@ -35,11 +35,11 @@ struct Follower<'a> {
 
 pub(super) fn follow(syncer: &Syncer, record: Record, stop: &CancellationToken, on_report: Listener<'_>) {
     let (mut follower, mut failures) = (Follower { syncer, record, stop, on_report, reported: None }, 0);
-    follower.tell(StreamStatus { state: StreamState::Connecting, lag: Lag::default(), error: None, retry_at: None });
+    follower.set_status(StreamState::Connecting, None, None);
     while !stop.is_cancelled() {
         let began = Instant::now();
         let error = follower.connect().err().filter(|error| error.code != ErrorCode::Stopped && !stop.is_cancelled());
-        failures = if began.elapsed() > STEADY { 1 } else { failures + 1 };
+        failures = if began.elapsed() > STABLE_CONNECTION { 1 } else { failures + 1 };
         let pause = long_backoff(failures);
         if let Some(error) = error {
             follower.fail(error, pause);
@@ -52,7 +52,7 @@ pub(super) fn follow(syncer: &Syncer, record: Record, stop: &CancellationToken, 
 }
 
 impl Follower<'_> {
-    /// It ends well when a run was stopped, since only a new connection brings that run's batch again.
+    /// Returns `Ok` when a run was stopped, since only a new connection brings that run's batch again.
     fn connect(&mut self) -> Result<()> {
         let store = &self.syncer.store;
         let origin = &*origin::open(&self.record.connector, WebSecrets::default(), store.folder(), self.stop)?;
@@ -77,26 +77,26 @@ impl Follower<'_> {
     }
 
     fn fail(&mut self, error: Error, pause: Duration) {
-        let is_news = self.reported.as_ref() != Some(&error);
-        if self.lists_instead(&error, is_news) {
+        let is_new_failure = self.reported.as_ref() != Some(&error);
+        if self.lists_instead(&error, is_new_failure) {
             self.run(Trigger::Schedule, None, Some(&error));
             self.reported = Some(error.clone());
-        } else if is_news {
+        } else if is_new_failure {
             self.run(Trigger::Stream, Some(Err(error.clone())), None);
         }
         tracing::info!(connector = ?self.record.connector.name, cause = error.summary(), ?pause, "a stream broke");
         let retry_at = Some(Time(Time::now().0 + pause.as_millis() as i64));
-        self.tell(StreamStatus { state: StreamState::Reconnecting, lag: Lag::default(), error: Some(error), retry_at });
+        self.set_status(StreamState::Reconnecting, Some(error), retry_at);
     }
 
     /// A bucket whose queue is out of reach is still listed, and so is a table that cannot be followed.
-    fn lists_instead(&self, error: &Error, is_news: bool) -> bool {
+    fn lists_instead(&self, error: &Error, is_new_failure: bool) -> bool {
         let connector = &self.record.connector;
         if !connector.root.kind.driver.falls_back_to_listing(&connector.options.own) {
-            return self.has_listing() && (is_news || self.is_listing_due());
+            return self.has_listing() && (is_new_failure || self.is_listing_due());
         }
-        // A new connection compares it anyway, so trouble that may pass is first given time to.
-        if is_news { error.code == ErrorCode::NotSetUp } else { self.is_listing_due() }
+        // A new connection compares the table anyway, so trouble that may be transient is first given time to pass.
+        if is_new_failure { error.code == ErrorCode::NotSetUp } else { self.is_listing_due() }
     }
 
     fn has_listing(&self) -> bool {
@@ -123,7 +123,8 @@ impl Follower<'_> {
     }
 
     /// A library that cannot be written to is reported by the runs.
-    fn tell(&self, status: StreamStatus) {
+    fn set_status(&self, state: StreamState, error: Option<Error>, retry_at: Option<Time>) {
+        let status = StreamStatus { state, lag: Lag::default(), error, retry_at };
         self.syncer
             .store
             .write(|db| connectors::set_stream(db, self.record.id, &status))

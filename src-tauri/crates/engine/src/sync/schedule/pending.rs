@@ -1,41 +1,41 @@
-//! The paths that have stirred, and when each is ready to be looked at. It does no I/O itself.
+//! Debounces changed paths: tracks when each is ready to be synced. It does no I/O itself.
 
 use std::{
     collections::BTreeMap,
     time::{Duration, Instant},
 };
 
-/// How long a path must be left alone.
+/// How long a path must go without events.
 const QUIET: Duration = Duration::from_millis(300);
-/// The same, for one that has been written in several goes.
+/// The longer wait for a path that has been written in several bursts.
 const QUIET_AFTER_STREAM: Duration = Duration::from_millis(1500);
 /// An editor that saves by rename takes the file away for a moment.
 const VANISHED_GRACE: Duration = Duration::from_millis(1500);
-/// For a file that looks unfinished. Some programs keep a saved file open, and some files are just broken.
+/// The wait for a file that looks unfinished. Some programs keep a saved file open, and some files are just broken.
 const HALF_WRITTEN_GRACE: Duration = Duration::from_secs(5);
 /// A file that never rests is read anyway.
-const LONGEST_WAIT: Duration = Duration::from_secs(60);
-/// With more, a full pass is quicker.
-const MOST_PATHS: usize = 10_000;
+const MAX_WAIT: Duration = Duration::from_secs(60);
+/// With more paths than this, a full pass is quicker.
+const MAX_PATHS: usize = 10_000;
 
 #[derive(Clone, Copy)]
-struct ChangedKeys {
+struct Activity {
     first: Instant,
     last: Instant,
-    /// At the last look.
+    /// The path was missing at the last check.
     was_away: bool,
 }
 
 #[derive(Default)]
 pub(super) struct Pending {
-    paths: BTreeMap<String, ChangedKeys>,
+    paths: BTreeMap<String, Activity>,
     /// Some paths were not recorded.
     pub(super) overflowed: bool,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Look {
-    /// The library does not have it, and a listing would not show it.
+pub(super) enum PathState {
+    /// The library does not have the path, and a listing would not show it.
     Nothing,
     New,
     Changed,
@@ -43,7 +43,7 @@ pub(super) enum Look {
     Vanished,
 }
 
-impl ChangedKeys {
+impl Activity {
     fn is_quiet(self, now: Instant) -> bool {
         now - self.last >= if self.last - self.first > QUIET { QUIET_AFTER_STREAM } else { QUIET }
     }
@@ -54,62 +54,62 @@ impl Pending {
         self.paths.is_empty()
     }
 
-    pub(super) fn stir(&mut self, keys: Vec<String>, now: Instant) {
-        self.add(keys.into_iter().map(|key| (key, ChangedKeys { first: now, last: now, was_away: false })));
+    pub(super) fn record(&mut self, keys: Vec<String>, now: Instant) {
+        self.add(keys.into_iter().map(|key| (key, Activity { first: now, last: now, was_away: false })));
     }
 
-    /// Takes over what the watcher's thread has gathered.
     pub(super) fn absorb(&mut self, other: Self) {
         self.overflowed |= other.overflowed;
         self.add(other.paths.into_iter());
     }
 
-    fn add(&mut self, paths: impl Iterator<Item = (String, ChangedKeys)>) {
+    fn add(&mut self, paths: impl Iterator<Item = (String, Activity)>) {
         for (key, changed) in paths {
             self.paths.entry(key).or_insert(changed).last = changed.last;
         }
-        if self.paths.len() > MOST_PATHS {
+        if self.paths.len() > MAX_PATHS {
             *self = Self { paths: BTreeMap::new(), overflowed: true };
         }
     }
 
-    /// Takes out the keys to sync now.
-    pub(super) fn take_ready(&mut self, now: Instant, look: impl Fn(&str) -> Look) -> Vec<String> {
-        let is_overdue = |changed: &ChangedKeys| now - changed.first >= LONGEST_WAIT;
+    /// Removes and returns the keys to sync now.
+    pub(super) fn take_ready(&mut self, now: Instant, state_of: impl Fn(&str) -> PathState) -> Vec<String> {
+        let is_overdue = |changed: &Activity| now - changed.first >= MAX_WAIT;
         if !self.paths.values().any(|changed| changed.is_quiet(now) || is_overdue(changed)) {
             return Vec::new();
         }
-        let looks: Vec<Look> = self.paths.keys().map(|key| look(key)).collect();
-        for (changed, &look) in self.paths.values_mut().zip(&looks) {
-            // It can be seen to be back before the events of its writing have arrived.
-            if std::mem::replace(&mut changed.was_away, look == Look::Vanished) && look != Look::Vanished {
-                *changed = ChangedKeys { first: now, last: now, was_away: false };
+        let states: Vec<PathState> = self.paths.keys().map(|key| state_of(key)).collect();
+        for (changed, &state) in self.paths.values_mut().zip(&states) {
+            // A file can be seen to be back before the events of its writing have arrived.
+            if std::mem::replace(&mut changed.was_away, state == PathState::Vanished) && state != PathState::Vanished {
+                *changed = Activity { first: now, last: now, was_away: false };
             }
         }
-        let has_waited = |changed: &ChangedKeys, look: Look| match look {
-            Look::Vanished => now - changed.last >= VANISHED_GRACE,
-            Look::HalfWritten => now - changed.last >= HALF_WRITTEN_GRACE,
+        let has_waited = |changed: &Activity, state: PathState| match state {
+            PathState::Vanished => now - changed.last >= VANISHED_GRACE,
+            PathState::HalfWritten => now - changed.last >= HALF_WRITTEN_GRACE,
             _ => changed.is_quiet(now),
         };
-        // A new path may be where one that is still awaited has moved to, which shows only if they go together.
+        // A new path may be where a vanished one has moved to, which shows only if they are synced together.
         let awaits_one = self
             .paths
             .values()
-            .zip(&looks)
-            .any(|(changed, &look)| look == Look::Vanished && !has_waited(changed, look));
+            .zip(&states)
+            .any(|(changed, &state)| state == PathState::Vanished && !has_waited(changed, state));
         let mut ready: BTreeMap<String, bool> = BTreeMap::new();
-        // From the back, so that a folder comes after all that is in it.
-        for ((key, changed), &look) in self.paths.iter().zip(&looks).rev() {
+        // Going backwards puts a folder after all that is in it.
+        for ((key, changed), &state) in self.paths.iter().zip(&states).rev() {
             let mut inside = ready.range(format!("{key}/")..format!("{key}0"));
-            let is_settled =
-                has_waited(changed, look) && !(look == Look::New && awaits_one) && inside.all(|(_, &ready)| ready);
+            let is_settled = has_waited(changed, state)
+                && !(state == PathState::New && awaits_one)
+                && inside.all(|(_, &ready)| ready);
             ready.insert(key.clone(), is_settled || is_overdue(changed));
         }
         self.paths.retain(|key, _| !ready[key]);
         ready
             .into_iter()
-            .zip(looks)
-            .filter(|&((_, is_ready), look)| is_ready && look != Look::Nothing)
+            .zip(states)
+            .filter(|&((_, is_ready), state)| is_ready && state != PathState::Nothing)
             .map(|((key, _), _)| key)
             .collect()
     }
@@ -119,20 +119,20 @@ impl Pending {
 mod tests {
     use super::*;
 
-    /// Each event is a time in milliseconds and a key, whose ending says how it looks.
+    /// Each event is a time in milliseconds and a key, whose extension gives its state.
     fn batches(events: &[(u64, &str)]) -> Vec<(u64, String)> {
-        let look = |key: &str| match key.rsplit('.').next().unwrap() {
-            "new" => Look::New,
-            "gone" => Look::Vanished,
-            "half" => Look::HalfWritten,
-            "tmp" => Look::Nothing,
-            _ => Look::Changed,
+        let state_of = |key: &str| match key.rsplit('.').next().unwrap() {
+            "new" => PathState::New,
+            "gone" => PathState::Vanished,
+            "half" => PathState::HalfWritten,
+            "tmp" => PathState::Nothing,
+            _ => PathState::Changed,
         };
         let (start, mut pending) = (Instant::now(), Pending::default());
         let step = |ms: u64| {
             let now = start + Duration::from_millis(ms);
-            pending.stir(events.iter().filter(|(at, _)| *at == ms).map(|(_, key)| key.to_string()).collect(), now);
-            Some((ms, pending.take_ready(now, look).join(" "))).filter(|(_, keys)| !keys.is_empty())
+            pending.record(events.iter().filter(|(at, _)| *at == ms).map(|(_, key)| key.to_string()).collect(), now);
+            Some((ms, pending.take_ready(now, state_of).join(" "))).filter(|(_, keys)| !keys.is_empty())
         };
         (0..70_000).step_by(100).filter_map(step).collect()
     }
@@ -166,9 +166,9 @@ mod tests {
     }
 
     #[test]
-    fn bounded_when_more_paths_stir_than_are_worth_recording() {
+    fn too_many_changed_paths_overflow_instead_of_being_recorded() {
         let mut pending = Pending::default();
-        pending.stir((0..=MOST_PATHS).map(|n| n.to_string()).collect(), Instant::now());
+        pending.record((0..=MAX_PATHS).map(|n| n.to_string()).collect(), Instant::now());
         assert!(pending.overflowed && pending.is_empty());
     }
 }

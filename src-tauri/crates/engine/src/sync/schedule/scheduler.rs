@@ -1,4 +1,4 @@
-//! Looks after one connector: starts its runs when they are due, when it changes, and when its drive returns.
+//! Starts one connector's runs: when they are due, when its files change, and when its drive returns.
 
 use std::{
     thread,
@@ -10,7 +10,7 @@ use headwater_document::{CancellationToken, Error, OrLog};
 
 use super::{
     Listener, TICK,
-    watcher::{News, Watcher},
+    watcher::{WatchEvent, Watcher},
 };
 use crate::{
     api::{SyncRequest, Time, Trigger},
@@ -36,7 +36,7 @@ struct Scheduler<'a> {
     on_report: Listener<'a>,
     identity: Option<RootIdentity>,
     watcher: Option<Watcher>,
-    /// Why it is polled, and when next.
+    /// The reason why the folder is polled, and the time of the next poll.
     polling: Option<(Error, Instant)>,
     needs_pass: bool,
     was_cut_short: bool,
@@ -62,14 +62,14 @@ pub(super) fn schedule(syncer: &Syncer, record: Record, stop: &CancellationToken
             scheduler.round();
             next_round = Instant::now() + ROUND;
         }
-        scheduler.hear();
+        scheduler.handle_watch_event();
         thread::sleep(if scheduler.watcher.is_some() { WATCH_TICK } else { TICK });
     }
 }
 
 impl Scheduler<'_> {
     fn round(&mut self) {
-        self.look_at_root();
+        self.check_root();
         let Ok(now) = self.syncer.store.read(|db| connectors::reread(db, &self.record)) else { return };
         let polling = self.polling.as_ref().map(|(why, _)| why);
         if now.polling.as_ref() != polling {
@@ -90,7 +90,7 @@ impl Scheduler<'_> {
         }
     }
 
-    fn look_at_root(&mut self) {
+    fn check_root(&mut self) {
         let connector = &self.record.connector;
         let is_watched = connector.options.schedule.watch;
         // A disk that sleeps between scheduled runs is not woken for this.
@@ -104,14 +104,14 @@ impl Scheduler<'_> {
         }
         self.needs_pass |= is_watched || identity.is_some();
         (self.watcher, self.polling) = (None, None);
-        // Before the pass, so that nothing falls between the two.
+        // The watch starts before the pass, so that no change falls between the two.
         if is_watched && identity.is_some() {
             self.watch();
         }
     }
 
     fn watch(&mut self) {
-        // The old one must first give back its share of the system's watches.
+        // The old watcher must first give back its share of the system's watches.
         self.watcher = None;
         match Watcher::start(&self.syncer.store, &self.record) {
             Ok(watcher) => self.watcher = Some(watcher),
@@ -119,19 +119,21 @@ impl Scheduler<'_> {
         }
     }
 
-    fn hear(&mut self) {
+    fn handle_watch_event(&mut self) {
         let Some(watcher) = &mut self.watcher else { return };
-        match watcher.news(&self.syncer.store, &self.record) {
-            News::None => {}
+        match watcher.next_event(&self.syncer.store, &self.record) {
+            WatchEvent::None => {}
             // What an earlier run left undone is known only to a full pass, which will find these too.
-            News::Keys(_) if self.record.pass_history.failures > 0 || self.was_cut_short => self.needs_pass = true,
-            News::Keys(keys) => self.run(Trigger::Watch, Some(&keys), None),
-            News::Everything => self.run(Trigger::Schedule, None, None),
-            News::Lost(why) => {
+            WatchEvent::Keys(_) if self.record.pass_history.failures > 0 || self.was_cut_short => {
+                self.needs_pass = true
+            }
+            WatchEvent::Keys(keys) => self.run(Trigger::Watch, Some(&keys), None),
+            WatchEvent::Everything => self.run(Trigger::Schedule, None, None),
+            WatchEvent::Lost(why) => {
                 self.watch();
                 self.run(Trigger::Schedule, None, why);
             }
-            News::Deaf(why) => (self.watcher, self.polling) = (None, Some((why, Instant::now()))),
+            WatchEvent::Failed(why) => (self.watcher, self.polling) = (None, Some((why, Instant::now()))),
         }
     }
 

@@ -15,107 +15,104 @@ use headwater_connectors::{
 };
 use headwater_document::{CancellationToken, Error, ErrorCode, Result};
 
-use super::pending::{Look, Pending};
+use super::pending::{PathState, Pending};
 use crate::{
     pipeline::{admit, origin},
     store::{Store, connector_state, connectors::Record, sources},
 };
 
 #[derive(Default)]
-struct Heard {
+struct Hints {
     pending: Pending,
     is_outgrown: bool,
-    deaf: Option<Error>,
+    failure: Option<Error>,
 }
 
 pub(super) struct Watcher {
     _watch: Watch,
     origin: Box<dyn Origin>,
-    heard: Arc<Mutex<Heard>>,
+    hints: Arc<Mutex<Hints>>,
     pending: Pending,
 }
 
-pub(super) enum News {
+pub(super) enum WatchEvent {
     None,
     Keys(Vec<String>),
     Everything,
-    /// The watch may lack some folders, so it must start again before a full pass. This is what to say of it.
+    /// The watch may lack some folders, so it must restart before a full pass. The error is that pass's warning.
     Lost(Option<Error>),
     /// The folder must be polled from now on.
-    Deaf(Error),
+    Failed(Error),
 }
 
 impl Watcher {
     pub(super) fn start(store: &Store, record: &Record) -> Result<Self> {
-        let (connector, heard) = (&record.connector, Arc::<Mutex<Heard>>::default());
-        let inbox = Arc::clone(&heard);
+        let (connector, hints) = (&record.connector, Arc::<Mutex<Hints>>::default());
+        let inbox = Arc::clone(&hints);
         let watch = Watch::start(&connector.root, store.folder(), move |hint| {
             let mut inbox = inbox.lock().unwrap_or_else(PoisonError::into_inner);
             match hint {
-                Hint::Keys(keys) => inbox.pending.stir(keys, Instant::now()),
+                Hint::Keys(keys) => inbox.pending.record(keys, Instant::now()),
                 Hint::Overflow => inbox.pending.overflowed = true,
                 Hint::Outgrown => inbox.is_outgrown = true,
-                Hint::Deaf(why) => inbox.deaf = Some(why),
+                Hint::Deaf(why) => inbox.failure = Some(why),
             }
         })?;
         let origin = origin::open(connector, WebSecrets::default(), store.folder(), &CancellationToken::default())?;
-        Ok(Self { _watch: watch, origin, heard, pending: Pending::default() })
+        Ok(Self { _watch: watch, origin, hints, pending: Pending::default() })
     }
 
-    pub(super) fn news(&mut self, store: &Store, record: &Record) -> News {
-        let heard = mem::take(&mut *self.heard.lock().unwrap_or_else(PoisonError::into_inner));
-        self.pending.absorb(heard.pending);
-        if let Some(why) = heard.deaf {
-            return News::Deaf(why);
+    pub(super) fn next_event(&mut self, store: &Store, record: &Record) -> WatchEvent {
+        let hints = mem::take(&mut *self.hints.lock().unwrap_or_else(PoisonError::into_inner));
+        self.pending.absorb(hints.pending);
+        if let Some(why) = hints.failure {
+            return WatchEvent::Failed(why);
         }
         if self.pending.overflowed {
             let message = "More changed at once than could be followed, so the whole folder was scanned.";
-            return News::Lost(Some(Error::new(
-                ErrorCode::Polling,
-                message,
-                "There is nothing to do; watching goes on.",
-            )));
+            let remedy = "There is nothing to do; watching goes on.";
+            return WatchEvent::Lost(Some(Error::new(ErrorCode::Polling, message, remedy)));
         }
-        if heard.is_outgrown {
-            return News::Lost(None);
+        if hints.is_outgrown {
+            return WatchEvent::Lost(None);
         }
         if self.pending.is_empty() {
-            return News::None;
+            return WatchEvent::None;
         }
         let (root, is_half_written) = (&record.connector.root, LazyCell::new(is_half_written));
         let is_whole_folder = |key: &str| key.is_empty() && root.kind.can.tree;
-        let look = |key: &str| {
+        let state_of = |key: &str| {
             if is_whole_folder(key) {
-                return Look::Changed;
+                return PathState::Changed;
             }
             if is_ignore_file(key) {
-                // Read in the middle of a save, it would let in all that it keeps out.
+                // An ignore file that is read in the middle of a save would let in all that it keeps out.
                 return match Path::new(&root.source_id(key)) {
-                    path if !path.exists() => Look::Vanished,
-                    path if is_half_written(path) => Look::HalfWritten,
-                    _ => Look::Changed,
+                    path if !path.exists() => PathState::Vanished,
+                    path if is_half_written(path) => PathState::HalfWritten,
+                    _ => PathState::Changed,
                 };
             }
             // When in doubt, a run will find out.
             let was_listed = store.read(|db| sources::was_listed(db, record.id, key)).unwrap_or(true);
             match (is_listed(store, &*self.origin, record, key), was_listed) {
-                (true, _) if is_half_written(Path::new(&root.source_id(key))) => Look::HalfWritten,
-                (true, true) => Look::Changed,
-                (true, false) => Look::New,
-                (false, true) => Look::Vanished,
-                (false, false) => Look::Nothing,
+                (true, _) if is_half_written(Path::new(&root.source_id(key))) => PathState::HalfWritten,
+                (true, true) => PathState::Changed,
+                (true, false) => PathState::New,
+                (false, true) => PathState::Vanished,
+                (false, false) => PathState::Nothing,
             }
         };
-        let ready = self.pending.take_ready(Instant::now(), look);
+        let ready = self.pending.take_ready(Instant::now(), state_of);
         let keys: BTreeSet<&str> = ready.iter().map(String::as_str).collect();
         let is_covered = |key: &str| key.match_indices('/').any(|(at, _)| keys.contains(&key[..at]));
         if keys.is_empty() {
-            News::None
+            WatchEvent::None
         } else if keys.iter().any(|key| is_whole_folder(key) || is_ignore_file(key)) {
             // A link anywhere may lead to what an ignore file now leaves out.
-            News::Everything
+            WatchEvent::Everything
         } else {
-            News::Keys(keys.iter().filter(|key| !is_covered(key)).map(|&key| key.to_owned()).collect())
+            WatchEvent::Keys(keys.iter().filter(|key| !is_covered(key)).map(|&key| key.to_owned()).collect())
         }
     }
 }
@@ -124,7 +121,7 @@ fn is_ignore_file(key: &str) -> bool {
     key.rsplit('/').next() == Some(IGNORE_FILE)
 }
 
-/// What is left out starts no run, so its note is taken here. A later rename is then recognised.
+/// An excluded path starts no run, so its connector state is saved here. A later rename is then recognised.
 fn is_listed(store: &Store, origin: &dyn Origin, record: &Record, key: &str) -> bool {
     let (admit, only, mut found) = (admit::by_headers(&record.connector.options.read), [key.to_owned()], false);
     let saved_state = &connector_state::StoredState { store, connector_id: record.id };
