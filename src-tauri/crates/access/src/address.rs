@@ -1,4 +1,4 @@
-//! The addresses of servers as users type them, which may hold a password that must not be stored.
+//! Parses server addresses as users type them, and removes any password, which must not be stored.
 
 mod kinds;
 mod secrets;
@@ -10,7 +10,7 @@ use url::Url;
 
 pub use self::secrets::{holds_secret, text_without_secrets, without_secrets};
 
-/// `None` also where a password with a bare `/`, `?` or `#` in it has ended up in a later part.
+/// Returns `None` for an invalid URL, or if a password with a bare `/`, `?` or `#` spilled into a later part.
 pub fn parse(text: &str) -> Option<Url> {
     let is_misread = |url: &Url| {
         url.fragment().is_some() || url.path().contains('@') || url.query_pairs().any(|(name, _)| name.contains('@'))
@@ -18,10 +18,10 @@ pub fn parse(text: &str) -> Option<Url> {
     Url::parse(text).ok().filter(|url| !is_misread(url))
 }
 
-/// Removes the password and the parameters of these names, in any case, and gives the last of them.
+/// Removes the password and the parameters named `names`, in any letter case, and returns the last secret removed.
 pub fn take(url: &mut Url, names: &[&str]) -> Option<String> {
     let mut secret = url.password().map(decode);
-    // It fails only for a URL with no host, which has no password either.
+    // This fails only for a URL with no host, which has no password either.
     let _ = url.set_password(None);
     let query = url.query().unwrap_or_default().to_owned();
     let mut kept = Vec::new();
@@ -47,7 +47,7 @@ pub fn is_connection_string(text: &str) -> bool {
         || (is_relative && has_setting)
 }
 
-/// The scheme, user, host and port. A password for one server must not follow an address to another.
+/// Returns the scheme, user, host and port. A password for one server must not follow an address to another.
 pub fn server_of(url: &str) -> Vec<&str> {
     url.split(['/', '?']).take(3).collect()
 }

@@ -1,6 +1,6 @@
-//! The names at the top of an archive. Destinations write them, and connectors pass them over.
+//! The top-level names of an archive. Destinations write them, and connectors skip them.
 
-/// It sorts before the two folders, so a bucket's listing shows it first.
+/// The manifest sorts before the two folders, so a bucket's listing shows it first.
 pub const MANIFEST: &str = "archive.headwater.json";
 pub const CURRENT: &str = "current";
 pub const HISTORY: &str = "history";

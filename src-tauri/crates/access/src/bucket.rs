@@ -68,12 +68,11 @@ pub struct BucketOptions {
 impl Options for BucketOptions {}
 
 impl BucketOptions {
-    /// Names a bucket's address together with its endpoint.
     pub fn at(&self, address: &str) -> String {
         self.endpoint.as_ref().map_or_else(|| address.to_owned(), |endpoint| format!("{address} at {endpoint}"))
     }
 
-    /// A blank option is none.
+    /// Validates the options, and treats a blank one as unset.
     pub fn checked(&self) -> Result<Self> {
         let given = |option: &Option<String>| Some(option.as_ref()?.trim().to_owned()).filter(|text| !text.is_empty());
         let [endpoint, region, profile, account, project] =

@@ -1,5 +1,5 @@
-//! Credentials from each cloud's standard chain, and the signing of requests with them. When a chain
-//! holds none, requests go unsigned, which is enough for a public bucket.
+//! Finds credentials in each cloud's standard chain, and signs requests with them. When a chain holds none, requests go
+//! unsigned, which is enough for a public bucket.
 
 mod adapters;
 mod aws;
@@ -24,11 +24,11 @@ pub use self::{
 };
 use crate::http::{Failure, header::HeaderValue};
 
-/// How long a virtual machine's metadata service gets. On a desktop there is none, and nothing may answer.
-const METADATA_WAIT: Duration = Duration::from_secs(2);
+/// The timeout for a virtual machine's metadata service. A desktop has none, and the request may hang.
+const METADATA_TIMEOUT: Duration = Duration::from_secs(2);
 const RENEW_EARLY: Duration = Duration::from_secs(120);
 
-/// The base URL of a service. What is wrong with it is never repeated, since that may be a secret.
+/// Parses the base URL of a service. The error never repeats it, since it may hold a secret.
 pub fn endpoint(text: &str) -> Result<Url> {
     let invalid = |message, remedy| Err(Error::invalid(message, remedy));
     if text.contains(['@', '?', '#']) {
@@ -48,11 +48,11 @@ pub fn is_host_label(name: &str) -> bool {
     !name.is_empty() && name.bytes().all(|byte| byte.is_ascii_alphanumeric() || matches!(byte, b'-' | b'_'))
 }
 
-fn variable(name: &str) -> Option<String> {
+fn env_var(name: &str) -> Option<String> {
     env::var(name).ok().map(|value| value.trim().to_owned()).filter(|value| !value.is_empty())
 }
 
-fn unusable(message: impl Into<String>, remedy: impl Into<Remedy>) -> Error {
+fn auth_error(message: impl Into<String>, remedy: impl Into<Remedy>) -> Error {
     Error::new(ErrorCode::Credentials, message, remedy)
 }
 
@@ -60,12 +60,12 @@ fn unusable(message: impl Into<String>, remedy: impl Into<Remedy>) -> Error {
 fn header_value(text: &str) -> Result<HeaderValue> {
     let value = HeaderValue::from_str(text).ok().filter(|_| text.is_ascii());
     value.ok_or_else(|| {
-        unusable("The credentials hold a character that no key has.", "Copy them again, or sign in again.")
+        auth_error("The credentials hold a character that no key has.", "Copy them again, or sign in again.")
     })
 }
 
-/// A provider that could not reach its server says nothing about the credentials. Its own words are
-/// never shown: they can quote a file or a program's output.
+/// Finds a network failure behind a provider's error, which then says nothing about the credentials. The provider's own
+/// message is never shown: it can quote a file or a program's output.
 fn outage(error: &(dyn StdError + 'static)) -> Option<Error> {
     let failure =
         iter::successors(Some(error), |&cause| cause.source()).find_map(|cause| cause.downcast_ref::<Failure>());
@@ -73,16 +73,15 @@ fn outage(error: &(dyn StdError + 'static)) -> Option<Error> {
 }
 
 fn sign_in_outage(failure: Failure) -> Error {
-    let error = Error::from(failure);
-    error.context("Could not sign in.")
+    Error::from(failure).context("Could not sign in.")
 }
 
 type Expiring<T> = (T, Option<SystemTime>);
 
 /// A credential that is renewed shortly before it expires, by one caller at a time.
-struct Renewed<T>(Mutex<Expiring<T>>);
+struct Cached<T>(Mutex<Expiring<T>>);
 
-impl<T: Clone> Renewed<T> {
+impl<T: Clone> Cached<T> {
     fn new(first: Expiring<T>) -> Self {
         Self(Mutex::new(first))
     }
@@ -114,7 +113,7 @@ mod tests {
     #[test]
     fn a_credential_is_renewed_only_near_its_expiry() {
         let after = |seconds| {
-            let held = Renewed::new(("old", Some(SystemTime::now() + Duration::from_secs(seconds))));
+            let held = Cached::new(("old", Some(SystemTime::now() + Duration::from_secs(seconds))));
             runtime().block_on(held.get(async { Ok(("new", None)) })).unwrap()
         };
         assert_eq!((after(3600), after(30)), ("old", "new"));

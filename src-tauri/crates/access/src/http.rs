@@ -26,7 +26,7 @@ pub use self::{
 pub const AGENT: &str = "Headwater";
 const USER_AGENT: &str = concat!("Headwater/", env!("CARGO_PKG_VERSION"), " (document ingest)");
 const CONNECT_TIMEOUT: Duration = Duration::from_secs(10);
-/// The longest silence, before the answer or within it.
+/// The longest silence, before the response or within it.
 const READ_TIMEOUT: Duration = Duration::from_secs(30);
 /// A model on a CPU says nothing until it has been loaded and has done all its work.
 const PATIENT_READ_TIMEOUT: Duration = Duration::from_secs(600);
@@ -43,7 +43,7 @@ pub enum Reach {
 
 type Shared = LazyLock<Result<Client, Failure>>;
 
-// Each has a pool of its own, so a connection that was never checked is never reused by one that must be.
+// Each client has its own pool, so an unchecked connection is never reused by a request that must be checked.
 static GUARDED: Shared = LazyLock::new(|| build(|client| client.no_proxy().dns_resolver(address::PublicOnly)));
 static DIRECT: Shared = LazyLock::new(|| build(ClientBuilder::no_proxy));
 static PROXIED: Shared = LazyLock::new(|| build(|client| client));
@@ -52,7 +52,7 @@ static PATIENT_PROXIED: Shared = LazyLock::new(|| build(|client| client.read_tim
 static PROXIES: LazyLock<Matcher> = LazyLock::new(Matcher::from_system);
 
 fn build(route: impl FnOnce(ClientBuilder) -> ClientBuilder) -> Result<Client, Failure> {
-    // It fails only when a provider is installed already.
+    // This fails only when a provider is already installed.
     #[expect(deprecated, reason = "it is marked for having no post-quantum key exchange, which no server requires")]
     let _ = rustls::crypto::ring::default_provider().install_default();
     let client = Client::builder().user_agent(USER_AGENT).redirect(Policy::none());
@@ -65,7 +65,7 @@ fn goes_by_proxy(url: &Url) -> bool {
     !is_on_this_link(url) && origin().is_some_and(|origin| PROXIES.intercept(&origin).is_some())
 }
 
-/// Returns once the headers are in. Any status is an answer.
+/// Returns once the headers have arrived, whatever the status.
 pub async fn send(request: Request, reach: Reach) -> Result<Response, Failure> {
     let proxied = goes_by_proxy(request.url());
     if reach == Reach::Public {
@@ -79,7 +79,7 @@ pub async fn send(request: Request, reach: Reach) -> Result<Response, Failure> {
     execute(client, request).await
 }
 
-/// As [`send`] to anywhere, for a server that may think for minutes.
+/// Sends to any address, like [`send`], but waits minutes for a slow server.
 pub async fn send_patiently(request: Request) -> Result<Response, Failure> {
     let client = if goes_by_proxy(request.url()) { &PATIENT_PROXIED } else { &PATIENT_DIRECT };
     execute(client, request).await
@@ -93,16 +93,16 @@ async fn execute(client: &Shared, request: Request) -> Result<Response, Failure>
     outcome
 }
 
-/// The whole body, unpacked. It is cut off as soon as it passes `limit`.
+/// Reads the whole body, decompressed. Fails as soon as it passes `limit`.
 pub async fn body(mut response: Response, limit: u64) -> Result<Vec<u8>, Failure> {
     let announced = response.content_length();
     if announced.is_some_and(|bytes| bytes > limit) {
         return Err(Failure::TooLarge { bytes: announced, limit });
     }
     // The client removes this header when it has unpacked the body.
-    let packing = response.headers().get(header::CONTENT_ENCODING).and_then(|value| value.to_str().ok());
-    if let Some(packing) = ["br", "zstd", "deflate", "compress"].into_iter().find(|known| packing == Some(known)) {
-        return Err(Failure::Packed(packing));
+    let encoding = response.headers().get(header::CONTENT_ENCODING).and_then(|value| value.to_str().ok());
+    if let Some(encoding) = ["br", "zstd", "deflate", "compress"].into_iter().find(|known| encoding == Some(known)) {
+        return Err(Failure::Packed(encoding));
     }
     let (began, mut bytes) = (Instant::now(), Vec::with_capacity(announced.unwrap_or(0) as usize));
     while let Some(chunk) = response.chunk().await? {

@@ -1,4 +1,4 @@
-//! How Headwater reaches what is not on this computer's disks.
+//! Network access: HTTP, cloud credentials, object stores and PostgreSQL.
 
 pub mod address;
 pub mod archive;

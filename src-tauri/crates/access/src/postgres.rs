@@ -33,7 +33,7 @@ const KEEPALIVE: Duration = Duration::from_secs(30);
 
 pub type Parameters<'a> = &'a [(&'a (dyn ToSql + Sync), Type)];
 
-/// Dropping it closes it, and the server then rolls back what was not committed.
+/// Dropping a connection closes it, and the server then rolls back what was not committed.
 pub struct Connection {
     pub client: Client,
     pub patience: Duration,
@@ -62,22 +62,21 @@ impl Connection {
         Ok(Self { client, patience: PATIENCE, stop: stop.clone(), socket: runtime().spawn(socket).abort_handle() })
     }
 
-    /// Runs a call of [`Self::client`]. After a stop or a timeout the server may still be at work on it.
+    /// Runs a call of [`Self::client`]. After cancellation or a timeout, the server may still be working on it.
     pub fn wait<T>(&self, call: impl Future<Output = Result<T, tokio_postgres::Error>>) -> Result<T> {
         wait(&self.stop, self.patience, call)
     }
 
-    /// Lets it tidy up after a stop, with this much patience for each statement.
+    /// Lets statements run after cancellation, to clean up. `patience` is the timeout of each.
     pub fn outlast_stop(&mut self, patience: Duration) {
         (self.stop, self.patience) = (CancellationToken::default(), patience);
     }
 
-    /// Statements with no parameters.
     pub fn run(&self, sql: &str) -> Result<()> {
         self.wait(self.client.batch_execute(sql))
     }
 
-    /// It names no prepared statement, so it works behind a pooler.
+    /// The query names no prepared statement, so it works behind a pooler.
     pub fn query(&self, sql: &str, parameters: Parameters<'_>) -> Result<Vec<Row>> {
         self.wait(self.client.query_typed(sql, parameters))
     }
@@ -97,7 +96,7 @@ impl Connection {
         Ok(ControlFlow::Continue(()))
     }
 
-    /// The number of rows that it changed.
+    /// Returns the number of rows changed.
     pub fn execute(&self, sql: &str, parameters: Parameters<'_>) -> Result<u64> {
         self.wait(self.client.execute_typed(sql, parameters))
     }
@@ -105,7 +104,7 @@ impl Connection {
 
 impl Drop for Connection {
     fn drop(&mut self) {
-        // Left alone, it says goodbye once the client is gone, but waits for ever on a silent server.
+        // The task closes cleanly once the client is gone, but would wait for ever on a silent server.
         let socket = self.socket.clone();
         runtime().spawn(async move {
             tokio::time::sleep(Duration::from_secs(1)).await;
@@ -119,20 +118,19 @@ fn wait<T>(
     limit: Duration,
     call: impl Future<Output = Result<T, tokio_postgres::Error>>,
 ) -> Result<T> {
-    within(stop, limit, call)?.ok_or_else(failure::silent)?.map_err(|error| explain(&error))
+    with_timeout(stop, limit, call)?.ok_or_else(failure::timed_out)?.map_err(|error| explain(&error))
 }
 
-/// `None` when the time ran out.
-fn within<T>(stop: &CancellationToken, limit: Duration, work: impl Future<Output = T>) -> Result<Option<T>> {
+/// Returns `None` if the time ran out.
+fn with_timeout<T>(stop: &CancellationToken, limit: Duration, work: impl Future<Output = T>) -> Result<Option<T>> {
     block_on(stop, async { tokio::time::timeout(limit, work).await.ok() }).ok_or_else(Error::stopped)
 }
 
-/// A name as SQL, whatever it holds.
 pub fn identifier(name: &str) -> String {
     postgres_protocol::escape::escape_identifier(name)
 }
 
-/// A string as SQL, for the statements that take no parameters.
+/// Quotes a string as an SQL literal, for statements that take no parameters.
 pub fn literal(text: &str) -> String {
     postgres_protocol::escape::escape_literal(text)
 }

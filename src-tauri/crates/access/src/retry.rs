@@ -12,9 +12,9 @@ use reqwest::{
 };
 
 const FIRST_PAUSE: Duration = Duration::from_millis(250);
-const LONGEST_PAUSE: Duration = Duration::from_secs(15);
+const MAX_PAUSE: Duration = Duration::from_secs(15);
 /// No attempt starts later than this after the first failure.
-const PATIENCE: Duration = Duration::from_secs(120);
+const MAX_ELAPSED: Duration = Duration::from_secs(120);
 
 /// Makes up to `attempts` attempts, and returns the first outcome that will not change, or the last. `may_pass`
 /// returns `None` for a final outcome, and otherwise the pause that the server asked for, which may be zero.
@@ -29,7 +29,7 @@ pub async fn retry<T, Attempt: Future<Output = T>>(
         let Some(asked) = may_pass(&outcome) else { return outcome };
         failures += 1;
         let (pause, waited) = (backoff(failures).max(asked), first_failure.get_or_insert_with(Instant::now).elapsed());
-        if failures >= attempts || waited.saturating_add(pause) > PATIENCE {
+        if failures >= attempts || waited.saturating_add(pause) > MAX_ELAPSED {
             return outcome;
         }
         drop(outcome);
@@ -42,19 +42,18 @@ pub fn is_transient(status: StatusCode) -> bool {
     matches!(status.as_u16(), 408 | 429 | 500 | 502..=599)
 }
 
-/// The pause after this many failures, from 1. It is spread, so that requests which failed together
-/// do not come back together.
+/// The pause after this many failures, from 1. Jitter keeps requests that failed together from retrying together.
 fn backoff(failures: u32) -> Duration {
     let spread = 0.75 + (RandomState::new().hash_one(failures) % 500) as f64 / 1000.0;
-    FIRST_PAUSE.saturating_mul(2u32.saturating_pow(failures.saturating_sub(1))).min(LONGEST_PAUSE).mul_f64(spread)
+    FIRST_PAUSE.saturating_mul(2u32.saturating_pow(failures.saturating_sub(1))).min(MAX_PAUSE).mul_f64(spread)
 }
 
-/// For work that nobody is waiting for, and that is tried without end. It grows to about a minute.
+/// The pause for background work that is retried without end. It grows to about a minute.
 pub fn long_backoff(failures: u32) -> Duration {
     4 * backoff(failures)
 }
 
-/// How long the server asks to be left alone, given in seconds or as a date.
+/// Reads the `Retry-After` header, which is given in seconds or as a date.
 pub fn retry_after(headers: &HeaderMap) -> Option<Duration> {
     pause_until(headers.get(RETRY_AFTER)?.to_str().ok()?.trim(), Timestamp::now())
 }
@@ -82,6 +81,6 @@ mod tests {
     #[test]
     fn pauses_grow_up_to_a_limit() {
         assert!(backoff(1) < backoff(3) && backoff(3) < backoff(5));
-        assert!(backoff(u32::MAX) < 2 * LONGEST_PAUSE);
+        assert!(backoff(u32::MAX) < 2 * MAX_PAUSE);
     }
 }

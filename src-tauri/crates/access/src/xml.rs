@@ -9,7 +9,7 @@ use quick_xml::{
 
 use crate::bucket::api::Tags;
 
-const DEEPEST: usize = 16;
+const MAX_DEPTH: usize = 16;
 
 #[derive(Debug, Default)]
 pub struct Element {
@@ -21,7 +21,7 @@ pub struct Element {
 }
 
 impl Element {
-    /// `None` unless the root element is whole.
+    /// Returns `None` unless the root element is complete.
     pub fn parse(bytes: &[u8]) -> Option<Self> {
         let mut reader = Reader::from_str(str::from_utf8(bytes).ok()?);
         reader.config_mut().expand_empty_elements = true;
@@ -43,7 +43,7 @@ impl Element {
                 (Event::Eof, _) => return None,
                 _ => {}
             }
-            if open.len() > DEEPEST {
+            if open.len() > MAX_DEPTH {
                 return None;
             }
         }
@@ -62,12 +62,11 @@ impl Element {
         self.all(name).next()
     }
 
-    /// Empty when there is no such child.
     pub fn get(&self, name: &'static str) -> &str {
         self.child(name).map_or("", |child| &child.text)
     }
 
-    /// Both clouds write a `TagSet` in the same way.
+    /// S3 and Azure write a `TagSet` in the same way.
     pub(crate) fn tags(&self) -> Tags {
         let tags = self.all("TagSet").flat_map(|set| set.all("Tag"));
         tags.map(|tag| (tag.get("Key").to_owned(), tag.get("Value").to_owned())).collect()

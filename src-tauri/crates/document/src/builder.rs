@@ -1,12 +1,11 @@
-//! The one place where text is written, so that every format keeps the same promises: no paragraph
-//! is empty or holds a blank line, every section and locator names a paragraph that exists, and
-//! empty text comes with a diagnostic.
+//! Builds a document's text, so that every format keeps the same guarantees: no paragraph is empty or holds a blank
+//! line, every section and locator names a paragraph that exists, and empty text comes with a diagnostic.
 
 use crate::{Content, Diagnostic, Located, Locator, PageBox, Rect, Section, limits};
 
 /// A breadcrumb is repeated on every chunk, so a paragraph styled as a heading must not flood it.
 const CRUMB_CHARS: usize = 200;
-const DEEPEST_INDENT: usize = 8;
+const MAX_INDENT: usize = 8;
 
 #[derive(Default)]
 pub struct Builder {
@@ -20,9 +19,9 @@ pub struct Builder {
 }
 
 pub struct ListItem {
-    /// From 0.
+    /// The nesting depth, from 0.
     pub depth: usize,
-    /// `-`, `3.` or `(a)`.
+    /// The bullet or number, such as `-`, `3.` or `(a)`.
     pub marker: String,
     pub text: String,
 }
@@ -32,12 +31,12 @@ impl Builder {
         Self::default()
     }
 
-    /// The locator of every paragraph from here on.
+    /// Sets the locator of every paragraph from here on.
     pub fn locate(&mut self, locator: Option<Locator>) {
         self.locator = locator;
     }
 
-    /// The boxes of the next paragraph alone.
+    /// Sets the boxes of the next paragraph only.
     pub fn place(&mut self, boxes: impl IntoIterator<Item = Rect>) {
         self.next_boxes = boxes.into_iter().collect();
     }
@@ -49,7 +48,7 @@ impl Builder {
         self.next_section = Some(names.join(" > "));
     }
 
-    /// A heading that also starts a section, under the headings of lower levels before it.
+    /// Writes a heading and starts a section, nested under the open headings of lower levels.
     pub fn heading(&mut self, level: u8, text: &str) {
         let name = crumb(text);
         if !name.is_empty() {
@@ -61,29 +60,29 @@ impl Builder {
         self.heading_line(level, text);
     }
 
-    /// A heading that leaves the sections alone, for a format that takes them from elsewhere.
+    /// Writes a heading without starting a section, for a format that takes its sections from elsewhere.
     pub fn heading_line(&mut self, level: u8, text: &str) {
         let text = one_line(text);
         let marks = &"######"[..usize::from(level.clamp(1, 6))];
         self.push(&if text.is_empty() { text } else { format!("{marks} {text}") });
     }
 
-    /// Running text. Line breaks are kept; other white space is collapsed.
+    /// Writes running text. Line breaks are kept; other white space is collapsed.
     pub fn paragraph(&mut self, text: &str) {
         self.push(&join_lines(text, "\n"));
     }
 
-    /// Text whose indentation and spacing matter, with no fence around it.
+    /// Writes text with its indentation and spacing kept, and no code fence.
     pub fn preformatted(&mut self, text: &str) {
         self.push(&verbatim(text));
     }
 
-    /// The items as one paragraph, a line each.
+    /// Writes the items as one paragraph, a line each.
     pub fn list<'a>(&mut self, items: impl IntoIterator<Item = &'a ListItem>) {
         let lines: Vec<String> = items
             .into_iter()
             .filter_map(|item| {
-                let indent = "  ".repeat(item.depth.min(DEEPEST_INDENT));
+                let indent = "  ".repeat(item.depth.min(MAX_INDENT));
                 let text = join_lines(&item.text, &format!("\n{indent}  "));
                 let marker = one_line(&item.marker);
                 let marker = if marker.is_empty() { "-" } else { &marker };
@@ -101,7 +100,7 @@ impl Builder {
         self.push(&if body.is_empty() { body } else { format!("{fence}{language}\n{body}\n{fence}") });
     }
 
-    /// A pipe table whose first row is the header. Empty rows and trailing empty columns are dropped.
+    /// Writes a pipe table whose first row is the header. Empty rows and trailing empty columns are dropped.
     pub fn table<S: AsRef<str>>(&mut self, rows: &[Vec<S>]) {
         let rows: Vec<Vec<String>> = rows
             .iter()
@@ -139,7 +138,7 @@ impl Builder {
         self.content.diagnostics.push(diagnostic);
     }
 
-    /// The text is past its limit, so the format may as well stop.
+    /// Whether the text is past its limit, so that the format can stop early.
     pub fn is_full(&self) -> bool {
         self.full
     }
@@ -181,7 +180,7 @@ impl Builder {
     }
 }
 
-/// Rounded, since more digits only cost space; and finite, since JSON has no NaN.
+/// Rounds a box, since more digits only cost space, and makes it finite, since JSON has no NaN.
 fn on_page(rect: Rect) -> Rect {
     let fit = |value: f32| if value.is_nan() { 0.0 } else { (value.clamp(0.0, 1.0) * 1e4).round() / 1e4 };
     Rect { left: fit(rect.left), top: fit(rect.top), right: fit(rect.right), bottom: fit(rect.bottom) }

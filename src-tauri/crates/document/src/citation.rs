@@ -5,7 +5,7 @@ use ts_rs::TS;
 
 use crate::{DocHash, Error};
 
-/// `<doc_sha256>:<start>-<end>`: UTF-8 byte offsets into a snapshot's text.
+/// A range of UTF-8 bytes in a snapshot's text, written `<doc_sha256>:<start>-<end>`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, TS)]
 #[ts(type = "string")]
 pub struct Citation {

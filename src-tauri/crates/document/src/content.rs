@@ -1,4 +1,4 @@
-//! What a format makes of a file: text, and where each paragraph stood.
+//! The output of a format: text, and the position of each paragraph.
 
 use std::{fmt, ops::Range};
 
@@ -19,7 +19,7 @@ pub struct Content {
     pub diagnostics: Vec<Diagnostic>,
 }
 
-/// Each list is in paragraph order.
+/// The sections, locators and boxes of a text, each in paragraph order.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, TS)]
 pub struct Layout {
     pub sections: Vec<Section>,
@@ -28,7 +28,7 @@ pub struct Layout {
     pub page_count: Option<u32>,
 }
 
-/// Runs from its paragraph to the next section. An empty breadcrumb ends the one before.
+/// A section runs from its paragraph to the next section. An empty breadcrumb only ends the one before.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
 pub struct Section {
     pub paragraph: usize,
@@ -61,14 +61,14 @@ pub enum LocatorKind {
     Sheet,
 }
 
-/// Where a paragraph stands on the page that its locator names. One that runs over two columns has two.
+/// A paragraph's box on the page that its locator names. A paragraph in two columns has two boxes.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, TS)]
 pub struct PageBox {
     pub paragraph: usize,
     pub rect: Rect,
 }
 
-/// Fractions of the page as it is shown, from its top left corner.
+/// A box in fractions of the page as it is shown, from its top left corner.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, TS)]
 pub struct Rect {
     pub left: f32,
@@ -78,7 +78,6 @@ pub struct Rect {
 }
 
 impl Content {
-    /// No text, and the reason.
     pub fn failed(diagnostic: Diagnostic) -> Self {
         Self { diagnostics: vec![diagnostic], ..Self::default() }
     }
@@ -87,7 +86,6 @@ impl Content {
         self.diagnostics.iter().any(|diagnostic| diagnostic.code == code)
     }
 
-    /// The byte range of each paragraph of `text`.
     pub fn paragraph_spans(text: &str) -> impl Iterator<Item = Range<usize>> {
         let mut start = 0;
         text.split_terminator("\n\n").map(move |paragraph| {

@@ -10,9 +10,9 @@ pub struct Diagnostic {
     pub message: String,
     #[serde(flatten)]
     pub remedy: Remedy,
-    /// Empty until the engine names it: a format sees only bytes.
+    /// The source id. It is empty until the engine sets it, since a format sees only bytes.
     pub source: String,
-    /// The pages that it is about, from 1.
+    /// The affected pages, numbered from 1.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     #[ts(as = "Option<Vec<u32>>", optional)]
     pub pages: Vec<u32>,
@@ -21,20 +21,20 @@ pub struct Diagnostic {
     pub cause: Option<Cause>,
 }
 
-/// Narrows a code, where a setting mends just this case of it.
+/// Narrows a code to a case that one setting fixes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize, TS)]
 #[serde(rename_all = "snake_case")]
 pub enum Cause {
     PrivateAddress,
     FileSizeLimit,
     OcrIsOff,
-    /// Of `encrypted`, where a password would open it.
+    /// The file is `encrypted`, and a password would open it.
     PasswordNeeded,
     TimeLimit,
     MemoryLimit,
 }
 
-/// Codes may be added, never repurposed.
+/// The kind of a diagnostic. Codes may be added, never repurposed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize, TS)]
 #[serde(rename_all = "snake_case")]
 pub enum Code {
@@ -62,7 +62,7 @@ impl Code {
         matches!(self, Self::UnsupportedFormat | Self::DuplicateSource | Self::Empty | Self::CloudPlaceholder)
     }
 
-    /// False for a problem that is only for information.
+    /// Returns false for a problem that is only for information.
     pub fn needs_action(self) -> bool {
         !self.skips() && self != Self::PartialExtraction
     }
@@ -112,7 +112,7 @@ impl Diagnostic {
         ))
     }
 
-    /// For a download that was cut off at the limit, so that its size is not known.
+    /// Reports a download that was cut off at the limit, so that its size is unknown.
     pub fn download_too_large(limit: u64) -> Self {
         Self::past_size_limit(format!("The file is larger than the limit of {}.", wording::size(limit)))
     }

@@ -29,19 +29,19 @@ pub enum ErrorCode {
     RootUnavailable,
     /// A server did not answer, or answered that it is in trouble.
     Unreachable,
-    /// There are none, or they are wrong or have expired.
+    /// Credentials are missing, wrong or expired.
     Credentials,
     AccessDenied,
     NoSuchBucket,
-    /// A crawl met its cap.
+    /// A crawl reached its page limit.
     PageCap,
     /// A sitemap lists pages of other sites.
     PagesLeftOut,
-    /// A watched folder is scanned instead, for now or for good.
+    /// A watched folder is polled instead, temporarily or permanently.
     Polling,
-    /// Another process is following the stream, so this one passed it over.
+    /// Another process is following the stream, so this one skipped it.
     LiveElsewhere,
-    /// A server must be set up otherwise before it can be followed.
+    /// A server must be configured differently before it can be followed.
     NotSetUp,
     /// A replication slot makes its server keep much of its log.
     WalHeldBack,
@@ -49,13 +49,13 @@ pub enum ErrorCode {
     NotLeftOut,
     /// Something that was left out or forgotten has turned up again, as under a new name, and stays out.
     StillLeftOut,
-    /// It waits until the user has seen what it would do, and agreed.
+    /// An action waits until the user has seen what it would do, and agreed.
     NotAccepted,
     /// Another copy of the library has taken the destination over.
     TakenOver,
     /// A destination has a new address, and the old one keeps what it was given.
     LeftBehind,
-    /// A stream passed over something that it was sent.
+    /// A stream skipped something that it was sent.
     Dropped,
     /// The file that a version was made from is gone or has changed, and was not kept.
     OriginalUnavailable,
@@ -66,7 +66,7 @@ pub enum ErrorCode {
     ModelMissing,
     /// The account has no credit left.
     NoQuota,
-    /// Vectors do not fit those that are there already.
+    /// Vectors differ in dimension from those that are already stored.
     WrongDimension,
     /// A model or a store refused this input, and may take others.
     Rejected,
@@ -85,7 +85,7 @@ pub enum ErrorCode {
     LibraryBusy,
     LibraryReadOnly,
     DiskFull,
-    /// Any other file that could not be read or written.
+    /// A file could not be read or written, for any other reason.
     Io,
     Internal,
 }
@@ -104,7 +104,7 @@ impl ErrorCode {
         )
     }
 
-    /// Whether a model or a store is at work, and may well succeed with another input.
+    /// Whether a model or a store is working, and may succeed with another input.
     pub fn is_about_input(self) -> bool {
         matches!(self, Self::Rejected | Self::TooLong | Self::Misshapen | Self::QueryRefused)
     }
@@ -143,12 +143,11 @@ impl Error {
         }
     }
 
-    /// Puts a sentence before the message.
     pub fn context(self, sentence: impl std::fmt::Display) -> Self {
         Self { message: format!("{sentence} {}", self.message), ..self }
     }
 
-    /// `action` completes “Could not …”, as in `write /tmp/out.md`.
+    /// Wraps an I/O error. `action` completes “Could not …”, as in `write /tmp/out.md`.
     pub fn io(action: impl std::fmt::Display, cause: &std::io::Error) -> Self {
         use std::io::ErrorKind::{
             InvalidData, NotFound, PermissionDenied, QuotaExceeded, ReadOnlyFilesystem, StorageFull,
@@ -165,12 +164,12 @@ impl Error {
         Self::new(code, format!("Could not {action}: {cause}."), remedy)
     }
 
-    /// For work that was asked to stop. Nobody needs to be told of it.
+    /// The error of cancelled work. It need not be shown to the user.
     pub fn stopped() -> Self {
         Self::new(ErrorCode::Stopped, "It was stopped before its end.", "Start it again to go on from here.")
     }
 
-    /// A state that only a fault in Headwater can reach.
+    /// The error for a state that only a bug in Headwater can reach.
     pub fn internal(cause: impl std::fmt::Display) -> Self {
         Self::new(
             ErrorCode::Internal,
@@ -180,9 +179,8 @@ impl Error {
     }
 }
 
-/// For a failure that must not stop the work in hand.
 pub trait OrLog<T> {
-    /// Logs a failure as a warning. `what` completes “could not …”. The error must not quote a document.
+    /// Logs a failure as a warning and goes on. `what` completes “could not …”. The error must not quote a document.
     fn or_log(self, what: &str) -> Option<T>;
 }
 

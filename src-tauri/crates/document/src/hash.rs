@@ -56,15 +56,15 @@ macro_rules! sha256_type {
 }
 
 sha256_type!(
-    /// Of a snapshot's text.
+    /// The hash of a snapshot's text.
     DocHash
 );
 sha256_type!(
-    /// Of a source's bytes, before conversion.
+    /// The hash of a source's bytes, before conversion.
     RawHash
 );
 sha256_type!(
-    /// Of the options that shaped a conversion.
+    /// The hash of the options that shaped a conversion.
     OptionsDigest
 );
 

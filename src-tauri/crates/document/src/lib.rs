@@ -1,4 +1,4 @@
-//! The words that every other crate shares. Nothing here does I/O.
+//! The types that every other crate shares. Nothing here does I/O.
 
 mod builder;
 mod cancellation;

@@ -5,9 +5,7 @@ pub const MIB: u64 = 1024 * 1024;
 pub const RAW_BYTES: u64 = 64 * MIB;
 /// The most text that one document may give.
 pub const TEXT_BYTES: usize = 8 * MIB as usize;
-/// The longest source id.
 pub const SOURCE_ID_BYTES: usize = 1024;
-/// The most tags that one document keeps.
 pub const TAGS: usize = 50;
 /// The longest tag, as `key=value`.
 pub const TAG_BYTES: usize = 512;

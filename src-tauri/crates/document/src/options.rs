@@ -25,12 +25,12 @@ pub struct OptionSpec {
     pub title: String,
     /// The text in `--help` and on the reference page.
     pub description: String,
-    /// Stands for the value in `--help`, such as `URL`.
+    /// The value's placeholder in `--help`, such as `URL`.
     pub value_name: String,
     /// A sentence under the field in the form.
     pub hint: String,
     pub placeholder: String,
-    /// How a connector's card names it while it is set, with `{}` for the value.
+    /// The text on a connector's card while the option is set, with `{}` for the value.
     pub fact: String,
     /// The form knows `bytes`, `variable`, `aws_profile`, `stream` (it makes the connector live) and `in_address`
     /// (it becomes the address's last parameter).
@@ -42,19 +42,19 @@ pub struct OptionSpec {
     /// The number that applies while the option is not set.
     pub usual: Option<u64>,
     pub maximum: Option<u64>,
-    /// The address schemes or model roles that it is for. Empty means all.
+    /// The address schemes or model roles that the option applies to. Empty means all.
     pub only: Vec<String>,
-    /// The form shows it under “More options”.
+    /// The form shows the option under “More options”.
     pub advanced: bool,
-    /// It says how to reach a single file, so `convert` takes it too.
+    /// The option says how to reach a single file, so `convert` takes it too.
     pub access: bool,
-    /// Two entries that differ in it are different places, even at one address.
+    /// Two entries that differ in this option are different places, even at one address.
     pub identifies: bool,
-    /// Setting or raising it can have more read, so a set-up file needs approval for that.
+    /// Setting or raising the option can cause more to be read, so a set-up file needs approval for that.
     pub exposes: bool,
-    /// Less is read while it is set, so a set-up file needs approval for any change to it.
+    /// Less is read while the option is set, so a set-up file needs approval for any change to it.
     pub restricts: bool,
-    /// It holds a login, and is reset when the address turns to another server.
+    /// The option holds a login, and is reset when the address moves to another server.
     pub login: bool,
 }
 
@@ -114,12 +114,11 @@ impl OptionSpec {
 }
 
 pub trait Options: Default + Serialize + DeserializeOwned + JsonSchema {
-    /// Checks what a patch has made of `before`, and may tidy it.
+    /// Validates the options after a patch, and may normalise them. `before` holds the old values.
     fn check(&mut self, _before: &Self) -> Result<()> {
         Ok(())
     }
 
-    /// Lists the options in the order of the fields.
     fn specs() -> Vec<OptionSpec> {
         let settings = SchemaSettings::default().with(|settings| settings.inline_subschemas = true);
         let schema = settings.into_generator().into_root_schema_for::<Self>();
@@ -150,7 +149,7 @@ pub trait Options: Default + Serialize + DeserializeOwned + JsonSchema {
         if let Value::Object(values) = json!(self) { values } else { Values::new() }
     }
 
-    /// Applies the options of the patch that it has, and passes over the rest.
+    /// Applies a patch, and ignores its unknown options.
     fn patched(&self, patch: &Values) -> Result<Self> {
         let mut values = self.values();
         for spec in if patch.is_empty() { Vec::new() } else { Self::specs() } {
@@ -181,7 +180,7 @@ impl OptionSet {
         (self.specs)()
     }
 
-    /// The result has every field of the struct, and no other.
+    /// Applies a patch. The result has every field of the struct, and no other.
     pub fn patched(self, old: &Values, patch: &Values) -> Result<Values> {
         (self.patched)(old, patch)
     }
@@ -199,7 +198,6 @@ impl Serialize for OptionSet {
     }
 }
 
-/// Refuses a patch that names an option which is not among `specs`.
 pub fn check_names(patch: &Values, specs: impl IntoIterator<Item = OptionSpec>) -> Result<()> {
     let known: Vec<String> = specs.into_iter().map(|spec| spec.name).collect();
     patch.keys().find(|name| !known.contains(name)).map_or(Ok(()), |name| {

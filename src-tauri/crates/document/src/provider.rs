@@ -12,13 +12,13 @@ use crate::{
 
 #[derive(Serialize, TS)]
 pub struct About {
-    /// It is stored and printed as the `kind`, so it never changes.
+    /// The name that is stored and printed as the `kind`. It must never change.
     pub name: &'static str,
     pub label: &'static str,
     pub icon: Icon,
-    /// A sentence or two for someone who is choosing it.
+    /// A sentence or two for someone who is choosing a provider.
     pub summary: &'static str,
-    /// Its addresses start with one of these and `://`.
+    /// The provider's addresses start with one of these schemes and `://`.
     pub schemes: &'static [Scheme],
     pub address: AddressField,
     pub secret: Option<SecretField>,
@@ -44,9 +44,9 @@ pub enum Icon {
 #[derive(Serialize, TS)]
 pub struct Scheme {
     pub name: &'static str,
-    /// Names the service, where the schemes of one kind stand for several.
+    /// The service's name, where one kind has schemes for several services.
     pub label: &'static str,
-    /// Says where the credentials come from, if the user gives none.
+    /// A sentence on where the credentials come from if the user gives none.
     pub credentials: &'static str,
 }
 
@@ -61,7 +61,7 @@ pub struct AddressField {
 #[derive(Clone, Copy, Serialize, TS)]
 pub struct SecretField {
     pub label: &'static str,
-    /// Names the choice of keeping none.
+    /// The label of the choice to keep no secret.
     pub absent: &'static str,
 }
 
@@ -84,13 +84,12 @@ impl About {
     }
 }
 
-/// A type of provider, with the list of all that there are.
 pub trait Registry: Sync + 'static {
     fn all() -> &'static [&'static Self];
     fn about(&self) -> &About;
 }
 
-/// One provider of a registry. It is written as its name.
+/// One provider of a registry, serialised as its name.
 pub struct Kind<P: 'static>(pub &'static P);
 
 impl<P: Registry> Kind<P> {
@@ -109,14 +108,12 @@ impl<P: Registry> Kind<P> {
         Ok(all)
     }
 
-    /// Lists how addresses may start, for a message.
     pub fn schemes() -> String {
         let all = P::all().iter().flat_map(|one| one.about().schemes);
         all.map(|scheme| format!("{}://", scheme.name)).collect::<Vec<_>>().join(", ")
     }
 }
 
-/// The first of the registry.
 impl<P: Registry> Default for Kind<P> {
     fn default() -> Self {
         Self(P::all()[0])

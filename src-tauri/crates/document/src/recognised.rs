@@ -1,4 +1,4 @@
-//! What OCR reads on a page: the one thing that an adapter and a format both know.
+//! The output of OCR, shared by OCR adapters and formats.
 
 use serde::{Deserialize, Serialize};
 
@@ -6,15 +6,15 @@ use crate::Rect;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct RecognisedPage {
-    /// From 1.
+    /// The page number, from 1.
     pub page: u32,
     pub paragraphs: Vec<RecognisedParagraph>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct RecognisedParagraph {
-    /// As they stand on the page, so that the format can mend words broken at a line's end.
+    /// The lines as they stand on the page, so that the format can rejoin hyphenated words.
     pub lines: Vec<String>,
-    /// `None` from an adapter that gives only text.
+    /// The paragraph's box, if the adapter gives positions.
     pub rect: Option<Rect>,
 }

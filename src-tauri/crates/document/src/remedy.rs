@@ -19,21 +19,21 @@ pub struct Remedy {
 #[serde(default)]
 pub struct Action {
     pub sentence: String,
-    /// The flag or command that does it at the command line.
+    /// The flag or command that applies the remedy at the command line.
     pub command: Option<String>,
     /// The statements that someone must run on a database server.
     pub sql: Vec<String>,
 }
 
 impl Remedy {
-    /// A clause, without its full stop, that a flag or a command carries out.
+    /// Makes a remedy from a clause, without its full stop, and the flag or command that carries it out.
     pub fn by(clause: impl fmt::Display, command: impl Into<String>) -> Self {
         let (sentence, command) = (format!("{clause}."), command.into());
         let text = format!("{clause} ({command}).");
         Self { text, action: Some(Action { sentence, command: Some(command), sql: Vec::new() }.into()) }
     }
 
-    /// A clause that ends in “run”, and the statements to run.
+    /// Makes a remedy from a clause that ends in “run”, and the statements to run.
     pub fn sql(clause: impl fmt::Display, sql: Vec<String>) -> Self {
         let text = format!("{clause} `{}`.", sql.join(" "));
         Self { text, action: Some(Action { sentence: format!("{clause} this."), command: None, sql }.into()) }

@@ -1,6 +1,5 @@
-//! How sizes, counts and pages read in a message.
+//! Formats sizes, counts and pages for messages.
 
-/// `1.5 MiB`, `64 MiB`, `12 bytes`.
 pub fn size(bytes: u64) -> String {
     let units = [("GiB", 1u64 << 30), ("MiB", 1 << 20), ("KiB", 1 << 10)];
     match units.into_iter().find(|&(_, unit)| bytes >= unit) {
@@ -10,12 +9,11 @@ pub fn size(bytes: u64) -> String {
     }
 }
 
-/// `1 file`, `3 files`.
 pub fn count(number: u64, noun: &str) -> String {
     format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
 }
 
-/// `page 7`, `pages 2–4, 9`. The pages must be in ascending order.
+/// Formats pages as `page 7` or `pages 2–4, 9`. They must be in ascending order.
 pub fn pages(pages: &[u32]) -> String {
     let ranges: Vec<String> = pages
         .chunk_by(|a, b| a + 1 == *b)

@@ -1,4 +1,4 @@
-//! Bytes to text.
+//! Decodes bytes to text, detecting the encoding where necessary.
 
 use std::borrow::Cow;
 
@@ -7,13 +7,13 @@ use encoding_rs::{Encoding, UTF_8};
 use headwater_document::{Builder, Code, Diagnostic, header};
 
 const COLOUR_START: &str = "\u{1b}[";
-/// The detector is slow, so it sees no more than this.
+/// The detector is slow, so it sees only a sample.
 const SAMPLE_BYTES: usize = 8 * 1024;
-/// ISO-2022-JP is ASCII with these between its scripts.
+/// ISO-2022-JP is ASCII with escape bytes between its scripts.
 const ESCAPE: u8 = 0x1b;
 
-/// The text, with `\n` for every line end. A byte order mark wins over `declared`, and that over
-/// the detector's guess. Bytes that the encoding lacks are reported to `out`.
+/// Returns the text, with `\n` for every line end. A byte order mark wins over `declared`, and that over the detector's
+/// guess. Invalid bytes are reported to `out`.
 pub(crate) fn decode<'a>(
     bytes: &'a [u8],
     declared: Option<&'static Encoding>,
@@ -39,7 +39,6 @@ pub(crate) fn decode<'a>(
     Ok(if text.contains('\r') { text.replace("\r\n", "\n").replace('\r', "\n").into() } else { text })
 }
 
-/// The encoding that a content type's `charset` parameter names.
 pub(crate) fn charset(content_type: Option<&str>) -> Option<&'static Encoding> {
     Encoding::for_label_no_replacement(header::charset(content_type?)?.as_bytes())
 }
@@ -55,13 +54,13 @@ fn without_colours(text: &str) -> String {
     first.into_iter().chain(rest).collect()
 }
 
-/// Editors and mail programs leave old declarations on UTF-8, so the detector's word on that wins.
+/// Editors and mail programs leave stale declarations on UTF-8, so detected UTF-8 wins over them.
 fn encoding(bytes: &[u8], declared: Option<&'static Encoding>) -> &'static Encoding {
     if declared == Some(UTF_8) {
         return UTF_8;
     }
     let mut detector = EncodingDetector::new(Iso2022JpDetection::Allow);
-    // Words of plain ASCII tell it nothing.
+    // Words of plain ASCII tell the detector nothing.
     let words =
         bytes.split_inclusive(u8::is_ascii_whitespace).filter(|word| !word.is_ascii() || word.contains(&ESCAPE));
     let sample: Vec<u8> = words.flatten().copied().take(SAMPLE_BYTES).collect();

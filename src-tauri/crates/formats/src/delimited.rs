@@ -14,8 +14,8 @@ use records::Fields;
 
 pub(crate) struct Delimited {
     description: &'static Description,
-    /// The separator that the file's name promises, if it can be trusted when the text holds it.
-    promised: Option<u8>,
+    /// The separator that the file's extension implies. It is used if the text contains it.
+    expected: Option<u8>,
 }
 
 const fn described(extensions: &'static [&'static str], content_types: &'static [&'static str]) -> Description {
@@ -24,9 +24,9 @@ const fn described(extensions: &'static [&'static str], content_types: &'static 
 }
 
 pub(crate) const CSV: Delimited =
-    Delimited { description: &described(&["csv"], &["text/csv", "application/csv"]), promised: None };
+    Delimited { description: &described(&["csv"], &["text/csv", "application/csv"]), expected: None };
 pub(crate) const TSV: Delimited =
-    Delimited { description: &described(&["tsv"], &["text/tab-separated-values"]), promised: Some(b'\t') };
+    Delimited { description: &described(&["tsv"], &["text/tab-separated-values"]), expected: Some(b'\t') };
 
 impl Format for Delimited {
     fn describe(&self) -> &'static Description {
@@ -36,7 +36,7 @@ impl Format for Delimited {
     fn convert(&self, input: &Input<'_>) -> Result<Content, Diagnostic> {
         let mut book = Book::default();
         let text = decode(input.bytes, charset(input.content_type), &mut book.out)?;
-        let (separator, text) = separator::find(text.trim_end_matches(['\0', '\u{1a}']), self.promised);
+        let (separator, text) = separator::find(text.trim_end_matches(['\0', '\u{1a}']), self.expected);
         let mut sheet = Sheet::delimited();
         let (mut first_stray, mut strays) = (None, 0);
         for field in Fields::new(text, separator) {

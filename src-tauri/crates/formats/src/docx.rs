@@ -24,13 +24,11 @@ use styles::Styles;
 
 pub(crate) struct Docx;
 
-/// What the body, the notes and the headers of one document share.
 struct Document<'a> {
     file: File<'a>,
     styles: Styles,
     numbering: Numbering,
     notes: Notes,
-    /// The first paragraph in the Title style.
     title: Option<String>,
 }
 

@@ -11,9 +11,9 @@ use mail_parser::MessageParser;
 use crate::{Description, Format, Input, html, signature::is_mail};
 use body::{Piece, Reader};
 
-/// Checked before parsing, since the parser nests parts without a limit.
-const MOST_PARTS: usize = 2000;
-const MOST_NAMED_ATTACHMENTS: usize = 20;
+/// The limit is checked before parsing, since the parser nests parts without a limit.
+const MAX_PARTS: usize = 2000;
+const MAX_NAMED_ATTACHMENTS: usize = 20;
 
 pub(crate) struct Eml;
 
@@ -31,7 +31,7 @@ impl Format for Eml {
 
     fn convert(&self, input: &Input<'_>) -> Result<Content, Diagnostic> {
         let mut out = Builder::new();
-        // An editor may have saved the whole message again, as UTF-16 or with a mark.
+        // An editor may have saved the whole message again, as UTF-16 or with a byte order mark.
         let marked = encoding_rs::Encoding::for_bom(input.bytes).map(|(encoding, _)| encoding.decode(input.bytes).0);
         let bytes = marked.as_deref().map_or(input.bytes, str::as_bytes).trim_ascii_start();
         check(bytes)?;
@@ -73,8 +73,8 @@ fn check(bytes: &[u8]) -> Result<(), Diagnostic> {
     let (mut parts, mut offset) = (0, 0);
     for line in bytes.split_inclusive(|&byte| byte == b'\n') {
         parts += usize::from(line.get(..13).is_some_and(|name| name.eq_ignore_ascii_case(b"content-type:")));
-        if parts > MOST_PARTS {
-            let message = format!("The message has more than {MOST_PARTS} parts.");
+        if parts > MAX_PARTS {
+            let message = format!("The message has more than {MAX_PARTS} parts.");
             return Err(Diagnostic::new(Code::ContentTooLarge, message, "Save the parts that you need as files."));
         }
         if offset > 0 && bytes.starts_with(b"From ") && line.starts_with(b"From ") && is_mail(&bytes[offset..], 2) {
@@ -90,13 +90,13 @@ fn check(bytes: &[u8]) -> Result<(), Diagnostic> {
 }
 
 fn omissions(left_out: &body::LeftOut) -> Option<Diagnostic> {
-    let mut names = left_out.attachments.iter().take(MOST_NAMED_ATTACHMENTS).cloned().collect::<Vec<_>>().join(", ");
-    if left_out.attachments.len() > MOST_NAMED_ATTACHMENTS {
+    let mut names = left_out.attachments.iter().take(MAX_NAMED_ATTACHMENTS).cloned().collect::<Vec<_>>().join(", ");
+    if left_out.attachments.len() > MAX_NAMED_ATTACHMENTS {
         names.push_str(", …");
     }
     let count = headwater_document::wording::count(left_out.attachments.len() as u64, "attachment");
     let attachments = format!("{count} ({names})");
-    let too_deep = format!("parts that are nested more than {} deep", body::DEEPEST);
+    let too_deep = format!("parts that are nested more than {} deep", body::MAX_DEPTH);
     let kinds = [
         (left_out.is_cut, "a part that is cut off or damaged", "Save the message again from your mail program."),
         (

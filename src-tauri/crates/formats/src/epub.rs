@@ -16,9 +16,9 @@ use crate::{
 use book::{Book, Chapter};
 use contents::Contents;
 
-/// Of all chapters together.
-const MOST_MARKUP_BYTES: u64 = 64 * limits::MIB;
-const MOST_NAMED_CHAPTERS: usize = 10;
+/// The limit for all chapters together.
+const MAX_MARKUP_BYTES: u64 = 64 * limits::MIB;
+const MAX_NAMED_CHAPTERS: usize = 10;
 
 pub(crate) struct Epub;
 
@@ -48,7 +48,7 @@ impl Format for Epub {
             }
             let written = package.read(path).and_then(|bytes| {
                 markup_bytes += bytes.len() as u64;
-                if markup_bytes > MOST_MARKUP_BYTES {
+                if markup_bytes > MAX_MARKUP_BYTES {
                     return Err(too_much_markup());
                 }
                 book.check_unlocked(&bytes)?;
@@ -94,8 +94,8 @@ fn write_chapter(path: &str, bytes: &[u8], contents: &Contents, out: &mut Builde
 
 fn left_out(missing: &[&str], pictures: &[&str]) -> Option<Diagnostic> {
     let named = |paths: &[&str], why: &str| {
-        let more = if paths.len() > MOST_NAMED_CHAPTERS { ", …" } else { "" };
-        let names = paths[..paths.len().min(MOST_NAMED_CHAPTERS)].join(", ");
+        let more = if paths.len() > MAX_NAMED_CHAPTERS { ", …" } else { "" };
+        let names = paths[..paths.len().min(MAX_NAMED_CHAPTERS)].join(", ");
         (!paths.is_empty()).then(|| format!("{} {why} ({names}{more})", wording::count(paths.len() as u64, "chapter")))
     };
     let parts = [named(missing, "missing or damaged"), named(pictures, "stored as a picture")];
@@ -108,7 +108,7 @@ fn left_out(missing: &[&str], pictures: &[&str]) -> Option<Diagnostic> {
 }
 
 fn too_much_markup() -> Diagnostic {
-    let message = format!("The book’s chapters unpack to more than {}.", wording::size(MOST_MARKUP_BYTES));
+    let message = format!("The book’s chapters unpack to more than {}.", wording::size(MAX_MARKUP_BYTES));
     Diagnostic::new(Code::ContentTooLarge, message, "Split it into smaller books.")
 }
 

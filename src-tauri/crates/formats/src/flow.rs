@@ -7,7 +7,7 @@ use crate::ooxml::numerals::numeral;
 pub(crate) struct Counter {
     pub(crate) next: i64,
     pub(crate) step: i64,
-    /// As [`numeral`] names it.
+    /// The numbering format, as [`numeral`] names it.
     pub(crate) format: &'static str,
 }
 
@@ -25,7 +25,6 @@ impl Counter {
 
 pub(crate) struct Flow<'a> {
     out: &'a mut Builder,
-    /// The paragraph in hand.
     pub(crate) text: String,
     /// The counter of each open list; `None` for bullets.
     lists: Vec<Option<Counter>>,
@@ -53,7 +52,7 @@ impl<'a> Flow<'a> {
         }
     }
 
-    /// With a `number`, the list counts on from there.
+    /// Starts an item. If `number` is given, the list counts on from there.
     pub(crate) fn open_item(&mut self, number: Option<i64>) {
         self.end_paragraph();
         self.marker = match self.lists.last_mut() {
@@ -63,7 +62,7 @@ impl<'a> Flow<'a> {
         };
     }
 
-    /// An item that brings its own marker and stands in no list element.
+    /// Adds an item that brings its own marker and is in no list element.
     pub(crate) fn loose_item(&mut self, item: ListItem) {
         self.end_paragraph();
         self.items.push(item);
@@ -86,7 +85,7 @@ impl<'a> Flow<'a> {
         self.text.clear();
     }
 
-    /// Writes all that is in hand, so that a heading, a table or code can follow it.
+    /// Writes all pending text, so that a heading, a table or code can follow it.
     pub(crate) fn block(&mut self) -> &mut Builder {
         self.end_paragraph();
         self.write_items();

@@ -67,7 +67,7 @@ impl Format for Html {
     }
 }
 
-/// What a page shows until its scripts have run, or when they cannot.
+/// Whether the text is only what a page shows until its scripts have run, or when they cannot.
 fn is_only_a_placeholder(text: &str) -> bool {
     let lower = Some(text).filter(|text| text.len() < PLACEHOLDER_BYTES).unwrap_or(".").to_lowercase();
     let words: Vec<&str> = lower.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty()).collect();

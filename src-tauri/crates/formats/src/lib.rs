@@ -29,19 +29,19 @@ pub use registry::{all, by_name, confirm, is_known_by_name, pick};
 pub trait Format: Sync {
     fn describe(&self) -> &'static Description;
 
-    /// `Err` is for a file that gave nothing; text with a diagnostic is `Ok`.
+    /// Returns `Err` only for a file that gave nothing. Text with a diagnostic is `Ok`.
     fn convert(&self, input: &Input<'_>) -> Result<Content, Diagnostic>;
 
     /// Gives `each` a PNG of each of these pages, fit for OCR. Only a format that names pages in
     /// `ocr_required` has any.
     fn pictures(&self, _input: &Input<'_>, _pages: &[u32], _each: &mut dyn FnMut(u32, Vec<u8>)) {}
 
-    /// A PNG of one page in colour, about `width` pixels wide, and how many pages there are.
+    /// Returns a colour PNG of one page, about `width` pixels wide, and the number of pages.
     fn show_page(&self, _input: &Input<'_>, _page: u32, _width: u32) -> Option<(Vec<u8>, u32)> {
         None
     }
 
-    /// Whether it can give no text at all without OCR.
+    /// Whether the format can give no text at all without OCR.
     fn is_only_pictures(&self) -> bool {
         false
     }
@@ -50,7 +50,7 @@ pub trait Format: Sync {
         false
     }
 
-    /// Whether it has a second reader, for a file that crashed the first.
+    /// Whether the format has a second reader, for a file that crashed the first.
     fn has_second_reader(&self) -> bool {
         false
     }
@@ -58,11 +58,11 @@ pub trait Format: Sync {
 
 pub struct Description {
     pub name: &'static str,
-    /// Raise it when the output changes, so that stored documents are converted again.
+    /// Raise the version when the output changes, so that stored documents are converted again.
     pub version: u32,
-    /// Lower case, with no dot.
+    /// The file extensions, in lower case and with no dot.
     pub extensions: &'static [&'static str],
-    /// The first is the one that documents report.
+    /// Documents report the first content type.
     pub content_types: &'static [&'static str],
     pub max_bytes: u64,
     /// Files up to this size are safe to convert without a worker process.
@@ -72,9 +72,8 @@ pub struct Description {
 #[derive(Clone, Copy, Default)]
 pub struct Input<'a> {
     pub bytes: &'a [u8],
-    /// The file's name, with its extension.
     pub name: &'a str,
-    /// As the source declared it, with any `charset` parameter.
+    /// The content type as the source declared it, with any `charset` parameter.
     pub content_type: Option<&'a str>,
     pub password: Option<&'a str>,
     /// What OCR read on pages that an earlier conversion named as unusable, in page order.

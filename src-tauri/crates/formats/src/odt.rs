@@ -37,20 +37,18 @@ struct Reader<'a> {
     lists: Lists,
     /// What each form control shows, by its id.
     controls: HashMap<String, String>,
-    /// The ids of the tracked deletions, and of those whose text is in hand.
+    /// The ids of all tracked deletions, and of those that are open at the current position.
     deletions: HashSet<String>,
     open_deletions: HashSet<String>,
-    /// In the order of `NOTE_KINDS`.
+    /// The notes of each kind, in the order of `NOTE_KINDS`.
     notes: [Notes; 3],
-    /// The first paragraph in the Title style.
     title: Option<String>,
     page_styles: HashSet<String>,
     in_margin: bool,
     has_pictures: bool,
     omissions: Omissions,
     generated_bytes: usize,
-    /// A limit that was passed.
-    refusal: Option<Diagnostic>,
+    limit_error: Option<Diagnostic>,
 }
 
 #[derive(Default)]
@@ -115,7 +113,7 @@ impl Format for Odt {
             has_pictures: false,
             omissions,
             generated_bytes: 0,
-            refusal: None,
+            limit_error: None,
         };
         let blocks = reader.read(body);
         let margins = shared.map(|shared| reader.margins(shared)).unwrap_or_default();
@@ -124,19 +122,19 @@ impl Format for Odt {
 }
 
 impl Reader<'_> {
-    /// Counts text that the file does not spell out (list numbers, repeated cells and spaces), of
-    /// which a small file could ask for any amount. False once there is too much.
-    fn generate(&mut self, bytes: usize) -> bool {
+    /// Counts text that the file does not spell out (list numbers, repeated cells and spaces), of which a small file
+    /// could ask for any amount. Returns false once there is too much.
+    fn count_generated(&mut self, bytes: usize) -> bool {
         self.generated_bytes = self.generated_bytes.saturating_add(bytes);
         if self.generated_bytes > limits::TEXT_BYTES {
-            self.refusal.get_or_insert_with(Diagnostic::too_much_text);
+            self.limit_error.get_or_insert_with(Diagnostic::too_much_text);
         }
-        self.refusal.is_none()
+        self.limit_error.is_none()
     }
 
     fn write(self, stated_title: Option<String>, blocks: Vec<Block>, margins: &str) -> Result<Content, Diagnostic> {
-        if let Some(refusal) = self.refusal {
-            return Err(refusal);
+        if let Some(limit_error) = self.limit_error {
+            return Err(limit_error);
         }
         let mut out = Builder::new();
         [stated_title, self.title].iter().flatten().for_each(|title| out.title(title));
@@ -168,7 +166,7 @@ fn main_part(package: &mut Package<'_>) -> Result<Xml, Diagnostic> {
             // A template may hold nothing but styles.
             Some(manifest)
                 if !package.has(CONTENT)
-                    && !manifest.root().children().any(|entry| says(entry, "full-path", CONTENT)) =>
+                    && !manifest.root().children().any(|entry| attribute_is(entry, "full-path", CONTENT)) =>
             {
                 Diagnostic::empty()
             }
@@ -189,7 +187,7 @@ fn owned(element: Element<'_>, attribute: &str) -> Option<String> {
     element.attribute(attribute).map(String::from)
 }
 
-fn says(element: Element<'_>, attribute: &str, value: &str) -> bool {
+fn attribute_is(element: Element<'_>, attribute: &str, value: &str) -> bool {
     element.attribute(attribute).is_some_and(|found| found == value)
 }
 

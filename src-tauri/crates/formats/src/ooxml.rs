@@ -1,4 +1,4 @@
-//! What Word, PowerPoint and Excel files have in common.
+//! The parts that Word, PowerPoint and Excel files have in common.
 
 pub(crate) mod blocks;
 mod chart;
@@ -19,7 +19,6 @@ pub(crate) use relationships::Relationships;
 
 use crate::xml::Element;
 
-/// The `val` of a child, which is how most properties are written.
 pub(crate) fn value<'a>(properties: Element<'a>, name: &str) -> Option<Cow<'a, str>> {
     properties.child(name)?.attribute("val")
 }
@@ -28,7 +27,7 @@ pub(crate) fn number<T: std::str::FromStr>(properties: Element<'_>, name: &str) 
     properties.child(name)?.number("val")
 }
 
-/// A property that is on when it is there, unless its value says otherwise.
+/// A property is on when it is present, unless its value says otherwise.
 pub(crate) fn is_on(property: Element<'_>) -> bool {
     !matches!(property.attribute("val").as_deref(), Some("0" | "false" | "off"))
 }
@@ -37,7 +36,7 @@ pub(crate) fn flag(element: Element<'_>, attribute: &str) -> bool {
     matches!(element.attribute(attribute).as_deref(), Some("1" | "true" | "on"))
 }
 
-/// The one branch of an `AlternateContent` to read. Each holds the same thing, the richest first.
+/// Picks the branch of an `AlternateContent` to read. Each holds the same thing, the richest first.
 pub(crate) fn alternative(content: Element<'_>) -> Option<Element<'_>> {
     let readable = |branch: &Element<'_>| {
         branch.descendants().any(|inner| matches!(inner.name(), "t" | "graphicData" | "contentPart"))

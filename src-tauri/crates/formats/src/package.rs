@@ -15,15 +15,15 @@ use crate::xml::Xml;
 pub(crate) use compound::{is_compound, needs_password, refusal as compound_refusal};
 
 const MAX_ENTRIES: usize = 20_000;
-/// Over all the reads of one package, so a part that is used many times counts each time.
+/// The limit covers all reads of one package, so a part that is read many times counts each time.
 const MAX_UNPACKED_BYTES: u64 = 256 * MIB;
-/// What the smallest read counts as, since starting one has a cost of its own.
-const LEAST_READ_BYTES: u64 = 1024;
+/// The least that a read counts as, since starting one has a cost of its own.
+const MIN_READ_BYTES: u64 = 1024;
 
 pub(crate) struct Package<'a> {
     archive: ZipArchive<Cursor<&'a [u8]>>,
     entries: HashMap<String, usize>,
-    allowance: u64,
+    bytes_left: u64,
 }
 
 impl<'a> Package<'a> {
@@ -45,7 +45,7 @@ impl<'a> Package<'a> {
             return Err(too_large(format!("The file has {} parts, and the limit is {MAX_ENTRIES}.", archive.len())));
         }
         let entries = archive.file_names_raw().enumerate().map(|(index, name)| (key(name), index)).collect();
-        Ok(Self { archive, entries, allowance: MAX_UNPACKED_BYTES })
+        Ok(Self { archive, entries, bytes_left: MAX_UNPACKED_BYTES })
     }
 
     pub(crate) fn has(&self, part: &str) -> bool {
@@ -65,14 +65,14 @@ impl<'a> Package<'a> {
             ),
             _ => broken("cannot be unpacked"),
         })?;
-        if entry.size().max(LEAST_READ_BYTES) > self.allowance {
+        if entry.size().max(MIN_READ_BYTES) > self.bytes_left {
             return Err(past_limit());
         }
         // The stated size may be false, so what comes out is counted too.
         let mut bytes = Vec::with_capacity(entry.size() as usize);
-        let outcome = entry.take(self.allowance + 1).read_to_end(&mut bytes);
-        let cost = (bytes.len() as u64).max(LEAST_READ_BYTES);
-        self.allowance = self.allowance.checked_sub(cost).ok_or_else(past_limit)?;
+        let outcome = entry.take(self.bytes_left + 1).read_to_end(&mut bytes);
+        let cost = (bytes.len() as u64).max(MIN_READ_BYTES);
+        self.bytes_left = self.bytes_left.checked_sub(cost).ok_or_else(past_limit)?;
         outcome.map(|_| bytes).map_err(|_| broken("cannot be unpacked"))
     }
 
@@ -80,7 +80,7 @@ impl<'a> Package<'a> {
         Xml::parse(self.read(part)?).map_err(|error| error.in_part(part))
     }
 
-    /// A part that the rest can do without. None if it is missing or damaged; `Err` past a limit.
+    /// Returns `None` if the part is missing or damaged, and `Err` if it exceeds a limit.
     pub(crate) fn optional_xml(&mut self, part: &str) -> Result<Option<Xml>, Diagnostic> {
         match self.xml(part) {
             Err(problem) if problem.code != Code::ContentTooLarge => Ok(None),
@@ -89,7 +89,6 @@ impl<'a> Package<'a> {
     }
 }
 
-/// The name of the part that a link in the part `base` points to.
 pub(crate) fn resolve(base: &str, link: &str) -> String {
     let folder = if link.starts_with(['/', '\\']) { "" } else { base.rsplit_once('/').map_or("", |split| split.0) };
     let mut steps: Vec<&str> = Vec::new();

@@ -89,7 +89,7 @@ fn with_hayro(input: &Input<'_>) -> Result<Content, Diagnostic> {
     Ok(Content { reader: Some(if helped.get() { "hayro, pdf-extract" } else { "hayro" }.into()), ..content })
 }
 
-/// `None` unless it gets some text, since hayro tells better why there is none.
+/// Returns `None` unless it gets some text, since hayro explains better why there is none.
 fn with_pdf_extract(input: &Input<'_>) -> Option<Content> {
     let file = fallback::File::open(input.bytes, input.password)?;
     let pages = (0..file.page_count()).map(|index| file.page(index));
@@ -99,7 +99,6 @@ fn with_pdf_extract(input: &Input<'_>) -> Option<Content> {
     (!content.text.is_empty()).then(|| Content { reader: Some("pdf-extract".into()), ..content })
 }
 
-/// From any reader's pages.
 fn document(
     input: &Input<'_>,
     pages: impl ExactSizeIterator<Item = Page>,
@@ -114,7 +113,6 @@ fn document(
     Ok(content)
 }
 
-/// The blocks of each page.
 fn lay_out(
     pages: impl ExactSizeIterator<Item = Page>,
     problems: &mut Problems,

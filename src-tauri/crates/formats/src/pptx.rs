@@ -37,7 +37,8 @@ impl Format for Pptx {
 
     fn convert(&self, input: &Input<'_>) -> Result<Content, Diagnostic> {
         let (file, main, links) = File::open(input.bytes, Kind::SLIDES)?;
-        let mut show = Show { file, out: Builder::new(), templates: Templates::default(), repeated: HashSet::new() };
+        let mut show =
+            Presentation { file, out: Builder::new(), templates: Templates::default(), repeated: HashSet::new() };
         show.out.title(&show.file.title().unwrap_or_default());
         let slides = main.root().child("sldIdLst").into_iter().flat_map(Element::children);
         for (number, slide) in (1..).zip(slides) {
@@ -50,7 +51,7 @@ impl Format for Pptx {
     }
 }
 
-struct Show<'a> {
+struct Presentation<'a> {
     file: File<'a>,
     out: Builder,
     templates: Templates,
@@ -58,7 +59,7 @@ struct Show<'a> {
     repeated: HashSet<String>,
 }
 
-impl Show<'_> {
+impl Presentation<'_> {
     fn slide(&mut self, number: u32, part: Option<&str>) {
         let (Some(xml), Some(part)) = (self.file.part(part, Omission::DamagedSlide(number)), part) else { return };
         let links = self.file.relationships(part);

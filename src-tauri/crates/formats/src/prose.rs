@@ -2,22 +2,66 @@
 
 mod tables;
 
-use headwater_document::{Builder, Code, Diagnostic, Locator, LocatorKind};
+use headwater_document::{Builder, Code, Diagnostic, ListItem, Locator, LocatorKind};
 
+use crate::ooxml::blocks::Block;
 pub(crate) use tables::write_body;
 
 /// A longer paragraph with an outline level is a clause or a slip of the author's, not a heading.
-pub(crate) const HEADING_CHARS: usize = 250;
-/// Stands for a page number in a header or a footer.
+const HEADING_CHARS: usize = 250;
+/// The placeholder for a page number in a header or a footer.
 pub(crate) const PAGE_NUMBER: char = '\u{fffc}';
 /// Text around a page number with no more letters than this only says “Page … of …”.
 const PAGE_LABEL_LETTERS: usize = 12;
+
+/// The meaning that a style gives its paragraphs.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Role {
+    Title,
+    Code,
+    /// A line of a table of contents, with its depth.
+    Contents(u8),
+}
+
+/// Makes a block of a paragraph, given its heading `level` and its list `label` (a depth and a marker).
+/// The first paragraph in the Title style also sets `title`.
+pub(crate) fn block(
+    text: String,
+    role: Option<Role>,
+    level: Option<u8>,
+    label: Option<(usize, String)>,
+    title: &mut Option<String>,
+) -> Option<Block> {
+    if role == Some(Role::Code) && label.is_none() {
+        return Some(Block::Code(text));
+    }
+    let blank = text.trim().is_empty();
+    if blank && label.as_ref().is_none_or(|(_, marker)| marker.is_empty()) {
+        return None;
+    }
+    let is_title = role == Some(Role::Title);
+    let level = level.or(is_title.then_some(1)).filter(|_| text.chars().nth(HEADING_CHARS).is_none());
+    if is_title && level.is_some() {
+        title.get_or_insert_with(|| text.clone());
+    }
+    Some(match (level, label, role) {
+        (Some(level), Some((_, marker)), _) => Block::Heading(level, format!("{marker} {text}")),
+        (Some(level), None, _) => Block::Heading(level, text),
+        // The number is all that there is to read in, say, the first column of a table.
+        (None, Some((_, marker)), _) if blank => Block::Paragraph(marker),
+        (None, Some((depth, marker)), _) => Block::Item(ListItem { depth, marker, text }),
+        (None, None, Some(Role::Contents(depth))) => {
+            Block::Item(ListItem { depth: depth.into(), marker: String::new(), text })
+        }
+        (None, None, _) => Block::Paragraph(text),
+    })
+}
 
 #[derive(Clone, Copy)]
 pub(crate) struct NoteKind {
     pub(crate) section: &'static str,
     locator: LocatorKind,
-    /// Tells the mark of endnote 1 from that of footnote 1. A comment has no mark.
+    /// The prefix tells the mark of endnote 1 from that of footnote 1. A comment has no mark.
     mark_prefix: Option<&'static str>,
 }
 
@@ -32,7 +76,6 @@ impl NoteKind {
         self.locator == LocatorKind::Comment
     }
 
-    /// What stands for the note in the text.
     pub(crate) fn mark(self, label: &str) -> Option<String> {
         Some(format!("[^{}{label}]", self.mark_prefix?))
     }

@@ -1,4 +1,4 @@
-//! Which format reads a file.
+//! Picks the format that reads a file.
 
 mod unsupported;
 
@@ -12,10 +12,10 @@ use crate::{
 };
 pub(crate) use unsupported::misnamed;
 
-/// Their formats look inside a zip or compound file themselves, and tell encrypted from legacy.
+/// These formats look inside a zip or compound file themselves, and tell encrypted from legacy.
 const CONTAINERS: &[&str] = &["docx", "pptx", "xlsx", "xls", "ods", "odt", "epub"];
 const WORKBOOKS: &[&str] = &["xlsx", "xls", "ods"];
-/// Their files may quote a page or a message.
+/// Files of these kinds may quote a page or a message.
 const NOTES: &[&str] = &["txt", "md"];
 
 static FORMATS: &[&dyn Format] = &[
@@ -45,7 +45,7 @@ pub fn by_name(name: &str) -> Option<&'static dyn Format> {
     FORMATS.iter().copied().find(|format| format.describe().name == name)
 }
 
-/// From the listing alone: by extension, then by content type.
+/// Picks a format without reading the file: by extension, then by content type.
 pub fn pick(name: &str, content_type: Option<&str>) -> Result<&'static dyn Format, Diagnostic> {
     let extension = extension_of(name);
     let media_type = content_type.and_then(|value| value.split(';').next()).unwrap_or("").trim().to_ascii_lowercase();
@@ -64,13 +64,13 @@ fn extension_of(name: &str) -> String {
     Path::new(name).extension().unwrap_or_default().to_string_lossy().to_ascii_lowercase()
 }
 
-/// Once the bytes are in hand: the format that their signature calls for. It runs outside the
-/// workers, so it looks at signatures only and unpacks nothing.
+/// Returns the format that the bytes' signature calls for. It runs outside the workers, so it looks at signatures only
+/// and unpacks nothing.
 pub fn confirm(picked: &'static dyn Format, bytes: &[u8]) -> Result<&'static dyn Format, Diagnostic> {
     if bytes.is_empty() {
         return Err(Diagnostic::empty());
     }
-    // What is no file has no signature, though it may quote one.
+    // Content that is not a file has no signature, though it may quote one.
     if picked.describe().extensions.is_empty() {
         return Ok(picked);
     }

@@ -11,8 +11,8 @@ use tiff::tags::Tag;
 
 use crate::{Description, Format, Input, pdf};
 
-const MOST_PIXELS: u64 = 150_000_000;
-const MOST_PAGES: usize = 10_000;
+const MAX_PIXELS: u64 = 150_000_000;
+const MAX_PAGES: usize = 10_000;
 pub(crate) fn ocr_remedy() -> Remedy {
     Remedy::by("Turn on OCR for the connector", "--ocr tesseract")
 }
@@ -34,8 +34,8 @@ impl Format for Scan {
     fn convert(&self, input: &Input<'_>) -> Result<Content, Diagnostic> {
         decoder(input.bytes).map_err(refusal)?;
         let count = tiff_pages(input.bytes).len().max(1);
-        if count > MOST_PAGES {
-            let message = format!("The file has more than {MOST_PAGES} pages.");
+        if count > MAX_PAGES {
+            let message = format!("The file has more than {MAX_PAGES} pages.");
             return Err(Diagnostic::new(Code::ContentTooLarge, message, "Split it into smaller files."));
         }
         let mut out = pdf::of_recognised(count, input.recognised);
@@ -75,11 +75,11 @@ impl Format for Scan {
     }
 }
 
-/// It has read only the header.
+/// Reads only the header.
 fn decoder(bytes: &[u8]) -> ImageResult<impl ImageDecoder> {
     let decoder = ImageReader::new(Cursor::new(bytes)).with_guessed_format()?.into_decoder()?;
     let (width, height) = decoder.dimensions();
-    if u64::from(width) * u64::from(height) > MOST_PIXELS {
+    if u64::from(width) * u64::from(height) > MAX_PIXELS {
         return Err(ImageError::Limits(image::error::LimitError::from_kind(
             image::error::LimitErrorKind::DimensionError,
         )));
@@ -116,18 +116,18 @@ pub(crate) fn png(picture: &DynamicImage) -> Option<Vec<u8>> {
     Some(bytes)
 }
 
-/// Where each page's directory starts, without thumbnails. Empty for anything but a TIFF.
+/// Returns the offset of each page's directory, without thumbnails. Anything but a TIFF has none.
 fn tiff_pages(bytes: &[u8]) -> Vec<u64> {
     let Ok(mut tiff) = tiff::decoder::Decoder::new(Cursor::new(bytes)) else { return Vec::new() };
     let mut pages = Vec::new();
-    while pages.len() <= MOST_PAGES {
+    while pages.len() <= MAX_PAGES {
         let is_thumbnail = tiff.get_tag_u32(Tag::NewSubfileType).is_ok_and(|kind| kind & 1 == 1);
         pages.extend(tiff.ifd_pointer().filter(|_| !is_thumbnail).map(|pointer| pointer.0));
         if !tiff.more_images() {
             break;
         }
         if tiff.next_image().is_err() {
-            // It still counts, and no picture comes of it, so the page is reported.
+            // A broken page still counts, and no picture comes of it, so it is reported.
             pages.push(0);
             break;
         }
@@ -148,7 +148,7 @@ fn start_tiff_at(bytes: &mut [u8], directory: u64) {
 fn refusal(cause: ImageError) -> Diagnostic {
     let (code, message) = match cause {
         ImageError::Limits(_) => {
-            let message = format!("The picture has more than {} million pixels.", MOST_PIXELS / 1_000_000);
+            let message = format!("The picture has more than {} million pixels.", MAX_PIXELS / 1_000_000);
             return Diagnostic::new(
                 Code::ContentTooLarge,
                 message,

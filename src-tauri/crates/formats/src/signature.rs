@@ -1,4 +1,4 @@
-//! What a file's first and last bytes say that it is. Nothing here unpacks or recurses.
+//! Identifies a file by its first and last bytes. Nothing here unpacks or recurses.
 
 mod zip;
 
@@ -10,7 +10,7 @@ pub(crate) use zip::OPEN_DOCUMENT;
 const HEADER_BYTES: usize = 64 * 1024;
 const MAIL_HEADERS: &[&str] =
     &["from", "to", "cc", "subject", "date", "received", "message-id", "mime-version", "content-type"];
-/// With fewer, it could be a memo.
+/// A text with fewer mail headers could be a memo.
 const SURE_MAIL_HEADERS: usize = 4;
 /// How much may stand before a page's first tag, or after its last.
 const MARGIN_BYTES: usize = 1024;
@@ -31,18 +31,18 @@ const MAGIC: &[(&[u8], &str)] = &[
 ];
 
 pub(crate) enum Signature {
-    /// The usual extension of such a file.
+    /// A file with this usual extension.
     Of(&'static str),
     /// A zip archive, with the extension that its parts call for, if they tell.
     Zip(Option<&'static str>),
     /// The container of both legacy and password-protected Office files.
     Compound,
-    /// It opens as HTML does; `closed` when it also ends so, which a note about HTML does not.
+    /// The file opens as HTML does. It is `closed` if it also ends so, which a note about HTML does not.
     Html {
         closed: bool,
     },
     Mail,
-    /// A page or a workbook that is saved as a message is.
+    /// A page or a workbook that is saved in the form of a message (MHTML).
     WebArchive,
 }
 
@@ -79,7 +79,7 @@ fn message(text: &[u8]) -> Option<Signature> {
     (is_mail(text, 1) && holds(&opening(text), "multipart/related")).then_some(Signature::WebArchive)
 }
 
-/// Whether it opens with a block of headers, of which at least `least` are those of a message.
+/// Whether the bytes open with a block of headers, of which at least `least` are those of a message.
 pub(crate) fn is_mail(bytes: &[u8], least: usize) -> bool {
     let lines = bytes[..bytes.len().min(HEADER_BYTES)].split(|&byte| byte == b'\n');
     // A mailbox puts a line of its own before each message.
@@ -106,7 +106,7 @@ pub(crate) fn exported_sheet(bytes: &[u8]) -> Option<&'static str> {
     }
 }
 
-/// The first characters, with those of ASCII as one byte each even in UTF-16.
+/// Returns the first characters, with those of ASCII as one byte each even in UTF-16.
 fn opening(bytes: &[u8]) -> Vec<u8> {
     let start = &bytes[..bytes.len().min(MARGIN_BYTES)];
     let mark = Encoding::for_bom(start).map_or(0, |(_, length)| length);

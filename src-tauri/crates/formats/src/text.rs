@@ -7,8 +7,8 @@ use crate::{
     decode::{charset, decode},
 };
 
-const LONGEST_HEADING_CHARS: usize = 100;
-const SHORTEST_UNDERLINE: usize = 3;
+const MAX_HEADING_CHARS: usize = 100;
+const MIN_UNDERLINE: usize = 3;
 
 pub(crate) struct Text;
 
@@ -52,7 +52,6 @@ pub(crate) fn write(text: &str, out: &mut Builder) {
     }
 }
 
-/// The heading that opens a block, and the lines after it.
 fn heading<'a>(block: &'a [&'a str]) -> Option<(u8, &'a str, &'a [&'a str])> {
     let (level, name, rest) = match block {
         [over, name, under, rest @ ..] if over == under && underline(under).is_some() => {
@@ -70,18 +69,17 @@ fn heading<'a>(block: &'a [&'a str]) -> Option<(u8, &'a str, &'a [&'a str])> {
     };
     let name = name.trim();
     // Gaps or tabs over a rule are a table's header, whose columns must stay in line.
-    let is_name = name.chars().count() <= LONGEST_HEADING_CHARS
+    let is_name = name.chars().count() <= MAX_HEADING_CHARS
         && name.contains(char::is_alphanumeric)
         && !name.contains(['\t', '|'])
         && !name.contains("   ");
     is_name.then_some((level, name, rest))
 }
 
-/// The heading level that a line of one repeated mark stands for.
 fn underline(line: &str) -> Option<u8> {
     let line = line.trim();
     let (level, _) = (1..).zip(*b"=-~").find(|&(_, mark)| line.bytes().all(|byte| byte == mark))?;
-    (line.len() >= SHORTEST_UNDERLINE).then_some(level)
+    (line.len() >= MIN_UNDERLINE).then_some(level)
 }
 
 #[cfg(test)]

@@ -11,13 +11,13 @@ pub(crate) use parse::declared;
 
 pub(crate) struct Xml {
     source: String,
-    /// In document order, so a subtree is a range. The first is the root.
+    /// The nodes in document order, so a subtree is a range. The first is the root.
     nodes: Vec<Node>,
 }
 
 /// Offsets into the source keep a node at 16 bytes: a large table has millions.
 struct Node {
-    /// An element's local name and attributes, or a piece of text.
+    /// The range of an element's local name and attributes, or of a piece of text.
     start: u32,
     end: u32,
     /// The index of the first node after this one's subtree.
@@ -39,7 +39,6 @@ pub(crate) struct Element<'a> {
     index: u32,
 }
 
-/// A child of an element that holds text among its elements.
 pub(crate) enum Piece<'a> {
     Element(Element<'a>),
     Text(Cow<'a, str>),
@@ -65,7 +64,6 @@ impl<'a> Element<'a> {
         self.child_nodes().filter(|child| child.node().kind == Kind::Element)
     }
 
-    /// The children and the text between them, in order.
     pub(crate) fn pieces(self) -> impl Iterator<Item = Piece<'a>> {
         self.child_nodes().map(|child| child.own_text().map_or(Piece::Element(child), Piece::Text))
     }
@@ -78,7 +76,6 @@ impl<'a> Element<'a> {
         self.children().find(|child| child.is(name))
     }
 
-    /// A child, its child, and so on.
     pub(crate) fn at(self, path: &[&str]) -> Option<Element<'a>> {
         path.iter().try_fold(self, |element, name| element.child(name))
     }
@@ -87,7 +84,6 @@ impl<'a> Element<'a> {
         self.subtree().filter(|element| element.node().kind == Kind::Element)
     }
 
-    /// The first descendant of that name.
     pub(crate) fn find(self, name: &str) -> Option<Element<'a>> {
         self.descendants().find(|element| element.is(name))
     }
@@ -96,7 +92,7 @@ impl<'a> Element<'a> {
         self.attribute_where(|key| key.rsplit(':').next() == Some(name))
     }
 
-    /// For an element that has both `id` and `r:id`.
+    /// Reads the prefixed attribute of an element that has both `id` and `r:id`.
     pub(crate) fn prefixed_attribute(self, name: &str) -> Option<Cow<'a, str>> {
         self.attribute_where(|key| key.split_once(':').is_some_and(|(_, local)| local == name))
     }
@@ -105,7 +101,7 @@ impl<'a> Element<'a> {
         self.attribute(attribute)?.trim().parse().ok()
     }
 
-    /// All the text inside, at any depth.
+    /// Returns all the text inside, at any depth.
     pub(crate) fn text(self) -> Cow<'a, str> {
         let mut text = Cow::Borrowed("");
         for piece in self.subtree().filter_map(Self::own_text) {

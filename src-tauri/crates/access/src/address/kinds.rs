@@ -1,4 +1,4 @@
-//! What kind of thing a URL's parameter is, by the words of its name and the look of its value.
+//! Classifies a URL's parameters by the words of their names and the look of their values.
 //!
 //! The last word of a name says what it is: `api_token` is a token, and `token_type` is a type.
 
@@ -6,44 +6,44 @@
 pub(super) enum Kind {
     Content,
     Secret,
-    /// It is no secret, but comes with one and changes with it.
+    /// A parameter that is not secret, but comes with a signature and changes with it.
     Signing,
-    /// It may be a secret, or the name of a page.
-    Either,
+    /// A value that may be a secret or the name of a page.
+    Ambiguous,
 }
 
-/// However the name is joined, or not, before them.
+/// A name that ends in one of these is a secret's, however its words are joined.
 const SECRET_ENDINGS: &str = "password passwd passphrase passcode pwd secret jwt bearer authorization authorisation \
     credential credentials signature hmac csrf xsrf apikey accesskey accesskeyid googleaccessid secretkey privatekey \
     authkey authcode accesscode appkey applicationkey clientkey consumerkey subscriptionkey licensekey licencekey \
     sessionkey sesskey masterkey adminkey signingkey encryptionkey sharedkey developerkey functionskey rlkey \
     resourcekey clientassertion samlresponse oauthverifier hdnts hdnea";
-/// They follow the word that matters.
+/// Words at the end of a name that are ignored.
 const SUFFIXES: &str = "v value confirm confirmation hash b base";
-/// They make a token a place in a list, or a thing that a page is about.
-const PLACES: &str = "page next prev previous continuation continue cursor pagination paging start starting skip \
+/// Words that make a token a position in a list, or the subject of a page.
+const CURSOR_QUALIFIERS: &str = "page next prev previous continuation continue cursor pagination paging start starting skip \
     sync delta resume resumption scroll after before marker offset since from to search query list result results \
     more design";
-/// Their value can be a signed position, which looks like a credential.
-const POSITIONS: &str = "page cursor after before marker continuation continue";
-const SWITCHES: &str = "true false yes no on off 0 1";
+/// Names whose value can be a signed position, which looks like a credential.
+const CURSOR_NAMES: &str = "page cursor after before marker continuation continue";
+const BOOLEANS: &str = "true false yes no on off 0 1";
 const LOGIN_METHODS: &str = "none required optional basic digest oauth oauth2 oidc saml sso ldap login signup";
 
-/// After `x-amz-`, `x-goog-` or `x-oss-`.
+/// The signing parameters that follow `x-amz-`, `x-goog-` or `x-oss-`.
 const V4_SIGNING: &str = "date expires algorithm signedheaders";
 const AZURE_SIGNING: &str =
     "sv ss srt sp se st spr sip sr si sdd ses skoid sktid skt ske sks skv saoid suoid scid rscc rscd rsce rscl rsct";
 
 const TOKEN_PREFIXES: &str = "AIza ya29. ghp_ gho_ ghu_ ghs_ ghr_ github_pat_ glpat- gldt- glptt- glft- xoxb- xoxp- \
     xoxa- xoxr- xoxs- xapp- sk_live_ sk_test_ rk_live_ sk-ant- sk-proj- shpat_ dop_v1_ pypi-AgE ATATT";
-/// Ordinary names start so too.
+/// Token prefixes that also start ordinary names.
 const SHORT_TOKEN_PREFIXES: &str = "sk- hf_ npm_ SG.";
 
 /// A service whose signing parameters have everyday names. It is known without the signature, which may be gone.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Signer {
     Azure,
-    /// Or any other that adds `Expires`.
+    /// CloudFront, or any other service that adds `Expires`.
     CloudFront,
 }
 
@@ -62,7 +62,7 @@ impl Signer {
 pub(super) fn of(name: &str, value: &str, signer: Option<Signer>) -> Kind {
     let words = words(name);
     let (joined, last) = (words.concat(), words.last().map_or("", String::as_str));
-    let is_small = is_among(&value.to_ascii_lowercase(), SWITCHES) || (value.len() <= 6 && is_number(value));
+    let is_small = is_among(&value.to_ascii_lowercase(), BOOLEANS) || (value.len() <= 6 && is_number(value));
     let secret_if = |is_secret: bool| if is_secret { Kind::Secret } else { Kind::Content };
     if is_credential(name) {
         Kind::Secret
@@ -71,12 +71,12 @@ pub(super) fn of(name: &str, value: &str, signer: Option<Signer>) -> Kind {
     } else if let Some(stem) = last.strip_suffix("token") {
         let qualifier = if stem.is_empty() { words.iter().rev().nth(1).map_or("", String::as_str) } else { stem };
         let is_meant = |place: &str| qualifier == place || (place.len() > 3 && qualifier.ends_with(place));
-        secret_if(!PLACES.split(' ').any(is_meant))
+        secret_if(!CURSOR_QUALIFIERS.split(' ').any(is_meant))
     } else if SECRET_ENDINGS.split(' ').any(|ending| joined.ends_with(ending)) || last == "sig" {
-        secret_if(words.len() == 1 || !is_among(&value.to_ascii_lowercase(), SWITCHES))
+        secret_if(words.len() == 1 || !is_among(&value.to_ascii_lowercase(), BOOLEANS))
     } else if joined.contains("sessionid") || joined.ends_with("sessid") {
         secret_if(!is_small)
-    } else if is_among(last, POSITIONS) {
+    } else if is_among(last, CURSOR_NAMES) {
         Kind::Content
     } else if is_credential(value) || (last.ends_with("auth") && is_random(value)) {
         Kind::Secret
@@ -85,10 +85,10 @@ pub(super) fn of(name: &str, value: &str, signer: Option<Signer>) -> Kind {
         let is_choice = (is_small && value.len() < 6) || is_among(&value.to_ascii_lowercase(), LOGIN_METHODS);
         secret_if(!is_choice)
     } else if is_among(last, "session sess sid") && is_random(value) {
-        if is_uuid(value) { Kind::Either } else { Kind::Secret }
+        if is_uuid(value) { Kind::Ambiguous } else { Kind::Secret }
     } else if is_among(&joined, "key code ticket userkey accountkey servicekey") && is_random(value) && !is_uuid(value)
     {
-        Kind::Either
+        Kind::Ambiguous
     } else {
         Kind::Content
     }
@@ -105,7 +105,6 @@ fn is_signing(joined: &str, value: &str, signer: Option<Signer>) -> bool {
         })
 }
 
-/// In lower case, without numbers and [`SUFFIXES`].
 fn words(name: &str) -> Vec<String> {
     let mut spaced = String::new();
     for (before, letter) in " ".chars().chain(name.chars()).zip(name.chars()) {
@@ -125,7 +124,7 @@ fn words(name: &str) -> Vec<String> {
     words
 }
 
-/// Whether it is one under any name.
+/// Whether a value is a credential whatever its parameter is named.
 pub(super) fn is_credential(value: &str) -> bool {
     let is_token = |text: &str| text.len() >= 12 && text.chars().all(is_token_char);
     let after = |prefixes: &'static str| prefixes.split(' ').filter_map(|prefix| value.strip_prefix(prefix));
@@ -138,7 +137,7 @@ pub(super) fn is_credential(value: &str) -> bool {
         || ["Bearer ", "Bearer+"].iter().filter_map(|scheme| value.strip_prefix(scheme)).any(is_random)
 }
 
-/// ASP.NET keeps a session in the path so when it has no cookie: `/(S(…))/`.
+/// Without cookies, ASP.NET keeps the session in the path: `/(S(…))/`.
 pub(super) fn is_session_segment(segment: &str) -> bool {
     segment.starts_with('(') && segment.ends_with("))") && (segment.contains("S(") || segment.contains("F("))
 }

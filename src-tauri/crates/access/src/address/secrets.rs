@@ -12,21 +12,21 @@ use super::{
 };
 
 /// How deep a URL is looked for inside the parameters of another.
-const NESTING: u8 = 4;
+const MAX_NESTING: u8 = 4;
 
-/// Also takes a path with its query, or a file name.
+/// Removes the secrets from a URL, a path with its query, or a file name.
 pub fn without_secrets(url: &str) -> String {
-    Cleaner::default().url(url, NESTING)
+    Cleaner::default().url(url, MAX_NESTING)
 }
 
-/// False where all that would go is of no use alone, such as the date of a signature.
+/// Ignores parts that are of no use alone, such as the date of a signature.
 pub fn holds_secret(url: &str) -> bool {
     let mut cleaner = Cleaner::default();
-    cleaner.url(url, NESTING);
+    cleaner.url(url, MAX_NESTING);
     cleaner.found_secret
 }
 
-/// For a message that quotes URLs, also as JSON.
+/// Removes the secrets from the URLs in a message, which may be JSON.
 pub fn text_without_secrets(text: &str) -> String {
     let is_gap = |c: char| c.is_whitespace() || "“”\"\\".contains(c);
     let clean = |piece: &str| {
@@ -100,7 +100,7 @@ impl Cleaner {
                 self.found_secret = true;
                 None
             }
-            Kind::Either => Some(format!("{name}={}", self.digest(&value))),
+            Kind::Ambiguous => Some(format!("{name}={}", self.digest(&value))),
             Kind::Content if depth > 0 && value.contains(['/', '?']) => {
                 let inner = self.url(&value, depth - 1);
                 let encoded = || form_urlencoded::byte_serialize(inner.as_bytes()).collect::<String>();
@@ -110,7 +110,7 @@ impl Cleaner {
         }
     }
 
-    /// Only for values that are too long to be guessed from it.
+    /// Replaces a secret by a short hash. The secret must be too long to be guessed from it.
     fn digest(&mut self, secret: &str) -> String {
         self.found_secret = true;
         format!("~{}", &RawHash::of(secret).to_string()[..12])

@@ -1,4 +1,4 @@
-//! What differs between the clouds: the URLs, and how answers read.
+//! The interface to what differs between the clouds: URLs and the parsing of responses.
 
 use futures_util::future::LocalBoxFuture;
 use headwater_document::{Remedy, Result};
@@ -11,7 +11,7 @@ use crate::http::{
     header::{HeaderName, HeaderValue},
 };
 
-/// All that a signature's canonical form encodes.
+/// The characters that a signature's canonical form encodes.
 const RESERVED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'.').remove(b'_').remove(b'~');
 
 pub type Tags = Vec<(String, String)>;
@@ -29,12 +29,12 @@ pub trait Api: Send + Sync {
     fn tags_url(&self, name: &str) -> Url;
     fn tags(&self, body: &[u8]) -> Option<Tags>;
 
-    /// It still lacks its body.
+    /// Returns an upload request without its body.
     fn upload(&self, name: &str) -> Request {
         Request::new(Method::PUT, self.object_url(name))
     }
 
-    /// The header that vouches for an upload's body, where the cloud may insist on one.
+    /// Returns the checksum header of an upload, if the cloud may require one.
     fn checksum(&self, _body: &[u8]) -> Option<(HeaderName, HeaderValue)> {
         None
     }
@@ -43,16 +43,16 @@ pub trait Api: Send + Sync {
         Request::new(Method::DELETE, self.object_url(name))
     }
 
-    /// What a refusal means, and the cloud's code for it.
+    /// Classifies an error response, and returns the cloud's code for it.
     fn judge(&self, answer: &Answer) -> (Kind, String);
 
-    /// Whether the answer said where else the bucket is. Later URLs then lead there.
+    /// Returns true if the response said where else the bucket is. Later URLs then lead there.
     fn follow(&self, _: &Answer) -> bool {
         false
     }
 }
 
-/// What errors say of who is asking.
+/// The caller's identity, as error messages describe it.
 pub struct Account {
     pub cloud: &'static str,
     pub anonymous: bool,
@@ -68,7 +68,6 @@ pub enum Detail {
     Basic,
 }
 
-/// The parameters that ask for the next page.
 pub type Cursor = Vec<(&'static str, String)>;
 
 #[derive(Clone, Copy)]
@@ -81,12 +80,12 @@ pub struct Query<'a> {
 
 pub struct Page {
     pub objects: Vec<Object>,
-    /// It held no entry at all, not even a deleted object's.
+    /// The page held no entry at all, not even a deleted object's.
     pub blank: bool,
     pub next: Option<Cursor>,
 }
 
-/// What the listing does not give is empty.
+/// An object in a listing. Fields that the listing does not give are empty.
 #[derive(Debug, Default)]
 pub struct Object {
     pub name: String,
@@ -112,7 +111,7 @@ pub fn object_path(name: &str) -> String {
     if has_dot_segment(name) { encoded(name) } else { encoded(name).replace("%2F", "/") }
 }
 
-/// `path` is encoded already.
+/// Builds a URL. `path` must already be encoded.
 pub fn url(base: &Url, path: &str, query: &[(&str, &str)], cursor: &[(&str, String)]) -> Url {
     let mut url = base.clone();
     url.set_path(&format!("{}/{path}", base.path().trim_end_matches('/')));

@@ -21,7 +21,7 @@ use crate::{
 };
 
 const ATTEMPTS: u32 = 6;
-/// Until a server has answered, the likelier cause is a wrong address.
+/// Fewer attempts are made until a server has answered, since the likelier cause is then a wrong address.
 const ATTEMPTS_AT_FIRST: u32 = 4;
 const PAGE_BYTES: u64 = 64 * MIB;
 
@@ -69,7 +69,7 @@ impl Client {
         self.request(|| Request::new(method.clone(), url())).await
     }
 
-    /// One attempt, which gives a success. The request is made again if the bucket turns out to be elsewhere.
+    /// Makes one attempt, and fails unless the status is a success. A redirect to another region is followed once.
     pub async fn request(&self, make: impl Fn() -> Request) -> Result<Response, Fault> {
         let mut followed = false;
         loop {
@@ -82,7 +82,7 @@ impl Client {
             }
             let (status, headers) = (response.status(), response.headers().clone());
             let body = match http::body(response, MIB).await {
-                // Without its code, a denial could be taken for another.
+                // Without the code in its body, one denial could be mistaken for another.
                 Err(failure) if failure.is_transient() => return Err(failure.into()),
                 body => body.unwrap_or_default(),
             };
@@ -103,8 +103,8 @@ impl Client {
         self.retried(async || self.page_once(query).await).await
     }
 
-    /// In as much detail as the server and the user's rights allow. An empty full listing is confirmed by a
-    /// basic one, since a server that keeps no versions may list none.
+    /// Lists the first page in as much detail as the server and the user's rights allow. An empty full listing is
+    /// confirmed by a basic one, since a server that keeps no versions may list none.
     pub async fn first_page(&self, prefix: &str, limit: u32) -> Result<(Page, Detail), Fault> {
         let query = Query { prefix, limit, detail: Detail::Full, cursor: &[] };
         let full = self.page(query).await;
@@ -122,7 +122,7 @@ impl Client {
         }
     }
 
-    /// None without the right to read them, or where the server has no such thing.
+    /// Returns no tags if the user may not read them, or the server has no such feature.
     pub async fn tags(&self, name: &str) -> Result<Tags, Fault> {
         let attempt = async || {
             let response = self.send(Method::GET, || self.api.tags_url(name)).await?;

@@ -1,5 +1,5 @@
-//! Why a request gave nothing, and how that is told. Of a server's answer only the status and the code are
-//! repeated: its message can quote a key id or a signature.
+//! Turns a failed request into an error or a diagnostic. Only the status and the code of a server's response are
+//! repeated, since its message can quote a key id or a signature.
 
 use std::time::Duration;
 
@@ -11,7 +11,6 @@ use crate::{
     retry::{is_transient, retry_after},
 };
 
-/// An answer that is not a success.
 pub struct Answer {
     pub status: StatusCode,
     pub headers: HeaderMap,
@@ -33,7 +32,7 @@ pub enum Kind {
     NoObject,
     NoBucketOrObject,
     Archived,
-    /// In a region that the answer does not name.
+    /// The bucket is in another region, which the response does not name.
     Elsewhere,
     NoPayer,
     Busy,
@@ -41,7 +40,7 @@ pub enum Kind {
 }
 
 impl Kind {
-    /// For an answer with no code that is known.
+    /// Classifies a response that has no known code.
     pub fn of(status: StatusCode) -> Self {
         match status.as_u16() {
             401 => Self::Credentials,
@@ -54,7 +53,7 @@ impl Kind {
 
 #[derive(Debug)]
 pub enum Fault {
-    /// `said` is the cloud's code, or else the status.
+    /// The server refused. `said` is the cloud's code, or else the status.
     Refused {
         kind: Kind,
         said: String,
@@ -62,9 +61,9 @@ pub enum Fault {
     },
     Network(Failure),
     SignIn(Error),
-    /// A success that does not parse.
+    /// A successful response did not parse.
     Garbled,
-    /// A success that parses, and is not what was asked for.
+    /// A successful response parsed, but was not what was asked for.
     Foreign,
 }
 
@@ -102,13 +101,13 @@ impl Fault {
         }
     }
 
-    /// The pause before another attempt. `None` if one would fail the same way.
+    /// Returns the pause before another attempt, or `None` if that would fail the same way.
     pub(super) fn pause(&self) -> Option<Duration> {
         let asked = if let Self::Refused { pause, .. } = self { *pause } else { None };
         self.is_transient().then(|| asked.unwrap_or_default())
     }
 
-    /// When it ends the run.
+    /// Describes a fault that ends the run.
     pub fn into_error(self, bucket: &str, account: &Account) -> Error {
         use ErrorCode::{AccessDenied, Credentials, NoSuchBucket, Unreachable};
         const ENDPOINT: &str = "Check that the endpoint is the address of the storage API, and not of its web console.";
@@ -159,7 +158,7 @@ impl Fault {
         Error::new(code, format!("{what} ({said})."), remedy)
     }
 
-    /// When it costs one object.
+    /// Describes a fault that affects one object.
     pub fn into_diagnostic(self, account: &Account) -> Diagnostic {
         const LATER: &str = "Sync again later.";
         let (kind, said) = match self {

@@ -1,5 +1,4 @@
-//! `s3://bucket/path`, which names the object `path` and everything under `path/`. The path is taken as it
-//! is written, with no decoding.
+//! Parses `s3://bucket/path`, which names the object `path` and everything under `path/`. The path is not decoded.
 
 use headwater_document::{Error, Remedy, Result};
 
@@ -14,7 +13,7 @@ pub enum Cloud {
 pub struct Location {
     pub cloud: Cloud,
     pub bucket: String,
-    /// Empty, or it ends in `/`.
+    /// The key prefix, which is empty or ends in `/`.
     pub prefix: String,
 }
 
@@ -25,7 +24,7 @@ fn split(reference: &str) -> Option<(Cloud, &'static str, &str)> {
     Some((cloud, scheme, rest))
 }
 
-/// `None` for what is not a bucket's address.
+/// Returns `None` if the reference is not a bucket's address.
 pub fn resolve(reference: &str) -> Option<Result<String>> {
     let (_, scheme, rest) = split(reference)?;
     let location = format!("{scheme}://{}", rest.strip_suffix('/').unwrap_or(rest));
@@ -33,7 +32,7 @@ pub fn resolve(reference: &str) -> Option<Result<String>> {
 }
 
 impl Location {
-    /// A refusal repeats nothing, since what is wrong may be a secret.
+    /// The error does not repeat the location, since the wrong part may be a secret.
     pub fn parse(location: &str) -> Result<Self> {
         let (cloud, _, rest) = split(location).ok_or_else(|| Error::internal("a bucket has no scheme"))?;
         let (bucket, prefix) =
@@ -58,7 +57,6 @@ impl Location {
         Ok(Self { cloud, bucket: bucket.to_owned(), prefix })
     }
 
-    /// The object that the location itself names.
     pub fn itself(&self) -> Option<&str> {
         self.prefix.strip_suffix('/').filter(|name| !name.is_empty())
     }

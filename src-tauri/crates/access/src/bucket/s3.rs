@@ -25,7 +25,7 @@ use crate::{
 pub struct S3 {
     aws: Aws,
     bucket: String,
-    /// It starts as the configured one, and becomes the bucket's own.
+    /// The configured region, until a redirect names the bucket's own.
     region: RwLock<String>,
 }
 
@@ -43,7 +43,7 @@ impl S3 {
     }
 }
 
-/// A name with a dot goes in the path, since no certificate covers it as part of the host.
+/// A bucket name with a dot goes in the path, since no certificate covers it as part of the host.
 fn bucket_url(bucket: &str, region: &str, endpoint: Option<&Url>, virtual_hosts: bool) -> Url {
     let service = endpoint.cloned().unwrap_or_else(|| {
         let china = if region.starts_with("cn-") { ".cn" } else { "" };
@@ -99,7 +99,7 @@ impl Api for S3 {
         Some(Element::parse(body)?.tags())
     }
 
-    /// A bucket with a default Object Lock retention refuses an upload without it.
+    /// A bucket with a default Object Lock retention refuses an upload without `Content-MD5`.
     fn checksum(&self, body: &[u8]) -> Option<(HeaderName, HeaderValue)> {
         let digest = HeaderValue::from_str(&BASE64_STANDARD.encode(Md5::digest(body))).ok()?;
         Some((HeaderName::from_static("content-md5"), digest))
@@ -143,7 +143,7 @@ impl Api for S3 {
     }
 }
 
-/// `None` for any other answer than the listing that was asked for, which must not read as an empty bucket.
+/// Returns `None` for anything but the listing that was asked for, so that it cannot read as an empty bucket.
 fn page(root: &Element, detail: Detail) -> Option<Page> {
     let (name, entry) = match detail {
         Detail::Full => ("ListVersionsResult", "Version"),

@@ -18,9 +18,9 @@ use object_store::{
 use crate::http::{Failure, Reach, Request, body, send};
 
 #[derive(Debug)]
-pub(super) struct OneClient;
+pub(super) struct SharedClient;
 
-/// For a token, so the answer is small.
+/// Sends a request for a token, and reads its small response whole.
 pub(super) async fn exchange(request: http::Request<Vec<u8>>) -> Result<http::Response<Vec<u8>>, Failure> {
     let response = send(Request::try_from(request)?, Reach::Anywhere).await?;
     let mut whole = http::Response::new(Vec::new());
@@ -31,10 +31,10 @@ pub(super) async fn exchange(request: http::Request<Vec<u8>>) -> Result<http::Re
 }
 
 pub(super) fn for_aws() -> SharedHttpClient {
-    http_client_fn(|_, _| SharedHttpConnector::new(OneClient))
+    http_client_fn(|_, _| SharedHttpConnector::new(SharedClient))
 }
 
-impl AwsConnector for OneClient {
+impl AwsConnector for SharedClient {
     fn call(&self, request: AwsRequest) -> HttpConnectorFuture {
         HttpConnectorFuture::new(async move {
             let request = request.try_into_http1x().map_err(|cause| ConnectorError::user(cause.into()))?;
@@ -45,14 +45,14 @@ impl AwsConnector for OneClient {
     }
 }
 
-impl HttpConnector for OneClient {
+impl HttpConnector for SharedClient {
     fn connect(&self, _: &ClientOptions) -> object_store::Result<HttpClient> {
         Ok(HttpClient::new(Self))
     }
 }
 
 #[async_trait]
-impl HttpService for OneClient {
+impl HttpService for SharedClient {
     async fn call(&self, request: HttpRequest) -> Result<HttpResponse, HttpError> {
         let request = request.map(|body| body.as_bytes().map(|bytes| bytes.to_vec()).unwrap_or_default());
         let response = exchange(request).await.map_err(|failure| HttpError::new(HttpErrorKind::Connect, failure))?;
@@ -60,7 +60,7 @@ impl HttpService for OneClient {
     }
 }
 
-/// The default of ten would make a desktop wait for a metadata service that is not there.
+/// The default of ten retries would make a desktop wait for a metadata service that is not there.
 pub(super) fn few_retries() -> RetryConfig {
     RetryConfig { max_retries: 2, retry_timeout: Duration::from_secs(20), ..RetryConfig::default() }
 }

@@ -1,5 +1,5 @@
-//! The environment, `~/.aws` (keys, roles, SSO, `credential_process`), web identity, and a container's or
-//! an instance's role.
+//! Finds AWS credentials in the environment, `~/.aws` (keys, roles, SSO, `credential_process`), web identity, and a
+//! container's or an instance's role.
 
 use std::sync::Arc;
 
@@ -24,13 +24,13 @@ use tokio::time::timeout;
 use url::Url;
 
 use super::{
-    Expiring, METADATA_WAIT, Renewed, adapters, endpoint, header_value, is_host_label, outage, unusable, variable,
+    Cached, Expiring, METADATA_TIMEOUT, adapters, auth_error, endpoint, env_var, header_value, is_host_label, outage,
 };
 use crate::http::{Request, runtime};
 
 const DEFAULT_REGION: &str = "us-east-1";
 
-/// What the user chose, which goes before the environment and the profile.
+/// The user's choices, which override the environment and the profile.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct AwsOptions<'a> {
     pub profile: Option<&'a str>,
@@ -40,23 +40,22 @@ pub struct AwsOptions<'a> {
 
 pub struct Aws {
     pub region: String,
-    /// `None` for Amazon's own.
+    /// A custom endpoint. `None` means Amazon's own.
     pub endpoint: Option<Url>,
     /// The profile asks for the bucket to be named in the endpoint's host.
     pub virtual_hosts: bool,
-    origin: Origin,
-    keys: Option<(SharedCredentialsProvider, Renewed<Arc<AwsCredential>>)>,
+    key_source: KeySource,
+    keys: Option<(SharedCredentialsProvider, Cached<Arc<AwsCredential>>)>,
 }
 
-/// Where the credentials should come from, which decides how they are mended.
-enum Origin {
+/// Where the credentials should come from, which decides the remedy when they fail.
+enum KeySource {
     Environment,
     Keys(String),
     Sso(String),
     Process(String),
 }
 
-/// The names of the profiles in `~/.aws`, sorted.
 pub fn aws_profiles() -> Vec<String> {
     let profiles = runtime().block_on(profiles(None)).unwrap_or_default();
     let mut names: Vec<String> = profiles.profiles().map(str::to_owned).collect();
@@ -67,7 +66,7 @@ pub fn aws_profiles() -> Vec<String> {
 async fn profiles(selected: Option<&str>) -> Result<ProfileSet> {
     let selected = selected.map(|name| name.to_owned().into());
     profile::load(&Default::default(), &Default::default(), &Default::default(), selected).await.map_err(|_| {
-        unusable(
+        auth_error(
             "The AWS config or credentials file is not valid.",
             "Run `aws configure list` to see where, and mend it.",
         )
@@ -81,11 +80,11 @@ impl Aws {
         let name = profiles.selected_profile();
         if name != "default" && profiles.get_profile(name).is_none() {
             let remedy = format!("Choose another, or make it with `aws configure --profile {name}`.");
-            return Err(unusable(format!("There is no AWS profile named {name}."), remedy));
+            return Err(auth_error(format!("There is no AWS profile named {name}."), remedy));
         }
         // The SDK's own lookup ends by asking the metadata service.
         let region = (options.region.map(str::to_owned))
-            .or_else(|| variable("AWS_REGION").or_else(|| variable("AWS_DEFAULT_REGION")))
+            .or_else(|| env_var("AWS_REGION").or_else(|| env_var("AWS_DEFAULT_REGION")))
             .unwrap_or_else(|| profiles.get("region").unwrap_or(DEFAULT_REGION).to_owned());
         if !is_host_label(&region) {
             let remedy = "Set AWS_REGION, or the profile’s region, to a name such as eu-west-1.";
@@ -96,39 +95,38 @@ impl Aws {
             None => configured_endpoint(service, name, &region).await,
         };
         let endpoint = address.as_deref().map(endpoint).transpose()?;
-        let origin = Origin::of(&profiles, options.profile.is_some());
+        let key_source = KeySource::of(&profiles, options.profile.is_some());
         let keys = match find(name, options.profile.is_some(), &region).await {
-            Ok(Some((provider, first))) => Some((provider, Renewed::new(for_signing(&first)?))),
+            Ok(Some((provider, first))) => Some((provider, Cached::new(for_signing(&first)?))),
             Ok(None) => None,
-            Err(cause) => return Err(origin.failed(&cause)),
+            Err(cause) => return Err(key_source.failed(&cause)),
         };
         let virtual_hosts =
             profiles.get("s3").is_some_and(|s3| s3.replace(' ', "").contains("addressing_style=virtual"));
-        Ok(Self { region, endpoint, virtual_hosts, origin, keys })
+        Ok(Self { region, endpoint, virtual_hosts, key_source, keys })
     }
 
-    /// Looks nothing up.
+    /// Uses the given keys, and reads neither the environment nor `~/.aws`.
     pub fn with_keys(id: &str, secret: &str, endpoint: Url) -> Result<Self> {
         let keys = Credentials::new(id, secret, None, None, "given");
-        let held = Renewed::new(for_signing(&keys)?);
+        let held = Cached::new(for_signing(&keys)?);
         let (region, keys) = (DEFAULT_REGION.to_owned(), Some((SharedCredentialsProvider::new(keys), held)));
-        Ok(Self { region, endpoint: Some(endpoint), virtual_hosts: false, origin: Origin::Environment, keys })
+        Ok(Self { region, endpoint: Some(endpoint), virtual_hosts: false, key_source: KeySource::Environment, keys })
     }
 
     pub fn is_anonymous(&self) -> bool {
         self.keys.is_none()
     }
 
-    /// One sentence on how to get credentials that work.
     pub fn sign_in(&self) -> Remedy {
-        self.origin.remedy()
+        self.key_source.remedy()
     }
 
     /// `service` is the signing name, such as `s3`, `sqs` or `bedrock`.
     pub async fn sign(&self, request: &mut Request, service: &str, region: &str) -> Result<()> {
         let Some((provider, held)) = &self.keys else { return Ok(()) };
         let renew =
-            async { for_signing(&provider.provide_credentials().await.map_err(|why| self.origin.failed(&why))?) };
+            async { for_signing(&provider.provide_credentials().await.map_err(|why| self.key_source.failed(&why))?) };
         let keys = held.get(renew).await?;
         adapters::authorize(request, |request| AwsAuthorizer::new(&keys, service, region).try_authorize(request, None))
     }
@@ -141,8 +139,8 @@ async fn configured_endpoint(service: &str, profile: &str, region: &str) -> Opti
     config.service_config()?.load_config(key.build().ok()?).filter(|address| !address.is_empty())
 }
 
-/// The SDK's default chain, except that a profile that was `chosen` goes before the environment, as it
-/// does for the AWS command, and that any trouble with the metadata service means no credentials.
+/// Follows the SDK's default chain, except that a `chosen` profile goes before the environment, as it does for the AWS
+/// command, and that any trouble with the metadata service means no credentials.
 async fn find(
     profile: &str,
     chosen: bool,
@@ -166,7 +164,7 @@ async fn find(
         Ok(first) => Ok(Some((SharedCredentialsProvider::new(chain), first))),
         Err(CredentialsError::CredentialsNotLoaded(_)) => {
             let instance = ImdsCredentialsProvider::builder().configure(&config).build();
-            let first = timeout(METADATA_WAIT, instance.provide_credentials()).await.ok().and_then(Result::ok);
+            let first = timeout(METADATA_TIMEOUT, instance.provide_credentials()).await.ok().and_then(Result::ok);
             Ok(first.map(|first| (SharedCredentialsProvider::new(instance), first)))
         }
         Err(cause) => Err(cause),
@@ -184,9 +182,9 @@ fn for_signing(keys: &Credentials) -> Result<Expiring<Arc<AwsCredential>>> {
     Ok((Arc::new(credential), keys.expiry()))
 }
 
-impl Origin {
+impl KeySource {
     fn of(profiles: &ProfileSet, chosen: bool) -> Self {
-        if !chosen && variable("AWS_ACCESS_KEY_ID").is_some() {
+        if !chosen && env_var("AWS_ACCESS_KEY_ID").is_some() {
             return Self::Environment;
         }
         let selected = profiles.selected_profile();
@@ -222,7 +220,7 @@ impl Origin {
             Self::Sso(name) => format!("The SSO session of the AWS profile {name} has expired, or was never started."),
             Self::Process(name) => format!("The credential_process of the AWS profile {name} failed."),
         };
-        outage(cause).unwrap_or_else(|| unusable(message, self.remedy()))
+        outage(cause).unwrap_or_else(|| auth_error(message, self.remedy()))
     }
 }
 
@@ -232,10 +230,10 @@ mod tests {
 
     use super::*;
 
-    /// It runs itself again, since only a new process can safely be given another environment.
+    /// The test runs itself again, since only a new process can safely be given another environment.
     #[test]
     fn the_profiles_of_both_files_are_offered() {
-        if variable("PROFILES_ARE_SET_UP").is_some() {
+        if env_var("PROFILES_ARE_SET_UP").is_some() {
             return assert_eq!(aws_profiles(), ["default", "keys", "work"]);
         }
         let home = tempfile::tempdir().unwrap();

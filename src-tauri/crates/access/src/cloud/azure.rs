@@ -1,5 +1,5 @@
-//! A connection string, a key, a SAS or a service principal in the environment; then the Azure CLI; then a
-//! managed identity.
+//! Finds Azure credentials: a connection string, a key, a SAS or a service principal in the environment; then the Azure
+//! CLI; then a managed identity.
 
 use std::sync::Arc;
 
@@ -15,9 +15,9 @@ use tokio::time::timeout;
 use url::Url;
 
 use super::{
-    METADATA_WAIT,
-    adapters::{self, OneClient},
-    endpoint, header_value, is_host_label, outage, unusable, variable,
+    METADATA_TIMEOUT,
+    adapters::{self, SharedClient},
+    auth_error, endpoint, env_var, header_value, is_host_label, outage,
 };
 use crate::http::{Request, header::HeaderValue};
 
@@ -25,20 +25,20 @@ const API_VERSION: &str = "2023-11-03";
 /// What `UseDevelopmentStorage=true` stands for. Microsoft publishes this key.
 const EMULATOR: &str = "AccountName=devstoreaccount1;BlobEndpoint=http://127.0.0.1:10000/devstoreaccount1;\
     AccountKey=Eby8vdM02xNOcqFlqUwJPLlmEtlCDXJ1OUzFT50uSRZ6IFsuFq2UVErCz4I6tq/K1SZFPTOtr/KBHBeksoGMGw==";
-const MEND_SECRET: &str =
+const SECRET_REMEDY: &str =
     "Set AZURE_STORAGE_CONNECTION_STRING, AZURE_STORAGE_KEY or AZURE_STORAGE_SAS_TOKEN to a current value.";
-const MEND_PRINCIPAL: &str = "Check AZURE_TENANT_ID, AZURE_CLIENT_ID and the service principal’s secret.";
-const LOG_IN: &str = "Run `az login`, or set AZURE_STORAGE_CONNECTION_STRING.";
+const PRINCIPAL_REMEDY: &str = "Check AZURE_TENANT_ID, AZURE_CLIENT_ID and the service principal’s secret.";
+const LOGIN_REMEDY: &str = "Run `az login`, or set AZURE_STORAGE_CONNECTION_STRING.";
 
 pub struct Azure {
-    /// The account's blob service.
+    /// The URL of the account's blob service.
     pub endpoint: Url,
     account: String,
     provider: Option<AzureCredentialProvider>,
     remedy: &'static str,
 }
 
-/// No `Debug`, since it holds secrets.
+/// This struct holds secrets, so it must not derive `Debug`.
 #[derive(Default)]
 struct Settings {
     account: Option<String>,
@@ -65,9 +65,9 @@ impl Settings {
         Self { account, endpoint, key: get("AccountKey"), sas: get("SharedAccessSignature") }
     }
 
-    /// What the environment says of another account than the one that was chosen is left out.
-    fn gather(account: Option<&str>, endpoint: Option<&str>, variable: impl Fn(&str) -> Option<String>) -> Self {
-        let any = |names: &[&str]| names.iter().find_map(|name| variable(&format!("AZURE_STORAGE_{name}")));
+    /// Reads the environment, and ignores settings for another account than the chosen one.
+    fn gather(account: Option<&str>, endpoint: Option<&str>, env_var: impl Fn(&str) -> Option<String>) -> Self {
+        let any = |names: &[&str]| names.iter().find_map(|name| env_var(&format!("AZURE_STORAGE_{name}")));
         let loose = Self {
             account: any(&["ACCOUNT", "ACCOUNT_NAME"]),
             endpoint: any(&["SERVICE_ENDPOINT", "ENDPOINT"]),
@@ -83,7 +83,7 @@ impl Settings {
     }
 
     fn credential(&self) -> Result<Option<AzureCredential>> {
-        let invalid = |what| unusable(format!("The Azure {what} in the environment is not valid."), MEND_SECRET);
+        let invalid = |what| auth_error(format!("The Azure {what} in the environment is not valid."), SECRET_REMEDY);
         Ok(match (&self.key, &self.sas) {
             (Some(key), _) => {
                 Some(AzureCredential::AccessKey(AzureAccessKey::try_new(key).map_err(|_| invalid("key"))?))
@@ -94,7 +94,7 @@ impl Settings {
     }
 }
 
-/// An emulator has it in the path, and Azure in the host.
+/// An emulator has the account's name in the path, and Azure has it in the host.
 fn account_in(address: &str) -> Option<String> {
     let url = Url::parse(address).ok()?;
     let in_path = url.path_segments()?.next().filter(|first| !first.is_empty());
@@ -103,28 +103,23 @@ fn account_in(address: &str) -> Option<String> {
 
 impl Azure {
     pub async fn load(account: Option<&str>, endpoint: Option<&str>) -> Result<Self> {
-        let mut azure = Self::with(Settings::gather(account, endpoint, variable))?;
+        let mut azure = Self::with(Settings::gather(account, endpoint, env_var))?;
         if azure.provider.is_some() {
             return Ok(azure);
         }
         let principal = [("AZURE_CLIENT_SECRET", "client_secret"), ("AZURE_FEDERATED_TOKEN_FILE", "workload_identity")];
-        if let Some((_, kind)) = principal.into_iter().find(|(name, _)| variable(name).is_some()) {
+        if let Some((_, kind)) = principal.into_iter().find(|(name, _)| env_var(name).is_some()) {
             let incomplete =
-                || unusable("The Azure service principal in the environment is incomplete.", MEND_PRINCIPAL);
-            (azure.provider, azure.remedy) = (Some(provider(kind).ok_or_else(incomplete)?), MEND_PRINCIPAL);
+                || auth_error("The Azure service principal in the environment is incomplete.", PRINCIPAL_REMEDY);
+            (azure.provider, azure.remedy) = (Some(provider(kind).ok_or_else(incomplete)?), PRINCIPAL_REMEDY);
             return Ok(azure);
         }
-        azure.remedy = LOG_IN;
+        azure.remedy = LOGIN_REMEDY;
         azure.provider = match working("azure_cli").await {
-            None => timeout(METADATA_WAIT, working("managed_identity")).await.ok().flatten(),
+            None => timeout(METADATA_TIMEOUT, working("managed_identity")).await.ok().flatten(),
             found => found,
         };
         Ok(azure)
-    }
-
-    /// Looks nothing up.
-    pub fn with_connection_string(text: &str) -> Result<Self> {
-        Self::with(Settings::of_connection_string(text))
     }
 
     fn with(settings: Settings) -> Result<Self> {
@@ -135,14 +130,13 @@ impl Azure {
             Error::invalid("It is not known which Azure storage account is meant.", remedy)
         })?;
         let address = settings.endpoint.unwrap_or_else(|| format!("https://{account}.blob.core.windows.net"));
-        Ok(Self { endpoint: endpoint(&address)?, account, provider, remedy: MEND_SECRET })
+        Ok(Self { endpoint: endpoint(&address)?, account, provider, remedy: SECRET_REMEDY })
     }
 
     pub fn is_anonymous(&self) -> bool {
         self.provider.is_none()
     }
 
-    /// One sentence on how to get credentials that work.
     pub fn sign_in(&self) -> Remedy {
         self.remedy.into()
     }
@@ -152,7 +146,7 @@ impl Azure {
         request.headers_mut().insert("x-ms-version", HeaderValue::from_static(API_VERSION));
         let Some(provider) = &self.provider else { return Ok(()) };
         let credential = provider.get_credential().await.map_err(|cause| {
-            outage(&cause).unwrap_or_else(|| unusable("Azure gave no token for these credentials.", self.remedy))
+            outage(&cause).unwrap_or_else(|| auth_error("Azure gave no token for these credentials.", self.remedy))
         })?;
         if let AzureCredential::BearerToken(token) = &*credential {
             header_value(token)?;
@@ -167,7 +161,7 @@ fn provider(kind: &str) -> Option<AzureCredentialProvider> {
         .with_account("any")
         .with_container_name("any")
         .with_config(AzureConfigKey::CredentialType, kind)
-        .with_http_connector(OneClient)
+        .with_http_connector(SharedClient)
         .with_retry(adapters::few_retries());
     Some(store.build().ok()?.credentials().clone())
 }

@@ -1,4 +1,4 @@
-//! Application Default Credentials: the file that the environment names, gcloud's own file, and then a
+//! Finds Google's Application Default Credentials: the file that the environment names, gcloud's own file, and then a
 //! virtual machine's service account.
 
 use std::{
@@ -15,9 +15,9 @@ use tokio::{task::spawn_blocking, time::timeout};
 use url::form_urlencoded::Serializer;
 
 use super::{
-    Expiring, METADATA_WAIT, Renewed,
-    adapters::{self, OneClient},
-    header_value, outage, sign_in_outage, unusable, variable,
+    Cached, Expiring, METADATA_TIMEOUT,
+    adapters::{self, SharedClient},
+    auth_error, env_var, header_value, outage, sign_in_outage,
 };
 use crate::{
     http::{
@@ -28,7 +28,7 @@ use crate::{
 };
 
 const TOKEN_URI: &str = "https://oauth2.googleapis.com/token";
-const LOG_IN: &str =
+const LOGIN_REMEDY: &str =
     "Run `gcloud auth application-default login`, or set GOOGLE_APPLICATION_CREDENTIALS to a key file.";
 /// gcloud does not say how long its token lasts.
 const GCLOUD_TOKEN_LIFE: Duration = Duration::from_secs(600);
@@ -38,9 +38,9 @@ pub struct Google(Option<Tokens>);
 enum Tokens {
     /// A service account's key, or the metadata service.
     Provided(GcpCredentialProvider),
-    User(User, Renewed<String>),
+    User(User, Cached<String>),
     /// Impersonation and federation, whose many forms gcloud knows.
-    Gcloud(Renewed<String>),
+    Gcloud(Cached<String>),
 }
 
 #[derive(Deserialize)]
@@ -61,17 +61,17 @@ struct User {
 }
 
 #[derive(Deserialize)]
-struct Granted {
+struct TokenResponse {
     access_token: String,
     expires_in: u32,
 }
 
 impl Google {
     pub async fn load() -> Result<Self> {
-        let named = variable("GOOGLE_APPLICATION_CREDENTIALS").map(PathBuf::from);
+        let named = env_var("GOOGLE_APPLICATION_CREDENTIALS").map(PathBuf::from);
         Ok(Self(match named.or_else(|| gcloud_file().filter(|path| path.exists())) {
             Some(path) => Some(from_file(&path).await?),
-            None => timeout(METADATA_WAIT, from_metadata()).await.ok().flatten(),
+            None => timeout(METADATA_TIMEOUT, from_metadata()).await.ok().flatten(),
         }))
     }
 
@@ -83,9 +83,8 @@ impl Google {
         self.0.is_none()
     }
 
-    /// One sentence on how to get credentials that work.
     pub fn sign_in(&self) -> Remedy {
-        LOG_IN.into()
+        LOGIN_REMEDY.into()
     }
 
     pub async fn sign(&self, request: &mut Request) -> Result<()> {
@@ -104,13 +103,13 @@ impl Google {
 }
 
 fn no_token() -> Error {
-    unusable("Google gave no token for these credentials, which may have expired or been revoked.", LOG_IN)
+    auth_error("Google gave no token for these credentials, which may have expired or been revoked.", LOGIN_REMEDY)
 }
 
 fn gcloud_file() -> Option<PathBuf> {
-    let folder = match variable("CLOUDSDK_CONFIG") {
+    let folder = match env_var("CLOUDSDK_CONFIG") {
         Some(folder) => PathBuf::from(folder),
-        None if cfg!(windows) => PathBuf::from(variable("APPDATA")?).join("gcloud"),
+        None if cfg!(windows) => PathBuf::from(env_var("APPDATA")?).join("gcloud"),
         None => env::home_dir()?.join(".config/gcloud"),
     };
     Some(folder.join("application_default_credentials.json"))
@@ -118,7 +117,7 @@ fn gcloud_file() -> Option<PathBuf> {
 
 async fn from_file(path: &Path) -> Result<Tokens> {
     // Some people put the key itself in the variable, so its value is not shown.
-    let invalid = |how| unusable(format!("The file of Google credentials {how}."), LOG_IN);
+    let invalid = |how| auth_error(format!("The file of Google credentials {how}."), LOGIN_REMEDY);
     let text = fs::read_to_string(path).map_err(|cause| invalid(format!("could not be read: {}", cause.kind())))?;
     Ok(match serde_json::from_str(&text).map_err(|_| invalid("is not valid".to_owned()))? {
         File::ServiceAccount {} => {
@@ -127,14 +126,14 @@ async fn from_file(path: &Path) -> Result<Tokens> {
         }
         File::AuthorizedUser(user) => {
             let first = user.refresh().await?;
-            Tokens::User(user, Renewed::new(first))
+            Tokens::User(user, Cached::new(first))
         }
-        File::Other => Tokens::Gcloud(Renewed::new(ask_gcloud().await?)),
+        File::Other => Tokens::Gcloud(Cached::new(ask_gcloud().await?)),
     })
 }
 
 async fn from_metadata() -> Option<Tokens> {
-    if variable("NO_GCE_CHECK").is_some_and(|value| value.eq_ignore_ascii_case("true")) {
+    if env_var("NO_GCE_CHECK").is_some_and(|value| value.eq_ignore_ascii_case("true")) {
         return None;
     }
     let provider = provider(GoogleCloudStorageBuilder::new())?;
@@ -143,12 +142,12 @@ async fn from_metadata() -> Option<Tokens> {
 
 /// `object_store` hands out its providers only as part of a store, whose name does not matter here.
 fn provider(store: GoogleCloudStorageBuilder) -> Option<GcpCredentialProvider> {
-    let store = store.with_bucket_name("any").with_http_connector(OneClient).with_retry(adapters::few_retries());
+    let store = store.with_bucket_name("any").with_http_connector(SharedClient).with_retry(adapters::few_retries());
     Some(store.build().ok()?.credentials().clone())
 }
 
 impl User {
-    /// `object_store` has this too, but ignores the file's `token_uri`.
+    /// `object_store` can refresh a token too, but ignores the file's `token_uri`.
     async fn refresh(&self) -> Result<Expiring<String>> {
         let form = Serializer::new(String::new())
             .append_pair("grant_type", "refresh_token")
@@ -163,7 +162,7 @@ impl User {
         if is_transient(response.status()) {
             return Err(sign_in_outage(Failure::Broken(format!("status {}", response.status()))));
         }
-        let granted: Granted = serde_json::from_slice(response.body()).map_err(|_| no_token())?;
+        let granted: TokenResponse = serde_json::from_slice(response.body()).map_err(|_| no_token())?;
         Ok((granted.access_token, Some(SystemTime::now() + Duration::from_secs(granted.expires_in.into()))))
     }
 }
@@ -177,7 +176,7 @@ async fn ask_gcloud() -> Result<Expiring<String>> {
             Ok((token, Some(SystemTime::now() + GCLOUD_TOKEN_LIFE)))
         }
         Ok(_) => Err(no_token()),
-        Err(_) => Err(unusable(
+        Err(_) => Err(auth_error(
             "Google credentials of this kind need the gcloud command, which could not be started.",
             "Install the Google Cloud CLI and put it on the PATH, or use a service account’s key file.",
         )),

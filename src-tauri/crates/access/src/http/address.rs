@@ -31,7 +31,7 @@ fn only_public(addresses: Vec<SocketAddr>) -> Result<Vec<SocketAddr>, Failure> {
     private.map_or(Ok(addresses), |address| Err(Failure::Private(address)))
 }
 
-/// Covers what the resolver never sees: an address in the URL itself, and a name that a proxy looks up.
+/// Checks what the resolver never sees: an address in the URL itself, and a name that a proxy looks up.
 pub(super) async fn check(url: &Url, proxied: bool) -> Result<(), Failure> {
     match (literal(url), url.domain()) {
         (Some(address), _) if is_private(address) => Err(Failure::Private(address)),
@@ -53,7 +53,7 @@ fn literal(url: &Url) -> Option<IpAddr> {
     }
 }
 
-/// Loopback or link-local.
+/// Whether the host is a loopback or link-local address.
 pub fn is_on_this_link(url: &Url) -> bool {
     literal(url).is_some_and(|address| match address.to_canonical() {
         IpAddr::V4(address) => address.is_loopback() || address.is_link_local(),
@@ -61,11 +61,10 @@ pub fn is_on_this_link(url: &Url) -> bool {
     })
 }
 
-/// Whether it is anything but an ordinary address on the internet.
 fn is_private(address: IpAddr) -> bool {
     match address {
         IpAddr::V4(address) => is_private_v4(address),
-        IpAddr::V6(address) => match carried_v4(address) {
+        IpAddr::V6(address) => match embedded_v4(address) {
             Some(carried) => is_private_v4(carried),
             // All public addresses are in 2000::/3.
             None => address.segments()[0] & 0xe000 != 0x2000,
@@ -82,7 +81,7 @@ fn is_private_v4(address: Ipv4Addr) -> bool {
     reserved || address.is_private() || address.is_loopback() || address.is_link_local()
 }
 
-fn carried_v4(address: Ipv6Addr) -> Option<Ipv4Addr> {
+fn embedded_v4(address: Ipv6Addr) -> Option<Ipv4Addr> {
     let (high, low) = match address.segments() {
         // Compatible, mapped, translated, NAT64, ISATAP, 6to4 and Teredo.
         [0, 0, 0, 0, 0, 0 | 0xffff, high, low]

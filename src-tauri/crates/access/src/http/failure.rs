@@ -1,4 +1,4 @@
-//! Why a request got no whole answer.
+//! The ways in which a request can fail to get a complete response.
 
 use std::{error::Error as StdError, io, iter, net::IpAddr};
 
@@ -25,7 +25,6 @@ pub enum Failure {
 }
 
 impl Failure {
-    /// Whether asking again may help.
     pub fn is_transient(&self) -> bool {
         matches!(self, Self::UnknownName | Self::NoConnection(_) | Self::TimedOut | Self::Broken(_))
     }

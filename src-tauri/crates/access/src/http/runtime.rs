@@ -1,13 +1,13 @@
-//! The engine blocks and the client does not; this is where they meet.
+//! Bridges the blocking engine and the asynchronous client.
 
 use std::{pin::pin, sync::LazyLock, time::Duration};
 
 use headwater_document::CancellationToken;
 use tokio::runtime::{Builder, Runtime};
 
-const STOP_POLL: Duration = Duration::from_millis(50);
+const CANCEL_POLL: Duration = Duration::from_millis(50);
 
-/// Started on first use, so a library of folders never pays for it.
+/// The runtime starts on first use, so a library of folders never pays for it.
 pub fn runtime() -> &'static Runtime {
     static RUNTIME: LazyLock<Runtime> = LazyLock::new(|| {
         let runtime = Builder::new_multi_thread().worker_threads(2).thread_name("network").enable_all().build();
@@ -16,12 +16,12 @@ pub fn runtime() -> &'static Runtime {
     &RUNTIME
 }
 
-/// Runs `work` on the calling thread. `None` when a stop came first.
+/// Runs `work` on the calling thread. Returns `None` if it was cancelled.
 pub fn block_on<T>(stop: &CancellationToken, work: impl Future<Output = T>) -> Option<T> {
     runtime().block_on(async {
         let mut work = pin!(work);
         while !stop.is_cancelled() {
-            if let Ok(done) = tokio::time::timeout(STOP_POLL, &mut work).await {
+            if let Ok(done) = tokio::time::timeout(CANCEL_POLL, &mut work).await {
                 return Some(done);
             }
         }

@@ -1,4 +1,4 @@
-//! What went wrong with PostgreSQL, and what to do about it.
+//! Turns PostgreSQL's failures into errors with remedies.
 
 use std::{error::Error as StdError, fmt::Display, iter};
 
@@ -16,14 +16,14 @@ pub fn explain(error: &tokio_postgres::Error) -> Error {
     let cause = causes.last().map(ToString::to_string).unwrap_or_default();
     // The client tells the kind of a failure only in words.
     match error.to_string().as_str() {
-        "error performing TLS handshake" => insecure(cause),
-        "invalid configuration" | "authentication error" => no_login(cause),
-        "error connecting to server" => unreached(cause),
-        _ => broke_off(cause),
+        "error performing TLS handshake" => tls_failed(cause),
+        "invalid configuration" | "authentication error" => login_failed(cause),
+        "error connecting to server" => connect_failed(cause),
+        _ => disconnected(cause),
     }
 }
 
-pub(super) fn insecure(cause: impl Display) -> Error {
+pub(super) fn tls_failed(cause: impl Display) -> Error {
     if cause.to_string().contains("UnsupportedCertVersion") {
         return Error::new(
             ErrorCode::Unreachable,
@@ -38,21 +38,21 @@ pub(super) fn insecure(cause: impl Display) -> Error {
     )
 }
 
-pub(super) fn no_login(cause: impl Display) -> Error {
+pub(super) fn login_failed(cause: impl Display) -> Error {
     Error::new(ErrorCode::Credentials, format!("Headwater could not log in to PostgreSQL: {cause}."), PASSWORD)
 }
 
-pub(super) fn unreached(cause: impl Display) -> Error {
+pub(super) fn connect_failed(cause: impl Display) -> Error {
     let remedy = "Check that the server is running, and the host and port in the address.";
     Error::new(ErrorCode::Unreachable, format!("PostgreSQL could not be reached: {cause}."), remedy)
 }
 
-pub(super) fn broke_off(cause: impl Display) -> Error {
+pub(super) fn disconnected(cause: impl Display) -> Error {
     let remedy = "Check that the server is running, and that the port is PostgreSQL’s.";
     Error::new(ErrorCode::Unreachable, format!("The connection to PostgreSQL broke off: {cause}."), remedy)
 }
 
-/// For an error that the server sent, by its SQLSTATE.
+/// Maps an error that the server sent, by its SQLSTATE.
 pub fn refusal(state: &str, message: &str) -> Error {
     let (code, remedy) = match (state, state.get(..2).unwrap_or_default()) {
         ("28P01", _) => (ErrorCode::Credentials, PASSWORD),
@@ -70,7 +70,7 @@ pub fn refusal(state: &str, message: &str) -> Error {
     Error::new(code, format!("PostgreSQL answered: {}.", message.trim_end_matches('.')), remedy)
 }
 
-pub(super) fn silent() -> Error {
+pub(super) fn timed_out() -> Error {
     let remedy = "Check the host and port, your network or VPN, and the server’s load.";
     Error::new(ErrorCode::Unreachable, "PostgreSQL took too long to answer.", remedy)
 }

@@ -1,11 +1,11 @@
-//! Where libpq looks for a password.
+//! Looks for a password where libpq does.
 
 use std::{env, fs, path::PathBuf};
 
 use super::Settings;
 
 impl Settings {
-    /// The given key, else `PGPASSWORD`, else the first line of the password file that fits.
+    /// Returns the given key, else `PGPASSWORD`, else the first match in the password file.
     pub fn password(&self, key: Option<&str>) -> Option<String> {
         let variable = || env::var("PGPASSWORD").ok().filter(|password| !password.is_empty());
         let host = if self.host.starts_with('/') { "localhost" } else { &self.host };

@@ -1,4 +1,4 @@
-//! A connection that streams a logical replication slot. What is not asked for waits at the server.
+//! Streams a logical replication slot. Messages wait at the server until they are asked for.
 
 use std::{
     sync::{
@@ -16,16 +16,16 @@ pub use tokio_postgres::types::PgLsn as Lsn;
 
 use super::{
     PATIENCE, Settings,
-    failure::{broke_off, silent},
+    failure::{disconnected, timed_out},
     login::log_in,
     wire::{Sender, Wire},
-    within,
+    with_timeout,
 };
 use crate::http::runtime;
 
-/// Well within any `wal_sender_timeout`, after which the server hangs up.
+/// The interval is well within any `wal_sender_timeout`, after which the server hangs up.
 const HEARTBEAT: Duration = Duration::from_secs(1);
-const GOODBYE: Duration = Duration::from_secs(1);
+const CLOSE_TIMEOUT: Duration = Duration::from_secs(1);
 /// Two positions and a time come before the plugin's message.
 const DATA_HEADER: usize = 24;
 
@@ -40,7 +40,6 @@ pub struct Replication {
     wire: Wire,
     confirmed: Arc<AtomicU64>,
     heartbeat: AbortHandle,
-    /// How long it has waited since the last message.
     silence: Duration,
     stop: CancellationToken,
 }
@@ -59,39 +58,39 @@ impl Replication {
             let mut wire = Wire::connect(settings).await?;
             log_in(&mut wire, settings, password.as_deref()).await.map(|()| wire)
         };
-        let mut wire = within(stop, settings.connect_timeout, connecting)?.ok_or_else(silent)??;
+        let mut wire = with_timeout(stop, settings.connect_timeout, connecting)?.ok_or_else(timed_out)??;
         for (command, answer) in first.iter().map(|command| (command.as_str(), b'Z')).chain([(start, b'W')]) {
             let running = async {
                 wire.sender.send(|out| frontend::query(command, out)).await?;
                 wire.until(answer).await
             };
-            within(stop, PATIENCE, running)?.ok_or_else(silent)??;
+            with_timeout(stop, PATIENCE, running)?.ok_or_else(timed_out)??;
         }
         let confirmed = Arc::<AtomicU64>::default();
-        let heartbeat = runtime().spawn(beat(wire.sender.clone(), confirmed.clone())).abort_handle();
+        let heartbeat = runtime().spawn(send_heartbeats(wire.sender.clone(), confirmed.clone())).abort_handle();
         Ok(Self { wire, confirmed, heartbeat, silence: Duration::ZERO, stop: stop.clone() })
     }
 
-    /// `None` when nothing came in that time.
+    /// Returns `None` if nothing arrived within `patience`.
     pub fn receive(&mut self, patience: Duration) -> Result<Option<Sent>> {
         let began = Instant::now();
-        let Some(message) = within(&self.stop, patience, self.wire.until(b'd'))? else {
+        let Some(message) = with_timeout(&self.stop, patience, self.wire.until(b'd'))? else {
             self.silence += began.elapsed();
-            return if self.silence > PATIENCE { Err(silent()) } else { Ok(None) };
+            return if self.silence > PATIENCE { Err(timed_out()) } else { Ok(None) };
         };
         self.silence = Duration::ZERO;
         let mut message = message?;
-        match message.try_get_u8().map_err(broke_off)? {
+        match message.try_get_u8().map_err(disconnected)? {
             b'w' if message.len() > DATA_HEADER => Ok(Some(Sent::Data(message.slice(DATA_HEADER..)))),
-            b'k' => Ok(Some(Sent::UpTo(message.try_get_u64().map_err(broke_off)?.into()))),
-            _ => Err(broke_off("the server sent a message of an unknown kind")),
+            b'k' => Ok(Some(Sent::UpTo(message.try_get_u64().map_err(disconnected)?.into()))),
+            _ => Err(disconnected("the server sent a message of an unknown kind")),
         }
     }
 
     /// Lets the server forget all that committed before `position`.
     pub fn confirm(&mut self, position: Lsn) -> Result<()> {
         self.confirmed.store(position.into(), Ordering::Relaxed);
-        within(&self.stop, PATIENCE, report(&self.wire.sender, &self.confirmed))?.ok_or_else(silent)?
+        with_timeout(&self.stop, PATIENCE, send_status(&self.wire.sender, &self.confirmed))?.ok_or_else(timed_out)?
     }
 }
 
@@ -100,27 +99,27 @@ impl Drop for Replication {
     fn drop(&mut self) {
         self.heartbeat.abort();
         // A server that misses the goodbye notices the closed connection.
-        let _ = within(&CancellationToken::default(), GOODBYE, async {
+        let _ = with_timeout(&CancellationToken::default(), CLOSE_TIMEOUT, async {
             let goodbye = self.wire.sender.send(|out| {
                 frontend::terminate(out);
                 Ok(())
             });
-            // Whatever came of that, the connection is read to its end.
+            // Whether or not that worked, the connection is read to its end.
             let _ = goodbye.await;
             while self.wire.receive().await.is_ok() {}
         });
     }
 }
 
-/// It goes on while the reader is busy elsewhere, however long that takes.
-async fn beat(sender: Sender, confirmed: Arc<AtomicU64>) {
-    while report(&sender, &confirmed).await.is_ok() {
+/// Keeps the connection alive while the reader is busy elsewhere, however long that takes.
+async fn send_heartbeats(sender: Sender, confirmed: Arc<AtomicU64>) {
+    while send_status(&sender, &confirmed).await.is_ok() {
         tokio::time::sleep(HEARTBEAT).await;
     }
 }
 
-/// A standby status update. It asks for an answer, so that silence means a dead connection.
-async fn report(sender: &Sender, confirmed: &AtomicU64) -> Result<()> {
+/// Sends a standby status update. It asks for a reply, so that silence means a dead connection.
+async fn send_status(sender: &Sender, confirmed: &AtomicU64) -> Result<()> {
     let sending = sender.send(|out| {
         let (mut status, position) = (vec![b'r'], confirmed.load(Ordering::Relaxed));
         // Written, flushed and applied; then the client's clock, which the server only shows.

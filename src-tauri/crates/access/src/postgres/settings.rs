@@ -1,4 +1,4 @@
-//! What a `postgresql://` URL says. A refusal repeats nothing of it, since it may hold a password.
+//! Parses a `postgresql://` URL. Errors repeat nothing of it, since it may hold a password.
 
 use std::{env, path::PathBuf, time::Duration};
 
@@ -95,7 +95,7 @@ fn ssl_mode(url: &Url) -> Result<SslMode> {
     }
 }
 
-/// The last one of that name. Unlike in a form, `+` is no space.
+/// Returns the last parameter of that name. Unlike in a form, `+` is not a space.
 pub fn parameter(url: &Url, name: &str) -> Option<String> {
     let mut pairs = url.query()?.rsplit('&').map(|pair| pair.split_once('=').unwrap_or((pair, "")));
     pairs.find(|(found, _)| decode(found) == name).map(|(_, value)| decode(value))

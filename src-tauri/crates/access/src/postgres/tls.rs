@@ -1,5 +1,5 @@
-//! How much of the server's certificate each `sslmode` checks. As in libpq, the weaker modes check
-//! the issuer too when there is a file of issuers, and otherwise only encrypt.
+//! Checks the server's certificate as each `sslmode` requires. As in libpq, the weaker modes check the issuer too when
+//! there is a file of issuers, and otherwise only encrypt.
 //!
 //! rustls reads only X.509 version 3. Where nothing but the key is needed, as with libpq, version 1 will do.
 

@@ -1,4 +1,4 @@
-//! PostgreSQL's messages on a socket, for the connection that tokio-postgres cannot make.
+//! Reads and writes PostgreSQL's messages, for the replication connection that tokio-postgres cannot make.
 
 use std::{io, sync::Arc};
 
@@ -15,11 +15,11 @@ use tokio_rustls::TlsConnector;
 
 use super::{
     Settings, SslMode,
-    failure::{broke_off, insecure, refusal, unreached},
+    failure::{connect_failed, disconnected, refusal, tls_failed},
 };
 
 /// The rest of a longer message is thrown away, since one row can take a gigabyte.
-const LONGEST_MESSAGE: usize = 16 << 20;
+const MAX_MESSAGE_BYTES: usize = 16 << 20;
 const HEADER: usize = 5;
 const READ_BYTES: usize = 64 << 10;
 
@@ -28,7 +28,7 @@ impl<T: AsyncRead + AsyncWrite + Send + Unpin> Socket for T {}
 
 pub(super) struct Wire {
     pub(super) sender: Sender,
-    /// The server's, if the connection is encrypted.
+    /// The server's certificate, if the connection is encrypted.
     pub(super) certificate: Option<CertificateDer<'static>>,
     reader: ReadHalf<Box<dyn Socket>>,
     buffer: BytesMut,
@@ -41,9 +41,9 @@ pub(super) struct Sender(Arc<Mutex<WriteHalf<Box<dyn Socket>>>>);
 impl Sender {
     pub(super) async fn send(&self, write: impl FnOnce(&mut BytesMut) -> io::Result<()>) -> Result<()> {
         let (mut socket, mut message) = (self.0.lock().await, BytesMut::new());
-        write(&mut message).map_err(broke_off)?;
-        socket.write_all(&message).await.map_err(broke_off)?;
-        socket.flush().await.map_err(broke_off)
+        write(&mut message).map_err(disconnected)?;
+        socket.write_all(&message).await.map_err(disconnected)?;
+        socket.flush().await.map_err(disconnected)
     }
 }
 
@@ -53,26 +53,26 @@ impl Wire {
         #[cfg(unix)]
         if host.starts_with('/') {
             let socket = tokio::net::UnixStream::connect(format!("{host}/.s.PGSQL.{port}")).await;
-            return Ok(Self::over(socket.map_err(unreached)?, None));
+            return Ok(Self::over(socket.map_err(connect_failed)?, None));
         }
-        let mut socket = TcpStream::connect((host.as_str(), *port)).await.map_err(unreached)?;
-        socket.set_nodelay(true).map_err(unreached)?;
+        let mut socket = TcpStream::connect((host.as_str(), *port)).await.map_err(connect_failed)?;
+        socket.set_nodelay(true).map_err(connect_failed)?;
         if *ssl_mode == SslMode::Disable {
             return Ok(Self::over(socket, None));
         }
         let mut request = BytesMut::new();
         frontend::ssl_request(&mut request);
-        socket.write_all(&request).await.map_err(broke_off)?;
-        match socket.read_u8().await.map_err(broke_off)? {
+        socket.write_all(&request).await.map_err(disconnected)?;
+        match socket.read_u8().await.map_err(disconnected)? {
             b'S' => {
-                let name = ServerName::try_from(host.clone()).map_err(insecure)?;
+                let name = ServerName::try_from(host.clone()).map_err(tls_failed)?;
                 let socket =
-                    TlsConnector::from(Arc::new(settings.tls()?)).connect(name, socket).await.map_err(insecure)?;
+                    TlsConnector::from(Arc::new(settings.tls()?)).connect(name, socket).await.map_err(tls_failed)?;
                 let certificate = socket.get_ref().1.peer_certificates().and_then(<[_]>::first).cloned();
                 Ok(Self::over(socket, certificate))
             }
             _ if *ssl_mode == SslMode::Prefer => Ok(Self::over(socket, None)),
-            _ => Err(insecure("the server does not offer TLS")),
+            _ => Err(tls_failed("the server does not offer TLS")),
         }
     }
 
@@ -81,7 +81,7 @@ impl Wire {
         Self { sender: Sender(Arc::new(Mutex::new(writer))), certificate, reader, buffer: BytesMut::new(), to_skip: 0 }
     }
 
-    /// A message's tag and body. Giving up on it loses nothing.
+    /// Returns a message's tag and body. The future is cancel-safe.
     pub(super) async fn receive(&mut self) -> Result<(u8, Bytes)> {
         loop {
             match self.buffered() {
@@ -89,13 +89,12 @@ impl Wire {
                 Some(message) => return Ok(message),
                 None => self.buffer.reserve(READ_BYTES),
             }
-            if self.reader.read_buf(&mut self.buffer).await.map_err(broke_off)? == 0 {
-                return Err(broke_off("the server closed it"));
+            if self.reader.read_buf(&mut self.buffer).await.map_err(disconnected)? == 0 {
+                return Err(disconnected("the server closed it"));
             }
         }
     }
 
-    /// Passes over all messages but that one.
     pub(super) async fn until(&mut self, tag: u8) -> Result<Bytes> {
         loop {
             let (found, body) = self.receive().await?;
@@ -111,7 +110,7 @@ impl Wire {
         self.to_skip -= skipped;
         let mut header = self.buffer.get(..HEADER)?;
         let (tag, length) = (header.get_u8(), header.get_u32().saturating_sub(4) as usize);
-        let kept = length.min(LONGEST_MESSAGE);
+        let kept = length.min(MAX_MESSAGE_BYTES);
         (self.buffer.len() >= HEADER + kept).then(|| {
             self.to_skip = length - kept;
             self.buffer.advance(HEADER);

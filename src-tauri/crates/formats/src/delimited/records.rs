@@ -4,11 +4,11 @@
 use std::borrow::Cow;
 
 pub(super) struct Field<'a> {
-    /// From 0, as a spreadsheet counts: a blank line is a row, and a line break in quotes is not.
+    /// The row, from 0, as a spreadsheet counts: a blank line is a row, and a line break in quotes is not.
     pub(super) row: u32,
     pub(super) column: u32,
     pub(super) text: Cow<'a, str>,
-    /// It opens a quotation that does not end with it.
+    /// The field opens a quotation that does not close at its end.
     pub(super) stray_quote: bool,
 }
 
@@ -17,7 +17,7 @@ pub(super) struct Fields<'a> {
     separator: char,
     row: u32,
     column: u32,
-    /// In the last row that had any.
+    /// The number of separators in the last row that had any.
     separators: usize,
 }
 
@@ -30,7 +30,7 @@ impl<'a> Fields<'a> {
         text.find([self.separator, '\n']).unwrap_or(text.len())
     }
 
-    /// The text, whether its quotation is stray, and what follows it.
+    /// Returns the field's text, whether its quotation mark is stray, and the input after it.
     fn field(&self) -> (Cow<'a, str>, bool, &'a str) {
         let as_written = |stray: bool| {
             let (text, rest) = self.rest.split_at(self.end_of_field(self.rest));
@@ -80,8 +80,7 @@ impl<'a> Iterator for Fields<'a> {
     }
 }
 
-/// The first mark that is not doubled. The next field that opens with one ends the search, so the
-/// cost stays linear.
+/// Finds the first mark that is not doubled. The next quoted field ends the search, so the cost stays linear.
 fn closing_quote(text: &str) -> Option<usize> {
     let mut from = 0;
     loop {

@@ -1,20 +1,19 @@
-//! Which character divides a file's cells.
+//! Detects the character that separates a file's cells.
 
 use std::collections::BTreeMap;
 
 use super::records::{Field, Fields};
 
-/// A tie goes to the later one, since commas are the commonest inside cells.
+/// A tie goes to the later candidate, since commas are the commonest inside cells.
 const CANDIDATES: [u8; 4] = *b",|;\t";
-/// For a file of one column.
+/// The separator of a file with one column.
 const NONE: u8 = b'\n';
 const SAMPLE_ROWS: u32 = 500;
 const SAMPLE_FIELDS: usize = 100_000;
 /// This many rows of this many cells are a table, however much prose stands around them.
 const SURE_TABLE: usize = 3;
 
-/// The separator, and the text without Excel's `sep=` line.
-pub(super) fn find(text: &str, promised: Option<u8>) -> (u8, &str) {
+pub(super) fn find(text: &str, expected: Option<u8>) -> (u8, &str) {
     let (first, rest) = text.split_once('\n').unwrap_or((text, ""));
     if let [b's' | b'S', b'e' | b'E', b'p' | b'P', b'=', stated, padding @ ..] = first.trim_matches('"').as_bytes()
         && stated.is_ascii()
@@ -26,10 +25,10 @@ pub(super) fn find(text: &str, promised: Option<u8>) -> (u8, &str) {
         let scores = CANDIDATES.into_iter().filter_map(|candidate| Some((score(text, candidate)?, candidate)));
         scores.max_by_key(|(score, _)| *score).map_or(NONE, |(_, candidate)| candidate)
     };
-    (promised.filter(|&promised| text.contains(char::from(promised))).unwrap_or_else(likeliest), text)
+    (expected.filter(|&expected| text.contains(char::from(expected))).unwrap_or_else(likeliest), text)
 }
 
-/// Higher the more rows it divides, and divides alike. `None` if it does not make a table.
+/// Scores a separator by how many rows it divides, and how evenly. Returns `None` if it makes no table.
 fn score(text: &str, candidate: u8) -> Option<usize> {
     let sample = Fields::new(text.trim_start_matches('\n'), candidate).take_while(|field| field.row < SAMPLE_ROWS);
     let fields: Vec<Field<'_>> = sample.take(SAMPLE_FIELDS).collect();
@@ -48,7 +47,7 @@ fn score(text: &str, candidate: u8) -> Option<usize> {
     (is_table && !is_one_column && cut < divided.len()).then_some(divided.len() + alike - cut)
 }
 
-/// A number with a decimal comma, or words with commas between them.
+/// Whether a row is really one value: a number with a decimal comma, or words with commas between them.
 fn is_one_value(row: &[Field<'_>]) -> bool {
     let is_figure = |field: &Field<'_>| {
         field.text.contains(|c: char| c.is_ascii_digit()) && !field.text.contains(char::is_alphabetic)

@@ -100,7 +100,7 @@ fn choice(form: Element<'_>) -> Option<String> {
     Some(list.all("listEntry").nth(chosen)?.attribute("val")?.into_owned())
 }
 
-/// From `177 \f "Symbol"`.
+/// Reads the arguments of a `SYMBOL` field, such as `177 \f "Symbol"`.
 fn symbol(arguments: &str) -> Option<char> {
     let code = first_word(arguments).0;
     let code = code.strip_prefix("0x").map_or(code.parse(), |hex| u32::from_str_radix(hex, 16)).ok()?;

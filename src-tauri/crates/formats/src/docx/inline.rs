@@ -1,4 +1,4 @@
-//! What a paragraph is made of: runs, equations, and the drawings anchored in it.
+//! Reads a paragraph's content: runs, equations, and the drawings anchored in it.
 
 use super::{
     story::{Story, holds_content},
@@ -9,7 +9,7 @@ use crate::{
         Omission, alternative,
         blocks::Block,
         drawing, flag, math,
-        symbols::{self, Look},
+        symbols::{self, RunFormat},
     },
     xml::Element,
 };
@@ -76,7 +76,8 @@ impl Story<'_, '_> {
     fn run_content(&mut self, content: Element<'_>, style: Style) {
         match content.name() {
             "t" => {
-                let look = Look { font: style.font.flatten(), private_font: None, raised: style.raised == Some(true) };
+                let look =
+                    RunFormat { font: style.font.flatten(), private_font: None, raised: style.raised == Some(true) };
                 match content.text() {
                     // Only a `br` breaks a line.
                     text if text.contains('\n') => look.push(&text.replace('\n', " "), &mut self.text),

@@ -44,7 +44,6 @@ impl References {
 }
 
 impl Notes {
-    /// Records a reference, and gives the mark that stands for it in the text.
     pub(super) fn refer(&mut self, reference: Element<'_>, own_mark: Option<String>) -> Option<String> {
         let (kind, references) = KINDS.iter().zip(&mut self.0).find(|(kind, _)| reference.is(kind.reference))?;
         let label = references.add(reference.number("id")?, own_mark)?;

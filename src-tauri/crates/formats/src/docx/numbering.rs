@@ -15,7 +15,7 @@ const PATTERN_CHARS: usize = 100;
 struct Level {
     start: u32,
     format: String,
-    /// Such as `%1.%2`.
+    /// The label's pattern, such as `%1.%2`.
     pattern: String,
     /// An item in one of this many outer levels starts the count again.
     restarted_by: usize,
@@ -37,7 +37,7 @@ struct Definition {
 struct List {
     definition: u32,
     overrides: Levels,
-    /// Each is used up by the list's first item of that level.
+    /// The start override of each level, which the list's first item at that level uses up.
     restarts: [Option<u32>; LEVELS],
 }
 
@@ -49,7 +49,7 @@ pub(super) struct Numbering {
 
 pub(super) struct Marker {
     pub(super) depth: usize,
-    /// Empty for a bullet.
+    /// The number as text, or empty for a bullet.
     pub(super) text: String,
 }
 

@@ -1,16 +1,9 @@
 //! A flow of paragraphs and tables: the body, a note, a header or a text box.
 
-use headwater_document::ListItem;
-
-use super::{
-    Document,
-    fields::Fields,
-    numbering::Marker,
-    styles::{Role, Style},
-};
+use super::{Document, fields::Fields, numbering::Marker, styles::Style};
 use crate::{
     ooxml::{Omission, Relationships, alternative, blocks::Block, value},
-    prose::HEADING_CHARS,
+    prose,
     xml::Element,
 };
 
@@ -18,9 +11,8 @@ pub(super) struct Story<'s, 'a> {
     pub(super) document: &'s mut Document<'a>,
     pub(super) links: &'s Relationships,
     pub(super) fields: Fields,
-    /// The text of the paragraph in hand.
     pub(super) text: String,
-    /// The text boxes, charts and diagrams that are anchored in it, and follow it.
+    /// The text boxes, charts and diagrams that are anchored in the current paragraph, and follow it.
     pub(super) anchored: Vec<Block>,
 }
 
@@ -29,7 +21,6 @@ impl<'s, 'a> Story<'s, 'a> {
         Self { document, links, fields: Fields::default(), text: String::new(), anchored: Vec::new() }
     }
 
-    /// A story inside this one, such as a text box.
     pub(super) fn nested(&mut self) -> Story<'_, 'a> {
         let fields = self.fields.fresh();
         Story { fields, ..Story::new(self.document, self.links) }
@@ -79,46 +70,18 @@ impl<'s, 'a> Story<'s, 'a> {
             let name = properties.and_then(|properties| value(properties, "pStyle"));
             self.document.numbering.next(list, style.list_level, name.as_deref())
         });
-        let marker = marker.filter(|marker| self.document.file.generate(marker.text.len()));
+        let marker = marker.filter(|marker| self.document.file.count_generated(marker.text.len()));
         self.end_paragraph(style, marker, out);
     }
 
     fn end_paragraph(&mut self, style: Style, marker: Option<Marker>, out: &mut Vec<Block>) {
         let text = std::mem::take(&mut self.text);
-        out.extend(self.block(text, style, marker));
+        let label = marker.map(|marker| (marker.depth, marker.text));
+        out.extend(prose::block(text, style.role, style.heading_level(), label, &mut self.document.title));
         out.append(&mut self.anchored);
-    }
-
-    fn block(&mut self, text: String, style: Style, marker: Option<Marker>) -> Option<Block> {
-        let numbered = marker.as_ref().is_some_and(|marker| !marker.text.is_empty());
-        if style.role == Some(Role::Code) && marker.is_none() {
-            return Some(Block::Code(text));
-        }
-        let blank = text.trim().is_empty();
-        if blank && !numbered {
-            return None;
-        }
-        let is_title = style.role == Some(Role::Title);
-        let level = style.heading_level().or(is_title.then_some(1));
-        let level = level.filter(|_| text.chars().nth(HEADING_CHARS).is_none());
-        if is_title && level.is_some() && self.document.title.is_none() {
-            self.document.title = Some(text.clone());
-        }
-        Some(match (level, marker, style.role) {
-            (Some(level), Some(marker), _) => Block::Heading(level, format!("{} {text}", marker.text)),
-            (Some(level), None, _) => Block::Heading(level, text),
-            // The number is all that there is to read in, say, the first column of a table.
-            (None, Some(marker), _) if blank => Block::Paragraph(marker.text),
-            (None, Some(marker), _) => Block::Item(ListItem { depth: marker.depth, marker: marker.text, text }),
-            (None, None, Some(Role::Contents(depth))) => {
-                Block::Item(ListItem { depth: depth.into(), marker: String::new(), text })
-            }
-            (None, None, _) => Block::Paragraph(text),
-        })
     }
 }
 
-/// A tracked change that takes its content away.
 pub(super) fn is_removed(element: Element<'_>) -> bool {
     matches!(element.name(), "del" | "moveFrom" | "cellDel")
 }

@@ -1,26 +1,19 @@
-//! What styles say of a paragraph or a run, with inheritance worked out.
+//! Resolves the style of a paragraph or a run, with inheritance.
 
 use std::collections::HashMap;
 
 use crate::{
     ooxml::{flag, is_on, number, symbols::Font, value},
+    prose::Role,
     xml::Element,
 };
 
-/// Ends a chain of styles that are based on each other.
-const LONGEST_CHAIN: usize = 32;
+/// The limit ends a cycle of styles that are based on each other.
+const MAX_ANCESTORS: usize = 32;
 /// The outline level that means “not a heading”.
 const BODY_LEVEL: u8 = 9;
 
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Role {
-    Title,
-    Code,
-    /// A line of a table of contents, with its depth.
-    Contents(u8),
-}
-
-/// Each field is None where it is inherited.
+/// A style's properties. `None` means that a property is inherited.
 #[derive(Clone, Copy, Default)]
 pub(super) struct Style {
     outline: Option<u8>,
@@ -37,7 +30,6 @@ impl Style {
         self.outline.filter(|&level| level < BODY_LEVEL).map(|level| level + 1)
     }
 
-    /// What a `pPr` or an `rPr` sets by itself.
     fn direct(properties: Element<'_>) -> Self {
         let mut style = Self::default();
         for property in properties.children() {
@@ -82,7 +74,6 @@ impl Style {
 #[derive(Default)]
 pub(super) struct Styles {
     by_id: HashMap<String, Style>,
-    /// Of a paragraph that names no style.
     normal: Style,
 }
 
@@ -101,7 +92,7 @@ impl Styles {
         }
         let inherited = own.iter().map(|(id, first)| {
             let chain = std::iter::successors(Some(first), |(_, base)| own.get(base.as_ref()?));
-            let style = chain.take(LONGEST_CHAIN).fold(Style::default(), |style, (base, _)| style.over(*base));
+            let style = chain.take(MAX_ANCESTORS).fold(Style::default(), |style, (base, _)| style.over(*base));
             // A subtitle or a caption is often based on the title, and is not one.
             (id.to_string(), Style { role: first.0.role, ..style })
         });

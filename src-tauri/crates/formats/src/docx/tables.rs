@@ -1,4 +1,4 @@
-//! Tables: their cells on the grid.
+//! Reads a table's cells onto its grid.
 
 use super::story::{Story, holds_content, is_removed};
 use crate::{
@@ -11,7 +11,7 @@ use crate::{
 };
 
 impl Story<'_, '_> {
-    /// A merged cell's text stands once, in its first place. None if every row is deleted.
+    /// A merged cell's text stands once, in its first place. Returns `None` if every row is deleted.
     pub(super) fn table(&mut self, table: Element<'_>) -> Option<Block> {
         let mut rows = Vec::new();
         each(table, "tr", &mut |row| rows.extend(self.row(row)));

@@ -32,7 +32,7 @@ fn read(body: &str, parts: &[(&str, &str)]) -> Content {
     convert(&Docx, &package(body, parts))
 }
 
-/// The text of a body that must read with no diagnostic.
+/// Returns the text of a body, and asserts that there is no diagnostic.
 fn text(body: &str, parts: &[(&str, &str)]) -> String {
     let content = read(body, parts);
     assert_eq!(content.diagnostics, []);

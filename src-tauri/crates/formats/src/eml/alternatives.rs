@@ -6,7 +6,7 @@ use super::body::Piece;
 const RICHER_PLAIN: usize = 2;
 /// How far into the plain text a preview line may stand.
 const PREVIEW_LINES: usize = 20;
-const SHORTEST_PREVIEW_WORDS: usize = 3;
+const MIN_PREVIEW_WORDS: usize = 3;
 
 pub(super) fn choose(mut versions: Vec<Vec<Piece>>) -> Vec<Piece> {
     versions.retain(|pieces| !pieces.is_empty());
@@ -30,14 +30,14 @@ pub(super) fn words(pieces: &[Piece]) -> usize {
     pieces.iter().map(words).sum()
 }
 
-/// The opening lines that both versions hold and the HTML does not show: the summary that a mail
-/// program puts in its list of messages, or the words of a banner.
+/// Returns the opening lines that both versions hold and the HTML hides: the summary that a mail program puts in its
+/// list of messages, or the words of a banner.
 fn preview(plain: &str, markup: &str, shown: &str) -> String {
     let letters = |text: &str| text.chars().filter(|c| c.is_alphanumeric()).collect::<String>();
     let shown = letters(shown);
     let lines = plain.lines().map(str::trim).filter(|line| !line.is_empty()).take(PREVIEW_LINES);
     let unseen = lines.filter(|line| {
-        count_words(line) >= SHORTEST_PREVIEW_WORDS && markup.contains(line) && !shown.contains(&letters(line))
+        count_words(line) >= MIN_PREVIEW_WORDS && markup.contains(line) && !shown.contains(&letters(line))
     });
     unseen.collect::<Vec<_>>().join("\n")
 }

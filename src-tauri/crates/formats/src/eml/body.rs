@@ -6,12 +6,12 @@ use mail_parser::{Message, MessagePart, MimeHeaders, PartType};
 use super::{alternatives, headers::Head, text};
 use crate::html;
 
-/// Parts inside parts. Each forwarding takes about two levels.
-pub(super) const DEEPEST: usize = 20;
-const LONGEST_NAME_CHARS: usize = 100;
+/// The deepest nesting of parts. Each forwarding takes about two levels.
+pub(super) const MAX_DEPTH: usize = 20;
+const MAX_NAME_CHARS: usize = 100;
 
 pub(super) enum Piece {
-    /// With the depth of its message.
+    /// A message's headers, and its nesting depth.
     Head(Head, usize),
     Plain(String),
     Html {
@@ -23,7 +23,7 @@ pub(super) enum Piece {
 #[derive(Default)]
 pub(super) struct LeftOut {
     pub(super) attachments: Vec<String>,
-    /// Those that stand in the body, as logos do.
+    /// The pictures that are embedded in the body, such as logos.
     pub(super) pictures: Vec<String>,
     pub(super) is_cut: bool,
     pub(super) is_too_deep: bool,
@@ -31,15 +31,14 @@ pub(super) struct LeftOut {
 }
 
 pub(super) struct Reader<'a> {
-    /// For diagnostics only.
+    /// Only diagnostics are written here.
     out: &'a mut Builder,
     pub(super) left_out: LeftOut,
     pub(super) is_encrypted: bool,
 }
 
-/// What the part around a part makes of it.
 #[derive(Clone, Copy, PartialEq)]
-enum Use {
+enum PartRole {
     Content,
     Alternative,
     /// A picture or a style sheet that the HTML refers to.
@@ -53,11 +52,11 @@ impl<'a> Reader<'a> {
 
     pub(super) fn message(&mut self, message: &Message<'_>, depth: usize) -> Result<Vec<Piece>, Diagnostic> {
         let mut pieces = vec![Piece::Head(Head::read(message, self.out)?, depth)];
-        pieces.extend(self.part(message, 0, Use::Content, depth)?);
+        pieces.extend(self.part(message, 0, PartRole::Content, depth)?);
         Ok(pieces)
     }
 
-    fn part(&mut self, message: &Message<'_>, id: u32, role: Use, depth: usize) -> Result<Vec<Piece>, Diagnostic> {
+    fn part(&mut self, message: &Message<'_>, id: u32, role: PartRole, depth: usize) -> Result<Vec<Piece>, Diagnostic> {
         let Some(part) = message.part(id) else { return Ok(Vec::new()) };
         let kind = media_type(part);
         let is_attached = part.content_disposition().is_some_and(|disposition| disposition.is_attachment());
@@ -65,7 +64,7 @@ impl<'a> Reader<'a> {
             is_attached || (id > 0 && part.attachment_name().is_some() && part.content_disposition().is_none());
         self.left_out.is_cut |= part.is_encoding_problem && part.offset_body < part.offset_end && !part.is_empty();
         match (&part.body, kind.replace("/x-", "/").as_str()) {
-            _ if depth > DEEPEST => self.left_out.is_too_deep = true,
+            _ if depth > MAX_DEPTH => self.left_out.is_too_deep = true,
             (_, "multipart/encrypted" | "application/microsoft-rpmsg-message") => self.is_encrypted = true,
             (_, "application/pkcs7-signature" | "application/pgp-signature") => {}
             (_, "application/pkcs7-mime") => match text::parameter(part, "smime-type") {
@@ -77,17 +76,17 @@ impl<'a> Reader<'a> {
             (_, "text/plain" | "text/html" | "message/delivery-status") if !is_file => {
                 return self.text(message, part, kind == "text/html");
             }
-            // Its boundary is missing, so all of it is text.
+            // The multipart's boundary is missing, so all of it is text.
             _ if kind.starts_with("multipart/") => {
                 self.left_out.is_cut = true;
                 return self.text(message, part, false);
             }
             _ if kind.starts_with("image/")
-                && (role == Use::Resource || part.content_id().is_some() && !is_attached) =>
+                && (role == PartRole::Resource || part.content_id().is_some() && !is_attached) =>
             {
                 self.left_out.pictures.push(name(part, &kind))
             }
-            _ if role != Use::Content && kind.starts_with("text/") && kind != "text/calendar" && !is_file => {}
+            _ if role != PartRole::Content && kind.starts_with("text/") && kind != "text/calendar" && !is_file => {}
             _ => self.left_out.attachments.push(name(part, &kind)),
         }
         Ok(Vec::new())
@@ -103,9 +102,9 @@ impl<'a> Reader<'a> {
         let mut parts = Vec::new();
         for (index, &child) in children.iter().enumerate() {
             let role = match kind {
-                "multipart/alternative" => Use::Alternative,
-                "multipart/related" if index > 0 => Use::Resource,
-                _ => Use::Content,
+                "multipart/alternative" => PartRole::Alternative,
+                "multipart/related" if index > 0 => PartRole::Resource,
+                _ => PartRole::Content,
             };
             parts.push(self.part(message, child, role, depth)?);
         }
@@ -134,7 +133,7 @@ impl<'a> Reader<'a> {
 
 fn name(part: &MessagePart<'_>, kind: &str) -> String {
     let name = part.attachment_name().unwrap_or(if kind == "text/calendar" { "a calendar entry" } else { kind });
-    name.chars().filter(|c| !c.is_control()).take(LONGEST_NAME_CHARS).collect()
+    name.chars().filter(|c| !c.is_control()).take(MAX_NAME_CHARS).collect()
 }
 
 fn shown(markup: &str) -> Result<String, Diagnostic> {

@@ -1,4 +1,4 @@
-//! The subject, the people and the date of a message.
+//! Reads the subject, the people and the date of a message.
 
 use headwater_document::{Builder, Diagnostic};
 use mail_parser::{Addr, Address, Message, MessageParser};

@@ -81,9 +81,9 @@ fn a_forwarded_message_is_read_in_place() {
 #[test]
 fn nesting_and_parts_are_limited() {
     let nested = |depth| read(format!("{}Subject: Core\n\nx", "Content-Type: message/rfc822\n\n".repeat(depth)));
-    assert!(nested(body::DEEPEST).text.ends_with("Core\n\nx"));
-    assert!(left_out(&nested(MOST_PARTS)).contains("nested more than 20"));
-    assert!(nested(MOST_PARTS + 1).has(Code::ContentTooLarge));
+    assert!(nested(body::MAX_DEPTH).text.ends_with("Core\n\nx"));
+    assert!(left_out(&nested(MAX_PARTS)).contains("nested more than 20"));
+    assert!(nested(MAX_PARTS + 1).has(Code::ContentTooLarge));
 }
 
 #[test]

@@ -1,4 +1,4 @@
-//! The text of one part.
+//! Decodes the text of one part.
 
 use std::borrow::Cow;
 
@@ -20,7 +20,7 @@ pub(super) fn declared(part: &MessagePart<'_>) -> Option<&'static Encoding> {
     Encoding::for_label_no_replacement(parameter(part, "charset")?.as_bytes())
 }
 
-/// Decoded as every other format's text is: the parser's own would lose undeclared letters in silence.
+/// Decodes as every other format does, since the parser's decoder would silently lose undeclared letters.
 pub(super) fn read(message: &Message<'_>, part: &MessagePart<'_>, out: &mut Builder) -> Result<String, Diagnostic> {
     let raw = message.raw_message.get(part.offset_body as usize..part.offset_end as usize).unwrap_or_default();
     let mut stream = MessageStream::new(raw);

@@ -1,4 +1,4 @@
-//! What a book's package file says: its title, its chapters and where its table of contents is.
+//! Reads a book's package file: its title, its chapters and the location of its table of contents.
 
 use std::collections::{HashMap, HashSet};
 
@@ -80,7 +80,7 @@ impl Book {
         })
     }
 
-    /// Some shops encrypt the chapters without listing them.
+    /// Some shops encrypt the chapters without listing them in `encryption.xml`.
     pub(super) fn check_unlocked(&self, chapter: &[u8]) -> Result<(), Diagnostic> {
         let is_markup =
             chapter.trim_ascii_start().starts_with(b"<") || encoding_rs::Encoding::for_bom(chapter).is_some();
@@ -88,7 +88,6 @@ impl Book {
     }
 }
 
-/// The part that a link in the part `base` points to, without its escapes.
 pub(super) fn linked(base: &str, link: &str) -> String {
     resolve(base, &percent_decode_str(link).decode_utf8_lossy())
 }

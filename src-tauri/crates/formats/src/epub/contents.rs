@@ -10,14 +10,13 @@ use crate::{package::Package, xml::Element};
 
 #[derive(Default)]
 pub(super) struct Contents {
-    /// Each entry's name, and the entry that it stands under.
+    /// Each entry's name, and the index of its parent.
     entries: Vec<(String, Option<usize>)>,
-    /// By chapter and anchor.
     places: HashMap<(String, String), usize>,
 }
 
 impl Contents {
-    /// A book reads well enough without one, so a damaged one is passed over.
+    /// A damaged table of contents is skipped, since a book reads well enough without one.
     pub(super) fn read(package: &mut Package<'_>, book: &Book) -> Result<Self, Diagnostic> {
         let mut contents = Self::default();
         for path in &book.contents {
@@ -34,7 +33,7 @@ impl Contents {
         Ok(contents)
     }
 
-    /// The breadcrumb of the entry that points there. The start of a chapter has an empty anchor.
+    /// Returns the breadcrumb of the entry that points there. The start of a chapter has an empty anchor.
     pub(super) fn at(&self, chapter: &str, anchor: &str) -> Option<Vec<&str>> {
         let entry = self.places.get(&(chapter.to_owned(), anchor.to_owned())).copied();
         let line = std::iter::successors(Some(entry?), |&entry| self.entries[entry].1);

@@ -123,7 +123,7 @@ fn missing_chapters_are_named_and_the_rest_is_kept() {
 #[test]
 fn a_book_past_its_limits_is_refused() {
     assert!(chapter("<div>".repeat(600)).has(Code::ContentTooLarge));
-    assert!(chapter(vec![b' '; MOST_MARKUP_BYTES as usize + 1]).has(Code::ContentTooLarge));
+    assert!(chapter(vec![b' '; MAX_MARKUP_BYTES as usize + 1]).has(Code::ContentTooLarge));
 }
 
 proptest! {

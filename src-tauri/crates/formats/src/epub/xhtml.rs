@@ -8,30 +8,30 @@ use quick_xml::{
 };
 
 /// The HTML parser refuses what is deeper, unless it is only tags that were left open.
-const DEEPEST: usize = 512;
-/// Every paragraph repeats its anchor.
-const LONGEST_ANCHOR_BYTES: usize = 200;
+const MAX_DEPTH: usize = 512;
+/// Anchors are limited because every paragraph repeats its own.
+const MAX_ANCHOR_BYTES: usize = 200;
 /// How far to look for the text of a page number or a note's mark.
 const MARK_BYTES: usize = 32;
 const VOID: &[&str] = &["area", "base", "br", "col", "embed", "hr", "img", "input", "link", "meta", "source", "wbr"];
-/// Their content would read differently without its start.
+/// Elements that are never split, since their content would read differently without their start.
 const UNCUT: &[&str] = &["table", "ol", "ul", "pre", "svg", "head", "script", "style", "template", "noscript", "del"];
 
 #[derive(Default)]
 pub(super) struct Passage {
     pub(super) html: String,
     pub(super) anchor: Option<String>,
-    /// The id by which the table of contents points to it.
+    /// The id by which the table of contents points to the passage.
     pub(super) listed: Option<String>,
     has_text: bool,
 }
 
 struct Open {
     name: String,
-    /// Its own id, or that of its nearest ancestor that has one.
+    /// The element's id, or that of its nearest ancestor that has one.
     id: Option<String>,
     may_cut: bool,
-    /// How many passages were done when it opened.
+    /// The number of finished passages when the element opened.
     passage: usize,
     after: &'static str,
 }
@@ -50,7 +50,7 @@ struct Cutter<'a> {
 
 /// Each heading starts a passage. Before the first, so does each id that `is_listed`.
 pub(super) fn passages(markup: &str, is_listed: &dyn Fn(&str) -> bool) -> Vec<Passage> {
-    // The reader would pass over a mark without counting it.
+    // The reader would skip a byte order mark without counting it.
     let markup = markup.trim_start_matches('\u{feff}');
     let mut reader = Reader::from_str(markup);
     let config = reader.config_mut();
@@ -94,7 +94,7 @@ impl Cutter<'_> {
         let name = html_name(tag.name().0);
         let [id, old_id, kind, role, style, hidden] =
             attributes(tag, ["id", "name", "epub:type", "role", "style", "hidden"]);
-        let id = id.or(old_id.filter(|_| name == "a")).filter(|id| (1..=LONGEST_ANCHOR_BYTES).contains(&id.len()));
+        let id = id.or(old_id.filter(|_| name == "a")).filter(|id| (1..=MAX_ANCHOR_BYTES).contains(&id.len()));
         let is_heading = matches!(name.as_bytes(), [b'h', b'1'..=b'6']);
         self.mark_place(id.as_ref(), is_heading);
 
@@ -106,7 +106,7 @@ impl Cutter<'_> {
         let hiding = if is_page_number { " hidden " } else { "" };
         self.passage.html.extend([before, "<", &name, hiding, &tag[tag.name().0.len()..], ">"]);
 
-        if !VOID.contains(&&*name) && self.open.len() < DEEPEST {
+        if !VOID.contains(&&*name) && self.open.len() < MAX_DEPTH {
             let parent = self.open.last();
             let may_hide = hidden.is_some() || style.is_some_and(|style| style.contains("display"));
             let may_cut =
@@ -166,7 +166,7 @@ impl Cutter<'_> {
 
 fn html_name(name: &str) -> String {
     match name {
-        // Its `default` says the same in plain XHTML.
+        // The `epub:default` beside it says the same in plain XHTML.
         "epub:case" => "template".into(),
         _ => name.split_once(':').map_or(name, |(_, local)| local).to_ascii_lowercase(),
     }

@@ -4,27 +4,27 @@
 use super::{
     clutter::Mark,
     element::{Kind, attribute, has_word},
-    measure::{Amount, Entry, Page},
+    measure::{Entry, Page, TextStats},
 };
 
-/// What a block's prose counts for its parent, its grandparent and so on.
-const NEARNESS: [f32; 4] = [1.0, 0.6, 0.3, 0.15];
-/// What prose counts for when it is inside something marked as furniture.
+/// The weight of a block's prose for its parent, its grandparent and so on.
+const ANCESTOR_WEIGHTS: [f32; 4] = [1.0, 0.6, 0.3, 0.15];
+/// The weight of prose inside an element that is marked as boilerplate.
 const MARKED_WEIGHT: f32 = 0.15;
-/// What prose counts for when the page names its main content and this is in it.
+/// The weight of prose inside the element that the page names as its main content.
 const LANDMARK_WEIGHT: f32 = 2.0;
 /// The least share of a page's prose that a wrapper of its content holds.
 const WRAPPER_SHARE: f32 = 0.2;
 /// On a page of few words, this much prose in a footer or a banner is still not the content.
-pub(super) const LONGEST_NOTICE: usize = 1000;
-/// What short lines count for beside prose: they may be steps and headings, or dates and buttons.
+pub(super) const MAX_NOTICE_BYTES: usize = 1000;
+/// The weight of short lines, which may be steps and headings, or dates and buttons.
 const LABEL_WORTH: f32 = 0.7;
-/// A wider element must hold this many times the worth of the one in hand.
+/// A wider element must be worth this many times the current one.
 const WIDENING_GAIN: f32 = 1.2;
 
 impl<'a> Page<'a> {
-    /// A wrapper is often named for the sidebar that it makes room for. It holds the page's heading.
-    pub(super) fn unmark_wrappers(&mut self, whole: &[Amount]) {
+    /// Unmarks a wrapper that holds the page's heading. It is often named for the sidebar that it makes room for.
+    pub(super) fn unmark_wrappers(&mut self, whole: &[TextStats]) {
         let mut holds_heading = vec![false; whole.len()];
         for (index, entry) in self.0.iter_mut().enumerate().rev() {
             holds_heading[index] |= entry.kind == Kind::Heading(1) || entry.is_landmark();
@@ -37,8 +37,8 @@ impl<'a> Page<'a> {
         }
     }
 
-    /// The element with the most prose close under it.
-    pub(super) fn core(&self, whole: &[Amount]) -> usize {
+    /// Returns the element with the most prose close under it.
+    pub(super) fn core(&self, whole: &[TextStats]) -> usize {
         let mut scores = vec![0.0f32; self.0.len()];
         let mut weights: Vec<f32> = Vec::with_capacity(self.0.len());
         for (index, entry) in self.0.iter().enumerate() {
@@ -52,23 +52,25 @@ impl<'a> Page<'a> {
             };
             weights.push(weight);
             let holds_own_text = matches!(entry.element.name(), "div" | "td" | "article" | "section" | "main");
-            for (holder, nearness) in self.lineage(index).skip(usize::from(!holds_own_text)).zip(NEARNESS) {
+            for (holder, nearness) in
+                self.self_and_ancestors(index).skip(usize::from(!holds_own_text)).zip(ANCESTOR_WEIGHTS)
+            {
                 scores[holder] += entry.own.prose as f32 * weight * nearness;
             }
         }
         let best = (0..scores.len()).rev().max_by(|&a, &b| scores[a].total_cmp(&scores[b])).unwrap_or(0);
-        let is_notice = |index: usize| weights[index] < 1.0 && whole[index].prose < LONGEST_NOTICE;
+        let is_notice = |index: usize| weights[index] < 1.0 && whole[index].prose < MAX_NOTICE_BYTES;
         let has_prose =
             (best..self.0[best].end).any(|index| self.0[index].own.prose > 0 && weights[index] >= weights[best]);
         if has_prose && !is_notice(best) { best } else { self.0.iter().position(Entry::is_landmark).unwrap_or(0) }
     }
 
-    pub(super) fn widen(&self, core: usize, kept: &[Amount]) -> usize {
+    pub(super) fn widen(&self, core: usize, kept: &[TextStats]) -> usize {
         let worth = |index: usize| {
             kept[index].prose as f32 + kept[index].labels as f32 * LABEL_WORTH - kept[index].links as f32
         };
         let (mut top, mut below) = (core, core);
-        for index in self.lineage(core) {
+        for index in self.self_and_ancestors(core) {
             let is_part = self.0[top].kind == Kind::List
                 || matches!(self.0[top].element.name(), "table" | "tbody" | "thead" | "tr" | "li" | "dl" | "dd");
             let gain = if self.is_continued(index, below, kept) { 1.0 } else { WIDENING_GAIN };
@@ -86,9 +88,9 @@ impl<'a> Page<'a> {
         top
     }
 
-    /// Whether the text of `child` goes on beside it: in bare paragraphs, or in an element of its own make.
-    fn is_continued(&self, parent: usize, child: usize, kept: &[Amount]) -> bool {
-        let make = |entry: &Entry<'a>| {
+    /// Whether the text of `child` goes on beside it: in bare paragraphs, or in an element of the same tag and class.
+    fn is_continued(&self, parent: usize, child: usize, kept: &[TextStats]) -> bool {
+        let tag_and_class = |entry: &Entry<'a>| {
             // Later classes tell one of a series from the next: `post odd`, `row last`.
             let class =
                 attribute(entry.element, "class").and_then(|all| all.split_ascii_whitespace().next()).unwrap_or("");
@@ -96,10 +98,10 @@ impl<'a> Page<'a> {
         };
         self.children(parent).any(|index| {
             let entry = &self.0[index];
-            let Amount { prose, labels, links, teasers, .. } = kept[index];
-            let is_alike = make(entry) == make(&self.0[child]) && teasers == 0;
-            let is_reply = is_alike && !make(entry).1.is_empty() && labels > links;
-            index != child && (is_reply || (prose > links && (is_alike || make(entry) == ("p", ""))))
+            let TextStats { prose, labels, links, teasers, .. } = kept[index];
+            let is_alike = tag_and_class(entry) == tag_and_class(&self.0[child]) && teasers == 0;
+            let is_reply = is_alike && !tag_and_class(entry).1.is_empty() && labels > links;
+            index != child && (is_reply || (prose > links && (is_alike || tag_and_class(entry) == ("p", ""))))
         })
     }
 }

@@ -1,4 +1,4 @@
-//! The tags, roles and names that mark the furniture around a page's content.
+//! Recognises the boilerplate around a page's content by its tags, roles and names.
 
 use scraper::node::Element;
 
@@ -8,19 +8,19 @@ use super::element::{Kind, Node, attribute, element, has_word};
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Mark {
     Plain,
-    /// It may be furniture or the page's subject: a `menu` can list pages or dishes.
+    /// The element may be boilerplate or the page's subject: a `menu` can list pages or dishes.
     Doubtful,
     /// Readers' comments under an article, or the posts of a thread.
     Comments,
-    Furniture,
+    Boilerplate,
 }
 
 const ROLES: &[&str] =
     &["navigation", "banner", "contentinfo", "search", "dialog", "alertdialog", "menu", "menubar", "toolbar"];
 const NOTE_WORDS: &[&str] = &["footnote", "footnotes", "note", "admonition", "callout", "warning", "tip"];
-const FURNITURE_WORDS: &[&str] =
+const BOILERPLATE_WORDS: &[&str] =
     &["nav", "navbar", "navbox", "navheader", "toc", "pager", "ad", "ads", "noprint", "toolbar"];
-const FURNITURE_PARTS: &[&str] = &["breadcrumb", "footer", "pagination", "byline", "advertisement"];
+const BOILERPLATE_PARTS: &[&str] = &["breadcrumb", "footer", "pagination", "byline", "advertisement"];
 #[rustfmt::skip]
 const DOUBTFUL_WORDS: &[&str] = &[
     "menu", "tags", "meta", "author", "bio", "share", "social", "promo", "popup", "modal", "skip", "credit", "signup",
@@ -31,7 +31,7 @@ const DOUBTFUL_PARTS: &[&str] = &[
     "navigation", "sidebar", "masthead", "cookie", "consent", "gdpr", "related", "newsletter", "advert", "sponsor",
     "sharing", "dropdown",
 ];
-/// Names that start so describe the content's topic or its surroundings.
+/// Names with these prefixes describe the content's topic or its surroundings.
 const DESCRIBING: &[&str] = &["tag-", "category-", "has-", "no-", "with-"];
 
 /// A wrapper of the content may carry any mark too.
@@ -39,14 +39,14 @@ pub(super) fn mark(node: Node<'_>, own: &Element, kind: Kind) -> Mark {
     let parent = node.parent().and_then(element).map_or("", Element::name);
     let declared = match own.name() {
         "html" | "body" | "main" => return Mark::Plain,
-        "nav" | "dialog" => return Mark::Furniture,
-        // One that unfolds a section is that section's title.
+        "nav" | "dialog" => return Mark::Boilerplate,
+        // A button that unfolds a section is that section's title.
         "button" if attribute(own, "aria-expanded").is_some() => return Mark::Plain,
         "button" if matches!(parent, "h2" | "h3" | "h4" | "h5" | "h6" | "th" | "dt") => return Mark::Plain,
-        "button" => return Mark::Furniture,
+        "button" => return Mark::Boilerplate,
         "footer" if matches!(parent, "blockquote" | "figure") => return Mark::Plain,
-        "footer" => Mark::Furniture,
-        _ if has_word(own, "role", ROLES) => return Mark::Furniture,
+        "footer" => Mark::Boilerplate,
+        _ if has_word(own, "role", ROLES) => return Mark::Boilerplate,
         "article" | "code" | "pre" | "td" | "th" | "tr" | "dt" | "dd" | "h1" => return Mark::Plain,
         _ if matches!(kind, Kind::Heading(_)) && own.id().is_some() => return Mark::Plain,
         name if name == "aside" || has_word(own, "role", &["complementary"]) => Mark::Doubtful,
@@ -83,19 +83,19 @@ fn mark_of_word(word: &str, place: usize) -> Mark {
         "comments" | "commentlist" => Mark::Comments,
         // Reference manuals call their own text `doc-comment`.
         "comment" if place == 0 => Mark::Comments,
-        _ if is_in(FURNITURE_WORDS, FURNITURE_PARTS) => Mark::Furniture,
+        _ if is_in(BOILERPLATE_WORDS, BOILERPLATE_PARTS) => Mark::Boilerplate,
         _ if is_in(DOUBTFUL_WORDS, DOUBTFUL_PARTS) => Mark::Doubtful,
         _ => Mark::Plain,
     }
 }
 
-/// The names in an attribute, less utility classes such as `md:pt-[--navbar]`, which only set a style.
+/// Returns the names in an attribute, without utility classes such as `md:pt-[--navbar]`, which only set a style.
 fn names<'a>(element: &'a Element, name: &str) -> impl Iterator<Item = &'a str> {
     let all = attribute(element, name).unwrap_or("").split_ascii_whitespace();
     all.filter(|name| !name.contains([':', '[', '(']) && !DESCRIBING.iter().any(|start| name.starts_with(start)))
 }
 
-/// `siteNav-top` has three.
+/// Splits a name such as `siteNav-top` into its three words.
 fn words(mut name: &str) -> impl Iterator<Item = &str> {
     std::iter::from_fn(move || {
         name = name.trim_start_matches(|c: char| !c.is_ascii_alphabetic());

@@ -1,4 +1,4 @@
-//! What one element means to a reader.
+//! Classifies an element by what it shows to a reader.
 
 use scraper::node::Element;
 
@@ -6,8 +6,7 @@ pub(super) type Node<'a> = ego_tree::NodeRef<'a, scraper::Node>;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Kind {
-    /// Shows no text of the document.
-    Unseen,
+    Hidden,
     Inline,
     Break,
     Block,
@@ -20,7 +19,7 @@ pub(super) enum Kind {
 }
 
 /// Classes that the common style sheets hide, or give to the controls beside a heading or a listing.
-const UNSEEN_CLASSES: &[&str] = &[
+const HIDDEN_CLASSES: &[&str] = &[
     "sr-only",
     "visually-hidden",
     "visuallyhidden",
@@ -51,7 +50,6 @@ pub(super) fn has_word(element: &Element, name: &str, words: &[&str]) -> bool {
     })
 }
 
-/// The value that the element's own `style` gives a property.
 pub(super) fn style<'a>(element: &'a Element, property: &str) -> Option<&'a str> {
     let mut rules = attribute(element, "style")?.split(';').filter_map(|rule| rule.split_once(':'));
     rules.find_map(|(name, value)| name.trim().eq_ignore_ascii_case(property).then(|| value.trim()))
@@ -67,7 +65,7 @@ pub(super) fn links_within_page(element: &Element) -> bool {
 
 pub(super) fn kind(node: Node<'_>, element: &Element) -> Kind {
     if (is_hidden(element) && !is_shown_later(node, element)) || is_permalink(node, element) {
-        return Kind::Unseen;
+        return Kind::Hidden;
     }
     if element.name() == "script" && attribute(element, "type").is_some_and(|kind| kind.starts_with("math/tex")) {
         return Kind::Formula;
@@ -79,7 +77,7 @@ fn kind_of_tag(name: &str) -> Option<Kind> {
     Some(match name {
         "head" | "title" | "script" | "style" | "noscript" | "template" | "svg" | "canvas" | "iframe" | "noframes"
         | "noembed" | "audio" | "video" | "select" | "datalist" | "textarea" | "input" | "rt" | "rp" | "xml"
-        | "annotation" | "annotation-xml" => Kind::Unseen,
+        | "annotation" | "annotation-xml" => Kind::Hidden,
         "html" | "body" | "main" | "article" | "section" | "div" | "p" | "header" | "footer" | "nav" | "aside"
         | "blockquote" | "figure" | "figcaption" | "address" | "center" | "details" | "summary" | "dialog" | "form"
         | "fieldset" | "legend" | "hgroup" | "hr" | "dl" | "dt" | "dd" | "caption" | "thead" | "tbody" | "tfoot"
@@ -102,7 +100,7 @@ fn is_hidden(element: &Element) -> bool {
     element.attrs().any(|(name, value)| match name {
         "hidden" => value != "until-found",
         "style" => style(element, "display").is_some_and(|display| display.starts_with("none")),
-        "class" => value.split_ascii_whitespace().any(|class| UNSEEN_CLASSES.contains(&class)),
+        "class" => value.split_ascii_whitespace().any(|class| HIDDEN_CLASSES.contains(&class)),
         _ => false,
     })
 }
@@ -116,13 +114,13 @@ fn is_shown_later(node: Node<'_>, hidden: &Element) -> bool {
         || has_word(hidden, "role", &["tabpanel", "region"])
         || attribute(hidden, "class").is_some_and(|class| PANELS.iter().any(|panel| class.contains(panel)))
         || before.is_some_and(|before| unfolds(before) || before.children().any(unfolds))
-        // React streams the late parts of a page in these.
+        // React streams the late parts of a page in hidden elements with such ids.
         || attribute(hidden, "id").is_some_and(|id| id.starts_with("S:"))
         // A picture of the formula is shown in its place.
         || node.children().find_map(element).is_some_and(|child| child.name() == "math")
 }
 
-/// The `¶` or `#` that links to the heading beside it.
+/// Whether the element is the `¶` or `#` that links to the heading beside it.
 fn is_permalink(node: Node<'_>, element: &Element) -> bool {
     element.name() == "a"
         && attribute(element, "href").is_some_and(|target| target.contains('#'))

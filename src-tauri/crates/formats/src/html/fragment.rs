@@ -1,22 +1,21 @@
-//! The fragment that leads a browser to a heading.
+//! Finds the URL fragment that leads a browser to a heading.
 
 use std::iter::successors;
 
 use super::element::{Node, attribute, element};
 
 /// How many nodes before a heading its anchor may stand.
-const FARTHEST_ANCHOR: usize = 12;
+const MAX_ANCHOR_DISTANCE: usize = 12;
 
-/// The heading's id, or its nearest ancestor's; failing both, an anchor inside it or just before it.
+/// Returns the heading's id, or its nearest ancestor's; failing both, an anchor inside it or just before it.
 pub(super) fn fragment(heading: Node<'_>) -> Option<&str> {
     let is_blank = |node: &Node<'_>| node.value().as_text().is_none_or(|text| text.trim().is_empty());
-    let before = successors(previous(heading), |&node| previous(node)).take(FARTHEST_ANCHOR).take_while(is_blank);
+    let before = successors(previous(heading), |&node| previous(node)).take(MAX_ANCHOR_DISTANCE).take_while(is_blank);
     successors(Some(heading), Node::parent).find_map(id).or_else(|| {
         heading.descendants().find_map(anchor).or_else(|| before.filter(|&node| is_marker(node)).find_map(anchor))
     })
 }
 
-/// In document order.
 fn previous(node: Node<'_>) -> Option<Node<'_>> {
     node.prev_sibling().map_or(node.parent(), |sibling| successors(Some(sibling), Node::last_child).last())
 }

@@ -1,4 +1,4 @@
-//! What a page says about itself.
+//! Reads a page's metadata.
 
 use encoding_rs::Encoding;
 use scraper::node::Element;
@@ -11,7 +11,6 @@ use super::{
 /// Browsers promise 1 KiB, but honour later declarations too, and pages rely on it.
 const DECLARATION_BYTES: usize = 8 * 1024;
 
-/// The encoding that a `meta` element declares.
 pub(super) fn charset(bytes: &[u8]) -> Option<&'static Encoding> {
     let start = parse(&String::from_utf8_lossy(&bytes[..bytes.len().min(DECLARATION_BYTES)])).ok()?;
     let declared = named(*start.root_element(), "meta").find_map(|(_, meta)| match attribute(meta, "charset") {
@@ -28,7 +27,7 @@ pub(super) fn title(root: Node<'_>) -> String {
     title.map(|(node, _)| text_of(node)).unwrap_or_default()
 }
 
-/// As it is written. Only the engine knows the page's own address, which a relative one needs.
+/// Returns the URL as it is written. Only the engine knows the page's own address, which a relative URL needs.
 pub(super) fn canonical_url(root: Node<'_>) -> Option<String> {
     let (_, link) = named(root, "link").find(|(_, link)| has_word(link, "rel", &["canonical"]))?;
     Some(attribute(link, "href")?.trim().to_owned())
@@ -38,7 +37,7 @@ pub(super) fn loads_content(root: Node<'_>) -> bool {
     root.descendants().filter_map(element).any(|element| matches!(element.name(), "script" | "frame" | "iframe"))
 }
 
-/// Whether its schema.org type is that of a forum's thread or of a question.
+/// Whether the page's schema.org type is a forum's thread or a question.
 pub(super) fn is_discussion(root: Node<'_>) -> bool {
     let says_so = |text: &str| ["DiscussionForumPosting", "QAPage"].iter().any(|kind| text.contains(kind));
     let is_data = |script: &Element| attribute(script, "type") == Some("application/ld+json");
@@ -46,7 +45,7 @@ pub(super) fn is_discussion(root: Node<'_>) -> bool {
         || root.descendants().filter_map(|node| attribute(element(node)?, "itemtype")).any(says_so)
 }
 
-/// The markup in the `noscript` elements, which the parser keeps as text.
+/// Returns the markup in the `noscript` elements, which the parser keeps as text.
 pub(super) fn without_scripts(root: Node<'_>) -> String {
     named(root, "noscript").map(|(node, _)| text_of(node)).collect()
 }

@@ -1,4 +1,4 @@
-//! How a list counts, and the lists that Word saves as paragraphs with typed markers.
+//! Reads a list's numbering, and the lists that Word saves as paragraphs with typed markers.
 
 use headwater_document::ListItem;
 use scraper::node::Element;
@@ -9,7 +9,7 @@ use crate::flow::Counter;
 /// How many nodes into its paragraph a typed marker may end.
 const MARKER_NODES: usize = 12;
 
-/// `None` for bullets.
+/// Returns `None` for a list of bullets.
 pub(super) fn counter(node: Node<'_>, list: &Element) -> Option<Counter> {
     if list.name() != "ol" {
         return None;

@@ -1,4 +1,4 @@
-//! A formula as one line: its TeX source where the page has it, else its MathML spelled out.
+//! Writes a formula as one line: its TeX source where the page has it, else its MathML spelled out.
 
 use super::element::{Node, attribute, element, text_of};
 

@@ -11,7 +11,7 @@ use super::{
 };
 
 /// A block with less text than this, in bytes, may as well be a label as a sentence.
-pub(super) const SHORTEST_PROSE: usize = 60;
+pub(super) const MIN_PROSE_BYTES: usize = 60;
 
 pub(super) struct Entry<'a> {
     pub(super) node: Node<'a>,
@@ -21,8 +21,8 @@ pub(super) struct Entry<'a> {
     /// The index after its last descendant.
     pub(super) end: usize,
     pub(super) mark: Mark,
-    /// Of the text for which this is the nearest block or marked element.
-    pub(super) own: Amount,
+    /// The text for which this element is the nearest block or marked element.
+    pub(super) own: TextStats,
 }
 
 impl Entry<'_> {
@@ -31,27 +31,27 @@ impl Entry<'_> {
     }
 }
 
-/// Bytes of text, which weigh the dense scripts more fairly than characters do.
+/// Amounts of text, in bytes, which weigh the dense scripts more fairly than characters do.
 #[derive(Clone, Copy, Default)]
-pub(super) struct Amount {
+pub(super) struct TextStats {
     /// Sentences, code and data.
     pub(super) prose: usize,
     /// Links to other pages that are no part of a sentence.
     pub(super) links: usize,
     pub(super) labels: usize,
-    /// How many buttons and fields.
+    /// The number of buttons and fields.
     pub(super) controls: usize,
-    /// How many headings that link to another page.
+    /// The number of headings that link to another page.
     pub(super) teasers: usize,
 }
 
-impl Amount {
+impl TextStats {
     pub(super) fn text(self) -> usize {
         self.prose + self.labels
     }
 }
 
-impl AddAssign for Amount {
+impl AddAssign for TextStats {
     fn add_assign(&mut self, other: Self) {
         self.prose += other.prose;
         self.links += other.links;
@@ -65,8 +65,7 @@ impl AddAssign for Amount {
 pub(super) struct Page<'a>(pub(super) Vec<Entry<'a>>);
 
 impl Page<'_> {
-    /// The element itself, then its ancestors.
-    pub(super) fn lineage(&self, index: usize) -> impl Iterator<Item = usize> {
+    pub(super) fn self_and_ancestors(&self, index: usize) -> impl Iterator<Item = usize> {
         successors(Some(index), |&index| self.0[index].parent)
     }
 
@@ -79,9 +78,8 @@ impl Page<'_> {
         (outer..self.0[outer].end).contains(&inner)
     }
 
-    /// The text under each element, less what is dropped.
-    pub(super) fn totals(&self, dropped: &[bool]) -> Vec<Amount> {
-        let mut totals: Vec<Amount> = self.0.iter().map(|entry| entry.own).collect();
+    pub(super) fn totals(&self, dropped: &[bool]) -> Vec<TextStats> {
+        let mut totals: Vec<TextStats> = self.0.iter().map(|entry| entry.own).collect();
         for (index, entry) in self.0.iter().enumerate().rev() {
             if let Some(parent) = entry.parent.filter(|_| !dropped[index]) {
                 let total = totals[index];
@@ -93,58 +91,58 @@ impl Page<'_> {
 }
 
 #[derive(Clone, Copy, Default)]
-struct Within {
+struct Context {
     parent: Option<usize>,
     block: usize,
     link: bool,
-    /// In code or a table of data, where all text counts and class names mean something else.
+    /// The node is in code or a table of data, where all text counts and class names mean something else.
     data: bool,
 }
 
 pub(super) fn measure(root: Node<'_>) -> Page<'_> {
     let mut entries = Vec::new();
-    visit(root, Within::default(), &mut entries);
+    visit(root, Context::default(), &mut entries);
     Page(entries)
 }
 
-fn visit<'a>(node: Node<'a>, mut within: Within, entries: &mut Vec<Entry<'a>>) {
+fn visit<'a>(node: Node<'a>, mut context: Context, entries: &mut Vec<Entry<'a>>) {
     if let Some(text) = node.value().as_text() {
-        let own = &mut entries[within.block].own;
+        let own = &mut entries[context.block].own;
         let bytes: usize = text.split_whitespace().map(|word| word.len() + 1).sum();
-        *(if within.link { &mut own.links } else { &mut own.labels }) += bytes;
+        *(if context.link { &mut own.links } else { &mut own.labels }) += bytes;
     }
     let Some(element) = element(node) else { return };
     let kind = kind(node, element);
-    if matches!(element.name(), "button" | "input") && !within.data {
-        entries[within.block].own.controls += 1;
+    if matches!(element.name(), "button" | "input") && !context.data {
+        entries[context.block].own.controls += 1;
     }
-    if matches!(kind, Kind::Unseen | Kind::Break) && within.parent.is_some() {
+    if matches!(kind, Kind::Hidden | Kind::Break) && context.parent.is_some() {
         return;
     }
     let index = entries.len();
-    // Part of a sentence is never furniture.
-    let in_sentence = kind == Kind::Inline && index > 0 && entries[within.block].own.labels > 0;
-    let may_be_marked = element.name() == "button" || !(within.data || in_sentence);
+    // Part of a sentence is never boilerplate.
+    let in_sentence = kind == Kind::Inline && index > 0 && entries[context.block].own.labels > 0;
+    let may_be_marked = element.name() == "button" || !(context.data || in_sentence);
     let mark = if may_be_marked { clutter::mark(node, element, kind) } else { Mark::Plain };
-    entries.push(Entry { node, element, kind, parent: within.parent, end: 0, mark, own: Amount::default() });
-    within.parent = Some(index);
-    within.link |= element.name() == "a"
+    entries.push(Entry { node, element, kind, parent: context.parent, end: 0, mark, own: TextStats::default() });
+    context.parent = Some(index);
+    context.link |= element.name() == "a"
         && attribute(element, "href").is_some_and(|to| !is_reference(to))
         && !links_within_page(element);
-    within.data |= kind == Kind::Code || (kind == Kind::Table && table::holds_data(node));
+    context.data |= kind == Kind::Code || (kind == Kind::Table && table::holds_data(node));
     if !matches!(kind, Kind::Inline | Kind::Formula) || mark != Mark::Plain {
-        within.block = index;
+        context.block = index;
     }
     for child in node.children() {
-        visit(child, within, entries);
+        visit(child, context, entries);
     }
     entries[index].end = entries.len();
     let own = &mut entries[index].own;
     own.teasers = usize::from(matches!(kind, Kind::Heading(2..)) && own.links > own.labels);
-    let is_sentence = own.labels >= SHORTEST_PROSE && !matches!(kind, Kind::Heading(_));
-    if (is_sentence || within.data) && own.links <= 2 * own.labels {
+    let is_sentence = own.labels >= MIN_PROSE_BYTES && !matches!(kind, Kind::Heading(_));
+    if (is_sentence || context.data) && own.links <= 2 * own.labels {
         own.prose = take(&mut own.labels) + take(&mut own.links);
-    } else if within.data {
+    } else if context.data {
         own.labels += take(&mut own.links);
     }
 }

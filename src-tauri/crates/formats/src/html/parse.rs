@@ -1,5 +1,4 @@
-//! Parses within limits. No tree that comes from here is deeper than [`DEEPEST`], so the other
-//! stages may recurse over it.
+//! Parses HTML within limits. No tree is deeper than [`MAX_DEPTH`], so the other stages may recurse over it.
 
 use ego_tree::iter::Edge;
 use headwater_document::{Code, Diagnostic};
@@ -7,8 +6,8 @@ use html5ever::{ParseOpts, parse_document, tendril::TendrilSink};
 use scraper::{Html, HtmlTreeSink};
 
 /// Browsers stop nesting at the same depth.
-pub(super) const DEEPEST: usize = 512;
-const MOST_NODES: usize = 2_000_000;
+pub(super) const MAX_DEPTH: usize = 512;
+const MAX_NODES: usize = 2_000_000;
 /// The parser's time grows with the square of the depth, so the limits are checked as it goes.
 const STEP_BYTES: usize = 8 * 1024;
 
@@ -20,17 +19,17 @@ pub(super) fn parse(mut markup: &str) -> Result<Html, Diagnostic> {
         parser.process(step.into());
         let page = parser.tokenizer.sink.sink.0.borrow();
         let mut nodes = page.tree.nodes();
-        if nodes.len() > MOST_NODES {
-            let message = format!("The HTML has more than {MOST_NODES} elements and runs of text.");
+        if nodes.len() > MAX_NODES {
+            let message = format!("The HTML has more than {MAX_NODES} elements and runs of text.");
             return Err(Diagnostic::new(Code::ContentTooLarge, message, "Split it into smaller pages."));
         }
-        if nodes.next_back().is_some_and(|newest| newest.ancestors().count() > DEEPEST) {
+        if nodes.next_back().is_some_and(|newest| newest.ancestors().count() > MAX_DEPTH) {
             return Err(too_deep());
         }
     }
     let page = parser.finish();
     let depth = page.root_element().traverse().try_fold(0, |depth, edge| match edge {
-        Edge::Open(_) => (depth < DEEPEST).then_some(depth + 1),
+        Edge::Open(_) => (depth < MAX_DEPTH).then_some(depth + 1),
         Edge::Close(_) => Some(depth - 1),
     });
     depth.map(|_| page).ok_or_else(too_deep)
@@ -39,7 +38,7 @@ pub(super) fn parse(mut markup: &str) -> Result<Html, Diagnostic> {
 fn too_deep() -> Diagnostic {
     Diagnostic::new(
         Code::ContentTooLarge,
-        format!("The HTML nests its elements more than {DEEPEST} deep."),
+        format!("The HTML nests its elements more than {MAX_DEPTH} deep."),
         "Close its unclosed tags, or open it in a browser and save it as a PDF.",
     )
 }

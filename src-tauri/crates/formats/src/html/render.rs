@@ -16,7 +16,7 @@ use crate::flow::Flow;
 /// How far above a `pre` a highlighter's wrapper may name the language.
 const LANGUAGE_WRAPPERS: usize = 2;
 
-/// With `fragments`, each heading sets the locator.
+/// If `fragments` is set, each heading sets the locator.
 pub(super) fn write(parts: &[Node<'_>], left_out: &HashSet<NodeId>, fragments: bool, out: &mut Builder) {
     let mut writer = Writer { flow: Flow::new(out), left_out, fragments };
     for &part in parts {
@@ -38,7 +38,7 @@ impl Writer<'_> {
         }
         let Some((element, kind)) = self.shown(node) else { return };
         match kind {
-            Kind::Unseen => {}
+            Kind::Hidden => {}
             Kind::Inline => {
                 let (before, after) = marks(node, element, &self.flow.text);
                 self.flow.text.push_str(before);
@@ -109,7 +109,6 @@ impl Writer<'_> {
         out.table(&rows);
     }
 
-    /// All the text under `node`, with a line for each block.
     fn text(&self, node: Node<'_>, verbatim: bool) -> String {
         let mut text = String::new();
         self.gather(node, verbatim, &mut text);
@@ -122,7 +121,7 @@ impl Writer<'_> {
             match (child.value().as_text(), self.shown(child)) {
                 (Some(run), _) if verbatim => text.push_str(&run.replace('\u{a0}', " ")),
                 (Some(run), _) => push_running(text, run),
-                (_, None | Some((_, Kind::Unseen))) => {}
+                (_, None | Some((_, Kind::Hidden))) => {}
                 (_, Some((_, Kind::Break))) => text.push('\n'),
                 (_, Some((_, Kind::Formula))) => text.push_str(&math::formula(child)),
                 (_, Some((element, Kind::Inline))) => {
@@ -151,7 +150,7 @@ fn push_running(text: &mut String, run: &str) {
     }
 }
 
-/// What goes around an inline element whose bare text would say something else: 10³ is not 103.
+/// Returns the marks around an inline element whose bare text would say something else: 10³ is not 103.
 fn marks(node: Node<'_>, element: &Element, before: &str) -> (&'static str, &'static str) {
     let first = node.descendants().find_map(|node| node.value().as_text()?.chars().next());
     match (element.name(), first) {

@@ -1,23 +1,23 @@
-//! Chooses the main content: the body of the text, the frame that holds it with its heading and
-//! short sections, and the furniture inside that frame to leave out. In doubt, text stays.
+//! Chooses the main content: the body of the text, the frame that holds it with its heading and short sections, and the
+//! boilerplate inside that frame to leave out. In doubt, text stays.
 
 use std::collections::HashSet;
 
 use ego_tree::NodeId;
 
 use super::{
-    body::LONGEST_NOTICE,
+    body::MAX_NOTICE_BYTES,
     clutter::Mark,
     element::{Kind, Node, attribute, element, links_within_page},
     head,
-    measure::{Amount, Entry, Page, SHORTEST_PROSE, measure},
+    measure::{Entry, MIN_PROSE_BYTES, Page, TextStats, measure},
     signposts::drop_signposts,
 };
 
 /// With fewer bytes of links around the content, a page is a document with no site around it.
-const FEWEST_SITE_LINKS: usize = 120;
+const MIN_SITE_LINKS: usize = 120;
 /// The most prose, in bytes, that introduces links or sums up another page.
-const LONGEST_BLURB: usize = 400;
+const MAX_BLURB_BYTES: usize = 400;
 /// A doubtful element is content when it has this many times more text than links.
 const TEXT_PER_LINK: usize = 4;
 
@@ -26,7 +26,6 @@ pub(super) struct Selection<'a> {
     pub(super) left_out: HashSet<NodeId>,
 }
 
-/// Where the content lies, as indexes into the page.
 struct Place {
     core: usize,
     body: usize,
@@ -41,20 +40,20 @@ pub(super) fn main_content(root: Node<'_>) -> Selection<'_> {
     page.unmark_wrappers(&whole);
     let core = page.core(&whole);
     let mut dropped: Vec<bool> = page.0.iter().map(|entry| entry.mark != Mark::Plain).collect();
-    page.lineage(core).for_each(|index| dropped[index] = false);
+    page.self_and_ancestors(core).for_each(|index| dropped[index] = false);
     if page.is_thread(core, &whole, &dropped) {
         page.0.iter().zip(&mut dropped).for_each(|(entry, drop)| *drop &= entry.mark != Mark::Comments);
     }
     let kept = page.totals(&dropped);
     let place = page.place(core, &whole, &kept, &dropped);
     // A page of links has nothing else to give.
-    let is_index = page.0[place.frame].is_landmark() && kept[place.frame].prose < LONGEST_BLURB;
+    let is_index = page.0[place.frame].is_landmark() && kept[place.frame].prose < MAX_BLURB_BYTES;
     let title = page.title(place.body, &dropped);
     for index in place.frame + 1..page.0[place.frame].end {
         if page.holds(index, core) {
             continue;
         } else if dropped[index] {
-            dropped[index] = !page.belies_its_mark(index, whole[index], &place);
+            dropped[index] = !page.is_content_despite_mark(index, whole[index], &place);
         } else if place.is_site && !place.is_manual && !is_index && !title.is_some_and(|title| page.holds(index, title))
         {
             dropped[index] = leads_elsewhere(&page.0[index], kept[index], page.holds(place.body, index));
@@ -71,14 +70,14 @@ pub(super) fn main_content(root: Node<'_>) -> Selection<'_> {
 }
 
 pub(super) fn is_more_than_a_notice(root: Node<'_>) -> bool {
-    measure(root).0.iter().map(|entry| entry.own.text()).sum::<usize>() > LONGEST_BLURB
+    measure(root).0.iter().map(|entry| entry.own.text()).sum::<usize>() > MAX_BLURB_BYTES
 }
 
 impl Page<'_> {
-    fn place(&self, core: usize, whole: &[Amount], kept: &[Amount], dropped: &[bool]) -> Place {
+    fn place(&self, core: usize, whole: &[TextStats], kept: &[TextStats], dropped: &[bool]) -> Place {
         let body = self.widen(core, kept);
-        let landmark = self.lineage(core).find(|&index| self.0[index].is_landmark());
-        let is_site = whole[0].links - whole[body].links >= FEWEST_SITE_LINKS;
+        let landmark = self.self_and_ancestors(core).find(|&index| self.0[index].is_landmark());
+        let is_site = whole[0].links - whole[body].links >= MIN_SITE_LINKS;
         let is_manual = self.is_manual(landmark.unwrap_or(body).min(body));
         let frame = match landmark {
             Some(landmark) => landmark,
@@ -88,11 +87,10 @@ impl Page<'_> {
         Place { core, body, frame: frame.min(body), is_site, is_manual }
     }
 
-    /// The element that holds both the body and the page's heading.
-    fn around_title(&self, body: usize, kept: &[Amount], dropped: &[bool]) -> Option<usize> {
+    fn around_title(&self, body: usize, kept: &[TextStats], dropped: &[bool]) -> Option<usize> {
         let title = self.title(body, dropped)?;
-        let both = self.lineage(body).find(|&index| self.holds(index, title))?;
-        let article = self.lineage(both).find(|&index| self.0[index].element.name() == "article");
+        let both = self.self_and_ancestors(body).find(|&index| self.holds(index, title))?;
+        let article = self.self_and_ancestors(both).find(|&index| self.0[index].element.name() == "article");
         // Where nothing less than the page holds both, the text must at least start before the body.
         let opens_earlier = || {
             self.children(both)
@@ -101,13 +99,13 @@ impl Page<'_> {
         article.or_else(|| (!self.is_whole_page(both) || opens_earlier()).then_some(both))
     }
 
-    /// The widest element around `inner` that adds text and hardly any links.
-    fn without_links(&self, inner: usize, whole: &[Amount]) -> usize {
+    /// Returns the widest element around `inner` that adds text and hardly any links.
+    fn without_links(&self, inner: usize, whole: &[TextStats]) -> usize {
         let is_clean = |&index: &usize| {
-            let added = |part: fn(Amount) -> usize| part(whole[index]) - part(whole[inner]);
-            !self.is_whole_page(index) && added(Amount::text) >= added(|amount| amount.links) * TEXT_PER_LINK
+            let added = |part: fn(TextStats) -> usize| part(whole[index]) - part(whole[inner]);
+            !self.is_whole_page(index) && added(TextStats::text) >= added(|amount| amount.links) * TEXT_PER_LINK
         };
-        self.lineage(inner).take_while(is_clean).last().unwrap_or(inner)
+        self.self_and_ancestors(inner).take_while(is_clean).last().unwrap_or(inner)
     }
 
     fn is_whole_page(&self, index: usize) -> bool {
@@ -116,16 +114,16 @@ impl Page<'_> {
 
     /// Whether the comments are what the page is for: they answer a few lines, not an article, or
     /// the page says that it is a discussion.
-    fn is_thread(&self, core: usize, whole: &[Amount], dropped: &[bool]) -> bool {
+    fn is_thread(&self, core: usize, whole: &[TextStats], dropped: &[bool]) -> bool {
         let others: Vec<bool> = self.0.iter().map(|entry| entry.mark == Mark::Comments).collect();
         let in_comments = whole[0].prose - self.totals(&others)[0].prose;
         let rest = self.totals(dropped)[0].prose;
-        self.lineage(core).any(|index| others[index])
-            || (rest < LONGEST_BLURB && in_comments > rest)
+        self.self_and_ancestors(core).any(|index| others[index])
+            || (rest < MAX_BLURB_BYTES && in_comments > rest)
             || (in_comments > 0 && head::is_discussion(self.0[0].node))
     }
 
-    /// Whether it is documentation, whose lists of links are content too.
+    /// Whether the element is documentation, whose lists of links are content too.
     fn is_manual(&self, outer: usize) -> bool {
         (outer..self.0[outer].end).any(|index| match self.0[index].kind {
             Kind::Code => true,
@@ -134,48 +132,49 @@ impl Page<'_> {
         })
     }
 
-    /// Whether a marked element inside the frame reads as content all the same.
-    fn belies_its_mark(&self, index: usize, amount: Amount, place: &Place) -> bool {
-        let asks = amount.controls > 0 && amount.prose < LONGEST_NOTICE;
+    fn is_content_despite_mark(&self, index: usize, amount: TextStats, place: &Place) -> bool {
+        let asks = amount.controls > 0 && amount.prose < MAX_NOTICE_BYTES;
         let reads = amount.text() >= amount.links * TEXT_PER_LINK && !asks;
-        let is_long = amount.prose >= LONGEST_NOTICE;
+        let is_long = amount.prose >= MAX_NOTICE_BYTES;
         let entry = &self.0[index];
         reads
             && match entry.mark {
-                Mark::Plain | Mark::Furniture => is_long && !self.is_whole_page(place.frame),
+                Mark::Plain | Mark::Boilerplate => is_long && !self.is_whole_page(place.frame),
                 Mark::Comments => !place.is_site && entry.parent == Some(place.core),
                 // With no prose to go by, a site cannot be told from a document.
                 Mark::Doubtful if !place.is_site && place.core > 0 => true,
                 Mark::Doubtful if self.is_whole_page(place.frame) => is_long,
-                Mark::Doubtful => amount.text() >= SHORTEST_PROSE || (place.is_manual && self.holds(place.body, index)),
+                Mark::Doubtful => {
+                    amount.text() >= MIN_PROSE_BYTES || (place.is_manual && self.holds(place.body, index))
+                }
             }
     }
 
-    /// The page's heading: the first in the body, else the nearest above it.
+    /// Returns the page's heading: the first in the body, else the nearest above it.
     fn title(&self, body: usize, dropped: &[bool]) -> Option<usize> {
         let is_title = |&index: &usize| {
             let entry = &self.0[index];
             entry.kind == Kind::Heading(1)
                 && (entry.own.labels > 0 || (entry.own.links > 0 && !links_home(entry.node)))
-                && !self.lineage(index).any(|index| dropped[index])
+                && !self.self_and_ancestors(index).any(|index| dropped[index])
         };
         (body..self.0[body].end).find(is_title).or_else(|| (0..body).rfind(is_title))
     }
 }
 
-/// A site's name is often a heading too.
+/// A site's name is often a heading too, and links to its home page.
 fn links_home(heading: Node<'_>) -> bool {
     let target = heading.descendants().find_map(|node| attribute(element(node)?, "href")).unwrap_or("");
     let path = target.split_once("//").map_or(target, |(_, rest)| rest.split_once('/').map_or("", |(_, path)| path));
     matches!(path.trim_matches(['/', '.']), "" | "index.html" | "index.php")
 }
 
-/// A box of links, or the summary of another page. A bare list or paragraph of links is the author's own.
-fn leads_elsewhere(entry: &Entry<'_>, amount: Amount, in_body: bool) -> bool {
+/// Whether the element is a box of links or another page's summary. A bare list or paragraph of links is content.
+fn leads_elsewhere(entry: &Entry<'_>, amount: TextStats, in_body: bool) -> bool {
     let is_box = match entry.element.name() {
         "div" | "section" | "article" | "header" | "form" => true,
         "ul" | "li" => !in_body && amount.teasers > 0,
         _ => false,
     };
-    is_box && amount.prose < LONGEST_BLURB && (amount.links > amount.text() || (!in_body && amount.teasers > 0))
+    is_box && amount.prose < MAX_BLURB_BYTES && (amount.links > amount.text() || (!in_body && amount.teasers > 0))
 }

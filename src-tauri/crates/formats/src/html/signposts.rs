@@ -1,5 +1,5 @@
-//! What is left of an article's pointers to other pages once their boxes are gone: the headings of
-//! those boxes, and lines such as “Related: …”.
+//! Drops what is left of an article's pointers to other pages once their boxes are gone: the headings of those boxes,
+//! and lines such as “Related: …”.
 
 use super::{
     element::Kind,
@@ -7,10 +7,9 @@ use super::{
 };
 
 /// The longest label before a link, and the shortest link that is a headline rather than a name.
-const LONGEST_LABEL: usize = 24;
-const SHORTEST_HEADLINE: usize = 30;
+const MAX_LABEL_BYTES: usize = 24;
+const MIN_HEADLINE_BYTES: usize = 30;
 
-/// What lies between a heading and the next of its level or above.
 #[derive(Clone, Copy, Default)]
 struct Under {
     kept: bool,
@@ -49,8 +48,8 @@ fn is_labelled_headline(entry: &Entry<'_>) -> bool {
     let first_text =
         || entry.node.descendants().filter_map(|node| node.value().as_text()).find(|text| !text.trim().is_empty());
     entry.element.name() == "p"
-        && (1..=LONGEST_LABEL).contains(&entry.own.text())
-        && entry.own.links >= SHORTEST_HEADLINE
+        && (1..=MAX_LABEL_BYTES).contains(&entry.own.text())
+        && entry.own.links >= MIN_HEADLINE_BYTES
         && first_text().is_some_and(|text| text.trim_end().ends_with([':', '：']))
         && !entry.node.descendants().filter_map(|node| node.value().as_text()).any(|text| text.contains("://"))
 }

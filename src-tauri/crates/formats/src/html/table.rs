@@ -3,27 +3,26 @@
 use super::element::{Kind, Node, attribute, element, has_word, kind};
 
 /// With no header cells, a table that has a longer cell than this is a page's layout.
-const LONGEST_CELL_BYTES: usize = 1000;
-const WIDEST_SPAN: usize = 100;
+const MAX_CELL_BYTES: usize = 1000;
+const MAX_SPAN: usize = 100;
 /// A cell that spans rows is repeated so that each row reads alone, unless it is longer than this.
-const LONGEST_REPEAT_BYTES: usize = 200;
+const MAX_REPEAT_BYTES: usize = 200;
 /// Spans and ragged rows must not make a small table a vast grid.
-const MOST_SLOTS_PER_CELL: usize = 50;
+const MAX_SLOTS_PER_CELL: usize = 50;
 
 pub(super) fn holds_data(table: Node<'_>) -> bool {
     let rows = rows(table);
     let all_cells = || rows.iter().flat_map(|&row| cells(row));
-    let width = |&row: &Node<'_>| cells(row).map(|cell| span(cell, "colspan").min(WIDEST_SPAN)).sum::<usize>();
+    let width = |&row: &Node<'_>| cells(row).map(|cell| span(cell, "colspan").min(MAX_SPAN)).sum::<usize>();
     let widest = rows.iter().map(width).max().unwrap_or(0);
     let has_header = all_cells().any(|cell| is(cell, &["th"]));
     element(table).is_some_and(|table| !has_word(table, "role", &["presentation", "none"]))
         && rows.len() > 1
         && (has_header || rows.iter().any(|&row| cells(row).nth(1).is_some()))
-        && widest * rows.len() <= MOST_SLOTS_PER_CELL * all_cells().count()
+        && widest * rows.len() <= MAX_SLOTS_PER_CELL * all_cells().count()
         && all_cells().all(|cell| fits_a_cell(cell, has_header))
 }
 
-/// The rows, with `read` giving each cell's text.
 pub(super) fn grid(table: Node<'_>, read: impl Fn(Node<'_>) -> String) -> Vec<Vec<String>> {
     // For each column: how many more rows a cell from above covers, and its text.
     let mut above: Vec<(usize, String)> = Vec::new();
@@ -36,10 +35,10 @@ pub(super) fn grid(table: Node<'_>, read: impl Fn(Node<'_>) -> String) -> Vec<Ve
                 line.push(text.clone());
             } else if let Some(cell) = cells.next() {
                 let mut text = read(cell);
-                for _ in 0..span(cell, "colspan").min(WIDEST_SPAN) {
+                for _ in 0..span(cell, "colspan").min(MAX_SPAN) {
                     above.resize(above.len().max(line.len() + 1), Default::default());
                     let left = span(cell, "rowspan") - 1;
-                    let repeats = left > 0 && text.len() <= LONGEST_REPEAT_BYTES;
+                    let repeats = left > 0 && text.len() <= MAX_REPEAT_BYTES;
                     above[line.len()] = (left, if repeats { text.clone() } else { String::new() });
                     line.push(std::mem::take(&mut text));
                 }
@@ -65,7 +64,7 @@ fn fits_a_cell(cell: Node<'_>, has_header: bool) -> bool {
         match element(node).map(|element| kind(node, element)) {
             Some(Kind::Table | Kind::Heading(1 | 2)) => false,
             Some(Kind::Heading(_) | Kind::Code) => has_header,
-            _ => has_header || bytes <= LONGEST_CELL_BYTES,
+            _ => has_header || bytes <= MAX_CELL_BYTES,
         }
     })
 }
@@ -81,7 +80,7 @@ fn cells(row: Node<'_>) -> impl Iterator<Item = Node<'_>> {
 }
 
 fn shown<'a>(parent: Node<'a>, names: &'static [&str]) -> impl Iterator<Item = Node<'a>> {
-    let is_shown = |node: Node<'_>| element(node).is_some_and(|element| kind(node, element) != Kind::Unseen);
+    let is_shown = |node: Node<'_>| element(node).is_some_and(|element| kind(node, element) != Kind::Hidden);
     parent.children().filter(move |&node| is(node, names) && is_shown(node))
 }
 

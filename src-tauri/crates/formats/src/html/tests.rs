@@ -129,8 +129,8 @@ fn the_content_type_outranks_a_declared_charset() {
 
 #[test]
 fn nesting_is_read_up_to_the_limit_and_refused_past_it() {
-    assert_eq!(read(&format!("{}Deep", "<div>".repeat(parse::DEEPEST - 5))).text, "Deep");
-    for depth in [parse::DEEPEST, 1_000_000] {
+    assert_eq!(read(&format!("{}Deep", "<div>".repeat(parse::MAX_DEPTH - 5))).text, "Deep");
+    for depth in [parse::MAX_DEPTH, 1_000_000] {
         assert_eq!(convert("<div>".repeat(depth).as_bytes(), None).unwrap_err().code, Code::ContentTooLarge);
     }
 }

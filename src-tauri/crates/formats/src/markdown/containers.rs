@@ -5,11 +5,9 @@ use super::inline::{Tags, capitalised};
 
 const INDENT: usize = 4;
 
-/// An open container.
 struct Open {
-    /// Of the line that opened it.
     indent: usize,
-    /// How much further its text is indented; `None` until its first line tells.
+    /// The extra indentation of the container's text, which is unknown until its first line.
     body: Option<usize>,
 }
 
@@ -52,7 +50,7 @@ pub(super) fn unwrap(markdown: &str) -> String {
     plain
 }
 
-/// What stands in place of a line that opens or closes a container, or that only serves one.
+/// Returns the replacement for a line that opens or closes a container, or that only serves one.
 fn title(line: &str, tags: &Tags) -> Option<String> {
     if let Some(rest) = ["!!! ", "??? ", "???+ "].iter().find_map(|marks| line.strip_prefix(marks)) {
         labelled(rest)
@@ -68,7 +66,7 @@ fn title(line: &str, tags: &Tags) -> Option<String> {
     }
 }
 
-/// `tip "Save first"` as `Tip: Save first`.
+/// Turns `tip "Save first"` into `Tip: Save first`.
 fn labelled(rest: &str) -> Option<String> {
     let (kind, title) = rest.split_at(rest.find([' ', '[']).unwrap_or(rest.len()));
     let title = title.trim();
@@ -78,7 +76,7 @@ fn labelled(rest: &str) -> Option<String> {
     kind.chars().all(|c| c.is_alphabetic() || c == '-').then(|| format!("{}: {title}", capitalised(kind)))
 }
 
-/// Only that of a component which the page uses: any other may be an example.
+/// Whether the line imports a component that the page uses. Any other import may be an example.
 fn is_import(line: &str, tags: &Tags) -> bool {
     let quoted = |path: &str| path.starts_with(['"', '\'']) && path.trim_end_matches(';').ends_with(['"', '\'']);
     line.strip_prefix("import ").and_then(|rest| rest.split_once(" from ")).is_some_and(|(names, path)| {
@@ -86,7 +84,7 @@ fn is_import(line: &str, tags: &Tags) -> bool {
     })
 }
 
-/// The words that a line of one component tag shows.
+/// Returns the words that a line of one component tag shows.
 fn component(line: &str) -> Option<String> {
     let tag = line.strip_prefix('<')?.strip_suffix('>').filter(|tag| !tag.contains(['<', '>']))?;
     let mut letters = tag.trim_start_matches('/').chars();

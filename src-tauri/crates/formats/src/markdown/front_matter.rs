@@ -1,7 +1,7 @@
-//! The YAML or TOML block that opens a note. The parser's own option would also swallow text
-//! between two rules in the middle of one.
+//! Splits off the YAML or TOML block that opens a note. The parser's own option would also swallow text between two
+//! rules in the middle of one.
 
-/// The front matter, empty when there is none, and the text after it.
+/// Returns the front matter, which may be empty, and the text after it.
 pub(super) fn split(text: &str) -> (&str, &str) {
     fenced(text, "---", ':').or_else(|| fenced(text, "+++", '=')).unwrap_or(("", text))
 }

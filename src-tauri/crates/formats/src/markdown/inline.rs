@@ -1,4 +1,4 @@
-//! What people write inside a line beyond CommonMark: wiki links, alerts, anchors and tags.
+//! Handles inline syntax beyond CommonMark: wiki links, alerts, anchors and tags.
 
 use std::collections::HashSet;
 
@@ -34,7 +34,6 @@ pub(super) fn capitalised(word: &str) -> String {
     letters.next().into_iter().flat_map(char::to_uppercase).chain(letters.flat_map(char::to_lowercase)).collect()
 }
 
-/// The text of a piece of a line.
 pub(super) fn plain(source: &str) -> String {
     // After a word, nothing can open a block.
     let line = format!("a {source}");
@@ -77,7 +76,7 @@ impl Tags {
         self.components.contains(name)
     }
 
-    /// What a tag leaves in the text, after `before`.
+    /// Returns what a tag leaves in the text, after `before`.
     pub(super) fn inline<'a>(&self, tag: &'a str, before: &str) -> &'a str {
         match name(tag).to_ascii_lowercase().as_str() {
             _ if !self.is_markup(tag) => tag,

@@ -49,9 +49,8 @@ pub(super) fn write(markdown: &str, out: &mut Builder) -> Result<(), Diagnostic>
 
 struct Writer<'a> {
     flow: Flow<'a>,
-    /// Of the code block in hand.
+    /// The language of the open code block, if there is one.
     language: Option<String>,
-    /// Of the table in hand.
     rows: Vec<Vec<String>>,
     quotes: usize,
     tags: Tags,
@@ -113,7 +112,7 @@ impl Writer<'_> {
     }
 }
 
-/// The cells of a row past its header's width, which the parser drops. `rest` is their source.
+/// Returns the cells of a row past its header's width, which the parser drops. `rest` is their source.
 fn surplus_cells(rest: &str) -> Vec<String> {
     let mut cells = Vec::new();
     let mut cell = String::new();

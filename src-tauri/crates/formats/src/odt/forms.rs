@@ -1,21 +1,20 @@
-//! What the controls and fields of a form show.
+//! Reads the text that a form's controls and fields show.
 
 use std::collections::HashMap;
 
-use super::{owned, says};
+use super::{attribute_is, owned};
 use crate::xml::Element;
 
-/// By the id that the text refers to.
 pub(super) fn controls(body: Element<'_>) -> HashMap<String, String> {
     let controls = body.all("forms").flat_map(Element::descendants);
     controls.filter_map(|control| Some((owned(control, "id")?, shown(control)?))).collect()
 }
 
 fn shown(control: Element<'_>) -> Option<String> {
-    let is_selected = |element: Element<'_>| says(element, "current-selected", "true");
+    let is_selected = |element: Element<'_>| attribute_is(element, "current-selected", "true");
     match control.name() {
         "checkbox" | "radio" => {
-            let ticked = says(control, "current-state", "checked") || is_selected(control);
+            let ticked = attribute_is(control, "current-state", "checked") || is_selected(control);
             Some(format!("{} {} ", tick(ticked), control.attribute("label").unwrap_or_default()))
         }
         "listbox" => owned(control.all("option").find(|&option| is_selected(option))?, "label"),
@@ -25,10 +24,13 @@ fn shown(control: Element<'_>) -> Option<String> {
     }
 }
 
-/// A check box or a list that came from Word, and has no text of its own.
+/// Reads a check box or a list that came from Word, and has no text of its own.
 pub(super) fn field(field: Element<'_>) -> Option<String> {
     let values = |name: &'static str| {
-        field.all("param").filter(move |param| says(*param, "name", name)).filter_map(|param| owned(param, "value"))
+        field
+            .all("param")
+            .filter(move |param| attribute_is(*param, "name", name))
+            .filter_map(|param| owned(param, "value"))
     };
     match field.attribute("type")?.rsplit('.').next()? {
         "FORMCHECKBOX" => Some(tick(values("Checkbox_Checked").any(|value| value == "true")).into()),

@@ -1,4 +1,4 @@
-//! MathML as one would type it on a line: `y=(x^2)/3`.
+//! Writes MathML as one would type it on a line: `y=(x^2)/3`.
 
 use crate::{
     ooxml::math::{grouped, plain_letter},
@@ -32,7 +32,7 @@ pub(super) fn formula(element: Element<'_>) -> String {
     }
 }
 
-/// A space parts a script or a fraction from a term that would seem to belong to it.
+/// A space separates a script or a fraction from a term that would seem to belong to it.
 fn sequence(parent: Element<'_>, terms: &[String]) -> String {
     let (mut line, mut after_token) = (String::new(), true);
     for (child, term) in parent.children().zip(terms) {

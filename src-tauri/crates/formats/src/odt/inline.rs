@@ -1,25 +1,24 @@
-//! What a paragraph is made of: text, fields, notes, and the drawings anchored in it.
+//! Reads a paragraph's content: text, fields, notes, and the drawings anchored in it.
 
-use super::{COMMENTS, NOTE_KINDS, Note, Reader, forms, owned, says, styles::Style};
+use super::{COMMENTS, NOTE_KINDS, Note, Reader, attribute_is, forms, owned, styles::Style};
 use crate::{
     ooxml::{
         Omission,
         blocks::{self, Block},
-        symbols::Look,
+        symbols::RunFormat,
     },
     prose::PAGE_NUMBER,
     xml::{Element, Piece},
 };
 
 /// More spaces in a row than this only push text across the page.
-const MOST_SPACES: usize = 200;
+const MAX_SPACES: usize = 200;
 const NO_BREAK_HYPHEN: char = '\u{2011}';
 
-/// The paragraph in hand.
 #[derive(Default)]
 pub(super) struct Line {
     pub(super) text: String,
-    /// The text boxes and charts that follow it.
+    /// The text boxes and charts that follow the paragraph.
     pub(super) anchored: Vec<Block>,
 }
 
@@ -48,8 +47,8 @@ impl Reader<'_> {
             "annotation" => _ = self.note(COMMENTS, element, None),
             _ if style.hidden == Some(true) => self.hide(element),
             "s" => {
-                let spaces = element.number("c").unwrap_or(1).min(MOST_SPACES);
-                if self.generate(spaces.saturating_sub(1)) {
+                let spaces = element.number("c").unwrap_or(1).min(MAX_SPACES);
+                if self.count_generated(spaces.saturating_sub(1)) {
                     line.text.extend(std::iter::repeat_n(' ', spaces));
                 }
             }
@@ -57,15 +56,15 @@ impl Reader<'_> {
             "line-break" => line.text.push('\n'),
             "note" => {
                 let own_mark = element.child("note-citation").and_then(|citation| owned(citation, "label"));
-                let kind = usize::from(says(element, "note-class", "endnote"));
+                let kind = usize::from(attribute_is(element, "note-class", "endnote"));
                 line.text.extend(element.child("note-body").and_then(|body| self.note(kind, body, own_mark)));
             }
             "page-number" | "page-count" if self.in_margin => line.text.push(PAGE_NUMBER),
-            "hidden-text" if says(element, "is-hidden", "true") => self.omissions.add(Omission::HiddenText),
+            "hidden-text" if attribute_is(element, "is-hidden", "true") => self.omissions.add(Omission::HiddenText),
             "fieldmark" | "fieldmark-start" => line.text.extend(forms::field(element)),
             "control" => {
                 let shown = element.attribute("control").and_then(|id| self.controls.get(&*id)).cloned();
-                line.text.extend(shown.filter(|shown| self.generate(shown.len())));
+                line.text.extend(shown.filter(|shown| self.count_generated(shown.len())));
             }
             "frame" => self.frame(element, line),
             "g" => element.children().for_each(|shape| self.inline(shape, style, line)),
@@ -82,7 +81,7 @@ impl Reader<'_> {
     }
 
     fn text(&mut self, text: &str, style: &Style, line: &mut Line) {
-        let look = Look { font: style.font.flatten(), private_font: None, raised: style.raised == Some(true) };
+        let look = RunFormat { font: style.font.flatten(), private_font: None, raised: style.raised == Some(true) };
         match style.hidden {
             _ if !self.open_deletions.is_empty() => {}
             Some(true) if text.trim().is_empty() => {}
@@ -95,7 +94,6 @@ impl Reader<'_> {
         }
     }
 
-    /// Keeps a note for the end, and gives the mark that stands for it in the text.
     fn note(&mut self, kind: usize, body: Element<'_>, own_mark: Option<String>) -> Option<String> {
         let text = blocks::flatten(self.read(body));
         let notes = &mut self.notes[kind];

@@ -1,15 +1,15 @@
-//! The numbers of list items and headings.
+//! Computes the numbers of list items and headings.
 
 use std::{borrow::Cow, collections::HashMap};
 
-use super::{owned, says};
+use super::{attribute_is, owned};
 use crate::{ooxml::numerals::numeral, xml::Element};
 
 const LEVELS: usize = 10;
 /// The most that is kept of the text around a number.
 const LABEL_CHARS: usize = 100;
 
-/// How a list style numbers each level. None for a bullet.
+/// The numbering of each level of a list style. `None` is a bullet.
 pub(super) struct Levels<'a>([Option<Level<'a>>; LEVELS]);
 
 struct Level<'a> {
@@ -23,13 +23,13 @@ struct Level<'a> {
 
 /// A list, with all the lists that continue it.
 #[derive(Clone, Copy)]
-pub(super) struct Run(usize);
+pub(super) struct Chain(usize);
 
 #[derive(Default)]
 pub(super) struct Lists {
     counters: Vec<[Option<u32>; LEVELS]>,
-    by_id: HashMap<String, Run>,
-    last_by_style: HashMap<String, Run>,
+    by_id: HashMap<String, Chain>,
+    last_by_style: HashMap<String, Chain>,
 }
 
 impl<'a> Levels<'a> {
@@ -62,34 +62,34 @@ impl<'a> Level<'a> {
             format: part("num-format"),
             start: level.number("start-value").unwrap_or(1),
             pattern: pattern.chars().take(LABEL_CHARS).collect(),
-            is_legal: says(level, "is-legal", "true"),
+            is_legal: attribute_is(level, "is-legal", "true"),
         }
     }
 }
 
 impl Lists {
-    /// The run that an outermost list starts or continues.
-    pub(super) fn open(&mut self, list: Element<'_>, style: &str) -> Run {
+    /// Returns the chain that an outermost list starts or continues.
+    pub(super) fn open(&mut self, list: Element<'_>, style: &str) -> Chain {
         let continued = match list.attribute("continue-list") {
             Some(id) => self.by_id.get(&*id),
-            None => self.last_by_style.get(style).filter(|_| says(list, "continue-numbering", "true")),
+            None => self.last_by_style.get(style).filter(|_| attribute_is(list, "continue-numbering", "true")),
         };
-        let run = continued.copied().unwrap_or_else(|| self.start());
-        self.by_id.extend(owned(list, "id").map(|id| (id, run)));
-        self.last_by_style.insert(style.to_owned(), run);
-        run
+        let chain = continued.copied().unwrap_or_else(|| self.start());
+        self.by_id.extend(owned(list, "id").map(|id| (id, chain)));
+        self.last_by_style.insert(style.to_owned(), chain);
+        chain
     }
 
-    /// The run of the paragraphs that name a list without standing in one.
-    pub(super) fn named(&mut self, id: &str) -> Run {
-        let run = self.by_id.get(id).copied().unwrap_or_else(|| self.start());
-        self.by_id.insert(id.to_owned(), run);
-        run
+    /// Returns the chain of the paragraphs that name a list without standing in one.
+    pub(super) fn named(&mut self, id: &str) -> Chain {
+        let chain = self.by_id.get(id).copied().unwrap_or_else(|| self.start());
+        self.by_id.insert(id.to_owned(), chain);
+        chain
     }
 
-    /// Counts an item, and gives its label. That of a bullet is empty.
-    pub(super) fn next(&mut self, run: Run, levels: &Levels<'_>, depth: usize, restart: Option<u32>) -> String {
-        let (counters, depth) = (&mut self.counters[run.0], depth.min(LEVELS - 1));
+    /// Counts an item, and returns its label, which is empty for a bullet.
+    pub(super) fn next(&mut self, chain: Chain, levels: &Levels<'_>, depth: usize, restart: Option<u32>) -> String {
+        let (counters, depth) = (&mut self.counters[chain.0], depth.min(LEVELS - 1));
         let following = counters[depth].map(|last| last.saturating_add(1));
         counters[depth] = restart.or(following);
         counters[depth + 1..].fill(None);
@@ -107,9 +107,9 @@ impl Lists {
         label.trim().to_owned()
     }
 
-    fn start(&mut self) -> Run {
+    fn start(&mut self) -> Chain {
         self.counters.push(Default::default());
-        Run(self.counters.len() - 1)
+        Chain(self.counters.len() - 1)
     }
 }
 

@@ -1,8 +1,8 @@
-//! Headers and footers: each line once, without page numbers.
+//! Reads headers and footers: each line once, without page numbers.
 
 use std::collections::{HashMap, HashSet};
 
-use super::{Reader, owned, says};
+use super::{Reader, attribute_is, owned};
 use crate::{ooxml::blocks, prose::without_page_numbers, xml::Element};
 
 impl<'a> Reader<'a> {
@@ -13,7 +13,7 @@ impl<'a> Reader<'a> {
         let pages = self.pages_in_use(shared);
         for side in ["header", "footer"] {
             let margins = pages.iter().flat_map(|page| page.children()).filter(|part| part.name().starts_with(side));
-            for margin in margins.filter(|&margin| !says(margin, "display", "false")) {
+            for margin in margins.filter(|&margin| !attribute_is(margin, "display", "false")) {
                 let text = blocks::flatten(self.read(margin));
                 lines.extend(text.lines().map(without_page_numbers).filter(|line| seen.insert(line.clone())));
             }

@@ -1,4 +1,4 @@
-//! What a frame holds: a text box, a formula, a chart or a picture.
+//! Reads a frame's content: a text box, a formula, a chart or a picture.
 
 use super::{CONTENT, Reader, formula::formula, inline::Line};
 use crate::{
@@ -35,7 +35,7 @@ impl Reader<'_> {
             return Some(());
         }
         let part = resolve("", &format!("{}/{CONTENT}", object.attribute("href")?));
-        let xml = self.package.optional_xml(&part).map_err(|limit| self.refusal = Some(limit)).ok()??;
+        let xml = self.package.optional_xml(&part).map_err(|limit| self.limit_error = Some(limit)).ok()??;
         if xml.root().is("math") {
             line.text.push_str(&formula(xml.root()));
             return Some(());

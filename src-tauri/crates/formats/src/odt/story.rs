@@ -2,30 +2,21 @@
 
 use std::rc::Rc;
 
-use headwater_document::ListItem;
-
-use super::{
-    Reader,
-    inline::Line,
-    lists::Run,
-    says,
-    styles::{Role, Style},
-};
+use super::{Reader, attribute_is, inline::Line, lists::Chain, styles::Style};
 use crate::{
     ooxml::{Omission, blocks::Block},
-    prose::HEADING_CHARS,
+    prose,
     xml::Element,
 };
 
-/// Stands for the id of the list that chapter numbers form. No real id has a space.
+/// The id of the list that chapter numbers form. No real id has a space.
 const CHAPTERS: &str = "chapter numbers";
 
-/// Where in a list a paragraph stands.
 #[derive(Clone)]
-struct Place {
-    run: Run,
+struct ListPosition {
+    chain: Chain,
     depth: usize,
-    /// With none, the paragraph's style names one.
+    /// The list style. If there is none, the paragraph's style names one.
     style: Option<Rc<str>>,
     restart: Option<u32>,
 }
@@ -39,17 +30,19 @@ impl Reader<'_> {
 
     pub(super) fn block(&mut self, element: Element<'_>, out: &mut Vec<Block>) {
         match element.name() {
-            _ if self.refusal.is_some() => {}
+            _ if self.limit_error.is_some() => {}
             "p" | "h" => self.paragraph(element, None, out),
             "list" => self.list(element, None, out),
             "numbered-paragraph" => {
-                let run = self.lists.named(&element.attribute("list-id").unwrap_or_default());
+                let chain = self.lists.named(&element.attribute("list-id").unwrap_or_default());
                 let depth = element.number("level").unwrap_or(1usize).saturating_sub(1);
                 let style = element.attribute("style-name").map(Rc::from);
-                self.item(element, Place { run, depth, style, restart: element.number("start-value") }, out);
+                self.item(element, ListPosition { chain, depth, style, restart: element.number("start-value") }, out);
             }
             "table" => out.extend(self.table(element)),
-            "section" if says(element, "display", "none") || says(element, "is-hidden", "true") => self.hide(element),
+            "section" if attribute_is(element, "display", "none") || attribute_is(element, "is-hidden", "true") => {
+                self.hide(element)
+            }
             "frame" | "control" | "annotation" | "change-start" | "change-end" => {
                 let mut line = Line::default();
                 self.inline(element, &Style::default(), &mut line);
@@ -69,10 +62,10 @@ impl Reader<'_> {
         }
     }
 
-    fn list(&mut self, list: Element<'_>, outer: Option<&Place>, out: &mut Vec<Block>) {
+    fn list(&mut self, list: Element<'_>, outer: Option<&ListPosition>, out: &mut Vec<Block>) {
         let style = list.attribute("style-name").map(Rc::<str>::from).or_else(|| outer?.style.clone());
-        let (run, depth) = match outer {
-            Some(outer) => (outer.run, outer.depth.saturating_add(1)),
+        let (chain, depth) = match outer {
+            Some(outer) => (outer.chain, outer.depth.saturating_add(1)),
             None if self.styles.outline.as_ref().is_some_and(|(name, _)| style.as_deref() == Some(name)) => {
                 (self.lists.named(CHAPTERS), 0)
             }
@@ -80,12 +73,12 @@ impl Reader<'_> {
         };
         for item in list.children() {
             let style = item.attribute("style-override").map(Rc::from).or_else(|| style.clone());
-            self.item(item, Place { run, depth, style, restart: item.number("start-value") }, out);
+            self.item(item, ListPosition { chain, depth, style, restart: item.number("start-value") }, out);
         }
     }
 
     /// Only the paragraph that opens an item has its label.
-    fn item(&mut self, item: Element<'_>, place: Place, out: &mut Vec<Block>) {
+    fn item(&mut self, item: Element<'_>, place: ListPosition, out: &mut Vec<Block>) {
         let mut labelled = item.is("list-header");
         for child in item.children() {
             match child.name() {
@@ -96,8 +89,8 @@ impl Reader<'_> {
         }
     }
 
-    fn paragraph(&mut self, paragraph: Element<'_>, place: Option<&Place>, out: &mut Vec<Block>) {
-        if paragraph.all("hidden-paragraph").any(|field| says(field, "is-hidden", "true")) {
+    fn paragraph(&mut self, paragraph: Element<'_>, place: Option<&ListPosition>, out: &mut Vec<Block>) {
+        if paragraph.all("hidden-paragraph").any(|field| attribute_is(field, "is-hidden", "true")) {
             return self.hide(paragraph);
         }
         let style = self.styles.of("paragraph", paragraph);
@@ -115,56 +108,30 @@ impl Reader<'_> {
                 Some(place) => Some((place.depth, self.label(place, &style))),
                 None => level.and_then(|level| self.outline_label(paragraph, level, &style)),
             };
-            out.extend(self.shaped(line.text, style.role, level, label));
+            out.extend(match label {
+                Some((_, marker)) if blank && !marker.is_empty() => Some(Block::Paragraph(marker)),
+                label => prose::block(line.text, style.role, level, label, &mut self.title),
+            });
         }
         out.append(&mut line.anchored);
     }
 
-    fn label(&mut self, place: &Place, style: &Style) -> String {
+    fn label(&mut self, place: &ListPosition, style: &Style) -> String {
         let levels = place.style.as_ref().or(style.list.as_ref()).and_then(|name| self.styles.list(name));
-        let label = levels.map(|levels| self.lists.next(place.run, &levels, place.depth, place.restart));
-        label.filter(|label| self.generate(label.len())).unwrap_or_default()
+        let label = levels.map(|levels| self.lists.next(place.chain, &levels, place.depth, place.restart));
+        label.filter(|label| self.count_generated(label.len())).unwrap_or_default()
     }
 
-    /// The chapter number of a heading that stands in no list.
     fn outline_label(&mut self, heading: Element<'_>, level: u8, style: &Style) -> Option<(usize, String)> {
         let (name, levels) = self.styles.outline.as_ref()?;
         let numbered = style.list.as_deref().map_or(style.outline_level == Some(level), |list| list == name);
-        if !numbered || says(heading, "is-list-header", "true") {
+        if !numbered || attribute_is(heading, "is-list-header", "true") {
             return None;
         }
-        let restart = says(heading, "restart-numbering", "true").then(|| heading.number("start-value").unwrap_or(1));
-        let (run, depth) = (self.lists.named(CHAPTERS), usize::from(level - 1));
-        let label = self.lists.next(run, levels, depth, restart);
-        (!label.is_empty() && self.generate(label.len())).then_some((depth, label))
-    }
-
-    fn shaped(
-        &mut self,
-        text: String,
-        role: Option<Role>,
-        level: Option<u8>,
-        label: Option<(usize, String)>,
-    ) -> Option<Block> {
-        if role == Some(Role::Code) && label.is_none() {
-            return Some(Block::Code(text));
-        }
-        if text.trim().is_empty() {
-            return label.filter(|(_, label)| !label.is_empty()).map(|(_, label)| Block::Paragraph(label));
-        }
-        let is_title = role == Some(Role::Title);
-        let level = level.or(is_title.then_some(1)).filter(|_| text.chars().nth(HEADING_CHARS).is_none());
-        if is_title && level.is_some() {
-            self.title.get_or_insert_with(|| text.clone());
-        }
-        Some(match (level, label, role) {
-            (Some(level), Some((_, label)), _) => Block::Heading(level, format!("{label} {text}")),
-            (Some(level), None, _) => Block::Heading(level, text),
-            (None, Some((depth, marker)), _) => Block::Item(ListItem { depth, marker, text }),
-            (None, None, Some(Role::Contents(depth))) => {
-                Block::Item(ListItem { depth: depth.into(), marker: String::new(), text })
-            }
-            (None, None, _) => Block::Paragraph(text),
-        })
+        let restart =
+            attribute_is(heading, "restart-numbering", "true").then(|| heading.number("start-value").unwrap_or(1));
+        let (chain, depth) = (self.lists.named(CHAPTERS), usize::from(level - 1));
+        let label = self.lists.next(chain, levels, depth, restart);
+        (!label.is_empty() && self.count_generated(label.len())).then_some((depth, label))
     }
 }

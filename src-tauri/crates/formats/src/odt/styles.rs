@@ -1,27 +1,19 @@
-//! What a style says about the meaning of its text, with what it inherits.
+//! Resolves what a style says about the meaning of its text, with inheritance.
 
 use std::{collections::HashMap, rc::Rc};
 
 use super::{lists::Levels, owned};
-use crate::{ooxml::symbols::Font, xml::Element};
+use crate::{ooxml::symbols::Font, prose::Role, xml::Element};
 
-/// Also what ends a style that inherits from itself.
-const MOST_ANCESTORS: usize = 32;
-
-#[derive(Clone, Copy, PartialEq)]
-pub(super) enum Role {
-    Title,
-    Code,
-    /// An entry in a table of contents, at that depth.
-    Contents(u8),
-}
+/// The limit also ends a cycle of styles that inherit from each other.
+const MAX_ANCESTORS: usize = 32;
 
 #[derive(Clone, Default)]
 pub(super) struct Style {
     pub(super) role: Option<Role>,
-    /// 0 for body text.
+    /// The heading level, or 0 for body text.
     pub(super) outline_level: Option<u8>,
-    /// Empty where a style turns numbering off.
+    /// The list style's name, which is empty where a style turns numbering off.
     pub(super) list: Option<Rc<str>>,
     pub(super) page: Option<Rc<str>>,
     pub(super) hidden: Option<bool>,
@@ -31,7 +23,6 @@ pub(super) struct Style {
 
 #[derive(Default)]
 pub(super) struct Styles<'a> {
-    /// Each style's own settings and its parent, by family and name.
     own: HashMap<(String, String), (Style, Option<String>)>,
     resolved: HashMap<(String, String), Style>,
     lists: HashMap<String, Rc<Levels<'a>>>,
@@ -39,7 +30,6 @@ pub(super) struct Styles<'a> {
 }
 
 impl Style {
-    /// This style, with `base` for what it leaves open.
     pub(super) fn over(self, base: &Self) -> Self {
         Self {
             role: self.role.or(base.role),
@@ -88,14 +78,13 @@ impl<'a> Styles<'a> {
         part.all("automatic-styles").for_each(|group| self.add(group));
     }
 
-    /// The style of that family which `element` names.
     pub(super) fn of(&mut self, family: &str, element: Element<'_>) -> Style {
         let Some(name) = owned(element, "style-name") else { return Style::default() };
         let resolved = self.resolved.entry((family.to_owned(), name)).or_insert_with_key(|key| {
             let chain = std::iter::successors(self.own.get(key), |(_, parent)| {
                 self.own.get(&(family.to_owned(), parent.clone()?))
             });
-            chain.take(MOST_ANCESTORS).fold(Style::default(), |style, (base, _)| style.over(base))
+            chain.take(MAX_ANCESTORS).fold(Style::default(), |style, (base, _)| style.over(base))
         });
         resolved.clone()
     }

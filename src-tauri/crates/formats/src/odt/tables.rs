@@ -1,4 +1,4 @@
-//! Tables, with their repeated rows and cells written out.
+//! Reads tables, with their repeated rows and cells written out.
 
 use super::Reader;
 use crate::{
@@ -7,8 +7,8 @@ use crate::{
 };
 
 /// Empty cells are repeated to the edge of a sheet, and are not kept past this column.
-const MOST_PADDED_COLUMNS: usize = 256;
-/// What a cell adds to the text besides its own.
+const MAX_PADDED_COLUMNS: usize = 256;
+/// The bytes that a cell adds to a pipe table besides its text.
 const CELL_BYTES: usize = "  |".len();
 
 impl Reader<'_> {
@@ -29,7 +29,7 @@ impl Reader<'_> {
                 times @ 2.. if row.iter().any(|cell| !cell.is_empty()) => {
                     let texts: Vec<String> = row.into_iter().map(blocks::flatten).collect();
                     let bytes: usize = texts.iter().map(|text| text.len() + CELL_BYTES).sum();
-                    if self.generate(bytes.saturating_mul(times)) {
+                    if self.count_generated(bytes.saturating_mul(times)) {
                         rows.extend((0..times).map(|_| texts.iter().map(|text| copy(text)).collect()));
                     }
                 }
@@ -47,10 +47,10 @@ impl Reader<'_> {
                 ..2 => cells.push(content),
                 mut times => {
                     if content.is_empty() {
-                        times = times.min(MOST_PADDED_COLUMNS.saturating_sub(cells.len()));
+                        times = times.min(MAX_PADDED_COLUMNS.saturating_sub(cells.len()));
                     }
                     let text = blocks::flatten(content);
-                    if self.generate((text.len() + CELL_BYTES).saturating_mul(times)) {
+                    if self.count_generated((text.len() + CELL_BYTES).saturating_mul(times)) {
                         cells.extend((0..times).map(|_| copy(&text)));
                     }
                 }

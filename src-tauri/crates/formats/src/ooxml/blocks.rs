@@ -1,4 +1,4 @@
-//! Text as it is read from a file, and how it is written out.
+//! The blocks of text that are read from a file, and how they are written out.
 
 use headwater_document::{Builder, ListItem};
 
@@ -6,13 +6,13 @@ use super::File;
 
 /// A list is one paragraph until it is this long, so that pages of clauses can be cited one by one.
 const LIST_BYTES: usize = 1000;
-/// Well above the 63 columns of Word and the 75 of PowerPoint.
+/// The limit is well above the 63 columns of Word and the 75 of PowerPoint.
 const MAX_PADDED_COLUMNS: usize = 256;
 
 pub(crate) enum Block {
     Heading(u8, String),
     Paragraph(String),
-    /// Its marker is empty for a bullet.
+    /// A list item, whose marker is empty for a bullet.
     Item(ListItem),
     Code(String),
     /// Data that the file does not count among its tables, such as a chart's.
@@ -23,10 +23,9 @@ pub(crate) enum Block {
 pub(crate) type Row = Vec<Cell>;
 pub(crate) type Cell = Vec<Block>;
 
-/// Adds empty cells for the columns that a merged cell covers.
 pub(crate) fn pad(file: &mut File<'_>, row: &mut Row, columns: usize) {
     let columns = columns.min(MAX_PADDED_COLUMNS.saturating_sub(row.len()));
-    if file.generate(columns * "  |".len()) {
+    if file.count_generated(columns * "  |".len()) {
         row.resize_with(row.len() + columns, Vec::new);
     }
 }
@@ -92,7 +91,6 @@ pub(crate) fn grid(rows: Vec<Row>) -> Vec<Vec<String>> {
     rows.into_iter().map(|row| row.into_iter().map(flatten).collect()).collect()
 }
 
-/// The blocks as running text, a line each.
 pub(crate) fn flatten(blocks: Vec<Block>) -> String {
     let cells = |rows: Vec<Vec<String>>| rows.iter().map(|row| row.join("\t")).collect::<Vec<_>>().join("\n");
     let several = blocks.len() > 1;

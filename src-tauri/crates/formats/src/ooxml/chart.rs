@@ -1,4 +1,4 @@
-//! A chart as its titles and a table of the values that it shows.
+//! Reads a chart as its titles and a table of the values that it shows.
 
 mod values;
 
@@ -37,14 +37,14 @@ pub(super) fn read(file: &mut File<'_>, part: Option<&str>) -> Option<Vec<Block>
     Some(blocks)
 }
 
-/// The typed text of titles or data labels. A label of fields alone only repeats the table.
+/// Joins the typed text of titles or data labels. A label of fields alone only repeats the table.
 fn joined(labels: Vec<Element<'_>>, separator: &str) -> Option<Block> {
     let typed = |label: &Element<'_>| label.is("title") || label.find("fld").is_none();
     let texts: Vec<String> = labels.into_iter().filter(typed).map(name).filter(|text| !text.is_empty()).collect();
     (!texts.is_empty()).then(|| Block::Paragraph(texts.join(separator)))
 }
 
-/// The `tx` of a title, label or series: typed in, or taken from cells.
+/// Returns the `tx` of a title, label or series: typed in, or taken from cells.
 fn name(owner: Element<'_>) -> String {
     let Some(source) = owner.child("tx") else { return String::new() };
     source.child("rich").map(drawing::text).unwrap_or_else(|| {
@@ -83,7 +83,6 @@ fn newer_series(data: Element<'_>, chart: Element<'_>, from_1904: bool) -> Vec<S
     sets.collect()
 }
 
-/// A row for each category and a column for each of the series that share them.
 fn table(file: &mut File<'_>, series: &[Series]) -> Block {
     let columns: Vec<&BTreeMap<u32, String>> =
         [&series[0].categories].into_iter().chain(series.iter().map(|one| &one.values)).collect();
@@ -91,7 +90,7 @@ fn table(file: &mut File<'_>, series: &[Series]) -> Block {
     let corner = if series[0].categories.is_empty() { "" } else { "Category" };
     let names = series.iter().map(|one| if one.name.is_empty() { "Value" } else { &one.name });
     let mut rows: Vec<Vec<String>> = vec![[corner].into_iter().chain(names).map(str::to_owned).collect()];
-    for index in indexes.iter().take_while(|_| file.generate(columns.len() * "  |".len())) {
+    for index in indexes.iter().take_while(|_| file.count_generated(columns.len() * "  |".len())) {
         rows.push(columns.iter().map(|column| column.get(index).cloned().unwrap_or_default()).collect());
     }
     Block::Grid(rows)

@@ -1,4 +1,4 @@
-//! SmartArt as the outline that its author typed.
+//! Reads SmartArt as the outline that its author typed.
 
 use std::{borrow::Cow, collections::HashMap};
 
@@ -22,7 +22,7 @@ pub(super) fn items(model: Element<'_>) -> Vec<ListItem> {
         children.entry(parent).or_default().extend(ids.map(|id| (order, id)));
     }
 
-    // From the root down, and then any point that no link reaches. Each is taken once, so a loop ends.
+    // Points are taken from the root down, then any that no link reaches. Each is taken once, so a loop ends.
     let roots = points.iter().filter(|(_, point)| point.attribute("type").as_deref() == Some("doc"));
     let mut pending: Vec<(usize, Id<'_>)> = roots.chain(&points).rev().map(|(id, _)| (0, id.clone())).collect();
     let mut unread: HashMap<Id<'_>, Element<'_>> = points.into_iter().collect();

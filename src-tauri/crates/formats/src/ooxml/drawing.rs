@@ -3,7 +3,6 @@
 use super::{File, Omission, Relationships, alternative, blocks::Block, chart, diagram, math, symbols};
 use crate::xml::Element;
 
-/// The text of one `a:p`.
 pub(crate) fn paragraph(paragraph: Element<'_>) -> String {
     let mut text = String::new();
     for child in paragraph.children() {
@@ -18,13 +17,11 @@ pub(crate) fn paragraph(paragraph: Element<'_>) -> String {
     text
 }
 
-/// The paragraphs of a text body that are not blank, a line each.
 pub(crate) fn text(body: Element<'_>) -> String {
     let lines: Vec<String> = body.all("p").map(paragraph).filter(|line| !line.trim().is_empty()).collect();
     lines.join("\n")
 }
 
-/// The text of every shape inside `element`.
 pub(super) fn shape_texts(element: Element<'_>) -> impl Iterator<Item = Block> {
     element.descendants().filter(|inner| inner.is("txBody")).map(|body| Block::Paragraph(text(body)))
 }
@@ -50,7 +47,7 @@ fn run(run: Element<'_>, out: &mut String) {
     let Some(text) = run.child("t").map(Element::text) else { return };
     let properties = run.child("rPr");
     let font = |name: &str| symbols::Font::named(&properties?.child(name)?.attribute("typeface")?);
-    let look = symbols::Look {
+    let look = symbols::RunFormat {
         font: font("latin"),
         private_font: font("sym"),
         raised: properties.and_then(|properties| properties.number::<i32>("baseline")).is_some_and(|lift| lift > 0),

@@ -36,23 +36,21 @@ impl Kind {
 
 pub(crate) struct File<'a> {
     package: Package<'a>,
-    /// The links of the package itself.
     top: Relationships,
     omissions: Omissions,
-    /// A limit that was passed. Once it is set, nothing more is unpacked.
-    refusal: Option<Diagnostic>,
+    /// The limit that was exceeded, if any. Once it is set, nothing more is unpacked.
+    limit_error: Option<Diagnostic>,
     generated_bytes: usize,
     has_pictures: bool,
 }
 
 impl<'a> File<'a> {
-    /// The file, its main part and that part's links.
     pub(crate) fn open(bytes: &'a [u8], kind: Kind) -> Result<(Self, Xml, Relationships), Diagnostic> {
         let mut file = Self {
             package: Package::open(bytes)?,
             top: Relationships::default(),
             omissions: Omissions::default(),
-            refusal: None,
+            limit_error: None,
             generated_bytes: 0,
             has_pictures: false,
         };
@@ -76,7 +74,7 @@ impl<'a> File<'a> {
         }
     }
 
-    /// A part that the rest can do without. If it is missing or damaged, `lost` is recorded.
+    /// Reads an optional part. If it is missing or damaged, `lost` is recorded.
     pub(crate) fn part(&mut self, part: Option<&str>, lost: Omission) -> Option<Xml> {
         let xml = part.and_then(|part| self.optional(part));
         if xml.is_none() {
@@ -85,12 +83,11 @@ impl<'a> File<'a> {
         xml
     }
 
-    /// A part whose loss the caller reports.
+    /// Reads an optional part, and leaves it to the caller to report its loss.
     pub(crate) fn optional(&mut self, part: &str) -> Option<Xml> {
         self.attempt(|file| file.package.xml(part))
     }
 
-    /// The part of that kind, if `links` has one.
     pub(crate) fn linked(&mut self, links: &Relationships, kind: &str, name: &'static str) -> Option<Xml> {
         self.part(Some(links.of_kind(kind)?), Omission::Damaged(name))
     }
@@ -102,7 +99,6 @@ impl<'a> File<'a> {
         })
     }
 
-    /// The title in the file's properties.
     pub(crate) fn title(&mut self) -> Option<String> {
         let part = self.top.of_kind("core-properties")?.to_owned();
         let properties = self.optional(&part)?;
@@ -118,41 +114,39 @@ impl<'a> File<'a> {
         self.has_pictures = true;
     }
 
-    /// Counts text that the file does not spell out (list numbers, the padding of merged cells),
-    /// of which a small file could ask for any amount. False once there is too much.
-    pub(crate) fn generate(&mut self, bytes: usize) -> bool {
+    /// Counts text that the file does not spell out (list numbers, the padding of merged cells), of which a small file
+    /// could ask for any amount. Returns false once there is too much.
+    pub(crate) fn count_generated(&mut self, bytes: usize) -> bool {
         self.generated_bytes += bytes;
         if self.generated_bytes > limits::TEXT_BYTES {
-            self.refusal.get_or_insert_with(Diagnostic::too_much_text);
+            self.limit_error.get_or_insert_with(Diagnostic::too_much_text);
         }
-        self.refusal.is_none()
+        self.limit_error.is_none()
     }
 
-    /// What was left out, and whether there were pictures, for a caller that has more to report.
+    /// Returns what was left out, and whether there were pictures, for a caller that has more to report.
     pub(crate) fn close(self) -> Result<(Omissions, bool), Diagnostic> {
-        self.refusal.map_or(Ok((self.omissions, self.has_pictures)), Err)
+        self.limit_error.map_or(Ok((self.omissions, self.has_pictures)), Err)
     }
 
     pub(crate) fn finish(self, mut out: Builder) -> Result<Content, Diagnostic> {
-        if let Some(refusal) = self.refusal {
-            return Err(refusal);
-        }
-        if out.is_empty() && self.omissions.has_damage() {
+        let (omissions, has_pictures) = self.close()?;
+        if out.is_empty() && omissions.has_damage() {
             return Err(damaged("none of the parts that hold its text can be read"));
         }
-        if let Some(diagnostic) = self.omissions.diagnostic() {
+        if let Some(diagnostic) = omissions.diagnostic() {
             out.warn(diagnostic);
-        } else if out.is_empty() && self.has_pictures {
+        } else if out.is_empty() && has_pictures {
             out.warn(prose::only_pictures());
         }
         Ok(out.finish())
     }
 
     fn attempt<T>(&mut self, read: impl FnOnce(&mut Self) -> Result<T, Diagnostic>) -> Option<T> {
-        if self.refusal.is_some() {
+        if self.limit_error.is_some() {
             return None;
         }
-        read(self).map_err(|problem| self.refusal = Some(problem).filter(|p| p.code == Code::ContentTooLarge)).ok()
+        read(self).map_err(|problem| self.limit_error = Some(problem).filter(|p| p.code == Code::ContentTooLarge)).ok()
     }
 
     fn links(&mut self, part: &str) -> Result<Relationships, Diagnostic> {

@@ -1,4 +1,4 @@
-//! An equation as one would type it on a line: `x=(-b±√(b^2-4ac))/(2a)`.
+//! Writes an equation as one would type it on a line: `x=(-b±√(b^2-4ac))/(2a)`.
 
 use unicode_normalization::UnicodeNormalization;
 
@@ -76,7 +76,7 @@ fn sequence(element: Element<'_>) -> String {
     line
 }
 
-/// In brackets, unless it is one symbol, one number or in brackets already.
+/// Puts a term in brackets, unless it is one symbol, one number or already in brackets.
 pub(crate) fn grouped(term: &str) -> String {
     let term = term.trim();
     let single = term.chars().nth(1).is_none() || term.chars().all(|c| c.is_ascii_digit() || c == '.');

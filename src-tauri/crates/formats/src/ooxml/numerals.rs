@@ -1,7 +1,7 @@
-//! A list's counter in the numbering formats of Word.
+//! Formats a list's counter in the numbering formats of Word.
 
-/// Past this, letters and Roman numerals would run to any length, so digits are used.
-const LARGEST_SPELLED: u32 = 3999;
+/// Past this number, letters and Roman numerals would run to any length, so digits are used.
+const MAX_SPELLED: u32 = 3999;
 const LATIN: &str = "abcdefghijklmnopqrstuvwxyz";
 const CYRILLIC: &str = "абвгдежзиклмнопрстуфхцчшщыэюя";
 
@@ -10,7 +10,7 @@ pub(crate) fn numeral(format: &str, number: u32) -> String {
     match format {
         "none" | "bullet" => String::new(),
         "decimalZero" => format!("{number:02}"),
-        _ if !(1..=LARGEST_SPELLED).contains(&number) => number.to_string(),
+        _ if !(1..=MAX_SPELLED).contains(&number) => number.to_string(),
         "lowerLetter" => letter(LATIN, number),
         "upperLetter" => letter(LATIN, number).to_uppercase(),
         "lowerRoman" => roman(number),

@@ -1,14 +1,14 @@
-//! What holds text and was left out, gathered into one diagnostic.
+//! Gathers the content that was left out into one diagnostic.
 
 use std::collections::BTreeMap;
 
 use headwater_document::{Code, Diagnostic, wording};
 
-/// In order of weight: the first that a file has chooses the remedy.
+/// The variants are in order of importance: the first that a file has chooses the remedy.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Omission {
     DamagedSlide(u32),
-    /// The parts, in the plural.
+    /// Damaged parts, named in the plural.
     Damaged(&'static str),
     /// HTML, RTF or another document, which Word merges in when it opens the file.
     ImportedContent,
@@ -37,7 +37,6 @@ impl Omissions {
         Some(Diagnostic::new(Code::PartialExtraction, format!("Left out: {names}."), remedy))
     }
 
-    /// What was left out, and the remedy.
     pub(crate) fn summary(&self) -> Option<(String, &'static str)> {
         let remedy = remedy(*self.0.keys().next()?);
         let (mut names, mut damaged, mut pictures) = (Vec::new(), Vec::new(), Vec::new());

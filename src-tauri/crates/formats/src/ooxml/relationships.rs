@@ -1,4 +1,4 @@
-//! The links from one part to others.
+//! Reads the links from one part to others.
 
 use std::collections::HashMap;
 
@@ -12,7 +12,6 @@ pub(crate) struct Relationships {
 }
 
 impl Relationships {
-    /// The name of the part that lists the links of `part`.
     pub(super) fn part_for(part: &str) -> String {
         let (folder, name) = part.split_at(part.rfind('/').map_or(0, |slash| slash + 1));
         format!("{folder}_rels/{name}.rels")
@@ -33,7 +32,6 @@ impl Relationships {
         self.links.iter().find(|link| link.0 == kind).map(|link| link.1.as_str())
     }
 
-    /// The part that an attribute such as `r:id` names.
     pub(crate) fn target(&self, element: Element<'_>, attribute: &str) -> Option<&str> {
         Some(&self.links[*self.by_id.get(element.prefixed_attribute(attribute)?.as_ref())?].1)
     }

@@ -1,8 +1,8 @@
-//! Characters whose meaning lies in their formatting: symbol fonts and raised digits.
+//! Maps characters whose meaning lies in their formatting: symbol fonts and raised digits.
 
 use std::ops::RangeInclusive;
 
-/// Where Office keeps the codes of a symbol font.
+/// The private-use range in which Office keeps the codes of a symbol font.
 const PRIVATE_CODES: RangeInclusive<u32> = 0xF020..=0xF0FF;
 /// The Symbol font from 0x20 to 0x7E, and from 0xA0 to 0xFE.
 const SYMBOL_LOW: &str =
@@ -39,7 +39,7 @@ pub(crate) enum Font {
 }
 
 impl Font {
-    /// None for a font of ordinary letters.
+    /// Returns `None` for a font of ordinary letters.
     pub(crate) fn named(name: &str) -> Option<Self> {
         let fonts = [
             ("Symbol", Self::Symbol),
@@ -82,19 +82,19 @@ impl Font {
 
 /// The formatting of a run that changes what its characters mean.
 #[derive(Clone, Copy, Default)]
-pub(crate) struct Look {
+pub(crate) struct RunFormat {
     pub(crate) font: Option<Font>,
-    /// The font of the private codes alone.
+    /// The font that applies only to private-use codes.
     pub(crate) private_font: Option<Font>,
     pub(crate) raised: bool,
 }
 
-impl Look {
+impl RunFormat {
     pub(crate) fn push(self, text: &str, out: &mut String) {
         let lifted = |c: char| RAISED.iter().find(|pair| pair.0 == c).map(|pair| pair.1);
         let shown = text.chars().map(|c| self.character(c));
         if self.raised && shown.clone().all(|c| lifted(c).is_some()) {
-            // Or else 10⁶ would read as 106.
+            // Without this, 10⁶ would read as 106.
             out.extend(shown.filter_map(lifted));
         } else if self.font.is_none() && text.is_ascii() {
             out.push_str(text);
@@ -114,12 +114,11 @@ impl Look {
     }
 }
 
-/// A symbol that is given by its font and code.
 pub(crate) fn coded(font: &str, code: u32) -> Option<char> {
     let c = char::from_u32(code)?;
     Some(match Font::named(font) {
         // In a font of ordinary letters, a private code stands for the letter.
         None if PRIVATE_CODES.contains(&code) => char::from(code as u8),
-        font => Look { font, ..Look::default() }.character(c),
+        font => RunFormat { font, ..RunFormat::default() }.character(c),
     })
 }

@@ -24,7 +24,6 @@ pub(crate) fn located(content: &Content, kind: LocatorKind) -> Vec<(&str, &str)>
     of_kind.map(|entry| (entry.locator.value.as_str(), paragraphs[entry.paragraph])).collect()
 }
 
-/// The message of the only diagnostic, which must be a partial extraction.
 pub(crate) fn left_out(content: &Content) -> &str {
     assert_eq!(content.diagnostics.iter().map(|problem| problem.code).collect::<Vec<_>>(), [Code::PartialExtraction]);
     &content.diagnostics[0].message

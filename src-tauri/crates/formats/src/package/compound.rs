@@ -1,4 +1,4 @@
-//! Why a compound file is not read. Office keeps both its older formats and its encrypted files in one.
+//! Explains why a compound file is not read. Office uses one for both its older formats and its encrypted files.
 
 use std::io::Cursor;
 

@@ -84,14 +84,14 @@ fn a_stated_size_past_the_limit_is_refused() {
 #[test]
 fn a_part_that_is_larger_than_it_states_is_not_unpacked_past_the_limit() {
     let bytes = stating_size(zip(&[("a", [0; 50_000])]), 10);
-    let mut package = Package { allowance: 5000, ..Package::open(&bytes).unwrap() };
+    let mut package = Package { bytes_left: 5000, ..Package::open(&bytes).unwrap() };
     assert!(package.read("a").is_err());
 }
 
 #[test]
 fn every_read_counts_towards_the_limit() {
     let bytes = zip(&[("a", [0; 3000])]);
-    let mut package = Package { allowance: 5000, ..Package::open(&bytes).unwrap() };
+    let mut package = Package { bytes_left: 5000, ..Package::open(&bytes).unwrap() };
     assert_eq!(package.read("a").unwrap().len(), 3000);
     assert_eq!(package.read("a").unwrap_err().code, Code::ContentTooLarge);
 }

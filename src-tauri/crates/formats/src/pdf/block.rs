@@ -1,4 +1,4 @@
-//! What layout makes of a page.
+//! The blocks that layout divides a page into.
 
 use super::geometry::{Bounds, ratio};
 
@@ -10,21 +10,20 @@ pub(super) struct Block {
     pub kind: Kind,
     /// A line-end hyphen that may or may not belong to its word is [`super::hyphens::UNDECIDED`].
     pub text: String,
-    /// One for each column that it runs through. They leave layout as fractions of the page.
+    /// A box for each column that the block runs through. Layout hands them over as fractions of the page.
     pub boxes: Vec<Bounds>,
     pub size: f32,
     pub weight: f32,
     pub lines: usize,
-    /// Where its first line starts, in points along the line.
+    /// The start of the first line, in points along the line.
     pub indent: f32,
-    /// Its last line is full, so it may go on in the next column.
+    /// The last line is full, so the block may go on in the next column.
     pub open: bool,
     pub fixed_width: bool,
-    /// Its last line has a tab or a row of dots.
+    /// The last line has a tab or a row of dots.
     pub tabbed: bool,
-    /// It stands apart from the page's text, turned another way.
+    /// The block runs in another direction than the page's main text.
     pub aside: bool,
-    /// How many lists its tags put it in.
     pub lists: u8,
 }
 
@@ -35,7 +34,7 @@ pub(super) enum Kind {
     /// The text starts with a list marker of this many bytes.
     Item(usize),
     Heading(u8),
-    /// Set in a fixed-width font; holds the lines with their indentation.
+    /// Text in a fixed-width font, with its lines' indentation.
     Code(String),
     Table(Vec<Vec<String>>),
 }
@@ -49,7 +48,6 @@ impl Block {
         matches!(self.kind, Kind::Text | Kind::Item(_))
     }
 
-    /// Its text, or a table's cells.
     pub(super) fn texts(&self) -> impl Iterator<Item = &String> + Clone {
         let rows = if let Kind::Table(rows) = &self.kind { rows.as_slice() } else { &[] };
         std::iter::once(&self.text).chain(rows.iter().flatten())
@@ -61,7 +59,7 @@ impl Block {
     }
 }
 
-/// A weight that is not known differs from none.
+/// An unknown weight (0) differs from no other.
 pub(super) fn differ_in_weight(a: f32, b: f32) -> bool {
     a.min(b) > 0.0 && ratio(a, b) > BOLDER
 }

@@ -1,12 +1,12 @@
-//! Text that is set like a heading and starts no section: captions, lines of a table of contents,
-//! and the names and date under a title.
+//! Recognises text that is set like a heading but starts no section: captions, lines of a table of contents, and the
+//! names and date under a title.
 
 use super::{
     block::{Block, Kind, differ_in_weight},
     script,
 };
 
-/// What captions start with, before their number.
+/// The words that captions start with, before their number.
 const LABELS: [&str; 28] = [
     "figure",
     "fig",
@@ -37,11 +37,11 @@ const LABELS: [&str; 28] = [
     "표",
     "그림",
 ];
-/// The words between names that have no capital.
+/// The lower-case words that may stand between names.
 const PARTICLES: [&str; 12] = ["and", "by", "the", "et", "und", "y", "e", "de", "da", "van", "von", "der"];
 /// A paragraph of this many lines ends the title block.
 const BODY_LINES: usize = 3;
-/// So many commas make a list of authors, whatever type it is in.
+/// This many commas make a list of authors, whatever type it is in.
 const AUTHOR_COMMAS: usize = 2;
 
 pub(super) fn is_caption(text: &str) -> bool {
@@ -49,7 +49,6 @@ pub(super) fn is_caption(text: &str) -> bool {
     LABELS.contains(&script::key(label).as_str())
 }
 
-/// It leads to a page number.
 pub(super) fn is_contents_line(block: &Block) -> bool {
     let is_page = |word: &str| !word.starts_with('0') && word.parse::<u16>().is_ok();
     block.text.rsplit(' ').next().is_some_and(is_page) && (block.tabbed || block.text.contains(". . "))
@@ -81,7 +80,7 @@ pub(super) fn bylines(page: &[Block], ranks: &[Option<u32>], later: &[&Block]) -
         .collect()
 }
 
-/// “Ann Lee and J. de Wit”, and also “May 3, 2020”.
+/// Matches “Ann Lee and J. de Wit”, and also “May 3, 2020”.
 fn is_names(text: &str) -> bool {
     let words = || text.split_whitespace();
     text.starts_with(char::is_uppercase)

@@ -1,18 +1,18 @@
-//! A fixed-width font marks code, but only in a document that is mostly set in another.
+//! Finds code by its fixed-width font, but only in a document that is mostly set in another.
 
 use super::block::{Block, Kind};
 
 /// The usual width of a fixed-width character, in ems.
 const PITCH: f32 = 0.6;
-const DEEPEST_INDENT: f32 = 40.0;
+const MAX_INDENT: f32 = 40.0;
 /// A listing goes on over a gap of up to this many of its lines.
-const WIDEST_GAP: f32 = 2.5;
+const MAX_GAP: f32 = 2.5;
 
 pub(super) fn is_typewritten<'b>(blocks: impl Iterator<Item = &'b Block>) -> bool {
     blocks.map(|block| block.text.len() as i64 * if block.fixed_width { 1 } else { -1 }).sum::<i64>() > 0
 }
 
-pub(super) fn settle(pages: &mut [Vec<Block>]) {
+pub(super) fn detect(pages: &mut [Vec<Block>]) {
     if is_typewritten(pages.iter().flatten()) {
         let code = pages.iter_mut().flatten().filter(|block| matches!(block.kind, Kind::Code(_)));
         code.for_each(|block| block.kind = Kind::Text);
@@ -21,12 +21,12 @@ pub(super) fn settle(pages: &mut [Vec<Block>]) {
     }
 }
 
-/// Blank lines part a listing into blocks; this puts the next one back.
+/// Rejoins the blocks of a listing that blank lines split. Returns whether `next` was added.
 fn extend(last: &mut Block, next: &Block) -> bool {
     let is_code = |block: &Block| block.fixed_width && matches!(block.kind, Kind::Text | Kind::Code(_));
     let (upper, lower) = (last.boxes[0], next.boxes[0]);
     let gap = (lower.top - upper.bottom) / (lower.height() / next.lines as f32);
-    if !is_code(last) || !is_code(next) || last.size != next.size || !(0.0..WIDEST_GAP).contains(&gap) {
+    if !is_code(last) || !is_code(next) || last.size != next.size || !(0.0..MAX_GAP).contains(&gap) {
         return false;
     }
     let mut listing = match std::mem::take(&mut last.kind) {
@@ -34,7 +34,7 @@ fn extend(last: &mut Block, next: &Block) -> bool {
         _ => last.text.clone(),
     };
     let added = if let Kind::Code(lines) = &next.kind { lines } else { &next.text };
-    let indent = " ".repeat(((next.indent - last.indent) / (PITCH * next.size)).round().min(DEEPEST_INDENT) as usize);
+    let indent = " ".repeat(((next.indent - last.indent) / (PITCH * next.size)).round().min(MAX_INDENT) as usize);
     listing.push('\n');
     added.lines().for_each(|line| listing.extend(["\n", &indent, line]));
     last.text.extend(["\n", &next.text]);

@@ -1,7 +1,7 @@
-//! Pages from pdf-extract, for a file or a page that hayro cannot read.
+//! Reads pages with pdf-extract, for a file or a page that hayro cannot read.
 //!
-//! It panics on whatever it does not know, tells of no picture, and parses a picture's bytes as if
-//! they were page content; so each page is guarded, and pictures are looked for here and emptied.
+//! It panics on whatever it does not know, reports no pictures, and parses a picture's bytes as if they were page
+//! content; so each page is guarded, and pictures are looked for here and emptied.
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
@@ -15,7 +15,7 @@ use super::{
 
 /// A picture of this many pixels may be a scan of the page.
 const SCAN_PIXELS: i64 = 500_000;
-const DEEPEST_PAGE_TREE: usize = 64;
+const MAX_TREE_DEPTH: usize = 64;
 
 pub(super) struct File {
     document: Document,
@@ -43,7 +43,7 @@ impl File {
         self.pages.len()
     }
 
-    /// `index` is from 0.
+    /// `index` counts from 0.
     pub(super) fn page(&self, index: usize) -> Page {
         let id = self.pages[index];
         let mut recorder =
@@ -65,8 +65,7 @@ impl File {
     fn rotation(&self, page: ObjectId) -> i64 {
         let parent =
             |node: &&Dictionary| self.document.get_dictionary(node.get(b"Parent").ok()?.as_reference().ok()?).ok();
-        let mut ancestors =
-            std::iter::successors(self.document.get_dictionary(page).ok(), parent).take(DEEPEST_PAGE_TREE);
+        let mut ancestors = std::iter::successors(self.document.get_dictionary(page).ok(), parent).take(MAX_TREE_DEPTH);
         ancestors.find_map(|node| node.get(b"Rotate").ok()?.as_i64().ok()).unwrap_or(0).rem_euclid(360)
     }
 }
@@ -79,7 +78,7 @@ struct Recorder {
 }
 
 impl Recorder {
-    /// A distance in the file's coordinates, as it lies on the page that is shown.
+    /// Converts a distance from the file's coordinates to those of the page as it is shown.
     fn shown(&self, x: f64, y: f64) -> (f32, f32) {
         let (x, y) = (x as f32, y as f32);
         match self.quarter_turns {
@@ -114,7 +113,7 @@ impl OutputDev for Recorder {
         let (advance, size) = (width as f32 * size * stretch, size * at.m21.hypot(at.m22) as f32);
         if self.page.bounds.contains(origin) && stretch.is_normal() && size.is_normal() && advance.is_finite() {
             let direction = (along.0 / stretch, along.1 / stretch);
-            // It gives nothing for a glyph that it cannot map.
+            // pdf-extract gives no text for a glyph that it cannot map.
             let text = if text.is_empty() { "\u{fffd}" } else { text };
             self.page.push(text, Glyph { origin, direction, advance, size, ..Glyph::default() });
         }

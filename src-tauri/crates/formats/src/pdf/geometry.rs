@@ -42,7 +42,7 @@ impl Bounds {
         Self::new(left, top, self.right.max(other.right), self.bottom.max(other.bottom))
     }
 
-    /// Its width or height is negative when the two do not meet.
+    /// The result has a negative width or height if the two do not meet.
     pub(super) fn intersection(self, other: Self) -> Self {
         let (left, top) = (self.left.max(other.left), self.top.max(other.top));
         Self::new(left, top, self.right.min(other.right), self.bottom.min(other.bottom))
@@ -52,7 +52,7 @@ impl Bounds {
         Self::new(self.left - by, self.top - by, self.right + by, self.bottom + by)
     }
 
-    /// The box around this one's corners, once each is moved.
+    /// Returns the box around this one's corners, after `to` has moved each.
     pub(super) fn map(self, to: impl Fn((f32, f32)) -> (f32, f32)) -> Self {
         let Self { left, top, right, bottom } = self;
         let corners = [(left, top), (right, top), (left, bottom), (right, bottom)];
@@ -66,7 +66,6 @@ pub(super) fn median(values: impl IntoIterator<Item = f32>) -> Option<f32> {
     Some(*values.select_nth_unstable_by(middle, f32::total_cmp).1)
 }
 
-/// The median where each value counts as often as its weight says.
 pub(super) fn weighted_median(values: impl IntoIterator<Item = (f32, usize)>) -> Option<f32> {
     let mut values: Vec<(f32, usize)> = values.into_iter().collect();
     values.sort_unstable_by(|a, b| a.0.total_cmp(&b.0));
@@ -78,13 +77,12 @@ pub(super) fn weighted_median(values: impl IntoIterator<Item = (f32, usize)>) ->
     })
 }
 
-/// The part of `items` that passes `test`; 0 when there are none.
+/// Returns the fraction of `items` that passes `test`, or 0 if there are none.
 pub(super) fn share<T>(items: impl IntoIterator<Item = T>, mut test: impl FnMut(T) -> bool) -> f32 {
     let (passed, all) = items.into_iter().fold((0, 0), |(passed, all), item| (passed + u32::from(test(item)), all + 1));
     passed as f32 / all.max(1) as f32
 }
 
-/// The larger of two positive measures over the smaller.
 pub(super) fn ratio(a: f32, b: f32) -> f32 {
     a.max(b) / a.min(b)
 }

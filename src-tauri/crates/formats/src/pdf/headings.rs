@@ -14,19 +14,18 @@ use super::{
 /// Type this much larger than the body's is a heading's; bold type need only be no smaller than this.
 const LARGER: f32 = 1.14;
 const NO_SMALLER: f32 = 0.94;
-const MOST_LINES: usize = 3;
-const MOST_CHARACTERS: usize = 160;
+const MAX_LINES: usize = 3;
+const MAX_CHARACTERS: usize = 160;
 /// A page with this much text sets its own body size, if that is larger than the document's.
 const PAGE_BODY_BYTES: usize = 400;
 /// More headings than this in a row, all alike, are a list or the labels of a figure.
-const LONGEST_RUN: usize = 3;
-/// What a heading may have before the outline's title, such as “Chapter 12”.
-const LONGEST_LABEL: usize = 12;
+const MAX_RUN: usize = 3;
+/// The most that a heading may have before the outline's title, such as “Chapter 12”.
+const MAX_LABEL_BYTES: usize = 12;
 /// An outline entry may point this far below the top of its text, as a part of the page.
 const TARGET_SLACK: f32 = 0.005;
-const DEEPEST: u8 = 6;
+const MAX_LEVEL: u8 = 6;
 
-/// The type that most of the text is set in.
 #[derive(Clone, Copy)]
 struct Body {
     size: f32,
@@ -47,7 +46,7 @@ impl Body {
         }
     }
 
-    /// How a heading stands out, such that a greater rank is a higher heading.
+    /// Ranks a block that looks like a heading. A greater rank is a higher heading.
     fn rank(self, block: &Block) -> Option<u32> {
         // Fixed-width fonts are heavy without being bold.
         let bold = block.weight > BOLDER * self.weight && (self.fixed_width || !block.fixed_width);
@@ -56,7 +55,7 @@ impl Body {
         let stands_out = if block.size > LARGER * self.size {
             !is_sentence || block.lines == 1 && block.size > LARGER * LARGER * self.size
         } else {
-            bold && block.size > NO_SMALLER * self.size && !is_sentence && block.lines < MOST_LINES
+            bold && block.size > NO_SMALLER * self.size && !is_sentence && block.lines < MAX_LINES
         };
         (stands_out && could_be_heading(block)).then(|| block.size.round() as u32)
     }
@@ -69,15 +68,14 @@ fn could_be_heading(block: &Block) -> bool {
         && !block.aside
         && !captions::is_caption(text)
         && !captions::is_contents_line(block)
-        && block.lines <= MOST_LINES
-        && (2..=MOST_CHARACTERS).contains(&letters)
+        && block.lines <= MAX_LINES
+        && (2..=MAX_CHARACTERS).contains(&letters)
         && (letters > 2 || !text.is_ascii())
         && !matches!(block.kind, Kind::Item(length) if !text[..length].contains(char::is_alphanumeric))
-        && text.matches('\n').count() < MOST_LINES - 1
+        && text.matches('\n').count() < MAX_LINES - 1
         && share(text.chars().filter(|c| !c.is_whitespace()), char::is_alphabetic) >= 0.5
 }
 
-/// Marks the blocks whose type says that they are headings.
 pub(super) fn detect(pages: &mut [Vec<Block>]) {
     let body = Body::of(pages.iter().flatten());
     let mut ranks: Vec<Vec<Option<u32>>> = pages.iter_mut().map(|page| rank_page(page, body)).collect();
@@ -98,7 +96,7 @@ pub(super) fn detect(pages: &mut [Vec<Block>]) {
     for (block, rank) in found {
         let depth = number_depth(&block.text);
         open.retain(|&(above, above_depth, _)| above > rank || above == rank && (1..depth).contains(&above_depth));
-        let below = open.last().map_or(1, |&(.., above)| DEEPEST.min(above + 1));
+        let below = open.last().map_or(1, |&(.., above)| MAX_LEVEL.min(above + 1));
         // Tags give the level, also of an untagged heading in the same type.
         let level = tagged(block).or(levels.get(&rank).copied()).unwrap_or(below);
         open.push((rank, depth, level));
@@ -106,7 +104,6 @@ pub(super) fn detect(pages: &mut [Vec<Block>]) {
     }
 }
 
-/// The rank of each block that is a heading.
 fn rank_page(page: &mut Vec<Block>, body: Body) -> Vec<Option<u32>> {
     let own = Body::of(page.iter());
     let is_long = page.iter().map(|block| block.text.len()).sum::<usize>() >= PAGE_BODY_BYTES;
@@ -115,7 +112,7 @@ fn rank_page(page: &mut Vec<Block>, body: Body) -> Vec<Option<u32>> {
     let body = if (is_long || has_title) && own.size > body.size { Body { size: own.size, ..body } } else { body };
     join_wrapped(page, body);
     let mut ranks: Vec<Option<u32>> = page.iter().map(|block| body.rank(block)).collect();
-    ranks.chunk_by_mut(|a, b| a == b).filter(|run| run.len() > LONGEST_RUN).for_each(|run| run.fill(None));
+    ranks.chunk_by_mut(|a, b| a == b).filter(|run| run.len() > MAX_RUN).for_each(|run| run.fill(None));
     let tagged = |block: &Block| matches!(block.kind, Kind::Heading(_)).then(|| block.size.round() as u32);
     page.iter().zip(ranks).map(|(block, rank)| rank.or(tagged(block))).collect()
 }
@@ -131,7 +128,7 @@ fn join_wrapped(page: &mut Vec<Block>, body: Body) {
             && body.rank(last).is_some()
             && body.rank(next).is_some();
         let wraps = last.open
-            && last.lines + next.lines <= MOST_LINES
+            && last.lines + next.lines <= MAX_LINES
             && next.kind == Kind::Text
             && !next.text.starts_with(char::is_numeric);
         let joined = is_under && is_alike && wraps;
@@ -143,14 +140,13 @@ fn join_wrapped(page: &mut Vec<Block>, body: Body) {
     });
 }
 
-/// 2 for “3.1 Scope”; a heading with no number goes under any that has one.
+/// Returns 2 for “3.1 Scope”. A heading with no number goes under any that has one.
 fn number_depth(text: &str) -> usize {
     let number = text.split(' ').next().unwrap_or("").trim_end_matches('.');
     let is_part = |part: &str| part.len() <= 2 && part.parse::<u8>().is_ok();
     if number.split('.').all(is_part) { number.split('.').count() } else { usize::MAX }
 }
 
-/// Where a section of the outline starts.
 #[derive(Debug, PartialEq)]
 pub(super) struct Start<'o> {
     pub page: usize,
@@ -175,12 +171,12 @@ pub(super) fn anchor<'o>(pages: &mut [Vec<Block>], outline: &'o [Entry]) -> Vec<
     for entries in by_page.chunk_by(|a, b| a.0.page == b.0.page) {
         let page = entries[0].0.page;
         let Some(blocks) = pages.get_mut(page) else { continue };
-        let key = |block: &Block| if block.lines <= MOST_LINES { script::key(&block.text) } else { String::new() };
+        let key = |block: &Block| if block.lines <= MAX_LINES { script::key(&block.text) } else { String::new() };
         let mut keys: Vec<String> = blocks.iter().map(key).collect();
         for (entry, breadcrumb) in entries {
             let titled = find_title(blocks, &keys, entry);
             if let Some(index) = titled {
-                blocks[index].kind = Kind::Heading(entry.level.min(DEEPEST));
+                blocks[index].kind = Kind::Heading(entry.level.min(MAX_LEVEL));
                 keys[index].clear();
             }
             let below = || blocks.iter().position(|block| block.boxes[0].bottom > entry.top + TARGET_SLACK);
@@ -201,7 +197,8 @@ pub(super) fn anchor<'o>(pages: &mut [Vec<Block>], outline: &'o [Entry]) -> Vec<
 fn find_title(blocks: &[Block], keys: &[String], entry: &Entry) -> Option<usize> {
     let title = script::key(&entry.title);
     let labelled = |long: &str, short: &str| {
-        !short.is_empty() && long.strip_suffix(short).is_some_and(|label| label.len() <= LONGEST_LABEL.min(short.len()))
+        !short.is_empty()
+            && long.strip_suffix(short).is_some_and(|label| label.len() <= MAX_LABEL_BYTES.min(short.len()))
     };
     let distance = |index: &usize| (blocks[*index].boxes[0].top - entry.top).abs();
     let matches = (0..blocks.len()).filter(|&index| labelled(&keys[index], &title) || labelled(&title, &keys[index]));

@@ -8,14 +8,13 @@ use super::{
     script,
 };
 
-/// Holds a line-end hyphen's place until the whole document is known.
+/// The placeholder for a line-end hyphen until the whole document is known.
 pub(super) const UNDECIDED: char = '\u{ad}';
 /// Shorter parts are as often syllables as words.
-const SHORTEST_PART: usize = 4;
-/// After a hyphen these show that it waits for a later word, as in “pre- and post-war”.
+const MIN_PART_CHARS: usize = 4;
+/// After a hyphen, these words show that it waits for a later word, as in “pre- and post-war”.
 const CONJUNCTIONS: [&str; 7] = ["and", "or", "und", "oder", "bzw.", "och", "og"];
 
-/// Adds the next line of a paragraph.
 pub(super) fn join(text: &mut String, line: &str) {
     let mut tail = text.chars().rev();
     let (Some(last), Some(next)) = (tail.next(), line.chars().next()) else { return text.push_str(line) };
@@ -38,7 +37,7 @@ pub(super) fn join(text: &mut String, line: &str) {
     text.push_str(line);
 }
 
-pub(super) fn mend(pages: &mut [Vec<Block>]) {
+pub(super) fn resolve(pages: &mut [Vec<Block>]) {
     for index in 1..pages.len() {
         let (before, after) = pages.split_at_mut(index);
         finish_word(&mut before[index - 1], &mut after[0]);
@@ -72,7 +71,7 @@ fn finish_word(page: &mut [Block], next_page: &mut [Block]) {
 }
 
 struct Spelling {
-    /// Words and hyphenated pairs that stand whole on a line, in lower case.
+    /// The counts of the words and hyphenated pairs that stand whole on a line, in lower case.
     counts: HashMap<String, u32>,
     /// Whether the document breaks words at all; many word processors break only at real hyphens.
     breaks_words: bool,
@@ -115,7 +114,7 @@ impl Spelling {
 
     fn keeps_hyphen(&self, before: &str, after: &str) -> bool {
         let halves = halves(before, after);
-        let is_word = |part: &str| part.chars().count() >= SHORTEST_PART && self.counts.contains_key(part);
+        let is_word = |part: &str| part.chars().count() >= MIN_PART_CHARS && self.counts.contains_key(part);
         // Typesetters break “quality-of-life” only at its hyphens.
         let in_compound =
             before.trim_end_matches(char::is_alphabetic).ends_with('-') && self.counts.contains_key(&halves.0);
@@ -124,7 +123,6 @@ impl Spelling {
     }
 }
 
-/// The letters on each side of a break, in lower case.
 fn halves(before: &str, after: &str) -> (String, String) {
     let ends_word = |c: char| !c.is_alphabetic();
     let head = before.rsplit(ends_word).next().unwrap_or("");
@@ -143,7 +141,7 @@ mod tests {
 
     fn mended(lines: &[&str]) -> String {
         let mut pages = [vec![paragraph(lines)]];
-        mend(&mut pages);
+        resolve(&mut pages);
         pages[0][0].text.clone()
     }
 
@@ -177,7 +175,7 @@ mod tests {
     #[test]
     fn a_word_broken_at_the_page_end_is_finished_on_that_page() {
         let mut pages = [vec![paragraph(&["the impel-"])], vec![paragraph(&["ler turns"])]];
-        mend(&mut pages);
+        resolve(&mut pages);
         assert_eq!([&pages[0][0].text, &pages[1][0].text], ["the impeller", "turns"]);
     }
 }

@@ -1,7 +1,7 @@
-//! From a page's glyphs to its blocks in reading order. The stages are pure, and measure in ems:
+//! Turns a page's glyphs into blocks in reading order. The stages are pure, and measure in ems:
 //!
-//! `frames` (turn text upright) → `words` → `cells`, `grid` (tagged and ruled tables) → `margins`, `furniture` (running heads) →
-//! `tagged`, or `regions` (columns and unruled tables) → `lines` → `breaks`, `paragraphs`
+//! `frames` (turn text upright) → `words` → `cells`, `grid` (tagged and ruled tables) → `margins`, `furniture` (running
+//! heads) → `tagged`, or `regions` (columns and unruled tables) → `lines` → `breaks`, `paragraphs`
 
 mod bidi;
 mod breaks;
@@ -46,13 +46,13 @@ impl Layout {
     }
 
     pub(super) fn push(&mut self, mut frames: Vec<Frame>) {
-        frames.iter_mut().for_each(tagged::vet);
+        frames.iter_mut().for_each(tagged::validate);
         cells::extract(&mut frames);
         grid::extract(&mut frames);
         frames.iter_mut().take(1).for_each(margins::drop_line_numbers);
         self.edges.push(Edges::of(&frames));
         self.waiting.push_back(frames);
-        if self.waiting.len() > furniture::REACH {
+        if self.waiting.len() > furniture::PAGE_WINDOW {
             self.advance();
         }
     }

@@ -1,5 +1,5 @@
-//! The outline (bookmarks), from lopdf. Its `get_toc` keeps one entry for each title and no
-//! position, so the tree is walked here.
+//! Reads the outline (bookmarks) with lopdf. Its `get_toc` keeps one entry for each title and no position, so the tree
+//! is walked here.
 
 use std::{
     collections::{HashMap, HashSet},
@@ -8,32 +8,32 @@ use std::{
 
 use lopdf::{Dictionary, Document, LoadOptions, Object, ObjectId};
 
-const DEEPEST_LEVEL: u8 = 16;
+const MAX_LEVEL: u8 = 16;
 
 #[derive(Clone, Debug, PartialEq)]
 pub(super) struct Entry {
-    /// From 1.
+    /// The nesting level, from 1.
     pub level: u8,
     pub title: String,
-    /// From 0.
+    /// The page's index, from 0.
     pub page: usize,
-    /// How far down the page it points, as a fraction.
+    /// How far down the page the entry points, as a fraction.
     pub top: f32,
 }
 
-/// The entries that point at a page, in the outline's order. An outline that cannot be read gives
-/// none, and the detected headings stand in for it.
+/// Returns the entries that point at a page, in the outline's order. An outline that cannot be read gives none, and the
+/// detected headings stand in for it.
 pub(super) fn read(bytes: &[u8], password: Option<&str>) -> Vec<Entry> {
     let options = LoadOptions { password: password.map(str::to_owned), filter: Some(keep), ..LoadOptions::default() };
     catch_unwind(|| entries(&Document::load_mem_with_options(bytes, options).ok()?)).ok().flatten().unwrap_or_default()
 }
 
-/// A string in one of the encodings that PDF allows outside page content.
+/// Decodes a string in one of the encodings that PDF allows outside page content.
 pub(super) fn text_string(bytes: &[u8]) -> Option<String> {
     lopdf::decode_text_string(&Object::string_literal(bytes)).ok()
 }
 
-/// Lets go of the bulk of a file as it is parsed: its streams, fonts, annotations and tags.
+/// Discards the bulk of a file as it is parsed: its streams, fonts, annotations and tags.
 fn keep(id: ObjectId, object: &mut Object) -> Option<(ObjectId, Object)> {
     let needed = match object {
         Object::Stream(stream) => stream.dict.has_type(b"ObjStm"),
@@ -52,7 +52,7 @@ fn entries(document: &Document) -> Option<Vec<Entry>> {
     while let Some((id, level)) = pending.pop() {
         let Some(item) = document.get_dictionary(id).ok().filter(|_| seen.insert(id)) else { continue };
         pending.extend(link(item, b"Next").map(|next| (next, level)));
-        pending.extend(link(item, b"First").map(|child| (child, DEEPEST_LEVEL.min(level + 1))));
+        pending.extend(link(item, b"First").map(|child| (child, MAX_LEVEL.min(level + 1))));
         let title = get(document, item, b"Title").and_then(|title| text_string(title.as_str().ok()?));
         if let Some((title, (page, top))) = title.zip(targets.of(item)) {
             entries.push(Entry { level, title, page, top });
@@ -120,9 +120,9 @@ impl<'d> Targets<'d> {
             _ => return None,
         };
         let parent = |node: &&'d Dictionary| get(self.document, node, b"Parent")?.as_dict().ok();
-        let lineage = std::iter::successors(self.document.get_dictionary(page).ok(), parent);
-        let area = lineage
-            .take(DEEPEST_LEVEL.into())
+        let ancestors = std::iter::successors(self.document.get_dictionary(page).ok(), parent);
+        let area = ancestors
+            .take(MAX_LEVEL.into())
             .find_map(|node| get(self.document, node, b"CropBox").or_else(|| get(self.document, node, b"MediaBox")))?;
         let number = |list: &[Object], index: usize| list.get(index)?.as_float().ok();
         let (bottom, top) = (number(area.as_array().ok()?, 1)?, number(area.as_array().ok()?, 3)?);

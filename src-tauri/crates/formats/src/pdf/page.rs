@@ -1,4 +1,4 @@
-//! What any reader must say of a page. Coordinates are points on the page as it is shown.
+//! The page that every PDF reader produces. Coordinates are points on the page as it is shown.
 
 use std::{ops::Range, sync::Arc};
 
@@ -10,35 +10,35 @@ use super::{
     tags::{Element, Mark},
 };
 
-/// Stands for a glyph that the file maps to no character.
+/// The character for a glyph that the file does not map.
 pub(super) const UNMAPPED: char = char::REPLACEMENT_CHARACTER;
 
 #[derive(Debug, Default)]
 pub(super) struct Page {
     pub bounds: Bounds,
-    /// In the order in which they were painted.
+    /// The glyphs in the order in which they were painted.
     pub glyphs: Vec<Glyph>,
     /// The characters of all glyphs, so that a glyph needs no allocation of its own.
     pub text: String,
-    /// Level and upright lines.
+    /// Horizontal and vertical lines.
     pub rules: Vec<Bounds>,
     pub pictures: Vec<Bounds>,
     /// The number of curved or slanted strokes, which tell a drawing from a border.
     pub curves: usize,
     /// Some of the page could not be read.
     pub damaged: bool,
-    /// A glyph was not the character that its font named, and could not be told.
+    /// A glyph was not the character that its font named, and could not be identified.
     pub misnamed: bool,
-    /// The whole file's, which the marks of glyphs point into.
+    /// The whole file's structure elements, which the marks of glyphs point into.
     pub elements: Arc<[Element]>,
 }
 
 #[derive(Clone, Debug, Default)]
 pub(super) struct Glyph {
     pub text: Range<usize>,
-    /// Where it starts on its baseline.
+    /// The glyph's start on its baseline.
     pub origin: (f32, f32),
-    /// The unit vector along which its line runs.
+    /// The unit vector along which the glyph's line runs.
     pub direction: (f32, f32),
     pub advance: f32,
     pub size: f32,

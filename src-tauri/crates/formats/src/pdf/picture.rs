@@ -13,8 +13,8 @@ use image::{GrayImage, RgbImage};
 use crate::scan;
 
 const DOTS_PER_POINT: f32 = 300.0 / 72.0;
-/// A3 at 300 dpi. Some scanners call each pixel a point, which makes a page metres long.
-const LONGEST_SIDE: f32 = 5000.0;
+/// The limit is A3 at 300 dpi. Some scanners call each pixel a point, which makes a page metres long.
+const MAX_SIDE: f32 = 5000.0;
 
 /// A page that cannot be drawn is left out.
 pub(super) fn draw(pdf: &Pdf, pages: &[u32], each: &mut dyn FnMut(u32, Vec<u8>)) {
@@ -30,7 +30,7 @@ pub(super) fn draw(pdf: &Pdf, pages: &[u32], each: &mut dyn FnMut(u32, Vec<u8>))
 pub(super) fn show(pdf: &Pdf, number: u32, pixels_wide: u32) -> Option<Vec<u8>> {
     let page = pdf.pages().get((number as usize).checked_sub(1)?)?;
     let (width, height) = page.render_dimensions();
-    let scale = (pixels_wide as f32 / width).min(LONGEST_SIDE / width.max(height));
+    let scale = (pixels_wide as f32 / width).min(MAX_SIDE / width.max(height));
     let size = PixmapSettings { x_scale: scale, y_scale: scale, bg_color: WHITE };
     let pixmap =
         hayro::render(page, &RenderCache::new(), &InterpreterSettings::default(), &RenderSettings::default(), &size);
@@ -40,7 +40,7 @@ pub(super) fn show(pdf: &Pdf, number: u32, pixels_wide: u32) -> Option<Vec<u8>> 
 
 fn grey<'a>(page: &'a Page<'a>, cache: &RenderCache<'a>) -> Option<GrayImage> {
     let (width, height) = page.render_dimensions();
-    let scale = DOTS_PER_POINT.min(LONGEST_SIDE / width.max(height));
+    let scale = DOTS_PER_POINT.min(MAX_SIDE / width.max(height));
     // Without smoothing, a scan of low resolution becomes squares that OCR reads badly.
     let settings = RenderSettings { force_image_interpolation: true, ..RenderSettings::default() };
     let size = PixmapSettings { x_scale: scale, y_scale: scale, bg_color: WHITE };

@@ -1,4 +1,4 @@
-//! Everything that the PDF format has to say to the user.
+//! Builds all the diagnostics of the PDF format.
 
 use headwater_document::{Builder, Cause, Code, Content, Diagnostic, Remedy, wording};
 
@@ -13,7 +13,7 @@ pub(super) struct Problems {
     lost_pages: usize,
     scans: Vec<u32>,
     garbled: Vec<u32>,
-    spoilt: Vec<u32>,
+    unmapped: Vec<u32>,
     damaged: Vec<u32>,
 }
 
@@ -24,10 +24,10 @@ impl Problems {
 
     pub(super) fn note(&mut self, page: u32, verdict: Verdict, damaged: bool) {
         match verdict {
-            Verdict::Sound => {}
-            Verdict::Spoilt => self.spoilt.push(page),
+            Verdict::Good => {}
+            Verdict::FewUnmapped => self.unmapped.push(page),
             Verdict::Scan => self.scans.push(page),
-            Verdict::Gaps | Verdict::Garbled => self.garbled.push(page),
+            Verdict::ManyUnmapped | Verdict::Garbled => self.garbled.push(page),
         }
         self.damaged.extend(damaged.then_some(page));
     }
@@ -56,7 +56,7 @@ impl Problems {
     fn partial_extraction(&self) -> Option<Diagnostic> {
         let causes = [
             (&self.damaged, "Damaged content was left out of"),
-            (&self.spoilt, "Characters that their font does not name are shown as � on"),
+            (&self.unmapped, "Characters that their font does not name are shown as � on"),
         ];
         let (of_pages, pages) = explain(&causes).unzip();
         let lost = wording::count(self.lost_pages as u64, "page");
@@ -71,7 +71,6 @@ impl Problems {
     }
 }
 
-/// A sentence for each cause that has pages, and all of those pages.
 fn explain(causes: &[(&Vec<u32>, &str)]) -> Option<(String, Vec<u32>)> {
     let found = causes.iter().filter(|(pages, _)| !pages.is_empty());
     let sentences: Vec<String> = found.map(|(pages, cause)| format!("{cause} {}.", wording::pages(pages))).collect();
@@ -106,7 +105,6 @@ pub(super) fn unknown_encryption() -> Diagnostic {
     )
 }
 
-/// Why a file did not open at all.
 pub(super) fn corrupt(bytes: &[u8]) -> Diagnostic {
     if bytes.is_empty() {
         Diagnostic::new(Code::Corrupt, "The file is empty (0 bytes), so it is not a PDF.", FETCH_AGAIN)

@@ -1,4 +1,4 @@
-//! Whether a page's text can be trusted to be all that the page says.
+//! Judges whether a page's text can be trusted to be all that the page says.
 
 use std::collections::HashSet;
 
@@ -9,7 +9,7 @@ use super::{
 };
 
 /// A picture or drawing with fewer characters than this has no usable text.
-const FEWEST_CHARACTERS: usize = 16;
+const MIN_CHARACTERS: usize = 16;
 /// The part of a page that pictures cover before they are more than an ornament, and before they are a scan.
 const PICTURE_COVER: f32 = 0.02;
 const SCAN_COVER: f32 = 0.5;
@@ -22,26 +22,25 @@ const STAMP_MARGIN: f32 = 0.12;
 /// The part of the glyphs that is unmapped before the text has gaps, and before none of it is of use.
 const GAPS_SHARE: f32 = 0.1;
 const GARBLED_SHARE: f32 = 0.6;
-/// So many words that lost a letter are worth a message.
-const SPOILT_WORDS: usize = 3;
+/// This many words that lost a letter are worth a diagnostic.
+const MIN_BROKEN_WORDS: usize = 3;
 /// Wrongly mapped text is told from this many long words, when this part of them cannot be words.
-const FEWEST_SAMPLES: usize = 12;
+const MIN_SAMPLES: usize = 12;
 const NONSENSE_SHARE: f32 = 0.45;
 /// A word has at least this part of vowels, and this part of plain letters.
-const FEWEST_VOWELS: f32 = 0.15;
-const FEWEST_LETTERS: f32 = 0.4;
+const MIN_VOWELS: f32 = 0.15;
+const MIN_LETTERS: f32 = 0.4;
 /// A, E, I and O make about twice this part of a page in any language that uses them.
-const FEWEST_COMMON_VOWELS: f32 = 0.16;
+const MIN_COMMON_VOWELS: f32 = 0.16;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Verdict {
-    Sound,
-    /// A few characters are missing.
-    Spoilt,
-    /// What it says is in a picture. Whatever is typed on it is kept.
+    Good,
+    FewUnmapped,
+    /// The page's text is in a picture. Whatever is typed on it is kept.
     Scan,
-    /// Much is missing, and the rest is kept.
-    Gaps,
+    /// Many characters are missing, and the rest is kept.
+    ManyUnmapped,
     /// None of the text is of use.
     Garbled,
 }
@@ -50,27 +49,27 @@ pub(super) fn judge(page: &Page, frames: &[Frame]) -> Verdict {
     let words = || frames.iter().flat_map(|frame| &frame.words).map(|word| word.text.as_str());
     let characters: usize = words().map(|word| word.chars().count()).sum();
     // One unmapped glyph on its own is a bullet or an icon.
-    let spoilt = || words().filter(|word| word.len() > UNMAPPED.len_utf8() && word.contains(UNMAPPED));
+    let broken = || words().filter(|word| word.len() > UNMAPPED.len_utf8() && word.contains(UNMAPPED));
     let unmapped = |word: &str| word.matches(UNMAPPED).count();
     let part = |count: usize| count as f32 / characters.max(1) as f32;
     if part(words().map(unmapped).sum()) > GARBLED_SHARE || is_nonsense(words()) {
         Verdict::Garbled
-    } else if part(spoilt().map(unmapped).sum()) > GAPS_SHARE {
-        Verdict::Gaps
+    } else if part(broken().map(unmapped).sum()) > GAPS_SHARE {
+        Verdict::ManyUnmapped
     } else if is_scan(page, characters) {
         Verdict::Scan
     } else if page.misnamed && words().any(|word| word.contains(UNMAPPED))
-        || spoilt().filter(|word| word.contains(char::is_alphabetic) || unmapped(word) > 2).count() >= SPOILT_WORDS
+        || broken().filter(|word| word.contains(char::is_alphabetic) || unmapped(word) > 2).count() >= MIN_BROKEN_WORDS
     {
-        Verdict::Spoilt
+        Verdict::FewUnmapped
     } else {
-        Verdict::Sound
+        Verdict::Good
     }
 }
 
 fn is_scan(page: &Page, characters: usize) -> bool {
     let cover = page.pictures.iter().map(|picture| picture.area()).sum::<f32>() / page.bounds.area();
-    if characters < FEWEST_CHARACTERS {
+    if characters < MIN_CHARACTERS {
         return cover >= PICTURE_COVER || page.curves >= DRAWING_CURVES;
     }
     let picture = if cover >= SCAN_COVER {
@@ -84,18 +83,18 @@ fn is_scan(page: &Page, characters: usize) -> bool {
     let middle = Bounds { top: picture.top + margin, bottom: picture.bottom - margin, ..picture };
     // A stamp may also run up the side, or slant across the page.
     let level = page.glyphs.iter().filter(|glyph| glyph.direction.0 > 0.9 && page.text_of(glyph) != " ");
-    characters <= STAMP_CHARACTERS && level.filter(|glyph| middle.contains(glyph.origin)).count() < FEWEST_CHARACTERS
+    characters <= STAMP_CHARACTERS && level.filter(|glyph| middle.contains(glyph.origin)).count() < MIN_CHARACTERS
 }
 
-/// Text whose font maps its glyphs to the wrong characters.
+/// Whether the font maps its glyphs to the wrong characters.
 fn is_nonsense<'a>(words: impl Iterator<Item = &'a str>) -> bool {
     let long = words.map(|word| word.trim_matches(['.', ',', '-', '_'])).filter(|word| word.chars().count() > 3);
     let samples: HashSet<&str> = long.collect();
     let latin: Vec<&str> =
         samples.iter().copied().filter(|word| word.bytes().all(|byte| byte.is_ascii_alphabetic())).collect();
-    let is_shifted = latin.len() >= FEWEST_SAMPLES.max(samples.len() / 2)
-        && share(latin.iter().flat_map(|word| word.chars()), |c| "aeioAEIO".contains(c)) < FEWEST_COMMON_VOWELS;
-    is_shifted || samples.len() >= FEWEST_SAMPLES && share(samples, cannot_be_a_word) > NONSENSE_SHARE
+    let is_shifted = latin.len() >= MIN_SAMPLES.max(samples.len() / 2)
+        && share(latin.iter().flat_map(|word| word.chars()), |c| "aeioAEIO".contains(c)) < MIN_COMMON_VOWELS;
+    is_shifted || samples.len() >= MIN_SAMPLES && share(samples, cannot_be_a_word) > NONSENSE_SHARE
 }
 
 /// Numbers, codes and other scripts are given the benefit of the doubt.
@@ -105,7 +104,7 @@ fn cannot_be_a_word(word: &str) -> bool {
     }
     let vowels = share(word.chars(), |c| "aeiouyAEIOUY".contains(c));
     let plain = share(word.chars(), |c| c.is_ascii_alphabetic());
-    vowels < FEWEST_VOWELS || plain < FEWEST_LETTERS
+    vowels < MIN_VOWELS || plain < MIN_LETTERS
 }
 
 #[cfg(test)]
@@ -122,8 +121,8 @@ mod tests {
 
     #[test]
     fn a_blank_page_or_a_few_typed_words_is_no_problem() {
-        assert_eq!(verdict(Sketch::new()), Verdict::Sound);
-        assert_eq!(verdict(Sketch::new().text(250.0, 400.0, "Part II")), Verdict::Sound);
+        assert_eq!(verdict(Sketch::new()), Verdict::Good);
+        assert_eq!(verdict(Sketch::new().text(250.0, 400.0, "Part II")), Verdict::Good);
     }
 
     #[test]
@@ -137,7 +136,7 @@ mod tests {
 
     #[test]
     fn text_over_a_background_picture_is_no_scan() {
-        assert_eq!(verdict(Sketch::new().picture().lines(50.0, 300.0, &PROSE)), Verdict::Sound);
+        assert_eq!(verdict(Sketch::new().picture().lines(50.0, 300.0, &PROSE)), Verdict::Good);
     }
 
     #[test]
@@ -149,19 +148,19 @@ mod tests {
 
     #[test]
     fn the_more_glyphs_are_unmapped_the_worse_the_verdict() {
-        let spoilt = |letters: &str| {
+        let broken = |letters: &str| {
             verdict(Sketch::new().text(50.0, 300.0, &PROSE.join(" ").replace(|c| letters.contains(c), "\u{e001}")))
         };
-        assert_eq!(spoilt("g"), Verdict::Spoilt);
-        assert_eq!(spoilt("et"), Verdict::Gaps);
-        assert_eq!(spoilt("abcdefghilmnoprst"), Verdict::Garbled);
+        assert_eq!(broken("g"), Verdict::FewUnmapped);
+        assert_eq!(broken("et"), Verdict::ManyUnmapped);
+        assert_eq!(broken("abcdefghilmnoprst"), Verdict::Garbled);
     }
 
     #[test]
     fn one_sign_that_could_not_be_told_is_reported() {
         let mut sketch = Sketch::new().text(50.0, 300.0, &format!("{} \u{fffd}5.4%", PROSE[0]));
         sketch.page.misnamed = true;
-        assert_eq!(verdict(sketch), Verdict::Spoilt);
+        assert_eq!(verdict(sketch), Verdict::FewUnmapped);
     }
 
     #[test]

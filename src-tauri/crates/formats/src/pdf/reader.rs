@@ -1,4 +1,4 @@
-//! Pages from hayro. Layout does not name it.
+//! Reads pages with hayro. Layout does not depend on hayro.
 
 mod device;
 mod fields;
@@ -67,7 +67,6 @@ impl<'p> File<'p> {
         &self.pdf
     }
 
-    /// The one that opened the file.
     pub(super) fn password(&self) -> Option<&'p str> {
         self.password
     }
@@ -80,7 +79,6 @@ impl<'p> File<'p> {
         text_string(self.pdf.metadata().title.as_deref()?)
     }
 
-    /// How many more pages the file says that it has than could be found.
     pub(super) fn lost_pages(&self) -> usize {
         let declared = self.catalog_entry(b"Pages").and_then(|pages| pages.get::<usize>(b"Count"));
         declared.unwrap_or(0).saturating_sub(self.page_count())
@@ -111,7 +109,6 @@ impl<'p> File<'p> {
     }
 }
 
-/// What the pages of a file have in common.
 struct Shared {
     fonts: Fonts,
     structure: Structure,
@@ -156,8 +153,8 @@ fn read<'a>(source: &syntax::page::Page<'a>, cache: &InterpreterCache<'a>, share
     page
 }
 
-/// A page's instructions, and whether all were there. hayro would keep them for as long as the file
-/// is open, and would pass over a part that is missing without a word.
+/// Returns a page's instructions, and whether all were there. hayro would keep them for as long as the file is open,
+/// and would silently skip a missing part.
 fn content(page: &syntax::page::Page<'_>) -> (Vec<u8>, bool) {
     let (parts, expected): (Vec<Stream<'_>>, usize) = match page.raw().get::<Object<'_>>(b"Contents") {
         Some(Object::Array(parts)) => {

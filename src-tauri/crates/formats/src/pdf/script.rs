@@ -1,12 +1,12 @@
-//! What layout needs to know about characters.
+//! Classifies characters for layout.
 
-/// Chinese and Japanese, which put no spaces between words.
+/// Matches Chinese and Japanese, which put no spaces between words.
 pub(super) fn is_ideographic(c: char) -> bool {
     matches!(c, '\u{2e80}'..='\u{312f}' | '\u{3190}'..='\u{9fff}' | '\u{f900}'..='\u{faff}' | '\u{ff00}'..='\u{ff9f}'
         | '\u{20000}'..='\u{3ffff}')
 }
 
-/// Scripts whose lines break where there is no space: those above, and Thai, Lao, Burmese and Khmer.
+/// Matches scripts whose lines break where there is no space: Chinese, Japanese, Thai, Lao, Burmese and Khmer.
 pub(super) fn is_unspaced(c: char) -> bool {
     is_ideographic(c) || matches!(c, '\u{e00}'..='\u{eff}' | '\u{1000}'..='\u{109f}' | '\u{1780}'..='\u{17ff}')
 }
@@ -30,7 +30,7 @@ pub(super) fn reads_right_to_left<'a>(texts: impl IntoIterator<Item = &'a str> +
         && letters().map(|c| if is_right_to_left(c) { 1 } else { -1 }).sum::<i64>() > 0
 }
 
-/// Ligatures, Arabic letter shapes, upright punctuation, and radicals that fonts share with ideographs.
+/// Matches ligatures, Arabic letter shapes, upright punctuation, and radicals that fonts share with ideographs.
 pub(super) fn is_presentation_form(c: char) -> bool {
     matches!(c, '\u{fb00}'..='\u{fdff}' | '\u{fe10}'..='\u{fe19}' | '\u{fe30}'..='\u{fe48}' | '\u{fe70}'..='\u{fefc}'
         | '\u{2e80}'..='\u{2fdf}' | '\u{1d400}'..='\u{1d7ff}')
@@ -40,8 +40,8 @@ pub(super) fn is_private(c: char) -> bool {
     matches!(c, '\u{e000}'..='\u{f8ff}' | '\u{fffe}' | '\u{ffff}' | '\u{f0000}'..)
 }
 
-/// The private codes whose meaning is settled: those of Symbol and Wingdings that do not clash, and
-/// Adobe's small capitals and old-style digits.
+/// Maps the private codes whose meaning is settled: those of Symbol and Wingdings that do not clash, and Adobe's small
+/// capitals and old-style digits.
 pub(super) fn symbol(c: char) -> Option<char> {
     match c {
         '\u{f020}' => Some(' '),
@@ -63,7 +63,7 @@ pub(super) fn symbol(c: char) -> Option<char> {
     }
 }
 
-/// The combining form of an accent that is painted as a glyph of its own.
+/// Returns the combining form of an accent that is painted as a glyph of its own.
 pub(super) fn combining(accent: char) -> Option<char> {
     Some(match accent {
         '`' => '\u{300}',
@@ -93,13 +93,13 @@ pub(super) fn starts_lowercase(text: &str) -> bool {
     text.starts_with(char::is_lowercase)
 }
 
-/// An amount, a date or a dash in place of one: digits outnumber letters.
+/// Whether the text is an amount or a date, where digits outnumber letters, or a dash in place of one.
 pub(super) fn is_numeric(text: &str) -> bool {
     let count = |test: fn(char) -> bool| text.chars().filter(|&c| test(c)).count();
     count(char::is_numeric) > count(char::is_alphabetic) || matches!(text, "-" | "–" | "—" | "$" | "€" | "£" | "%")
 }
 
-/// Letters and digits in lower case, to compare texts that were set differently.
+/// Keeps the letters and digits, in lower case, to compare texts that were set differently.
 pub(super) fn key(text: &str) -> String {
     text.chars().filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase).collect()
 }

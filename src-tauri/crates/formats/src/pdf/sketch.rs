@@ -81,7 +81,6 @@ impl Sketch {
         self
     }
 
-    /// One that fills the page.
     pub(super) fn picture(mut self) -> Self {
         self.page.pictures.push(self.page.bounds);
         self

@@ -1,4 +1,4 @@
-//! What a file's structure tree says about its text.
+//! The types for a file's structure tree (its tags).
 
 /// What a glyph or a word is part of.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -7,9 +7,9 @@ pub(super) enum Mark {
     Element(u32),
     #[default]
     Untagged,
-    /// Said to be no part of the text, which is often untrue.
+    /// The file says that this is no part of the text, which is often untrue.
     Artifact,
-    /// Said to be a running header or footer.
+    /// The file says that this is a running header or footer.
     Pagination,
 }
 
@@ -17,7 +17,6 @@ pub(super) enum Mark {
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(super) struct Element {
     pub role: Role,
-    /// How many lists it lies in.
     pub lists: u8,
     pub cell: Option<Cell>,
 }
@@ -36,7 +35,7 @@ pub(super) enum Role {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) struct Cell {
-    /// The index of its table's element.
+    /// The index of the table's element.
     pub table: u32,
     pub row: u32,
     pub column: u16,

@@ -1,4 +1,4 @@
-//! Whole files, written here.
+//! Tests of whole PDF files, which the tests build.
 
 mod failures;
 mod fallback;

@@ -21,8 +21,8 @@ const PLACEHOLDER_TITLES: [&str; 6] =
     ["untitled", "microsoft word -", "microsoft powerpoint -", "powerpoint presentation", "slide 1", "document1"];
 
 pub(super) fn document(mut pages: Vec<Vec<Block>>, outline: &[Entry], title: Option<String>) -> Builder {
-    hyphens::mend(&mut pages);
-    code::settle(&mut pages);
+    hyphens::resolve(&mut pages);
+    code::detect(&mut pages);
     headings::detect(&mut pages);
     let mut out = Builder::new();
     if let Some(title) = title.filter(|title| is_real_title(title)).as_deref().or_else(|| largest_heading(&pages)) {
@@ -71,7 +71,7 @@ fn is_real_title(title: &str) -> bool {
         && !PLACEHOLDER_TITLES.iter().any(|placeholder| title.starts_with(placeholder))
 }
 
-/// Of the first page that has text.
+/// Returns the largest heading of the first page that has text.
 fn largest_heading(pages: &[Vec<Block>]) -> Option<&str> {
     let first = pages.iter().find(|page| !page.is_empty())?;
     let headings =
@@ -106,7 +106,6 @@ fn list(blocks: &[Block]) -> Vec<ListItem> {
     items
 }
 
-/// One box for each column.
 fn boxes(blocks: &[Block]) -> Vec<Rect> {
     let all: Vec<Bounds> = blocks.iter().flat_map(|block| block.boxes.iter().copied()).collect();
     let columns = all.chunk_by(|&a, &b| !starts_column(a, b)).map(|column| Bounds::around(column.iter().copied()));

@@ -1,4 +1,4 @@
-//! A shape's paragraphs, with the bullets and numbers that PowerPoint draws before them.
+//! Reads a shape's paragraphs, with the bullets and numbers that PowerPoint draws before them.
 
 use headwater_document::ListItem;
 
@@ -23,12 +23,11 @@ struct Scheme {
     start: u32,
 }
 
-/// The bullet of each level, where it is set.
 #[derive(Clone, Copy, Default)]
 pub(super) struct Bullets([Option<Bullet>; LEVELS]);
 
 impl Bullets {
-    /// From a list style, whose children are `lvl1pPr` to `lvl9pPr`.
+    /// Reads a list style, whose children are `lvl1pPr` to `lvl9pPr`.
     pub(super) fn read(style: Option<Element<'_>>) -> Self {
         let mut bullets = Self::default();
         for properties in style.into_iter().flat_map(Element::children) {
@@ -92,7 +91,7 @@ fn bullet(properties: Element<'_>) -> Option<Bullet> {
     })
 }
 
-/// From a name such as `alphaLcParenR`.
+/// Reads a scheme's name, such as `alphaLcParenR`.
 fn scheme(numbering: Element<'_>) -> Scheme {
     let name = numbering.attribute("type").unwrap_or_default();
     let formats = [

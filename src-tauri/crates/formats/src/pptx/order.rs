@@ -1,5 +1,5 @@
-//! The order in which a slide's shapes are read: rows from the top, and the columns of each row.
-//! A file lists its shapes in the order in which they were drawn, which says little.
+//! Puts a slide's shapes in reading order: rows from the top, and the columns of each row. A file lists its shapes in
+//! the order in which they were drawn, which says little.
 
 use crate::xml::Element;
 
@@ -7,10 +7,9 @@ use crate::xml::Element;
 const SLACK: f64 = 0.1;
 /// A row is read with the one above it, column by column, if it is this many times as tall.
 const BODY_TO_CAPTION: f64 = 1.5;
-/// Rows in columns in rows: past this depth, shapes are read from the top down.
-const DEEPEST_CUT: usize = 8;
+/// Past this depth of rows and columns inside each other, shapes are read from the top down.
+const MAX_CUT_DEPTH: usize = 8;
 
-/// Where something starts and ends along one axis.
 type Span = (f64, f64);
 
 #[derive(Clone, Copy)]
@@ -26,7 +25,7 @@ impl Area {
         let length = |element: Element<'_>, name: &str| element.number::<i64>(name).map(|length| length as f64);
         let (mut width, mut height) = (length(size, "cx")?, length(size, "cy")?);
         let (x, y) = (length(corner, "x")? + width / 2.0, length(corner, "y")? + height / 2.0);
-        // In 60,000ths of a degree, about the centre.
+        // The rotation is in 60,000ths of a degree, about the centre.
         if (45..135).contains(&(frame.number::<i64>("rot").unwrap_or(0) / 60_000).rem_euclid(180)) {
             (width, height) = (height, width);
         }
@@ -37,7 +36,6 @@ impl Area {
 
 type Placed = (usize, Area);
 
-/// The indexes of `areas`, in reading order.
 pub(super) fn reading_order(areas: &[Area], right_to_left: bool) -> Vec<usize> {
     let mirrored = |area: &Area| Area { across: (-area.across.1, -area.across.0), ..*area };
     let shapes = areas.iter().map(|area| if right_to_left { mirrored(area) } else { *area }).enumerate();
@@ -51,7 +49,7 @@ fn arrange(shapes: Vec<Placed>, depth: usize, order: &mut Vec<usize>) {
     while let Some(mut row) = rows.next() {
         row.extend(rows.next_if(|below| captions(&row, below)).into_iter().flatten());
         let columns = cut(row, |area| area.across);
-        let divided = columns.len() > 1 && depth < DEEPEST_CUT;
+        let divided = columns.len() > 1 && depth < MAX_CUT_DEPTH;
         for mut column in columns {
             if divided {
                 arrange(column, depth + 1, order);
@@ -63,7 +61,6 @@ fn arrange(shapes: Vec<Placed>, depth: usize, order: &mut Vec<usize>) {
     }
 }
 
-/// The groups that gaps along one axis leave.
 fn cut(mut shapes: Vec<Placed>, span: fn(&Area) -> Span) -> Vec<Vec<Placed>> {
     shapes.sort_by(|a, b| span(&a.1).0.total_cmp(&span(&b.1).0));
     let (mut groups, mut reach) = (Vec::<Vec<Placed>>::new(), f64::NEG_INFINITY);

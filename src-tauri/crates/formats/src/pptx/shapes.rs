@@ -1,4 +1,4 @@
-//! The shapes of one slide or notes page, as text in reading order.
+//! Reads the shapes of one slide or notes page as text, in reading order.
 
 use unicode_bidi::{BidiClass, bidi_class};
 
@@ -16,7 +16,7 @@ use crate::{
     xml::Element,
 };
 
-/// In hundredths of a point. Text that states no size is taken to be of the usual one.
+/// The size of text that states none, in hundredths of a point.
 const USUAL_SIZE: u32 = 1800;
 const HEADLINE_CHARS: usize = 120;
 
@@ -60,7 +60,7 @@ impl Reader<'_, '_> {
         let mut blocks = Vec::new();
         for index in order {
             blocks.append(&mut shapes[index].1);
-            // Keeps the lists of two shapes apart.
+            // An empty paragraph keeps the lists of two shapes apart.
             blocks.push(Block::Paragraph(String::new()));
         }
         blocks
@@ -115,7 +115,7 @@ fn cell(cell: Element<'_>) -> Cell {
     body.map(|body| bullets::paragraphs(body, Bullets::default())).unwrap_or_default()
 }
 
-/// What stands in for a title: a short text box of its own, in larger type than anything else.
+/// Finds a stand-in for a title: a short text box of its own, in larger type than anything else.
 fn headline(tree: Element<'_>) -> Option<String> {
     let size = |body: Element<'_>| {
         let runs = body.descendants().filter(|element| element.is("r"));
@@ -130,7 +130,6 @@ fn headline(tree: Element<'_>) -> Option<String> {
     (stands_out && text.chars().nth(HEADLINE_CHARS).is_none()).then_some(text)
 }
 
-/// A plain text box that holds only the slide's number.
 fn is_slide_number(body: Element<'_>) -> bool {
     let field = body.at(&["p", "fld"]).filter(|field| field.attribute("type").as_deref() == Some("slidenum"));
     field.is_some_and(|field| field.text().trim() == body.text().trim())

@@ -1,4 +1,4 @@
-//! What a slide takes from its layout and its master: its placeholders' places and bullets, and fixed text.
+//! Reads what a slide inherits from its layout and master: its placeholders' places and bullets, and fixed text.
 
 use std::collections::HashMap;
 
@@ -44,13 +44,12 @@ pub(super) struct Inherited {
     pub(super) bullets: Bullets,
 }
 
-/// A layout or a master.
 #[derive(Default)]
 pub(super) struct Template {
     by_index: HashMap<u32, Inherited>,
     by_role: HashMap<Role, Inherited>,
     body_bullets: Bullets,
-    /// Text that is drawn on every slide that uses it, such as “Confidential”. The first slide takes it.
+    /// Text that is drawn on every slide with this template, such as “Confidential”. The first slide takes it.
     pub(super) fixed_text: Vec<String>,
 }
 
@@ -96,7 +95,7 @@ pub(super) fn shows_background(root: Element<'_>) -> bool {
     !matches!(root.attribute("showMasterSp").as_deref(), Some("0" | "false"))
 }
 
-/// Each is read once, when a slide first needs it.
+/// Each template is read once, when a slide first needs it.
 #[derive(Default)]
 pub(super) struct Templates {
     layouts: HashMap<String, Template>,

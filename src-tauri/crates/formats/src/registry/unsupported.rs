@@ -1,10 +1,10 @@
-//! What to tell someone whose file no format reads.
+//! Builds the diagnostics for files that no format reads.
 
 use headwater_document::{Code, Diagnostic};
 
 const GENERAL_REMEDY: &str = "Save or export it as PDF, .docx, HTML or plain text, or exclude it.";
 
-/// For a file that was turned down by its name or its content type.
+/// Reports a file that was refused by its name or its content type.
 pub(super) fn named(extension: &str, media_type: &str) -> Diagnostic {
     let (message, remedy) = match (kind(extension), extension, media_type) {
         (Some((kind, remedy)), ..) => {
@@ -19,7 +19,7 @@ pub(super) fn named(extension: &str, media_type: &str) -> Diagnostic {
     Diagnostic::new(Code::UnsupportedFormat, message, remedy)
 }
 
-/// For a file whose bytes are those of an `extension` file.
+/// Reports a file whose bytes are those of an `extension` file.
 pub(crate) fn misnamed(extension: &str) -> Diagnostic {
     if super::by_extension(extension).is_some() {
         let message = format!("Despite its name, the file is in the .{extension} format.");

@@ -8,7 +8,6 @@ use super::{
 };
 use crate::{ooxml::Omissions, package::damaged, prose::only_pictures};
 
-/// How many sheets or cells a message names.
 const NAMED: usize = 5;
 
 #[derive(Default)]
@@ -32,7 +31,7 @@ impl Book {
         if self.out.is_full() { Err(Diagnostic::too_much_text()) } else { Ok(()) }
     }
 
-    /// A formula that was saved without its result stands in its place.
+    /// Writes a formula that was saved without its result in the result's place.
     pub(super) fn uncalculated(
         &mut self,
         sheet: &mut Sheet,

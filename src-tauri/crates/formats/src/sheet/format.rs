@@ -1,4 +1,4 @@
-//! A number as its format code means it, the same in every locale.
+//! Formats a number by its format code, the same in every locale.
 
 mod code;
 mod digits;
@@ -7,16 +7,16 @@ mod moment;
 use std::collections::HashMap;
 
 use code::{Section, Shape, built_in};
-pub(super) use moment::{DAY_SECONDS, stamp};
+pub(super) use moment::{DAY_SECONDS, iso_date};
 
 #[derive(Clone, Default)]
 pub(super) struct NumberFormat {
-    /// For positive numbers, negative numbers and zero, unless they state conditions of their own.
+    /// The sections for positive numbers, negative numbers and zero, unless they state conditions of their own.
     sections: Vec<Section>,
 }
 
 impl NumberFormat {
-    /// Twice Excel’s own limit.
+    /// The limit is twice Excel’s own.
     pub(super) const MAX_CHARS: usize = 510;
 
     pub(super) fn parse(code: &str) -> Self {
@@ -39,7 +39,7 @@ impl NumberFormat {
             Shape::Date | Shape::Time | Shape::Duration => {
                 moment::show(number, section.shape, section.decimals > 0, from_1904).unwrap_or_else(plain)
             }
-            // Such as "Yes";;"No". A dash or a blank in place of a number says less than the number.
+            // A format such as "Yes";;"No" shows words. A dash or a blank would say less than the number.
             Shape::Words if section.before.contains(char::is_alphabetic) => section.before.trim().to_owned(),
             _ if number == 0.0 && first.shape == Shape::Number => digits::signed(number, first),
             Shape::Words => plain(),
@@ -55,7 +55,7 @@ impl NumberFormat {
     }
 }
 
-pub(super) fn truth(value: bool) -> &'static str {
+pub(super) fn boolean_text(value: bool) -> &'static str {
     if value { "TRUE" } else { "FALSE" }
 }
 

@@ -7,7 +7,7 @@ use headwater_document::{Diagnostic, limits};
 /// The least that a cell adds to a pipe table besides its text.
 const CELL_BYTES: usize = " | ".len();
 
-/// Rows and columns count from 0, and both ends are inside.
+/// A range of cells. Rows and columns count from 0, and both ends are inclusive.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(super) struct Area {
     pub(super) top: u32,
@@ -19,7 +19,7 @@ pub(super) struct Area {
 pub(super) struct Cell {
     pub(super) row: u32,
     pub(super) column: u32,
-    /// Past `column` in a merged cell.
+    /// The last column that the cell covers, which is past `column` in a merged cell.
     pub(super) last_column: u32,
     pub(super) text: Box<str>,
 }
@@ -43,7 +43,7 @@ impl Sheet {
         Self { name: name.to_owned(), hidden, ..Self::default() }
     }
 
-    /// Not named after its file, since the same bytes must give the same document under any name.
+    /// The sheet is not named after its file, since the same bytes must give the same document under any name.
     pub(crate) fn delimited() -> Self {
         Self { delimited: true, ..Self::named("Sheet1", false) }
     }
@@ -86,7 +86,7 @@ impl Area {
         Self { top: row, left: column, bottom: row, right: column }
     }
 
-    /// `B2` or `B2:D9`.
+    /// Parses `B2` or `B2:D9`.
     pub(super) fn parse(reference: &str) -> Option<Self> {
         let corner = |name: &str| {
             let (letters, digits) = name.split_at(name.find(|c: char| !c.is_ascii_alphabetic())?);
@@ -101,7 +101,6 @@ impl Area {
         }
     }
 
-    /// The smallest area that holds both.
     pub(super) fn with(self, other: Self) -> Self {
         let (top, left) = (self.top.min(other.top), self.left.min(other.left));
         Self { top, left, bottom: self.bottom.max(other.bottom), right: self.right.max(other.right) }

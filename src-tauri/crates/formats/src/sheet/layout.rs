@@ -10,7 +10,7 @@ use headwater_document::{Builder, Diagnostic, Locator, LocatorKind};
 use super::grid::{Area, Cell, Sheet};
 
 /// A run of lone cells that is longer than this is a list, not a title or a footnote.
-const MOST_TITLE_LINES: usize = 6;
+const MAX_TITLE_LINES: usize = 6;
 /// A column of longer cells is prose.
 const LIST_ITEM_BYTES: usize = 120;
 
@@ -20,7 +20,7 @@ type Row<'a> = &'a [Cell];
 struct Writer<'a> {
     out: &'a mut Builder,
     name: &'a str,
-    /// Until the sheet's first paragraph is written.
+    /// The sheet's heading, until its first paragraph is written.
     heading: Option<String>,
 }
 
@@ -56,10 +56,9 @@ impl Writer<'_> {
         self.out
     }
 
-    /// Rows that belong to no table.
     fn lines(&mut self, rows: &[Row<'_>]) {
         for run in rows.chunk_by(|a, b| regions::gap(a, b) == 0) {
-            if run.len() > MOST_TITLE_LINES && is_list(run) {
+            if run.len() > MAX_TITLE_LINES && is_list(run) {
                 table::write(self, run);
                 continue;
             }

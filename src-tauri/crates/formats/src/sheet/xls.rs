@@ -12,7 +12,7 @@ use headwater_document::{Code, Diagnostic};
 
 use super::{Book, Sheet, format::Styles};
 use crate::package::{compound_refusal, damaged, needs_password};
-use records::{BEGIN, END, Record, Records, Text};
+use records::{BEGIN, END, Record, Records, StringKind};
 
 const DATE_SYSTEM: u16 = 0x22;
 const PASSWORD: u16 = 0x2F;
@@ -26,18 +26,16 @@ const EXCEL_97: u16 = 0x600;
 const MACRO_MODULE: u8 = 6;
 const MAX_SHEETS: usize = 20_000;
 
-/// What every sheet's cells refer to.
 struct Shared {
-    text: Text,
+    text: StringKind,
     strings: Vec<Box<str>>,
     styles: Styles,
     /// Programs that calculate also index their strings, which the simplest libraries do not.
     is_calculated: bool,
-    /// With the offset of each one's records.
+    /// The sheets, each with the offset of its records.
     sheets: Vec<(usize, Sheet)>,
 }
 
-/// The workbook's records, out of their container.
 pub(super) fn stream(bytes: &[u8]) -> Result<Vec<u8>, Diagnostic> {
     let mut file = CompoundFile::open(Cursor::new(bytes)).map_err(|_| compound_refusal(bytes))?;
     let name = ["Workbook", "Book"].into_iter().find(|name| file.is_stream(name));
@@ -58,7 +56,7 @@ pub(super) fn read(stream: &[u8], book: &mut Book) -> Result<(), Diagnostic> {
     }
     for (start, mut sheet) in sheets {
         let end = starts.get(starts.partition_point(|&other| other <= start)).map_or(stream.len(), |&next| next);
-        let records = Records::new(stream.get(start..end.min(stream.len())).unwrap_or_default());
+        let records = Records(stream.get(start..end.min(stream.len())).unwrap_or_default());
         cells::read(records, &mut shared, &mut sheet, book)?;
         book.add(sheet)?;
     }
@@ -67,7 +65,7 @@ pub(super) fn read(stream: &[u8], book: &mut Book) -> Result<(), Diagnostic> {
 
 fn workbook(stream: &[u8]) -> Result<Shared, Diagnostic> {
     let broken = || damaged("the records that describe its sheets are cut short or broken");
-    let mut records = Records::new(stream);
+    let mut records = Records(stream);
     let mut first = records.next().ok_or_else(broken)?;
     if first.kind != BEGIN {
         return Err(Diagnostic::new(
@@ -76,12 +74,12 @@ fn workbook(stream: &[u8]) -> Result<Shared, Diagnostic> {
             "Open it in LibreOffice and save it as .xlsx.",
         ));
     }
-    let text = if first.u16() == Some(EXCEL_97) { Text::Unicode } else { Text::Bytes(WINDOWS_1252) };
+    let text = if first.u16() == Some(EXCEL_97) { StringKind::Unicode } else { StringKind::Bytes(WINDOWS_1252) };
     let mut shared = Shared {
         text,
         strings: Vec::new(),
         styles: Styles::default(),
-        is_calculated: text != Text::Unicode,
+        is_calculated: text != StringKind::Unicode,
         sheets: Vec::new(),
     };
     if first.u16() == Some(cells::WORKSHEET) {
@@ -105,11 +103,11 @@ impl Shared {
     fn learn(&mut self, record: &mut Record<'_>) -> Option<()> {
         match record.kind {
             DATE_SYSTEM => self.styles.from_1904 = record.u16()? == 1,
-            CODE_PAGE if self.text != Text::Unicode => self.text = Text::Bytes(code_page(record.u16()?)),
+            CODE_PAGE if self.text != StringKind::Unicode => self.text = StringKind::Bytes(code_page(record.u16()?)),
             CELL_STYLE => self.styles.format_ids.push(record.skip(2)?.u16()?.into()),
             FORMAT => {
                 let id = record.u16()?;
-                let length = if self.text == Text::Unicode { record.u16()? } else { record.u8()?.into() };
+                let length = if self.text == StringKind::Unicode { record.u16()? } else { record.u8()?.into() };
                 self.styles.define(id.into(), &record.string(length, self.text)?);
             }
             SHEET => {
@@ -121,7 +119,8 @@ impl Shared {
             STRINGS => {
                 // The stated count is often wrong. A cell that names a missing string says so.
                 record.skip(8)?;
-                self.strings = std::iter::from_fn(|| record.counted_string(Text::Unicode).map(Box::from)).collect();
+                self.strings =
+                    std::iter::from_fn(|| record.counted_string(StringKind::Unicode).map(Box::from)).collect();
             }
             _ => {}
         }

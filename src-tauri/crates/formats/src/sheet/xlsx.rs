@@ -14,7 +14,6 @@ use crate::{
     xml::Element,
 };
 
-/// What every sheet's cells refer to.
 struct Shared {
     strings: Vec<Box<str>>,
     styles: Styles,
@@ -68,7 +67,7 @@ fn styles(root: Element<'_>) -> Styles {
     styles
 }
 
-/// Plain or rich text, without the phonetic readings that Japanese text carries beside it.
+/// Reads plain or rich text, without the phonetic readings that Japanese text carries beside it.
 fn string(item: Element<'_>) -> String {
     let runs = item.children().filter_map(|child| match child.name() {
         "t" => Some(child),

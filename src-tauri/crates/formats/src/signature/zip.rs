@@ -1,4 +1,4 @@
-//! What a zip archive holds, from the names in its list of parts. Nothing is unpacked.
+//! Identifies a zip archive by the names in its list of parts. Nothing is unpacked.
 
 /// The end record, and the longest comment that may follow it.
 const END_BYTES: usize = 22 + u16::MAX as usize;
@@ -26,7 +26,7 @@ const MEDIA_TYPES: &[(&str, &str)] = &[
     ("application/epub+zip", "epub"),
 ];
 
-/// The usual extension of such a file. None if its parts do not tell.
+/// Returns the usual extension of such a file, if its parts tell.
 pub(super) fn kind(bytes: &[u8]) -> Option<&'static str> {
     let mut by_part = None;
     for (name, offset) in entries(bytes) {
@@ -46,7 +46,7 @@ fn stated_kind(entry: &[u8]) -> Option<&'static str> {
     MEDIA_TYPES.iter().find(|(media_type, _)| content.starts_with(media_type.as_bytes())).map(|(_, kind)| *kind)
 }
 
-/// Each part's name and offset. A search of the bytes would also find the parts of embedded files.
+/// Lists each part's name and offset. A search of the bytes would also find the parts of embedded files.
 fn entries(bytes: &[u8]) -> impl Iterator<Item = (&[u8], usize)> {
     let tail = super::tail(bytes, END_BYTES);
     let end = tail.windows(4).rposition(|window| window == b"PK\x05\x06");

@@ -1,4 +1,4 @@
-//! Bytes to a tree, within limits. Entities that a file defines are never expanded.
+//! Parses XML into a tree, within limits. Entities that a file defines are never expanded.
 
 use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE};
 use headwater_document::{Code, Diagnostic};
@@ -45,7 +45,7 @@ impl XmlError {
 impl Xml {
     pub(crate) fn parse(bytes: Vec<u8>) -> Result<Self, XmlError> {
         let mut source = decode(bytes).ok_or(XmlError::Malformed)?;
-        // The reader would pass over a mark without counting it, and every offset would be wrong.
+        // The reader would skip a byte order mark without counting it, and every offset would be wrong.
         source.drain(..source.len() - source.trim_start_matches('\u{feff}').len());
         u32::try_from(source.len()).map_err(|_| XmlError::TooManyNodes)?;
         let nodes = nodes(&source)?;
@@ -53,7 +53,7 @@ impl Xml {
     }
 }
 
-/// By the rules of XML: a byte order mark, else the first character's width, else the declaration.
+/// Decodes by the rules of XML: a byte order mark, else the first character's width, else the declaration.
 fn decode(bytes: Vec<u8>) -> Option<String> {
     let encoding = Encoding::for_bom(&bytes).map(|(encoding, _)| encoding).unwrap_or_else(|| match bytes[..] {
         [b'<', 0, ..] => UTF_16LE,
@@ -66,7 +66,6 @@ fn decode(bytes: Vec<u8>) -> Option<String> {
     Some(encoding.decode_without_bom_handling_and_without_replacement(&bytes)?.into_owned())
 }
 
-/// The encoding that the XML declaration names.
 pub(crate) fn declared(bytes: &[u8]) -> Option<&'static Encoding> {
     let Ok(Event::Decl(declaration)) = Reader::from_reader(bytes).read_event() else { return None };
     // A declaration that could be read a byte at a time is wrong if it says UTF-16.

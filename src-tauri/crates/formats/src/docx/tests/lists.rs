@@ -14,7 +14,6 @@ fn numbering(levels: &[String]) -> String {
     format!(r#"<w:abstractNum w:abstractNumId="0">{}</w:abstractNum>{lists}"#, levels.concat())
 }
 
-/// Each item is a list and a depth.
 fn items(items: &[(u8, u8)]) -> String {
     let item = |(list, depth): &(u8, u8)| {
         format!(r#"{{<w:pPr><w:numPr><w:ilvl w:val="{depth}"/><w:numId w:val="{list}"/></w:numPr></w:pPr>[x]}}"#)

@@ -1,4 +1,4 @@
-//! The cells that a chart keeps a copy of, with dates and percentages as a reader knows them.
+//! Reads the cell values that a chart caches, and formats dates and percentages.
 
 use std::collections::BTreeMap;
 
@@ -6,7 +6,6 @@ use calamine::{ExcelDateTime, ExcelDateTimeType};
 
 use crate::xml::Element;
 
-/// By the point's index.
 pub(super) type Points = BTreeMap<u32, String>;
 
 /// The serial number of the last day of the year 9999.
@@ -87,7 +86,7 @@ impl Format {
     }
 }
 
-/// To twelve digits, which drops the noise of binary fractions, as in 4.4000000000000004.
+/// Rounds to twelve digits, which drops the noise of binary fractions, as in 4.4000000000000004.
 fn rounded(number: f64) -> f64 {
     format!("{number:.11e}").parse().unwrap_or(number)
 }

@@ -1,4 +1,4 @@
-//! From the order in which a line is seen to the order in which it is read.
+//! Converts a line from visual order to logical order.
 
 use unicode_bidi::{Level, ParagraphBidiInfo};
 

@@ -1,4 +1,4 @@
-//! Where the paragraphs of one column start.
+//! Decides where the paragraphs of one column start.
 
 use super::{
     lines::Line,
@@ -10,12 +10,11 @@ use crate::pdf::{
     script,
 };
 
-/// Sizes within this factor are the same type; within a sentence, they may differ by the second.
+/// Sizes within `SAME_SIZE` are the same type. Within a sentence, they may differ by `SAME_SENTENCE_SIZE`.
 pub(super) const SAME_SIZE: f32 = 1.1;
 const SAME_SENTENCE_SIZE: f32 = 1.35;
 pub(super) const INDENT: f32 = 0.7;
-/// From baseline to baseline: the usual step, the range of steps, and how much more than its own
-/// starts a paragraph.
+/// Steps between baselines: the usual one, their range, and the excess that starts a paragraph.
 const USUAL_LEADING: f32 = 1.3;
 const LEADINGS: std::ops::Range<f32> = 0.8..2.7;
 const PARAGRAPH_GAP: f32 = 0.25;
@@ -25,9 +24,9 @@ const BLANK_LINE: f32 = 1.4;
 const LOOSE_LEADING: f32 = 1.9;
 /// How much room a line may leave, beyond the next word, and still have been full.
 const RAG: f32 = 1.5;
-/// Lines narrower than the first are labels; up to the second, it takes more than width to show that they wrap.
-const NARROWEST_MEASURE: f32 = 8.0;
-const SURE_MEASURE: f32 = 16.0;
+/// Lines narrower than `MIN_LINE_WIDTH` are labels. Up to `SURE_LINE_WIDTH`, width alone does not show that they wrap.
+const MIN_LINE_WIDTH: f32 = 8.0;
+const SURE_LINE_WIDTH: f32 = 16.0;
 /// A line that is this part of its column's width may reach the column's edge.
 const LONG_LINE: f32 = 0.75;
 /// The ends of justified lines agree to this many ems.
@@ -81,18 +80,18 @@ pub(super) struct Breaks<'l> {
 }
 
 /// A line, the one above it, and the first of their paragraph so far.
-struct Seam<'l> {
+struct LinePair<'l> {
     index: usize,
     head: &'l Line,
     above: &'l Line,
     line: &'l Line,
     is_second: bool,
-    /// The line above was full, and it ended a sentence.
+    /// Whether the line above was full, and whether it ended a sentence.
     full: bool,
     ended: bool,
     in_item: bool,
     marker: Option<Marker>,
-    /// How much further in than the one above the line starts, in ems.
+    /// The line's indentation relative to the one above, in ems.
     shift: f32,
 }
 
@@ -102,16 +101,16 @@ impl<'l> Breaks<'l> {
         Self { lines, leading, start, end: lines.iter().map(|line| line.end).fold(f32::MIN, f32::max) }
     }
 
-    /// For lines that are only some of their column's.
+    /// Widens the right edge to the column's, for lines that are only some of their column's.
     pub(super) fn within(self, column: Bounds) -> Self {
         let is_mirrored = self.lines.first().is_some_and(|line| line.start != line.bounds.left);
         Self { end: self.end.max(if is_mirrored { -column.left } else { column.right }), ..self }
     }
 
-    /// How line `index` follows the paragraph that started at line `first`.
+    /// Decides how line `index` follows the paragraph that started at line `first`.
     pub(super) fn join(&self, first: usize, index: usize) -> Join {
         let (head, above, line) = (&self.lines[first], &self.lines[index - 1], &self.lines[index]);
-        let seam = Seam {
+        let pair = LinePair {
             index,
             head,
             above,
@@ -124,24 +123,24 @@ impl<'l> Breaks<'l> {
             shift: (line.start - above.start) / line.size,
         };
         let in_code = head.pitch.is_some() && line.pitch.is_some();
-        if seam.changes_size() || step(above, line) >= LEADINGS.end || seam.starts_item() {
+        if pair.changes_size() || step(above, line) >= LEADINGS.end || pair.starts_item() {
             Join::Paragraph
-        } else if seam.full && seam.runs_on() && !in_code {
+        } else if pair.full && pair.runs_on() && !in_code {
             Join::Wrap
-        } else if self.has_gap(&seam) {
+        } else if self.has_gap(&pair) {
             Join::Paragraph
-        } else if in_code && !seam.full {
+        } else if in_code && !pair.full {
             Join::Line
-        } else if seam.changes_font() || self.changes_indent(&seam) && !seam.runs_on() {
+        } else if pair.changes_font() || self.changes_indent(&pair) && !pair.runs_on() {
             Join::Paragraph
-        } else if seam.full {
-            self.after_full_line(&seam)
+        } else if pair.full {
+            self.after_full_line(&pair)
         } else {
-            seam.after_short_line()
+            pair.after_short_line()
         }
     }
 
-    /// The same within what is tagged as one paragraph, which only a blank line or a bullet parts.
+    /// Like [`Self::join`], but inside a tagged paragraph, which only a blank line or a bullet splits.
     pub(super) fn join_tagged(&self, first: usize, index: usize) -> Join {
         let (above, line) = (&self.lines[index - 1], &self.lines[index]);
         let usual = self.leading.at(line.size);
@@ -169,9 +168,9 @@ impl<'l> Breaks<'l> {
         let own_end = near().map(|other| other.end).fold(line.end, f32::max);
         let reaching = near().filter(|other| own_end - other.end < 2.0 * RAG * line.size).count();
         let has_own_edge = own_end - self.start > LONG_LINE * (self.end - self.start)
-            || reaching >= NEAR && own_end - line.start > SURE_MEASURE * line.size;
+            || reaching >= NEAR && own_end - line.start > SURE_LINE_WIDTH * line.size;
         let room = if has_own_edge { own_end } else { self.end } - line.end;
-        let is_long = line.width() > NARROWEST_MEASURE * line.size;
+        let is_long = line.width() > MIN_LINE_WIDTH * line.size;
         let fills = room < word + RAG * line.size && (is_long || line.text.ends_with('-'));
         !line.tabbed && (fills || is_long && self.is_justified(index))
     }
@@ -186,37 +185,37 @@ impl<'l> Breaks<'l> {
         self.around(index, NEAR).filter(agrees).count() >= NEAR
     }
 
-    fn has_gap(&self, seam: &Seam<'_>) -> bool {
-        let usual = self.leading.at(seam.line.size);
-        let own = if seam.is_second { usual } else { step(&self.lines[seam.index - 2], seam.above) };
-        step(seam.above, seam.line) > own.max(usual.min(USUAL_LEADING) - PARAGRAPH_GAP / 2.0) + PARAGRAPH_GAP
+    fn has_gap(&self, pair: &LinePair<'_>) -> bool {
+        let usual = self.leading.at(pair.line.size);
+        let own = if pair.is_second { usual } else { step(&self.lines[pair.index - 2], pair.above) };
+        step(pair.above, pair.line) > own.max(usual.min(USUAL_LEADING) - PARAGRAPH_GAP / 2.0) + PARAGRAPH_GAP
     }
 
     /// Only a paragraph's second line may start further in or out than the line above.
-    fn changes_indent(&self, seam: &Seam<'_>) -> bool {
-        let Seam { above, line, .. } = seam;
+    fn changes_indent(&self, pair: &LinePair<'_>) -> bool {
+        let LinePair { above, line, .. } = pair;
         let centred = (above.start + above.end - line.start - line.end).abs() < line.size;
         let runs_on_here = |other: &&Line| {
             (other.start - line.start).abs() < INDENT * line.size / 2.0 && script::starts_lowercase(&other.text)
         };
-        let hangs = || seam.in_item || !seam.ended || self.around(seam.index, FAR).filter(runs_on_here).count() > 1;
-        let under_item = seam.is_second && seam.in_item && !seam.ended && seam.shift > 0.0;
-        seam.shift.abs() > INDENT
+        let hangs = || pair.in_item || !pair.ended || self.around(pair.index, FAR).filter(runs_on_here).count() > 1;
+        let under_item = pair.is_second && pair.in_item && !pair.ended && pair.shift > 0.0;
+        pair.shift.abs() > INDENT
             && !centred
             && !under_item
-            && !(seam.is_second && seam.full && (seam.shift < 0.0 || hangs()))
+            && !(pair.is_second && pair.full && (pair.shift < 0.0 || hangs()))
     }
 
     /// The longest of some separate lines looks full too.
-    fn after_full_line(&self, seam: &Seam<'_>) -> Join {
-        let above = seam.above;
-        if self.is_justified(seam.index - 1) || above.text.ends_with(|c| script::is_unspaced(c) || c == '-') {
+    fn after_full_line(&self, pair: &LinePair<'_>) -> Join {
+        let above = pair.above;
+        if self.is_justified(pair.index - 1) || above.text.ends_with(|c| script::is_unspaced(c) || c == '-') {
             Join::Wrap
-        } else if seam.ended && share(self.around(seam.index, NEAR), |line| script::ends_sentence(&line.text)) > 0.8 {
+        } else if pair.ended && share(self.around(pair.index, NEAR), |line| script::ends_sentence(&line.text)) > 0.8 {
             Join::Paragraph
-        } else if above.width() < SURE_MEASURE * above.size
-            && !seam.in_item
-            && !self.around(seam.index, NEAR).any(|line| script::starts_lowercase(&line.text))
+        } else if above.width() < SURE_LINE_WIDTH * above.size
+            && !pair.in_item
+            && !self.around(pair.index, NEAR).any(|line| script::starts_lowercase(&line.text))
         {
             Join::Line
         } else {
@@ -225,7 +224,7 @@ impl<'l> Breaks<'l> {
     }
 }
 
-impl Seam<'_> {
+impl LinePair<'_> {
     fn runs_on(&self) -> bool {
         !self.ended && self.marker.is_none() && script::starts_lowercase(&self.line.text)
     }
@@ -258,8 +257,8 @@ impl Seam<'_> {
 
     fn after_short_line(&self) -> Join {
         let Self { above, line, .. } = self;
-        let is_label = above.text.ends_with(':') && above.width() < SURE_MEASURE * above.size;
-        let is_long = !above.tabbed && above.width() > NARROWEST_MEASURE * above.size;
+        let is_label = above.text.ends_with(':') && above.width() < SURE_LINE_WIDTH * above.size;
+        let is_long = !above.tabbed && above.width() > MIN_LINE_WIDTH * above.size;
         let in_unspaced_item = self.in_item
             && is_long
             && !self.ended

@@ -1,4 +1,4 @@
-//! Tables whose cells are tagged. Like a ruled one, each stands in its frame as one word.
+//! Extracts tables whose cells are tagged. Like a ruled table, each then stands in its frame as one word.
 
 use std::collections::{BTreeMap, BTreeSet, HashSet};
 
@@ -16,8 +16,8 @@ use crate::pdf::{
 };
 
 /// A cell of more words than this holds a page's text, and its table only arranges the page.
-const MOST_CELL_WORDS: usize = 250;
-/// So many lines of figures in one cell are rows that were not tagged.
+const MAX_CELL_WORDS: usize = 250;
+/// This many lines of figures in one cell are rows that were not tagged.
 const STACKED_FIGURES: usize = 3;
 
 type Cells<'w> = BTreeMap<Cell, Vec<&'w Word>>;
@@ -51,7 +51,7 @@ fn as_word(table: u32, cells: &Cells<'_>) -> Option<Word> {
     let records: Vec<_> = cells.chunk_by(|a, b| a.0.row == b.0.row).collect();
     if columns.len() < 2
         || records.len() < 2
-        || cells.iter().any(|(_, words)| words.len() > MOST_CELL_WORDS || is_stack(words))
+        || cells.iter().any(|(_, words)| words.len() > MAX_CELL_WORDS || is_stack(words))
     {
         return None;
     }

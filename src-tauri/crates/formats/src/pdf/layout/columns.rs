@@ -13,18 +13,17 @@ use crate::pdf::{
 };
 
 /// Running text is at least this many ems wide, and most of its lines fill this part of that.
-const NARROWEST_PROSE: f32 = 8.0;
+const MIN_PROSE_WIDTH: f32 = 8.0;
 const FULL_LINE: f32 = 0.75;
-/// What “most” means for a column's cells.
-const MOST: f32 = 0.7;
+/// The share of a column's cells that counts as most of them.
+const MAJORITY: f32 = 0.7;
 /// Columns of running text differ in width by less than this factor.
 const LIKE_WIDTH: f32 = 1.35;
 /// Columns were painted apart when the painting crossed their gutter once in this many lines, or less.
 const LINES_PER_CROSSING: usize = 4;
-/// The part of its lines that start in lower case in a column of running text.
+/// In a column of running text, at least this share of the lines start in lower case.
 const RUNNING_SHARE: f32 = 0.4;
 
-/// What some rows hold between two gutters.
 pub(super) struct Column<'r, 'w> {
     /// The row's index and its words, for each row that has any here.
     pub cells: Vec<(usize, &'r [&'w Word])>,
@@ -48,18 +47,18 @@ impl<'r, 'w> Column<'r, 'w> {
     fn is_prose(&self) -> bool {
         let is_full = |words: &[&Word]| {
             let width = extent(words).width();
-            width > FULL_LINE * self.bounds.width() && width > NARROWEST_PROSE * words[0].size
+            width > FULL_LINE * self.bounds.width() && width > MIN_PROSE_WIDTH * words[0].size
         };
         self.cells.len() >= 3 && self.share(is_full) >= 0.5 && !self.is_numeric()
     }
 
-    /// Its lines start in the middle of sentences, as a table's cells do not.
+    /// Whether the lines start in the middle of sentences, as a table's cells do not.
     fn runs_on(&self) -> bool {
         self.share(|words| words[0].text.starts_with(|c: char| c.is_alphabetic() && !c.is_uppercase())) >= RUNNING_SHARE
     }
 
     pub(super) fn is_numeric(&self) -> bool {
-        self.share(|words| share(words, |word| script::is_numeric(&word.text)) >= 0.5) >= MOST
+        self.share(|words| share(words, |word| script::is_numeric(&word.text)) >= 0.5) >= MAJORITY
     }
 
     pub(super) fn is_markers(&self) -> bool {
@@ -68,10 +67,9 @@ impl<'r, 'w> Column<'r, 'w> {
                 || text == "o"
                 || text.chars().all(|c| !c.is_alphanumeric()) && text.chars().count() == 1
         };
-        self.share(|words| matches!(words, [word] if is_sign(&word.text))) >= MOST
+        self.share(|words| matches!(words, [word] if is_sign(&word.text))) >= MAJORITY
     }
 
-    /// Its cells line up on their left, on their right or on their middle.
     pub(super) fn is_aligned(&self) -> bool {
         let edges: [fn(Bounds) -> f32; 3] = [|cell| cell.left, |cell| cell.right, |cell| cell.centre().0];
         edges.iter().any(|edge| {
@@ -83,7 +81,6 @@ impl<'r, 'w> Column<'r, 'w> {
         })
     }
 
-    /// The number of rows in which both have words.
     pub(super) fn shared_rows(&self, other: &Self) -> usize {
         self.cells.iter().filter(|(row, _)| other.cells.binary_search_by_key(row, |(row, _)| *row).is_ok()).count()
     }
@@ -94,7 +91,7 @@ pub(super) fn between<'r, 'w>(rows: &'r [Row<'w>], gutters: &[f32]) -> Vec<Colum
     edges.windows(2).map(|pair| Column::new(rows, pair[0], pair[1])).collect()
 }
 
-/// The places where no row has text, leaving out those that only part a list's markers from its items.
+/// Returns the places where no row has text, except those that only separate a list's markers from its items.
 pub(super) fn gutters(rows: &[Row<'_>], right_to_left: bool) -> Vec<f32> {
     let mut phrases: Vec<Bounds> = rows.iter().flat_map(Row::phrases).map(extent).collect();
     phrases.sort_by(|a, b| a.left.total_cmp(&b.left));
@@ -127,7 +124,7 @@ pub(super) fn clean_cuts(rows: &[Row<'_>]) -> Vec<bool> {
     (1..rows.len()).map(is_clean).collect()
 }
 
-/// The first gutter whose two sides are read one after the other.
+/// Returns the first gutter whose two sides are read one after the other.
 pub(super) fn divide(rows: &[Row<'_>], gutters: &[f32]) -> Option<f32> {
     let columns = between(rows, gutters);
     let mut painted: Vec<(usize, f32)> =
@@ -148,13 +145,12 @@ pub(super) fn divide(rows: &[Row<'_>], gutters: &[f32]) -> Option<f32> {
     gutters.iter().zip(columns.windows(2)).find(|(x, pair)| divides(**x, &pair[0], &pair[1])).map(|(&x, _)| x)
 }
 
-/// The columns on the two sides of a gutter.
 struct Pair<'c, 'r, 'w> {
     left: &'c Column<'r, 'w>,
     right: &'c Column<'r, 'w>,
     /// There are more columns than these.
     among_others: bool,
-    /// The part of the shorter one's lines that share a baseline with the other's.
+    /// The share of the shorter column's lines that have a baseline in common with the other's.
     level: f32,
     prose: bool,
 }
@@ -165,18 +161,18 @@ impl<'c, 'r, 'w> Pair<'c, 'r, 'w> {
         Self { left, right, among_others, level, prose: left.is_prose() && right.is_prose() }
     }
 
-    /// Although it was painted one column after the other, as only a few programs paint a table.
+    /// Whether the pair is a table although it was painted column by column, as only a few programs do.
     fn is_clearly_table(&self) -> bool {
         let Self { left, right, among_others, .. } = *self;
         let in_step = left.cells.len().abs_diff(right.cells.len()) <= 1 && !right.is_prose();
-        let labels = left.share(|words| words[words.len() - 1].text.ends_with(':')) >= MOST;
+        let labels = left.share(|words| words[words.len() - 1].text.ends_with(':')) >= MAJORITY;
         let figures = right.is_numeric() || left.is_numeric() && (!among_others || in_step);
         let short =
             among_others && in_step && left.cells.len() > 2 && !left.is_prose() && !left.runs_on() && !right.runs_on();
-        self.labels_figures() || !self.prose && self.level >= MOST && (labels || figures || short)
+        self.labels_figures() || !self.prose && self.level >= MAJORITY && (labels || figures || short)
     }
 
-    /// Although the painting went back and forth between the two.
+    /// Whether the pair is running text although the painting went back and forth between the two.
     fn is_clearly_text(&self, in_rows: bool, line_by_line: bool) -> bool {
         let Self { left, right, .. } = *self;
         if self.prose {

@@ -2,22 +2,22 @@
 
 use std::ops::Range;
 
-use super::rows::{NARROWEST_GUTTER, Row};
+use super::rows::{MIN_GUTTER, Row};
 
 /// How far to the left of a word a corridor is looked for.
 const SEARCH_WIDTH: f32 = 2.5;
 /// Bounds the work on a page of scattered labels, such as a map.
-const MOST_CORRIDORS: usize = 200;
+const MAX_CORRIDORS: usize = 200;
 /// A table beside a corridor counts for this many rows.
 const TABLE_ROWS: usize = 4;
 /// The narrower a corridor is, the more rows it takes to show that it is no accident of spacing.
-const EVIDENCE: [(f32, usize); 3] = [(NARROWEST_GUTTER, 5), (1.0, 3), (1.6, 2)];
+const EVIDENCE: [(f32, usize); 3] = [(MIN_GUTTER, 5), (1.0, 3), (1.6, 2)];
 /// A note in the margin may be one line, when it is this far from this many lines of text.
 const MARGIN_NOTE: (f32, usize) = (1.5, 3);
 
 #[derive(Clone, Debug, PartialEq)]
 pub(super) struct Corridor {
-    /// A point that no word of its rows covers.
+    /// An x that no word of the corridor's rows covers.
     pub x: f32,
     pub rows: Range<usize>,
 }
@@ -26,7 +26,7 @@ pub(super) struct Corridor {
 pub(super) struct Sides {
     pub left_rows: usize,
     pub right_rows: usize,
-    /// In ems.
+    /// The corridor's width, in ems.
     width: f32,
     face_each_other: bool,
 }
@@ -61,7 +61,7 @@ impl Sides {
     }
 }
 
-/// The corridors with text on both sides, the one with the most first.
+/// Returns the corridors with text on both sides, the one with the most text first.
 pub(super) fn corridors(rows: &[Row<'_>]) -> Vec<Corridor> {
     let mut found: Vec<Corridor> = Vec::new();
     for (index, row) in rows.iter().enumerate() {
@@ -71,11 +71,8 @@ pub(super) fn corridors(rows: &[Row<'_>]) -> Vec<Corridor> {
             let strip = edge.max(left - SEARCH_WIDTH * em)..left;
             edge = edge.max(word.bounds.right);
             let known = |corridor: &Corridor| corridor.rows.contains(&index) && strip.contains(&corridor.x);
-            if strip.end - strip.start >= NARROWEST_GUTTER * em
-                && found.len() < MOST_CORRIDORS
-                && !found.iter().any(known)
-            {
-                found.push(follow(rows, index, strip, NARROWEST_GUTTER * em));
+            if strip.end - strip.start >= MIN_GUTTER * em && found.len() < MAX_CORRIDORS && !found.iter().any(known) {
+                found.push(follow(rows, index, strip, MIN_GUTTER * em));
             }
         }
     }
@@ -93,7 +90,6 @@ fn follow(rows: &[Row<'_>], from: usize, mut strip: Range<f32>, narrowest: f32) 
     Corridor { x: strip.end - narrowest / 2.0, rows: from - above..from + 1 + below }
 }
 
-/// The rightmost part of a strip that a row leaves clear.
 fn clear_part(row: &Row<'_>, strip: &Range<f32>, narrowest: f32) -> Option<Range<f32>> {
     let (mut start, mut best) = (strip.start, None);
     for word in row.words.iter().take_while(|word| word.bounds.left < strip.end) {

@@ -27,7 +27,6 @@ pub(in crate::pdf) struct Frame {
 }
 
 impl Frame {
-    /// The page's own edges.
     pub(super) fn bounds(&self) -> Bounds {
         self.page.map(|point| upright(self.direction, point))
     }
@@ -41,7 +40,7 @@ impl Frame {
         self.direction.0 * self.direction.1 != 0.0
     }
 
-    /// A box of another frame, as this one sees it.
+    /// Converts a box from another frame's coordinates to this one's.
     pub(super) fn adopt(&self, other: &Self, bounds: Bounds) -> Bounds {
         bounds.map(|point| upright(self.direction, other.on_page(point)))
     }
@@ -98,7 +97,7 @@ fn upright((dx, dy): (f32, f32), (x, y): (f32, f32)) -> (f32, f32) {
     (x * dx + y * dy, y * dx - x * dy)
 }
 
-/// Many programs write vertical text as level glyphs, each under the last.
+/// Many programs write vertical text as horizontal glyphs, each under the last.
 fn is_stacked(page: &Page) -> bool {
     let is_ideograph = |glyph: &Glyph| page.text_of(glyph).starts_with(script::is_ideographic);
     let stacked = page.glyphs.windows(2).filter(|pair| is_under(&pair[0], &pair[1]) && is_ideograph(&pair[1]));

@@ -1,4 +1,4 @@
-//! Drops running headers, footers and page numbers: the rows at a page's edge that its neighbours
+//! Drops page furniture (running headers, footers and page numbers): the rows at a page's edge that its neighbours
 //! repeat. A header stays on the first page, where it may be the only place that says it.
 
 use super::{
@@ -13,23 +13,23 @@ use crate::pdf::{
 };
 
 /// How many pages before and after are compared.
-pub(super) const REACH: usize = 6;
+pub(super) const PAGE_WINDOW: usize = 6;
 /// The part of the page's height, at each end, where furniture stands.
 const MARGIN: f32 = 0.17;
-const MOST_ROWS: usize = 5;
-/// The white between furniture and the text, and between a page number and the rest of its row.
+const MAX_ROWS: usize = 5;
+/// The least gap between furniture and the text, and between a page number and the rest of its row.
 const CLEARANCE: f32 = 0.6;
 const NUMBER_CLEARANCE: f32 = 1.5;
 /// Larger type than this, against the page's own, is a title, however often it is repeated.
-const LARGEST: f32 = 1.25;
-const LARGEST_ON_SLIDE: f32 = 1.05;
+const MAX_SIZE: f32 = 1.25;
+const MAX_SIZE_ON_SLIDE: f32 = 1.05;
 /// This near the edge, a numbered row may be larger, and a number on its own needs no other page to confirm it.
 const RIM: f32 = 0.08;
-const LARGEST_IN_RIM: f32 = 1.7;
+const MAX_SIZE_IN_RIM: f32 = 1.7;
 /// A number this far from the page's own is a page number only when it stands on its own.
-const FURTHEST_COUNT: i64 = 50;
+const MAX_PAGE_OFFSET: i64 = 50;
 /// A row with more numbers than this may be a table's.
-const MOST_NUMBERS: usize = 4;
+const MAX_NUMBERS: usize = 4;
 /// A row that may as well be text must be on this part of the pages around it, as a header on every other page is.
 const USUAL_SHARE: f32 = 0.4;
 /// Left and right pages often differ, so a document this short may show a header only twice.
@@ -43,21 +43,20 @@ pub(super) struct Edges {
 
 struct EdgeRow {
     frame: usize,
-    /// The `order` of each of its words.
     words: Vec<usize>,
-    /// Its distance from the edge.
+    /// The row's distance from the edge.
     depth: f32,
     in_rim: bool,
     size: f32,
     letters: String,
     numbers: Vec<i64>,
-    /// A number that stands on its own at one end.
+    /// A likely page number: one that stands on its own at one end of the row.
     folio: Option<i64>,
-    /// White parts it from the next row inwards.
+    /// A gap separates the row from the next one inwards.
     clear: bool,
-    /// It has a page number, or stands where a page's own text does not.
+    /// The row has a page number, or stands where a page's own text does not.
     is_likely: bool,
-    /// It is tagged as a header or footer.
+    /// The row is tagged as a header or footer.
     paginates: bool,
 }
 
@@ -70,21 +69,21 @@ impl Edges {
         for (index, frame) in frames.iter().enumerate() {
             let (page, mut rows) = (frame.bounds(), rows(&frame.words));
             let on_slide = page.width() > page.height();
-            let largest = if on_slide { LARGEST_ON_SLIDE } else { LARGEST };
+            let largest = if on_slide { MAX_SIZE_ON_SLIDE } else { MAX_SIZE };
             for edge in [page.top, page.bottom] {
                 let depth = |row: &Row<'_>| (row.baseline - edge).abs();
-                // Text at a slant is a watermark, wherever it stands.
                 let in_rim = |row: &Row<'_>| depth(row) < RIM * page.height();
                 let is_numbered = |row: &Row<'_>| in_rim(row) && folio(row).is_some();
                 let is_small =
-                    |row: &Row<'_>| row.size <= body * if is_numbered(row) { LARGEST_IN_RIM } else { largest };
+                    |row: &Row<'_>| row.size <= body * if is_numbered(row) { MAX_SIZE_IN_RIM } else { largest };
+                // Text at a slant is a watermark, wherever it stands.
                 let is_outer =
                     |row: &Row<'_>| frame.is_slanted() || depth(row) < MARGIN * page.height() && is_small(row);
                 let is_heading = |row: &Row<'_>| matches!(frame.element(row.words[0]).role, Role::Heading(_));
                 let outer = rows
                     .iter()
                     .enumerate()
-                    .take(MOST_ROWS)
+                    .take(MAX_ROWS)
                     .take_while(|(_, row)| is_outer(row) && !row.has_table() && !is_heading(row));
                 sides.push(
                     outer
@@ -133,30 +132,30 @@ impl EdgeRow {
                 && (counts_pages(a, b) || !self.letters.is_empty() && (b - a).signum() == pages_on.signum())
         };
         let agree = |(&a, &b): (&i64, &i64)| {
-            a == b || is_folio(a, b) || counts_pages(a, b) && ((a - page).abs() < FURTHEST_COUNT || self.in_rim)
+            a == b || is_folio(a, b) || counts_pages(a, b) && ((a - page).abs() < MAX_PAGE_OFFSET || self.in_rim)
         };
         let same_numbers =
             self.numbers.len() == other.numbers.len() && self.numbers.iter().zip(&other.numbers).all(agree);
         let is_figures = self.letters.is_empty() && self.numbers.len() > 2;
         let same_text = self.letters == other.letters && same_numbers && !is_figures;
         let same_folio = self.folio.zip(other.folio).is_some_and(|(a, b)| counts_pages(a, b));
-        let is_headed = same_folio && self.clear && other.clear && self.numbers.len() <= MOST_NUMBERS;
+        let is_headed = same_folio && self.clear && other.clear && self.numbers.len() <= MAX_NUMBERS;
         (self.depth - other.depth).abs() < self.size && (same_text || is_headed)
     }
 
-    /// It is only a number, and one that no other page need confirm.
+    /// Whether the row is only a number that no other page need confirm.
     fn is_page_number(&self, page: i64) -> bool {
         self.letters.is_empty()
             && self.folio.is_some_and(|number| number == page || self.in_rim && self.clear && number < 1000)
     }
 }
 
-/// `page` counts from 0, and `edges` holds those of all pages up to [`REACH`] after it.
+/// `page` counts from 0, and `edges` holds those of all pages up to [`PAGE_WINDOW`] after it.
 pub(super) fn remove(frames: &mut [Frame], edges: &[Edges], page: usize, page_count: usize) {
-    let neighbours = || (page.saturating_sub(REACH)..edges.len()).filter(|&other| other != page);
+    let neighbours = || (page.saturating_sub(PAGE_WINDOW)..edges.len()).filter(|&other| other != page);
 
     let needed = if page_count <= SHORT_DOCUMENT { 1 } else { 2 };
-    let mut doomed: Vec<&EdgeRow> = Vec::new();
+    let mut dropped: Vec<&EdgeRow> = Vec::new();
     for (side, rows) in edges[page].sides.iter().enumerate() {
         let is_furniture = |row: &&EdgeRow| {
             let recurs = |&other: &usize| {
@@ -172,16 +171,17 @@ pub(super) fn remove(frames: &mut [Frame], edges: &[Edges], page: usize, page_co
         };
         let repeated = &rows[..rows.iter().take_while(is_furniture).count()];
         let apart = repeated.iter().rposition(|row| row.clear || row.letters.is_empty() && row.folio.is_some());
-        doomed.extend(
+        dropped.extend(
             repeated[..apart.map_or(0, |last| last + 1)].iter().filter(|row| page > 0 || row.letters.is_empty()),
         );
     }
     // A page that says nothing else is not framed by these rows: they are its text.
     let all: usize = frames.iter().map(|frame| frame.words.len()).sum();
-    if doomed.iter().map(|row| row.words.len()).sum::<usize>() >= all && doomed.iter().all(|row| row.folio.is_none()) {
+    if dropped.iter().map(|row| row.words.len()).sum::<usize>() >= all && dropped.iter().all(|row| row.folio.is_none())
+    {
         return;
     }
-    for row in doomed {
+    for row in dropped {
         frames[row.frame].words.retain(|word| word.table.is_some() || !row.words.contains(&word.order));
     }
 }
@@ -191,7 +191,7 @@ fn folio(row: &Row<'_>) -> Option<i64> {
     [parts.next(), parts.next_back()].into_iter().flatten().find_map(|words| page_number(&lines::text(words)))
 }
 
-/// `7`, `- 7 -`, `vii`, `Page 7 of 9`, `7/9`.
+/// Parses `7`, `- 7 -`, `vii`, `Page 7 of 9` or `7/9`.
 fn page_number(text: &str) -> Option<i64> {
     let text = text.to_lowercase();
     let parts: Vec<&str> =

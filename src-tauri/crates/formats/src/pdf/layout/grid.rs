@@ -1,4 +1,4 @@
-//! Tables whose cells are drawn. Each takes its words out of the frame and stands there as one word.
+//! Extracts tables whose cells are drawn. Each takes its words out of the frame and stands there as one word.
 
 use super::{
     columns,
@@ -15,12 +15,12 @@ use crate::pdf::{
 };
 
 /// A chart's grid is emptier than this; one that holds no words must be fuller.
-const LEAST_FILLED: f32 = 0.25;
-const LEAST_FILLED_WITH_SIGNS: f32 = 0.7;
+const MIN_FILLED: f32 = 0.25;
+const MIN_FILLED_WITH_SIGNS: f32 = 0.7;
 /// A table with no more ruled rows than this may rule off only its head and its foot.
-const FEWEST_RULED_ROWS: usize = 3;
+const MIN_RULED_ROWS: usize = 3;
 /// With so few rows, a cell of more words than this is a frame around a page's text.
-const MOST_CELL_WORDS: usize = 250;
+const MAX_CELL_WORDS: usize = 250;
 /// A gap this wide, in ems, inside a cell is a column that has no rule.
 const INNER_GUTTER: f32 = 1.5;
 
@@ -55,14 +55,14 @@ pub(super) fn extract(frames: &mut [Frame]) {
     }
 }
 
-/// The phrases of another frame that lie in a table, as headings of narrow columns do.
+/// Returns the phrases of another frame that lie in a table, as headings of narrow columns do.
 fn turned_words(frame: &Frame, other: &Frame, table: Bounds) -> Vec<Word> {
     let area = other.adopt(frame, table);
     let rows = rows(other.words.iter().filter(|word| area.contains(word.bounds.centre())));
     let phrases = rows.iter().flat_map(Row::phrases).zip(0..);
     let as_word = |(phrase, line): (&[&Word], u16)| {
         let (bounds, size) = (frame.adopt(other, extent(phrase)), phrase[0].size);
-        // Each is given a line of its own, to keep them in their order.
+        // Each phrase is given a line of its own, to keep them in their order.
         Word {
             text: lines::text(phrase),
             bounds,
@@ -86,12 +86,11 @@ fn read(grid: &Grid, words: &[&Word], turned: &[Word]) -> Option<Vec<Vec<String>
     }
     cells.retain(|row| row.iter().any(|cell| !cell.is_empty()));
     cells.iter_mut().for_each(|row| spread(row, inner));
-    let frames_text =
-        cells.len() <= FEWEST_RULED_ROWS && cells.iter().flatten().any(|cell| cell.len() > MOST_CELL_WORDS);
+    let frames_text = cells.len() <= MIN_RULED_ROWS && cells.iter().flatten().any(|cell| cell.len() > MAX_CELL_WORDS);
     if frames_text || !is_table(&cells) || has_unruled_columns(&cells) {
         return None;
     }
-    let few_rules = cells.len() <= FEWEST_RULED_ROWS;
+    let few_rules = cells.len() <= MIN_RULED_ROWS;
     let cells: Vec<_> = cells.into_iter().flat_map(|row| unruled_rows(row, inner, few_rules)).collect();
     Some(table::texts(&cells, script::reads_right_to_left(words.iter().map(|word| word.text.as_str()))))
 }
@@ -122,7 +121,7 @@ fn is_table(cells: &[Vec<Vec<&Word>>]) -> bool {
     let is_doubtful = table::is_formula(words()) || !words().any(|word| word.text.contains(char::is_alphabetic));
     cells.len() > 1
         && cells.iter().any(|row| filled(row) > 1)
-        && fill >= if is_doubtful { LEAST_FILLED_WITH_SIGNS } else { LEAST_FILLED }
+        && fill >= if is_doubtful { MIN_FILLED_WITH_SIGNS } else { MIN_FILLED }
 }
 
 /// The boxes of a form may make a grid whose edge runs through its sentences.
@@ -136,7 +135,7 @@ fn cuts_phrases(words: &[Word], grid: &Grid) -> bool {
     2 * words.windows(2).filter(is_cut).count() >= grid.ys.len()
 }
 
-/// The rules frame groups of columns, or a whole page; the white space says more.
+/// Whether the rules frame only groups of columns, or a whole page, so that the white space says more.
 fn has_unruled_columns(cells: &[Vec<Vec<&Word>>]) -> bool {
     let is_split = |line: &Row<'_>| {
         let is_gutter = |pair: &[&Word]| {
@@ -157,13 +156,13 @@ fn unruled_rows<'w>(cells: Vec<Vec<&'w Word>>, gutters: &[f32], few_rules: bool)
     let is_figures = |cell: &&Vec<&Word>| cell.iter().all(|word| script::is_numeric(&word.text));
     let stacked: usize = cells.iter().filter(is_figures).map(lines).filter(|&lines| lines > 1).sum();
     let is_tall =
-        few_rules && lines(first) > FEWEST_RULED_ROWS && cells.iter().filter(|cell| !cell.is_empty()).count() > 1;
+        few_rules && lines(first) > MIN_RULED_ROWS && cells.iter().filter(|cell| !cell.is_empty()).count() > 1;
     let all = || rows(cells.iter().flatten().copied());
     let has_boxes =
         |cell: &&Vec<&Word>| rows(cell.iter().copied().filter(|word| matches!(&*word.text, "☐" | "☒"))).len() > 1;
     if stacked >= 3
         || cells.iter().filter(has_boxes).count() > 1
-        || first.iter().filter(|word| word.led).count() > 1
+        || first.iter().filter(|word| word.has_leader).count() > 1
         || is_tall && columns::clean_cuts(&all()).contains(&true)
     {
         table::cells(&all(), gutters)

@@ -1,19 +1,19 @@
-//! Rows of dots lead the eye across a gap, and would hide that gap from the later stages.
+//! Removes leaders (rows of dots), which would hide a gap from the later stages.
 
 use super::words::Word;
 
 const DOTS: [char; 4] = ['.', '·', '…', '․'];
-const FEWEST_DOTS: usize = 5;
+const MIN_DOTS: usize = 5;
 
 /// Empties the words that are leaders, and marks the word before each.
 pub(super) fn remove(words: &mut [Word]) {
     let is_dots = |word: &Word| word.text.trim_matches(DOTS).is_empty();
     for run in words.chunk_by_mut(|a, b| is_dots(b) && a.baseline == b.baseline) {
         let (before, dots) = run.split_at_mut(usize::from(!is_dots(&run[0])));
-        if dots.iter().map(|word| count(&word.text)).sum::<usize>() >= FEWEST_DOTS {
+        if dots.iter().map(|word| count(&word.text)).sum::<usize>() >= MIN_DOTS {
             dots.iter_mut().for_each(|word| word.text.clear());
             for word in before {
-                word.led = true;
+                word.has_leader = true;
                 word.text.truncate(word.text.trim_end_matches(DOTS).len());
             }
         }
@@ -25,12 +25,11 @@ fn count(dots: &str) -> usize {
     dots.chars().map(|dot| if dot == '…' { 2 } else { 1 }).sum()
 }
 
-/// Takes a leader out of the word that it touches.
 fn cut_out(word: &mut Word) {
-    if word.text.len() <= FEWEST_DOTS {
+    if word.text.len() <= MIN_DOTS {
         return;
     }
-    let Some(leader) = word.text.split(|c| !DOTS.contains(&c)).find(|dots| count(dots) >= FEWEST_DOTS) else { return };
+    let Some(leader) = word.text.split(|c| !DOTS.contains(&c)).find(|dots| count(dots) >= MIN_DOTS) else { return };
     let Some((head, tail)) = word.text.split_once(leader) else { return };
     // A dot is about half as wide as a letter.
     let (dots, letters) = (leader.chars().count(), head.chars().count() + tail.chars().count());
@@ -41,5 +40,5 @@ fn cut_out(word: &mut Word) {
         _ => {}
     }
     word.text = format!("{head} {tail}").trim().to_owned();
-    (word.led, word.spaced) = (true, true);
+    (word.has_leader, word.spaced) = (true, true);
 }

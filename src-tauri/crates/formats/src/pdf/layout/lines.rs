@@ -1,4 +1,4 @@
-//! The lines of one column or cell, as text.
+//! Turns the rows of one column or cell into lines of text.
 
 use super::{
     bidi,
@@ -26,26 +26,25 @@ const FIXED_PITCH: std::ops::Range<f32> = 0.45..0.7;
 pub(super) struct Line {
     pub text: String,
     pub bounds: Bounds,
-    /// Its ends in the direction of reading, so that `start` is less than `end` also from right to left.
+    /// The line's ends in the direction of reading, so that `start` is less than `end` also from right to left.
     pub start: f32,
     pub end: f32,
     pub baseline: f32,
     pub size: f32,
     pub weight: f32,
-    /// The room that its first word would have needed on the line before.
+    /// The room that the first word would have needed on the line before.
     pub first_word: f32,
-    /// The width of each character, in a fixed-width font.
+    /// The width of each character, if the font is fixed-width.
     pub pitch: Option<f32>,
     pub tabbed: bool,
-    /// A space was painted at its end.
+    /// A space was painted at the line's end.
     pub spaced: bool,
-    pub first: Type,
-    pub last: Type,
+    pub first: WordStyle,
+    pub last: WordStyle,
 }
 
-/// The type of one word.
 #[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Type {
+pub(super) struct WordStyle {
     pub size: f32,
     pub weight: f32,
 }
@@ -72,7 +71,6 @@ pub(super) fn reads_right_to_left(rows: &[Row<'_>]) -> bool {
     script::reads_right_to_left(rows.iter().flat_map(|row| &row.words).map(|word| word.text.as_str()))
 }
 
-/// Some words as one run of text, such as a table's cell.
 pub(super) fn text(words: &[&Word]) -> String {
     let mut text = String::new();
     for line in lines(rows(words.iter().copied())) {
@@ -107,7 +105,7 @@ fn line(row: &Row<'_>, right_to_left: bool) -> Line {
             let fills_gap =
                 word.order != last.order + 1 && gap.abs() < TOUCHING && !word.text.contains(char::is_alphanumeric);
             if gap < -OVERLAP && is_number(last) && is_number(word) {
-                // One over the other: ½ must not read as 12.
+                // The numbers stand one over the other: ½ must not read as 12.
                 visual.push(if last.order + 1 == word.order { '/' } else { ' ' });
             } else if last.spaced && !fills_gap
                 || is_note_number
@@ -116,7 +114,7 @@ fn line(row: &Row<'_>, right_to_left: bool) -> Line {
             {
                 visual.push(' ');
             }
-            tabbed |= gap > TAB && index > 1 || last.led;
+            tabbed |= gap > TAB && index > 1 || last.has_leader;
         }
         right = right.max(word.bounds.right);
         visual.push_str(&word.text);
@@ -125,7 +123,7 @@ fn line(row: &Row<'_>, right_to_left: bool) -> Line {
     let (leftmost, rightmost) = (words[0], words[words.len() - 1]);
     let (start, end) = if right_to_left { (-right, -left) } else { (left, right) };
     let (first, last) = if right_to_left { (rightmost, leftmost) } else { (leftmost, rightmost) };
-    let type_of = |word: &Word| Type { size: word.size, weight: word.weight };
+    let style_of = |word: &Word| WordStyle { size: word.size, weight: word.weight };
     let breaks_anywhere = first.text.contains(|c| script::is_unspaced(c) || script::is_hangul(c));
     let own_way = right_to_left || script::reads_right_to_left([visual.as_str()]);
     Line {
@@ -140,8 +138,8 @@ fn line(row: &Row<'_>, right_to_left: bool) -> Line {
         pitch: pitch(words),
         tabbed,
         spaced: last.spaced,
-        first: type_of(first),
-        last: type_of(last),
+        first: style_of(first),
+        last: style_of(last),
     }
 }
 

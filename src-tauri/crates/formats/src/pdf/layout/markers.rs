@@ -1,9 +1,9 @@
-//! The signs that start a list item.
+//! Recognises the markers that start a list item.
 
 use crate::pdf::script;
 
 const BULLETS: &str = "•◦▪▫■█□●○◆◇♦❖►▶▸➢➤➔‣⁃✓✔✗☐☑☒❑❒★※";
-/// These also occur in running text.
+/// Markers that also occur in running text.
 const DASHES: &str = "-–—−∙·・.";
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -13,7 +13,6 @@ pub(super) enum Marker {
     Doubtful,
 }
 
-/// The marker that starts a line, and its length in bytes.
 pub(super) fn leading(line: &str) -> Option<(Marker, usize)> {
     let first = line.chars().next()?;
     let found = if BULLETS.contains(first) {
@@ -29,7 +28,7 @@ pub(super) fn leading(line: &str) -> Option<(Marker, usize)> {
     (!line[found.1..].trim().is_empty()).then_some(found)
 }
 
-/// `•`, `3.`, `(a)`, `iv)`, `[12]`, `一、`.
+/// Matches `•`, `3.`, `(a)`, `iv)`, `[12]` and `一、`.
 pub(super) fn is_marker(word: &str) -> bool {
     if word.chars().count() == 1 {
         return word.starts_with(|c| BULLETS.contains(c) || DASHES.contains(c) || c == '*' || ('①'..='⒛').contains(&c));

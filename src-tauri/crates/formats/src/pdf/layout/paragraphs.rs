@@ -1,4 +1,4 @@
-//! Lines to paragraphs, list items and code.
+//! Groups lines into paragraphs, list items and code.
 
 use super::{
     breaks::{Breaks, INDENT, Join, Leading, SAME_SIZE},
@@ -16,14 +16,14 @@ use crate::pdf::{
 };
 
 /// How many notes, captions and labels may lie between the two parts of a paragraph.
-const MOST_BETWEEN: usize = 40;
-/// The two parts agree in size to this factor.
+const MAX_BLOCKS_BETWEEN: usize = 40;
+/// The two parts of a paragraph agree in size to this factor.
 const EQUAL_SIZE: f32 = 1.04;
 /// A word's width in ems, for asking whether a column's last line is full.
 const USUAL_WORD: f32 = 3.0;
-/// The part of its lines that a block of code has in a fixed-width font.
+/// The least share of a code block's lines that are in a fixed-width font.
 const CODE_SHARE: f32 = 0.75;
-const DEEPEST_CODE_INDENT: f32 = 80.0;
+const MAX_CODE_INDENT: f32 = 80.0;
 
 pub(super) fn by_position<'w>(words: impl IntoIterator<Item = &'w Word>) -> Vec<Block> {
     let regions = regions::read(words);
@@ -43,7 +43,7 @@ pub(super) fn by_position<'w>(words: impl IntoIterator<Item = &'w Word>) -> Vec<
     blocks
 }
 
-/// What is tagged as one paragraph, from its lines in each column that it runs through.
+/// Lays out what is tagged as one paragraph, from its lines in each column that it runs through.
 pub(super) fn whole(columns: Vec<Vec<Line>>, measure: Bounds) -> Vec<Block> {
     let leading = Leading::of(columns.iter().map(Vec::as_slice));
     let mut blocks: Vec<Block> = Vec::new();
@@ -115,14 +115,15 @@ fn block(lines: &[Line], text: String, open: bool) -> Block {
 
 fn indented(lines: &[Line], pitch: f32) -> String {
     let margin = lines.iter().map(|line| line.start).fold(f32::MAX, f32::min);
-    let indent = |line: &Line| ((line.start - margin) / pitch).round().min(DEEPEST_CODE_INDENT) as usize;
+    let indent = |line: &Line| ((line.start - margin) / pitch).round().min(MAX_CODE_INDENT) as usize;
     lines.iter().map(|line| " ".repeat(indent(line)) + &line.text).collect::<Vec<_>>().join("\n")
 }
 
 /// Adds a block to the paragraph that the last column broke off, or gives it back.
 fn resume(blocks: &mut [Block], next: Block) -> Option<Block> {
     // Smaller type may lie between the two parts, but no heading.
-    let before = blocks.iter_mut().rev().take(MOST_BETWEEN).take_while(|block| block.size < EQUAL_SIZE * next.size);
+    let before =
+        blocks.iter_mut().rev().take(MAX_BLOCKS_BETWEEN).take_while(|block| block.size < EQUAL_SIZE * next.size);
     let Some(last) = before.into_iter().find(|block| block.is_prose() && ratio(block.size, next.size) < EQUAL_SIZE)
     else {
         return Some(next);
@@ -145,7 +146,7 @@ fn resume(blocks: &mut [Block], next: Block) -> Option<Block> {
 }
 
 /// Puts back a line that was tagged apart from its sentence, and says whether it did.
-pub(super) fn mend(last: &mut Block, next: &Block) -> bool {
+pub(super) fn rejoin(last: &mut Block, next: &Block) -> bool {
     let (upper, lower) = (last.boxes[last.boxes.len() - 1], next.boxes[0]);
     let is_under = (0.0..next.size).contains(&(lower.top - upper.bottom)) && upper.intersection(lower).width() > 0.0;
     let is_alike = last.is_prose() && next.kind == Kind::Text && last.size == next.size && !next.fixed_width;

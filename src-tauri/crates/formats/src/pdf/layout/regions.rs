@@ -1,5 +1,5 @@
-//! Reading order. The strongest corridor cuts a page into what is above it, its columns or its
-//! table, and what is below; each part is then cut in the same way.
+//! Finds the reading order. The strongest corridor cuts a page into what is above it, its columns or its table, and
+//! what is below; each part is then cut in the same way.
 
 use std::ops::Range;
 
@@ -13,12 +13,12 @@ use super::{
 };
 use crate::pdf::{block::Block, geometry::median};
 
-/// These bound the work on a page of scattered labels.
-const DEEPEST_CUT: usize = 32;
-const MOST_ATTEMPTS: usize = 12;
-/// The white, in ems, that ends a stretch of columns, when the painting also ends there.
+/// These limits bound the work on a page of scattered labels.
+const MAX_CUT_DEPTH: usize = 32;
+const MAX_ATTEMPTS: usize = 12;
+/// The gap, in ems, that ends a stretch of columns, when the painting also ends there.
 const BREAK_IN_COLUMNS: f32 = 0.5;
-/// Text that is painted row by row needs more: this much, and this many times the usual.
+/// Text that is painted row by row needs a wider gap: this many ems, and this many times the usual gap.
 const BREAK_IN_ROWS: f32 = 1.9;
 const BREAK_OVER_USUAL: f32 = 2.2;
 /// A stretch that was painted in one piece and has this many rows on each side is columns.
@@ -28,7 +28,6 @@ const LOOSE_ROWS: usize = 4;
 
 #[derive(Debug)]
 pub(super) enum Region {
-    /// One column of lines.
     Text(Vec<Line>),
     Table(Block),
 }
@@ -46,13 +45,13 @@ enum Cut {
 
 pub(super) fn read<'w>(words: impl IntoIterator<Item = &'w Word>) -> Vec<Region> {
     let mut regions = Vec::new();
-    split(rows(words), DEEPEST_CUT, &mut regions);
+    split(rows(words), MAX_CUT_DEPTH, &mut regions);
     regions
 }
 
 fn split(mut above: Vec<Row<'_>>, depth: usize, regions: &mut Vec<Region>) {
     let mut tried = Vec::new();
-    let found = corridors(&above).into_iter().filter(|_| depth > 0).take(MOST_ATTEMPTS).find_map(|corridor| {
+    let found = corridors(&above).into_iter().filter(|_| depth > 0).take(MAX_ATTEMPTS).find_map(|corridor| {
         let range = strongest_stretch(&above, &without_loose_ends(&above, &corridor))?;
         if tried.contains(&range) {
             return None;
@@ -83,7 +82,7 @@ fn split(mut above: Vec<Row<'_>>, depth: usize, regions: &mut Vec<Region>) {
     split(below, depth - 1, regions);
 }
 
-/// How to read some rows that a corridor runs through, and which of them that holds for.
+/// Decides how to read some rows that a corridor runs through, and returns the rows that this holds for.
 fn cut(all: &[Row<'_>], range: Range<usize>) -> Option<(Range<usize>, Cut)> {
     let rows = &all[range.clone()];
     let gutters = columns::gutters(rows, lines::reads_right_to_left(rows));
@@ -99,24 +98,23 @@ fn grown(rows: &[Row<'_>], table: &Range<usize>, corridor: &Corridor) -> Range<u
     let has_heads = table.start > corridor.rows.start && are_heads(&rows[table.start - 1], &rows[table.start]);
     let first_column = rows[table.start].phrases().next().map_or(f32::MAX, |words| extent(words).right);
     let belongs =
-        |at: &usize| white(&rows[at - 1], &rows[*at]) < BREAK_IN_COLUMNS && rows[*at].bounds.left > first_column;
+        |at: &usize| spacing(&rows[at - 1], &rows[*at]) < BREAK_IN_COLUMNS && rows[*at].bounds.left > first_column;
     table.start - usize::from(has_heads)..table.end + (table.end..rows.len()).take_while(belongs).count()
 }
 
 fn are_heads(row: &Row<'_>, first: &Row<'_>) -> bool {
     let cells = row.phrases().count();
-    cells > 2 && 2 * cells > first.phrases().count() && white(row, first) < BREAK_IN_ROWS
+    cells > 2 && 2 * cells > first.phrases().count() && spacing(row, first) < BREAK_IN_ROWS
 }
 
-/// In ems.
-fn white(above: &Row<'_>, below: &Row<'_>) -> f32 {
+fn spacing(above: &Row<'_>, below: &Row<'_>) -> f32 {
     (below.bounds.top - above.bounds.bottom) / above.size.min(below.size)
 }
 
 /// A corridor that stops inside a paragraph has run into it by chance, and ends at the gap before it.
 fn without_loose_ends(rows: &[Row<'_>], corridor: &Corridor) -> Corridor {
     let Range { mut start, mut end } = corridor.rows;
-    let gap = |at: usize| white(&rows[at - 1], &rows[at]);
+    let gap = |at: usize| spacing(&rows[at - 1], &rows[at]);
     let reach = LOOSE_ROWS.min((end - start) / 4);
     if end < rows.len() && gap(end) < BREAK_IN_COLUMNS {
         end = (end - reach..end).rfind(|&at| gap(at) > BREAK_IN_ROWS).unwrap_or(end);
@@ -127,20 +125,20 @@ fn without_loose_ends(rows: &[Row<'_>], corridor: &Corridor) -> Corridor {
     Corridor { x: corridor.x, rows: start..end }
 }
 
-/// A corridor may run on by chance through a heading or into another table. This is its part
-/// between two breaks that has the most text on both sides.
+/// Returns the corridor's part between two breaks that has the most text on both sides. A corridor may run on by chance
+/// through a heading or into another table.
 fn strongest_stretch(rows: &[Row<'_>], corridor: &Corridor) -> Option<Range<usize>> {
     let own = &rows[corridor.rows.clone()];
     let mut bottom = f32::MIN;
     let mut cuts: Vec<(usize, f32)> = Vec::new();
     for (index, clean) in columns::clean_cuts(own).into_iter().enumerate() {
         bottom = bottom.max(own[index].bounds.bottom);
-        let white = (own[index + 1].bounds.top - bottom) / own[index].size.min(own[index + 1].size);
-        cuts.extend(clean.then_some((index + 1, white)));
+        let spacing = (own[index + 1].bounds.top - bottom) / own[index].size.min(own[index + 1].size);
+        cuts.extend(clean.then_some((index + 1, spacing)));
     }
     let parts = |narrowest: f32| {
-        let is_break = |&&(at, white): &&(usize, f32)| {
-            white > narrowest || own[at].has_table() || own[at - 1].has_table() && white > 0.0
+        let is_break = |&&(at, spacing): &&(usize, f32)| {
+            spacing > narrowest || own[at].has_table() || own[at - 1].has_table() && spacing > 0.0
         };
         let edges: Vec<usize> =
             [0].into_iter().chain(cuts.iter().filter(is_break).map(|(at, _)| *at)).chain([own.len()]).collect();
@@ -150,7 +148,7 @@ fn strongest_stretch(rows: &[Row<'_>], corridor: &Corridor) -> Option<Range<usiz
             .collect::<Vec<_>>()
     };
     let in_rows = parts(f32::MIN).iter().filter(|(_, sides)| sides.fewer() > 0).count() > 2;
-    let usual = median(cuts.iter().map(|(_, white)| *white)).unwrap_or(0.0);
+    let usual = median(cuts.iter().map(|(_, spacing)| *spacing)).unwrap_or(0.0);
     let is_columns =
         |(range, sides): &(Range<usize>, Sides)| sides.fewer() >= TALL_COLUMNS && 3 * range.len() > own.len();
     let in_columns = !in_rows || parts(f32::MIN).iter().any(is_columns);

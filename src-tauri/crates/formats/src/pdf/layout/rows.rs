@@ -1,4 +1,4 @@
-//! Words that share a baseline, across whatever columns there are.
+//! Groups words that share a baseline into rows, across whatever columns there are.
 
 use super::words::Word;
 use crate::pdf::geometry::{Bounds, weighted_median};
@@ -6,17 +6,17 @@ use crate::pdf::geometry::{Bounds, weighted_median};
 /// Baselines this near are the same.
 const SAME_BASELINE: f32 = 0.35;
 /// A narrower gap than this is a space, whatever lines up with it.
-pub(super) const NARROWEST_GUTTER: f32 = 0.7;
+pub(super) const MIN_GUTTER: f32 = 0.7;
 /// The part of a word that lies on an equal one when it is painted twice.
 const DOUBLED_OVERLAP: f32 = 0.7;
 
 #[derive(Clone, Debug)]
 pub(super) struct Row<'w> {
-    /// From left to right; never empty.
+    /// The words from left to right. There is at least one.
     pub words: Vec<&'w Word>,
     pub bounds: Bounds,
     pub baseline: f32,
-    /// That of most of its text.
+    /// The type size of most of the row's text.
     pub size: f32,
 }
 
@@ -40,12 +40,11 @@ impl<'w> Row<'w> {
         Self { bounds: Bounds::around(words.iter().map(|word| word.bounds)), words, baseline, size }
     }
 
-    /// The runs of words with no gutter between them.
     pub(super) fn phrases(&self) -> impl Iterator<Item = &[&'w Word]> {
-        self.words.chunk_by(|a, b| b.bounds.left - a.bounds.right < NARROWEST_GUTTER * a.size.min(b.size))
+        self.words.chunk_by(|a, b| b.bounds.left - a.bounds.right < MIN_GUTTER * a.size.min(b.size))
     }
 
-    /// The first and the last of its words to be painted.
+    /// Returns the first and the last place of the row's words in the order of painting.
     pub(super) fn painted(&self) -> (usize, usize) {
         self.words.iter().fold((usize::MAX, 0), |(first, last), word| (first.min(word.order), last.max(word.order)))
     }
@@ -55,7 +54,7 @@ impl<'w> Row<'w> {
     }
 }
 
-/// From the top down.
+/// Returns the rows from the top down.
 pub(super) fn rows<'w>(words: impl IntoIterator<Item = &'w Word>) -> Vec<Row<'w>> {
     let mut words: Vec<&Word> = words.into_iter().collect();
     words.sort_by(|a, b| a.baseline.total_cmp(&b.baseline));

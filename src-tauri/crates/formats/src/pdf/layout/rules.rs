@@ -5,10 +5,10 @@ use crate::pdf::geometry::Bounds;
 /// Rules this many points apart are one rule, or meet.
 const SNAP: f32 = 2.5;
 /// More rules than this are a drawing, and would be slow to cross with each other.
-const MOST_RULES: usize = 1500;
-const MOST_CELLS: usize = 20_000;
+const MAX_RULES: usize = 1500;
+const MAX_CELLS: usize = 20_000;
 
-/// A level or upright line: where it lies, and how far it runs.
+/// A horizontal or vertical line: where it lies, and how far it runs.
 #[derive(Clone, Copy, Debug)]
 struct Rule {
     at: f32,
@@ -23,33 +23,34 @@ impl Rule {
 }
 
 pub(super) struct Grid {
-    level: Vec<Rule>,
-    upright: Vec<Rule>,
-    /// Where its columns and its rows start and end.
+    horizontal: Vec<Rule>,
+    vertical: Vec<Rule>,
+    /// The edges of the columns and of the rows.
     pub xs: Vec<f32>,
     pub ys: Vec<f32>,
 }
 
-/// Each set of rules that cross each other.
 pub(super) fn grids(rules: &[Bounds]) -> Vec<Grid> {
-    let (level, upright): (Vec<Bounds>, Vec<Bounds>) = rules.iter().partition(|rule| rule.width() > rule.height());
-    let mut level = join(level.iter().map(|rule| Rule { at: rule.centre().1, from: rule.left, to: rule.right }));
-    let mut upright = join(upright.iter().map(|rule| Rule { at: rule.centre().0, from: rule.top, to: rule.bottom }));
+    let (horizontal, vertical): (Vec<Bounds>, Vec<Bounds>) =
+        rules.iter().partition(|rule| rule.width() > rule.height());
+    let mut horizontal =
+        join(horizontal.iter().map(|rule| Rule { at: rule.centre().1, from: rule.left, to: rule.right }));
+    let mut vertical = join(vertical.iter().map(|rule| Rule { at: rule.centre().0, from: rule.top, to: rule.bottom }));
     let mut grids = Vec::new();
-    while level.len() + upright.len() <= MOST_RULES
-        && let Some(seed) = upright.pop()
+    while horizontal.len() + vertical.len() <= MAX_RULES
+        && let Some(seed) = vertical.pop()
     {
-        let (mut own_level, mut own_upright) = (Vec::new(), vec![seed]);
-        let (mut seen_level, mut seen_upright) = (0, 0);
+        let (mut own_horizontal, mut own_vertical) = (Vec::new(), vec![seed]);
+        let (mut seen_horizontal, mut seen_vertical) = (0, 0);
         let crosses =
             |rule: &Rule, others: &[Rule]| others.iter().any(|other| rule.reaches(other.at) && other.reaches(rule.at));
-        while seen_upright < own_upright.len() {
-            own_level.extend(level.extract_if(.., |rule| crosses(rule, &own_upright[seen_upright..])));
-            seen_upright = own_upright.len();
-            own_upright.extend(upright.extract_if(.., |rule| crosses(rule, &own_level[seen_level..])));
-            seen_level = own_level.len();
+        while seen_vertical < own_vertical.len() {
+            own_horizontal.extend(horizontal.extract_if(.., |rule| crosses(rule, &own_vertical[seen_vertical..])));
+            seen_vertical = own_vertical.len();
+            own_vertical.extend(vertical.extract_if(.., |rule| crosses(rule, &own_horizontal[seen_horizontal..])));
+            seen_horizontal = own_horizontal.len();
         }
-        grids.extend(Grid::new(own_level, own_upright));
+        grids.extend(Grid::new(own_horizontal, own_vertical));
     }
     grids
 }
@@ -76,7 +77,7 @@ fn join(pieces: impl Iterator<Item = Rule>) -> Vec<Rule> {
 }
 
 impl Grid {
-    fn new(mut level: Vec<Rule>, mut upright: Vec<Rule>) -> Option<Self> {
+    fn new(mut horizontal: Vec<Rule>, mut vertical: Vec<Rule>) -> Option<Self> {
         // The ends of the rules close a table that has no outer border.
         let places = |own: &[Rule], across: &[Rule]| {
             let ends = [
@@ -91,23 +92,28 @@ impl Grid {
             places.dedup();
             Some(places)
         };
-        let (xs, ys) = (places(&upright, &level)?, places(&level, &upright)?);
-        level.sort_by(|a, b| a.at.total_cmp(&b.at));
-        upright.sort_by(|a, b| a.at.total_cmp(&b.at));
-        (xs.len() > 2 && ys.len() > 2 && xs.len() * ys.len() <= MOST_CELLS).then_some(Self { level, upright, xs, ys })
+        let (xs, ys) = (places(&vertical, &horizontal)?, places(&horizontal, &vertical)?);
+        horizontal.sort_by(|a, b| a.at.total_cmp(&b.at));
+        vertical.sort_by(|a, b| a.at.total_cmp(&b.at));
+        (xs.len() > 2 && ys.len() > 2 && xs.len() * ys.len() <= MAX_CELLS).then_some(Self {
+            horizontal,
+            vertical,
+            xs,
+            ys,
+        })
     }
 
     pub(super) fn bounds(&self) -> Bounds {
         Bounds::new(self.xs[0], self.ys[0], self.xs[self.xs.len() - 1], self.ys[self.ys.len() - 1])
     }
 
-    /// The row and column of the cell around a point; for a merged cell, those of its top left corner.
+    /// Returns the row and column of the cell around a point; for a merged cell, those of its top left corner.
     pub(super) fn cell(&self, (x, y): (f32, f32)) -> (usize, usize) {
         let before = |rules: &[Rule], places: &[f32], along: f32, across: f32| {
             let nearer = &rules[..rules.partition_point(|rule| rule.at <= along)];
             let wall = nearer.iter().rfind(|rule| rule.from <= across && across <= rule.to);
             wall.map_or(0, |wall| places.partition_point(|&place| place < wall.at).min(places.len() - 2))
         };
-        (before(&self.level, &self.ys, y, x), before(&self.upright, &self.xs, x, y))
+        (before(&self.horizontal, &self.ys, y, x), before(&self.vertical, &self.xs, x, y))
     }
 }

@@ -1,23 +1,22 @@
-//! Rules that stand between two letters: a cell's wall parts them, and TeX draws an underscore.
+//! Interprets rules between two letters: a cell's wall separates them, and TeX draws an underscore as a rule.
 
 use super::words::{ASCENT, DESCENT, Letter};
 use crate::pdf::geometry::Bounds;
 
-/// In points.
-const WIDEST_UNDERSCORE: f32 = 8.0;
-const THICKEST_UNDERSCORE: f32 = 1.0;
+/// The limits of an underscore, in points.
+const MAX_UNDERSCORE_WIDTH: f32 = 8.0;
+const MAX_UNDERSCORE_HEIGHT: f32 = 1.0;
 /// The gaps, in ems, that can hold a rule without being a clear space.
 const GAPS: std::ops::Range<f32> = 0.03..1.0;
 
-/// The letters, with a space for each wall and a `_` for each underscore.
 pub(super) fn insert<'p>(letters: Vec<Letter<'p>>, rules: &[Bounds]) -> Vec<Letter<'p>> {
-    let (mut level, mut walls): (Vec<Bounds>, Vec<Bounds>) =
+    let (mut horizontal, mut walls): (Vec<Bounds>, Vec<Bounds>) =
         rules.iter().partition(|rule| rule.width() > rule.height());
-    level.retain(|rule| rule.width() < WIDEST_UNDERSCORE && rule.height() < THICKEST_UNDERSCORE);
-    if level.is_empty() && walls.is_empty() {
+    horizontal.retain(|rule| rule.width() < MAX_UNDERSCORE_WIDTH && rule.height() < MAX_UNDERSCORE_HEIGHT);
+    if horizontal.is_empty() && walls.is_empty() {
         return letters;
     }
-    level.sort_by(|a, b| a.top.total_cmp(&b.top));
+    horizontal.sort_by(|a, b| a.top.total_cmp(&b.top));
     walls.sort_by(|a, b| a.centre().0.total_cmp(&b.centre().0));
     let mut all = Vec::with_capacity(letters.len());
     for (index, letter) in letters.iter().enumerate() {
@@ -30,7 +29,7 @@ pub(super) fn insert<'p>(letters: Vec<Letter<'p>>, rules: &[Bounds]) -> Vec<Lett
         let gap = Letter { left: letter.right, right: next.left, ..*letter };
         if holds_wall(&gap, &walls) {
             all.push(Letter { text: " ", ..gap });
-        } else if holds_underscore(&gap, &level) {
+        } else if holds_underscore(&gap, &horizontal) {
             all.push(Letter { text: "_", ..gap });
         }
     }
@@ -46,7 +45,7 @@ fn holds_wall(gap: &Letter<'_>, walls: &[Bounds]) -> bool {
 fn holds_underscore(gap: &Letter<'_>, rules: &[Bounds]) -> bool {
     let slack = DESCENT * gap.size;
     let lower = &rules[rules.partition_point(|rule| rule.top < gap.baseline - slack)..];
-    let mut level = lower.iter().take_while(|rule| rule.top < gap.baseline + slack);
+    let mut horizontal = lower.iter().take_while(|rule| rule.top < gap.baseline + slack);
     gap.right - gap.left > slack
-        && level.any(|rule| rule.left >= gap.left - slack / 2.0 && rule.right <= gap.right + slack / 2.0)
+        && horizontal.any(|rule| rule.left >= gap.left - slack / 2.0 && rule.right <= gap.right + slack / 2.0)
 }

@@ -1,4 +1,4 @@
-//! Tables that only white space holds together.
+//! Finds tables that only white space holds together.
 
 use std::ops::Range;
 
@@ -18,12 +18,12 @@ use crate::pdf::{
 const WRAPPED_LINE: f32 = 0.5;
 /// Lines that overlap by this many ems are one row, whose shorter cells are centred.
 const SHARED_HEIGHT: f32 = 0.25;
-/// So much white, in ems, is never inside one row.
+/// A gap of this many ems is never inside one row.
 const BLANK_ROW: f32 = 2.0;
 /// Two columns are a table only when the gutter is this many times a space.
 const GUTTER_OVER_SPACE: f32 = 2.0;
 
-/// The table in some rows, and which of them it takes: a caption or a note has just one cell.
+/// Returns the table in some rows, and which of them it takes: a caption or a note has just one cell.
 pub(super) fn unruled(rows: &[Row<'_>]) -> Option<(Range<usize>, Block)> {
     if rows.iter().any(Row::has_table) {
         return None;
@@ -59,7 +59,7 @@ pub(super) fn texts(cells: &[Vec<Vec<&Word>>], right_to_left: bool) -> Vec<Vec<S
     cells.iter().map(|row| used.iter().map(|&column| lines::text(&row[column])).collect()).collect()
 }
 
-/// The rows that were painted together, cell by cell, and so are the lines of one row of the table.
+/// Groups the rows that were painted together, cell by cell, and so are the lines of one row of the table.
 fn records(rows: &[Row<'_>]) -> Vec<Range<usize>> {
     let cuts = columns::clean_cuts(rows);
     // A table that is painted column by column has no cuts, and tells nothing this way.
@@ -101,7 +101,7 @@ fn gutters(rows: &[Row<'_>], right_to_left: bool) -> Vec<f32> {
     gutters
 }
 
-/// The gutters that a few wide cells, such as a heading over two columns, lie across.
+/// Finds the gutters that a few wide cells, such as a heading over two columns, lie across.
 fn hidden_gutters(rows: &[Row<'_>], known: &[f32]) -> Vec<f32> {
     let phrases: Vec<Vec<Bounds>> = rows.iter().map(|row| row.phrases().map(extent).collect()).collect();
     let is_marker =
@@ -129,7 +129,6 @@ fn hidden_gutters(rows: &[Row<'_>], known: &[f32]) -> Vec<f32> {
     }
 }
 
-/// The words of each cell of each row of the table.
 pub(super) fn cells<'w>(rows: &[Row<'w>], gutters: &[f32]) -> Vec<Vec<Vec<&'w Word>>> {
     let mut table: Vec<Vec<Vec<&Word>>> = Vec::new();
     for record in records(rows) {

@@ -16,7 +16,7 @@ use crate::pdf::{
 };
 
 /// Tags are used when they hold this part of the words, not counting headers and footers.
-const LEAST_COVER: f32 = 0.8;
+const MIN_COVER: f32 = 0.8;
 /// An untagged word this near a tagged one, in ems, is part of the same line.
 const NEAR: f32 = 2.0;
 /// A line this long, in ems, that ends within a sentence was wrapped.
@@ -25,21 +25,19 @@ const WRAPPED_LINE: f32 = 16.0;
 const CELL_GAP: f32 = 1.5;
 /// How many elements before and after one show the width of its column.
 const NEIGHBOURS: usize = 4;
-const LONGEST_LABEL: usize = 12;
-const MOST_HEADING_LINES: usize = 3;
+const MAX_LABEL_BYTES: usize = 12;
+const MAX_HEADING_LINES: usize = 3;
 
-/// The words of one element, in the order of painting.
 struct Part<'w> {
     element: Element,
     words: Vec<&'w Word>,
-    /// It starts with a list's label.
     labelled: bool,
 }
 
 /// Forgets the tags unless they cover the text, and gives a stray word those of its line.
-pub(super) fn vet(frame: &mut Frame) {
+pub(super) fn validate(frame: &mut Frame) {
     let text = frame.words.iter().filter(|word| word.mark != Mark::Pagination);
-    if share(text, |word| matches!(word.mark, Mark::Element(_))) < LEAST_COVER {
+    if share(text, |word| matches!(word.mark, Mark::Element(_))) < MIN_COVER {
         return frame.words.iter_mut().for_each(|word| word.mark = Mark::Untagged);
     }
     let pairs = (1..frame.words.len()).map(|index| (index - 1, index));
@@ -54,7 +52,7 @@ pub(super) fn vet(frame: &mut Frame) {
     }
 }
 
-/// `None` when the tags do not give a credible order.
+/// Returns `None` if the tags do not give a credible order.
 pub(super) fn blocks(frame: &Frame) -> Option<Vec<Block>> {
     let (mut tagged, loose): (Vec<&Word>, Vec<&Word>) =
         frame.words.iter().partition(|word| matches!(word.mark, Mark::Element(_)));
@@ -73,7 +71,7 @@ pub(super) fn blocks(frame: &Frame) -> Option<Vec<Block>> {
         }
         start += run.len();
     }
-    blocks.dedup_by(|next, last| paragraphs::mend(last, next));
+    blocks.dedup_by(|next, last| paragraphs::rejoin(last, next));
     if blocks.windows(2).any(|pair| goes_back(&pair[0], &pair[1])) {
         return None;
     }
@@ -106,7 +104,7 @@ fn parts<'w>(frame: &Frame, words: &[&'w Word]) -> Vec<Part<'w>> {
 }
 
 impl Part<'_> {
-    /// It may be one line of a paragraph, or one row or cell of a table.
+    /// Whether the part may be just one line of a paragraph, or one row or cell of a table.
     fn is_doubtful(&self) -> bool {
         let is_one_line = || self.words.iter().all(|word| is_level(self.words[0], word));
         self.element.role == Role::Group || self.element.role == Role::Paragraph && !self.labelled && is_one_line()
@@ -118,15 +116,15 @@ impl Part<'_> {
         }
         let columns: Vec<Vec<Row<'_>>> = by_column(&self.words).map(|words| rows(words.iter().copied())).collect();
         let all = || columns.iter().flatten();
-        if all().filter(|row| has_cells(&row.words[usize::from(row.words.len() > 1)..])).count() > MOST_HEADING_LINES {
+        if all().filter(|row| has_cells(&row.words[usize::from(row.words.len() > 1)..])).count() > MAX_HEADING_LINES {
             return by_position(self.words.iter().copied());
         }
         let mut blocks = paragraphs::whole(columns.into_iter().map(lines::lines).collect(), measure);
         let is_alone = blocks.len() == 1;
         if let Some(first) = blocks.first_mut() {
-            let label = first.text.find(' ').filter(|&length| self.labelled && length <= LONGEST_LABEL);
+            let label = first.text.find(' ').filter(|&length| self.labelled && length <= MAX_LABEL_BYTES);
             match (self.element.role, label.filter(|_| first.kind == Kind::Text)) {
-                (Role::Heading(level), _) if is_alone && first.lines <= MOST_HEADING_LINES => {
+                (Role::Heading(level), _) if is_alone && first.lines <= MAX_HEADING_LINES => {
                     first.text = first.text.replace('\n', " ");
                     first.kind = Kind::Heading(level);
                 }
@@ -143,12 +141,11 @@ impl Part<'_> {
     }
 }
 
-/// An element's words in each column that it runs through.
 pub(super) fn by_column<'a, 'w>(words: &'a [&'w Word]) -> impl Iterator<Item = &'a [&'w Word]> {
     words.chunk_by(|a, b| b.baseline > a.baseline - NEAR * a.size.max(b.size))
 }
 
-/// The room that an element's lines had, as far as the paragraphs around it show.
+/// Estimates the room that an element's lines had, from the paragraphs around it.
 fn measure(parts: &[Part<'_>], index: usize) -> Bounds {
     let (own, size) = (extent(&parts[index].words), parts[index].words[0].size);
     let near = parts[index.saturating_sub(NEIGHBOURS)..parts.len().min(index + NEIGHBOURS + 1)].iter();

@@ -1,4 +1,4 @@
-//! Each stage's behaviour, from sketched glyphs to the text that comes of them.
+//! Tests of each layout stage, from sketched glyphs to text.
 
 mod furniture;
 mod order;

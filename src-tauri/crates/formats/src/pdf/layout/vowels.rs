@@ -1,4 +1,4 @@
-//! Indic scripts paint some vowels before the consonant that they follow in the text.
+//! Reorders the vowels that Indic scripts paint before the consonant that they follow in the text.
 
 use super::words::{Letter, SPACE};
 
@@ -24,7 +24,7 @@ fn starts_word(before: &Letter<'_>, letter: &Letter<'_>) -> bool {
     before.text == " " || letter.left - before.right > SPACE * letter.size
 }
 
-/// How many letters make up the consonants, joined by viramas, at the start.
+/// Counts the letters of the leading consonants, which viramas join.
 fn cluster(letters: &[Letter<'_>]) -> usize {
     const CONSONANTS: std::ops::RangeInclusive<u32> = 0x15..=0x39;
     const NUKTA: u32 = 0x3c;

@@ -1,5 +1,5 @@
-//! Letters to words. This stage follows the order of painting, which keeps overlapping texts apart
-//! and a superscript with its line; the later ones go by position.
+//! Groups letters into words. This stage follows the order of painting, which keeps overlapping texts apart and a
+//! superscript with its line; the later ones go by position.
 
 use unicode_normalization::{UnicodeNormalization, char::is_combining_mark};
 
@@ -15,8 +15,8 @@ pub(super) const DESCENT: f32 = 0.2;
 /// Superscripts and subscripts are smaller than this part of their text, and are raised by more than this.
 pub(super) const SCRIPT_SIZE: f32 = 0.85;
 const SCRIPT_RISE: f32 = 0.2;
-/// After this many letters, a raised number is a note's and no power.
-const SHORTEST_NOTED_WORD: usize = 4;
+/// After this many letters, a raised number is a note's mark and not a power.
+const MIN_NOTED_WORD: usize = 4;
 /// A gap wider than this is a space. Chinese and Japanese are spread out to fill a line, and set
 /// apart from Latin letters, with no space meant.
 pub(super) const SPACE: f32 = 0.13;
@@ -32,7 +32,7 @@ const RUN_SHIFT: f32 = 0.55;
 const RUN_SIZES: f32 = 2.5;
 /// A letter this near an equal one is a shadow or a false bold.
 const DOUBLED: f32 = 0.12;
-const WIDEST_TRACKING: f32 = 0.5;
+const MAX_TRACKING: f32 = 0.5;
 const DROP_CAP_SIZE: f32 = 1.8;
 
 #[derive(Clone, Copy, Debug)]
@@ -48,22 +48,21 @@ pub(super) struct Letter<'p> {
 
 #[derive(Clone, Debug, Default)]
 pub(in crate::pdf) struct Word {
-    /// From left to right, whichever way it is read.
+    /// The letters from left to right, whichever way they are read.
     pub text: String,
     pub bounds: Bounds,
-    /// That of its line, also for a superscript.
+    /// The baseline of the word's line, also for a superscript.
     pub baseline: f32,
     pub size: f32,
     pub weight: f32,
-    /// The width in ems that all its letters share, or 0.
+    /// The width in ems that all the letters share, or 0.
     pub pitch: f32,
-    /// Its place in the order of painting.
+    /// The word's place in the order of painting.
     pub order: usize,
     pub mark: Mark,
     /// A space is known to follow.
     pub spaced: bool,
-    /// A row of dots followed it.
-    pub led: bool,
+    pub has_leader: bool,
     /// A ruled table goes through reading order as one large word.
     pub table: Option<Vec<Vec<String>>>,
 }
@@ -149,7 +148,7 @@ fn split(run: &[Letter<'_>], words: &mut Vec<Word>) {
     words.push(word(&pending, baseline, space));
 }
 
-/// That of the largest letter or digit, since a bullet or a bracket may be far larger than its text.
+/// Returns the size of the largest letter or digit, since a bullet or a bracket may be far larger than its text.
 fn size<'l>(letters: impl Iterator<Item = &'l Letter<'l>> + Clone) -> f32 {
     let text = letters.clone().filter(|letter| letter.text.starts_with(char::is_alphanumeric));
     text.map(|letter| letter.size)
@@ -174,7 +173,7 @@ fn is_raised_number(letter: &Letter<'_>, beside: &Letter<'_>) -> bool {
 fn needs_caret(word: &[Letter<'_>]) -> bool {
     let letters =
         word.iter().rev().take_while(|letter| letter.text.starts_with(|c: char| c.is_lowercase() || c.is_uppercase()));
-    word.last().is_some_and(|last| last.text.ends_with(char::is_numeric)) || letters.count() >= SHORTEST_NOTED_WORD
+    word.last().is_some_and(|last| last.text.ends_with(char::is_numeric)) || letters.count() >= MIN_NOTED_WORD
 }
 
 /// The extra room, in ems, between all the letters of a spaced-out run.
@@ -186,7 +185,7 @@ fn tracking(run: &[Letter<'_>]) -> f32 {
     if !is_spread || pairs().count() < 3 {
         return 0.0;
     }
-    median(pairs().map(gap)).filter(|&gap| gap < WIDEST_TRACKING).unwrap_or(0.0)
+    median(pairs().map(gap)).filter(|&gap| gap < MAX_TRACKING).unwrap_or(0.0)
 }
 
 fn word(letters: &[Letter<'_>], baseline: f32, spaced: bool) -> Word {

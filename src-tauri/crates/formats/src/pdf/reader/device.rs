@@ -25,7 +25,7 @@ const PLAUSIBLE_ADVANCE: std::ops::Range<f32> = 100.0..1500.0;
 /// How much thicker text looks when it is stroked as well as filled.
 const STROKED_WEIGHT: f32 = 1.5;
 /// Glyphs that are wider or narrower than this on average were scaled by the file itself.
-const MOST_STRETCH: f32 = 1.3;
+const MAX_STRETCH: f32 = 1.3;
 
 pub(super) struct Recorder<'r, 'a> {
     page: Page,
@@ -45,7 +45,7 @@ impl<'r, 'a> Recorder<'r, 'a> {
         Self { page, resources, fonts, clips: Vec::new(), marks, filled: None, in_symbols: false }
     }
 
-    /// How many glyphs the page's own content painted, and whether their marks are ambiguous.
+    /// Returns how many glyphs the page's own content painted, and whether their marks are ambiguous.
     pub(super) fn end_content(&mut self) -> (usize, bool) {
         (self.page.glyphs.len(), std::mem::take(&mut self.marks).ambiguous)
     }
@@ -183,7 +183,7 @@ impl<'a> Device<'a> for Recorder<'_, 'a> {
     fn pop_transparency_group(&mut self) {}
 }
 
-/// Where each glyph of a run stands. Its text and weight are left for the caller.
+/// Positions each glyph of a run. Its text and weight are left for the caller.
 fn place(run: &GlyphRun<'_, '_>, to_page: Affine) -> impl Iterator<Item = Glyph> {
     let glyphs = run.glyphs();
     let vertical = run.writing_mode() == WritingMode::Vertical;
@@ -198,7 +198,7 @@ fn place(run: &GlyphRun<'_, '_>, to_page: Affine) -> impl Iterator<Item = Glyph>
     };
     if glyphs.windows(2).any(|pair| axis(&pair[0]) != axis(&pair[1])) {
         let mean = scale * glyphs.iter().map(axis).sum::<f32>() / glyphs.len() as f32 / axis(&glyphs[0]);
-        scale = if ratio(mean, height) < MOST_STRETCH { height } else { mean };
+        scale = if ratio(mean, height) < MAX_STRETCH { height } else { mean };
     }
     let size = height * em(glyphs);
     glyphs.iter().map(move |glyph| {
@@ -208,7 +208,7 @@ fn place(run: &GlyphRun<'_, '_>, to_page: Affine) -> impl Iterator<Item = Glyph>
     })
 }
 
-/// The em in glyph units. A Type 3 font may draw at any scale, so an unlikely one is guessed from its advances.
+/// Returns the em in glyph units. A Type 3 font may draw at any scale, so an unlikely em is guessed from advances.
 fn em(glyphs: &[font::PositionedGlyph<'_>]) -> f32 {
     if !glyphs.first().is_some_and(|first| matches!(**first, font::Glyph::Type3(_))) {
         return UNITS_PER_EM;

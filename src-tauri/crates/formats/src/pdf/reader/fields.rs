@@ -1,5 +1,4 @@
-//! The values of form fields. What a field paints may be missing, out of date or cut short, so its
-//! value is set in its place.
+//! Puts the values of form fields on the page, since what a field paints may be missing, out of date or cut short.
 
 use hayro::{
     hayro_syntax::object::{Array, Dict, Name, Object, Rect},
@@ -8,7 +7,7 @@ use hayro::{
 
 use super::{
     bounds,
-    values::{flags, lineage, value},
+    values::{field_chain, flags, value},
 };
 use crate::pdf::{
     geometry::Bounds,
@@ -20,10 +19,10 @@ const HIDDEN: u32 = 1 << 1 | 1 << 5;
 const MULTILINE: u32 = 1 << 12;
 /// A label above or below a field counts as this many times further off than one on its line.
 const OFF_LINE: f32 = 20.0;
-/// In points: the type that values are set in where there is room, and the white inside a field's edge.
+/// The type size of values where there is room, and the padding inside a field, in points.
 const SIZE: f64 = 9.0;
 const INSET: f64 = 1.5;
-/// In ems.
+/// The metrics of a value's type, in ems.
 const CHARACTER_WIDTH: f64 = 0.5;
 const LEADING: f64 = 1.2;
 const BASELINE_BELOW_MIDDLE: f64 = 0.3;
@@ -39,7 +38,7 @@ pub(super) fn fill(page: &mut Page, source: &Dict<'_>, to_page: Affine, first_pa
         let is_inside = |glyph: &Glyph| area.grown(1.0).contains(glyph.origin);
         // A script turns 0.5 into 50%, and only what is painted shows that.
         let is_formatted =
-            lineage(&widget).any(|field| field.get::<Dict<'_>>(b"AA").is_some_and(|on| on.contains_key(b"F")));
+            field_chain(&widget).any(|field| field.get::<Dict<'_>>(b"AA").is_some_and(|on| on.contains_key(b"F")));
         if area.area() == 0.0 || is_formatted && !stale && painted.iter().any(is_inside) {
             continue;
         }
@@ -69,7 +68,7 @@ pub(super) fn fill(page: &mut Page, source: &Dict<'_>, to_page: Affine, first_pa
     values.iter().any(|(_, _, value)| !value.is_empty())
 }
 
-/// How many glyphs come before a field: up to the end of the nearest phrase, or to its start if it follows the field.
+/// Counts the glyphs before a field: up to the end of the nearest phrase, or to its start if it follows the field.
 fn after_label(glyphs: &[Glyph], field: Bounds) -> usize {
     let distance = |index: &usize| {
         let (x, y) = glyphs[*index].origin;

@@ -1,5 +1,5 @@
-//! What hayro does not say about a font: how heavy it is, and the text of a standard Chinese,
-//! Japanese or Korean font that is embedded with no map of its own.
+//! Works out what hayro does not say about a font: how heavy it is, and the text of a standard Chinese, Japanese or
+//! Korean font that is embedded with no map of its own.
 
 use std::collections::{HashMap, HashSet};
 
@@ -17,18 +17,17 @@ use hayro::{
 
 use super::{
     ligatures::Ligatures,
-    signs::{self, Look},
+    signs::{self, Appearance},
     symbols::SymbolFont,
 };
 
-/// How many letters of a run are measured.
 const WEIGHT_SAMPLE: usize = 12;
-/// In glyph units; curves need not be followed more closely for a stroke's thickness.
+/// The tolerance, in glyph units, that is enough to measure a stroke's thickness.
 const PERIMETER_ACCURACY: f64 = 20.0;
-/// In glyph units. A wider glyph that paints nothing is a letter that a stand-in font lacks.
-const WIDEST_SPACE: f32 = 400.0;
+/// A blank glyph that is wider than this, in glyph units, is a letter that a stand-in font lacks.
+const MAX_SPACE_WIDTH: f32 = 400.0;
 const RECENT_SHAPES: usize = 256;
-const DEEPEST_FORM: usize = 8;
+const MAX_FORM_DEPTH: usize = 8;
 
 #[derive(Default)]
 pub(super) struct Fonts {
@@ -36,16 +35,15 @@ pub(super) struct Fonts {
     shapes: HashMap<GlyphIdentifier, Shape>,
     /// The shape last asked for under each low byte of a glyph's id, which spares most glyphs a hash.
     recent: Vec<Option<(GlyphIdentifier, Shape)>>,
-    /// By the font's name.
     maps: HashMap<String, Option<CollectionMap>>,
 }
 
 #[derive(Clone, Copy)]
 struct Shape {
-    /// In ems; `None` for a glyph that paints nothing.
+    /// The stroke's thickness in ems, or `None` for a glyph that paints nothing.
     stroke: Option<f32>,
     symbols: Option<SymbolFont>,
-    look: Option<Look>,
+    appearance: Option<Appearance>,
 }
 
 struct CollectionMap {
@@ -54,8 +52,8 @@ struct CollectionMap {
 }
 
 impl Fonts {
-    /// The mean thickness of a run's letters in ems. It is measured because names and flags often
-    /// do not tell a bold font, and hayro gives neither for Type 1.
+    /// Returns the mean thickness of a run's letters in ems. It is measured because names and flags often do not tell a
+    /// bold font, and hayro gives neither for Type 1.
     pub(super) fn weight(&mut self, run: &GlyphRun<'_, '_>) -> f32 {
         let letters = run.glyphs().iter().filter_map(|glyph| match (&**glyph, glyph.as_unicode()) {
             (Glyph::Outline(outline), Some(BfString::Char(c))) if c.is_alphanumeric() => self.shape(outline).stroke,
@@ -69,17 +67,17 @@ impl Fonts {
         if let Glyph::Outline(outline) = glyph { self.shape(outline).symbols } else { None }
     }
 
-    /// What to read where the file says `named`, if the glyph's outline rules that out.
+    /// Returns the character to read in place of `named`, if the glyph's outline rules `named` out.
     pub(super) fn correct(&mut self, glyph: &Glyph<'_>, named: char) -> Option<char> {
         match glyph {
-            Glyph::Outline(outline) if signs::may_be_misnamed(named) => self.shape(outline).look?.corrects(named),
+            Glyph::Outline(outline) if signs::may_be_misnamed(named) => self.shape(outline).appearance?.corrects(named),
             _ => None,
         }
     }
 
     pub(super) fn is_space(&mut self, glyph: &Glyph<'_>) -> bool {
         let Glyph::Outline(outline) = glyph else { return false };
-        outline.advance_width().is_some_and(|width| width < WIDEST_SPACE)
+        outline.advance_width().is_some_and(|width| width < MAX_SPACE_WIDTH)
             && outline.glyph_id().to_u32() != 0
             && self.shape(outline).stroke.is_none()
     }
@@ -87,7 +85,7 @@ impl Fonts {
     pub(super) fn recover(&mut self, glyph: &Glyph<'_>, resources: &Resources<'_>) -> Option<BfString> {
         let Glyph::Outline(outline) = glyph else { return tex_bitmap(glyph.char_code()) };
         let map = self.maps.entry(outline.font_data()?.postscript_name?).or_insert_with_key(|name| {
-            CollectionMap::new(&find_font(name, resources, &mut HashSet::new(), DEEPEST_FORM)?)
+            CollectionMap::new(&find_font(name, resources, &mut HashSet::new(), MAX_FORM_DEPTH)?)
         });
         let map = map.as_ref()?;
         let cid = (1..=4).find_map(|bytes| map.to_cid.lookup_cid_code(glyph.char_code(), bytes))?;
@@ -108,8 +106,8 @@ impl Fonts {
             let thickness = 2.0 * ink / outline.perimeter(PERIMETER_ACCURACY) / 1000.0;
             let symbols = glyph.font_data().and_then(|font| SymbolFont::named(&font.postscript_name?));
             let is_other_script = matches!(glyph.as_unicode(), Some(BfString::Char(c)) if c.is_alphabetic() && c > 'ÿ');
-            let look = if is_other_script { None } else { Look::of(&outline, ink) };
-            Shape { stroke: thickness.is_normal().then_some(thickness as f32), symbols, look }
+            let appearance = if is_other_script { None } else { Appearance::of(&outline, ink) };
+            Shape { stroke: thickness.is_normal().then_some(thickness as f32), symbols, appearance }
         });
         self.recent.resize(RECENT_SHAPES, None);
         self.recent[slot] = Some((id, shape));
@@ -144,7 +142,6 @@ fn tex_bitmap(code: u32) -> Option<BfString> {
     ligature(11).or_else(|| ligature(27)).map(BfString::String).or_else(plain)
 }
 
-/// The composite font of that name, on a page or in the forms that it draws.
 fn find_font<'a>(
     name: &str,
     resources: &Resources<'a>,

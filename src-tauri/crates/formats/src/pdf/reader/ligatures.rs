@@ -1,5 +1,5 @@
-//! Some programs map a ligature to just one of its letters, so that “The office” reads “he oice”.
-//! The glyph's name in the font's encoding still has them all.
+//! Restores ligatures that a program mapped to just one of their letters, so that “The office” reads “he oice”. The
+//! glyph's name in the font's encoding still has them all.
 
 use std::collections::HashSet;
 
@@ -24,7 +24,6 @@ impl Ligatures {
         }
     }
 
-    /// The whole of the ligature that was mapped to `part`.
     pub(super) fn whole(&self, code: u32, width: f32, part: char) -> Option<&str> {
         let known = self.by_code.get(code as usize)?;
         known.iter().find(|(own, letters)| *own == width && letters.contains(part)).map(|(_, letters)| letters.as_str())
@@ -55,7 +54,7 @@ impl Ligatures {
     }
 }
 
-/// `ffi`, `T_h`.
+/// Reads a ligature's name, such as `ffi` or `T_h`.
 fn letters(name: &str) -> Option<String> {
     let is_joined = name.contains('_') && name.split('_').all(|part| part.len() == 1);
     (is_joined || matches!(name, "ff" | "fi" | "fl" | "ffi" | "ffl")).then(|| name.replace('_', ""))

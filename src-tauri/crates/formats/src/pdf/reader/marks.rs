@@ -18,7 +18,6 @@ pub(super) struct Marks {
 
 struct Span {
     mark: Mark,
-    /// The text that the file gives for it, and its first glyph.
     actual_text: Option<(String, usize)>,
 }
 
@@ -51,7 +50,7 @@ impl Marks {
         self.open.push(Span { mark, actual_text: text.map(|text| (text, next_glyph)) });
     }
 
-    /// The text that stands for the span's glyphs, and the first of them.
+    /// Closes a span, and returns its `ActualText` and the index of its first glyph.
     pub(super) fn end(&mut self) -> Option<(String, usize)> {
         self.open.pop()?.actual_text
     }

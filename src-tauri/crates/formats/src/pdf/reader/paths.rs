@@ -8,14 +8,14 @@ use hayro::{
 use super::bounds;
 use crate::pdf::{geometry::Bounds, page::Page};
 
-/// In points.
-const THICKEST_RULE: f32 = 3.0;
-const SHORTEST_RULE: f32 = 2.0;
-const MOST_SLANT: f32 = 0.5;
+/// The limits of a rule, in points.
+const MAX_RULE_THICKNESS: f32 = 3.0;
+const MIN_RULE_LENGTH: f32 = 2.0;
+const MAX_SLANT: f32 = 0.5;
 
 pub(super) fn is_rule(shape: Bounds) -> bool {
     let (thickness, length) = (shape.width().min(shape.height()), shape.width().max(shape.height()));
-    thickness <= THICKEST_RULE && length > SHORTEST_RULE.max(2.0 * thickness)
+    thickness <= MAX_RULE_THICKNESS && length > MIN_RULE_LENGTH.max(2.0 * thickness)
 }
 
 pub(super) fn record(page: &mut Page, path: &BezPath, props: &DrawProps<'_>, mode: &DrawMode, clip: Bounds) {
@@ -48,5 +48,5 @@ pub(super) fn record(page: &mut Page, path: &BezPath, props: &DrawProps<'_>, mod
 fn straight(segment: PathSeg, props: &DrawProps<'_>) -> Option<Bounds> {
     let PathSeg::Line(line) = segment else { return None };
     let edge = bounds(Rect::from_points(props.transform * line.p0, props.transform * line.p1));
-    (edge.width().min(edge.height()) <= MOST_SLANT).then_some(edge)
+    (edge.width().min(edge.height()) <= MAX_SLANT).then_some(edge)
 }

@@ -1,5 +1,5 @@
-//! Publishers' maths fonts keep their signs under the names of other characters, so that −5 reads
-//! as 25. The outline tells: a “2” that is a flat bar is no 2. Measures are in glyph units.
+//! Corrects maths signs that publishers' fonts keep under the names of other characters, so that −5 reads as 25. The
+//! outline tells: a “2” that is a flat bar is no 2. Measures are in glyph units.
 
 use std::ops::Range;
 
@@ -9,33 +9,33 @@ use crate::pdf::page::UNMAPPED;
 
 /// The heights at which the middle of an operator stands.
 const AXIS: Range<f64> = 170.0..420.0;
-const NARROWEST_OPERATOR: f64 = 330.0;
-const THICKEST_BAR: f64 = 130.0;
+const MIN_OPERATOR_WIDTH: f64 = 330.0;
+const MAX_BAR_HEIGHT: f64 = 130.0;
 /// The width over the height of a sign that is about square.
 const SQUARE: Range<f64> = 0.72..1.45;
-/// A glyph that reaches below this has a descender, and one that stays under the second is a dot or a comma.
+/// A glyph that reaches below `DESCENDER` has one, and a glyph that stays under `LOW` is a dot or a comma.
 const DESCENDER: f64 = -130.0;
 const LOW: f64 = 190.0;
 /// A bracket is this tall and this narrow.
-const SHORTEST_BRACKET: f64 = 800.0;
-const WIDEST_BRACKET: f64 = 0.36;
-/// No figure floats above the first of these and stays under the second, not even a raised one.
+const MIN_BRACKET_HEIGHT: f64 = 800.0;
+const MAX_BRACKET_WIDTH: f64 = 0.36;
+/// No digit lies wholly within these heights, not even a raised one.
 const FLOATING: Range<f64> = 45.0..560.0;
-/// A raised figure starts above the first of these; a degree sign is no larger than the second.
+/// A raised digit starts above `RAISED`. A degree sign is narrower than `MAX_DEGREE_WIDTH`.
 const RAISED: f64 = 280.0;
-const WIDEST_DEGREE: f64 = 400.0;
+const MAX_DEGREE_WIDTH: f64 = 400.0;
 /// A sign is a plain shape, so an outline with more segments than this is not tried.
-const MOST_SEGMENTS: usize = 40;
+const MAX_SEGMENTS: usize = 40;
 /// How many points are tried along a stroke, and how far to each side, as a part of the glyph's box.
 const SAMPLES: u8 = 6;
 const SLACK: f64 = 0.035;
 /// Strokes are thin, so an operator inks less than this part of its box.
-const MOST_INK: f64 = 0.42;
+const MAX_INK: f64 = 0.42;
 
 /// A file that names one of these means it, though a programmer's font may draw two as one.
 const SELF_EVIDENT: &str = "+<=>±×÷¬¤";
 
-/// From one point of a glyph's box to another, with y growing upwards.
+/// A line from one point of a glyph's box to another, with y growing upwards.
 type Stroke = [f64; 4];
 
 /// A sign, the strokes that it inks and those that it leaves white.
@@ -82,17 +82,17 @@ const BRACKETS: [(char, &[Stroke], &[Stroke]); 2] = [
     (')', &[[0.88, 0.4, 0.88, 0.6]], &[[0.3, 0.25, 0.3, 0.75], [0.95, 0.0, 0.95, 0.1], [0.95, 0.9, 0.95, 1.0]]),
 ];
 
-/// What an outline looks like, where that is no letter or figure.
+/// What an outline looks like, if not a letter or a digit.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) enum Look {
+pub(super) enum Appearance {
     Sign(char),
     /// One piece that hangs below the line and is no taller than a small letter.
     Descending,
-    /// It neither stands on the line nor is raised.
+    /// The outline neither stands on the line nor is raised.
     Floating,
 }
 
-impl Look {
+impl Appearance {
     /// `ink` is the area that the outline fills.
     pub(super) fn of(outline: &BezPath, ink: f64) -> Option<Self> {
         // Fonts have a point at each extreme, so the box of the points is exact enough and cheap.
@@ -101,27 +101,31 @@ impl Look {
         let pieces = outline.elements().iter().filter(|part| matches!(part, PathEl::ClosePath)).count();
         let ink = ink / area.area();
         let matching = |signs: &[(char, &[Stroke], &[Stroke])]| {
-            let signs = if outline.elements().len() > MOST_SEGMENTS { &[] } else { signs };
+            let signs = if outline.elements().len() > MAX_SEGMENTS { &[] } else { signs };
             signs.iter().find(|(_, inked, white)| fits(outline, area, inked, white)).map(|(sign, ..)| Self::Sign(*sign))
         };
-        let is_operator = width > NARROWEST_OPERATOR && AXIS.contains(&area.center().y);
+        let is_operator = width > MIN_OPERATOR_WIDTH && AXIS.contains(&area.center().y);
         let is_square = SQUARE.contains(&(width / height));
         let sign = if !ink.is_normal() {
             return None;
-        } else if is_operator && height < THICKEST_BAR && ink > 2.0 * MOST_INK {
+        } else if is_operator && height < MAX_BAR_HEIGHT && ink > 2.0 * MAX_INK {
             Some(Self::Sign('−'))
-        } else if is_operator && is_square && ink < MOST_INK {
+        } else if is_operator && is_square && ink < MAX_INK {
             matching(&OPERATORS[..7])
         } else if is_operator && pieces == 2 && width > SQUARE.end * height {
             matching(&OPERATORS[7..])
-        } else if pieces == 1 && area.y1 < LOW && width < NARROWEST_OPERATOR {
+        } else if pieces == 1 && area.y1 < LOW && width < MIN_OPERATOR_WIDTH {
             Some(Self::Sign(if is_square { '.' } else { ',' }))
-        } else if pieces == 1 && area.y0 < DESCENDER && height > SHORTEST_BRACKET && width < WIDEST_BRACKET * height {
+        } else if pieces == 1
+            && area.y0 < DESCENDER
+            && height > MIN_BRACKET_HEIGHT
+            && width < MAX_BRACKET_WIDTH * height
+        {
             matching(&BRACKETS)
         } else {
             let is_ring =
                 pieces == 2 && (width / height - 1.0).abs() < SLACK * 2.0 && outline.winding(area.center()) == 0;
-            (is_ring && area.y0 > RAISED && width < WIDEST_DEGREE).then_some(Self::Sign('°'))
+            (is_ring && area.y0 > RAISED && width < MAX_DEGREE_WIDTH).then_some(Self::Sign('°'))
         };
         let is_short = area.y1 < FLOATING.end;
         sign.or((is_short && is_operator && area.y0 > FLOATING.start).then_some(Self::Floating)).or((is_short
@@ -131,7 +135,7 @@ impl Look {
             .then_some(Self::Descending))
     }
 
-    /// What to read where the file says `named`, if the outline rules that out.
+    /// Returns the character to read in place of `named`, if the outline rules `named` out.
     pub(super) fn corrects(self, named: char) -> Option<char> {
         let lookalikes = match self {
             _ if !may_be_misnamed(named) || SELF_EVIDENT.contains(named) => return None,
@@ -182,7 +186,9 @@ mod tests {
 
     fn read(outline: &str, named: char) -> char {
         let outline = BezPath::from_svg(outline).unwrap();
-        Look::of(&outline, outline.area().abs()).and_then(|look| look.corrects(named)).unwrap_or(named)
+        Appearance::of(&outline, outline.area().abs())
+            .and_then(|appearance| appearance.corrects(named))
+            .unwrap_or(named)
     }
 
     #[test]

@@ -15,11 +15,11 @@ use crate::pdf::{
     tags::{Cell, Element, Role},
 };
 
-const DEEPEST_ELEMENT: u8 = 64;
+const MAX_ELEMENT_DEPTH: u8 = 64;
 /// A role may be mapped to another that is mapped in turn.
-const LONGEST_MAPPING: usize = 8;
-const MOST_COLUMNS: usize = 256;
-const DEEPEST_HEADING: u8 = 6;
+const MAX_ROLE_MAPPINGS: usize = 8;
+const MAX_COLUMNS: usize = 256;
+const MAX_HEADING_LEVEL: u8 = 6;
 
 #[derive(Default)]
 pub(super) struct Structure {
@@ -31,7 +31,7 @@ pub(super) struct Structure {
 pub(super) type Contents = HashMap<u32, Content>;
 
 pub(super) struct Content {
-    /// `None` when two elements claim the id, as the page and a form that it draws may.
+    /// The owner, or `None` if two elements claim the id, as the page and a form that it draws may.
     pub element: Option<u32>,
     pub actual_text: Option<Box<str>>,
 }
@@ -56,13 +56,12 @@ struct Walk<'a> {
     seen: HashSet<ObjRef>,
     elements: Vec<Element>,
     pages: HashMap<ObjectIdentifier, Contents>,
-    /// The outermost one that is open; a table inside it is text of its cell.
+    /// The outermost open table. A table inside it is text of its cell.
     table: Option<Table>,
     /// A group, and the element that holds the spans that lie directly in it.
     run: Option<(u32, u32)>,
 }
 
-/// What an element takes from those above it.
 #[derive(Clone, Copy, Default)]
 struct Place {
     page: Option<ObjRef>,
@@ -79,7 +78,7 @@ struct Table {
     free_from: Vec<u32>,
     row: u32,
     column: usize,
-    /// Its rows differ in length, so a cell's place in its row does not give its column.
+    /// The rows differ in length, so a cell's place in its row does not give its column.
     ragged: bool,
 }
 
@@ -118,9 +117,9 @@ impl<'a> Walk<'a> {
     }
 
     fn element(&mut self, source: &Dict<'a>, above: Place) {
-        let Some(name) = source.get::<Name<'a>>(b"S").filter(|_| above.depth < DEEPEST_ELEMENT) else { return };
+        let Some(name) = source.get::<Name<'a>>(b"S").filter(|_| above.depth < MAX_ELEMENT_DEPTH) else { return };
         let mapped = std::iter::successors(Some(name), |name| self.roles.get::<Name<'a>>(name));
-        let Some(name) = mapped.take(LONGEST_MAPPING).last() else { return };
+        let Some(name) = mapped.take(MAX_ROLE_MAPPINGS).last() else { return };
         let name: &[u8] = &name;
         let parent = self.elements[above.element as usize];
         let page = source.get_ref(b"Pg").or(above.page);
@@ -145,7 +144,7 @@ impl<'a> Walk<'a> {
             self.table.iter_mut().for_each(Table::end_row);
         }
         if self.table.take_if(|_| opens_table).is_some_and(|table| table.ragged) {
-            // It is left to be laid out by position.
+            // The table is left to be laid out by position.
             self.elements[place.element as usize..].fill(Element::default());
         }
     }
@@ -161,7 +160,7 @@ impl<'a> Walk<'a> {
     }
 }
 
-/// `None` for what runs on in the block that holds it.
+/// Returns `None` for an inline element, which runs on in the block that holds it.
 fn role(name: &[u8], parent: Role, above: Place) -> Option<Role> {
     Some(match name {
         b"Note" | b"FENote" => Role::Note,
@@ -170,8 +169,8 @@ fn role(name: &[u8], parent: Role, above: Place) -> Option<Role> {
         b"P" | b"LBody" | b"Caption" | b"BibEntry" => Role::Paragraph,
         b"Lbl" if above.in_item => Role::Label,
         b"Title" => Role::Heading(1),
-        b"H" => Role::Heading(above.sections.clamp(1, DEEPEST_HEADING)),
-        [b'H', level @ b'1'..=b'9'] => Role::Heading(DEEPEST_HEADING.min(level - b'0')),
+        b"H" => Role::Heading(above.sections.clamp(1, MAX_HEADING_LEVEL)),
+        [b'H', level @ b'1'..=b'9'] => Role::Heading(MAX_HEADING_LEVEL.min(level - b'0')),
         b"Table" | b"TR" | b"TD" | b"TH" | b"L" | b"LI" | b"TOC" | b"TOCI" | b"Figure" | b"Sect" | b"Div" | b"Part"
         | b"Art" | b"Aside" | b"BlockQuote" => Role::Group,
         _ => return None,
@@ -182,7 +181,7 @@ impl Table {
     fn cell(&mut self, source: &Dict<'_>) -> Option<Cell> {
         let column = self.column + self.free_from.iter().skip(self.column).take_while(|&&row| row > self.row).count();
         self.column = column + usize::from(span(source, b"ColSpan"));
-        self.ragged |= self.column > MOST_COLUMNS || self.row > 0 && self.column > self.free_from.len();
+        self.ragged |= self.column > MAX_COLUMNS || self.row > 0 && self.column > self.free_from.len();
         if self.ragged {
             return None;
         }

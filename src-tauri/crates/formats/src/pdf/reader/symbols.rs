@@ -1,4 +1,4 @@
-//! Fonts of pictures and signs, which files map to the Latin letters that were typed to get them.
+//! Maps fonts of pictures and signs, which files map to the Latin letters that were typed to get them.
 
 use crate::pdf::page::UNMAPPED;
 
@@ -10,7 +10,6 @@ const GREEK: &str = "αβχδεφγηιϕκλμνοπθρστυϖωξψζ";
 pub(super) enum SymbolFont {
     Symbol,
     Wingdings,
-    /// Any other font of ornaments.
     Ornaments,
 }
 
@@ -24,7 +23,6 @@ impl SymbolFont {
         }
     }
 
-    /// What the font shows where the file says `c`, if that is something else.
     pub(super) fn shows(self, c: char) -> Option<char> {
         let code = u8::try_from(u32::from(c) & !0xf000).ok().filter(|_| c <= 'ÿ' || c >= '\u{f000}')?;
         match (self, code) {

@@ -1,4 +1,4 @@
-//! What a form field holds, as text.
+//! Reads the value of a form field as text.
 
 use hayro::hayro_syntax::object::{Dict, Object};
 
@@ -7,21 +7,21 @@ use crate::pdf::outline::text_string;
 const PASSWORD: u32 = 1 << 13;
 const RADIO: u32 = 1 << 15;
 const PUSH_BUTTON: u32 = 1 << 16;
-const DEEPEST_FIELD: usize = 32;
+const MAX_FIELD_DEPTH: usize = 32;
 
-pub(super) fn lineage<'a>(widget: &Dict<'a>) -> impl Iterator<Item = Dict<'a>> + use<'a> {
-    std::iter::successors(Some(widget.clone()), |field| field.get(b"Parent")).take(DEEPEST_FIELD)
+pub(super) fn field_chain<'a>(widget: &Dict<'a>) -> impl Iterator<Item = Dict<'a>> + use<'a> {
+    std::iter::successors(Some(widget.clone()), |field| field.get(b"Parent")).take(MAX_FIELD_DEPTH)
 }
 
 fn inherited<'a>(widget: &Dict<'a>, key: &[u8]) -> Option<Object<'a>> {
-    lineage(widget).find_map(|field| field.get(key))
+    field_chain(widget).find_map(|field| field.get(key))
 }
 
 pub(super) fn flags(widget: &Dict<'_>) -> u32 {
     inherited(widget, b"Ff").and_then(Object::into_i32).unwrap_or(0).cast_unsigned()
 }
 
-/// `None` leaves whatever the field paints.
+/// Returns `None` if whatever the field paints should stay.
 pub(super) fn value(widget: &Dict<'_>) -> Option<String> {
     let value = inherited(widget, b"V");
     match &*inherited(widget, b"FT")?.into_name()? {
@@ -48,7 +48,6 @@ fn text(value: Object<'_>) -> Option<String> {
     }
 }
 
-/// What a list shows for the code that it stores.
 fn label(widget: &Dict<'_>, code: &str) -> Option<String> {
     inherited(widget, b"Opt")?.into_array()?.iter::<Object<'_>>().find_map(|option| {
         let mut pair = option.into_array()?.iter::<Object<'_>>().filter_map(text);
@@ -71,7 +70,7 @@ fn is_on(widget: &Dict<'_>, value: Option<Object<'_>>) -> bool {
     }
 }
 
-/// Such a field names its states by their number, and may store the option in place of that.
+/// A field with options names its states by their number, and may store the option in place of that.
 fn is_numbered(widget: &Dict<'_>) -> bool {
     inherited(widget, b"Opt").is_some()
 }

@@ -1,4 +1,4 @@
-//! A form made only of XFA has one page, which asks for another viewer and is not the form.
+//! Detects a form made only of XFA. It has one page, which asks for another viewer and is not the form.
 
 use hayro::hayro_syntax::{Pdf, object::Dict};
 use headwater_document::{Code, Diagnostic};

@@ -1,5 +1,3 @@
-//! The second reader.
-
 use headwater_document::{Code, Content};
 
 use super::file::{File, SCAN, line};

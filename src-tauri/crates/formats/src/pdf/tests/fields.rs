@@ -1,5 +1,3 @@
-//! Filled forms.
-
 use headwater_document::Code;
 use lopdf::{Dictionary, Object, Stream, dictionary};
 

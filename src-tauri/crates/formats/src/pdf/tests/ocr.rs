@@ -1,5 +1,3 @@
-//! Pages out to OCR, and their text back in.
-
 use headwater_document::{Content, RecognisedPage, RecognisedParagraph};
 
 use super::file::{File, SCAN, line};

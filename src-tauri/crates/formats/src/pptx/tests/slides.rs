@@ -7,7 +7,6 @@ fn titled(title: &str) -> String {
     page(&placeholder("type='title'", &format!("{{[{title}]}}")))
 }
 
-/// The words of a slide of text boxes, in the order in which they are read.
 fn order(boxes: &[([u32; 4], &str)]) -> String {
     let shapes: String = boxes.iter().map(|(area, text)| text_box(*area, &format!("{{[{text}]}}"))).collect();
     slide(&shapes).text.replace("\n\n", " ")

@@ -23,7 +23,7 @@ pub(super) struct Section {
     /// The places of the whole part, with any text between them, as in `000-00-0000`.
     pub(super) whole: Vec<Place>,
     pub(super) after: String,
-    /// How many are always shown.
+    /// The number of decimals that are always shown.
     pub(super) decimals: usize,
     /// The most decimals that are shown, if the format rounds.
     pub(super) rounding: Option<usize>,
@@ -40,7 +40,7 @@ pub(super) enum Place {
 
 #[derive(Clone, Copy)]
 pub(super) struct Condition {
-    /// Whether it holds below, at and above the bound.
+    /// Whether the condition holds below, at and above the bound.
     sides: [bool; 3],
     bound: f64,
 }
@@ -64,8 +64,8 @@ enum Token {
     Elapsed,
 }
 
-/// The formats that files name by number. A currency or a date order that depends on the reader's
-/// locale is not in the file, so those are plain numbers and dates.
+/// Returns a format that files name by number. A currency or a date order that depends on the reader's locale is not in
+/// the file, so those are plain numbers and dates.
 pub(super) fn built_in(id: u32) -> &'static str {
     match id {
         1 | 3 | 5 | 6 | 37 | 38 | 41 | 42 | 59 | 61 => "0",

@@ -2,7 +2,7 @@
 
 use super::code::{Place, Section};
 
-/// What a spreadsheet keeps of a number.
+/// The digits that a spreadsheet keeps of a number.
 const STORED_DIGITS: usize = 15;
 /// A fraction of more digits than this came from a calculation, not from a keyboard.
 const TYPED_DIGITS: usize = 12;
@@ -16,7 +16,7 @@ const PLAIN_RANGE: std::ops::Range<f64> = 1e-9..1e21;
 
 pub(super) fn signed(number: f64, section: &Section) -> String {
     let size = number.abs() * 10f64.powi(section.scale);
-    let size = if size.is_finite() { settled(size, section.rounding) } else { size };
+    let size = if size.is_finite() { rounded(size, section.rounding) } else { size };
     let digits = if size == 0.0 || PLAIN_RANGE.contains(&size) { padded(size, section) } else { format!("{size:E}") };
     if number >= 0.0 {
         return format!("{}{digits}{}", section.before, section.after).trim().to_owned();
@@ -28,7 +28,7 @@ pub(super) fn signed(number: f64, section: &Section) -> String {
 }
 
 /// A typed number keeps all its digits. Only the endless fraction of a calculation is rounded.
-fn settled(size: f64, rounding: Option<usize>) -> f64 {
+fn rounded(size: f64, rounding: Option<usize>) -> f64 {
     if size.fract() == 0.0 {
         return size;
     }

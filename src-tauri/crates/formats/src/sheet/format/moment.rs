@@ -1,4 +1,4 @@
-//! Serial numbers as the dates, times and durations of ISO 8601.
+//! Formats serial numbers as the dates, times and durations of ISO 8601.
 
 use calamine::{ExcelDateTime, ExcelDateTimeType};
 
@@ -9,16 +9,16 @@ const DAY_MILLISECONDS: u64 = 86_400_000;
 /// The serial number of the last day of the year 9999.
 const LAST_DAY: f64 = 2_958_465.0;
 /// A time format on more days than this shows the time of a date, not a sum of hours.
-const LONGEST_SUM_DAYS: u64 = 3660;
+const MAX_SUM_DAYS: u64 = 3660;
 
-/// `None` for a number that is no date.
+/// Returns `None` for a number that is not a date.
 pub(super) fn show(days: f64, shape: Shape, subseconds: bool, from_1904: bool) -> Option<String> {
     if days.abs() > LAST_DAY {
         return None;
     }
     let milliseconds = milliseconds(days.abs() * DAY_SECONDS, subseconds);
     let (day, time) = (milliseconds / DAY_MILLISECONDS, milliseconds % DAY_MILLISECONDS);
-    let is_sum = shape == Shape::Time && (days < 0.0 || (1..=LONGEST_SUM_DAYS).contains(&day));
+    let is_sum = shape == Shape::Time && (days < 0.0 || (1..=MAX_SUM_DAYS).contains(&day));
     if shape == Shape::Duration || is_sum {
         return Some(format!("{}{}", if days < 0.0 { "-" } else { "" }, duration(milliseconds)));
     }
@@ -34,8 +34,8 @@ pub(super) fn show(days: f64, shape: Shape, subseconds: bool, from_1904: bool) -
     Some(if time == 0 { date } else { format!("{date} {}", time_of_day(time)) })
 }
 
-/// A date that the file spells out, as in `2024-03-01T12:29:59.999`, in the same form as the others.
-pub(crate) fn stamp(text: &str, subseconds: bool) -> String {
+/// Formats a date that the file spells out, as in `2024-03-01T12:29:59.999`, like the others.
+pub(crate) fn iso_date(text: &str, subseconds: bool) -> String {
     let tidied = text.split_once('T').and_then(|(date, time)| {
         let add = |sum: f64, part: &str| Some(sum * 60.0 + part.parse::<f64>().ok()?);
         let parts: Vec<&str> = time.trim_end_matches('Z').split(':').chain(["0"]).take(3).collect();

@@ -1,6 +1,6 @@
 use proptest::{prelude::*, test_runner::RngSeed};
 
-use super::{NumberFormat, stamp};
+use super::{NumberFormat, iso_date};
 
 fn check(cases: &[(&str, f64, &str)]) {
     for &(code, number, expected) in cases {
@@ -78,7 +78,7 @@ fn dates_times_and_durations_are_iso() {
         ("yyyy-mm-dd", -5.0, "-5"),
     ]);
     assert_eq!(NumberFormat::parse("yyyy").show(43890.0, true), "2024-03-01");
-    assert_eq!(stamp("1850-03-01T12:29:59.9999", false), "1850-03-01 12:30:00");
+    assert_eq!(iso_date("1850-03-01T12:29:59.9999", false), "1850-03-01 12:30:00");
 }
 
 proptest! {

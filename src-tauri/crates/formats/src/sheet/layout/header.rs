@@ -5,7 +5,7 @@ use crate::sheet::grid::Cell;
 
 /// How many rows with several cells may stand above a header, and show how wide its table is.
 const OPENING_ROWS: usize = 20;
-const MOST_HEADER_ROWS: usize = 3;
+const MAX_HEADER_ROWS: usize = 3;
 /// Room for a unit or an exponent after a number.
 const UNIT_LETTERS: usize = 3;
 const YEARS: std::ops::RangeInclusive<u32> = 1900..=2100;
@@ -18,7 +18,7 @@ enum Kind {
     Number,
 }
 
-/// From the text alone, so that every kind of file gives the same layout.
+/// Classifies a cell by its text alone, so that every kind of file gives the same layout.
 fn kind(cell: &Cell) -> Kind {
     let text = &*cell.text;
     let starts_as_number = text.chars().find(|c| c.is_alphanumeric()).is_some_and(|c| c.is_ascii_digit());
@@ -66,7 +66,7 @@ pub(super) fn names_values(row: Row<'_>, other: Row<'_>) -> bool {
     named > unnamed
 }
 
-/// The index of the table's first row. The rows before it are titles.
+/// Returns the index of the table's first row. The rows before it are titles.
 pub(super) fn start(rows: &[Row<'_>]) -> usize {
     let Some(first) = rows.iter().position(|row| row.len() > 1) else { return rows.len() };
     let opening = &rows[first..rows.len().min(first + OPENING_ROWS)];
@@ -90,7 +90,7 @@ pub(super) fn start(rows: &[Row<'_>]) -> usize {
     let full = first + opening.iter().position(|row| row.len() == width).unwrap_or(0);
     let is_sure = is_header(full) && names_values(rows[full], rows[full + 1]);
     match rows[..first].last() {
-        // The header of a table of two columns, with nothing in its corner.
+        // This is the header of a table of two columns, with nothing in its corner.
         Some([cell]) if width == 2 && cell.column == rows[first][1].column && !is_header(first) => first - 1,
         _ if is_sure && wide + height(&rows[wide..]) <= full => full,
         _ if is_header(wide) => wide,
@@ -98,8 +98,7 @@ pub(super) fn start(rows: &[Row<'_>]) -> usize {
     }
 }
 
-/// How many rows the header has: none when the table starts with data, several when its
-/// columns are grouped or have units.
+/// Counts the header's rows: none when the table starts with data, several when columns are grouped or have units.
 pub(super) fn height(rows: &[Row<'_>]) -> usize {
     let [first, second, ..] = rows else { return 0 };
     if !is_labels(first, second) && !names_values(first, second) {
@@ -115,5 +114,5 @@ pub(super) fn height(rows: &[Row<'_>]) -> usize {
             && is_labels(run[1], run[2])
             && (run[0].iter().any(|group| under(group) > 1) || (fills_in && names_values(run[1], run[2])))
     };
-    1 + rows.windows(3).take(MOST_HEADER_ROWS - 1).take_while(divides).count()
+    1 + rows.windows(3).take(MAX_HEADER_ROWS - 1).take_while(divides).count()
 }

@@ -12,7 +12,7 @@ use crate::sheet::grid::Area;
 /// How often a part that stands beside another is divided again.
 const MAX_DEPTH: usize = 3;
 /// Each table beside another costs a pass over their rows.
-const MOST_TABLES_ABREAST: usize = 32;
+const MAX_TABLES_ABREAST: usize = 32;
 /// With nothing but words to go by, a longer cell is not taken for a column's name.
 const NAME_BYTES: usize = 40;
 
@@ -26,7 +26,6 @@ pub(super) fn split<'a>(rows: &[Row<'a>], delimited: bool) -> Vec<Vec<Row<'a>>> 
     regions
 }
 
-/// The number of blank rows between two rows.
 pub(super) fn gap(above: Row<'_>, below: Row<'_>) -> u32 {
     below[0].row - above[0].row - 1
 }
@@ -51,9 +50,8 @@ fn divide<'a>(rows: &[Row<'a>], depth: usize, regions: &mut Vec<Vec<Row<'a>>>) {
 struct Open<'a> {
     area: Area,
     widest: usize,
-    /// Its last row of several cells.
     last: Row<'a>,
-    /// The index after its last row.
+    /// The index after the table's last row.
     end: usize,
 }
 
@@ -115,7 +113,7 @@ struct Strip {
     has_labels: bool,
 }
 
-/// The first column of each table in these rows.
+/// Returns the first column of each table in these rows.
 fn left_edges(rows: &[Row<'_>]) -> Vec<u32> {
     // For each column: how far its cells reach, and how many are words and values.
     let mut columns: BTreeMap<u32, (u32, usize, usize)> = BTreeMap::new();
@@ -137,7 +135,7 @@ fn left_edges(rows: &[Row<'_>]) -> Vec<u32> {
     }
     let (mut edges, mut columns_before) = (vec![0], 0);
     for strip in strips {
-        if columns_before > 1 && strip.columns > 1 && strip.has_labels && edges.len() < MOST_TABLES_ABREAST {
+        if columns_before > 1 && strip.columns > 1 && strip.has_labels && edges.len() < MAX_TABLES_ABREAST {
             edges.push(strip.left);
         }
         columns_before += strip.columns;

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use super::{Row, Writer, header};
 use crate::sheet::grid::Area;
 
-/// The size of a chunk, so that a range is searched and cited whole.
+/// A range is the size of a chunk, so that it is searched and cited whole.
 const PARAGRAPH_BYTES: usize = 2000;
 /// A longer header would be most of each range, so it gets as many bytes of rows as it has itself.
 const LONG_HEADER_BYTES: usize = 1400;
@@ -47,7 +47,7 @@ fn spread<'a>(row: Row<'a>, columns: &[u32]) -> Vec<&'a str> {
     texts
 }
 
-/// Each column's name, after those of the groups above it.
+/// Returns each column's name, after those of the groups above it.
 fn names(head: &[Row<'_>], columns: &[u32]) -> Vec<String> {
     let name = |&column: &u32| {
         let above = head.iter().filter_map(|row| {

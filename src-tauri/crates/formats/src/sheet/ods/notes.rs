@@ -1,4 +1,4 @@
-//! What lies over a table's cells: comments, text boxes and charts.
+//! Reads what lies over a table's cells: comments, text boxes and charts.
 
 use headwater_document::Diagnostic;
 
@@ -10,7 +10,6 @@ use crate::{
     xml::Element,
 };
 
-/// Reads what is anchored in `owner`, which lies at `area`.
 pub(super) fn read(
     owner: Element<'_>,
     area: Area,

@@ -1,4 +1,4 @@
-//! Number styles, put into format codes so that a cell reads as it would in an Excel file.
+//! Translates number styles into format codes, so that a cell reads as it would in an Excel file.
 
 use std::{
     borrow::Cow,
@@ -7,11 +7,10 @@ use std::{
 
 use crate::{sheet::format::NumberFormat, xml::Element};
 
-/// Stands for the currency of the writer's locale, which only the cell's own text names.
+/// The placeholder for the currency of the writer's locale, which only the cell's own text names.
 pub(super) const LOCAL_CURRENCY: &str = "¤";
-/// How far a style's parents are followed.
 const MAX_ANCESTORS: usize = 16;
-/// More places than any number has digits.
+/// The limit is more places than any number has digits.
 const MAX_PLACES: usize = 30;
 /// A format has at most two conditions.
 const CONDITIONS: usize = 2;

@@ -1,4 +1,4 @@
-//! The cells of one table. Blank rows and cells are repeated by the million, and cost nothing here.
+//! Reads the cells of one table. Blank rows and cells are repeated by the million, and cost nothing here.
 
 use std::borrow::Cow;
 

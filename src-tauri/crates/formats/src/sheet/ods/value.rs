@@ -1,12 +1,12 @@
-//! The text of a cell. What the file shows is rounded and in its writer's locale, so the value is used.
+//! Reads the text of a cell. What the file shows is rounded and in its writer's locale, so the value is used.
 
 use super::styles::LOCAL_CURRENCY;
 use crate::{
-    sheet::format::{DAY_SECONDS, NumberFormat, stamp, truth},
+    sheet::format::{DAY_SECONDS, NumberFormat, boolean_text, iso_date},
     xml::{Element, Piece},
 };
 
-/// `None` for a cell with neither a value nor any text.
+/// Returns `None` for a cell with neither a value nor any text.
 pub(super) fn read(cell: Element<'_>, format: Option<&NumberFormat>) -> Option<String> {
     let shown = || cell.children().any(|child| child.is("p")).then(|| paragraphs(cell));
     let show = |number: f64, otherwise: &str| match format {
@@ -25,8 +25,8 @@ pub(super) fn read(cell: Element<'_>, format: Option<&NumberFormat>) -> Option<S
         "currency" => {
             Some(show(cell.number("value")?, &format!("0.00\" {}\"", cell.attribute("currency").unwrap_or_default())))
         }
-        "boolean" => Some(truth(matches!(&*cell.attribute("boolean-value")?, "true" | "1")).into()),
-        "date" => Some(stamp(&cell.attribute("date-value")?, format.is_some_and(NumberFormat::shows_milliseconds))),
+        "boolean" => Some(boolean_text(matches!(&*cell.attribute("boolean-value")?, "true" | "1")).into()),
+        "date" => Some(iso_date(&cell.attribute("date-value")?, format.is_some_and(NumberFormat::shows_milliseconds))),
         "time" => {
             let days = seconds(&cell.attribute("time-value")?)? / DAY_SECONDS;
             let clock = NumberFormat::parse("h:mm");
@@ -50,7 +50,7 @@ fn is_error(text: &str) -> bool {
     text.starts_with("Err:") || text.strip_prefix('#').is_some_and(|name| name.starts_with(char::is_alphabetic))
 }
 
-/// Of a duration such as `PT36H15M00S`.
+/// Parses a duration such as `PT36H15M00S`.
 fn seconds(duration: &str) -> Option<f64> {
     let parts = duration.trim_start_matches('-').strip_prefix('P')?.replace('T', "");
     let mut sum = 0.0;
@@ -61,7 +61,6 @@ fn seconds(duration: &str) -> Option<f64> {
     Some(if duration.starts_with('-') { -sum } else { sum })
 }
 
-/// The paragraphs of a cell, a comment or a shape, a line each.
 pub(super) fn paragraphs(owner: Element<'_>) -> String {
     let mut text = String::new();
     for child in owner.children().filter(|child| matches!(child.name(), "p" | "h" | "list")) {

@@ -1,4 +1,4 @@
-//! The cells of one sheet.
+//! Reads the cells of one sheet.
 
 use headwater_document::Diagnostic;
 
@@ -7,7 +7,7 @@ use super::{
     notes::Notes,
     records::{BEGIN, END, Record, Records},
 };
-use crate::sheet::{Book, Sheet, format::truth, grid::Area};
+use crate::sheet::{Book, Sheet, format::boolean_text, grid::Area};
 
 /// The kind of substream that holds cells.
 pub(super) const WORKSHEET: u16 = 0x10;
@@ -26,7 +26,6 @@ const CALCULATE_ON_LOAD: u16 = 2;
 
 struct Reader<'a> {
     shared: &'a mut Shared,
-    /// Those of the record in hand.
     cells: Vec<(u32, u32, String)>,
     /// The formula whose result is the next string.
     awaited: Option<(u32, u32)>,
@@ -84,7 +83,7 @@ pub(super) fn read(
 }
 
 impl Reader<'_> {
-    /// `None` for a record that is broken.
+    /// Returns `None` for a broken record.
     fn record(&mut self, record: &mut Record<'_>, sheet: &mut Sheet) -> Option<()> {
         match record.kind {
             FORMULA | PACKED_NUMBER | PACKED_NUMBERS | NUMBER | LABEL | RICH_LABEL | SHARED_STRING
@@ -141,14 +140,14 @@ impl Reader<'_> {
                     _ => f64::from_le_bytes(result),
                 }
             }
-            _ => unpacked(record.u32()?),
+            _ => decode_rk(record.u32()?),
         };
         Some(self.shared.styles.show(number, style))
     }
 }
 
-/// Thirty bits of an integer or of a float's upper end, which may stand for hundredths.
-fn unpacked(packed: u32) -> f64 {
+/// Decodes an RK number: thirty bits of an integer or of a float's upper end, which may stand for hundredths.
+fn decode_rk(packed: u32) -> f64 {
     let number =
         if packed & 2 == 0 { f64::from_bits(u64::from(packed & !3) << 32) } else { f64::from(packed as i32 >> 2) };
     if packed & 1 == 0 { number } else { number / 100.0 }
@@ -156,7 +155,7 @@ fn unpacked(packed: u32) -> f64 {
 
 fn constant(value: u8, is_error: bool) -> String {
     let text = match value {
-        _ if !is_error => truth(value != 0),
+        _ if !is_error => boolean_text(value != 0),
         0x00 => "#NULL!",
         0x07 => "#DIV/0!",
         0x0F => "#VALUE!",

@@ -1,10 +1,10 @@
-//! What lies over a sheet's cells: comments, text boxes and charts.
+//! Reads what lies over a sheet's cells: comments, text boxes and charts.
 
 use std::collections::{BTreeMap, HashMap};
 
 use headwater_document::Diagnostic;
 
-use super::records::{Record, Text};
+use super::records::{Record, StringKind};
 use crate::{
     ooxml::Omission,
     sheet::{Book, Sheet, grid::Area},
@@ -16,7 +16,7 @@ const DRAWING: u16 = 0xEC;
 const OBJECT_TEXT: u16 = 0x1B6;
 const CHART_TEXT: u16 = 0x100D;
 const CHART_LABEL: u16 = 0x1025;
-/// Says what the label before it belongs to.
+/// This record says what the label before it belongs to.
 const LABEL_LINK: u16 = 0x1027;
 const PICTURE: u16 = 8;
 const OLD_TEXT_BOX: u16 = 6;
@@ -26,11 +26,11 @@ const ANCHOR: &[u8] = b"\x10\xF0\x12\0\0\0";
 const EMBEDDING: [&[u8]; 2] = [b"\x08\0\x02\0", b"\x09\0"];
 
 pub(super) struct Notes {
-    text: Text,
-    /// Of the latest drawing.
+    text: StringKind,
+    /// The cells under the latest drawing.
     area: Area,
     object: u16,
-    /// By object. A comment's cell comes later, in a record of its own.
+    /// The texts by object id. A comment's cell comes later, in a record of its own.
     texts: BTreeMap<u16, Vec<(Area, String)>>,
     comments: HashMap<u16, Area>,
     label: Option<String>,
@@ -38,7 +38,7 @@ pub(super) struct Notes {
 }
 
 impl Notes {
-    pub(super) fn new(text: Text) -> Self {
+    pub(super) fn new(text: StringKind) -> Self {
         let (texts, comments) = Default::default();
         Self { text, area: Area::default(), object: 0, texts, comments, label: None, titles: Vec::new() }
     }
@@ -65,7 +65,7 @@ impl Notes {
                 book.has_pictures |= kind == PICTURE;
                 if kind == PICTURE && embeds {
                     book.omissions.add(Omission::EmbeddedObject);
-                } else if kind == OLD_TEXT_BOX && self.text != Text::Unicode {
+                } else if kind == OLD_TEXT_BOX && self.text != StringKind::Unicode {
                     book.omissions.add(Omission::OldTextBox);
                 }
             }
@@ -78,7 +78,7 @@ impl Notes {
             }
             COMMENT => {
                 let cell = Area::cell(record.u16()?.into(), record.u16()?.into());
-                if self.text == Text::Unicode {
+                if self.text == StringKind::Unicode {
                     self.comments.insert(record.skip(2)?.u16()?, cell);
                 } else {
                     self.old_comment(record, cell)?;

@@ -1,10 +1,10 @@
-//! The records of a workbook stream, and the numbers and strings inside them.
+//! Reads the records of a workbook stream, and the numbers and strings inside them.
 
 use encoding_rs::Encoding;
 
 pub(super) const BEGIN: u16 = 0x809;
 pub(super) const END: u16 = 0x0A;
-/// Holds what did not fit in the record before it.
+/// This record holds what did not fit in the one before it.
 const CONTINUATION: u16 = 0x3C;
 const HEADER_BYTES: usize = 4;
 
@@ -14,32 +14,25 @@ const HAS_RUNS: u8 = 8;
 
 /// How strings are stored: in a code page until Excel 95, as Unicode since.
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Text {
+pub(super) enum StringKind {
     Unicode,
     Bytes(&'static Encoding),
 }
 
-pub(super) struct Records<'a>(&'a [u8]);
+pub(super) struct Records<'a>(pub(super) &'a [u8]);
 
 /// A cursor over one record and its continuations.
 pub(super) struct Record<'a> {
     pub(super) kind: u16,
-    /// What is unread of the current piece.
+    /// The unread bytes of the current piece.
     pub(super) data: &'a [u8],
     following: &'a [u8],
 }
 
-/// A record's kind, its data, and what follows it.
 fn split(bytes: &[u8]) -> Option<(u16, &[u8], &[u8])> {
     let (&[a, b, c, d], rest) = bytes.split_first_chunk::<HEADER_BYTES>()?;
     let (data, rest) = rest.split_at_checked(u16::from_le_bytes([c, d]).into())?;
     Some((u16::from_le_bytes([a, b]), data, rest))
-}
-
-impl<'a> Records<'a> {
-    pub(super) fn new(bytes: &'a [u8]) -> Self {
-        Self(bytes)
-    }
 }
 
 impl<'a> Iterator for Records<'a> {
@@ -61,7 +54,7 @@ impl<'a> Record<'a> {
         Some(())
     }
 
-    /// Up to `most` bytes, from one piece.
+    /// Takes up to `most` bytes from one piece.
     fn take(&mut self, most: usize) -> Option<&'a [u8]> {
         while self.data.is_empty() {
             self.next_piece()?;
@@ -96,13 +89,13 @@ impl<'a> Record<'a> {
         self.bytes().map(u32::from_le_bytes)
     }
 
-    pub(super) fn counted_string(&mut self, text: Text) -> Option<String> {
+    pub(super) fn counted_string(&mut self, text: StringKind) -> Option<String> {
         let length = self.u16()?;
         self.string(length, text)
     }
 
-    pub(super) fn string(&mut self, length: u16, text: Text) -> Option<String> {
-        if let Text::Bytes(encoding) = text {
+    pub(super) fn string(&mut self, length: u16, text: StringKind) -> Option<String> {
+        if let StringKind::Bytes(encoding) = text {
             let bytes: Vec<u8> = (0..length).map(|_| self.u8()).collect::<Option<_>>()?;
             return Some(encoding.decode_without_bom_handling(&bytes).0.into_owned());
         }

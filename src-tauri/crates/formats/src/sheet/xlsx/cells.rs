@@ -1,4 +1,4 @@
-//! The cells of one worksheet.
+//! Reads the cells of one worksheet.
 
 use std::borrow::Cow;
 
@@ -8,7 +8,7 @@ use super::{Shared, string, unescaped};
 use crate::{
     sheet::{
         Book, Sheet,
-        format::{stamp, truth},
+        format::{boolean_text, iso_date},
         grid::Area,
     },
     xml::Element,
@@ -58,7 +58,7 @@ fn has_result(cell: Element<'_>) -> bool {
     cell.child("is").is_some() || cell.child("v").is_some_and(|value| !value.text().is_empty() || gives_text())
 }
 
-/// `None` when the cell names a string that the workbook lacks.
+/// Returns `None` if the cell names a string that the workbook lacks.
 fn value<'a>(cell: Element<'a>, shared: &'a mut Shared) -> Option<Cow<'a, str>> {
     if let Some(inline) = cell.child("is") {
         return Some(string(inline).into());
@@ -66,8 +66,8 @@ fn value<'a>(cell: Element<'a>, shared: &'a mut Shared) -> Option<Cow<'a, str>> 
     let Some(text) = cell.child("v").map(Element::text).filter(|text| !text.is_empty()) else { return Some("".into()) };
     Some(match cell.attribute("t").as_deref() {
         Some("s") => Cow::Borrowed(&**shared.strings.get(text.trim().parse::<usize>().ok()?)?),
-        Some("b") => truth(matches!(text.trim(), "1" | "true" | "TRUE")).into(),
-        Some("d") => stamp(&text, false).into(),
+        Some("b") => boolean_text(matches!(text.trim(), "1" | "true" | "TRUE")).into(),
+        Some("d") => iso_date(&text, false).into(),
         Some("n" | "") | None => match text.trim().parse() {
             Ok(number) => shared.styles.show(number, cell.number("s").unwrap_or(0)).into(),
             Err(_) => text,

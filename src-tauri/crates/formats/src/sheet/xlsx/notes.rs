@@ -1,4 +1,4 @@
-//! What lies over a worksheet's cells: comments, text boxes, SmartArt and charts.
+//! Reads what lies over a worksheet's cells: comments, text boxes, SmartArt and charts.
 
 use std::collections::HashSet;
 
@@ -60,7 +60,7 @@ fn shapes(file: &mut File<'_>, part: &str, root: Element<'_>, sheet: &mut Sheet)
             } else if !drawing::object(file, &links, element, &mut found) {
                 pending.extend(element.children().collect::<Vec<_>>().into_iter().rev());
             } else if element.is("chart") {
-                // Its values are in the cells.
+                // The chart's values are already in the cells.
                 found.retain(|block| !matches!(block, Block::Grid(_)));
                 sheet.chart(area, &[blocks::flatten(found)])?;
             } else {
