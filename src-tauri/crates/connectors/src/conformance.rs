@@ -1,4 +1,4 @@
-//! What every connector promises. A backend implements [`Backend`] and calls `conformance!`.
+//! Tests what every connector promises. A backend implements [`Backend`] and calls `conformance!`.
 
 use std::{ops::ControlFlow, sync::Arc};
 
@@ -7,7 +7,6 @@ use headwater_document::{Code, Diagnostic, ErrorCode};
 use crate::{Admit, Change, Connector, FetchError, Item, Listing, NoState};
 
 pub(crate) trait Backend: Default {
-    /// A key that this backend can hold.
     const KEY: &str;
     /// The error once the root has been taken away.
     const AWAY: ErrorCode = ErrorCode::RootUnavailable;
@@ -28,7 +27,7 @@ pub(crate) fn first_listing() -> Listing<'static> {
     Listing { may_read: true, only: None, admit: up_to(1 << 20), saved_state: &NoState }
 }
 
-/// The items, and whether the listing said that it was complete.
+/// Returns the items, and whether the listing was complete.
 pub(crate) fn listing(connector: &dyn Connector) -> (Vec<Item>, bool) {
     let (mut items, mut complete) = (Vec::new(), false);
     // An error shows as a listing that is not complete.

@@ -1,4 +1,4 @@
-//! The include and exclude options. Globs follow `.gitignore` syntax, in any letter case.
+//! Matches keys against the include and exclude options. Globs follow `.gitignore` syntax, in any letter case.
 
 use std::{borrow::Cow, collections::HashSet, path::MAIN_SEPARATOR};
 
@@ -17,11 +17,11 @@ const EXACT: &str = "path:";
 pub(crate) struct Globs {
     include: Gitignore,
     exclude: Gitignore,
-    /// A folder's key ends in `/` here.
+    /// The keys of `path:` excludes. A folder's key ends in `/`.
     exact: HashSet<String>,
-    /// The excludes that hold only at the root without saying so, as they would be if they held at any depth.
+    /// The excludes that are implicitly anchored at the root, rewritten to match at any depth. Used for warnings.
     loosened: Gitignore,
-    /// The excludes that start with the root's own name, as a shell completes them, without that name.
+    /// The excludes that start with the root's own name, as a shell completes them, without it. Used for warnings.
     shortened: Gitignore,
 }
 
@@ -52,7 +52,7 @@ impl Globs {
         })
     }
 
-    /// The exclude that names this entry itself, whatever its folders are.
+    /// Returns the exclude that matches this entry itself, ignoring its parent folders.
     pub(crate) fn excluding(&self, key: &str, is_folder: bool) -> Option<Cow<'_, str>> {
         if self.names_exactly(key, is_folder) {
             return Some(EXACT.into());
@@ -70,7 +70,6 @@ impl Globs {
         }
     }
 
-    /// The keys that are excluded by their exact spelling. A folder's ends in `/`.
     pub(crate) fn exact_keys(&self) -> impl Iterator<Item = &str> {
         self.exact.iter().map(String::as_str)
     }
@@ -79,7 +78,7 @@ impl Globs {
         self.include.is_empty() || matches(&self.include, &folded(key))
     }
 
-    /// For a flat listing. A key that ends in `/` also counts as its folder.
+    /// Judges a key of a flat listing. A key that ends in `/` also counts as its folder.
     pub(crate) fn takes(&self, key: &str) -> bool {
         !self.excludes(key) && self.includes(key)
     }
@@ -137,13 +136,13 @@ pub(crate) fn compile(lines: impl Iterator<Item = impl AsRef<str>>) -> Result<Gi
     builder.build()
 }
 
-/// What follows the root in a pattern that was typed as a path: under `./`, or whole.
+/// Returns the rest of a pattern that starts with `./` or with the root's path.
 fn under(root: &str, pattern: &str) -> Option<String> {
     let (root, pattern) = (root.replace(MAIN_SEPARATOR, "/") + "/", pattern.replace(MAIN_SEPARATOR, "/"));
     pattern.strip_prefix("./").or_else(|| pattern.strip_prefix(&root)).map(str::to_owned)
 }
 
-/// The pattern as it must read once the root is elsewhere.
+/// Makes a pattern relative to the root, so that it still holds after the root has moved.
 pub fn without_root(root: &str, pattern: &str) -> String {
     match pattern.strip_prefix(EXACT) {
         Some(path) => under(root, path).map(|rest| format!("{EXACT}{rest}")),
@@ -160,7 +159,7 @@ fn readings(root: &str, glob: &str) -> Vec<String> {
     if literal == glob || glob.starts_with('!') || glob.contains('\\') { vec![glob] } else { vec![glob, literal] }
 }
 
-/// An option is never a comment.
+/// Escapes a leading `#`, since an option is never a comment.
 fn option_globs(root: &str, patterns: &[String]) -> Result<Gitignore> {
     let line = |pattern: &String| {
         let pattern = pattern.replace(MAIN_SEPARATOR, "/");
@@ -184,7 +183,6 @@ pub(crate) fn exactly(key: &str) -> String {
     if is_plain { format!("{EXACT}{key}") } else { escaped(&format!("/{key}")) }
 }
 
-/// As a glob that has no wildcards.
 pub(crate) fn escaped(path: &str) -> String {
     let mut glob = String::new();
     for c in path.chars() {

@@ -1,4 +1,4 @@
-//! What a connector says of one document, before and after it is read.
+//! Describes one document, before and after it is read.
 
 use std::ffi::OsString;
 
@@ -8,28 +8,28 @@ use crate::FileId;
 
 #[derive(Debug, Default)]
 pub struct Item {
-    /// Relative to the root, with `/` between its parts. Empty when the root is the item.
+    /// The path under the root, with `/` between its parts. It is empty when the root is the item.
     pub key: String,
     pub bytes: u64,
     pub fingerprint: Fingerprint,
-    /// What a rename keeps, where the source has such a thing.
+    /// An identity that survives a rename, if the source has one.
     pub file_id: Option<FileId>,
     /// Something has changed that the fingerprint does not show, so it must be fetched again.
     pub is_stale: bool,
-    /// When the listing shows more than the key does.
+    /// Set when the listing shows more than the key does.
     pub label: Option<Box<Label>>,
-    /// Why it must not be fetched, when the listing already shows that.
+    /// Why the item must not be fetched, if the listing already shows that.
     pub refusal: Option<Box<Diagnostic>>,
-    /// When it had to be read in order to be listed. It may be dropped, and fetched again.
+    /// The content, if the listing had to read it. It may be dropped, and fetched again.
     pub prefetched: Option<Box<Fetched>>,
-    /// Someone sent it, so a new fingerprint asks for another try even if the bytes have failed before.
+    /// Someone sent the item, so a new fingerprint asks for another try even if the bytes have failed before.
     pub was_sent: bool,
     /// What to fetch, when the key cannot spell it exactly.
     pub(crate) exact: Option<OsString>,
 }
 
 impl Item {
-    /// For fetching a key that an earlier listing showed.
+    /// Makes an item with which to fetch a key that an earlier listing showed.
     pub fn of(key: &str) -> Self {
         Self { key: key.to_owned(), ..Self::default() }
     }
@@ -39,7 +39,7 @@ impl Item {
     }
 }
 
-/// Opaque. If two differ the content may have changed; if they are equal, and the first was
+/// An opaque version of an item. If two differ the content may have changed; if they are equal, and the first was
 /// [settled](Fetched::settled), it has not.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Fingerprint(pub Vec<u8>);
@@ -47,22 +47,21 @@ pub struct Fingerprint(pub Vec<u8>);
 #[derive(Debug, Default)]
 pub struct Fetched {
     pub bytes: Vec<u8>,
-    /// Never newer than these bytes, which may be newer than the listing.
+    /// The fingerprint is never newer than `bytes`, which may be newer than the listing.
     pub fingerprint: Fingerprint,
     /// False when another write could still come and leave the fingerprint as it is.
     pub settled: bool,
-    /// When the source says more than the key does.
+    /// Set when the source says more than the key does.
     pub label: Option<Label>,
-    /// Keys and values. The engine applies the limits.
+    /// Key and value pairs, to which the engine applies the limits.
     pub tags: Vec<(String, String)>,
 }
 
 #[derive(Debug)]
 pub enum FetchError {
-    /// It was listed, and is no longer there.
     Gone,
     Failed(Diagnostic),
-    /// It was not admitted under this label, which is remembered so that it is not asked for again.
+    /// The item was not admitted. The engine remembers the label, so that it does not ask again.
     Refused(Box<Label>, Diagnostic),
     /// The whole root is out of reach, which is one error and not one for each item.
     Root(Error),

@@ -1,5 +1,5 @@
-//! Where bytes come from. A connector says what it holds and hands over one item at a time; what
-//! has changed is for the engine to work out.
+//! Reads documents from their sources. A connector lists what it holds and hands over one item at a time; the engine
+//! works out what has changed.
 
 mod bucket;
 #[cfg(test)]
@@ -45,7 +45,6 @@ pub static PROVIDERS: &[&Provider] = &[
 ];
 
 pub trait Connector: Send + Sync {
-    /// Whether the root can be reached now.
     fn check(&self) -> Result<()>;
 
     /// Lists every item, until `sink` breaks or a stop is requested. No order is promised.
@@ -65,7 +64,7 @@ pub trait Connector: Send + Sync {
         Vec::new()
     }
 
-    /// Finds what the user has left out by name, and has renamed since a listing noted it.
+    /// Finds the files and folders that the user excluded by name, and has renamed since the last listing.
     fn renames(&self, _: &dyn ConnectorState) -> Renames {
         Renames::default()
     }
@@ -76,17 +75,17 @@ pub trait Connector: Send + Sync {
         Renames::default()
     }
 
-    /// How many fetches should run side by side, where that is more than the processor could use.
+    /// How many fetches should run in parallel, if that is more than the processor could use.
     fn width(&self) -> usize {
         1
     }
 
-    /// Only for a connector that has a stream. The caller sees to it that there is one follower at a time.
+    /// Opens the connector's stream, if it has one. The caller ensures that there is one follower at a time.
     fn follow(&self, _: Following) -> Result<Box<dyn Stream>> {
         Err(Error::internal("this connector has no stream"))
     }
 
-    /// Undoes what following it has set up, when the connector is removed.
+    /// Undoes what following has set up, when the connector is removed.
     fn release(&self) -> Result<()> {
         Ok(())
     }
@@ -95,52 +94,48 @@ pub trait Connector: Send + Sync {
 #[derive(Default)]
 pub struct Renames {
     pub found: Vec<Rename>,
-    /// To be stored together with the new excludes, as for [`Change::State`].
+    /// An entry of connector state, to be stored together with the new excludes.
     pub note: Option<(String, Vec<u8>)>,
 }
 
 pub struct Rename {
     pub from: String,
     pub to: String,
-    /// The exclude that keeps it out under its new name.
     pub exclude: String,
 }
 
-/// All that a connector is opened with, besides its root. Opening makes no request.
+/// Everything that a connector is opened with, besides its root. Opening makes no request.
 #[derive(Clone, Default)]
 pub struct Setup {
     pub selection: Selection,
-    /// The rest of a list of addresses.
+    /// The addresses after the first, in a list of them.
     pub more_urls: Vec<String>,
-    /// The values of the provider's options struct.
     pub options: Values,
     pub secrets: WebSecrets,
     pub owner: Owner,
-    /// Whether its stream is meant to be followed live, so that a check asks for what that needs.
+    /// Whether the stream will be followed live, so that a check also tests what that needs.
     pub is_followed: bool,
-    /// Ends any wait for the network.
     pub stop: CancellationToken,
 }
 
-/// How many bytes of such an item are worth reading, or why none are.
+/// Returns how many bytes of an item with this label are worth reading, or why none are.
 pub type Admit = Arc<dyn Fn(&Label) -> Result<u64, Diagnostic> + Send + Sync>;
 
 pub struct Listing<'a> {
     /// False in a dry run. A site can be listed only by reading its pages.
     pub may_read: bool,
-    /// Just these keys and what lies under them. Only a root that can be watched is asked so.
+    /// Limits the listing to these keys and what lies under them. It is set only for a root that can be watched.
     pub only: Option<&'a [String]>,
     pub admit: Admit,
     pub saved_state: &'a dyn ConnectorState,
 }
 
-/// What the connector asked the engine to keep, with [`Change::State`].
+/// What a connector keeps between listings. It writes with [`Change::State`].
 pub trait ConnectorState {
     fn get(&self, name: &str) -> Option<Vec<u8>>;
     fn names(&self) -> Vec<String>;
 }
 
-/// For a connector that has never run.
 pub struct NoState;
 
 impl ConnectorState for NoState {
@@ -158,18 +153,17 @@ pub type Sink<'a> = dyn FnMut(Change) -> ControlFlow<()> + 'a;
 #[derive(Debug)]
 pub enum Change {
     Seen(Item),
-    /// The source said that this key is no more, which holds even if the listing is not complete.
-    /// The diagnostic is for a key that the user named, and that has never given text.
+    /// The source said that this key is gone, which holds even if the listing is not complete. The diagnostic is for a
+    /// key that the user named, and that has never given text.
     Gone(String, Option<Diagnostic>),
     /// A second reference led to this key.
     Duplicate(String, Diagnostic),
     /// The keys that start with this could not be listed, so their absence means nothing.
     Unlisted(String),
-    /// Keep this for later listings, or drop it. It must hold no secret.
+    /// Sets or deletes an entry of the [`ConnectorState`]. It must hold no secret.
     State(String, Option<Vec<u8>>),
-    /// The user should know this of the run as a whole.
     Warning(Error),
-    /// Nothing new; it lets the engine show progress during a long wait.
+    /// A heartbeat, which lets the engine show progress during a long wait.
     Waiting,
     /// The listing reached its end on a healthy root. Without it, no absence counts as a deletion.
     Complete,

@@ -1,4 +1,4 @@
-//! What a kind of connector says of itself. The engine and the window branch on this, and never on a kind.
+//! Describes each kind of connector. The engine and the window branch on this description, and never on a kind.
 
 use headwater_document::{
     Error, Result,
@@ -56,7 +56,7 @@ pub struct Capabilities {
 }
 
 impl Capabilities {
-    /// Those of a server that holds files in folders. Other kinds say how they differ.
+    /// The capabilities of a server that holds files in folders. Other kinds say how they differ.
     pub(crate) const FILE_SERVER: Self = Self {
         local: false,
         tree: true,
@@ -75,7 +75,7 @@ impl Capabilities {
 /// Reads a kind's addresses and opens its roots. None of it makes a request. The defaults suit a file server whose
 /// source ids are `ROOT/KEY`.
 pub trait Driver: Sync {
-    /// Parses an address of one of its schemes. `given` holds the options that were typed beside it.
+    /// Parses an address of one of the kind's schemes. `given` holds the options that were typed beside it.
     fn resolve(&self, address: &str, given: &Values) -> Result<Place>;
 
     fn open(&self, root: &Root, setup: &Setup) -> Result<Box<dyn Connector>>;
@@ -96,12 +96,10 @@ pub trait Driver: Sync {
         Some(if rest.is_empty() { rest } else { rest.strip_prefix('/')? }.to_owned())
     }
 
-    /// Returns the URL at which a browser opens the item.
     fn link(&self, _: &Root, _key: &str) -> Option<String> {
         None
     }
 
-    /// Returns the item's name as it is shown beside its connector.
     fn name_of<'a>(&self, root: &'a Root, key: &'a str) -> &'a str {
         if key.is_empty() { root.last_part() } else { key }
     }
@@ -130,12 +128,12 @@ pub trait Driver: Sync {
         Values::new()
     }
 
-    /// Returns where its changes are announced, if only one connector can take them from there.
+    /// Returns where changes are announced, if only one connector can take them from there.
     fn stream_address(&self, _: &Root, _options: &Values) -> Option<String> {
         None
     }
 
-    /// Whether a listing makes up for a stream that cannot be followed, although it has `only_stream`.
+    /// Whether a listing makes up for a stream that cannot be followed, although the kind has `only_stream`.
     fn falls_back_to_listing(&self, _options: &Values) -> bool {
         false
     }
@@ -145,7 +143,6 @@ pub trait Driver: Sync {
         false
     }
 
-    /// Returns what the user should know of a root that works.
     fn caution(&self, _: &Root) -> Option<Error> {
         None
     }

@@ -1,5 +1,4 @@
-//! What a connector points at, and how its keys become source ids. Sources are stored by key, so a
-//! root can move.
+//! Says what a connector points at, and how its keys become source ids. Sources are stored by key, so a root can move.
 
 use std::path::Path;
 
@@ -27,11 +26,10 @@ pub struct Root {
 #[derive(Clone)]
 pub struct Place {
     pub root: Root,
-    /// The rest of a list of addresses, whose first is the root.
+    /// The addresses after the first, which is the root.
     pub more_urls: Vec<String>,
-    /// Those of its URLs that carry a secret, in full.
+    /// The URLs that carry a secret, in full.
     pub secret_urls: Vec<String>,
-    /// The password that its address carried.
     pub password: Option<String>,
 }
 

@@ -1,4 +1,4 @@
-//! The selection rules, which say what is left out. They go by keys, so folders and buckets share them.
+//! Decides what is left out. The rules go by keys, so folders and buckets share them.
 
 use std::{borrow::Cow, path::PathBuf, sync::Arc};
 
@@ -10,7 +10,7 @@ use crate::globs::{Globs, compile, folded};
 
 pub const IGNORE_FILE: &str = ".headwaterignore";
 
-const LITTER_FOLDERS: &[&str] = &[
+const JUNK_FOLDERS: &[&str] = &[
     "@eaDir",
     "@Recycle",
     "@Recently-Snapshot",
@@ -22,15 +22,15 @@ const LITTER_FOLDERS: &[&str] = &[
     "__MACOSX",
     "node_modules",
 ];
-const LITTER_FILES: &[&str] = &["Thumbs.db", "desktop.ini", "Icon\r", ".DS_Store", IGNORE_FILE, archive::MANIFEST];
+const JUNK_FILES: &[&str] = &["Thumbs.db", "desktop.ini", "Icon\r", ".DS_Store", IGNORE_FILE, archive::MANIFEST];
 /// Lock files of Office and LibreOffice, and the resource forks that macOS leaves on other drives.
-const LITTER_PREFIXES: &[&str] = &["~$", ".~lock.", "._"];
+const JUNK_PREFIXES: &[&str] = &["~$", ".~lock.", "._"];
 /// Downloads under way and editors' scratch files.
 const TEMPORARY_EXTENSIONS: &[&str] = &["crdownload", "download", "opdownload", "part", "partial", "swp", "tmp"];
 
 #[derive(Clone, Debug, Default)]
 pub struct Selection {
-    /// When there are any, a file must match one.
+    /// If there are any include globs, a file must match one.
     pub include: Vec<String>,
     pub exclude: Vec<String>,
     pub hidden: bool,
@@ -47,23 +47,21 @@ pub(crate) struct Candidate<'a> {
     pub(crate) key: &'a str,
     pub(crate) name: &'a str,
     pub(crate) is_folder: bool,
-    /// Whether an attribute hides it, as on Windows and macOS.
     pub(crate) has_hidden_attribute: bool,
 }
 
 #[derive(PartialEq, Eq)]
 pub(crate) enum Verdict<'a> {
     Taken,
-    /// It is hidden, is litter, or matches no include glob.
+    /// The entry is hidden, is junk, or matches no include glob.
     Unwanted,
-    /// A pattern of the user's names it. The pattern starts after the first `prefix_len` bytes of the key.
+    /// A pattern of the user's matches the key, after its first `prefix_len` bytes.
     Excluded {
         pattern: Cow<'a, str>,
         prefix_len: usize,
     },
 }
 
-/// A `.headwaterignore`, and how much of a key names the folder that it stands in.
 #[derive(Clone)]
 pub(crate) struct IgnoreFile {
     prefix_len: usize,
@@ -94,7 +92,7 @@ impl Rules {
                 return Verdict::Excluded { pattern: glob.original().into(), prefix_len };
             }
             Some(_) => name != IGNORE_FILE,
-            None => (self.hidden || !is_hidden) && !is_litter(name, is_folder),
+            None => (self.hidden || !is_hidden) && !is_junk(name, is_folder),
         };
         if is_wanted && (is_folder || self.globs.includes(key)) { Verdict::Taken } else { Verdict::Unwanted }
     }
@@ -110,7 +108,7 @@ impl Rules {
         Ok(self.first_refusal(key, ignore_file, has_hidden_attribute, |_, _| ())?.is_some())
     }
 
-    /// As [`Self::leaves_out`], and gives `read` the entry that is not taken.
+    /// Like [`Self::leaves_out`], but gives `read` the first entry that is not taken.
     pub(crate) fn first_refusal<T, E>(
         &self,
         key: &str,
@@ -138,7 +136,7 @@ impl Rules {
         self.globs.exact_keys()
     }
 
-    /// A warning, if a key that is taken looks as though an exclude glob was meant for it.
+    /// Returns a warning if a key that is taken looks as though an exclude glob was meant for it.
     pub(crate) fn near_miss(&self, key: &str) -> Option<Error> {
         self.globs.near_miss(key)
     }
@@ -166,15 +164,15 @@ impl IgnoreFile {
     }
 }
 
-pub(crate) fn is_litter(name: &str, is_folder: bool) -> bool {
+pub(crate) fn is_junk(name: &str, is_folder: bool) -> bool {
     let among = |list: &[&str], value: &str| list.iter().any(|known| known.eq_ignore_ascii_case(value));
     let extension = name.rsplit_once('.').map_or("", |(_, extension)| extension);
     if is_folder {
         // Safari keeps a download under way in a folder.
-        return among(LITTER_FOLDERS, name) || extension == "download";
+        return among(JUNK_FOLDERS, name) || extension == "download";
     }
-    among(LITTER_FILES, name)
+    among(JUNK_FILES, name)
         || among(TEMPORARY_EXTENSIONS, extension)
-        || LITTER_PREFIXES.iter().any(|prefix| name.starts_with(prefix))
+        || JUNK_PREFIXES.iter().any(|prefix| name.starts_with(prefix))
         || name.ends_with('~')
 }

@@ -1,4 +1,4 @@
-//! Sources that announce their changes. Delivery is at least once: what was not acknowledged comes again.
+//! Follows sources that announce their changes. Delivery is at least once: what was not acknowledged comes again.
 
 use std::{path::PathBuf, sync::Arc};
 
@@ -8,23 +8,23 @@ use ts_rs::TS;
 
 use crate::{Admit, Change};
 
-/// Dropping it ends the connection, or stops listening. After an error it is dropped, and opened again.
+/// Dropping a stream ends its connection, or stops listening. After an error it is dropped, and opened again.
 pub trait Stream: Send {
     /// Gives what is waiting at once. With nothing waiting, a live stream waits for up to half a second, and
     /// one that is not live has come to its end. It is not called while a batch is unacknowledged.
     fn next(&mut self) -> Result<Option<Batch>>;
 
-    /// The last batch has been committed.
+    /// Confirms that the last batch has been committed.
     fn acknowledge(&mut self) -> Result<()>;
 
-    /// It is asked about once a second, so it must be cheap.
+    /// The engine calls this about once a second, so it must be cheap.
     fn lag(&mut self) -> Lag;
 }
 
 pub struct Following {
     /// False for one sync, which takes only what was waiting when it began, and does not listen.
     pub live: bool,
-    /// That of the last batch that was committed.
+    /// The cursor of the last committed batch.
     pub cursor: Option<Vec<u8>>,
     pub admit: Admit,
 }
@@ -32,7 +32,7 @@ pub struct Following {
 #[derive(Debug)]
 pub struct Batch {
     pub changes: Changes,
-    /// It is stored once the changes are.
+    /// The engine stores the cursor once the changes are stored.
     pub cursor: Option<Vec<u8>>,
 }
 
@@ -48,9 +48,9 @@ pub enum Changes {
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, TS)]
 #[serde(default)]
 pub struct Lag {
-    /// Messages or requests.
+    /// How many messages or requests are waiting.
     pub waiting: Option<u64>,
-    /// Of a database's log.
+    /// How much of a database's log is unread.
     pub bytes: Option<u64>,
     /// The age of the oldest change that is not committed.
     pub seconds: Option<u64>,
@@ -63,7 +63,7 @@ pub struct Lag {
 #[derive(Clone)]
 pub struct Owner {
     pub uuid: String,
-    /// For its own files, inside the library. It may not be there yet.
+    /// A folder inside the library for the connector's own files. It may not exist yet.
     pub folder: PathBuf,
     /// Looks the secret up, which may ask the user to unlock a keyring.
     pub secret: Arc<dyn Fn() -> Result<Option<String>> + Send + Sync>,

@@ -1,4 +1,4 @@
-//! What a destination's URL names. A refusal repeats nothing of it, since it may hold a password.
+//! Parses a destination's URL. Errors never quote it, since it may hold a password.
 
 use headwater_access::address;
 use headwater_document::{Error, Result, provider::Kind};
@@ -6,13 +6,12 @@ use url::Url;
 
 use crate::{DestinationKind, Setup, archive};
 
-/// Parameters that are taken for the password.
 const SECRETS: [&str; 6] = ["password", "api_key", "api-key", "apikey", "key", "token"];
 
-/// It has no `Debug`, since it can hold a secret.
+/// A parsed address. It has no `Debug`, since it can hold a secret.
 pub struct Address {
     pub kind: DestinationKind,
-    /// Without its password.
+    /// The URL without its password.
     pub url: String,
     pub password: Option<String>,
 }

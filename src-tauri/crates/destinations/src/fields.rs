@@ -17,7 +17,7 @@ pub(crate) fn metadata(record: &Record) -> Result<Value> {
     Ok(fields.into())
 }
 
-/// `None` when another program has changed it past recognition.
+/// Returns `None` if another program has changed the record past recognition.
 pub(crate) fn record(id: &Value, text: &Value, metadata: &Value) -> Option<Record> {
     let mut fields = metadata.as_object()?.clone();
     fields.extend([("id".into(), id.clone()), ("text".into(), text.clone())]);

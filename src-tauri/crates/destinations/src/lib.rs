@@ -1,4 +1,4 @@
-//! Where chunks go, one module a store. Every call blocks.
+//! Writes chunks to destinations, with one module for each kind of store. Every call blocks.
 
 mod address;
 pub mod archive;
@@ -28,11 +28,11 @@ pub static PROVIDERS: &[&Provider] =
 ///
 /// [`ErrorCode::Rejected`]: headwater_document::ErrorCode::Rejected
 pub trait Destination {
-    /// Whether [`Self::prepare`] and writes would work, in a sentence. It creates nothing.
+    /// Checks that [`Self::prepare`] and writes would work, and says so in a sentence. It creates nothing.
     fn check(&self, space: Option<&Space>) -> Result<String>;
 
-    /// Makes the table or index if need be, and clears out this library's vectors of any other model.
-    /// True if records that were written before may be gone, as when it had to be made.
+    /// Makes the table or index if need be, and clears out this library's vectors of any other model. Returns true if
+    /// records that were written before may be gone, as when it had to be made.
     fn prepare(&self, space: Option<&Space>) -> Result<bool>;
 
     /// Writes the documents' records, and only then removes their other ones.
@@ -41,24 +41,21 @@ pub trait Destination {
     /// Needs no [`Self::prepare`], and creates nothing.
     fn withdraw(&self, documents: &[DocumentRef]) -> Result<()>;
 
-    /// All that it holds of this library, in any collection. A document may come in several parts.
+    /// Lists all that the store holds of this library, in any collection. A document may come in several parts.
     fn list(&self, each: &mut dyn FnMut(Held)) -> Result<()>;
 
-    /// Best first. It creates nothing.
+    /// Returns the best matches first. It creates nothing.
     fn search(&self, collection: &str, query: Query<'_>, limit: usize) -> Result<Vec<Found>>;
 }
 
-/// All that an index is opened with. It has no `Debug`, since it holds a secret.
+/// Everything that an index is opened with. It has no `Debug`, since it holds a secret.
 #[derive(Default)]
 pub struct Setup {
-    /// As [`Address::parse`] gave it.
     pub url: String,
     /// A password or an API key.
     pub key: Option<String>,
-    /// The values of the provider's options struct.
     pub options: Values,
     pub library_uuid: String,
-    /// Ends any wait for the network.
     pub stop: CancellationToken,
 }
 

@@ -1,4 +1,4 @@
-//! What a kind of destination says of itself. The engine and the window branch on this, and never on a kind.
+//! Describes each kind of destination. The engine and the window branch on this description, and never on a kind.
 
 use headwater_document::{
     Result,

@@ -1,4 +1,4 @@
-//! What an index holds. The fields of [`Record`] are documented names that other programs read.
+//! Defines what an index holds. The fields of [`Record`] are documented names that other programs read.
 
 use headwater_document::{Locator, Rect};
 use serde::{Deserialize, Serialize};
@@ -6,7 +6,6 @@ use serde::{Deserialize, Serialize};
 /// The model that made some vectors.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Space {
-    /// As in [`Record::embedding_model`].
     pub model: String,
     pub dimensions: usize,
 }
@@ -20,9 +19,9 @@ pub struct Record {
     pub title: Option<String>,
     pub section: Option<String>,
     pub locator: Option<Locator>,
-    /// Where its paragraphs stand on the locator's page.
+    /// Where the passage's paragraphs stand on the locator's page.
     pub boxes: Vec<Rect>,
-    /// Each is `key=value`.
+    /// Each tag is `key=value`.
     pub tags: Vec<String>,
     /// The document's type, once it has been classified.
     pub label: Option<String>,
@@ -70,8 +69,8 @@ pub enum Query<'a> {
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Found {
-    /// Without its vector.
+    /// The record without its vector.
     pub record: Record,
-    /// Higher is better.
+    /// A higher score is a better match.
     pub score: f64,
 }

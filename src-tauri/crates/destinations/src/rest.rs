@@ -1,4 +1,4 @@
-//! JSON over HTTP, for the stores whose address is `kind+http(s)://host:port/name`.
+//! Sends JSON over HTTP, for the stores whose address is `kind+http(s)://host:port/name`.
 
 use headwater_access::{
     address::decode,
@@ -17,8 +17,8 @@ use crate::refusals;
 /// Well under the 10 MiB that the smallest hosted servers take.
 const REQUEST_BYTES: usize = 4 << 20;
 const ANSWER_BYTES: u64 = 64 << 20;
-/// A filter has a few clauses for each, and servers limit the clauses of a query.
-pub(crate) const DOCUMENTS_A_FILTER: usize = 100;
+/// A filter has a few clauses for each document, and servers limit the clauses of a query.
+pub(crate) const DOCUMENTS_PER_FILTER: usize = 100;
 pub(crate) const JSON: &str = "application/json";
 
 pub(crate) struct Rest {
@@ -34,7 +34,7 @@ pub(crate) struct Rest {
 
 pub(crate) struct Answer {
     pub(crate) status: StatusCode,
-    /// Null when it is not JSON.
+    /// The body is null if it is not JSON.
     pub(crate) body: Value,
 }
 
@@ -69,7 +69,7 @@ impl Rest {
         Ok(())
     }
 
-    /// Any status is an answer. An empty body is not sent.
+    /// An error status is returned as an answer. An empty body is not sent.
     pub(crate) fn send(&self, method: Method, path: &str, kind: &'static str, body: String) -> Result<Answer> {
         let mut request = Request::new(method, format!("{}/{path}", self.base).parse().map_err(Error::internal)?);
         request.headers_mut().extend(self.login.clone());
@@ -92,12 +92,10 @@ impl Rest {
         Ok(Answer { status, body: serde_json::from_slice(&body).unwrap_or_default() })
     }
 
-    /// A null body is not sent.
     pub(crate) fn ask(&self, method: Method, path: &str, body: &Value) -> Result<Answer> {
         self.send(method, path, JSON, if body.is_null() { String::new() } else { body.to_string() })
     }
 
-    /// `reason` is the server's own.
     pub(crate) fn refusal(&self, status: StatusCode, reason: Option<&str>) -> Error {
         let (code, remedy) = match status.as_u16() {
             401 => {
@@ -114,19 +112,17 @@ impl Rest {
         Error::new(code, format!("{} answered {}: {reason}.", self.product, status.as_u16()), remedy)
     }
 
-    pub(crate) fn strange(&self) -> Error {
+    pub(crate) fn bad_answer(&self) -> Error {
         let message = format!("The server did not answer as {} does.", self.product);
         Error::new(ErrorCode::BadAnswer, message, "Check the address and its port.")
     }
 }
 
-/// For a refusal that is about what was written.
 pub(crate) fn rejected(error: Error) -> Error {
     Error { code: ErrorCode::Rejected, remedy: "Change or retract the document that it refuses.".into(), ..error }
 }
 
-/// Sends the parts a request's worth at a time.
-pub(crate) fn in_requests(
+pub(crate) fn in_batches(
     parts: impl Iterator<Item = Result<String>>,
     mut send: impl FnMut(&[String]) -> Result<()>,
 ) -> Result<()> {
@@ -150,11 +146,11 @@ mod tests {
     #[test]
     fn requests_are_bounded_and_nothing_is_left_out() {
         let (parts, mut sent) = ([5, 1, 2, 3, 0].map(|mebibytes| Ok("x".repeat(mebibytes << 20))), Vec::new());
-        let note = |batch: &[String]| {
+        let record = |batch: &[String]| {
             sent.push(batch.iter().map(|part| part.len() >> 20).collect::<Vec<_>>());
             Ok(())
         };
-        in_requests(parts.into_iter(), note).unwrap();
+        in_batches(parts.into_iter(), record).unwrap();
         assert_eq!(sent, [vec![5], vec![1, 2], vec![3, 0]]);
     }
 }

@@ -40,7 +40,7 @@ impl Sample {
     }
 }
 
-/// Empty when it is missing. A value need not be ASCII.
+/// Returns a header's value, which need not be ASCII, or an empty string if it is missing.
 pub(super) fn header(response: &Response, name: &str) -> String {
     response.headers().get(name).map(|value| String::from_utf8_lossy(value.as_bytes()).into()).unwrap_or_default()
 }
@@ -66,12 +66,12 @@ impl Bucket {
             return Err(unaddressable());
         }
         // A server or a proxy may resolve the dots after all, and send another object.
-        let delicate = self.location.cloud != Cloud::Gcs && (has_dot_segment(&name) || name.contains('\u{FFFD}'));
+        let is_ambiguous = self.location.cloud != Cloud::Gcs && (has_dot_segment(&name) || name.contains('\u{FFFD}'));
         let attempt = async || {
             let response = client.send(Method::GET, || client.api().object_url(&name)).await?;
             // Another fetch may have set it already.
             let _ = self.may_read.set(true);
-            if delicate && header(&response, "etag").trim_matches('"').as_bytes() != listed.etag {
+            if is_ambiguous && header(&response, "etag").trim_matches('"').as_bytes() != listed.etag {
                 return Ok(Err(unaddressable()));
             }
             let label = label(&name, header(&response, "content-type"));
@@ -85,19 +85,21 @@ impl Bucket {
         };
         let (bytes, label, tagged) = match client.retried(attempt).await {
             Ok(read) => read?,
-            Err(fault) if delicate && fault.kind().is_some_and(|kind| kind != Kind::Busy && kind != Kind::Archived) => {
+            Err(fault)
+                if is_ambiguous && fault.kind().is_some_and(|kind| kind != Kind::Busy && kind != Kind::Archived) =>
+            {
                 return Err(unaddressable());
             }
-            Err(fault) => return Err(self.blame(client, item, fault).await),
+            Err(fault) => return Err(self.classify_fault(client, item, fault).await),
         };
         let tags = match if tagged { client.tags(&name).await } else { Ok(Vec::new()) } {
             Ok(tags) => tags,
-            Err(fault) => return Err(self.blame(client, item, fault).await),
+            Err(fault) => return Err(self.classify_fault(client, item, fault).await),
         };
         Ok(Fetched { bytes, fingerprint: item.fingerprint.clone(), settled: true, label: Some(label), tags })
     }
 
-    async fn blame(&self, client: &Client, item: &Item, fault: Fault) -> FetchError {
+    async fn classify_fault(&self, client: &Client, item: &Item, fault: Fault) -> FetchError {
         let ends_the_run = match fault.kind() {
             Some(Kind::NoObject) => return FetchError::Gone,
             Some(Kind::NoBucketOrObject) => {
@@ -112,7 +114,7 @@ impl Bucket {
         if ends_the_run {
             FetchError::Root(client.error(fault))
         } else {
-            self.put_off().extend(fault.is_transient().then(|| item.key.clone()));
+            self.deferred().extend(fault.is_transient().then(|| item.key.clone()));
             FetchError::Failed(fault.into_diagnostic(&client.api().account()))
         }
     }
@@ -122,7 +124,7 @@ impl Bucket {
         client.page_once(query).await.is_err_and(|fault| fault.is_transient())
     }
 
-    /// The right to list and no right to read is one error, and not one for each object.
+    /// Tries a sample of objects, so that a right to list without a right to read is one error, not one an object.
     async fn may_read_any(&self, client: &Client) -> bool {
         let names = self.sample.lock().unwrap_or_else(PoisonError::into_inner).names.clone();
         let is_denied = async |name: &String| {

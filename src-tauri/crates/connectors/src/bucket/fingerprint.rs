@@ -1,11 +1,10 @@
-//! What a listing says of an object, in the form that a checkpoint keeps.
+//! Packs an object's listed metadata into the fingerprint that a checkpoint stores.
 
 use headwater_access::bucket::api::Object;
 use headwater_document::RawHash;
 
 use crate::Fingerprint;
 
-/// Every field, so that any one that differs means a change.
 pub(super) fn of(object: &Object) -> Fingerprint {
     let mut tags: Vec<String> = object.tags.iter().map(|(key, value)| format!("{key}\0{value}")).collect();
     tags.sort();
@@ -14,7 +13,6 @@ pub(super) fn of(object: &Object) -> Fingerprint {
     Fingerprint(format!("{version}\n{checksum}\n{bytes}\n{modified}\n{}\n{tags}", etag.trim_matches('"')).into())
 }
 
-/// What a fetch needs to know of the listing.
 pub(super) struct Listed<'a> {
     pub(super) etag: &'a [u8],
     pub(super) tagged: bool,

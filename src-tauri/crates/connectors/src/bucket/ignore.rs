@@ -1,4 +1,4 @@
-//! The ignore files of a bucket, which rule their prefixes as they rule folders.
+//! Applies a bucket's ignore files to their prefixes, as if those were folders.
 
 use std::{
     collections::HashMap,
@@ -7,18 +7,17 @@ use std::{
 
 use headwater_document::{Diagnostic, Error, ErrorCode, Result, limits::MIB};
 
-use super::{Bucket, look::find};
+use super::{Bucket, lookup::find};
 use crate::{Admit, FetchError, IGNORE_FILE, Item, selection::IgnoreFile};
 
-/// By prefix. `None` where there is known to be none.
+/// The ignore file of each prefix. `None` means that the prefix is known to have none.
 pub(super) type IgnoreFiles = HashMap<String, Result<Option<IgnoreFile>, Diagnostic>>;
 
-/// The prefix that a key rules, if it is an ignore file's.
 pub(super) fn prefix_ruled_by(key: &str) -> Option<&str> {
     key.strip_suffix(IGNORE_FILE).filter(|prefix| prefix.is_empty() || prefix.ends_with('/'))
 }
 
-/// Whether a listing, which goes by the order of bytes, can show this key before an ignore file that rules it.
+/// Whether a listing, which is in byte order, can show this key before an ignore file that applies to it.
 pub(super) fn precedes_ignore_files(key: &str) -> bool {
     key.split('/').any(|part| part <= IGNORE_FILE)
 }
@@ -28,15 +27,15 @@ impl Bucket {
         self.ignore_files.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    /// By the ignore files that have been read. It fails where one of them could not be.
-    fn judge(&self, key: &str) -> Result<bool, Diagnostic> {
+    /// Uses only the ignore files that have been read, and fails if one of them was unreadable.
+    fn apply_rules(&self, key: &str) -> Result<bool, Diagnostic> {
         let files = self.ignore_files();
         self.rules.leaves_out(key, |prefix| files.get(prefix).cloned().unwrap_or(Ok(None)), |_| false)
     }
 
     pub(super) fn leaves_out(&self, key: &str) -> Result<bool, Diagnostic> {
         // An object whose name ends in a slash is a file all the same.
-        self.judge(key.trim_end_matches('/'))
+        self.apply_rules(key.trim_end_matches('/'))
     }
 
     pub(super) fn takes(&self, key: &str) -> bool {
@@ -44,10 +43,10 @@ impl Bucket {
     }
 
     pub(super) fn is_entered(&self, prefix: &str) -> bool {
-        self.judge(prefix).is_ok_and(|is_out| !is_out)
+        self.apply_rules(prefix).is_ok_and(|is_out| !is_out)
     }
 
-    /// Gives the reason, if the file is there and cannot be understood.
+    /// Returns a diagnostic if the file exists but cannot be understood.
     pub(super) async fn read_ignore_file(&self, prefix: &str) -> Result<Option<Diagnostic>> {
         let admit: Admit = Arc::new(|_| Ok(MIB));
         let file = match self.read(&Item::of(&format!("{prefix}{IGNORE_FILE}")), &admit).await {

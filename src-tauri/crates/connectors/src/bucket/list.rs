@@ -18,7 +18,7 @@ use super::{
     fetch::{header, label},
     fingerprint,
     ignore::{precedes_ignore_files, prefix_ruled_by},
-    look::find,
+    lookup::find,
 };
 use crate::{
     Change, Item, Sink,
@@ -30,21 +30,17 @@ const PAGE_LENGTH: u32 = 1000;
 pub(super) enum Start {
     Page(Page, Detail),
     /// The bucket may not be listed, but the location names an object that may be read.
-    Alone(Box<Object>),
+    SingleObject(Box<Object>),
 }
 
 impl Bucket {
-    pub(super) fn list(&self, sink: &mut Sink<'_>) -> Result<()> {
-        self.list_all(sink).break_value().unwrap_or(Ok(()))
-    }
-
-    fn list_all(&self, sink: &mut Sink<'_>) -> Flow {
+    pub(super) fn list(&self, sink: &mut Sink<'_>) -> Flow {
         let (mut page, detail) = match wait(&self.stop, sink, self.first_page(PAGE_LENGTH))? {
             Start::Page(page, detail) => (page, detail),
-            Start::Alone(object) => return self.offer(sink, *object),
+            Start::SingleObject(object) => return self.emit(sink, *object),
         };
         let client = wait(&self.stop, sink, self.client())?;
-        let (mut cursors, mut archives, mut put_off) = (HashSet::new(), Vec::new(), Vec::new());
+        let (mut cursors, mut archives, mut deferred) = (HashSet::new(), Vec::new(), Vec::new());
         let mut near_miss = None;
         self.ignore_files().clear();
         loop {
@@ -56,9 +52,9 @@ impl Bucket {
                 let Some(key) = self.key_of(&object.name) else { continue };
                 near_miss = near_miss.or_else(|| self.rules.near_miss(key).filter(|_| self.takes(key)));
                 if page.next.is_some() && precedes_ignore_files(key) {
-                    put_off.push(object);
+                    deferred.push(object);
                 } else {
-                    self.offer(sink, object)?;
+                    self.emit(sink, object)?;
                 }
             }
             let Some(cursor) = page.next else { break };
@@ -68,8 +64,8 @@ impl Bucket {
             let query = Query { prefix: &self.location.prefix, limit: PAGE_LENGTH, detail, cursor: &cursor };
             page = wait(&self.stop, sink, async { client.page(query).await.map_err(|fault| client.error(fault)) })?;
         }
-        put_off.extend(wait(&self.stop, sink, self.itself(client))?);
-        put_off.into_iter().try_for_each(|object| self.offer(sink, object))?;
+        deferred.extend(wait(&self.stop, sink, self.itself(client))?);
+        deferred.into_iter().try_for_each(|object| self.emit(sink, object))?;
         near_miss.map(Change::Warning).into_iter().chain([Change::Complete]).try_for_each(sink).map_break(Ok)
     }
 
@@ -93,7 +89,7 @@ impl Bucket {
         let itself = self.location.itself().filter(|name| !has_dot_segment(name));
         let Some(name) = itself.filter(|_| fault.kind() == Some(Kind::Denied)) else { return Err(client.error(fault)) };
         match client.retried(async || client.send(Method::HEAD, || client.api().object_url(name)).await).await {
-            Ok(response) => Ok(Start::Alone(Box::new(described(name, &response)))),
+            Ok(response) => Ok(Start::SingleObject(Box::new(object_from_headers(name, &response)))),
             Err(outage) if outage.is_transient() => Err(client.error(outage)),
             Err(_) => Err(client.error(fault)),
         }
@@ -108,13 +104,13 @@ impl Bucket {
         }
     }
 
-    fn offer(&self, sink: &mut Sink<'_>, object: Object) -> Flow {
+    fn emit(&self, sink: &mut Sink<'_>, object: Object) -> Flow {
         let Some(item) = self.item(object) else { return ControlFlow::Continue(()) };
         self.sample.lock().unwrap_or_else(PoisonError::into_inner).consider(&self.location.object(&item.key));
         sink(Change::Seen(item)).map_break(Ok)
     }
 
-    /// `None` for an object that lies elsewhere.
+    /// Returns `None` for an object outside the connector's location.
     pub(super) fn key_of<'a>(&self, name: &'a str) -> Option<&'a str> {
         match name.strip_prefix(&self.location.prefix) {
             Some(key) => Some(key).filter(|key| !key.is_empty()),
@@ -134,12 +130,11 @@ impl Bucket {
     }
 }
 
-/// The folder of the archive whose manifest has this name.
 pub(super) fn archive_of(name: &str) -> Option<&str> {
     name.strip_suffix(archive::MANIFEST).filter(|top| top.is_empty() || top.ends_with('/'))
 }
 
-/// `found` holds the prefixes of archives' folders, from this page and those before.
+/// `found` collects the prefixes of archives' folders, across pages.
 fn drop_archives(objects: &mut Vec<Object>, found: &mut Vec<String>) {
     objects.retain(|object| {
         let top = archive_of(&object.name);
@@ -151,7 +146,7 @@ fn drop_archives(objects: &mut Vec<Object>, found: &mut Vec<String>) {
     objects.retain(|object| !found.iter().any(|prefix| object.name.starts_with(prefix)));
 }
 
-fn described(name: &str, response: &Response) -> Object {
+fn object_from_headers(name: &str, response: &Response) -> Object {
     let any = |names: &[&str]| names.iter().map(|name| header(response, name)).collect::<String>();
     Object {
         name: name.to_owned(),

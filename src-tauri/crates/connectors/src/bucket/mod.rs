@@ -1,10 +1,10 @@
-//! The objects under a prefix, in any of the three clouds.
+//! Reads the objects under a prefix in S3, Google Cloud Storage or Azure.
 
 mod fetch;
 mod fingerprint;
 mod ignore;
 mod list;
-mod look;
+mod lookup;
 mod provider;
 mod queue;
 #[cfg(all(test, unix))]
@@ -38,13 +38,12 @@ pub(crate) struct Bucket {
     rules: Rules,
     ignore_files: Mutex<ignore::IgnoreFiles>,
     stop: CancellationToken,
-    /// Credentials are looked for once, at the first request.
+    /// The client is made at the first request, so credentials are looked for only once.
     client: OnceCell<Result<Client>>,
     sample: Mutex<Sample>,
-    /// Whether any object may be read, once that is known.
     may_read: OnceCell<bool>,
-    /// The keys whose fetch failed for a passing reason. Their events stay in the queue.
-    put_off: Mutex<HashSet<String>>,
+    /// The keys whose fetch failed with a transient error. Their events stay in the queue.
+    deferred: Mutex<HashSet<String>>,
 }
 
 impl Bucket {
@@ -60,7 +59,7 @@ impl Bucket {
             client: OnceCell::new(),
             sample: Mutex::default(),
             may_read: OnceCell::new(),
-            put_off: Mutex::default(),
+            deferred: Mutex::default(),
         })
     }
 
@@ -69,12 +68,11 @@ impl Bucket {
         self.client.get_or_init(connect).await.as_ref().map_err(Error::clone)
     }
 
-    fn put_off(&self) -> MutexGuard<'_, HashSet<String>> {
-        self.put_off.lock().unwrap_or_else(PoisonError::into_inner)
+    fn deferred(&self) -> MutexGuard<'_, HashSet<String>> {
+        self.deferred.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
 
-/// A bucket is shared with its stream.
 impl Connector for Arc<Bucket> {
     fn check(&self) -> Result<()> {
         let stopped = || Err(Error::new(ErrorCode::Unreachable, "The check was stopped.", "Check again."));
@@ -87,7 +85,7 @@ impl Connector for Arc<Bucket> {
     }
 
     fn changes(&self, _: &Listing<'_>, sink: &mut Sink<'_>) -> Result<()> {
-        self.list(sink)
+        self.list(sink).break_value().unwrap_or(Ok(()))
     }
 
     fn fetch(&self, item: &Item, admit: &Admit) -> Result<Fetched, FetchError> {

@@ -49,14 +49,14 @@ impl Events {
         stream::iter(ignore_files).buffer_unordered(FETCHES_AT_ONCE).try_collect::<()>().await?;
         retagged.retain(|key, _| self.bucket.takes(key));
         let looks = retagged.into_iter().map(async |(key, is_stale)| {
-            Ok::<_, Error>(match self.bucket.look(key).await? {
+            Ok::<_, Error>(match self.bucket.look_up(key).await? {
                 Some(Change::Seen(item)) => Some(Change::Seen(Item { is_stale, ..item })),
                 other => other,
             })
         });
         let looked: Vec<Option<Change>> = stream::iter(looks).buffer_unordered(FETCHES_AT_ONCE).try_collect().await?;
-        let strange = messages.iter().filter(|message| message.events.contains(&None)).map(not_understood);
-        Ok(looked.into_iter().flatten().chain(strange.map(Change::Warning)).collect())
+        let unknown = messages.iter().filter(|message| message.events.contains(&None)).map(not_understood);
+        Ok(looked.into_iter().flatten().chain(unknown.map(Change::Warning)).collect())
     }
 
     fn key_of<'a>(&self, event: &'a Event) -> Option<&'a str> {
@@ -66,7 +66,7 @@ impl Events {
 
 impl Stream for Events {
     fn next(&mut self) -> Result<Option<Batch>> {
-        self.bucket.put_off().clear();
+        self.bucket.deferred().clear();
         let batch = async {
             let messages = self.inbox.take().await?;
             if messages.is_empty() {
@@ -85,9 +85,9 @@ impl Stream for Events {
     }
 
     fn acknowledge(&mut self) -> Result<()> {
-        let put_off = mem::take(&mut *self.bucket.put_off());
-        let is_put_off = |event: &Event| self.key_of(event).is_some_and(|key| put_off.contains(key));
-        let deleted = self.inbox.finish(|message| !message.events.iter().flatten().any(is_put_off));
+        let deferred = mem::take(&mut *self.bucket.deferred());
+        let is_deferred = |event: &Event| self.key_of(event).is_some_and(|key| deferred.contains(key));
+        let deleted = self.inbox.finish(|message| !message.events.iter().flatten().any(is_deferred));
         block_on(&self.bucket.stop, deleted).unwrap_or(Ok(()))
     }
 
@@ -96,7 +96,7 @@ impl Stream for Events {
     }
 }
 
-/// Its body is never repeated, since a message that was meant for someone else can hold anything.
+/// Never quotes the body, since a message that was meant for someone else can hold anything.
 fn not_understood(message: &Message) -> Error {
     let id: String = message.id.chars().filter(|&c| c.is_ascii_alphanumeric() || c == '-').take(40).collect();
     Error::new(

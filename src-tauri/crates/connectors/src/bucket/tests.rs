@@ -1,4 +1,4 @@
-//! The conformance suite, on real servers. Each client is handed its credentials, so no chain is searched.
+//! Runs the conformance suite on real servers. Each client is handed its credentials, so no chain is searched.
 
 use std::sync::Arc;
 

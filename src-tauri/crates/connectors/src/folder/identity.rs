@@ -1,4 +1,4 @@
-//! What tells a file or folder from every other, whatever it is named.
+//! Identifies a file or folder across renames.
 
 use std::fs::Metadata;
 
@@ -11,7 +11,7 @@ use crate::Fingerprint;
 pub struct FileId {
     /// The inode. A Windows listing has none, so there it is the creation time.
     pub number: u64,
-    /// In nanoseconds. It tells a file from a later one that was given the same inode. Not every file system has it.
+    /// The creation time in nanoseconds, if the file system has one. It tells apart two files with the same inode.
     pub created: Option<i64>,
 }
 
@@ -20,13 +20,12 @@ impl FileId {
         Self { number: Stat::of(metadata).number(), created: metadata.created().ok().map(nanos) }
     }
 
-    /// The number of the file that a folder's listing gave this fingerprint for.
     pub fn number_in(fingerprint: &Fingerprint) -> Option<u64> {
         Stat::parse(fingerprint).map(Stat::number)
     }
 
-    /// Whether it is that same file, even if it has been edited since. One that only took over the inode was
-    /// created after that file's last change.
+    /// Whether this is the file that had the `earlier` fingerprint, even if it was edited since. A file that only
+    /// reuses the inode was created after that file's last change.
     pub fn had(self, earlier: &Fingerprint) -> bool {
         Stat::parse(earlier)
             .is_some_and(|then| then.number() == self.number && self.created.is_some_and(|born| born <= then.changed))

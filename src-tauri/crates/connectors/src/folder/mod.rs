@@ -1,4 +1,4 @@
-//! Folders and single files on this computer.
+//! Reads folders and single files on this computer.
 //!
 //! A fingerprint is size, mtime, ctime and file id, so an edit that restores the old date is still
 //! seen. The device number is left out, since it changes when a drive is plugged in again.
@@ -72,12 +72,14 @@ impl Connector for Folder {
     }
 
     fn left_out<'k>(&self, mut keys: Vec<&'k str>) -> Vec<&'k str> {
-        let (mut judge, real_root) = (select::Judge::new(self), dunce::canonicalize(&self.root));
+        let (mut filter, real_root) = (select::KeyFilter::new(self), dunce::canonicalize(&self.root));
         keys.retain(|key| {
             let path = self.root.join(key);
             let target = || path.is_symlink().then(|| dunce::canonicalize(&path).ok()).flatten();
-            judge.leaves_out(key).unwrap_or(false)
-                || target().zip(real_root.as_ref().ok()).is_some_and(|(target, root)| judge.bars_link_to(root, &target))
+            filter.leaves_out(key).unwrap_or(false)
+                || target()
+                    .zip(real_root.as_ref().ok())
+                    .is_some_and(|(target, root)| filter.bars_link_to(root, &target))
         });
         keys
     }
@@ -101,24 +103,16 @@ impl Connector for Folder {
 }
 
 /// The file may come and go; the root is healthy while its folder is there.
-pub(crate) struct SingleFile {
-    path: PathBuf,
-}
-
-impl SingleFile {
-    pub(crate) fn new(path: &Path) -> Self {
-        Self { path: path.to_owned() }
-    }
-}
+struct SingleFile(PathBuf);
 
 impl Connector for SingleFile {
     fn check(&self) -> Result<()> {
-        let folder = self.path.parent().unwrap_or(&self.path);
+        let folder = self.0.parent().unwrap_or(&self.0);
         folder.metadata().map(drop).map_err(|cause| unavailable(folder, &cause))
     }
 
     fn changes(&self, _: &Listing<'_>, sink: &mut Sink<'_>) -> Result<()> {
-        let item = match self.path.metadata() {
+        let item = match self.0.metadata() {
             Ok(metadata) => metadata.is_file().then(|| stat::item(String::new(), &metadata)),
             Err(cause) if cause.kind() == io::ErrorKind::NotFound => None,
             Err(cause) => Some(Item::refused(String::new(), read::unreadable("file", &cause))),
@@ -132,7 +126,7 @@ impl Connector for SingleFile {
     }
 
     fn fetch(&self, _: &Item, admit: &Admit) -> Result<Fetched, FetchError> {
-        fetch(self, &self.path, admit)
+        fetch(self, &self.0, admit)
     }
 }
 

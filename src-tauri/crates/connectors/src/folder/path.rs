@@ -1,4 +1,4 @@
-//! From what a person types or pastes to one absolute path.
+//! Turns what a person types or pastes into one absolute path.
 
 use std::path::{self, Component, Path, PathBuf};
 
@@ -7,7 +7,6 @@ use url::Url;
 
 use crate::{ConnectorKind, Root};
 
-/// The folder or file that a reference names. It must exist.
 pub(crate) fn resolve(reference: &str) -> Result<Root> {
     let path = local_path(reference)?;
     let unavailable = |message: String, remedy: &str| Error::new(ErrorCode::RootUnavailable, message, remedy);

@@ -1,4 +1,4 @@
-use std::path::{MAIN_SEPARATOR, MAIN_SEPARATOR_STR};
+use std::path::{MAIN_SEPARATOR, MAIN_SEPARATOR_STR, PathBuf};
 
 use headwater_document::{
     Result,
@@ -38,7 +38,7 @@ struct Local {
     is_file: bool,
 }
 
-/// Returns what comes before the separator and the key in a source id.
+/// Returns the part of a source id before the separator and the key.
 pub(crate) fn prefix(root: &Root) -> &str {
     root.location.trim_end_matches(MAIN_SEPARATOR)
 }
@@ -49,8 +49,8 @@ impl Driver for Local {
     }
 
     fn open(&self, root: &Root, setup: &Setup) -> Result<Box<dyn Connector>> {
-        let path = root.location.as_ref();
-        Ok(if self.is_file { Box::new(SingleFile::new(path)) } else { Box::new(Folder::new(path, &setup.selection)?) })
+        let path = PathBuf::from(&root.location);
+        Ok(if self.is_file { Box::new(SingleFile(path)) } else { Box::new(Folder::new(&path, &setup.selection)?) })
     }
 
     /// On Windows, even a look at a network share logs in to its host.

@@ -13,14 +13,14 @@ use headwater_document::{Code, Diagnostic};
 use super::stat::Stat;
 use crate::{FetchError, Fetched};
 
-/// How long to wait before each new try at a file that changed while it was read.
+/// The pause before each attempt to read a file that keeps changing.
 const PAUSES_MS: [u64; 4] = [0, 20, 100, 400];
 
 pub(super) fn read(path: &Path, max_bytes: u64) -> Result<Fetched, FetchError> {
     read_with(path, max_bytes, || ())
 }
 
-/// `meanwhile` runs between the read and the second look, where a test can change the file.
+/// `meanwhile` runs between the read and the second `stat`, where a test can change the file.
 pub(super) fn read_with(path: &Path, max_bytes: u64, mut meanwhile: impl FnMut()) -> Result<Fetched, FetchError> {
     for pause in PAUSES_MS {
         thread::sleep(Duration::from_millis(pause));

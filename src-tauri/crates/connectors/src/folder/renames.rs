@@ -1,7 +1,7 @@
-//! Keeps what is left out from coming in through a rename, and tells a move out of sight from a deletion.
+//! Keeps an excluded file from coming in through a rename, and tells a move to an excluded place from a deletion.
 //!
-//! A walk notes the identity of each file or folder that a pattern names. Before the next walk, one that is no
-//! longer in its place is looked for, and the pattern is repeated for its new name.
+//! A walk saves the identity of each file or folder that a pattern names (an anchor) in the connector state. Before the
+//! next walk, an anchor that has moved is looked for, and the pattern is repeated for its new name.
 
 use std::{
     collections::{BTreeSet, HashMap, hash_map::Entry},
@@ -13,7 +13,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{
     FileId, Folder,
-    select::{Judge, is_spelled_so},
+    select::{KeyFilter, has_exact_name},
     stat::Stat,
 };
 use crate::{
@@ -21,7 +21,7 @@ use crate::{
     selection::{Candidate, Verdict},
 };
 
-const NOTE: &str = "anchors";
+const STATE_KEY: &str = "anchors";
 
 /// The file or folder that the literal start of a pattern names, such as `tax` for `tax/*.pdf`.
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -29,7 +29,7 @@ pub(super) struct Named {
     key: String,
     /// The rest of the pattern. It is empty when the named thing itself is what is left out.
     tail: String,
-    /// After the key, this gives a key that the pattern left out. A folder's ends in `/`.
+    /// A suffix that turns `key` into a key that the pattern left out. It ends in `/` for a folder.
     sample: String,
 }
 
@@ -37,12 +37,12 @@ pub(super) struct Named {
 struct Anchor {
     named: Named,
     id: FileId,
-    /// It was looked for and not found, so only new items are compared with it.
+    /// The file was looked for and not found, so only new items are compared with it.
     is_away: bool,
 }
 
 impl Named {
-    /// `None` for a pattern such as `draft-*`, under which a rename is how a file is let in.
+    /// Returns `None` for a pattern such as `draft-*`, under which a rename is how a file is let in.
     pub(super) fn by(&Candidate { key, is_folder, .. }: &Candidate<'_>, verdict: &Verdict<'_>) -> Option<Self> {
         let &Verdict::Excluded { ref pattern, prefix_len } = verdict else { return None };
         let parts: Vec<&str> = pattern.trim_matches('/').split('/').collect();
@@ -64,20 +64,20 @@ impl Named {
         Self { key: key.to_owned(), tail: String::new(), sample: path[key.len()..].to_owned() }
     }
 
-    /// The identity of the file or folder that is at its key now, in just that spelling.
+    /// Returns the identity of whatever is now at the key, in exactly that spelling.
     fn id(&self, root: &Path) -> Option<FileId> {
         let mut path = root.to_owned();
         let is_spelled = self.key.split('/').all(|name| {
-            let holds = is_spelled_so(&path, name);
+            let holds = has_exact_name(&path, name);
             path.push(name);
             holds
         });
         path.symlink_metadata().ok().filter(|_| is_spelled).map(|metadata| FileId::of(&metadata))
     }
 
-    /// `None` unless the rules leave it out, and would take it in under its new key.
-    fn renamed(&self, judge: &mut Judge<'_>, to: &str) -> Option<Rename> {
-        let mut is_out = |key: &str| judge.leaves_out(&format!("{key}{}", self.sample)).unwrap_or(true);
+    /// Returns the rename only if the rules leave out the old key and would take in the new one.
+    fn renamed(&self, filter: &mut KeyFilter<'_>, to: &str) -> Option<Rename> {
+        let mut is_out = |key: &str| filter.leaves_out(&format!("{key}{}", self.sample)).unwrap_or(true);
         let exclude = match self.tail.as_str() {
             "" => globs::exactly(&format!("{to}{}", self.sample)),
             tail => format!("{}/{tail}", globs::escaped(&format!("/{to}"))),
@@ -97,12 +97,12 @@ fn is_literal(part: &str) -> bool {
     true
 }
 
-fn noted(saved_state: &dyn ConnectorState) -> BTreeSet<Anchor> {
-    saved_state.get(NOTE).and_then(|bytes| serde_json::from_slice(&bytes).ok()).unwrap_or_default()
+fn saved_anchors(saved_state: &dyn ConnectorState) -> BTreeSet<Anchor> {
+    saved_state.get(STATE_KEY).and_then(|bytes| serde_json::from_slice(&bytes).ok()).unwrap_or_default()
 }
 
-fn note_of(anchors: &BTreeSet<Anchor>) -> Option<(String, Vec<u8>)> {
-    serde_json::to_vec(anchors).ok().map(|bytes| (NOTE.into(), bytes))
+fn state_entry(anchors: &BTreeSet<Anchor>) -> Option<(String, Vec<u8>)> {
+    serde_json::to_vec(anchors).ok().map(|bytes| (STATE_KEY.into(), bytes))
 }
 
 /// The anchors that one walk has met, with one sample for each.
@@ -118,9 +118,9 @@ impl Anchors {
         }
     }
 
-    /// `None` if all are noted already. None is dropped here, since it may have been renamed during the walk.
-    pub(super) fn into_note(mut self, saved_state: &dyn ConnectorState) -> Option<Change> {
-        let mut all = (!self.0.is_empty()).then(|| noted(saved_state))?;
+    /// Returns `None` if all anchors are saved already. It drops none, since one may have been renamed during the walk.
+    pub(super) fn into_change(mut self, saved_state: &dyn ConnectorState) -> Option<Change> {
+        let mut all = (!self.0.is_empty()).then(|| saved_anchors(saved_state))?;
         for old in all.iter().filter(|old| !old.is_away) {
             let place = (old.named.key.clone(), old.named.tail.clone());
             if self.0.get(&place).is_some_and(|new| new.id == old.id) {
@@ -130,7 +130,7 @@ impl Anchors {
         (!self.0.is_empty()).then(|| {
             all.retain(|old| !old.is_away || self.0.values().all(|new| new.id != old.id));
             all.extend(self.0.into_values());
-            Change::State(NOTE.into(), serde_json::to_vec(&all).ok())
+            Change::State(STATE_KEY.into(), serde_json::to_vec(&all).ok())
         })
     }
 }
@@ -149,7 +149,8 @@ fn number_of(entry: &DirEntry) -> Option<u64> {
 
 pub(super) fn find(folder: &Folder, saved_state: &dyn ConnectorState) -> Renames {
     let stays = |one: &Anchor| one.is_away || one.named.id(&folder.root).is_some_and(|now| now.is_still(one.id));
-    let (mut kept, lost): (BTreeSet<Anchor>, BTreeSet<Anchor>) = noted(saved_state).into_iter().partition(stays);
+    let (mut kept, lost): (BTreeSet<Anchor>, BTreeSet<Anchor>) =
+        saved_anchors(saved_state).into_iter().partition(stays);
     // The empty mount point of an unplugged drive says nothing.
     if lost.is_empty() || !folder.root.read_dir().is_ok_and(|mut entries| entries.next().is_some()) {
         return Renames::default();
@@ -160,22 +161,22 @@ pub(super) fn find(folder: &Folder, saved_state: &dyn ConnectorState) -> Renames
             places.extend(entry.metadata().map(|metadata| (FileId::of(&metadata), key.to_owned())));
         }
     });
-    let (mut judge, mut found) = (Judge::new(folder), Vec::new());
+    let (mut filter, mut found) = (KeyFilter::new(folder), Vec::new());
     for old in lost {
         // An editor that saves by rename leaves another file in its place.
         let successor = old.named.id(&folder.root).map(|id| Anchor { id, ..old.clone() });
         if let Some(key) = places.get(&old.id) {
-            found.extend(old.named.renamed(&mut judge, key));
+            found.extend(old.named.renamed(&mut filter, key));
             kept.insert(Anchor { named: Named { key: key.clone(), ..old.named }, ..old });
         } else if successor.is_none() && old.id.created.is_some() {
             kept.insert(Anchor { is_away: true, ..old });
         }
         kept.extend(successor);
     }
-    Renames { found, note: note_of(&kept) }
+    Renames { found, note: state_entry(&kept) }
 }
 
-/// What was away and has come back, and what no walk had noted: that is known by the documents in it.
+/// Finds renames among new items: anchors that have come back, and unsaved ones, which are known by their documents.
 pub(super) fn among_arrivals(
     folder: &Folder,
     arrivals: &[&Item],
@@ -183,7 +184,7 @@ pub(super) fn among_arrivals(
     saved_state: &dyn ConnectorState,
 ) -> Renames {
     let mut moves: BTreeSet<(Named, &str)> = BTreeSet::new();
-    let (mut judge, mut anchors) = (Judge::new(folder), noted(saved_state));
+    let (mut filter, mut anchors) = (KeyFilter::new(folder), saved_anchors(saved_state));
     let away: Vec<Anchor> = anchors.iter().filter(|anchor| anchor.is_away).cloned().collect();
     let mut on_the_way = BTreeSet::new();
     for key in arrivals.iter().filter(|_| !away.is_empty()).map(|item| item.key.as_str()) {
@@ -201,29 +202,29 @@ pub(super) fn among_arrivals(
             });
         }
     }
-    let note = (!moves.is_empty()).then(|| note_of(&anchors)).flatten();
+    let state = (!moves.is_empty()).then(|| state_entry(&anchors)).flatten();
     let by_number = by_file_number(left_out);
     moves.extend(arrivals.iter().filter_map(|item| {
         let id = item.file_id?;
         let (old_key, _) = by_number.get(&id.number).filter(|(_, earlier)| id.had(earlier))?;
-        // While that is still there, the file was taken out of it.
-        let named = judge.first_refusal(old_key, Named::by).ok()??.filter(|named| named.id(&folder.root).is_none())?;
+        // If the excluded folder is still there, the file was taken out of it.
+        let named = filter.first_refusal(old_key, Named::by).ok()??.filter(|named| named.id(&folder.root).is_none())?;
         item.key.strip_suffix(&old_key[named.key.len()..]).map(|to| (named, to))
     }));
-    let mut found: Vec<Rename> = moves.iter().filter_map(|(named, to)| named.renamed(&mut judge, to)).collect();
+    let mut found: Vec<Rename> = moves.iter().filter_map(|(named, to)| named.renamed(&mut filter, to)).collect();
     found.dedup_by(|one, other| one.exclude == other.exclude);
-    Renames { found, note }
+    Renames { found, note: state }
 }
 
 pub(super) fn moved_out<'k>(folder: &Folder, vanished: &[(&'k str, &Fingerprint)]) -> Vec<&'k str> {
     let by_number = by_file_number(vanished);
-    let (mut judge, mut moved) = (Judge::new(folder), Vec::new());
+    let (mut filter, mut moved) = (KeyFilter::new(folder), Vec::new());
     folder.visit_all(|key, entry| {
         let Some((old_key, earlier)) = number_of(entry).and_then(|number| by_number.get(&number)) else { return };
         let is_same = entry.metadata().is_ok_and(|now| {
             FileId::of(&now).had(earlier) || Stat::parse(earlier).is_some_and(|then| Stat::of(&now).is_renamed(then))
         });
-        if is_same && judge.leaves_out(key).unwrap_or(false) {
+        if is_same && filter.leaves_out(key).unwrap_or(false) {
             moved.push(*old_key);
         }
     });

@@ -1,4 +1,4 @@
-//! The selection rules, applied to paths on a disk.
+//! Applies the selection rules to paths on a disk.
 
 use std::{
     collections::HashMap,
@@ -13,21 +13,21 @@ use headwater_document::Diagnostic;
 use super::{Folder, stat};
 use crate::{
     IGNORE_FILE,
-    selection::{Candidate, IgnoreFile, Verdict, is_litter},
+    selection::{Candidate, IgnoreFile, Verdict, is_junk},
 };
 
-/// Judges keys one at a time, with no walk. It reads each ignore file once.
-pub(super) struct Judge<'a> {
+/// Applies the rules to one key at a time, with no walk. It reads each ignore file once.
+pub(super) struct KeyFilter<'a> {
     folder: &'a Folder,
     ignore_files: HashMap<String, Result<Option<IgnoreFile>, Diagnostic>>,
 }
 
-impl<'a> Judge<'a> {
+impl<'a> KeyFilter<'a> {
     pub(super) fn new(folder: &'a Folder) -> Self {
         Self { folder, ignore_files: HashMap::new() }
     }
 
-    /// By its name alone; a folder's key ends in `/`. It fails when an ignore file on the way cannot be read.
+    /// Goes by the name alone; a folder's key ends in `/`. It fails if an ignore file on the way cannot be read.
     pub(super) fn leaves_out(&mut self, key: &str) -> Result<bool, Diagnostic> {
         Ok(self.first_refusal(key, |_, _| ())?.is_some())
     }
@@ -53,7 +53,7 @@ impl<'a> Judge<'a> {
     /// Whether a link to this real path must not be read: it leads out of the root, or to a file that is left out.
     pub(super) fn bars_link_to(&mut self, real_root: &Path, target: &Path) -> bool {
         let Ok(inside) = target.strip_prefix(real_root) else { return true };
-        let key = inside.iter().map(spelled).collect::<Vec<_>>().join("/");
+        let key = inside.iter().map(escaped_name).collect::<Vec<_>>().join("/");
         // git-annex keeps every file as a link into this hidden folder.
         if format!("/{key}").contains("/.git/annex/objects/") {
             return false;
@@ -69,14 +69,14 @@ impl Folder {
         self.library.as_deref() == Some(folder) || is_of_archive(folder)
     }
 
-    /// Shows every entry with its key, whether the rules take it or not. What lies in a bin counts as deleted.
+    /// Visits every entry, whether the rules take it or not. Entries in a trash folder count as deleted.
     pub(super) fn visit_all(&self, mut visit: impl FnMut(&str, &DirEntry)) {
         let mut folders = vec![(String::new(), self.root.clone())];
         while let Some((prefix, folder)) = folders.pop() {
             for entry in fs::read_dir(folder).into_iter().flatten().flatten() {
                 let (name, is_folder) =
-                    (spelled(&entry.file_name()), entry.file_type().is_ok_and(|kind| kind.is_dir()));
-                if is_litter(&name, is_folder) || name == ".git" || name.to_lowercase().starts_with(".trash") {
+                    (escaped_name(&entry.file_name()), entry.file_type().is_ok_and(|kind| kind.is_dir()));
+                if is_junk(&name, is_folder) || name == ".git" || name.to_lowercase().starts_with(".trash") {
                     continue;
                 }
                 let key = format!("{prefix}{name}");
@@ -89,7 +89,6 @@ impl Folder {
     }
 }
 
-/// Whether it is an archive's manifest, or one of the two folders beside that.
 pub(super) fn is_of_archive(path: &Path) -> bool {
     archive::PARTS.iter().any(|part| path.ends_with(part)) && path.with_file_name(archive::MANIFEST).is_file()
 }
@@ -103,7 +102,7 @@ pub(super) fn ignore_file(folder: &Path, prefix: &str) -> Result<Option<IgnoreFi
 }
 
 /// Bytes that are not UTF-8 become `\xNN`, so that two such names stay two sources.
-pub(super) fn spelled(name: &OsStr) -> String {
+pub(super) fn escaped_name(name: &OsStr) -> String {
     let mut text = String::with_capacity(name.len());
     for chunk in name.as_encoded_bytes().utf8_chunks() {
         text.push_str(chunk.valid());
@@ -116,7 +115,7 @@ pub(super) fn spelled(name: &OsStr) -> String {
 
 /// Whether the folder holds the name in just this spelling. The usual disks of macOS and Windows also answer to
 /// another letter case, and to an accent that is written otherwise.
-pub(super) fn is_spelled_so(folder: &Path, name: &str) -> bool {
+pub(super) fn has_exact_name(folder: &Path, name: &str) -> bool {
     let other_case = |c: char| if c.is_ascii_lowercase() { c.to_ascii_uppercase() } else { c.to_ascii_lowercase() };
     let other: String = name.chars().map(other_case).collect();
     // Most names need no listing, which would cost as much as the folder is large.

@@ -1,4 +1,4 @@
-//! What a file's metadata says, on each system.
+//! Reads fingerprints and flags from a file's metadata, on each operating system.
 
 use std::{
     fs::Metadata,
@@ -52,12 +52,10 @@ impl Stat {
         Some(Self { bytes: u64::from_le_bytes(bytes), modified, changed, file_id: u64::from_le_bytes(file_id) })
     }
 
-    /// See [`FileId::number`].
     pub(super) fn number(self) -> u64 {
         if cfg!(unix) { self.file_id } else { self.changed as u64 }
     }
 
-    /// Whether nothing but its name can have changed.
     pub(super) fn is_renamed(self, earlier: Self) -> bool {
         (self.number(), self.bytes, self.modified) == (earlier.number(), earlier.bytes, earlier.modified)
     }
@@ -121,7 +119,7 @@ fn is_placeholder(flags: Flags) -> bool {
     flags.windows & (OFFLINE | RECALL_ON_OPEN | RECALL_ON_DATA_ACCESS) != 0 || flags.macos & DATALESS != 0
 }
 
-/// Hidden by an attribute rather than by a leading dot.
+/// Whether an attribute, rather than a leading dot, hides the file.
 pub(super) fn is_hidden(metadata: &Metadata) -> bool {
     const WINDOWS_HIDDEN: u32 = 0x2;
     const MACOS_HIDDEN: u32 = 0x8000;

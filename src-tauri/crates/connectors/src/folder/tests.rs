@@ -63,7 +63,7 @@ impl Backend for OneFile {
     const KEY: &str = "";
 
     fn connector(&self) -> Box<dyn Connector> {
-        Box::new(SingleFile::new(&self.0.root.join(Tree::KEY)))
+        Box::new(SingleFile(self.0.root.join(Tree::KEY)))
     }
 
     fn put(&self, bytes: &[u8]) {
@@ -87,7 +87,7 @@ fn strings(list: &[&str]) -> Vec<String> {
 }
 
 #[test]
-fn litter_and_hidden_files_are_passed_over() {
+fn junk_and_hidden_files_are_passed_over() {
     let tree = Tree::of(&[
         ".git/config.md",
         ".notes.md",

@@ -17,7 +17,7 @@ use super::{
     Folder,
     read::unreadable,
     renames::{Anchors, Named},
-    select::{Judge, ignore_file, is_spelled_so, spelled},
+    select::{KeyFilter, escaped_name, has_exact_name, ignore_file},
     stat, unavailable,
 };
 use crate::{
@@ -33,7 +33,7 @@ pub(super) fn walk(folder: &Folder, listing: &Listing<'_>, sink: &mut Sink<'_>) 
         folder,
         real_root: &real_root,
         ignore_files: ignore_file.into_iter().collect(),
-        links: Judge::new(folder),
+        links: KeyFilter::new(folder),
         anchors: Anchors::default(),
         has_warned: false,
         sink,
@@ -42,20 +42,20 @@ pub(super) fn walk(folder: &Folder, listing: &Listing<'_>, sink: &mut Sink<'_>) 
         Some(keys) => keys.iter().try_for_each(|key| walk.down_to(root, "", key)),
         None => walk.folder("", list(root).map_err(|cause| unavailable(root, &cause))?, None),
     };
-    // One may lie inside another, where the walk does not go.
+    // An excluded key may lie inside another, where the walk does not go.
     for key in folder.rules.exact_keys().filter(|_| listing.only.is_none()) {
         walk.anchors.add(root, Named::exactly(key));
     }
-    // Even a walk that was cut short has its note taken, since a rename may come before the next.
-    let noted = walk.anchors.into_note(listing.saved_state).map_or(ControlFlow::Continue(()), sink);
-    Ok(if flow.is_break() { flow } else { noted })
+    // Even a walk that was cut short saves its anchors, since a rename may come before the next.
+    let saved = walk.anchors.into_change(listing.saved_state).map_or(ControlFlow::Continue(()), sink);
+    Ok(if flow.is_break() { flow } else { saved })
 }
 
 struct Walk<'a, 'b> {
     folder: &'a Folder,
     real_root: &'a Path,
     ignore_files: Vec<IgnoreFile>,
-    links: Judge<'a>,
+    links: KeyFilter<'a>,
     anchors: Anchors,
     has_warned: bool,
     sink: &'a mut Sink<'b>,
@@ -81,7 +81,7 @@ impl Walk<'_, '_> {
         let name = rest.split('/').next().unwrap_or(rest);
         let path = folder.join(name);
         let metadata = path.symlink_metadata();
-        if metadata.is_ok() && !is_spelled_so(folder, name) {
+        if metadata.is_ok() && !has_exact_name(folder, name) {
             return ControlFlow::Continue(());
         }
         let is_folder = metadata.as_ref().is_ok_and(Metadata::is_dir);
@@ -105,7 +105,7 @@ impl Walk<'_, '_> {
         flow
     }
 
-    /// `metadata` is its own, if it is a link. Few entries need their path.
+    /// For a link, `metadata` is the link's own. `path` is lazy, since few entries need it.
     fn entry(
         &mut self,
         prefix: &str,
@@ -153,7 +153,7 @@ impl Walk<'_, '_> {
         verdict == Verdict::Taken
     }
 
-    /// The target's metadata for a link that may be read, else the link's own.
+    /// Returns the target's metadata for a link that may be read, and otherwise the link's own.
     fn through_link(&mut self, path: &dyn Fn() -> PathBuf, metadata: Metadata) -> io::Result<Metadata> {
         match metadata.is_symlink().then(|| dunce::canonicalize(path())) {
             Some(Ok(target)) if !self.links.bars_link_to(self.real_root, &target) => target.metadata(),
@@ -178,9 +178,9 @@ impl Walk<'_, '_> {
     }
 }
 
-/// Sorted, so that runs go through a folder in the order that a person would.
+/// Sorts by name, so that a run goes through a folder in the order that a person would.
 fn list(folder: &Path) -> io::Result<Entries> {
-    let named = |entry: io::Result<DirEntry>| entry.map(|entry| (spelled(&entry.file_name()), entry));
+    let named = |entry: io::Result<DirEntry>| entry.map(|entry| (escaped_name(&entry.file_name()), entry));
     let mut entries: Entries = fs::read_dir(folder)?.map(named).collect::<io::Result<_>>()?;
     entries.sort_unstable_by(|a, b| a.0.cmp(&b.0));
     Ok(entries)

@@ -1,4 +1,4 @@
-//! Hears of changes under a root. A hint only names where to look; what happened is for a listing to say.
+//! Watches a root for changes. A hint only says where to look; a listing then finds out what happened.
 
 use std::{
     fs, io,
@@ -15,8 +15,8 @@ use notify_debouncer_mini::{
 use super::select::is_of_archive;
 use crate::Root;
 
-/// Only gathers events. How long a file must be left alone is the engine's decision.
-const GATHER: Duration = Duration::from_millis(80);
+/// This only batches events. The engine decides how long a file must be left alone.
+const DEBOUNCE: Duration = Duration::from_millis(80);
 
 pub enum Hint {
     /// The empty key is the root itself.
@@ -25,16 +25,15 @@ pub enum Hint {
     Overflow,
     /// The watch must be started afresh, to take in a folder that it lacks.
     Outgrown,
-    /// Some changes will go unheard from now on.
+    /// Some changes will be missed from now on.
     Deaf(Error),
 }
 
-/// It watches until it is dropped.
 pub struct Watch(#[expect(dead_code, reason = "it is held for its Drop")] Debouncer<RecommendedWatcher>);
 
 impl Watch {
-    /// The error says why the root must be polled instead. Nothing in `library` or an archive is told of.
-    pub fn start(root: &Root, library: &Path, tell: impl Fn(Hint) + Send + 'static) -> Result<Self> {
+    /// An error says why the root must be polled instead. Changes in `library` or in an archive are not reported.
+    pub fn start(root: &Root, library: &Path, on_hint: impl Fn(Hint) + Send + 'static) -> Result<Self> {
         let (folder, is_file) = (folder_of(root), !root.kind.can.tree);
         if is_remote(folder) {
             return Err(polling(
@@ -55,28 +54,28 @@ impl Watch {
                     .filter(|changed| !changed.starts_with(&library) && !own.contains(changed))
                     .filter(|changed| !changed.ancestors().take_while(|above| *above != path).any(is_of_archive));
                 if paths.clone().any(|changed| closed.contains(changed)) {
-                    tell(Hint::Outgrown);
+                    on_hint(Hint::Outgrown);
                 }
                 let keys: Vec<String> =
                     paths.filter_map(|changed| Some(key(changed.strip_prefix(&path).ok()?))).collect();
                 if !keys.is_empty() {
-                    tell(Hint::Keys(keys));
+                    on_hint(Hint::Keys(keys));
                 }
             }
-            Ok(_) => tell(Hint::Overflow),
+            Ok(_) => on_hint(Hint::Overflow),
             // A folder that went again before it could be watched.
             Err(notify::Error { kind: ErrorKind::PathNotFound | ErrorKind::WatchNotFound, .. }) => {}
-            // Such as a drive's `lost+found`. The rest is watched, and a change to this one may have opened it.
+            // An unreadable folder, such as `lost+found`, is not watched. A later change to it may have opened it.
             Err(cause) if is_denied(&cause) => closed.extend(cause.paths),
-            Err(cause) => tell(Hint::Deaf(deaf(&cause))),
+            Err(cause) => on_hint(Hint::Deaf(watch_failed(&cause))),
         };
         // Without the mask, Headwater's own reads would be events.
         let events = notify::Config::default().with_follow_symlinks(false).with_event_kinds(EventKindMask::CORE);
-        let config = Config::default().with_timeout(GATHER).with_notify_config(events);
+        let config = Config::default().with_timeout(DEBOUNCE).with_notify_config(events);
         let mut debouncer: Debouncer<RecommendedWatcher> =
-            new_debouncer_opt(config, handler).map_err(|cause| deaf(&cause))?;
+            new_debouncer_opt(config, handler).map_err(|cause| watch_failed(&cause))?;
         let depth = if is_file { RecursiveMode::NonRecursive } else { RecursiveMode::Recursive };
-        debouncer.watcher().watch(folder, depth).map_err(|cause| deaf(&cause))?;
+        debouncer.watcher().watch(folder, depth).map_err(|cause| watch_failed(&cause))?;
         Ok(Self(debouncer))
     }
 }
@@ -101,7 +100,7 @@ fn polling(cause: &str, remedy: &str) -> Error {
     Error::new(ErrorCode::Polling, format!("{cause}, so it is checked for changes at intervals instead."), remedy)
 }
 
-fn deaf(cause: &notify::Error) -> Error {
+fn watch_failed(cause: &notify::Error) -> Error {
     const TOO_MANY_OPEN_FILES: i32 = 24;
     let (cause, remedy) = match &cause.kind {
         ErrorKind::MaxFilesWatch => (
@@ -119,7 +118,7 @@ fn deaf(cause: &notify::Error) -> Error {
     polling(&cause, remedy)
 }
 
-/// A watch on such a drive starts well, and then hears only of this computer's own writes.
+/// A watch on a network drive starts well, but then reports only this computer's own writes.
 #[cfg(target_os = "linux")]
 fn is_remote(folder: &Path) -> bool {
     // NFS, SMB, SMB2, CIFS, FUSE, 9P, Ceph, AFS, Lustre and VirtualBox's shared folders.
@@ -157,7 +156,7 @@ pub struct RootIdentity {
 }
 
 impl RootIdentity {
-    /// `None` while it is away.
+    /// Returns `None` while the root is unavailable.
     pub fn of(root: &Root) -> Option<Self> {
         let metadata = folder_of(root).metadata().ok()?;
         #[cfg(unix)]

@@ -1,4 +1,4 @@
-//! Signs that a file is still being written, though it has been left alone for a moment.
+//! Detects a file that is still being written, though it has been left alone for a moment.
 
 use std::{
     collections::HashSet,
@@ -13,7 +13,7 @@ use super::stat::is_in_cloud_only;
 const TAIL_BYTES: u64 = 66 * 1024;
 const WINDOWS_SHARING_VIOLATION: i32 = 32;
 
-/// A test to apply to the files of one moment; it is made once, since that costs a look at every process.
+/// Returns a test for the files of one moment. Make it once for all of them, since that looks at every process.
 pub fn is_half_written() -> impl Fn(&Path) -> bool {
     let open = open_for_writing();
     move |path| {
@@ -37,7 +37,7 @@ fn lacks_its_end(path: &Path) -> io::Result<bool> {
     Ok(!tail.windows(end.len()).any(|window| window == end))
 }
 
-/// By the processes that this user may look into. Only Linux tells, and it shows the mode on each link.
+/// Sees only the processes that this user may inspect, and only on Linux, where each link shows its open mode.
 fn open_for_writing() -> HashSet<PathBuf> {
     let entries = |folder: PathBuf| folder.read_dir().into_iter().flatten().flatten();
     let processes = entries("/proc".into()).filter(|_| cfg!(target_os = "linux"));

@@ -1,4 +1,4 @@
-//! A table's location: the database's URL, with no password, and with `table=schema.name` last in its query.
+//! Parses a table's location: the database's URL, with no password, and with `table=schema.name` last in its query.
 
 use std::fmt;
 
@@ -20,7 +20,7 @@ pub(super) struct TableName {
     pub(super) name: String,
 }
 
-/// `table` takes the place of one that the URL names.
+/// `table` overrides the table that the URL names.
 pub(super) fn resolve(reference: &str, table: Option<&str>) -> Result<Place> {
     let mut url = url(&format!("postgresql://{}", reference.split_once("://").unwrap_or_default().1))?;
     let password = address::take(&mut url, &["password"]);
@@ -33,7 +33,7 @@ pub(super) fn resolve(reference: &str, table: Option<&str>) -> Result<Place> {
     Ok(Place { password, ..Root::new(&super::POSTGRES, url.into()).into() })
 }
 
-/// `schema.name`, as source ids have it.
+/// Returns `schema.name`, as source ids have it.
 pub(super) fn table_of(location: &str) -> String {
     decode(location.rsplit('=').next().unwrap_or_default())
 }
@@ -68,7 +68,7 @@ impl TableName {
         })
     }
 
-    /// Always quoted, since a plain name may be a keyword.
+    /// Always quotes, since a plain name may be a keyword.
     pub(super) fn sql(&self) -> String {
         format!("{}.{}", identifier(&self.schema), identifier(&self.name))
     }
@@ -88,7 +88,6 @@ fn is_bare(c: char) -> bool {
     c.is_alphanumeric() || matches!(c, '_' | '$')
 }
 
-/// The identifier that `text` starts with, and what follows it.
 fn take_name(text: &str) -> Option<(String, &str)> {
     let (mut parts, mut rest) = (Vec::new(), text);
     while let Some(quoted) = rest.strip_prefix('"') {

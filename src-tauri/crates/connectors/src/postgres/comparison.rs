@@ -1,4 +1,4 @@
-//! One sync with no slot. Nothing has kept the changes since the last one, so the whole table is compared.
+//! Syncs once with no slot. Nothing has kept the changes since the last sync, so the whole table is compared.
 
 use headwater_document::{Error, Result};
 

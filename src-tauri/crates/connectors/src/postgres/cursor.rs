@@ -1,4 +1,4 @@
-//! How far the library has got, and what must be as it was for that to mean anything.
+//! Records how far the library has read the log, and what must stay the same for that position to be valid.
 
 use headwater_access::postgres::{Connection, Lsn};
 use headwater_document::{RawHash, Result};
@@ -14,9 +14,8 @@ const SERVER: &str = "SELECT concat(system_identifier, ' ', left(pg_walfile_name
 
 #[derive(Clone, PartialEq)]
 pub(super) struct Cursor {
-    /// The slot is never confirmed beyond it, so one that is further on has passed changes by.
+    /// The slot is never confirmed beyond this position, so a slot that is further on has skipped changes.
     pub(super) position: Lsn,
-    /// See [`lineage`].
     pub(super) lineage: String,
     /// [`Table::shape`], and the size limit that rows were read with. It is empty until the table has been copied.
     pub(super) shape: String,
@@ -33,7 +32,7 @@ impl Cursor {
     }
 }
 
-/// A digest of the server, the publication, the table and its key. `None` while the table is not published.
+/// Hashes the server, the publication, the table and its key. Returns `None` while the table is not published.
 pub(super) fn lineage(db: &Connection, database: &Database, table: &Table) -> Result<Option<String>> {
     let Some(publication) = database.publication.identity(db, table)? else { return Ok(None) };
     let server: String = db.query(SERVER, &[])?.remove(0).get(0);

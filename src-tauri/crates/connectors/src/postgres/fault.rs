@@ -1,4 +1,4 @@
-//! What the server lacks, and what its administrator does about it.
+//! Reports what the server lacks, with the steps that its administrator must take.
 
 use headwater_document::{Error, ErrorCode, Remedy, Result};
 
@@ -11,14 +11,13 @@ enum Fix {
     Sql(String),
     /// A setting that takes a restart.
     System(String),
-    /// The same on a hosted server, which allows no `ALTER SYSTEM`, and the place to set it in.
+    /// A setting on a hosted server, which allows no `ALTER SYSTEM`, and the place to set it in.
     Hosted(String, &'static str),
 }
 
-/// A service that runs the server, and is known by a role that it makes there.
+/// A hosting service, which is recognised by a role that it makes on the server.
 pub(super) struct Host {
     pub(super) role: &'static str,
-    /// What stands for `wal_level = logical`.
     pub(super) logical: &'static str,
     place: &'static str,
 }
@@ -43,7 +42,7 @@ impl Fault {
     }
 }
 
-/// One error for all of them, so that an administrator is asked only once.
+/// Reports all faults in one error, so that an administrator is asked only once.
 pub(super) fn require(faults: Vec<Fault>) -> Result<()> {
     if faults.is_empty() {
         return Ok(());

@@ -1,4 +1,4 @@
-//! Turns the log's news into batches.
+//! Turns the changes in the log into batches.
 
 use std::{
     mem,
@@ -12,7 +12,7 @@ use super::{
     Database,
     cursor::{Cursor, lineage},
     leftovers,
-    log::{Log, News},
+    log::{Log, Pending},
     readiness::{self, Need},
     rows::{self, Rows},
     session,
@@ -23,28 +23,26 @@ use super::{
 };
 use crate::{Admit, Batch, Change, Changes, Following, Lag, Stream};
 
-/// With no news, the table is looked at and the slot is moved on this often.
+/// With no changes, the table is checked and the slot is advanced this often.
 const IDLE_ROUND: Duration = Duration::from_secs(5);
 /// Rows beyond this are fetched again one by one.
-const BYTES_IN_HAND: u64 = 32 << 20;
-const LONGEST_UNSEEN: Duration = Duration::from_millis(100);
+const PREFETCH_BYTES: u64 = 32 << 20;
+const VISIBILITY_WAIT: Duration = Duration::from_millis(100);
 /// A leftover slot may still have had a reader at the last look.
 const LEFTOVERS_EVERY: Duration = Duration::from_secs(60);
-/// The longest that a pause or an exit waits for each statement that tidies up.
-const FAREWELL: Duration = Duration::from_secs(3);
+/// The longest that a pause or an exit waits for each cleanup statement.
+const CLEANUP_TIMEOUT: Duration = Duration::from_secs(3);
 
 pub(super) struct Follower {
-    /// It comes first, so that the slot goes before the publication.
+    /// This field comes first, so that the slot is dropped before the publication.
     log: Log,
     server: Server,
     table: Table,
     admit: Admit,
-    /// That of the last batch.
     cursor: Cursor,
-    /// Where one sync ends.
+    /// The position at which a single sync ends. `None` when following live.
     end: Option<Lsn>,
     last_round: Option<Instant>,
-    /// As of the last round.
     slot: Option<State>,
     /// When leftovers were last looked for, and the warning if one could not be dropped.
     leftovers: (Instant, Option<Error>),
@@ -59,7 +57,7 @@ struct Server {
 impl Drop for Server {
     /// If this fails, the next contact drops the publication.
     fn drop(&mut self) {
-        self.db.outlast_stop(FAREWELL);
+        self.db.outlast_stop(CLEANUP_TIMEOUT);
         self.db
             .run("ROLLBACK; SELECT pg_advisory_unlock_all()")
             .and_then(|()| self.database.publication.drop_unused(&self.db))
@@ -70,7 +68,7 @@ impl Drop for Server {
 impl Follower {
     pub(super) fn open(mut database: Database, Following { live, cursor, admit }: Following) -> Result<Self> {
         let db = database.connect()?;
-        db.run(&session::lasting())?;
+        db.run(&session::for_session())?;
         database.slot.name_after(&db)?;
         let server = Server { database, db };
         let Server { database, db } = &server;
@@ -83,7 +81,7 @@ impl Follower {
         Ok(Self { log, server, table, admit, cursor, end, last_round: None, slot: None, leftovers })
     }
 
-    /// Looks at the table's definition, and then at the rows that there is news of.
+    /// Checks the table's definition, and then reads the rows that have changed.
     fn round(&mut self) -> Result<Option<Batch>> {
         let Server { database, db } = &self.server;
         self.last_round = Some(Instant::now());
@@ -99,16 +97,16 @@ impl Follower {
         if lineage(db, database, &self.table)?.as_ref() != Some(&self.cursor.lineage) {
             return Err(start::changed());
         }
-        let news = mem::take(&mut self.log.news);
+        let pending = mem::take(&mut self.log.pending);
         let shape = format!("{}-{}", self.table.shape, rows::limit(&self.admit));
         let cursor = Cursor { position: self.log.position, shape, ..self.cursor.clone() };
-        if news.is_empty() && cursor == self.cursor {
+        if pending.is_empty() && cursor == self.cursor {
             return Ok(None);
         }
-        let changes = if news.needs_listing || cursor.shape != self.cursor.shape {
+        let changes = if pending.needs_listing || cursor.shape != self.cursor.shape {
             Changes::Everything
         } else {
-            match self.look_up(news) {
+            match self.look_up(pending) {
                 // An old key is no longer a value of its type, as when an enum's label was renamed.
                 Err(error) if error.code == ErrorCode::Rejected => Changes::Everything,
                 changes => Changes::These(changes?),
@@ -118,12 +116,12 @@ impl Follower {
         Ok(Some(Batch { changes, cursor: Some(self.cursor.to_bytes()) }))
     }
 
-    fn look_up(&self, News { keys, .. }: News) -> Result<Vec<Change>> {
+    fn look_up(&self, Pending { keys, .. }: Pending) -> Result<Vec<Change>> {
         let (mut changes, mut gone, mut bytes) = (Vec::new(), keys.clone(), 0);
         Rows::new(&self.server.db, &self.table, &self.admit).with_keys(&keys, |mut item| {
             gone.remove(&item.key);
             bytes += item.bytes;
-            item.prefetched.take_if(|_| bytes > BYTES_IN_HAND);
+            item.prefetched.take_if(|_| bytes > PREFETCH_BYTES);
             changes.push(Change::Seen(item));
         })?;
         changes.extend(gone.into_iter().map(|key| Change::Gone(key, None)));
@@ -139,10 +137,10 @@ impl Stream for Follower {
                 self.log.gather(&self.table, self.end)?;
             }
             let has_ended = self.log.has_reached(self.end);
-            let is_due = if self.log.news.is_empty() {
+            let is_due = if self.log.pending.is_empty() {
                 has_ended || self.last_round.is_none_or(|last| last.elapsed() > IDLE_ROUND)
             } else {
-                wait_until(LONGEST_UNSEEN, || self.log.news.is_visible(&self.server.db))?
+                wait_until(VISIBILITY_WAIT, || self.log.pending.is_visible(&self.server.db))?
             };
             let batch = if is_due { self.round()? } else { None };
             if batch.is_some() || self.end.is_none() || (has_ended && is_due) {
@@ -160,7 +158,7 @@ impl Stream for Follower {
         // With nothing to take, the rest of the log is other tables’.
         let bytes =
             self.log.behind_since.map_or(0, |_| u64::from(slot.end_of_log).saturating_sub(self.cursor.position.into()));
-        let now = slot.now + self.last_round.map_or(Duration::ZERO, |last| last.elapsed());
+        let now = slot.server_time + self.last_round.map_or(Duration::ZERO, |last| last.elapsed());
         let seconds =
             self.log.behind_since.and_then(|since| now.duration_since(since).ok()).unwrap_or_default().as_secs();
         let warning = slot.warning.as_ref().or(self.leftovers.1.as_ref()).cloned();

@@ -1,4 +1,4 @@
-//! A row's key as it stands in its source id: the values, with commas between them.
+//! Encodes a row's key for its source id: the values, with commas between them.
 
 use percent_encoding::{percent_decode_str, percent_encode_byte};
 

@@ -6,12 +6,12 @@ use headwater_document::{Error, ErrorCode, Remedy, Result};
 
 use super::{Database, slot::wait_for_release};
 
-/// A failure to drop is no reason not to read the table, so it is given as a warning.
+/// Returns a failure to drop as a warning, since the table can still be read.
 pub(super) fn drop_unused(db: &Connection, database: &Database) -> Result<Option<Error>> {
     warning(db, database, drop_both(db, database))
 }
 
-/// For a follower, whose own session does not count as a user of its publication.
+/// Spares the follower's own publication, since its own session does not count as a user of it.
 pub(super) fn drop_others(db: &Connection, database: &Database) -> Result<Option<Error>> {
     match database.publication.given {
         Some(_) => drop_unused(db, database),
@@ -19,11 +19,11 @@ pub(super) fn drop_others(db: &Connection, database: &Database) -> Result<Option
     }
 }
 
-/// When the connector goes, and there is no later contact to finish the work.
+/// Cleans up when the connector is removed. No later contact will finish the work, so a failure is an error.
 pub(super) fn release(database: &Database) -> Result<()> {
     let is_given = database.slot.is_given();
     let db = match database.connect() {
-        // With the user's slot and publication, there is hardly anything to tell of.
+        // With the user's slot and publication, hardly anything can be left behind.
         Err(_) if is_given => return Ok(()),
         db => db,
     };

@@ -1,4 +1,4 @@
-//! Gathers from the log, in bounded memory, the keys that need a look.
+//! Gathers the changed keys from the log, in bounded memory.
 
 use std::{
     collections::HashSet,
@@ -17,15 +17,14 @@ use super::{
 const MOST_KEYS: usize = 5000;
 const MOST_KEY_BYTES: usize = 1 << 20;
 const LONGEST_WAIT: Duration = Duration::from_millis(400);
-/// A pause of this length ends a batch.
-const LULL: Duration = Duration::from_millis(5);
+const PAUSE_THAT_ENDS_BATCH: Duration = Duration::from_millis(5);
 const LONGEST_GATHERING: Duration = Duration::from_millis(150);
 
 pub(super) struct Log {
     pub(super) replication: Replication,
-    /// All that committed before it has been gathered. Within a transaction it stands still.
+    /// Everything that committed before this position has been gathered. It stands still within a transaction.
     pub(super) position: Lsn,
-    pub(super) news: News,
+    pub(super) pending: Pending,
     /// When the last transaction that was read committed, unless the log has since been read to its end.
     pub(super) behind_since: Option<SystemTime>,
     decoder: Decoder,
@@ -33,7 +32,7 @@ pub(super) struct Log {
 }
 
 #[derive(Default)]
-pub(super) struct News {
+pub(super) struct Pending {
     pub(super) keys: HashSet<String>,
     pub(super) needs_listing: bool,
     key_bytes: usize,
@@ -45,7 +44,7 @@ impl Log {
         Self {
             replication,
             position,
-            news: News::default(),
+            pending: Pending::default(),
             behind_since: None,
             decoder: Decoder::default(),
             open_xid: None,
@@ -56,16 +55,16 @@ impl Log {
         end.is_some_and(|end| self.position >= end)
     }
 
-    /// Waits a little for news, and takes what comes with it.
+    /// Waits a little for a change, and gathers those that come with it.
     pub(super) fn gather(&mut self, table: &Table, end: Option<Lsn>) -> Result<()> {
         let mut deadline = Instant::now() + LONGEST_WAIT;
-        while !self.news.is_full() && !self.has_reached(end) {
+        while !self.pending.is_full() && !self.has_reached(end) {
             let now = Instant::now();
-            if !self.news.is_empty() {
+            if !self.pending.is_empty() {
                 deadline = deadline.min(now + LONGEST_GATHERING);
             }
             let Some(left) = deadline.checked_duration_since(now) else { break };
-            match self.replication.receive(if self.news.is_empty() { left } else { LULL })? {
+            match self.replication.receive(if self.pending.is_empty() { left } else { PAUSE_THAT_ENDS_BATCH })? {
                 Some(Sent::Data(message)) => {
                     let message = self.decoder.decode(&message, table);
                     self.take(message);
@@ -73,7 +72,7 @@ impl Log {
                 Some(Sent::UpTo(position)) if self.open_xid.is_none() => self.position = self.position.max(position),
                 Some(Sent::UpTo(_)) => {}
                 None => {
-                    self.behind_since.take_if(|_| self.open_xid.is_none() && self.news.is_empty());
+                    self.behind_since.take_if(|_| self.open_xid.is_none() && self.pending.is_empty());
                     break;
                 }
             }
@@ -88,20 +87,20 @@ impl Log {
             }
             Message::Commit { end } => (self.open_xid, self.position) = (None, self.position.max(end)),
             Message::Keys(keys) => {
-                self.news.key_bytes += keys.iter().map(String::len).sum::<usize>();
-                self.news.keys.extend(keys);
-                self.news.xids.extend(self.open_xid);
+                self.pending.key_bytes += keys.iter().map(String::len).sum::<usize>();
+                self.pending.keys.extend(keys);
+                self.pending.xids.extend(self.open_xid);
             }
             Message::Anything => {
-                self.news.needs_listing = true;
-                self.news.xids.extend(self.open_xid);
+                self.pending.needs_listing = true;
+                self.pending.xids.extend(self.open_xid);
             }
             Message::Irrelevant => {}
         }
     }
 }
 
-impl News {
+impl Pending {
     pub(super) fn is_empty(&self) -> bool {
         self.keys.is_empty() && !self.needs_listing
     }

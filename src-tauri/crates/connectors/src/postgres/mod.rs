@@ -1,5 +1,5 @@
-//! The rows of one PostgreSQL table. The log only says which keys have changed, and the rows are then read
-//! from the table, so a copy, a change and a replay all give the same bytes. A sync by hand only lists the table.
+//! Reads the rows of one PostgreSQL table. The log only says which keys have changed, and the rows are then read from
+//! the table, so a copy, a change and a replay all give the same bytes. A sync by hand only lists the table.
 
 mod address;
 mod comparison;
@@ -39,7 +39,6 @@ use crate::{Admit, Change, Connector, FetchError, Fetched, Following, Item, List
 
 const POLL: Duration = Duration::from_millis(10);
 
-/// What a connector is set to follow, and how it gets there.
 #[derive(Clone)]
 struct Database {
     settings: Settings,
@@ -53,7 +52,7 @@ struct Database {
 
 struct Postgres {
     database: Database,
-    /// For fetches, which come one row at a time.
+    /// The connection for fetches, which come one row at a time.
     fetcher: Mutex<Option<Connection>>,
 }
 
@@ -142,7 +141,7 @@ impl Connector for Postgres {
     }
 }
 
-/// Whether it came about in time. A query fails once a stop is requested, which ends the wait.
+/// Returns false on a timeout. A query fails once the work is cancelled, which ends the wait.
 fn wait_until(limit: Duration, mut has_happened: impl FnMut() -> Result<bool>) -> Result<bool> {
     let began = Instant::now();
     while !has_happened()? {

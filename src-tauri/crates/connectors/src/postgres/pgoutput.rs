@@ -1,4 +1,4 @@
-//! Reads from version 1 of the `pgoutput` protocol which keys have changed.
+//! Decodes which keys have changed, from version 1 of the `pgoutput` protocol.
 
 use std::{
     collections::HashMap,
@@ -9,7 +9,7 @@ use headwater_access::postgres::Lsn;
 
 use super::{key, table::Table};
 
-/// From 1970 to 2000, where PostgreSQL's time begins.
+/// PostgreSQL's epoch, the year 2000, in Unix time.
 const EPOCH: Duration = Duration::from_secs(946_684_800);
 const IN_IDENTITY: u8 = 1;
 
@@ -75,7 +75,6 @@ impl Decoder {
     }
 }
 
-/// Of one tuple, or of an old and a new one.
 fn keys(reader: &mut Reader<'_>, names: &[Option<String>], table: &Table) -> Option<Vec<String>> {
     let place = |name: &String| names.iter().position(|found| found.as_ref() == Some(name));
     let places: Vec<usize> = table.key.iter().map(|column| place(&column.name)).collect::<Option<_>>()?;

@@ -1,5 +1,5 @@
-//! The publication that tells the server which table's changes to send. The connector's own lasts while it has a
-//! follower. Copies of a library share it, so each follower holds an advisory lock, and the last one drops it.
+//! Manages the publication that tells the server which table's changes to send. The connector's own lasts while it has
+//! a follower. Copies of a library share it, so each follower holds an advisory lock, and the last one drops it.
 
 use headwater_access::postgres::{Connection, Type, identifier};
 use headwater_document::{RawHash, Result};
@@ -36,7 +36,7 @@ const IS_UNUSED: &str = "
 
 #[derive(Clone)]
 pub(super) struct Publication {
-    /// The user's, which is never changed.
+    /// The publication that the user named, which is never changed.
     pub(super) given: Option<String>,
     pub(super) own: String,
 }
@@ -46,20 +46,19 @@ impl Publication {
         self.given.as_ref().unwrap_or(&self.own)
     }
 
-    /// `None` unless it publishes every change of the table. It differs if for a while it may not have.
+    /// Returns `None` unless every change of the table is published. The value changes if some may have been missed.
     pub(super) fn identity(&self, db: &Connection, table: &Table) -> Result<Option<String>> {
         let found = db.query(PUBLICATION, &[(&self.name(), Type::TEXT), (&table.oids, Type::OID_ARRAY)])?;
         Ok(found.first().filter(|row| row.get(0)).map(|row| row.get(1)))
     }
 
-    /// The names of the columns that the user's does not publish.
     pub(super) fn left_out(&self, db: &Connection, oids: &[u32]) -> Result<Vec<String>> {
         let Some(name) = &self.given else { return Ok(Vec::new()) };
         let found = db.query(LEFT_OUT, &[(name, Type::TEXT), (&oids, Type::OID_ARRAY)])?;
         Ok(found.iter().map(|row| row.get(0)).collect())
     }
 
-    /// What is wrong with a publication that the user named. It says which columns may be read, so a listing checks too.
+    /// Checks the publication that the user named. It says which columns may be read, so a listing checks it too.
     pub(super) fn fault(&self, db: &Connection, table: &Table, left_out: &[String]) -> Result<Option<Fault>> {
         let has_key = table.key.iter().all(|column| !left_out.contains(&column.name));
         if self.given.is_none() || (has_key && self.identity(db, table)?.is_some()) {
@@ -92,17 +91,17 @@ impl Publication {
         format!("CREATE PUBLICATION {} FOR TABLE {};", identifier(self.name()), table.from)
     }
 
-    /// `None` if the user has given its own name, which makes it the user's.
+    /// Returns `None` if the user has named the connector's own publication, which makes it the user's.
     pub(super) fn drop_sql(&self) -> Option<String> {
         (self.given.as_ref() != Some(&self.own)).then(|| format!("DROP PUBLICATION IF EXISTS {};", self.own))
     }
 
-    /// Keeps others from dropping it until this session ends.
+    /// Keeps others from dropping the publication until this session ends.
     pub(super) fn hold(&self, db: &Connection) -> Result<()> {
         db.run(&format!("SELECT pg_advisory_lock_shared({})", lock_of(self.name())))
     }
 
-    /// Makes the connector's own, unless it is there and holds the table.
+    /// Creates the connector's own publication, unless it exists and holds the table.
     pub(super) fn ensure(&self, db: &Connection, table: &Table) -> Result<()> {
         if self.given.is_some() || self.identity(db, table)?.is_some() {
             return Ok(());
@@ -110,7 +109,7 @@ impl Publication {
         db.run(&format!("DROP PUBLICATION IF EXISTS {}; {}", self.own, self.create_sql(table)))
     }
 
-    /// Drops the connector's own, unless another session holds it.
+    /// Drops the connector's own publication, unless another session holds it.
     pub(super) fn drop_unused(&self, db: &Connection) -> Result<()> {
         let Some(sql) = self.drop_sql() else { return Ok(()) };
         session::transaction(db, || {

@@ -1,4 +1,4 @@
-//! All that must hold before the table is read, or anything is made on the server.
+//! Checks everything that must hold before the table is read, or anything is made on the server.
 
 use headwater_access::postgres::{Connection, Row, Type};
 use headwater_document::{Error, ErrorCode, Result};
@@ -24,13 +24,11 @@ const SERVER: &str = "
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Need {
-    /// Reading the table.
     Listing,
-    /// Reading its changes from the log as well.
     Stream,
 }
 
-/// It changes nothing.
+/// Changes nothing on the server.
 pub(super) fn check(db: &Connection, database: &Database, need: Need) -> Result<Table> {
     let hosts: Vec<&str> = HOSTS.iter().map(|host| host.role).collect();
     let own = database.slot.own();

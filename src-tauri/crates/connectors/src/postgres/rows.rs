@@ -15,7 +15,7 @@ use crate::{Admit, Fetched, Fingerprint, Item, Label};
 const PAGE_ROWS: usize = 5000;
 /// Longer binary values are described and not spelt out.
 const SPELT_BYTES: usize = 64;
-/// The first of these that a row has a value in gives its title.
+/// A row's title is the first of these columns that has a value.
 const TITLES: [&str; 4] = ["title", "name", "subject", "headline"];
 const TITLE_CHARS: usize = 200;
 
@@ -57,7 +57,7 @@ impl<'a> Rows<'a> {
         }
     }
 
-    /// Those that are there. A row comes under its own key, which may be an equal one that is spelt otherwise.
+    /// Reads the rows that exist. Each comes under its own key, which may be an equal one that is spelt otherwise.
     pub(super) fn with_keys<'k>(
         &self,
         keys: impl IntoIterator<Item = &'k String>,
@@ -80,21 +80,22 @@ impl<'a> Rows<'a> {
     }
 
     fn key_values(&self, key: &str) -> String {
-        let typed = |(value, column): (Vec<u8>, &Column)| format!("{}::{}", spelt(&value), column.type_sql);
+        let typed = |(value, column): (Vec<u8>, &Column)| format!("{}::{}", sql_literal(&value), column.type_sql);
         format!("({})", key::split(key).zip(&self.table.key).map(typed).collect::<Vec<_>>().join(","))
     }
 
-    /// The key, the size, and the values. Those of a row that is too large stay on the server.
+    /// Selects the key, the size and the values. The values of a row that is too large stay on the server.
     fn select(&self, condition: &str) -> String {
         let values: Vec<String> = self.table.columns.iter().map(value).collect();
         let sizes: Vec<String> = values.iter().map(|value| format!("octet_length(({value})::text)")).collect();
-        let guard = |value: &String| format!(",CASE WHEN s.bytes <= {} THEN {} END", self.limit, self.sent(value));
+        let guard =
+            |value: &String| format!(",CASE WHEN s.bytes <= {} THEN {} END", self.limit, self.encode_sql(value));
         let guarded: String = values.iter().map(guard).collect();
-        let key: Vec<String> = self.table.key.iter().map(|column| self.sent(&reference(column))).collect();
+        let key: Vec<String> = self.table.key.iter().map(|column| self.encode_sql(&reference(column))).collect();
         format!(
             "{} SELECT {}, s.bytes {guarded} FROM {} t, LATERAL (SELECT sum(n) AS bytes FROM unnest(ARRAY[{}]) n) s
              WHERE {condition}",
-            session::local(),
+            session::for_transaction(),
             key.join(","),
             self.table.from,
             sizes.join(","),
@@ -102,15 +103,14 @@ impl<'a> Rows<'a> {
     }
 
     /// The server fails a whole query for one value that is not UTF-8, so where there can be one, all come in hex.
-    fn sent(&self, value: &str) -> String {
+    fn encode_sql(&self, value: &str) -> String {
         if !self.table.is_unchecked {
             return value.to_owned();
         }
         format!("CASE WHEN num_nulls({value}) = 0 THEN encode(convert_to(concat({value}), 'SQL_ASCII'), 'hex') END")
     }
 
-    /// Undoes [`Self::sent`].
-    fn received<'r>(&self, row: &'r SimpleQueryRow, at: usize) -> Option<Cow<'r, [u8]>> {
+    fn decode<'r>(&self, row: &'r SimpleQueryRow, at: usize) -> Option<Cow<'r, [u8]>> {
         let text = row.get(at)?;
         if !self.table.is_unchecked {
             return Some(text.as_bytes().into());
@@ -120,12 +120,12 @@ impl<'a> Rows<'a> {
 
     fn item(&self, row: &SimpleQueryRow) -> Item {
         let width = self.table.key.len();
-        let key = key::join((0..width).map(|at| self.received(row, at).unwrap_or_default()));
+        let key = key::join((0..width).map(|at| self.decode(row, at).unwrap_or_default()));
         let size = row.get(width).and_then(|size| size.parse().ok()).unwrap_or(0);
         if size > self.limit {
             return Item { bytes: size, ..Item::refused(key, too_large(size, self.limit)) };
         }
-        let values: Vec<_> = (0..self.table.columns.len()).map(|at| self.received(row, width + 1 + at)).collect();
+        let values: Vec<_> = (0..self.table.columns.len()).map(|at| self.decode(row, width + 1 + at)).collect();
         let mut fields = Vec::new();
         for (column, value) in self.table.columns.iter().zip(&values) {
             let is_boolean = column.base_type == Type::BOOL.oid();
@@ -181,8 +181,7 @@ fn not_text(column: &Column) -> Diagnostic {
     Diagnostic::new(Code::Corrupt, message, "Write that value again as UTF-8; the database does not check its text.")
 }
 
-/// A key's value as SQL.
-fn spelt(value: &[u8]) -> String {
+fn sql_literal(value: &[u8]) -> String {
     let escaped = || value.iter().map(|byte| format!("\\x{byte:02x}")).collect::<Vec<_>>().concat();
     str::from_utf8(value).map_or_else(|_| format!("E'{}'", escaped()), literal)
 }

@@ -1,4 +1,4 @@
-//! The settings that the connector's statements run under.
+//! Defines the settings that the connector's statements run under.
 
 use headwater_access::postgres::Connection;
 use headwater_document::Result;
@@ -15,19 +15,19 @@ const SETTINGS: [&str; 8] = [
     "lock_timeout = '45s'",
 ];
 
-/// For a follower, which has its connections to itself.
-pub(super) fn lasting() -> String {
+/// Only a follower may use this, since it has its connections to itself.
+pub(super) fn for_session() -> String {
     SETTINGS.map(|setting| format!("SET {setting};")).concat()
 }
 
-/// For the statements that are sent with it. A pooler would hand a lasting setting on to its other clients.
-pub(super) fn local() -> String {
+/// Applies only to the statements sent with it. A pooler would hand a session's settings on to its other clients.
+pub(super) fn for_transaction() -> String {
     SETTINGS.map(|setting| format!("SET LOCAL {setting};")).concat()
 }
 
 /// A failure leaves the transaction open, so the caller rolls back or drops the connection.
 pub(super) fn transaction<T>(db: &Connection, work: impl FnOnce() -> Result<T>) -> Result<T> {
-    db.run(&format!("BEGIN; {}", local()))?;
+    db.run(&format!("BEGIN; {}", for_transaction()))?;
     let done = work()?;
     db.run("COMMIT").map(|()| done)
 }

@@ -1,5 +1,5 @@
-//! The replication slot, which makes the server keep its log until the changes in it are committed here. Unless the
-//! user names one, it is temporary: the server drops it when the connection ends, however that happens.
+//! Manages the replication slot, which makes the server keep its log until the changes in it are committed here. Unless
+//! the user names one, it is temporary: the server drops it when the connection ends, however that happens.
 
 use std::time::{Duration, SystemTime};
 
@@ -21,7 +21,7 @@ const LONGEST_NAME: usize = 63;
 
 #[derive(Clone)]
 pub(super) struct Slot {
-    /// The user's, which is never dropped.
+    /// The slot that the user named, which is never dropped.
     given: Option<String>,
     /// The name of the permanent slot that version 0.1 made, and the start of a temporary one's.
     own: String,
@@ -29,17 +29,16 @@ pub(super) struct Slot {
 }
 
 pub(super) struct State {
-    /// `None` if it cannot be read from.
+    /// `None` if the slot cannot be read from.
     pub(super) confirmed: Option<Lsn>,
     pub(super) end_of_log: Lsn,
-    /// By the server's clock.
-    pub(super) now: SystemTime,
+    pub(super) server_time: SystemTime,
     pub(super) warning: Option<Error>,
     is_suitable: bool,
 }
 
 impl Slot {
-    /// A name that passes needs no escaping.
+    /// Accepts only a name that needs no escaping.
     pub(super) fn new(given: Option<String>, own: String) -> Result<Self> {
         let is_allowed = |c: char| c.is_ascii_lowercase() || c.is_ascii_digit() || c == '_';
         if let Some(name) = given.as_ref().filter(|name| name.len() > LONGEST_NAME || !name.chars().all(is_allowed)) {
@@ -72,7 +71,7 @@ impl Slot {
         Ok(db.query(STATE, &[(&self.name(), Type::TEXT)])?.first().map(|row| State {
             confirmed: row.get::<_, Option<Lsn>>(0).filter(|_| row.get(3) && row.get(4)),
             end_of_log: row.get(1),
-            now: row.get(2),
+            server_time: row.get(2),
             is_suitable: row.get(3),
             warning: row.get::<_, Option<i64>>(5).map(|bytes| self.held_back(bytes.unsigned_abs())),
         }))
@@ -90,7 +89,6 @@ impl Slot {
         )
     }
 
-    /// What is wrong with a slot that the user named.
     pub(super) fn fault(&self, state: Option<&State>) -> Option<Fault> {
         let name = self.given.as_ref()?;
         let create = format!("SELECT pg_create_logical_replication_slot('{name}', 'pgoutput');");
@@ -105,14 +103,14 @@ impl Slot {
         Some(Fault::new(format!("The slot {name} {what}."), sql))
     }
 
-    /// For the replication connection. `None` with the user's slot.
+    /// Returns the command for the replication connection, or `None` if the user named a slot.
     pub(super) fn create_command(&self) -> Option<String> {
         let command =
             format!("CREATE_REPLICATION_SLOT {} TEMPORARY LOGICAL pgoutput NOEXPORT_SNAPSHOT", self.temporary);
         self.given.is_none().then_some(command)
     }
 
-    /// Drops the permanent slot unless it is being read. `None` if the user has named it, which makes it the user's.
+    /// The SQL drops the permanent slot unless it is being read. Returns `None` if the user has named that slot.
     pub(super) fn drop_sql(&self) -> Option<String> {
         let sql =
             "SELECT pg_drop_replication_slot(slot_name) FROM pg_replication_slots WHERE NOT active AND slot_name =";

@@ -24,7 +24,7 @@ const LONGEST_FLUSH: Duration = Duration::from_millis(700);
 const HANG_UP: &str =
     "SELECT set_config('wal_sender_timeout', '60s', false) WHERE current_setting('wal_sender_timeout') = '0';";
 
-/// The log from the stored cursor if no change since can have been missed, and otherwise from one that calls for a copy.
+/// Resumes from the stored cursor if no change since can have been missed. Otherwise the new cursor calls for a copy.
 pub(super) fn open(
     db: &Connection,
     database: &Database,
@@ -67,7 +67,7 @@ pub(super) fn wait_for_writers(db: &Connection, table: &Table) -> Result<()> {
     Err(Error::new(ErrorCode::Unreachable, message, "Try again when it has ended."))
 }
 
-/// A position that the stream will reach, and that lies past every commit so far.
+/// Returns a position that the stream will reach, and that lies past every commit so far.
 pub(super) fn end_of_log(db: &Connection) -> Result<Lsn> {
     let position = |sql| Result::<Lsn>::Ok(db.query(sql, &[])?.remove(0).get(0));
     let (written, flushed) = (position("SELECT pg_current_wal_insert_lsn()")?, "SELECT pg_current_wal_flush_lsn()");
@@ -84,7 +84,7 @@ fn replication(database: &Database, table: &Table, from: Lsn) -> Result<Replicat
     );
     // Asked for UTF-8, the server would end the stream at the first value that is not.
     let encoding = if table.is_unchecked { "SET client_encoding = SQL_ASCII;" } else { "" };
-    let mut first = vec![format!("{}{HANG_UP}{encoding}", session::lasting())];
+    let mut first = vec![format!("{}{HANG_UP}{encoding}", session::for_session())];
     first.extend(database.slot.create_command());
     Replication::start(&database.settings, (database.owner.secret)()?.as_deref(), &first, &command, &database.stop)
 }

@@ -1,4 +1,4 @@
-//! What the catalog says of a table, and whether its changes can be followed.
+//! Reads a table's definition from the catalog, and checks that its changes can be followed.
 
 use headwater_access::postgres::{Connection, Row, Type, identifier};
 use headwater_document::{Error, RawHash, Result};
@@ -11,7 +11,7 @@ use super::{
     session,
 };
 
-/// The table, and then each partition that holds rows.
+/// Selects the table, and then each partition that holds rows.
 const RELATIONS: &str = "
     WITH root AS (SELECT c.oid FROM pg_class c JOIN pg_namespace n ON n.oid = relnamespace
                   WHERE nspname = $1 AND relname = $2 AND relkind NOT IN ('i', 'I'))
@@ -46,19 +46,19 @@ const STRICT_ON_GENERATED: i32 = 180_000;
 
 pub(super) struct Table {
     pub(super) name: TableName,
-    /// Its own, and then those of its partitions.
+    /// The table's oid, and then those of its partitions.
     pub(super) oids: Vec<u32>,
-    /// How to name it with its partitions, and without tables that merely inherit from it.
+    /// The SQL that names the table with its partitions, and without tables that merely inherit from it.
     pub(super) from: String,
     /// The columns that are read: all but what the user's publication leaves out.
     pub(super) columns: Vec<Column>,
-    /// Their names in brackets, if any is left out. With it, the SQL of a remedy gives away no more than before.
+    /// The names of `columns` in brackets, if any is left out, so that a remedy's SQL exposes no more than before.
     pub(super) column_list: String,
     pub(super) key: Vec<Column>,
     pub(super) is_owned: bool,
     /// The database is `SQL_ASCII`, so its text can hold any bytes.
     pub(super) is_unchecked: bool,
-    /// It changes with whatever alters rows and logs none: other columns, a rewrite, a partition that was away.
+    /// A hash that changes with whatever alters rows unlogged: other columns, a rewrite, a partition that was detached.
     pub(super) shape: String,
 }
 
@@ -66,11 +66,11 @@ pub(super) struct Table {
 pub(super) struct Column {
     pub(super) name: String,
     pub(super) type_sql: String,
-    /// Of the type itself, or of the one that a domain stands for.
+    /// The oid of the column's type, or of the type behind its domain.
     pub(super) base_type: u32,
     is_generated: bool,
     may_read: bool,
-    /// Tells it from an earlier column of its name, and from itself before an enum or a composite type in it changed.
+    /// Changes when the column is replaced by one of the same name, or an enum or a composite type in it changes.
     lineage: String,
 }
 

@@ -8,9 +8,9 @@ use crate::{
     conformance::{Backend, conformance},
 };
 
-struct ConnectorState(TestDatabase);
+struct NotesTable(TestDatabase);
 
-impl Default for ConnectorState {
+impl Default for NotesTable {
     fn default() -> Self {
         let database = TestDatabase::create();
         database.sql("CREATE TABLE notes (shelf text, id int, body text, PRIMARY KEY (shelf, id))");
@@ -18,7 +18,7 @@ impl Default for ConnectorState {
     }
 }
 
-impl Backend for ConnectorState {
+impl Backend for NotesTable {
     const KEY: &str = "a%2Cb,7";
     const AWAY: ErrorCode = ErrorCode::NotFound;
 
@@ -46,7 +46,7 @@ impl Backend for ConnectorState {
 }
 
 // The case that is left out expects back the very bytes that were put, and a row has its columns' names too.
-conformance!(table, ConnectorState:
+conformance!(table, NotesTable:
     the_fingerprint_changes_only_with_the_item
     an_item_past_the_limit_is_refused
     an_item_that_is_not_admitted_is_refused_with_its_label

@@ -1,4 +1,4 @@
-//! Asks for one URL, and follows it to its end.
+//! Requests one URL, with retries, and follows its redirects.
 
 mod headers;
 
@@ -13,11 +13,10 @@ use url::Url;
 
 use self::headers::Headers;
 use super::{
-    WebOptions, WebSecrets,
+    WebOptions, WebSecrets, errors,
     hosts::Host,
     id,
     page::{self, Page, Validators},
-    trouble,
 };
 use crate::{Admit, Label};
 
@@ -30,7 +29,7 @@ pub(super) struct Client {
 }
 
 pub(super) struct Visit {
-    /// The last one asked for, or the one that was not followed.
+    /// The last URL that was requested, or the one that was not followed.
     pub(super) url: Url,
     /// A redirect on the way was only temporary, as one to a login page is.
     pub(super) diverted: bool,
@@ -52,12 +51,11 @@ pub(super) enum Outcome {
     },
 }
 
-/// How to make one request of a chain of redirects.
 #[derive(Default)]
-pub(super) struct Terms {
+pub(super) struct RequestOptions {
     pub(super) validators: Validators,
     pub(super) crawl_delay: Duration,
-    /// It is asked for only for the sake of its links.
+    /// The URL is requested only for its links.
     pub(super) only_html: bool,
 }
 
@@ -67,7 +65,7 @@ enum Answer {
         to: Url,
         temporary: bool,
     },
-    /// What to report if it is not tried again.
+    /// A failure worth a retry, with what to report if there is none.
     Transient(Diagnostic),
 }
 
@@ -87,19 +85,19 @@ impl Client {
     }
 
     pub(super) async fn get(self: Arc<Self>, url: Url, admit: &Admit) -> Visit {
-        self.visit(url, admit, |_| async { Ok(Terms::default()) }).await
+        self.visit(url, admit, |_| async { Ok(RequestOptions::default()) }).await
     }
 
-    /// `terms` is asked before every request, and may end the visit instead.
-    pub(super) async fn visit<F>(&self, mut url: Url, admit: &Admit, terms: impl Fn(Url) -> F) -> Visit
+    /// `options` is called before every request, and may end the visit instead.
+    pub(super) async fn visit<F>(&self, mut url: Url, admit: &Admit, options: impl Fn(Url) -> F) -> Visit
     where
-        F: Future<Output = Result<Terms, Outcome>>,
+        F: Future<Output = Result<RequestOptions, Outcome>>,
     {
         let (mut diverted, mut redirects) = (false, 0);
         let outcome = loop {
             let attempt = || async {
-                match terms(url.clone()).await {
-                    Ok(terms) => self.ask(&url, &terms, admit).await,
+                match options(url.clone()).await {
+                    Ok(options) => self.ask(&url, &options, admit).await,
                     Err(outcome) => Answer::End(outcome),
                 }
             };
@@ -108,7 +106,7 @@ impl Client {
             match answer {
                 Answer::End(outcome) => break outcome,
                 Answer::Redirect { .. } if redirects == REDIRECTS => {
-                    break Outcome::Failed { why: trouble::bad_redirect("redirects round in a circle"), outage: true };
+                    break Outcome::Failed { why: errors::bad_redirect("redirects round in a circle"), outage: true };
                 }
                 Answer::Redirect { to, temporary } => {
                     (url, diverted, redirects) = (to, diverted | temporary, redirects + 1)
@@ -119,13 +117,13 @@ impl Client {
         Visit { url, diverted, outcome }
     }
 
-    async fn ask(&self, url: &Url, terms: &Terms, admit: &Admit) -> Answer {
+    async fn ask(&self, url: &Url, options: &RequestOptions, admit: &Admit) -> Answer {
         let host = Host::of(url);
-        let _turn = match host.turn(terms.crawl_delay).await {
+        let _turn = match host.turn(options.crawl_delay).await {
             Ok(turn) => turn,
-            Err(wait) => return Answer::End(Outcome::Failed { why: trouble::asked_to_wait(wait), outage: true }),
+            Err(wait) => return Answer::End(Outcome::Failed { why: errors::asked_to_wait(wait), outage: true }),
         };
-        self.exchange(url, terms, admit, &host).await.unwrap_or_else(|failure| match failure {
+        self.exchange(url, options, admit, &host).await.unwrap_or_else(|failure| match failure {
             Failure::TooLarge { .. } | Failure::Packed(_) => failed(failure.into()),
             // A server that has hung once would only cost the same time again.
             _ if failure.is_transient() && failure != Failure::TimedOut => Answer::Transient(failure.into()),
@@ -133,17 +131,23 @@ impl Client {
         })
     }
 
-    async fn exchange(&self, url: &Url, terms: &Terms, admit: &Admit, host: &Host) -> Result<Answer, Failure> {
+    async fn exchange(
+        &self,
+        url: &Url,
+        options: &RequestOptions,
+        admit: &Admit,
+        host: &Host,
+    ) -> Result<Answer, Failure> {
         let mut request = Request::new(Method::GET, url.clone());
         *request.headers_mut() = self.headers.of(url);
-        let conditional = terms.validators.add_to(request.headers_mut());
+        let conditional = options.validators.add_to(request.headers_mut());
         let response = http::send(request, self.reach).await?;
         let status = response.status();
         Ok(match status.as_u16() {
             200 | 203 | 204 => {
                 let label = page::label(url, response.headers());
                 match admit(&label) {
-                    _ if terms.only_html && !page::is_html(&label) => Answer::End(Outcome::Unwanted),
+                    _ if options.only_html && !page::is_html(&label) => Answer::End(Outcome::Unwanted),
                     Ok(limit) => {
                         let validators = Validators::of(response.headers());
                         let page = Page::new(url, label, validators, http::body(response, limit).await?);
@@ -157,16 +161,16 @@ impl Client {
                 let location = response.headers().get(header::LOCATION);
                 match location.and_then(|value| id::join(url, &String::from_utf8_lossy(value.as_bytes()))) {
                     Some(to) => Answer::Redirect { to, temporary: !matches!(code, 301 | 308) },
-                    None => failed(trouble::bad_redirect("redirects to something that is not a web address")),
+                    None => failed(errors::bad_redirect("redirects to something that is not a web address")),
                 }
             }
             404 | 410 => Answer::End(Outcome::Gone(status)),
             _ if is_transient(status) => {
                 host.pause(retry_after(response.headers()).unwrap_or_default());
-                Answer::Transient(trouble::status(status))
+                Answer::Transient(errors::status(status))
             }
             code => Answer::End(Outcome::Failed {
-                why: trouble::status(status),
+                why: errors::status(status),
                 outage: !matches!(code, 400..=406 | 409..=499),
             }),
         })

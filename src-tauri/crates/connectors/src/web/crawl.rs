@@ -6,7 +6,7 @@
 
 mod evidence;
 mod judge;
-mod maps;
+mod sitemaps;
 mod suspects;
 
 use std::{
@@ -24,12 +24,11 @@ use url::{Origin, Url};
 
 use super::{
     Web,
-    client::{Client, Outcome, Terms, Visit},
-    id, login,
+    client::{Client, Outcome, RequestOptions, Visit},
+    errors, id, login,
     page_state::PageState,
     robots::Robots,
     scope::{Scope, is_named_like_a_file},
-    trouble,
 };
 use crate::{Change, Item, Listing, Sink};
 
@@ -41,9 +40,9 @@ const FAILURES_TO_GIVE_UP: usize = 12;
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Why {
     Named,
-    /// By a link or a sitemap.
+    /// A link or a sitemap led to the URL.
     Found,
-    /// Only an earlier crawl knew of it.
+    /// Only an earlier crawl knew of the URL.
     Remembered,
 }
 
@@ -52,7 +51,7 @@ struct Target {
     key: String,
     why: Why,
     wants_links: bool,
-    note: Option<PageState>,
+    state: Option<PageState>,
 }
 
 struct Crawl<'a, 'b> {
@@ -67,7 +66,7 @@ struct Crawl<'a, 'b> {
     /// The pages of the next depth, by key.
     found: BTreeMap<String, Url>,
     listed: HashSet<String>,
-    /// Told last, since another way to the same key may yet succeed.
+    /// Failures are reported last, since another way to the same key may yet succeed.
     failed: BTreeMap<String, Diagnostic>,
     gone: BTreeMap<String, Option<Diagnostic>>,
     /// Why a page that was gone could not be asked for.
@@ -75,7 +74,7 @@ struct Crawl<'a, 'b> {
     /// Visits that were diverted, until it is clear whether to a login page.
     diverted: HashMap<String, judge::Landing>,
     held_bytes: usize,
-    inquiry: suspects::Inquiry,
+    detector: suspects::Detector,
     /// The sites that give one page in place of their own.
     down: HashSet<Origin>,
     /// The sites that have come to send a visitor who has no login to a login page.
@@ -108,7 +107,7 @@ pub(super) fn crawl(web: &Web, client: Arc<Client>, listing: &Listing<'_>, sink:
         unanswered: None,
         diverted: HashMap::new(),
         held_bytes: 0,
-        inquiry: suspects::Inquiry::default(),
+        detector: suspects::Detector::default(),
         down: HashSet::new(),
         walled: HashSet::new(),
         goes_deeper: false,
@@ -132,7 +131,7 @@ impl Crawl<'_, '_> {
             self.visit_all(web.starts.iter().filter(is_wanted).cloned().collect(), Why::Named, deepest > 0)?;
         }
         if let Some(folder) = self.neighbour.take().filter(|_| self.found.is_empty()) {
-            (self.sink)(Change::Warning(trouble::start_is_a_leaf(&id::source_id(&folder))))?;
+            (self.sink)(Change::Warning(errors::start_is_a_leaf(&id::source_id(&folder))))?;
         }
         for depth in u32::from(!web.options.sitemap)..=deepest {
             let urls = self.next_depth();
@@ -144,16 +143,16 @@ impl Crawl<'_, '_> {
         // The pages behind one that failed, or past the last depth, still change, and can still say that they are gone.
         if (self.has_gaps || self.goes_deeper) && !self.is_capped && web.options.explores() {
             // A crawl that was made shallower is meant to lose pages.
-            let is_meant = |url: &Url| self.has_gaps || self.note_of(url).is_some_and(|note| note.crawl <= deepest);
+            let is_meant = |url: &Url| self.has_gaps || self.state_of(url).is_some_and(|state| state.crawl <= deepest);
             let remembered = self.remembered().filter(is_meant).collect();
             self.visit_all(remembered, Why::Remembered, false)?;
         }
         self.conclude()
     }
 
-    /// Without those that cannot be asked for, since their link held a secret.
+    /// Returns the unvisited pages of earlier crawls, except those whose link held a secret and so cannot be requested.
     fn remembered(&self) -> impl Iterator<Item = Url> {
-        self.unvisited().filter(|url| self.note_of(url).is_some_and(|note| !note.needs_secret))
+        self.unvisited().filter(|url| self.state_of(url).is_some_and(|state| !state.needs_secret))
     }
 
     fn unvisited(&self) -> impl Iterator<Item = Url> {
@@ -161,12 +160,12 @@ impl Crawl<'_, '_> {
         keys.filter_map(|key| self.url_of(&key)).filter(|url| self.may_follow(url))
     }
 
-    fn note_of(&self, url: &Url) -> Option<PageState> {
+    fn state_of(&self, url: &Url) -> Option<PageState> {
         PageState::of(self.listing.saved_state, &self.web.key(url))
     }
 
     fn target(&self, url: Url, why: Why, wants_links: bool) -> Target {
-        Target { key: self.web.key(&url), note: self.note_of(&url), url, why, wants_links }
+        Target { key: self.web.key(&url), state: self.state_of(&url), url, why, wants_links }
     }
 
     fn url_of(&self, key: &str) -> Option<Url> {
@@ -197,12 +196,12 @@ impl Crawl<'_, '_> {
         }
     }
 
-    /// For a page that does not show its links now.
-    fn follow_noted_links(&mut self, from: &Target) {
-        let Some(note) = &from.note else { return };
-        let are_unknown = self.web.options.crawl > 0 && note.links.is_none() && note.is_html();
+    /// Follows the links in the page's saved state, for a page that does not show them now.
+    fn follow_saved_links(&mut self, from: &Target) {
+        let Some(state) = &from.state else { return };
+        let are_unknown = self.web.options.crawl > 0 && state.links.is_none() && state.is_html();
         self.goes_deeper |= are_unknown && from.why != Why::Remembered;
-        let links: Vec<Url> = note.links.iter().flatten().filter_map(|link| self.url_of(link)).collect();
+        let links: Vec<Url> = state.links.iter().flatten().filter_map(|link| self.url_of(link)).collect();
         self.follow(from, links);
     }
 
@@ -268,11 +267,11 @@ impl Crawl<'_, '_> {
         let is_bound = target.why != Why::Named && !is_named_like_a_file(&url);
         let (scope, globs) = (Arc::clone(&self.scope), Arc::clone(&self.web.globs));
         let (is_taken, admit) = (self.takes(&url), Arc::clone(&self.listing.admit));
-        let known = target.note.as_ref().filter(|note| note.links.is_some() || !target.wants_links);
-        let known = known.map(|note| (id::of_key(&self.web.location, &note.key), note.validators.clone()));
+        let known = target.state.as_ref().filter(|state| state.links.is_some() || !target.wants_links);
+        let known = known.map(|state| (id::of_key(&self.web.location, &state.key), state.validators.clone()));
         async move {
             let (client, robots, scope, globs, known) = (&client, &robots, &scope, &globs, &known);
-            let terms = |url: Url| async move {
+            let options = |url: Url| async move {
                 let path = id::plain_path(url.as_str());
                 if is_bound && (!scope.holds(&url) || globs.excludes(&path)) {
                     return Err(Outcome::Barred);
@@ -285,15 +284,18 @@ impl Crawl<'_, '_> {
                 };
                 let known = known.as_ref().filter(|(id, _)| *id == id::source_id(&url));
                 let validators = known.map(|(_, validators)| validators.clone()).unwrap_or_default();
-                let terms =
-                    Terms { validators, crawl_delay: rules.crawl_delay(), only_html: !is_taken && !globs.takes(&path) };
-                if rules.allow(&url) { Ok(terms) } else { Err(Outcome::Barred) }
+                let options = RequestOptions {
+                    validators,
+                    crawl_delay: rules.crawl_delay(),
+                    only_html: !is_taken && !globs.takes(&path),
+                };
+                if rules.allow(&url) { Ok(options) } else { Err(Outcome::Barred) }
             };
-            client.visit(url, &admit, terms).await
+            client.visit(url, &admit, options).await
         }
     }
 
-    /// Keeps the engine informed meanwhile, and breaks on a stop.
+    /// Sends heartbeats to the engine while it waits, and breaks if the work is cancelled.
     fn wait<T>(&mut self, work: impl Future<Output = T>) -> ControlFlow<(), T> {
         let mut work = pin!(work);
         loop {
@@ -322,22 +324,22 @@ impl Crawl<'_, '_> {
             let is_down = origin.as_ref().is_some_and(|origin| self.down.contains(origin));
             // A visitor who never had a login has lost none, so an open site's word holds.
             let is_open =
-                !self.client.is_signed_in() && origin.is_some_and(|origin| self.inquiry.has_sound_pages(&origin));
+                !self.client.is_signed_in() && origin.is_some_and(|origin| self.detector.has_healthy_pages(&origin));
             if (is_open || !self.needs_login) && !is_down && !self.listed.contains(&key) {
                 (self.sink)(Change::Gone(key, why))?;
             }
         }
-        let walled = self.walled.iter().filter(|origin| !self.inquiry.has_sound_pages(origin));
+        let walled = self.walled.iter().filter(|origin| !self.detector.has_healthy_pages(origin));
         let down: BTreeSet<String> = self.down.iter().chain(walled).map(Origin::ascii_serialization).collect();
-        down.iter().try_for_each(|site| (self.sink)(Change::Warning(trouble::site_is_down(site))))?;
+        down.iter().try_for_each(|site| (self.sink)(Change::Warning(errors::site_is_down(site))))?;
         if self.is_capped {
-            (self.sink)(Change::Warning(trouble::capped(self.web.options.page_cap())))?;
+            (self.sink)(Change::Warning(errors::capped(self.web.options.page_cap())))?;
         }
         if self.has_given_up() && !self.needs_login && down.is_empty() {
-            (self.sink)(Change::Warning(trouble::gave_up(FAILURES_TO_GIVE_UP)))?;
+            (self.sink)(Change::Warning(errors::gave_up(FAILURES_TO_GIVE_UP)))?;
         }
         // A page past the last depth that could not be asked for may still be there.
-        let is_past_depth = |url: Url| self.note_of(&url).is_some_and(|note| note.crawl <= self.web.options.crawl);
+        let is_past_depth = |url: Url| self.state_of(&url).is_some_and(|state| state.crawl <= self.web.options.crawl);
         if self.has_gaps || self.is_capped || (self.goes_deeper && self.unvisited().any(is_past_depth)) {
             return Continue(());
         }

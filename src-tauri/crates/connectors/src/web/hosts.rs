@@ -1,4 +1,4 @@
-//! How hard one server is pressed, by all the connectors of this process together.
+//! Limits the load on each server, across all the connectors of this process.
 
 use std::{
     collections::HashMap,
@@ -14,11 +14,11 @@ use tokio::{
 use url::Url;
 
 const AT_ONCE: usize = 4;
-/// Between the starts of two requests to someone else's server.
+/// The least time between the starts of two requests to someone else's server.
 const SPACING: Duration = Duration::from_millis(100);
 /// A longer `Retry-After` is honoured by failing now, rather than by holding up the run.
 const LONGEST_WAIT: Duration = Duration::from_secs(120);
-/// So that one odd answer cannot shut a site out for as long as the window stays open.
+/// Caps a pause, so that one odd answer cannot shut a site out for as long as the window stays open.
 const LONGEST_BAN: Duration = Duration::from_hours(24);
 
 pub(super) struct Host {
@@ -47,7 +47,7 @@ impl Host {
     pub(super) async fn turn(&self, crawl_delay: Duration) -> Result<Option<OwnedSemaphorePermit>, Duration> {
         let slot = Arc::clone(&self.slots).acquire_owned().await.ok();
         loop {
-            // Looked at again after every sleep, since an answer may have asked for a pause meanwhile.
+            // The time is checked again after every sleep, since an answer may have asked for a pause meanwhile.
             let (now, start) = {
                 let (now, mut next_start) = (Instant::now(), self.next_start());
                 if *next_start <= now {

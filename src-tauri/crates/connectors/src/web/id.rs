@@ -1,4 +1,4 @@
-//! A URL's source id: the only form of it that is ever stored or shown.
+//! Turns a URL into its source id, the only form of it that is ever stored or shown.
 
 use std::collections::HashMap;
 
@@ -7,7 +7,6 @@ use headwater_document::{Error, Result};
 use percent_encoding::percent_decode_str;
 use url::Url;
 
-/// Whether its id would not do to ask for it.
 pub(super) fn has_secret(url: &Url) -> bool {
     without_secrets(url.as_str()) != url.as_str()
 }
@@ -18,21 +17,21 @@ pub(super) fn source_id(url: &Url) -> String {
     without_secrets(&format!("{}{}{mark}{}", url.origin().ascii_serialization(), url.path(), parameters.join("&")))
 }
 
-/// What a page at `source` means by its canonical link, if that is a web address.
+/// Resolves the canonical link of the page at `source`. Returns `None` if it is not a web address.
 pub fn canonical_url(source: &str, href: &str) -> Option<String> {
     let base = Url::parse(source).ok().filter(|_| is_web(source));
     let url = Url::options().base_url(base.as_ref()).parse(href).ok()?;
     is_web(url.as_str()).then(|| source_id(&url))
 }
 
-/// Where a link on the page at `base` leads, if that is on the web.
+/// Resolves a link on the page at `base`. Returns `None` if it is not a web address.
 pub(super) fn join(base: &Url, href: &str) -> Option<Url> {
     let mut url = base.join(href.trim()).ok().filter(|url| is_web(url.as_str()))?;
     url.set_fragment(None);
     Some(url)
 }
 
-/// A line may also be one URL with spaces in it, or a `#` comment.
+/// Parses a pasted list of URLs. A line may hold several, one with spaces in it, or a `#` comment.
 pub(super) fn list(text: &str) -> Result<Vec<Url>> {
     let mut urls = Vec::new();
     for (index, line) in text.trim().split(['\n', '\r']).filter(|line| !line.trim().is_empty()).enumerate() {
@@ -76,7 +75,7 @@ pub(crate) fn is_web(text: &str) -> bool {
     scheme.eq_ignore_ascii_case("http") || scheme.eq_ignore_ascii_case("https")
 }
 
-/// The path and query, or the whole id when it is not on the root's origin.
+/// Returns the path and query, or the whole id if the source is not on the root's origin.
 pub(crate) fn key(root: &str, source: &str) -> String {
     if origin(source) == origin(root) { &source[origin(root).len()..] } else { source }.to_owned()
 }
@@ -85,12 +84,12 @@ pub(crate) fn of_key(root: &str, key: &str) -> String {
     if key.starts_with('/') { [origin(root), key].concat() } else { key.to_owned() }
 }
 
-/// As a glob would spell it.
+/// Returns the URL's path, decoded as a glob would spell it.
 pub(crate) fn plain_path(url: &str) -> String {
     percent_decode_str(&without_secrets(without_query(&url[origin(url).len()..]))).decode_utf8_lossy().into_owned()
 }
 
-/// With its escapes decoded. `None` if they are not UTF-8.
+/// Decodes a glob's percent escapes. Returns `None` if they are not UTF-8.
 pub(super) fn plain_glob(glob: &str) -> Option<String> {
     let mut safe = glob.to_owned();
     for (escape, class) in [("%5B", "[[]"), ("%7B", "[{]"), ("%7D", "[}]"), ("%5C", "?")] {
@@ -99,7 +98,6 @@ pub(super) fn plain_glob(glob: &str) -> Option<String> {
     percent_decode_str(&safe).decode_utf8().ok().map(Into::into)
 }
 
-/// Returns a URL's scheme, host and port.
 pub fn origin(source: &str) -> &str {
     let rest = without_scheme(source);
     &source[..source.len() - rest.len() + rest.find('/').unwrap_or(rest.len())]

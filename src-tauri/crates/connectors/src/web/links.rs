@@ -1,5 +1,5 @@
-//! A page's links. This runs outside the conversion workers, so it only tokenises, which takes
-//! time in step with size whatever the markup.
+//! Finds a page's links. This runs outside the conversion workers, so it only tokenises, which takes linear time
+//! whatever the markup.
 
 use std::{cell::RefCell, collections::BTreeSet};
 
@@ -10,18 +10,18 @@ use html5ever::tokenizer::{
 };
 use url::Url;
 
-use super::{gist, id};
+use super::{id, sketch};
 
 #[derive(Default)]
 pub(super) struct Outline {
     pub(super) links: BTreeSet<Url>,
     pub(super) asks_for_password: bool,
     pub(super) has_scripts: bool,
-    /// Of text outside links.
+    /// The length of the text outside links.
     pub(super) text_bytes: usize,
-    /// The start of that text, with the title.
+    /// The start of the text outside links, with the title.
     pub(super) text: String,
-    /// It asks robots not to follow its links, so they are left out.
+    /// The page asks robots not to follow its links, so `links` is empty.
     pub(super) no_follow: bool,
 }
 
@@ -30,11 +30,7 @@ struct Found {
     base: Option<String>,
     hrefs: Vec<String>,
     encoding: Option<&'static Encoding>,
-    asks_for_password: bool,
-    no_follow: bool,
-    has_scripts: bool,
-    text_bytes: usize,
-    text: String,
+    outline: Outline,
     /// The text that comes now is a link's, or is not shown.
     is_aside: bool,
     is_title: bool,
@@ -47,15 +43,8 @@ pub(super) fn outline(url: &Url, bytes: &[u8], content_type: Option<&str>) -> Ou
         found = scan(bytes, declared);
     }
     let base = found.base.and_then(|base| id::join(url, &base)).unwrap_or_else(|| url.clone());
-    let hrefs = found.hrefs.iter().filter(|_| !found.no_follow);
-    Outline {
-        links: hrefs.filter_map(|href| id::join(&base, href)).collect(),
-        asks_for_password: found.asks_for_password,
-        has_scripts: found.has_scripts,
-        text_bytes: found.text_bytes,
-        text: found.text,
-        no_follow: found.no_follow,
-    }
+    let hrefs = found.hrefs.iter().filter(|_| !found.outline.no_follow);
+    Outline { links: hrefs.filter_map(|href| id::join(&base, href)).collect(), ..found.outline }
 }
 
 fn charset(content_type: &str) -> Option<&'static Encoding> {
@@ -82,17 +71,17 @@ impl TokenSink for Scanner {
         let tag = match token {
             Token::TagToken(tag) => tag,
             Token::CharacterTokens(text) if !found.is_aside || found.is_title => {
-                found.text_bytes += if found.is_title { 0 } else { text.trim().len() };
-                found.say(&text);
+                found.outline.text_bytes += if found.is_title { 0 } else { text.trim().len() };
+                found.push_text(&text);
                 return TokenSinkResult::Continue;
             }
             _ => return TokenSinkResult::Continue,
         };
-        found.say(" ");
+        found.push_text(" ");
         found.is_title = &*tag.name == "title" && tag.kind == TagKind::StartTag;
         if ["a", "script", "style", "title", "noscript"].contains(&&*tag.name) {
             found.is_aside = tag.kind == TagKind::StartTag;
-            found.has_scripts |= &*tag.name == "script";
+            found.outline.has_scripts |= &*tag.name == "script";
         }
         match &*tag.name {
             _ if tag.kind == TagKind::EndTag => {}
@@ -105,10 +94,10 @@ impl TokenSink for Scanner {
 }
 
 impl Found {
-    fn say(&mut self, text: &str) {
+    fn push_text(&mut self, text: &str) {
         let text = if text.trim().is_empty() { " " } else { text };
-        if self.text.len() < gist::TEXT_BYTES && !(text == " " && self.text.ends_with(' ')) {
-            self.text.push_str(text);
+        if self.outline.text.len() < sketch::TEXT_BYTES && !(text == " " && self.outline.text.ends_with(' ')) {
+            self.outline.text.push_str(text);
         }
     }
 
@@ -125,7 +114,8 @@ impl Found {
                 get("content").and_then(|content| Some(content.split_once('=')?.1.trim_matches(['\'', '"', ' '])))
             }
             "meta" => {
-                self.no_follow |= has("name", "robots") && (has("content", "nofollow") || has("content", "none"));
+                self.outline.no_follow |=
+                    has("name", "robots") && (has("content", "nofollow") || has("content", "none"));
                 let declared = get("charset").and_then(|label| Encoding::for_label(label.as_bytes()));
                 let declared = declared.or_else(|| get("http-equiv").and(get("content")).and_then(charset));
                 self.encoding = self.encoding.or(declared.map(Encoding::output_encoding));
@@ -136,7 +126,7 @@ impl Found {
                 None
             }
             name => {
-                self.asks_for_password |= name == "input" && has("type", "password");
+                self.outline.asks_for_password |= name == "input" && has("type", "password");
                 None
             }
         };

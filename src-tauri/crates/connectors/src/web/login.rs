@@ -11,7 +11,6 @@ use super::{
 /// An ordinary page may have a login box or be named after logins, but then it also has something to say.
 const LITTLE_TEXT: usize = 600;
 
-/// Whether this one visit shows that a login is wanted.
 pub(super) fn is_wall(asked: &Url, visit: &Visit) -> bool {
     let page = match &visit.outcome {
         Outcome::Read(page) => Some(&**page),
@@ -19,9 +18,9 @@ pub(super) fn is_wall(asked: &Url, visit: &Visit) -> bool {
     };
     let outline = page.and_then(|page| page.outline.as_ref());
     let has_password_field = outline.is_some_and(|outline| outline.asks_for_password);
-    if is_named_like_one(asked) {
+    if is_login_url(asked) {
         false
-    } else if is_named_like_one(&visit.url) {
+    } else if is_login_url(&visit.url) {
         let says_little = outline.is_none_or(|outline| outline.text_bytes < LITTLE_TEXT);
         has_password_field || (says_little && (visit.diverted || page.is_none()))
     } else {
@@ -33,22 +32,22 @@ pub(super) fn is_only_a_form(page: &Page) -> bool {
     page.outline.as_ref().is_some_and(|outline| outline.asks_for_password && outline.text_bytes < LITTLE_TEXT)
 }
 
-pub(super) fn is_named_like_one(url: &Url) -> bool {
+pub(super) fn is_login_url(url: &Url) -> bool {
     let host = url.host_str().unwrap_or_default().split('.').next().unwrap_or_default();
     let has_parameter = |wanted: &str| url.query_pairs().any(|(name, _)| name == wanted);
     ["login", "signin", "sso", "accounts", "auth"].contains(&host)
         || has_parameter("SAMLRequest")
         || has_parameter("redirect_uri")
-        || does(url, &["login", "logon", "signin", "sso"])
+        || names_action(url, &["login", "logon", "signin", "sso"])
 }
 
-/// Following it would end the session that the user's cookie stands for.
+/// Following such a link would end the session that the user's cookie stands for.
 pub(super) fn logs_out(url: &Url) -> bool {
-    does(url, &["logout", "logoff", "signout"])
+    names_action(url, &["logout", "logoff", "signout"])
 }
 
-/// By the last part of the path, or the parameters that wikis keep their actions in.
-fn does(url: &Url, actions: &[&str]) -> bool {
+/// Looks at the last part of the path, and at the parameters that wikis keep their actions in.
+fn names_action(url: &Url, actions: &[&str]) -> bool {
     let last = url.path().trim_end_matches('/').rsplit('/').next().unwrap_or_default();
     let named = url.query_pairs().filter(|(name, _)| ["action", "do", "title"].contains(&&**name));
     named.map(|(_, value)| value).chain([last.into()]).any(|text| {
@@ -58,7 +57,7 @@ fn does(url: &Url, actions: &[&str]) -> bool {
     })
 }
 
-/// Where a redirect ended, without the parameters that only say where to go back to.
+/// Returns where a redirect ended, without the parameters that only say where to go back to.
 pub(super) fn landing(asked: &Url, ended: &Url) -> String {
     let others = ended.query_pairs().filter(|(_, value)| !value.contains(asked.path()));
     let query: String = others.map(|(name, value)| format!("&{name}={value}")).collect();
@@ -77,9 +76,9 @@ mod tests {
     fn login_pages_are_known_by_name_and_pages_about_logins_are_not() {
         let logins = "/login /users/sign_in /login.action?to=a /wp-login.php /index.php?title=Special:UserLogin \
             /Account/LogOn/ //sso.example/x /idp?SAMLRequest=a /doku.php?do=login";
-        assert_eq!(logins.split_whitespace().find(|text| !is_named_like_one(&url(text))), None);
+        assert_eq!(logins.split_whitespace().find(|text| !is_login_url(&url(text))), None);
         let others = "/docs/login/errors /how-to-login /cataloginfo /search?q=login /users";
-        assert_eq!(others.split_whitespace().find(|text| is_named_like_one(&url(text))), None);
+        assert_eq!(others.split_whitespace().find(|text| is_login_url(&url(text))), None);
     }
 
     #[test]

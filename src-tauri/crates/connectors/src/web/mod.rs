@@ -1,12 +1,12 @@
-//! URLs and whole sites.
+//! Reads single URLs and whole sites.
 //!
-//! A page's source id and its links are known only once it is read, so here the listing does the
-//! reading, and hands each body on with its item. A note of each page lets the next listing ask
-//! conditionally, and go on through a page that answers 304.
+//! A page's source id and its links are known only once it is read, so here the listing does the reading, and hands
+//! each body on with its item. Each page's saved state lets the next listing make a conditional request, and go on
+//! through a page that answers 304.
 
 mod client;
 mod crawl;
-mod gist;
+mod errors;
 mod hosts;
 pub(crate) mod id;
 mod links;
@@ -18,9 +18,9 @@ mod provider;
 mod robots;
 mod scope;
 mod sitemap;
+mod sketch;
 #[cfg(test)]
 mod tests;
-mod trouble;
 
 use std::{collections::BTreeSet, ops::ControlFlow, sync::Arc};
 
@@ -38,7 +38,7 @@ use crate::{Admit, Change, Connector, FetchError, Fetched, Item, Listing, Select
 
 pub(crate) struct Web {
     location: String,
-    /// With their secrets, where those are at hand. The first is the root.
+    /// The start URLs, with their secrets where those are at hand. The first is the root.
     starts: Vec<Url>,
     options: WebOptions,
     globs: Arc<Globs>,
@@ -74,19 +74,19 @@ impl Web {
         id::key(&self.location, &id::source_id(url))
     }
 
-    /// `None` when a stop came first.
+    /// Returns `None` if the work was cancelled.
     fn visit(&self, url: Url, admit: &Admit) -> Result<Option<Visit>> {
         Ok(http::block_on(&self.stop, self.client.clone()?.get(url, admit)))
     }
 
-    /// What a dry run shows: the URLs that were named, and the pages that the last crawl found.
+    /// Lists for a dry run: the URLs that were named, and the pages that the last crawl found.
     fn list_known(&self, listing: &Listing<'_>, sink: &mut Sink<'_>) -> ControlFlow<()> {
         let mut asked = if self.options.explores() { listing.saved_state.names() } else { Vec::new() };
         if asked.is_empty() {
             asked = self.starts.iter().map(|url| self.key(url)).collect();
         }
         let ended_at = |key: String| match page_state::PageState::of(listing.saved_state, &key) {
-            Some(note) => (!note.is_gone).then_some(note.key),
+            Some(state) => (!state.is_gone).then_some(state.key),
             None => Some(key),
         };
         let keys: BTreeSet<String> = asked.into_iter().filter_map(ended_at).collect();
@@ -108,8 +108,8 @@ impl Connector for Web {
         let only_headers: Admit = Arc::new(|_| Err(Diagnostic::empty()));
         let Some(visit) = self.visit(self.starts[0].clone(), &only_headers)? else { return Ok(()) };
         let why = match visit.outcome {
-            _ if login::is_wall(&self.starts[0], &visit) => trouble::login_page(&visit.url),
-            Outcome::Gone(status) => trouble::status(status),
+            _ if login::is_wall(&self.starts[0], &visit) => errors::login_page(&visit.url),
+            Outcome::Gone(status) => errors::status(status),
             Outcome::Failed { why, .. } => why,
             _ => return Ok(()),
         };
@@ -133,7 +133,7 @@ impl Connector for Web {
         keys
     }
 
-    /// For a page that answered 304 and must be converted anew, or whose body was let go.
+    /// The engine fetches only a page that answered 304 and must be converted anew, or whose body was dropped.
     fn fetch(&self, item: &Item, admit: &Admit) -> Result<Fetched, FetchError> {
         let exact = item.exact.as_ref().and_then(|url| url.to_str());
         let url = Url::parse(exact.unwrap_or(&id::of_key(&self.location, &item.key)));
@@ -144,7 +144,7 @@ impl Connector for Web {
             Outcome::Failed { why, .. } => Err(FetchError::Failed(why)),
             Outcome::Read(page) if self.key(&url) == item.key => Ok(page.into_fetched()),
             Outcome::Refused(label, why) => Err(FetchError::Refused(Box::new(label), why)),
-            _ => Err(FetchError::Failed(trouble::moved_meanwhile())),
+            _ => Err(FetchError::Failed(errors::moved_meanwhile())),
         }
     }
 }

@@ -48,7 +48,7 @@ impl Options for WebOptions {
 }
 
 impl WebOptions {
-    /// Whether it reads pages that the user did not name.
+    /// Whether the connector reads pages that the user did not name.
     pub(super) fn explores(&self) -> bool {
         self.crawl > 0 || self.sitemap
     }
@@ -58,14 +58,14 @@ impl WebOptions {
     }
 }
 
-/// What may be kept only in the keyring. It has no `Debug`, so that it cannot reach a message.
+/// The secrets that may be kept only in the keyring. It has no `Debug`, so that it cannot reach a message.
 #[derive(Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct WebSecrets {
-    /// In full, the URLs that carry a secret.
+    /// The URLs that carry a secret, in full.
     pub urls: Vec<String>,
     pub headers: Vec<(String, String)>,
-    /// The one that the headers were given for.
+    /// The origin that the headers were given for.
     pub origin: String,
     /// The connector has secrets that could not be had, so a server's “not found” proves nothing.
     pub are_missing: bool,

@@ -1,4 +1,4 @@
-//! What a server sent for one URL.
+//! Holds what a server sent for one URL.
 
 use headwater_access::{
     address::{decode, without_secrets},
@@ -12,8 +12,8 @@ use serde::{Deserialize, Serialize};
 use url::Url;
 
 use super::{
-    gist::{self, TextSketch},
     links::{self, Outline},
+    sketch::{self, TextSketch},
 };
 use crate::{Fetched, Fingerprint, Label};
 
@@ -22,24 +22,24 @@ pub(super) struct Page {
     pub(super) label: Label,
     pub(super) validators: Validators,
     pub(super) fingerprint: Fingerprint,
-    /// `None` unless it is HTML.
+    /// `None` unless the page is HTML.
     pub(super) outline: Option<Outline>,
-    /// `None` unless it is HTML or a little text.
-    pub(super) gist: Option<TextSketch>,
+    /// `None` unless the page is HTML or a short text.
+    pub(super) sketch: Option<TextSketch>,
 }
 
 impl Page {
     pub(super) fn new(url: &Url, label: Label, validators: Validators, bytes: Vec<u8>) -> Self {
-        // Of the content, since many servers have no validators and some change them on every answer.
+        // The content is hashed, since many servers have no validators and some change them on every answer.
         let of_label = RawHash::of(format!("{}\n{}", label.name, label.content_type.as_deref().unwrap_or_default()));
         let fingerprint = Fingerprint([&RawHash::of(&bytes).0[..], &of_label.0[..8]].concat());
         let outline = is_html(&label).then(|| links::outline(url, &bytes, label.content_type.as_deref()));
         let text = match &outline {
             Some(outline) => Some(outline.text.as_str()),
-            None => (bytes.len() < gist::TEXT_BYTES).then(|| str::from_utf8(&bytes).ok()).flatten(),
+            None => (bytes.len() < sketch::TEXT_BYTES).then(|| str::from_utf8(&bytes).ok()).flatten(),
         };
-        let gist = text.map(|text| TextSketch::of(text, url));
-        Self { bytes, label, validators, fingerprint, outline, gist }
+        let sketch = text.map(|text| TextSketch::of(text, url));
+        Self { bytes, label, validators, fingerprint, outline, sketch }
     }
 
     pub(super) fn has_bytes_of(&self, fingerprint: &[u8]) -> bool {
@@ -77,7 +77,6 @@ fn text(headers: &HeaderMap, name: HeaderName) -> Option<String> {
     Some(String::from_utf8_lossy(headers.get(name)?.as_bytes()).into_owned())
 }
 
-/// What lets a server answer that nothing has changed.
 #[derive(Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub(super) struct Validators {
     etag: Option<String>,
@@ -91,7 +90,7 @@ impl Validators {
         Self { etag: text(headers, ETAG), last_modified }
     }
 
-    /// Whether there were any.
+    /// Returns whether any header was added.
     pub(super) fn add_to(&self, headers: &mut HeaderMap) -> bool {
         let before = headers.len();
         for (name, value) in [(IF_NONE_MATCH, &self.etag), (IF_MODIFIED_SINCE, &self.last_modified)] {

@@ -1,39 +1,39 @@
-//! What is kept of a URL from one listing to the next. It is kept under the URL that was asked for.
+//! Keeps each URL's state from one listing to the next, under the URL that was requested.
 //!
-//! A note may be ahead of the library, as after a kill. The fingerprint in it then differs from the
-//! checkpoint's, and the engine fetches the page.
+//! The state may be ahead of the library, as after a kill. Its fingerprint then differs from the checkpoint's, and the
+//! engine fetches the page.
 
 use headwater_access::address::without_secrets;
 use serde::{Deserialize, Serialize};
 
 use super::{
     WebSecrets,
-    gist::Sketch,
     page::{self, Page, Validators},
+    sketch::SavedSketch,
 };
 use crate::{ConnectorState, Label};
 
 #[derive(Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub(super) struct PageState {
-    /// Where it ended.
+    /// The key at which any redirects ended.
     pub(super) key: String,
     pub(super) validators: Validators,
     pub(super) fingerprint: Vec<u8>,
     pub(super) bytes: u64,
     pub(super) label: Label,
-    /// Their keys. `None` when they were not wanted, or could not be kept without a secret.
+    /// The keys of the page's links. `None` if they were not wanted, or could not be kept without a secret.
     pub(super) links: Option<Vec<String>>,
     pub(super) asks_for_password: bool,
-    /// It was a page itself, and has since been redirected only temporarily.
+    /// The URL was a page itself, and has since been redirected only temporarily.
     pub(super) was_a_page: bool,
-    pub(super) sketch: Option<Sketch>,
-    /// Its name will not do to ask for it.
+    pub(super) sketch: Option<SavedSketch>,
+    /// The URL cannot be requested without a secret that its key lacks.
     #[serde(default)]
     pub(super) needs_secret: bool,
-    /// It has since answered 404 or 410.
+    /// The URL has since answered 404 or 410.
     #[serde(default)]
     pub(super) is_gone: bool,
-    /// How many links deep the crawl went that read it.
+    /// The depth limit of the crawl that read the page.
     #[serde(default)]
     pub(super) crawl: u32,
 }
@@ -61,11 +61,11 @@ impl PageState {
         self.sketch.as_ref().map_or_else(of_bytes, |sketch| sketch.digest)
     }
 
-    /// About what share of its words the page now lacks, in per cent.
+    /// Estimates the share of the saved words that the page now lacks, in per cent.
     pub(super) fn loss_in(&self, page: &Page) -> usize {
-        match (&self.sketch, &page.gist) {
-            (Some(sketch), Some(gist)) => gist.loss_since(sketch),
-            // Earlier releases noted only the size.
+        match (&self.sketch, &page.sketch) {
+            (Some(saved), Some(sketch)) => sketch.loss_since(saved),
+            // State from an earlier release has only the size.
             (None, _) if self.is_html() == page.outline.is_some() => {
                 (200 * self.bytes.abs_diff(page.bytes.len() as u64) / self.bytes.max(1)).min(100) as usize
             }
@@ -75,9 +75,9 @@ impl PageState {
 }
 
 impl WebSecrets {
-    /// For the note of this name that an earlier release wrote. `None` if neither holds a secret.
-    pub fn strip_from_note(name: &str, note: &[u8]) -> Option<Vec<u8>> {
-        let old: PageState = serde_json::from_slice(note).ok()?;
+    /// Strips secrets from a page's state that an earlier release wrote. Returns `None` if it and its name hold none.
+    pub fn strip_from_note(name: &str, saved: &[u8]) -> Option<Vec<u8>> {
+        let old: PageState = serde_json::from_slice(saved).ok()?;
         let mut new = old.clone();
         (new.key, new.label.name) = (without_secrets(&old.key), without_secrets(&old.label.name));
         new.needs_secret |= without_secrets(name) != name;

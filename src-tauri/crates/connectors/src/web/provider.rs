@@ -40,7 +40,6 @@ pub(crate) static WEB: Provider = Provider {
 struct Sites;
 
 impl Driver for Sites {
-    /// White space sets the URLs of a list apart.
     fn resolve(&self, address: &str, _: &Values) -> Result<Place> {
         let urls = id::list(address)?;
         let mut ids = urls.iter().map(id::source_id);

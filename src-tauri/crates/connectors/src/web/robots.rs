@@ -1,4 +1,4 @@
-//! Each site's robots.txt, read once a listing, by the rules of RFC 9309.
+//! Reads each site's robots.txt once a listing, by the rules of RFC 9309.
 
 use std::{
     collections::HashMap,
@@ -14,13 +14,12 @@ use url::{Origin, Url};
 
 use super::{
     client::{Client, Outcome},
-    id, trouble,
+    errors, id,
 };
 use crate::Admit;
 
 const LARGEST: u64 = 2 * MIB;
 
-/// With no file, all is allowed.
 #[derive(Clone, Default)]
 pub(super) struct Rules(Option<Arc<Robot>>);
 
@@ -43,11 +42,11 @@ async fn read(client: &Arc<Client>, site: &Url) -> Result<Rules, Diagnostic> {
     match Arc::clone(client).get(url, &admit).await.outcome {
         Outcome::Read(page) => {
             Robot::new(http::AGENT, &page.bytes).map(|robot| Rules(Some(Arc::new(robot)))).map_err(|_| {
-                trouble::no_robots(Diagnostic { message: "Its rules do not parse.".into(), ..trouble::disallowed() })
+                errors::no_robots(Diagnostic { message: "Its rules do not parse.".into(), ..errors::disallowed() })
             })
         }
         Outcome::Failed { why, outage: true } if why.cause.is_some() => Err(why),
-        Outcome::Failed { why, outage: true } => Err(trouble::no_robots(why)),
+        Outcome::Failed { why, outage: true } => Err(errors::no_robots(why)),
         _ => Ok(Rules::default()),
     }
 }

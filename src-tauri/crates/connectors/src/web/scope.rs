@@ -1,4 +1,4 @@
-//! Where a crawl may go: under the origin and path of a URL that the user named.
+//! Keeps a crawl under the origin and path of a URL that the user named.
 
 use headwater_access::address::without_secrets;
 use url::{Origin, Url};
@@ -15,17 +15,17 @@ fn folder(url: &Url) -> String {
     }
 }
 
-/// A session in the path is no part of the place.
+/// Ignores a session id in the path.
 fn path(url: &Url) -> String {
     without_secrets(url.path())
 }
 
-/// The end of `v2.1` is none.
+/// The end of `v2.1` is not an extension.
 fn has_extension(name: &str) -> bool {
     name.rsplit_once('.').is_some_and(|(_, end)| end.len() > 1 && end.chars().all(|c| c.is_ascii_alphabetic()))
 }
 
-/// Such a link is often redirected to a download server, outside any scope.
+/// A link to a file is often redirected to a download server, outside any scope.
 pub(super) fn is_named_like_a_file(url: &Url) -> bool {
     let name = path(url).rsplit('/').next().unwrap_or_default().to_ascii_lowercase();
     has_extension(&name) && ![".html", ".htm", ".php", ".asp", ".aspx", ".jsp"].iter().any(|page| name.ends_with(page))
@@ -44,11 +44,7 @@ impl Scope {
     /// A site that has moved, as to `https`, is followed, and keeps its path if that still fits.
     pub(super) fn add_redirected(&mut self, start: &Url, ended: &Url) {
         let path = Some(folder(start)).filter(|path| is_under(ended, path)).unwrap_or_else(|| folder(ended));
-        self.add_path(ended.origin(), path);
-    }
-
-    pub(super) fn add_path(&mut self, origin: Origin, path: String) {
-        let area = (origin, path);
+        let area = (ended.origin(), path);
         if !self.0.contains(&area) {
             self.0.push(area);
         }

@@ -25,11 +25,11 @@ pub(super) struct Sitemap {
 #[derive(Debug, Default, Deserialize)]
 #[serde(default)]
 pub(super) struct Entry {
-    /// It may be relative.
+    /// The URL, which may be relative.
     pub(super) loc: String,
 }
 
-/// The error says what is wrong. It quotes nothing, since an entry can hold a secret.
+/// Errors never quote the sitemap, since an entry can hold a secret.
 pub(super) fn parse(bytes: &[u8]) -> Result<Sitemap, String> {
     let bytes = unpack(bytes)?;
     let text = encoding_rs::UTF_8.decode(&bytes).0;
@@ -39,7 +39,7 @@ pub(super) fn parse(bytes: &[u8]) -> Result<Sitemap, String> {
         return Ok(Sitemap { pages: pages.collect(), sitemaps: Vec::new() });
     }
     // Any other XML would read as a sitemap with no pages, and so as a site that was emptied.
-    if !starts_like_one(text) {
+    if !has_sitemap_root(text) {
         return Err("it starts with neither <urlset> nor <sitemapindex>".into());
     }
     quick_xml::de::from_str(text).map_err(|_| "its XML is cut off or not well formed".into())
@@ -57,7 +57,7 @@ fn unpack(bytes: &[u8]) -> Result<Cow<'_, [u8]>, String> {
     Ok(plain.into())
 }
 
-fn starts_like_one(text: &str) -> bool {
+fn has_sitemap_root(text: &str) -> bool {
     let mut reader = Reader::from_str(text);
     loop {
         match reader.read_event() {

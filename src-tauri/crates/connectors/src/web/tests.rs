@@ -1,4 +1,4 @@
-//! The conformance suite, on a server that holds one page. The rest is tested through the command.
+//! Runs the conformance suite on a server that holds one page. The rest is tested through the command.
 
 use std::{
     io::{BufRead, BufReader, Write},
@@ -41,6 +41,7 @@ impl Default for Server {
                     _ => (404, Vec::new()),
                 };
                 let head = format!("HTTP/1.1 {status} X\r\nContent-Type: text/plain\r\nConnection: close\r\n\r\n");
+                // The client may hang up before it has read the body.
                 let _ = stream.write_all(&[head.as_bytes(), &body].concat());
             }
         });
@@ -51,6 +52,7 @@ impl Default for Server {
 impl Drop for Server {
     fn drop(&mut self) {
         self.state.lock().unwrap().has_ended = true;
+        // The connection only wakes the thread, and fails if that has ended already.
         let _ = TcpStream::connect(self.address).map(|_| self.thread.take().map(JoinHandle::join));
     }
 }

@@ -1,4 +1,4 @@
-//! Where a webhook listens.
+//! Parses the address that a webhook listens on.
 
 use std::net::SocketAddr;
 
@@ -24,7 +24,6 @@ pub(super) fn parse(location: &str) -> Result<SocketAddr> {
     })
 }
 
-/// For an address that other computers can reach.
 pub(crate) fn caution(location: &str) -> Option<Error> {
     parse(location).ok().filter(|address| !address.ip().to_canonical().is_loopback()).map(|_| {
         Error::new(

@@ -1,4 +1,4 @@
-//! One request on disk: a file named by its place in the queue, with a line of JSON and then the body.
+//! Stores one request on disk: a file named by its place in the queue, with a line of JSON and then the body.
 
 use std::{
     collections::BTreeMap,
@@ -29,30 +29,29 @@ impl Head {
 
 pub(super) struct Entry {
     pub(super) head: Head,
-    /// Of the body.
-    pub(super) bytes: u64,
+    pub(super) body_len: u64,
     number: u64,
     pub(super) path: PathBuf,
-    pub(super) body_at: u64,
+    pub(super) body_offset: u64,
 }
 
 impl Entry {
     pub(super) fn open(folder: &Path, number: u64) -> io::Result<Self> {
         let (path, mut line) = (path(folder, number), Vec::new());
         let file = File::open(&path)?;
-        let body_at = BufReader::new(&file).read_until(b'\n', &mut line)? as u64;
+        let body_offset = BufReader::new(&file).read_until(b'\n', &mut line)? as u64;
         let head = serde_json::from_slice(&line).map_err(|cause| io::Error::new(ErrorKind::InvalidData, cause))?;
-        Ok(Self { head, bytes: file.metadata()?.len().saturating_sub(body_at), number, path, body_at })
+        Ok(Self { head, body_len: file.metadata()?.len().saturating_sub(body_offset), number, path, body_offset })
     }
 
     pub(super) fn body(&self) -> io::Result<Vec<u8>> {
         let (mut file, mut bytes) = (File::open(&self.path)?, Vec::new());
-        file.seek(SeekFrom::Start(self.body_at))?;
+        file.seek(SeekFrom::Start(self.body_offset))?;
         file.read_to_end(&mut bytes)?;
         Ok(bytes)
     }
 
-    /// It tells a new request from a replay. The number alone would not, since an empty queue starts over.
+    /// Tells a new request from a replay. The number alone would not, since an empty queue starts over.
     pub(super) fn fingerprint(&self) -> Fingerprint {
         let received = self.head.received.duration_since(SystemTime::UNIX_EPOCH).unwrap_or_default();
         Fingerprint(format!("{} {}", self.number, received.as_nanos()).into_bytes())
@@ -64,7 +63,7 @@ impl Entry {
         let Some(label) = label else { return Change::Gone(id, None) };
         Change::Seen(Item {
             key: id,
-            bytes: self.bytes,
+            bytes: self.body_len,
             fingerprint,
             label: Some(Box::new(label)),
             was_sent: true,
@@ -82,7 +81,6 @@ pub(super) fn number_of(file_name: &OsStr) -> Option<u64> {
     file_name.to_str()?.parse().ok()
 }
 
-/// Oldest first.
 pub(super) fn numbers(folder: &Path) -> io::Result<Vec<u64>> {
     let mut numbers = Vec::new();
     if folder.try_exists()? {

@@ -1,4 +1,4 @@
-//! The queue as a stream of batches.
+//! Reads the queue as a stream of batches.
 
 use std::{io::ErrorKind, mem, sync::Arc, time::Duration};
 
@@ -12,7 +12,7 @@ use super::{
 use crate::{Batch, Change, Changes, Lag, Stream};
 
 const BATCH_ENTRIES: usize = 256;
-const PATIENCE: Duration = Duration::from_millis(500);
+const BATCH_WAIT: Duration = Duration::from_millis(500);
 
 pub(super) struct Inbox {
     queue: Arc<Queue>,
@@ -42,8 +42,8 @@ impl Inbox {
 
 impl Stream for Inbox {
     fn next(&mut self) -> Result<Option<Batch>> {
-        let patience = if self.server.is_some() { PATIENCE } else { Duration::ZERO };
-        self.unacknowledged = self.queue.oldest(BATCH_ENTRIES, patience);
+        let timeout = if self.server.is_some() { BATCH_WAIT } else { Duration::ZERO };
+        self.unacknowledged = self.queue.oldest(BATCH_ENTRIES, timeout);
         let (mut entries, mut warnings) = (Vec::new(), Vec::from_iter(self.new_drops()));
         for &number in &self.unacknowledged {
             match Entry::open(&self.queue.folder, number) {

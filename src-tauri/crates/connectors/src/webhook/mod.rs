@@ -1,4 +1,4 @@
-//! Documents that other programs send over HTTP. Each request waits on disk until its change is committed.
+//! Receives documents that other programs send over HTTP. Each request waits on disk until its change is committed.
 
 mod address;
 mod entry;
@@ -14,7 +14,7 @@ mod tests;
 
 use std::{net::SocketAddr, sync::Arc};
 
-use headwater_document::{Code, Diagnostic, Error, Remedy, Result, limits, options::Options, wording};
+use headwater_document::{Code, Diagnostic, Error, RawHash, Remedy, Result, limits, options::Options, wording};
 
 pub(crate) use self::provider::WEBHOOK;
 pub use self::stored::StoredRequests;
@@ -34,7 +34,7 @@ const LEAST_QUEUE_BYTES: u64 = 4 * queue::OVERHEAD_BYTES;
 
 pub(crate) struct Webhook {
     address: SocketAddr,
-    /// What a source id has left after the connector's name.
+    /// The bytes that a source id has left after the connector's name.
     longest_id: usize,
     backpressure: Backpressure,
     queue_bytes: u64,
@@ -60,7 +60,7 @@ impl Webhook {
         })
     }
 
-    /// The last request for each ID, if that was no deletion. Another process may be taking them meanwhile.
+    /// Returns the last request for each ID, unless it is a deletion. Another process may be taking them meanwhile.
     fn documents(&self) -> Result<impl Iterator<Item = Entry>> {
         let folder = &self.owner.folder;
         let numbers = entry::numbers(folder).map_err(|cause| queue::failure(folder, &cause))?;
@@ -83,7 +83,7 @@ impl Connector for Webhook {
         server::bind(self.address).map(drop)
     }
 
-    /// It is never complete: the queue says nothing of the documents that have left it.
+    /// The listing is never complete: the queue says nothing of the documents that have left it.
     fn changes(&self, _: &Listing<'_>, sink: &mut Sink<'_>) -> Result<()> {
         // The listing ends here, whatever the sink answers.
         let _ = self.documents()?.map(Entry::into_change).try_for_each(sink);
@@ -91,7 +91,7 @@ impl Connector for Webhook {
     }
 
     fn fetch(&self, item: &Item, admit: &Admit) -> Result<Fetched, FetchError> {
-        // Not the document's failure, since its request would then be acknowledged and lost.
+        // This is not the document's failure, since its request would then be acknowledged and lost.
         let unreadable = |cause| FetchError::Root(queue::failure(&self.owner.folder, &cause));
         let entry = match item.exact.as_deref().and_then(entry::number_of) {
             Some(number) => Entry::open(&self.owner.folder, number).map_err(unreadable)?,
@@ -102,8 +102,8 @@ impl Connector for Webhook {
         };
         let label = entry.head.label.clone().ok_or_else(no_longer_queued)?;
         let limit = admit(&label).map_err(|why| FetchError::Refused(Box::new(label.clone()), why))?;
-        if entry.bytes > limit {
-            return Err(FetchError::Failed(Diagnostic::file_too_large(entry.bytes, limit)));
+        if entry.body_len > limit {
+            return Err(FetchError::Failed(Diagnostic::file_too_large(entry.body_len, limit)));
         }
         let (bytes, fingerprint) = (entry.body().map_err(unreadable)?, entry.fingerprint());
         Ok(Fetched { bytes, fingerprint, settled: true, label: Some(label), tags: Vec::new() })
@@ -114,14 +114,14 @@ impl Connector for Webhook {
         let queue = Queue::open(folder, self.queue_bytes).map_err(|cause| queue::failure(folder, &cause))?;
         let listen = || {
             let secret = webhook_secret((self.owner.secret)()?)?;
-            let receiver = Receiver::new(
-                &secret,
-                self.longest_id,
-                self.backpressure,
+            let receiver = Receiver {
+                secret_hash: RawHash::of(secret),
+                longest_id: self.longest_id,
+                backpressure: self.backpressure,
                 admit,
-                Arc::clone(&self.globs),
-                Arc::clone(&queue),
-            );
+                globs: Arc::clone(&self.globs),
+                queue: Arc::clone(&queue),
+            };
             Server::start(self.address, receiver)
         };
         let server = live.then(listen).transpose()?;

@@ -1,4 +1,4 @@
-//! The requests that were accepted and are not yet committed, and the room that they and uploads take.
+//! Queues the requests that were accepted and are not yet committed, and limits the room that they and uploads take.
 
 use std::{
     collections::VecDeque,
@@ -36,7 +36,7 @@ pub(super) struct Queue {
 #[derive(Default)]
 struct State {
     waiting: VecDeque<Waiting>,
-    /// By what is waiting and by uploads.
+    /// The bytes that waiting entries and uploads take.
     used: u64,
     next_number: u64,
     dropped: u64,
@@ -86,14 +86,14 @@ impl Queue {
         self.state.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    /// The numbers of the oldest entries. With none, it waits for one for a while.
-    pub(super) fn oldest(&self, most: usize, patience: Duration) -> Vec<u64> {
-        let waited = self.arrived.wait_timeout_while(self.state(), patience, |state| state.waiting.is_empty());
+    /// Returns the numbers of the oldest entries. If there are none, it waits for one until the timeout.
+    pub(super) fn oldest(&self, most: usize, timeout: Duration) -> Vec<u64> {
+        let waited = self.arrived.wait_timeout_while(self.state(), timeout, |state| state.waiting.is_empty());
         let (state, _) = waited.unwrap_or_else(PoisonError::into_inner);
         state.waiting.iter().take(most).map(|waiting| waiting.number).collect()
     }
 
-    /// Oldest first, so that a kill cannot leave a request behind without those that overruled it.
+    /// Removes the oldest first, so that a kill cannot leave a request behind without those that overruled it.
     pub(super) fn remove_oldest(&self, numbers: &[u64]) -> io::Result<()> {
         numbers.iter().try_for_each(|&number| remove(&entry::path(&self.folder, number)))?;
         let room = self.state().waiting.drain(..numbers.len()).map(|waiting| waiting.room).sum();
@@ -131,7 +131,7 @@ pub(super) struct Upload {
 }
 
 impl Upload {
-    /// `None` when there is no room for a body of this size.
+    /// Returns `None` if there is no room for a body of this size.
     pub(super) async fn begin(queue: &Arc<Queue>, bytes: u64, may_wait: bool) -> Option<Self> {
         static UPLOADS: AtomicU64 = AtomicU64::new(0);
         let name = format!("{}-{}.{UNFINISHED}", std::process::id(), UPLOADS.fetch_add(1, Ordering::Relaxed));
@@ -140,7 +140,7 @@ impl Upload {
         upload.reserve(bytes, |_| may_wait).await.then_some(upload)
     }
 
-    /// For a body of unknown length. It waits only for entries, since uploads could wait for each other for ever.
+    /// Reserves more for a body of unknown length. It waits only for entries, since uploads could deadlock each other.
     pub(super) async fn grow_to(&mut self, bytes: u64, may_wait: bool) -> bool {
         self.reserve(bytes, |state| may_wait && !state.waiting.is_empty()).await
     }
@@ -171,7 +171,7 @@ impl Upload {
         options.write(true).create_new(true).open(&self.path)
     }
 
-    /// Puts it last in the queue, and returns once a power cut would leave it there.
+    /// Puts the request last in the queue, and returns once a power cut would leave it there.
     pub(super) fn finish(mut self, file: File) -> io::Result<()> {
         file.sync_all()?;
         drop(file);

@@ -1,4 +1,4 @@
-//! Every answer but 202. Senders rely on the statuses and codes, so they never change.
+//! Builds every answer but 202. Senders rely on the statuses and codes, so they never change.
 
 use headwater_document::{Diagnostic, Error, Remedy, wording::size};
 use hyper::{
@@ -70,7 +70,7 @@ impl Refusal {
         Self::new(StatusCode::SERVICE_UNAVAILABLE, "queue_full", "The queue is full.", "Send it again in a moment.")
     }
 
-    /// No success, which would be untrue, and no 503, which asks for a retry.
+    /// The status is neither a success, which would be untrue, nor 503, which asks for a retry.
     pub(super) fn dropped() -> Self {
         let (message, remedy) =
             ("The queue is full, so the request was dropped.", "Send it again later if it matters.");

@@ -33,31 +33,20 @@ use crate::{Admit, Label, globs::Globs};
 
 const LONGEST_PAUSE: Duration = Duration::from_secs(15);
 const BODY_TIME: Duration = Duration::from_secs(600);
-/// What clients send when they are told nothing. The last is curl's.
+/// The content types that clients send by default. The last is curl's.
 const DEFAULT_TYPES: &[&str] = &["", "application/octet-stream", "application/x-www-form-urlencoded"];
 
 pub(super) struct Receiver {
     /// Hashes are compared, so that not even the secret's length shows in the time taken.
-    secret: RawHash,
-    longest_id: usize,
-    backpressure: Backpressure,
-    admit: Admit,
-    globs: Arc<Globs>,
-    queue: Arc<Queue>,
+    pub(super) secret_hash: RawHash,
+    pub(super) longest_id: usize,
+    pub(super) backpressure: Backpressure,
+    pub(super) admit: Admit,
+    pub(super) globs: Arc<Globs>,
+    pub(super) queue: Arc<Queue>,
 }
 
 impl Receiver {
-    pub(super) fn new(
-        secret: &str,
-        longest_id: usize,
-        backpressure: Backpressure,
-        admit: Admit,
-        globs: Arc<Globs>,
-        queue: Arc<Queue>,
-    ) -> Self {
-        Self { secret: RawHash::of(secret), longest_id, backpressure, admit, globs, queue }
-    }
-
     pub(super) async fn answer(&self, request: Request<Incoming>) -> Response<String> {
         match self.receive(request).await {
             Ok(id) => in_json(StatusCode::ACCEPTED, &json!({"id": id})),
@@ -89,7 +78,8 @@ impl Receiver {
     fn knows_secret(&self, headers: &HeaderMap) -> bool {
         let given = headers.get(AUTHORIZATION).and_then(|value| value.as_bytes().split_at_checked("Bearer ".len()));
         given.is_some_and(|(scheme, secret)| {
-            scheme.eq_ignore_ascii_case(b"Bearer ") && RawHash::of(secret.trim_ascii()).0.ct_eq(&self.secret.0).into()
+            scheme.eq_ignore_ascii_case(b"Bearer ")
+                && RawHash::of(secret.trim_ascii()).0.ct_eq(&self.secret_hash.0).into()
         })
     }
 
@@ -98,7 +88,7 @@ impl Receiver {
         let longest = if method == Method::DELETE { limits::SOURCE_ID_BYTES } else { self.longest_id };
         let id = uri.path().strip_prefix("/documents/").filter(|id| !id.is_empty());
         let id = id.ok_or_else(|| Refusal::no_route(StatusCode::NOT_FOUND))?;
-        // Passing over it would make one document of IDs that differ only there.
+        // Ignoring a query would make one document of IDs that differ only there.
         if uri.query().is_some() {
             return Err(Refusal::bad_request("The route takes no query.", "Write a question mark in an ID as %3F."));
         }

@@ -15,11 +15,11 @@ use tokio::{
 
 use super::request::Receiver;
 
-/// Further ones wait to be accepted. Each can hold two of the 256 files that macOS gives a process.
+/// Further connections wait to be accepted. Each can hold two of the 256 files that macOS gives a process.
 const MOST_CONNECTIONS: usize = 64;
-/// Also how long an idle connection stays open.
+/// This is also how long an idle connection stays open.
 const HEADERS_TIME: Duration = Duration::from_secs(10);
-/// What is read at a time, and so the most that headers can take.
+/// The size of one read, and so the limit on the headers' size.
 const BUFFER_BYTES: usize = 64 << 10;
 const LINGER: Duration = Duration::from_secs(5);
 const PAUSE_AFTER_FAILED_ACCEPT: Duration = Duration::from_millis(100);

@@ -1,4 +1,4 @@
-//! A webhook's queue as files, for those who are not its follower: backups, erasures and removals.
+//! Gives backups, erasures and removals access to a webhook's queue without following it.
 
 use std::{
     fs::{self, File},
@@ -30,7 +30,7 @@ impl StoredRequests {
         |cause| queue::failure(&self.folder, &cause)
     }
 
-    /// Their places in the queue, oldest first.
+    /// Returns the requests' places in the queue, oldest first.
     pub fn numbers(&self) -> Result<Vec<u64>> {
         entry::numbers(&self.folder).map_err(self.failure())
     }
@@ -39,7 +39,7 @@ impl StoredRequests {
         Ok(self.numbers()?.into_iter().filter_map(|number| Entry::open(&self.folder, number).ok()))
     }
 
-    /// The document ID of each, oldest first.
+    /// Returns each request's document ID, oldest first.
     pub fn ids(&self) -> Result<Vec<String>> {
         Ok(self.entries()?.map(|entry| entry.head.id).collect())
     }
@@ -48,18 +48,18 @@ impl StoredRequests {
     pub fn erase(&self, is_erased: impl Fn(&str) -> bool) -> Result<()> {
         let erase = |entry: Entry| {
             let file = File::options().write(true).open(&entry.path)?;
-            file.set_len(entry.body_at).and_then(|()| file.sync_all())
+            file.set_len(entry.body_offset).and_then(|()| file.sync_all())
         };
         let mut erased = self.entries()?.filter(|entry| is_erased(&entry.head.id));
         erased.try_for_each(|entry| unless_taken(erase(entry)).map(drop)).map_err(self.failure())
     }
 
-    /// One request as it is stored. `None` once it has been imported.
+    /// Returns one request as it is stored, or `None` once it has been imported.
     pub fn read(&self, number: u64) -> Result<Option<Vec<u8>>> {
         unless_taken(fs::read(entry::path(&self.folder, number))).map_err(self.failure())
     }
 
-    /// Only for a queue that has no follower.
+    /// The queue must have no follower.
     pub fn write(&self, number: u64, bytes: &[u8]) -> Result<()> {
         let write = || {
             queue::make_folder(&self.folder)?;

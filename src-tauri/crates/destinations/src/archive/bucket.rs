@@ -1,4 +1,4 @@
-//! An archive under a prefix in a bucket.
+//! Stores an archive under a prefix in a bucket.
 //!
 //! - An object appears whole, and is durable once its upload is answered.
 //! - Google answers alike for a missing object and a missing bucket; only a listing tells them apart.
@@ -36,7 +36,7 @@ pub(super) struct Bucket {
     client: OnceCell<Client>,
 }
 
-fn if_there<T>(outcome: Result<T, Fault>) -> Result<Option<T>, Fault> {
+fn if_exists<T>(outcome: Result<T, Fault>) -> Result<Option<T>, Fault> {
     match outcome {
         Err(fault) if matches!(fault.kind(), Some(Kind::NoObject | Kind::NoBucketOrObject)) => Ok(None),
         outcome => outcome.map(Some),
@@ -62,7 +62,7 @@ impl Bucket {
         })
     }
 
-    /// Side by side, and each again after a failure that may pass.
+    /// Runs `attempt` on the items in parallel, and retries transient failures.
     fn each<I, T>(&self, items: &[I], attempt: impl AsyncFn(&Client, &I) -> Result<T, Fault>) -> Result<Vec<T>> {
         let work = async {
             let client =
@@ -74,7 +74,7 @@ impl Bucket {
         block_on(&self.stop, work).unwrap_or_else(|| Err(Error::stopped()))
     }
 
-    /// The client's own words are about reading.
+    /// Rewords the client's errors, which are about reading.
     fn error(&self, client: &Client, fault: Fault) -> Error {
         if let Fault::Refused { kind: Kind::Other | Kind::Archived, said, .. } = &fault {
             let message = format!("The server refused a request to the bucket {} ({said}).", self.location.bucket);
@@ -106,7 +106,7 @@ impl BlobStore for Bucket {
     fn read(&self, paths: &[String]) -> Result<Vec<Option<Vec<u8>>>> {
         self.each(paths, async |client, path| {
             let url = || client.api().object_url(&self.location.object(path));
-            let Some(response) = if_there(client.send(Method::GET, url).await)? else { return Ok(None) };
+            let Some(response) = if_exists(client.send(Method::GET, url).await)? else { return Ok(None) };
             Ok(Some(http::body(response, LARGEST_FILE).await?))
         })
     }
@@ -148,7 +148,7 @@ impl BlobStore for Bucket {
 
     fn remove(&self, paths: &[String]) -> Result<()> {
         let remove = async |client: &Client, path: &String| {
-            if_there(client.request(|| client.api().removal(&self.location.object(path))).await).map(drop)
+            if_exists(client.request(|| client.api().removal(&self.location.object(path))).await).map(drop)
         };
         self.each(paths, remove).map(drop)
     }

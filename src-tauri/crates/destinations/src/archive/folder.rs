@@ -1,4 +1,4 @@
-//! An archive in a folder.
+//! Stores an archive in a folder.
 //!
 //! - No link below the root is followed, so none can lead a write or a removal outside.
 //! - A drive that is pulled out can leave its mount point behind, so only the manifest is ever written
@@ -18,7 +18,7 @@ use headwater_document::{Error, ErrorCode, Result};
 
 use super::{BlobStore, is_inside};
 
-/// Each spends its time waiting for the disk.
+/// Writers run in parallel, since each spends its time waiting for the disk.
 const WRITERS: usize = 8;
 
 pub(super) struct Folder {
@@ -29,7 +29,7 @@ fn failed(action: &str, path: &Path) -> impl Fn(io::Error) -> Error {
     move |cause| Error::io(format_args!("{action} {}", path.display()), &cause)
 }
 
-fn if_there<T>(outcome: io::Result<T>) -> io::Result<Option<T>> {
+fn if_exists<T>(outcome: io::Result<T>) -> io::Result<Option<T>> {
     match outcome {
         Err(cause) if cause.kind() == ErrorKind::NotFound => Ok(None),
         outcome => outcome.map(Some),
@@ -41,7 +41,7 @@ fn incoming() -> String {
 }
 
 impl Folder {
-    /// `None` if the way there leads outside, or through anything but a folder.
+    /// Returns `None` if the path leads outside the archive, or through anything but a folder.
     fn place(&self, path: &str) -> Option<PathBuf> {
         let place = self.root.join(path);
         let is_open = |above: &Path| above.symlink_metadata().ok().is_none_or(|found| found.is_dir());
@@ -89,17 +89,17 @@ impl Folder {
     }
 
     /// Removes what a killed process left half written.
-    fn tidy(&self) -> Result<()> {
+    fn remove_temp_files(&self) -> Result<()> {
         let left = self.list(&incoming())?.into_iter().filter(|(path, _)| path.ends_with(".tmp"));
         left.map(|(path, _)| self.root.join(path))
             .try_for_each(|file| fs::remove_file(&file).map_err(failed("remove", &file)))
     }
 
     /// Makes the names in every folder on the way to these files durable. Windows has no call for that.
-    fn settle<'a>(&self, paths: impl Iterator<Item = &'a String>) -> Result<()> {
+    fn sync_folders<'a>(&self, paths: impl Iterator<Item = &'a String>) -> Result<()> {
         let folders: BTreeSet<&Path> = paths.flat_map(|path| Path::new(path).ancestors().skip(1)).collect();
         for folder in folders.into_iter().filter(|_| cfg!(unix)).map(|folder| self.root.join(folder)) {
-            if_there(fs::File::open(&folder).and_then(|open| open.sync_all())).map_err(failed("write", &folder))?;
+            if_exists(fs::File::open(&folder).and_then(|open| open.sync_all())).map_err(failed("write", &folder))?;
         }
         Ok(())
     }
@@ -112,7 +112,7 @@ impl BlobStore for Folder {
 
     fn check(&self) -> Result<()> {
         let nearest = self.root.parent().filter(|_| !self.root.exists()).unwrap_or(&self.root);
-        if_there(fs::read_dir(nearest)).map_err(failed("open", nearest))?.ok_or_else(|| self.away(nearest))?;
+        if_exists(fs::read_dir(nearest)).map_err(failed("open", nearest))?.ok_or_else(|| self.away(nearest))?;
         if nearest.metadata().is_ok_and(|folder| cfg!(unix) && folder.permissions().readonly()) {
             return Err(failed("write in", nearest)(ErrorKind::PermissionDenied.into()));
         }
@@ -125,7 +125,7 @@ impl BlobStore for Folder {
             let bytes = place
                 .symlink_metadata()
                 .and_then(|found| if found.is_file() { fs::read(&place) } else { Ok(Vec::new()) });
-            if_there(bytes).map_err(failed("read", &place))
+            if_exists(bytes).map_err(failed("read", &place))
         };
         paths.iter().map(read).collect()
     }
@@ -137,10 +137,10 @@ impl BlobStore for Folder {
                 continue;
             }
             let place = self.root.join(&folder);
-            for entry in if_there(fs::read_dir(&place)).map_err(failed("list", &place))?.into_iter().flatten() {
+            for entry in if_exists(fs::read_dir(&place)).map_err(failed("list", &place))?.into_iter().flatten() {
                 let entry = entry.map_err(failed("list", &place))?;
                 let path = format!("{folder}/{}", entry.file_name().to_string_lossy());
-                match if_there(entry.metadata()).map_err(failed("list", &place))? {
+                match if_exists(entry.metadata()).map_err(failed("list", &place))? {
                     Some(found) if found.is_dir() => folders.push(path),
                     Some(found) if found.is_file() => files.push((path, found.len())),
                     _ => {}
@@ -153,7 +153,7 @@ impl BlobStore for Folder {
     fn write(&self, files: &[(String, Vec<u8>)]) -> Result<()> {
         let Some((first, _)) = files.first() else { return Ok(()) };
         if first == MANIFEST { self.check() } else { self.must_be_there() }?;
-        self.tidy()?;
+        self.remove_temp_files()?;
         let scratch = &self.place_to_write(&format!("{}/any", incoming()))?.with_file_name("");
         fs::create_dir_all(scratch).map_err(failed("write in", &self.root))?;
         thread::scope(|scope| {
@@ -166,14 +166,14 @@ impl BlobStore for Folder {
                 .into_iter()
                 .try_for_each(|writer| writer.join().unwrap_or_else(|_| Err(Error::internal("a thread panicked"))))
         })?;
-        self.settle(files.iter().map(|(path, _)| path))
+        self.sync_folders(files.iter().map(|(path, _)| path))
     }
 
     fn remove(&self, paths: &[String]) -> Result<()> {
         self.must_be_there()?;
         let ends_archive = paths.iter().any(|path| path == MANIFEST);
-        self.tidy()?;
-        // Other programs are pointed at this one, so it stays for as long as the archive does.
+        self.remove_temp_files()?;
+        // Other programs are pointed at this folder, so it stays for as long as the archive does.
         let current = self.root.join(CURRENT);
         // These fail, as they should, on a folder that is not empty.
         let prune = |place: &Path| {
@@ -190,11 +190,11 @@ impl BlobStore for Folder {
         }
         for place in paths.iter().filter_map(|path| self.place(path)) {
             // With the drive away, a file only looks removed.
-            if if_there(fs::remove_file(&place)).map_err(failed("remove", &place))?.is_none() && !ends_archive {
+            if if_exists(fs::remove_file(&place)).map_err(failed("remove", &place))?.is_none() && !ends_archive {
                 self.must_be_there()?;
             }
             prune(&place);
         }
-        self.settle(paths.iter())
+        self.sync_folders(paths.iter())
     }
 }

@@ -1,4 +1,4 @@
-//! Where an archive's files lie: a folder or a bucket. What they hold is the engine's business.
+//! Stores an archive's files in a folder or a bucket. The engine decides what they hold.
 
 mod bucket;
 mod folder;
@@ -32,28 +32,28 @@ pub(crate) static ARCHIVE: Provider = Provider {
     open: None,
 };
 
-/// Files by their paths, which have `/` between their parts. A call that fails may have done a part of its work.
+/// Stores files by their paths, which have `/` between their parts. A call that fails may have done part of its work.
 pub trait BlobStore {
-    /// Whether it can vanish and leave an empty place behind, as a drive does.
+    /// Whether the store can vanish and leave an empty place behind, as a drive does.
     fn is_removable(&self) -> bool;
 
-    /// Whether writes would work, as far as that can be told without one.
+    /// Checks that writes would work, as far as that can be told without one.
     fn check(&self) -> Result<()>;
 
-    /// In order. Whatever stands in a file's way, such as a link or a folder, reads as an empty file.
+    /// Returns the files in the order of `paths`. A link or a folder in a file's way reads as an empty file.
     fn read(&self, paths: &[String]) -> Result<Vec<Option<Vec<u8>>>>;
 
-    /// The path and size of each file under a folder.
+    /// Returns the path and size of each file under a folder.
     fn list(&self, folder: &str) -> Result<Vec<(String, u64)>>;
 
-    /// Side by side. Each file appears whole, and all are durable when it returns.
+    /// Writes in parallel. Each file appears whole, and all are durable when it returns.
     fn write(&self, files: &[(String, Vec<u8>)]) -> Result<()>;
 
-    /// One that is not there is no error.
+    /// A missing file is not an error.
     fn remove(&self, paths: &[String]) -> Result<()>;
 }
 
-/// The address as it is stored and shown. A folder comes as an absolute path or a `file://` URL. It makes no request.
+/// Returns the address as it is stored and shown, with no request. A folder must be absolute, or a `file://` URL.
 pub fn resolve(reference: &str) -> Result<String> {
     location::resolve(reference).unwrap_or_else(|| {
         let url = Url::from_file_path(reference).ok().or_else(|| Url::parse(reference).ok());

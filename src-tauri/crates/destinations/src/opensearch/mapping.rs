@@ -1,4 +1,4 @@
-//! The index's shape. Its `_meta` marks it as Headwater's, and names the one model of all its vectors.
+//! Creates and checks the index. Its `_meta` marks it as Headwater's, and names the one model of all its vectors.
 
 use headwater_access::http::Method;
 use headwater_document::{Error, ErrorCode, Result};
@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 use super::OpenSearch;
 use crate::{Space, refusals};
 
-/// What an index that is made again takes over. Most other settings are the server's, and cannot be given.
+/// The settings that a remade index keeps. Most others are the server's, and cannot be given.
 const KEPT_SETTINGS: [&str; 7] = [
     "number_of_shards",
     "number_of_replicas",
@@ -21,7 +21,7 @@ const KEPT_SETTINGS: [&str; 7] = [
 #[derive(PartialEq, Eq)]
 pub(super) enum Index {
     Missing,
-    /// Another program's, or an alias.
+    /// The name belongs to another program's index, or to an alias.
     Foreign,
     Ours(Option<Space>),
 }
@@ -35,7 +35,7 @@ impl OpenSearch {
         }
         let indexes = self.accept(answer)?;
         if !indexes.as_object().is_some_and(|all| all.values().any(|index| index["mappings"].is_object())) {
-            return Err(self.rest.strange());
+            return Err(self.rest.bad_answer());
         }
         let mark = &indexes[&self.rest.name]["mappings"]["_meta"]["headwater"];
         let space = mark["model"].as_str().zip(mark["dimensions"].as_u64());
@@ -43,11 +43,11 @@ impl OpenSearch {
         Ok(if mark.is_object() { Index::Ours(space) } else { Index::Foreign })
     }
 
-    /// The index, unless there is a reason why it could not be made to take this space.
-    pub(super) fn admit(&self, space: Option<&Space>) -> Result<Index> {
+    /// Returns the index, or an error if it could not be made to take this space.
+    pub(super) fn check_fit(&self, space: Option<&Space>) -> Result<Index> {
         let index = self.index()?;
         match (&index, space) {
-            (Index::Foreign, _) => return Err(refusals::not_ours(&self.place)),
+            (Index::Foreign, _) => return Err(refusals::not_ours(&self.label)),
             (_, None) => {}
             (Index::Missing, Some(space)) => self.check_plugin(space).map(drop)?,
             (Index::Ours(held), Some(space)) if held.as_ref() == Some(space) => {}
@@ -63,14 +63,14 @@ impl OpenSearch {
                 ErrorCode::AccessDenied,
                 format!(
                     "{} is kept, since the server does not say whether it takes {} dimensions.",
-                    self.place, space.dimensions
+                    self.label, space.dimensions
                 ),
                 "Give the user cluster_monitor, delete the index yourself, or put another name in the address.",
             ));
         }
         self.post("_refresh", &Value::Null)?;
         if self.count(&json!({"bool": {"must_not": self.ours}}))? > 0 {
-            return Err(refusals::other_model(&self.place));
+            return Err(refusals::other_model(&self.label));
         }
         let described = self.described()?;
         let mut fields = described["mappings"]["properties"].as_object().into_iter().flatten();
@@ -80,18 +80,17 @@ impl OpenSearch {
         };
         Err(Error::new(
             ErrorCode::WrongDimension,
-            format!("{} has the field “{name}”, which a change of the embedding model would delete.", self.place),
+            format!("{} has the field “{name}”, which a change of the embedding model would delete.", self.label),
             "Put another name in the destination’s address, or go back to the earlier model.",
         ))
     }
 
-    /// Its aliases, mappings and settings.
     fn described(&self) -> Result<Value> {
         let mut indexes = self.accept(self.rest.ask(Method::GET, &self.rest.name, &Value::Null)?)?;
-        indexes.get_mut(&self.rest.name).map(Value::take).ok_or_else(|| self.rest.strange())
+        indexes.get_mut(&self.rest.name).map(Value::take).ok_or_else(|| self.rest.bad_answer())
     }
 
-    /// Deletes it, and makes it again with its aliases and settings.
+    /// Deletes the index, and makes it again with its aliases and settings.
     pub(super) fn remake(&self, space: &Space) -> Result<()> {
         let (old, mut new) = (self.described()?, definition(Some(space)));
         for name in KEPT_SETTINGS {
@@ -118,7 +117,7 @@ impl OpenSearch {
         // Another process was first.
         match self.index()? {
             Index::Ours(held) if space.is_none() || held.as_ref() == space => Ok(()),
-            _ => Err(refusals::changed(&self.place)),
+            _ => Err(refusals::changed(&self.label)),
         }
     }
 }

@@ -1,4 +1,4 @@
-//! An OpenSearch index, with the field names of LangChain's `OpenSearchVectorSearch`.
+//! Writes to an OpenSearch index, with the field names of LangChain's `OpenSearchVectorSearch`.
 //!
 //! - A bulk request answers 200 whatever became of its items, and a search does when shards failed.
 //! - Nothing is searched, counted or deleted by query until a refresh.
@@ -26,13 +26,12 @@ use crate::{
     Destination, Document, DocumentRef, Found, Held, Query, Record, Setup, Space, fields,
     provider::{Capabilities, Provider},
     refusals,
-    rest::{self, Answer, DOCUMENTS_A_FILTER, Rest},
+    rest::{self, Answer, DOCUMENTS_PER_FILTER, Rest},
 };
 
-/// The most that one search returns.
-const RESULT_WINDOW: usize = 10_000;
+const MAX_RESULTS: usize = 10_000;
 /// Bulk writes and the scroll behind a delete by query are rights on the cluster.
-const RIGHTS: &str =
+const RIGHTS_REMEDY: &str =
     "Give the user a role with indices_all on the index and cluster_composite_ops on the cluster, and lift any block.";
 
 pub(crate) static OPENSEARCH: Provider = Provider {
@@ -52,14 +51,14 @@ pub(crate) static OPENSEARCH: Provider = Provider {
 
 pub(crate) struct OpenSearch {
     rest: Rest,
-    place: String,
-    /// Matches this library's records.
+    label: String,
+    /// The filter that matches this library's records.
     ours: Value,
 }
 
 impl OpenSearch {
     pub(crate) fn new(url: &Url, setup: Setup) -> Result<Self> {
-        let mut rest = Rest::new("OpenSearch", RIGHTS, url, setup.stop)?;
+        let mut rest = Rest::new("OpenSearch", RIGHTS_REMEDY, url, setup.stop)?;
         if rest.name.contains(char::is_uppercase) {
             return Err(refusals::invalid("has capitals in the index’s name", "Write the name in lower case."));
         }
@@ -72,7 +71,8 @@ impl OpenSearch {
             }
             (_, None) => {}
         }
-        Ok(Self { place: format!("The index {}", rest.name), rest, ours: is("library_uuid", &setup.library_uuid) })
+        let label = format!("The index {}", rest.name);
+        Ok(Self { label, rest, ours: field_is("library_uuid", &setup.library_uuid) })
     }
 
     fn accept(&self, Answer { status, body }: Answer) -> Result<Value> {
@@ -83,7 +83,7 @@ impl OpenSearch {
             || body["_shards"]["failed"].as_u64().is_some_and(|failed| failed > 0)
             || body["failures"].as_array().is_some_and(|failures| !failures.is_empty());
         if partial {
-            let message = format!("{} answered only in part.", self.place);
+            let message = format!("{} answered only in part.", self.label);
             return Err(Error::new(ErrorCode::Unreachable, message, "Check the health of the cluster’s shards."));
         }
         Ok(body)
@@ -94,16 +94,16 @@ impl OpenSearch {
     }
 
     fn count(&self, query: &Value) -> Result<u64> {
-        self.post("_count", &json!({"query": query}))?["count"].as_u64().ok_or_else(|| self.rest.strange())
+        self.post("_count", &json!({"query": query}))?["count"].as_u64().ok_or_else(|| self.rest.bad_answer())
     }
 
-    /// True if anything matched.
+    /// Returns whether anything matched.
     fn delete(&self, query: &Value) -> Result<bool> {
         if self.count(query)? == 0 {
             return Ok(false);
         }
         self.post("_delete_by_query?refresh=true", &json!({"query": query}))?;
-        (self.count(query)? == 0).then_some(true).ok_or_else(|| refusals::unconfirmed(&self.place))
+        (self.count(query)? == 0).then_some(true).ok_or_else(|| refusals::unconfirmed(&self.label))
     }
 
     fn ours_among(&self, any: impl Iterator<Item = Value>) -> Value {
@@ -113,21 +113,21 @@ impl OpenSearch {
     fn bulk(&self, actions: &[String]) -> Result<()> {
         let path = format!("{}/_bulk", self.rest.name);
         let answer = self.accept(self.rest.send(Method::POST, &path, "application/x-ndjson", actions.concat())?)?;
-        let items = answer["items"].as_array().ok_or_else(|| self.rest.strange())?;
+        let items = answer["items"].as_array().ok_or_else(|| self.rest.bad_answer())?;
         let Some(failed) = items.iter().map(|item| &item["index"]).find(|item| !item["error"].is_null()) else {
             return Ok(());
         };
         let status = failed["status"].as_u64().and_then(|status| StatusCode::from_u16(status.try_into().ok()?).ok());
-        let status = status.ok_or_else(|| self.rest.strange())?;
+        let status = status.ok_or_else(|| self.rest.bad_answer())?;
         let error = self.rest.refusal(status, reason(&failed["error"]));
         Err(if status == StatusCode::BAD_REQUEST { rest::rejected(error) } else { error })
     }
 
-    /// Whether the index is there. It is then up to date for searches.
+    /// Refreshes the index for searches. Returns false if it does not exist.
     fn refreshed(&self) -> Result<bool> {
         match self.index()? {
             Index::Missing => Ok(false),
-            Index::Foreign => Err(refusals::not_ours(&self.place)),
+            Index::Foreign => Err(refusals::not_ours(&self.label)),
             Index::Ours(_) => self.post("_refresh", &Value::Null).map(|_| true),
         }
     }
@@ -135,12 +135,12 @@ impl OpenSearch {
 
 impl Destination for OpenSearch {
     fn check(&self, space: Option<&Space>) -> Result<String> {
-        let state = if self.admit(space)? == Index::Missing { "will be made" } else { "is ready" };
-        Ok(format!("{} {state}, for {}.", self.place, if space.is_some() { "text and vectors" } else { "text alone" }))
+        let state = if self.check_fit(space)? == Index::Missing { "will be made" } else { "is ready" };
+        Ok(format!("{} {state}, for {}.", self.label, if space.is_some() { "text and vectors" } else { "text alone" }))
     }
 
     fn prepare(&self, space: Option<&Space>) -> Result<bool> {
-        let cleared = match (self.admit(space)?, space) {
+        let cleared = match (self.check_fit(space)?, space) {
             (Index::Ours(held), _) if held.as_ref() == space => false,
             (Index::Ours(_), None) => self
                 .delete(&json!({"bool": {"filter": [self.ours, {"exists": {"field": "metadata.embedding_model"}}]}}))?,
@@ -151,22 +151,22 @@ impl Destination for OpenSearch {
     }
 
     fn replace(&self, documents: &[Document]) -> Result<()> {
-        let Index::Ours(held) = self.index()? else { return Err(refusals::changed(&self.place)) };
+        let Index::Ours(held) = self.index()? else { return Err(refusals::changed(&self.label)) };
         let model = held.map(|space| space.model);
         if fields::records(documents).any(|record| record.embedding.is_some() && record.embedding_model != model) {
-            return Err(refusals::changed(&self.place));
+            return Err(refusals::changed(&self.label));
         }
-        rest::in_requests(fields::records(documents).map(action), |actions| self.bulk(actions))?;
+        rest::in_batches(fields::records(documents).map(action), |actions| self.bulk(actions))?;
         self.post("_refresh", &Value::Null)?;
-        for documents in documents.chunks(DOCUMENTS_A_FILTER) {
+        for documents in documents.chunks(DOCUMENTS_PER_FILTER) {
             let revisions = |clause: &str| {
                 self.ours_among(documents.iter().filter_map(|document| document.records.first()).map(|record| {
                     let document = of_document(&record.collection, &record.document_id);
-                    json!({"bool": {"filter": document, clause: is("revision", &record.revision)}})
+                    json!({"bool": {"filter": document, clause: field_is("revision", &record.revision)}})
                 }))
             };
             if self.count(&revisions("must"))? < fields::records(documents).count() as u64 {
-                return Err(refusals::unconfirmed(&self.place));
+                return Err(refusals::unconfirmed(&self.label));
             }
             self.delete(&revisions("must_not"))?;
         }
@@ -175,7 +175,7 @@ impl Destination for OpenSearch {
 
     fn withdraw(&self, documents: &[DocumentRef]) -> Result<()> {
         if self.refreshed()? {
-            for documents in documents.chunks(DOCUMENTS_A_FILTER) {
+            for documents in documents.chunks(DOCUMENTS_PER_FILTER) {
                 let each = documents.iter().map(|one| of_document(&one.collection, &one.document_id));
                 self.delete(&self.ours_among(each.map(|document| json!({"bool": {"filter": document}}))))?;
             }
@@ -192,7 +192,7 @@ impl Destination for OpenSearch {
         loop {
             let search = json!({"size": 0, "query": self.ours, "aggs": {"held": {"composite": composite}}});
             let page = self.post("_search", &search)?["aggregations"]["held"].take();
-            let buckets = page["buckets"].as_array().ok_or_else(|| self.rest.strange())?;
+            let buckets = page["buckets"].as_array().ok_or_else(|| self.rest.bad_answer())?;
             for bucket in buckets {
                 each(fields::held(&bucket["key"], bucket["doc_count"].as_u64().unwrap_or(0)));
             }
@@ -204,7 +204,7 @@ impl Destination for OpenSearch {
     }
 
     fn search(&self, collection: &str, query: Query<'_>, limit: usize) -> Result<Vec<Found>> {
-        let (limit, within) = (limit.clamp(1, RESULT_WINDOW), [self.ours.clone(), is("collection", collection)]);
+        let (limit, within) = (limit.clamp(1, MAX_RESULTS), [self.ours.clone(), field_is("collection", collection)]);
         let query = match (query, self.index()?) {
             (Query::Words(words), Index::Ours(_)) => {
                 json!({"bool": {"filter": within, "must": {"match": {"text": {"query": words, "operator": "and"}}}}})
@@ -219,16 +219,16 @@ impl Destination for OpenSearch {
             let record = fields::record(&hit["_id"], &hit["_source"]["text"], &hit["_source"]["metadata"])?;
             Some(Found { record, score: hit["_score"].as_f64()? })
         };
-        Ok(answer["hits"]["hits"].as_array().ok_or_else(|| self.rest.strange())?.iter().filter_map(found).collect())
+        Ok(answer["hits"]["hits"].as_array().ok_or_else(|| self.rest.bad_answer())?.iter().filter_map(found).collect())
     }
 }
 
-fn is(field: &str, value: &str) -> Value {
+fn field_is(field: &str, value: &str) -> Value {
     json!({"term": {format!("metadata.{field}"): value}})
 }
 
 fn of_document(collection: &str, document_id: &str) -> [Value; 2] {
-    [is("collection", collection), is("document_id", document_id)]
+    [field_is("collection", collection), field_is("document_id", document_id)]
 }
 
 fn action(record: &Record) -> Result<String> {

@@ -1,4 +1,4 @@
-//! Whether the server's k-NN plugin takes vectors of a size, which must be known before an index is deleted for them.
+//! Checks that the server's k-NN plugin takes vectors of a size, before an index is deleted to make room for them.
 
 use headwater_access::http::Method;
 use headwater_document::{Error, ErrorCode, Result};
@@ -11,7 +11,7 @@ use crate::Space;
 const LIMITS: [((u32, u32), usize); 2] = [((2, 12), 16_000), ((2, 4), 1024)];
 
 impl OpenSearch {
-    /// The most dimensions that it is known to take. It fails if the space is known not to fit.
+    /// Returns the most dimensions that the plugin is known to take. It fails if the space is known not to fit.
     pub(super) fn check_plugin(&self, space: &Space) -> Result<usize> {
         let plugins = self.rest.ask(Method::GET, "_cat/plugins?format=json", &Value::Null)?.body;
         // This user may not list them.
@@ -43,7 +43,7 @@ impl OpenSearch {
     }
 }
 
-/// `None` where a hosted server hides it.
+/// Returns `None` where a hosted server hides the version.
 fn version(plugin: &Value) -> Option<(u32, u32)> {
     let mut numbers = plugin["version"].as_str()?.split('.').map(|number| number.parse().ok());
     Some((numbers.next()??, numbers.next()??))

@@ -1,5 +1,6 @@
-//! Supabase serves tables over HTTP to the roles `anon` and `authenticated`, with a key that is public, and may grant
-//! them every right on each new table. Row security, or a grant of reading alone, is the user's own choice.
+//! Keeps the table out of Supabase's public API. Supabase serves tables over HTTP to the roles `anon` and
+//! `authenticated`, with a key that is public, and may grant them every right on each new table. Row security, or a
+//! grant of reading alone, is the user's own choice.
 
 use headwater_access::postgres::{Connection, Type};
 use headwater_document::{Error, ErrorCode, Remedy, Result};
@@ -32,20 +33,20 @@ fn revoke_sql(table: &Table, roles: &str) -> String {
     format!("REVOKE ALL ON {} FROM {roles};", table.sql)
 }
 
-/// Takes back what those roles got by default: all rights on a new table, and on an older one those that let them write.
+/// Revokes the public roles' default grants: all of them on a new table, and on an older one those of roles that write.
 pub(super) fn close(db: &Connection, table: &Table, is_new: bool) -> Result<()> {
     let grants = grants(db, table)?;
     let unasked = roles(grants.iter().filter(|grant| grant.can_be_revoked && (is_new || grant.may_write)));
     unasked.map_or(Ok(()), |roles| db.run(&revoke_sql(table, &roles)))
 }
 
-/// A sentence that names those of the roles that may read it. It fails if one may write.
+/// Returns a sentence that names the public roles that may read the table. It fails if one may write.
 pub(super) fn check(db: &Connection, table: &Table) -> Result<Option<String>> {
     let grants = grants(db, table)?;
     let Some(writers) = roles(grants.iter().filter(|grant| grant.may_write)) else {
         return Ok(roles(grants.iter()).map(|readers| format!("Supabase’s public API may read it, as {readers}.")));
     };
-    let message = format!("{} can be read and changed through Supabase’s public API, as {writers}.", table.place);
+    let message = format!("{} can be read and changed through Supabase’s public API, as {writers}.", table.label);
     let remedy =
         Remedy::sql("Have its owner run", vec![revoke_sql(table, &writers)]).then(" or turn on row security for it.");
     Err(Error::new(ErrorCode::NotSetUp, message, remedy))

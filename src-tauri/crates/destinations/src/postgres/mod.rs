@@ -1,4 +1,4 @@
-//! A PostgreSQL table, with pgvector when there are vectors. Each call is one transaction.
+//! Writes to a PostgreSQL table, with pgvector when there are vectors. Each call is one transaction.
 //!
 //! - Neither `text` nor `jsonb` can hold NUL, so it is stored as U+FFFD.
 //! - An upsert writes a new row version even for the same values, unless it is told not to.
@@ -27,11 +27,11 @@ use crate::{
     refusals,
 };
 
-const ROWS_A_STATEMENT: usize = 500;
-/// For what goes through a whole table.
+const ROWS_PER_STATEMENT: usize = 500;
+/// The timeout for statements that go through a whole table.
 const LONG_PATIENCE: Duration = Duration::from_secs(3600);
-/// With the library as `$1`, and the documents' collections and ids as `$2` and `$3`. Without the `ANY`s, a table
-/// that has no statistics yet is read whole for each batch.
+/// Takes the library as `$1`, and the documents' collections and ids as `$2` and `$3`. Without the `ANY`s, a table that
+/// has no statistics yet is read whole for each batch.
 const OF_DOCUMENTS: &str = "library_uuid = $1 AND collection = ANY ($2) AND document_id = ANY ($3)
                             AND (collection, document_id) IN (SELECT * FROM unnest($2, $3))";
 
@@ -132,7 +132,6 @@ impl Postgres {
         self.confirm(&db.query(&sql, &parameters[..4])?, records.len())
     }
 
-    /// Removes the documents' rows, all but those to `keep`.
     fn remove(&self, db: &Connection, documents: &[(&str, &str)], keep: &[&str]) -> Result<()> {
         let (collections, ids): (Vec<&str>, Vec<&str>) = documents.iter().copied().unzip();
         let rows = format!("{} WHERE {OF_DOCUMENTS}", self.table.sql);
@@ -148,7 +147,7 @@ impl Postgres {
 
     fn confirm(&self, count: &[Row], expected: usize) -> Result<()> {
         let agrees = count.first().is_some_and(|row| row.get::<_, i64>(0) == expected as i64);
-        agrees.then_some(()).ok_or_else(|| refusals::unconfirmed(&self.table.place))
+        agrees.then_some(()).ok_or_else(|| refusals::unconfirmed(&self.table.label))
     }
 }
 
@@ -165,8 +164,8 @@ impl Destination for Postgres {
         let records: Vec<&Record> = fields::records(documents).collect();
         self.transaction("READ WRITE", PATIENCE, |db| {
             let layout = self.table.hold(db)?.filter(|layout| records.iter().all(|record| layout.takes(record)));
-            let layout = layout.ok_or_else(|| refusals::changed(&self.table.place))?;
-            records.chunks(ROWS_A_STATEMENT).try_for_each(|records| self.upsert(db, &layout, records))?;
+            let layout = layout.ok_or_else(|| refusals::changed(&self.table.label))?;
+            records.chunks(ROWS_PER_STATEMENT).try_for_each(|records| self.upsert(db, &layout, records))?;
             let firsts = documents.iter().filter_map(|document| document.records.first());
             let written: Vec<_> = firsts.map(|record| (&*record.collection, &*record.document_id)).collect();
             self.remove(db, &written, &records.iter().map(|record| &*record.id).collect::<Vec<_>>())
@@ -178,7 +177,7 @@ impl Destination for Postgres {
         self.transaction("READ WRITE", PATIENCE, |db| match self.table.layout(db)? {
             Some(layout) if layout.marked => self.remove(db, &documents, &[]),
             // It may be a copy of ours that lost its mark, so nothing is known to be gone.
-            Some(_) => Err(refusals::not_ours(&self.table.place)),
+            Some(_) => Err(refusals::not_ours(&self.table.label)),
             None => Ok(()),
         })
     }
@@ -220,7 +219,7 @@ impl Destination for Postgres {
                 (Query::Near { model, vector: near }, Some(Layout { vectors: Some(held), .. }))
                     if held.space.model == model =>
                 {
-                    if held.scans_on {
+                    if held.has_iterative_scan {
                         db.run("SET LOCAL hnsw.iterative_scan = strict_order")?;
                     }
                     let distance = format!("embedding OPERATOR({0}.<=>) $3::{0}.vector", held.schema);

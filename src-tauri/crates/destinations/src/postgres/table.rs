@@ -1,5 +1,5 @@
-//! The table's shape, which is the one that LangChain's `PGVectorStore` expects. A comment on the table
-//! marks it as Headwater's, and one on the `embedding` column names the one model of all its vectors.
+//! Creates and checks the table, in the shape that LangChain's `PGVectorStore` expects. A comment on the table marks it
+//! as Headwater's, and one on the `embedding` column names the one model of all its vectors.
 
 use headwater_access::postgres::{Connection, Type, identifier, literal, parameter};
 use headwater_document::{Error, ErrorCode, Result};
@@ -12,13 +12,13 @@ const MARK: &str = "Kept in step by Headwater";
 /// The server would cut a longer name short without a word.
 const LONGEST_NAME: usize = 63;
 pub(super) const WORDS: &str = "to_tsvector('simple', content)";
-/// One for all tables, since they share the extension. It spells `headwatr`.
+/// One advisory lock serves all tables, since they share the extension. It spells `headwatr`.
 const LOCK: i64 = 0x6865_6164_7761_7472;
 
 pub(super) struct Table {
-    /// Quoted.
+    /// The table's quoted name.
     pub(super) sql: String,
-    pub(super) place: String,
+    pub(super) label: String,
     schema: Option<String>,
     hnsw: bool,
 }
@@ -30,10 +30,9 @@ pub(super) struct Layout {
 
 pub(super) struct Vectors {
     pub(super) space: Space,
-    /// The extension's, quoted.
+    /// The extension's schema, quoted.
     pub(super) schema: String,
-    /// Whether this pgvector has `hnsw.iterative_scan`.
-    pub(super) scans_on: bool,
+    pub(super) has_iterative_scan: bool,
     indexed: bool,
 }
 
@@ -65,7 +64,7 @@ impl Table {
         };
         let sql = parts.iter().map(|part| identifier(part)).collect::<Vec<_>>().join(".");
         let schema = name.split_once('.').map(|(schema, _)| schema.to_owned());
-        Ok(Self { sql, place: format!("The table {name}"), schema, hnsw })
+        Ok(Self { sql, label: format!("The table {name}"), schema, hnsw })
     }
 
     pub(super) fn layout(&self, db: &Connection) -> Result<Option<Layout>> {
@@ -81,28 +80,28 @@ impl Table {
             let vectors = row.get::<_, Option<i32>>(2).zip(row.get(3)).map(|(dimensions, schema)| {
                 let model = row.get::<_, Option<String>>(1).unwrap_or_default();
                 let space = Space { model, dimensions: dimensions.try_into().unwrap_or(0) };
-                Vectors { space, schema, scans_on: has_iterative_scan(row.get(4)), indexed: row.get(5) }
+                Vectors { space, schema, has_iterative_scan: has_iterative_scan(row.get(4)), indexed: row.get(5) }
             });
             Layout { vectors, marked: row.get::<_, Option<&str>>(0) == Some(MARK) }
         }))
     }
 
-    /// `None` when there is no table, or it is another program's.
+    /// Returns `None` if there is no table, or it is another program's.
     pub(super) fn ours(&self, db: &Connection) -> Result<Option<Layout>> {
         Ok(self.layout(db)?.filter(|layout| layout.marked))
     }
 
-    /// As [`Self::ours`], and no [`Self::prepare`] changes it until the transaction ends.
+    /// Like [`Self::ours`], and keeps [`Self::prepare`] from changing the table until the transaction ends.
     pub(super) fn hold(&self, db: &Connection) -> Result<Option<Layout>> {
         db.run(&format!("SELECT pg_advisory_xact_lock_shared({LOCK})"))?;
         self.ours(db)
     }
 
-    /// The layout, unless there is a reason why it could not be made to take this space.
-    fn admit(&self, db: &Connection, library: &str, space: Option<&Space>) -> Result<Option<Layout>> {
+    /// Returns the layout, or an error if the table could not be made to take this space.
+    fn check_fit(&self, db: &Connection, library: &str, space: Option<&Space>) -> Result<Option<Layout>> {
         let layout = self.layout(db)?;
         if layout.as_ref().is_some_and(|layout| !layout.marked) {
-            return Err(refusals::not_ours(&self.place));
+            return Err(refusals::not_ours(&self.label));
         }
         let held = layout.as_ref().and_then(Layout::space);
         let Some(space) = space else { return Ok(layout) };
@@ -117,7 +116,7 @@ impl Table {
         if held.is_some_and(|held| held != space)
             && self.has(db, library, "IS DISTINCT FROM $1 AND embedding IS NOT NULL")?
         {
-            return Err(refusals::other_model(&self.place));
+            return Err(refusals::other_model(&self.label));
         }
         if held.is_none() {
             check_extension(db)?;
@@ -125,14 +124,13 @@ impl Table {
         Ok(layout)
     }
 
-    /// Whether a row's `library_uuid` meets the condition.
     fn has(&self, db: &Connection, library: &str, condition: &str) -> Result<bool> {
         let sql = format!("SELECT FROM {} WHERE library_uuid {condition} LIMIT 1", self.sql);
         Ok(!db.query(&sql, &[(&library, Type::TEXT)])?.is_empty())
     }
 
     pub(super) fn check(&self, db: &Connection, library: &str, space: Option<&Space>) -> Result<String> {
-        let (granted, asked, needs, state) = match self.admit(db, library, space)? {
+        let (granted, asked, needs, state) = match self.check_fit(db, library, space)? {
             Some(_) => (
                 "bool_and(has_table_privilege($1, p)) FROM unnest('{SELECT,INSERT,UPDATE,DELETE}'::text[]) p",
                 Some(&self.sql),
@@ -147,17 +145,17 @@ impl Table {
             ),
         };
         if !db.query(&format!("SELECT {granted}"), &[(&asked, Type::TEXT)])?.iter().any(|row| row.get(0)) {
-            let message = format!("{} cannot be written by this user.", self.place);
+            let message = format!("{} cannot be written by this user.", self.label);
             return Err(Error::new(ErrorCode::AccessDenied, message, format!("Have the user granted {needs}.")));
         }
         let holds = if space.is_some() { "text and vectors" } else { "text alone" };
         let readers = exposure::check(db, self)?.map(|sentence| format!(" {sentence}")).unwrap_or_default();
-        Ok(format!("{} {state}, for {holds}.{readers}", self.place))
+        Ok(format!("{} {state}, for {holds}.{readers}", self.label))
     }
 
     pub(super) fn prepare(&self, db: &Connection, library: &str, space: Option<&Space>) -> Result<bool> {
         db.run(&format!("SELECT pg_advisory_xact_lock({LOCK})"))?;
-        let (table, layout) = (&self.sql, self.admit(db, library, space)?);
+        let (table, layout) = (&self.sql, self.check_fit(db, library, space)?);
         if layout.is_none() {
             // A row of up to a page is kept whole, which spares a write and a read for each vector.
             db.run(&format!(
@@ -177,7 +175,7 @@ impl Table {
         }
         if let Some(space) = space {
             if held != Some(space) {
-                self.fit(db, space)?;
+                self.add_vector_column(db, space)?;
             }
             if self.hnsw
                 && let Some(Vectors { indexed: false, schema, .. }) = self.layout(db)?.and_then(|layout| layout.vectors)
@@ -188,8 +186,8 @@ impl Table {
         Ok(cleared > 0 || !self.has(db, library, "= $1")?)
     }
 
-    /// Gives a table that holds no vectors a column for these. Indexes on an earlier one are kept.
-    fn fit(&self, db: &Connection, space: &Space) -> Result<()> {
+    /// Gives a table that holds no vectors a column for this space. Indexes on an earlier column are kept.
+    fn add_vector_column(&self, db: &Connection, space: &Space) -> Result<()> {
         let denied = |error: Error| if error.code == ErrorCode::AccessDenied { extension_denied() } else { error };
         db.run("CREATE EXTENSION IF NOT EXISTS vector").map_err(denied)?;
         let schema =

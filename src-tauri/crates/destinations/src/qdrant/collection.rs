@@ -1,13 +1,13 @@
-//! The collection's shape. Its unnamed vector is Headwater's, and any other is the user's.
+//! Creates and checks the collection. Its unnamed vector is Headwater's, and any other is the user's.
 
 use headwater_access::http::Method;
 use headwater_document::{Error, ErrorCode, Result};
 use serde_json::{Map, Value, json};
 
-use super::{Qdrant, is, key};
+use super::{Qdrant, field_is, key};
 use crate::{Space, refusals};
 
-/// The first comes last when they are made, so a collection that has it has them all.
+/// The indexed fields. The first is indexed last, so a collection that has its index has them all.
 const INDEXED: [&str; 5] = ["library_uuid", "collection", "document_id", "revision", "embedding_model"];
 /// Where a description has each setting, and the name that a new collection takes it under.
 const SETTINGS: [(&str, &str); 10] = [
@@ -23,7 +23,6 @@ const SETTINGS: [(&str, &str); 10] = [
     ("/metadata", "metadata"),
 ];
 
-/// As the server describes it.
 pub(super) struct Collection(Value);
 
 impl Collection {
@@ -48,7 +47,6 @@ impl Collection {
         vector["size"].as_u64().filter(|_| is_plain).map(|size| size as usize)
     }
 
-    /// The names of the user's vectors, dense and sparse.
     pub(super) fn other_vectors(&self) -> Vec<String> {
         let params = &self.0["config"]["params"];
         let dense = Some(&params["vectors"]).filter(|vectors| !vectors["size"].is_u64());
@@ -56,7 +54,6 @@ impl Collection {
         named.flat_map(Map::keys).filter(|name| !name.is_empty()).cloned().collect()
     }
 
-    /// The same settings, with a vector of another size.
     fn resized(&self, space: &Space) -> Value {
         let mut definition = json!({"vectors": self.unnamed()});
         definition["vectors"]["size"] = space.dimensions.into();
@@ -68,7 +65,7 @@ impl Collection {
         definition
     }
 
-    /// Each indexed field, with what makes that index again.
+    /// Returns each indexed field, with the schema that makes its index again.
     fn indexes(&self) -> Map<String, Value> {
         let schema = |index: &Value| index[if index["params"].is_object() { "params" } else { "data_type" }].clone();
         let indexes = self.0["payload_schema"].as_object().into_iter().flatten();
@@ -78,7 +75,8 @@ impl Collection {
 
 impl Qdrant {
     pub(super) fn collection(&self) -> Result<Option<Collection>> {
-        if !self.call(Method::GET, "/exists", &Value::Null)?["exists"].as_bool().ok_or_else(|| self.rest.strange())? {
+        let answer = self.call(Method::GET, "/exists", &Value::Null)?;
+        if !answer["exists"].as_bool().ok_or_else(|| self.rest.bad_answer())? {
             return Ok(None);
         }
         self.call(Method::GET, "", &Value::Null).map(|description| Some(Collection(description)))
@@ -86,18 +84,18 @@ impl Qdrant {
 
     pub(super) fn is_ours(&self) -> Result<bool> {
         match self.collection()? {
-            Some(found) if !found.is_marked() && !found.is_empty() => Err(refusals::not_ours(&self.place)),
+            Some(found) if !found.is_marked() && !found.is_empty() => Err(refusals::not_ours(&self.label)),
             found => Ok(found.is_some_and(|found| found.is_marked())),
         }
     }
 
-    /// The collection, unless there is a reason why it could not be made to take this space.
-    /// An empty one that fits is taken over, so that it can be made beforehand with other settings.
-    pub(super) fn admit(&self, space: &Space) -> Result<Option<Collection>> {
+    /// Returns the collection, or an error if it could not be made to take this space. An empty one that fits is taken
+    /// over, so that it can be made beforehand with other settings.
+    pub(super) fn check_fit(&self, space: &Space) -> Result<Option<Collection>> {
         let Some(collection) = self.collection()? else { return Ok(None) };
         let fits = collection.dimensions() == Some(space.dimensions);
         if collection.dimensions().is_none() || !(collection.is_marked() || (collection.is_empty() && fits)) {
-            return Err(refusals::not_ours(&self.place));
+            return Err(refusals::not_ours(&self.label));
         }
         if !collection.is_marked() {
             return Ok(Some(collection));
@@ -106,17 +104,17 @@ impl Qdrant {
         if let Some(name) = collection.other_vectors().first().filter(|_| !keeps_points) {
             return Err(Error::new(
                 ErrorCode::WrongDimension,
-                format!("{} has the vector “{name}”, which a change of the embedding model would delete.", self.place),
+                format!("{} has the vector “{name}”, which a change of the embedding model would delete.", self.label),
                 "Put another name in the destination’s address, or go back to the earlier model.",
             ));
         }
         let mut harmless = vec![self.ours.clone()];
-        harmless.extend(fits.then(|| is("embedding_model", &space.model)));
+        harmless.extend(fits.then(|| field_is("embedding_model", &space.model)));
         // Another program's points are taken to be of the model that ours have.
         harmless.extend(keeps_points.then(|| json!({"is_empty": {"key": key("embedding_model")}})));
         match self.count(&json!({"must_not": harmless}))? {
             0 => Ok(Some(collection)),
-            _ => Err(refusals::other_model(&self.place)),
+            _ => Err(refusals::other_model(&self.label)),
         }
     }
 
@@ -129,10 +127,10 @@ impl Qdrant {
         self.mark(empty.indexes())
     }
 
-    /// Deletes it, and makes it again with its settings, aliases and indexes.
+    /// Deletes the collection, and makes it again with its settings, aliases and indexes.
     pub(super) fn resize(&self, old: &Collection, space: &Space) -> Result<()> {
         let aliases = self.call(Method::GET, "/aliases", &Value::Null)?["aliases"].take();
-        let aliases = aliases.as_array().ok_or_else(|| self.rest.strange())?;
+        let aliases = aliases.as_array().ok_or_else(|| self.rest.bad_answer())?;
         self.call(Method::DELETE, "", &Value::Null)?;
         self.define(space, &old.resized(space))?;
         if !aliases.is_empty() {
@@ -144,8 +142,8 @@ impl Qdrant {
 
     fn define(&self, space: &Space, definition: &Value) -> Result<()> {
         match self.call(Method::PUT, "", definition) {
-            // Unless another process was first.
-            Err(error) if self.admit(space)?.is_none() => Err(error),
+            // The failure does not count if another process made the collection first.
+            Err(error) if self.check_fit(space)?.is_none() => Err(error),
             _ => Ok(()),
         }
     }

@@ -1,4 +1,4 @@
-//! A Qdrant collection, with the payload of LangChain's `QdrantVectorStore`. It needs Qdrant 1.10.
+//! Writes to a Qdrant collection, with the payload of LangChain's `QdrantVectorStore`. It needs Qdrant 1.10.
 //!
 //! - A write is only queued unless it has `wait=true`, and is stored only if its status is `completed`.
 //! - Every point needs a vector, and there is no ranked search for words.
@@ -21,12 +21,13 @@ use crate::{
     Destination, Document, DocumentRef, Found, Held, Query, Record, Setup, Space, fields,
     provider::{Capabilities, Provider},
     refusals,
-    rest::{self, Answer, DOCUMENTS_A_FILTER, JSON, Rest},
+    rest::{self, Answer, DOCUMENTS_PER_FILTER, JSON, Rest},
 };
 
-const RIGHTS: &str = "Use a key that may read and write there, and that may manage collections if one is to be made.";
-/// Few, since one point's vectors can take a megabyte.
-const POINTS_A_LOOKUP: usize = 32;
+const RIGHTS_REMEDY: &str =
+    "Use a key that may read and write there, and that may manage collections if one is to be made.";
+/// This is small, since one point's vectors can take a megabyte.
+const POINTS_PER_LOOKUP: usize = 32;
 
 pub(crate) static QDRANT: Provider = Provider {
     about: About {
@@ -46,8 +47,8 @@ pub(crate) static QDRANT: Provider = Provider {
 pub(crate) struct Qdrant {
     rest: Rest,
     path: String,
-    place: String,
-    /// Matches this library's points.
+    label: String,
+    /// The filter that matches this library's points.
     ours: Value,
 }
 
@@ -56,19 +57,19 @@ impl Qdrant {
         if !url.username().is_empty() {
             return Err(refusals::invalid("names a user, and Qdrant has none", "Leave it out, and give an API key."));
         }
-        let mut rest = Rest::new("Qdrant", RIGHTS, url, setup.stop)?;
+        let mut rest = Rest::new("Qdrant", RIGHTS_REMEDY, url, setup.stop)?;
         if let Some(key) = &setup.key {
             rest.log_in("api-key", key)?;
         }
-        let (path, place) = (format!("collections/{}", rest.name), format!("The Qdrant collection {}", rest.name));
-        Ok(Self { rest, path, place, ours: is("library_uuid", &setup.library_uuid) })
+        let (path, label) = (format!("collections/{}", rest.name), format!("The Qdrant collection {}", rest.name));
+        Ok(Self { rest, path, label, ours: field_is("library_uuid", &setup.library_uuid) })
     }
 
     fn accept(&self, Answer { status, mut body }: Answer) -> Result<Value> {
         if !status.is_success() {
             return Err(self.rest.refusal(status, body["status"]["error"].as_str()));
         }
-        body.get_mut("result").map(Value::take).ok_or_else(|| self.rest.strange())
+        body.get_mut("result").map(Value::take).ok_or_else(|| self.rest.bad_answer())
     }
 
     fn call(&self, method: Method, call: &str, body: &Value) -> Result<Value> {
@@ -76,19 +77,19 @@ impl Qdrant {
     }
 
     fn completed(&self, result: &Value) -> Result<()> {
-        (result["status"] == "completed").then_some(()).ok_or_else(|| refusals::unconfirmed(&self.place))
+        (result["status"] == "completed").then_some(()).ok_or_else(|| refusals::unconfirmed(&self.label))
     }
 
     fn outdated(&self, space: &Space) -> Value {
-        json!({"must": [self.ours], "must_not": [is("embedding_model", &space.model)]})
+        json!({"must": [self.ours], "must_not": [field_is("embedding_model", &space.model)]})
     }
 
     fn count(&self, filter: &Value) -> Result<u64> {
         let result = self.call(Method::POST, "/points/count", &json!({"filter": filter, "exact": true}))?;
-        result["count"].as_u64().ok_or_else(|| self.rest.strange())
+        result["count"].as_u64().ok_or_else(|| self.rest.bad_answer())
     }
 
-    /// True if anything matched.
+    /// Returns whether anything matched.
     fn delete(&self, filter: &Value) -> Result<bool> {
         if self.count(filter)? == 0 {
             return Ok(false);
@@ -101,14 +102,14 @@ impl Qdrant {
         json!({"must": [self.ours], "should": any.collect::<Vec<_>>()})
     }
 
-    /// The points that these records replace, with their text and the named vectors.
+    /// Returns the points that these records replace, with their text and the named vectors.
     fn stored(&self, records: &[&Record], vectors: &[String]) -> Result<Vec<Value>> {
         if vectors.is_empty() {
             return Ok(Vec::new());
         }
         let ids: Vec<&str> = records.iter().map(|record| &*record.id).collect();
         let lookup = json!({"ids": ids, "with_payload": ["page_content"], "with_vector": vectors});
-        serde_json::from_value(self.call(Method::POST, "/points", &lookup)?).map_err(|_| self.rest.strange())
+        serde_json::from_value(self.call(Method::POST, "/points", &lookup)?).map_err(|_| self.rest.bad_answer())
     }
 
     fn upsert(&self, points: &[String]) -> Result<()> {
@@ -122,13 +123,13 @@ impl Qdrant {
 
 impl Destination for Qdrant {
     fn check(&self, space: Option<&Space>) -> Result<String> {
-        let state = if self.admit(needed(space)?)?.is_some() { "is ready" } else { "will be made" };
-        Ok(format!("{} {state}, for text and vectors.", self.place))
+        let state = if self.check_fit(needed(space)?)?.is_some() { "is ready" } else { "will be made" };
+        Ok(format!("{} {state}, for text and vectors.", self.label))
     }
 
     fn prepare(&self, space: Option<&Space>) -> Result<bool> {
         let space = needed(space)?;
-        match self.admit(space)? {
+        match self.check_fit(space)? {
             Some(found) if found.dimensions() != Some(space.dimensions) => self.resize(&found, space)?,
             Some(found) if found.is_marked() => {
                 return Ok(self.delete(&self.outdated(space))? || self.count(&json!({"must": [self.ours]}))? == 0);
@@ -142,15 +143,15 @@ impl Destination for Qdrant {
     fn replace(&self, documents: &[Document]) -> Result<()> {
         let others = self.collection()?.map(|found| found.other_vectors()).unwrap_or_default();
         let records: Vec<&Record> = fields::records(documents).collect();
-        let points = records.chunks(POINTS_A_LOOKUP).flat_map(|records| match self.stored(records, &others) {
+        let points = records.chunks(POINTS_PER_LOOKUP).flat_map(|records| match self.stored(records, &others) {
             Ok(stored) => records.iter().map(|record| point(record, &stored)).collect(),
             Err(error) => vec![Err(error)],
         });
-        rest::in_requests(points, |points| self.upsert(points))?;
-        for documents in documents.chunks(DOCUMENTS_A_FILTER) {
+        rest::in_batches(points, |points| self.upsert(points))?;
+        for documents in documents.chunks(DOCUMENTS_PER_FILTER) {
             let old = documents.iter().filter_map(|document| document.records.first()).map(|record| {
                 let document = of_document(&record.collection, &record.document_id);
-                json!({"must": document, "must_not": [is("revision", &record.revision)]})
+                json!({"must": document, "must_not": [field_is("revision", &record.revision)]})
             });
             self.delete(&self.ours_among(old))?;
         }
@@ -159,7 +160,7 @@ impl Destination for Qdrant {
 
     fn withdraw(&self, documents: &[DocumentRef]) -> Result<()> {
         if self.is_ours()? {
-            for documents in documents.chunks(DOCUMENTS_A_FILTER) {
+            for documents in documents.chunks(DOCUMENTS_PER_FILTER) {
                 let each = documents.iter().map(|one| json!({"must": of_document(&one.collection, &one.document_id)}));
                 self.delete(&self.ours_among(each))?;
             }
@@ -174,7 +175,7 @@ impl Destination for Qdrant {
         let mut scroll = json!({"filter": {"must": [self.ours]}, "limit": 1000, "with_payload": fields::HELD.map(key)});
         loop {
             let mut page = self.call(Method::POST, "/points/scroll", &scroll)?;
-            for point in page["points"].as_array().ok_or_else(|| self.rest.strange())? {
+            for point in page["points"].as_array().ok_or_else(|| self.rest.bad_answer())? {
                 each(fields::held(&point["payload"]["metadata"], 1));
             }
             scroll["offset"] = page["next_page_offset"].take();
@@ -192,7 +193,8 @@ impl Destination for Qdrant {
         if !self.collection()?.is_some_and(|held| held.is_marked() && held.dimensions() == Some(vector.len())) {
             return Ok(Vec::new());
         }
-        let filter = json!({"must": [self.ours, is("collection", collection), is("embedding_model", model)]});
+        let filter =
+            json!({"must": [self.ours, field_is("collection", collection), field_is("embedding_model", model)]});
         let search = json!({"query": vector, "filter": filter, "limit": limit.max(1), "with_payload": true});
         let result = self.call(Method::POST, "/points/query", &search)?;
         let found = |point: &Value| {
@@ -200,7 +202,7 @@ impl Destination for Qdrant {
                 fields::record(&point["id"], &point["payload"]["page_content"], &point["payload"]["metadata"])?;
             Some(Found { record, score: point["score"].as_f64()? })
         };
-        Ok(result["points"].as_array().ok_or_else(|| self.rest.strange())?.iter().filter_map(found).collect())
+        Ok(result["points"].as_array().ok_or_else(|| self.rest.bad_answer())?.iter().filter_map(found).collect())
     }
 }
 
@@ -213,12 +215,12 @@ fn key(field: &str) -> String {
     format!("metadata.{field}")
 }
 
-fn is(field: &str, value: &str) -> Value {
+fn field_is(field: &str, value: &str) -> Value {
     json!({"key": key(field), "match": {"value": value}})
 }
 
 fn of_document(collection: &str, document_id: &str) -> [Value; 2] {
-    [is("collection", collection), is("document_id", document_id)]
+    [field_is("collection", collection), field_is("document_id", document_id)]
 }
 
 /// The user's vectors stay for as long as the text that they stand for.

@@ -1,4 +1,4 @@
-//! A queue's URL, such as `https://sqs.eu-west-1.amazonaws.com/123456789012/docs-events`.
+//! Parses a queue's URL, such as `https://sqs.eu-west-1.amazonaws.com/123456789012/docs-events`.
 
 use headwater_access::{bucket::location::Cloud, cloud};
 use headwater_document::{Error, Result};
@@ -11,12 +11,11 @@ pub(in crate::bucket) struct Address {
 }
 
 impl Address {
-    /// A refusal repeats nothing, since what is wrong may be a secret.
+    /// Errors never quote the text, which may hold a secret.
     pub(in crate::bucket) fn parse(text: &str, of: Cloud) -> Result<Self> {
-        let invalid = |message, remedy| Error::invalid(message, remedy);
         if of != Cloud::S3 {
             let remedy = "Leave out --queue, and give the connector a schedule such as --every 15m.";
-            return Err(invalid("Only an S3 bucket can be followed by a queue.", remedy));
+            return Err(Error::invalid("Only an S3 bucket can be followed by a queue.", remedy));
         }
         let named = |url: Url| {
             let (account, name) = url.path().trim_matches('/').rsplit_once('/')?;
@@ -24,14 +23,14 @@ impl Address {
             is_plain.then(|| Self { name: name.to_owned(), url: url.clone() })
         };
         cloud::endpoint(text).ok().and_then(named).ok_or_else(|| {
-            invalid(
+            Error::invalid(
                 "The queue must be given by its URL, with no user name, password or query.",
                 "Write it as https://sqs.REGION.amazonaws.com/ACCOUNT/NAME, which `aws sqs get-queue-url` prints.",
             )
         })
     }
 
-    /// `None` for a host that names no region, such as an emulator's.
+    /// Returns `None` for a host that names no region, such as an emulator's.
     pub(super) fn region(&self) -> Option<&str> {
         let labels: Vec<&str> = self.url.domain()?.split('.').collect();
         if labels == ["queue", "amazonaws", "com"] {

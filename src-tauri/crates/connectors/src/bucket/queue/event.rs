@@ -1,4 +1,4 @@
-//! Which objects a message speaks of. It comes from S3 itself, through SNS, or through EventBridge.
+//! Parses the S3 events in a message, whether it comes from S3 itself, through SNS or through EventBridge.
 
 use percent_encoding::percent_decode_str;
 use serde_json::Value;
@@ -10,7 +10,7 @@ pub(super) struct Event {
     pub(super) is_tagging: bool,
 }
 
-/// `None` stands for the message, or one of its records, if it cannot be understood.
+/// A message or a record that cannot be understood gives a `None`.
 pub(super) fn read(body: &str) -> Vec<Option<Event>> {
     let parsed = |text: &str| serde_json::from_str::<Value>(text).unwrap_or_default();
     let outer = parsed(body);

@@ -18,12 +18,12 @@ use tokio::{
 use super::sqs::{Attributes, Message, Sqs};
 use crate::Lag;
 
-/// Receiving rests while so many wait for the next batch.
+/// Receiving pauses while this many messages wait for the next batch.
 const BATCH: usize = 1000;
 const POLLS_AT_ONCE: usize = 8;
-/// The longest that SQS allows, in seconds.
-const LONG_POLL: u64 = 20;
-const PATIENCE: Duration = Duration::from_millis(500);
+/// The longest poll that SQS allows.
+const LONG_POLL_SECS: u64 = 20;
+const BATCH_WAIT: Duration = Duration::from_millis(500);
 const COUNT_EVERY: Duration = Duration::from_secs(5);
 const LONGEST_RELEASE: Duration = Duration::from_secs(2);
 
@@ -35,19 +35,17 @@ pub(super) struct Inbox {
 struct Shared {
     sqs: Sqs,
     live: bool,
-    /// In seconds.
-    visibility: u64,
+    visibility_secs: u64,
     state: watch::Sender<State>,
 }
 
 #[derive(Default)]
 struct State {
     fresh: Vec<Message>,
-    /// The batch that is being worked on.
     taken: Vec<Message>,
-    /// About how many are still to be received.
+    /// About how many messages are still to be received.
     visible: u64,
-    /// Why no more will come.
+    /// Set once no more messages will come.
     end: Option<Result<()>>,
 }
 
@@ -63,11 +61,11 @@ impl State {
 
 impl Inbox {
     pub(super) async fn open(sqs: Sqs, live: bool) -> Result<Self> {
-        let Attributes { visible, visibility } = sqs.attributes().await?;
+        let Attributes { visible, visibility_secs } = sqs.attributes().await?;
         // Less leaves no time to renew it, and more delays a message for long after a crash.
-        let visibility = visibility.clamp(3, 120);
+        let visibility_secs = visibility_secs.clamp(3, 120);
         let state = watch::Sender::new(State { visible, ..State::default() });
-        let (shared, mut tasks) = (Arc::new(Shared { sqs, live, visibility, state }), JoinSet::new());
+        let (shared, mut tasks) = (Arc::new(Shared { sqs, live, visibility_secs, state }), JoinSet::new());
         // A queue that may not be read fails here, and not in the middle of a run.
         let first = shared.receive(0).await?;
         let (receiver, keeper) = (shared.clone(), shared.clone());
@@ -78,14 +76,14 @@ impl Inbox {
         Ok(Self { shared, tasks })
     }
 
-    /// Empty when nothing came in time, or when all that was waiting has been taken.
+    /// Returns no messages if none came in time, or if all that were waiting have been taken.
     pub(super) async fn take(&self) -> Result<Vec<Message>> {
         let Shared { live, state, .. } = &*self.shared;
         let (mut watcher, enough) = (state.subscribe(), if *live { 1 } else { BATCH });
         let ready = async { drop(watcher.wait_for(|state| state.end.is_some() || state.fresh.len() >= enough).await) };
         if *live {
             // Running out of time only means a smaller batch.
-            let _ = timeout(PATIENCE, ready).await;
+            let _ = timeout(BATCH_WAIT, ready).await;
         } else {
             ready.await;
         }
@@ -94,7 +92,7 @@ impl Inbox {
         Ok(state.borrow().taken.clone())
     }
 
-    /// Deletes those of the batch that are done. The others come again once they are no longer hidden.
+    /// Deletes the batch's finished messages. The others come again once they are no longer hidden.
     pub(super) async fn finish(&self, is_done: impl Fn(&Message) -> bool) -> Result<()> {
         let Shared { sqs, state, .. } = &*self.shared;
         let done: Vec<String> =
@@ -130,7 +128,7 @@ impl Shared {
     }
 
     async fn receive(&self, wait: u64) -> Result<usize> {
-        let messages = self.sqs.receive(wait, self.visibility).await?;
+        let messages = self.sqs.receive(wait, self.visibility_secs).await?;
         let count = messages.len();
         self.state.send_modify(|state| {
             state.visible = state.visible.saturating_sub(count as u64);
@@ -139,11 +137,11 @@ impl Shared {
         Ok(count)
     }
 
-    /// One poll at a time while the queue is quiet, and more the more they bring.
+    /// Polls once at a time while the queue is quiet, and more in parallel as polls bring more.
     async fn keep_receiving(&self, first: usize, waiting_at_first: u64) -> Result<()> {
         let (mut last, mut all, mut watcher) = (first, first, self.state.subscribe());
         // A poll that does not wait asks only some of the queue's servers.
-        let wait = if self.live { LONG_POLL } else { 1 };
+        let wait = if self.live { LONG_POLL_SECS } else { 1 };
         while self.live || (all as u64) < waiting_at_first {
             drop(watcher.wait_for(|state| state.fresh.len() < BATCH).await);
             last = try_join_all((0..last.clamp(1, POLLS_AT_ONCE)).map(|_| self.receive(wait))).await?.iter().sum();
@@ -157,13 +155,13 @@ impl Shared {
 
     async fn keep_hidden(&self) -> Result<()> {
         loop {
-            sleep(Duration::from_secs(self.visibility) / 3).await;
+            sleep(Duration::from_secs(self.visibility_secs) / 3).await;
             let receipts = self.state.borrow().receipts();
-            self.sqs.hide(&receipts, self.visibility).await?;
+            self.sqs.hide(&receipts, self.visibility_secs).await?;
         }
     }
 
-    /// While nothing is held or known to wait, the poll shows that the queue is empty.
+    /// Skips the count while nothing is held or known to wait, since the poll then shows that the queue is empty.
     async fn keep_counting(&self) -> Result<()> {
         let mut watcher = self.state.subscribe();
         loop {

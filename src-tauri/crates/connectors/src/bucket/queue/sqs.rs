@@ -1,5 +1,5 @@
-//! The four requests of SQS's JSON protocol that a follower needs. Of a refusal only the code is repeated:
-//! its message can quote a key id or a signature.
+//! Makes the four SQS requests that a follower needs. Errors quote only the server's error code, since its message can
+//! hold a key id or a signature.
 
 use std::time::Duration;
 
@@ -18,11 +18,10 @@ use super::{
     event::{self, Event},
 };
 
-/// The most messages that one request may carry.
-const PER_REQUEST: usize = 10;
+const MESSAGES_PER_REQUEST: usize = 10;
 const REQUESTS_AT_ONCE: usize = 16;
 const ATTEMPTS: u32 = 3;
-/// Ten messages of a mebibyte, escaped.
+/// Room for ten messages of 1 MiB each, escaped.
 const ANSWER_BYTES: u64 = 64 * MIB;
 
 pub(in crate::bucket) struct Sqs {
@@ -34,7 +33,7 @@ pub(in crate::bucket) struct Sqs {
 pub(super) struct Message {
     pub(super) id: String,
     pub(super) receipt: String,
-    /// Since 1970.
+    /// The time of sending, since the Unix epoch.
     pub(super) sent: Option<Duration>,
     pub(super) events: Vec<Option<Event>>,
 }
@@ -42,8 +41,7 @@ pub(super) struct Message {
 pub(in crate::bucket) struct Attributes {
     /// About how many messages can be received.
     pub(super) visible: u64,
-    /// For how many seconds a message that was received stays hidden.
-    pub(super) visibility: u64,
+    pub(super) visibility_secs: u64,
 }
 
 fn number(value: &Value) -> Option<u64> {
@@ -64,17 +62,17 @@ impl Sqs {
         let names = ["ApproximateNumberOfMessages", "VisibilityTimeout"];
         let answer = self.call("GetQueueAttributes", json!({"AttributeNames": names})).await?;
         match names.map(|name| number(&answer["Attributes"][name])) {
-            [Some(visible), Some(visibility)] => Ok(Attributes { visible, visibility }),
-            _ => Err(self.foreign()),
+            [Some(visible), Some(visibility_secs)] => Ok(Attributes { visible, visibility_secs }),
+            _ => Err(self.bad_answer()),
         }
     }
 
-    /// Waits up to `wait` seconds for the first message, and hides what it gets for `visibility` seconds.
-    pub(super) async fn receive(&self, wait: u64, visibility: u64) -> Result<Vec<Message>> {
+    /// Waits up to `wait` seconds for the first message, and hides what it gets for `visibility_secs`.
+    pub(super) async fn receive(&self, wait: u64, visibility_secs: u64) -> Result<Vec<Message>> {
         let asked = json!({
-            "MaxNumberOfMessages": PER_REQUEST,
+            "MaxNumberOfMessages": MESSAGES_PER_REQUEST,
             "WaitTimeSeconds": wait,
-            "VisibilityTimeout": visibility,
+            "VisibilityTimeout": visibility_secs,
             "MessageSystemAttributeNames": ["SentTimestamp"],
         });
         let answer = self.call("ReceiveMessage", asked).await?;
@@ -87,19 +85,19 @@ impl Sqs {
             })
         };
         let entries = answer["Messages"].as_array().into_iter().flatten();
-        entries.map(message).collect::<Option<_>>().ok_or_else(|| self.foreign())
+        entries.map(message).collect::<Option<_>>().ok_or_else(|| self.bad_answer())
     }
 
     pub(super) async fn delete(&self, receipts: &[String]) -> Result<()> {
         self.for_each("DeleteMessageBatch", receipts, json!({})).await
     }
 
-    /// For so many seconds from now. Zero gives them back.
+    /// Hides the messages for `seconds` from now. Zero gives them back to the queue.
     pub(super) async fn hide(&self, receipts: &[String], seconds: u64) -> Result<()> {
         self.for_each("ChangeMessageVisibilityBatch", receipts, json!({"VisibilityTimeout": seconds})).await
     }
 
-    /// An entry that fails by itself is let be: at worst its message comes again.
+    /// Ignores the failure of a single entry: at worst its message comes again.
     async fn for_each(&self, action: &str, receipts: &[String], fields: Value) -> Result<()> {
         let entry = |(id, receipt): (usize, &String)| {
             let mut entry = fields.clone();
@@ -107,7 +105,8 @@ impl Sqs {
             entry
         };
         let entries = |some: &[String]| json!({"Entries": some.iter().enumerate().map(entry).collect::<Value>()});
-        let calls: Vec<_> = receipts.chunks(PER_REQUEST).map(|some| self.call(action, entries(some))).collect();
+        let calls: Vec<_> =
+            receipts.chunks(MESSAGES_PER_REQUEST).map(|some| self.call(action, entries(some))).collect();
         stream::iter(calls).buffer_unordered(REQUESTS_AT_ONCE).try_collect::<Vec<Value>>().await.map(drop)
     }
 
@@ -132,7 +131,7 @@ impl Sqs {
         if !status.is_success() {
             return Err(self.refused(status, answer["__type"].as_str().unwrap_or_default()));
         }
-        if answer.is_object() { Ok(answer) } else { Err(self.foreign()) }
+        if answer.is_object() { Ok(answer) } else { Err(self.bad_answer()) }
     }
 
     fn unreachable(&self, why: &Failure) -> Error {
@@ -140,7 +139,7 @@ impl Sqs {
         Error::new(ErrorCode::Unreachable, message, "Check the queue’s URL, and your network, VPN or proxy.")
     }
 
-    fn foreign(&self) -> Error {
+    fn bad_answer(&self) -> Error {
         let message = format!("The server of the queue {} does not answer as SQS does.", self.address.name);
         Error::new(ErrorCode::BadAnswer, message, "Give the URL that `aws sqs get-queue-url` prints.")
     }
@@ -167,7 +166,7 @@ impl Sqs {
                 and sqs:GetQueueAttributes on it, and kms:Decrypt if it is encrypted.";
             (ErrorCode::AccessDenied, format!("Access to the queue {name} is denied"), remedy.into())
         } else {
-            (ErrorCode::BadAnswer, format!("The queue {name} refused a request"), self.foreign().remedy)
+            (ErrorCode::BadAnswer, format!("The queue {name} refused a request"), self.bad_answer().remedy)
         };
         Error::new(code, format!("{what} ({said})."), remedy)
     }

@@ -1,4 +1,4 @@
-//! The user's own headers. They go to one origin, whatever a link or a redirect says.
+//! Sends the user's own headers to one origin only, whatever a link or a redirect says.
 
 use std::{collections::HashMap, env};
 
@@ -49,7 +49,7 @@ impl Headers {
     }
 }
 
-/// Neither error repeats its text, which may be the secret in the wrong place.
+/// Errors here and in `value` never quote the text, which may be a secret in the wrong place.
 fn name(text: &str) -> Result<HeaderName> {
     text.trim().parse().map_err(|_| {
         let message = "A header’s name holds a space, a colon or another character that is not allowed in one.";

@@ -1,4 +1,4 @@
-//! What one answer shows, and what several together prove about a page that may stand in for others.
+//! Weighs the evidence that a page is a stand-in: an error or maintenance page that is served in place of others.
 
 use url::Origin;
 
@@ -6,29 +6,28 @@ use super::Target;
 use crate::web::{
     Web,
     client::{Outcome, Visit},
-    gist::{NEAR, TextSketch},
     login,
+    sketch::{NEAR, TextSketch},
 };
 
-/// In per cent of a page's words. Less is an ordinary edit.
+/// The least notable loss, in per cent of a page's words. Less is an ordinary edit.
 pub(super) const NOTABLE_LOSS: usize = 15;
 const HEAVY_LOSS: usize = 50;
 pub(super) const NEARLY_ALL: usize = 70;
 
-/// What an address gave, beside what it gave before.
+/// What an address gave, compared with what it gave before.
 #[derive(Clone)]
 pub(super) struct Answer {
-    /// The origin of the address that was asked for.
     pub(super) origin: Origin,
     /// The key of the address at which the visit ended.
     pub(super) key: String,
     landing: String,
-    /// To another place than last time.
+    /// The address redirects to another place than last time.
     pub(super) is_redirected: bool,
     /// `None` for a redirect that was not followed.
-    pub(super) gist: Option<TextSketch>,
+    pub(super) sketch: Option<TextSketch>,
     is_html: bool,
-    /// Differs between pages that were not the same.
+    /// The digest of the page that the address gave before.
     pub(super) former: Option<u64>,
     pub(super) has_changed: bool,
     pub(super) loss: usize,
@@ -37,25 +36,25 @@ pub(super) struct Answer {
 }
 
 impl Answer {
-    /// `None` for what cannot be a stand-in: a failure, a file or a blank page.
+    /// Returns `None` for what cannot be a stand-in: a failure, a file or a blank page.
     pub(super) fn of(web: &Web, target: &Target, visit: &Visit) -> Option<Self> {
-        let (key, note) = (web.key(&visit.url), target.note.as_ref());
-        let is_redirected = key != target.key && note.is_none_or(|note| note.key != key);
+        let (key, state) = (web.key(&visit.url), target.state.as_ref());
+        let is_redirected = key != target.key && state.is_none_or(|state| state.key != key);
         let page = match &visit.outcome {
             Outcome::Read(page) => Some(&**page),
             Outcome::Barred if is_redirected => None,
             _ => return None,
         };
-        let gist = match page {
-            Some(page) => Some(page.gist.clone()?.asked_as(&target.url)),
+        let sketch = match page {
+            Some(page) => Some(page.sketch.clone()?.asked_as(&target.url)),
             None => None,
         };
-        if !is_redirected && gist.as_ref().is_some_and(TextSketch::is_empty) {
+        if !is_redirected && sketch.as_ref().is_some_and(TextSketch::is_empty) {
             return None;
         }
-        let (earlier, sketch) = (note.zip(page), note.and_then(|note| note.sketch.as_ref()));
-        let is_same = earlier.is_some_and(|(note, page)| page.has_bytes_of(&note.fingerprint))
-            || sketch.zip(gist.as_ref()).is_some_and(|(sketch, gist)| sketch.digest == gist.digest());
+        let (earlier, saved) = (state.zip(page), state.and_then(|state| state.sketch.as_ref()));
+        let is_same = earlier.is_some_and(|(state, page)| page.has_bytes_of(&state.fingerprint))
+            || saved.zip(sketch.as_ref()).is_some_and(|(saved, sketch)| saved.digest == sketch.digest());
         let outline = page.and_then(|page| page.outline.as_ref());
         Some(Self {
             origin: target.url.origin(),
@@ -63,31 +62,32 @@ impl Answer {
             landing: login::landing(&target.url, &visit.url),
             is_redirected,
             is_html: outline.is_some(),
-            former: note.map(|note| note.digest()),
+            former: state.map(|state| state.digest()),
             has_changed: !is_same,
-            loss: earlier.map_or(100, |(note, page)| note.loss_in(page)),
-            has_lost_links: note.is_some_and(|note| note.has_links()) && outline.is_none_or(|now| now.links.is_empty()),
-            is_new_notice: gist.as_ref().is_some_and(|gist| gist.has_notice)
-                && sketch.is_none_or(|sketch| !sketch.has_notice),
-            gist,
+            loss: earlier.map_or(100, |(state, page)| state.loss_in(page)),
+            has_lost_links: state.is_some_and(|state| state.has_links())
+                && outline.is_none_or(|now| now.links.is_empty()),
+            is_new_notice: sketch.as_ref().is_some_and(|sketch| sketch.has_notice)
+                && saved.is_none_or(|saved| !saved.has_notice),
+            sketch,
         })
     }
 
     pub(super) fn is_notice(&self) -> bool {
-        self.is_new_notice && self.gist.as_ref().is_some_and(TextSketch::is_short)
+        self.is_new_notice && self.sketch.as_ref().is_some_and(TextSketch::is_short)
     }
 
     pub(super) fn is_own_page(&self) -> bool {
-        self.gist.is_some() && !self.is_notice()
+        self.sketch.is_some() && !self.is_notice()
     }
 
     pub(super) fn distance(&self, other: &Self) -> usize {
-        self.gist.as_ref().zip(other.gist.as_ref()).map_or(NEAR + 1, |(own, other)| own.distance(other))
+        self.sketch.as_ref().zip(other.sketch.as_ref()).map_or(NEAR + 1, |(own, other)| own.distance(other))
     }
 
     /// Real pages can differ only in the words of their addresses too, so overlooking those needs another sign.
     pub(super) fn is_like(&self, other: &Self, noise: usize, overlooks_addresses: bool) -> bool {
-        match (&self.gist, &other.gist) {
+        match (&self.sketch, &other.sketch) {
             (Some(own), Some(other)) if overlooks_addresses => own.distance_but_for_addresses(other) <= noise,
             (Some(own), Some(other)) => own.distance(other) <= noise,
             _ => self.landing == other.landing,
@@ -95,20 +95,19 @@ impl Answer {
     }
 }
 
-/// About one page, and all the addresses that gave it.
+/// What is known about one page, from all the addresses that gave it.
 #[derive(Default)]
 pub(super) struct Evidence {
     pub(super) loss: usize,
     pub(super) is_short: bool,
     pub(super) is_html: bool,
     pub(super) is_worded_as_notice: bool,
-    /// How many different pages it has taken the place of.
+    /// How many different pages this page has replaced.
     pub(super) replaced: usize,
     /// How many other pages of its site are still served.
     pub(super) living: usize,
-    /// An address that cannot exist gives it too.
+    /// An address that cannot exist gives this page too.
     pub(super) answers_any_address: bool,
-    /// Its links lead to other pages.
     pub(super) leads_on: bool,
 }
 
@@ -116,7 +115,7 @@ impl Evidence {
     pub(super) fn of(page: &Answer) -> Self {
         Self {
             loss: page.loss,
-            is_short: page.gist.as_ref().is_none_or(TextSketch::is_short),
+            is_short: page.sketch.as_ref().is_none_or(TextSketch::is_short),
             is_html: page.is_html,
             is_worded_as_notice: page.is_new_notice,
             ..Self::default()

@@ -1,4 +1,4 @@
-//! What each answer means for the listing.
+//! Decides what each answer means for the listing.
 
 use std::{
     ops::ControlFlow::{self, Continue},
@@ -13,16 +13,15 @@ use crate::{
     Change, Fingerprint, Item,
     web::{
         client::{Outcome, Visit},
-        id, login,
+        errors, id, login,
         page::{Page, Validators},
         page_state::PageState,
-        trouble,
     },
 };
 
-/// So many pages that are diverted to one place show that it is a login page, whatever its name.
+/// This many pages diverted to one place show that it is a login page, whatever its name.
 const MANY: usize = 3;
-/// Bodies that wait for that verdict are let go past this, and fetched again if they are wanted.
+/// Past this size, bodies that wait for that verdict are dropped, and fetched again if they are wanted.
 const HELD_BYTES: usize = 32 << 20;
 
 const SHELL_TEXT: usize = 200;
@@ -34,30 +33,31 @@ pub(super) struct Landing {
 }
 
 impl Target {
-    /// The source that it led to last time.
     fn last_key(&self) -> String {
-        self.note.as_ref().map_or(&self.key, |note| &note.key).clone()
+        self.state.as_ref().map_or(&self.key, |state| &state.key).clone()
     }
 
     pub(super) fn is_start_of_crawl(&self) -> bool {
         self.why == Why::Named && self.wants_links
     }
 
-    /// It is asked for without the secret that it was read with.
+    /// Whether the URL is requested without the secret that it was last read with.
     fn lacks_secret(&self) -> bool {
-        self.why == Why::Named && self.note.as_ref().is_some_and(|note| note.needs_secret) && !id::has_secret(&self.url)
+        self.why == Why::Named
+            && self.state.as_ref().is_some_and(|state| state.needs_secret)
+            && !id::has_secret(&self.url)
     }
 
     fn was_a_page_itself(&self) -> bool {
-        self.note.as_ref().is_some_and(|note| note.key == self.key || note.was_a_page)
+        self.state.as_ref().is_some_and(|state| state.key == self.key || state.was_a_page)
     }
 
     fn has_same_bytes(&self, outcome: &Outcome) -> bool {
-        let own = self.note.as_ref().filter(|note| note.key == self.key);
-        matches!((own, outcome), (Some(note), Outcome::Read(page)) if page.has_bytes_of(&note.fingerprint))
+        let own = self.state.as_ref().filter(|state| state.key == self.key);
+        matches!((own, outcome), (Some(state), Outcome::Read(page)) if page.has_bytes_of(&state.fingerprint))
     }
 
-    /// A login page's address may differ on every visit. That of a page which was its own before need not.
+    /// Drops the whole query for a URL that was a page before, since a login page's address may differ on every visit.
     fn landing(&self, visit: &Visit) -> String {
         if self.was_a_page_itself() {
             id::without_query(&id::source_id(&visit.url)).to_owned()
@@ -69,23 +69,23 @@ impl Target {
 
 impl Crawl<'_, '_> {
     pub(super) fn judge(&mut self, target: Target, mut visit: Visit) -> ControlFlow<()> {
-        let is_a_form_in_its_place = match (&visit.outcome, &target.note) {
-            (Outcome::Read(page), Some(note)) => !note.asks_for_password && login::is_only_a_form(page),
+        let is_a_form_in_its_place = match (&visit.outcome, &target.state) {
+            (Outcome::Read(page), Some(state)) => !state.asks_for_password && login::is_only_a_form(page),
             (Outcome::Read(page), None) => {
-                target.why == Why::Named && login::is_only_a_form(page) && !login::is_named_like_one(&target.url)
+                target.why == Why::Named && login::is_only_a_form(page) && !login::is_login_url(&target.url)
             }
             _ => false,
         };
         if is_a_form_in_its_place || login::is_wall(&target.url, &visit) {
-            self.meet_wall(&target, &visit);
+            self.fail_at_login_wall(&target, &visit);
             return Continue(());
         }
-        if let (Outcome::Read(page), Some(note)) = (&visit.outcome, &target.note)
+        if let (Outcome::Read(page), Some(state)) = (&visit.outcome, &target.state)
             && self.web.secrets_are_missing
             && target.lacks_secret()
-            && note.loss_in(page) >= NEARLY_ALL
+            && state.loss_in(page) >= NEARLY_ALL
         {
-            self.fail(&target, trouble::other_page_without_secrets(), true);
+            self.fail(&target, errors::other_page_without_secrets(), true);
             return Continue(());
         }
         // A link to a file may lead out of the scope, but not to a page there.
@@ -97,15 +97,15 @@ impl Crawl<'_, '_> {
     }
 
     /// A site that needed no login before is more likely behind a captive portal.
-    fn meet_wall(&mut self, target: &Target, visit: &Visit) {
-        if target.note.is_some() && !self.client.is_signed_in() && !self.web.secrets_are_missing {
+    fn fail_at_login_wall(&mut self, target: &Target, visit: &Visit) {
+        if target.state.is_some() && !self.client.is_signed_in() && !self.web.secrets_are_missing {
             self.walled.insert(target.url.origin());
         }
-        self.fail(target, trouble::login_page(&visit.url), true);
+        self.fail(target, errors::login_page(&visit.url), true);
     }
 
-    /// Accepts it, unless it was diverted and must wait for others that may be.
-    pub(super) fn sort(&mut self, target: Target, mut visit: Visit) -> ControlFlow<()> {
+    /// Holds a diverted visit until it is known whether others are diverted to the same place.
+    pub(super) fn accept_or_hold(&mut self, target: Target, mut visit: Visit) -> ControlFlow<()> {
         match &mut visit.outcome {
             Outcome::Read(page) if visit.diverted && page.outline.is_some() => {
                 self.held_bytes += page.bytes.len();
@@ -133,7 +133,7 @@ impl Crawl<'_, '_> {
             let is_gate = landing.arrivals >= MANY || (were_pages > 1 && were_pages == self.web.starts.len());
             for (target, visit) in waiting {
                 if is_gate && (target.was_a_page_itself() || !self.is_an_alias(&target, &visit)) {
-                    self.meet_wall(&target, &visit);
+                    self.fail_at_login_wall(&target, &visit);
                 } else {
                     self.accept(target, visit)?;
                 }
@@ -167,49 +167,49 @@ impl Crawl<'_, '_> {
         let (key, is_start) = (self.web.key(&url), target.why == Why::Named);
         // A maintenance page is served so, and says nothing of the page that it stands in for.
         let stands_in = diverted && key != target.key && target.was_a_page_itself() && !target.has_same_bytes(&outcome);
-        let is_had = matches!(outcome, Outcome::Read(_) | Outcome::NotModified);
+        let was_served = matches!(outcome, Outcome::Read(_) | Outcome::NotModified);
         let is_astray = diverted
             && matches!(outcome, Outcome::Gone(_) | Outcome::Barred)
-            && target.note.as_ref().is_some_and(|note| note.key != key);
+            && target.state.as_ref().is_some_and(|state| state.key != key);
         if stands_in || is_astray {
             self.has_gaps = true;
-            self.failed.insert(if stands_in { target.key.clone() } else { target.last_key() }, trouble::diverted());
-            if !is_had {
+            self.failed.insert(if stands_in { target.key.clone() } else { target.last_key() }, errors::diverted());
+            if !was_served {
                 return Continue(());
             }
-        } else if is_start && is_had {
+        } else if is_start && was_served {
             Arc::make_mut(&mut self.scope).add_redirected(&target.url, &url);
         }
         let item = match outcome {
             Outcome::Read(page) => self.read(&target, key, *page, stands_in)?,
             Outcome::NotModified => {
-                let Some(note) = &target.note else { return Continue(()) };
-                self.follow_noted_links(&target);
-                listed_as(note)
+                let Some(state) = &target.state else { return Continue(()) };
+                self.follow_saved_links(&target);
+                listed_as(state)
             }
             Outcome::Refused(label, why) => {
-                self.follow_noted_links(&target);
+                self.follow_saved_links(&target);
                 Item { label: Some(Box::new(label)), ..Item::refused(key, why) }
             }
             Outcome::Gone(status) if self.web.secrets_are_missing => {
-                self.fail(&target, trouble::not_found_without_secrets(status), true);
+                self.fail(&target, errors::not_found_without_secrets(status), true);
                 return Continue(());
             }
             Outcome::Gone(status) => {
                 // A start page that is gone says nothing of the pages behind it.
                 self.has_gaps |= target.is_start_of_crawl();
                 self.failures_in_a_row = 0;
-                self.gone.insert(target.last_key(), is_start.then(|| trouble::status(status)));
-                return self.note_as_gone(target);
+                self.gone.insert(target.last_key(), is_start.then(|| errors::status(status)));
+                return self.mark_gone(target);
             }
             // Being barred from a page is no sign that it is gone, unless it has left the scope for good.
-            Outcome::Barred if is_start || (target.note.is_some() && (key == target.key || self.may_follow(&url))) => {
-                self.fail(&target, trouble::disallowed(), true);
+            Outcome::Barred if is_start || (target.state.is_some() && (key == target.key || self.may_follow(&url))) => {
+                self.fail(&target, errors::disallowed(), true);
                 return Continue(());
             }
             Outcome::Barred => return Continue(()),
             Outcome::Unwanted => {
-                self.follow_noted_links(&target);
+                self.follow_saved_links(&target);
                 return Continue(());
             }
             Outcome::Failed { why, outage } => {
@@ -225,40 +225,40 @@ impl Crawl<'_, '_> {
         } else if self.listed.insert(item.key.clone()) {
             (self.sink)(Change::Seen(Item { exact: Some(target.url.as_str().into()), ..item }))
         } else {
-            (self.sink)(Change::Duplicate(item.key, trouble::duplicate(&id::source_id(&target.url))))
+            (self.sink)(Change::Duplicate(item.key, errors::duplicate(&id::source_id(&target.url))))
         }
     }
 
-    /// The pages behind a link that has broken may still be there, so its note stays while it is linked.
-    fn note_as_gone(&mut self, target: Target) -> ControlFlow<()> {
-        if target.why == Why::Found && target.note.as_ref().is_some_and(PageState::has_links) {
-            self.follow_noted_links(&target);
+    /// The pages behind a link that has broken may still be there, so its state is kept while it is linked.
+    fn mark_gone(&mut self, target: Target) -> ControlFlow<()> {
+        if target.why == Why::Found && target.state.as_ref().is_some_and(PageState::has_links) {
+            self.follow_saved_links(&target);
         }
-        match target.note {
+        match target.state {
             Some(_) if target.why == Why::Remembered && !self.listed.is_empty() => {
                 (self.sink)(Change::State(target.key, None))
             }
-            Some(note) if !note.is_gone => {
-                let note = PageState { is_gone: true, validators: Validators::default(), ..note };
-                (self.sink)(Change::State(target.key, note.to_bytes()))
+            Some(state) if !state.is_gone => {
+                let state = PageState { is_gone: true, validators: Validators::default(), ..state };
+                (self.sink)(Change::State(target.key, state.to_bytes()))
             }
             _ => Continue(()),
         }
     }
 
     fn read(&mut self, target: &Target, key: String, mut page: Page, was_a_page: bool) -> ControlFlow<(), Item> {
-        let is_emptied = target.note.as_ref().is_some_and(|note| note.loss_in(&page) >= NEARLY_ALL);
+        let is_emptied = target.state.as_ref().is_some_and(|state| state.loss_in(&page) >= NEARLY_ALL);
         let outline = page.outline.take().unwrap_or_default();
-        // Such a page hides its links as an outage does. Its old note stays, so that this holds next time too.
+        // Such a page hides its links as an outage does. Its old state is kept, so that this holds next time too.
         let is_shell = page.bytes.is_empty()
             || (outline.has_scripts && outline.links.is_empty() && outline.text_bytes < SHELL_TEXT);
         let hides_links = (is_shell || outline.no_follow || (is_emptied && outline.links.is_empty()))
-            && target.note.as_ref().is_some_and(PageState::has_links);
+            && target.state.as_ref().is_some_and(PageState::has_links);
         self.has_gaps |= hides_links && is_shell;
         self.goes_deeper |= hides_links;
         let needs_secrets = outline.links.iter().any(|url| id::has_secret(url) && self.may_follow(url));
         let keeps_links = self.web.options.crawl > 0 && !needs_secrets;
-        let note = PageState {
+        let state = PageState {
             key,
             validators: page.validators.clone(),
             fingerprint: page.fingerprint.0.clone(),
@@ -267,28 +267,29 @@ impl Crawl<'_, '_> {
             links: keeps_links.then(|| outline.links.iter().map(|url| self.web.key(url)).collect()),
             asks_for_password: outline.asks_for_password,
             was_a_page,
-            sketch: page.gist.as_ref().map(|gist| gist.sketch()),
+            sketch: page.sketch.as_ref().map(|sketch| sketch.to_saved()),
             needs_secret: id::has_secret(&target.url) || (self.web.secrets_are_missing && target.lacks_secret()),
             is_gone: false,
             crawl: self.web.options.crawl,
         };
-        if target.note.as_ref() != Some(&note) && !hides_links {
-            (self.sink)(Change::State(target.key.clone(), note.to_bytes()))?;
+        if target.state.as_ref() != Some(&state) && !hides_links {
+            (self.sink)(Change::State(target.key.clone(), state.to_bytes()))?;
         }
         self.follow(target, outline.links);
         let prefetched = (!page.bytes.is_empty()).then(|| Box::new(page.into_fetched()));
-        Continue(Item { prefetched, ..listed_as(&note) })
+        Continue(Item { prefetched, ..listed_as(&state) })
     }
 
     pub(super) fn fail(&mut self, target: &Target, why: Diagnostic, outage: bool) {
         let wants_login = why.code == Code::LoginRequired;
         // A link that has always been closed hides nothing that is known.
-        let was_open = target.why == Why::Named || target.note.is_some();
+        let was_open = target.why == Why::Named || target.state.is_some();
         let is_outage = outage && !wants_login;
         self.needs_login |= wants_login && was_open;
-        // With no note, there is no telling which source an outage has kept from being seen.
-        self.has_gaps |=
-            self.needs_login || (target.wants_links && (is_outage || was_open)) || (is_outage && target.note.is_none());
+        // With no saved state, there is no telling which source an outage has kept from being seen.
+        self.has_gaps |= self.needs_login
+            || (target.wants_links && (is_outage || was_open))
+            || (is_outage && target.state.is_none());
         if is_outage || (wants_login && target.why == Why::Remembered) {
             self.failures_in_a_row += 1;
             self.has_gaps |= self.has_given_up();
@@ -298,7 +299,7 @@ impl Crawl<'_, '_> {
 
     /// An outage is no reason to bring back a page that was gone before it.
     pub(super) fn report(&mut self, target: &Target, why: Diagnostic, is_outage: bool) {
-        let stays_gone = is_outage && target.note.as_ref().is_some_and(|note| note.is_gone);
+        let stays_gone = is_outage && target.state.as_ref().is_some_and(|state| state.is_gone);
         if stays_gone {
             self.unanswered.get_or_insert(why);
         } else if target.why == Why::Named || self.takes(&target.url) {
@@ -307,12 +308,12 @@ impl Crawl<'_, '_> {
     }
 }
 
-fn listed_as(note: &PageState) -> Item {
+fn listed_as(state: &PageState) -> Item {
     Item {
-        key: note.key.clone(),
-        bytes: note.bytes,
-        fingerprint: Fingerprint(note.fingerprint.clone()),
-        label: Some(Box::new(note.label.clone())),
+        key: state.key.clone(),
+        bytes: state.bytes,
+        fingerprint: Fingerprint(state.fingerprint.clone()),
+        label: Some(Box::new(state.label.clone())),
         ..Item::default()
     }
 }

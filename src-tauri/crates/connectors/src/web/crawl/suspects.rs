@@ -17,13 +17,11 @@ use super::{
 };
 use crate::web::{
     client::{Outcome, Visit},
-    gist::NEAR,
-    id,
+    errors, id,
     scope::is_same_site,
-    trouble,
+    sketch::NEAR,
 };
 
-/// So many wait for a verdict at most.
 const BATCH: usize = 64;
 const BATCH_BYTES: usize = 32 << 20;
 const WITNESSES: usize = 4;
@@ -45,66 +43,68 @@ struct StandIn {
 }
 
 #[derive(Default)]
-pub(super) struct Inquiry {
+pub(super) struct Detector {
     waiting: Vec<Suspect>,
     waiting_bytes: usize,
     stand_ins: Vec<StandIn>,
     /// The keys and digests of a few pages of each site that are still what they were.
-    sound: HashMap<Origin, Vec<(String, Option<u64>)>>,
+    healthy: HashMap<Origin, Vec<(String, Option<u64>)>>,
     witnesses: HashMap<Origin, Vec<Answer>>,
     probes: HashMap<Origin, Option<Answer>>,
     repeats: usize,
 }
 
-impl Inquiry {
-    pub(super) fn has_sound_pages(&self, origin: &Origin) -> bool {
-        self.sound.contains_key(origin)
+impl Detector {
+    pub(super) fn has_healthy_pages(&self, origin: &Origin) -> bool {
+        self.healthy.contains_key(origin)
     }
 
     /// Files other than text do not count, since a site that is down may go on serving them.
-    fn count_as_sound(&mut self, target: &Target, visit: &Visit) {
-        let Some(note) = target.note.as_ref().filter(|note| note.is_html() || note.sketch.is_some()) else { return };
+    fn count_as_healthy(&mut self, target: &Target, visit: &Visit) {
+        let Some(state) = target.state.as_ref().filter(|state| state.is_html() || state.sketch.is_some()) else {
+            return;
+        };
         if matches!(visit.outcome, Outcome::Read(_) | Outcome::NotModified) {
-            let sound = self.sound.entry(target.url.origin()).or_default();
-            if sound.len() < WITNESSES && sound.iter().all(|(key, _)| *key != note.key) {
-                sound.push((note.key.clone(), note.sketch.as_ref().map(|sketch| sketch.digest)));
+            let healthy = self.healthy.entry(target.url.origin()).or_default();
+            if healthy.len() < WITNESSES && healthy.iter().all(|(key, _)| *key != state.key) {
+                healthy.push((state.key.clone(), state.sketch.as_ref().map(|sketch| sketch.digest)));
             }
         }
     }
 }
 
 impl Crawl<'_, '_> {
-    /// Passes it on at once, unless it may be another page than the one that was asked for.
+    /// Passes a visit on at once, unless it may have given another page than the one that was requested.
     pub(super) fn examine(&mut self, target: Target, visit: Visit) -> ControlFlow<()> {
         let Some(answer) = Answer::of(self.web, &target, &visit).filter(|answer| answer.has_changed) else {
-            self.inquiry.count_as_sound(&target, &visit);
-            return self.sort(target, visit);
+            self.detector.count_as_healthy(&target, &visit);
+            return self.accept_or_hold(target, visit);
         };
-        let known = self.inquiry.stand_ins.iter().find(|known| known.answer.is_like(&answer, known.noise, true));
+        let known = self.detector.stand_ins.iter().find(|known| known.answer.is_like(&answer, known.noise, true));
         if let Some(is_site_down) = known.map(|known| known.is_site_down) {
             self.keep_from_before(&target, &visit, is_site_down);
             return Continue(());
         }
-        if target.note.is_none() && !answer.is_notice() {
-            return self.sort(target, visit);
+        if target.state.is_none() && !answer.is_notice() {
+            return self.accept_or_hold(target, visit);
         }
         if let Outcome::Read(page) = &visit.outcome {
-            self.inquiry.waiting_bytes += page.bytes.len();
+            self.detector.waiting_bytes += page.bytes.len();
         }
-        self.inquiry.waiting.push(Suspect { target, visit, answer });
-        let is_full = self.inquiry.waiting.len() >= BATCH || self.inquiry.waiting_bytes > BATCH_BYTES;
+        self.detector.waiting.push(Suspect { target, visit, answer });
+        let is_full = self.detector.waiting.len() >= BATCH || self.detector.waiting_bytes > BATCH_BYTES;
         if is_full { self.judge_suspects() } else { Continue(()) }
     }
 
     pub(super) fn judge_suspects(&mut self) -> ControlFlow<()> {
-        let mut waiting = std::mem::take(&mut self.inquiry.waiting);
-        self.inquiry.waiting_bytes = 0;
-        // Those that say most about a stand-in are taken first.
-        waiting.sort_by_key(|one| (one.answer.gist.is_some(), one.answer.loss));
+        let mut waiting = std::mem::take(&mut self.detector.waiting);
+        self.detector.waiting_bytes = 0;
+        // The suspects that say most about a stand-in are taken first.
+        waiting.sort_by_key(|one| (one.answer.sketch.is_some(), one.answer.loss));
         let mut others: Vec<Answer> = waiting.iter().rev().map(|one| one.answer.clone()).collect();
         others.retain(|answer| answer.former.is_some());
         while let Some(first) = waiting.pop() {
-            let (mut evidence, noise) = self.inquire(&first, &others)?;
+            let (mut evidence, noise) = self.gather_evidence(&first, &others)?;
             let is_confirmed = evidence.answers_any_address || evidence.is_worded_as_notice;
             let answer = first.answer.clone();
             let mut group = vec![first];
@@ -123,21 +123,21 @@ impl Crawl<'_, '_> {
                 } else {
                     are_all_kept = false;
                     if answer.loss < NOTABLE_LOSS {
-                        self.inquiry.count_as_sound(&target, &visit);
+                        self.detector.count_as_healthy(&target, &visit);
                     }
-                    self.sort(target, visit)?;
+                    self.accept_or_hold(target, visit)?;
                 }
             }
-            // One that a working site redirects to may still be where another page has moved.
+            // A page that a working site redirects to may still be where another page has moved.
             if are_all_kept && (is_site_down || !answer.is_redirected) && answer.former.is_some() {
-                self.inquiry.stand_ins.push(StandIn { answer, noise, is_site_down });
+                self.detector.stand_ins.push(StandIn { answer, noise, is_site_down });
             }
         }
         Continue(())
     }
 
-    /// Also gives how many words the page varies by itself.
-    fn inquire(&mut self, suspect: &Suspect, batch: &[Answer]) -> ControlFlow<(), (Evidence, usize)> {
+    /// Returns the evidence, and the noise: how many words of the page vary from one request to the next.
+    fn gather_evidence(&mut self, suspect: &Suspect, batch: &[Answer]) -> ControlFlow<(), (Evidence, usize)> {
         let (page, origin) = (&suspect.answer, suspect.target.url.origin());
         let (mut probe, mut witnesses, mut noise) = (None, Vec::new(), 0);
         let is_notable = page.loss >= NOTABLE_LOSS || page.is_new_notice || page.has_lost_links;
@@ -148,8 +148,8 @@ impl Crawl<'_, '_> {
                 probe = self.probe(suspect)?;
             }
             let is_near = |other: &Answer| (1..=NEAR).contains(&page.distance(other));
-            if batch.iter().chain(&witnesses).chain(&probe).any(is_near) && self.inquiry.repeats < REPEATS {
-                self.inquiry.repeats += 1;
+            if batch.iter().chain(&witnesses).chain(&probe).any(is_near) && self.detector.repeats < REPEATS {
+                self.detector.repeats += 1;
                 let again = self.ask(suspect.target.url.clone(), suspect.target.why, false)?;
                 noise = again.map(|again| page.distance(&again)).filter(|&noise| noise <= NEAR).unwrap_or(0);
             }
@@ -159,11 +159,11 @@ impl Crawl<'_, '_> {
             .iter()
             .chain(&witnesses)
             .partition(|other| page.is_like(other, noise, answers_any_address || page.is_new_notice));
-        let own_digest = page.gist.as_ref().map(|gist| gist.digest());
-        let sound = self.inquiry.sound.get(&origin).into_iter().flatten();
-        let sound = sound.filter(|(_, digest)| digest.is_none() || *digest != own_digest).map(|(key, _)| key);
+        let own_digest = page.sketch.as_ref().map(|sketch| sketch.digest());
+        let healthy = self.detector.healthy.get(&origin).into_iter().flatten();
+        let healthy = healthy.filter(|(_, digest)| digest.is_none() || *digest != own_digest).map(|(key, _)| key);
         let changed = different.iter().filter(|other| other.origin == origin && other.is_own_page());
-        let living: HashSet<&String> = sound.chain(changed.map(|other| &other.key)).collect();
+        let living: HashSet<&String> = healthy.chain(changed.map(|other| &other.key)).collect();
         let evidence = Evidence {
             replaced: same.iter().filter_map(|one| one.former).collect::<HashSet<_>>().len(),
             living: living.into_iter().filter(|key| **key != page.key).count(),
@@ -173,41 +173,41 @@ impl Crawl<'_, '_> {
         Continue((evidence, noise))
     }
 
-    /// What the site gives for an address that it cannot have.
+    /// Returns what the site gives for an address that it cannot have.
     fn probe(&mut self, suspect: &Suspect) -> ControlFlow<(), Option<Answer>> {
         let origin = suspect.target.url.origin();
-        if let Some(known) = self.inquiry.probes.get(&origin) {
+        if let Some(known) = self.detector.probes.get(&origin) {
             return Continue(known.clone());
         }
         let Some(url) = id::join(&suspect.target.url, NO_SUCH_PAGE) else { return Continue(None) };
         let answer = self.ask(url, suspect.reach(), false)?;
-        self.inquiry.probes.insert(origin, answer.clone());
+        self.detector.probes.insert(origin, answer.clone());
         Continue(answer)
     }
 
-    /// A crawl that starts on such a page sees no other, unless it asks for some that it knew.
+    /// Requests a few known pages to compare with, since a crawl that starts on a stand-in sees no other page.
     fn witnesses(&mut self, suspect: &Suspect) -> ControlFlow<(), Vec<Answer>> {
         let origin = suspect.target.url.origin();
-        if let Some(known) = self.inquiry.witnesses.get(&origin) {
+        if let Some(known) = self.detector.witnesses.get(&origin) {
             return Continue(known.clone());
         }
         let is_fit = |url: &Url| {
-            let note = self.note_of(url);
-            url.origin() == origin && note.is_some_and(|note| note.is_html() && !note.is_gone)
+            let state = self.state_of(url);
+            url.origin() == origin && state.is_some_and(|state| state.is_html() && !state.is_gone)
         };
         let wanted = if self.web.options.explores() { WITNESSES } else { 0 };
         let mut answers = Vec::new();
         for url in self.remembered().filter(is_fit).take(wanted).collect::<Vec<Url>>() {
-            if self.inquiry.sound.get(&origin).is_some_and(|sound| sound.len() > 1) {
+            if self.detector.healthy.get(&origin).is_some_and(|healthy| healthy.len() > 1) {
                 break;
             }
             answers.extend(self.ask(url, suspect.reach(), true)?);
         }
-        self.inquiry.witnesses.insert(origin, answers.clone());
+        self.detector.witnesses.insert(origin, answers.clone());
         Continue(answers)
     }
 
-    /// Whether its links lead to several other pages of the site, as those of a new start page do.
+    /// Whether the suspect links to several other pages of the site, as a new start page does.
     fn leads_on(&mut self, suspect: &Suspect, noise: usize) -> ControlFlow<(), bool> {
         let Suspect { target, visit, answer } = suspect;
         let Outcome::Read(page) = &visit.outcome else { return Continue(false) };
@@ -221,7 +221,8 @@ impl Crawl<'_, '_> {
         let mut pages: Vec<Answer> = Vec::new();
         for url in links.filter(is_fit).take(wanted).cloned().collect::<Vec<Url>>() {
             let Some(other) = self.ask(url, Why::Named, false)? else { continue };
-            if other.gist.is_some() && [answer].into_iter().chain(&pages).all(|one| !one.is_like(&other, noise, false))
+            if other.sketch.is_some()
+                && [answer].into_iter().chain(&pages).all(|one| !one.is_like(&other, noise, false))
             {
                 pages.push(other);
             }
@@ -229,29 +230,29 @@ impl Crawl<'_, '_> {
         Continue(pages.len() >= 2)
     }
 
-    /// Outside the listing: nothing that it gives is listed.
+    /// Requests a page only as evidence: nothing that it gives is listed.
     fn ask(&mut self, url: Url, why: Why, is_known: bool) -> ControlFlow<(), Option<Answer>> {
         let mut target = self.target(url, why, false);
-        target.note = target.note.filter(|_| is_known);
+        target.state = target.state.filter(|_| is_known);
         let visit = self.wait(self.visit(&target))?;
         let answer = Answer::of(self.web, &target, &visit).filter(|answer| answer.has_changed);
         if answer.is_none() {
-            self.inquiry.count_as_sound(&target, &visit);
+            self.detector.count_as_healthy(&target, &visit);
         }
         Continue(answer)
     }
 
     fn keep_from_before(&mut self, target: &Target, visit: &Visit, is_site_down: bool) {
-        if visit.diverted && self.client.is_signed_in() && target.note.is_some() {
-            self.fail(target, trouble::login_page(&visit.url), true);
+        if visit.diverted && self.client.is_signed_in() && target.state.is_some() {
+            self.fail(target, errors::login_page(&visit.url), true);
         } else if is_site_down {
             self.has_gaps = true;
             self.down.insert(target.url.origin());
-            self.fail(target, trouble::down(), true);
-        } else if target.why == Why::Named || (target.note.is_some() && (target.why == Why::Found || self.has_gaps)) {
+            self.fail(target, errors::down(), true);
+        } else if target.why == Why::Named || (target.state.is_some() && (target.why == Why::Found || self.has_gaps)) {
             // A page that is new, or that nothing links to any more, is simply not there.
-            self.follow_noted_links(target);
-            self.report(target, trouble::stand_in(), true);
+            self.follow_saved_links(target);
+            self.report(target, errors::stand_in(), true);
         }
     }
 }

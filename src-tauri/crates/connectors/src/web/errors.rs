@@ -1,4 +1,4 @@
-//! What to tell someone whose page could not be had. No message holds more of a URL than its id does.
+//! Words the errors for pages that could not be read. No message holds more of a URL than its id does.
 
 use std::time::Duration;
 

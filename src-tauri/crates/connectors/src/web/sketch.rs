@@ -1,4 +1,4 @@
-//! What a page says, in a form that tells whether two addresses gave the same page, and how much of a page is left.
+//! Reduces a page to hashed words, to tell whether two addresses gave the same page, and how much of a page is left.
 
 use std::collections::BTreeSet;
 
@@ -13,7 +13,7 @@ pub(super) const NEAR: usize = 8;
 const SHORT_BYTES: usize = 1500;
 const SAMPLE: usize = 32;
 
-/// Only a further sign. A site that is down is known without them, by giving one page for every address.
+/// These phrases are only a further sign. A site that is down is also known by giving one page for every address.
 const NOTICES: &str = "down for maintenance|for scheduled maintenance|under maintenance|undergoing maintenance|\
     maintenance mode|back soon|back shortly|be right back|temporarily unavailable|currently unavailable|\
     temporarily offline|service unavailable|site is down|page not found|404 not found|page could not be found|\
@@ -23,17 +23,16 @@ const NOTICES: &str = "down for maintenance|for scheduled maintenance|under main
 
 #[derive(Clone)]
 pub(super) struct TextSketch {
-    /// Hashed, and without paths, times and long numbers, which a page may give afresh each time.
+    /// The hashed words, without paths, times and long numbers, which may differ on every request.
     words: BTreeSet<u64>,
-    /// The hashed words of the address that was asked for.
     address: BTreeSet<u64>,
     text_bytes: usize,
     pub(super) has_notice: bool,
 }
 
-/// What a note keeps of a gist. No word can be had back from it.
+/// What a page's saved state keeps of a [`TextSketch`]. No word can be recovered from it.
 #[derive(Clone, PartialEq, Eq, Serialize, Deserialize)]
-pub(super) struct Sketch {
+pub(super) struct SavedSketch {
     pub(super) digest: u64,
     sample: Vec<u16>,
     pub(super) has_notice: bool,
@@ -42,15 +41,15 @@ pub(super) struct Sketch {
 impl TextSketch {
     pub(super) fn of(text: &str, url: &Url) -> Self {
         let text = text[..text.floor_char_boundary(TEXT_BYTES)].to_lowercase();
-        let lasting = text.split_whitespace().filter(|token| !is_passing(token));
+        let stable = text.split_whitespace().filter(|token| !is_volatile(token));
         let spaced = format!(" {} ", words(&text).collect::<Vec<_>>().join(" "));
-        let gist = Self {
-            words: lasting.flat_map(words).map(hash).collect(),
+        let sketch = Self {
+            words: stable.flat_map(words).map(hash).collect(),
             address: BTreeSet::new(),
             text_bytes: spaced.len(),
             has_notice: NOTICES.split('|').any(|notice| spaced.contains(&format!(" {notice} "))),
         };
-        gist.asked_as(url)
+        sketch.asked_as(url)
     }
 
     pub(super) fn asked_as(mut self, url: &Url) -> Self {
@@ -70,17 +69,17 @@ impl TextSketch {
         self.words.iter().fold(0, |sum, word| sum ^ word)
     }
 
-    pub(super) fn sketch(&self) -> Sketch {
+    pub(super) fn to_saved(&self) -> SavedSketch {
         let sample = self.short_words().into_iter().take(SAMPLE).collect();
-        Sketch { digest: self.digest(), sample, has_notice: self.has_notice }
+        SavedSketch { digest: self.digest(), sample, has_notice: self.has_notice }
     }
 
     fn short_words(&self) -> BTreeSet<u16> {
         self.words.iter().map(|word| (word >> 32) as u16).collect()
     }
 
-    /// About what share of the earlier words it lacks, in per cent.
-    pub(super) fn loss_since(&self, earlier: &Sketch) -> usize {
+    /// Estimates the share of the earlier words that are gone, in per cent.
+    pub(super) fn loss_since(&self, earlier: &SavedSketch) -> usize {
         let now = self.short_words();
         100 * earlier.sample.iter().filter(|word| !now.contains(word)).count() / earlier.sample.len().max(1)
     }
@@ -90,14 +89,14 @@ impl TextSketch {
         self.words.symmetric_difference(&other.words).take(NEAR + 1).count()
     }
 
-    /// The same, apart from the words of their addresses.
+    /// Like [`Self::distance`], but ignores the words of the two addresses.
     pub(super) fn distance_but_for_addresses(&self, other: &Self) -> usize {
         let is_own = |word: &&u64| !self.address.contains(word) && !other.address.contains(word);
         self.words.symmetric_difference(&other.words).filter(is_own).take(NEAR + 1).count()
     }
 }
 
-fn is_passing(token: &str) -> bool {
+fn is_volatile(token: &str) -> bool {
     let is_clock = |three: &[u8]| three[0].is_ascii_digit() && three[1] == b':' && three[2].is_ascii_digit();
     token.contains('/')
         || token.contains("%2f")
@@ -109,7 +108,7 @@ fn words(text: &str) -> impl Iterator<Item = &str> {
     text.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty())
 }
 
-/// Notes keep what comes of it, so it must be the same in every release, which the standard hasher is not.
+/// Hashes are saved, so they must be the same in every release, which the standard hasher does not promise.
 fn hash(word: &str) -> u64 {
     word.bytes().fold(0, |sum: u64, byte| (sum.rotate_left(29) ^ u64::from(byte)).wrapping_mul(0x9E37_79B9_7F4A_7C15))
 }
@@ -118,22 +117,22 @@ fn hash(word: &str) -> u64 {
 mod tests {
     use super::*;
 
-    fn gist(text: &str, path: &str) -> TextSketch {
+    fn sketch(text: &str, path: &str) -> TextSketch {
         TextSketch::of(text, &Url::parse("https://a.example/").unwrap().join(path).unwrap())
     }
 
     #[test]
     fn a_path_or_a_time_does_not_make_two_pages_differ() {
-        let one = gist("No /docs/a at 10:15:01 (ray 8812031f77).", "/docs/a");
-        assert_eq!(one.distance(&gist("No /docs/b at 10:15:02 (ray 1190442c03).", "/docs/b")), 0);
-        let (pump, valve) = (gist("About the pump", "/pump"), gist("About the valve", "/valve"));
+        let one = sketch("No /docs/a at 10:15:01 (ray 8812031f77).", "/docs/a");
+        assert_eq!(one.distance(&sketch("No /docs/b at 10:15:02 (ray 1190442c03).", "/docs/b")), 0);
+        let (pump, valve) = (sketch("About the pump", "/pump"), sketch("About the valve", "/valve"));
         assert_eq!((pump.distance(&valve), pump.distance_but_for_addresses(&valve)), (2, 0));
     }
 
     #[test]
     fn a_loss_is_the_share_of_the_earlier_words_that_went() {
-        let earlier = gist("Prime the impeller first", "/").sketch();
-        let loss = |text| gist(text, "/").loss_since(&earlier);
+        let earlier = sketch("Prime the impeller first", "/").to_saved();
+        let loss = |text| sketch(text, "/").loss_since(&earlier);
         assert_eq!(["Prime the impeller first, twice", "Prime the pump first", "Closed"].map(loss), [0, 25, 100]);
     }
 }

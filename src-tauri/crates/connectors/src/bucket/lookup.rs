@@ -1,4 +1,4 @@
-//! What a listing would say of one key. It asks by a listing too, since an object's headers give other times.
+//! Looks up one key. It uses a listing, since an object's headers give other times than a listing does.
 
 use headwater_access::{
     archive,
@@ -17,8 +17,8 @@ use super::{
 use crate::Change;
 
 impl Bucket {
-    /// `None` for what a listing would neither show nor miss.
-    pub(super) async fn look(&self, key: &str) -> Result<Option<Change>> {
+    /// Returns `None` for a key that a full listing would report neither as seen nor as gone.
+    pub(super) async fn look_up(&self, key: &str) -> Result<Option<Change>> {
         let (client, name) = (self.client().await?, self.location.object(key));
         let found = match self.is_archived(client, key).await {
             Ok(true) => return Ok(None),
@@ -28,7 +28,7 @@ impl Bucket {
         let object = match found {
             Ok(object) => object,
             Err(fault) if fault.kind() == Some(Kind::Denied) && key.is_empty() => match self.first_page(1).await? {
-                Start::Alone(object) => Some(*object),
+                Start::SingleObject(object) => Some(*object),
                 Start::Page(..) => return Ok(None),
             },
             // A name that the server will never take must not hold up the others.
@@ -41,7 +41,7 @@ impl Bucket {
         Ok(Some(item.map_or_else(|| Change::Gone(key.to_owned(), None), Change::Seen)))
     }
 
-    /// Whether it is part of a library's archive, which would otherwise be read back in as it is written.
+    /// Whether the key is part of a library's archive, which would otherwise be read back in as it is written.
     async fn is_archived(&self, client: &Client, key: &str) -> Result<bool, Fault> {
         for start in key.match_indices('/').map(|(at, _)| at + 1).chain([0]) {
             let (top, rest) = key.split_at(start);
@@ -55,7 +55,7 @@ impl Bucket {
     }
 }
 
-/// Of all the names that start with this one, it would be the first.
+/// Finds an object with a listing of one entry: it sorts first among the names that start with its own.
 pub(super) async fn find(client: &Client, name: &str) -> Result<Option<Object>, Fault> {
     let (mut page, detail) = client.first_page(name, 1).await?;
     while let Some(cursor) = page.next.take().filter(|_| page.blank) {

@@ -15,17 +15,16 @@ use crate::{
     Admit, Change,
     web::{
         client::Outcome,
-        id, login,
+        errors, id, login,
         scope::is_same_site,
         sitemap::{self, Sitemap},
-        trouble,
     },
 };
 
 const MOST_SITEMAPS: usize = 1000;
 
 enum Miss {
-    /// With where the request ended.
+    /// There is no sitemap at the URL where the request ended.
     Absent(Diagnostic, Url),
     Failed(Diagnostic),
 }
@@ -42,7 +41,7 @@ impl Crawl<'_, '_> {
                     site.set_path("/");
                     read.push_back(map);
                 }
-                Err(Miss::Absent(why, _)) if is_named_like_one(start) => self.miss(start, why),
+                Err(Miss::Absent(why, _)) if is_sitemap_url(start) => self.miss(start, why),
                 Err(Miss::Absent(_, ended)) => {
                     site = if ended.path().starts_with(start.path()) { site } else { ended };
                     self.look_for_sitemaps(start, &mut read, &mut waiting)?;
@@ -85,12 +84,12 @@ impl Crawl<'_, '_> {
         }
         if self.found.is_empty() && self.failed.is_empty() {
             let start = &self.web.starts[0];
-            self.miss(start, trouble::nothing_under(&id::source_id(start)));
+            self.miss(start, errors::nothing_under(&id::source_id(start)));
         }
-        if elsewhere > 0 { (self.sink)(Change::Warning(trouble::outside_sitemap(elsewhere))) } else { Continue(()) }
+        if elsewhere > 0 { (self.sink)(Change::Warning(errors::outside_sitemap(elsewhere))) } else { Continue(()) }
     }
 
-    /// Those that robots.txt names, else the one beside the start URL or at the top of the site.
+    /// Takes the sitemaps that robots.txt names, or else the one beside the start URL or at the top of the site.
     fn look_for_sitemaps(
         &mut self,
         start: &Url,
@@ -100,7 +99,7 @@ impl Crawl<'_, '_> {
         let (robots, client) = (Arc::clone(&self.robots), Arc::clone(&self.client));
         let rules = self.wait(robots.of(&client, start))?;
         waiting.extend(rules.iter().flat_map(|rules| rules.sitemaps()).filter_map(|href| id::join(start, href)));
-        let mut why = rules.err().unwrap_or_else(trouble::no_sitemap);
+        let mut why = rules.err().unwrap_or_else(errors::no_sitemap);
         if !waiting.is_empty() {
             return Continue(());
         }
@@ -113,7 +112,7 @@ impl Crawl<'_, '_> {
                 }
                 Err(Miss::Absent(why, _)) => {
                     // Some hosts answer 403 for what they do not have, but it may also be there and closed.
-                    self.has_gaps |= why == trouble::status(StatusCode::FORBIDDEN);
+                    self.has_gaps |= why == errors::status(StatusCode::FORBIDDEN);
                 }
                 // Reading another in its place could make most of the site look deleted.
                 Err(Miss::Failed(failure)) => {
@@ -126,21 +125,21 @@ impl Crawl<'_, '_> {
         Continue(())
     }
 
-    /// With the URL that its relative entries start from.
+    /// Returns the sitemap with the base URL of its relative entries.
     fn sitemap(&mut self, url: &Url) -> ControlFlow<(), Result<(Url, Sitemap), Miss>> {
         let admit: Admit = Arc::new(|_| Ok(sitemap::LARGEST));
         let visit = self.wait(Arc::clone(&self.client).get(url.clone(), &admit))?;
         Continue(match visit.outcome {
-            _ if login::is_wall(url, &visit) => Err(Miss::Failed(trouble::login_page(&visit.url))),
+            _ if login::is_wall(url, &visit) => Err(Miss::Failed(errors::login_page(&visit.url))),
             Outcome::Read(page) => match sitemap::parse(&page.bytes) {
                 Ok(map) => Ok((visit.url, map)),
-                Err(cause) if page.outline.is_some() => Err(Miss::Absent(trouble::bad_sitemap(&cause), visit.url)),
-                Err(cause) => Err(Miss::Failed(trouble::bad_sitemap(&cause))),
+                Err(cause) if page.outline.is_some() => Err(Miss::Absent(errors::bad_sitemap(&cause), visit.url)),
+                Err(cause) => Err(Miss::Failed(errors::bad_sitemap(&cause))),
             },
-            Outcome::Gone(status) => Err(Miss::Absent(trouble::status(status), visit.url)),
+            Outcome::Gone(status) => Err(Miss::Absent(errors::status(status), visit.url)),
             Outcome::Failed { why, outage: false } if why.code == Code::Unreadable => Err(Miss::Absent(why, visit.url)),
             Outcome::Failed { why, .. } => Err(Miss::Failed(why)),
-            _ => Err(Miss::Absent(trouble::no_sitemap(), visit.url)),
+            _ => Err(Miss::Absent(errors::no_sitemap(), visit.url)),
         })
     }
 
@@ -151,6 +150,6 @@ impl Crawl<'_, '_> {
     }
 }
 
-fn is_named_like_one(url: &Url) -> bool {
+fn is_sitemap_url(url: &Url) -> bool {
     [".xml", ".gz", ".txt"].iter().any(|extension| url.path().ends_with(extension))
 }
