@@ -88,6 +88,8 @@ fn a_file_with_a_fault_changes_nothing_and_its_secrets_are_not_repeated() {
         ("wacth = true", "line 32: unknown field `wacth`"),
         ("on_error = 'hush4711'", "line 32: The option on_error takes one of skip, fail"),
         ("token = hush4711", "line 32"),
+        ("[[destinations]]\nname = 'x'\nurl = 'x'\nregoin = 'hush4711'", "line 35: unknown field `regoin`"),
+        ("[models.chat]\nprovider = 'ollama'\nmodel = 4711", "line 34: The option model takes a text"),
         (
             "[[connectors]]\nname = 'x'\nroot = 'https://a.example/?token=hush4711'",
             "Connector 4 of the file: It holds a secret",

@@ -113,15 +113,70 @@ fn the_charset_that_the_server_guesses_is_not_believed() {
 }
 
 #[test]
-fn what_is_left_out_is_never_asked_for_and_leaves_search() {
+fn what_is_left_out_is_never_fetched_and_leaves_search() {
     let share =
         Share::with(&[("a.txt", "valve"), ("Private/b.txt", "valve"), ("sub/c.txt", "valve"), ("sub/d.txt", "valve")]);
     share.first(&["--exclude", "private/"]);
-    assert!(share.relay.take().iter().all(|asked| !asked.target.contains("Private")));
+    assert!(share.downloads().iter().all(|target| !target.contains("Private")));
     share.write("sub/.headwaterignore", "c.txt");
     assert_has!(share.again(), left_out: 1);
     share.hw(&["edit", "dav", "--exclude", "a.txt"]).succeeded();
     assert_eq!(share.names("valve"), ["sub/d.txt"]);
+}
+
+#[test]
+fn left_out_is_out_after_a_rename_until_the_exclude_is_taken_off() {
+    let files = [
+        ("a.txt", "valve"),
+        ("HR/2024/pay.txt", "salary one"),
+        ("plan.txt", "salary two."),
+        ("Board/b.txt", "salary three"),
+    ];
+    let share = Share::with(&files);
+    share.first(&["--exclude", "HR/", "--exclude", "plan.txt"]);
+    share.hw(&["edit", "dav", "--exclude", "Board/"]).succeeded();
+    [("HR", "People"), ("plan.txt", "idea.txt"), ("Board", "Directors")]
+        .iter()
+        .for_each(|(from, to)| share.rename(from, to));
+    share.write("New/c.txt", "valve");
+    let report = share.again();
+    assert_eq!((&report["imported"], report["warnings"].as_array().unwrap().len()), (&1.into(), 3), "{report}");
+    share.rename("People", "Staff");
+    share.again();
+    share.again();
+    assert_eq!(share.names("salary"), [""; 0]);
+    share.hw(&["edit", "dav", "--unexclude", "path:Staff/"]).succeeded();
+    share.again();
+    assert_eq!(share.names("salary"), ["Staff/2024/pay.txt"]);
+}
+
+#[test]
+fn a_set_up_file_cannot_widen_the_root_past_its_excludes_or_send_another_variable_unasked() {
+    let (share, apply) =
+        (Share::with(&[("docs/HR/pay.txt", "salary")]), |share: &Share, root: &str, variable: &str, flags: &[&str]| {
+            let file = share.library.with_file_name("set-up.toml");
+            let entry = format!(
+                "name = 'dav'\nroot = '{}{root}'\nexclude = ['path:HR/']\nsecret_env = '{variable}'",
+                share.address()
+            );
+            fs::write(&file, format!("[[connectors]]\n{entry}")).unwrap();
+            share.hw(&[&["config", "apply", file.to_str().unwrap()], flags].concat())
+        });
+    apply(&share, "/docs", "PASSWORD", &["--yes"]).succeeded();
+    apply(&share, "", "PASSWORD", &["--yes"]).refused(2, "invalid_argument");
+    apply(&share, "/docs", "WRONG", &[]).refused(1, "not_accepted");
+}
+
+#[test]
+fn a_login_page_is_no_file_even_where_the_server_gives_no_sizes() {
+    let share = Share::with(&[]);
+    share.relay.answer(|asked| {
+        let response = |href: &str, property: &str| format!("<response><href>{href}</href><propstat><prop>{property}</prop><status>HTTP/1.1 200 OK</status></propstat></response>");
+        let folder = if asked.target == "/" { response("/", "<resourcetype><collection/></resourcetype>") } else { String::new() };
+        let listing = format!("<multistatus>{folder}{}</multistatus>", response("/a.txt", "<getetag>1</getetag>"));
+        Some(if asked.method == "GET" { Reply::new(200, &[("content-type", "text/html")], "Sign in") } else { Reply::new(207, &[], &listing) })
+    });
+    assert_has!(share.first(&[]), imported: 0, failed: 1);
 }
 
 #[test]
@@ -170,7 +225,7 @@ fn a_folder_or_a_file_that_fails_costs_only_itself_and_keeps_its_text() {
     ["a.txt", "b.txt", "d.txt"].iter().for_each(|name| share.write(name, "rotor valve"));
     share.relay.answer(|asked| match (&*asked.method, &*asked.target) {
         (_, "/sub/") => Some(Reply::new(403, &[], "")),
-        ("GET", "/a.txt") => Some(Reply::new(423, &[], "")),
+        ("GET", "/a.txt") => Some(Reply::new(404, &[], "")),
         ("GET", "/b.txt") => Some(Reply::new(200, &[], "Please log in to the guest network.")),
         _ => None,
     });

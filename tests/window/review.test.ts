@@ -162,7 +162,7 @@ test("settings reach the library, and existing connectors only on request", asyn
   await goTo(app, "Settings");
   await app.type("Size limit", "9999");
   await app.press("Save");
-  await sees(app, "[role=alert]", "cannot be more than 2 GiB");
+  expect(await app.evaluate("return document.querySelector(':focus:invalid').max")).toBe("2048");
   await app.type("Size limit", KEYS.backspace.repeat(3));
   await app.click(".choice", "with OCR");
   // The languages come late, and move the button.

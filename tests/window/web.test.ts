@@ -27,7 +27,7 @@ test("a URL is asked for only once it is checked, and a button allows its privat
   await app.click(".findings button", "Allow private networks");
   await sees(app, ".found", "1 document");
   await app.type("Web addresses", "-and-more");
-  await sees(app, ".findings", "Nothing is sent to the site");
+  await sees(app, ".findings", "Nothing is sent to the server");
   await app.type("Web addresses", KEYS.backspace.repeat("-and-more".length));
   await sees(app, ".found", "1 document");
   expect(site.requests).toEqual(["/guide/seals"]);

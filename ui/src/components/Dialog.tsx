@@ -11,6 +11,8 @@ type Props = {
   onClose: () => void;
   /** The main button, which Enter in a field also presses. It can be cancelled while `waiting`, but not while `busy`. */
   action?: { text: string; act: () => void; busy?: boolean; waiting?: boolean; danger?: boolean; disabled?: boolean };
+  /** Stands above the body and its pane, across the whole dialog. */
+  tabs?: ReactNode;
   /** A pane beside the body. It makes the dialog wide, and of one height whatever it holds. */
   aside?: ReactNode;
   /** Buttons between Cancel and the main one. */
@@ -48,6 +50,7 @@ export function Dialog(props: Props) {
                 <Primitive.Title>{title}</Primitive.Title>
                 <Primitive.Description className="muted">{description}</Primitive.Description>
               </header>
+              {props.tabs}
               {aside ? (
                 <div className="dialog-panes">
                   {body}

@@ -1,6 +1,6 @@
 // Generated from src-tauri/src/commands.rs. Do not edit.
 
-/** One of those. An approval names the ids that were shown. */
+/** A document of an `AbsentGroup`. An approval names the ids that were shown. */
 export type AbsentDocument = { id: number, name: string, bytes: number, };
 
 /** The groups of documents that a connector no longer lists, and that the user can rule on together. */
@@ -14,29 +14,21 @@ warnings: Array<EngineError>, };
 
 /** The two halves of a remedy, for a host that shows them apart. */
 export type Action = { sentence: string, 
-/** The flag or command that does it at the command line. */
+/** The flag or command that applies the remedy at the command line. */
 command: string | null, 
 /** The statements that someone must run on a database server. */
 sql: Array<string>, };
 
-export type ActiveFile = { 
-/** Its path under the connector's root. */
-name: string, bytes: number, 
-/** `discovered` while it is read and converted. */
+export type ActiveFile = { name: string, bytes: number, 
+/** The phase stays `discovered` while the file is read and converted. */
 phase: Phase, code: Code | null, 
-/** Since the work on it began. */
+/** The time since work on the file began. */
 elapsed_ms: number, };
 
 export type AddressField = { label: string, example: string, hint: string, };
 
-export type Answer = { database: string, sql: string, sql_source: SqlSource, 
-/** The name of the verified query that was run. */
-verified_query: string | null, 
-/** The values that were bound to its parameters. */
-parameters: Record<string, string | number | boolean>, 
-/** The tables that the model was shown. */
-tables: Array<string>, 
-/** What had to be done without, such as an embedding model that did not answer. */
+export type Answer = { database: string, sql: string, sql_source: SqlSource, verified_query: string | null, parameters: Record<string, string | number | boolean>, tables: Array<string>, 
+/** Failures that did not stop the answer, such as an embedding model that did not respond. */
 warnings: Array<EngineError>, columns: Array<string>, rows: Array<Array<string | number | boolean | null>>, 
 /** The limit that left rows out, if one did. */
 cut: Cut | null, };
@@ -44,9 +36,9 @@ cut: Cut | null, };
 /** How a model is spoken to. */
 export type Api = "local" | "openai" | "ollama" | "bedrock" | "jina";
 
-/** What applying a set-up file does to one thing. Just one of the names is there. */
+/** What applying a set-up file does to one connector, destination or other subject. */
 export type Applied = { outcome: ApplyOutcome, changes: Array<FieldChange>, 
-/** What is still at its former address. */
+/** A warning about what stays at the former address. */
 left_behind: EngineError | null, } & ({ "connector": string } | { "destination": string } | { "database": string } | { "model": string } | { "collection": string } | { "settings": string });
 
 export type ApplyOutcome = "added" | "changed" | "unchanged" | "not_in_file";
@@ -54,59 +46,52 @@ export type ApplyOutcome = "added" | "changed" | "unchanged" | "not_in_file";
 export type BackfillSummary = { 
 /** Null for the built-in indexes. */
 destination: string | null, documents: number, chunks: number, 
-/** What is left: documents for a destination, else passages without vectors. */
+/** The work left: documents to deliver for a destination, and otherwise passages without vectors. */
 pending: number, };
 
 /** Every provider with its options. The command's flags and the window's forms are built from it. */
-export type Catalog = { 
-/** The options that all kinds of connector share. */
-common: Array<OptionSpec>, connectors: Array<ConnectorProvider>, destinations: Array<DestinationProvider>, models: Array<ModelProvider>, };
+export type Catalog = { common: Array<OptionSpec>, connectors: Array<ConnectorProvider>, destinations: Array<DestinationProvider>, models: Array<ModelProvider>, };
 
-/** Narrows a code, where a setting mends just this case of it. */
+/** Narrows a code to a case that one setting fixes. */
 export type Cause = "private_address" | "file_size_limit" | "ocr_is_off" | "password_needed" | "time_limit" | "memory_limit";
 
 export type Check = { check: string, ok: boolean, 
-/** It works, so `ok` is true, but the remedy is advisable. */
-warning: boolean, message: string, 
-/** Null when all is well. */
-remedy: string | null, action?: Action, };
+/** The check passed, so `ok` is true, but the remedy is advisable. */
+warning: boolean, message: string, remedy: string | null, action?: Action, };
 
-/** One passage, as search and destinations get it. */
+/** The extent of one chunk, as search and destinations get it. */
 export type ChunkSpan = { citation: Citation, first_paragraph: number, 
-/** The next chunk starts in this one too, if an oversized paragraph was split. */
+/** If an oversized paragraph was split, the next chunk starts in this same paragraph. */
 last_paragraph: number, };
 
-/** `<doc_sha256>:<start>-<end>`: UTF-8 byte offsets into a snapshot's text. */
+/** A range of UTF-8 bytes in a snapshot's text, written `<doc_sha256>:<start>-<end>`. */
 export type Citation = string;
 
-/** Codes may be added, never repurposed. */
+/** The kind of a diagnostic. Codes may be added, never repurposed. */
 export type Code = "unreadable" | "unsupported_format" | "encrypted" | "corrupt" | "ocr_required" | "source_id_too_long" | "content_too_large" | "partial_extraction" | "duplicate_source" | "login_required" | "empty" | "converter_failed" | "cloud_placeholder" | "model_failed";
 
 export type Collection = { name: string, connectors: number, documents: number, 
-/** The most that a passage holds, in bytes of UTF-8. */
+/** The largest size of a passage, in bytes of UTF-8. */
 chunk_size: number, };
 
-export type CollectionRules = { collection: string, 
-/** How many operations wait for the background. */
-pending: number, 
-/** With none, the model names the type itself. */
+export type CollectionRules = { collection: string, pending: number, 
+/** If the list is empty, the model names the type itself. */
 labels: Array<Term>, 
-/** With none, the model names the sections itself. */
+/** If the list is empty, the model names the sections itself. */
 sections: Array<Term>, 
 /** The text of a JSON Schema. */
 schema: string | null, 
-/** These run on each new version. Documents that are there already are left alone. */
+/** The operations that run on each new version. Existing documents are left alone. */
 automatic: Array<Operation>, };
 
 export type Column = { name: string, type: string, not_null: boolean, comment: string | null, };
 
-/** What a set-up file would do. */
 export type ConfigPlan = { path: string, applied: Array<Applied>, 
-/** Stands for all of the above, so that an approval covers only what was shown. */
+/** A hash of the changes, so that an approval covers only what was shown. */
 digest: string, };
 
 export type Connector = { name: string, uuid: string, collection: string, created_at: Time, 
-/** It came with a restore or a copy, and the user has not yet agreed to what it does. */
+/** The connector came with a restore or a copy, and the user has not yet agreed to what it does. */
 unaccepted: boolean, kind: string, root: string, 
 /** # Only these files
  * Reads only the files that match, as in .gitignore. */
@@ -132,13 +117,11 @@ dedup: string | null,
 /** # Variable’s name
  * The environment variable that holds the connector’s password or secret. */
 secret_env: string | null, secret_in_keyring: boolean, 
-/** Changes with the secret in the keyring, so that whoever follows the stream takes up the new one. */
+/** A counter that rises with each new secret in the keyring, so that the stream's follower picks it up. */
 secret_serial: number, 
-/** Where the secret parts of its URLs and its secret headers are. Null when it has none. */
-secrets: SecretStorage | null, 
-/** The names of the secret headers. */
-secret_headers: Array<string>, 
-/** The rest of a list of addresses, whose first is the root. */
+/** Where the secret headers and the secret parts of URLs are kept. Null if there are none. */
+secrets: SecretStorage | null, secret_headers: Array<string>, 
+/** The other addresses of a list whose first is the root. */
 more_urls: Array<string>, 
 /** # When it changes
  * Syncs a folder’s or a stream’s changes as they happen, while `headwater watch` or the window runs. */
@@ -197,10 +180,10 @@ secret_urls: boolean,
 /** Its documents can be opened in a browser. */
 links: boolean, };
 
-/** What to set when a connector is added or edited. A field that is left out stays as it is. */
+/** What to set when a connector is added or edited. An omitted field stays as it is. */
 export type ConnectorChange = Record<string, unknown>;
 
-/** The one thing that matters most about a connector now. */
+/** The most important fact about a connector's present state. */
 export type ConnectorHealth = "syncing" | "not_accepted" | "unavailable" | "needs_approval" | "paused" | "never_synced" | "interrupted" | "has_problems" | "up_to_date";
 
 export type ConnectorProvider = { 
@@ -210,37 +193,37 @@ item: string,
 gone: string, 
 /** How its source ids start, if they are not addresses. */
 id_prefix: string | null, can: ConnectorCapabilities, 
-/** It is stored and printed as the `kind`, so it never changes. */
+/** The name that is stored and printed as the `kind`. It must never change. */
 name: string, label: string, icon: Icon, 
-/** A sentence or two for someone who is choosing it. */
+/** A sentence or two for someone who is choosing a provider. */
 summary: string, 
-/** Its addresses start with one of these and `://`. */
+/** The provider's addresses start with one of these schemes and `://`. */
 schemes: Array<Scheme>, address: AddressField, secret: SecretField | null, options: Array<OptionSpec>, };
 
 export type ConnectorStatus = { state: ConnectorHealth, 
-/** How many are searchable. */
+/** The number of searchable documents. */
 documents: number, 
-/** How many of those are no longer at the source. */
+/** The number of searchable documents that are no longer at the source. */
 missing: number, deletions_held: number, 
-/** How many are left out, and still have their history in the library. */
+/** The number of documents that are left out, and still have their history in the library. */
 left_out: number, 
-/** Open problems, without those that are only for information. */
+/** The number of open problems that need action. */
 problems: number, 
-/** Why the last run could not run. */
+/** The error that stopped the last run. */
 error: EngineError | null, 
-/** When its next full pass is due. Null when there is no schedule, or it is paused or waits for the user. */
+/** The time of the next full pass. Null if there is no schedule, or it is paused or waits for the user. */
 next_run: Time | null, 
-/** Its schedule rests until the user has mended the error and synced or edited it. */
+/** The schedule is halted until the user has fixed the error and synced or edited the connector. */
 waits_for_user: boolean, 
-/** Why it is polled although it is set to be watched. */
+/** The reason why a folder that should be watched is polled instead. */
 polling: EngineError | null, 
-/** Null unless some process is following its stream live, or trying to. */
+/** Null unless some process is following the stream live, or trying to. */
 stream: StreamStatus | null, 
 /** The run under way, whichever process started it. */
 progress: Progress | null, 
 /** The last runs that ended, newest first. */
 recent_runs: Array<RunReport>, name: string, uuid: string, collection: string, created_at: Time, 
-/** It came with a restore or a copy, and the user has not yet agreed to what it does. */
+/** The connector came with a restore or a copy, and the user has not yet agreed to what it does. */
 unaccepted: boolean, kind: string, root: string, 
 /** # Only these files
  * Reads only the files that match, as in .gitignore. */
@@ -266,13 +249,11 @@ dedup: string | null,
 /** # Variable’s name
  * The environment variable that holds the connector’s password or secret. */
 secret_env: string | null, secret_in_keyring: boolean, 
-/** Changes with the secret in the keyring, so that whoever follows the stream takes up the new one. */
+/** A counter that rises with each new secret in the keyring, so that the stream's follower picks it up. */
 secret_serial: number, 
-/** Where the secret parts of its URLs and its secret headers are. Null when it has none. */
-secrets: SecretStorage | null, 
-/** The names of the secret headers. */
-secret_headers: Array<string>, 
-/** The rest of a list of addresses, whose first is the root. */
+/** Where the secret headers and the secret parts of URLs are kept. Null if there are none. */
+secrets: SecretStorage | null, secret_headers: Array<string>, 
+/** The other addresses of a list whose first is the root. */
 more_urls: Array<string>, 
 /** # When it changes
  * Syncs a folder’s or a stream’s changes as they happen, while `headwater watch` or the window runs. */
@@ -310,10 +291,8 @@ keyring_passwords: number, };
 export type Cut = "rows" | "bytes";
 
 export type Database = { name: string, uuid: string, kind: DatabaseKind, url: string, 
-/** It came with a restore or a copy, and the user has not yet agreed to its being contacted. */
-unaccepted: boolean, 
-/** The name of an environment variable. */
-key_env: string | null, key_in_keyring: boolean, };
+/** The database came with a restore or a copy, and the user has not yet agreed to its being contacted. */
+unaccepted: boolean, key_env: string | null, key_in_keyring: boolean, };
 
 export type DatabaseKind = "sqlite" | "postgresql";
 
@@ -323,52 +302,49 @@ archive: boolean,
 /** It can be searched by words. An index that cannot takes nothing without vectors. */
 keywords: boolean, };
 
-/** A field that is left out stays as it is, and an empty text goes back to the default. */
+/** A change to a destination. An omitted field stays as it is, and an empty string restores the default. */
 export type DestinationChange = Record<string, unknown>;
 
 export type DestinationProvider = { can: DestinationCapabilities, 
-/** It is stored and printed as the `kind`, so it never changes. */
+/** The name that is stored and printed as the `kind`. It must never change. */
 name: string, label: string, icon: Icon, 
-/** A sentence or two for someone who is choosing it. */
+/** A sentence or two for someone who is choosing a provider. */
 summary: string, 
-/** Its addresses start with one of these and `://`. */
+/** The provider's addresses start with one of these schemes and `://`. */
 schemes: Array<Scheme>, address: AddressField, secret: SecretField | null, options: Array<OptionSpec>, };
 
 export type DestinationStatus = { 
-/** How many documents wait to be written or withdrawn. */
+/** The number of documents that wait to be written or withdrawn. */
 pending: number, 
-/** How many current documents it has confirmed. */
+/** The number of current documents that the destination has confirmed. */
 documents: number, 
-/** Whether some process is writing to it now. */
+/** True while any process is writing to the destination. */
 is_delivering: boolean, 
-/** When it last confirmed something. */
+/** The time of the last confirmed delivery. */
 delivered_at: Time | null, 
-/** Why the last attempt failed, until one works. */
+/** The last delivery's failure, cleared by the next success. */
 error: EngineError | null, 
-/** Only in the answer to an edit or a removal: what stays at the former address. */
+/** A warning about what stays at the former address. It is set only in the answer to an edit or a removal. */
 left_behind: EngineError | null, name: string, uuid: string, kind: string, url: string, collection: string, 
-/** Another copy of the library may be writing to it, so this one does not until the user hands it over. */
-unaccepted: boolean, 
-/** The name of an environment variable. */
-key_env: string | null, key_in_keyring: boolean, };
+/** Another copy of the library may be writing here, so this one does not until the user accepts the destination. */
+unaccepted: boolean, key_env: string | null, key_in_keyring: boolean, };
 
 /** What went wrong with one document. */
 export type Diagnostic = { code: Code, message: string, 
-/** Empty until the engine names it: a format sees only bytes. */
+/** The source id. It is empty until the engine sets it, since a format sees only bytes. */
 source: string, 
-/** The pages that it is about, from 1. */
+/** The affected pages, numbered from 1. */
 pages?: Array<number>, cause?: Cause, 
 /** The sentence with its action written into it, as a terminal shows it. */
 remedy: string, action?: Action, };
 
-/** One paragraph of a comparison. */
 export type Difference = { change: Edit, parts: Array<DifferencePart>, };
 
 export type DifferencePart = { 
-/** Never `changed`. */
+/** A part is never `changed`. */
 change: Edit, text: string, };
 
-/** Of a snapshot's text. */
+/** The hash of a snapshot's text. */
 export type DocHash = string;
 
 /** A converted source, as `convert` and `show` print it. */
@@ -376,21 +352,20 @@ export type Document = { source: string, text: string, doc_sha256: DocHash, meta
 
 export type Download = { bytes: number, total: number, };
 
-/** A dry run, with the documents that it would touch. */
 export type DryRun = { report: RunReport, added: number, changed: number, 
-/** Whatever the policy makes of them; the report says how many would be held. */
+/** The number of deleted documents, whatever the deletion policy. The report says how many would be held. */
 gone: number, left_out: number, 
-/** Up to 5,000 of each fate, by fate and name. */
+/** Up to 5,000 documents of each fate, sorted by fate and name. */
 documents: Array<PlannedChange>, };
 
 export type Edit = "same" | "added" | "removed" | "changed";
 
 export type Edited = { 
-/** What it had made at its former address, and could not remove. */
+/** A warning about what the connector had created at its former address and could not remove. */
 left_behind: EngineError | null, 
-/** How many documents the change has left out, and so withdrawn. */
+/** The number of documents that the change left out, and so withdrew. */
 left_out: number, name: string, uuid: string, collection: string, created_at: Time, 
-/** It came with a restore or a copy, and the user has not yet agreed to what it does. */
+/** The connector came with a restore or a copy, and the user has not yet agreed to what it does. */
 unaccepted: boolean, kind: string, root: string, 
 /** # Only these files
  * Reads only the files that match, as in .gitignore. */
@@ -416,13 +391,11 @@ dedup: string | null,
 /** # Variable’s name
  * The environment variable that holds the connector’s password or secret. */
 secret_env: string | null, secret_in_keyring: boolean, 
-/** Changes with the secret in the keyring, so that whoever follows the stream takes up the new one. */
+/** A counter that rises with each new secret in the keyring, so that the stream's follower picks it up. */
 secret_serial: number, 
-/** Where the secret parts of its URLs and its secret headers are. Null when it has none. */
-secrets: SecretStorage | null, 
-/** The names of the secret headers. */
-secret_headers: Array<string>, 
-/** The rest of a list of addresses, whose first is the root. */
+/** Where the secret headers and the secret parts of URLs are kept. Null if there are none. */
+secrets: SecretStorage | null, secret_headers: Array<string>, 
+/** The other addresses of a list whose first is the root. */
 more_urls: Array<string>, 
 /** # When it changes
  * Syncs a folder’s or a stream’s changes as they happen, while `headwater watch` or the window runs. */
@@ -472,36 +445,36 @@ score: number, };
 export type ExportFormat = "markdown" | "jsonl";
 
 export type ExportSummary = { 
-/** The folder, or for JSONL the file in it. */
+/** The export's folder, or for JSONL the file in it. */
 path: string, format: ExportFormat, documents: number, chunks: number, 
-/** Files of an earlier export whose documents are no longer current. */
+/** The number of files from an earlier export that were removed as no longer current. */
 removed: number, };
 
 export type Fate = "added" | "changed" | "gone" | "left_out";
 
 /** One key of a set-up file. A value is null where it is not set. */
 export type FieldChange = { field: string, from: unknown, to: unknown, 
-/** Whether it shows more text, or shows text to more places. */
+/** True if the change exposes more text, or sends text to more places. */
 exposes: boolean, };
 
 export type Finding = { 
 /** `label`, `section`, or a path such as `lines[0].price`. */
 field: string, 
-/** Null for a field that the document lacks. */
+/** Null if the document lacks the field. */
 value: string | number | boolean | null, 
-/** The words that the model gave as its ground. A section has none. */
+/** The words that the model quoted as evidence. For a section, its opening words. */
 quote: string | null, 
 /** Whether the quote is in the text. Null for a section, and for a field that the document lacks. */
 supported: boolean | null, 
-/** Of the quote or the section. An unsupported label cites the part that was read, and such a value nothing. */
+/** The citation of the quote or the section. An unsupported label cites the part that was read, and an unsupported
+ * value cites nothing. */
 citation: Citation | null, section: string | null, locator: Locator | null, };
 
 /** What the text depends on. A field is null when the file was refused before that step. */
 export type FingerprintInputs = { raw_content_sha256: RawHash | null, parser: string | null, parser_version: string | null, parse_options_digest: OptionsDigest | null, };
 
-/** How well a folder fits a connector that is to be pointed at it. */
 export type FolderMatch = { documents: number, 
-/** How many of those have a file of their name there. */
+/** The number of those documents that have a file of the same name in the folder. */
 found: number, };
 
 export type ForeignKey = { columns: Array<string>, table: string, 
@@ -511,21 +484,17 @@ references: Array<string>, };
 export type ForgetSummary = { sources: number, versions: number, snapshots: number, 
 /** Sources that hold the same text, which therefore stays. */
 shared_with: Array<string>, 
-/** Where the text may still be, and what to do about it. */
+/** The places where the text may remain, and what to do about each. */
 not_reached: Array<string>, 
 /** Backups and exports that were written while the library had the text. */
 saved_copies: Array<string>, };
 
 /** A place that was a destination, and still holds what it was given. */
 export type FormerDestination = { name: string, kind: string, url: string, collection: string, left_at: Time, 
-/** How many erased documents it may still hold. */
-erasures: number, 
-/** The name of an environment variable. */
-key_env: string | null, key_in_keyring: boolean, };
+/** The number of erased documents that the place may still hold. */
+erasures: number, key_env: string | null, key_in_keyring: boolean, };
 
-export type Hit = { source: string, 
-/** Its path under the connector's root. */
-name: string, connector: string, state: SourceState, title: string | null, label: string | null, text: string, citation: Citation, section: string | null, locator: Locator | null, 
+export type Hit = { source: string, name: string, connector: string, state: SourceState, title: string | null, label: string | null, text: string, citation: Citation, section: string | null, locator: Locator | null, 
 /** Higher is better. Scores of different searches do not compare. */
 score: number, 
 /** The paragraph of the document that the snippet's first marked word is in. */
@@ -537,21 +506,19 @@ export type Icon = "archive" | "cloud" | "database" | "file" | "folder" | "globe
 
 export type IgnoreScope = "file" | "type";
 
-/** What a connector would take, found without saving or converting anything. */
+/** A preview of what a connector would read, made without saving or converting anything. */
 export type Inventory = { documents: number, bytes: number, 
-/** The look was cut short to stay quick, so there is more. */
+/** The listing was cut short to stay quick, so the source holds more. */
 partial: boolean, 
-/** Largest first. The name is empty for objects whose format only their content type will tell. */
+/** The formats, most documents first. The name is empty for objects whose format only their content type will tell. */
 formats: Array<Share>, 
 /** The folders at any depth that hold files, by their paths under the root. */
-folders: Array<Share>, 
-/** The names of the first few documents. */
-examples: Array<string>, 
-/** How many would be passed over, as of a kind that is not read. */
+folders: Array<Share>, examples: Array<string>, 
+/** The number of files of a kind that is not read. */
 skipped: number, 
-/** How many could not be reached, or are past a limit. */
+/** The number of files that could not be reached, or are past a limit. */
 failed: number, 
-/** Why, for the first few that failed. */
+/** The reasons for the first few failures. */
 problems: Array<Diagnostic>, warnings: Array<EngineError>, kind: string, root: string, };
 
 /** Work of which one runs at a time, so that a new one cancels the one before. */
@@ -561,9 +528,9 @@ export type LabelCount = { label: string, documents: number, };
 
 /** How far behind a stream is, in whichever terms it knows. */
 export type Lag = { 
-/** Messages or requests. */
+/** How many messages or requests are waiting. */
 waiting: number | null, 
-/** Of a database's log. */
+/** How much of a database's log is unread. */
 bytes: number | null, 
 /** The age of the oldest change that is not committed. */
 seconds: number | null, 
@@ -585,12 +552,12 @@ reader: string | null, };
 export type Model = { role: Role, 
 /** The host that document text is sent to. Null when it stays on this computer. */
 sends_to: string | null, 
-/** What an embedding model needs before a question, for whoever searches a destination. It may be empty, and is
- * null for the other roles. */
+/** The text that a search of a destination must put before its query for this embedding model. It may be empty, and
+ * is null for the other roles. */
 query_prefix: string | null, 
-/** How many passages still wait for their vectors, or how many operations for the chat model. */
+/** The number of passages that wait for vectors, or of operations that wait for the chat model. */
 pending: number, 
-/** Why its background work last failed, until it works again. */
+/** The last failure of the model's background work, cleared by the next success. */
 error: EngineError | null, provider: string, 
 /** # Server address
  * The server’s address. For openai it ends in /v1. */
@@ -614,11 +581,9 @@ dimensions: number | null,
  * The model’s context, for a server that cuts long input off without saying so. */
 context_tokens: number | null, 
 /** The hash of a local model's files, so that other weights under the same name are noticed. */
-files_sha256: string | null, 
-/** The name of an environment variable. */
-key_env: string | null, key_in_keyring: boolean, };
+files_sha256: string | null, key_env: string | null, key_in_keyring: boolean, };
 
-/** It replaces the whole setting, but a key in the keyring stays while the server is the same. */
+/** Replaces a model's whole setting. A key in the keyring stays as long as the server is the same. */
 export type ModelChange = { provider: string } & Record<string, unknown>;
 
 export type ModelProvider = { api: Api, default_url: string | null, 
@@ -626,17 +591,17 @@ export type ModelProvider = { api: Api, default_url: string | null,
 roles: Array<[Role, string | null]>, 
 /** The options of a setting that it has no use for. */
 lacks: Array<string>, 
-/** It is stored and printed as the `kind`, so it never changes. */
+/** The name that is stored and printed as the `kind`. It must never change. */
 name: string, label: string, icon: Icon, 
-/** A sentence or two for someone who is choosing it. */
+/** A sentence or two for someone who is choosing a provider. */
 summary: string, 
-/** Its addresses start with one of these and `://`. */
+/** The provider's addresses start with one of these schemes and `://`. */
 schemes: Array<Scheme>, address: AddressField, secret: SecretField | null, options: Array<OptionSpec>, };
 
 export type NewDatabase = { name: string, 
 /** `sqlite:///path`, a file's path, or `postgresql://…`. */
 url: string, key_env?: string, 
-/** A password, for the keyring. */
+/** A password to store in the keyring. */
 key?: string, };
 
 export type OnDelete = "retract" | "report" | "mirror";
@@ -645,26 +610,22 @@ export type OnError = "skip" | "fail";
 
 export type Operation = "classify" | "split" | "extract";
 
-/** What is left out is taken from the rules of the source's collection. */
+/** An omitted field is taken from the rules of the source's collection. */
 export type OperationRequest = { operation: Operation, 
 /** The labels, or the names of sections. An empty list leaves the naming to the model. */
 terms?: Array<Term>, 
 /** The text of a JSON Schema. */
 schema?: string, };
 
-export type OperationResult = { source: string, 
-/** Its path under the connector's root. */
-name: string, connector: string, doc_sha256: DocHash, operation: Operation, model: string, created_at: Time, 
-/** It was stored, so the model was not asked. */
+export type OperationResult = { source: string, name: string, connector: string, doc_sha256: DocHash, operation: Operation, model: string, created_at: Time, 
+/** True if the result was already stored, so the model was not asked. */
 reused: boolean, 
 /** The source's label, which for `classify` is also the `value`. */
 label: string | null, 
 /** A label; a list of `name`, `first_paragraph` and `last_paragraph`; or what fills the schema. */
 value: unknown, 
 /** Where an extracted value departs from the schema, as when the document lacks a required field. */
-misfit: string | null, 
-/** The label, each section in order, or each extracted value. */
-findings: Array<Finding>, };
+misfit: string | null, findings: Array<Finding>, };
 
 export type OptionChoice = { value: string, title: string, description: string, };
 
@@ -675,51 +636,47 @@ export type OptionSpec = { name: string, kind: OptionKind,
 title: string, 
 /** The text in `--help` and on the reference page. */
 description: string, 
-/** Stands for the value in `--help`, such as `URL`. */
+/** The value's placeholder in `--help`, such as `URL`. */
 value_name: string, 
 /** A sentence under the field in the form. */
 hint: string, placeholder: string, 
-/** How a connector's card names it while it is set, with `{}` for the value. */
+/** The text on a connector's card while the option is set, with `{}` for the value. */
 fact: string, 
 /** The form knows `bytes`, `variable`, `aws_profile`, `stream` (it makes the connector live) and `in_address`
  * (it becomes the address's last parameter). */
 format: string, choices: Array<OptionChoice>, default: unknown, 
 /** The number that applies while the option is not set. */
 usual: number | null, maximum: number | null, 
-/** The address schemes or model roles that it is for. Empty means all. */
+/** The address schemes or model roles that the option applies to. Empty means all. */
 only: Array<string>, 
-/** The form shows it under “More options”. */
+/** The form shows the option under “More options”. */
 advanced: boolean, 
-/** It says how to reach a single file, so `convert` takes it too. */
+/** The option says how to reach a single file, so `convert` takes it too. */
 access: boolean, 
-/** Two entries that differ in it are different places, even at one address. */
+/** Two entries that differ in this option are different places, even at one address. */
 identifies: boolean, 
-/** Setting or raising it can have more read, so a set-up file needs approval for that. */
+/** Setting or raising the option can cause more to be read, so a set-up file needs approval for that. */
 exposes: boolean, 
-/** Less is read while it is set, so a set-up file needs approval for any change to it. */
+/** Less is read while the option is set, so a set-up file needs approval for any change to it. */
 restricts: boolean, 
-/** It holds a login, and is reset when the address turns to another server. */
+/** The option holds a login, and is reset when the address moves to another server. */
 login: boolean, };
 
-/** Of the options that shaped a conversion. */
+/** The hash of the options that shaped a conversion. */
 export type OptionsDigest = string;
 
-export type Overview = { library: LibraryInfo, connectors: Array<ConnectorStatus>, destinations: Array<DestinationStatus>, former_destinations: Array<FormerDestination>, models: Array<Model>, unaccepted: Array<Unaccepted>, settings: Settings, 
-/** Whether some process is running the watchers and schedules. */
-scheduler_is_running: boolean, };
+export type Overview = { library: LibraryInfo, connectors: Array<ConnectorStatus>, destinations: Array<DestinationStatus>, former_destinations: Array<FormerDestination>, models: Array<Model>, unaccepted: Array<Unaccepted>, settings: Settings, scheduler_is_running: boolean, };
 
 export type Page = { offset: number, limit: number, };
 
-/** Where a paragraph stands on the page that its locator names. One that runs over two columns has two. */
+/** A paragraph's box on the page that its locator names. A paragraph in two columns has two boxes. */
 export type PageBox = { paragraph: number, rect: Rect, };
 
 export type PagePicture = { 
 /** A `data:` URL. */
 url: string, page_count: number, };
 
-export type Paged<T> = { rows: Array<T>, 
-/** On all pages together. */
-total: number, };
+export type Paged<T> = { rows: Array<T>, total: number, };
 
 export type Parameter = { 
 /** Without the colon. */
@@ -727,67 +684,59 @@ name: string, type: ParameterType, };
 
 export type ParameterType = "text" | "integer" | "number" | "boolean" | "date";
 
-/** What a citation resolves to. Its own place is that of the snapshot's earliest version. */
+/** The text that a citation resolves to. `section` and `locator` come from the snapshot's earliest version. */
 export type Passage = { citation: Citation, text: string, 
-/** The paragraph that it starts in. */
+/** The paragraph in which the text starts. */
 paragraph: number, section: string | null, locator: Locator | null, sources: Array<PassageSource>, };
 
-export type PassageSource = { source: string, 
-/** Its path under the connector's root. */
-name: string, title: string | null, connector: string, collection: string, state: SourceState, 
+export type PassageSource = { source: string, name: string, title: string | null, connector: string, collection: string, state: SourceState, 
 /** Whether the cited snapshot is still this source's text. */
 current: boolean, section: string | null, locator: Locator | null, };
 
 export type Phase = "discovered" | "unchanged" | "parsed" | "extracted" | "imported" | "skipped" | "failed";
 
-/** How many sources are in each phase. Each counts once, in its last. */
+/** The number of sources in each phase. A source counts once, in its latest phase. */
 export type PhaseCounts = { discovered: number, unchanged: number, parsed: number, extracted: number, imported: number, skipped: number, failed: number, };
 
 export type PlannedChange = { fate: Fate, name: string, };
 
-export type Problem = { name: string, connector: string, state: SourceState, 
-/** The raw size. */
-bytes: number, since: Time, code: Code, message: string, 
-/** Empty until the engine names it: a format sees only bytes. */
+export type Problem = { name: string, connector: string, state: SourceState, bytes: number, since: Time, code: Code, message: string, 
+/** The source id. It is empty until the engine sets it, since a format sees only bytes. */
 source: string, 
-/** The pages that it is about, from 1. */
+/** The affected pages, numbered from 1. */
 pages?: Array<number>, cause?: Cause, 
 /** The sentence with its action written into it, as a terminal shows it. */
 remedy: string, action?: Action, };
 
 export type ProblemFilter = { connector?: string, 
-/** With a code, the cause must be the same too, even if it is null. */
+/** If a code is given, `cause` must match too, even when it is null. */
 code?: Code, cause?: Cause, 
-/** Part of the path under the root. */
+/** A substring of the path under the root. */
 name?: string, };
 
-export type ProblemGroup = { code: Code, cause: Cause | null, count: number, 
-/** The names of those that have it. */
-connectors: Array<string>, 
+export type ProblemGroup = { code: Code, cause: Cause | null, count: number, connectors: Array<string>, 
 /** False for a group that is only for information. */
 needs_action: boolean, };
 
 export type Progress = { stage: Stage, phases: PhaseCounts, 
-/** Documents finished a second, once some have been. */
+/** Documents per second. Null until some have finished. */
 rate: number | null, seconds_left: number | null, 
 /** The files being worked on, then the last few that ended. */
 files: Array<ActiveFile>, };
 
 export type PruneSummary = { dry_run: boolean, versions: number, 
-/** The texts that no other version has, and whose citations therefore end. */
-snapshots: number, 
-/** The size of the text and the originals. */
-bytes: number, };
+/** The number of texts that no other version has, and whose citations therefore stop resolving. */
+snapshots: number, bytes: number, };
 
 export type QueryLimits = { 
-/** 1,000 if left out. */
+/** The default is 1,000. */
 max_rows?: number, 
-/** 4 MiB if left out. */
+/** The default is 4 MiB. */
 max_bytes?: number, 
-/** 30 if left out. */
+/** The default is 30. */
 max_seconds?: number, };
 
-/** Of a source's bytes, before conversion. */
+/** The hash of a source's bytes, before conversion. */
 export type RawHash = string;
 
 /** How one file is read. */
@@ -815,20 +764,20 @@ keyring_passwords: number, };
 
 export type Reason = "added" | "file_changed" | "converter_changed";
 
-/** Fractions of the page as it is shown, from its top left corner. */
+/** A box in fractions of the page as it is shown, from its top left corner. */
 export type Rect = { left: number, top: number, right: number, bottom: number, };
 
 export type Removed = { 
-/** After a purge, other sources that hold the same text, which therefore stays. */
+/** After a purge: other sources that hold the same text, which therefore stays. */
 shared_with: Array<string>, 
-/** After a purge, where the text may still be, and what to do about it. */
+/** After a purge: the places where the text may remain, and what to do about each. */
 not_reached: Array<string>, 
-/** After a purge, backups and exports that may hold the text. */
+/** After a purge: the backups and exports that may hold the text. */
 saved_copies: Array<string>, 
-/** The IDs of a webhook's requests that were accepted and not imported. A purge drops them; else they are
- * kept until the webhook is added again. */
+/** The ids of webhook requests that were accepted and not imported. A purge drops them; otherwise they are kept
+ * until the webhook is added again. */
 queued: Array<string>, name: string, uuid: string, collection: string, created_at: Time, 
-/** It came with a restore or a copy, and the user has not yet agreed to what it does. */
+/** The connector came with a restore or a copy, and the user has not yet agreed to what it does. */
 unaccepted: boolean, kind: string, root: string, 
 /** # Only these files
  * Reads only the files that match, as in .gitignore. */
@@ -854,13 +803,11 @@ dedup: string | null,
 /** # Variable’s name
  * The environment variable that holds the connector’s password or secret. */
 secret_env: string | null, secret_in_keyring: boolean, 
-/** Changes with the secret in the keyring, so that whoever follows the stream takes up the new one. */
+/** A counter that rises with each new secret in the keyring, so that the stream's follower picks it up. */
 secret_serial: number, 
-/** Where the secret parts of its URLs and its secret headers are. Null when it has none. */
-secrets: SecretStorage | null, 
-/** The names of the secret headers. */
-secret_headers: Array<string>, 
-/** The rest of a list of addresses, whose first is the root. */
+/** Where the secret headers and the secret parts of URLs are kept. Null if there are none. */
+secrets: SecretStorage | null, secret_headers: Array<string>, 
+/** The other addresses of a list whose first is the root. */
 more_urls: Array<string>, 
 /** # When it changes
  * Syncs a folder’s or a stream’s changes as they happen, while `headwater watch` or the window runs. */
@@ -898,7 +845,7 @@ keyring_passwords: number, };
 export type RestoreSummary = { connectors: number, documents: number, 
 /** The connectors whose folder or file is not where it was. */
 to_locate: Array<string>, unaccepted: Array<Unaccepted>, 
-/** The files of an archive that could not be read. All else was restored. */
+/** The archive files that could not be read. Everything else was restored. */
 damaged: Array<string>, };
 
 export type ResultsFormat = "json" | "csv";
@@ -907,21 +854,19 @@ export type Role = "embeddings" | "chat" | "rerank" | "vision";
 
 /** How the documents of one collection are classified, split and extracted from. */
 export type Rules = { 
-/** With none, the model names the type itself. */
+/** If the list is empty, the model names the type itself. */
 labels: Array<Term>, 
-/** With none, the model names the sections itself. */
+/** If the list is empty, the model names the sections itself. */
 sections: Array<Term>, 
 /** The text of a JSON Schema. */
 schema: string | null, 
-/** These run on each new version. Documents that are there already are left alone. */
+/** The operations that run on each new version. Existing documents are left alone. */
 automatic: Array<Operation>, };
 
 /** What one source went through in one run. */
 export type RunEvent = { 
-/** Rises through the library's life, so it can be used to read on. */
-id: number, source: string, name: string, 
-/** The last phase of the timeline. */
-phase: Phase, bytes: number, parser: string | null, diagnostic: Diagnostic | null, 
+/** Ids only ever rise, so an id can serve as a cursor. */
+id: number, source: string, name: string, phase: Phase, bytes: number, parser: string | null, diagnostic: Diagnostic | null, 
 /** Each phase after `discovered`, with the milliseconds since then. */
 timeline: Array<[Phase, number]>, };
 
@@ -932,100 +877,96 @@ run_id: number | null, dry_run: boolean, trigger: Trigger, started_at: Time, dur
 running: boolean, interrupted: boolean, error: EngineError | null, 
 /** What the user should know of the run as a whole, such as a crawl that met its cap. */
 warnings: Array<EngineError>, events_path: string | null, discovered: number, unchanged: number, parsed: number, extracted: number, imported: number, skipped: number, failed: number, moved: number, deleted_detected: number, retracted: number, 
-/** How many of the retracted documents the selection rules now leave out. */
+/** The number of retracted documents that the include and exclude rules now leave out. */
 left_out: number, deletions_held: number, tags_dropped: number, deduped: number, 
 /** Problems that need action, and were not open before. */
 new_problems: number, events: number, };
 
 export type Scheme = { name: string, 
-/** Names the service, where the schemes of one kind stand for several. */
+/** The service's name, where one kind has schemes for several services. */
 label: string, 
-/** Says where the credentials come from, if the user gives none. */
+/** A sentence on where the credentials come from if the user gives none. */
 credentials: string, };
 
 export type SearchMode = "keyword" | "semantic" | "hybrid";
 
 export type SearchRequest = { 
-/** Plain words. Those in double quotes must stand together. */
+/** Plain words. Words in double quotes must occur as a phrase. */
 query: string, collection?: string, connector?: string, 
-/** A `parser`, such as `pdf`. */
+/** A parser's name, such as `pdf`. */
 format?: string, label?: string, limit?: number, 
-/** A passage needs only one of the words. */
+/** If true, a passage needs only one of the words. */
 any_word?: boolean, 
-/** The last word may be unfinished. */
+/** If true, the last word may be unfinished. */
 as_you_type?: boolean, 
-/** Left out, it is hybrid once embeddings are on. */
+/** The default is hybrid once an embedding model is set. */
 mode?: SearchMode, 
-/** Asks this index instead of the built-in one, in the destination's own collection. */
+/** The name of an index to search instead of the built-in one, in that destination's own collection. */
 destination?: string, 
-/** Left out, a reranker that is set is used unless `mode` is `keyword`. */
+/** By default a reranker that is set is used, unless `mode` is `keyword`. */
 rerank?: boolean, };
 
 export type SearchResults = { hits: Array<Hit>, 
-/** The one that was really used. */
+/** The mode that was really used, which may differ from the one asked for. */
 mode: SearchMode, 
-/** How many passages could be found only by their words, since they have no vectors yet. */
+/** The number of passages that have no vectors yet, and so could be found only by their words. */
 unembedded: number, 
-/** What had to be left out, such as a model that did not answer. */
+/** Failures that did not stop the search, such as a model that did not respond. */
 warnings: Array<EngineError>, };
 
 /** A password or a key, which is kept in a variable or the keyring. */
 export type SecretField = { label: string, 
-/** Names the choice of keeping none. */
+/** The label of the choice to keep no secret. */
 absent: string, };
 
 export type SecretStorage = "keyring" | "not_kept";
 
-/** Runs from its paragraph to the next section. An empty breadcrumb ends the one before. */
+/** A section runs from its paragraph to the next section. An empty breadcrumb only ends the one before. */
 export type Section = { paragraph: number, section: string, };
 
 export type Settings = { 
-/** No watcher or schedule runs. */
+/** If true, no watcher or schedule runs. */
 paused: boolean, 
 /** Whether the desktop is told of a run that needs action. */
 notifications: boolean, 
-/** For each connector. */
+/** The number of runs kept for each connector. */
 runs_kept: number, 
-/** In the whole library. */
+/** The number of events kept in the whole library. */
 events_kept: number, 
 /** The OCR and limits that a new connector starts with. */
 defaults: ReadOptions, };
 
-/** A field that is left out stays as it is. */
-export type SettingsChange = { paused?: boolean, notifications?: boolean, runs_kept?: number, events_kept?: number, 
-/** A patch of the read options. */
-defaults?: Record<string, unknown>, };
+/** A change to the settings. An omitted field stays as it is. */
+export type SettingsChange = { paused?: boolean, notifications?: boolean, runs_kept?: number, events_kept?: number, defaults?: Record<string, unknown>, };
 
 export type Share = { name: string, documents: number, bytes: number, };
 
 export type SnippetPart = { text: string, marked: boolean, };
 
 export type Source = { source: string, 
-/** Its path under the connector's root. */
+/** The path under the connector's root. */
 name: string, connector: string, collection: string, state: SourceState, 
-/** Whether `retract` took it out, so that it can be undone. */
+/** True if `retract` withdrew the source, which can be undone. */
 retracted_by_user: boolean, 
-/** Whether the selection rules took it out. */
+/** True if the include and exclude rules withdrew the source. */
 left_out: boolean, doc_sha256: DocHash | null, title: string | null, parser: string | null, 
-/** The raw size. */
-bytes: number, 
-/** When its current version was made. */
-updated_at: Time | null, 
-/** Each is `key=value`. */
+/** The size of the original file. */
+bytes: number, updated_at: Time | null, 
+/** Tags in the form `key=value`. */
 tags: Array<string>, 
-/** The type that its current version was classified as. */
+/** The document type that `classify` gave the current version. */
 label: string | null, 
 /** The source with the same bytes that is searched and delivered in its place. */
 copy_of: string | null, };
 
 export type SourceFilter = { connector?: string, state?: SourceState, 
-/** A `parser`, such as `pdf`. */
+/** A parser's name, such as `pdf`. */
 format?: string, label?: string, 
-/** Part of the path under the root. */
+/** A substring of the path under the root. */
 name?: string, };
 
 export type SourceRef = { source: string, 
-/** Needed only when two connectors show the source. */
+/** The connector's name, needed only when two connectors have the source. */
 connector: string | null, };
 
 export type SourceState = "current" | "stale" | "missing" | "retracted" | "failed" | "skipped" | "forgotten";
@@ -1037,57 +978,53 @@ export type Stage = "waiting" | "listing" | "working" | "stopping";
 export type StreamState = "connecting" | "live" | "reconnecting";
 
 export type StreamStatus = { state: StreamState, lag: Lag, 
-/** Why it is reconnecting. */
+/** The reason for reconnecting. */
 error: EngineError | null, retry_at: Time | null, };
 
 export type Subject = { "connector": string } | { "destination": string } | { "database": string } | { "model": string } | { "collection": string } | { "settings": string };
 
 export type SyncRequest = { dry_run: boolean, 
-/** Hash every file, whatever its fingerprint says. */
+/** Hashes every file, whatever its fingerprint says. */
 verify: boolean, retry_failed: boolean, 
-/** Withdraws the deletions that are held, or if none are, all that this run finds. */
+/** Withdraws the held deletions, or if none are held, all the deletions that this run finds. */
 approve_deletions: boolean, 
-/** Narrows that approval to the documents with these ids. */
+/** Narrows `approve_deletions` to the documents with these ids. */
 approved: Array<number> | null, };
 
 export type Table = { name: string, is_view: boolean, comment: string | null, columns: Array<Column>, primary_key: Array<string>, foreign_keys: Array<ForeignKey>, };
 
 /** A label or a section's name for the model to choose. */
-export type Term = { name: string, 
-/** May be empty. */
-description: string, };
+export type Term = { name: string, description: string, };
 
 /** Milliseconds since 1970, written as RFC 3339 in UTC. */
 export type Time = string;
 
-/** What started a run. */
 export type Trigger = "manual" | "schedule" | "watch" | "poll" | "stream";
 
 /** Something that came with a restore or a copy, and waits until the user has agreed to what it does. */
 export type Unaccepted = { 
-/** What it would do, a sentence each. */
+/** What accepting would let it do, one sentence for each act. */
 acts: Array<string>, } & ({ "connector": string } | { "destination": string } | { "database": string } | { "model": string } | { "collection": string } | { "settings": string });
 
-/** What one connector's documents take, compressed and without the search index. Text that
- * several share counts for each. */
+/** The space that one connector's documents take, compressed and without the search index. Text that several connectors
+ * share counts for each. */
 export type Usage = { connector: string, 
-/** It was removed, and only its history is left. */
+/** The connector was removed, and only its history is left. */
 removed: boolean, versions: number, text_bytes: number, original_bytes: number, };
 
-/** How one question of an evaluation went. */
 export type Verdict = { question: string, passed: boolean, 
-/** Null when no query ran. */
+/** Null if no query ran. */
 sql: string | null, sql_source: SqlSource | null, 
-/** Why it did not pass. */
+/** The reason why the question did not pass. */
 reason: string | null, };
 
 /** Reviewed SQL, which is run in place of generated SQL when a question means the same. */
 export type VerifiedQuery = { name: string, 
-/** The question that it answers. */
+/** The question that the query answers. */
 question: string, 
-/** A parameter is written `:name`. */
+/** The statement, with each parameter written as `:name`. */
 sql: string, parameters: Array<Parameter>, };
 
 export type Version = { 
-/** From 1, oldest first. */
+/** Versions count from 1, oldest first. */
 number: number, current: boolean, doc_sha256: DocHash, created_at: Time, reason: Reason, raw_content_sha256: RawHash, bytes: number, parser: string, parser_version: string, };

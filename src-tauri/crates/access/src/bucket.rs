@@ -39,7 +39,9 @@ pub const AZURE: Scheme = Scheme {
 pub struct BucketOptions {
     /// # Profile
     /// A profile of ~/.aws.
-    #[schemars(extend("fact" = "profile {}", "format" = "aws_profile", "only" = ["s3"], "access" = true))]
+    #[schemars(extend(
+        "fact" = "profile {}", "format" = "aws_profile", "only" = ["s3"], "access" = true, "exposes" = true
+    ))]
     pub profile: Option<String>,
     /// # Region
     /// The AWS region.

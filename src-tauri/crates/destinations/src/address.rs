@@ -4,7 +4,7 @@ use headwater_access::address;
 use headwater_document::{Error, Result, provider::Kind};
 use url::Url;
 
-use crate::{DestinationKind, Setup, archive};
+use crate::{DestinationKind, Setup, archive, postgres::DEFAULT_TABLE};
 
 const SECRETS: [&str; 6] = ["password", "api_key", "api-key", "apikey", "key", "token"];
 
@@ -44,8 +44,13 @@ pub fn is_same_place(one: &str, other: &str) -> bool {
             Url::parse(text).ok().filter(|url| url.scheme().starts_with("postgres") || url.scheme().contains('+'))?;
         let parameter =
             |name: &str| url.query_pairs().find(|(key, _)| key == name).map(|(_, value)| value.into_owned());
-        let server = (url.host_str().map(str::to_ascii_lowercase), url.port(), parameter("host"));
-        Some((server, url.path().trim_end_matches('/').to_owned(), parameter("table")))
+        let usual_port = match url.scheme().split_once('+') {
+            Some((_, "https")) => 443,
+            Some(_) => 80,
+            None => 5432,
+        };
+        let server = (url.host_str().map(str::to_ascii_lowercase), url.port().unwrap_or(usual_port), parameter("host"));
+        Some((server, url.path().trim_end_matches('/').to_owned(), parameter("table").unwrap_or(DEFAULT_TABLE.into())))
     };
     one == other || place(one).is_some_and(|one| Some(one) == place(other))
 }
@@ -73,6 +78,13 @@ mod tests {
             let address = Address::parse(typed).unwrap();
             assert_eq!((&*address.url, address.password.as_deref()), (kept, Some("a+b/")));
         }
+    }
+
+    #[test]
+    fn a_default_that_is_spelt_out_names_the_same_place() {
+        assert!(is_same_place("postgresql://ann@db/docs", "postgres://bo@DB:5432/docs?table=headwater_chunks"));
+        assert!(is_same_place("qdrant+https://q/docs", "qdrant+https://q:443/docs/"));
+        assert!(!is_same_place("postgresql://db/docs", "postgresql://db:5433/docs"));
     }
 
     #[test]

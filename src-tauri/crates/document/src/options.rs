@@ -102,7 +102,7 @@ impl OptionSpec {
             OptionKind::Text => {
                 let values: Vec<&str> = self.choices.iter().map(|choice| &*choice.value).collect();
                 (
-                    trimmed(given).filter(|text| values.contains(&&**text)).map(Value::from),
+                    trimmed(given).filter(|text| text.is_empty() || values.contains(&&**text)).map(Value::from),
                     format!("one of {}", values.join(", ")),
                 )
             }

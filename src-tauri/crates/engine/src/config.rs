@@ -7,6 +7,7 @@ mod outputs;
 use std::{
     collections::{BTreeMap, HashSet},
     fs,
+    iter::zip,
     path::{Path, PathBuf},
     sync::Arc,
 };
@@ -16,6 +17,7 @@ use headwater_document::{
     CancellationToken, DocHash, Error, ErrorCode, Result,
     options::{OptionSpec, Options, Values},
 };
+use headwater_models::ModelSetting;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value, json};
 
@@ -25,7 +27,10 @@ use crate::{
         Applied, ApplyOutcome, Catalog, ConfigPlan, Connector, ConnectorChange, ConnectorOptions, DEFAULT_COLLECTION,
         DestinationChange, ModelChange, Role, Settings, SettingsChange, Subject,
     },
-    connectors::{Connectors, places::draft},
+    connectors::{
+        Connectors,
+        places::{draft, must_not_shift_keys},
+    },
     destinations::Destinations,
     files::OwnFile,
     store::{self, Connection, Store, connectors, models, saved_copies, settings},
@@ -51,12 +56,16 @@ struct File {
     models: BTreeMap<Role, ModelChange>,
 }
 
-/// Where each connector's keys stand in the file.
-#[derive(Deserialize)]
-struct Keys {
-    #[serde(default)]
-    connectors: Vec<BTreeMap<toml::Spanned<String>, serde::de::IgnoredAny>>,
+/// Where each entry's keys stand in the file.
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct Positions {
+    connectors: Vec<Keys>,
+    destinations: Vec<Keys>,
+    models: BTreeMap<Role, Keys>,
 }
+
+type Keys = BTreeMap<toml::Spanned<String>, serde::de::IgnoredAny>;
 
 #[derive(Serialize)]
 struct Entry {
@@ -145,16 +154,20 @@ fn read(path: &Path) -> Result<(File, PathBuf)> {
     // The parser's own report quotes the line, which may hold a secret that was put there by mistake.
     let file: File = toml::from_str(&text)
         .map_err(|cause| fault(cause.span().map_or(0, |span| span.start), &(without_value(cause.message()) + ".")))?;
-    let Keys { connectors } = toml::from_str(&text).map_err(Error::internal)?;
+    let check = |keys: &Keys, options: &Values, specs: &[OptionSpec]| {
+        keys.keys().filter_map(|key| Some((key, options.get(key.get_ref())?))).try_for_each(|(key, value)| {
+            let spec = specs.iter().find(|spec| spec.name == *key.get_ref());
+            let spec = spec.ok_or_else(|| fault(key.span().start, &format!("unknown field `{key}`.")))?;
+            spec.cleaned(value).map(drop).map_err(|error| fault(key.span().start, &error.message))
+        })
+    };
+    let Positions { connectors, destinations, models } = toml::from_str(&text).map_err(Error::internal)?;
     let specs = Vec::from_iter(Catalog::get().connector_options());
-    let entries = connectors.iter().zip(&file.connectors);
-    let options =
-        entries.flat_map(|(keys, entry)| keys.keys().filter_map(|key| Some((key, entry.options.get(key.get_ref())?))));
-    for (key, value) in options {
-        let spec = specs.iter().find(|spec| spec.name == *key.get_ref());
-        let spec = spec.ok_or_else(|| fault(key.span().start, &format!("unknown field `{key}`.")))?;
-        spec.cleaned(value).map_err(|error| fault(key.span().start, &error.message))?;
-    }
+    zip(&connectors, &file.connectors).try_for_each(|(keys, entry)| check(keys, &entry.options, &specs))?;
+    let specs = Vec::from_iter(Catalog::get().destinations.iter().flat_map(|one| one.about.options.specs()));
+    zip(&destinations, &file.destinations).try_for_each(|(keys, entry)| check(keys, &entry.options, &specs))?;
+    let specs = ModelSetting::specs();
+    zip(models.values(), file.models.values()).try_for_each(|(keys, entry)| check(keys, &entry.options, &specs))?;
     Ok((file, local_path(&path.to_string_lossy())?.parent().map(Path::to_owned).unwrap_or_default()))
 }
 
@@ -314,6 +327,9 @@ impl Config {
         {
             let message = format!("“{name}” points at another table, or another kind of place, now.");
             return Err(Error::invalid(message, "Give the new one another name.").into());
+        }
+        if let Some(record) = connectors::active(db)?.iter().find(|record| record.connector.uuid == base.uuid) {
+            must_not_shift_keys(db, record, &root)?;
         }
         let mut options = ConnectorOptions {
             secrets: base.options.secrets,

@@ -134,7 +134,7 @@ impl Databases {
         let database = Database { uuid: old.uuid, key, unaccepted: old.unaccepted, ..new };
         password.iter().try_for_each(|password| database.slot().put(password))?;
         self.store.write(|db| databases::save(db, &database))?;
-        if !database.key.key_in_keyring {
+        if !database.key.key_in_keyring && !old.unaccepted {
             database.slot().discard(old.key.key_in_keyring);
         }
         Ok(database)

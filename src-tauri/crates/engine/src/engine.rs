@@ -42,7 +42,7 @@ impl Engine {
     pub fn open(folder: Option<PathBuf>) -> Result<Self> {
         let store = Arc::new(Store::open(&library_folder(folder)?)?);
         log::attach(store.folder());
-        tracing::info!(folder = ?store.folder(), "the library is open");
+        tracing::info!(folder = &*store.folder().to_string_lossy(), "the library is open");
         let library = service!(Library { store });
         let models = service!(Models { store; clients: Default::default() });
         let pipeline = service!(Pipeline { store; executor: Box::new(WorkerPool::default()) });

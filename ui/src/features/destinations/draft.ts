@@ -1,5 +1,6 @@
 import { type Key, keyChange, keyOf } from "../../components/KeyFields";
 import { optionsFor, patchOf, type Typed, typedOf } from "../../components/options";
+import { parseUrl } from "../../components/url";
 import type { DestinationChange, DestinationProvider, DestinationStatus, EngineError } from "../../ipc/types";
 import { addressFor, schemeOf } from "../../state/catalog";
 
@@ -33,18 +34,9 @@ export function receiverOf({ provider, url, options }: Pick<Draft, "provider" | 
   const cloud = schemeOf(provider, url)?.label;
   const endpoint = cloud && options.endpoint?.trim();
   if (provider.can.archive && !endpoint) return cloud || null;
-  const parsed = parse(endpoint || url.trim());
+  const parsed = parseUrl(endpoint || url.trim());
   // PostgreSQL's `host` comes before the address's own, and may be the folder of a socket.
   const host = parsed?.searchParams.getAll("host").at(-1) || parsed?.hostname;
   if (!host) return "the server at this address";
   return /^(localhost$|127(\.\d+){3}$|\[::1\]$|\/)/i.test(host) ? null : host;
-}
-
-/** The web view of macOS 11 has no `URL.canParse`. */
-function parse(address: string): URL | undefined {
-  try {
-    return new URL(address);
-  } catch {
-    return undefined;
-  }
 }

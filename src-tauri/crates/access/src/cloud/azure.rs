@@ -122,6 +122,11 @@ impl Azure {
         Ok(azure)
     }
 
+    /// Looks nothing up.
+    pub fn with_connection_string(text: &str) -> Result<Self> {
+        Self::with(Settings::of_connection_string(text))
+    }
+
     fn with(settings: Settings) -> Result<Self> {
         let fixed = |credential| Arc::new(StaticCredentialProvider::new(credential)) as AzureCredentialProvider;
         let provider = settings.credential()?.map(fixed);

@@ -2,7 +2,7 @@
 
 use std::{marker::PhantomData, sync::LazyLock};
 
-use clap::{Arg, ArgAction, ArgMatches, Args, Command, FromArgMatches, builder::PossibleValuesParser, value_parser};
+use clap::{Arg, ArgAction, ArgMatches, Args, Command, FromArgMatches, value_parser};
 use headwater_engine::{
     BucketOptions, Catalog, ModelSetting, OptionKind, OptionSpec, Options, ReadOptions, Values, wording,
 };
@@ -74,15 +74,14 @@ pub(crate) fn value_name(spec: &OptionSpec) -> String {
 
 fn arg(heading: &'static str, spec: &OptionSpec) -> Arg {
     let arg = Arg::new(&spec.name).long(spec.name.replace('_', "-")).value_name(value_name(spec));
-    let arg = arg.help(help(spec)).help_heading(heading).hide_possible_values(true);
+    let arg = arg.help(help(spec)).help_heading(heading);
     match spec.kind {
         OptionKind::Flag => {
             arg.value_parser(value_parser!(bool)).num_args(0..=1).require_equals(true).default_missing_value("true")
         }
         OptionKind::Number => arg.value_parser(value_parser!(u64)),
         OptionKind::List => arg.action(ArgAction::Append),
-        OptionKind::Text if spec.choices.is_empty() => arg,
-        OptionKind::Text => arg.value_parser(PossibleValuesParser::new(spec.choices.iter().map(|one| &one.value))),
+        OptionKind::Text => arg,
     }
 }
 

@@ -34,7 +34,7 @@ pub(super) fn join(base: &Url, href: &str) -> Option<Url> {
 /// Parses a pasted list of URLs. A line may hold several, one with spaces in it, or a `#` comment.
 pub(super) fn list(text: &str) -> Result<Vec<Url>> {
     let mut urls = Vec::new();
-    for (index, line) in text.trim().split(['\n', '\r']).filter(|line| !line.trim().is_empty()).enumerate() {
+    for (index, line) in text.replace("\r\n", "\n").split(['\n', '\r']).enumerate() {
         if line.trim_start().starts_with('#') {
             continue;
         }
@@ -152,8 +152,8 @@ mod tests {
     #[test]
     fn a_bad_line_is_named_by_its_number_and_not_repeated() {
         for bad in ["ftp://a.example/?token=hush", "https://[hush/", "hush.example"] {
-            let message = list(&format!("https://a.example/\n{bad}")).unwrap_err().message;
-            assert!(message.contains("line 2") && !message.contains("hush"), "{message}");
+            let message = list(&format!("https://a.example/\r\n\r\n{bad}")).unwrap_err().message;
+            assert!(message.contains("line 3") && !message.contains("hush"), "{message}");
         }
     }
 

@@ -39,7 +39,9 @@ impl Address {
         let parts: Vec<&str> = server.path().split('/').filter(|part| !part.is_empty()).collect();
         // In `user:12/34@host`, the password's start has been taken for a port.
         if server.port().is_some() && parts.first().is_some_and(|first| first.contains('@')) {
-            return Err(invalid("seems to hold a password with a / in it"));
+            return Err(invalid(
+                "seems to hold a password with a / in it. If the @ is part of a folder’s name, write it as %40",
+            ));
         }
         let (folders, password) = (parts.into_iter().map(decode).collect(), server.password().map(decode));
         server.set_password(None).map_err(|()| invalid("has no host"))?;

@@ -33,6 +33,13 @@ pub(super) struct Client {
     login: Option<HeaderValue>,
 }
 
+pub(super) struct Download {
+    pub(super) bytes: Vec<u8>,
+    /// The server's time, as its `Date` header has it.
+    pub(super) now: String,
+    pub(super) is_html: bool,
+}
+
 pub(super) enum Fault {
     Network(Failure),
     Refused(StatusCode, HeaderMap),
@@ -116,16 +123,19 @@ impl Client {
         retry(ATTEMPTS, attempt, |outcome| outcome.as_ref().err()?.pause()).await
     }
 
-    /// Returns a file's bytes, and the server's time. Some servers send the caller on to their storage for it.
-    pub(super) async fn get(&self, url: &Url, limit: u64) -> Result<(Vec<u8>, String), Fault> {
+    /// Some servers send the caller on to their storage for a file.
+    pub(super) async fn get(&self, url: &Url, limit: u64) -> Result<Download, Fault> {
         let attempt = || async {
             let mut url = url.clone();
             for _ in 0..REDIRECTS {
                 match self.send(Request::new(Method::GET, url)).await? {
                     Ok(response) => {
-                        let date = response.headers().get(header::DATE).and_then(|date| date.to_str().ok());
-                        let date = date.unwrap_or_default().to_owned();
-                        return Ok((http::body(response, limit).await?, date));
+                        let text = |name| {
+                            response.headers().get(name).and_then(|value| value.to_str().ok()).unwrap_or_default()
+                        };
+                        let (now, is_html) =
+                            (text(header::DATE).to_owned(), text(header::CONTENT_TYPE).starts_with("text/html"));
+                        return Ok(Download { bytes: http::body(response, limit).await?, now, is_html });
                     }
                     Err(target) => url = target,
                 }
@@ -138,6 +148,10 @@ impl Client {
     /// Says what a fault at the root means. The server's own words are never repeated.
     pub(super) fn error(&self, fault: Fault) -> Error {
         let (code, message, remedy): (_, &str, Remedy) = match &fault {
+            Fault::Network(failure @ Failure::Tls(_)) => {
+                let error = Error::from(failure.clone());
+                return Error { remedy: error.remedy.then(". If the port speaks plain HTTP, write webdav+http://."), ..error };
+            }
             Fault::Network(failure) => return failure.clone().into(),
             Fault::Moved(target) => {
                 let place = without_secrets(&format!("{}{}", target.origin().ascii_serialization(), target.path()));
@@ -149,7 +163,7 @@ impl Client {
             Fault::Refused(status, headers) => match status.as_u16() {
                 401 => self.login_refused(headers),
                 403 => (ErrorCode::AccessDenied, "The server does not let this user list the folder", "Have the folder shared with the user, and WebDAV allowed for them.".into()),
-                404 | 410 => (ErrorCode::RootUnavailable, "The server has no such folder", "Check the path and its letter case, or point the connector at the folder’s new place; its documents are kept. In Nextcloud and ownCloud a path starts with /remote.php/dav/files/USER.".into()),
+                404 | 410 => (ErrorCode::RootUnavailable, "The server has no such folder or file", "Check the path and its letter case, or point the connector at the folder’s new place; its documents are kept. In Nextcloud and ownCloud a path starts with /remote.php/dav/files/USER.".into()),
                 429 => (ErrorCode::Unreachable, "The server is being asked too often, or has seen too many wrong passwords", "Wait a few minutes, check the password, and sync again.".into()),
                 _ if is_transient(*status) => (ErrorCode::Unreachable, "The server is in trouble, or in maintenance", "Sync again later.".into()),
                 _ => (ErrorCode::BadAnswer, "The server does not speak WebDAV at this address", CHECK_ADDRESS.into()),

@@ -10,9 +10,10 @@ use super::{
     client::{Client, Fault},
     fingerprint,
     multistatus::{Entry, Folder},
+    renames::STATE,
 };
 use crate::{
-    Change, IGNORE_FILE, Item, Sink,
+    Change, ConnectorState, IGNORE_FILE, Item, Sink,
     selection::IgnoreFile,
     waiting::{Flow, wait},
 };
@@ -41,7 +42,7 @@ fn item(key: String, entry: &Entry) -> Item {
 }
 
 impl Share {
-    pub(super) fn list(&self, client: &Client, sink: &mut Sink<'_>) -> Flow {
+    pub(super) fn list(&self, client: &Client, state: &dyn ConnectorState, sink: &mut Sink<'_>) -> Flow {
         let top = wait(&self.stop, sink, self.list_root(client))?;
         if !top.itself.is_folder {
             return [Change::Seen(item(String::new(), &top.itself)), Change::Complete]
@@ -50,21 +51,26 @@ impl Share {
                 .map_break(Ok);
         }
         self.ignore_files().clear();
+        self.left_out_seen().clear();
         let (mut listed, mut waiting, mut near_miss) = (vec![(String::new(), Ok(top))], Vec::new(), None);
         while !listed.is_empty() {
             for (prefix, folder) in listed {
                 let entries = match wait(&self.stop, sink, self.enter(client, &prefix, folder))? {
                     Ok(entries) => entries,
                     Err(why) => {
-                        let refused =
-                            why.map(|why| Change::Seen(Item::refused(prefix.trim_end_matches('/').into(), why)));
-                        [Change::Unlisted(prefix)].into_iter().chain(refused).try_for_each(&mut *sink).map_break(Ok)?;
+                        let refused = Change::Seen(Item::refused(prefix.trim_end_matches('/').into(), why));
+                        [Change::Unlisted(prefix), refused].into_iter().try_for_each(&mut *sink).map_break(Ok)?;
                         continue;
                     }
                 };
                 for entry in entries {
                     let key = format!("{prefix}{}{}", entry.name, if entry.is_folder { "/" } else { "" });
                     if self.leaves_out(&key) {
+                        if self.named_part(&key).is_some() {
+                            let found =
+                                wait(&self.stop, sink, async { Ok(self.signatures(client, &key, &entry).await) })?;
+                            self.left_out_seen().insert(key, found);
+                        }
                         continue;
                     }
                     if entry.is_unusable || (entry.is_folder && key.matches('/').count() > DEEPEST) {
@@ -90,17 +96,23 @@ impl Share {
             });
             listed = wait(&self.stop, sink, async { Ok(join_all(lists).await) })?;
         }
-        near_miss.map(Change::Warning).into_iter().chain([Change::Complete]).try_for_each(sink).map_break(Ok)
+        let signatures = serde_json::to_vec(&self.all_signatures(state)).ok();
+        let changed = (signatures != state.get(STATE)).then(|| Change::State(STATE.into(), signatures));
+        changed
+            .into_iter()
+            .chain(near_miss.map(Change::Warning))
+            .chain([Change::Complete])
+            .try_for_each(sink)
+            .map_break(Ok)
     }
 
-    /// Reads a folder's ignore file, and returns its entries. The inner error leaves just this folder unlisted. It has
-    /// no diagnostic if the folder has gone since its parent was listed.
+    /// Reads a folder's ignore file, and returns its entries. The inner error leaves just this folder unlisted.
     async fn enter(
         &self,
         client: &Client,
         prefix: &str,
         folder: Result<Folder, Fault>,
-    ) -> Result<Result<Vec<Entry>, Option<Diagnostic>>> {
+    ) -> Result<Result<Vec<Entry>, Diagnostic>> {
         let mut entries = match folder {
             Ok(folder) => folder.entries,
             Err(fault) => return self.blame(client, "folder", fault).await.map(Err),
@@ -108,16 +120,16 @@ impl Share {
         let has = |name: &str| entries.iter().any(|entry| entry.name == name && !entry.is_folder);
         if has(IGNORE_FILE) {
             let file = match client.get(&self.address.url(&format!("{prefix}{IGNORE_FILE}")), MIB).await {
-                Ok((bytes, _)) => IgnoreFile::parse(&bytes, prefix.len()),
+                Ok(file) => IgnoreFile::parse(&file.bytes, prefix.len()),
                 Err(fault) => {
                     let why = self.blame(client, "file", fault).await?;
-                    Err(IgnoreFile::unreadable(why.map_or("it has just been moved".into(), |why| why.message)))
+                    Err(IgnoreFile::unreadable(why.message))
                 }
             };
             match file {
                 Ok(file) => drop(self.ignore_files().insert(prefix.to_owned(), file)),
                 Err(why) if prefix.is_empty() => return Err(Error::of(ErrorCode::RootUnavailable, why)),
-                Err(why) => return Ok(Err(Some(why))),
+                Err(why) => return Ok(Err(why)),
             }
         }
         // A library's archive would otherwise be read back in as it is written.

@@ -8,6 +8,7 @@ mod client;
 mod list;
 mod multistatus;
 mod provider;
+mod renames;
 #[cfg(all(test, unix))]
 mod tests;
 
@@ -23,11 +24,11 @@ use headwater_document::{CancellationToken, Code, Diagnostic, Error, Label, Resu
 pub(crate) use self::provider::WEBDAV;
 use self::{
     address::Address,
-    client::{Client, Fault},
+    client::{Client, Download, Fault},
     multistatus::{Entry, Folder},
 };
 use crate::{
-    Admit, Connector, FetchError, Fetched, Fingerprint, Item, Listing, Owner, Setup, Sink,
+    Admit, Connector, ConnectorState, FetchError, Fetched, Fingerprint, Item, Listing, Owner, Renames, Setup, Sink,
     selection::{IgnoreFile, Rules},
 };
 
@@ -39,6 +40,8 @@ struct Share {
     rules: Rules,
     /// Those of the last listing, by their folder's prefix.
     ignore_files: Mutex<HashMap<String, IgnoreFile>>,
+    /// The entries of the last listing that are left out by name.
+    left_out_seen: Mutex<renames::Signatures>,
     owner: Owner,
     /// The password is looked up once, at the first request.
     client: OnceLock<Result<Client>>,
@@ -55,6 +58,7 @@ impl Share {
             address: Address::parse(location)?.0,
             rules: Rules::new(location, &setup.selection)?,
             ignore_files: Mutex::default(),
+            left_out_seen: Mutex::default(),
             owner: setup.owner.clone(),
             client: OnceLock::new(),
             stop: setup.stop.clone(),
@@ -69,6 +73,10 @@ impl Share {
         self.ignore_files.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
+    fn left_out_seen(&self) -> MutexGuard<'_, renames::Signatures> {
+        self.left_out_seen.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
     /// A folder's key ends in `/`.
     fn leaves_out(&self, key: &str) -> bool {
         let files = self.ignore_files();
@@ -81,15 +89,18 @@ impl Share {
         client.list(&self.address.url("")).await.map_err(|fault| client.error(fault))
     }
 
-    /// Decides whether a fault is one file's or folder's, or the whole share's. `None` means that it is gone.
-    async fn blame(&self, client: &Client, what: &str, fault: Fault) -> Result<Option<Diagnostic>> {
-        let why = |message: String, remedy: &str| Some(Diagnostic::new(Code::Unreadable, message, remedy));
+    /// Decides whether a fault is one file's or folder's, or the whole share's.
+    async fn blame(&self, client: &Client, what: &str, fault: Fault) -> Result<Diagnostic> {
+        let why = |message: String, remedy: &str| Diagnostic::new(Code::Unreadable, message, remedy);
         if !matches!(fault, Fault::Network(Failure::TooLarge { .. })) && !matches!(fault.status(), Some(403 | 423)) {
             self.list_root(client).await?;
         }
         Ok(match (fault.status(), fault) {
-            (_, Fault::Network(failure)) => Some(failure.into()),
-            (Some(404 | 410), _) => None,
+            (_, Fault::Network(failure)) => failure.into(),
+            (Some(404 | 410), _) => why(
+                format!("The server lists the {what}, and then says that it is not there."),
+                "Sync again. If that goes on, rename it on the server or exclude it.",
+            ),
             (Some(401 | 403), _) => why(
                 format!("The server does not let this user read the {what}."),
                 "Have it shared with the user, with downloads allowed, or exclude it.",
@@ -110,7 +121,7 @@ impl Share {
 
     async fn read(&self, client: &Client, item: &Item, limit: u64) -> Result<Fetched, Fault> {
         let url = self.address.url(&item.key);
-        let (bytes, now) = client.get(&url, limit).await?;
+        let Download { bytes, now, is_html } = client.get(&url, limit).await?;
         let mut fetched = Fetched { bytes, fingerprint: item.fingerprint.clone(), ..Fetched::default() };
         if fetched.bytes.len() as u64 == item.bytes {
             // A server's times are whole seconds, so a write within this one could leave the fingerprint as it is.
@@ -119,9 +130,11 @@ impl Share {
         }
         // It has changed since it was listed, or a login page or a notice has come in its place.
         let described = client.list(&url).await?.itself;
+        let is_page =
+            is_html && !item.key.to_lowercase().rsplit('.').next().is_some_and(|ending| ending.contains("htm"));
         let is_the_file =
-            !described.is_folder && described.bytes.is_none_or(|length| length == fetched.bytes.len() as u64);
-        fetched.settled = described.bytes.is_none();
+            !described.is_folder && described.bytes.map_or(!is_page, |length| length == fetched.bytes.len() as u64);
+        fetched.settled = described.bytes.is_none() && !is_html;
         if is_the_file { Ok(fetched) } else { Err(Fault::Garbled) }
     }
 }
@@ -131,8 +144,8 @@ impl Connector for Share {
         block_on(&self.stop, self.list_root(self.client()?)).ok_or_else(Error::stopped)?.map(drop)
     }
 
-    fn changes(&self, _: &Listing<'_>, sink: &mut Sink<'_>) -> Result<()> {
-        self.list(self.client()?, sink).break_value().unwrap_or(Ok(()))
+    fn changes(&self, listing: &Listing<'_>, sink: &mut Sink<'_>) -> Result<()> {
+        self.list(self.client()?, listing.saved_state, sink).break_value().unwrap_or(Ok(()))
     }
 
     fn fetch(&self, item: &Item, admit: &Admit) -> Result<Fetched, FetchError> {
@@ -151,10 +164,11 @@ impl Connector for Share {
                 Ok(fetched) => return Ok(Fetched { label: Some(label), ..fetched }),
                 Err(fault) => fault,
             };
-            Err(self
-                .blame(client, "file", fault)
-                .await
-                .map_or_else(FetchError::Root, |why| why.map_or(FetchError::Gone, FetchError::Failed)))
+            let is_absent = |fault: &Fault| matches!(fault.status(), Some(404 | 410));
+            let is_gone = is_absent(&fault)
+                && client.list(&self.address.url(&item.key)).await.is_err_and(|fault| is_absent(&fault));
+            let why = self.blame(client, "file", fault).await.map_err(FetchError::Root)?;
+            Err(if is_gone { FetchError::Gone } else { FetchError::Failed(why) })
         };
         block_on(&self.stop, read).unwrap_or(Err(FetchError::Stopped))
     }
@@ -162,6 +176,10 @@ impl Connector for Share {
     fn left_out<'k>(&self, mut keys: Vec<&'k str>) -> Vec<&'k str> {
         keys.retain(|key| self.leaves_out(key));
         keys
+    }
+
+    fn returns(&self, arrivals: &[&Item], left_out: &[(&str, &Fingerprint)], state: &dyn ConnectorState) -> Renames {
+        self.find_renames(arrivals, left_out, state)
     }
 
     fn width(&self) -> usize {

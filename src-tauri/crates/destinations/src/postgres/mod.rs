@@ -20,6 +20,7 @@ use headwater_document::{
 use serde_json::Value;
 use url::Url;
 
+pub(crate) use self::table::DEFAULT_TABLE;
 use self::table::{Layout, Table};
 use crate::{
     Destination, Document, DocumentRef, Found, Held, Query, Record, Setup, Space, fields,

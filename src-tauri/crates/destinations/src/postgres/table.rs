@@ -8,6 +8,7 @@ use url::Url;
 use super::exposure;
 use crate::{Record, Space, refusals};
 
+pub(crate) const DEFAULT_TABLE: &str = "headwater_chunks";
 const MARK: &str = "Kept in step by Headwater";
 /// The server would cut a longer name short without a word.
 const LONGEST_NAME: usize = 63;
@@ -50,7 +51,7 @@ impl Table {
     pub(super) const PARAMETERS: [&str; 2] = ["table", "index"];
 
     pub(super) fn parse(url: &Url) -> Result<Self> {
-        let name = parameter(url, "table").unwrap_or_else(|| "headwater_chunks".into());
+        let name = parameter(url, "table").unwrap_or_else(|| DEFAULT_TABLE.into());
         let parts: Vec<&str> = name.split('.').collect();
         if parts.len() > 2 || parts.iter().any(|part| !(1..=LONGEST_NAME).contains(&part.len()) || part.contains('\0'))
         {

@@ -48,7 +48,7 @@ pub struct ConnectorOptions {
     pub read: ReadOptions,
     /// # Variable’s name
     /// The environment variable that holds the connector’s password or secret.
-    #[schemars(extend("value_name" = "VAR", "access" = true))]
+    #[schemars(extend("value_name" = "VAR", "access" = true, "exposes" = true))]
     pub secret_env: Option<String>,
     #[schemars(skip)]
     pub secret_in_keyring: bool,

@@ -103,7 +103,7 @@ pub(crate) fn draft(db: &Connection, place: Place, change: &ConnectorChange) -> 
 
 /// Items without stable ids are known only by their keys, which a wider or narrower root would all change. What is kept
 /// out by its key would then be read.
-pub(super) fn must_not_shift_keys(db: &Connection, record: &Record, new: &Root) -> store::Result<()> {
+pub(crate) fn must_not_shift_keys(db: &Connection, record: &Record, new: &Root) -> store::Result<()> {
     let Connector { name, root: old, options, .. } = &record.connector;
     let holds = |outer: &Root, inner: &Root| outer.key_of(&inner.location).is_some_and(|key| !key.is_empty());
     if !old.kind.can.tree || old.kind.can.stable_ids || !(holds(old, new) || holds(new, old)) {

@@ -105,7 +105,7 @@ pub(crate) fn sync(
     observer: Observer<'_>,
 ) -> RunReport {
     let (Context { pipeline, request, stop, options }, store) = (*context, &*context.pipeline.store);
-    let _span = tracing::info_span!("run", connector = ?record.connector.name, trigger = ?options.trigger).entered();
+    let _span = tracing::info_span!("run", connector = record.connector.name, trigger = ?options.trigger).entered();
     if live.is_none()
         && !options.only_lists
         && let Some(warning) = feed::followed_elsewhere(context, &record)

@@ -73,6 +73,7 @@ pub(crate) struct History {
 #[derive(Default, Serialize, Deserialize)]
 struct LastRead {
     raw_sha256: Option<RawHash>,
+    #[serde(rename = "recipe")]
     conversion_key: Option<Conversion>,
     crashes: u8,
     label: Option<Box<Label>>,
@@ -94,6 +95,7 @@ pub(crate) struct Version {
     reason: Reason,
     raw_sha256: RawHash,
     raw_bytes: u64,
+    #[serde(rename = "recipe")]
     conversion_key: Conversion,
     title: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]

@@ -70,7 +70,7 @@ impl Syncer {
                     });
                     for record in wanted {
                         running.entry(record.id).or_insert_with(|| {
-                            tracing::info!(connector = ?record.connector.name, "its schedule starts");
+                            tracing::info!(connector = record.connector.name, "its schedule starts");
                             let (connector, stop) = (record.connector.clone(), stop.child());
                             let its_stop = stop.clone();
                             let look_after = if connector.is_live() { follower::follow } else { scheduler::schedule };

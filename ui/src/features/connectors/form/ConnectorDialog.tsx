@@ -6,7 +6,7 @@ import { Field } from "../../../components/Fields";
 import { Segments } from "../../../components/Segments";
 import type { Connector, ConnectorProvider } from "../../../ipc/types";
 import { useFormMutation, useSync } from "../../../state/actions";
-import { catalog, providerAt, providerOf } from "../../../state/catalog";
+import { catalog, ICONS, providerAt, providerOf } from "../../../state/catalog";
 import { overviewQuery } from "../../../state/overview";
 import { takesSyncs } from "../../../wording/connectors";
 import { number, quoted } from "../../../wording/format";
@@ -142,17 +142,18 @@ export function ConnectorDialog({ connector, remedy, reference, later = 0, onCan
           <Findings inspection={inspection} draft={draft} set={set} check={check} />
         )
       }
+      tabs={
+        !connector && (
+          <Segments
+            label="Where the documents are"
+            options={tabs.map((tab) => [tab, tab.label, ICONS[tab.icon]])}
+            value={provider}
+            onChange={(tab) => show(draftAt(tab))}
+          />
+        )
+      }
     >
-      {connector ? (
-        name
-      ) : (
-        <Segments
-          label="Where the documents are"
-          options={tabs.map((tab) => [tab, tab.label])}
-          value={provider}
-          onChange={(tab) => show(draftAt(tab))}
-        />
-      )}
+      {connector && name}
       <KindFields draft={draft} set={set} connector={connector} check={check} />
       {!can.receives && <ScheduleFields draft={draft} set={set} saved={before.timing} />}
       {can.local && handling}

@@ -1,5 +1,6 @@
 import { type Key, keyChange, keyOf, type Saved } from "../../../components/KeyFields";
 import { lines, optionsFor, type Patch, patchOf, type Typed, typedOf } from "../../../components/options";
+import { parseUrl } from "../../../components/url";
 import type { Connector, ConnectorProvider, EngineError, OptionSpec, ReadOptions } from "../../../ipc/types";
 import { addressFor, catalog, providerAt, schemeOf } from "../../../state/catalog";
 import { splitRoot } from "../../../wording/connectors";
@@ -85,7 +86,8 @@ export function referenceOf({ provider, root }: Draft): string {
 /** Whether the first address now has another scheme, host or port. */
 export function leavesSite(draft: Draft, root: string): boolean {
   const [first = ""] = referenceOf(draft).split("\n");
-  return URL.canParse(first) && new URL(first).origin !== new URL(root).origin;
+  const origin = parseUrl(first)?.origin;
+  return origin !== undefined && origin !== parseUrl(root)?.origin;
 }
 
 /** What the engine would misread, such as an address that it would look for on this computer. */

@@ -201,7 +201,7 @@ fn read(
         Err(why) => return Ok(Some(refused(item, None, why))),
     };
     let _turn = run.converters.acquire(1);
-    let _span = tracing::debug_span!("file", key = ?item.key).entered();
+    let _span = tracing::debug_span!("file", key = item.key).entered();
     let converter = run.pipeline.converter(&connector.uuid, options, run.stop);
     let conversion = (!run.stop.is_cancelled()).then(|| converter.convert(format, &label, &bytes, stored));
     let Some(Conversion { mut content, key }) = conversion.transpose()?.flatten() else {

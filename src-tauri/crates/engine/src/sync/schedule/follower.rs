@@ -84,7 +84,7 @@ impl Follower<'_> {
         } else if is_new_failure {
             self.run(Trigger::Stream, Some(Err(error.clone())), None);
         }
-        tracing::info!(connector = ?self.record.connector.name, cause = error.summary(), ?pause, "a stream broke");
+        tracing::info!(connector = self.record.connector.name, cause = error.summary(), ?pause, "a stream broke");
         let retry_at = Some(Time(Time::now().0 + pause.as_millis() as i64));
         self.set_status(StreamState::Reconnecting, Some(error), retry_at);
     }
