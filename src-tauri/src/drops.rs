@@ -1,7 +1,8 @@
 //! Tells the page what was dropped on the window, since a page is never given the path of a file.
 
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::Arc;
 
+use parking_lot::Mutex;
 use tauri::{DragDropEvent, Emitter, WebviewWindow, WindowEvent};
 
 const DROPPED_EVENT: &str = "dropped";
@@ -17,8 +18,7 @@ pub(crate) fn pass_on(window: &WebviewWindow) -> tauri::Result<()> {
             view.inner().connect_drag_data_received(move |_, _, _, _, data, _, _| {
                 let uris = data.uris();
                 if !uris.is_empty() {
-                    *links.lock().unwrap_or_else(PoisonError::into_inner) =
-                        uris.into_iter().map(String::from).collect();
+                    *links.lock() = uris.into_iter().map(String::from).collect();
                 }
             });
         })?;
@@ -26,7 +26,7 @@ pub(crate) fn pass_on(window: &WebviewWindow) -> tauri::Result<()> {
     let target = window.clone();
     window.on_window_event(move |event| {
         if let WindowEvent::DragDrop(DragDropEvent::Drop { paths, .. }) = event {
-            let mut dropped = std::mem::take(&mut *links.lock().unwrap_or_else(PoisonError::into_inner));
+            let mut dropped = std::mem::take(&mut *links.lock());
             if dropped.is_empty() {
                 dropped = paths.iter().map(|path| path.to_string_lossy().into_owned()).collect();
             }

@@ -4,7 +4,7 @@ use std::{
     cell::Cell,
     collections::HashMap,
     path::{Path, PathBuf},
-    sync::{Arc, Mutex, PoisonError, RwLock},
+    sync::Arc,
     thread,
     time::Duration,
 };
@@ -12,6 +12,7 @@ use std::{
 use headwater_engine::{
     CancellationToken, ChangeProbe, Download, Engine, Error, ErrorCode, Result, RunReport, SyncRequest,
 };
+use parking_lot::{Mutex, RwLock};
 use serde::{Deserialize, Serialize};
 use tauri::{AppHandle, Emitter, Manager, WebviewWindow};
 use ts_rs::TS;
@@ -54,7 +55,7 @@ impl Library {
     }
 
     pub(crate) fn start(&self, app: &AppHandle, opened: Opened) {
-        *self.engine.lock().unwrap_or_else(PoisonError::into_inner) = Some(start_threads(app, opened));
+        *self.engine.lock() = Some(start_threads(app, opened));
     }
 
     pub(crate) fn is_closing(&self) -> bool {
@@ -69,7 +70,7 @@ impl Library {
 
     /// A failure is not remembered, so the page's “Try again” opens the library afresh.
     pub(crate) fn engine(&self, app: &AppHandle) -> Result<Arc<Engine>> {
-        let mut slot = self.engine.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut slot = self.engine.lock();
         if let Some(engine) = &*slot {
             return Ok(Arc::clone(engine));
         }
@@ -80,7 +81,7 @@ impl Library {
     }
 
     fn run_schedulers(&self, app: &AppHandle, engine: &Engine) -> Result<()> {
-        let _share = self.runs.read().unwrap_or_else(PoisonError::into_inner);
+        let _share = self.runs.read();
         engine.sync.run_schedulers(&self.closing, &|| {}, &|report| alerts::tell(app, engine, report), &|failure| {
             alerts::show(app, engine, &failure.plain())
         })
@@ -118,10 +119,7 @@ impl Host {
     /// Cancels the job under way, and returns the token for the next.
     pub(crate) fn restart(&self, job: Job) -> CancellationToken {
         let (token, jobs) = (self.library().closing.child(), &self.library().jobs);
-        jobs.lock()
-            .unwrap_or_else(PoisonError::into_inner)
-            .insert(job, token.clone())
-            .inspect(CancellationToken::cancel);
+        jobs.lock().insert(job, token.clone()).inspect(CancellationToken::cancel);
         token
     }
 
@@ -145,7 +143,7 @@ impl Host {
 pub(crate) fn sync(app: &AppHandle, name: &str, request: &SyncRequest) -> Result<RunReport> {
     let library = app.state::<Library>();
     let engine = library.engine(app)?;
-    let _share = library.runs.read().unwrap_or_else(PoisonError::into_inner);
+    let _share = library.runs.read();
     let (report, _) = engine.sync.run_one(name, request, &library.closing, &|_| {})?;
     alerts::tell(app, &engine, &report);
     Ok(report)

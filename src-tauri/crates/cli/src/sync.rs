@@ -1,16 +1,12 @@
 //! The commands that run connectors, until they are done or interrupted.
 
-use std::{
-    cell::RefCell,
-    fs::File,
-    path::Path,
-    sync::{Mutex, PoisonError},
-};
+use std::{cell::RefCell, fs::File, path::Path};
 
 use headwater_engine::{
     Connector, ConnectorChange, Engine, Error, ErrorCode, OwnFile, Result, RunReport, SyncEvent, SyncRequest,
     SyncTarget, Synced, shown, wording::count,
 };
+use parking_lot::Mutex;
 
 use crate::{
     human::runs,
@@ -68,7 +64,7 @@ pub(crate) fn watch(engine: &Engine, out: &mut Output) -> Result<()> {
     });
     out.note(&crate::human::maintenance::waiting_hint(&overview.unaccepted));
     let out = Mutex::new(out);
-    let out = || out.lock().unwrap_or_else(PoisonError::into_inner);
+    let out = || out.lock();
     let on_wait = || out().note("The window or another command is doing that now; this one takes over when it ends.");
     // A log that cannot be written is no reason to stop syncing.
     engine.sync.run_schedulers(&stop, &on_wait, &|report| drop(out().one(report, runs::logged)), &|failure| {

@@ -2,11 +2,11 @@
 //! it or eats memory costs that one document.
 
 use std::{
-    env,
-    io::{self, BufReader},
+    env, io,
+    io::BufReader,
     num::NonZero,
     process::{Child, ChildStdin, ChildStdout, Command, Stdio},
-    sync::{Condvar, Mutex, MutexGuard, PoisonError, mpsc},
+    sync::mpsc,
     thread,
     time::{Duration, Instant},
 };
@@ -14,6 +14,7 @@ use std::{
 use headwater_document::{
     CancellationToken, Cause, Code, Content, Diagnostic, Error, ErrorCode, Remedy, Result, limits::MIB, wording,
 };
+use parking_lot::{Condvar, Mutex};
 
 use crate::{
     Executor, crashed, stderr,
@@ -79,26 +80,22 @@ impl Executor for WorkerPool {
     }
 
     fn release_idle(&self) {
-        let idle = std::mem::take(&mut self.state().idle);
+        let idle = std::mem::take(&mut self.state.lock().idle);
         drop(idle);
     }
 }
 
 impl WorkerPool {
-    fn state(&self) -> MutexGuard<'_, State> {
-        self.state.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-
     /// Waits for a free slot. There are twice as many as one run uses, so that one connector's huge files do not hold
     /// up another's.
     fn lease(&self, stop: &CancellationToken) -> Option<Lease<'_>> {
         let most = 2 * parallelism();
-        let mut state = self.state();
+        let mut state = self.state.lock();
         while state.busy >= most {
             if stop.is_cancelled() {
                 return None;
             }
-            state = self.freed.wait_timeout(state, POLL).unwrap_or_else(PoisonError::into_inner).0;
+            self.freed.wait_for(&mut state, POLL);
         }
         state.busy += 1;
         Some(Lease { pool: self, worker: None })
@@ -106,7 +103,7 @@ impl WorkerPool {
 
     /// Skips workers that were killed while idle, so that the next file is not blamed for that.
     fn idle_worker(&self) -> Option<Worker> {
-        let mut state = self.state();
+        let mut state = self.state.lock();
         state.idle.retain_mut(|worker| matches!(worker.child.try_wait(), Ok(None)));
         state.idle.pop()
     }
@@ -120,7 +117,7 @@ struct Lease<'a> {
 
 impl Drop for Lease<'_> {
     fn drop(&mut self) {
-        let mut state = self.pool.state();
+        let mut state = self.pool.state.lock();
         state.busy -= 1;
         state.idle.extend(self.worker.take());
         self.pool.freed.notify_one();

@@ -3,7 +3,7 @@
 use std::{
     ops::ControlFlow,
     path::PathBuf,
-    sync::{Arc, Mutex, PoisonError, mpsc},
+    sync::{Arc, mpsc},
     thread,
 };
 
@@ -11,6 +11,7 @@ use headwater_connectors::{Change, FetchError, Item, Listing, NoState, Place, Ro
 use headwater_convert::{Conversion, Converter, WorkerPool, parallelism};
 use headwater_document::{CancellationToken, Code, Content, Diagnostic, Document, Error, Label, RawHash, Result};
 use headwater_models::ocr::VISION;
+use parking_lot::Mutex;
 
 use crate::{
     api::{ConnectorChange, ConnectorOptions},
@@ -51,7 +52,7 @@ pub fn convert_files(
             let (slots, waiting, converter) = (slots.clone(), &waiting, &converter);
             // The slot is queued under the lock, which keeps the order.
             let next = move || {
-                let mut waiting = waiting.lock().unwrap_or_else(PoisonError::into_inner);
+                let mut waiting = waiting.lock();
                 let (reference, (fill, slot)) = (waiting.next()?, mpsc::channel());
                 slots.send(slot).ok().map(|()| (reference, fill))
             };

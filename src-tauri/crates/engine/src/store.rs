@@ -43,7 +43,6 @@ pub(crate) mod versions;
 use std::{
     fs::File,
     path::{Path, PathBuf},
-    sync::{Mutex, PoisonError},
     thread,
     time::Duration,
 };
@@ -51,6 +50,7 @@ use std::{
 pub(crate) use failure::{Failure, Result};
 use headwater_document::{self as document, CancellationToken};
 pub(crate) use open::{FORMAT_VERSION, private_file};
+use parking_lot::Mutex;
 pub(crate) use rusqlite::Connection;
 use rusqlite::TransactionBehavior;
 
@@ -131,7 +131,7 @@ impl Store {
 
     /// Runs `work` on a pooled connection, outside any transaction.
     pub(crate) fn with_connection<T>(&self, work: impl FnOnce(&mut Connection) -> Result<T>) -> document::Result<T> {
-        let idle = || self.idle.lock().unwrap_or_else(PoisonError::into_inner);
+        let idle = || self.idle.lock();
         let spare = idle().pop();
         let mut db = spare.map_or_else(|| self.connect(), Ok)?;
         let result = work(&mut db);

@@ -1,11 +1,10 @@
 //! Amazon S3, and the services that copy its API.
 
-use std::sync::{PoisonError, RwLock};
-
 use base64::{Engine, prelude::BASE64_STANDARD};
 use futures_util::future::LocalBoxFuture;
 use headwater_document::Result;
 use md5::{Digest, Md5};
+use parking_lot::RwLock;
 use percent_encoding::percent_decode_str;
 use url::Url;
 
@@ -35,7 +34,7 @@ impl S3 {
     }
 
     fn region(&self) -> String {
-        self.region.read().unwrap_or_else(PoisonError::into_inner).clone()
+        self.region.read().clone()
     }
 
     fn base(&self) -> Url {
@@ -137,7 +136,7 @@ impl Api for S3 {
         let region = answer.header("x-amz-bucket-region").unwrap_or(error.get("Region"));
         let usable = is_host_label(region);
         if usable {
-            region.clone_into(&mut self.region.write().unwrap_or_else(PoisonError::into_inner));
+            region.clone_into(&mut self.region.write());
         }
         usable
     }

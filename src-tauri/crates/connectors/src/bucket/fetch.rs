@@ -1,7 +1,5 @@
 //! Reads one object, and decides whether a failure is that object's or the whole bucket's.
 
-use std::sync::PoisonError;
-
 use futures_util::future::join_all;
 use headwater_access::{
     bucket::{
@@ -114,7 +112,7 @@ impl Bucket {
         if ends_the_run {
             FetchError::Root(client.error(fault))
         } else {
-            self.deferred().extend(fault.is_transient().then(|| item.key.clone()));
+            self.deferred.lock().extend(fault.is_transient().then(|| item.key.clone()));
             FetchError::Failed(fault.into_diagnostic(&client.api().account()))
         }
     }
@@ -126,7 +124,7 @@ impl Bucket {
 
     /// Tries a sample of objects, so that a right to list without a right to read is one error, not one an object.
     async fn may_read_any(&self, client: &Client) -> bool {
-        let names = self.sample.lock().unwrap_or_else(PoisonError::into_inner).names.clone();
+        let names = self.sample.lock().names.clone();
         let is_denied = async |name: &String| {
             let answer = client.send(Method::HEAD, || client.api().object_url(name)).await;
             answer.is_err_and(|fault| fault.kind() == Some(Kind::Denied))

@@ -1,9 +1,6 @@
 //! Applies a bucket's ignore files to their prefixes, as if those were folders.
 
-use std::{
-    collections::HashMap,
-    sync::{Arc, MutexGuard, PoisonError},
-};
+use std::{collections::HashMap, sync::Arc};
 
 use headwater_document::{Diagnostic, Error, ErrorCode, Result, limits::MIB};
 
@@ -23,13 +20,9 @@ pub(super) fn precedes_ignore_files(key: &str) -> bool {
 }
 
 impl Bucket {
-    pub(super) fn ignore_files(&self) -> MutexGuard<'_, IgnoreFiles> {
-        self.ignore_files.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-
     /// Uses only the ignore files that have been read, and fails if one of them was unreadable.
     fn apply_rules(&self, key: &str) -> Result<bool, Diagnostic> {
-        let files = self.ignore_files();
+        let files = self.ignore_files.lock();
         self.rules.leaves_out(key, |prefix| files.get(prefix).cloned().unwrap_or(Ok(None)), |_| false)
     }
 
@@ -56,7 +49,7 @@ impl Bucket {
             Err(FetchError::Root(error)) => return Err(error),
             Err(FetchError::Stopped) => return Err(Error::stopped()),
         };
-        self.ignore_files().insert(prefix.to_owned(), file.clone());
+        self.ignore_files.lock().insert(prefix.to_owned(), file.clone());
         match file.err() {
             Some(why) if prefix.is_empty() => Err(Error::of(ErrorCode::RootUnavailable, why)),
             why => Ok(why),

@@ -1,6 +1,6 @@
 //! Lists the objects under the prefix, and then the one that the location itself names.
 
-use std::{collections::HashSet, ops::ControlFlow, sync::PoisonError};
+use std::{collections::HashSet, ops::ControlFlow};
 
 use headwater_access::{
     archive,
@@ -42,7 +42,7 @@ impl Bucket {
         let client = wait(&self.stop, sink, self.client())?;
         let (mut cursors, mut archives, mut deferred) = (HashSet::new(), Vec::new(), Vec::new());
         let mut near_miss = None;
-        self.ignore_files().clear();
+        self.ignore_files.lock().clear();
         loop {
             drop_archives(&mut page.objects, &mut archives);
             for prefix in page.objects.iter().filter_map(|object| prefix_ruled_by(self.key_of(&object.name)?)) {
@@ -106,7 +106,7 @@ impl Bucket {
 
     fn emit(&self, sink: &mut Sink<'_>, object: Object) -> Flow {
         let Some(item) = self.item(object) else { return ControlFlow::Continue(()) };
-        self.sample.lock().unwrap_or_else(PoisonError::into_inner).consider(&self.location.object(&item.key));
+        self.sample.lock().consider(&self.location.object(&item.key));
         sink(Change::Seen(item)).map_break(Ok)
     }
 

@@ -10,16 +10,14 @@ mod queue;
 #[cfg(all(test, unix))]
 mod tests;
 
-use std::{
-    collections::HashSet,
-    sync::{Arc, Mutex, MutexGuard, PoisonError},
-};
+use std::{collections::HashSet, sync::Arc};
 
 use headwater_access::{
     bucket::{BucketOptions, client::Client, location::Location},
     http::block_on,
 };
 use headwater_document::{CancellationToken, Error, ErrorCode, Result, options::Options};
+use parking_lot::Mutex;
 use tokio::sync::OnceCell;
 
 pub(crate) use self::provider::BUCKET;
@@ -66,10 +64,6 @@ impl Bucket {
     async fn client(&self) -> Result<&Client> {
         let connect = || Box::pin(Client::connect(&self.location, &self.options));
         self.client.get_or_init(connect).await.as_ref().map_err(Error::clone)
-    }
-
-    fn deferred(&self) -> MutexGuard<'_, HashSet<String>> {
-        self.deferred.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
 

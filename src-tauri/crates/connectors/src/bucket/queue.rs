@@ -44,7 +44,7 @@ impl Events {
             .filter(|key| !key.is_empty())
             .flat_map(|key| key.match_indices('/').map(|(at, _)| &key[..=at]).chain([""]))
             .collect();
-        self.bucket.ignore_files().clear();
+        self.bucket.ignore_files.lock().clear();
         let ignore_files = prefixes.into_iter().map(async |prefix| self.bucket.look_for_ignore_file(prefix).await);
         stream::iter(ignore_files).buffer_unordered(FETCHES_AT_ONCE).try_collect::<()>().await?;
         retagged.retain(|key, _| self.bucket.takes(key));
@@ -66,7 +66,7 @@ impl Events {
 
 impl Stream for Events {
     fn next(&mut self) -> Result<Option<Batch>> {
-        self.bucket.deferred().clear();
+        self.bucket.deferred.lock().clear();
         let batch = async {
             let messages = self.inbox.take().await?;
             if messages.is_empty() {
@@ -85,7 +85,7 @@ impl Stream for Events {
     }
 
     fn acknowledge(&mut self) -> Result<()> {
-        let deferred = mem::take(&mut *self.bucket.deferred());
+        let deferred = mem::take(&mut *self.bucket.deferred.lock());
         let is_deferred = |event: &Event| self.key_of(event).is_some_and(|key| deferred.contains(key));
         let deleted = self.inbox.finish(|message| !message.events.iter().flatten().any(is_deferred));
         block_on(&self.bucket.stop, deleted).unwrap_or(Ok(()))

@@ -22,13 +22,13 @@ mod table;
 mod tests;
 
 use std::{
-    sync::{Mutex, PoisonError},
     thread,
     time::{Duration, Instant},
 };
 
 use headwater_access::postgres::{Connection, Settings};
 use headwater_document::{CancellationToken, Error, ErrorCode, Remedy, Result, options::Options};
+use parking_lot::Mutex;
 
 pub(crate) use self::provider::POSTGRES;
 use self::{
@@ -112,7 +112,7 @@ impl Connector for Postgres {
     fn fetch(&self, item: &Item, admit: &Admit) -> Result<Fetched, FetchError> {
         admit(&rows::label()).map_err(|why| FetchError::Refused(Box::new(rows::label()), why))?;
         let read = || {
-            let mut fetcher = self.fetcher.lock().unwrap_or_else(PoisonError::into_inner);
+            let mut fetcher = self.fetcher.lock();
             let db = fetcher.take().filter(|db| !db.client.is_closed()).map_or_else(|| self.database.connect(), Ok)?;
             let table = Table::usable(&db, &self.database, Need::Listing)?;
             let mut found = None;

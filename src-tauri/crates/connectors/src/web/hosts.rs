@@ -2,11 +2,12 @@
 
 use std::{
     collections::HashMap,
-    sync::{Arc, LazyLock, Mutex, MutexGuard, PoisonError},
+    sync::{Arc, LazyLock},
     time::Duration,
 };
 
 use headwater_access::http;
+use parking_lot::Mutex;
 use tokio::{
     sync::{OwnedSemaphorePermit, Semaphore},
     time::{Instant, sleep_until},
@@ -30,17 +31,13 @@ pub(super) struct Host {
 impl Host {
     pub(super) fn of(url: &Url) -> Arc<Self> {
         static HOSTS: LazyLock<Mutex<HashMap<String, Arc<Host>>>> = LazyLock::new(Mutex::default);
-        let mut hosts = HOSTS.lock().unwrap_or_else(PoisonError::into_inner);
-        hosts.retain(|_, host| Arc::strong_count(host) > 1 || *host.next_start() > Instant::now());
+        let mut hosts = HOSTS.lock();
+        hosts.retain(|_, host| Arc::strong_count(host) > 1 || *host.next_start.lock() > Instant::now());
         let host = hosts.entry(url.origin().ascii_serialization()).or_insert_with(|| {
             let spacing = if http::is_on_this_link(url) { Duration::ZERO } else { SPACING };
             Arc::new(Self { slots: Arc::new(Semaphore::new(AT_ONCE)), next_start: Instant::now().into(), spacing })
         });
         Arc::clone(host)
-    }
-
-    fn next_start(&self) -> MutexGuard<'_, Instant> {
-        self.next_start.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
     /// Waits for the right to make one request. The error is a wait that would be too long.
@@ -49,7 +46,7 @@ impl Host {
         loop {
             // The time is checked again after every sleep, since an answer may have asked for a pause meanwhile.
             let (now, start) = {
-                let (now, mut next_start) = (Instant::now(), self.next_start());
+                let (now, mut next_start) = (Instant::now(), self.next_start.lock());
                 if *next_start <= now {
                     *next_start = now + self.spacing.max(crawl_delay.min(LONGEST_WAIT));
                     return Ok(slot);
@@ -64,7 +61,7 @@ impl Host {
     }
 
     pub(super) fn pause(&self, length: Duration) {
-        let mut next_start = self.next_start();
+        let mut next_start = self.next_start.lock();
         *next_start = (*next_start).max(Instant::now() + length.min(LONGEST_BAN));
     }
 }

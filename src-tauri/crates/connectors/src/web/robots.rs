@@ -1,13 +1,10 @@
 //! Reads each site's robots.txt once a listing, by the rules of RFC 9309.
 
-use std::{
-    collections::HashMap,
-    sync::{Arc, Mutex, PoisonError},
-    time::Duration,
-};
+use std::{collections::HashMap, sync::Arc, time::Duration};
 
 use headwater_access::http;
 use headwater_document::{Diagnostic, limits::MIB};
+use parking_lot::Mutex;
 use texting_robots::Robot;
 use tokio::sync::OnceCell;
 use url::{Origin, Url};
@@ -31,7 +28,7 @@ pub(super) struct Robots(Mutex<HashMap<Origin, Slot>>);
 impl Robots {
     /// While the server cannot say what its rules are, nothing may be crawled.
     pub(super) async fn of(&self, client: &Arc<Client>, url: &Url) -> Result<Rules, Diagnostic> {
-        let slot = Arc::clone(self.0.lock().unwrap_or_else(PoisonError::into_inner).entry(url.origin()).or_default());
+        let slot = Arc::clone(self.0.lock().entry(url.origin()).or_default());
         slot.get_or_init(|| read(client, url)).await.clone()
     }
 }

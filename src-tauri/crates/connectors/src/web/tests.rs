@@ -3,11 +3,13 @@
 use std::{
     io::{BufRead, BufReader, Write},
     net::{SocketAddr, TcpListener, TcpStream},
-    sync::{Arc, Mutex},
-    thread::{self, JoinHandle},
+    sync::Arc,
+    thread,
+    thread::JoinHandle,
 };
 
 use headwater_document::options::Values;
+use parking_lot::Mutex;
 
 use super::*;
 use crate::{
@@ -33,9 +35,9 @@ impl Default for Server {
         let (listener, state) = (TcpListener::bind("127.0.0.1:0").unwrap(), Arc::<Mutex<State>>::default());
         let (address, shared) = (listener.local_addr().unwrap(), Arc::clone(&state));
         let thread = thread::spawn(move || {
-            for mut stream in listener.incoming().flatten().take_while(|_| !shared.lock().unwrap().has_ended) {
+            for mut stream in listener.incoming().flatten().take_while(|_| !shared.lock().has_ended) {
                 BufReader::new(&stream).lines().map_while(Result::ok).take_while(|line| !line.is_empty()).count();
-                let (status, body) = match &*shared.lock().unwrap() {
+                let (status, body) = match &*shared.lock() {
                     State { is_down: true, .. } => (503, Vec::new()),
                     State { body: Some(body), .. } => (200, body.clone()),
                     _ => (404, Vec::new()),
@@ -51,7 +53,7 @@ impl Default for Server {
 
 impl Drop for Server {
     fn drop(&mut self) {
-        self.state.lock().unwrap().has_ended = true;
+        self.state.lock().has_ended = true;
         // The connection only wakes the thread, and fails if that has ended already.
         let _ = TcpStream::connect(self.address).map(|_| self.thread.take().map(JoinHandle::join));
     }
@@ -67,15 +69,15 @@ impl Backend for Server {
     }
 
     fn put(&self, bytes: &[u8]) {
-        self.state.lock().unwrap().body = Some(bytes.to_vec());
+        self.state.lock().body = Some(bytes.to_vec());
     }
 
     fn delete(&self) {
-        self.state.lock().unwrap().body = None;
+        self.state.lock().body = None;
     }
 
     fn take_root_away(&self) {
-        self.state.lock().unwrap().is_down = true;
+        self.state.lock().is_down = true;
     }
 }
 

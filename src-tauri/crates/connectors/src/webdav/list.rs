@@ -50,8 +50,8 @@ impl Share {
                 .try_for_each(sink)
                 .map_break(Ok);
         }
-        self.ignore_files().clear();
-        self.left_out_seen().clear();
+        self.ignore_files.lock().clear();
+        self.left_out_seen.lock().clear();
         let (mut listed, mut waiting, mut near_miss) = (vec![(String::new(), Ok(top))], Vec::new(), None);
         while !listed.is_empty() {
             for (prefix, folder) in listed {
@@ -69,7 +69,7 @@ impl Share {
                         if self.named_part(&key).is_some() {
                             let found =
                                 wait(&self.stop, sink, async { Ok(self.signatures(client, &key, &entry).await) })?;
-                            self.left_out_seen().insert(key, found);
+                            self.left_out_seen.lock().insert(key, found);
                         }
                         continue;
                     }
@@ -127,7 +127,7 @@ impl Share {
                 }
             };
             match file {
-                Ok(file) => drop(self.ignore_files().insert(prefix.to_owned(), file)),
+                Ok(file) => drop(self.ignore_files.lock().insert(prefix.to_owned(), file)),
                 Err(why) if prefix.is_empty() => return Err(Error::of(ErrorCode::RootUnavailable, why)),
                 Err(why) => return Ok(Err(why)),
             }

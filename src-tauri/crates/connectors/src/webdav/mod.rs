@@ -12,14 +12,11 @@ mod renames;
 #[cfg(all(test, unix))]
 mod tests;
 
-use std::{
-    collections::HashMap,
-    convert::Infallible,
-    sync::{Mutex, MutexGuard, OnceLock, PoisonError},
-};
+use std::{collections::HashMap, convert::Infallible, sync::OnceLock};
 
 use headwater_access::http::{Failure, block_on};
 use headwater_document::{CancellationToken, Code, Diagnostic, Error, Label, Result};
+use parking_lot::Mutex;
 
 pub(crate) use self::provider::WEBDAV;
 use self::{
@@ -69,17 +66,9 @@ impl Share {
         self.client.get_or_init(|| Client::new(&self.address, (self.owner.secret)()?)).as_ref().map_err(Error::clone)
     }
 
-    fn ignore_files(&self) -> MutexGuard<'_, HashMap<String, IgnoreFile>> {
-        self.ignore_files.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-
-    fn left_out_seen(&self) -> MutexGuard<'_, renames::Signatures> {
-        self.left_out_seen.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-
     /// A folder's key ends in `/`.
     fn leaves_out(&self, key: &str) -> bool {
-        let files = self.ignore_files();
+        let files = self.ignore_files.lock();
         let Ok(is_out) =
             self.rules.leaves_out(key, |prefix| Ok::<_, Infallible>(files.get(prefix).cloned()), |_| false);
         is_out

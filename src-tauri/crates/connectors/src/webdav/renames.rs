@@ -30,7 +30,7 @@ fn is_distinct(entry: &Entry) -> bool {
 impl Share {
     /// Returns the part of the key that an exclude without wildcards names.
     pub(super) fn named_part(&self, key: &str) -> Option<String> {
-        let files = self.ignore_files();
+        let files = self.ignore_files.lock();
         let ignore_file = |prefix: &str| Ok::<_, Infallible>(files.get(prefix).cloned());
         let Ok(part) = self.rules.first_refusal(
             key,
@@ -75,7 +75,7 @@ impl Share {
         let mut all: Signatures =
             state.get(STATE).and_then(|json| serde_json::from_slice(&json).ok()).unwrap_or_default();
         all.retain(|key, _| self.leaves_out(key));
-        all.extend(self.left_out_seen().clone());
+        all.extend(self.left_out_seen.lock().clone());
         all
     }
 
@@ -93,7 +93,7 @@ impl Share {
             vanished.entry(part.clone()).or_default().insert(signature(&key[part.len()..], fingerprint));
         }
         vanished.extend(all.clone());
-        vanished.retain(|key, _| !self.left_out_seen().contains_key(key));
+        vanished.retain(|key, _| !self.left_out_seen.lock().contains_key(key));
         let owners: BTreeMap<&String, &String> =
             vanished.iter().flat_map(|(key, all)| all.iter().map(move |one| (one, key))).collect();
         let mut matches = BTreeMap::<(&String, &str), usize>::new();

@@ -2,18 +2,21 @@
 
 use std::{
     collections::VecDeque,
-    fs::{self, DirBuilder, File},
-    io::{self, ErrorKind},
+    fs,
+    fs::{DirBuilder, File},
+    io,
+    io::ErrorKind,
     mem,
     path::{Path, PathBuf},
     sync::{
-        Arc, Condvar, Mutex, MutexGuard, PoisonError,
+        Arc,
         atomic::{AtomicU64, Ordering},
     },
     time::{Duration, SystemTime},
 };
 
 use headwater_document::Error;
+use parking_lot::{Condvar, Mutex};
 use tokio::sync::Notify;
 
 use super::entry;
@@ -82,36 +85,32 @@ impl Queue {
         Ok(Arc::new(Self { folder: folder.to_owned(), capacity, state: Mutex::new(state), arrived, freed, line }))
     }
 
-    fn state(&self) -> MutexGuard<'_, State> {
-        self.state.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-
     /// Returns the numbers of the oldest entries. If there are none, it waits for one until the timeout.
     pub(super) fn oldest(&self, most: usize, timeout: Duration) -> Vec<u64> {
-        let waited = self.arrived.wait_timeout_while(self.state(), timeout, |state| state.waiting.is_empty());
-        let (state, _) = waited.unwrap_or_else(PoisonError::into_inner);
+        let mut state = self.state.lock();
+        self.arrived.wait_while_for(&mut state, |state| state.waiting.is_empty(), timeout);
         state.waiting.iter().take(most).map(|waiting| waiting.number).collect()
     }
 
     /// Removes the oldest first, so that a kill cannot leave a request behind without those that overruled it.
     pub(super) fn remove_oldest(&self, numbers: &[u64]) -> io::Result<()> {
         numbers.iter().try_for_each(|&number| remove(&entry::path(&self.folder, number)))?;
-        let room = self.state().waiting.drain(..numbers.len()).map(|waiting| waiting.room).sum();
+        let room = self.state.lock().waiting.drain(..numbers.len()).map(|waiting| waiting.room).sum();
         self.free(room);
         Ok(())
     }
 
     fn free(&self, room: u64) {
-        self.state().used -= room;
+        self.state.lock().used -= room;
         self.freed.notify_waiters();
     }
 
     pub(super) fn count_drop(&self) {
-        self.state().dropped += 1;
+        self.state.lock().dropped += 1;
     }
 
     pub(super) fn lag(&self) -> Lag {
-        let state = self.state();
+        let state = self.state.lock();
         let age = state.waiting.front().and_then(|oldest| oldest.since.elapsed().ok());
         let (waiting, seconds) = (Some(state.waiting.len() as u64), age.map(|age| age.as_secs()));
         Lag { waiting, seconds, dropped: state.dropped, ..Lag::default() }
@@ -119,7 +118,7 @@ impl Queue {
 
     /// The folder may get another follower now, so an upload that is just ending must not take a number.
     pub(super) fn close(&self) {
-        self.state().is_closed = true;
+        self.state.lock().is_closed = true;
     }
 }
 
@@ -150,7 +149,7 @@ impl Upload {
         loop {
             let freed = self.queue.freed.notified();
             {
-                let mut state = self.queue.state();
+                let mut state = self.queue.state.lock();
                 if more <= self.queue.capacity.saturating_sub(state.used) {
                     state.used += more;
                     self.room += more;
@@ -175,7 +174,7 @@ impl Upload {
     pub(super) fn finish(mut self, file: File) -> io::Result<()> {
         file.sync_all()?;
         drop(file);
-        let mut state = self.queue.state();
+        let mut state = self.queue.state.lock();
         if state.is_closed {
             return Err(io::Error::other("it is closing"));
         }

@@ -1,15 +1,12 @@
 //! Finds the file behind a version, and draws its pages. Bytes are used only if their hash is the version's, so a box
 //! is never drawn on a file that has since changed.
 
-use std::{
-    ops::ControlFlow,
-    path::Path,
-    sync::{Arc, Mutex, PoisonError},
-};
+use std::{ops::ControlFlow, path::Path, sync::Arc};
 
 use base64::{Engine as _, prelude::BASE64_STANDARD};
 use headwater_connectors::{Change, FetchError, Item, Listing, NoState};
 use headwater_document::{CancellationToken, DocHash, Error, ErrorCode, Label, RawHash, Result};
+use parking_lot::Mutex;
 
 use super::{Documents, Found, find, version_with};
 use crate::{
@@ -77,7 +74,7 @@ impl Documents {
             return Ok(File { bytes: Arc::new(self.fetch(&connector, key, raw)?), connector, label });
         }
         // The lock is held during the download, since the pictures of one file are asked for together.
-        let mut last = self.last_download.0.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut last = self.last_download.0.lock();
         let bytes = match last.take().filter(|(hash, _)| *hash == raw) {
             Some((_, bytes)) => bytes,
             None => Arc::new(self.fetch(&connector, key, raw)?),

@@ -1,13 +1,14 @@
 //! Opens and caches model clients. The setting and its key are read at each call, and no client is built until one is
 //! needed.
 
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::Arc;
 
 use headwater_document::{Error, ErrorCode, Result};
 use headwater_models::{
     chat::Chat,
     embed::{self, Embedder},
 };
+use parking_lot::Mutex;
 
 use super::Models;
 use crate::{
@@ -66,7 +67,7 @@ impl Models {
         open: impl FnOnce(Option<String>) -> Result<Arc<T>>,
     ) -> Result<Arc<T>> {
         let key = self.store.model_key(model)?;
-        let mut last = last.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut last = last.lock();
         if let Some((_, _, client)) = last.as_ref().filter(|last| (&last.0, &last.1) == (&model.setting, &key)) {
             return Ok(Arc::clone(client));
         }

@@ -1,12 +1,10 @@
 //! Keeps the secret parts of a site's addresses, and its secret headers.
 
-use std::{
-    collections::{BTreeMap, HashMap, HashSet},
-    sync::{Mutex, MutexGuard, PoisonError},
-};
+use std::collections::{BTreeMap, HashMap, HashSet};
 
 use headwater_connectors::{Place, WebSecrets, origin};
 use headwater_document::{Error, ErrorCode, Remedy, Result};
+use parking_lot::{Mutex, MutexGuard};
 
 use super::Slot;
 use crate::api::{Connector, ConnectorChange, SecretStorage};
@@ -18,7 +16,7 @@ fn slot(connector: &Connector) -> Slot<'_> {
 /// With no keyring, the secrets last as long as this process. They are kept by the connector's UUID.
 fn in_memory() -> MutexGuard<'static, BTreeMap<String, WebSecrets>> {
     static SECRETS: Mutex<BTreeMap<String, WebSecrets>> = Mutex::new(BTreeMap::new());
-    SECRETS.lock().unwrap_or_else(PoisonError::into_inner)
+    SECRETS.lock()
 }
 
 fn not_kept(message: impl Into<String>) -> Error {

@@ -5,12 +5,12 @@ use std::{
     fs::{DirBuilder, File},
     io,
     path::{Path, PathBuf},
-    sync::Mutex,
     thread,
     time::{Duration, Instant},
 };
 
 use headwater_document::{self as document, Error, ErrorCode, OrLog};
+use parking_lot::Mutex;
 use rusqlite::{Connection, MAIN_DB, OpenFlags, backup::Progress};
 use rusqlite_migration::{M, Migrations};
 use uuid::Uuid;

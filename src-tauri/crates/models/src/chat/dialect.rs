@@ -1,12 +1,10 @@
 //! Models differ in the options that they take and in the room that their reasoning needs, and no server lists
 //! that. It is learnt from their replies, and all callers of one model in a process share it.
 
-use std::{
-    collections::BTreeMap,
-    sync::{Mutex, PoisonError},
-};
+use std::collections::BTreeMap;
 
 use headwater_document::{Error, ErrorCode, Result};
+use parking_lot::Mutex;
 
 use super::{Conversation, protocol::Reply};
 use crate::{Api, ModelSetting};
@@ -42,14 +40,11 @@ pub(super) enum Tool {
 
 impl Dialect {
     pub(super) fn of(setting: &ModelSetting) -> Self {
-        LEARNT.lock().unwrap_or_else(PoisonError::into_inner).get(&setting.identity()).copied().unwrap_or_default()
+        LEARNT.lock().get(&setting.identity()).copied().unwrap_or_default()
     }
 
     pub(super) fn remember(self, setting: &ModelSetting) {
-        LEARNT
-            .lock()
-            .unwrap_or_else(PoisonError::into_inner)
-            .insert(setting.identity(), Self { is_cramped: false, ..self });
+        LEARNT.lock().insert(setting.identity(), Self { is_cramped: false, ..self });
     }
 
     pub(super) fn limit(self, talk: &Conversation<'_>) -> Option<u32> {

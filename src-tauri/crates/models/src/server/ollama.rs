@@ -2,12 +2,13 @@
 //! host, and a model that was made from a cloud model can have any name.
 
 use std::{
-    sync::{Mutex, OnceLock, PoisonError},
+    sync::OnceLock,
     time::{Duration, Instant},
 };
 
 use headwater_access::retry::is_transient;
 use headwater_document::{CancellationToken, Error, ErrorCode, Result};
+use parking_lot::Mutex;
 use serde_json::{Value, json};
 use url::Url;
 
@@ -56,7 +57,7 @@ impl Server {
 
     /// Fails if the user was told that text stays on this computer, and it would not.
     pub(super) fn check_locality(&self, policy: RetryPolicy, stop: &CancellationToken) -> Result<()> {
-        let was_local_at = || self.ollama.was_local_at.lock().unwrap_or_else(PoisonError::into_inner);
+        let was_local_at = || self.ollama.was_local_at.lock();
         let is_fresh = was_local_at().is_some_and(|time| time.elapsed() < RECHECK_AFTER);
         if is_fresh || self.setting.sends_to().is_some() {
             return Ok(());

@@ -2,10 +2,10 @@
 
 use std::{
     collections::BTreeMap,
-    sync::{Mutex, PoisonError},
     time::{Duration, Instant},
 };
 
+use parking_lot::Mutex;
 use tokio::time::sleep_until;
 
 use crate::ModelSetting;
@@ -52,7 +52,7 @@ impl RateLimiter {
 
     fn with_times<T>(&self, work: impl FnOnce(&mut Times, Instant) -> T) -> T {
         static TIMES: Mutex<BTreeMap<String, Times>> = Mutex::new(BTreeMap::new());
-        let (mut all, now) = (TIMES.lock().unwrap_or_else(PoisonError::into_inner), Instant::now());
+        let (mut all, now) = (TIMES.lock(), Instant::now());
         work(all.entry(self.model.clone()).or_insert(Times { next_turn: now, held_until: now }), now)
     }
 }

@@ -1,9 +1,8 @@
 //! Predicts what a run would do, without reading anything.
 
-use std::{
-    collections::BTreeMap,
-    sync::{Mutex, PoisonError},
-};
+use std::collections::BTreeMap;
+
+use parking_lot::Mutex;
 
 use super::{
     Run,
@@ -22,7 +21,7 @@ pub(crate) struct DryRunLog(Mutex<BTreeMap<Fate, (u64, Vec<String>)>>);
 
 impl DryRunLog {
     pub(crate) fn finish(self, report: RunReport) -> DryRun {
-        let fates = self.0.into_inner().unwrap_or_else(PoisonError::into_inner);
+        let fates = self.0.into_inner();
         let [added, changed, gone, left_out] =
             [Fate::Added, Fate::Changed, Fate::Gone, Fate::LeftOut].map(|fate| fates.get(&fate).map_or(0, |of| of.0));
         let named = fates
@@ -36,7 +35,7 @@ impl DryRunLog {
 
 pub(super) fn note(run: &Run<'_>, fate: Fate, key: &str) {
     let Some(dry_run_log) = run.options.dry_run_log else { return };
-    let mut fates = dry_run_log.0.lock().unwrap_or_else(PoisonError::into_inner);
+    let mut fates = dry_run_log.0.lock();
     let (count, names) = fates.entry(fate).or_default();
     *count += 1;
     if names.len() < NAMES_OF_EACH_FATE {

@@ -1,17 +1,11 @@
 //! Every transition of a run passes through here, so its counts, its events file and its live
 //! progress always agree.
 
-use std::{
-    collections::VecDeque,
-    fs::File,
-    io::Write,
-    path::Path,
-    sync::{Mutex, MutexGuard, PoisonError},
-    time::Instant,
-};
+use std::{collections::VecDeque, fs::File, io::Write, path::Path, time::Instant};
 
 use headwater_connectors::{Item, Root};
 use headwater_document::{CancellationToken, Diagnostic, Error, ErrorCode, Result};
+use parking_lot::Mutex;
 use serde::Serialize;
 
 use crate::api::{
@@ -128,17 +122,13 @@ impl<'a> Journal<'a> {
         }
     }
 
-    fn state(&self) -> MutexGuard<'_, State> {
-        self.state.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-
     pub(super) fn set_run_id(&self, run_id: i64) {
-        self.state().report.run_id = Some(run_id);
+        self.state.lock().report.run_id = Some(run_id);
     }
 
     pub(super) fn open_events_file(&self) -> Result<()> {
         let file = self.events_path.map(|path| File::options().append(true).create(true).open(path));
-        self.state().events = file.transpose().map_err(|cause| self.unwritable(&cause))?;
+        self.state.lock().events = file.transpose().map_err(|cause| self.unwritable(&cause))?;
         Ok(())
     }
 
@@ -148,7 +138,7 @@ impl<'a> Journal<'a> {
 
     /// Fails if an event could not be written.
     pub(super) fn check(&self) -> Result<()> {
-        self.state().write_error.clone().map_or(Ok(()), Err)
+        self.state.lock().write_error.clone().map_or(Ok(()), Err)
     }
 
     pub(super) fn discover(&self, item: &Item) -> Trace {
@@ -174,7 +164,7 @@ impl<'a> Journal<'a> {
     /// Records the last transition of a task.
     pub(super) fn finish(&self, item: &Item, trace: &mut Trace, phase: Phase, why: Option<&Diagnostic>) {
         self.advance(item, trace, phase, why);
-        let mut state = self.state();
+        let mut state = self.state.lock();
         if let Some(work) = &mut state.work {
             work.done += 1;
         }
@@ -191,7 +181,7 @@ impl<'a> Journal<'a> {
 
     /// Records an event that is no source's transition, and so changes no phase's count.
     pub(super) fn record_extra(&self, key: &str, why: &Diagnostic) {
-        let mut state = self.state();
+        let mut state = self.state.lock();
         state.report.tallies.events += 1;
         let line =
             Line { source: "", phase: Phase::Skipped, elapsed_ms: 0.0, bytes: 0, parser: None, diagnostic: None };
@@ -199,14 +189,14 @@ impl<'a> Journal<'a> {
     }
 
     pub(super) fn warn(&self, warning: Error) {
-        let warnings = &mut self.state().report.warnings;
+        let warnings = &mut self.state.lock().report.warnings;
         if warnings.len() < MOST_WARNINGS && !warnings.contains(&warning) {
             warnings.push(warning);
         }
     }
 
     fn record(&self, item: &Item, trace: &Trace, from: Option<Phase>, elapsed_ms: f64, why: Option<&Diagnostic>) {
-        let mut state = self.state();
+        let mut state = self.state.lock();
         state.report.count(from, trace.phase);
         let Trace { phase, parser, .. } = *trace;
         let line = Line { source: "", phase, elapsed_ms, bytes: item.bytes, parser, diagnostic: None };
@@ -239,29 +229,29 @@ impl<'a> Journal<'a> {
     pub(super) fn mark_active(&'a self, item: &Item, trace: &mut Trace) -> ActiveItem<'a> {
         let file = self.file(item, Phase::Discovered);
         let name = file.name.clone();
-        self.state().active.push((*trace.taken.insert(Instant::now()), file));
+        self.state.lock().active.push((*trace.taken.insert(Instant::now()), file));
         ActiveItem(self, name)
     }
 
     /// A stream's run has many passes, and one's work must not count towards the last one's.
     pub(super) fn start_pass(&self) {
-        self.state().work = None;
+        self.state.lock().work = None;
     }
 
     pub(super) fn start_work(&self, tasks: usize) {
-        self.state().work = Some(Work { began: Instant::now(), tasks, done: 0 });
+        self.state.lock().work = Some(Work { began: Instant::now(), tasks, done: 0 });
     }
 
     pub(super) fn tally(&self, change: impl FnOnce(&mut RunCounts)) {
-        change(&mut self.state().report.tallies);
+        change(&mut self.state.lock().report.tallies);
     }
 
     pub(super) fn report(&self) -> RunReport {
-        RunReport { duration_ms: milliseconds_since(self.began), ..self.state().report.clone() }
+        RunReport { duration_ms: milliseconds_since(self.began), ..self.state.lock().report.clone() }
     }
 
     pub(super) fn progress(&self, stop: &CancellationToken) -> Progress {
-        let state = self.state();
+        let state = self.state.lock();
         let pace = state.work.as_ref().and_then(|work| {
             let seconds = work.began.elapsed().as_secs_f64();
             let rate = work.done as f64 / seconds;
@@ -294,6 +284,6 @@ impl<'a> Journal<'a> {
 
 impl Drop for ActiveItem<'_> {
     fn drop(&mut self) {
-        self.0.state().active.retain(|(_, file)| file.name != self.1);
+        self.0.state.lock().active.retain(|(_, file)| file.name != self.1);
     }
 }

@@ -1,10 +1,8 @@
 //! Passes work from converting to committing. The queue's limit is in bytes, since a document can be any size.
 
-use std::{
-    collections::VecDeque,
-    sync::{Condvar, Mutex, MutexGuard, PoisonError},
-    time::Duration,
-};
+use std::{collections::VecDeque, time::Duration};
+
+use parking_lot::{Condvar, Mutex};
 
 pub(super) struct Queue<T> {
     limit: usize,
@@ -35,16 +33,12 @@ impl<T> Queue<T> {
     }
 
     pub(super) fn producers(&self, count: usize) -> Vec<Producer<'_, T>> {
-        self.state().producers += count;
+        self.state.lock().producers += count;
         (0..count).map(|_| Producer(self)).collect()
     }
 
     pub(super) fn consumer(&self) -> Consumer<'_, T> {
         Consumer(self)
-    }
-
-    fn state(&self) -> MutexGuard<'_, State<T>> {
-        self.state.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
 
@@ -53,7 +47,8 @@ impl<T> Producer<'_, T> {
     pub(super) fn push(&self, weight: usize, item: T) {
         let queue = self.0;
         let full = |state: &mut State<T>| state.weight >= queue.limit && !state.abandoned;
-        let mut state = queue.room.wait_while(queue.state(), full).unwrap_or_else(PoisonError::into_inner);
+        let mut state = queue.state.lock();
+        queue.room.wait_while(&mut state, full);
         state.items.push_back((weight, item));
         state.weight += weight;
         if state.weight >= state.wanted {
@@ -66,11 +61,10 @@ impl<T> Consumer<'_, T> {
     /// Waits until there is `weight` to take, or for `timeout`. Returns `None` once the queue has ended.
     pub(super) fn take(&self, weight: usize, timeout: Duration) -> Option<Vec<T>> {
         let queue = self.0;
-        let mut state = queue.state();
+        let mut state = queue.state.lock();
         state.wanted = weight;
         let filling = |state: &mut State<T>| state.weight < weight && state.producers > 0;
-        let (mut state, _) =
-            queue.ready.wait_timeout_while(state, timeout, filling).unwrap_or_else(PoisonError::into_inner);
+        queue.ready.wait_while_for(&mut state, filling, timeout);
         let (mut batch, mut taken) = (Vec::new(), 0);
         while taken < weight
             && let Some((item_weight, item)) = state.items.pop_front()
@@ -87,14 +81,14 @@ impl<T> Consumer<'_, T> {
 
 impl<T> Drop for Producer<'_, T> {
     fn drop(&mut self) {
-        self.0.state().producers -= 1;
+        self.0.state.lock().producers -= 1;
         self.0.ready.notify_one();
     }
 }
 
 impl<T> Drop for Consumer<'_, T> {
     fn drop(&mut self) {
-        self.0.state().abandoned = true;
+        self.0.state.lock().abandoned = true;
         self.0.room.notify_all();
     }
 }
@@ -129,6 +123,6 @@ mod tests {
             scope.spawn(move || (0..3).for_each(|n| producer.push(5, n)));
             drop(queue.consumer());
         });
-        assert_eq!(queue.state().items.len(), 3);
+        assert_eq!(queue.state.lock().items.len(), 3);
     }
 }

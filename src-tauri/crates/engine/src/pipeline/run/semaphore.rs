@@ -1,6 +1,6 @@
 //! Lets work through while its total weight stays under a limit.
 
-use std::sync::{Condvar, Mutex, PoisonError};
+use parking_lot::{Condvar, Mutex};
 
 pub(super) struct Semaphore {
     limit: u64,
@@ -17,15 +17,16 @@ impl Semaphore {
 
     /// The last permit may go past the limit, so that nothing is too heavy ever to get one.
     pub(super) fn acquire(&self, weight: u64) -> Permit<'_> {
-        let used = self.used.lock().unwrap_or_else(PoisonError::into_inner);
-        *self.released.wait_while(used, |used| *used >= self.limit).unwrap_or_else(PoisonError::into_inner) += weight;
+        let mut used = self.used.lock();
+        self.released.wait_while(&mut used, |used| *used >= self.limit);
+        *used += weight;
         Permit(self, weight)
     }
 }
 
 impl Drop for Permit<'_> {
     fn drop(&mut self) {
-        *self.0.used.lock().unwrap_or_else(PoisonError::into_inner) -= self.1;
+        *self.0.used.lock() -= self.1;
         self.0.released.notify_all();
     }
 }

@@ -1,10 +1,9 @@
 //! Orders the work of the threads. One starts on the large files, so that the run does not end with one core on them,
 //! and the others on the small ones, so that those never wait.
 
-use std::{
-    collections::VecDeque,
-    sync::{Mutex, PoisonError},
-};
+use std::collections::VecDeque;
+
+use parking_lot::Mutex;
 
 use super::{plan::Step, prepare::Task};
 
@@ -22,7 +21,7 @@ impl Tasks {
     }
 
     pub(super) fn next(&self, thread: usize) -> Option<Task> {
-        let (small, large) = &mut *self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        let (small, large) = &mut *self.0.lock();
         let only_redoing_is_left = small.front().is_none_or(|task| matches!(task.step, Step::Redo));
         if thread == 0 || only_redoing_is_left {
             large.pop_front().or_else(|| small.pop_front())

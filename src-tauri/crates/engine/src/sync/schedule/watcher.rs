@@ -1,19 +1,12 @@
 //! Turns a watch's hints into keys to sync. The scan decides; the watcher only prompts it.
 
-use std::{
-    cell::LazyCell,
-    collections::BTreeSet,
-    mem,
-    ops::ControlFlow,
-    path::Path,
-    sync::{Arc, Mutex, PoisonError},
-    time::Instant,
-};
+use std::{cell::LazyCell, collections::BTreeSet, mem, ops::ControlFlow, path::Path, sync::Arc, time::Instant};
 
 use headwater_connectors::{
     Change, Connector as Origin, Hint, IGNORE_FILE, Listing, Watch, WebSecrets, is_half_written,
 };
 use headwater_document::{CancellationToken, Error, ErrorCode, Result};
+use parking_lot::Mutex;
 
 use super::pending::{PathState, Pending};
 use crate::{
@@ -50,7 +43,7 @@ impl Watcher {
         let (connector, hints) = (&record.connector, Arc::<Mutex<Hints>>::default());
         let inbox = Arc::clone(&hints);
         let watch = Watch::start(&connector.root, store.folder(), move |hint| {
-            let mut inbox = inbox.lock().unwrap_or_else(PoisonError::into_inner);
+            let mut inbox = inbox.lock();
             match hint {
                 Hint::Keys(keys) => inbox.pending.record(keys, Instant::now()),
                 Hint::Overflow => inbox.pending.overflowed = true,
@@ -63,7 +56,7 @@ impl Watcher {
     }
 
     pub(super) fn next_event(&mut self, store: &Store, record: &Record) -> WatchEvent {
-        let hints = mem::take(&mut *self.hints.lock().unwrap_or_else(PoisonError::into_inner));
+        let hints = mem::take(&mut *self.hints.lock());
         self.pending.absorb(hints.pending);
         if let Some(why) = hints.failure {
             return WatchEvent::Failed(why);
