@@ -87,9 +87,7 @@ fn convert_one(converter: &Converter<'_>, change: &ConnectorChange, reference: &
     let refused = |root: &Root, key: &str, why: Diagnostic| Ok(document(root, key, Content::failed(why), None));
     let Place { root, more_urls, secret_urls, password } = match Place::resolve(reference, &change.options) {
         Ok(place) => place,
-        Err(error) => {
-            return refused(&Root::unreadable(origin::shown(reference)), "", unreadable(error));
-        }
+        Err(error) => return refused(&Root::unreadable(origin::shown(reference)), "", unreadable(error)),
     };
     if (root.kind.can.local && root.kind.can.tree) || !more_urls.is_empty() {
         return refused(&root, "", not_one_file(if more_urls.is_empty() { "a folder" } else { "a list" }));

@@ -151,17 +151,16 @@ impl Documents {
                 uses.into_iter().map(|(version, source)| (source, version)).collect();
             let mut cited = Vec::new();
             for (source_id, version_id) in newest_of_each {
-                let Source { source, name, title, connector, collection, state, doc_sha256, .. } =
-                    sources::get(db, source_id)?;
-                let ((section, locator), current) = (place(version_id)?, doc_sha256 == Some(citation.snapshot));
+                let source = sources::get(db, source_id)?;
+                let (section, locator) = place(version_id)?;
                 cited.push(PassageSource {
-                    source,
-                    name,
-                    title,
-                    connector,
-                    collection,
-                    state,
-                    current,
+                    current: source.doc_sha256 == Some(citation.snapshot),
+                    source: source.source,
+                    name: source.name,
+                    title: source.title,
+                    connector: source.connector,
+                    collection: source.collection,
+                    state: source.state,
                     section,
                     locator,
                 });

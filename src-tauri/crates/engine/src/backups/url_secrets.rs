@@ -2,7 +2,7 @@
 //!
 //! Each step can be repeated, and the library records how far it has come, so a kill loses nothing.
 
-use std::{collections::HashSet, fs, io::Write, path::Path};
+use std::{collections::HashSet, fs, path::Path};
 
 use headwater_access::address::{holds_secret, text_without_secrets, without_secrets};
 use headwater_document::{CancellationToken, Error, OrLog, Result};
@@ -114,8 +114,7 @@ fn clean_logs(library: &Path) -> Result<()> {
         let old = String::from_utf8_lossy(&bytes);
         let clean = text_without_secrets(&old);
         if clean != old {
-            fs::File::create(&path)
-                .and_then(|mut file| file.write_all(clean.as_bytes()))
+            fs::write(&path, clean.as_bytes())
                 .map_err(|cause| Error::io(format_args!("take secrets out of {}", path.display()), &cause))?;
         }
     }

@@ -124,8 +124,7 @@ impl<'a> Archive<'a> {
             let is_listed = |one: &connectors::Record| {
                 manifest.connectors.iter().any(|kept| kept.uuid == one.connector.uuid && !kept.removed)
             };
-            let has_ours =
-                connectors::all(db)?.iter().any(|one| one.connector.collection == self.collection && is_listed(one));
+            let has_ours = connectors::of_collection(db, &self.collection)?.iter().any(is_listed);
             Ok(collections::exists(db, &manifest.collection)? && !has_ours)
         };
         if manifest.collection != self.collection && self.store.read(is_anothers)? {
@@ -163,19 +162,17 @@ impl<'a> Archive<'a> {
                 self.store.write(|db| outbox::reset(db, self.id))?;
             }
         }
-        let (all, chunk_size) =
-            self.store.read(|db| Ok((connectors::all(db)?, collections::chunk_bytes(db, &self.collection)?)))?;
+        let (members, chunk_size) = self.store.read(|db| {
+            Ok((connectors::of_collection(db, &self.collection)?, collections::chunk_bytes(db, &self.collection)?))
+        })?;
         let record = self.store.read(|db| destinations::get(db, self.id))?;
         // The destination was edited or removed meanwhile.
         let generation = record.and_then(|record| record.generation).ok_or_else(Error::stopped)?;
         // An older state of the archive has come back, as with a drive that had been given up for lost.
         if before.as_ref().is_some_and(|before| before.generation < generation) {
-            self.store.write(|db| {
-                outbox::reset(db, self.id).and_then(|()| outbox::ask_audit(db, self.id, &Scope::Everything))
-            })?;
+            self.store.write(|db| outbox::reset_and_audit(db, self.id))?;
         }
-        let mut kept: Vec<history::Connector> =
-            all.into_iter().filter(|one| one.connector.collection == self.collection).map(Into::into).collect();
+        let mut kept: Vec<history::Connector> = members.into_iter().map(Into::into).collect();
         // A connector that has left the collection still has its history here.
         for former in before.iter().flat_map(|before| before.connectors.clone()).map(history::Connector::former) {
             if kept.iter().all(|one| one.uuid != former.uuid) {
@@ -213,7 +210,8 @@ impl<'a> Archive<'a> {
     }
 
     fn save(&self, manifest: &Manifest) -> Result<()> {
-        self.write_if_changed(vec![(MANIFEST.into(), manifest.bytes()?)])
+        let bytes = serde_json::to_vec_pretty(manifest).map_err(Error::internal)?;
+        self.write_if_changed(vec![(MANIFEST.into(), bytes)])
     }
 
     fn write_if_changed(&self, files: Vec<(String, Vec<u8>)>) -> Result<()> {

@@ -18,8 +18,7 @@ impl Delivery {
                 record.destination.must_be_accepted()?;
                 archive::prepare_backfill(db, &record, start_again)?;
                 destinations::set_error(db, record.id, None)?;
-                outbox::reset(db, record.id)?;
-                outbox::ask_audit(db, record.id, &outbox::Scope::Everything)
+                outbox::reset_and_audit(db, record.id)
             })?,
             None => {
                 self.drop_mismatched_vectors()?;

@@ -9,9 +9,7 @@ use crate::{
     store::{
         self, Connection, Store,
         destinations::{self, Record},
-        former_destinations, lineage,
-        outbox::{self, Scope},
-        unaccepted,
+        former_destinations, lineage, outbox, unaccepted,
     },
 };
 
@@ -40,8 +38,7 @@ pub(crate) fn claim(delivery: &Delivery, record: &Record, stop: &CancellationTok
         destinations::set_generation(db, record.id, Some(generation))?;
         // The delivery records cannot be trusted, and the destination may hold what has been erased since.
         if found.is_some() || record.delivered_at.is_some() {
-            outbox::reset(db, record.id)?;
-            outbox::ask_audit(db, record.id, &Scope::Everything)?;
+            outbox::reset_and_audit(db, record.id)?;
         }
         Ok(())
     })?;

@@ -62,11 +62,8 @@ pub(crate) fn catch_up(delivery: &Delivery, after: Mark, stop: &CancellationToke
 
 fn page(db: &Connection, after: i64) -> store::Result<Option<Page>> {
     let waiting = vectors::waiting(db, after, PAGE_CHUNKS)?;
-    let (Some(last), Some(model), Some(space)) =
-        (waiting.last(), models::get(db, Role::Embeddings)?, vectors::active(db)?)
-    else {
-        return Ok(None);
-    };
+    let (model, space) = (models::get(db, Role::Embeddings)?, vectors::active(db)?);
+    let (Some(last), Some(model), Some(space)) = (waiting.last(), model, space) else { return Ok(None) };
     let (mut wanted, mut places) = (Vec::new(), HashMap::new());
     for of_one_document in waiting.chunk_by(|a, b| a.version_id == b.version_id) {
         let (_, whole) = versions::text(db, of_one_document[0].version_id)?;
@@ -76,13 +73,8 @@ fn page(db: &Connection, after: i64) -> store::Result<Option<Page>> {
             let place = *places.entry(hash).or_insert(wanted.len());
             if place == wanted.len() {
                 let is_cached = vectors::is_cached(db, &space, hash)?;
-                wanted.push(PendingText {
-                    hash,
-                    text: text.to_owned(),
-                    source_id: one.source_id,
-                    waiting_ids: Vec::new(),
-                    is_cached,
-                });
+                let text = text.to_owned();
+                wanted.push(PendingText { hash, text, source_id: one.source_id, waiting_ids: Vec::new(), is_cached });
             }
             wanted[place].waiting_ids.push(one.id);
         }

@@ -106,14 +106,12 @@ impl<'a> Index<'a> {
         for queued @ OutboxEntry { connector_uuid, key, erase, .. } in batch {
             // A source that was read again after it was forgotten has another outbox entry, after its erasure.
             let wanted = if *erase { Wanted::Nothing } else { records::wanted(db, &context, connector_uuid, key)? };
+            let under_name = |collection| self.document_ref(collection, connector_uuid, key);
             plan.outcomes.push(match wanted {
                 Wanted::NotYet => DeliveryOutcome::Later,
                 Wanted::Nothing if outbox::arrival(db, queued)?.is_some_and(is_elsewhere) => DeliveryOutcome::Later,
                 Wanted::Nothing => {
-                    let document_id = document_id(&self.library_uuid, connector_uuid, key);
-                    let names = self.names_for(db, connector_uuid)?.into_iter();
-                    plan.withdrawals
-                        .extend(names.map(|collection| DocumentRef { collection, document_id: document_id.clone() }));
+                    plan.withdrawals.extend(self.names_for(db, connector_uuid)?.into_iter().map(under_name));
                     DeliveryOutcome::Gone
                 }
                 Wanted::Document(document) => {
@@ -121,12 +119,8 @@ impl<'a> Index<'a> {
                     if outbox::delivery_record(db, self.id, connector_uuid, key)?.as_ref() == Some(&delivery_record) {
                         DeliveryOutcome::Unchanged
                     } else {
-                        let document_id = &document.records[0].document_id;
-                        let former =
-                            self.names_for(db, connector_uuid)?.into_iter().filter(|name| *name != self.collection);
-                        plan.withdrawals.extend(
-                            former.map(|collection| DocumentRef { collection, document_id: document_id.clone() }),
-                        );
+                        let names = self.names_for(db, connector_uuid)?.into_iter();
+                        plan.withdrawals.extend(names.filter(|name| *name != self.collection).map(under_name));
                         plan.writes.push(document);
                         DeliveryOutcome::Holds(delivery_record)
                     }
@@ -134,6 +128,10 @@ impl<'a> Index<'a> {
             });
         }
         Ok(plan)
+    }
+
+    fn document_ref(&self, collection: String, connector_uuid: &str, key: &str) -> DocumentRef {
+        DocumentRef { collection, document_id: document_id(&self.library_uuid, connector_uuid, key) }
     }
 
     /// Lists the collection names that a connector's records can bear. A former name may be another's by now.
@@ -162,10 +160,9 @@ impl<'a> Index<'a> {
     }
 
     fn listing(&self, scope: &Scope) -> Result<Listing> {
-        let (all, in_use) = self.store.read(|db| Ok((connectors::all(db)?, collections::all(db)?)))?;
-        let is_member = |uuid: &str| {
-            all.iter().any(|one| one.connector.uuid == uuid && one.connector.collection == self.collection)
-        };
+        let (members, in_use) =
+            self.store.read(|db| Ok((connectors::of_collection(db, &self.collection)?, collections::all(db)?)))?;
+        let is_member = |uuid: &str| members.iter().any(|one| one.connector.uuid == uuid);
         let mut by_connector: HashMap<String, HashMap<DocumentRef, (String, u64)>> = HashMap::new();
         let mut listing = Listing::default();
         self.client.list(&mut |part| {
@@ -217,10 +214,7 @@ impl Target for Index<'_> {
         let Plan { space, writes, withdrawals, outcomes } = self.store.read(|db| self.plan(db, batch))?;
         // After a kill in the middle of a write, the old delivery record would be false.
         self.store.write(|db| {
-            let mut changing = batch
-                .iter()
-                .zip(&outcomes)
-                .filter(|(_, how)| matches!(how, DeliveryOutcome::Holds(_) | DeliveryOutcome::Gone));
+            let mut changing = batch.iter().zip(&outcomes).filter(|(_, outcome)| outcome.is_change());
             changing.try_for_each(|(queued, _)| outbox::doubt(db, self.id, queued))
         })?;
         if !writes.is_empty() {
@@ -239,12 +233,10 @@ impl Target for Index<'_> {
             for connectors::Record { id, connector, .. } in &owners {
                 let id_of = |key: &str| document_id(&self.library_uuid, &connector.uuid, key);
                 for key in sources::indexed_keys(db, *id)? {
-                    let found =
-                        held.remove(&DocumentRef { collection: self.collection.clone(), document_id: id_of(&key) });
+                    let found = held.remove(&self.document_ref(self.collection.clone(), &connector.uuid, &key));
                     let is_lacking = found != outbox::delivery_record(db, self.id, &connector.uuid, &key)?;
                     if is_lacking {
-                        outbox::drop_delivery_record(db, self.id, &connector.uuid, &key)?;
-                        outbox::enqueue(db, self.id, &connector.uuid, &key)?;
+                        outbox::enqueue_lacking(db, self.id, &connector.uuid, &key)?;
                     }
                     // Records under a former name of the collection stay until they have been replaced.
                     if is_lacking || found.is_none() {
@@ -276,8 +268,7 @@ impl Target for Index<'_> {
     fn count_lost(&self) -> Result<usize> {
         let held = self.held(&Scope::Everything)?;
         let is_lost = |(connector_uuid, key, delivery_record): &(String, String, String)| {
-            let document_id = document_id(&self.library_uuid, connector_uuid, key);
-            held.get(&DocumentRef { collection: self.collection.clone(), document_id }) != Some(delivery_record)
+            held.get(&self.document_ref(self.collection.clone(), connector_uuid, key)) != Some(delivery_record)
         };
         Ok(self.store.read(|db| outbox::delivery_records(db, self.id))?.into_iter().filter(is_lost).count())
     }

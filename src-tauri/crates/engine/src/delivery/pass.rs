@@ -192,7 +192,7 @@ impl<'a> Pass<'a> {
             }
             batch.iter().zip(&outcomes).try_for_each(|(queued, outcome)| outbox::settle(db, *id, queued, outcome))?;
             destinations::end_batch(db, *id)?;
-            if outcomes.iter().any(|outcome| matches!(outcome, DeliveryOutcome::Holds(_) | DeliveryOutcome::Gone)) {
+            if outcomes.iter().any(DeliveryOutcome::is_change) {
                 destinations::record_delivery(db, *id)?;
                 destinations::set_error(db, *id, None)?;
             }

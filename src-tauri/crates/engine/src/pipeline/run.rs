@@ -157,11 +157,12 @@ pub(crate) fn sync(
             stop,
         };
         match live {
-            Some(live) => feed::take_live(&run, live, observer),
+            Some(live) if options.trigger == Trigger::Stream => feed::take(&run, live.feed, None, observer),
             None if connector.has_stream() && !request.dry_run && !options.only_lists => {
                 feed::take_waiting(&run, observer)
             }
-            None => run.pass(None, observer),
+            // A listing can also be due beside a live stream.
+            _ => run.pass(None, observer),
         }
     });
     pipeline.executor.release_idle();

@@ -57,8 +57,7 @@ impl Query {
         let some_in_text = format!("text : ({})", phrases.join(" OR "));
         match phrases.len() {
             0 => None,
-            1 => Some(some_in_text),
-            _ if any_word => Some(some_in_text),
+            count if count == 1 || any_word => Some(some_in_text),
             _ => Some(format!("{} AND {some_in_text}", phrases.join(" AND "))),
         }
     }

@@ -65,13 +65,12 @@ fn hit(db: &Connection, plan: &SearchPlan<'_>, Found { record, score }: Found) -
     let place = owner.as_ref().and_then(|owner| Some((owner.id, owner.connector.root.key_of(&record.source)?)));
     let status = place.map(|(id, key)| sources::standing(db, id, &key)).transpose()?.flatten();
     let source = status.map(|status| sources::get(db, status.id)).transpose()?;
-    let whole = versions::uses_of(db, citation.snapshot)?.first().map(|&(id, _)| versions::text(db, id)).transpose()?;
-    let whole = whole.filter(|(_, text)| text.is_char_boundary(citation.start));
+    let whole = versions::text_with(db, citation.snapshot)?.filter(|text| text.is_char_boundary(citation.start));
     Ok(Hit {
         name: source.as_ref().map_or(&record.source, |source| &source.name).clone(),
         connector: owner.map(|owner| owner.connector.name).unwrap_or_default(),
         state: source.map_or(SourceState::Retracted, |source| source.state),
-        paragraph: whole.map_or(0, |(_, text)| paragraph_at(&text, citation.start)),
+        paragraph: whole.map_or(0, |text| paragraph_at(&text, citation.start)),
         snippet: snippet(&record.text, &plan.query.marks(&record.text)).1,
         source: record.source,
         title: record.title,

@@ -7,7 +7,7 @@ use rusqlite::{Connection, params};
 
 use super::{
     Result,
-    values::{first, rows, run, scalar},
+    values::{first_scalar, rows, run, scalar},
     vectors::{CANDIDATES, from_bytes, to_bytes},
 };
 
@@ -19,7 +19,7 @@ pub(super) struct Centre(Vec<f32>);
 
 impl Centre {
     pub(super) fn of_index(db: &Connection) -> Result<Self> {
-        let bytes = first(db, "SELECT centre FROM spaces WHERE active", [], |row| row.get(0))?;
+        let bytes = first_scalar(db, "SELECT centre FROM spaces WHERE active", [])?;
         Ok(Self(from_bytes(bytes.unwrap_or_default())))
     }
 
@@ -36,7 +36,7 @@ impl Centre {
 /// Takes the mean as the centre each time that the index has doubled.
 pub(crate) fn recentre_if_grown(db: &Connection) -> Result<()> {
     let sql = "SELECT centred_on FROM spaces WHERE active AND centred_on < ?";
-    let Some(before) = first(db, sql, [RECENTRE_LIMIT], |row| row.get::<_, usize>(0))? else { return Ok(()) };
+    let Some(before) = first_scalar::<usize>(db, sql, [RECENTRE_LIMIT])? else { return Ok(()) };
     let count: usize = scalar(db, "SELECT count(*) FROM chunk_vectors", [])?;
     if count <= CANDIDATES.max(2 * before) {
         return Ok(());

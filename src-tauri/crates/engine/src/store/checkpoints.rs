@@ -10,7 +10,7 @@ use rusqlite::{Connection, Row, params};
 use super::{
     Result,
     sources::{Absence, Outcome},
-    values::{Json, first, json_or_null, rows, run, scalar, tag, tag_or_null},
+    values::{Json, first, first_scalar, json_or_null, rows, run, scalar, tag, tag_or_null},
 };
 use crate::api::Time;
 
@@ -140,7 +140,7 @@ pub(crate) fn refresh(db: &Connection, source_id: i64, now: &Checkpoint) -> Resu
 pub(crate) fn conversion_key_id(db: &Connection, key: &ConversionKey) -> Result<i64> {
     let values = params![key.parser, key.parser_version, key.needs.0, key.options.0];
     let sql = "SELECT id FROM recipes WHERE (parser, parser_version, needs, options_digest) = (?, ?, ?, ?)";
-    if let Some(id) = first(db, sql, values, |row| row.get(0))? {
+    if let Some(id) = first_scalar(db, sql, values)? {
         return Ok(id);
     }
     run(db, "INSERT INTO recipes (parser, parser_version, needs, options_digest) VALUES (?, ?, ?, ?)", values)?;

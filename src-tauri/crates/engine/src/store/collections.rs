@@ -3,7 +3,7 @@ use rusqlite::{Connection, params};
 
 use super::{
     Result, rules,
-    values::{Json, first, json, rows, run, scalar},
+    values::{Json, first, first_scalar, json, rows, run, scalar},
 };
 use crate::{
     api::{Collection, DEFAULT_COLLECTION},
@@ -62,13 +62,13 @@ pub(crate) fn former_names(db: &Connection, name: &str) -> Result<Vec<String>> {
 }
 
 pub(crate) fn chunk_bytes(db: &Connection, name: &str) -> Result<usize> {
-    let set = first(db, "SELECT chunk_bytes FROM collections WHERE name = ?", [name], |row| row.get(0))?;
+    let set = first_scalar(db, "SELECT chunk_bytes FROM collections WHERE name = ?", [name])?;
     Ok(set.flatten().unwrap_or(DEFAULT_BYTES))
 }
 
 pub(crate) fn chunk_bytes_of(db: &Connection, connector_id: i64) -> Result<usize> {
     let sql = "SELECT chunk_bytes FROM collections WHERE id = (SELECT collection_id FROM connectors WHERE id = ?)";
-    Ok(first(db, sql, [connector_id], |row| row.get(0))?.flatten().unwrap_or(DEFAULT_BYTES))
+    Ok(first_scalar(db, sql, [connector_id])?.flatten().unwrap_or(DEFAULT_BYTES))
 }
 
 pub(crate) fn set_chunk_bytes(db: &Connection, name: &str, bytes: usize) -> Result<()> {

@@ -5,7 +5,7 @@ use rusqlite::{Connection, params};
 
 use super::{
     Result, Store,
-    values::{first, run, scalars},
+    values::{first_scalar, run, scalars},
     versions::{compress, decompress},
 };
 
@@ -17,9 +17,8 @@ pub(crate) struct StoredState<'a> {
 impl ConnectorState for StoredState<'_> {
     fn get(&self, name: &str) -> Option<Vec<u8>> {
         let sql = "SELECT value FROM notes WHERE connector_id = ? AND name = ?";
-        let packed =
-            self.store.read(|db| first(db, sql, params![self.connector_id, name], |row| row.get::<_, Vec<u8>>(0)));
-        decompress(&packed.ok()??).ok()
+        let packed: Vec<u8> = self.store.read(|db| first_scalar(db, sql, params![self.connector_id, name])).ok()??;
+        decompress(&packed).ok()
     }
 
     fn names(&self) -> Vec<String> {

@@ -78,6 +78,11 @@ pub(crate) fn active(db: &Connection) -> Result<Vec<Record>> {
     Ok(all(db)?.into_iter().filter(|record| !record.removed).collect())
 }
 
+/// A collection's connectors, including removed ones.
+pub(crate) fn of_collection(db: &Connection, collection: &str) -> Result<Vec<Record>> {
+    Ok(all(db)?.into_iter().filter(|record| record.connector.collection == collection).collect())
+}
+
 /// The connector of this name, else the one last removed that had it.
 pub(crate) fn named_or_removed(db: &Connection, name: &str) -> Result<Record> {
     let sql = format!("{SELECT} WHERE c.name = ? ORDER BY c.removed_at DESC NULLS FIRST");

@@ -5,7 +5,7 @@ use rusqlite::{Connection, params};
 
 use super::{
     Result,
-    values::{Json, first, rows, run, scalar, scalars},
+    values::{Json, first_scalar, rows, run, scalar, scalars},
 };
 use crate::api::Time;
 
@@ -23,7 +23,7 @@ pub(crate) fn set(db: &Connection, id: i64, primary_id: Option<i64>) -> Result<(
 /// A primary for this source that got its bytes at or after `since`, and is still present.
 pub(crate) fn primary_since(db: &Connection, id: i64, since: Time) -> Result<Option<i64>> {
     let sql = format!("SELECT f.id {PAIRS} WHERE s.id = ? AND fv.created_at >= ? AND f.absence IS NULL");
-    first(db, &sql, [id, since.0], |row| row.get(0))
+    first_scalar(db, &sql, [id, since.0])
 }
 
 /// Whether the source is a copy whose primary still stands for it.
@@ -46,7 +46,7 @@ pub(super) fn of(db: &Connection, primary_ids: &[i64]) -> Result<Vec<(i64, i64)>
 /// A searchable copy that listings still show.
 pub(super) fn present_copy(db: &Connection, primary_id: i64) -> Result<Option<i64>> {
     let sql = "SELECT id FROM sources WHERE copy_of = ? AND searchable AND absence IS NULL ORDER BY id";
-    first(db, sql, [primary_id], |row| row.get(0))
+    first_scalar(db, sql, [primary_id])
 }
 
 pub(crate) fn in_connector(db: &Connection, connector_id: i64) -> Result<Vec<i64>> {
@@ -60,7 +60,7 @@ pub(crate) fn all(db: &Connection) -> Result<Vec<i64>> {
 /// Points each copy at a primary, after a restore.
 pub(super) fn assign_primaries(db: &Connection) -> Result<()> {
     for id in all(db)? {
-        set(db, id, first(db, &format!("SELECT f.id {PAIRS} WHERE s.id = ?"), [id], |row| row.get(0))?)?;
+        set(db, id, first_scalar(db, &format!("SELECT f.id {PAIRS} WHERE s.id = ?"), [id])?)?;
     }
     Ok(())
 }

@@ -12,8 +12,8 @@ use rusqlite::Connection;
 use super::{
     Result, Store, former_destinations, index,
     open::{BACKUP_PREFIX, BUSY_TIMEOUT},
-    outbox, saved_copies, sources,
-    values::{Json, run, run_counted, scalar, scalars},
+    outbox, saved_copies, sources, url_secrets,
+    values::{Json, THESE, run, run_counted, scalar, scalars},
     vectors,
 };
 use crate::api::ForgetSummary;
@@ -23,7 +23,6 @@ const READERS_TIMEOUT: Duration = Duration::from_secs(10);
 
 /// Erases the sources' text. Each keeps its key and raw hash, which keep it out even if the file is renamed.
 pub(crate) fn forget(db: &Connection, source_ids: &BTreeSet<i64>) -> Result<ForgetSummary> {
-    const THESE: &str = "IN (SELECT value FROM json_each(?))";
     let ids = Json(source_ids);
     let (not_reached, saved_copies) =
         (former_destinations::record_erasure(db, source_ids)?, saved_copies::holding(db, source_ids)?);
@@ -52,10 +51,9 @@ pub(crate) fn forget(db: &Connection, source_ids: &BTreeSet<i64>) -> Result<Forg
     }
     // A server's refusal can quote the text.
     db.execute_batch("UPDATE models SET error = NULL; UPDATE destinations SET error = NULL")?;
-    run(db, "UPDATE library SET scrub_pending = scrub_pending + 1", [])?;
+    url_secrets::ask_scrub(db)?;
     let sql = format!("SELECT DISTINCT source_id FROM versions WHERE snapshot_id {THESE}");
-    let sharers = scalars(db, &sql, [&snapshots])?;
-    let shared_with = sharers.into_iter().map(|id| Ok(sources::get(db, id)?.source)).collect::<Result<_>>()?;
+    let shared_with = sources::source_ids(db, scalars(db, &sql, [&snapshots])?)?;
     Ok(ForgetSummary {
         sources: source_ids.len() as u64,
         versions,

@@ -13,7 +13,7 @@ use super::{
     checkpoints::{self, Checkpoint},
     connectors, copies, index, lineage, problems, results,
     sources::{self, Absence, Outcome},
-    values::{Json, Tag, first, json_or_null, rows, run, scalar, tag, tag_or_null},
+    values::{Tag, first, first_scalar, json, json_or_null, rows, run, scalar, tag, tag_or_null},
     versions::{self, Details, Origin, Packed},
 };
 use crate::api::{self, ConnectorOptions, Reason, Time};
@@ -193,22 +193,13 @@ pub(crate) fn of(db: &Connection, connector_uuid: &str, key: &str) -> Result<Opt
                    FROM versions v JOIN recipes ON recipes.id = recipe_id WHERE v.id = ?";
         let (title, conversion_key, label) =
             db.prepare_cached(sql)?.query_row([id], |row| Ok((row.get(0)?, Conversion::of(row, 1)?, row.get(5)?)))?;
-        let api::Version {
-            doc_sha256,
-            created_at: Time(created_at),
-            current,
-            reason,
-            raw_content_sha256: raw_sha256,
-            bytes: raw_bytes,
-            ..
-        } = version;
         history.versions.push(Version {
-            doc_sha256,
-            created_at,
-            current,
-            reason,
-            raw_sha256,
-            raw_bytes,
+            doc_sha256: version.doc_sha256,
+            created_at: version.created_at.0,
+            current: version.current,
+            reason: version.reason,
+            raw_sha256: version.raw_content_sha256,
+            raw_bytes: version.bytes,
             conversion_key,
             title,
             label,
@@ -222,9 +213,7 @@ pub(crate) fn of(db: &Connection, connector_uuid: &str, key: &str) -> Result<Opt
 }
 
 pub(crate) fn searchable_version(db: &Connection, serial: i64) -> Result<Option<i64>> {
-    first(db, "SELECT version_id FROM sources WHERE id = ? AND searchable AND copy_of IS NULL", [serial], |row| {
-        row.get(0)
-    })
+    first_scalar(db, "SELECT version_id FROM sources WHERE id = ? AND searchable AND copy_of IS NULL", [serial])
 }
 
 /// The key of each of a connector's sources that an archive keeps, whether it is searchable, and its texts.
@@ -232,7 +221,7 @@ pub(crate) fn outline(db: &Connection, connector_id: i64) -> Result<Vec<(String,
     let sql = "SELECT key, searchable AND copy_of IS NULL, (SELECT json_group_array(hex(doc_sha256)) FROM versions
                    JOIN snapshots ON snapshots.id = snapshot_id WHERE source_id = s.id)
                FROM sources s WHERE connector_id = ? AND (forgotten OR EXISTS (SELECT 1 FROM versions WHERE source_id = s.id))";
-    rows(db, sql, [connector_id], |row| Ok((row.get(0)?, row.get(1)?, row.get::<_, Json<_>>(2)?.0)))
+    rows(db, sql, [connector_id], |row| Ok((row.get(0)?, row.get(1)?, json(row, 2)?)))
 }
 
 /// Returns the connector's id.

@@ -5,7 +5,7 @@ use rusqlite::{Connection, params};
 
 use super::{
     Failure, Result,
-    values::{first, run, scalars},
+    values::{first_scalar, run, scalars},
     versions::{compress, decompress},
 };
 
@@ -37,8 +37,7 @@ pub(crate) fn save(db: &Connection, original: &Original) -> Result<()> {
 }
 
 pub(crate) fn load(db: &Connection, raw: RawHash) -> Result<Option<Vec<u8>>> {
-    let body: Option<Vec<u8>> =
-        first(db, "SELECT body FROM originals WHERE raw_sha256 = ?", [raw.0], |row| row.get(0))?;
+    let body: Option<Vec<u8>> = first_scalar(db, "SELECT body FROM originals WHERE raw_sha256 = ?", [raw.0])?;
     let bytes = body.as_deref().map(decompress).transpose()?;
     if bytes.as_ref().is_some_and(|bytes| RawHash::of(bytes) != raw) {
         return Err(Failure::Damaged(format!("the original {raw} no longer matches its hash")));

@@ -9,7 +9,7 @@ use rusqlite::{Connection, params};
 
 use super::{
     Result,
-    values::{Json, first, rows, run, scalar, scalars},
+    values::{Json, first, first_scalar, rows, run, scalar, scalars},
 };
 
 /// A position in the queues, so that just the work which came after it can be done. The default is their start.
@@ -45,8 +45,14 @@ pub(crate) enum DeliveryOutcome {
     Gone,
     /// The delivery record is still true.
     Unchanged,
-    /// The entry stays entry.
+    /// The entry stays queued.
     Later,
+}
+
+impl DeliveryOutcome {
+    pub(crate) fn is_change(&self) -> bool {
+        matches!(self, Self::Holds(_) | Self::Gone)
+    }
 }
 
 /// The oldest entries, either the erasures or the rest. With `needs_vectors`, sources that still wait for vectors are
@@ -73,13 +79,13 @@ pub(crate) fn queued(
     })
 }
 
-/// The entry for the new key of the document that moved away from this entry's key, while it is still entry.
+/// The entry for the new key of the document that moved away from this entry's key, while it is still queued.
 pub(crate) fn arrival(db: &Connection, entry: &OutboxEntry) -> Result<Option<i64>> {
     let sql = "
         SELECT new.id FROM owed old JOIN sources s ON s.id = old.moved_id
         JOIN owed new ON (new.destination_id, new.connector_uuid, new.key, new.erase) = (old.destination_id, old.connector_uuid, s.key, 0)
         WHERE old.id = ? AND new.id != old.id AND EXISTS (SELECT 1 FROM chunks WHERE source_id = s.id)";
-    first(db, sql, [entry.id], |row| row.get(0))
+    first_scalar(db, sql, [entry.id])
 }
 
 pub(crate) fn count_queued(db: &Connection, destination_id: i64, after: i64) -> Result<u64> {
@@ -118,7 +124,7 @@ pub(crate) fn delivery_record(
     key: &str,
 ) -> Result<Option<String>> {
     let sql = "SELECT receipt FROM deliveries WHERE destination_id = ? AND connector_uuid = ? AND key = ?";
-    first(db, sql, params![destination_id, connector_uuid, key], |row| row.get(0))
+    first_scalar(db, sql, params![destination_id, connector_uuid, key])
 }
 
 /// A destination's delivery records, as (connector UUID, key, record).
@@ -133,12 +139,7 @@ pub(crate) fn doubt(db: &Connection, destination_id: i64, entry: &OutboxEntry) -
     run(db, sql, params![destination_id, entry.connector_uuid, entry.key])
 }
 
-pub(crate) fn drop_delivery_record(
-    db: &Connection,
-    destination_id: i64,
-    connector_uuid: &str,
-    key: &str,
-) -> Result<()> {
+fn drop_delivery_record(db: &Connection, destination_id: i64, connector_uuid: &str, key: &str) -> Result<()> {
     let sql = "DELETE FROM deliveries WHERE destination_id = ? AND connector_uuid = ? AND key = ?";
     run(db, sql, params![destination_id, connector_uuid, key])
 }
@@ -150,6 +151,12 @@ pub(crate) fn count_delivered(db: &Connection, destination_id: i64) -> Result<u6
 pub(crate) fn enqueue(db: &Connection, destination_id: i64, connector_uuid: &str, key: &str) -> Result<()> {
     let sql = "INSERT INTO owed (destination_id, connector_uuid, key) VALUES (?, ?, ?)";
     run(db, sql, params![destination_id, connector_uuid, key])
+}
+
+/// Queues a source that the destination turns out to lack, whatever it has confirmed.
+pub(crate) fn enqueue_lacking(db: &Connection, destination_id: i64, connector_uuid: &str, key: &str) -> Result<()> {
+    drop_delivery_record(db, destination_id, connector_uuid, key)?;
+    enqueue(db, destination_id, connector_uuid, key)
 }
 
 /// Queues every source of the collection. An archive also gets those that have only a history, or were forgotten.
@@ -173,6 +180,12 @@ pub(crate) fn enqueue_indexes(db: &Connection, collection: Option<&str>) -> Resu
 pub(crate) fn reset(db: &Connection, destination_id: i64) -> Result<()> {
     run(db, "DELETE FROM deliveries WHERE destination_id = ?", [destination_id])?;
     enqueue_all(db, destination_id)
+}
+
+/// Like [`reset`], for a destination that may also hold what it should not.
+pub(crate) fn reset_and_audit(db: &Connection, destination_id: i64) -> Result<()> {
+    reset(db, destination_id)?;
+    ask_audit(db, destination_id, &Scope::Everything)
 }
 
 /// Drops all queued entries but erasures, so that a delivery under way comes to its end.

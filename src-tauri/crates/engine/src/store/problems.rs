@@ -50,7 +50,8 @@ pub(crate) fn list(db: &Connection, filter: &ProblemFilter, page: Page) -> Resul
         "SELECT c.kind, c.root, s.key, c.name AS owner, s.state, p.diagnostic, p.since, s.bytes {matching}
          ORDER BY c.id, s.key, p.id LIMIT ?5 OFFSET ?6"
     );
-    let rows = rows(db, &sql, params![connector, code, cause, name, page.limit, page.offset], |row| {
+    let values = params![connector, code, cause, name, page.limit, page.offset];
+    let rows = rows(db, &sql, values, |row| {
         let (root, key) = (connectors::root(row, 0)?, row.get::<_, String>(2)?);
         Ok(Problem {
             diagnostic: json::<Diagnostic>(row, 5)?.about(&root.source_id(&key)),
@@ -61,10 +62,7 @@ pub(crate) fn list(db: &Connection, filter: &ProblemFilter, page: Page) -> Resul
             since: Time(row.get(6)?),
         })
     })?;
-    Ok(Paged {
-        rows,
-        total: scalar(db, &format!("SELECT count(*) {matching}"), params![connector, code, cause, name])?,
-    })
+    Ok(Paged { rows, total: scalar(db, &format!("SELECT count(*) {matching}"), &values[..4])? })
 }
 
 /// The groups of open problems: those that need action first, then the largest.
@@ -75,13 +73,8 @@ pub(crate) fn groups(db: &Connection, connector_id: Option<i64>) -> Result<Vec<P
     );
     let mut groups = rows(db, &sql, [connector_id], |row| {
         let (code, cause): (Code, _) = (tag(row, 0)?, tag_or_null(row, 1)?);
-        Ok(ProblemGroup {
-            code,
-            cause,
-            count: row.get(2)?,
-            connectors: json(row, 3)?,
-            needs_action: code.needs_action(),
-        })
+        let needs_action = code.needs_action();
+        Ok(ProblemGroup { code, cause, count: row.get(2)?, connectors: json(row, 3)?, needs_action })
     })?;
     groups.sort_by_key(|group| !group.needs_action);
     Ok(groups)

@@ -82,8 +82,6 @@ pub(crate) fn list(db: &Connection, connector_id: Option<i64>, page: Page) -> Re
         };
         Ok(Run { report, connector_uuid: row.get(9)?, progress: json_or_null(row, 10)? })
     })?;
-    Ok(Paged {
-        rows,
-        total: scalar(db, "SELECT count(*) FROM runs WHERE ?1 IS NULL OR connector_id = ?1", [connector_id])?,
-    })
+    let total = scalar(db, "SELECT count(*) FROM runs WHERE ?1 IS NULL OR connector_id = ?1", [connector_id])?;
+    Ok(Paged { rows, total })
 }

@@ -8,11 +8,9 @@ use serde::{Deserialize, Serialize};
 
 use super::{
     Result, connectors, index,
-    values::{Json, Tag, first, json_or_null, rows, run, scalar, scalars, tag, tag_or_null},
+    values::{Json, THESE, Tag, first, first_scalar, json_or_null, rows, run, scalar, scalars, tag, tag_or_null},
 };
 use crate::api::{AbsentGroup, Page, Paged, Source, SourceFilter, Time};
-
-const THESE: &str = "IN (SELECT value FROM json_each(?))";
 
 /// What came of a source's newest bytes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -297,6 +295,11 @@ pub(crate) fn get(db: &Connection, id: i64) -> Result<Source> {
     Ok(db.prepare_cached(&format!("{SELECT} WHERE s.id = ?"))?.query_row([id], |row| source(db, row))?)
 }
 
+/// The path or URL that each of these sources goes by.
+pub(crate) fn source_ids(db: &Connection, ids: impl IntoIterator<Item = i64>) -> Result<Vec<String>> {
+    ids.into_iter().map(|id| Ok(get(db, id)?.source)).collect()
+}
+
 pub(crate) fn list(db: &Connection, filter: &SourceFilter, page: Page) -> Result<Paged<Source>> {
     const MATCHING: &str = "
         FROM sources s WHERE forgotten = (?2 IS 'forgotten') AND (?1 IS NULL OR connector_id = ?1) AND (?2 IS NULL OR state = ?2)
@@ -326,7 +329,7 @@ pub(crate) fn searchable(db: &Connection, collection: Option<&str>) -> Result<Ve
 }
 
 pub(crate) fn version_if_searchable(db: &Connection, id: i64) -> Result<Option<i64>> {
-    first(db, "SELECT version_id FROM sources WHERE id = ? AND searchable", [id], |row| row.get(0))
+    first_scalar(db, "SELECT version_id FROM sources WHERE id = ? AND searchable", [id])
 }
 
 /// The parsers that have read anything.

@@ -15,6 +15,9 @@ use serde::{
 
 use super::Result;
 
+/// Tests for membership of a list that is bound as [`Json`].
+pub(super) const THESE: &str = "IN (SELECT value FROM json_each(?))";
+
 /// A value as JSON text.
 pub(super) struct Json<T>(pub(super) T);
 
@@ -85,6 +88,11 @@ pub(super) fn first<T>(
     read: impl FnOnce(&Row<'_>) -> rusqlite::Result<T>,
 ) -> Result<Option<T>> {
     Ok(db.prepare_cached(sql)?.query_row(params, read).optional()?)
+}
+
+/// Runs a cached query and returns the first column of its first row, if there is one.
+pub(super) fn first_scalar<T: FromSql>(db: &Connection, sql: &str, params: impl Params) -> Result<Option<T>> {
+    first(db, sql, params, |row| row.get(0))
 }
 
 /// Runs a cached query that gives exactly one value.

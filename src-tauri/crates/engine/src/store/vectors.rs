@@ -13,7 +13,7 @@ use super::{
     Result,
     binary_vectors::Centre,
     index::Scope,
-    values::{Json, first, rows, run, run_counted, scalar},
+    values::{Json, first, first_scalar, rows, run, run_counted, scalar},
 };
 
 /// How many candidates are ranked by their full vectors. A search of a smaller index is exact.
@@ -131,7 +131,7 @@ pub(crate) fn is_cached(db: &Connection, space: &Space, text: DocHash) -> Result
 /// Puts a waiting chunk into the index, from `pieces` or else from the cache. Nothing is kept for one that no
 /// longer waits, since its text may have been erased meanwhile.
 pub(crate) fn attach(db: &Connection, waiting_id: i64, text: DocHash, pieces: &[Piece]) -> Result<()> {
-    let chunk_id = first(db, "SELECT chunk_id FROM unembedded WHERE id = ?", [waiting_id], |row| row.get::<_, i64>(0))?;
+    let chunk_id = first_scalar(db, "SELECT chunk_id FROM unembedded WHERE id = ?", [waiting_id])?;
     let (Some(chunk_id), Some(mut space)) = (chunk_id, active(db)?) else { return Ok(()) };
     if !pieces.is_empty() && !is_cached(db, &space, text)? {
         for Piece { span, vector } in pieces {

@@ -10,7 +10,7 @@ use zstd::bulk::Compressor;
 
 use super::{
     Failure, Result, checkpoints, originals,
-    values::{Tag, first, rows, run, scalar, tag},
+    values::{Tag, first, first_scalar, rows, run, scalar, tag},
 };
 use crate::api::{Reason, Time, Version};
 
@@ -113,7 +113,7 @@ pub(super) fn insert(
 }
 
 fn snapshot_id(db: &Connection, hash: DocHash) -> Result<Option<i64>> {
-    first(db, "SELECT id FROM snapshots WHERE doc_sha256 = ?", [hash.0], |row| row.get(0))
+    first_scalar(db, "SELECT id FROM snapshots WHERE doc_sha256 = ?", [hash.0])
 }
 
 /// A version's text, checked against its hash.
@@ -123,6 +123,11 @@ pub(crate) fn text(db: &Connection, version_id: i64) -> Result<(DocHash, String)
         db.prepare_cached(sql)?.query_row([version_id], |row| Ok((DocHash(row.get(0)?), row.get(1)?)))?;
     let text = String::from_utf8(decompress(&body)?).ok().filter(|text| DocHash::of(text) == hash);
     Ok((hash, text.ok_or_else(|| Failure::Damaged(format!("snapshot {hash} no longer matches its hash")))?))
+}
+
+/// The text with this hash, if a version still has it.
+pub(crate) fn text_with(db: &Connection, hash: DocHash) -> Result<Option<String>> {
+    uses_of(db, hash)?.first().map(|&(id, _)| Ok(text(db, id)?.1)).transpose()
 }
 
 fn details_json(db: &Connection, version_id: i64) -> Result<Vec<u8>> {

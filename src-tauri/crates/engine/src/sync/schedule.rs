@@ -14,8 +14,9 @@ use std::{collections::HashMap, sync::atomic::Ordering, thread, time::Duration};
 use headwater_document::{CancellationToken, Error, Result};
 
 use crate::{
-    api::{Connector, RunReport},
-    store::{connectors, locks, settings},
+    api::{Connector, RunReport, Time},
+    due::next_run,
+    store::{connectors, connectors::Record, locks, settings},
     sync::{Syncer, background::keep_delivering},
 };
 
@@ -84,4 +85,8 @@ impl Syncer {
             deliveries.join().map_err(|_| Error::internal("a thread panicked"))?
         })
     }
+}
+
+fn is_due(Record { connector, pass_history, .. }: &Record) -> bool {
+    next_run(&connector.options.schedule, connector.created_at, *pass_history).is_some_and(|due| due <= Time::now())
 }

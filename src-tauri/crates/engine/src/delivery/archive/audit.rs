@@ -45,8 +45,8 @@ impl Archive<'_> {
                 .filter_map(|(uuid, key, text)| Some(((uuid, key), DeliveryRecord::parse(&text)?)))
                 .collect();
             confirmed.extend(delivery_records.values().map(|page| page.path.clone()));
-            for connectors::Record { id, connector, .. } in connectors::all(db)? {
-                if connector.collection != self.collection || !scope.covers(&connector.uuid) {
+            for connectors::Record { id, connector, .. } in connectors::of_collection(db, &self.collection)? {
+                if !scope.covers(&connector.uuid) {
                     continue;
                 }
                 for (key, is_searchable, hashes) in history::outline(db, id)? {
@@ -65,24 +65,15 @@ impl Archive<'_> {
             Ok(())
         })?;
         let stray_pages = listed.into_iter().map(|(path, _)| path).filter(|path| !confirmed.contains(path)).collect();
-        Ok(Differences {
-            lacking,
-            lacking_document_ids,
-            confirmed,
-            stray_pages,
-            stray_entries: Vec::from_iter(entries),
-        })
+        let stray_entries = Vec::from_iter(entries);
+        Ok(Differences { lacking, lacking_document_ids, confirmed, stray_pages, stray_entries })
     }
 
     pub(super) fn compare(&mut self, scope: &Scope) -> Result<()> {
         let Differences { lacking, lacking_document_ids, confirmed, stray_pages, stray_entries } =
             self.differences(scope)?;
-        self.store.write(|db| {
-            lacking.iter().try_for_each(|(uuid, key)| {
-                outbox::drop_delivery_record(db, self.id, uuid, key)?;
-                outbox::enqueue(db, self.id, uuid, key)
-            })
-        })?;
+        self.store
+            .write(|db| lacking.iter().try_for_each(|(uuid, key)| outbox::enqueue_lacking(db, self.id, uuid, key)))?;
         if *scope == Scope::Holdings {
             return Ok(());
         }

@@ -55,10 +55,6 @@ impl Manifest {
         }
         serde_json::from_value(value).map(Some).map_err(|_| damaged(url, MANIFEST))
     }
-
-    pub(super) fn bytes(&self) -> Result<Vec<u8>> {
-        serde_json::to_vec_pretty(self).map_err(Error::internal)
-    }
 }
 
 impl Entry {

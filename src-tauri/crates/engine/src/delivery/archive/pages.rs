@@ -22,7 +22,7 @@ use crate::{
 /// Maps each page's folded path to its document's id.
 pub(super) type Names = HashMap<String, String>;
 
-#[derive(Clone, PartialEq, Eq)]
+#[derive(Clone, Default, PartialEq, Eq)]
 pub(super) struct Owner {
     pub(super) connector_uuid: String,
     pub(super) document_id: String,

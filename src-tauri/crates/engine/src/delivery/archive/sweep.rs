@@ -22,13 +22,8 @@ impl Archive<'_> {
             return Ok(());
         }
         let (mut texts, mut pages, mut damaged) = (HashSet::new(), HashSet::new(), HashSet::new());
-        let mut owners: HashSet<String> = self
-            .store
-            .read(connectors::all)?
-            .into_iter()
-            .filter(|one| one.connector.collection == self.collection)
-            .map(|one| one.connector.uuid)
-            .collect();
+        let members = self.store.read(|db| connectors::of_collection(db, &self.collection))?;
+        let mut owners: HashSet<String> = members.into_iter().map(|one| one.connector.uuid).collect();
         let forgotten: HashSet<i64> = self.store.read(lineage::forgotten_serials)?.into_iter().collect();
         self.each_file(&format::entry_paths(&*self.blobs, ENTRIES)?, |path, bytes| {
             let Some(Entry { page, history }) = Entry::parse(&self.library_uuid, path, &bytes) else {

@@ -9,7 +9,7 @@ use super::{
     format::{self, ENTRIES, Entry},
 };
 use crate::store::{
-    self, Connection, connectors, erase, history,
+    connectors, erase, history,
     lineage::{self, Lesson},
     sources,
 };
@@ -27,7 +27,7 @@ impl Archive<'_> {
         let erased = self.store.write(|db| {
             let mut names = Vec::new();
             for one in connectors::all(db)?.into_iter().filter(|one| purged.contains(&one.connector.uuid)) {
-                names.extend(names_of(db, sources::ids(db, one.id)?)?);
+                names.extend(sources::source_ids(db, sources::ids(db, one.id)?)?);
                 erase::purge(db, one.id)?;
                 one.connector.stored_requests(self.store.folder()).delete()?;
             }
@@ -43,7 +43,7 @@ impl Archive<'_> {
                     Lesson::Nothing => {}
                 }
             }
-            names.extend(names_of(db, ids.iter().copied())?);
+            names.extend(sources::source_ids(db, ids.iter().copied())?);
             if !ids.is_empty() {
                 erase::forget(db, &ids)?;
             }
@@ -52,8 +52,4 @@ impl Archive<'_> {
         erase::scrub(self.store)?;
         Ok(erased)
     }
-}
-
-fn names_of(db: &Connection, ids: impl IntoIterator<Item = i64>) -> store::Result<Vec<String>> {
-    ids.into_iter().map(|id| Ok(sources::get(db, id)?.source)).collect()
 }

@@ -26,6 +26,7 @@ use crate::{
 const TEXT_BYTES_AT_ONCE: usize = 16 * MIB as usize;
 
 /// The archive's present and planned state for one key of one connector.
+#[derive(Default)]
 struct Slot {
     owner: Owner,
     key: String,
@@ -105,15 +106,7 @@ impl Archive<'_> {
             connector_uuid: connector_uuid.to_owned(),
             document_id: document_id(&self.library_uuid, connector_uuid, key),
         };
-        Slot {
-            owner,
-            key: key.to_owned(),
-            found: None,
-            page: None,
-            inherited: Vec::new(),
-            has_moved: false,
-            history: None,
-        }
+        Slot { owner, key: key.to_owned(), ..Slot::default() }
     }
 
     /// Returns the batch's slots, followed by those that their versions have moved to, and whether any versions are
@@ -201,10 +194,7 @@ impl Archive<'_> {
     fn write_texts(&self, hashes: BTreeSet<DocHash>) -> Result<HashSet<DocHash>> {
         let (mut lost, mut files, mut weight) = (HashSet::new(), Vec::new(), 0);
         for hash in hashes {
-            let text = self
-                .store
-                .read(|db| versions::uses_of(db, hash)?.first().map(|&(id, _)| versions::text(db, id)).transpose())?;
-            let Some((_, text)) = text else {
+            let Some(text) = self.store.read(|db| versions::text_with(db, hash))? else {
                 lost.insert(hash);
                 continue;
             };

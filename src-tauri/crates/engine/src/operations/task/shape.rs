@@ -182,9 +182,8 @@ impl<'a> Walk<'a> {
                     let own: Vec<&Value> = branch.iter().filter_map(|&one| one["properties"].get(name)).collect();
                     if !own.is_empty() {
                         let objects = [&binding[..], branch].concat();
-                        field
-                            .branches
-                            .insert(index, Constraints::of(name, &objects, &self.subschemas(&own, depth + 1)?));
+                        let own = self.subschemas(&own, depth + 1)?;
+                        field.branches.insert(index, Constraints::of(name, &objects, &own));
                     }
                 }
                 fields.insert(name.clone(), field);

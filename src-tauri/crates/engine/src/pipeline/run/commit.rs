@@ -60,21 +60,17 @@ pub(super) fn commit(run: &Run<'_>, prepared: Vec<Prepared>, vanished: &mut Vani
     let mut kept_out = Vec::new();
     let completed = run.store.write(|db| {
         let completed: Vec<Completed> = index::update(db, |index| {
-            let (run_id, tallies) = (report.run_id, &mut report.tallies);
-            let chunk_size_changed = collections::chunk_bytes_of(db, run.record.id)? != run.chunk_bytes;
-            let (connector_id, kept_out) = (run.record.id, &mut kept_out);
-            let forgotten = sources::forgotten_bytes(db, connector_id)?;
             let mut batch = Batch {
                 db,
                 index,
                 vanished,
-                connector_id,
-                chunk_size_changed,
+                connector_id: run.record.id,
+                chunk_size_changed: collections::chunk_bytes_of(db, run.record.id)? != run.chunk_bytes,
                 dedup_since,
-                forgotten,
-                kept_out,
-                run_id,
-                tallies,
+                forgotten: sources::forgotten_bytes(db, run.record.id)?,
+                kept_out: &mut kept_out,
+                run_id: report.run_id,
+                tallies: &mut report.tallies,
             };
             prepared.into_iter().map(|one| batch.store(one)).collect()
         })?;

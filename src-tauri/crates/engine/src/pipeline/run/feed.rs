@@ -12,7 +12,7 @@ use headwater_document::{Error, ErrorCode, Result};
 
 use super::{Context, Observer, Run, RunOptions};
 use crate::{
-    api::{Lag, StreamState, StreamStatus, Trigger},
+    api::{Lag, StreamState, StreamStatus},
     pipeline::admit,
     store::{Store, connectors, connectors::Record, locks},
 };
@@ -129,16 +129,8 @@ pub(super) fn take_waiting(run: &Run<'_>, observer: Observer<'_>) -> Result<bool
     taken.map(|_| listed)
 }
 
-/// Takes what a live stream has announced, or runs the listing that is due beside it.
-pub(super) fn take_live(run: &Run<'_>, live: Live<'_>, observer: Observer<'_>) -> Result<bool> {
-    match run.options.trigger {
-        Trigger::Stream => take(run, live.feed, None, observer),
-        _ => run.pass(None, observer),
-    }
-}
-
 /// Commits and acknowledges batches. Returns `false` if the run was cancelled.
-fn take(
+pub(super) fn take(
     run: &Run<'_>,
     feed: &mut Feed,
     mut counted: Option<&mut HashSet<String>>,

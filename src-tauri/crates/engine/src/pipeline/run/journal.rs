@@ -142,13 +142,8 @@ impl<'a> Journal<'a> {
     }
 
     pub(super) fn discover(&self, item: &Item) -> Trace {
-        let trace = Trace {
-            phase: Phase::Discovered,
-            parser: None,
-            discovered: Instant::now(),
-            taken: None,
-            timeline: Vec::new(),
-        };
+        let discovered = Instant::now();
+        let trace = Trace { phase: Phase::Discovered, parser: None, discovered, taken: None, timeline: Vec::new() };
         self.record(item, &trace, None, 0.0, None);
         trace
     }
@@ -217,13 +212,8 @@ impl<'a> Journal<'a> {
     }
 
     fn file(&self, item: &Item, phase: Phase) -> ActiveFile {
-        ActiveFile {
-            name: self.root.name_of(&item.key).to_owned(),
-            bytes: item.bytes,
-            phase,
-            code: None,
-            elapsed_ms: 0.0,
-        }
+        let name = self.root.name_of(&item.key).to_owned();
+        ActiveFile { name, bytes: item.bytes, phase, code: None, elapsed_ms: 0.0 }
     }
 
     pub(super) fn mark_active(&'a self, item: &Item, trace: &mut Trace) -> ActiveItem<'a> {

@@ -227,15 +227,8 @@ impl Differ<'_> {
                 for (key, why) in self.duplicates.drain(..) {
                     let source_id = sources::standing(db, run.record.id, &key)?.map_or(0, |status| status.id);
                     let (key, phase, diagnostic) = (&key, Phase::Skipped, Some(&why));
-                    let event = NewEvent {
-                        source_id,
-                        key,
-                        phase,
-                        bytes: 0,
-                        parser: None,
-                        diagnostic,
-                        timeline: &[(phase, 0.0)],
-                    };
+                    let timeline = &[(phase, 0.0)];
+                    let event = NewEvent { source_id, key, phase, bytes: 0, parser: None, diagnostic, timeline };
                     events::insert(db, report.run_id, &event)?;
                 }
                 run.publish(db, &report)

@@ -9,10 +9,9 @@ use headwater_access::retry::long_backoff;
 use headwater_connectors::WebSecrets;
 use headwater_document::{CancellationToken, Error, ErrorCode, OrLog, Result};
 
-use super::{Listener, TICK};
+use super::{Listener, TICK, is_due};
 use crate::{
     api::{Lag, RunReport, StreamState, StreamStatus, SyncRequest, Time, Trigger},
-    due::next_run,
     pipeline::{
         origin,
         run::{Feed, Live, RunOptions},
@@ -104,11 +103,7 @@ impl Follower<'_> {
     }
 
     fn is_listing_due(&self) -> bool {
-        let due = || {
-            let now = self.syncer.store.read(|db| connectors::reread(db, &self.record)).ok()?;
-            next_run(&now.connector.options.schedule, now.connector.created_at, now.pass_history)
-        };
-        due().is_some_and(|due| due <= Time::now())
+        self.syncer.store.read(|db| connectors::reread(db, &self.record)).is_ok_and(|now| is_due(&now))
     }
 
     fn run(&mut self, trigger: Trigger, live: Option<Result<Live<'_>>>, warning: Option<&Error>) -> RunReport {

@@ -9,12 +9,11 @@ use headwater_connectors::RootIdentity;
 use headwater_document::{CancellationToken, Error, OrLog};
 
 use super::{
-    Listener, TICK,
+    Listener, TICK, is_due,
     watcher::{WatchEvent, Watcher},
 };
 use crate::{
-    api::{SyncRequest, Time, Trigger},
-    due::next_run,
+    api::{SyncRequest, Trigger},
     pipeline::run::RunOptions,
     store::{connectors, connectors::Record},
     sync::Syncer,
@@ -79,9 +78,7 @@ impl Scheduler<'_> {
                 .or_log("note that a folder is polled");
         }
         self.record.pass_history = now.pass_history;
-        let is_due = next_run(&now.connector.options.schedule, now.connector.created_at, now.pass_history)
-            .is_some_and(|due| due <= Time::now());
-        if self.needs_pass || is_due {
+        if self.needs_pass || is_due(&now) {
             self.run(Trigger::Schedule, None, None);
         } else if self.polling.as_ref().is_some_and(|(_, next)| *next <= Instant::now())
             && now.pass_history.failures == 0
