@@ -1,33 +1,10 @@
-import {
-  Database,
-  Files,
-  FolderSync,
-  History,
-  type LucideIcon,
-  Search,
-  Send,
-  Settings,
-  Tags,
-  TriangleAlert,
-} from "lucide-react";
 import { Logo } from "../components/Logo";
 import { type Screen, useNavigation } from "../state/navigation";
 import { useConnectors, useDestinations } from "../state/overview";
 import { capitalised, number } from "../wording/format";
 import { LibraryStatus } from "./LibraryStatus";
-import { shortcutOf, useScreens } from "./shortcuts";
-
-const ICONS: Record<Screen, LucideIcon> = {
-  connectors: FolderSync,
-  documents: Files,
-  search: Search,
-  operations: Tags,
-  databases: Database,
-  destinations: Send,
-  problems: TriangleAlert,
-  history: History,
-  settings: Settings,
-};
+import { SCREEN_ICONS, useScreens } from "./screens";
+import { shortcutOf } from "./shortcuts";
 
 export function Sidebar({ screen }: { screen: Screen }) {
   const { go } = useNavigation();
@@ -44,7 +21,7 @@ export function Sidebar({ screen }: { screen: Screen }) {
       </p>
       <nav aria-label="Screens">
         {screens.map((entry, index) => {
-          const Icon = ICONS[entry];
+          const Icon = SCREEN_ICONS[entry];
           const shortcut = shortcutOf(entry, index);
           const badge = badges[entry] ?? 0;
           return (

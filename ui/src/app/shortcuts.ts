@@ -1,30 +1,7 @@
-import { useEffect, useMemo } from "react";
+import { useEffect } from "react";
 import { desktop } from "../ipc/commands";
-import { useModel } from "../state/models";
 import type { Navigation, Screen } from "../state/navigation";
-import { useDatabases } from "../state/overview";
-
-const SCREEN_ORDER: Screen[] = [
-  "connectors",
-  "documents",
-  "search",
-  "operations",
-  "databases",
-  "destinations",
-  "problems",
-  "history",
-  "settings",
-];
-
-/** The sidebar's screens, in the order of their shortcuts. Operations and Databases appear only once usable. */
-export function useScreens(): Screen[] {
-  const operations = useModel("chat") !== undefined;
-  const databases = useDatabases().length > 0;
-  return useMemo(() => {
-    const shown: Partial<Record<Screen, boolean>> = { operations, databases };
-    return SCREEN_ORDER.filter((screen) => shown[screen] ?? true);
-  }, [operations, databases]);
-}
+import { useScreens } from "./screens";
 
 const IS_MAC = navigator.userAgent.includes("Mac OS X");
 

@@ -53,9 +53,8 @@ export function AcceptDialog({ only, onClose }: { only?: Subject; onClose: () =>
       description={`A restored or copied library does none of this until you agree.${hasDestination ? " Accept a destination only if this library is to replace the original there." : ""}`}
       onClose={onClose}
       closeText="Not now"
-      error={accept.error}
       extra={waiting.length > 1 && <Button onClick={() => setTicked(waiting)}>Tick all</Button>}
-      action={{ text: "Accept", act: accept.mutate, busy: accept.isPending, disabled: ticked.length === 0 }}
+      action={{ text: "Accept", disabled: ticked.length === 0, mutation: accept }}
     >
       <ul className="review" aria-label="Waiting to be accepted">
         {waiting.map((one) => (

@@ -5,17 +5,14 @@ import { OptionFields } from "./OptionFields";
 import { optionsFor, type Typed } from "./options";
 import { PickButton } from "./PickButton";
 
-type Props = {
-  provider: DestinationProvider;
-  address: string;
-  options: Typed;
-  onAddress: (address: string) => void;
-  onOptions: (options: Typed) => void;
-};
+export type Address = { url: string; options: Typed };
 
-export function AddressFields({ provider, address, options, onAddress, onOptions }: Props) {
+type Props = { provider: DestinationProvider; value: Address; set: (change: Partial<Address>) => void };
+
+export function AddressFields({ provider, value: { url, options }, set }: Props) {
+  const onUrl = (typed: string): void => set({ url: typed });
   const { label, example, hint } = provider.address;
-  const specs = optionsFor(provider.options, schemeOf(provider, address)?.name);
+  const specs = optionsFor(provider.options, schemeOf(provider, url)?.name);
   return (
     <>
       <Field
@@ -24,12 +21,12 @@ export function AddressFields({ provider, address, options, onAddress, onOptions
         hint={hint || undefined}
         autoFocus
         required
-        value={address}
-        onChange={onAddress}
+        value={url}
+        onChange={onUrl}
       >
-        {provider.can.archive && <PickButton onPick={onAddress} />}
+        {provider.can.archive && <PickButton onPick={onUrl} />}
       </Field>
-      <OptionFields specs={specs} typed={options} set={(change) => onOptions({ ...options, ...change })} />
+      <OptionFields specs={specs} typed={options} set={(change) => set({ options: { ...options, ...change } })} />
     </>
   );
 }

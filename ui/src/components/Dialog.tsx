@@ -5,12 +5,24 @@ import { Button } from "./Button";
 import { Callout } from "./Callout";
 import "./overlays.css";
 
+/** The main button, which Enter in a field also presses. */
+type Action = {
+  text: string;
+  danger?: boolean;
+  disabled?: boolean;
+  /** Stands for `act`, `busy` and the dialog's `error`. */
+  mutation?: { mutate: () => void; isPending: boolean; error: EngineError | null };
+  act?: () => void;
+  busy?: boolean;
+  /** The dialog can be cancelled while `waiting`, but not while `busy`. */
+  waiting?: boolean;
+};
+
 type Props = {
   title: string;
   description: string;
   onClose: () => void;
-  /** The main button, which Enter in a field also presses. It can be cancelled while `waiting`, but not while `busy`. */
-  action?: { text: string; act: () => void; busy?: boolean; waiting?: boolean; danger?: boolean; disabled?: boolean };
+  action?: Action;
   /** Stands above the body and its pane, across the whole dialog. */
   tabs?: ReactNode;
   /** A pane beside the body. It makes the dialog wide, and of one height whatever it holds. */
@@ -26,13 +38,15 @@ type Props = {
 
 /** The dialog is open for as long as it is rendered. */
 export function Dialog(props: Props) {
-  const { title, description, onClose, action, aside, extra, closeText = "Cancel", notes, error, children } = props;
-  const working = action?.busy || action?.waiting;
+  const { title, description, onClose, action, aside, extra, closeText = "Cancel", notes, children } = props;
+  const { mutation, act = mutation?.mutate, busy = mutation?.isPending, waiting }: Partial<Action> = action ?? {};
+  const error = props.error ?? mutation?.error;
+  const working = busy || waiting;
   const body = children && <div className="dialog-body">{children}</div>;
   const [opener] = useState(document.activeElement);
   // Radix's own overlay adds a style element, which the content security policy refuses.
   return (
-    <Primitive.Root open onOpenChange={() => action?.busy || onClose()}>
+    <Primitive.Root open onOpenChange={() => busy || onClose()}>
       <Primitive.Portal>
         <div className="backdrop">
           <Primitive.Content
@@ -43,7 +57,7 @@ export function Dialog(props: Props) {
             <form
               onSubmit={(event) => {
                 event.preventDefault();
-                if (!working) action?.act();
+                if (!working) act?.();
               }}
             >
               <header>
@@ -62,7 +76,7 @@ export function Dialog(props: Props) {
               {notes}
               {error && <Callout tone="bad" {...error} />}
               <footer>
-                <Button disabled={action?.busy} onClick={onClose}>
+                <Button disabled={busy} onClick={onClose}>
                   {closeText}
                 </Button>
                 {extra}

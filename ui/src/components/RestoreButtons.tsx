@@ -7,10 +7,10 @@ import { useFormMutation } from "../state/actions";
 import { catalog, schemeOf } from "../state/catalog";
 import { notify, notifyError } from "../state/notices";
 import { count, quoted } from "../wording/format";
-import { AddressFields } from "./AddressFields";
+import { type Address, AddressFields } from "./AddressFields";
 import { Button } from "./Button";
 import { Dialog } from "./Dialog";
-import { optionsFor, patchOf, type Typed } from "./options";
+import { optionsFor, patchOf } from "./options";
 
 function announce(summary: RestoreSummary | null): void {
   if (!summary) return;
@@ -46,12 +46,12 @@ export function RestoreButtons({ look }: { look?: "quiet" }) {
 }
 
 function ArchiveDialog({ onClose }: { onClose: () => void }) {
-  const [address, setAddress] = useState("");
-  const [options, setOptions] = useState<Typed>({});
+  const [address, setAddress] = useState<Address>({ url: "", options: {} });
+  const { url, options } = address;
   const provider = catalog.destinations.find(({ can }) => can.archive) as DestinationProvider;
-  const given = patchOf(optionsFor(provider.options, schemeOf(provider, address)?.name), options);
+  const given = patchOf(optionsFor(provider.options, schemeOf(provider, url)?.name), options);
   const restore = useFormMutation(
-    () => engine.restore(address.trim(), given),
+    () => engine.restore(url.trim(), given),
     (summary) => {
       announce(summary);
       onClose();
@@ -62,16 +62,9 @@ function ArchiveDialog({ onClose }: { onClose: () => void }) {
       title="Restore an archive"
       description="Fills this library from an archive that Headwater wrote as a destination. Its connectors come too, and wait for your review before they run a program or contact a server."
       onClose={onClose}
-      error={restore.error}
-      action={{ text: "Restore", act: restore.mutate, busy: restore.isPending, disabled: address.trim() === "" }}
+      action={{ text: "Restore", disabled: url.trim() === "", mutation: restore }}
     >
-      <AddressFields
-        provider={provider}
-        address={address}
-        options={options}
-        onAddress={setAddress}
-        onOptions={setOptions}
-      />
+      <AddressFields provider={provider} value={address} set={(change) => setAddress({ ...address, ...change })} />
     </Dialog>
   );
 }

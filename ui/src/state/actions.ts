@@ -17,6 +17,11 @@ export function useFormMutation<Answer, Input = void>(
   return useMutation({ mutationFn, onSuccess, meta: { showsOwnError: true } });
 }
 
+/** `save` asks where to write, and answers with the path, or with null if the user cancels. */
+export function useSaveAs<Input = void>(save: (input: Input) => Promise<string | null>, message: string) {
+  return useMutation({ mutationFn: save, onSuccess: (path) => path && notify(message, path) });
+}
+
 export function useSync() {
   return useMutation({
     mutationKey: ["sync"],

@@ -1,30 +1,17 @@
 // Folders, files and links that are dropped on the window or pasted into it.
-import { useEffect, useEffectEvent, useSyncExternalStore } from "react";
+
+import { useEffect, useEffectEvent } from "react";
 import { onNativeDrag } from "../ipc/events";
 import { notifyError } from "./notices";
 import { referenceOf, referencesIn } from "./references";
+import { createStore } from "./store";
 
 type DropHandler = (references: string[]) => void;
 
 const handlers: DropHandler[] = [];
-const listeners = new Set<() => void>();
 /** References that were dropped while no screen could take them. */
-let waiting: string[] | undefined;
-let isOver = false;
-
-function publish(): void {
-  for (const listener of listeners) listener();
-}
-
-function subscribe(listener: () => void): () => void {
-  listeners.add(listener);
-  return () => listeners.delete(listener);
-}
-
-function setOver(is: boolean): void {
-  isOver = is;
-  publish();
-}
+const waiting = createStore<string[] | undefined>(undefined);
+const isOver = createStore(false);
 
 function deliver(references: string[]): void {
   if (references.length === 0) {
@@ -36,9 +23,8 @@ function deliver(references: string[]): void {
     notifyError({ message: "Nothing can be added while a dialog is open.", remedy: "Close it, and drop that again." });
     return;
   }
-  waiting = handler ? undefined : references;
+  waiting.set(handler ? undefined : references);
   handler?.(references);
-  publish();
 }
 
 function hasDialog(): boolean {
@@ -67,7 +53,7 @@ export function listenForDrops(): Promise<void> {
     event.preventDefault();
     deliver(references);
   });
-  return onNativeDrag((items) => deliver(items.flatMap((item) => referenceOf(item) ?? [])), setOver);
+  return onNativeDrag((items) => deliver(items.flatMap((item) => referenceOf(item) ?? [])), isOver.set);
 }
 
 /** Calls back with paths and addresses, never none. Of several callers, the last to be mounted is called. */
@@ -76,15 +62,14 @@ export function useDrop(callback: DropHandler): void {
   useEffect(() => {
     const handler: DropHandler = (references) => take(references);
     handlers.push(handler);
-    if (waiting) deliver(waiting);
+    const dropped = waiting.get();
+    if (dropped) deliver(dropped);
     return () => void handlers.splice(handlers.indexOf(handler), 1);
   }, []);
 }
 
-export function useIsDragOver(): boolean {
-  return useSyncExternalStore(subscribe, () => isOver);
-}
+export const useIsDragOver = isOver.use;
 
 export function useIsDropWaiting(): boolean {
-  return useSyncExternalStore(subscribe, () => waiting !== undefined);
+  return waiting.use() !== undefined;
 }

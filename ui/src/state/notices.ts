@@ -1,38 +1,30 @@
-import { useSyncExternalStore } from "react";
 import type { Action, EngineError, ForgetSummary } from "../ipc/types";
 import { count } from "../wording/format";
+import { createStore } from "./store";
 
 type Notice = { id: number; tone: "good" | "bad"; message: string; detail?: string; action?: Action };
 
 const SHOWN_MS = 6000;
 const MOST_SHOWN = 3;
 
-let notices: Notice[] = [];
+const notices = createStore<Notice[]>([]);
 let lastId = 0;
-const listeners = new Set<() => void>();
 
-function publish(next: Notice[]): void {
-  notices = next;
-  for (const listener of listeners) listener();
-}
-
-function subscribe(listener: () => void): () => void {
-  listeners.add(listener);
-  return () => listeners.delete(listener);
-}
+export const useNotices = notices.use;
 
 function show(notice: Omit<Notice, "id">): number {
   const id = ++lastId;
-  publish([...notices.filter((shown) => shown.message !== notice.message), { ...notice, id }].slice(-MOST_SHOWN));
+  const others = notices.get().filter((shown) => shown.message !== notice.message);
+  notices.set([...others, { ...notice, id }].slice(-MOST_SHOWN));
   return id;
 }
 
 export function dismiss(id: number): void {
-  publish(notices.filter((notice) => notice.id !== id));
+  notices.set(notices.get().filter((notice) => notice.id !== id));
 }
 
 export function dismissMessage(message: string): void {
-  publish(notices.filter((notice) => notice.message !== message));
+  notices.set(notices.get().filter((notice) => notice.message !== message));
 }
 
 export function notify(message: string, detail?: string): void {
@@ -58,8 +50,4 @@ export function notifyRemains(erased: Pick<ForgetSummary, "shared_with" | "not_r
     const copies = saved.map((path) => `Your backup or export ${path} still has it.`);
     notifyError({ message: "Some copies may remain.", remedy: [...not_reached, ...copies].join(" ") });
   }
-}
-
-export function useNotices(): Notice[] {
-  return useSyncExternalStore(subscribe, () => notices);
 }

@@ -14,7 +14,7 @@ export type SetTimes = { days: number[]; hours: number[]; minute: number };
 const SIMPLE_CRON = /^([0-5]?\d) (\d\d?(?:,\d\d?)*) \* \* (\*|[0-7](?:-[0-7])?(?:,[0-7](?:-[0-7])?)*)$/;
 const lists = new Intl.ListFormat("en-GB");
 
-function ascending(values: number[]): number[] {
+export function ascending(values: number[]): number[] {
   return [...new Set(values)].sort((one, other) => one - other);
 }
 

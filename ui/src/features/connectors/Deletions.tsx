@@ -81,13 +81,12 @@ export function MissingDialog({ connector: { name, kind, missing }, onClose }: D
       title={`Withdraw ${count(total, "missing document")}?`}
       description={`${total === 1 ? "It is" : "They are"} ${providerOf({ kind }).gone}. ${WITHDRAWING}`}
       onClose={onClose}
-      error={error ?? withdraw.error}
+      error={error}
       action={{
         text: total === 1 ? "Withdraw it" : "Withdraw them",
         danger: true,
         disabled: ids.length === 0,
-        busy: withdraw.isPending,
-        act: withdraw.mutate,
+        mutation: withdraw,
       }}
     >
       <ShownList label="Documents that are gone" rows={rows} />
@@ -111,14 +110,8 @@ export function LeftOutDialog({ connector: { name, left_out }, onClose }: Dialog
       description="What is left out is gone from search and from your destinations, but its history stays in the library and in archives. Forgetting erases that too, and ends its citations. The originals are not touched."
       onClose={onClose}
       closeText="Keep the history"
-      error={error ?? forget.error}
-      action={{
-        text: "Forget for good",
-        danger: true,
-        disabled: ids.length === 0,
-        busy: forget.isPending,
-        act: forget.mutate,
-      }}
+      error={error}
+      action={{ text: "Forget for good", danger: true, disabled: ids.length === 0, mutation: forget }}
     >
       <ShownList label="Documents that are left out" rows={rows} />
     </Dialog>

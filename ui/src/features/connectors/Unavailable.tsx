@@ -54,13 +54,7 @@ function LocateDialog(props: { connector: ConnectorStatus; place: Place; onClose
       title={`Point ${quoted(name)} at this ${kind}?`}
       description={root}
       onClose={props.onClose}
-      error={move.error}
-      action={{
-        text: isDoubtful ? "Read it anyway" : `Use this ${kind}`,
-        danger: isDoubtful,
-        busy: move.isPending,
-        act: move.mutate,
-      }}
+      action={{ text: isDoubtful ? "Read it anyway" : `Use this ${kind}`, danger: isDoubtful, mutation: move }}
     >
       {documents > 0 && providerOf(props.connector).can.tree && (
         <Callout

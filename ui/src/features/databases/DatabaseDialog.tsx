@@ -62,12 +62,7 @@ export function DatabaseDialog({ saved, onClose }: { saved?: Database; onClose: 
       notes={trial.passed}
       error={save.error ?? trial.error}
       extra={!saved && trial.button}
-      action={{
-        text: saved ? "Save" : "Add",
-        act: save.mutate,
-        busy: save.isPending,
-        disabled: draft.url.trim() === "",
-      }}
+      action={{ text: saved ? "Save" : "Add", disabled: draft.url.trim() === "", mutation: save }}
     >
       {!saved && (
         <Segments

@@ -130,8 +130,7 @@ function RemoveDialog({ name, onClose }: { name: string; onClose: () => void }) 
       title={`Remove ${quoted(name)}?`}
       description="Its verified queries and its saved password go with it. The database itself is not touched."
       onClose={onClose}
-      error={remove.error}
-      action={{ text: "Remove", danger: true, busy: remove.isPending, act: remove.mutate }}
+      action={{ text: "Remove", danger: true, mutation: remove }}
     />
   );
 }

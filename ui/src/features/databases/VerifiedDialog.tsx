@@ -42,8 +42,7 @@ export function VerifiedDialog({ database, question = "", sql = "", onClose }: P
       title="Save a verified query"
       description="It is run in place of the model’s SQL whenever a question means the same, so read it through first."
       onClose={onClose}
-      error={save.error}
-      action={{ text: "Save", act: save.mutate, busy: save.isPending }}
+      action={{ text: "Save", mutation: save }}
     >
       <Field label="Name" dir="auto" autoFocus required {...bound("name")} />
       <Field label="The question that it answers" dir="auto" required {...bound("question")} />

@@ -67,8 +67,7 @@ function RemoveDialog({ database, name, onClose }: { database: string; name: str
       title={`Remove ${quoted(name)}?`}
       description="The model writes its own SQL for such questions again."
       onClose={onClose}
-      error={remove.error}
-      action={{ text: "Remove", danger: true, busy: remove.isPending, act: remove.mutate }}
+      action={{ text: "Remove", danger: true, mutation: remove }}
     />
   );
 }

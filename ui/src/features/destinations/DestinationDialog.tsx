@@ -52,12 +52,7 @@ export function DestinationDialog({ destination, onClose }: { destination?: Dest
       }
       error={save.error ?? trial.error}
       extra={trial.button}
-      action={{
-        text: destination ? "Save" : "Add and fill",
-        act: save.mutate,
-        busy: save.isPending,
-        disabled: url.trim() === "",
-      }}
+      action={{ text: destination ? "Save" : "Add and fill", disabled: url.trim() === "", mutation: save }}
     >
       {!destination && (
         <div className="choices">
@@ -70,13 +65,7 @@ export function DestinationDialog({ destination, onClose }: { destination?: Dest
           <p className="hint">{summary}</p>
         </div>
       )}
-      <AddressFields
-        provider={provider}
-        address={url}
-        options={draft.options}
-        onAddress={(typed) => set({ url: typed })}
-        onOptions={(options) => set({ options })}
-      />
+      <AddressFields provider={provider} value={draft} set={set} />
       {secret && (
         <KeyFields label={secret.label} value={draft.key} saved={destination} onChange={(key) => set({ key })} />
       )}

@@ -43,13 +43,7 @@ export function RemoveDialog({ destination: { name }, onClose }: Props) {
       title={`Remove ${quoted(name)}?`}
       description="It is no longer kept in step. The library is not touched."
       onClose={onClose}
-      error={remove.error}
-      action={{
-        text: purge ? "Withdraw and remove" : "Remove",
-        danger: true,
-        busy: remove.isPending,
-        act: remove.mutate,
-      }}
+      action={{ text: purge ? "Withdraw and remove" : "Remove", danger: true, mutation: remove }}
     >
       <Choices
         label="What Headwater wrote there"

@@ -27,8 +27,7 @@ export function ReadmitDialog({ source: { source, connector, name }, onClose }: 
       title={`Read ${quoted(name)} again?`}
       description="It was forgotten, so syncs leave it out. If the original is still there, it is read as a new document. The versions that were erased stay erased."
       onClose={onClose}
-      error={readmit.error}
-      action={{ text: "Read it again", busy: readmit.isPending, act: readmit.mutate }}
+      action={{ text: "Read it again", mutation: readmit }}
     />
   );
 }

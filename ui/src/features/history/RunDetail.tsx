@@ -1,4 +1,3 @@
-import { useMutation } from "@tanstack/react-query";
 import { Download, ListChecks } from "lucide-react";
 import { useState } from "react";
 import { Button } from "../../components/Button";
@@ -10,8 +9,8 @@ import { Select } from "../../components/Select";
 import { Empty } from "../../components/States";
 import { desktop, engine } from "../../ipc/commands";
 import type { Phase, RunEvent, RunReport } from "../../ipc/types";
+import { useSaveAs } from "../../state/actions";
 import { useNavigation } from "../../state/navigation";
-import { notify } from "../../state/notices";
 import { capitalised, duration, moment, size } from "../../wording/format";
 import { formatName, outcome, PHASES } from "../../wording/labels";
 import { runSummary } from "../../wording/runs";
@@ -26,10 +25,7 @@ export function RunDetail({ id, run }: { id: number; run: RunReport }) {
   const { read } = useNavigation();
   const [phase, setPhase] = useState<Phase>();
   const rows = useRows(["events", id, phase], (page) => engine.runEvents(id, phase, page));
-  const save = useMutation({
-    mutationFn: () => desktop.saveEvents(id, phase),
-    onSuccess: (path) => path && notify("Saved the run’s events as JSON Lines.", path),
-  });
+  const save = useSaveAs(() => desktop.saveEvents(id, phase), "Saved the run’s events as JSON Lines.");
   // Whatever is imported has an event, until newer ones take its place.
   const expired = !run.running && run.imported > 0 && (phase ?? "imported") === "imported";
   return (

@@ -104,8 +104,7 @@ function RunDialog({ collection, operation, onClose }: RunProps) {
       description="It runs in the background. The model is not asked again about a text that it has done under the same rules."
       onClose={onClose}
       notes={model && <PrivacyNote receiver={model.sends_to} sent="The text of these documents" />}
-      error={queue.error}
-      action={{ text: `${verb} all`, busy: queue.isPending, act: queue.mutate }}
+      action={{ text: `${verb} all`, mutation: queue }}
     />
   );
 }

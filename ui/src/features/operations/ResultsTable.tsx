@@ -1,4 +1,4 @@
-import { keepPreviousData, useMutation, useQuery } from "@tanstack/react-query";
+import { keepPreviousData, useQuery } from "@tanstack/react-query";
 import { ChevronLeft, ChevronRight, Download } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { Button } from "../../components/Button";
@@ -6,9 +6,9 @@ import { Pill } from "../../components/Pill";
 import { LoadingOrError } from "../../components/States";
 import { desktop, engine } from "../../ipc/commands";
 import type { Finding, Operation, OperationResult, ResultsFormat } from "../../ipc/types";
+import { useSaveAs } from "../../state/actions";
 import { LIVE } from "../../state/client";
 import { type Target, useNavigation } from "../../state/navigation";
-import { notify } from "../../state/notices";
 import { capitalised, count, number, quoted } from "../../wording/format";
 import { locatorText } from "../../wording/labels";
 import { FindingValue } from "./FindingValue";
@@ -30,10 +30,10 @@ export function ResultsTable({ collection, operation, empty }: Props) {
     queryFn: () => engine.results(collection, operation, { offset, limit: DOCUMENTS_AT_A_TIME }),
     placeholderData: keepPreviousData,
   });
-  const save = useMutation({
-    mutationFn: (format: ResultsFormat) => desktop.saveResults(collection, operation, format),
-    onSuccess: (path) => path && notify("Saved the results.", path),
-  });
+  const save = useSaveAs(
+    (format: ResultsFormat) => desktop.saveResults(collection, operation, format),
+    "Saved the results.",
+  );
   if (query.error || !query.data) return <LoadingOrError query={query} />;
   const { rows, total } = query.data;
   if (total === 0) return <div className="panel grow">{empty}</div>;

@@ -43,8 +43,7 @@ export function RulesDialog({ saved: { collection, pending: _, ...saved }, first
       title={`Rules of the collection ${quoted(collection)}`}
       description="A document keeps its results until the operation is run on it again."
       onClose={onClose}
-      error={save.error}
-      action={{ text: "Save", act: save.mutate, busy: save.isPending }}
+      action={{ text: "Save", mutation: save }}
     >
       <Segments
         label="Operation"

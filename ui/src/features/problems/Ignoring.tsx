@@ -72,8 +72,7 @@ function IgnoreDialog(props: Props & { connector: Connector; onClose: () => void
       title={`Ignore ${file}?`}
       description="Syncs pass over what is ignored, and its problems leave this list. The original is not touched, and you can undo this."
       onClose={onClose}
-      error={ignore.error}
-      action={{ text: "Ignore", act: ignore.mutate, busy: ignore.isPending }}
+      action={{ text: "Ignore", mutation: ignore }}
     >
       <Choices label="What to ignore" options={options} value={scope} onChange={setScope} />
     </Dialog>

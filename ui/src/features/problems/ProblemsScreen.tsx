@@ -1,4 +1,4 @@
-import { keepPreviousData, useMutation, useQuery } from "@tanstack/react-query";
+import { keepPreviousData, useQuery } from "@tanstack/react-query";
 import { CircleCheck, Download, EyeOff, SearchX } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { Button } from "../../components/Button";
@@ -8,8 +8,8 @@ import { ConnectorFilter } from "../../components/Select";
 import { Empty, LoadingOrError } from "../../components/States";
 import { desktop } from "../../ipc/commands";
 import type { ProblemGroup } from "../../ipc/types";
+import { useSaveAs } from "../../state/actions";
 import { LIVE } from "../../state/client";
-import { notify } from "../../state/notices";
 import { useConnectors } from "../../state/overview";
 import { number, quoted } from "../../wording/format";
 import { causeWords, groupKey } from "./causes";
@@ -41,10 +41,7 @@ export function ProblemsScreen(props: { connector?: string }) {
     queryFn: async () => ({ scope, groups: await groupsIn(scope) }),
     placeholderData: keepPreviousData,
   });
-  const save = useMutation({
-    mutationFn: () => desktop.saveProblems(scope),
-    onSuccess: (path) => path && notify("Saved the problems as CSV.", path),
-  });
+  const save = useSaveAs(() => desktop.saveProblems(scope), "Saved the problems as CSV.");
 
   const groups = query.data?.groups ?? [];
   const others = groups.filter((group) => !group.needs_action);

@@ -7,7 +7,7 @@ import { Dialog } from "../../components/Dialog";
 import { Menu, type MenuEntry } from "../../components/Menu";
 import { desktop, engine } from "../../ipc/commands";
 import type { Source, Version } from "../../ipc/types";
-import { useFormMutation, useOriginal } from "../../state/actions";
+import { useFormMutation, useOriginal, useSaveAs } from "../../state/actions";
 import { providerAt } from "../../state/catalog";
 import { useNavigation } from "../../state/navigation";
 import { notify, notifyRemains } from "../../state/notices";
@@ -28,10 +28,10 @@ export function SourceActions({ source, version, versions }: Props) {
   const [forgetting, setForgetting] = useState(false);
   const { can } = providerAt(source.source);
   const gone = source.state === "missing" && can.local;
-  const saving = useMutation({
-    mutationFn: () => desktop.saveOriginal({ source: source.source, connector: source.connector }, version?.doc_sha256),
-    onSuccess: (path) => path && notify("Saved the original.", path),
-  });
+  const saving = useSaveAs(
+    () => desktop.saveOriginal({ source: source.source, connector: source.connector }, version?.doc_sha256),
+    "Saved the original.",
+  );
   // A text names the newest version that has it, whose file may be another.
   const named = versions.find((each) => each.doc_sha256 === version?.doc_sha256);
   const save: MenuEntry = {
@@ -100,8 +100,7 @@ function ForgetDialog({ source: { source, connector, name }, onClose }: { source
       title={`Forget ${quoted(name)}?`}
       description="Every version of its text is erased from the library and its destinations, its citations stop resolving, and later syncs pass it over. The original is not touched. This cannot be undone."
       onClose={onClose}
-      error={forget.error}
-      action={{ text: "Forget for good", danger: true, busy: forget.isPending, act: forget.mutate }}
+      action={{ text: "Forget for good", danger: true, mutation: forget }}
     />
   );
 }

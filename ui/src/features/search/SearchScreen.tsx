@@ -118,7 +118,7 @@ export function SearchScreen({ destination }: { destination?: string }) {
           <SearchBox label="Search your documents, or paste a citation" autoFocus onSettle={ask} onKeyDown={enter} />
           {modes}
         </div>
-        <div key={JSON.stringify([query, scope])} className="results" aria-busy={search.isPlaceholderData}>
+        <div key={JSON.stringify([query, scope])} className="cards results" aria-busy={search.isPlaceholderData}>
           {database && isTyped && !citationIn(query) && (
             <FromDatabase database={database} question={query} entered={entered} />
           )}

@@ -3,19 +3,13 @@ import { Archive, Download, Upload } from "lucide-react";
 import { Button } from "../../components/Button";
 import { RestoreButtons } from "../../components/RestoreButtons";
 import { desktop } from "../../ipc/commands";
-import { notify } from "../../state/notices";
+import { useSaveAs } from "../../state/actions";
 import { ConfigDialog } from "./ConfigDialog";
 import { Section, Setting } from "./Setting";
 
 export function Backups({ isEmpty }: { isEmpty: boolean }) {
-  const backup = useMutation({
-    mutationFn: desktop.saveBackup,
-    onSuccess: (path) => path && notify("The backup was written.", path),
-  });
-  const save = useMutation({
-    mutationFn: desktop.saveConfig,
-    onSuccess: (path) => path && notify("The set-up was saved.", path),
-  });
+  const backup = useSaveAs(desktop.saveBackup, "The backup was written.");
+  const save = useSaveAs(desktop.saveConfig, "The set-up was saved.");
   const plan = useMutation({ mutationFn: desktop.planConfig });
   const restoring = isEmpty ? "" : " A new, empty library offers to restore it.";
   return (

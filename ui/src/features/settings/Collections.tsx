@@ -54,8 +54,7 @@ function RenameDialog({ old, onClose }: { old: string; onClose: () => void }) {
       title={`Rename ${quoted(old)}`}
       description="Its documents and their citations stay as they are."
       onClose={onClose}
-      error={rename.error}
-      action={{ text: "Rename", act: rename.mutate, busy: rename.isPending, disabled: ["", old].includes(name.trim()) }}
+      action={{ text: "Rename", disabled: ["", old].includes(name.trim()), mutation: rename }}
     >
       <Field label="New name" dir="auto" value={name} onChange={setName} />
     </Dialog>
@@ -74,8 +73,7 @@ function ChunkSizeDialog({
       title={`Chunk size of ${quoted(name)}`}
       description="Its documents are cut into passages again. Those that change get new vectors and are written to its indexes. Citations stay good."
       onClose={onClose}
-      error={resize.error}
-      action={{ text: "Cut again", act: resize.mutate, busy: resize.isPending, disabled: Number(bytes) === chunk_size }}
+      action={{ text: "Cut again", disabled: Number(bytes) === chunk_size, mutation: resize }}
     >
       <Field
         label="Most bytes in a passage"

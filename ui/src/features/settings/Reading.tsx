@@ -22,7 +22,7 @@ export function Reading({ defaults, connectors }: Props) {
   const [edits, setEdits] = useState<Typed>({});
   const [applying, setApplying] = useState(false);
   const typed = { ...saved, ...edits };
-  const { ocr = "", ocr_languages = "" } = typed;
+  const { ocr = "" } = typed;
   const unsaved = !alike(typed, saved);
   const differing = connectors.filter((connector) => !alike(typedOf(connector), saved));
   const save = useFormMutation(() => engine.changeSettings({ defaults: changeOf(typed) }));
@@ -45,14 +45,7 @@ export function Reading({ defaults, connectors }: Props) {
             checked={ocr !== ""}
             onChange={(on) => set({ ocr: on ? saved.ocr || "tesseract" : "" })}
           />
-          {ocr !== "" && (
-            <OcrReader
-              adapter={ocr}
-              languages={ocr_languages}
-              onAdapter={(next) => set({ ocr: next })}
-              onLanguages={(next) => set({ ocr_languages: next })}
-            />
-          )}
+          {ocr !== "" && <OcrReader typed={typed} set={set} />}
         </div>
         <div className="setting limits">
           {limitOptions().map((spec) => (

@@ -21,7 +21,7 @@ export function SettingsScreen() {
   const { library, settings, connectors } = overview;
   return (
     <ScreenFrame title="Settings">
-      <div className="settings">
+      <div className="cards settings">
         <Library library={library} />
         <Models />
         <Reading defaults={settings.defaults} connectors={connectors} />

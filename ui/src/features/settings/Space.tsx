@@ -58,8 +58,7 @@ export function Space() {
           title={`Drop ${count(planned.versions, "old version")}?`}
           description={`Citations of ${count(planned.snapshots, "old text")} will stop working, for good. This frees ${size(planned.bytes)}.`}
           onClose={dryRun.reset}
-          error={prune.error}
-          action={{ text: "Drop them", act: prune.mutate, busy: prune.isPending, danger: true }}
+          action={{ text: "Drop them", danger: true, mutation: prune }}
         />
       )}
     </Section>

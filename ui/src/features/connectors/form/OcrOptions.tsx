@@ -1,7 +1,7 @@
 import { Choice, Field } from "../../../components/Fields";
 import { DEFAULT_LANGUAGE } from "../../../components/OcrLanguages";
 import { OcrReader, ocrHint } from "../../../components/OcrReader";
-import type { Form } from "./draft";
+import { bound, type Form } from "./draft";
 
 const OWN_PROGRAM = "command:";
 
@@ -23,12 +23,7 @@ export function OcrOptions({ draft, set, saved }: Form & { saved?: string }) {
       />
       {ocr !== "" && !program && (
         <div className="languages">
-          <OcrReader
-            adapter={adapter}
-            languages={languages}
-            onAdapter={(next) => set({ options: { ocr: next } })}
-            onLanguages={(ocr_languages) => set({ options: { ocr_languages } })}
-          />
+          <OcrReader {...bound({ draft, set })} />
         </div>
       )}
       {ocr !== "" && program && (

@@ -5,6 +5,7 @@ import { Field } from "../../../components/Fields";
 import { Select } from "../../../components/Select";
 import { desktop } from "../../../ipc/commands";
 import {
+  ascending,
   comingMoment,
   cronOf,
   DAY_NAMES,
@@ -56,7 +57,7 @@ function Picker({ times, onChange }: { times: SetTimes; onChange: (times: SetTim
   const free = HOURS.filter((hour) => !hours.includes(hour));
   const another = free.find((hour) => hour > (hours.at(-1) ?? 0)) ?? free[0];
   const numbered = (values: number[]): [number, string][] =>
-    [...new Set(values)].sort((one, other) => one - other).map((value) => [value, twoDigits(value)]);
+    ascending(values).map((value) => [value, twoDigits(value)]);
   return (
     <>
       <div className="weekdays">

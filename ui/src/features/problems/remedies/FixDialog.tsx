@@ -37,8 +37,7 @@ export function FixDialog(props: Props) {
       title={title}
       description={description}
       onClose={onClose}
-      error={save.error}
-      action={{ text: action, act: save.mutate, busy: save.isPending, disabled: !ready || ticked.length === 0 }}
+      action={{ text: action, disabled: !ready || ticked.length === 0, mutation: save }}
     >
       {children}
       {connectors.length > 1 && (

@@ -2,7 +2,7 @@ import { useState } from "react";
 import { Field } from "../../../components/Fields";
 import { DEFAULT_LANGUAGE, OcrLanguages, useTesseract } from "../../../components/OcrLanguages";
 import { OcrReader, ocrHint } from "../../../components/OcrReader";
-import { unitOf } from "../../../components/options";
+import { type Typed, unitOf } from "../../../components/options";
 import { engine } from "../../../ipc/commands";
 import { commonOption } from "../../../state/catalog";
 import { useModel } from "../../../state/models";
@@ -12,11 +12,13 @@ import { LIMITS, type Limit, suggestedLimit } from "./limits";
 export function OcrDialog(props: FixProps) {
   const installed = useTesseract().data ?? [];
   const usual = installed.includes(DEFAULT_LANGUAGE) ? DEFAULT_LANGUAGE : "";
-  const [languages, setLanguages] = useState(
-    props.connectors.find((each) => each.ocr_languages)?.ocr_languages ?? usual,
-  );
   const hasVision = useModel("vision") !== undefined;
-  const [adapter, setAdapter] = useState(hasVision && installed.length === 0 ? "vision" : "tesseract");
+  const [typed, setTyped] = useState({
+    ocr: hasVision && installed.length === 0 ? "vision" : "tesseract",
+    ocr_languages: props.connectors.find((each) => each.ocr_languages)?.ocr_languages ?? usual,
+  });
+  const { ocr: adapter, ocr_languages: languages } = typed;
+  const set = (change: Typed): void => setTyped({ ...typed, ...change });
   return (
     <FixDialog
       {...props}
@@ -30,9 +32,9 @@ export function OcrDialog(props: FixProps) {
       unfixed="OCR could not read every page."
     >
       {hasVision ? (
-        <OcrReader adapter={adapter} languages={languages} onAdapter={setAdapter} onLanguages={setLanguages} />
+        <OcrReader typed={typed} set={set} />
       ) : (
-        <OcrLanguages value={languages} onChange={setLanguages} />
+        <OcrLanguages value={languages} onChange={(ocr_languages) => set({ ocr_languages })} />
       )}
     </FixDialog>
   );

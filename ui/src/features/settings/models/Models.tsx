@@ -95,8 +95,7 @@ function TurnOffDialog({ job, onClose }: { job: Job; onClose: () => void }) {
       title={`Turn off ${job.title.toLowerCase()}?`}
       description={job.without}
       onClose={onClose}
-      error={unset.error}
-      action={{ text: "Turn off", danger: true, busy: unset.isPending, act: unset.mutate }}
+      action={{ text: "Turn off", danger: true, mutation: unset }}
     />
   );
 }
