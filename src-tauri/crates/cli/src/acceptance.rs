@@ -5,12 +5,7 @@ use std::io::{self, IsTerminal};
 use headwater_engine::{BucketOptions, Engine, Error, ErrorCode, Result, Unaccepted};
 use serde::Serialize;
 
-use crate::{
-    human,
-    human::maintenance,
-    output::{Output, Status},
-    prompt::confirmed,
-};
+use crate::{human, human::maintenance, output::Output, prompt::confirmed};
 
 #[derive(Serialize)]
 struct Row<'a> {
@@ -30,12 +25,8 @@ pub(crate) fn restore(
     for path in &summary.damaged {
         let message =
             format!("In the archive, the file {path} is missing or damaged, so what it held was not restored.");
-        out.warn(&Error::new(
-            ErrorCode::LibraryDamaged,
-            message,
-            "Sync to read the document again, if its source still has it.",
-        ));
-        out.worsen(Status::SomeFailed);
+        let remedy = "Sync to read the document again, if its source still has it.";
+        out.failures(&[Error::new(ErrorCode::LibraryDamaged, message, remedy)]);
     }
     if accept {
         out.note(&maintenance::acts(&summary.unaccepted));

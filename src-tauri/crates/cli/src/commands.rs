@@ -158,10 +158,19 @@ pub(crate) fn run(command: Command, folder: Option<PathBuf>, out: &mut Output) -
         Command::Prune { older_than, dry_run, yes } => {
             crate::maintenance::prune(&open()?, &older_than, dry_run, yes, out)
         }
-        Command::Config(command @ ConfigCommand::Export { file: Some(_) }) => {
-            crate::maintenance::config(&existing()?, command, out)
+        Command::Config(ConfigCommand::Export { file: None }) => {
+            let text = open()?.config.export()?;
+            out.one(&json!({ "toml": text }), |_| text.clone())
         }
-        Command::Config(command) => crate::maintenance::config(&open()?, command, out),
+        Command::Config(ConfigCommand::Export { file: Some(file) }) => {
+            let engine = existing()?;
+            engine.config.may_replace(&file)?;
+            engine.config.save(&file)?;
+            out.one(&json!({ "path": file.to_string_lossy() }), |_| format!("Wrote {}.", file.display()))
+        }
+        Command::Config(ConfigCommand::Apply { file, dry_run, yes }) => {
+            crate::maintenance::apply(&open()?, &file, dry_run, yes, out)
+        }
         Command::Completions { shell } => crate::maintenance::completions(shell, out),
         Command::Doctor { verify } => {
             let checks = open()

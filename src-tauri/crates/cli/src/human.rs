@@ -8,7 +8,7 @@ pub(crate) mod operations;
 pub(crate) mod outputs;
 pub(crate) mod runs;
 
-use headwater_engine::Time;
+use headwater_engine::{Error, Time};
 use jiff::tz::TimeZone;
 use serde::Serialize;
 use unicode_width::UnicodeWidthStr;
@@ -30,6 +30,11 @@ pub(crate) fn printable(text: &str) -> String {
 /// Escapes line breaks and tabs, so that a name cannot fake a line of its own.
 pub(crate) fn one_line(name: &str) -> String {
     name.replace('\n', "\\n").replace('\t', "\\t")
+}
+
+/// The message, with its remedy indented below it.
+fn explained(error: &Error) -> String {
+    format!("{}\n  {}", one_line(&error.message), error.remedy)
 }
 
 fn table<const N: usize>(header: [&str; N], rows: impl IntoIterator<Item = [String; N]>) -> String {

@@ -7,7 +7,7 @@ use clap_complete::Shell;
 use headwater_engine::{Applied, Engine, Error, ErrorCode, Result};
 use serde_json::json;
 
-use crate::{args, args::ConfigCommand, human, human::maintenance, output::Output, prompt::confirmed};
+use crate::{args, human, human::maintenance, output::Output, prompt::confirmed};
 
 pub(crate) fn prune(engine: &Engine, age: &str, dry_run: bool, yes: bool, out: &mut Output) -> Result<()> {
     let planned = engine.library.prune(age, true)?;
@@ -24,22 +24,7 @@ pub(crate) fn prune(engine: &Engine, age: &str, dry_run: bool, yes: bool, out: &
     out.one(&engine.library.prune(age, false)?, maintenance::pruned)
 }
 
-pub(crate) fn config(engine: &Engine, command: ConfigCommand, out: &mut Output) -> Result<()> {
-    match command {
-        ConfigCommand::Export { file: None } => {
-            let text = engine.config.export()?;
-            out.one(&json!({ "toml": text }), |_| text.clone())
-        }
-        ConfigCommand::Export { file: Some(file) } => {
-            engine.config.may_replace(&file)?;
-            engine.config.save(&file)?;
-            out.one(&json!({ "path": file.to_string_lossy() }), |_| format!("Wrote {}.", file.display()))
-        }
-        ConfigCommand::Apply { file, dry_run, yes } => apply(engine, &file, dry_run, yes, out),
-    }
-}
-
-fn apply(engine: &Engine, file: &Path, dry_run: bool, yes: bool, out: &mut Output) -> Result<()> {
+pub(crate) fn apply(engine: &Engine, file: &Path, dry_run: bool, yes: bool, out: &mut Output) -> Result<()> {
     let plan = engine.config.plan(file)?;
     if dry_run {
         return out

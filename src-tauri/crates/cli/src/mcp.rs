@@ -36,7 +36,7 @@ pub(crate) fn serve(engine: Engine, collections: Vec<String>) -> Result<()> {
     let runtime = runtime::Builder::new_current_thread().enable_all().build().map_err(Error::internal)?;
     let server = Server { engine: Arc::new(engine), served, closed: CancellationToken::default() };
     let outcome = runtime.block_on(async {
-        let transport = (Input::new(server.closed.clone()), tokio::io::stdout());
+        let transport = (Input { stdin: tokio::io::stdin(), closed: server.closed.clone() }, tokio::io::stdout());
         match server.serve(transport).await {
             Ok(service) => service.waiting().await.map(drop).map_err(Error::internal),
             Err(ServerInitializeError::ConnectionClosed(_)) => Ok(()),

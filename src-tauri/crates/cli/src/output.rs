@@ -64,10 +64,14 @@ impl Output {
     }
 
     pub(crate) fn warn(&self, warning: &Error) {
+        self.report("warning", warning);
+    }
+
+    fn report(&self, level: &str, error: &Error) {
         if self.json {
-            to_stderr(serde_json::json!({ "warning": warning }));
+            to_stderr(serde_json::json!({ level: error }));
         }
-        self.note(&format!("warning: {}\n{}", human::one_line(&warning.message), warning.remedy));
+        self.note(&format!("{level}: {}\n{}", human::one_line(&error.message), error.remedy));
     }
 
     /// Warns of each failure, and sets the exit status to 3.
@@ -88,10 +92,7 @@ impl Output {
     pub(crate) fn error(&mut self, error: &Error) {
         // The error in hand matters more than one in writing what came before it.
         let _ = self.flush();
-        if self.json {
-            to_stderr(serde_json::json!({ "error": error }));
-        }
-        self.note(&format!("error: {}\n{}", human::one_line(&error.message), error.remedy));
+        self.report("error", error);
         let is_usage = matches!(error.code, ErrorCode::InvalidArgument | ErrorCode::AmbiguousSource);
         self.worsen(if is_usage { Status::Usage } else { Status::CouldNotRun });
     }

@@ -57,6 +57,12 @@ pub struct Fetched {
     pub tags: Vec<(String, String)>,
 }
 
+impl Fetched {
+    pub(crate) fn settled(bytes: Vec<u8>, fingerprint: Fingerprint, label: Label) -> Self {
+        Self { bytes, fingerprint, settled: true, label: Some(label), tags: Vec::new() }
+    }
+}
+
 #[derive(Debug)]
 pub enum FetchError {
     Gone,

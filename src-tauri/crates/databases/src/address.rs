@@ -37,7 +37,7 @@ impl Address {
         }
         let mut url = url(typed)?;
         let password = address::take(&mut url, &["password"]);
-        settings(&url)?;
+        Settings::parse(&url, &[])?;
         Ok(Self { kind: DatabaseKind::Postgresql, url: url.into(), password })
     }
 }
@@ -51,8 +51,4 @@ pub(crate) fn url(text: &str) -> Result<Url> {
         let remedy = "Write sqlite:///path or postgresql://user@host:port/name, and give a password with --key-env.";
         Error::invalid("That is not the address of a SQLite or PostgreSQL database.", remedy)
     })
-}
-
-pub(crate) fn settings(url: &Url) -> Result<Settings> {
-    Settings::parse(url, &[])
 }

@@ -12,6 +12,7 @@ mod rows;
 mod sqlite;
 mod table;
 
+use headwater_access::postgres::Settings;
 use headwater_document::{CancellationToken, Error, ErrorCode, Remedy, Result};
 
 pub use self::{
@@ -44,7 +45,7 @@ pub fn open(url: &str, password: Option<String>, stop: &CancellationToken) -> Re
     let stop = stop.clone();
     Ok(match address::sqlite_path(url) {
         Some(path) => Box::new(sqlite::Sqlite { path: path.into(), stop }),
-        None => Box::new(postgres::Postgres { settings: address::settings(&address::url(url)?)?, password, stop }),
+        None => Box::new(postgres::Postgres { settings: Settings::parse(&address::url(url)?, &[])?, password, stop }),
     })
 }
 

@@ -15,6 +15,13 @@ pub(crate) fn other_model(label: &str) -> Error {
     )
 }
 
+/// `part` reads like `the field “tags”`.
+pub(crate) fn would_delete(label: &str, part: &str) -> Error {
+    let message = format!("{label} has {part}, which a change of the embedding model would delete.");
+    let remedy = "Put another name in the destination’s address, or go back to the earlier model.";
+    Error::new(ErrorCode::WrongDimension, message, remedy)
+}
+
 pub(crate) fn changed(label: &str) -> Error {
     let message = format!("{label} was removed or changed while Headwater wrote to it.");
     Error::not_found(message, "Sync again to have it filled anew.")

@@ -118,12 +118,10 @@ impl Server {
     ) -> Result<Answer> {
         let method = if body.is_some() { Method::POST } else { Method::GET };
         let attempt = || async { Ok(exchange(self.request(method.clone(), path, body).await?).await) };
-        let should_retry = |outcome: &Exchanged| matches!(outcome, Ok(Err(failure)) if failure.is_transient());
-        self.within(
-            policy,
-            stop,
-            retry(policy.attempts, attempt, |outcome| should_retry(outcome).then(Duration::default)),
-        )
+        let should_retry = |outcome: &Exchanged| {
+            matches!(outcome, Ok(Err(failure)) if failure.is_transient()).then_some(Duration::ZERO)
+        };
+        self.within(policy, stop, retry(policy.attempts, attempt, should_retry))
     }
 
     fn within(

@@ -6,9 +6,12 @@ use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use url::Url;
 
 use super::fault::{Answer, Fault, Kind};
-use crate::http::{
-    Method, Request,
-    header::{HeaderName, HeaderValue},
+use crate::{
+    http::{
+        Method, Request,
+        header::{HeaderName, HeaderValue},
+    },
+    xml::Element,
 };
 
 /// The characters that a signature's canonical form encodes.
@@ -23,11 +26,15 @@ pub trait Api: Send + Sync {
     fn list_url(&self, query: &Query<'_>) -> Url;
     fn page(&self, body: &[u8], detail: Detail) -> Result<Page, Fault>;
     /// Whether [`Detail::Basic`] is another request than [`Detail::Full`].
-    fn has_basic_listing(&self) -> bool;
+    fn has_basic_listing(&self) -> bool {
+        true
+    }
 
     fn object_url(&self, name: &str) -> Url;
     fn tags_url(&self, name: &str) -> Url;
-    fn tags(&self, body: &[u8]) -> Option<Tags>;
+    fn tags(&self, body: &[u8]) -> Option<Tags> {
+        Some(Element::parse(body)?.tags())
+    }
 
     /// Returns an upload request without its body.
     fn upload(&self, name: &str) -> Request {

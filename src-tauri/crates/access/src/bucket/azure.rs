@@ -2,14 +2,14 @@
 
 use futures_util::future::LocalBoxFuture;
 use headwater_document::Result;
-use percent_encoding::percent_decode_str;
 use url::Url;
 
 use super::{
-    api::{Account, Api, Detail, Object, Page, Query, Tags, object_path, url},
+    api::{Account, Api, Detail, Object, Page, Query, object_path, url},
     fault::{Answer, Fault, Kind},
 };
 use crate::{
+    address::decode,
     cloud::Azure,
     http::{Method, Request, header::HeaderValue},
     xml::Element,
@@ -49,20 +49,12 @@ impl Api for Blobs {
         page(&Element::parse(body).ok_or(Fault::Garbled)?).ok_or(Fault::Foreign)
     }
 
-    fn has_basic_listing(&self) -> bool {
-        true
-    }
-
     fn object_url(&self, name: &str) -> Url {
         self.blob_url(name, &[])
     }
 
     fn tags_url(&self, name: &str) -> Url {
         self.blob_url(name, &[("comp", "tags")])
-    }
-
-    fn tags(&self, body: &[u8]) -> Option<Tags> {
-        Some(Element::parse(body)?.tags())
     }
 
     fn upload(&self, name: &str) -> Request {
@@ -102,7 +94,7 @@ fn page(root: &Element) -> Option<Page> {
 fn object(blob: &Element) -> Option<Object> {
     let (name, properties) = (blob.child("Name")?, blob.child("Properties")?);
     Some(Object {
-        name: if name.encoded { percent_decode_str(&name.text).decode_utf8_lossy().into() } else { name.text.clone() },
+        name: if name.encoded { decode(&name.text) } else { name.text.clone() },
         bytes: properties.get("Content-Length").parse().ok()?,
         content_type: properties.child("Content-Type").map(|element| element.text.clone()),
         version: blob.get("VersionId").to_owned(),

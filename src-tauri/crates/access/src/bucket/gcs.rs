@@ -84,11 +84,11 @@ impl Gcs {
         Ok(Self { google, endpoint, bucket: bucket.to_owned(), project: options.project.clone() })
     }
 
-    fn url(&self, path: &str, query: &[(&str, &str)], cursor: &[(&str, String)]) -> Url {
-        self.url_under("storage", path, query, cursor)
+    fn resource_url(&self, name: &str, query: &[(&str, &str)]) -> Url {
+        self.url("storage", &format!("/{}", encoded(name)), query, &[])
     }
 
-    fn url_under(&self, service: &str, path: &str, query: &[(&str, &str)], cursor: &[(&str, String)]) -> Url {
+    fn url(&self, service: &str, path: &str, query: &[(&str, &str)], cursor: &[(&str, String)]) -> Url {
         let payer = self.project.as_deref().map(|project| ("userProject", project));
         let query: Vec<_> = query.iter().copied().chain(payer).collect();
         url(&self.endpoint, &format!("{service}/v1/b/{}/o{path}", self.bucket), &query, cursor)
@@ -107,7 +107,7 @@ impl Api for Gcs {
 
     fn list_url(&self, query: &Query<'_>) -> Url {
         let limit = query.limit.to_string();
-        self.url("", &[("fields", FIELDS), ("maxResults", &limit), ("prefix", query.prefix)], query.cursor)
+        self.url("storage", "", &[("fields", FIELDS), ("maxResults", &limit), ("prefix", query.prefix)], query.cursor)
     }
 
     fn page(&self, body: &[u8], _: Detail) -> Result<Page, Fault> {
@@ -123,11 +123,11 @@ impl Api for Gcs {
     }
 
     fn object_url(&self, name: &str) -> Url {
-        self.url(&format!("/{}", encoded(name)), &[("alt", "media")], &[])
+        self.resource_url(name, &[("alt", "media")])
     }
 
     fn tags_url(&self, name: &str) -> Url {
-        self.url(&format!("/{}", encoded(name)), &[("fields", "metadata")], &[])
+        self.resource_url(name, &[("fields", "metadata")])
     }
 
     fn tags(&self, body: &[u8]) -> Option<Tags> {
@@ -135,14 +135,11 @@ impl Api for Gcs {
     }
 
     fn upload(&self, name: &str) -> Request {
-        Request::new(
-            Method::POST,
-            self.url_under("upload/storage", "", &[("uploadType", "media"), ("name", name)], &[]),
-        )
+        Request::new(Method::POST, self.url("upload/storage", "", &[("uploadType", "media"), ("name", name)], &[]))
     }
 
     fn removal(&self, name: &str) -> Request {
-        Request::new(Method::DELETE, self.url(&format!("/{}", encoded(name)), &[], &[]))
+        Request::new(Method::DELETE, self.resource_url(name, &[]))
     }
 
     /// A missing bucket and a missing object have one code.

@@ -5,14 +5,14 @@ use futures_util::future::LocalBoxFuture;
 use headwater_document::Result;
 use md5::{Digest, Md5};
 use parking_lot::RwLock;
-use percent_encoding::percent_decode_str;
 use url::Url;
 
 use super::{
-    api::{Account, Api, Detail, Object, Page, Query, Tags, object_path, url},
+    api::{Account, Api, Detail, Object, Page, Query, object_path, url},
     fault::{Answer, Fault, Kind},
 };
 use crate::{
+    address::decode,
     cloud::{Aws, is_host_label},
     http::{
         Request,
@@ -82,20 +82,12 @@ impl Api for S3 {
         page(&Element::parse(body).ok_or(Fault::Garbled)?, detail).ok_or(Fault::Foreign)
     }
 
-    fn has_basic_listing(&self) -> bool {
-        true
-    }
-
     fn object_url(&self, name: &str) -> Url {
         url(&self.base(), &object_path(name), &[], &[])
     }
 
     fn tags_url(&self, name: &str) -> Url {
         url(&self.base(), &object_path(name), &[("tagging", "")], &[])
-    }
-
-    fn tags(&self, body: &[u8]) -> Option<Tags> {
-        Some(Element::parse(body)?.tags())
     }
 
     /// A bucket with a default Object Lock retention refuses an upload without `Content-MD5`.
@@ -153,7 +145,7 @@ fn page(root: &Element, detail: Detail) -> Option<Page> {
     }
     // Not every server encodes when it is asked to.
     let key = |text: &str| match root.get("EncodingType") {
-        "url" => percent_decode_str(&text.replace('+', " ")).decode_utf8_lossy().into_owned(),
+        "url" => decode(&text.replace('+', " ")),
         _ => text.to_owned(),
     };
     let object = |entry: &Element| {

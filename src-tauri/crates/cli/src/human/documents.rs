@@ -5,7 +5,7 @@ use headwater_engine::{
     wording,
 };
 
-use super::{local, one_line, table, words};
+use super::{explained, local, one_line, table, words};
 
 pub(crate) fn sources(sources: &[Source]) -> String {
     if sources.is_empty() {
@@ -42,8 +42,7 @@ pub(crate) fn problems(problems: &[Problem], failures: &[Error]) -> String {
     if problems.is_empty() && failures.is_empty() {
         return "No problems.".into();
     }
-    let failure = |error: &Error| format!("{}\n  {}\n\n", one_line(&error.message), error.remedy);
-    failures.iter().map(failure).collect::<String>() + &by_cause(problems)
+    failures.iter().map(|error| explained(error) + "\n\n").collect::<String>() + &by_cause(problems)
 }
 
 fn by_cause(problems: &[Problem]) -> String {

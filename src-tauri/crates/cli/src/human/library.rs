@@ -6,7 +6,7 @@ use headwater_engine::{
 };
 use serde_json::Value;
 
-use super::{local, one_line, table, words};
+use super::{explained, local, one_line, table, words};
 
 pub(crate) fn connectors(overview: &Overview) -> String {
     let statuses = &overview.connectors;
@@ -36,7 +36,7 @@ pub(crate) fn connectors(overview: &Overview) -> String {
         let mut told = HashSet::new();
         let all = status.error.iter().chain(&status.polling).chain(of_stream).chain(warnings);
         for error in all.filter(|error| told.insert(&error.message)) {
-            text += &format!("\n{}: {}\n  {}\n", status.connector.name, one_line(&error.message), error.remedy);
+            text += &format!("\n{}: {}\n", status.connector.name, explained(error));
         }
     }
     if !overview.unaccepted.is_empty() {

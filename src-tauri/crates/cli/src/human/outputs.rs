@@ -1,6 +1,6 @@
 use headwater_engine::{BackfillSummary, DestinationStatus, FormerDestination, Model, Role, wording::count};
 
-use super::{local, one_line, table, words};
+use super::{explained, local, one_line, table, words};
 
 pub(crate) fn destinations(all: &[DestinationStatus]) -> String {
     if all.is_empty() {
@@ -21,8 +21,7 @@ pub(crate) fn destinations(all: &[DestinationStatus]) -> String {
         if one.destination.unaccepted && one.error.is_none() {
             return Some(format!("\n{}: Nothing is written there until `headwater accept`.\n", one.destination.name));
         }
-        let error = one.error.as_ref()?;
-        Some(format!("\n{}: {}\n  {}\n", one.destination.name, one_line(&error.message), error.remedy))
+        Some(format!("\n{}: {}\n", one.destination.name, explained(one.error.as_ref()?)))
     };
     table(["NAME", "COLLECTION", "DOCUMENTS", "PENDING", "LAST DELIVERY", "URL"], all.iter().map(row))
         + &all.iter().filter_map(trouble).collect::<String>()
@@ -60,10 +59,7 @@ pub(crate) fn models(all: &[Model]) -> String {
         let goes = one.sends_to.clone().unwrap_or("stays here".into());
         [words(one.role), words(one.setting.provider), one.pending.to_string(), goes, one.setting.model.clone()]
     };
-    let trouble = |one: &Model| {
-        let error = one.error.as_ref()?;
-        Some(format!("\n{}: {}\n  {}\n", words(one.role), one_line(&error.message), error.remedy))
-    };
+    let trouble = |one: &Model| Some(format!("\n{}: {}\n", words(one.role), explained(one.error.as_ref()?)));
     let prefix = |one: &Model| {
         let prefix = one.query_prefix.as_ref().filter(|prefix| !prefix.is_empty())?;
         Some(format!("\nTo search a destination from your own code, put {prefix:?} before the question.\n"))

@@ -1,6 +1,6 @@
 use headwater_engine::{ErrorCode, RunEvent, RunReport, wording::count};
 
-use super::{library::LEFT_OUT_HINT, local, one_line, table, words};
+use super::{explained, library::LEFT_OUT_HINT, local, table, words};
 
 fn counts(report: &RunReport) -> String {
     let RunReport { phases, tallies, .. } = report;
@@ -35,10 +35,10 @@ pub(crate) fn report(report: &RunReport) -> String {
     let mut text = format!("{name}: {} in {}\n", counts(report), duration(report));
     if let Some(error) = &report.error {
         let done = if report.phases.total() > 0 { text } else { String::new() };
-        return format!("{done}{name} could not run. {}\n  {}", one_line(&error.message), error.remedy);
+        return format!("{done}{name} could not run. {}", explained(error));
     }
     for warning in &report.warnings {
-        text += &format!("  {}\n  {}\n", one_line(&warning.message), warning.remedy);
+        text += &format!("  {}\n", explained(warning));
     }
     if report.tallies.left_out > 0 && !report.dry_run {
         text += &format!("  {LEFT_OUT_HINT}\n");

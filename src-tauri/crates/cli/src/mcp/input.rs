@@ -7,17 +7,11 @@ use std::{
 };
 
 use headwater_engine::CancellationToken;
-use tokio::io::{AsyncRead, ReadBuf, Stdin, stdin};
+use tokio::io::{AsyncRead, ReadBuf, Stdin};
 
 pub(super) struct Input {
-    stdin: Stdin,
-    closed: CancellationToken,
-}
-
-impl Input {
-    pub(super) fn new(closed: CancellationToken) -> Self {
-        Self { stdin: stdin(), closed }
-    }
+    pub(super) stdin: Stdin,
+    pub(super) closed: CancellationToken,
 }
 
 impl AsyncRead for Input {

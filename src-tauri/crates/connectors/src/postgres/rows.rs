@@ -145,13 +145,7 @@ impl<'a> Rows<'a> {
             bytes: bytes.len() as u64,
             fingerprint: fingerprint.clone(),
             label: Some(Box::new(label())),
-            prefetched: Some(Box::new(Fetched {
-                bytes,
-                fingerprint,
-                settled: true,
-                label: Some(label()),
-                tags: Vec::new(),
-            })),
+            prefetched: Some(Box::new(Fetched::settled(bytes, fingerprint, label()))),
             ..Item::default()
         }
     }

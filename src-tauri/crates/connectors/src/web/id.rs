@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use headwater_access::address::without_secrets;
+use headwater_access::address::{decode, without_secrets};
 use headwater_document::{Error, Result};
 use percent_encoding::percent_decode_str;
 use url::Url;
@@ -86,7 +86,7 @@ pub(crate) fn of_key(root: &str, key: &str) -> String {
 
 /// Returns the URL's path, decoded as a glob would spell it.
 pub(crate) fn plain_path(url: &str) -> String {
-    percent_decode_str(&without_secrets(without_query(&url[origin(url).len()..]))).decode_utf8_lossy().into_owned()
+    decode(&without_secrets(without_query(&url[origin(url).len()..])))
 }
 
 /// Decodes a glob's percent escapes. Returns `None` if they are not UTF-8.

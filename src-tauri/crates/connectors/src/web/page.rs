@@ -47,8 +47,7 @@ impl Page {
     }
 
     pub(super) fn into_fetched(self) -> Fetched {
-        let Self { bytes, label, fingerprint, .. } = self;
-        Fetched { bytes, fingerprint, settled: true, label: Some(label), tags: Vec::new() }
+        Fetched::settled(self.bytes, self.fingerprint, self.label)
     }
 }
 

@@ -105,8 +105,7 @@ impl Connector for Webhook {
         if entry.body_len > limit {
             return Err(FetchError::Failed(Diagnostic::file_too_large(entry.body_len, limit)));
         }
-        let (bytes, fingerprint) = (entry.body().map_err(unreadable)?, entry.fingerprint());
-        Ok(Fetched { bytes, fingerprint, settled: true, label: Some(label), tags: Vec::new() })
+        Ok(Fetched::settled(entry.body().map_err(unreadable)?, entry.fingerprint(), label))
     }
 
     fn follow(&self, Following { live, admit, .. }: Following) -> Result<Box<dyn Stream>> {

@@ -4,9 +4,7 @@ use std::{
     collections::VecDeque,
     fs,
     fs::{DirBuilder, File},
-    io,
-    io::ErrorKind,
-    mem,
+    io, mem,
     path::{Path, PathBuf},
     sync::{
         Arc,
@@ -19,7 +17,7 @@ use headwater_document::Error;
 use parking_lot::{Condvar, Mutex};
 use tokio::sync::Notify;
 
-use super::entry;
+use super::{entry, stored::unless_taken};
 use crate::Lag;
 
 /// What a request counts for besides its body: even an empty file takes a block of the disk.
@@ -71,7 +69,7 @@ impl Queue {
         for file in fs::read_dir(folder)? {
             let path = file?.path();
             if path.extension().is_some_and(|extension| extension == UNFINISHED) {
-                remove(&path)?;
+                unless_taken(fs::remove_file(&path))?;
             }
         }
         let mut state = State::default();
@@ -94,7 +92,9 @@ impl Queue {
 
     /// Removes the oldest first, so that a kill cannot leave a request behind without those that overruled it.
     pub(super) fn remove_oldest(&self, numbers: &[u64]) -> io::Result<()> {
-        numbers.iter().try_for_each(|&number| remove(&entry::path(&self.folder, number)))?;
+        for &number in numbers {
+            unless_taken(fs::remove_file(entry::path(&self.folder, number)))?;
+        }
         let room = self.state.lock().waiting.drain(..numbers.len()).map(|waiting| waiting.room).sum();
         self.free(room);
         Ok(())
@@ -196,10 +196,6 @@ impl Drop for Upload {
             self.queue.free(self.room);
         }
     }
-}
-
-fn remove(path: &Path) -> io::Result<()> {
-    fs::remove_file(path).or_else(|cause| if cause.kind() == ErrorKind::NotFound { Ok(()) } else { Err(cause) })
 }
 
 /// Windows cannot open a folder as a file.

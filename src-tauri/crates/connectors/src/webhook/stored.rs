@@ -18,7 +18,7 @@ pub struct StoredRequests {
     pub folder: PathBuf,
 }
 
-fn unless_taken<T>(outcome: io::Result<T>) -> io::Result<Option<T>> {
+pub(super) fn unless_taken<T>(outcome: io::Result<T>) -> io::Result<Option<T>> {
     match outcome {
         Err(cause) if cause.kind() == ErrorKind::NotFound => Ok(None),
         outcome => outcome.map(Some),

@@ -87,10 +87,6 @@ impl Bucket {
         }
         error
     }
-
-    fn query<'a>(prefix: &'a str, limit: u32, cursor: &'a [(&'static str, String)]) -> Query<'a> {
-        Query { prefix, limit, detail: Detail::Basic, cursor }
-    }
 }
 
 impl BlobStore for Bucket {
@@ -99,8 +95,8 @@ impl BlobStore for Bucket {
     }
 
     fn check(&self) -> Result<()> {
-        self.each(&[Self::query(&self.location.prefix, 1, &[])], async |client, query| client.page_once(*query).await)
-            .map(drop)
+        let query = Query { prefix: &self.location.prefix, limit: 1, detail: Detail::Basic, cursor: &[] };
+        self.each(&[query], async |client, query| client.page_once(*query).await).map(drop)
     }
 
     fn read(&self, paths: &[String]) -> Result<Vec<Option<Vec<u8>>>> {
@@ -119,7 +115,8 @@ impl BlobStore for Bucket {
             let ask = async |client: &Client, query: &Query<'_>| {
                 if is_new { client.page_once(*query).await } else { Err(Fault::Foreign) }
             };
-            for page in self.each(&[Self::query(&prefix, PAGE_LENGTH, &cursor)], ask)? {
+            let query = Query { prefix: &prefix, limit: PAGE_LENGTH, detail: Detail::Basic, cursor: &cursor };
+            for page in self.each(&[query], ask)? {
                 let objects = page.objects.into_iter().filter(|object| !object.name.ends_with('/'));
                 files.extend(objects.filter_map(|object| {
                     Some((object.name.strip_prefix(&self.location.prefix)?.to_owned(), object.bytes))

@@ -74,15 +74,10 @@ impl OpenSearch {
         }
         let described = self.described()?;
         let mut fields = described["mappings"]["properties"].as_object().into_iter().flatten();
-        let Some((name, _)) = fields.find(|(name, _)| !["text", "metadata", "vector_field"].contains(&name.as_str()))
-        else {
-            return Ok(());
-        };
-        Err(Error::new(
-            ErrorCode::WrongDimension,
-            format!("{} has the field “{name}”, which a change of the embedding model would delete.", self.label),
-            "Put another name in the destination’s address, or go back to the earlier model.",
-        ))
+        match fields.find(|(name, _)| !["text", "metadata", "vector_field"].contains(&name.as_str())) {
+            Some((name, _)) => Err(refusals::would_delete(&self.label, &format!("the field “{name}”"))),
+            None => Ok(()),
+        }
     }
 
     fn described(&self) -> Result<Value> {

@@ -1,7 +1,7 @@
 //! Creates and checks the collection. Its unnamed vector is Headwater's, and any other is the user's.
 
 use headwater_access::http::Method;
-use headwater_document::{Error, ErrorCode, Result};
+use headwater_document::Result;
 use serde_json::{Map, Value, json};
 
 use super::{Qdrant, field_is, key};
@@ -102,11 +102,7 @@ impl Qdrant {
         }
         let keeps_points = fits && self.count(&self.outdated(space))? == 0;
         if let Some(name) = collection.other_vectors().first().filter(|_| !keeps_points) {
-            return Err(Error::new(
-                ErrorCode::WrongDimension,
-                format!("{} has the vector “{name}”, which a change of the embedding model would delete.", self.label),
-                "Put another name in the destination’s address, or go back to the earlier model.",
-            ));
+            return Err(refusals::would_delete(&self.label, &format!("the vector “{name}”")));
         }
         let mut harmless = vec![self.ours.clone()];
         harmless.extend(fits.then(|| field_is("embedding_model", &space.model)));

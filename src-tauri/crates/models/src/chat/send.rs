@@ -19,13 +19,26 @@ impl Server {
         stop: &CancellationToken,
     ) -> Result<String> {
         let setting = &self.setting;
+        let ask = |dialect: Dialect| -> Result<Reply> {
+            let policy = policy();
+            let (path, body) = protocol::request(setting, talk, dialect);
+            let answer = self.post(path, &body, policy, stop).map_err(|refusal| match refusal {
+                Refusal::TooLong(error) => too_long(&error.message),
+                Refusal::Other(error) => error,
+            })?;
+            if protocol::declines(&answer) {
+                let message = "The model declined to answer about this text.";
+                return Err(Error::new(ErrorCode::Rejected, message, "Choose another model."));
+            }
+            protocol::reply(setting.provider.api, &answer).ok_or_else(|| self.bad_answer("a chat message"))
+        };
         // Each caller goes by what its own request carried, since others may learn meanwhile.
         let first = Dialect::of(setting);
-        let (mut dialect, mut outcome) = (first, self.chat_once(talk, first, policy(), stop));
+        let (mut dialect, mut outcome) = (first, ask(first));
         let mut earlier = None;
         while let Some(next) = dialect.after(&outcome, setting.provider.api, talk) {
             earlier = outcome.ok().or(earlier);
-            (dialect, outcome) = (next, self.chat_once(talk, next, policy(), stop));
+            (dialect, outcome) = (next, ask(next));
         }
         let reply = match outcome {
             // After an earlier reply, the server refused the changed dialect and not the text.
@@ -39,25 +52,5 @@ impl Server {
             dialect.remember(setting);
         }
         Ok(reply.text)
-    }
-
-    fn chat_once(
-        &self,
-        talk: &Conversation<'_>,
-        dialect: Dialect,
-        policy: RetryPolicy,
-        stop: &CancellationToken,
-    ) -> Result<Reply> {
-        let setting = &self.setting;
-        let (path, body) = protocol::request(setting, talk, dialect);
-        let answer = self.post(path, &body, policy, stop).map_err(|refusal| match refusal {
-            Refusal::TooLong(error) => too_long(&error.message),
-            Refusal::Other(error) => error,
-        })?;
-        if protocol::declines(&answer) {
-            let message = "The model declined to answer about this text.";
-            return Err(Error::new(ErrorCode::Rejected, message, "Choose another model."));
-        }
-        protocol::reply(setting.provider.api, &answer).ok_or_else(|| self.bad_answer("a chat message"))
     }
 }

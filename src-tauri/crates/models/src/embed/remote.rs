@@ -184,12 +184,7 @@ impl Embedder for Remote {
 
     fn query(&self, text: &str, stop: &CancellationToken) -> Result<Vec<f32>> {
         let prefix = &self.prefixes.query;
-        mean_vector(self.embed(&Job {
-            texts: &[text],
-            purpose: Purpose::Query,
-            prefix,
-            policy: RetryPolicy::INTERACTIVE,
-            stop,
-        })?)
+        let job = Job { texts: &[text], purpose: Purpose::Query, prefix, policy: RetryPolicy::INTERACTIVE, stop };
+        mean_vector(self.embed(&job)?)
     }
 }

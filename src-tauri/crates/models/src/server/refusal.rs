@@ -142,11 +142,10 @@ impl Server {
     }
 
     fn check_address(&self) -> Remedy {
+        let remedy = Remedy::by("Check the provider and the address", "--url");
         match self.setting.provider.api {
-            Api::Openai | Api::Jina => {
-                Remedy::by("Check the provider and the address", "--url").then(", which usually ends in /v1.")
-            }
-            _ => Remedy::by("Check the provider and the address", "--url"),
+            Api::Openai | Api::Jina => remedy.then(", which usually ends in /v1."),
+            _ => remedy,
         }
     }
 
