@@ -3,7 +3,7 @@
 mod records;
 mod separator;
 
-use headwater_document::{Code, Content, Diagnostic, limits, wording};
+use headwater_document::{Code, Content, Diagnostic, wording};
 
 use crate::{
     Description, Format, Input,
@@ -18,15 +18,12 @@ pub(crate) struct Delimited {
     expected: Option<u8>,
 }
 
-const fn described(extensions: &'static [&'static str], content_types: &'static [&'static str]) -> Description {
-    let name = extensions[0];
-    Description { name, version: 1, extensions, content_types, max_bytes: limits::RAW_BYTES, in_process_bytes: 0 }
-}
-
 pub(crate) const CSV: Delimited =
-    Delimited { description: &described(&["csv"], &["text/csv", "application/csv"]), expected: None };
-pub(crate) const TSV: Delimited =
-    Delimited { description: &described(&["tsv"], &["text/tab-separated-values"]), expected: Some(b'\t') };
+    Delimited { description: &Description::new("csv", &["csv"], &["text/csv", "application/csv"]), expected: None };
+pub(crate) const TSV: Delimited = Delimited {
+    description: &Description::new("tsv", &["tsv"], &["text/tab-separated-values"]),
+    expected: Some(b'\t'),
+};
 
 impl Format for Delimited {
     fn describe(&self) -> &'static Description {

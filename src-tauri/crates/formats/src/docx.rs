@@ -13,7 +13,7 @@ use headwater_document::{Builder, Content, Diagnostic, limits};
 
 use crate::{
     Description, Format, Input,
-    ooxml::{File, Kind, blocks::Block},
+    ooxml::{File, Kind},
     package::damaged,
     prose,
 };
@@ -60,11 +60,7 @@ impl Format for Docx {
         drop(main);
 
         let mut out = Builder::new();
-        let opening_heading = match blocks.first() {
-            Some(Block::Heading(_, text)) => Some(text.clone()),
-            _ => None,
-        };
-        for title in [document.file.title(), document.title.take(), opening_heading].iter().flatten() {
+        for title in [document.file.title(), document.title.take()].iter().flatten() {
             out.title(title);
         }
         prose::write_body(&mut out, blocks);

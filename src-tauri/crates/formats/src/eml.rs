@@ -5,11 +5,11 @@ mod body;
 mod headers;
 mod text;
 
-use headwater_document::{Builder, Code, Content, Diagnostic, limits};
+use headwater_document::{Builder, Code, Content, Diagnostic};
 use mail_parser::MessageParser;
 
 use crate::{Description, Format, Input, html, signature::is_mail};
-use body::{Piece, Reader};
+use body::{LeftOut, Piece, Reader};
 
 /// The limit is checked before parsing, since the parser nests parts without a limit.
 const MAX_PARTS: usize = 2000;
@@ -19,14 +19,7 @@ pub(crate) struct Eml;
 
 impl Format for Eml {
     fn describe(&self) -> &'static Description {
-        &Description {
-            name: "eml",
-            version: 1,
-            extensions: &["eml"],
-            content_types: &["message/rfc822"],
-            max_bytes: limits::RAW_BYTES,
-            in_process_bytes: 0,
-        }
+        &const { Description::new("eml", &["eml"], &["message/rfc822"]) }
     }
 
     fn convert(&self, input: &Input<'_>) -> Result<Content, Diagnostic> {
@@ -36,7 +29,7 @@ impl Format for Eml {
         let bytes = marked.as_deref().map_or(input.bytes, str::as_bytes).trim_ascii_start();
         check(bytes)?;
         let message = MessageParser::new().parse(bytes).ok_or_else(no_message)?;
-        let mut reader = Reader::new(&mut out);
+        let mut reader = Reader { out: &mut out, left_out: LeftOut::default(), is_encrypted: false };
         let pieces = reader.message(&message, 0)?;
         let (mut left_out, is_encrypted) = (reader.left_out, reader.is_encrypted);
         if alternatives::words(&pieces) == 0 {
@@ -89,7 +82,7 @@ fn check(bytes: &[u8]) -> Result<(), Diagnostic> {
     Ok(())
 }
 
-fn omissions(left_out: &body::LeftOut) -> Option<Diagnostic> {
+fn omissions(left_out: &LeftOut) -> Option<Diagnostic> {
     let mut names = left_out.attachments.iter().take(MAX_NAMED_ATTACHMENTS).cloned().collect::<Vec<_>>().join(", ");
     if left_out.attachments.len() > MAX_NAMED_ATTACHMENTS {
         names.push_str(", …");
@@ -107,9 +100,7 @@ fn omissions(left_out: &body::LeftOut) -> Option<Diagnostic> {
         (left_out.is_too_deep, &too_deep, "Save the innermost forwarded message as a file of its own."),
         (!left_out.attachments.is_empty(), &attachments, "Save the attachments that you need as files, and add those."),
     ];
-    let found: Vec<_> = kinds.iter().filter(|(found, ..)| *found).collect();
-    let parts: Vec<&str> = found.iter().map(|(_, part, _)| *part).collect();
-    Some(Diagnostic::new(Code::PartialExtraction, format!("Left out: {}.", parts.join("; ")), found.first()?.2))
+    crate::left_out::diagnostic(kinds.map(|(found, part, remedy)| found.then(|| (part.to_owned(), remedy))))
 }
 
 fn encrypted(what: &str) -> Diagnostic {

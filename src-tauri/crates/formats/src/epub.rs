@@ -24,14 +24,7 @@ pub(crate) struct Epub;
 
 impl Format for Epub {
     fn describe(&self) -> &'static Description {
-        &Description {
-            name: "epub",
-            version: 1,
-            extensions: &["epub"],
-            content_types: &["application/epub+zip"],
-            max_bytes: limits::RAW_BYTES,
-            in_process_bytes: 0,
-        }
+        &const { Description::new("epub", &["epub"], &["application/epub+zip"]) }
     }
 
     fn convert(&self, input: &Input<'_>) -> Result<Content, Diagnostic> {
@@ -98,13 +91,12 @@ fn left_out(missing: &[&str], pictures: &[&str]) -> Option<Diagnostic> {
         let names = paths[..paths.len().min(MAX_NAMED_CHAPTERS)].join(", ");
         (!paths.is_empty()).then(|| format!("{} {why} ({names}{more})", wording::count(paths.len() as u64, "chapter")))
     };
-    let parts = [named(missing, "missing or damaged"), named(pictures, "stored as a picture")];
-    let parts = parts.into_iter().flatten().reduce(|first, second| format!("{first}; {second}"))?;
-    let remedy = match missing {
-        [] => "If the pictures show text that you need, save the book as PDF and turn on OCR.",
-        _ => "Download the book again, or export it again from the program that made it.",
-    };
-    Some(Diagnostic::new(Code::PartialExtraction, format!("Left out: {parts}."), remedy))
+    let fetch_again = "Download the book again, or export it again from the program that made it.";
+    let use_ocr = "If the pictures show text that you need, save the book as PDF and turn on OCR.";
+    crate::left_out::diagnostic([
+        named(missing, "missing or damaged").zip(Some(fetch_again)),
+        named(pictures, "stored as a picture").zip(Some(use_ocr)),
+    ])
 }
 
 fn too_much_markup() -> Diagnostic {

@@ -7,6 +7,7 @@ mod eml;
 mod epub;
 mod flow;
 mod html;
+mod left_out;
 mod markdown;
 mod odt;
 mod ooxml;
@@ -22,7 +23,7 @@ mod signature;
 mod text;
 mod xml;
 
-use headwater_document::{Content, Diagnostic, RecognisedPage};
+use headwater_document::{Content, Diagnostic, RecognisedPage, limits};
 
 pub use registry::{all, by_name, confirm, is_known_by_name, pick};
 
@@ -67,6 +68,17 @@ pub struct Description {
     pub max_bytes: u64,
     /// Files up to this size are safe to convert without a worker process.
     pub in_process_bytes: u64,
+}
+
+impl Description {
+    /// Describes the first version of a format that has the usual size limit and always runs in a worker.
+    const fn new(
+        name: &'static str,
+        extensions: &'static [&'static str],
+        content_types: &'static [&'static str],
+    ) -> Self {
+        Self { name, version: 1, extensions, content_types, max_bytes: limits::RAW_BYTES, in_process_bytes: 0 }
+    }
 }
 
 #[derive(Clone, Copy, Default)]

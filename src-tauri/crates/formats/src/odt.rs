@@ -45,7 +45,6 @@ struct Reader<'a> {
     title: Option<String>,
     page_styles: HashSet<String>,
     in_margin: bool,
-    has_pictures: bool,
     omissions: Omissions,
     generated_bytes: usize,
     limit_error: Option<Diagnostic>,
@@ -110,7 +109,6 @@ impl Format for Odt {
             title: None,
             page_styles: HashSet::new(),
             in_margin: false,
-            has_pictures: false,
             omissions,
             generated_bytes: 0,
             limit_error: None,
@@ -132,15 +130,12 @@ impl Reader<'_> {
         self.limit_error.is_none()
     }
 
-    fn write(self, stated_title: Option<String>, blocks: Vec<Block>, margins: &str) -> Result<Content, Diagnostic> {
+    fn write(self, title: Option<String>, blocks: Vec<Block>, margins: &[String]) -> Result<Content, Diagnostic> {
         if let Some(limit_error) = self.limit_error {
             return Err(limit_error);
         }
         let mut out = Builder::new();
-        [stated_title, self.title].iter().flatten().for_each(|title| out.title(title));
-        if let Some(Block::Heading(_, opening)) = blocks.first() {
-            out.title(opening);
-        }
+        [title, self.title].iter().flatten().for_each(|title| out.title(title));
         prose::write_body(&mut out, blocks);
         for (kind, notes) in NOTE_KINDS.into_iter().zip(self.notes) {
             out.section([kind.section]);
@@ -149,11 +144,7 @@ impl Reader<'_> {
             }
         }
         prose::write_margins(&mut out, margins);
-        if let Some(diagnostic) = self.omissions.diagnostic() {
-            out.warn(diagnostic);
-        } else if out.is_empty() && self.has_pictures {
-            out.warn(prose::only_pictures());
-        }
+        self.omissions.report([], &mut out);
         Ok(out.finish())
     }
 }
@@ -166,7 +157,7 @@ fn main_part(package: &mut Package<'_>) -> Result<Xml, Diagnostic> {
             // A template may hold nothing but styles.
             Some(manifest)
                 if !package.has(CONTENT)
-                    && !manifest.root().children().any(|entry| attribute_is(entry, "full-path", CONTENT)) =>
+                    && !manifest.root().children().any(|entry| entry.attribute_is("full-path", CONTENT)) =>
             {
                 Diagnostic::empty()
             }
@@ -185,10 +176,6 @@ fn deletions(body: Element<'_>) -> HashSet<String> {
 
 fn owned(element: Element<'_>, attribute: &str) -> Option<String> {
     element.attribute(attribute).map(String::from)
-}
-
-fn attribute_is(element: Element<'_>, attribute: &str, value: &str) -> bool {
-    element.attribute(attribute).is_some_and(|found| found == value)
 }
 
 #[cfg(test)]

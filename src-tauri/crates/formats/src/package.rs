@@ -115,7 +115,7 @@ pub(crate) fn damaged(how: &str) -> Diagnostic {
     )
 }
 
-fn too_large(message: String) -> Diagnostic {
+pub(crate) fn too_large(message: String) -> Diagnostic {
     Diagnostic::new(Code::ContentTooLarge, message, "Split it into smaller files.")
 }
 

@@ -36,14 +36,7 @@ pub(crate) struct Pdf;
 
 impl Format for Pdf {
     fn describe(&self) -> &'static Description {
-        &Description {
-            name: "pdf",
-            version: 1,
-            extensions: &["pdf"],
-            content_types: &["application/pdf", "application/x-pdf"],
-            max_bytes: limits::RAW_BYTES,
-            in_process_bytes: 0,
-        }
+        &const { Description::new("pdf", &["pdf"], &["application/pdf", "application/x-pdf"]) }
     }
 
     fn convert(&self, input: &Input<'_>) -> Result<Content, Diagnostic> {
@@ -56,13 +49,13 @@ impl Format for Pdf {
 
     fn pictures(&self, input: &Input<'_>, pages: &[u32], each: &mut dyn FnMut(u32, Vec<u8>)) {
         if let Ok(file) = reader::File::open(input.bytes, input.password) {
-            picture::draw(file.syntax(), pages, each);
+            picture::draw(&file.pdf, pages, each);
         }
     }
 
     fn show_page(&self, input: &Input<'_>, page: u32, width: u32) -> Option<(Vec<u8>, u32)> {
         let file = reader::File::open(input.bytes, input.password).ok()?;
-        Some((picture::show(file.syntax(), page, width)?, file.page_count() as u32))
+        Some((picture::show(&file.pdf, page, width)?, file.page_count() as u32))
     }
 
     fn takes_password(&self) -> bool {
@@ -78,13 +71,13 @@ impl Format for Pdf {
 fn with_hayro(input: &Input<'_>) -> Result<Content, Diagnostic> {
     let file = reader::File::open(input.bytes, input.password)?;
     let same_pages = |second: &fallback::File| second.page_count() == file.page_count();
-    let second = LazyCell::new(|| fallback::File::open(input.bytes, file.password()).filter(same_pages));
+    let second = LazyCell::new(|| fallback::File::open(input.bytes, file.password).filter(same_pages));
     let helped = Cell::new(false);
     let pages = file.pages().enumerate().map(|(index, page)| {
         let rescued = (page.damaged && page.glyphs.is_empty()).then(|| Some(second.as_ref()?.page(index))).flatten();
         rescued.filter(|page| !page.glyphs.is_empty()).inspect(|_| helped.set(true)).unwrap_or(page)
     });
-    let outline = if file.has_outline() { outline::read(input.bytes, file.password()) } else { Vec::new() };
+    let outline = if file.has_outline() { outline::read(input.bytes, file.password) } else { Vec::new() };
     let content = document(input, pages, Problems::new(input.bytes, file.lost_pages()), &outline, file.title())?;
     Ok(Content { reader: Some(if helped.get() { "hayro, pdf-extract" } else { "hayro" }.into()), ..content })
 }
@@ -130,7 +123,7 @@ fn lay_out(
             frames.clear();
         }
         layout.push(frames);
-        if layout.text_bytes() > limits::TEXT_BYTES {
+        if layout.text_bytes > limits::TEXT_BYTES {
             return Err(Diagnostic::too_much_text());
         }
     }

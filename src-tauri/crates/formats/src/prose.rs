@@ -2,6 +2,8 @@
 
 mod tables;
 
+use std::collections::HashSet;
+
 use headwater_document::{Builder, Code, Diagnostic, ListItem, Locator, LocatorKind};
 
 use crate::ooxml::blocks::Block;
@@ -104,13 +106,17 @@ pub(crate) fn only_pictures() -> Diagnostic {
     )
 }
 
-pub(crate) fn write_margins(out: &mut Builder, lines: &str) {
+/// Writes each line of the headers and footers once, without page numbers.
+pub(crate) fn write_margins(out: &mut Builder, margins: &[String]) {
+    let mut seen = HashSet::new();
+    let lines = margins.iter().flat_map(|margin| margin.lines()).map(without_page_numbers);
+    let lines: Vec<String> = lines.filter(|line| seen.insert(line.clone())).collect();
     out.locate(None);
     out.section(["Headers and footers"]);
-    out.paragraph(lines);
+    out.paragraph(&lines.join("\n"));
 }
 
-pub(crate) fn without_page_numbers(line: &str) -> String {
+fn without_page_numbers(line: &str) -> String {
     let is_page_label = |piece: &str| {
         piece.contains(PAGE_NUMBER) && piece.chars().filter(|c| c.is_alphanumeric()).count() <= PAGE_LABEL_LETTERS
     };

@@ -2,14 +2,15 @@
 
 use std::io::Cursor;
 
-use headwater_document::{Code, Content, Diagnostic, Remedy, limits, wording};
+use headwater_document::{Code, Content, Diagnostic, Remedy, wording};
 use image::{
     DynamicImage, GrayImage, ImageDecoder, ImageError, ImageReader, ImageResult, Luma,
     codecs::png::{CompressionType, FilterType, PngEncoder},
+    error::{LimitError, LimitErrorKind},
 };
 use tiff::tags::Tag;
 
-use crate::{Description, Format, Input, pdf};
+use crate::{Description, Format, Input, package::too_large, pdf};
 
 const MAX_PIXELS: u64 = 150_000_000;
 const MAX_PAGES: usize = 10_000;
@@ -21,22 +22,15 @@ pub(crate) struct Scan;
 
 impl Format for Scan {
     fn describe(&self) -> &'static Description {
-        &Description {
-            name: "image",
-            version: 1,
-            extensions: &["png", "jpg", "jpeg", "tif", "tiff"],
-            content_types: &["image/*", "image/png", "image/jpeg", "image/tiff"],
-            max_bytes: limits::RAW_BYTES,
-            in_process_bytes: 0,
-        }
+        const EXTENSIONS: &[&str] = &["png", "jpg", "jpeg", "tif", "tiff"];
+        &const { Description::new("image", EXTENSIONS, &["image/*", "image/png", "image/jpeg", "image/tiff"]) }
     }
 
     fn convert(&self, input: &Input<'_>) -> Result<Content, Diagnostic> {
         decoder(input.bytes).map_err(refusal)?;
         let count = tiff_pages(input.bytes).len().max(1);
         if count > MAX_PAGES {
-            let message = format!("The file has more than {MAX_PAGES} pages.");
-            return Err(Diagnostic::new(Code::ContentTooLarge, message, "Split it into smaller files."));
+            return Err(too_large(format!("The file has more than {MAX_PAGES} pages.")));
         }
         let mut out = pdf::of_recognised(count, input.recognised);
         let is_unread = |page: &u32| input.recognised.binary_search_by_key(page, |read| read.page).is_err();
@@ -80,9 +74,7 @@ fn decoder(bytes: &[u8]) -> ImageResult<impl ImageDecoder> {
     let decoder = ImageReader::new(Cursor::new(bytes)).with_guessed_format()?.into_decoder()?;
     let (width, height) = decoder.dimensions();
     if u64::from(width) * u64::from(height) > MAX_PIXELS {
-        return Err(ImageError::Limits(image::error::LimitError::from_kind(
-            image::error::LimitErrorKind::DimensionError,
-        )));
+        return Err(ImageError::Limits(LimitError::from_kind(LimitErrorKind::DimensionError)));
     }
     Ok(decoder)
 }
@@ -146,21 +138,18 @@ fn start_tiff_at(bytes: &mut [u8], directory: u64) {
 }
 
 fn refusal(cause: ImageError) -> Diagnostic {
-    let (code, message) = match cause {
+    let save_again = "Open it in a picture viewer and save it as PNG.";
+    match cause {
         ImageError::Limits(_) => {
             let message = format!("The picture has more than {} million pixels.", MAX_PIXELS / 1_000_000);
-            return Diagnostic::new(
-                Code::ContentTooLarge,
-                message,
-                "Save it at a lower resolution; 300 dpi is enough.",
-            );
+            Diagnostic::new(Code::ContentTooLarge, message, "Save it at a lower resolution; 300 dpi is enough.")
         }
         ImageError::Unsupported(_) => {
-            (Code::UnsupportedFormat, "The file is not a kind of picture that Headwater can open.")
+            let message = "The file is not a kind of picture that Headwater can open.";
+            Diagnostic::new(Code::UnsupportedFormat, message, save_again)
         }
-        _ => (Code::Corrupt, "The picture is damaged."),
-    };
-    Diagnostic::new(code, message, "Open it in a picture viewer and save it as PNG.")
+        _ => Diagnostic::new(Code::Corrupt, "The picture is damaged.", save_again),
+    }
 }
 
 #[cfg(test)]

@@ -11,7 +11,7 @@ mod ods;
 mod xls;
 mod xlsx;
 
-use headwater_document::{Code, Content, Diagnostic, limits};
+use headwater_document::{Code, Content, Diagnostic};
 
 pub(crate) use book::Book;
 pub(crate) use grid::Sheet;
@@ -24,15 +24,7 @@ use crate::{
 /// Programs give any of the three names to any of the three kinds, so the bytes choose the reader.
 pub(crate) struct Workbook(&'static Description);
 
-const fn described(
-    name: &'static str,
-    extensions: &'static [&'static str],
-    content_types: &'static [&'static str],
-) -> Description {
-    Description { name, version: 1, extensions, content_types, max_bytes: limits::RAW_BYTES, in_process_bytes: 0 }
-}
-
-pub(crate) const XLSX: Workbook = Workbook(&described(
+pub(crate) const XLSX: Workbook = Workbook(&Description::new(
     "xlsx",
     &["xlsx", "xlsm", "xltx", "xltm"],
     &[
@@ -41,9 +33,9 @@ pub(crate) const XLSX: Workbook = Workbook(&described(
         "application/vnd.ms-excel.sheet.macroenabled.12",
     ],
 ));
-pub(crate) const XLS: Workbook = Workbook(&described("xls", &["xls", "xlt"], &["application/vnd.ms-excel"]));
+pub(crate) const XLS: Workbook = Workbook(&Description::new("xls", &["xls", "xlt"], &["application/vnd.ms-excel"]));
 pub(crate) const ODS: Workbook =
-    Workbook(&described("ods", &["ods", "ots"], &["application/vnd.oasis.opendocument.spreadsheet"]));
+    Workbook(&Description::new("ods", &["ods", "ots"], &["application/vnd.oasis.opendocument.spreadsheet"]));
 
 impl Format for Workbook {
     fn describe(&self) -> &'static Description {

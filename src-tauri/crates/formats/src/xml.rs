@@ -92,6 +92,10 @@ impl<'a> Element<'a> {
         self.attribute_where(|key| key.rsplit(':').next() == Some(name))
     }
 
+    pub(crate) fn attribute_is(self, name: &str, value: &str) -> bool {
+        self.attribute(name).is_some_and(|found| found == value)
+    }
+
     /// Reads the prefixed attribute of an element that has both `id` and `r:id`.
     pub(crate) fn prefixed_attribute(self, name: &str) -> Option<Cow<'a, str>> {
         self.attribute_where(|key| key.split_once(':').is_some_and(|(_, local)| local == name))

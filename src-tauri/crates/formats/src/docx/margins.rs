@@ -6,20 +6,18 @@ use std::collections::HashSet;
 use super::{Document, fields::Fields, story::Story};
 use crate::{
     ooxml::{Omission, Relationships, blocks, is_on},
-    prose::without_page_numbers,
     xml::Element,
 };
 
-pub(super) fn read(document: &mut Document<'_>, links: &Relationships, body: Element<'_>) -> String {
-    let (mut lines, mut seen) = (Vec::new(), HashSet::new());
+pub(super) fn read(document: &mut Document<'_>, links: &Relationships, body: Element<'_>) -> Vec<String> {
+    let mut texts = Vec::new();
     for part in parts_in_use(document, links, body) {
         let Some(xml) = document.file.part(Some(part), Omission::Damaged("headers or footers")) else { continue };
         let links = document.file.relationships(part);
         let mut story = Story { fields: Fields::marking_pages(), ..Story::new(document, &links) };
-        let text = blocks::flatten(story.read(xml.root()));
-        lines.extend(text.lines().map(without_page_numbers).filter(|line| seen.insert(line.clone())));
+        texts.push(blocks::flatten(story.read(xml.root())));
     }
-    lines.join("\n")
+    texts
 }
 
 /// A file keeps its first-page and even-page headers after they are turned off.

@@ -85,7 +85,7 @@ impl Styles {
             let named = Style::built_in(&value(style, "name").unwrap_or_default());
             let properties = style.children().filter(|child| child.is("pPr") || child.is("rPr"));
             let set = properties.fold(named, |base, properties| Style::direct(properties).over(base));
-            if normal.is_none() && flag(style, "default") && style.attribute("type").as_deref() == Some("paragraph") {
+            if normal.is_none() && flag(style, "default") && style.attribute_is("type", "paragraph") {
                 normal = Some(set);
             }
             own.insert(id, (set, value(style, "basedOn")));

@@ -43,7 +43,7 @@ impl Story<'_, '_> {
 
 fn continues_merge(properties: Element<'_>) -> bool {
     let mut merges = properties.children().filter(|property| property.is("vMerge") || property.is("hMerge"));
-    merges.any(|merge| merge.attribute("val").as_deref() != Some("restart"))
+    merges.any(|merge| !merge.attribute_is("val", "restart"))
 }
 
 /// Rows and cells can be wrapped in content controls and custom XML.

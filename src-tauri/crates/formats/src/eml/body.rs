@@ -32,7 +32,7 @@ pub(super) struct LeftOut {
 
 pub(super) struct Reader<'a> {
     /// Only diagnostics are written here.
-    out: &'a mut Builder,
+    pub(super) out: &'a mut Builder,
     pub(super) left_out: LeftOut,
     pub(super) is_encrypted: bool,
 }
@@ -45,11 +45,7 @@ enum PartRole {
     Resource,
 }
 
-impl<'a> Reader<'a> {
-    pub(super) fn new(out: &'a mut Builder) -> Self {
-        Self { out, left_out: LeftOut::default(), is_encrypted: false }
-    }
-
+impl Reader<'_> {
     pub(super) fn message(&mut self, message: &Message<'_>, depth: usize) -> Result<Vec<Piece>, Diagnostic> {
         let mut pieces = vec![Piece::Head(Head::read(message, self.out)?, depth)];
         pieces.extend(self.part(message, 0, PartRole::Content, depth)?);

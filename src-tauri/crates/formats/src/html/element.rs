@@ -39,6 +39,10 @@ pub(super) fn element(node: Node<'_>) -> Option<&Element> {
     node.value().as_element()
 }
 
+pub(super) fn is(node: Node<'_>, names: &[&str]) -> bool {
+    element(node).is_some_and(|element| names.contains(&element.name()))
+}
+
 /// Unlike `Element::attr`, this interns nothing.
 pub(super) fn attribute<'a>(element: &'a Element, name: &str) -> Option<&'a str> {
     element.attrs().find_map(|(key, value)| (key == name).then_some(value))
@@ -70,11 +74,7 @@ pub(super) fn kind(node: Node<'_>, element: &Element) -> Kind {
     if element.name() == "script" && attribute(element, "type").is_some_and(|kind| kind.starts_with("math/tex")) {
         return Kind::Formula;
     }
-    kind_of_tag(element.name()).unwrap_or(Kind::Inline)
-}
-
-fn kind_of_tag(name: &str) -> Option<Kind> {
-    Some(match name {
+    match element.name() {
         "head" | "title" | "script" | "style" | "noscript" | "template" | "svg" | "canvas" | "iframe" | "noframes"
         | "noembed" | "audio" | "video" | "select" | "datalist" | "textarea" | "input" | "rt" | "rp" | "xml"
         | "annotation" | "annotation-xml" => Kind::Hidden,
@@ -82,18 +82,15 @@ fn kind_of_tag(name: &str) -> Option<Kind> {
         | "blockquote" | "figure" | "figcaption" | "address" | "center" | "details" | "summary" | "dialog" | "form"
         | "fieldset" | "legend" | "hgroup" | "hr" | "dl" | "dt" | "dd" | "caption" | "thead" | "tbody" | "tfoot"
         | "tr" | "td" | "th" => Kind::Block,
-        "a" | "abbr" | "b" | "big" | "button" | "cite" | "code" | "del" | "dfn" | "em" | "font" | "i" | "img"
-        | "ins" | "kbd" | "mark" | "picture" | "q" | "ruby" | "s" | "samp" | "small" | "source" | "span" | "strike"
-        | "strong" | "sub" | "sup" | "time" | "tt" | "u" | "var" | "wbr" => Kind::Inline,
-        "h1" | "h2" | "h3" | "h4" | "h5" | "h6" => Kind::Heading(name.as_bytes()[1] - b'0'),
+        name @ ("h1" | "h2" | "h3" | "h4" | "h5" | "h6") => Kind::Heading(name.as_bytes()[1] - b'0'),
         "br" => Kind::Break,
         "ul" | "ol" | "menu" => Kind::List,
         "li" => Kind::Item,
         "pre" | "xmp" | "listing" => Kind::Code,
         "table" => Kind::Table,
         "math" => Kind::Formula,
-        _ => return None,
-    })
+        _ => Kind::Inline,
+    }
 }
 
 fn is_hidden(element: &Element) -> bool {

@@ -2,7 +2,7 @@
 
 use std::iter::successors;
 
-use super::element::{Node, attribute, element};
+use super::element::{Node, attribute, element, is};
 
 /// How many nodes before a heading its anchor may stand.
 const MAX_ANCHOR_DISTANCE: usize = 12;
@@ -11,18 +11,15 @@ const MAX_ANCHOR_DISTANCE: usize = 12;
 pub(super) fn fragment(heading: Node<'_>) -> Option<&str> {
     let is_blank = |node: &Node<'_>| node.value().as_text().is_none_or(|text| text.trim().is_empty());
     let before = successors(previous(heading), |&node| previous(node)).take(MAX_ANCHOR_DISTANCE).take_while(is_blank);
-    successors(Some(heading), Node::parent).find_map(id).or_else(|| {
-        heading.descendants().find_map(anchor).or_else(|| before.filter(|&node| is_marker(node)).find_map(anchor))
-    })
+    // An image or a field before a heading has its id for another purpose.
+    let markers = before.filter(|&node| is(node, &["a", "span", "div"]));
+    successors(Some(heading), Node::parent)
+        .find_map(id)
+        .or_else(|| heading.descendants().chain(markers).find_map(anchor))
 }
 
 fn previous(node: Node<'_>) -> Option<Node<'_>> {
     node.prev_sibling().map_or(node.parent(), |sibling| successors(Some(sibling), Node::last_child).last())
-}
-
-/// An image or a field before a heading has its id for another purpose.
-fn is_marker(node: Node<'_>) -> bool {
-    element(node).is_some_and(|element| matches!(element.name(), "a" | "span" | "div"))
 }
 
 fn id(node: Node<'_>) -> Option<&str> {

@@ -4,7 +4,7 @@ use encoding_rs::Encoding;
 use scraper::node::Element;
 
 use super::{
-    element::{Node, attribute, element, has_word, text_of},
+    element::{Node, attribute, element, has_word, is, text_of},
     parse::parse,
 };
 
@@ -22,8 +22,7 @@ pub(super) fn charset(bytes: &[u8]) -> Option<&'static Encoding> {
 }
 
 pub(super) fn title(root: Node<'_>) -> String {
-    let is_drawing = |node: Node<'_>| element(node).is_some_and(|element| element.name() == "svg");
-    let title = named(root, "title").next().filter(|(node, _)| !node.ancestors().any(is_drawing));
+    let title = named(root, "title").next().filter(|(node, _)| !node.ancestors().any(|above| is(above, &["svg"])));
     title.map(|(node, _)| text_of(node)).unwrap_or_default()
 }
 
@@ -34,7 +33,7 @@ pub(super) fn canonical_url(root: Node<'_>) -> Option<String> {
 }
 
 pub(super) fn loads_content(root: Node<'_>) -> bool {
-    root.descendants().filter_map(element).any(|element| matches!(element.name(), "script" | "frame" | "iframe"))
+    root.descendants().any(|node| is(node, &["script", "frame", "iframe"]))
 }
 
 /// Whether the page's schema.org type is a forum's thread or a question.

@@ -1,6 +1,6 @@
 //! Tells tables of data from tables that lay out a page, and puts cells in their columns.
 
-use super::element::{Kind, Node, attribute, element, has_word, kind};
+use super::element::{Kind, Node, attribute, element, has_word, is, kind};
 
 /// With no header cells, a table that has a longer cell than this is a page's layout.
 const MAX_CELL_BYTES: usize = 1000;
@@ -86,8 +86,4 @@ fn shown<'a>(parent: Node<'a>, names: &'static [&str]) -> impl Iterator<Item = N
 
 fn span(cell: Node<'_>, name: &str) -> usize {
     element(cell).and_then(|cell| attribute(cell, name)?.trim().parse().ok()).unwrap_or(1).max(1)
-}
-
-fn is(node: Node<'_>, names: &[&str]) -> bool {
-    element(node).is_some_and(|element| names.contains(&element.name()))
 }

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use super::{attribute_is, owned};
+use super::owned;
 use crate::xml::Element;
 
 pub(super) fn controls(body: Element<'_>) -> HashMap<String, String> {
@@ -11,10 +11,10 @@ pub(super) fn controls(body: Element<'_>) -> HashMap<String, String> {
 }
 
 fn shown(control: Element<'_>) -> Option<String> {
-    let is_selected = |element: Element<'_>| attribute_is(element, "current-selected", "true");
+    let is_selected = |element: Element<'_>| element.attribute_is("current-selected", "true");
     match control.name() {
         "checkbox" | "radio" => {
-            let ticked = attribute_is(control, "current-state", "checked") || is_selected(control);
+            let ticked = control.attribute_is("current-state", "checked") || is_selected(control);
             Some(format!("{} {} ", tick(ticked), control.attribute("label").unwrap_or_default()))
         }
         "listbox" => owned(control.all("option").find(|&option| is_selected(option))?, "label"),
@@ -27,10 +27,8 @@ fn shown(control: Element<'_>) -> Option<String> {
 /// Reads a check box or a list that came from Word, and has no text of its own.
 pub(super) fn field(field: Element<'_>) -> Option<String> {
     let values = |name: &'static str| {
-        field
-            .all("param")
-            .filter(move |param| attribute_is(*param, "name", name))
-            .filter_map(|param| owned(param, "value"))
+        let params = field.all("param").filter(move |param| param.attribute_is("name", name));
+        params.filter_map(|param| owned(param, "value"))
     };
     match field.attribute("type")?.rsplit('.').next()? {
         "FORMCHECKBOX" => Some(tick(values("Checkbox_Checked").any(|value| value == "true")).into()),

@@ -1,6 +1,6 @@
 //! Reads a paragraph's content: text, fields, notes, and the drawings anchored in it.
 
-use super::{COMMENTS, NOTE_KINDS, Note, Reader, attribute_is, forms, owned, styles::Style};
+use super::{COMMENTS, NOTE_KINDS, Note, Reader, forms, owned, styles::Style};
 use crate::{
     ooxml::{
         Omission,
@@ -56,11 +56,11 @@ impl Reader<'_> {
             "line-break" => line.text.push('\n'),
             "note" => {
                 let own_mark = element.child("note-citation").and_then(|citation| owned(citation, "label"));
-                let kind = usize::from(attribute_is(element, "note-class", "endnote"));
+                let kind = usize::from(element.attribute_is("note-class", "endnote"));
                 line.text.extend(element.child("note-body").and_then(|body| self.note(kind, body, own_mark)));
             }
             "page-number" | "page-count" if self.in_margin => line.text.push(PAGE_NUMBER),
-            "hidden-text" if attribute_is(element, "is-hidden", "true") => self.omissions.add(Omission::HiddenText),
+            "hidden-text" if element.attribute_is("is-hidden", "true") => self.omissions.add(Omission::HiddenText),
             "fieldmark" | "fieldmark-start" => line.text.extend(forms::field(element)),
             "control" => {
                 let shown = element.attribute("control").and_then(|id| self.controls.get(&*id)).cloned();

@@ -2,7 +2,7 @@
 
 use std::{borrow::Cow, collections::HashMap};
 
-use super::{attribute_is, owned};
+use super::owned;
 use crate::{ooxml::numerals::numeral, xml::Element};
 
 const LEVELS: usize = 10;
@@ -44,10 +44,6 @@ impl<'a> Levels<'a> {
         }
         levels
     }
-
-    fn start(&self, depth: usize) -> u32 {
-        self.0[depth].as_ref().map_or(1, |level| level.start)
-    }
 }
 
 impl<'a> Level<'a> {
@@ -62,7 +58,7 @@ impl<'a> Level<'a> {
             format: part("num-format"),
             start: level.number("start-value").unwrap_or(1),
             pattern: pattern.chars().take(LABEL_CHARS).collect(),
-            is_legal: attribute_is(level, "is-legal", "true"),
+            is_legal: level.attribute_is("is-legal", "true"),
         }
     }
 }
@@ -72,7 +68,7 @@ impl Lists {
     pub(super) fn open(&mut self, list: Element<'_>, style: &str) -> Chain {
         let continued = match list.attribute("continue-list") {
             Some(id) => self.by_id.get(&*id),
-            None => self.last_by_style.get(style).filter(|_| attribute_is(list, "continue-numbering", "true")),
+            None => self.last_by_style.get(style).filter(|_| list.attribute_is("continue-numbering", "true")),
         };
         let chain = continued.copied().unwrap_or_else(|| self.start());
         self.by_id.extend(owned(list, "id").map(|id| (id, chain)));
@@ -96,7 +92,7 @@ impl Lists {
         let mut label = levels.0[depth].as_ref().map(|level| level.pattern.clone()).unwrap_or_default();
         let is_legal = levels.0[depth].as_ref().is_some_and(|level| level.is_legal);
         for (above, counter) in counters.iter_mut().enumerate().take(depth + 1) {
-            let number = *counter.get_or_insert(levels.start(above));
+            let number = *counter.get_or_insert(levels.0[above].as_ref().map_or(1, |level| level.start));
             let slot = format!("%{}%", above + 1);
             label = match levels.0[above].as_ref().map_or("", |level| &level.format) {
                 "" if above < depth => label.replace(&format!("{slot}."), "").replace(&slot, ""),

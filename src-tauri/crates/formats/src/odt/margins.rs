@@ -1,24 +1,23 @@
-//! Reads headers and footers: each line once, without page numbers.
+//! Reads the headers and footers that are in use.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
 
-use super::{Reader, attribute_is, owned};
-use crate::{ooxml::blocks, prose::without_page_numbers, xml::Element};
+use super::{Reader, owned};
+use crate::{ooxml::blocks, xml::Element};
 
 impl<'a> Reader<'a> {
-    pub(super) fn margins(&mut self, shared: Element<'a>) -> String {
+    pub(super) fn margins(&mut self, shared: Element<'a>) -> Vec<String> {
         self.styles.add_automatic(shared);
         self.in_margin = true;
-        let (mut lines, mut seen) = (Vec::new(), HashSet::new());
+        let mut texts = Vec::new();
         let pages = self.pages_in_use(shared);
         for side in ["header", "footer"] {
             let margins = pages.iter().flat_map(|page| page.children()).filter(|part| part.name().starts_with(side));
-            for margin in margins.filter(|&margin| !attribute_is(margin, "display", "false")) {
-                let text = blocks::flatten(self.read(margin));
-                lines.extend(text.lines().map(without_page_numbers).filter(|line| seen.insert(line.clone())));
+            for margin in margins.filter(|&margin| !margin.attribute_is("display", "false")) {
+                texts.push(blocks::flatten(self.read(margin)));
             }
         }
-        lines.join("\n")
+        texts
     }
 
     /// A file keeps the page styles of its template, whether or not a page has them.

@@ -23,7 +23,7 @@ impl Reader<'_> {
                 }
             }
             name => {
-                self.has_pictures |= name == "image";
+                self.omissions.has_pictures |= name == "image";
                 self.block(content, &mut line.anchored);
             }
         }

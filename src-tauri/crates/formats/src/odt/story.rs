@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use super::{Reader, attribute_is, inline::Line, lists::Chain, styles::Style};
+use super::{Reader, inline::Line, lists::Chain, styles::Style};
 use crate::{
     ooxml::{Omission, blocks::Block},
     prose,
@@ -40,7 +40,7 @@ impl Reader<'_> {
                 self.item(element, ListPosition { chain, depth, style, restart: element.number("start-value") }, out);
             }
             "table" => out.extend(self.table(element)),
-            "section" if attribute_is(element, "display", "none") || attribute_is(element, "is-hidden", "true") => {
+            "section" if element.attribute_is("display", "none") || element.attribute_is("is-hidden", "true") => {
                 self.hide(element)
             }
             "frame" | "control" | "annotation" | "change-start" | "change-end" => {
@@ -90,7 +90,7 @@ impl Reader<'_> {
     }
 
     fn paragraph(&mut self, paragraph: Element<'_>, place: Option<&ListPosition>, out: &mut Vec<Block>) {
-        if paragraph.all("hidden-paragraph").any(|field| attribute_is(field, "is-hidden", "true")) {
+        if paragraph.all("hidden-paragraph").any(|field| field.attribute_is("is-hidden", "true")) {
             return self.hide(paragraph);
         }
         let style = self.styles.of("paragraph", paragraph);
@@ -125,11 +125,11 @@ impl Reader<'_> {
     fn outline_label(&mut self, heading: Element<'_>, level: u8, style: &Style) -> Option<(usize, String)> {
         let (name, levels) = self.styles.outline.as_ref()?;
         let numbered = style.list.as_deref().map_or(style.outline_level == Some(level), |list| list == name);
-        if !numbered || attribute_is(heading, "is-list-header", "true") {
+        if !numbered || heading.attribute_is("is-list-header", "true") {
             return None;
         }
         let restart =
-            attribute_is(heading, "restart-numbering", "true").then(|| heading.number("start-value").unwrap_or(1));
+            heading.attribute_is("restart-numbering", "true").then(|| heading.number("start-value").unwrap_or(1));
         let (chain, depth) = (self.lists.named(CHAPTERS), usize::from(level - 1));
         let label = self.lists.next(chain, levels, depth, restart);
         (!label.is_empty() && self.count_generated(label.len())).then_some((depth, label))

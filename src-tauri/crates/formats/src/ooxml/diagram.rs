@@ -23,7 +23,7 @@ pub(super) fn items(model: Element<'_>) -> Vec<ListItem> {
     }
 
     // Points are taken from the root down, then any that no link reaches. Each is taken once, so a loop ends.
-    let roots = points.iter().filter(|(_, point)| point.attribute("type").as_deref() == Some("doc"));
+    let roots = points.iter().filter(|(_, point)| point.attribute_is("type", "doc"));
     let mut pending: Vec<(usize, Id<'_>)> = roots.chain(&points).rev().map(|(id, _)| (0, id.clone())).collect();
     let mut unread: HashMap<Id<'_>, Element<'_>> = points.into_iter().collect();
     let mut items = Vec::new();

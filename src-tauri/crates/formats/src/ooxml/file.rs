@@ -5,7 +5,6 @@ use headwater_document::{Builder, Code, Content, Diagnostic, limits};
 use super::{Omission, Relationships, omissions::Omissions};
 use crate::{
     package::{Package, damaged},
-    prose,
     xml::Xml,
 };
 
@@ -41,7 +40,6 @@ pub(crate) struct File<'a> {
     /// The limit that was exceeded, if any. Once it is set, nothing more is unpacked.
     limit_error: Option<Diagnostic>,
     generated_bytes: usize,
-    has_pictures: bool,
 }
 
 impl<'a> File<'a> {
@@ -52,7 +50,6 @@ impl<'a> File<'a> {
             omissions: Omissions::default(),
             limit_error: None,
             generated_bytes: 0,
-            has_pictures: false,
         };
         file.top = file.links("")?;
         let usual = || Kind::ALL.into_iter().map(|known| known.usual_part).find(|part| file.package.has(part));
@@ -111,7 +108,7 @@ impl<'a> File<'a> {
     }
 
     pub(crate) fn saw_picture(&mut self) {
-        self.has_pictures = true;
+        self.omissions.has_pictures = true;
     }
 
     /// Counts text that the file does not spell out (list numbers, the padding of merged cells), of which a small file
@@ -124,21 +121,17 @@ impl<'a> File<'a> {
         self.limit_error.is_none()
     }
 
-    /// Returns what was left out, and whether there were pictures, for a caller that has more to report.
-    pub(crate) fn close(self) -> Result<(Omissions, bool), Diagnostic> {
-        self.limit_error.map_or(Ok((self.omissions, self.has_pictures)), Err)
+    /// Returns what was left out, for a caller that has more to report.
+    pub(crate) fn close(self) -> Result<Omissions, Diagnostic> {
+        self.limit_error.map_or(Ok(self.omissions), Err)
     }
 
     pub(crate) fn finish(self, mut out: Builder) -> Result<Content, Diagnostic> {
-        let (omissions, has_pictures) = self.close()?;
+        let omissions = self.close()?;
         if out.is_empty() && omissions.has_damage() {
             return Err(damaged("none of the parts that hold its text can be read"));
         }
-        if let Some(diagnostic) = omissions.diagnostic() {
-            out.warn(diagnostic);
-        } else if out.is_empty() && has_pictures {
-            out.warn(prose::only_pictures());
-        }
+        omissions.report([], &mut out);
         Ok(out.finish())
     }
 

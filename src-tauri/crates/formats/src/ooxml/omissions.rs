@@ -2,7 +2,9 @@
 
 use std::collections::BTreeMap;
 
-use headwater_document::{Code, Diagnostic, wording};
+use headwater_document::{Builder, wording};
+
+use crate::{left_out, prose::only_pictures};
 
 /// The variants are in order of importance: the first that a file has chooses the remedy.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -21,26 +23,34 @@ pub(crate) enum Omission {
 }
 
 #[derive(Default)]
-pub(crate) struct Omissions(BTreeMap<Omission, u64>);
+pub(crate) struct Omissions {
+    counts: BTreeMap<Omission, u64>,
+    /// Pictures are reported only for a file that gives nothing else.
+    pub(crate) has_pictures: bool,
+}
 
 impl Omissions {
     pub(crate) fn add(&mut self, omission: Omission) {
-        *self.0.entry(omission).or_default() += 1;
+        *self.counts.entry(omission).or_default() += 1;
     }
 
     pub(crate) fn has_damage(&self) -> bool {
-        self.0.keys().any(|omission| matches!(omission, Omission::DamagedSlide(_) | Omission::Damaged(_)))
+        self.counts.keys().any(|omission| matches!(omission, Omission::DamagedSlide(_) | Omission::Damaged(_)))
     }
 
-    pub(crate) fn diagnostic(&self) -> Option<Diagnostic> {
-        let (names, remedy) = self.summary()?;
-        Some(Diagnostic::new(Code::PartialExtraction, format!("Left out: {names}."), remedy))
+    /// Warns of what was left out, after the `graver` losses that the caller found itself.
+    pub(crate) fn report(&self, graver: impl IntoIterator<Item = Option<(String, &'static str)>>, out: &mut Builder) {
+        if let Some(diagnostic) = left_out::diagnostic(graver.into_iter().chain([self.summary()])) {
+            out.warn(diagnostic);
+        } else if out.is_empty() && self.has_pictures {
+            out.warn(only_pictures());
+        }
     }
 
-    pub(crate) fn summary(&self) -> Option<(String, &'static str)> {
-        let remedy = remedy(*self.0.keys().next()?);
+    fn summary(&self) -> Option<(String, &'static str)> {
+        let remedy = remedy(*self.counts.keys().next()?);
         let (mut names, mut damaged, mut pictures) = (Vec::new(), Vec::new(), Vec::new());
-        for (&omission, &count) in &self.0 {
+        for (&omission, &count) in &self.counts {
             match omission {
                 Omission::DamagedSlide(slide) => damaged.push(slide),
                 Omission::PictureSlide(slide) => pictures.push(slide),

@@ -19,7 +19,7 @@ impl Relationships {
 
     pub(super) fn read(part: &str, list: Element<'_>) -> Self {
         let mut all = Self::default();
-        for link in list.children().filter(|link| link.attribute("TargetMode").as_deref() != Some("External")) {
+        for link in list.children().filter(|link| !link.attribute_is("TargetMode", "External")) {
             if let [Some(id), Some(kind), Some(target)] = ["Id", "Type", "Target"].map(|name| link.attribute(name)) {
                 all.by_id.insert(id.into_owned(), all.links.len());
                 all.links.push((kind.rsplit('/').next().unwrap_or("").to_owned(), resolve(part, &target)));

@@ -52,7 +52,7 @@ impl Font {
     }
 
     /// An ornament with no plain meaning becomes a bullet.
-    fn character(self, code: u8) -> char {
+    pub(crate) fn character(self, code: u8) -> char {
         let listed = |table: &str, first: u8| table.chars().nth(usize::from(code - first)).unwrap_or(' ');
         match (self, code) {
             (_, ..=0x20) => ' ',

@@ -46,8 +46,7 @@ impl File {
     /// `index` counts from 0.
     pub(super) fn page(&self, index: usize) -> Page {
         let id = self.pages[index];
-        let mut recorder =
-            Recorder { page: Page::default(), corner: (0.0, 0.0), quarter_turns: self.rotation(id) / 90 };
+        let mut recorder = Recorder { quarter_turns: self.rotation(id) / 90, ..Recorder::default() };
         let read = || pdf_extract::output_doc_page(&self.document, &mut recorder, index as u32 + 1).is_ok();
         let whole = catch_unwind(AssertUnwindSafe(read)).unwrap_or(false);
         let mut page = Page { damaged: !whole, ..recorder.page };
@@ -70,6 +69,7 @@ impl File {
     }
 }
 
+#[derive(Default)]
 struct Recorder {
     page: Page,
     /// The corner of the paper, in the file's coordinates, that is shown at the top left.

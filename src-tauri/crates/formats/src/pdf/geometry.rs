@@ -60,6 +60,12 @@ impl Bounds {
     }
 }
 
+/// Returns 0 if there are no values.
+pub(super) fn mean(values: impl IntoIterator<Item = f32>) -> f32 {
+    let (sum, count) = values.into_iter().fold((0.0, 0u32), |(sum, count), value| (sum + value, count + 1));
+    sum / count.max(1) as f32
+}
+
 pub(super) fn median(values: impl IntoIterator<Item = f32>) -> Option<f32> {
     let mut values: Vec<f32> = values.into_iter().collect();
     let middle = values.len().checked_sub(1)? / 2;

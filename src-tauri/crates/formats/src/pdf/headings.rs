@@ -181,13 +181,8 @@ pub(super) fn anchor<'o>(pages: &mut [Vec<Block>], outline: &'o [Entry]) -> Vec<
             }
             let below = || blocks.iter().position(|block| block.boxes[0].bottom > entry.top + TARGET_SLACK);
             let block = titled.or_else(below).unwrap_or(blocks.len());
-            starts.push(Start {
-                page,
-                block,
-                breadcrumb: breadcrumb.clone(),
-                level: entry.level,
-                titled: titled.is_some(),
-            });
+            let breadcrumb = breadcrumb.clone();
+            starts.push(Start { page, block, breadcrumb, level: entry.level, titled: titled.is_some() });
         }
     }
     starts.sort_by_key(|start| (start.page, start.block));

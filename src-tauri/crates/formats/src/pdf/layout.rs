@@ -32,17 +32,18 @@ use self::furniture::Edges;
 use super::block::Block;
 
 /// Holds each page back until the pages after it have shown what repeats.
+#[derive(Default)]
 pub(super) struct Layout {
     page_count: usize,
     waiting: VecDeque<Vec<Frame>>,
     edges: Vec<Edges>,
     done: Vec<Vec<Block>>,
-    text_bytes: usize,
+    pub text_bytes: usize,
 }
 
 impl Layout {
     pub(super) fn new(page_count: usize) -> Self {
-        Self { page_count, waiting: VecDeque::new(), edges: Vec::new(), done: Vec::new(), text_bytes: 0 }
+        Self { page_count, ..Self::default() }
     }
 
     pub(super) fn push(&mut self, mut frames: Vec<Frame>) {
@@ -55,10 +56,6 @@ impl Layout {
         if self.waiting.len() > furniture::PAGE_WINDOW {
             self.advance();
         }
-    }
-
-    pub(super) fn text_bytes(&self) -> usize {
-        self.text_bytes
     }
 
     pub(super) fn finish(mut self) -> Vec<Vec<Block>> {

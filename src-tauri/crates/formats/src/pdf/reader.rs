@@ -38,8 +38,9 @@ use self::{device::Recorder, fonts::Fonts, marks::Marks, structure::Structure};
 use super::{geometry::Bounds, outline::text_string, page::Page, problems, tags::Mark};
 
 pub(super) struct File<'p> {
-    pdf: syntax::Pdf,
-    password: Option<&'p str>,
+    pub pdf: syntax::Pdf,
+    /// The password that opened the file, if it needed one.
+    pub password: Option<&'p str>,
 }
 
 impl<'p> File<'p> {
@@ -61,14 +62,6 @@ impl<'p> File<'p> {
             Err(LoadPdfError::Decryption(_)) => Err(problems::unknown_encryption()),
             Ok(_) | Err(LoadPdfError::Invalid) => Err(problems::corrupt(bytes)),
         }
-    }
-
-    pub(super) fn syntax(&self) -> &syntax::Pdf {
-        &self.pdf
-    }
-
-    pub(super) fn password(&self) -> Option<&'p str> {
-        self.password
     }
 
     pub(super) fn page_count(&self) -> usize {
@@ -133,16 +126,12 @@ fn read<'a>(source: &syntax::page::Page<'a>, cache: &InterpreterCache<'a>, share
     let mut context = Context::new(to_page, area, cache, source.xref(), settings);
     let (content, whole) = content(source);
     fonts.ligatures.learn(source.resources());
-    let mut recorder = Recorder::new(
-        Bounds::new(0.0, 0.0, width, height),
-        source.resources(),
-        fonts,
-        Marks::new(structure.take(source.raw())),
-    );
+    let marks = Marks::new(structure.take(source.raw()));
+    let mut recorder = Recorder::new(Bounds::new(0.0, 0.0, width, height), source.resources(), fonts, marks);
     interpret(TypedIter::new(&content), source.resources(), &mut context, &mut recorder);
     let (own_glyphs, ambiguous) = recorder.end_content();
     interpret_page(source, &mut context, &mut recorder);
-    let mut page = recorder.finish();
+    let mut page = recorder.page;
     let has_values = fields::fill(&mut page, source.raw(), to_page, own_glyphs, *stale_fields);
     // Only its place says which label a value belongs to.
     if ambiguous || has_values {

@@ -131,7 +131,7 @@ fn headline(tree: Element<'_>) -> Option<String> {
 }
 
 fn is_slide_number(body: Element<'_>) -> bool {
-    let field = body.at(&["p", "fld"]).filter(|field| field.attribute("type").as_deref() == Some("slidenum"));
+    let field = body.at(&["p", "fld"]).filter(|field| field.attribute_is("type", "slidenum"));
     field.is_some_and(|field| field.text().trim() == body.text().trim())
 }
 

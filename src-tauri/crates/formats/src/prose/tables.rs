@@ -4,7 +4,11 @@ use headwater_document::{Builder, Locator, LocatorKind};
 
 use crate::ooxml::blocks::{self, Block, Row};
 
+/// An opening heading is the title of a document that has no other.
 pub(crate) fn write_body(out: &mut Builder, body: Vec<Block>) {
+    if let Some(Block::Heading(_, opening)) = body.first() {
+        out.title(opening);
+    }
     write_inside(out, body, None);
 }
 

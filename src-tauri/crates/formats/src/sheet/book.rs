@@ -1,12 +1,12 @@
 //! The document that a workbook's sheets are written into, one at a time.
 
-use headwater_document::{Builder, Code, Content, Diagnostic, wording};
+use headwater_document::{Builder, Content, Diagnostic, wording};
 
 use super::{
     grid::{Sheet, cell_name},
     layout,
 };
-use crate::{ooxml::Omissions, package::damaged, prose::only_pictures};
+use crate::{ooxml::Omissions, package::damaged};
 
 const NAMED: usize = 5;
 
@@ -14,7 +14,6 @@ const NAMED: usize = 5;
 pub(crate) struct Book {
     pub(crate) out: Builder,
     pub(super) omissions: Omissions,
-    pub(super) has_pictures: bool,
     damaged_sheets: Places,
     formulas: Places,
 }
@@ -51,24 +50,15 @@ impl Book {
         if self.out.is_empty() && self.damaged_sheets.count > 0 {
             return Err(damaged("none of its sheets can be read"));
         }
-        let mut left_out: Vec<(String, &str)> = Vec::new();
-        if let Some(sheets) = self.damaged_sheets.listed("sheet") {
-            left_out.push((
-                format!("the damaged or missing cells of {sheets}"),
-                "Open the file in the program that made it, let it repair the file, and save it again.",
-            ));
-        }
-        if let Some(formulas) = self.formulas.listed("formula") {
+        let sheets = self.damaged_sheets.listed("sheet").map(|sheets| {
+            let remedy = "Open the file in the program that made it, let it repair the file, and save it again.";
+            (format!("the damaged or missing cells of {sheets}"), remedy)
+        });
+        let formulas = self.formulas.listed("formula").map(|formulas| {
             let remedy = "Open the file in Excel or LibreOffice, recalculate it and save it again.";
-            left_out.push((format!("the result of {formulas}, which the file does not hold"), remedy));
-        }
-        left_out.extend(self.omissions.summary());
-        if let Some(&(_, remedy)) = left_out.first() {
-            let names: Vec<String> = left_out.into_iter().map(|(name, _)| name).collect();
-            self.out.warn(Diagnostic::new(Code::PartialExtraction, format!("Left out: {}.", names.join("; ")), remedy));
-        } else if self.out.is_empty() && self.has_pictures {
-            self.out.warn(only_pictures());
-        }
+            (format!("the result of {formulas}, which the file does not hold"), remedy)
+        });
+        self.omissions.report([sheets, formulas], &mut self.out);
         Ok(self.out.finish())
     }
 }

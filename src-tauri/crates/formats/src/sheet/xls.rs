@@ -11,7 +11,7 @@ use encoding_rs::{Encoding, MACINTOSH, WINDOWS_1252};
 use headwater_document::{Code, Diagnostic};
 
 use super::{Book, Sheet, format::Styles};
-use crate::package::{compound_refusal, damaged, needs_password};
+use crate::package::{compound_refusal, damaged, needs_password, too_large};
 use records::{BEGIN, END, Record, Records, StringKind};
 
 const DATE_SYSTEM: u16 = 0x22;
@@ -26,6 +26,7 @@ const EXCEL_97: u16 = 0x600;
 const MACRO_MODULE: u8 = 6;
 const MAX_SHEETS: usize = 20_000;
 
+#[derive(Default)]
 struct Shared {
     text: StringKind,
     strings: Vec<Box<str>>,
@@ -75,13 +76,7 @@ fn workbook(stream: &[u8]) -> Result<Shared, Diagnostic> {
         ));
     }
     let text = if first.u16() == Some(EXCEL_97) { StringKind::Unicode } else { StringKind::Bytes(WINDOWS_1252) };
-    let mut shared = Shared {
-        text,
-        strings: Vec::new(),
-        styles: Styles::default(),
-        is_calculated: text != StringKind::Unicode,
-        sheets: Vec::new(),
-    };
+    let mut shared = Shared { text, is_calculated: text != StringKind::Unicode, ..Shared::default() };
     if first.u16() == Some(cells::WORKSHEET) {
         shared.sheets.push((0, Sheet::named("Sheet1", false)));
     }
@@ -90,8 +85,7 @@ fn workbook(stream: &[u8]) -> Result<Shared, Diagnostic> {
             END => return Ok(shared),
             PASSWORD => return Err(needs_password()),
             _ if shared.sheets.len() > MAX_SHEETS => {
-                let message = format!("The workbook has more than {MAX_SHEETS} sheets.");
-                return Err(Diagnostic::new(Code::ContentTooLarge, message, "Split it into smaller files."));
+                return Err(too_large(format!("The workbook has more than {MAX_SHEETS} sheets.")));
             }
             _ => shared.learn(&mut record).ok_or_else(broken)?,
         }

@@ -51,7 +51,7 @@ pub(super) fn read(bytes: &[u8], book: &mut Book) -> Result<(), Diagnostic> {
         drop(xml);
         book.add(sheet)?;
     }
-    (book.omissions, book.has_pictures) = file.close()?;
+    book.omissions = file.close()?;
     Ok(())
 }
 

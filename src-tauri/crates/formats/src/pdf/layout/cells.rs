@@ -64,16 +64,7 @@ fn as_word(table: u32, cells: &Cells<'_>) -> Option<Word> {
         texts
     });
     let bounds = Bounds::around(cells.iter().map(|(_, words)| extent(words)));
-    let first = cells[0].1[0];
     let size = median(cells.iter().map(|(_, words)| words[0].size))?;
-    let (order, mark) = (first.order, Mark::Element(table));
-    Some(Word {
-        bounds,
-        baseline: bounds.top + size,
-        size,
-        order,
-        mark,
-        table: Some(texts.collect()),
-        ..Word::default()
-    })
+    let first = cells[0].1[0];
+    Some(Word::of_table(texts.collect(), bounds, size, first.order, Mark::Element(table)))
 }

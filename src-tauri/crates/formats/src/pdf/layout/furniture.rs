@@ -80,18 +80,11 @@ impl Edges {
                 let is_outer =
                     |row: &Row<'_>| frame.is_slanted() || depth(row) < MARGIN * page.height() && is_small(row);
                 let is_heading = |row: &Row<'_>| matches!(frame.element(row.words[0]).role, Role::Heading(_));
-                let outer = rows
-                    .iter()
-                    .enumerate()
-                    .take(MAX_ROWS)
-                    .take_while(|(_, row)| is_outer(row) && !row.has_table() && !is_heading(row));
-                sides.push(
-                    outer
-                        .map(|(at, row)| {
-                            EdgeRow::new(index, row, depth(row), in_rim(row), on_slide && index == 0, rows.get(at + 1))
-                        })
-                        .collect(),
-                );
+                let may_be_furniture = |row: &&Row<'_>| is_outer(row) && !row.has_table() && !is_heading(row);
+                let edge_row = |(at, row): (usize, &Row<'_>)| {
+                    EdgeRow::new(index, row, depth(row), in_rim(row), on_slide && index == 0, rows.get(at + 1))
+                };
+                sides.push(rows.iter().take(MAX_ROWS).take_while(may_be_furniture).enumerate().map(edge_row).collect());
                 rows.reverse();
             }
         }
@@ -155,18 +148,15 @@ pub(super) fn remove(frames: &mut [Frame], edges: &[Edges], page: usize, page_co
     let neighbours = || (page.saturating_sub(PAGE_WINDOW)..edges.len()).filter(|&other| other != page);
 
     let needed = if page_count <= SHORT_DOCUMENT { 1 } else { 2 };
+    let usual = (USUAL_SHARE * neighbours().count() as f32).ceil() as usize;
     let mut dropped: Vec<&EdgeRow> = Vec::new();
     for (side, rows) in edges[page].sides.iter().enumerate() {
         let is_furniture = |row: &&EdgeRow| {
             let recurs = |&other: &usize| {
-                let candidates = edges[other].sides.iter().skip(side % 2).step_by(2).flatten();
-                candidates.into_iter().any(|again| row.recurs_as(again, page as i64 + 1, other as i64 - page as i64))
+                let mut candidates = edges[other].sides.iter().skip(side % 2).step_by(2).flatten();
+                candidates.any(|again| row.recurs_as(again, page as i64 + 1, other as i64 - page as i64))
             };
-            let needed = if row.is_likely {
-                needed
-            } else {
-                needed.max((USUAL_SHARE * neighbours().count() as f32).ceil() as usize)
-            };
+            let needed = if row.is_likely { needed } else { needed.max(usual) };
             row.paginates || row.is_page_number(page as i64 + 1) || neighbours().filter(recurs).count() >= needed
         };
         let repeated = &rows[..rows.iter().take_while(is_furniture).count()];
@@ -209,11 +199,6 @@ fn roman(text: &str) -> Option<i64> {
         [('i', 1), ('v', 5), ('x', 10), ('l', 50)].iter().find(|(digit, _)| *digit == c).map(|(_, value)| *value)
     };
     let digits: Vec<i64> = text.chars().map(value).collect::<Option<_>>()?;
-    Some(
-        digits
-            .iter()
-            .enumerate()
-            .map(|(at, &digit)| if digits.get(at + 1) > Some(&digit) { -digit } else { digit })
-            .sum(),
-    )
+    let signed = |(at, &digit): (usize, &i64)| if digits.get(at + 1) > Some(&digit) { -digit } else { digit };
+    Some(digits.iter().enumerate().map(signed).sum())
 }

@@ -6,7 +6,7 @@ use super::{
     lines,
     rows::{Row, extent, rows},
     rules::{Grid, grids},
-    table,
+    table::{self, filled},
     words::Word,
 };
 use crate::pdf::{
@@ -43,15 +43,7 @@ pub(super) fn extract(frames: &mut [Frame]) {
             let area = other.adopt(frame, bounds);
             other.words.retain(|word| !area.contains(word.bounds.centre()));
         }
-        frame.words.push(Word {
-            bounds,
-            baseline: bounds.top + size,
-            size,
-            order,
-            mark,
-            table: Some(table),
-            ..Word::default()
-        });
+        frame.words.push(Word::of_table(table, bounds, size, order, mark));
     }
 }
 
@@ -86,11 +78,11 @@ fn read(grid: &Grid, words: &[&Word], turned: &[Word]) -> Option<Vec<Vec<String>
     }
     cells.retain(|row| row.iter().any(|cell| !cell.is_empty()));
     cells.iter_mut().for_each(|row| spread(row, inner));
-    let frames_text = cells.len() <= MIN_RULED_ROWS && cells.iter().flatten().any(|cell| cell.len() > MAX_CELL_WORDS);
+    let few_rules = cells.len() <= MIN_RULED_ROWS;
+    let frames_text = few_rules && cells.iter().flatten().any(|cell| cell.len() > MAX_CELL_WORDS);
     if frames_text || !is_table(&cells) || has_unruled_columns(&cells) {
         return None;
     }
-    let few_rules = cells.len() <= MIN_RULED_ROWS;
     let cells: Vec<_> = cells.into_iter().flat_map(|row| unruled_rows(row, inner, few_rules)).collect();
     Some(table::texts(&cells, script::reads_right_to_left(words.iter().map(|word| word.text.as_str()))))
 }
@@ -113,10 +105,8 @@ fn spread(row: &mut [Vec<&Word>], gutters: &[f32]) {
 }
 
 fn is_table(cells: &[Vec<Vec<&Word>>]) -> bool {
-    let filled = |row: &Vec<Vec<&Word>>| row.iter().filter(|cell| !cell.is_empty()).count();
-    let width = cells.first().map_or(0, Vec::len);
-    let used = (0..width).filter(|&column| cells.iter().any(|row| !row[column].is_empty())).count();
-    let fill = cells.iter().map(filled).sum::<usize>() as f32 / (used * cells.len()) as f32;
+    let used = table::used_columns(cells).len();
+    let fill = cells.iter().map(|row| filled(row)).sum::<usize>() as f32 / (used * cells.len()) as f32;
     let words = || cells.iter().flatten().flatten().copied();
     let is_doubtful = table::is_formula(words()) || !words().any(|word| word.text.contains(char::is_alphabetic));
     cells.len() > 1
@@ -155,8 +145,7 @@ fn unruled_rows<'w>(cells: Vec<Vec<&'w Word>>, gutters: &[f32], few_rules: bool)
     };
     let is_figures = |cell: &&Vec<&Word>| cell.iter().all(|word| script::is_numeric(&word.text));
     let stacked: usize = cells.iter().filter(is_figures).map(lines).filter(|&lines| lines > 1).sum();
-    let is_tall =
-        few_rules && lines(first) > MIN_RULED_ROWS && cells.iter().filter(|cell| !cell.is_empty()).count() > 1;
+    let is_tall = few_rules && lines(first) > MIN_RULED_ROWS && filled(&cells) > 1;
     let all = || rows(cells.iter().flatten().copied());
     let has_boxes =
         |cell: &&Vec<&Word>| rows(cell.iter().copied().filter(|word| matches!(&*word.text, "☐" | "☒"))).len() > 1;

@@ -70,11 +70,9 @@ fn marks(blocks: &[Block], page: i64) -> Vec<Option<Mark>> {
         let own = block.boxes[0];
         let is_outside = block.is_prose() && own.width() < MAX_HEAD_WIDTH && body?.intersection(own).width() < 0.0;
         // A page number is the same on every page once the page's own is taken from it.
-        let text = || {
-            block
-                .text
-                .parse::<i32>()
-                .map_or_else(|_| block.text.clone(), |number| (i64::from(number) - page).to_string())
+        let text = || match block.text.parse::<i32>() {
+            Ok(number) => (i64::from(number) - page).to_string(),
+            Err(_) => block.text.clone(),
         };
         is_outside.then(|| (text(), (own.top / PLACE_STEP).round() as i32))
     };

@@ -122,10 +122,9 @@ fn indented(lines: &[Line], pitch: f32) -> String {
 /// Adds a block to the paragraph that the last column broke off, or gives it back.
 fn resume(blocks: &mut [Block], next: Block) -> Option<Block> {
     // Smaller type may lie between the two parts, but no heading.
-    let before =
+    let mut before =
         blocks.iter_mut().rev().take(MAX_BLOCKS_BETWEEN).take_while(|block| block.size < EQUAL_SIZE * next.size);
-    let Some(last) = before.into_iter().find(|block| block.is_prose() && ratio(block.size, next.size) < EQUAL_SIZE)
-    else {
+    let Some(last) = before.find(|block| block.is_prose() && ratio(block.size, next.size) < EQUAL_SIZE) else {
         return Some(next);
     };
     let (end, start) = (last.boxes[last.boxes.len() - 1], next.boxes[0]);

@@ -37,7 +37,7 @@ impl<'w> Row<'w> {
         };
         let size = size.unwrap_or(1.0);
         let baseline = words.iter().find(|word| word.size == size).map_or(0.0, |word| word.baseline);
-        Self { bounds: Bounds::around(words.iter().map(|word| word.bounds)), words, baseline, size }
+        Self { bounds: extent(&words), words, baseline, size }
     }
 
     pub(super) fn phrases(&self) -> impl Iterator<Item = &[&'w Word]> {

@@ -95,12 +95,8 @@ impl Grid {
         let (xs, ys) = (places(&vertical, &horizontal)?, places(&horizontal, &vertical)?);
         horizontal.sort_by(|a, b| a.at.total_cmp(&b.at));
         vertical.sort_by(|a, b| a.at.total_cmp(&b.at));
-        (xs.len() > 2 && ys.len() > 2 && xs.len() * ys.len() <= MAX_CELLS).then_some(Self {
-            horizontal,
-            vertical,
-            xs,
-            ys,
-        })
+        let is_grid = xs.len() > 2 && ys.len() > 2 && xs.len() * ys.len() <= MAX_CELLS;
+        is_grid.then_some(Self { horizontal, vertical, xs, ys })
     }
 
     pub(super) fn bounds(&self) -> Bounds {

@@ -51,12 +51,21 @@ pub(super) fn unruled(rows: &[Row<'_>]) -> Option<(Range<usize>, Block)> {
 }
 
 pub(super) fn texts(cells: &[Vec<Vec<&Word>>], right_to_left: bool) -> Vec<Vec<String>> {
-    let width = cells.first().map_or(0, Vec::len);
-    let mut used: Vec<usize> = (0..width).filter(|&column| cells.iter().any(|row| !row[column].is_empty())).collect();
+    let mut used = used_columns(cells);
     if right_to_left {
         used.reverse();
     }
     cells.iter().map(|row| used.iter().map(|&column| lines::text(&row[column])).collect()).collect()
+}
+
+pub(super) fn used_columns(cells: &[Vec<Vec<&Word>>]) -> Vec<usize> {
+    let width = cells.first().map_or(0, Vec::len);
+    (0..width).filter(|&column| cells.iter().any(|row| !row[column].is_empty())).collect()
+}
+
+/// Counts the cells of a row that hold something.
+pub(super) fn filled(row: &[Vec<&Word>]) -> usize {
+    row.iter().filter(|cell| !cell.is_empty()).count()
 }
 
 /// Groups the rows that were painted together, cell by cell, and so are the lines of one row of the table.
@@ -85,14 +94,12 @@ fn gutters(rows: &[Row<'_>], right_to_left: bool) -> Vec<f32> {
     let mut gutters = columns::gutters(rows, right_to_left);
     // A heading that is not over its figures looks like a column of its own.
     let columns = columns::between(rows, &gutters);
+    let mut is_stray = columns
+        .windows(2)
+        .map(|pair| pair[0].shared_rows(&pair[1]) == 0 && pair[0].cells.len().min(pair[1].cells.len()) == 1);
     let mut merged = false;
-    let mut pairs = columns.windows(2);
     gutters.retain(|_| {
-        merged = !merged
-            && pairs.clone().next().is_some_and(|pair| {
-                pair[0].shared_rows(&pair[1]) == 0 && pair[0].cells.len().min(pair[1].cells.len()) == 1
-            });
-        pairs.next();
+        merged = is_stray.next() == Some(true) && !merged;
         !merged
     });
     let hidden = hidden_gutters(rows, &gutters);
@@ -161,7 +168,6 @@ fn is_near(above: &Row<'_>, row: &Row<'_>) -> bool {
 
 /// Whether a line only finishes the cells above it.
 fn wraps(above: &[Vec<&Word>], line: &[Vec<&Word>]) -> bool {
-    let filled = |cells: &[Vec<&Word>]| cells.iter().filter(|cell| !cell.is_empty()).count();
     let runs_on = |cell: &[&Word]| cell.first().is_some_and(|word| script::starts_lowercase(&word.text));
     let is_label_alone = filled(above) == 1 && !above[0].is_empty();
     let continues = |(upper, cell): (&Vec<&Word>, &Vec<&Word>)| {
@@ -173,7 +179,7 @@ fn wraps(above: &[Vec<&Word>], line: &[Vec<&Word>]) -> bool {
 }
 
 fn is_table(rows: &[Row<'_>], columns: &[Column<'_, '_>], cells: &[Vec<Vec<&Word>>]) -> bool {
-    let full = cells.iter().filter(|row| row.iter().filter(|cell| !cell.is_empty()).count() > 1).count();
+    let full = cells.iter().filter(|row| filled(row) > 1).count();
     if full < 2 || 5 * full < 2 * cells.len() || share(columns, Column::is_aligned) < 0.6 {
         return false;
     }

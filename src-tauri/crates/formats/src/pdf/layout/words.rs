@@ -5,7 +5,7 @@ use unicode_normalization::{UnicodeNormalization, char::is_combining_mark};
 
 use super::leaders;
 use crate::pdf::{
-    geometry::{Bounds, median, share},
+    geometry::{Bounds, mean, median, share},
     script,
     tags::Mark,
 };
@@ -65,6 +65,12 @@ pub(in crate::pdf) struct Word {
     pub has_leader: bool,
     /// A ruled table goes through reading order as one large word.
     pub table: Option<Vec<Vec<String>>>,
+}
+
+impl Word {
+    pub(super) fn of_table(rows: Vec<Vec<String>>, bounds: Bounds, size: f32, order: usize, mark: Mark) -> Self {
+        Self { bounds, baseline: bounds.top + size, size, order, mark, table: Some(rows), ..Self::default() }
+    }
 }
 
 pub(super) fn words(letters: &[Letter<'_>]) -> Vec<Word> {
@@ -192,10 +198,6 @@ fn word(letters: &[Letter<'_>], baseline: f32, spaced: bool) -> Word {
     let size = size(letters.iter());
     let left = letters.iter().map(|letter| letter.left).fold(f32::MAX, f32::min);
     let right = letters.iter().map(|letter| letter.right).fold(left, f32::max);
-    let (sum, known) = letters
-        .iter()
-        .filter(|letter| letter.weight > 0.0)
-        .fold((0.0, 0), |(sum, known), letter| (sum + letter.weight, known + 1));
     let width = |letter: &Letter<'_>| (letter.right - letter.left) / letter.size;
     let is_even = letters.windows(2).all(|pair| (width(&pair[0]) - width(&pair[1])).abs() < 0.005);
     Word {
@@ -203,7 +205,7 @@ fn word(letters: &[Letter<'_>], baseline: f32, spaced: bool) -> Word {
         bounds: Bounds::new(left, baseline - ASCENT * size, right, baseline + DESCENT * size),
         baseline,
         size,
-        weight: sum / known.max(1) as f32,
+        weight: mean(letters.iter().map(|letter| letter.weight).filter(|&weight| weight > 0.0)),
         pitch: letters.first().filter(|_| is_even).map_or(0.0, width),
         spaced,
         mark: letters.iter().map(|letter| letter.mark).min().unwrap_or_default(),

@@ -28,7 +28,7 @@ const STROKED_WEIGHT: f32 = 1.5;
 const MAX_STRETCH: f32 = 1.3;
 
 pub(super) struct Recorder<'r, 'a> {
-    page: Page,
+    pub page: Page,
     resources: &'r Resources<'a>,
     fonts: &'r mut Fonts,
     clips: Vec<Bounds>,
@@ -48,10 +48,6 @@ impl<'r, 'a> Recorder<'r, 'a> {
     /// Returns how many glyphs the page's own content painted, and whether their marks are ambiguous.
     pub(super) fn end_content(&mut self) -> (usize, bool) {
         (self.page.glyphs.len(), std::mem::take(&mut self.marks).ambiguous)
-    }
-
-    pub(super) fn finish(self) -> Page {
-        self.page
     }
 
     fn clip(&self) -> Bounds {

@@ -20,6 +20,7 @@ use super::{
     signs::{self, Appearance},
     symbols::SymbolFont,
 };
+use crate::pdf::geometry::mean;
 
 const WEIGHT_SAMPLE: usize = 12;
 /// The tolerance, in glyph units, that is enough to measure a stroke's thickness.
@@ -59,8 +60,7 @@ impl Fonts {
             (Glyph::Outline(outline), Some(BfString::Char(c))) if c.is_alphanumeric() => self.shape(outline).stroke,
             _ => None,
         });
-        let (sum, count) = letters.take(WEIGHT_SAMPLE).fold((0.0, 0.0), |(sum, count), one| (sum + one, count + 1.0));
-        sum / f32::max(count, 1.0)
+        mean(letters.take(WEIGHT_SAMPLE))
     }
 
     pub(super) fn symbols(&mut self, glyph: &Glyph<'_>) -> Option<SymbolFont> {

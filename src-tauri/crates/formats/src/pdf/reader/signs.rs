@@ -128,11 +128,9 @@ impl Appearance {
             (is_ring && area.y0 > RAISED && width < MAX_DEGREE_WIDTH).then_some(Self::Sign('°'))
         };
         let is_short = area.y1 < FLOATING.end;
-        sign.or((is_short && is_operator && area.y0 > FLOATING.start).then_some(Self::Floating)).or((is_short
-            && pieces == 1
-            && area.y0 < DESCENDER
-            && width < height)
-            .then_some(Self::Descending))
+        let floats = is_short && is_operator && area.y0 > FLOATING.start;
+        let descends = is_short && pieces == 1 && area.y0 < DESCENDER && width < height;
+        sign.or(floats.then_some(Self::Floating)).or(descends.then_some(Self::Descending))
     }
 
     /// Returns the character to read in place of `named`, if the outline rules `named` out.

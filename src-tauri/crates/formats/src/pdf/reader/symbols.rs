@@ -1,10 +1,6 @@
 //! Maps fonts of pictures and signs, which files map to the Latin letters that were typed to get them.
 
-use crate::pdf::page::UNMAPPED;
-
-/// What Adobe's Symbol font shows for `A` to `Z` and for `a` to `z`.
-const GREEK_CAPITALS: &str = "ΑΒΧΔΕΦΓΗΙϑΚΛΜΝΟΠΘΡΣΤΥςΩΞΨΖ";
-const GREEK: &str = "αβχδεφγηιϕκλμνοπθρστυϖωξψζ";
+use crate::{ooxml::symbols::Font, pdf::page::UNMAPPED};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum SymbolFont {
@@ -28,8 +24,7 @@ impl SymbolFont {
         match (self, code) {
             (_, b' ') => Some(' '),
             (Self::Symbol, _) if c <= 'ÿ' => None,
-            (Self::Symbol, b'A'..=b'Z') => GREEK_CAPITALS.chars().nth((code - b'A').into()),
-            (Self::Symbol, b'a'..=b'z') => GREEK.chars().nth((code - b'a').into()),
+            (Self::Symbol, b'A'..=b'Z' | b'a'..=b'z') => Some(Font::Symbol.character(code)),
             (Self::Symbol, b'%' | b'(' | b')' | b'+'..=b'?' | b'[' | b']' | b'{'..=b'}') => Some(code.into()),
             (Self::Symbol, _) => None,
             (Self::Wingdings, 0x6f..=0x72 | 0xa8) => Some('☐'),

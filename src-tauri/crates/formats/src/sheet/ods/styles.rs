@@ -32,11 +32,9 @@ impl<'a> Styles<'a> {
             let Some(name) = style.attribute("name") else { continue };
             if style.name().ends_with("-style") {
                 numbers.push((name, style));
-            } else if style.child("table-properties").and_then(|table| table.attribute("display")).as_deref()
-                == Some("false")
-            {
+            } else if style.child("table-properties").is_some_and(|table| table.attribute_is("display", "false")) {
                 styles.hidden_tables.insert(name);
-            } else if style.attribute("family").as_deref() == Some("table-cell") {
+            } else if style.attribute_is("family", "table-cell") {
                 styles.cells.insert(name, ["data-style-name", "parent-style-name"].map(|key| style.attribute(key)));
             }
         }
@@ -63,7 +61,7 @@ impl<'a> Styles<'a> {
 }
 
 fn code(style: Element<'_>) -> String {
-    let sums = style.attribute("truncate-on-overflow").as_deref() == Some("false");
+    let sums = style.attribute_is("truncate-on-overflow", "false");
     let part = |part: Element<'_>| match part.name() {
         "text" if style.is("percentage-style") => part.text().split('%').map(quoted).collect::<Vec<_>>().join("%"),
         "currency-symbol" if part.text().is_empty() => quoted(LOCAL_CURRENCY),

@@ -4,18 +4,18 @@ use std::borrow::Cow;
 
 use headwater_document::Diagnostic;
 
-use super::{Styles, notes, value};
+use super::{Styles, value};
 use crate::{
     package::Package,
     sheet::{Book, Sheet, grid::Area},
     xml::Element,
 };
 
-struct Reader<'a, 'p> {
+pub(super) struct Reader<'a, 'p> {
     styles: &'a Styles<'a>,
-    package: &'a mut Package<'p>,
-    book: &'a mut Book,
-    sheet: Sheet,
+    pub(super) package: &'a mut Package<'p>,
+    pub(super) book: &'a mut Book,
+    pub(super) sheet: Sheet,
     /// The column after each run of columns, and the run's cell style.
     columns: Vec<(u32, Option<Cow<'a, str>>)>,
     row: u32,
@@ -47,7 +47,7 @@ impl<'a> Reader<'a, '_> {
                     self.columns.push((end, child.attribute("default-cell-style-name")));
                 }
                 "table-row" => self.row(child)?,
-                "shapes" => notes::read(child, Area::default(), self.package, &mut self.sheet, self.book)?,
+                "shapes" => self.notes(child, Area::default())?,
                 _ => self.group(child)?,
             }
         }
@@ -62,7 +62,7 @@ impl<'a> Reader<'a, '_> {
         for cell in row.children().filter(|cell| cell.name().ends_with("table-cell")) {
             columns = columns.end..columns.end.saturating_add(count(cell, "number-columns-repeated"));
             let place = Area::cell(rows.start, columns.start);
-            notes::read(cell, place, self.package, &mut self.sheet, self.book)?;
+            self.notes(cell, place)?;
             let own_style = cell.attribute("style-name");
             let run = self.columns.get(self.columns.partition_point(|(end, _)| *end <= columns.start));
             let style = own_style.as_deref().or(row_style.as_deref()).or_else(|| run?.1.as_deref());

@@ -25,6 +25,7 @@ const ANCHOR: &[u8] = b"\x10\xF0\x12\0\0\0";
 /// In a picture object: the part that gives its flags, then the part that names what it embeds.
 const EMBEDDING: [&[u8]; 2] = [b"\x08\0\x02\0", b"\x09\0"];
 
+#[derive(Default)]
 pub(super) struct Notes {
     text: StringKind,
     /// The cells under the latest drawing.
@@ -39,8 +40,7 @@ pub(super) struct Notes {
 
 impl Notes {
     pub(super) fn new(text: StringKind) -> Self {
-        let (texts, comments) = Default::default();
-        Self { text, area: Area::default(), object: 0, texts, comments, label: None, titles: Vec::new() }
+        Self { text, ..Self::default() }
     }
 
     pub(super) fn record(&mut self, record: &mut Record<'_>, book: &mut Book) {
@@ -62,7 +62,7 @@ impl Notes {
                 let embeds = record.data.windows(8).any(|part| [&part[..4], &part[6..]] == EMBEDDING);
                 let kind = record.skip(4)?.u16()?;
                 self.object = record.u16()?;
-                book.has_pictures |= kind == PICTURE;
+                book.omissions.has_pictures |= kind == PICTURE;
                 if kind == PICTURE && embeds {
                     book.omissions.add(Omission::EmbeddedObject);
                 } else if kind == OLD_TEXT_BOX && self.text != StringKind::Unicode {

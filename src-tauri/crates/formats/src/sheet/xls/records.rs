@@ -13,8 +13,9 @@ const HAS_READINGS: u8 = 4;
 const HAS_RUNS: u8 = 8;
 
 /// How strings are stored: in a code page until Excel 95, as Unicode since.
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, Default, PartialEq)]
 pub(super) enum StringKind {
+    #[default]
     Unicode,
     Bytes(&'static Encoding),
 }

@@ -54,7 +54,7 @@ pub(super) fn read(
 
 /// Only a formula that gives text can have an empty result.
 fn has_result(cell: Element<'_>) -> bool {
-    let gives_text = || cell.attribute("t").is_some_and(|kind| kind == "str");
+    let gives_text = || cell.attribute_is("t", "str");
     cell.child("is").is_some() || cell.child("v").is_some_and(|value| !value.text().is_empty() || gives_text())
 }
 
