@@ -20,7 +20,11 @@ impl TypeVisitor for Bindings {
         T::visit_generics(self);
         if T::output_path().is_some() && !self.types.contains_key(&T::ident(&self.config)) {
             let declaration = format!("{}export {}\n", T::docs().unwrap_or_default(), T::decl(&self.config));
-            self.types.insert(T::ident(&self.config), declaration.replace("/**\n * ", "/** ").replace("\n */", " */"));
+            let declaration = declaration.replace("/**\n * ", "/** ").replace("\n */", " */");
+            // An option's label and help reach the page through the catalog.
+            let parts = declaration.split("\n/** # ").enumerate();
+            let kept = parts.map(|(at, part)| if at == 0 { part } else { part.split_once("*/\n").unwrap().1 });
+            self.types.insert(T::ident(&self.config), kept.collect());
             T::visit_dependencies(self);
         }
     }

@@ -92,67 +92,13 @@ digest: string, };
 
 export type Connector = { name: string, uuid: string, collection: string, created_at: Time, 
 /** The connector came with a restore or a copy, and the user has not yet agreed to what it does. */
-unaccepted: boolean, kind: string, root: string, 
-/** # Only these files
- * Reads only the files that match, as in .gitignore. */
-include: Array<string>, 
-/** # Leave these out
- * Leaves out the files and folders that match. The flag adds to the list. */
-exclude: Array<string>, 
-/** # Read hidden files and folders
- * Also reads hidden files and folders. */
-hidden: boolean, 
-/** # When a file is deleted
- * What becomes of a deleted file’s text. */
-on_delete: OnDelete, 
-/** # When a file fails
- * Whether a run goes on after a file has failed. */
-on_error: OnError, 
-/** # Keep a copy of every file
- * Also stores each version’s file. */
-keep_originals: boolean, 
-/** # Identical documents in the collection
- * Records bytes that the collection took in within this time, such as 30d, as a copy. */
-dedup: string | null, 
-/** # Variable’s name
- * The environment variable that holds the connector’s password or secret. */
-secret_env: string | null, secret_in_keyring: boolean, 
+unaccepted: boolean, kind: string, root: string, include: Array<string>, exclude: Array<string>, hidden: boolean, on_delete: OnDelete, on_error: OnError, keep_originals: boolean, dedup: string | null, secret_env: string | null, secret_in_keyring: boolean, 
 /** A counter that rises with each new secret in the keyring, so that the stream's follower picks it up. */
 secret_serial: number, 
 /** Where the secret headers and the secret parts of URLs are kept. Null if there are none. */
 secrets: SecretStorage | null, secret_headers: Array<string>, 
 /** The other addresses of a list whose first is the root. */
-more_urls: Array<string>, 
-/** # When it changes
- * Syncs a folder’s or a stream’s changes as they happen, while `headwater watch` or the window runs. */
-watch: boolean, 
-/** # At intervals
- * Syncs at this interval, such as 15m (s, m, h or d). Beside watch, it times the full passes. */
-every: string | null, 
-/** # At set times
- * Syncs at these local times, such as "30 7 * * 1-5". */
-cron: string | null, 
-/** # Paused
- * Its watcher and its schedule rest. */
-paused: boolean, 
-/** # Read scans and pictures with OCR
- * What reads scanned pages and pictures: tesseract, vision, command:PATH, or off. */
-ocr: string | null, 
-/** # Languages of the scans
- * The languages of the scans as Tesseract names them, such as eng+deu. The default is eng. */
-ocr_languages: string | null, 
-/** # Or a variable that holds it
- * The environment variable that holds the password of locked PDFs. */
-password_env: string | null, 
-/** # Size limit (MiB)
- * Larger files are refused. For HTML the default is a quarter of this. */
-max_file_bytes: number | null, 
-/** # Time limit (seconds)
- * The time that one file may take to convert. */
-max_convert_seconds: number | null, 
-/** # Memory limit (MiB)
- * The memory that one file may take to convert. */
-max_convert_memory_mib: number | null, 
+more_urls: Array<string>, watch: boolean, every: string | null, cron: string | null, paused: boolean, ocr: string | null, ocr_languages: string | null, password_env: string | null, max_file_bytes: number | null, max_convert_seconds: number | null, max_convert_memory_mib: number | null, 
 /** How many passwords the system keyring holds for the connector. */
 keyring_passwords: number, };
 
@@ -224,67 +170,13 @@ progress: Progress | null,
 /** The last runs that ended, newest first. */
 recent_runs: Array<RunReport>, name: string, uuid: string, collection: string, created_at: Time, 
 /** The connector came with a restore or a copy, and the user has not yet agreed to what it does. */
-unaccepted: boolean, kind: string, root: string, 
-/** # Only these files
- * Reads only the files that match, as in .gitignore. */
-include: Array<string>, 
-/** # Leave these out
- * Leaves out the files and folders that match. The flag adds to the list. */
-exclude: Array<string>, 
-/** # Read hidden files and folders
- * Also reads hidden files and folders. */
-hidden: boolean, 
-/** # When a file is deleted
- * What becomes of a deleted file’s text. */
-on_delete: OnDelete, 
-/** # When a file fails
- * Whether a run goes on after a file has failed. */
-on_error: OnError, 
-/** # Keep a copy of every file
- * Also stores each version’s file. */
-keep_originals: boolean, 
-/** # Identical documents in the collection
- * Records bytes that the collection took in within this time, such as 30d, as a copy. */
-dedup: string | null, 
-/** # Variable’s name
- * The environment variable that holds the connector’s password or secret. */
-secret_env: string | null, secret_in_keyring: boolean, 
+unaccepted: boolean, kind: string, root: string, include: Array<string>, exclude: Array<string>, hidden: boolean, on_delete: OnDelete, on_error: OnError, keep_originals: boolean, dedup: string | null, secret_env: string | null, secret_in_keyring: boolean, 
 /** A counter that rises with each new secret in the keyring, so that the stream's follower picks it up. */
 secret_serial: number, 
 /** Where the secret headers and the secret parts of URLs are kept. Null if there are none. */
 secrets: SecretStorage | null, secret_headers: Array<string>, 
 /** The other addresses of a list whose first is the root. */
-more_urls: Array<string>, 
-/** # When it changes
- * Syncs a folder’s or a stream’s changes as they happen, while `headwater watch` or the window runs. */
-watch: boolean, 
-/** # At intervals
- * Syncs at this interval, such as 15m (s, m, h or d). Beside watch, it times the full passes. */
-every: string | null, 
-/** # At set times
- * Syncs at these local times, such as "30 7 * * 1-5". */
-cron: string | null, 
-/** # Paused
- * Its watcher and its schedule rest. */
-paused: boolean, 
-/** # Read scans and pictures with OCR
- * What reads scanned pages and pictures: tesseract, vision, command:PATH, or off. */
-ocr: string | null, 
-/** # Languages of the scans
- * The languages of the scans as Tesseract names them, such as eng+deu. The default is eng. */
-ocr_languages: string | null, 
-/** # Or a variable that holds it
- * The environment variable that holds the password of locked PDFs. */
-password_env: string | null, 
-/** # Size limit (MiB)
- * Larger files are refused. For HTML the default is a quarter of this. */
-max_file_bytes: number | null, 
-/** # Time limit (seconds)
- * The time that one file may take to convert. */
-max_convert_seconds: number | null, 
-/** # Memory limit (MiB)
- * The memory that one file may take to convert. */
-max_convert_memory_mib: number | null, 
+more_urls: Array<string>, watch: boolean, every: string | null, cron: string | null, paused: boolean, ocr: string | null, ocr_languages: string | null, password_env: string | null, max_file_bytes: number | null, max_convert_seconds: number | null, max_convert_memory_mib: number | null, 
 /** How many passwords the system keyring holds for the connector. */
 keyring_passwords: number, };
 
@@ -366,67 +258,13 @@ left_behind: EngineError | null,
 /** The number of documents that the change left out, and so withdrew. */
 left_out: number, name: string, uuid: string, collection: string, created_at: Time, 
 /** The connector came with a restore or a copy, and the user has not yet agreed to what it does. */
-unaccepted: boolean, kind: string, root: string, 
-/** # Only these files
- * Reads only the files that match, as in .gitignore. */
-include: Array<string>, 
-/** # Leave these out
- * Leaves out the files and folders that match. The flag adds to the list. */
-exclude: Array<string>, 
-/** # Read hidden files and folders
- * Also reads hidden files and folders. */
-hidden: boolean, 
-/** # When a file is deleted
- * What becomes of a deleted file’s text. */
-on_delete: OnDelete, 
-/** # When a file fails
- * Whether a run goes on after a file has failed. */
-on_error: OnError, 
-/** # Keep a copy of every file
- * Also stores each version’s file. */
-keep_originals: boolean, 
-/** # Identical documents in the collection
- * Records bytes that the collection took in within this time, such as 30d, as a copy. */
-dedup: string | null, 
-/** # Variable’s name
- * The environment variable that holds the connector’s password or secret. */
-secret_env: string | null, secret_in_keyring: boolean, 
+unaccepted: boolean, kind: string, root: string, include: Array<string>, exclude: Array<string>, hidden: boolean, on_delete: OnDelete, on_error: OnError, keep_originals: boolean, dedup: string | null, secret_env: string | null, secret_in_keyring: boolean, 
 /** A counter that rises with each new secret in the keyring, so that the stream's follower picks it up. */
 secret_serial: number, 
 /** Where the secret headers and the secret parts of URLs are kept. Null if there are none. */
 secrets: SecretStorage | null, secret_headers: Array<string>, 
 /** The other addresses of a list whose first is the root. */
-more_urls: Array<string>, 
-/** # When it changes
- * Syncs a folder’s or a stream’s changes as they happen, while `headwater watch` or the window runs. */
-watch: boolean, 
-/** # At intervals
- * Syncs at this interval, such as 15m (s, m, h or d). Beside watch, it times the full passes. */
-every: string | null, 
-/** # At set times
- * Syncs at these local times, such as "30 7 * * 1-5". */
-cron: string | null, 
-/** # Paused
- * Its watcher and its schedule rest. */
-paused: boolean, 
-/** # Read scans and pictures with OCR
- * What reads scanned pages and pictures: tesseract, vision, command:PATH, or off. */
-ocr: string | null, 
-/** # Languages of the scans
- * The languages of the scans as Tesseract names them, such as eng+deu. The default is eng. */
-ocr_languages: string | null, 
-/** # Or a variable that holds it
- * The environment variable that holds the password of locked PDFs. */
-password_env: string | null, 
-/** # Size limit (MiB)
- * Larger files are refused. For HTML the default is a quarter of this. */
-max_file_bytes: number | null, 
-/** # Time limit (seconds)
- * The time that one file may take to convert. */
-max_convert_seconds: number | null, 
-/** # Memory limit (MiB)
- * The memory that one file may take to convert. */
-max_convert_memory_mib: number | null, 
+more_urls: Array<string>, watch: boolean, every: string | null, cron: string | null, paused: boolean, ocr: string | null, ocr_languages: string | null, password_env: string | null, max_file_bytes: number | null, max_convert_seconds: number | null, max_convert_memory_mib: number | null, 
 /** How many passwords the system keyring holds for the connector. */
 keyring_passwords: number, };
 
@@ -558,28 +396,7 @@ query_prefix: string | null,
 /** The number of passages that wait for vectors, or of operations that wait for the chat model. */
 pending: number, 
 /** The last failure of the model's background work, cleared by the next success. */
-error: EngineError | null, provider: string, 
-/** # Server address
- * The server’s address. For openai it ends in /v1. */
-url: string | null, 
-/** # Model
- * The model’s name. For local, a name on Hugging Face or a folder. */
-model: string, 
-/** # Profile
- * A profile of ~/.aws. */
-profile: string | null, 
-/** # Region
- * The AWS region. */
-region: string | null, 
-/** # Requests a minute
- * The server is asked no more often than this. */
-requests_per_minute: number | null, 
-/** # Dimensions
- * The length of vector to ask for, from a model that offers several. */
-dimensions: number | null, 
-/** # Context, in tokens
- * The model’s context, for a server that cuts long input off without saying so. */
-context_tokens: number | null, 
+error: EngineError | null, provider: string, url: string | null, model: string, profile: string | null, region: string | null, requests_per_minute: number | null, dimensions: number | null, context_tokens: number | null, 
 /** The hash of a local model's files, so that other weights under the same name are noticed. */
 files_sha256: string | null, key_env: string | null, key_in_keyring: boolean, };
 
@@ -740,25 +557,7 @@ max_seconds?: number, };
 export type RawHash = string;
 
 /** How one file is read. */
-export type ReadOptions = { 
-/** # Read scans and pictures with OCR
- * What reads scanned pages and pictures: tesseract, vision, command:PATH, or off. */
-ocr: string | null, 
-/** # Languages of the scans
- * The languages of the scans as Tesseract names them, such as eng+deu. The default is eng. */
-ocr_languages: string | null, 
-/** # Or a variable that holds it
- * The environment variable that holds the password of locked PDFs. */
-password_env: string | null, 
-/** # Size limit (MiB)
- * Larger files are refused. For HTML the default is a quarter of this. */
-max_file_bytes: number | null, 
-/** # Time limit (seconds)
- * The time that one file may take to convert. */
-max_convert_seconds: number | null, 
-/** # Memory limit (MiB)
- * The memory that one file may take to convert. */
-max_convert_memory_mib: number | null, 
+export type ReadOptions = { ocr: string | null, ocr_languages: string | null, password_env: string | null, max_file_bytes: number | null, max_convert_seconds: number | null, max_convert_memory_mib: number | null, 
 /** How many passwords the system keyring holds for the connector. */
 keyring_passwords: number, };
 
@@ -778,67 +577,13 @@ saved_copies: Array<string>,
  * until the webhook is added again. */
 queued: Array<string>, name: string, uuid: string, collection: string, created_at: Time, 
 /** The connector came with a restore or a copy, and the user has not yet agreed to what it does. */
-unaccepted: boolean, kind: string, root: string, 
-/** # Only these files
- * Reads only the files that match, as in .gitignore. */
-include: Array<string>, 
-/** # Leave these out
- * Leaves out the files and folders that match. The flag adds to the list. */
-exclude: Array<string>, 
-/** # Read hidden files and folders
- * Also reads hidden files and folders. */
-hidden: boolean, 
-/** # When a file is deleted
- * What becomes of a deleted file’s text. */
-on_delete: OnDelete, 
-/** # When a file fails
- * Whether a run goes on after a file has failed. */
-on_error: OnError, 
-/** # Keep a copy of every file
- * Also stores each version’s file. */
-keep_originals: boolean, 
-/** # Identical documents in the collection
- * Records bytes that the collection took in within this time, such as 30d, as a copy. */
-dedup: string | null, 
-/** # Variable’s name
- * The environment variable that holds the connector’s password or secret. */
-secret_env: string | null, secret_in_keyring: boolean, 
+unaccepted: boolean, kind: string, root: string, include: Array<string>, exclude: Array<string>, hidden: boolean, on_delete: OnDelete, on_error: OnError, keep_originals: boolean, dedup: string | null, secret_env: string | null, secret_in_keyring: boolean, 
 /** A counter that rises with each new secret in the keyring, so that the stream's follower picks it up. */
 secret_serial: number, 
 /** Where the secret headers and the secret parts of URLs are kept. Null if there are none. */
 secrets: SecretStorage | null, secret_headers: Array<string>, 
 /** The other addresses of a list whose first is the root. */
-more_urls: Array<string>, 
-/** # When it changes
- * Syncs a folder’s or a stream’s changes as they happen, while `headwater watch` or the window runs. */
-watch: boolean, 
-/** # At intervals
- * Syncs at this interval, such as 15m (s, m, h or d). Beside watch, it times the full passes. */
-every: string | null, 
-/** # At set times
- * Syncs at these local times, such as "30 7 * * 1-5". */
-cron: string | null, 
-/** # Paused
- * Its watcher and its schedule rest. */
-paused: boolean, 
-/** # Read scans and pictures with OCR
- * What reads scanned pages and pictures: tesseract, vision, command:PATH, or off. */
-ocr: string | null, 
-/** # Languages of the scans
- * The languages of the scans as Tesseract names them, such as eng+deu. The default is eng. */
-ocr_languages: string | null, 
-/** # Or a variable that holds it
- * The environment variable that holds the password of locked PDFs. */
-password_env: string | null, 
-/** # Size limit (MiB)
- * Larger files are refused. For HTML the default is a quarter of this. */
-max_file_bytes: number | null, 
-/** # Time limit (seconds)
- * The time that one file may take to convert. */
-max_convert_seconds: number | null, 
-/** # Memory limit (MiB)
- * The memory that one file may take to convert. */
-max_convert_memory_mib: number | null, 
+more_urls: Array<string>, watch: boolean, every: string | null, cron: string | null, paused: boolean, ocr: string | null, ocr_languages: string | null, password_env: string | null, max_file_bytes: number | null, max_convert_seconds: number | null, max_convert_memory_mib: number | null, 
 /** How many passwords the system keyring holds for the connector. */
 keyring_passwords: number, };
 

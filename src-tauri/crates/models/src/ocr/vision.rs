@@ -1,6 +1,10 @@
 //! A vision model on a server. It is sent one page's picture at a time, and nothing else of the document.
 
-use std::{fs, sync::OnceLock, time::Instant};
+use std::{
+    fs,
+    sync::atomic::{AtomicBool, Ordering},
+    time::Instant,
+};
 
 use headwater_document::{CancellationToken, Error, ErrorCode, Result};
 
@@ -20,7 +24,7 @@ pub struct Vision {
     server: Server,
     request: &'static str,
     context_tokens: u32,
-    can_see: OnceLock<Result<()>>,
+    can_see: AtomicBool,
 }
 
 impl Vision {
@@ -32,7 +36,7 @@ impl Vision {
             server: Server::new(setting, key)?,
             request,
             context_tokens: setting.context_tokens.unwrap_or(CONTEXT_TOKENS),
-            can_see: OnceLock::new(),
+            can_see: false.into(),
         })
     }
 
@@ -62,7 +66,10 @@ impl Vision {
         policy: impl Fn() -> RetryPolicy,
         stop: &CancellationToken,
     ) -> Result<String> {
-        self.can_see.get_or_init(|| self.check_sight(stop)).clone()?;
+        if !self.can_see.load(Ordering::Relaxed) {
+            self.check_sight(stop)?;
+            self.can_see.store(true, Ordering::Relaxed);
+        }
         let conversation = Conversation {
             instructions: "",
             input: self.request,
