@@ -20,6 +20,7 @@ mod disks;
 mod erasing;
 mod export;
 mod failures;
+mod keywords;
 #[cfg(target_os = "linux")]
 mod kills;
 mod left_out;

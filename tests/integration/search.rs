@@ -59,17 +59,17 @@ fn search_takes_what_people_type() {
     for query in ["", "*", "\"\"", "AB-13", "水漏", "\"guide café\"", "guide 漏水", "'; DROP TABLE chunks; --"] {
         assert!(s.found(query).is_empty(), "{query}");
     }
-    assert_eq!(hw!(s, "search", "guide", "漏水", "--any").rows.len(), 2);
+    assert_eq!(hw!(s, "search", "guide", "漏水").rows.len(), 2);
 }
 
 #[test]
 fn the_breadcrumb_can_supply_a_word_but_not_all() {
     let s = Scratch::with(&[(
         "a.md",
-        "# Pumps\n\nGeneral.\n\n## Care\n\nChange the seal.\n\n# Valves\n\nChange the seal.",
+        "# Manual\n\nAll.\n\n# Pumps\n\nGeneral.\n\n## Care\n\nChange the seal.\n\n# Valves\n\nChange the seal.",
     )]);
     s.ingest(&[]);
-    assert_has!(hw!(s, "search", "pumps seal").one(), section: "Pumps > Care");
+    assert_has!(hw!(s, "search", "pumps seal", "--all").one(), section: "Pumps > Care");
     assert_has!(hw!(s, "search", "pumps").one(), section: "Pumps");
 }
 

@@ -119,7 +119,8 @@ impl Scratch {
 
     /// The names of the documents that a search finds, sorted.
     pub(crate) fn found(&self, query: &str) -> Vec<String> {
-        let mut names = hw!(self, "search", query, "--limit", "1000").succeeded().column("name");
+        let words = if query.contains(' ') { "--all" } else { "--any" };
+        let mut names = hw!(self, "search", query, words, "--limit", "1000").succeeded().column("name");
         names.sort();
         names.dedup();
         names

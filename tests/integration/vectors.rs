@@ -161,7 +161,7 @@ fn hybrid_search_finds_a_part_number_that_the_model_does_not_know() {
     s.write("stock.md", "KX-4471 lies on shelf nine.");
     s.sync();
     let question = "how to order KX-4471";
-    assert_eq!(hw!(s, "search", question, "--mode", "keyword").succeeded().rows.len(), 0);
+    assert_eq!(hw!(s, "search", question, "--all").succeeded().rows.len(), 0);
     assert_has!(best(&s, question, "semantic"), name: "general.md");
     assert_eq!(hw!(s, "search", question).column("name"), ["stock.md", "general.md"]);
 }

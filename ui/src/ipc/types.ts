@@ -335,7 +335,7 @@ erasures: number, key_env: string | null, key_in_keyring: boolean, };
 export type Hit = { source: string, name: string, connector: string, state: SourceState, title: string | null, label: string | null, text: string, citation: Citation, section: string | null, locator: Locator | null, 
 /** Higher is better. Scores of different searches do not compare. */
 score: number, 
-/** The paragraph of the document that the snippet's first marked word is in. */
+/** The paragraph of the document that matches best. */
 paragraph: number, 
 /** The part of `text` around the words that were found. */
 snippet: Array<SnippetPart>, };
@@ -640,7 +640,7 @@ export type SearchRequest = {
 query: string, collection?: string, connector?: string, 
 /** A parser's name, such as `pdf`. */
 format?: string, label?: string, limit?: number, 
-/** If true, a passage needs only one of the words. */
+/** If false, a passage needs every word. By default those with every word come first. */
 any_word?: boolean, 
 /** If true, the last word may be unfinished. */
 as_you_type?: boolean, 
@@ -656,6 +656,8 @@ export type SearchResults = { hits: Array<Hit>,
 mode: SearchMode, 
 /** The number of passages that have no vectors yet, and so could be found only by their words. */
 unembedded: number, 
+/** The search was by words alone, and no passage has all of them. */
+lacks_words: boolean, 
 /** Failures that did not stop the search, such as a model that did not respond. */
 warnings: Array<EngineError>, };
 

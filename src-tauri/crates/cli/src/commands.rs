@@ -193,7 +193,7 @@ fn change(options: ConnectorArgs) -> Result<ConnectorChange> {
 
 fn search(engine: &Engine, args: SearchArgs, out: &mut Output) -> Result<()> {
     let query = [vec![args.query], args.more].concat().join(" ");
-    let could_loosen = !args.any && args.destination.is_none() && query.split_whitespace().count() > 1;
+    let could_loosen = args.all && args.destination.is_none() && query.split_whitespace().count() > 1;
     let request = SearchRequest {
         query,
         collection: args.collection,
@@ -201,9 +201,9 @@ fn search(engine: &Engine, args: SearchArgs, out: &mut Output) -> Result<()> {
         format: args.format,
         label: args.label,
         limit: args.limit,
-        any_word: Some(args.any),
+        any_word: (args.any || args.all).then_some(args.any),
         as_you_type: None,
-        mode: args.mode,
+        mode: args.mode.or(args.all.then_some(SearchMode::Keyword)),
         destination: args.destination,
         rerank: args.no_rerank.then_some(false),
     };

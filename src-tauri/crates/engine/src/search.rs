@@ -2,7 +2,9 @@
 //! so nothing that a person types reaches FTS5 as syntax.
 
 mod builtin;
+mod codes;
 mod fusion;
+mod keyword;
 mod query;
 mod remote;
 mod snippet;
@@ -50,7 +52,8 @@ impl Search {
             Some(_) => SearchMode::Hybrid,
             None => SearchMode::Keyword,
         });
-        let mut results = SearchResults { hits: Vec::new(), mode, unembedded: 0, warnings: Vec::new() };
+        let mut results =
+            SearchResults { hits: Vec::new(), mode, unembedded: 0, lacks_words: false, warnings: Vec::new() };
         let limit = request.limit.unwrap_or(DEFAULT_LIMIT) as usize;
         let embedder = (mode != SearchMode::Keyword)
             .then(|| model(Role::Embeddings).ok_or_else(|| not_set(Role::Embeddings)))
@@ -69,13 +72,13 @@ impl Search {
             model(Role::Rerank).filter(|_| request.rerank.unwrap_or(request.mode != Some(SearchMode::Keyword)));
         let plan = SearchPlan {
             request,
-            query: Query::parse(&request.query, request.as_you_type.unwrap_or(false)),
+            query: self.store.read(|db| keyword::prepare(db, &request.query, request.as_you_type.unwrap_or(false)))?,
             by_words: mode != SearchMode::Semantic,
             embedding,
             limit: if reranker.is_some() && !is_blank { limit.max(MIN_HITS_TO_RERANK) } else { limit },
         };
-        results.hits = match destination {
-            Some(record) => remote::search(&self.store, &record.destination, &plan)?,
+        (results.hits, results.lacks_words) = match destination {
+            Some(record) => (remote::search(&self.store, &record.destination, &plan)?, false),
             None => self.store.read(|db| builtin::search(&self.store, db, &plan))?,
         };
         if plan.embedding.is_some() {

@@ -20,6 +20,7 @@ pub(crate) mod former_destinations;
 pub(crate) mod history;
 pub(crate) mod home;
 pub(crate) mod index;
+pub(crate) mod keywords;
 pub(crate) mod lineage;
 pub(crate) mod locks;
 pub(crate) mod models;

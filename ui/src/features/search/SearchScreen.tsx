@@ -69,7 +69,7 @@ export function SearchScreen({ destination }: { destination?: string }) {
     }
     if (search.error || !found) return <LoadingOrError query={search} text="Searching…" />;
     if (found.kind === "passage") return <PassageCards passage={found.passage} />;
-    const { hits, anyWord } = found;
+    const { hits, lacks_words } = found;
     if (hits.length === 0 && (scope.connector || scope.format || scope.label)) {
       return (
         <Empty
@@ -90,7 +90,7 @@ export function SearchScreen({ destination }: { destination?: string }) {
     const cutShort = hits.length >= limit || (search.isPlaceholderData && limit > HITS_AT_A_TIME);
     return (
       <>
-        {anyWord && <Callout tone="plain" message="No passage has all of these words. These have some of them." />}
+        {lacks_words && <Callout tone="plain" message="No passage has all of these words. These have some of them." />}
         <p className="hint" role="status">
           {cutShort || (found.mode !== "keyword" && hits.length > 1)
             ? `The best ${number(hits.length)} passages`

@@ -26,9 +26,12 @@ pub(crate) struct SearchArgs {
     /// [default: 10]
     #[arg(long, value_name = "N")]
     pub(crate) limit: Option<u32>,
-    /// A passage needs only one of the words
+    /// A passage needs only one of the words, and those with all come first [default]
     #[arg(long)]
     pub(crate) any: bool,
+    /// A passage needs every word. Unless --mode is given, only words are searched for
+    #[arg(long, conflicts_with = "any")]
+    pub(crate) all: bool,
     /// keyword, semantic or hybrid [default: hybrid once embeddings are on]
     #[arg(long, value_parser = word::<SearchMode>)]
     pub(crate) mode: Option<SearchMode>,

@@ -72,7 +72,7 @@ fn place(source: &str, state: SourceState, section: Option<&str>, locator: Optio
 pub(crate) fn hits(hits: &[Hit], could_loosen: bool) -> String {
     if hits.is_empty() {
         return if could_loosen {
-            "No passage holds all the words. Try fewer, or add --any."
+            "No passage holds all the words. Try fewer, or leave out --all."
         } else {
             "Nothing found."
         }

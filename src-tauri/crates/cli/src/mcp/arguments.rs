@@ -22,7 +22,7 @@ pub(super) struct Search {
     /// If left out, `hybrid` when the library has embeddings, else `keyword`.
     #[schemars(with = "Option<String>", extend("enum" = ["keyword", "semantic", "hybrid", null]))]
     mode: Option<SearchMode>,
-    /// Lets a keyword match need only one of the words, not all.
+    /// If false, a keyword match needs every word. By default those with every word come first.
     any_word: Option<bool>,
     /// Asks this destination's index instead of the built-in one.
     destination: Option<String>,

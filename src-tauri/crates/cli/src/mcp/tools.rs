@@ -18,7 +18,7 @@ const CITED_BYTES: usize = 20_000;
 #[tool_router(vis = "pub(super)")]
 impl Server {
     /// Finds passages in the user's documents, best first, each with its source, section, page and citation.
-    /// A keyword search needs every word, so use few. If a hit has a `rest`, `cite` gives the text that was cut off.
+    /// Give keywords or a whole question. If a hit has a `rest`, `cite` gives the text that was cut off.
     #[tool(title = "Search the library", annotations(read_only_hint = true, open_world_hint = false))]
     async fn search(&self, Parameters(arguments): Parameters<Search>) -> CallToolResult {
         let (database, stop) = (arguments.database.clone(), self.closed.clone());
@@ -118,7 +118,7 @@ impl Server {
     }
 }
 
-pub(super) fn found(SearchResults { hits, mode, unembedded, warnings }: SearchResults) -> Value {
+pub(super) fn found(SearchResults { hits, mode, unembedded, warnings, .. }: SearchResults) -> Value {
     let hits: Vec<Value> = hits.into_iter().map(hit).collect();
     json!({ "hits": hits, "mode": mode, "unembedded": unembedded, "warnings": warnings })
 }

@@ -16,7 +16,7 @@ pub struct SearchRequest {
     pub format: Option<String>,
     pub label: Option<String>,
     pub limit: Option<u32>,
-    /// If true, a passage needs only one of the words.
+    /// If false, a passage needs every word. By default those with every word come first.
     pub any_word: Option<bool>,
     /// If true, the last word may be unfinished.
     pub as_you_type: Option<bool>,
@@ -43,6 +43,8 @@ pub struct SearchResults {
     pub mode: SearchMode,
     /// The number of passages that have no vectors yet, and so could be found only by their words.
     pub unembedded: u64,
+    /// The search was by words alone, and no passage has all of them.
+    pub lacks_words: bool,
     /// Failures that did not stop the search, such as a model that did not respond.
     pub warnings: Vec<Error>,
 }
@@ -61,7 +63,7 @@ pub struct Hit {
     pub locator: Option<Locator>,
     /// Higher is better. Scores of different searches do not compare.
     pub score: f64,
-    /// The paragraph of the document that the snippet's first marked word is in.
+    /// The paragraph of the document that matches best.
     pub paragraph: usize,
     /// The part of `text` around the words that were found.
     pub snippet: Vec<SnippetPart>,

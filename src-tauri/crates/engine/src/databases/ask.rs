@@ -49,8 +49,7 @@ impl Databases {
         stop: &CancellationToken,
     ) -> Result<Findings> {
         self.database(database)?;
-        // No passage has all the words of a question.
-        let corpus = self.search.run(&SearchRequest { any_word: Some(true), ..request.clone() });
+        let corpus = self.search.run(request);
         let answer = self.ask(database, &request.query, limits, stop);
         let warning = match (&corpus, &answer) {
             (_, Err(error)) if error.code == ErrorCode::Stopped => return Err(error.clone()),

@@ -16,7 +16,7 @@ use crate::{
 pub(super) fn search(store: &Store, destination: &Destination, plan: &SearchPlan<'_>) -> Result<Vec<Hit>> {
     check(destination, plan)?;
     let index = open_index(store, destination, destination.key()?, &CancellationToken::default())?;
-    let words = (plan.by_words && plan.query.expression(false).is_some()).then_some(Query::Words(&plan.request.query));
+    let words = (plan.by_words && !plan.query.terms.is_empty()).then_some(Query::Words(&plan.request.query));
     let near = plan.embedding.as_ref().map(|(model, vector)| Query::Near { model, vector });
     let ask = |query: Query<'_>, limit: usize| index.search(&destination.collection, query, limit);
     let depth = fusion::depth(plan.limit);
@@ -66,12 +66,13 @@ fn hit(db: &Connection, plan: &SearchPlan<'_>, Found { record, score }: Found) -
     let status = place.map(|(id, key)| sources::standing(db, id, &key)).transpose()?.flatten();
     let source = status.map(|status| sources::get(db, status.id)).transpose()?;
     let whole = versions::text_with(db, citation.snapshot)?.filter(|text| text.is_char_boundary(citation.start));
+    let (best_at, snippet) = snippet(&record.text, &plan.query.marks(&record.text));
     Ok(Hit {
         name: source.as_ref().map_or(&record.source, |source| &source.name).clone(),
         connector: owner.map(|owner| owner.connector.name).unwrap_or_default(),
         state: source.map_or(SourceState::Retracted, |source| source.state),
-        paragraph: whole.map_or(0, |text| paragraph_at(&text, citation.start)),
-        snippet: snippet(&record.text, &plan.query.marks(&record.text)).1,
+        paragraph: whole.map_or(0, |text| paragraph_at(&text, text.floor_char_boundary(citation.start + best_at))),
+        snippet,
         source: record.source,
         title: record.title,
         label: record.label,

@@ -1,51 +1,45 @@
 //! Keeps the chunks and the keyword index. Both are made from snapshots, and can be made again.
 
 use std::{
-    cmp::Reverse,
-    collections::{BinaryHeap, HashMap, HashSet},
-    iter, mem,
+    collections::{HashMap, HashSet},
+    mem,
 };
 
-use headwater_document::Layout;
+use headwater_document::Content;
 use rusqlite::{Connection, Row, params};
 
 use super::{
-    Result, collections, copies, sources,
+    Failure, Result, collections, copies, keywords, sources,
     values::{Json, first, json_or_null, rows, run, scalar, scalars},
     vectors, versions,
 };
-use crate::text::{
-    chunk::{Chunk, chunks},
-    words::indexed_form,
-};
+use crate::text::chunk::{Chunk, chunks};
 
-/// The index holds no text of its own. Words arrive folded, so the tokenizer only splits them. A
-/// large buffer and late merges keep a first pass from rewriting the index again and again.
-const CREATE_KEYWORDS: &str = "
-CREATE VIRTUAL TABLE keywords USING fts5(text, section, content='', contentless_delete=1, tokenize='ascii');
-INSERT INTO keywords (keywords, rank) VALUES ('hashsize', 16777216), ('automerge', 16);";
+/// Continues a query of `chunks`, and takes the fields of a [`Scope`] as its first four parameters.
+pub(super) const IN_SCOPE: &str = "
+    CROSS JOIN sources s ON s.id = chunks.source_id
+    CROSS JOIN connectors c ON c.id = s.connector_id CROSS JOIN collections ON collections.id = c.collection_id
+    WHERE collections.name = ?1 AND (?2 IS NULL OR c.id = ?2)
+    AND (?3 IS NULL OR ?3 = (SELECT parser FROM versions v JOIN recipes r ON r.id = v.recipe_id WHERE v.id = s.version_id))
+    AND (?4 IS NULL OR EXISTS (SELECT 1 FROM versions WHERE id = s.version_id AND label = ?4))";
 
 const FLUSH_BYTES: usize = 16 << 20;
 
 /// A chunk with its words as the index takes them.
 pub(crate) struct Entry {
     chunk: Chunk,
-    text: String,
-    section: String,
+    words: keywords::Row,
 }
 
 impl Entry {
-    pub(crate) fn all(text: &str, layout: &Layout, max_bytes: usize) -> Vec<Self> {
-        let entry = |chunk: Chunk| Self {
-            text: indexed_form(&text[chunk.span.clone()]),
-            section: indexed_form(chunk.section.as_deref().unwrap_or("")),
-            chunk,
-        };
-        chunks(text, layout, max_bytes).into_iter().map(entry).collect()
+    pub(crate) fn all(content: &Content, path: &str, max_bytes: usize) -> headwater_document::Result<Vec<Self>> {
+        let document = keywords::Document::new(&content.text, path, content.title.as_deref());
+        let entry = |(position, chunk)| Ok(Self { words: document.row(&chunk, position == 0)?, chunk });
+        chunks(&content.text, &content.layout, max_bytes).into_iter().enumerate().map(entry).collect()
     }
 
     pub(crate) fn weight(&self) -> usize {
-        self.text.len() + 2 * self.section.len() + size_of::<Self>()
+        self.words.len() + self.chunk.section.as_ref().map_or(0, String::len) + size_of::<Self>()
     }
 }
 
@@ -118,8 +112,8 @@ impl Writer<'_> {
         let Some((version_id, connector_id)) = first(self.db, sql, [source_id], |row| row.try_into())? else {
             return Ok(());
         };
-        let ((_, text), layout) = (versions::text(self.db, version_id)?, versions::layout(self.db, version_id)?);
-        self.add(source_id, Entry::all(&text, &layout, collections::chunk_bytes_of(self.db, connector_id)?))
+        let (content, path) = (versions::load(self.db, version_id)?.content, sources::get(self.db, source_id)?.name);
+        self.add(source_id, Entry::all(&content, &path, collections::chunk_bytes_of(self.db, connector_id)?)?)
     }
 
     /// Makes a missing primary the copy of one of its copies that is still present.
@@ -153,21 +147,39 @@ impl Writer<'_> {
 
     fn flush(&mut self) -> Result<()> {
         self.removed.sort_unstable();
-        for id in self.removed.drain(..) {
-            run(self.db, "DELETE FROM keywords WHERE rowid = ?", [id])?;
-        }
-        for (id, entry) in self.added.drain(..) {
-            let sql = "INSERT INTO keywords (rowid, text, section) VALUES (?, ?, ?)";
-            run(self.db, sql, params![id, entry.text, entry.section])?;
-        }
+        self.removed.drain(..).try_for_each(|id| keywords::remove(self.db, id))?;
+        self.added.drain(..).try_for_each(|(id, entry)| keywords::insert(self.db, id, &entry.words))?;
         self.weight = 0;
         Ok(())
     }
 }
 
 pub(crate) fn rebuild(db: &Connection) -> Result<()> {
-    db.execute_batch(&format!("DROP TABLE IF EXISTS keywords; DELETE FROM chunks; {CREATE_KEYWORDS}"))?;
+    keywords::recreate(db)?;
+    run(db, "DELETE FROM chunks", [])?;
     refresh_all(db, sources::searchable(db, None)?.into_iter().map(|(source_id, _)| source_id))
+}
+
+/// Fills the keyword index if an upgrade has emptied it. The chunks stay, and with them their vectors and records.
+pub(crate) fn refill_keywords(db: &Connection) -> Result<()> {
+    if !keywords::is_due(db)? {
+        return Ok(());
+    }
+    keywords::recreate(db)?;
+    let sql = "SELECT s.id, s.version_id FROM chunks JOIN sources s ON s.id = source_id GROUP BY s.id ORDER BY min(chunks.id)";
+    for (source_id, version_id) in rows(db, sql, [], |row| row.try_into())? {
+        let text = match versions::text(db, version_id) {
+            // One damaged snapshot must not keep the others from being found. `doctor` reports the gap.
+            Err(Failure::Damaged(_)) => continue,
+            outcome => outcome?.1,
+        };
+        let source = sources::get(db, source_id)?;
+        let document = keywords::Document::new(&text, &source.name, source.title.as_deref());
+        for (position, (id, chunk)) in of_source(db, source_id)?.into_iter().enumerate() {
+            keywords::insert(db, id, &document.row(&chunk, position == 0)?)?;
+        }
+    }
+    Ok(())
 }
 
 pub(crate) fn refresh_all(db: &Connection, source_ids: impl IntoIterator<Item = i64>) -> Result<()> {
@@ -218,48 +230,11 @@ pub(crate) struct Match {
     pub(crate) chunk: Chunk,
 }
 
-/// Chunk ids and scores in any scope, best first. A word in the text weighs twice as much as one in the section.
-pub(crate) fn ranked(db: &Connection, expression: &str) -> Result<impl Iterator<Item = (i64, f64)> + use<>> {
-    // Ordered here, since FTS5's own `ORDER BY rank` copies every match's word positions into its sorter.
-    let sql = "SELECT bm25(keywords, 1.0, 0.5), rowid FROM keywords WHERE keywords MATCH ?";
-    // Its ranks are negative, and the bits of a positive float sort as the float does.
-    let ranked =
-        rows(db, sql, [expression], |row| Ok((row.get::<_, f64>(0)?.abs().to_bits(), Reverse(row.get::<_, i64>(1)?))))?;
-    let mut ranked = BinaryHeap::from(ranked);
-    Ok(iter::from_fn(move || ranked.pop().map(|(score, Reverse(id))| (id, f64::from_bits(score)))))
-}
-
-pub(crate) fn count_matches(db: &Connection, expression: &str, most: u64) -> Result<u64> {
-    let sql = "SELECT count(*) FROM (SELECT 1 FROM keywords WHERE keywords MATCH ? LIMIT ?)";
-    scalar(db, sql, params![expression, most])
-}
-
 pub(crate) fn within(db: &Connection, scope: &Scope<'_>, chunk_id: i64) -> Result<Option<Match>> {
-    let sql = "
-        SELECT start_byte, end_byte, chunks.section, locator, s.id, s.version_id
-        FROM chunks CROSS JOIN sources s ON s.id = chunks.source_id
-        CROSS JOIN connectors c ON c.id = s.connector_id CROSS JOIN collections ON collections.id = c.collection_id
-        WHERE chunks.id = ?1 AND collections.name = ?2 AND (?3 IS NULL OR c.id = ?3)
-        AND (?5 IS NULL OR EXISTS (SELECT 1 FROM versions WHERE id = s.version_id AND label = ?5))
-        AND (?4 IS NULL OR ?4 = (SELECT parser FROM versions v JOIN recipes r ON r.id = v.recipe_id WHERE v.id = s.version_id))";
-    first(db, sql, params![chunk_id, scope.collection, scope.connector_id, scope.format, scope.label], |row| {
+    let sql = format!(
+        "SELECT start_byte, end_byte, chunks.section, locator, s.id, s.version_id FROM chunks {IN_SCOPE} AND chunks.id = ?5"
+    );
+    first(db, &sql, params![scope.collection, scope.connector_id, scope.format, scope.label, chunk_id], |row| {
         Ok(Match { source_id: row.get(4)?, version_id: row.get(5)?, chunk: chunk(row)? })
     })
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-    use crate::store::Store;
-
-    #[test]
-    fn a_rebuilt_index_is_set_up_as_the_migrations_left_it() {
-        let folder = tempfile::tempdir().unwrap();
-        let store = Store::open(folder.path()).unwrap();
-        let sql = "SELECT sql FROM sqlite_schema WHERE name = 'keywords' UNION ALL SELECT k || v FROM keywords_config";
-        let set_up = || store.read(|db| scalars::<String>(db, sql, [])).unwrap();
-        let migrated = set_up();
-        store.write(rebuild).unwrap();
-        assert_eq!(set_up(), migrated);
-    }
 }

@@ -35,7 +35,9 @@ const MIGRATIONS: &[&str] = &[
         include_str!("migrations/003/sources.sql"),
         include_str!("migrations/003/restores.sql"),
         include_str!("migrations/003/destinations.sql"),
-        include_str!("migrations/003/url_secrets.sql")
+        include_str!("migrations/003/url_secrets.sql"),
+        include_str!("migrations/003/keywords_table.sql"),
+        include_str!("migrations/003/keywords.sql")
     ),
 ];
 pub(crate) const FORMAT_VERSION: u32 = MIGRATIONS.len() as u32;

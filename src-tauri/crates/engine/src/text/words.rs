@@ -30,7 +30,18 @@ pub(crate) fn words(text: &str) -> Vec<Word> {
     words
 }
 
-fn each_word(text: &str, mut found: impl FnMut(Range<usize>, &str)) {
+pub(crate) fn folded(word: &str) -> String {
+    let mut form = String::new();
+    each_word(word, |_, folded| form.push_str(folded));
+    form
+}
+
+/// Whether the word is one character of a script that is written with no spaces.
+pub(crate) fn is_unspaced(folded: &str) -> bool {
+    folded.starts_with(|c| role(c) == Role::Alone)
+}
+
+pub(super) fn each_word(text: &str, mut found: impl FnMut(Range<usize>, &str)) {
     let (mut word, mut span, mut alone) = (String::new(), 0..0, false);
     for (at, original) in text.char_indices() {
         let mut take = |c: char, role: Role| {

@@ -218,7 +218,7 @@ fn read(
         Reading { checkpoint, conversion_key: Some(key), diagnostics: content.diagnostics.clone(), text: None };
     if !content.text.is_empty() {
         run.journal.advance(item, trace, Phase::Parsed, None);
-        let entries = Entry::all(&content.text, &content.layout, run.chunk_bytes);
+        let entries = Entry::all(&content, connector.root.name_of(&item.key), run.chunk_bytes)?;
         reading.text = Some((Packed::new(content)?, entries));
         run.journal.advance(item, trace, Phase::Extracted, None);
     }

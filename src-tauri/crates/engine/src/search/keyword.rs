@@ -1,0 +1,131 @@
+//! Ranks passages by their words: first those with every word as it was typed, then those with every word in some form,
+//! then the rest. BM25 orders each of the three.
+
+use std::collections::HashMap;
+
+use super::{
+    codes,
+    query::{Query, TermKind},
+};
+use crate::{
+    store::{
+        self, Connection,
+        index::{self, Scope},
+        keywords,
+    },
+    text::language::Language,
+};
+
+/// Scoring takes most of a search's time, so no more passages than this are scored.
+const MAX_CANDIDATES: usize = 10_000;
+/// A library is taken to be in each language that one passage in this many has.
+const LANGUAGE_ONE_IN: usize = 50;
+/// A code is rare if at most one passage in this many holds it.
+const RARE_ONE_IN: usize = 200;
+
+#[derive(Default)]
+pub(super) struct Ranking {
+    /// Chunk ids and scores, best first.
+    pub(super) ranked: Vec<(i64, f64)>,
+    pub(super) has_every_word: bool,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Tier {
+    SomeWords,
+    EveryWord,
+    EveryWordAsTyped,
+}
+
+/// Parses a query in the library's languages, and weighs its terms by their rarity there.
+pub(super) fn prepare(db: &Connection, typed: &str, as_you_type: bool) -> store::Result<Query> {
+    let total = index::count(db)? as usize;
+    let mut query = Query::parse(typed, as_you_type, &languages(db, total)?);
+    codes::add_spellings(db, &mut query.terms)?;
+    for term in query.terms.iter_mut().filter(|term| term.kind != TermKind::StopWord) {
+        let holders = keywords::count(db, &term.matching(true, false), MAX_CANDIDATES)? as f64;
+        term.weight = ((total as f64 + 1.0) / (holders + 0.5)).ln();
+    }
+    Ok(query)
+}
+
+fn languages(db: &Connection, total: usize) -> store::Result<Vec<Language>> {
+    let (least, mut usual) = (total.div_ceil(LANGUAGE_ONE_IN).max(1), Vec::new());
+    for language in Language::all() {
+        let expression = format!("{}: \"{}\"", keywords::LANGUAGE, keywords::language_token(language));
+        usual.extend((keywords::count(db, &expression, least)? == least).then_some(language));
+    }
+    Ok(if usual.is_empty() { vec![Language::ENGLISH] } else { usual })
+}
+
+pub(super) fn rank(
+    db: &Connection,
+    scope: &Scope<'_>,
+    query: &Query,
+    any_word: bool,
+    limit: usize,
+) -> store::Result<Ranking> {
+    if query.terms.is_empty() {
+        return Ok(Ranking::default());
+    }
+    let tiers = candidates(db, scope, query, any_word, limit.max(MAX_CANDIDATES))?;
+    let ids: Vec<i64> = tiers.keys().copied().collect();
+    let scores: HashMap<i64, f64> = keywords::scores(db, &query.for_scores(), &ids)?.into_iter().collect();
+    let mut all: Vec<(Tier, f64, i64)> =
+        tiers.into_iter().map(|(id, tier)| (tier, scores.get(&id).copied().unwrap_or_default(), id)).collect();
+    all.sort_by(|a, b| b.0.cmp(&a.0).then(b.1.total_cmp(&a.1)).then(a.2.cmp(&b.2)));
+    let has_every_word = all.first().is_some_and(|(tier, ..)| *tier != Tier::SomeWords);
+    // A tier's scores start at the best of the tier below, so that they fall with the rank.
+    let (mut ranked, mut floor) = (Vec::new(), 0.0);
+    for tier in all.chunk_by(|a, b| a.0 == b.0).rev() {
+        ranked.extend(tier.iter().rev().map(|&(_, score, id)| (id, floor + score)));
+        floor += tier[0].1;
+    }
+    ranked.reverse();
+    Ok(Ranking { ranked, has_every_word })
+}
+
+/// Gathers up to `most` passages, the most promising first: those with every word, and then those of each term from the
+/// rarest on.
+fn candidates(
+    db: &Connection,
+    scope: &Scope<'_>,
+    query: &Query,
+    any_word: bool,
+    most: usize,
+) -> store::Result<HashMap<i64, Tier>> {
+    let (as_typed, every) = (query.every_word(!any_word, true), query.every_word(!any_word, false));
+    let mut steps = vec![
+        (Tier::EveryWordAsTyped, format!("{}: {as_typed}", keywords::NAMES)),
+        (Tier::EveryWordAsTyped, as_typed),
+        (Tier::EveryWord, every),
+    ];
+    let mut terms: Vec<_> = query.ranking_terms().collect();
+    terms.sort_by(|a, b| b.weight.total_cmp(&a.weight));
+    if any_word && terms.len() > 1 {
+        steps.extend(terms.iter().map(|term| (Tier::SomeWords, term.matching(true, false))));
+    }
+    let mut tiers = HashMap::new();
+    for (tier, expression) in steps {
+        if tiers.len() < most {
+            for id in keywords::matches(db, scope, &expression, most)? {
+                if tiers.len() < most {
+                    tiers.entry(id).or_insert(tier);
+                }
+            }
+        }
+    }
+    Ok(tiers)
+}
+
+/// Returns the passages that hold a rare part number of the query. A model does not know such a word.
+pub(super) fn with_rare_codes(db: &Connection, scope: &Scope<'_>, query: &Query) -> store::Result<Vec<i64>> {
+    let (most, mut found) = ((index::count(db)? as usize / RARE_ONE_IN).max(3), Vec::new());
+    for term in query.ranking_terms().filter(|term| codes::is_code(term.typed())) {
+        let holders = keywords::matches(db, scope, &term.matching(true, false), most + 1)?;
+        if holders.len() <= most {
+            found.extend(holders);
+        }
+    }
+    Ok(found)
+}

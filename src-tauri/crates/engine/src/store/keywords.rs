@@ -1,0 +1,119 @@
+//! Keeps the keyword index, which has a row for each chunk and holds no text of its own.
+
+use rusqlite::{Connection, named_params, params};
+
+use super::{
+    Result,
+    index::{IN_SCOPE, Scope},
+    values::{Json, rows, run, scalar, scalars},
+};
+use crate::text::{chunk::Chunk, language::Language, words::indexed_form};
+
+/// A passage is found by its `text`, and a document's first passage also by the document's `names`. Its `context` is
+/// its breadcrumb and those names, which add to a match but make none. Each has a column for the stems that differ from
+/// its words.
+///
+/// Words arrive folded, so the tokenizer only splits them. A large buffer and late merges keep a first pass from
+/// rewriting the index again and again.
+const CREATE: &str = include_str!("migrations/003/keywords_table.sql");
+const SCORE: &str = "bm25(keywords, 1.0, 1.0, 2.0, 2.0, 0.5, 0.5, 0.0)";
+
+/// Column filters, to put before an expression.
+pub(crate) const ANYWHERE: &str = "{text text_stems names names_stems context context_stems}";
+pub(crate) const AS_WRITTEN: &str = "{text names context}";
+pub(crate) const OWN: &str = "{text text_stems names names_stems}";
+pub(crate) const OWN_AS_WRITTEN: &str = "{text names}";
+pub(crate) const NAMES: &str = "{names names_stems}";
+pub(crate) const LANGUAGE: &str = "language";
+
+/// One chunk's row, in the order of the columns.
+pub(super) struct Row([String; 7]);
+
+/// What the rows of one document are made from.
+pub(super) struct Document<'a> {
+    text: &'a str,
+    names: String,
+    language: Language,
+}
+
+impl<'a> Document<'a> {
+    /// `path` is the document's name under its connector's root.
+    pub(super) fn new(text: &'a str, path: &str, title: Option<&str>) -> Self {
+        let name = path.trim_end_matches('/').rsplit('/').next().unwrap_or_default();
+        let names = format!("{name}\n{}", title.unwrap_or_default());
+        Self { text, names, language: Language::of(text, Language::ENGLISH) }
+    }
+
+    pub(super) fn row(&self, chunk: &Chunk, is_first: bool) -> headwater_document::Result<Row> {
+        let (text, section) = (chunk.text(self.text)?, chunk.section.as_deref().unwrap_or_default());
+        let language = if text.len() == self.text.len() { self.language } else { Language::of(text, self.language) };
+        let (names, context) =
+            if is_first { (&*self.names, section.to_owned()) } else { ("", format!("{section}\n{}", self.names)) };
+        Ok(Row([
+            indexed_form(text),
+            language.stems(text),
+            indexed_form(names),
+            self.language.stems(names),
+            indexed_form(&context),
+            language.stems(&context),
+            language_token(language),
+        ]))
+    }
+}
+
+impl Row {
+    pub(super) fn len(&self) -> usize {
+        self.0.iter().map(String::len).sum()
+    }
+}
+
+/// The token is no word, since a search for “en” or “it” would have to pass over every row that has it.
+pub(crate) fn language_token(language: Language) -> String {
+    format!("§{}", language.code())
+}
+
+pub(super) fn recreate(db: &Connection) -> Result<()> {
+    Ok(db.execute_batch(&format!("{CREATE} UPDATE library SET keywords_due = 0;"))?)
+}
+
+/// Whether an upgrade has emptied the index.
+pub(crate) fn is_due(db: &Connection) -> Result<bool> {
+    scalar(db, "SELECT keywords_due FROM library", [])
+}
+
+pub(super) fn insert(db: &Connection, chunk_id: i64, Row([a, b, c, d, e, f, g]): &Row) -> Result<()> {
+    let sql = "INSERT INTO keywords (rowid, text, text_stems, names, names_stems, context, context_stems, language)
+               VALUES (?, ?, ?, ?, ?, ?, ?, ?)";
+    run(db, sql, params![chunk_id, a, b, c, d, e, f, g])
+}
+
+pub(super) fn remove(db: &Connection, chunk_id: i64) -> Result<()> {
+    run(db, "DELETE FROM keywords WHERE rowid = ?", [chunk_id])
+}
+
+/// Counts the matching chunks of the whole library, up to `most`.
+pub(crate) fn count(db: &Connection, expression: &str, most: usize) -> Result<usize> {
+    let sql = "SELECT count(*) FROM (SELECT 1 FROM keywords WHERE keywords MATCH ? LIMIT ?)";
+    scalar(db, sql, params![expression, most])
+}
+
+/// Returns the ids of the chunks that match, the last indexed first.
+pub(crate) fn matches(db: &Connection, scope: &Scope<'_>, expression: &str, most: usize) -> Result<Vec<i64>> {
+    let sql = format!(
+        "SELECT keywords.rowid FROM keywords CROSS JOIN chunks ON chunks.id = keywords.rowid {IN_SCOPE}
+         AND keywords MATCH ?5 ORDER BY keywords.rowid DESC LIMIT ?6"
+    );
+    scalars(db, &sql, params![scope.collection, scope.connector_id, scope.format, scope.label, expression, most])
+}
+
+/// Returns the BM25 scores of those of the chunks that match.
+pub(crate) fn scores(db: &Connection, expression: &str, chunk_ids: &[i64]) -> Result<Vec<(i64, f64)>> {
+    // Without the `+`, FTS5 would run the whole query again for each id.
+    let sql = format!(
+        "SELECT rowid, -{SCORE} FROM keywords
+         WHERE keywords MATCH :expression AND rowid >= :least AND +rowid IN (SELECT value FROM json_each(:ids))"
+    );
+    let Some(least) = chunk_ids.iter().min() else { return Ok(Vec::new()) };
+    let values = named_params! {":expression": expression, ":least": least, ":ids": Json(chunk_ids)};
+    rows(db, &sql, values, |row| row.try_into())
+}
