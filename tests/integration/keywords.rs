@@ -78,3 +78,15 @@ fn a_hit_names_the_paragraph_with_the_rarest_words() {
     s.ingest(&[]);
     assert_has!(hw!(s, "search", "the wombat report").rows[0], name: "a.txt", paragraph: 2);
 }
+
+#[test]
+fn a_note_is_found_by_its_tags_also_after_a_restore_from_an_archive() {
+    let s = library(&[("a.md", "---\ntags: [purchasing]\n---\n\nGet three quotes."), ("b.md", "Other.")]);
+    hw!(s, "destination", "add", s.base.join("archive")).succeeded();
+    s.sync();
+    let restored = Scratch::with(&[]);
+    hw!(restored, "restore", s.base.join("archive")).succeeded();
+    for library in [&s, &restored] {
+        assert_has!(hw!(library, "search", "purchase").one(), text: "Get three quotes.");
+    }
+}

@@ -13,6 +13,8 @@ pub struct Content {
     pub text: String,
     pub layout: Layout,
     pub title: Option<String>,
+    /// Words that the author gave to find the document by, such as tags. They are not in the text.
+    pub keywords: Option<String>,
     pub canonical_url: Option<String>,
     /// Which reader made the text, for a format that has more than one.
     pub reader: Option<String>,

@@ -18,7 +18,7 @@ impl Format for Markdown {
     fn describe(&self) -> &'static Description {
         &Description {
             name: "markdown",
-            version: 1,
+            version: 2,
             extensions: &["md", "markdown", "mdown", "mkd", "mdx"],
             content_types: &["text/markdown", "text/x-markdown"],
             max_bytes: limits::RAW_BYTES,
@@ -36,7 +36,7 @@ impl Format for Markdown {
             // A note that is all fields has nothing else to be found by.
             out.preformatted(fields);
         }
-        Ok(out.finish())
+        Ok(Content { keywords: front_matter::keywords(fields), ..out.finish() })
     }
 }
 

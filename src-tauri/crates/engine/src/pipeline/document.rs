@@ -6,7 +6,7 @@ use headwater_document::{Content, DocHash, Document, Metadata, RawHash, limits};
 
 /// `made` is `None` for a source that was refused before any conversion.
 pub(crate) fn document(root: &Root, key: &str, content: Content, made: Option<(&ConversionKey, RawHash)>) -> Document {
-    let Content { text, layout, title, canonical_url, reader, diagnostics } = content;
+    let Content { text, layout, title, canonical_url, reader, diagnostics, keywords: _ } = content;
     let source = root.source_id(key);
     Document {
         doc_sha256: DocHash::of(&text),

@@ -17,9 +17,11 @@ use crate::{
 };
 
 /// Scoring takes most of a search's time, so no more passages than this are scored.
-const MAX_CANDIDATES: usize = 10_000;
+const MAX_CANDIDATES: usize = 5000;
 /// A library is taken to be in each language that one passage in this many has.
 const LANGUAGE_ONE_IN: usize = 50;
+/// In a large library, a term is common if one passage in this many holds it.
+const COMMON_ONE_IN: usize = 4;
 /// A code is rare if at most one passage in this many holds it.
 const RARE_ONE_IN: usize = 200;
 
@@ -42,9 +44,11 @@ pub(super) fn prepare(db: &Connection, typed: &str, as_you_type: bool) -> store:
     let total = index::count(db)? as usize;
     let mut query = Query::parse(typed, as_you_type, &languages(db, total)?);
     codes::add_spellings(db, &mut query.terms)?;
+    let common = MAX_CANDIDATES.max(total / COMMON_ONE_IN);
     for term in query.terms.iter_mut().filter(|term| term.kind != TermKind::StopWord) {
-        let holders = keywords::count(db, &term.matching(true, false), MAX_CANDIDATES)? as f64;
-        term.weight = ((total as f64 + 1.0) / (holders + 0.5)).ln();
+        let holders = keywords::count(db, &term.matching(false, false), common)?;
+        term.weight = ((total as f64 + 1.0) / (holders as f64 + 0.5)).ln();
+        term.is_common = holders == common;
     }
     Ok(query)
 }
@@ -52,7 +56,7 @@ pub(super) fn prepare(db: &Connection, typed: &str, as_you_type: bool) -> store:
 fn languages(db: &Connection, total: usize) -> store::Result<Vec<Language>> {
     let (least, mut usual) = (total.div_ceil(LANGUAGE_ONE_IN).max(1), Vec::new());
     for language in Language::all() {
-        let expression = format!("{}: \"{}\"", keywords::LANGUAGE, keywords::language_token(language));
+        let expression = format!("\"{}\"", keywords::language_token(language));
         usual.extend((keywords::count(db, &expression, least)? == least).then_some(language));
     }
     Ok(if usual.is_empty() { vec![Language::ENGLISH] } else { usual })
@@ -94,24 +98,29 @@ fn candidates(
     any_word: bool,
     most: usize,
 ) -> store::Result<HashMap<i64, Tier>> {
-    let (as_typed, every) = (query.every_word(!any_word, true), query.every_word(!any_word, false));
-    let mut steps = vec![
-        (Tier::EveryWordAsTyped, format!("{}: {as_typed}", keywords::NAMES)),
-        (Tier::EveryWordAsTyped, as_typed),
-        (Tier::EveryWord, every),
-    ];
-    let mut terms: Vec<_> = query.ranking_terms().collect();
-    terms.sort_by(|a, b| b.weight.total_cmp(&a.weight));
-    if any_word && terms.len() > 1 {
-        steps.extend(terms.iter().map(|term| (Tier::SomeWords, term.matching(true, false))));
-    }
     let mut tiers = HashMap::new();
-    for (tier, expression) in steps {
-        if tiers.len() < most {
-            for id in keywords::matches(db, scope, &expression, most)? {
-                if tiers.len() < most {
-                    tiers.entry(id).or_insert(tier);
-                }
+    let mut gather = |tier: Tier, ids: &[i64]| {
+        for &id in ids {
+            if tiers.len() < most {
+                tiers.entry(id).or_insert(tier);
+            }
+        }
+        tiers.len() < most
+    };
+    let matches = |expression: &str| keywords::matches(db, scope, expression, most);
+    let (every, as_typed) = (matches(&query.every_word(!any_word, false))?, query.every_word(!any_word, true));
+    if every.len() == most {
+        gather(Tier::EveryWordAsTyped, &matches(&format!("{}{as_typed}", keywords::NAMES))?);
+    }
+    if !every.is_empty() {
+        gather(Tier::EveryWordAsTyped, &matches(&as_typed)?);
+    }
+    let mut terms: Vec<_> = query.ranking_terms().collect();
+    if gather(Tier::EveryWord, &every) && any_word && terms.len() > 1 {
+        terms.sort_by(|a, b| b.weight.total_cmp(&a.weight));
+        for term in terms {
+            if !gather(Tier::SomeWords, &matches(&term.matching(true, false))?) {
+                break;
             }
         }
     }

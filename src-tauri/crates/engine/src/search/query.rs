@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use crate::{
-    store::keywords::{ANYWHERE, AS_WRITTEN, OWN, OWN_AS_WRITTEN},
+    store::keywords::{AS_WRITTEN, OWN, OWN_AS_WRITTEN},
     text::{
         language::Language,
         words::{is_unspaced, words},
@@ -34,6 +34,8 @@ pub(super) struct Term {
     pub(super) is_prefix: bool,
     /// How much a match says, which rises with its rarity.
     pub(super) weight: f64,
+    /// So many passages hold it that it would add little to a score, and take most of the time.
+    pub(super) is_common: bool,
 }
 
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
@@ -144,14 +146,14 @@ impl Query {
 
     /// Matches each stem once, so that BM25 counts the forms of a word together.
     pub(super) fn for_scores(&self) -> String {
-        let mut phrases: Vec<String> = Vec::new();
-        for term in self.ranking_terms() {
-            let columns = if term.is_quoted { AS_WRITTEN } else { ANYWHERE };
+        let (mut phrases, are_all_common) = (Vec::<String>::new(), self.ranking_terms().all(|term| term.is_common));
+        for term in self.ranking_terms().filter(|term| are_all_common || !term.is_common) {
+            let columns = if term.is_quoted { AS_WRITTEN } else { "" };
             let stems = term.stems.iter().filter(|stem| !term.is_prefix || !stem.starts_with(&term.typed()[0]));
             let typed = (term.stems.is_empty() || term.is_prefix).then(|| term.typed_phrase(term.is_prefix));
             let others = term.spellings[1..].iter().map(|phrase| quoted(phrase));
             let all = stems.map(|stem| format!("\"{stem}\"")).chain(typed).chain(others);
-            phrases.extend(all.map(|phrase| format!("{columns}: {phrase}")));
+            phrases.extend(all.map(|phrase| format!("{columns}{phrase}")));
         }
         phrases.sort();
         phrases.dedup();
@@ -204,12 +206,12 @@ impl Term {
             (true, true) => OWN_AS_WRITTEN,
             (true, false) => OWN,
             (false, true) => AS_WRITTEN,
-            (false, false) => ANYWHERE,
+            (false, false) => "",
         };
         let stems = self.stems.iter().filter(|stem| !as_typed && **stem != self.typed()[0]);
         let others = self.spellings[1..].iter().map(|phrase| quoted(phrase));
         let all = [self.typed_phrase(self.is_prefix && !as_typed)].into_iter().chain(others);
-        format!("{columns}: {}", join(all.chain(stems.map(|stem| format!("\"{stem}\""))), " OR "))
+        format!("{columns}{}", join(all.chain(stems.map(|stem| format!("\"{stem}\""))), " OR "))
     }
 }
 

@@ -100,6 +100,8 @@ pub(crate) struct Version {
     title: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     label: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    keywords: Option<String>,
     canonical_url: Option<String>,
     reader: Option<String>,
     diagnostics: Vec<Diagnostic>,
@@ -188,7 +190,7 @@ pub(crate) fn of(db: &Connection, connector_uuid: &str, key: &str) -> Result<Opt
     let Some(mut history) = found else { return Ok(None) };
     history.problems = problems::of_source(db, history.serial)?;
     for (id, version) in versions::history(db, history.serial)?.into_iter().rev() {
-        let Details { layout, canonical_url, reader, diagnostics } = versions::details(db, id)?;
+        let Details { layout, keywords, canonical_url, reader, diagnostics } = versions::details(db, id)?;
         let sql = "SELECT title, parser, parser_version, needs, options_digest, label
                    FROM versions v JOIN recipes ON recipes.id = recipe_id WHERE v.id = ?";
         let (title, conversion_key, label) =
@@ -203,6 +205,7 @@ pub(crate) fn of(db: &Connection, connector_uuid: &str, key: &str) -> Result<Opt
             conversion_key,
             title,
             label,
+            keywords,
             canonical_url,
             reader,
             diagnostics,
@@ -278,8 +281,8 @@ pub(crate) fn restore(
     let checkpoint = Checkpoint { raw: *raw_sha256, crashes: *crashes, label: label.clone(), ..Checkpoint::default() };
     checkpoints::save(db, id, &checkpoint, conversion_key.as_ref().map(|key| key.id(db)).transpose()?)?;
     for (version, text) in history.versions.into_iter().zip(texts) {
-        let Version { layout, title, canonical_url, reader, diagnostics, .. } = version;
-        let packed = Packed::new(Content { text, layout, title, canonical_url, reader, diagnostics })?;
+        let Version { layout, title, keywords, canonical_url, reader, diagnostics, .. } = version;
+        let packed = Packed::new(Content { text, layout, title, keywords, canonical_url, reader, diagnostics })?;
         let origin = Origin {
             raw: version.raw_sha256,
             raw_bytes: version.raw_bytes,

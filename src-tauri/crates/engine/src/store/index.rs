@@ -33,7 +33,7 @@ pub(crate) struct Entry {
 
 impl Entry {
     pub(crate) fn all(content: &Content, path: &str, max_bytes: usize) -> headwater_document::Result<Vec<Self>> {
-        let document = keywords::Document::new(&content.text, path, content.title.as_deref());
+        let document = keywords::Document::new(content, path);
         let entry = |(position, chunk)| Ok(Self { words: document.row(&chunk, position == 0)?, chunk });
         chunks(&content.text, &content.layout, max_bytes).into_iter().enumerate().map(entry).collect()
     }
@@ -168,13 +168,12 @@ pub(crate) fn refill_keywords(db: &Connection) -> Result<()> {
     keywords::recreate(db)?;
     let sql = "SELECT s.id, s.version_id FROM chunks JOIN sources s ON s.id = source_id GROUP BY s.id ORDER BY min(chunks.id)";
     for (source_id, version_id) in rows(db, sql, [], |row| row.try_into())? {
-        let text = match versions::text(db, version_id) {
+        let content = match versions::load(db, version_id) {
             // One damaged snapshot must not keep the others from being found. `doctor` reports the gap.
             Err(Failure::Damaged(_)) => continue,
-            outcome => outcome?.1,
+            outcome => outcome?.content,
         };
-        let source = sources::get(db, source_id)?;
-        let document = keywords::Document::new(&text, &source.name, source.title.as_deref());
+        let document = keywords::Document::new(&content, &sources::get(db, source_id)?.name);
         for (position, (id, chunk)) in of_source(db, source_id)?.into_iter().enumerate() {
             keywords::insert(db, id, &document.row(&chunk, position == 0)?)?;
         }
@@ -222,6 +221,14 @@ pub(crate) struct Scope<'a> {
     pub(crate) connector_id: Option<i64>,
     pub(crate) format: Option<&'a str>,
     pub(crate) label: Option<&'a str>,
+}
+
+impl Scope<'_> {
+    pub(super) fn is_whole_library(&self, db: &Connection) -> Result<bool> {
+        let sql =
+            "SELECT NOT EXISTS (SELECT 1 FROM connectors JOIN collections k ON k.id = collection_id WHERE k.name != ?)";
+        Ok((self.connector_id, self.format, self.label) == (None, None, None) && scalar(db, sql, [self.collection])?)
+    }
 }
 
 pub(crate) struct Match {

@@ -1,5 +1,6 @@
 //! Keeps the keyword index, which has a row for each chunk and holds no text of its own.
 
+use headwater_document::Content;
 use rusqlite::{Connection, named_params, params};
 
 use super::{
@@ -9,22 +10,20 @@ use super::{
 };
 use crate::text::{chunk::Chunk, language::Language, words::indexed_form};
 
-/// A passage is found by its `text`, and a document's first passage also by the document's `names`. Its `context` is
-/// its breadcrumb and those names, which add to a match but make none. Each has a column for the stems that differ from
-/// its words.
+/// A passage is found by its `text`, and a document's first passage also by the document's `names`: its file name, title
+/// and keywords. A passage's `context` is its breadcrumb and those names, which add to a match but make none. Each has a
+/// column for the stems that differ from its words.
 ///
 /// Words arrive folded, so the tokenizer only splits them. A large buffer and late merges keep a first pass from
 /// rewriting the index again and again.
 const CREATE: &str = include_str!("migrations/003/keywords_table.sql");
 const SCORE: &str = "bm25(keywords, 1.0, 1.0, 2.0, 2.0, 0.5, 0.5, 0.0)";
 
-/// Column filters, to put before an expression.
-pub(crate) const ANYWHERE: &str = "{text text_stems names names_stems context context_stems}";
-pub(crate) const AS_WRITTEN: &str = "{text names context}";
-pub(crate) const OWN: &str = "{text text_stems names names_stems}";
-pub(crate) const OWN_AS_WRITTEN: &str = "{text names}";
-pub(crate) const NAMES: &str = "{names names_stems}";
-pub(crate) const LANGUAGE: &str = "language";
+/// Column filters, to put before an expression. One without a filter is much faster.
+pub(crate) const AS_WRITTEN: &str = "{text names context}: ";
+pub(crate) const OWN: &str = "{text text_stems names names_stems}: ";
+pub(crate) const OWN_AS_WRITTEN: &str = "{text names}: ";
+pub(crate) const NAMES: &str = "{names names_stems}: ";
 
 /// One chunk's row, in the order of the columns.
 pub(super) struct Row([String; 7]);
@@ -38,9 +37,9 @@ pub(super) struct Document<'a> {
 
 impl<'a> Document<'a> {
     /// `path` is the document's name under its connector's root.
-    pub(super) fn new(text: &'a str, path: &str, title: Option<&str>) -> Self {
-        let name = path.trim_end_matches('/').rsplit('/').next().unwrap_or_default();
-        let names = format!("{name}\n{}", title.unwrap_or_default());
+    pub(super) fn new(Content { text, title, keywords, .. }: &'a Content, path: &str) -> Self {
+        let name = path.trim_end_matches('/').rsplit('/').next();
+        let names = [name, title.as_deref(), keywords.as_deref()].map(Option::unwrap_or_default).join("\n");
         Self { text, names, language: Language::of(text, Language::ENGLISH) }
     }
 
@@ -67,7 +66,7 @@ impl Row {
     }
 }
 
-/// The token is no word, since a search for “en” or “it” would have to pass over every row that has it.
+/// The token is no word, so that no query can match it.
 pub(crate) fn language_token(language: Language) -> String {
     format!("§{}", language.code())
 }
@@ -99,6 +98,10 @@ pub(crate) fn count(db: &Connection, expression: &str, most: usize) -> Result<us
 
 /// Returns the ids of the chunks that match, the last indexed first.
 pub(crate) fn matches(db: &Connection, scope: &Scope<'_>, expression: &str, most: usize) -> Result<Vec<i64>> {
+    if scope.is_whole_library(db)? {
+        let sql = "SELECT rowid FROM keywords WHERE keywords MATCH ? ORDER BY rowid DESC LIMIT ?";
+        return scalars(db, sql, params![expression, most]);
+    }
     let sql = format!(
         "SELECT keywords.rowid FROM keywords CROSS JOIN chunks ON chunks.id = keywords.rowid {IN_SCOPE}
          AND keywords MATCH ?5 ORDER BY keywords.rowid DESC LIMIT ?6"

@@ -21,6 +21,8 @@ const ZSTD_LEVEL: i32 = 3;
 #[serde(default)]
 pub(super) struct Details {
     pub(super) layout: Layout,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(super) keywords: Option<String>,
     pub(super) canonical_url: Option<String>,
     pub(super) reader: Option<String>,
     pub(super) diagnostics: Vec<Diagnostic>,
@@ -36,9 +38,9 @@ pub(crate) struct Packed {
 
 impl Packed {
     pub(crate) fn new(content: Content) -> headwater_document::Result<Self> {
-        let Content { text, layout, title, canonical_url, reader, diagnostics } = content;
-        let details =
-            serde_json::to_vec(&Details { layout, canonical_url, reader, diagnostics }).map_err(Error::internal)?;
+        let Content { text, layout, title, keywords, canonical_url, reader, diagnostics } = content;
+        let details = serde_json::to_vec(&Details { layout, keywords, canonical_url, reader, diagnostics })
+            .map_err(Error::internal)?;
         Ok(Self { hash: DocHash::of(&text), title, body: compress(text.as_bytes())?, details: compress(&details)? })
     }
 
@@ -163,11 +165,11 @@ pub(crate) struct Stored {
 
 pub(crate) fn load(db: &Connection, version_id: i64) -> Result<Stored> {
     let (hash, text) = text(db, version_id)?;
-    let Details { layout, canonical_url, reader, diagnostics } = details(db, version_id)?;
+    let Details { layout, keywords, canonical_url, reader, diagnostics } = details(db, version_id)?;
     let sql = "SELECT title, raw_sha256, parser, parser_version, needs, options_digest
                FROM versions v JOIN recipes ON recipes.id = v.recipe_id WHERE v.id = ?";
     Ok(db.prepare_cached(sql)?.query_row([version_id], |row| {
-        let content = Content { text, layout, title: row.get(0)?, canonical_url, reader, diagnostics };
+        let content = Content { text, layout, title: row.get(0)?, keywords, canonical_url, reader, diagnostics };
         Ok(Stored { content, hash, raw: RawHash(row.get(1)?), conversion_key: checkpoints::conversion_key(row, 2)? })
     })?)
 }

@@ -2,8 +2,9 @@
 //!
 //! The index stores these stems: a change here needs a migration that rebuilds it.
 
-use std::{cell::RefCell, collections::HashMap, sync::LazyLock};
+use std::{cell::RefCell, hash::BuildHasher, sync::LazyLock};
 
+use foldhash::{HashMap, quality::RandomState};
 use rust_stemmers::{Algorithm, Stemmer};
 use unicode_normalization::UnicodeNormalization;
 
@@ -29,14 +30,14 @@ const LANGUAGES: [(&str, Algorithm); 18] = [
     ("ar", Algorithm::Arabic),
     ("ta", Algorithm::Tamil),
 ];
-const SAMPLE_BYTES: usize = 1000;
+const SAMPLE_BYTES: usize = 600;
 /// Anything longer is no word of a language, and a stemmer is slow on it.
 const LONGEST_WORD_BYTES: usize = 80;
 const CACHED_STEMS: usize = 50_000;
 
 /// Each folded stop word, with a bit for each language that has it.
 static STOP_WORDS: LazyLock<HashMap<String, u32>> = LazyLock::new(|| {
-    let mut all = HashMap::new();
+    let mut all = HashMap::default();
     for language in Language::all() {
         for word in stop_words::get(language.code()).iter().filter(|word| !word.contains([' ', '\''])) {
             *all.entry(folded(word)).or_default() |= language.bit();
@@ -92,22 +93,22 @@ impl Language {
 
     /// Returns the stems that differ from their words, with spaces between them. Stop words have none.
     pub(crate) fn stems(self, text: &str) -> String {
-        thread_local!(static CACHES: RefCell<[HashMap<Box<str>, Box<str>>; LANGUAGES.len()]> = RefCell::default());
+        // The cache goes by a word's hash, since comparing the words took a sixth of a first pass.
+        thread_local!(static CACHE: RefCell<(RandomState, HashMap<u64, Box<str>>)> = RefCell::default());
         let mut stems = String::new();
-        CACHES.with_borrow_mut(|caches| {
-            if caches.iter().map(HashMap::len).sum::<usize>() > CACHED_STEMS {
-                *caches = Default::default();
+        CACHE.with_borrow_mut(|(hasher, cache)| {
+            if cache.len() > CACHED_STEMS {
+                cache.clear();
             }
-            let cache = &mut caches[self.0];
             each_word(text, |span, folded| {
                 let word = &text[span];
-                if let Some(entry) = cache.get(word) {
-                    return stems.push_str(entry);
+                let entry = cache.entry(hasher.hash_one((self.0, word))).or_insert_with(|| {
+                    let stem = Some(self.stem(word)).filter(|stem| stem != folded && !self.has_stop_word(folded));
+                    stem.map(|stem| stem + " ").unwrap_or_default().into()
+                });
+                if !entry.is_empty() {
+                    stems.push_str(entry);
                 }
-                let stem = Some(self.stem(word)).filter(|stem| stem != folded && !self.has_stop_word(folded));
-                let entry = stem.map(|stem| stem + " ").unwrap_or_default();
-                stems.push_str(&entry);
-                cache.insert(word.into(), entry.into());
             });
         });
         stems

@@ -42,6 +42,9 @@ pub(crate) fn is_unspaced(folded: &str) -> bool {
 }
 
 pub(super) fn each_word(text: &str, mut found: impl FnMut(Range<usize>, &str)) {
+    if text.is_ascii() {
+        return each_ascii_word(text, found);
+    }
     let (mut word, mut span, mut alone) = (String::new(), 0..0, false);
     for (at, original) in text.char_indices() {
         let mut take = |c: char, role: Role| {
@@ -71,6 +74,18 @@ pub(super) fn each_word(text: &str, mut found: impl FnMut(Range<usize>, &str)) {
     }
     if !word.is_empty() {
         found(span, &word);
+    }
+}
+
+/// Most text is ASCII, which needs no decomposing.
+fn each_ascii_word(text: &str, mut found: impl FnMut(Range<usize>, &str)) {
+    let (lower, mut start) = (text.to_ascii_lowercase(), 0);
+    for word in lower.as_bytes().split(|byte| !byte.is_ascii_alphanumeric()) {
+        let span = start..start + word.len();
+        start = span.end + 1;
+        if !span.is_empty() {
+            found(span.clone(), &lower[span]);
+        }
     }
 }
 

@@ -1,6 +1,10 @@
 //! Splits off the YAML or TOML block that opens a note. The parser's own option would also swallow text between two
 //! rules in the middle of one.
 
+const KEYWORD_FIELDS: [&str; 8] =
+    ["tags", "tag", "aliases", "alias", "keywords", "categories", "description", "summary"];
+const MAX_KEYWORD_BYTES: usize = 2000;
+
 /// Returns the front matter, which may be empty, and the text after it.
 pub(super) fn split(text: &str) -> (&str, &str) {
     fenced(text, "---", ':').or_else(|| fenced(text, "+++", '=')).unwrap_or(("", text))
@@ -21,6 +25,21 @@ pub(super) fn title(fields: &str) -> Option<String> {
         let first = if value.starts_with(['>', '|']) { "" } else { value };
         std::iter::once(first).chain(lines.take_while(|line| line.starts_with(' '))).collect()
     })
+}
+
+/// Returns the values of the fields that describe the note. Only their words matter, so a list keeps its punctuation.
+pub(super) fn keywords(fields: &str) -> Option<String> {
+    let (mut is_wanted, mut values) = (false, Vec::new());
+    for line in fields.lines() {
+        let field = line.split_once([':', '=']).filter(|_| line.starts_with(char::is_alphanumeric));
+        if let Some((key, _)) = field {
+            is_wanted = KEYWORD_FIELDS.iter().any(|wanted| key.trim_end().eq_ignore_ascii_case(wanted));
+        }
+        let value = field.map_or(line, |(_, value)| value).trim();
+        values.extend((is_wanted && value.contains(char::is_alphanumeric)).then_some(value));
+    }
+    let all = values.join("\n");
+    (!all.is_empty()).then(|| all[..all.floor_char_boundary(MAX_KEYWORD_BYTES)].to_owned())
 }
 
 fn fenced<'a>(text: &'a str, fence: &str, separator: char) -> Option<(&'a str, &'a str)> {

@@ -55,6 +55,13 @@ fn front_matter_gives_the_title_and_no_text() {
 }
 
 #[test]
+fn tags_aliases_and_a_description_are_keywords() {
+    let fields = "---\nTags: [pumps]\ndraft: true\naliases:\n- Oil: a guide\ndescription: >\n  Yearly\nid: 7\n---";
+    assert_eq!(read(&format!("{fields}\nText")).keywords.unwrap(), "[pumps]\n- Oil: a guide\nYearly");
+    assert_eq!(read("---\ntags:\nid: 7\n---\nText").keywords, None);
+}
+
+#[test]
 fn text_between_two_rules_is_not_front_matter() {
     assert_eq!(read("---\nDrain it.\n\n---\n\nThen\n\n---\nnote: hot\n\n---").text, "Drain it.\n\nThen\n\nnote: hot");
 }
