@@ -322,8 +322,7 @@ fn another_model_is_refused_beside_another_librarys_vectors(store: &impl Outside
 
 fn words_are_never_syntax(store: &impl Probe) {
     let at = Setting::synced(store, &FILES);
-    let found =
-        |query| at.search(&[query, "--mode", "keyword"]).succeeded().rows.iter().map(file_name).collect::<Vec<_>>();
+    let found = |query| at.search(&[query, "--all"]).succeeded().rows.iter().map(file_name).collect::<Vec<_>>();
     assert_eq!(found("CLOSE & !bypass: (the | '"), ["valve.txt"]);
     assert_eq!(found("bypass windings"), NONE);
 }

@@ -1,13 +1,12 @@
 use headwater_engine::{
     Engine, Error, ErrorCode, Findings, NewDatabase, QueryLimits, Result, SearchRequest, VerifiedQuery,
 };
-use serde::Serialize;
 use serde_json::{Value, json};
 
 use crate::{
     args::{DatabaseCommand, SqlCommand, VerifiedCommand},
     human::{databases, documents},
-    output::{Output, Status},
+    output::{Output, Status, with_origin},
     prompt::key_if,
     signals::stop_on_signal,
 };
@@ -88,12 +87,6 @@ fn verified(engine: &Engine, command: VerifiedCommand, out: &mut Output) -> Resu
 }
 
 /// Tags a result with its origin: the documents or the database.
-pub(crate) fn with_origin(origin: &str, result: impl Serialize) -> Value {
-    let mut result = json!(result);
-    result["origin"] = origin.into();
-    result
-}
-
 pub(crate) fn search(engine: &Engine, request: &SearchRequest, database: &str, out: &mut Output) -> Result<()> {
     let Findings { corpus, database: answer, warnings } =
         engine.databases.search_with_database(request, database, QueryLimits::default(), &stop_on_signal()?)?;

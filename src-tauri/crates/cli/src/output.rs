@@ -7,6 +7,7 @@ use std::{
 
 use headwater_engine::{Engine, Error, ErrorCode, Result};
 use serde::Serialize;
+use serde_json::{Value, json};
 
 use crate::human;
 
@@ -126,4 +127,10 @@ fn tolerate_closed_pipe(written: io::Result<()>) -> Result<()> {
 fn to_stderr(line: impl std::fmt::Display) {
     // There is nowhere left to report this failure.
     let _ = writeln!(io::stderr(), "{line}");
+}
+
+pub(crate) fn with_origin(origin: &str, result: impl Serialize) -> Value {
+    let mut result = json!(result);
+    result["origin"] = origin.into();
+    result
 }

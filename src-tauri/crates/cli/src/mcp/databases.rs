@@ -11,7 +11,7 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::{Server, arguments::within, served::Served, tools::found};
-use crate::databases::with_origin;
+use crate::output::with_origin;
 
 const ROWS_BYTES: u32 = 50_000;
 
