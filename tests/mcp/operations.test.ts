@@ -1,3 +1,4 @@
+import { writeFile } from "node:fs/promises";
 import { expect, test } from "vitest";
 import { libraryOf, modelThatSays } from "./library";
 
@@ -17,4 +18,14 @@ test("with a chat model, a client classifies, splits and extracts, and searches 
   expect(await ask("split", { source, sections: ["sum"] })).toMatchObject({ value: [{ name: "sum" }] });
   const { findings } = await ask("extract", { source, schema: { properties: { euros: { type: "integer" } } } });
   expect(await ask("cite", { citation: findings[0].citation })).toMatchObject({ text: "40 euros" });
+});
+
+test("a sync runs the automatic operations, as the command does", async () => {
+  const { path, run, ask } = await libraryOf({ "note.md": "Take care." });
+  const url = await modelThatSays({ label: "invoice", quote: "Pay" });
+  await run("model", "set", "chat", "openai", "--url", url, "--model", "any");
+  await run("rules", "--automatic", "classify");
+  await writeFile(path("bill.md"), "Pay 40 euros.");
+  await ask("sync", { connector: "docs" });
+  expect((await ask("search", { query: "pay" })).hits).toMatchObject([{ label: "invoice" }]);
 });

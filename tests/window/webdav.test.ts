@@ -6,6 +6,8 @@ import { check, IDLE_CARD, SERVICES, sees, test } from "./desk";
 import { freePort } from "./driver";
 import { startKeyring } from "./keyring";
 
+const PASSWORD = "[type=password]:not(details *)";
+
 async function serveShare(folder: string): Promise<string> {
   const host = `127.0.0.1:${await freePort()}`;
   const words = ["serve", "webdav", folder, "--addr", host, "--user", "ann", "--pass", "hush4711", "--config", ""];
@@ -25,10 +27,10 @@ test("a WebDAV share is previewed and read, and its password goes to the keyring
   await app.press("Add documents");
   await app.press("WebDAV");
   await app.type("Folder’s address", address);
-  await app.keys("[type=password]", "hush");
+  await app.keys(PASSWORD, "hush");
   await check(app);
   await sees(app, ".findings", "password");
-  await app.keys("[type=password]", "4711");
+  await app.keys(PASSWORD, "4711");
   await check(app);
   await sees(app, ".found", "2 documents");
   await app.press("Add and sync");

@@ -86,7 +86,6 @@ fn verified(engine: &Engine, command: VerifiedCommand, out: &mut Output) -> Resu
     }
 }
 
-/// Tags a result with its origin: the documents or the database.
 pub(crate) fn search(engine: &Engine, request: &SearchRequest, database: &str, out: &mut Output) -> Result<()> {
     let Findings { corpus, database: answer, warnings } =
         engine.databases.search_with_database(request, database, QueryLimits::default(), &stop_on_signal()?)?;

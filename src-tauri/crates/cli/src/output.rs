@@ -129,6 +129,7 @@ fn to_stderr(line: impl std::fmt::Display) {
     let _ = writeln!(io::stderr(), "{line}");
 }
 
+/// Tags a result with its origin: the documents or the database.
 pub(crate) fn with_origin(origin: &str, result: impl Serialize) -> Value {
     let mut result = json!(result);
     result["origin"] = origin.into();
