@@ -10,7 +10,8 @@ use unicode_normalization::UnicodeNormalization;
 
 use super::words::{each_word, folded};
 
-const LANGUAGES: [(&str, Algorithm); 18] = [
+/// Greek is left out, since its stemmer panics on some words.
+const LANGUAGES: [(&str, Algorithm); 17] = [
     ("en", Algorithm::English),
     ("de", Algorithm::German),
     ("fr", Algorithm::French),
@@ -26,7 +27,6 @@ const LANGUAGES: [(&str, Algorithm); 18] = [
     ("hu", Algorithm::Hungarian),
     ("ro", Algorithm::Romanian),
     ("tr", Algorithm::Turkish),
-    ("el", Algorithm::Greek),
     ("ar", Algorithm::Arabic),
     ("ta", Algorithm::Tamil),
 ];
@@ -129,6 +129,17 @@ mod tests {
             ("| a | e | o | y | de |", "en"),
         ] {
             assert_eq!(Language::of(text, Language::ENGLISH).code(), code, "{text}");
+        }
+    }
+
+    proptest::proptest! {
+        #[test]
+        fn no_word_makes_a_stemmer_panic(
+            words in proptest::collection::vec("[a-zà-ÿşğıőűţ]{1,9}|[ά-ώ]{1,9}|[а-яё]{1,9}|[ء-ْ]{1,9}|[அ-்]{1,9}|\\w{1,9}", 40),
+        ) {
+            for language in Language::all() {
+                proptest::prop_assert!(!language.stems(&words.join(" ")).contains('"'));
+            }
         }
     }
 
