@@ -36,8 +36,7 @@ pub(super) fn search(store: &Store, db: &Connection, plan: &SearchPlan<'_>) -> s
     let is_current = |model: &str| space.as_ref().is_some_and(|space| space.model == model);
     let Some((_, vector)) = plan.embedding.as_ref().filter(|(model, _)| is_current(model)) else {
         let ranking = plan.by_words.then(by_words).transpose()?.unwrap_or_default();
-        let lacks_words = !ranking.has_every_word && !ranking.ranked.is_empty();
-        return Ok((hits(db, scope, plan, ranking.ranked)?, lacks_words));
+        return Ok((hits(db, scope, plan, ranking.ranked)?, ranking.lacks_words));
     };
     if !plan.by_words {
         let candidates = vectors::candidates(db, scope, vector, depth)?;

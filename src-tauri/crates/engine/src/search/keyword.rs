@@ -29,7 +29,8 @@ const RARE_ONE_IN: usize = 200;
 pub(super) struct Ranking {
     /// Chunk ids and scores, best first.
     pub(super) ranked: Vec<(i64, f64)>,
-    pub(super) has_every_word: bool,
+    /// There are passages, and none has every word.
+    pub(super) lacks_words: bool,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -78,7 +79,7 @@ pub(super) fn rank(
     let mut all: Vec<(Tier, f64, i64)> =
         tiers.into_iter().map(|(id, tier)| (tier, scores.get(&id).copied().unwrap_or_default(), id)).collect();
     all.sort_by(|a, b| b.0.cmp(&a.0).then(b.1.total_cmp(&a.1)).then(a.2.cmp(&b.2)));
-    let has_every_word = all.first().is_some_and(|(tier, ..)| *tier != Tier::SomeWords);
+    let lacks_words = all.first().is_some_and(|(tier, ..)| *tier == Tier::SomeWords);
     // A tier's scores start at the best of the tier below, so that they fall with the rank.
     let (mut ranked, mut floor) = (Vec::new(), 0.0);
     for tier in all.chunk_by(|a, b| a.0 == b.0).rev() {
@@ -86,7 +87,7 @@ pub(super) fn rank(
         floor += tier[0].1;
     }
     ranked.reverse();
-    Ok(Ranking { ranked, has_every_word })
+    Ok(Ranking { ranked, lacks_words })
 }
 
 /// Gathers up to `most` passages, the most promising first: those with every word, and then those of each term from the
@@ -129,8 +130,12 @@ fn candidates(
 
 /// Returns the passages that hold a rare part number of the query. A model does not know such a word.
 pub(super) fn with_rare_codes(db: &Connection, scope: &Scope<'_>, query: &Query) -> store::Result<Vec<i64>> {
+    let terms: Vec<_> = query.ranking_terms().filter(|term| codes::is_code(term.typed())).collect();
+    if terms.is_empty() {
+        return Ok(Vec::new());
+    }
     let (most, mut found) = ((index::count(db)? as usize / RARE_ONE_IN).max(3), Vec::new());
-    for term in query.ranking_terms().filter(|term| codes::is_code(term.typed())) {
+    for term in terms {
         let holders = keywords::matches(db, scope, &term.matching(true, false), most + 1)?;
         if holders.len() <= most {
             found.extend(holders);

@@ -162,6 +162,7 @@ pub(crate) fn rebuild(db: &Connection) -> Result<()> {
 
 /// Fills the keyword index if an upgrade has emptied it. The chunks stay, and with them their vectors and records.
 pub(crate) fn refill_keywords(db: &Connection) -> Result<()> {
+    // Another process may have filled it while this one waited to write.
     if !keywords::is_due(db)? {
         return Ok(());
     }
