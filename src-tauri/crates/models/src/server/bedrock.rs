@@ -3,16 +3,14 @@
 use std::env;
 
 use headwater_access::{
+    bucket::api::encoded,
     cloud::{self, Aws, AwsOptions},
     http::Request,
 };
 use headwater_document::{Error, ErrorCode, Remedy, Result};
-use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use tokio::sync::OnceCell;
 
 use crate::ModelSetting;
-
-const RESERVED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'.').remove(b'_').remove(b'~');
 
 #[derive(Default)]
 pub(super) struct Bedrock(OnceCell<Aws>);
@@ -30,7 +28,7 @@ impl Bedrock {
             (aws.endpoint.clone().map(String::from), aws.region.clone())
         };
         let base = endpoint.unwrap_or_else(|| format!("https://bedrock-runtime.{region}.amazonaws.com"));
-        Ok(format!("{}/model/{}", base.trim_end_matches('/'), utf8_percent_encode(&setting.model, RESERVED)))
+        Ok(format!("{}/model/{}", base.trim_end_matches('/'), encoded(&setting.model)))
     }
 
     pub(super) async fn sign(&self, setting: &ModelSetting, request: &mut Request) -> Result<()> {
