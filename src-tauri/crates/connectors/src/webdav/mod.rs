@@ -35,7 +35,7 @@ const REQUESTS_AT_ONCE: usize = 4;
 struct Share {
     address: Address,
     rules: Rules,
-    /// Those of the last listing, by their folder's prefix.
+    /// The ignore files that the last listing read, by their folder's prefix.
     ignore_files: Mutex<HashMap<String, IgnoreFile>>,
     /// The entries of the last listing that are left out by name.
     left_out_seen: Mutex<renames::Signatures>,

@@ -54,7 +54,7 @@ pub(super) enum Backpressure {
     /// It is answered 503, and can be sent again.
     Reject,
     /// # Drop the request
-    /// That document is lost. The card counts the drops.
+    /// The request’s document is lost. The card counts the drops.
     Drop,
 }
 
