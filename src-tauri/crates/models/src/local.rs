@@ -2,8 +2,9 @@
 
 mod encoder;
 mod hub;
-mod rows;
+mod layers;
 mod spec;
+mod weights;
 
 use std::{
     collections::BTreeMap,

@@ -5,13 +5,13 @@
 use std::{cell::RefCell, hash::BuildHasher, sync::LazyLock};
 
 use foldhash::{HashMap, quality::RandomState};
-use rust_stemmers::{Algorithm, Stemmer};
+use snowball_stemmers_rs::{Algorithm, Stemmer};
 use unicode_normalization::UnicodeNormalization;
 
 use super::words::{each_word, folded};
 
-/// Greek is left out, since its stemmer panics on some words.
-const LANGUAGES: [(&str, Algorithm); 17] = [
+/// A language needs a list of stop words to be recognised.
+const LANGUAGES: [(&str, Algorithm); 31] = [
     ("en", Algorithm::English),
     ("de", Algorithm::German),
     ("fr", Algorithm::French),
@@ -28,7 +28,21 @@ const LANGUAGES: [(&str, Algorithm); 17] = [
     ("ro", Algorithm::Romanian),
     ("tr", Algorithm::Turkish),
     ("ar", Algorithm::Arabic),
+    ("pl", Algorithm::Polish),
+    ("cs", Algorithm::Czech),
+    ("uk", Algorithm::Ukrainian),
+    ("el", Algorithm::Greek),
+    ("hi", Algorithm::Hindi),
+    ("id", Algorithm::Indonesian),
+    ("fa", Algorithm::Persian),
     ("ta", Algorithm::Tamil),
+    ("ca", Algorithm::Catalan),
+    ("lt", Algorithm::Lithuanian),
+    ("et", Algorithm::Estonian),
+    ("eu", Algorithm::Basque),
+    ("ga", Algorithm::Irish),
+    ("hy", Algorithm::Armenian),
+    ("ne", Algorithm::Nepali),
 ];
 const SAMPLE_BYTES: usize = 600;
 /// Anything longer is no word of a language, and a stemmer is slow on it.
@@ -125,6 +139,9 @@ mod tests {
             ("Die Rechnungen werden von der Buchhaltung geprüft.", "de"),
             ("Les factures sont envoyées par le service avec une lettre.", "fr"),
             ("Счета хранятся в архиве, но только для нас.", "ru"),
+            ("Faktury są przechowywane przez dział księgowości oraz w archiwum.", "pl"),
+            ("Τα τιμολόγια φυλάσσονται στο αρχείο και δεν σβήνονται.", "el"),
+            ("Las facturas se envían por correo con una carta para el cliente.", "es"),
             ("The die is cast in Los Angeles.", "en"),
             ("| a | e | o | y | de |", "en"),
         ] {
@@ -135,7 +152,7 @@ mod tests {
     proptest::proptest! {
         #[test]
         fn no_word_makes_a_stemmer_panic(
-            words in proptest::collection::vec("[a-zà-ÿşğıőűţ]{1,9}|[ά-ώ]{1,9}|[а-яё]{1,9}|[ء-ْ]{1,9}|[அ-்]{1,9}|\\w{1,9}", 40),
+            words in proptest::collection::vec("[a-zà-ž]{1,9}|[ա-և]{1,9}|[ँ-्]{1,9}|[ά-ώ]{1,9}|[а-ї]{1,9}|[ء-ی]{1,9}|[அ-்]{1,9}|\\w{1,9}", 40),
         ) {
             for language in Language::all() {
                 proptest::prop_assert!(!language.stems(&words.join(" ")).contains('"'));

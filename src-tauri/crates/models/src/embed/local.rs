@@ -1,5 +1,6 @@
-use headwater_document::{CancellationToken, Error, Result};
+use headwater_document::{CancellationToken, Error, OrLog, Result};
 use rayon::{ThreadPool, ThreadPoolBuilder, prelude::*};
+use thread_priority::{ThreadPriority, set_current_thread_priority};
 
 use super::{Embedder, Piece, mean_vector, normalised, prefixes::Prefixes, split};
 use crate::{ModelSetting, local::Model};
@@ -12,12 +13,20 @@ pub(super) struct Local {
     background: ThreadPool,
 }
 
+/// Leaves the cores to whatever the user is doing.
+fn lower_priority() {
+    const BELOW_NORMAL: u8 = 23;
+    if let Ok(value) = BELOW_NORMAL.try_into() {
+        set_current_thread_priority(ThreadPriority::Crossplatform(value)).or_log("lower a thread’s priority");
+    }
+}
+
 impl Local {
     pub(super) fn open(setting: &ModelSetting) -> Result<Self> {
         let model = Model::open(setting)?;
         let prefixes = Prefixes::of(setting, model.spec.prompts.clone());
         let context = model.spec.context.min(setting.context_tokens.map_or(usize::MAX, |tokens| tokens as usize));
-        let background = ThreadPoolBuilder::new().build().map_err(Error::internal)?;
+        let background = ThreadPoolBuilder::new().start_handler(|_| lower_priority()).build().map_err(Error::internal)?;
         Ok(Self { model, prefixes, context, background })
     }
 

@@ -1,134 +1,103 @@
 //! BERT's network. XLM-RoBERTa's is the same, but for where its positions start.
-//!
-//! candle multiplies the matrices. Its other operations serve one caller at a time and would take most of
-//! the time, so those are in [`rows`].
 
-use candle_core::{DType, Device, Result, Tensor};
-use candle_nn::VarBuilder;
+use rten_gemm::GemmError;
+use rten_simd::SimdUnaryOp;
+use rten_vecmath::Gelu;
 
 use super::{
-    rows,
+    layers::{LayerNorm, Linear, attention},
     spec::{Config, Pooling},
+    weights::Weights,
 };
 
 pub(super) struct Encoder {
-    words: Tensor,
-    /// The position embeddings, starting at the first one that is used.
-    positions: Tensor,
-    /// The token type embedding that every token of a single text gets.
-    token_type: Vec<f32>,
-    norm: Norm,
+    words: Vec<f32>,
+    /// The position embeddings from the first one that is used, each with the token type of a single text added.
+    positions: Vec<f32>,
+    norm: LayerNorm,
     layers: Vec<Layer>,
+    width: usize,
     heads: usize,
 }
 
 struct Layer {
-    query: Linear,
-    key: Linear,
-    value: Linear,
+    query_key_value: Linear,
     attended: Linear,
-    attended_norm: Norm,
+    attended_norm: LayerNorm,
     widen: Linear,
     narrow: Linear,
-    norm: Norm,
-}
-
-struct Linear {
-    weight: Tensor,
-    bias: Vec<f32>,
-}
-
-struct Norm {
-    scale: Vec<f32>,
-    shift: Vec<f32>,
-    epsilon: f32,
+    norm: LayerNorm,
 }
 
 impl Encoder {
-    pub(super) fn load(config: &Config, weights: &[u8]) -> Result<Self> {
-        let all = VarBuilder::from_slice_safetensors(weights, DType::F32, &Device::Cpu)?;
-        let holds_words = |within: &&str| all.pp(within).contains_tensor("embeddings.word_embeddings.weight");
-        let all =
-            ["bert", "roberta"].into_iter().find(holds_words).map_or_else(|| all.clone(), |within| all.pp(within));
-        let (width, wide, first) = (config.hidden_size, config.intermediate_size, config.first_position());
-        let table = |name: &str, rows: usize| all.get((rows, width), &format!("embeddings.{name}_embeddings.weight"));
-        let numbers = |name: String, length: usize| all.get(length, &name)?.to_vec1();
-        let linear = |name: String, from: usize, to: usize| -> Result<Linear> {
-            let weight = all.get((to, from), &format!("{name}.weight"))?.t()?;
-            Ok(Linear { weight, bias: numbers(format!("{name}.bias"), to)? })
+    pub(super) fn load(config: &Config, file: &[u8]) -> Result<Self, String> {
+        let (weights, width, wide) = (Weights::parse(file)?, config.hidden_size, config.intermediate_size);
+        let table = |name: &str, rows: usize| weights.get(&format!("embeddings.{name}_embeddings.weight"), &[rows, width]);
+        // Layers that have the same input are multiplied as one.
+        let linear = |names: &[String], from: usize, to: usize| -> Result<Linear, String> {
+            let joined = |part: &str, shape: &[usize]| {
+                let each = names.iter().map(|name| weights.get(&format!("{name}.{part}"), shape));
+                each.collect::<Result<Vec<_>, _>>().map(|all| all.concat())
+            };
+            Ok(Linear::new(&joined("weight", &[to, from])?, joined("bias", &[to])?))
         };
-        let norm = |name: String| -> Result<Norm> {
-            let scale = numbers(format!("{name}.LayerNorm.weight"), width)?;
-            Ok(Norm { scale, shift: numbers(format!("{name}.LayerNorm.bias"), width)?, epsilon: config.layer_norm_eps })
+        let norm = |name: String| -> Result<LayerNorm, String> {
+            let part = |part: &str| weights.get(&format!("{name}.LayerNorm.{part}"), &[width]);
+            Ok(LayerNorm { scale: part("weight")?, bias: part("bias")?, epsilon: config.layer_norm_eps })
         };
         let layer = |number: usize| {
             let part = |name: &str| format!("encoder.layer.{number}.{name}");
+            let projections = ["query", "key", "value"].map(|name| part(&format!("attention.self.{name}")));
             Ok(Layer {
-                query: linear(part("attention.self.query"), width, width)?,
-                key: linear(part("attention.self.key"), width, width)?,
-                value: linear(part("attention.self.value"), width, width)?,
-                attended: linear(part("attention.output.dense"), width, width)?,
+                query_key_value: linear(&projections, width, width)?,
+                attended: linear(&[part("attention.output.dense")], width, width)?,
                 attended_norm: norm(part("attention.output"))?,
-                widen: linear(part("intermediate.dense"), width, wide)?,
-                narrow: linear(part("output.dense"), wide, width)?,
+                widen: linear(&[part("intermediate.dense")], width, wide)?,
+                narrow: linear(&[part("output.dense")], wide, width)?,
                 norm: norm(part("output"))?,
             })
         };
+        let mut positions = table("position", config.max_position_embeddings)?.split_off(config.first_position() * width);
+        let token_types = table("token_type", config.type_vocab_size)?;
+        positions.iter_mut().zip(token_types.iter().take(width).cycle()).for_each(|(x, y)| *x += y);
         Ok(Self {
             words: table("word", config.vocab_size)?,
-            positions: table("position", config.max_position_embeddings)?.narrow(0, first, config.positions())?,
-            token_type: table("token_type", config.type_vocab_size)?.get(0)?.to_vec1()?,
+            positions,
             norm: norm("embeddings".to_owned())?,
-            layers: (0..config.num_hidden_layers).map(layer).collect::<Result<_>>()?,
+            layers: (0..config.num_hidden_layers).map(layer).collect::<Result<_, String>>()?,
+            width,
             heads: config.num_attention_heads,
         })
     }
 
-    pub(super) fn pooled(&self, tokens: &[u32], pooling: Pooling) -> Result<Vec<f32>> {
-        let words = self.words.index_select(&Tensor::new(tokens, &Device::Cpu)?, 0)?;
-        rows::change(&words, |_, row| rows::add(row, &self.token_type))?;
-        let mut states = self.norm.of_sum(words, &self.positions.narrow(0, 0, tokens.len())?)?;
+    pub(super) fn pooled(&self, tokens: &[u32], pooling: Pooling) -> Result<Vec<f32>, String> {
+        let word = |&token: &u32| self.words.chunks_exact(self.width).nth(token as usize);
+        let words = tokens.iter().map(word).collect::<Option<Vec<_>>>().ok_or("a token is not in the vocabulary")?;
+        if words.is_empty() || words.len() * self.width > self.positions.len() {
+            return Err(format!("the model cannot take {} tokens", words.len()));
+        }
+        let mut states = self.norm.of_sum(words.concat(), &self.positions);
         for layer in &self.layers {
-            states = layer.apply(&states, self.heads)?;
+            states = layer.apply(&states, self.width, self.heads).map_err(|cause| cause.to_string())?;
         }
-        match pooling {
-            Pooling::Mean => states.mean(0)?.to_vec1(),
-            Pooling::First => states.get(0)?.to_vec1(),
+        let count = match pooling {
+            Pooling::Mean => tokens.len(),
+            Pooling::First => 1,
+        };
+        let mut pooled = vec![0.0; self.width];
+        for row in states.chunks_exact(self.width).take(count) {
+            pooled.iter_mut().zip(row).for_each(|(mean, x)| *mean += x / count as f32);
         }
+        Ok(pooled)
     }
 }
 
 impl Layer {
-    /// `states` has a row for each token.
-    fn apply(&self, states: &Tensor, heads: usize) -> Result<Tensor> {
-        let (tokens, width) = states.dims2()?;
-        let by_head = |linear: &Linear| linear.apply(states)?.reshape((tokens, heads, ()))?.transpose(0, 1);
-        let attention = by_head(&self.query)?.matmul(&by_head(&self.key)?.t()?)?;
-        let scale = ((width / heads) as f32).sqrt().recip();
-        rows::change(&attention, |_, row| rows::softmax(row, scale))?;
-        let attended = attention.matmul(&by_head(&self.value)?)?.transpose(0, 1)?.reshape((tokens, width))?;
-        let states = self.attended_norm.of_sum(self.attended.apply(&attended)?, states)?;
-        let wide = self.widen.apply(&states)?;
-        rows::change(&wide, |_, row| rows::gelu(row))?;
-        self.norm.of_sum(self.narrow.apply(&wide)?, &states)
-    }
-}
-
-impl Linear {
-    fn apply(&self, input: &Tensor) -> Result<Tensor> {
-        let output = input.matmul(&self.weight)?;
-        rows::change(&output, |_, row| rows::add(row, &self.bias))?;
-        Ok(output)
-    }
-}
-
-impl Norm {
-    fn of_sum(&self, first: Tensor, second: &Tensor) -> Result<Tensor> {
-        let second: Vec<f32> = second.flatten_all()?.to_vec1()?;
-        rows::change(&first, |number, row| {
-            rows::add(row, &second[number * row.len()..]);
-            rows::normalise(row, &self.scale, &self.shift, self.epsilon);
-        })?;
-        Ok(first)
+    fn apply(&self, states: &[f32], width: usize, heads: usize) -> Result<Vec<f32>, GemmError> {
+        let attended = attention(&self.query_key_value.apply(states)?, width, heads)?;
+        let states = self.attended_norm.of_sum(self.attended.apply(&attended)?, states);
+        let mut wide = self.widen.apply(&states)?;
+        Gelu {}.map_mut(&mut wide);
+        Ok(self.norm.of_sum(self.narrow.apply(&wide)?, &states))
     }
 }
