@@ -67,6 +67,7 @@ commands! {
     page_picture(source: SourceRef, at: Option<DocHash>, page: u32, width: u32) -> PagePicture =
         engine.documents.page_picture(&source, at, page, width);
 
+    folders(filter: SourceFilter) -> Vec<Folder> = engine.documents.folders(&filter);
     search(request: SearchRequest) -> SearchResults = engine.search.run(&request);
 
     retract(sources: Vec<SourceRef>, undo: bool) -> Vec<Source> = engine.erasure.retract(&sources, undo);

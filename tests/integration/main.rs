@@ -38,6 +38,7 @@ mod passwords;
 #[cfg(target_os = "linux")]
 mod processes;
 mod reading;
+mod records;
 mod releases;
 mod review;
 mod search;

@@ -1,6 +1,6 @@
 //! The vector cache and hybrid search, on a stand-in model that counts what it is asked.
 
-use std::fs;
+use std::{fs, thread, time::Duration};
 
 use headwater_services::{Relay, Reply, embeddings};
 use serde_json::{Value, json};
@@ -164,6 +164,26 @@ fn hybrid_search_finds_a_part_number_that_the_model_does_not_know() {
     assert_eq!(hw!(s, "search", question, "--all").succeeded().rows.len(), 0);
     assert_has!(best(&s, question, "semantic"), name: "general.md");
     assert_eq!(hw!(s, "search", question).column("name"), ["stock.md", "general.md"]);
+}
+
+#[test]
+fn a_table_piece_is_embedded_with_its_header() {
+    let (_s, server) = embedded(&[("prices.md", &crate::records::price_list())]);
+    let inputs: Vec<String> = server.take().iter().flat_map(embeddings::inputs).collect();
+    let piece = inputs.iter().find(|text| text.contains("Widget150")).unwrap();
+    assert!(piece.starts_with("| Part | Net price |\n"), "{piece}");
+}
+
+#[test]
+fn long_embedding_shows_progress_when_output_is_redirected() {
+    let (s, server) = embedded(&[]);
+    server.answer(|asked| {
+        thread::sleep(Duration::from_secs(4));
+        embeddings::answer(asked)
+    });
+    s.write("pump.md", PUMP);
+    let said = json_lines(&hw!(s, "sync").succeeded().stderr);
+    assert_has!(said[0]["progress"], total: 2);
 }
 
 #[test]

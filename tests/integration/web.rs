@@ -1,5 +1,6 @@
 //! URLs and sites, on real servers on loopback.
 
+mod aliases;
 mod crawls;
 mod guard;
 mod logins;

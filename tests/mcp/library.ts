@@ -3,7 +3,7 @@ import { mkdir, mkdtemp, realpath, rm, writeFile } from "node:fs/promises";
 import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";
 import { homedir, tmpdir } from "node:os";
-import { join } from "node:path";
+import { dirname, join } from "node:path";
 import { promisify } from "node:util";
 import { Client } from "@modelcontextprotocol/sdk/client/index.js";
 import { StdioClientTransport } from "@modelcontextprotocol/sdk/client/stdio.js";
@@ -24,7 +24,10 @@ export async function libraryOf(files: Record<string, string | Buffer>, ...optio
   const serve = (...args: string[]) => clientOf([...library, "mcp", ...args]);
 
   await mkdir(path(""));
-  await Promise.all(Object.entries(files).map(([name, bytes]) => writeFile(path(name), bytes)));
+  for (const [name, bytes] of Object.entries(files)) {
+    await mkdir(dirname(path(name)), { recursive: true });
+    await writeFile(path(name), bytes);
+  }
   await run("add", path(""), "--name", "docs", ...options);
   const session = await serve();
   await session.ask("sync", { connector: "docs" });

@@ -24,6 +24,7 @@ test("a client finds a passage and resolves its citation, and only sync can writ
     cite: true,
     outline: true,
     read: true,
+    list_documents: true,
     list_connectors: true,
     list_problems: true,
     sync: false,
@@ -36,6 +37,25 @@ test("a client finds a passage and resolves its citation, and only sync can writ
     text: "## Setup\n\nPrime the impeller.",
     sources: [{ source: path("guide.md") }],
   });
+});
+
+test("documents are browsed by folder and filtered, and an empty result is explained", async () => {
+  const { client, path, run, ask, refusal } = await libraryOf({
+    "fees/2024/a.md": "---\nauthor: Accounts\ndate: 2024-03-01\n---\nThe fee rose.",
+    "fees/b.txt": "The fee fell.",
+    "c.txt": "No fee.",
+  });
+  await run("retract", path("c.txt"));
+  expect(await ask("list_documents")).toMatchObject({ total: 2, folders: [{ folder: "fees", documents: 2 }] });
+  expect((await ask("list_documents", { under: "fees" })).folders).toMatchObject([{ source: path("fees/2024") }]);
+  const dated = { source: path("fees/2024/a.md"), author: "Accounts", folder: "fees/2024", format: "markdown" };
+  expect((await ask("list_documents", { before: "2025" })).documents).toMatchObject([dated]);
+  expect((await ask("search", { query: "fees", under: "fees/2024" })).hits).toMatchObject([dated]);
+
+  const { hits, why_empty } = await ask("search", { query: "rose", format: "txt" });
+  expect([hits, why_empty.message]).toEqual([[], expect.stringContaining("the filters leave out")]);
+  expect((await refusal("search", { query: "fee", format: "wrod" })).remedy).toContain("word");
+  expect((await client.callTool({ name: "search", arguments: { query: "fee", folder: "fees" } })).isError).toBe(true);
 });
 
 test("a document is read by section or by page", async () => {

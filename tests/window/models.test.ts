@@ -31,14 +31,16 @@ test("the built-in model is downloaded, after one stop, and finds by meaning", a
   stalls = false;
   await expect.poll(() => app.text(MODELS)).not.toContain("Downloading");
   expect(await app.texts(".notice")).toEqual([]);
-  await app.press("Use the built-in model");
-  await sees(app, MODELS, "all-MiniLM-L6-v2. Text stays on this computer.");
 
   await goTo(app, "Search");
   await app.type("Search your documents", "napping pet");
+  await sees(app, ".results", "Nothing was found");
+  await app.press("Turn it on");
   await expect.poll(async () => (await app.texts(".hit"))[0]).toMatch(/By meaning.*kitten/);
   await app.click("option", "Words only");
   await sees(app, ".results", "Nothing was found");
+  await goTo(app, "Settings");
+  await sees(app, MODELS, "all-MiniLM-L6-v2. Text stays on this computer.");
 });
 
 test("a model on a server shows why it is stuck, and is asked only on Enter", async ({ desk, onTestFinished }) => {

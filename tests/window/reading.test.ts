@@ -48,7 +48,7 @@ test("a hit deep in 50,000 paragraphs opens in view, with few of them drawn", as
   await desk.command("ingest", desk.folder);
   await goTo(app, "Search");
   await app.type("Search your documents", "narwhal unicorn");
-  await sees(app, ".results", "No passage has all of these words");
+  await sees(app, ".results", "None has all of these words");
   await app.click(".hit");
   await sees(app, CHOSEN, "Here the narwhal surfaces.");
   const inView = `const { top, bottom } = document.querySelector("${CHOSEN}").getBoundingClientRect();

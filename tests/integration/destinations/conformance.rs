@@ -8,7 +8,10 @@ use serde_json::Value;
 use super::{
     OUT, Outside, Probe, Setting, blob_stores, built_in::BuiltIn, file_name, one_writer::*, postgres::Postgres, rest,
 };
-use crate::support::{assert_has, samples, text};
+use crate::{
+    records,
+    support::{assert_has, samples, text},
+};
 
 macro_rules! cases {
     ($(#[$mark:meta])? $probe:ty: $case:ident $(, $more:ident)*) => {
@@ -37,10 +40,11 @@ macro_rules! group {
             erasure_is_owed_to_a_removed_destination_until_it_is_added_again);
     };
     (searched $($probe:tt)+) => {
-        cases!($($probe)+: a_search_keeps_to_its_collection, a_new_chunk_size_replaces_every_record);
+        cases!($($probe)+: a_search_keeps_to_its_collection, a_search_filters_in_the_store,
+            a_new_chunk_size_replaces_every_record);
     };
     (index $($probe:tt)+) => {
-        cases!($($probe)+: every_field_arrives, two_libraries_share_a_store, a_search_creates_nothing,
+        cases!($($probe)+: every_field_arrives, fields_follow_their_document, two_libraries_share_a_store, a_search_creates_nothing,
             one_writer_a_sync_refills_a_wiped_index,
             one_writer_an_index_waits_for_the_archive_that_knows_what_was_forgotten);
     };
@@ -51,7 +55,7 @@ macro_rules! group {
         cases!($($probe)+: another_model_is_refused_beside_another_librarys_vectors);
     };
     (text $($probe:tt)+) => {
-        cases!($($probe)+: words_are_never_syntax);
+        cases!($($probe)+: words_are_never_syntax, records_with_every_word_come_first);
     };
 }
 
@@ -234,6 +238,41 @@ fn a_search_keeps_to_its_collection<P: Probe>(store: &P) {
     assert_eq!(at.run(&["cite", text(&hits[0]["citation"])]).one()["text"], hits[0]["text"]);
     at.run(&["remove", "docs", "--purge"]).succeeded();
     assert_eq!(at.holding(""), ["other.txt"]);
+}
+
+fn a_search_filters_in_the_store(store: &impl Probe) {
+    let at = Setting::new(store, &records::DATED);
+    at.ingest(&[]).succeeded();
+    for (filter, left) in records::FILTERS {
+        assert_eq!(records::initials(&at.search(&[&["fee"], filter].concat()).succeeded().rows), left, "{filter:?}");
+    }
+    // These would crowd out a hit, if the filter came after the best were taken.
+    at.scratch.write("many.md", "# Fee\n\nFee, fee.\n\n".repeat(150));
+    at.sync().succeeded();
+    assert_eq!(records::initials(&at.search(&["fee", "--format", "email"]).succeeded().rows), "c");
+}
+
+fn fields_follow_their_document(store: &impl Probe) {
+    let (name, note) = records::DATED[0];
+    let at = Setting::synced(store, &[(name, note), ("prices.md", &records::price_list())]);
+    assert_has!(at.records()[0], author: "Accounts", connector: "docs", state: "current", format: "markdown",
+        date: "2024-03-01T00:00:00.000Z", folder: "Fee rules/2024", link: null, position: 0,
+        links: [{"text": "the list", "url": "../list.md"}]);
+    let piece = at.records().into_iter().find(|record| text(&record["text"]).contains("Widget150"));
+    assert_has!(piece.unwrap(), context: "| Part | Net price |", position: 1);
+
+    at.scratch.write(name, note.replace("2024-03", "2025-04"));
+    at.sync().succeeded();
+    assert_has!(at.records()[0], date: "2025-04-01T00:00:00.000Z");
+    at.run(&["edit", "docs", "--link-base", "https://example.org/"]).succeeded();
+    at.sync().succeeded();
+    assert_has!(at.records()[0], link: "https://example.org/Fee%20rules/2024/a.md");
+}
+
+fn records_with_every_word_come_first(store: &impl Probe) {
+    let at = Setting::synced(store, &[("a.txt", "Dial, dial, dial."), ("b.txt", "Tap a dial once more."), FILES[1]]);
+    let hits = at.search(&["how do I tap the dial", "--mode", "keyword"]).succeeded().rows;
+    assert_eq!(records::initials(&hits[..1]) + &records::initials(&hits[1..]), "ba");
 }
 
 fn a_new_chunk_size_replaces_every_record(store: &impl Probe) {

@@ -65,6 +65,16 @@ fn a_local_model_finds_the_end_of_a_long_chunk_by_its_meaning() {
 }
 
 #[test]
+fn a_hit_by_meaning_names_its_nearest_paragraph_and_never_the_heading() {
+    let note = "# Office\n\nInvoices are paid monthly.\n\nA kitten naps upon the rug.\n\nPrinters need toner.";
+    let user = User::with(&[("a.md", note)]);
+    symlink(TestModel::MiniLm.folder(), user.scratch.base.join("mini")).unwrap();
+    user.set("embeddings local --model mini");
+    user.run("ingest docs").succeeded();
+    assert_has!(user.run("search sleeping cat").one(), paragraph: 2);
+}
+
+#[test]
 fn two_processes_download_a_model_once_and_changed_files_are_noticed() {
     let hub = Relay::start(None);
     serve(&hub, tiny_model(), false);

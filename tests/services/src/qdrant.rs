@@ -163,9 +163,15 @@ impl Collection {
             return Ok(list(at(&point["payload"], key)).is_empty());
         }
         if let Some(key) = filter["key"].as_str() {
-            only(filter, &["key", "match"]).and(only(&filter["match"], &["value"]))?;
+            only(filter, &["key", "match", "range"])?;
             need(self.indexes.contains_key(key), &format!("Index required but not found for \"{key}\""))?;
-            return Ok(*at(&point["payload"], key) == filter["match"]["value"]);
+            let (held, wanted) = (at(&point["payload"], key), &filter["match"]);
+            if wanted.is_null() {
+                need(self.indexes[key]["data_type"] == "datetime", "Index required of type datetime")?;
+                return strict::is_in_range(held, &filter["range"]);
+            }
+            only(wanted, &["value", "any"])?;
+            return Ok(strict::shares_one(held, wanted.get("any").unwrap_or(&wanted["value"])));
         }
         only(filter, &["must", "should", "must_not"])?;
         let each = |kind| list(&filter[kind]).iter().map(|one| self.matches(one, point)).collect::<Outcome<Vec<_>>>();

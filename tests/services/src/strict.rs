@@ -41,3 +41,15 @@ pub(crate) fn cosine(a: &Value, b: &Value) -> f64 {
     let dot = |a, b| list(a).iter().zip(list(b)).map(|(a, b)| a.as_f64().unwrap() * b.as_f64().unwrap()).sum::<f64>();
     dot(a, b) / (dot(a, a) * dot(b, b)).sqrt()
 }
+
+/// Whether a field, or one of its items, is among the wanted values.
+pub(crate) fn shares_one(held: &Value, wanted: &Value) -> bool {
+    list(held).iter().any(|one| list(wanted).contains(one))
+}
+
+/// Compares dates that have one width and one offset.
+pub(crate) fn is_in_range(held: &Value, range: &Value) -> Outcome<bool> {
+    only(range, &["gte", "lt"])?;
+    let (from, before) = (range["gte"].as_str(), range["lt"].as_str());
+    Ok(held.as_str().is_some_and(|date| from.is_none_or(|from| date >= from) && before.is_none_or(|end| date < end)))
+}

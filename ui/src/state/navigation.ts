@@ -1,5 +1,5 @@
 import { createContext, useContext } from "react";
-import type { Citation, SourceRef } from "../ipc/types";
+import type { Citation, Rect, SourceRef } from "../ipc/types";
 
 export type Screen =
   | "connectors"
@@ -15,8 +15,8 @@ export type Screen =
 /** A screen, and the connector that it starts out filtered by or the destination or database that it asks. */
 export type Place = { screen: Screen; connector?: string; destination?: string; database?: string };
 
-/** A passage to open a document at. `words` are marked in it. */
-export type Target = { citation: Citation; paragraph?: number; words: string[] };
+/** A passage to open a document at. `words` are marked in it. It has `rowBoxes` if it is one row of a table. */
+export type Target = { citation: Citation; paragraph?: number; words: string[]; rowBoxes?: Rect[] };
 
 export type Reading = { source: SourceRef; target?: Target };
 

@@ -62,6 +62,11 @@ export function day(time: string, now = new Date()): string {
   return date.toLocaleDateString("en-GB", { day: "numeric", month: "short", year });
 }
 
+/** A document's own date is often a day with no time, which only UTC keeps from slipping to the day before. */
+export function documentDate(time: string): string {
+  return new Date(time).toLocaleDateString("en-GB", { dateStyle: "medium", timeZone: "UTC" });
+}
+
 export function moment(time: string): string {
   return `${day(time)} at ${new Date(time).toLocaleTimeString("en-GB", { timeStyle: "short" })}`;
 }

@@ -28,7 +28,7 @@ pub(crate) use self::{
 use self::{
     flags::{Flags, ForConvert, ForRestore},
     options::SettingsArgs,
-    requests::{SourceArg, SourcesArg, SyncArgs},
+    requests::{FilterArgs, SourceArg, SourcesArg, SyncArgs},
 };
 
 /// Turns folders, sites, buckets and change streams into cited, searchable text, and keeps it in step.
@@ -142,17 +142,11 @@ pub(crate) enum Command {
     Header(HeaderCommand),
     /// List every known source
     List {
-        #[arg(long, value_name = "NAME")]
-        connector: Option<String>,
         /// current, stale, missing, retracted, failed, skipped or forgotten
         #[arg(long, value_parser = word::<SourceState>)]
         state: Option<SourceState>,
-        /// Such as pdf, docx or html
-        #[arg(long)]
-        format: Option<String>,
-        /// Only those that were classified as this
-        #[arg(long)]
-        label: Option<String>,
+        #[command(flatten)]
+        filter: FilterArgs,
     },
     /// Print a stored document
     Show {

@@ -86,8 +86,8 @@ pub(crate) fn run(command: Command, folder: Option<PathBuf>, out: &mut Output) -
             let change = ConnectorChange { secret_headers: Some(headers), ..ConnectorChange::default() };
             saved(open()?.connectors.edit(&connector, &change)?.connector, &change, library::settings, out)
         }
-        Command::List { connector, state, format, label } => {
-            let filter = SourceFilter { connector, state, format, label, ..SourceFilter::default() };
+        Command::List { state, filter } => {
+            let filter = SourceFilter { state, ..filter.into() };
             out.rows(&open()?.documents.sources(&filter, Page::ALL)?.rows, documents::sources)
         }
         Command::Show { source, at } => print_document(&open()?.documents.show(&source.into(), at)?, false, out),
@@ -193,13 +193,10 @@ fn change(options: ConnectorArgs) -> Result<ConnectorChange> {
 
 fn search(engine: &Engine, args: SearchArgs, out: &mut Output) -> Result<()> {
     let query = [vec![args.query], args.more].concat().join(" ");
-    let could_loosen = args.all && args.destination.is_none() && query.split_whitespace().count() > 1;
+    let may_offer_meaning = args.mode.is_none() && !args.all;
     let request = SearchRequest {
         query,
-        collection: args.collection,
-        connector: args.connector,
-        format: args.format,
-        label: args.label,
+        filter: args.filter.into(),
         limit: args.limit,
         any_word: (args.any || args.all).then_some(args.any),
         as_you_type: None,
@@ -218,7 +215,13 @@ fn search(engine: &Engine, args: SearchArgs, out: &mut Output) -> Result<()> {
             count(results.unembedded, "passage")
         ));
     }
-    out.rows(&results.hits, |hits| documents::hits(hits, could_loosen && results.mode == SearchMode::Keyword))
+    out.rows(&results.hits, |hits| results.why_empty.as_ref().map_or_else(|| documents::hits(hits), human::explained))?;
+    let has_no_model = results.mode == SearchMode::Keyword && results.warnings.is_empty();
+    if may_offer_meaning && has_no_model && (results.lacks_words || results.hits.is_empty()) {
+        out.flush()?;
+        out.note("\nTo search by meaning too, run `headwater model set embeddings local`, and then `headwater sync`.");
+    }
+    Ok(())
 }
 
 fn pause(engine: &Engine, names: &[String], paused: bool, out: &mut Output) -> Result<()> {

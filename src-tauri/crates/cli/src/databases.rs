@@ -98,5 +98,5 @@ pub(crate) fn search(engine: &Engine, request: &SearchRequest, database: &str, o
     let Some(results) = corpus else { return Ok(()) };
     results.warnings.iter().for_each(|warning| out.warn(warning));
     let hits: Vec<Value> = results.hits.iter().map(|hit| with_origin("corpus", hit)).collect();
-    out.rows(&hits, |_| format!("From the documents:\n\n{}", documents::hits(&results.hits, false)))
+    out.rows(&hits, |_| format!("From the documents:\n\n{}", documents::hits(&results.hits)))
 }

@@ -33,7 +33,7 @@ pub(crate) fn one_line(name: &str) -> String {
 }
 
 /// The message, with its remedy indented below it.
-fn explained(error: &Error) -> String {
+pub(crate) fn explained(error: &Error) -> String {
     format!("{}\n  {}", one_line(&error.message), error.remedy)
 }
 

@@ -54,7 +54,7 @@ pub(crate) fn serve(engine: Engine, collections: Vec<String>) -> Result<()> {
     router = (self.tools() + self.database_tools()),
     name = "headwater",
     instructions = "Headwater is the user's library of documents, from their folders, sites and buckets. \
-        Start with `search`. For more of a document, give a hit's `source` to `outline` or `read`. \
+        Start with `search`, or browse with `list_documents`. For more of a document, give a hit's `source` to `outline` or `read`. \
         Every passage has a `citation`: quote it with what you take from the passage, and `cite` resolves it later. \
         A search covers one collection; `list_connectors` names them. If a document is absent or out of date, \
         see `list_problems`, or `sync` its connector. \

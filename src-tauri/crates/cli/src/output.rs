@@ -124,7 +124,7 @@ fn tolerate_closed_pipe(written: io::Result<()>) -> Result<()> {
     }
 }
 
-fn to_stderr(line: impl std::fmt::Display) {
+pub(crate) fn to_stderr(line: impl std::fmt::Display) {
     // There is nowhere left to report this failure.
     let _ = writeln!(io::stderr(), "{line}");
 }

@@ -46,7 +46,7 @@ pub(crate) fn model(engine: &Engine, command: ModelCommand, out: &mut Output) ->
     match command {
         ModelCommand::Set { role, options } => {
             let change = ModelChange { key: key_if(options.key.ask_key)?, ..(*options).into() };
-            let bar = Bar::new("Downloading", !out.is_json());
+            let bar = Bar::new("Downloading", out.is_json());
             let model = engine.models.set(role, &change, &stop_on_signal()?, &|download| bar.show_download(download));
             drop(bar);
             out.one(&model?, outputs::model_set)
@@ -57,7 +57,7 @@ pub(crate) fn model(engine: &Engine, command: ModelCommand, out: &mut Output) ->
 }
 
 pub(crate) fn backfill(engine: &Engine, destination: Option<&str>, start_again: bool, out: &mut Output) -> Result<()> {
-    let (bar, stop) = (Bar::new("Backfill", !out.is_json()), stop_on_signal()?);
+    let (bar, stop) = (Bar::new("Backfill", out.is_json()), stop_on_signal()?);
     let summary = engine.delivery.backfill(destination, start_again, &stop, &|backlog| bar.show_backlog(backlog));
     drop(bar);
     if stop.is_cancelled() {

@@ -1,27 +1,61 @@
-//! The progress bar. It draws on standard error, and only on a terminal.
+//! Shows progress on standard error: as a bar on a terminal, and else as a line now and then.
 
-use std::time::Duration;
+use std::{
+    io::{self, IsTerminal},
+    time::{Duration, Instant},
+};
 
 use headwater_engine::{Backlog, Download, Progress, Stage, wording::count};
 use indicatif::{HumanDuration, ProgressBar, ProgressFinish, ProgressStyle};
+use parking_lot::Mutex;
+use serde_json::json;
 
-use crate::human::{one_line, printable};
+use crate::{
+    human::{one_line, printable},
+    output::to_stderr,
+};
 
 const TEMPLATE: &str = "{prefix:.bold} {bar:24.cyan/white} {human_pos}/{human_len} {wide_msg}";
+/// Short work stays silent, so that a scheduled command sends no mail.
+const FIRST_LINE_AFTER: Duration = Duration::from_secs(3);
+const LINE_EVERY: Duration = Duration::from_secs(10);
 
-pub(crate) struct Bar(ProgressBar);
+pub(crate) struct Bar {
+    bar: ProgressBar,
+    is_json: bool,
+    /// When the next line is due. It is `None` while the bar is drawn.
+    next_line: Mutex<Option<Instant>>,
+}
 
 impl Bar {
-    pub(crate) fn new(name: &str, visible: bool) -> Self {
+    pub(crate) fn new(name: &str, is_json: bool) -> Self {
         let style = ProgressStyle::with_template(TEMPLATE).unwrap_or_else(|_| ProgressStyle::default_bar());
-        let bar = if visible { ProgressBar::new(0) } else { ProgressBar::hidden() };
-        Self(bar.with_style(style).with_prefix(printable(&one_line(name))).with_finish(ProgressFinish::AndClear))
+        let is_drawn = !is_json && io::stderr().is_terminal();
+        let bar = if is_drawn { ProgressBar::new(0) } else { ProgressBar::hidden() };
+        let bar = bar.with_style(style).with_prefix(printable(&one_line(name))).with_finish(ProgressFinish::AndClear);
+        Self { bar, is_json, next_line: Mutex::new((!is_drawn).then(|| Instant::now() + FIRST_LINE_AFTER)) }
+    }
+
+    fn write_line_if_due(&self) {
+        let mut next_line = self.next_line.lock();
+        if next_line.is_none_or(|due| due > Instant::now()) {
+            return;
+        }
+        *next_line = Some(Instant::now() + LINE_EVERY);
+        let (task, message) = (self.bar.prefix(), self.bar.message());
+        let (done, total) = (self.bar.position(), self.bar.length().unwrap_or(0));
+        if self.is_json {
+            to_stderr(json!({"progress": {"task": task, "done": done, "total": total, "message": message}}));
+        } else {
+            to_stderr(format!("{task}: {done}/{total} {message}").trim_end());
+        }
     }
 
     pub(crate) fn show_download(&self, Download { bytes, total }: Download) {
-        self.0.set_message("MB");
-        self.0.set_length(total / 1_000_000);
-        self.0.set_position(bytes / 1_000_000);
+        self.bar.set_message("MB");
+        self.bar.set_length(total / 1_000_000);
+        self.bar.set_position(bytes / 1_000_000);
+        self.write_line_if_due();
     }
 
     pub(crate) fn show_backlog(&self, Backlog { passages_to_embed, documents_to_deliver }: Backlog) {
@@ -30,15 +64,16 @@ impl Bar {
             .iter()
             .filter(|part| part.0 > 0)
             .map(|(left, noun, verb)| format!("{} to {verb}", count(*left, noun)));
-        self.0.set_message(parts.collect::<Vec<_>>().join(" · "));
+        self.bar.set_message(parts.collect::<Vec<_>>().join(" · "));
         self.show_left(passages_to_embed + documents_to_deliver);
     }
 
     /// Shows the remaining work against the largest backlog seen so far.
     pub(crate) fn show_left(&self, left: u64) {
-        let total = self.0.length().unwrap_or(0).max(left);
-        self.0.set_length(total);
-        self.0.set_position(total - left);
+        let total = self.bar.length().unwrap_or(0).max(left);
+        self.bar.set_length(total);
+        self.bar.set_position(total - left);
+        self.write_line_if_due();
     }
 
     pub(crate) fn show(&self, progress: &Progress) {
@@ -55,8 +90,8 @@ impl Bar {
                 [failed, left, file].into_iter().flatten().collect::<Vec<_>>().join(" · ")
             }
         };
-        self.0.set_message(printable(&message));
-        self.0.update(|state| {
+        self.bar.set_message(printable(&message));
+        self.bar.update(|state| {
             state.set_len(progress.phases.total());
             state.set_pos(progress.phases.ended());
         });

@@ -78,12 +78,12 @@ fn saved(names: &[String]) -> Vec<SyncTarget<'_>> {
 
 fn run(engine: &Engine, targets: &[SyncTarget<'_>], request: &SyncRequest, out: &mut Output) -> Result<()> {
     request.events.as_deref().map(start_events_file).transpose()?;
-    let (stop, visible) = (stop_on_signal()?, !out.is_json());
+    let (stop, is_json) = (stop_on_signal()?, out.is_json());
     let (shared, bar) = (RefCell::new(&mut *out), RefCell::new(None));
     let show = |name: &str, draw: &dyn Fn(&Bar)| {
         let mut bar = bar.borrow_mut();
         bar.take_if(|(old, _)| !name.is_empty() && old != name);
-        draw(&bar.get_or_insert_with(|| (name.to_owned(), Bar::new(name, visible))).1);
+        draw(&bar.get_or_insert_with(|| (name.to_owned(), Bar::new(name, is_json))).1);
     };
     let synced = engine.sync.run(targets, request, &stop, &|event| match event {
         SyncEvent::Started(target) => {

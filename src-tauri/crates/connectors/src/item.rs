@@ -2,7 +2,7 @@
 
 use std::ffi::OsString;
 
-use headwater_document::{Diagnostic, Error, Label};
+use headwater_document::{Diagnostic, Error, Label, Time};
 
 use crate::FileId;
 
@@ -53,13 +53,15 @@ pub struct Fetched {
     pub settled: bool,
     /// Set when the source says more than the key does.
     pub label: Option<Label>,
+    /// When the item was last changed, if the source says so and its fingerprint does not.
+    pub modified: Option<Time>,
     /// Key and value pairs, to which the engine applies the limits.
     pub tags: Vec<(String, String)>,
 }
 
 impl Fetched {
     pub(crate) fn settled(bytes: Vec<u8>, fingerprint: Fingerprint, label: Label) -> Self {
-        Self { bytes, fingerprint, settled: true, label: Some(label), tags: Vec::new() }
+        Self { bytes, fingerprint, settled: true, label: Some(label), ..Self::default() }
     }
 }
 

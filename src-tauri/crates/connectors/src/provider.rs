@@ -1,14 +1,14 @@
 //! Describes each kind of connector. The engine and the window branch on this description, and never on a kind.
 
 use headwater_document::{
-    Error, Result,
+    Error, Result, Time,
     options::Values,
     provider::{About, Kind, Registry},
 };
 use serde::Serialize;
 use ts_rs::TS;
 
-use crate::{Connector, PROVIDERS, Place, Root, Setup, globs};
+use crate::{Connector, Fingerprint, PROVIDERS, Place, Root, Setup, globs};
 
 pub type ConnectorKind = Kind<Provider>;
 
@@ -56,6 +56,11 @@ pub struct Capabilities {
 }
 
 impl Capabilities {
+    /// A site's pages are opened at their own addresses, and nowhere else.
+    pub fn takes_link_base(&self) -> bool {
+        self.tree || !self.links
+    }
+
     /// The capabilities of a server that holds files in folders. Other kinds say how they differ.
     pub(crate) const FILE_SERVER: Self = Self {
         local: false,
@@ -97,6 +102,16 @@ pub trait Driver: Sync {
     }
 
     fn link(&self, _: &Root, _key: &str) -> Option<String> {
+        None
+    }
+
+    /// Returns what the keys in the root's own folder start with.
+    fn root_folder(&self, _: &Root) -> String {
+        String::new()
+    }
+
+    /// Returns when an item was last changed, if its fingerprint holds that.
+    fn modified(&self, _: &Fingerprint) -> Option<Time> {
         None
     }
 

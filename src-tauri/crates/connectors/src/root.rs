@@ -3,12 +3,14 @@
 use std::path::Path;
 
 use headwater_document::{Result, options::Values, provider::Kind};
+use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use serde::Serialize;
 use ts_rs::TS;
 
 use crate::{
     Connector, ConnectorKind, Provider, Setup,
     folder::{self, local_path},
+    web::id::without_query,
 };
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, TS)]
@@ -99,6 +101,28 @@ impl Root {
         self.kind.driver.name_of(self, key)
     }
 
+    /// Returns the key as a path below the root.
+    pub fn path_of<'a>(&'a self, key: &'a str) -> &'a str {
+        key.strip_prefix(&self.kind.driver.root_folder(self)).filter(|_| !key.is_empty()).unwrap_or(self.name_of(key))
+    }
+
+    /// Returns the folder below the root, which is empty for an item in the root itself.
+    pub fn folder_of<'a>(&'a self, key: &'a str) -> &'a str {
+        let path = self.path_of(key);
+        let path = if self.kind.can.lists_by_reading { without_query(path) } else { path };
+        path.rsplit_once('/').filter(|_| self.kind.can.files).map_or("", |(folder, _)| folder)
+    }
+
+    /// Returns where a browser opens an item: at its path under `base`, or else at its own URL.
+    pub fn link(&self, key: &str, base: Option<&str>) -> Option<String> {
+        const ESCAPED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'/').remove(b'-').remove(b'.').remove(b'_').remove(b'~');
+        let Some(base) = base.filter(|_| self.kind.can.takes_link_base()) else {
+            return self.kind.driver.link(self, key);
+        };
+        let slash = if base.ends_with(['/', '=']) { "" } else { "/" };
+        Some(format!("{base}{slash}{}", utf8_percent_encode(self.path_of(key), ESCAPED)))
+    }
+
     pub fn file_name<'a>(&'a self, key: &'a str) -> &'a str {
         self.kind.driver.file_name(self, key)
     }
@@ -136,6 +160,22 @@ mod tests {
     fn a_folder_with_a_longer_name_is_not_under_the_root() {
         assert_eq!(root(&FOLDER, "/docs").key_of("/docs-old/a.md"), None);
         assert_eq!(root(&BUCKET, "s3://docs").key_of("s3://docs-old/a.md"), None);
+    }
+
+    #[test]
+    fn a_folder_counts_from_the_root() {
+        let (site, folder) = (root(&WEB, "https://example.org/docs/index.html"), root(&FOLDER, "/docs"));
+        let keys = ["/docs/", "/docs/a/b?at=/c", "/files/a.pdf"];
+        assert_eq!(keys.map(|key| site.folder_of(key)), ["", "a", "files"]);
+        assert_eq!(["a.md", "a?/b/c.md"].map(|key| folder.folder_of(key)), ["", "a?/b"]);
+    }
+
+    #[test]
+    fn a_link_is_the_base_and_the_escaped_path() {
+        let link = |base| root(&FOLDER, "/docs").link("R&D/#1 ü.md", base);
+        assert_eq!(link(Some("https://example.org/d")).unwrap(), "https://example.org/d/R%26D/%231%20%C3%BC.md");
+        assert!(link(Some("https://example.org/open?path=")).unwrap().contains("path=R%26D/"));
+        assert_eq!(link(None), None);
     }
 
     #[test]

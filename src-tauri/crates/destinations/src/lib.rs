@@ -14,7 +14,7 @@ mod rest;
 pub use address::{Address, is_same_place};
 use headwater_document::{CancellationToken, Error, Result, options::Values};
 pub use provider::{DestinationKind, Provider};
-pub use record::{Document, DocumentRef, Found, Held, Query, Record, Space};
+pub use record::{Condition, Document, DocumentRef, FILTERED, Found, Held, Query, Record, Space};
 
 /// The registry, in the order that the window offers it.
 pub static PROVIDERS: &[&Provider] =
@@ -45,7 +45,7 @@ pub trait Destination {
     fn list(&self, each: &mut dyn FnMut(Held)) -> Result<()>;
 
     /// Returns the best matches first. It creates nothing.
-    fn search(&self, collection: &str, query: Query<'_>, limit: usize) -> Result<Vec<Found>>;
+    fn search(&self, collection: &str, filter: &[Condition], query: Query<'_>, limit: usize) -> Result<Vec<Found>>;
 }
 
 /// Everything that an index is opened with. It has no `Debug`, since it holds a secret.

@@ -1,6 +1,6 @@
 //! Defines what an index holds. The fields of [`Record`] are documented names that other programs read.
 
-use headwater_document::{Locator, Rect};
+use headwater_document::{ChunkFields, DocumentFields, Locator, Rect, Time};
 use serde::{Deserialize, Serialize};
 
 /// The model that made some vectors.
@@ -17,6 +17,18 @@ pub struct Record {
     pub text: String,
     pub source: String,
     pub title: Option<String>,
+    /// The connector's name.
+    #[serde(default)]
+    pub connector: String,
+    #[serde(default)]
+    pub state: String,
+    #[serde(flatten)]
+    pub document: DocumentFields,
+    #[serde(flatten)]
+    pub chunk: ChunkFields,
+    /// The source and each folder above it, since not every store can filter by a prefix.
+    #[serde(default)]
+    pub under: Vec<String>,
     pub section: Option<String>,
     pub locator: Option<Locator>,
     /// Where the passage's paragraphs stand on the locator's page.
@@ -61,11 +73,23 @@ pub struct Held {
 
 #[derive(Clone, Copy, Debug)]
 pub enum Query<'a> {
-    /// Plain words, all of which must be there. They are never syntax.
-    Words(&'a str),
+    /// Each term is plain words that must stand together. They are never syntax.
+    Words { terms: &'a [&'a str], needs_all: bool },
     /// Only records of this model are looked at.
     Near { model: &'a str, vector: &'a [f32] },
 }
+
+/// What a record must meet to be found. The store applies it before it takes the best.
+#[derive(Clone, Debug)]
+pub enum Condition {
+    /// The field, or one of its items, is one of these values. The field is one of [`FILTERED`].
+    OneOf(&'static str, Vec<String>),
+    DatedFrom(Time),
+    DatedBefore(Time),
+}
+
+/// The fields besides `date` that a search filters by.
+pub const FILTERED: [&str; 4] = ["connector_uuid", "format", "label", "under"];
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Found {

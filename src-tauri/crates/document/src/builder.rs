@@ -1,7 +1,10 @@
 //! Builds a document's text, so that every format keeps the same guarantees: no paragraph is empty or holds a blank
 //! line, every section and locator names a paragraph that exists, and empty text comes with a diagnostic.
 
-use crate::{Content, Diagnostic, Located, Locator, PageBox, Rect, Section, limits};
+mod links;
+
+pub use self::links::Anchor;
+use crate::{Content, Diagnostic, Located, Locator, PageBox, Properties, Rect, RowBoxes, Section, Time, limits};
 
 /// A breadcrumb is repeated on every chunk, so a paragraph styled as a heading must not flood it.
 const CRUMB_CHARS: usize = 200;
@@ -15,6 +18,7 @@ pub struct Builder {
     next_section: Option<String>,
     locator: Option<Locator>,
     next_boxes: Vec<Rect>,
+    anchors: Vec<(usize, Anchor)>,
     full: bool,
 }
 
@@ -39,6 +43,17 @@ impl Builder {
     /// Sets the boxes of the next paragraph only.
     pub fn place(&mut self, boxes: impl IntoIterator<Item = Rect>) {
         self.next_boxes = boxes.into_iter().collect();
+    }
+
+    /// Sets the boxes of the rows of the table that is written next. It must have no empty row.
+    pub fn place_rows(&mut self, boxes: impl IntoIterator<Item = Rect>) {
+        let rects = boxes.into_iter().map(on_page).collect();
+        self.content.layout.row_boxes.push(RowBoxes { paragraph: self.paragraphs, rects });
+    }
+
+    /// Notes links whose text is yet to be written, in the order of that text.
+    pub fn links(&mut self, anchors: impl IntoIterator<Item = Anchor>) {
+        self.anchors.extend(anchors.into_iter().map(|anchor| (self.content.text.len(), anchor)));
     }
 
     /// Starts a section at the next paragraph. With no names, ends the current one.
@@ -134,6 +149,22 @@ impl Builder {
         }
     }
 
+    /// The first author that is not blank wins.
+    pub fn author(&mut self, author: &str) {
+        if self.content.properties.author.is_none() {
+            self.content.properties.author = Some(crumb(author)).filter(|author| !author.is_empty());
+        }
+    }
+
+    /// The first date that [`Time::parse`] reads wins.
+    pub fn date(&mut self, date: &str) {
+        self.content.properties.date = self.content.properties.date.or_else(|| Time::parse(date)?.if_plausible());
+    }
+
+    pub fn properties(&mut self) -> &mut Properties {
+        &mut self.content.properties
+    }
+
     pub fn warn(&mut self, diagnostic: Diagnostic) {
         self.content.diagnostics.push(diagnostic);
     }
@@ -154,6 +185,7 @@ impl Builder {
         if self.is_empty() && self.content.diagnostics.is_empty() {
             self.warn(Diagnostic::empty());
         }
+        self.content.layout.links = links::locate(&self.content.text, self.anchors);
         self.content
     }
 

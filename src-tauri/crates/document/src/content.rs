@@ -5,7 +5,7 @@ use std::{fmt, ops::Range};
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
-use crate::{Code, Diagnostic};
+use crate::{Code, Diagnostic, Time};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Content {
@@ -13,21 +13,54 @@ pub struct Content {
     pub text: String,
     pub layout: Layout,
     pub title: Option<String>,
+    pub properties: Properties,
+    pub diagnostics: Vec<Diagnostic>,
+}
+
+/// What is known of a document besides its text and title. Libraries and archives store these names.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Properties {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub author: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub date: Option<Time>,
     /// Words that the author gave to find the document by, such as tags. They are not in the text.
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub keywords: Option<String>,
     pub canonical_url: Option<String>,
     /// Which reader made the text, for a format that has more than one.
     pub reader: Option<String>,
-    pub diagnostics: Vec<Diagnostic>,
 }
 
-/// The sections, locators and boxes of a text, each in paragraph order.
+/// The sections, locators, boxes and links of a text, each in the order of the text.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, TS)]
 pub struct Layout {
     pub sections: Vec<Section>,
     pub locators: Vec<Located>,
     pub boxes: Vec<PageBox>,
     pub page_count: Option<u32>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    #[ts(as = "Option<_>", optional)]
+    pub row_boxes: Vec<RowBoxes>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    #[ts(as = "Option<_>", optional)]
+    pub links: Vec<LinkSpan>,
+}
+
+/// The box of each row of a table, from its header on.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
+pub struct RowBoxes {
+    pub paragraph: usize,
+    pub rects: Vec<Rect>,
+}
+
+/// A link whose text is these bytes of the document's. The URL is as the document has it, and may be relative.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
+pub struct LinkSpan {
+    pub start: usize,
+    pub end: usize,
+    pub url: String,
 }
 
 /// A section runs from its paragraph to the next section. An empty breadcrumb only ends the one before.
@@ -86,6 +119,11 @@ impl Content {
 
     pub fn has(&self, code: Code) -> bool {
         self.diagnostics.iter().any(|diagnostic| diagnostic.code == code)
+    }
+
+    pub fn is_heading(paragraph: &str) -> bool {
+        let name = paragraph.trim_start_matches('#');
+        (1..=6).contains(&(paragraph.len() - name.len())) && name.starts_with(' ') && !name.contains('\n')
     }
 
     pub fn paragraph_spans(text: &str) -> impl Iterator<Item = Range<usize>> {

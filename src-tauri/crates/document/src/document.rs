@@ -1,7 +1,7 @@
 use serde::Serialize;
 use ts_rs::TS;
 
-use crate::{Diagnostic, DocHash, Layout, OptionsDigest, RawHash};
+use crate::{Diagnostic, DocHash, Layout, OptionsDigest, RawHash, Time};
 
 /// A converted source, as `convert` and `show` print it.
 #[derive(Clone, Debug, PartialEq, Serialize, TS)]
@@ -21,6 +21,8 @@ pub struct Metadata {
     pub origin_uri: String,
     pub display_name: String,
     pub title: Option<String>,
+    pub author: Option<String>,
+    pub date: Option<Time>,
     pub canonical_url: Option<String>,
     pub tags: Vec<String>,
     pub content_type: Option<String>,

@@ -20,7 +20,6 @@ mod schedule;
 mod search;
 mod settings;
 mod source;
-mod time;
 mod timing;
 
 pub use acceptance::*;
@@ -31,6 +30,7 @@ pub use destination::*;
 pub use excerpt::*;
 pub use headwater_connectors::ConnectorKind;
 pub use headwater_document::{
+    ChunkFields, DocumentFields, Time,
     options::{OptionKind, OptionSpec, Options, Values},
     provider::About,
 };
@@ -47,5 +47,4 @@ pub use schedule::*;
 pub use search::*;
 pub use settings::*;
 pub use source::*;
-pub use time::Time;
 pub use timing::*;

@@ -19,7 +19,7 @@ use crate::{
     consent,
     delivery::{Delivery, archive},
     pipeline::origin,
-    store::{Store, backup, collections, connectors, home, home::LibraryIdentity, index, keywords, saved_copies},
+    store::{Store, backup, collections, connectors, home, home::LibraryIdentity, saved_copies, upgrade},
 };
 
 pub struct Backups {
@@ -31,9 +31,8 @@ pub struct Backups {
 impl Backups {
     /// Does what a migration cannot do in SQL.
     pub(crate) fn finish_upgrade(&self) -> Result<()> {
-        let refill =
-            || if self.store.read(keywords::is_due)? { self.store.write(index::refill_keywords) } else { Ok(()) };
-        // The keywords come last, since they include each source's name, which may have held a secret.
+        let refill = || if self.store.read(upgrade::is_due)? { self.store.write(upgrade::reindex) } else { Ok(()) };
+        // The index comes last, since it includes each source's name, which may have held a secret.
         match self.clean_url_secrets().and_then(|()| self.connectors.apply_due_selections()).and_then(|()| refill()) {
             // `doctor` must be able to open a damaged library.
             Err(error) if error.code == ErrorCode::LibraryDamaged => Ok(()),

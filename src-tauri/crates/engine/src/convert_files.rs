@@ -7,7 +7,7 @@ use std::{
     thread,
 };
 
-use headwater_connectors::{Change, FetchError, Item, Listing, NoState, Place, Root, WebSecrets, canonical_url};
+use headwater_connectors::{Change, FetchError, Item, Listing, NoState, Place, Root, WebSecrets};
 use headwater_convert::{Conversion, Converter, WorkerPool, parallelism};
 use headwater_document::{CancellationToken, Code, Content, Diagnostic, Document, Error, Label, RawHash, Result};
 use headwater_models::ocr::VISION;
@@ -18,7 +18,7 @@ use crate::{
     engine::Engine,
     pipeline::{
         Lookup, admit,
-        document::{document, tags},
+        document::{clean_addresses, document, tags},
         note_vision_model, origin,
     },
 };
@@ -139,7 +139,7 @@ fn convert_one(converter: &Converter<'_>, change: &ConnectorChange, reference: &
     let conversion = converter.convert(format, &label, &fetched.bytes, |_| Ok(None))?;
     let Conversion { mut content, key: conversion_key } =
         conversion.ok_or_else(|| Error::internal("the conversion was stopped"))?;
-    content.canonical_url = content.canonical_url.and_then(|href| canonical_url(&root.source_id(&item.key), &href));
+    clean_addresses(&mut content, &root, &item.key);
     let mut document = document(&root, &item.key, content, Some((&conversion_key, RawHash::of(&fetched.bytes))));
     document.metadata.tags = tags(fetched.tags).0;
     Ok(document)

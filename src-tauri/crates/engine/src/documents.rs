@@ -16,14 +16,14 @@ use headwater_document::{Citation, Content, DocHash, Document, Error, ErrorCode,
 
 use crate::{
     api::{
-        Connector, ExportFormat, ExportSummary, Page, Paged, Passage, PassageSource, Source, SourceFilter, SourceRef,
-        SourceState, Version,
+        Connector, ExportFormat, ExportSummary, Folder, Page, Paged, Passage, PassageSource, Source, SourceFilter,
+        SourceRef, SourceState, Version,
     },
     pipeline::{Pipeline, document::document, origin::shown},
     store::{
         self, Connection, Store, connectors, connectors::Record, problems, sources, sources::SourceStatus, versions,
     },
-    text::paragraph_at,
+    text::{paragraph_at, snapshot::place_of},
 };
 
 pub struct Documents {
@@ -41,6 +41,11 @@ pub(crate) struct Found {
 impl Documents {
     pub fn sources(&self, filter: &SourceFilter, page: Page) -> Result<Paged<Source>> {
         self.store.read(|db| sources::list(db, filter, page))
+    }
+
+    /// Lists the folders that lie directly in `filter.under`, or else in the connectors' roots, and hold a match.
+    pub fn folders(&self, filter: &SourceFilter) -> Result<Vec<Folder>> {
+        self.store.read(|db| sources::folders(db, filter))
     }
 
     pub fn source(&self, source: &SourceRef) -> Result<Source> {
@@ -143,9 +148,10 @@ impl Documents {
                 Error::not_found(message, "Copy the citation again from a search hit.")
             })?;
             let paragraph = paragraph_at(&whole, citation.start);
+            let body = place_of(&whole, &(citation.start..citation.end), paragraph);
             let place = |version_id: i64| -> store::Result<(Option<String>, Option<Locator>)> {
                 let layout = versions::layout(db, version_id)?;
-                Ok((layout.section_at(paragraph).map(str::to_owned), layout.locator_at(paragraph).cloned()))
+                Ok((layout.section_at(body).map(str::to_owned), layout.locator_at(body).cloned()))
             };
             let newest_of_each: BTreeMap<i64, i64> =
                 uses.into_iter().map(|(version, source)| (source, version)).collect();

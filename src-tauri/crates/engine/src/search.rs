@@ -3,6 +3,8 @@
 
 mod builtin;
 mod codes;
+mod empty;
+mod focus;
 mod fusion;
 mod keyword;
 mod query;
@@ -14,11 +16,11 @@ use std::sync::Arc;
 use headwater_document::{CancellationToken, Result};
 use headwater_models::rerank;
 
-use self::query::Query;
+use self::{focus::Candidate, query::Query};
 use crate::{
-    api::{Hit, Role, SearchMode, SearchRequest, SearchResults},
+    api::{DEFAULT_COLLECTION, Role, SearchMode, SearchRequest, SearchResults, SourceFilter},
     models::{Models, not_set},
-    store::{Store, destinations, models, vectors},
+    store::{Store, destinations, models, scope::Scope, vectors},
 };
 
 const DEFAULT_LIMIT: u32 = 10;
@@ -32,6 +34,8 @@ pub struct Search {
 /// A request, with the search methods that turned out to be available.
 struct SearchPlan<'a> {
     request: &'a SearchRequest,
+    filter: SourceFilter,
+    scope: Scope,
     query: Query,
     by_words: bool,
     /// The model's identity, and its vector of the query.
@@ -52,8 +56,18 @@ impl Search {
             Some(_) => SearchMode::Hybrid,
             None => SearchMode::Keyword,
         });
-        let mut results =
-            SearchResults { hits: Vec::new(), mode, unembedded: 0, lacks_words: false, warnings: Vec::new() };
+        let usual = destination.as_ref().map_or(DEFAULT_COLLECTION, |one| &one.destination.collection);
+        let collection = request.filter.collection.clone().or_else(|| Some(usual.to_owned()));
+        let filter = SourceFilter { collection, ..request.filter.clone() };
+        let scope = self.store.read(|db| Scope::of(db, &filter))?;
+        let mut results = SearchResults {
+            hits: Vec::new(),
+            mode,
+            unembedded: 0,
+            lacks_words: false,
+            why_empty: None,
+            warnings: Vec::new(),
+        };
         let limit = request.limit.unwrap_or(DEFAULT_LIMIT) as usize;
         let embedder = (mode != SearchMode::Keyword)
             .then(|| model(Role::Embeddings).ok_or_else(|| not_set(Role::Embeddings)))
@@ -72,22 +86,32 @@ impl Search {
             model(Role::Rerank).filter(|_| request.rerank.unwrap_or(request.mode != Some(SearchMode::Keyword)));
         let plan = SearchPlan {
             request,
+            filter,
+            scope,
             query: self.store.read(|db| keyword::prepare(db, &request.query, request.as_you_type.unwrap_or(false)))?,
             by_words: mode != SearchMode::Semantic,
             embedding,
             limit: if reranker.is_some() && !is_blank { limit.max(MIN_HITS_TO_RERANK) } else { limit },
         };
-        (results.hits, results.lacks_words) = match destination {
-            Some(record) => (remote::search(&self.store, &record.destination, &plan)?, false),
+        let mut found;
+        (found, results.lacks_words) = match &destination {
+            Some(record) => remote::search(&self.store, &record.destination, &plan)?,
             None => self.store.read(|db| builtin::search(&self.store, db, &plan))?,
         };
         if plan.embedding.is_some() {
-            results.unembedded = self.store.read(|db| vectors::count_waiting(db, 0))?;
+            results.unembedded = self.store.read(vectors::count_unsearchable)?;
         }
-        if let Some(Err(error)) = reranker.map(|model| self.rerank(model, &request.query, &mut results.hits)) {
+        if let Some(Err(error)) = reranker.map(|model| self.rerank(model, &request.query, &mut found)) {
             results.warnings.push(error.context("The hits were not reranked."));
         }
-        results.hits.truncate(limit);
+        found.truncate(limit);
+        let by_meaning = embedder
+            .zip(plan.embedding.as_ref())
+            .and_then(|(model, (_, vector))| Some((self.models.embedder(model).ok()?, vector.as_slice())));
+        results.hits = focus::hits(found, &plan.query, by_meaning.as_ref().map(|(model, vector)| (&**model, *vector)));
+        if results.hits.is_empty() && !is_blank {
+            results.why_empty = Some(self.store.read(|db| empty::explain(db, &plan, destination.as_ref()))?);
+        }
         Ok(results)
     }
 
@@ -97,11 +121,12 @@ impl Search {
         Ok((model.setting.identity(), vector))
     }
 
-    fn rerank(&self, model: &models::Record, query: &str, hits: &mut [Hit]) -> Result<()> {
+    fn rerank(&self, model: &models::Record, query: &str, hits: &mut [Candidate]) -> Result<()> {
         if hits.is_empty() {
             return Ok(());
         }
-        let texts: Vec<&str> = hits.iter().map(|hit| hit.text.as_str()).collect();
+        let texts: Vec<String> = hits.iter().map(Candidate::with_context).collect();
+        let texts: Vec<&str> = texts.iter().map(String::as_str).collect();
         let scores =
             rerank::scores(&model.setting, self.store.model_key(model)?, query, &texts, &CancellationToken::default())?;
         hits.iter_mut().zip(scores).for_each(|(hit, score)| hit.score = score);

@@ -3,6 +3,7 @@
 pub(crate) mod chunk;
 pub(crate) mod diff;
 pub(crate) mod language;
+pub(crate) mod snapshot;
 pub(crate) mod words;
 
 /// The index of the paragraph at `offset`. An offset between two paragraphs counts as the start of the second.

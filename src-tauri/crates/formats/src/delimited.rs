@@ -4,13 +4,13 @@ mod records;
 mod separator;
 
 use headwater_document::{Code, Content, Diagnostic, wording};
+use records::Fields;
 
 use crate::{
     Description, Format, Input,
     decode::{charset, decode},
     sheet::{Book, Sheet},
 };
-use records::Fields;
 
 pub(crate) struct Delimited {
     description: &'static Description,
@@ -19,9 +19,9 @@ pub(crate) struct Delimited {
 }
 
 pub(crate) const CSV: Delimited =
-    Delimited { description: &Description::new("csv", &["csv"], &["text/csv", "application/csv"]), expected: None };
+    Delimited { description: &Description::new("csv", 1, &["csv"], &["text/csv", "application/csv"]), expected: None };
 pub(crate) const TSV: Delimited = Delimited {
-    description: &Description::new("tsv", &["tsv"], &["text/tab-separated-values"]),
+    description: &Description::new("tsv", 1, &["tsv"], &["text/tab-separated-values"]),
     expected: Some(b'\t'),
 };
 

@@ -9,7 +9,11 @@ mod story;
 mod styles;
 mod tables;
 
-use headwater_document::{Builder, Content, Diagnostic, limits};
+use headwater_document::{Anchor, Builder, Content, Diagnostic, limits};
+use notes::Notes;
+use numbering::Numbering;
+use story::Story;
+use styles::Styles;
 
 use crate::{
     Description, Format, Input,
@@ -17,10 +21,6 @@ use crate::{
     package::damaged,
     prose,
 };
-use notes::Notes;
-use numbering::Numbering;
-use story::Story;
-use styles::Styles;
 
 pub(crate) struct Docx;
 
@@ -30,13 +30,15 @@ struct Document<'a> {
     numbering: Numbering,
     notes: Notes,
     title: Option<String>,
+    /// The links that were read and are not written yet.
+    anchors: Vec<Anchor>,
 }
 
 impl Format for Docx {
     fn describe(&self) -> &'static Description {
         &Description {
             name: "docx",
-            version: 1,
+            version: 2,
             extensions: &["docx", "dotx"],
             content_types: &[
                 "application/vnd.openxmlformats-officedocument.wordprocessingml.document",
@@ -53,16 +55,17 @@ impl Format for Docx {
         let styles = file.linked(&links, "styles", "styles").map(|xml| Styles::read(xml.root())).unwrap_or_default();
         let lists = file.linked(&links, "numbering", "list numbers");
         let numbering = lists.map(|xml| Numbering::read(xml.root(), &styles)).unwrap_or_default();
-        let mut document = Document { file, styles, numbering, notes: Notes::default(), title: None };
+        let mut document =
+            Document { file, styles, numbering, notes: Notes::default(), title: None, anchors: Vec::new() };
 
         let blocks = Story::new(&mut document, &links).read(main.root());
         let margins = margins::read(&mut document, &links, body);
         drop(main);
 
         let mut out = Builder::new();
-        for title in [document.file.title(), document.title.take()].iter().flatten() {
-            out.title(title);
-        }
+        document.file.write_properties(&mut out);
+        out.title(&document.title.take().unwrap_or_default());
+        out.links(document.anchors.drain(..));
         prose::write_body(&mut out, blocks);
         notes::write(&mut out, &mut document, &links);
         prose::write_margins(&mut out, &margins);

@@ -5,11 +5,11 @@ mod body;
 mod headers;
 mod text;
 
+use body::{LeftOut, Piece, Reader};
 use headwater_document::{Builder, Code, Content, Diagnostic};
 use mail_parser::MessageParser;
 
 use crate::{Description, Format, Input, html, signature::is_mail};
-use body::{LeftOut, Piece, Reader};
 
 /// The limit is checked before parsing, since the parser nests parts without a limit.
 const MAX_PARTS: usize = 2000;
@@ -19,7 +19,7 @@ pub(crate) struct Eml;
 
 impl Format for Eml {
     fn describe(&self) -> &'static Description {
-        &const { Description::new("eml", &["eml"], &["message/rfc822"]) }
+        &const { Description::new("eml", 2, &["eml"], &["message/rfc822"]) }
     }
 
     fn convert(&self, input: &Input<'_>) -> Result<Content, Diagnostic> {

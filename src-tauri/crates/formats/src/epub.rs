@@ -4,6 +4,8 @@ mod book;
 mod contents;
 mod xhtml;
 
+use book::{Book, Chapter};
+use contents::Contents;
 use headwater_document::{Builder, Code, Content, Diagnostic, Locator, LocatorKind, limits, wording};
 
 use crate::{
@@ -13,8 +15,6 @@ use crate::{
     package::{Package, damaged},
     prose, xml,
 };
-use book::{Book, Chapter};
-use contents::Contents;
 
 /// The limit for all chapters together.
 const MAX_MARKUP_BYTES: u64 = 64 * limits::MIB;
@@ -24,7 +24,7 @@ pub(crate) struct Epub;
 
 impl Format for Epub {
     fn describe(&self) -> &'static Description {
-        &const { Description::new("epub", &["epub"], &["application/epub+zip"]) }
+        &const { Description::new("epub", 2, &["epub"], &["application/epub+zip"]) }
     }
 
     fn convert(&self, input: &Input<'_>) -> Result<Content, Diagnostic> {
@@ -33,6 +33,8 @@ impl Format for Epub {
         let contents = Contents::read(&mut package, &book)?;
         let mut out = Builder::new();
         out.title(&book.title);
+        out.author(&book.author);
+        out.date(&book.date);
         let (mut missing, mut pictures, mut markup_bytes) = (Vec::new(), Vec::new(), 0);
         for Chapter { path, is_picture } in &book.chapters {
             if *is_picture {
@@ -63,6 +65,8 @@ impl Format for Epub {
         }
         left_out(&missing, &pictures).into_iter().for_each(|diagnostic| out.warn(diagnostic));
         let mut content = out.finish();
+        // A relative link leads to another chapter.
+        content.layout.links.retain(|link| link.url.contains(':'));
         // Every chapter in a wrong encoding says the same.
         content.diagnostics.dedup();
         Ok(content)

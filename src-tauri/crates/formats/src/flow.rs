@@ -1,6 +1,6 @@
 //! Gathers the running text of a markup language into paragraphs and lists.
 
-use headwater_document::{Builder, ListItem};
+use headwater_document::{Anchor, Builder, ListItem};
 
 use crate::ooxml::numerals::numeral;
 
@@ -66,6 +66,15 @@ impl<'a> Flow<'a> {
     pub(crate) fn loose_item(&mut self, item: ListItem) {
         self.end_paragraph();
         self.items.push(item);
+    }
+
+    /// Notes that the running text from `start` on is a link.
+    pub(crate) fn link(&mut self, start: usize, url: &str) {
+        self.out.links(Anchor::new(&self.text, start, url));
+    }
+
+    pub(crate) fn links(&mut self, anchors: Vec<Anchor>) {
+        self.out.links(anchors);
     }
 
     pub(crate) fn end_paragraph(&mut self) {

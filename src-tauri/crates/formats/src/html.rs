@@ -29,7 +29,7 @@ impl Format for Html {
     fn describe(&self) -> &'static Description {
         &Description {
             name: "html",
-            version: 1,
+            version: 2,
             extensions: &["html", "htm", "xhtml"],
             content_types: &["text/html", "application/xhtml+xml"],
             max_bytes: 16 * limits::MIB,
@@ -43,6 +43,7 @@ impl Format for Html {
         let page = parse::parse(&decode(input.bytes, declared, &mut out)?)?;
         let root = *page.root_element();
         out.title(&head::title(root));
+        head::write_properties(root, &mut out);
         write_main(root, &mut out);
         if out.is_empty() {
             // Some sites that scripts fill carry their whole text for readers who run none.
@@ -55,7 +56,7 @@ impl Format for Html {
             // A page of nothing but links or notices is still worth finding.
             render::write(&[root], &Default::default(), true, &mut out);
         }
-        let content = out.finish();
+        let mut content = out.finish();
         if is_only_a_placeholder(&content.text) && head::loads_content(root) {
             return Err(Diagnostic::new(
                 Code::Empty,
@@ -63,7 +64,8 @@ impl Format for Html {
                 "Open it in a browser and save it as a complete web page or as a PDF.",
             ));
         }
-        Ok(Content { canonical_url: head::canonical_url(root), ..content })
+        head::apply_base(root, &mut content.layout.links);
+        Ok(content)
     }
 }
 

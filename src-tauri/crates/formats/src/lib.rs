@@ -24,8 +24,7 @@ mod text;
 mod xml;
 
 use headwater_document::{Content, Diagnostic, RecognisedPage, limits};
-
-pub use registry::{all, by_name, confirm, is_known_by_name, pick};
+pub use registry::{all, by_name, called, confirm, is_known_by_name, pick};
 
 pub trait Format: Sync {
     fn describe(&self) -> &'static Description;
@@ -71,13 +70,14 @@ pub struct Description {
 }
 
 impl Description {
-    /// Describes the first version of a format that has the usual size limit and always runs in a worker.
+    /// Describes a format that has the usual size limit and always runs in a worker.
     const fn new(
         name: &'static str,
+        version: u32,
         extensions: &'static [&'static str],
         content_types: &'static [&'static str],
     ) -> Self {
-        Self { name, version: 1, extensions, content_types, max_bytes: limits::RAW_BYTES, in_process_bytes: 0 }
+        Self { name, version, extensions, content_types, max_bytes: limits::RAW_BYTES, in_process_bytes: 0 }
     }
 }
 
@@ -92,3 +92,6 @@ pub struct Input<'a> {
     pub recognised: &'a [RecognisedPage],
     pub use_second_reader: bool,
 }
+
+#[cfg(test)]
+mod tests;

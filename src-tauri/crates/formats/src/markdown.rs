@@ -30,13 +30,21 @@ impl Format for Markdown {
         let mut out = Builder::new();
         let text = decode(input.bytes, charset(input.content_type), &mut out)?;
         let (fields, body) = front_matter::split(&text);
-        out.title(&front_matter::title(fields).unwrap_or_default());
+        let field = |name: &str| front_matter::field(fields, name).unwrap_or_default();
+        out.title(&field("title"));
+        for name in ["author", "authors"] {
+            out.author(&front_matter::names(&field(name)));
+        }
+        for name in ["date", "published", "updated", "modified", "created"] {
+            out.date(&field(name));
+        }
+        out.properties().keywords = front_matter::keywords(fields);
         render::write(&containers::unwrap(body), &mut out)?;
         if out.is_empty() {
             // A note that is all fields has nothing else to be found by.
             out.preformatted(fields);
         }
-        Ok(Content { keywords: front_matter::keywords(fields), ..out.finish() })
+        Ok(out.finish())
     }
 }
 

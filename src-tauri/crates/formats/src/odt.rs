@@ -12,7 +12,9 @@ mod tables;
 
 use std::collections::{HashMap, HashSet};
 
-use headwater_document::{Builder, Code, Content, Diagnostic, limits};
+use headwater_document::{Anchor, Builder, Code, Content, Diagnostic, limits};
+use lists::Lists;
+use styles::Styles;
 
 use crate::{
     Description, Format, Input,
@@ -22,8 +24,6 @@ use crate::{
     registry::misnamed,
     xml::{Element, Xml},
 };
-use lists::Lists;
-use styles::Styles;
 
 const CONTENT: &str = "content.xml";
 const NOTE_KINDS: [NoteKind; 3] = [NoteKind::FOOTNOTE, NoteKind::ENDNOTE, NoteKind::COMMENT];
@@ -43,6 +43,7 @@ struct Reader<'a> {
     /// The notes of each kind, in the order of `NOTE_KINDS`.
     notes: [Notes; 3],
     title: Option<String>,
+    anchors: Vec<Anchor>,
     page_styles: HashSet<String>,
     in_margin: bool,
     omissions: Omissions,
@@ -66,7 +67,7 @@ impl Format for Odt {
     fn describe(&self) -> &'static Description {
         &Description {
             name: "odt",
-            version: 1,
+            version: 2,
             extensions: &["odt", "ott"],
             content_types: &[
                 "application/vnd.oasis.opendocument.text",
@@ -96,8 +97,8 @@ impl Format for Odt {
             omissions.add(Omission::Damaged("styles, headers and footers"));
         }
         let shared = shared.as_ref().map(Xml::root);
-        let meta = package.optional_xml("meta.xml")?;
-        let stated_title = meta.and_then(|meta| Some(meta.root().at(&["meta", "title"])?.text().into_owned()));
+        let mut out = Builder::new();
+        write_properties(&mut package, &mut out)?;
         let mut reader = Reader {
             package,
             styles: Styles::read(shared, content.root()),
@@ -107,6 +108,7 @@ impl Format for Odt {
             open_deletions: HashSet::new(),
             notes: Default::default(),
             title: None,
+            anchors: Vec::new(),
             page_styles: HashSet::new(),
             in_margin: false,
             omissions,
@@ -115,7 +117,7 @@ impl Format for Odt {
         };
         let blocks = reader.read(body);
         let margins = shared.map(|shared| reader.margins(shared)).unwrap_or_default();
-        reader.write(stated_title, blocks, &margins)
+        reader.write(out, blocks, &margins)
     }
 }
 
@@ -130,12 +132,12 @@ impl Reader<'_> {
         self.limit_error.is_none()
     }
 
-    fn write(self, title: Option<String>, blocks: Vec<Block>, margins: &[String]) -> Result<Content, Diagnostic> {
+    fn write(self, mut out: Builder, blocks: Vec<Block>, margins: &[String]) -> Result<Content, Diagnostic> {
         if let Some(limit_error) = self.limit_error {
             return Err(limit_error);
         }
-        let mut out = Builder::new();
-        [title, self.title].iter().flatten().for_each(|title| out.title(title));
+        out.title(&self.title.unwrap_or_default());
+        out.links(self.anchors);
         prose::write_body(&mut out, blocks);
         for (kind, notes) in NOTE_KINDS.into_iter().zip(self.notes) {
             out.section([kind.section]);
@@ -147,6 +149,18 @@ impl Reader<'_> {
         self.omissions.report([], &mut out);
         Ok(out.finish())
     }
+}
+
+/// Writes the properties of any OpenDocument file.
+pub(crate) fn write_properties(package: &mut Package<'_>, out: &mut Builder) -> Result<(), Diagnostic> {
+    let Some(meta) = package.optional_xml("meta.xml")? else { return Ok(()) };
+    let stated = |name: &str| meta.root().at(&["meta", name]).map(Element::text).unwrap_or_default();
+    out.title(&stated("title"));
+    out.author(&stated("initial-creator"));
+    out.author(&stated("creator"));
+    out.date(&stated("date"));
+    out.date(&stated("creation-date"));
+    Ok(())
 }
 
 fn main_part(package: &mut Package<'_>) -> Result<Xml, Diagnostic> {

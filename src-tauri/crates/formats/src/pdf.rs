@@ -9,6 +9,7 @@ mod geometry;
 mod headings;
 mod hyphens;
 mod layout;
+mod links;
 mod outline;
 mod page;
 mod picture;
@@ -27,16 +28,16 @@ use std::{
     panic::catch_unwind,
 };
 
-use headwater_document::{Builder, Code, Content, Diagnostic, RecognisedPage, limits};
+use headwater_document::{Anchor, Builder, Code, Content, Diagnostic, RecognisedPage, limits};
 
-use self::{layout::Layout, page::Page, problems::Problems};
+use self::{layout::Layout, page::Page, problems::Problems, write::Info};
 use crate::{Description, Format, Input};
 
 pub(crate) struct Pdf;
 
 impl Format for Pdf {
     fn describe(&self) -> &'static Description {
-        &const { Description::new("pdf", &["pdf"], &["application/pdf", "application/x-pdf"]) }
+        &const { Description::new("pdf", 2, &["pdf"], &["application/pdf", "application/x-pdf"]) }
     }
 
     fn convert(&self, input: &Input<'_>) -> Result<Content, Diagnostic> {
@@ -78,18 +79,19 @@ fn with_hayro(input: &Input<'_>) -> Result<Content, Diagnostic> {
         rescued.filter(|page| !page.glyphs.is_empty()).inspect(|_| helped.set(true)).unwrap_or(page)
     });
     let outline = if file.has_outline() { outline::read(input.bytes, file.password) } else { Vec::new() };
-    let content = document(input, pages, Problems::new(input.bytes, file.lost_pages()), &outline, file.title())?;
-    Ok(Content { reader: Some(if helped.get() { "hayro, pdf-extract" } else { "hayro" }.into()), ..content })
+    let mut content = document(input, pages, Problems::new(input.bytes, file.lost_pages()), &outline, file.info())?;
+    content.properties.reader = Some(if helped.get() { "hayro, pdf-extract" } else { "hayro" }.into());
+    Ok(content)
 }
 
 /// Returns `None` unless it gets some text, since hayro explains better why there is none.
 fn with_pdf_extract(input: &Input<'_>) -> Option<Content> {
     let file = fallback::File::open(input.bytes, input.password)?;
     let pages = (0..file.page_count()).map(|index| file.page(index));
-    let content =
-        document(input, pages, Problems::new(input.bytes, 0), &outline::read(input.bytes, input.password), None)
-            .ok()?;
-    (!content.text.is_empty()).then(|| Content { reader: Some("pdf-extract".into()), ..content })
+    let outline = outline::read(input.bytes, input.password);
+    let mut content = document(input, pages, Problems::new(input.bytes, 0), &outline, Info::default()).ok()?;
+    content.properties.reader = Some("pdf-extract".into());
+    (!content.text.is_empty()).then_some(content)
 }
 
 fn document(
@@ -97,11 +99,12 @@ fn document(
     pages: impl ExactSizeIterator<Item = Page>,
     mut problems: Problems,
     outline: &[outline::Entry],
-    title: Option<String>,
+    info: Info,
 ) -> Result<Content, Diagnostic> {
     let page_count = u32::try_from(pages.len()).ok();
-    let blocks = lay_out(pages, &mut problems, input.recognised)?;
-    let mut content = problems.report(write::document(blocks, outline, title))?;
+    let mut links = Vec::new();
+    let blocks = lay_out(pages, &mut problems, &mut links, input.recognised)?;
+    let mut content = problems.report(write::document(blocks, outline, info, links))?;
     content.layout.page_count = page_count;
     Ok(content)
 }
@@ -109,6 +112,7 @@ fn document(
 fn lay_out(
     pages: impl ExactSizeIterator<Item = Page>,
     problems: &mut Problems,
+    links: &mut Vec<Vec<Anchor>>,
     recognised: &[RecognisedPage],
 ) -> Result<Vec<Vec<block::Block>>, Diagnostic> {
     let mut layout = Layout::new(pages.len());
@@ -122,6 +126,7 @@ fn lay_out(
         if verdict == quality::Verdict::Garbled || (is_recognised && verdict != quality::Verdict::Scan) {
             frames.clear();
         }
+        links.push(links::anchors(&page.links, &frames));
         layout.push(frames);
         if layout.text_bytes > limits::TEXT_BYTES {
             return Err(Diagnostic::too_much_text());
@@ -136,7 +141,7 @@ fn lay_out(
 pub(crate) fn of_recognised(page_count: usize, recognised: &[RecognisedPage]) -> Builder {
     let mut blocks = vec![Vec::new(); page_count];
     recognised::merge(&mut blocks, recognised);
-    write::document(blocks, &[], None)
+    write::document(blocks, &[], Info::default(), Vec::new())
 }
 
 #[cfg(test)]

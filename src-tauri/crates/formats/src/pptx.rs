@@ -8,14 +8,14 @@ mod templates;
 use std::collections::HashSet;
 
 use headwater_document::{Builder, Content, Diagnostic, Locator, LocatorKind, limits};
+use shapes::Page;
+use templates::{Template, Templates, shows_background};
 
 use crate::{
     Description, Format, Input,
     ooxml::{File, Kind, Omission, Relationships, blocks, drawing},
     xml::Element,
 };
-use shapes::Page;
-use templates::{Template, Templates, shows_background};
 
 pub(crate) struct Pptx;
 
@@ -23,7 +23,7 @@ impl Format for Pptx {
     fn describe(&self) -> &'static Description {
         &Description {
             name: "pptx",
-            version: 1,
+            version: 2,
             extensions: &["pptx", "ppsx", "potx"],
             content_types: &[
                 "application/vnd.openxmlformats-officedocument.presentationml.presentation",
@@ -39,7 +39,7 @@ impl Format for Pptx {
         let (file, main, links) = File::open(input.bytes, Kind::SLIDES)?;
         let mut show =
             Presentation { file, out: Builder::new(), templates: Templates::default(), repeated: HashSet::new() };
-        show.out.title(&show.file.title().unwrap_or_default());
+        show.file.write_properties(&mut show.out);
         let slides = main.root().child("sldIdLst").into_iter().flat_map(Element::children);
         for (number, slide) in (1..).zip(slides) {
             show.slide(number, links.target(slide, "id"));
@@ -71,6 +71,7 @@ impl Presentation<'_> {
         if number == 1 {
             self.out.title(&page.title);
         }
+        self.out.links(drawing::anchors(xml.root(), &links));
         self.out.section([&page.title]);
         self.out.locate(Some(Locator::new(LocatorKind::Slide, number)));
         self.out.heading_line(1, &page.title);

@@ -4,13 +4,13 @@ mod unsupported;
 
 use std::path::Path;
 
-use headwater_document::Diagnostic;
+use headwater_document::{Diagnostic, Error};
+pub(crate) use unsupported::misnamed;
 
 use crate::{
     Format,
     signature::{OPEN_DOCUMENT, Signature, exported_sheet, signature},
 };
-pub(crate) use unsupported::misnamed;
 
 /// These formats look inside a zip or compound file themselves, and tell encrypted from legacy.
 const CONTAINERS: &[&str] = &["docx", "pptx", "xlsx", "xls", "ods", "odt", "epub"];
@@ -37,12 +37,38 @@ static FORMATS: &[&dyn Format] = &[
     &crate::text::Text,
 ];
 
+/// What people call some formats.
+const USUAL_NAMES: [(&[&str], &[&str]); 8] = [
+    (&["email", "e-mail", "mail"], &["eml"]),
+    (&["word"], &["docx"]),
+    (&["excel"], &["xlsx", "xls"]),
+    (&["spreadsheet"], &["xlsx", "xls", "ods", "csv", "tsv"]),
+    (&["powerpoint", "slides", "presentation"], &["pptx"]),
+    (&["web", "webpage"], &["html"]),
+    (&["book", "ebook"], &["epub"]),
+    (&["picture", "photo"], &["image"]),
+];
+
 pub fn all() -> &'static [&'static dyn Format] {
     FORMATS
 }
 
 pub fn by_name(name: &str) -> Option<&'static dyn Format> {
     FORMATS.iter().copied().find(|format| format.describe().name == name)
+}
+
+/// Returns the names of the formats that a person means: by a format's name, an extension, or a word such as `excel`.
+pub fn called(typed: &str) -> Result<Vec<&'static str>, Error> {
+    let name = typed.trim().trim_start_matches('.').to_lowercase();
+    if let Some(format) = by_name(&name).or_else(|| by_extension(&name)) {
+        return Ok(vec![format.describe().name]);
+    }
+    let usual = USUAL_NAMES.iter().find(|(names, _)| names.contains(&&*name));
+    usual.map(|(_, formats)| formats.to_vec()).ok_or_else(|| {
+        let known = USUAL_NAMES.iter().map(|(names, _)| names[0]).chain(FORMATS.iter().map(|one| one.describe().name));
+        let remedy = format!("Use an extension, or one of {}.", known.collect::<Vec<_>>().join(", "));
+        Error::invalid(format!("“{typed}” is no format that Headwater reads."), remedy)
+    })
 }
 
 /// Picks a format without reading the file: by extension, then by content type.

@@ -23,7 +23,7 @@ pub(crate) struct Scan;
 impl Format for Scan {
     fn describe(&self) -> &'static Description {
         const EXTENSIONS: &[&str] = &["png", "jpg", "jpeg", "tif", "tiff"];
-        &const { Description::new("image", EXTENSIONS, &["image/*", "image/png", "image/jpeg", "image/tiff"]) }
+        &const { Description::new("image", 1, EXTENSIONS, &["image/*", "image/png", "image/jpeg", "image/tiff"]) }
     }
 
     fn convert(&self, input: &Input<'_>) -> Result<Content, Diagnostic> {

@@ -11,10 +11,9 @@ mod ods;
 mod xls;
 mod xlsx;
 
-use headwater_document::{Code, Content, Diagnostic};
-
 pub(crate) use book::Book;
 pub(crate) use grid::Sheet;
+use headwater_document::{Code, Content, Diagnostic};
 
 use crate::{
     Description, Format, Input,
@@ -26,6 +25,7 @@ pub(crate) struct Workbook(&'static Description);
 
 pub(crate) const XLSX: Workbook = Workbook(&Description::new(
     "xlsx",
+    2,
     &["xlsx", "xlsm", "xltx", "xltm"],
     &[
         "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet",
@@ -33,9 +33,9 @@ pub(crate) const XLSX: Workbook = Workbook(&Description::new(
         "application/vnd.ms-excel.sheet.macroenabled.12",
     ],
 ));
-pub(crate) const XLS: Workbook = Workbook(&Description::new("xls", &["xls", "xlt"], &["application/vnd.ms-excel"]));
+pub(crate) const XLS: Workbook = Workbook(&Description::new("xls", 1, &["xls", "xlt"], &["application/vnd.ms-excel"]));
 pub(crate) const ODS: Workbook =
-    Workbook(&Description::new("ods", &["ods", "ots"], &["application/vnd.oasis.opendocument.spreadsheet"]));
+    Workbook(&Description::new("ods", 2, &["ods", "ots"], &["application/vnd.oasis.opendocument.spreadsheet"]));
 
 impl Format for Workbook {
     fn describe(&self) -> &'static Description {

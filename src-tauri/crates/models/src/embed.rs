@@ -9,7 +9,7 @@ mod split;
 
 use std::ops::Range;
 
-use headwater_document::{CancellationToken, Error, ErrorCode, Result};
+use headwater_document::{CancellationToken, Error, ErrorCode, Result, table};
 
 use crate::{Api, ModelSetting};
 
@@ -20,12 +20,46 @@ pub struct Piece {
     pub vector: Vec<f32>,
 }
 
+#[derive(Clone, Copy)]
+pub struct Passage<'a> {
+    pub text: &'a str,
+    /// The header row of the table that the text starts in.
+    pub context: Option<&'a str>,
+}
+
+impl<'a> From<&'a str> for Passage<'a> {
+    fn from(text: &'a str) -> Self {
+        Self { text, context: None }
+    }
+}
+
+impl Passage<'_> {
+    /// What the model is given for a piece: its text, under the header of the table that it starts in. The header of a
+    /// piece that was cut is no longer than the piece, so that cutting further always helps.
+    fn input(&self, prefix: &str, span: &Range<usize>) -> String {
+        let text = &self.text[span.clone()];
+        match table::header_above(self.text, self.context, span.start) {
+            None => format!("{prefix}{text}"),
+            Some(header) if text == self.text.trim() => format!("{prefix}{header}\n{text}"),
+            Some(header) => format!("{prefix}{}\n{text}", &header[..header.floor_char_boundary(text.len())]),
+        }
+    }
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Urgency {
+    Background,
+    /// Someone waits for the result, so the work goes first and gives up early.
+    Interactive,
+}
+
 pub trait Embedder: Send + Sync {
     /// How many passages one call should be given, to be efficient and yet end within seconds.
     fn batch(&self) -> usize;
 
     /// Returns at least one piece for each passage. The pieces are in order, and leave out only white space.
-    fn passages(&self, texts: &[&str], stop: &CancellationToken) -> Result<Vec<Vec<Piece>>>;
+    fn passages(&self, passages: &[Passage<'_>], urgency: Urgency, stop: &CancellationToken)
+    -> Result<Vec<Vec<Piece>>>;
 
     /// Gives up early, since someone is waiting for the result.
     fn query(&self, text: &str, stop: &CancellationToken) -> Result<Vec<f32>>;

@@ -52,6 +52,12 @@ fn route(indexes: &mut BTreeMap<String, Index>, asked: &Asked) -> Outcome {
             Ok(json!({name: {"aliases": aliases, "mappings": mappings, "settings": settings}}))
         }
         ("GET", "_mapping", Some(index)) => Ok(json!({name: {"mappings": index.mappings}})),
+        ("PUT", "_mapping", Some(index)) => {
+            for (field, mapping) in body["properties"]["metadata"]["properties"].as_object().into_iter().flatten() {
+                index.mappings["properties"]["metadata"]["properties"][field] = mapping.clone();
+            }
+            Ok(json!({"acknowledged": true}))
+        }
         ("PUT", _, Some(index)) if call.starts_with("_doc/") => Ok(index.put(&call["_doc/".len()..], body)),
         ("POST", _, Some(index)) => {
             let answer = index.post(call, asked)?;
@@ -147,15 +153,18 @@ fn matches(query: &Value, source: &Value) -> Outcome<bool> {
         "" if query.is_null() => Ok(true),
         "term" => Ok(at(source, field) == wanted),
         "exists" => Ok(!at(source, clause["field"].as_str().unwrap()).is_null()),
-        "match" if wanted["operator"] == "and" => {
-            let held = words(at(source, field));
-            Ok(words(&wanted["query"]).iter().all(|word| held.contains(word)))
+        "terms" => Ok(strict::shares_one(at(source, field), wanted)),
+        "range" => strict::is_in_range(at(source, field), wanted),
+        "match_phrase" => {
+            let phrase = words(wanted);
+            Ok(!phrase.is_empty() && words(at(source, field)).windows(phrase.len()).any(|run| run == phrase))
         }
         "bool" => {
             only(clause, &["filter", "must", "must_not", "should", "minimum_should_match"])?;
             let each = |kind| list(&clause[kind]).iter().map(|one| matches(one, source)).collect::<Outcome<Vec<_>>>();
             let all = !each("filter")?.contains(&false) && !each("must")?.contains(&false);
-            let any = clause["minimum_should_match"] != 1 || each("should")?.contains(&true);
+            let any = each("should")?.iter().filter(|is| **is).count() as u64
+                >= clause["minimum_should_match"].as_u64().unwrap_or(0);
             Ok(all && any && !each("must_not")?.contains(&true))
         }
         _ => Err((400, format!("unknown query [{kind}]"))),

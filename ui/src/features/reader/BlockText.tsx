@@ -1,13 +1,13 @@
 // biome-ignore-all lint/suspicious/noArrayIndexKey: a snapshot never changes, so a place in it is an identity
 import type { ReactNode } from "react";
-import { type Block, LIST_ITEM, tableCells } from "./blocks";
+import { type Block, LIST_ITEM, lineAt, tableCells } from "./blocks";
 import { splitAtWords } from "./marks";
 
 type Mark = (text: string) => ReactNode;
 type Props = { block: Block; mark: Mark };
 
 /** Draws a block by its shape. Its characters only ever become text nodes. */
-export function BlockText({ block, words }: { block: Block; words: string[] }) {
+export function BlockText({ block, words, rowStart }: { block: Block; words: string[]; rowStart?: number }) {
   const mark: Mark = (text) =>
     splitAtWords(text, words).map((part, index) => (index % 2 === 1 ? <mark key={index}>{part}</mark> : part));
   switch (block.kind) {
@@ -21,7 +21,7 @@ export function BlockText({ block, words }: { block: Block; words: string[] }) {
       );
     }
     case "table":
-      return <Table block={block} mark={mark} />;
+      return <Table block={block} mark={mark} line={lineAt(block, rowStart)} />;
     case "list":
       return <List block={block} mark={mark} />;
     case "code": {
@@ -33,8 +33,9 @@ export function BlockText({ block, words }: { block: Block; words: string[] }) {
   }
 }
 
-function Table({ block, mark }: Props) {
-  const rows = block.text.split("\n").slice(block.first ? 2 : 0);
+function Table({ block, mark, line }: Props & { line?: number }) {
+  const headLines = block.first ? 2 : 0;
+  const rows = block.text.split("\n").slice(headLines);
   const cells = (row: string, Cell: "th" | "td") =>
     tableCells(row).map((cell, column) => (
       <Cell key={column} dir="auto">
@@ -49,7 +50,7 @@ function Table({ block, mark }: Props) {
         </thead>
         <tbody>
           {rows.map((row, index) => (
-            <tr key={index}>{cells(row, "td")}</tr>
+            <tr key={index} aria-current={index + headLines === line || undefined}>{cells(row, "td")}</tr>
           ))}
         </tbody>
       </table>

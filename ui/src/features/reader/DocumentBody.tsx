@@ -3,7 +3,7 @@ import { VirtualList } from "../../components/VirtualList";
 import type { ChunkSpan, Document, Source } from "../../ipc/types";
 import type { Target } from "../../state/navigation";
 import { citationNote } from "../../wording/citations";
-import { type Block, citationOf, targetBlock, toBlocks, withChunks } from "./blocks";
+import { type Block, citationOf, readCitation, targetBlock, toBlocks, withChunks } from "./blocks";
 import type { OutlineEntry } from "./outline";
 import { PagePane } from "./PagePane";
 import { type Chosen, Paragraphs } from "./Paragraphs";
@@ -63,21 +63,24 @@ export function DocumentBody({ source, document, title, target, outline, chunks,
     if (first === undefined) setPlace({ ...place, turned: to });
     else goTo(first, "start");
   };
-  const boxes = useMemo(
-    () =>
-      pages.boxes.get(page)?.map((box) => ({
-        rect: box.rect,
-        chosen: box.paragraph === chosenParagraph,
-        label: `Paragraph ${box.paragraph + 1}`,
-        onChoose: () => goTo(box.paragraph, "center"),
-      })),
-    [pages, page, chosenParagraph, cut],
-  );
+  const cited = target && readCitation(target.citation);
+  const isAtRow = target?.rowBoxes && cited?.snapshot === snapshot && target.paragraph === chosenParagraph;
+  const rowBoxes = isAtRow ? target.rowBoxes : undefined;
+  const boxes = useMemo(() => {
+    const ofRow = pages.ofParagraph.get(chosenParagraph ?? -1) === page ? (rowBoxes ?? []) : [];
+    const ofParagraphs = (pages.boxes.get(page) ?? []).map((box) => ({
+      rect: box.rect,
+      chosen: box.paragraph === chosenParagraph && ofRow.length === 0,
+      label: `Paragraph ${box.paragraph + 1}`,
+      onChoose: () => goTo(box.paragraph, "center"),
+    }));
+    return [...ofParagraphs, ...ofRow.map((rect) => ({ rect, chosen: true }))];
+  }, [pages, page, chosenParagraph, cut, rowBoxes]);
   const noteOf = (block: Block): string =>
     citationNote({
       text: block.text,
       title,
-      source: source.source,
+      source: source.link ?? source.source,
       section: document.sections.findLast((section) => section.paragraph <= block.paragraph)?.section,
       locator: locators.get(block.paragraph),
       citation: citationOf(snapshot, block),
@@ -103,6 +106,7 @@ export function DocumentBody({ source, document, title, target, outline, chunks,
         cut={cut}
         locators={locators}
         words={target?.words ?? []}
+        rowStart={isAtRow ? cited.start : undefined}
         chosen={chosen}
         noteOf={noteOf}
         onChoose={choose}

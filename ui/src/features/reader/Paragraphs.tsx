@@ -22,6 +22,8 @@ type Props = {
   cut: Cut;
   locators: Map<number, Locator>;
   words: string[];
+  /** The offset of the table row to mark. */
+  rowStart?: number;
   chosen?: Chosen;
   /** What “Copy citation” copies. */
   noteOf: (block: Block) => string;
@@ -30,7 +32,7 @@ type Props = {
   onReach: (block: number) => void;
 };
 
-export function Paragraphs({ cut, locators, words, chosen, noteOf, onChoose, onReach }: Props) {
+export function Paragraphs({ cut, locators, words, rowStart, chosen, noteOf, onChoose, onReach }: Props) {
   const { blocks } = cut;
   const scroller = useRef<HTMLElement>(null);
   const keys = useMemo(() => blockKeys(blocks), [blocks]);
@@ -72,8 +74,11 @@ export function Paragraphs({ cut, locators, words, chosen, noteOf, onChoose, onR
     // The middle of a block that is taller than the view would hide its start.
     const tall = virtualizer.options.estimateSize(chosen.block) > (scroller.current?.clientHeight ?? 0) / 2;
     virtualizer.scrollToIndex(chosen.block, { align: tall ? "start" : chosen.align });
-    if (tall)
-      requestAnimationFrame(() => scroller.current?.querySelector("mark")?.scrollIntoView({ block: "nearest" }));
+    const first = (selector: string) => scroller.current?.querySelector(selector);
+    requestAnimationFrame(() => {
+      const row = first("tr[aria-current=true]");
+      (row ?? (tall ? first("mark") : null))?.scrollIntoView({ block: row ? "center" : "nearest" });
+    });
   }, [chosen, virtualizer]);
 
   // Lines wrap anew when a pane opens, which could push the chosen block out of view.
@@ -124,7 +129,7 @@ export function Paragraphs({ cut, locators, words, chosen, noteOf, onChoose, onR
                   </span>
                 )}
                 <div className="block-body">
-                  <BlockText block={block} words={isChosen ? words : NO_WORDS} />
+                  <BlockText block={block} words={isChosen ? words : NO_WORDS} rowStart={rowStart} />
                   {isChosen && <CopyButton label="Copy citation" text={noteOf(block)} />}
                 </div>
               </div>

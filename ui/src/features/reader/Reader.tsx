@@ -12,7 +12,7 @@ import { engine } from "../../ipc/commands";
 import type { Document, Source } from "../../ipc/types";
 import { useModel } from "../../state/models";
 import { type Reading, useNavigation } from "../../state/navigation";
-import { count, moment, splitPath } from "../../wording/format";
+import { count, documentDate, moment, splitPath } from "../../wording/format";
 import { formatName, SOURCE_STATES } from "../../wording/labels";
 import { OperationsPane } from "../operations/OperationsPane";
 import { readCitation } from "./blocks";
@@ -168,7 +168,7 @@ export function Reader({ source: reference, target: opened }: Reading) {
 
 function Heading({ title, source, document }: { title: string; source?: Source; document?: Document }) {
   const pages = document?.page_count && count(document.page_count, source?.parser === "pptx" ? "slide" : "page");
-  const facts = [source?.parser && formatName(source.parser), pages].filter(Boolean);
+  const facts = [source?.parser && formatName(source.parser), pages, source?.date && documentDate(source.date), source?.author].filter(Boolean);
   return (
     <div className="grow reader-heading">
       <div className="row">

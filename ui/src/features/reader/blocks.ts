@@ -119,6 +119,13 @@ export function targetBlock(blocks: Block[], { citation, paragraph, words }: Tar
   return best && blocks.indexOf(best);
 }
 
+/** The index of the block's line that holds a byte of the snapshot. */
+export function lineAt(block: Block, offset: number | undefined): number | undefined {
+  if (offset === undefined || offset < block.start || offset >= block.end) return undefined;
+  const before = new TextEncoder().encode(block.text).subarray(0, offset - block.start);
+  return before.filter((byte) => byte === 0x0a).length;
+}
+
 export function tableCells(row: string): string[] {
   return row
     .slice(2, -2)

@@ -3,10 +3,10 @@ import { Callout } from "../../components/Callout";
 import { CopyButton } from "../../components/CopyButton";
 import { LabelPill } from "../../components/Labels";
 import { Pill } from "../../components/Pill";
-import type { Hit, Passage } from "../../ipc/types";
+import type { Citation, Hit, Passage } from "../../ipc/types";
 import { type Target, useNavigation } from "../../state/navigation";
 import { citationNote, trailOf } from "../../wording/citations";
-import { capitalised, splitPath } from "../../wording/format";
+import { capitalised, documentDate, splitPath } from "../../wording/format";
 import { locatorText, SOURCE_STATES } from "../../wording/labels";
 
 export function HitCard({ hit, byMeaning }: { hit: Hit; byMeaning: boolean }) {
@@ -16,7 +16,8 @@ export function HitCard({ hit, byMeaning }: { hit: Hit; byMeaning: boolean }) {
       place={hit}
       isByMeaning={byMeaning && words.length === 0}
       text={hit.text}
-      target={{ citation: hit.citation, paragraph: hit.paragraph, words }}
+      citation={hit.citation}
+      target={{ citation: hit.best, paragraph: hit.paragraph, words, rowBoxes: hit.row === null ? undefined : hit.boxes }}
     >
       {hit.snippet.map(({ text, marked }, index) => (marked ? <mark key={index}>{text}</mark> : text))}
     </Card>
@@ -40,6 +41,7 @@ export function PassageCards({ passage }: { passage: Passage }) {
           key={`${source.connector} ${source.source}`}
           place={source}
           text={text}
+          citation={citation}
           target={{ citation, paragraph, words: [] }}
         >
           <span className="cited">{text}</span>
@@ -51,18 +53,19 @@ export function PassageCards({ passage }: { passage: Passage }) {
 
 type CardProps = {
   place: Pick<Hit, "source" | "name" | "title" | "connector" | "state" | "section" | "locator"> &
-    Partial<Pick<Hit, "label">>;
+    Partial<Pick<Hit, "label" | "author" | "date" | "link">>;
   /** The whole text that the citation covers. */
   text: string;
+  citation: Citation;
   target: Target;
   /** Whether the hit has none of the query's words. */
   isByMeaning?: boolean;
   children: ReactNode;
 };
 
-function Card({ place, text, target, isByMeaning, children }: CardProps) {
+function Card({ place, text, citation, target, isByMeaning, children }: CardProps) {
   const { read } = useNavigation();
-  const { source, name: path, connector, state, section, locator } = place;
+  const { source, name: path, connector, state, section, locator, author, date, link } = place;
   const title = place.title ?? splitPath(path)[1];
   const trail = trailOf(section, title);
   return (
@@ -96,11 +99,17 @@ function Card({ place, text, target, isByMeaning, children }: CardProps) {
         <span className="hit-text" dir="auto">
           {children}
         </span>
-        <span className="hit-path hint clip">
-          <bdi>{connector}</bdi> › <bdi>{path}</bdi>
+        <span className="hit-path hint">
+          <span className="clip">
+            <bdi>{connector}</bdi> › <bdi>{path}</bdi>
+          </span>
+          <span className="clip">
+            {date && ` · ${documentDate(date)}`}
+            {author && <> · <bdi>{author}</bdi></>}
+          </span>
         </span>
       </button>
-      <CopyButton label="Copy citation" text={citationNote({ ...place, text, title, citation: target.citation })} />
+      <CopyButton label="Copy citation" text={citationNote({ ...place, source: link ?? source, text, title, citation })} />
     </div>
   );
 }

@@ -8,11 +8,12 @@ import { SearchBox } from "../../components/SearchBox";
 import { Empty, LoadingOrError } from "../../components/States";
 import { LIVE } from "../../state/client";
 import { useModel } from "../../state/models";
-import { useCollections, useConnectors } from "../../state/overview";
+import { useConnectors } from "../../state/overview";
 import { citationIn } from "../../wording/citations";
 import { advice, count, number, quoted } from "../../wording/format";
 import { FromDatabase } from "./FromDatabase";
 import { find, type Hits, type Scope } from "./find";
+import { ModelOffer } from "./ModelOffer";
 import { HitCard, PassageCards } from "./Results";
 import { useScope } from "./Scope";
 import "./search.css";
@@ -25,10 +26,9 @@ const MOST_HITS = 300;
 type Asked = { query: string; limit: number; entered?: number };
 
 export function SearchScreen({ destination }: { destination?: string }) {
-  const collections = useCollections();
   const hasDocuments = useConnectors().some((connector) => connector.documents > 0);
   const hasMeaning = useModel("embeddings") !== undefined;
-  const { scope, asksServer, database, filters, modes, clearFilters } = useScope(destination);
+  const { scope, asksServer, database, filters, collections, modes } = useScope(destination);
   const [{ query, limit, entered }, setAsked] = useState<Asked>({ query: "", limit: HITS_AT_A_TIME });
   const ask = useCallback(
     (text: string) => setAsked((old) => (old.query === text ? old : { query: text, limit: HITS_AT_A_TIME })),
@@ -50,16 +50,18 @@ export function SearchScreen({ destination }: { destination?: string }) {
     placeholderData: asked ? keepPreviousData : undefined,
   });
 
+  const fallsShort = search.data?.kind === "hits" && (search.data.lacks_words || search.data.hits.length === 0);
+
   function results() {
     const found = search.data;
     if (!asked && scope.destination) {
       return (
         <Empty icon={CornerDownLeft} title={`Press Enter to search ${quoted(scope.destination)}`}>
-          This shows what other programs find there. It takes no filters.
+          This shows what other programs find there.
         </Empty>
       );
     }
-    if (!asked) return <Invitation hasDocuments={hasDocuments} hasMeaning={hasMeaning} />;
+    if (!asked) return <Invitation hasDocuments={hasDocuments} />;
     if (search.error && citationIn(query)) {
       return (
         <Empty icon={SearchX} title="This citation leads nowhere">
@@ -69,32 +71,27 @@ export function SearchScreen({ destination }: { destination?: string }) {
     }
     if (search.error || !found) return <LoadingOrError query={search} text="Searching…" />;
     if (found.kind === "passage") return <PassageCards passage={found.passage} />;
-    const { hits, lacks_words } = found;
-    if (hits.length === 0 && (scope.connector || scope.format || scope.label)) {
+    const { hits, lacks_words, why_empty } = found;
+    if (hits.length === 0) {
       return (
         <Empty
           icon={SearchX}
-          title="Nothing was found with these filters"
-          action={<Button onClick={clearFilters}>Clear the filters</Button>}
-        />
-      );
-    }
-    if (hits.length === 0) {
-      return (
-        <Empty icon={SearchX} title="Nothing was found">
-          Check the spelling or try other words{collections.length > 1 && ", or another collection"}. Files that could
-          not be read are listed under Problems.
+          title="Nothing was found"
+          action={filters.clear && <Button onClick={filters.clear}>Clear the filters</Button>}
+        >
+          {why_empty?.message} {why_empty && advice(why_empty)}
         </Empty>
       );
     }
     const cutShort = hits.length >= limit || (search.isPlaceholderData && limit > HITS_AT_A_TIME);
     return (
       <>
-        {lacks_words && <Callout tone="plain" message="No passage has all of these words. These have some of them." />}
+        
         <p className="hint" role="status">
           {cutShort || (found.mode !== "keyword" && hits.length > 1)
             ? `The best ${number(hits.length)} passages`
             : count(hits.length, "passage")}
+          {lacks_words && ". None has all of these words."}
         </p>
         {hits.map((hit) => (
           <HitCard key={`${hit.source} ${hit.citation}`} hit={hit} byMeaning={found.mode !== "keyword"} />
@@ -112,12 +109,13 @@ export function SearchScreen({ destination }: { destination?: string }) {
   }
 
   return (
-    <ScreenFrame title="Search" tools={filters}>
+    <ScreenFrame title="Search" tools={collections}>
       <search className="search" onKeyDown={walkResults}>
         <div className="row search-bar">
           <SearchBox label="Search your documents, or paste a citation" autoFocus onSettle={ask} onKeyDown={enter} />
           {modes}
         </div>
+        {hasDocuments && filters.controls}
         <div key={JSON.stringify([query, scope])} className="cards results" aria-busy={search.isPlaceholderData}>
           {database && isTyped && !citationIn(query) && (
             <FromDatabase database={database} question={query} entered={entered} />
@@ -133,6 +131,7 @@ export function SearchScreen({ destination }: { destination?: string }) {
             />
           )}
           {asked && !search.error && search.data?.kind === "hits" && <Caveats found={search.data} />}
+          {hasDocuments && !scope.destination && (!isTyped || fallsShort) && <ModelOffer />}
           {results()}
         </div>
       </search>
@@ -154,11 +153,10 @@ function Caveats({ found: { warnings, unembedded } }: { found: Hits }) {
   );
 }
 
-function Invitation({ hasDocuments, hasMeaning }: { hasDocuments: boolean; hasMeaning: boolean }) {
+function Invitation({ hasDocuments }: { hasDocuments: boolean }) {
   return hasDocuments ? (
     <Empty icon={Search} title="Find a passage">
-      Type a few words{hasMeaning && " or a question"}. Case and accents do not matter, and words in double quotes must
-      stand together.
+      Type a few words or a question. Case, accents and word endings do not matter. Words in double quotes are found just as they are.
     </Empty>
   ) : (
     <Empty icon={Search} title="Nothing to search yet">
@@ -170,7 +168,7 @@ function Invitation({ hasDocuments, hasMeaning }: { hasDocuments: boolean; hasMe
 /** The arrow keys go from the box through the results and back. */
 function walkResults(event: KeyboardEvent<HTMLElement>): void {
   const step = { ArrowDown: 1, ArrowUp: -1 }[event.key];
-  const stops = [...event.currentTarget.querySelectorAll<HTMLElement>("input, .hit")];
+  const stops = [...event.currentTarget.querySelectorAll<HTMLElement>(".search-box input, .hit")];
   const from = stops.findLastIndex((stop) => (stop.closest(".result") ?? stop).contains(event.target as Node));
   if (!step || from < 0 || event.nativeEvent.isComposing) return;
   event.preventDefault();

@@ -5,7 +5,7 @@ import { citationIn } from "../../wording/citations";
 export type Hits = SearchResults & { kind: "hits" };
 export type Found = Hits | { kind: "passage"; passage: Passage };
 
-export type Scope = Pick<SearchRequest, "collection" | "connector" | "format" | "label" | "destination" | "mode">;
+export type Scope = Pick<SearchRequest, "filter" | "destination" | "mode">;
 
 export async function find(query: string, scope: Scope, limit: number): Promise<Found> {
   const citation = citationIn(query);

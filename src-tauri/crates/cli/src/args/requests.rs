@@ -1,7 +1,7 @@
 use std::path::PathBuf;
 
 use clap::Args;
-use headwater_engine::{SearchMode, SourceRef, SyncRequest};
+use headwater_engine::{SearchMode, SourceFilter, SourceRef, SyncRequest};
 
 use super::word;
 
@@ -12,17 +12,6 @@ pub(crate) struct SearchArgs {
     pub(crate) query: String,
     #[arg(hide = true, allow_negative_numbers = true)]
     pub(crate) more: Vec<String>,
-    /// [default: default]
-    #[arg(long, value_name = "NAME")]
-    pub(crate) collection: Option<String>,
-    #[arg(long, value_name = "NAME")]
-    pub(crate) connector: Option<String>,
-    /// Such as pdf, docx or html
-    #[arg(long)]
-    pub(crate) format: Option<String>,
-    /// Only documents that were classified as this
-    #[arg(long)]
-    pub(crate) label: Option<String>,
     /// [default: 10]
     #[arg(long, value_name = "N")]
     pub(crate) limit: Option<u32>,
@@ -44,6 +33,39 @@ pub(crate) struct SearchArgs {
     /// Do not use the rerank model
     #[arg(long)]
     pub(crate) no_rerank: bool,
+    #[command(flatten)]
+    pub(crate) filter: FilterArgs,
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Filters")]
+pub(crate) struct FilterArgs {
+    /// [default: all for a list, and `default` for a search]
+    #[arg(long, value_name = "NAME")]
+    collection: Option<String>,
+    #[arg(long, value_name = "NAME")]
+    connector: Option<String>,
+    /// Only this folder or document: its path or URL, or its path below a connector's root
+    #[arg(long, value_name = "PATH_OR_URL")]
+    under: Option<String>,
+    /// Only documents of this date or later, such as 2024-03-31, 2024-03 or 2024
+    #[arg(long, value_name = "DATE")]
+    after: Option<String>,
+    /// Only documents from before this date
+    #[arg(long, value_name = "DATE")]
+    before: Option<String>,
+    /// Such as pdf, word, excel or email; commas separate several
+    #[arg(long)]
+    format: Option<String>,
+    /// Only documents that were classified as this
+    #[arg(long)]
+    label: Option<String>,
+}
+
+impl From<FilterArgs> for SourceFilter {
+    fn from(FilterArgs { collection, connector, under, after, before, format, label }: FilterArgs) -> Self {
+        Self { collection, connector, under, after, before, format, label, ..Self::default() }
+    }
 }
 
 #[derive(Args)]

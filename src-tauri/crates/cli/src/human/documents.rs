@@ -69,14 +69,9 @@ fn place(source: &str, state: SourceState, section: Option<&str>, locator: Optio
     one_line(&parts.into_iter().flatten().collect::<Vec<_>>().join(" · "))
 }
 
-pub(crate) fn hits(hits: &[Hit], could_loosen: bool) -> String {
+pub(crate) fn hits(hits: &[Hit]) -> String {
     if hits.is_empty() {
-        return if could_loosen {
-            "No passage holds all the words. Try fewer, or leave out --all."
-        } else {
-            "Nothing found."
-        }
-        .into();
+        return "Nothing found.".into();
     }
     let hit = |hit: &Hit| {
         let place = place(&hit.source, hit.state, hit.section.as_deref(), hit.locator.as_ref());

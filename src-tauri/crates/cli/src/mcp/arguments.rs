@@ -1,6 +1,6 @@
 //! What the tools take. The comments on fields are what an agent reads, and no name may change.
 
-use headwater_engine::{Error, ExcerptRequest, Page, Result, SearchMode, SearchRequest, SourceRef};
+use headwater_engine::{Error, ExcerptRequest, Page, Result, SearchMode, SearchRequest, SourceFilter, SourceRef};
 use rmcp::schemars::{self, JsonSchema};
 use serde::Deserialize;
 
@@ -9,14 +9,8 @@ use serde::Deserialize;
 pub(super) struct Search {
     /// Plain words. Those in double quotes must stand together.
     query: String,
-    /// The collection to search, as `list_connectors` names it; the first that is served if left out.
-    collection: Option<String>,
-    /// Only this connector's documents.
-    connector: Option<String>,
-    /// Only this format, such as `pdf`, `docx` or `html`.
-    format: Option<String>,
-    /// Only documents that were classified as this type, as a hit's `label` names it.
-    label: Option<String>,
+    #[serde(flatten)]
+    filter: Filter,
     /// How many passages: 1 to 50, and 10 if left out.
     limit: Option<u32>,
     /// If left out, `hybrid` when the library has embeddings, else `keyword`.
@@ -28,6 +22,37 @@ pub(super) struct Search {
     destination: Option<String>,
     /// Also puts the query, as a question, to this one of `list_databases`. Each result then has an `origin`.
     pub(super) database: Option<String>,
+}
+
+#[derive(Deserialize, JsonSchema)]
+struct Filter {
+    /// The collection, as `list_connectors` names it; the first that is served if left out.
+    collection: Option<String>,
+    /// Only this connector's documents.
+    connector: Option<String>,
+    /// Only this folder or document: its `source`, or a `folder` as hits and `list_documents` give it.
+    under: Option<String>,
+    /// Only documents of this date or later, such as `2024-03-31`, `2024-03` or `2024`.
+    after: Option<String>,
+    /// Only documents from before this date.
+    before: Option<String>,
+    /// Only this format, such as `pdf`, `word`, `excel` or `email`. Commas separate several.
+    format: Option<String>,
+    /// Only documents that were classified as this type, as a hit's `label` names it.
+    label: Option<String>,
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub(super) struct Documents {
+    #[serde(flatten)]
+    filter: Filter,
+    /// Only documents whose path holds this text.
+    name: Option<String>,
+    /// How many documents to pass over.
+    offset: Option<u32>,
+    /// How many documents: 1 to 200, and 50 if left out.
+    limit: Option<u32>,
 }
 
 #[derive(Deserialize, JsonSchema)]
@@ -87,13 +112,24 @@ pub(super) struct SyncConnector {
     pub(super) connector: String,
 }
 
+impl From<Filter> for SourceFilter {
+    fn from(Filter { collection, connector, under, after, before, format, label }: Filter) -> Self {
+        Self { collection, connector, under, after, before, format, label, ..Self::default() }
+    }
+}
+
 impl Search {
     pub(super) fn request(self) -> Result<SearchRequest> {
-        let Self { query, collection, connector, format, label, limit, mode, any_word, destination, database: _ } =
-            self;
-        let limit = Some(within("limit", limit.unwrap_or(10), 1, 50)?);
-        let rest = SearchRequest::default();
-        Ok(SearchRequest { query, collection, connector, format, label, limit, mode, any_word, destination, ..rest })
+        let Self { query, filter, limit, mode, any_word, destination, database: _ } = self;
+        let (filter, limit) = (filter.into(), Some(within("limit", limit.unwrap_or(10), 1, 50)?));
+        Ok(SearchRequest { query, filter, limit, mode, any_word, destination, ..SearchRequest::default() })
+    }
+}
+
+impl Documents {
+    pub(super) fn request(self) -> Result<(SourceFilter, Page)> {
+        let filter = SourceFilter { name: self.name, is_searchable: Some(true), ..self.filter.into() };
+        Ok((filter, page(self.offset, self.limit.unwrap_or(50), 200)?))
     }
 }
 

@@ -2,7 +2,7 @@
 
 use headwater_engine::{
     Connector, DEFAULT_COLLECTION, Engine, Error, Page, Paged, Passage, Problem, ProblemFilter, Result, SearchRequest,
-    SearchResults, SourceRef, SourceState,
+    SearchResults, SourceFilter, SourceRef, SourceState,
 };
 
 pub(super) struct Served {
@@ -51,21 +51,26 @@ impl Served {
 
     /// Checks that the request names only what is served, and fills in its collection.
     pub(super) fn request(&self, engine: &Engine, mut request: SearchRequest) -> Result<SearchRequest> {
-        if let Some(name) = request.collection.as_ref().filter(|name| !self.has(name)) {
-            return Err(unknown("collection", name, &format!("Use “{}”.", self.collections.join("” or “"))));
-        }
         if let Some(name) = &request.destination {
             let all = engine.destinations.list()?.into_iter().map(|status| status.destination);
             let found = all.filter(|one| self.has(&one.collection)).find(|one| one.name == *name);
             let destination = found.ok_or_else(|| unknown("destination", name, "Leave it out, or ask the user."))?;
-            request.collection.get_or_insert(destination.collection);
+            request.filter.collection.get_or_insert(destination.collection);
         }
-        if let Some(name) = &request.connector {
+        Ok(SearchRequest { filter: self.filter(engine, request.filter)?, ..request })
+    }
+
+    /// Checks that the filter names only what is served, and fills in its collection.
+    pub(super) fn filter(&self, engine: &Engine, mut filter: SourceFilter) -> Result<SourceFilter> {
+        if let Some(name) = filter.collection.as_ref().filter(|name| !self.has(name)) {
+            return Err(unknown("collection", name, &format!("Use “{}”.", self.collections.join("” or “"))));
+        }
+        if let Some(name) = &filter.connector {
             let connector = self.connector(engine, name)?;
-            request.collection.get_or_insert(connector.collection);
+            filter.collection.get_or_insert(connector.collection);
         }
-        request.collection.get_or_insert_with(|| self.collections[0].clone());
-        Ok(request)
+        filter.collection.get_or_insert_with(|| self.collections[0].clone());
+        Ok(filter)
     }
 
     /// Drops hits that were withdrawn or moved to another collection, which a lagging destination can still hold.

@@ -1,6 +1,6 @@
 //! The tools. Their comments are the descriptions that an agent reads.
 
-use headwater_engine::{ConnectorStatus, Hit, Paged, SearchResults, SyncEvent, SyncRequest, clip};
+use headwater_engine::{ConnectorStatus, Hit, Paged, SearchResults, Source, SyncEvent, SyncRequest, clip};
 use rmcp::{
     RoleServer, handler::server::wrapper::Parameters, model::CallToolResult, service::RequestContext, tool, tool_router,
 };
@@ -8,17 +8,19 @@ use serde_json::{Value, json};
 
 use super::{
     Server,
-    arguments::{Cite, Outline, Problems, Read, Search, SyncConnector},
+    arguments::{Cite, Documents, Outline, Problems, Read, Search, SyncConnector},
     progress::Reporter,
 };
 
 const HIT_BYTES: usize = 4000;
+const MOST_FOLDERS: usize = 200;
 const CITED_BYTES: usize = 20_000;
 
 #[tool_router(vis = "pub(super)")]
 impl Server {
     /// Finds passages in the user's documents, best first, each with its source, section, page and citation.
     /// Give keywords or a whole question. If a hit has a `rest`, `cite` gives the text that was cut off.
+    /// With no hit, `why_empty` says why and what to try.
     #[tool(title = "Search the library", annotations(read_only_hint = true, open_world_hint = false))]
     async fn search(&self, Parameters(arguments): Parameters<Search>) -> CallToolResult {
         let (database, stop) = (arguments.database.clone(), self.closed.clone());
@@ -63,6 +65,23 @@ impl Server {
         self.answer(move |engine, served| {
             let (source, part) = arguments.request()?;
             engine.documents.excerpt(&served.source(engine, &source)?, &part)
+        })
+        .await
+    }
+
+    /// Lists the searchable documents, with title, author, date and format, and the `folders` that lie directly in
+    /// `under`, or in the connectors' roots. To browse, call again with a folder's `source` as `under`.
+    #[tool(title = "List documents", annotations(read_only_hint = true, open_world_hint = false))]
+    async fn list_documents(&self, Parameters(arguments): Parameters<Documents>) -> CallToolResult {
+        self.answer(move |engine, served| {
+            let (filter, page) = arguments.request()?;
+            let filter = served.filter(engine, filter)?;
+            let (Paged { rows, total }, folders) =
+                (engine.documents.sources(&filter, page)?, engine.documents.folders(&filter)?);
+            Ok(json!({
+                "documents": rows.into_iter().map(document).collect::<Vec<_>>(), "total": total,
+                "folders": folders[..folders.len().min(MOST_FOLDERS)], "total_folders": folders.len(),
+            }))
         })
         .await
     }
@@ -118,19 +137,31 @@ impl Server {
     }
 }
 
-pub(super) fn found(SearchResults { hits, mode, unembedded, warnings, .. }: SearchResults) -> Value {
+pub(super) fn found(
+    SearchResults { hits, mode, unembedded, lacks_words, why_empty, warnings }: SearchResults,
+) -> Value {
     let hits: Vec<Value> = hits.into_iter().map(hit).collect();
-    json!({ "hits": hits, "mode": mode, "unembedded": unembedded, "warnings": warnings })
+    json!({
+        "hits": hits, "mode": mode, "unembedded": unembedded, "lacks_words": lacks_words, "why_empty": why_empty,
+        "warnings": warnings,
+    })
 }
 
-fn hit(
-    Hit { source, connector, state, title, label, mut text, mut citation, section, locator, score, .. }: Hit,
-) -> Value {
-    let rest = clip(&mut text, &mut citation, HIT_BYTES);
-    json!({
-        "source": source, "connector": connector, "state": state, "title": title, "label": label, "section": section,
-        "locator": locator, "text": text, "citation": citation, "rest": rest, "score": score,
-    })
+fn hit(mut hit: Hit) -> Value {
+    let rest = clip(&mut hit.text, &mut hit.citation, HIT_BYTES);
+    let mut answer = without(json!(hit), &["name", "boxes", "snippet"]);
+    answer["rest"] = json!(rest);
+    answer
+}
+
+fn document(source: Source) -> Value {
+    without(json!(source), &["name", "collection", "retracted_by_user", "left_out", "doc_sha256", "parser"])
+}
+
+/// Drops the fields that would only use up an agent's context.
+fn without(mut object: Value, fields: &[&str]) -> Value {
+    object.as_object_mut().into_iter().for_each(|all| all.retain(|name, _| !fields.contains(&name.as_str())));
+    object
 }
 
 fn connector(status: &ConnectorStatus) -> Value {

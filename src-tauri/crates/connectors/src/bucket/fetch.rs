@@ -94,7 +94,7 @@ impl Bucket {
             Ok(tags) => tags,
             Err(fault) => return Err(self.classify_fault(client, item, fault).await),
         };
-        Ok(Fetched { bytes, fingerprint: item.fingerprint.clone(), settled: true, label: Some(label), tags })
+        Ok(Fetched { tags, ..Fetched::settled(bytes, item.fingerprint.clone(), label) })
     }
 
     async fn classify_fault(&self, client: &Client, item: &Item, fault: Fault) -> FetchError {

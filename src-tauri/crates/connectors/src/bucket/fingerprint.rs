@@ -15,6 +15,7 @@ pub(super) fn of(object: &Object) -> Fingerprint {
 
 pub(super) struct Listed<'a> {
     pub(super) etag: &'a [u8],
+    pub(super) modified: &'a [u8],
     pub(super) tagged: bool,
 }
 
@@ -22,7 +23,7 @@ impl<'a> From<&'a Fingerprint> for Listed<'a> {
     fn from(fingerprint: &'a Fingerprint) -> Self {
         let mut fields = fingerprint.0.rsplit(|&byte| byte == b'\n');
         let tagged = fields.next().is_some_and(|tags| !tags.is_empty());
-        Self { tagged, etag: fields.next().unwrap_or_default() }
+        Self { tagged, etag: fields.next().unwrap_or_default(), modified: fields.next().unwrap_or_default() }
     }
 }
 

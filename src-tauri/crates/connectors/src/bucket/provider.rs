@@ -2,15 +2,15 @@ use std::sync::Arc;
 
 use headwater_access::bucket::{AZURE, BucketOptions, GCS, S3, location};
 use headwater_document::{
-    Error, Result,
+    Error, Result, Time,
     options::{OptionSet, Options, Values},
     provider::{About, AddressField, Icon},
 };
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::Bucket;
-use crate::{Capabilities, Connector, Driver, Place, Provider, Root, Setup};
+use super::{Bucket, fingerprint::Listed};
+use crate::{Capabilities, Connector, Driver, Fingerprint, Place, Provider, Root, Setup};
 
 pub(crate) static BUCKET: Provider = Provider {
     about: About {
@@ -69,6 +69,10 @@ impl Driver for Buckets {
         let BucketSettings { bucket, queue } = BucketSettings::of(options).unwrap_or_default();
         let reads = format!("Reads {} with this computer’s cloud credentials.", bucket.at(&root.location));
         [reads].into_iter().chain(queue.map(|queue| format!("Takes and deletes the messages of {queue}."))).collect()
+    }
+
+    fn modified(&self, fingerprint: &Fingerprint) -> Option<Time> {
+        Time::parse(str::from_utf8(Listed::from(fingerprint).modified).ok()?)
     }
 
     fn stream_address(&self, _: &Root, options: &Values) -> Option<String> {

@@ -1,13 +1,13 @@
 use std::path::{MAIN_SEPARATOR, MAIN_SEPARATOR_STR, PathBuf};
 
 use headwater_document::{
-    Result,
+    Result, Time,
     options::{OptionSet, Values},
     provider::{About, AddressField, Icon},
 };
 
-use super::{Folder, SingleFile, path};
-use crate::{Capabilities, Connector, Driver, Place, Provider, Root, Setup};
+use super::{Folder, SingleFile, path, stat::Stat};
+use crate::{Capabilities, Connector, Driver, Fingerprint, Place, Provider, Root, Setup};
 
 pub(crate) static FOLDER: Provider = Provider {
     about: About {
@@ -72,6 +72,10 @@ impl Driver for Local {
             return (source == root.location).then(String::new);
         }
         Some(source.strip_prefix(prefix(root))?.strip_prefix(MAIN_SEPARATOR)?.replace(MAIN_SEPARATOR, "/"))
+    }
+
+    fn modified(&self, fingerprint: &Fingerprint) -> Option<Time> {
+        Stat::parse(fingerprint).map(|stat| Time(stat.modified / 1_000_000))
     }
 
     fn is_one_item(&self, _: &Values) -> bool {

@@ -15,7 +15,7 @@ const TICK_NANOS: u64 = 2_000_000_000;
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) struct Stat {
     bytes: u64,
-    modified: i64,
+    pub(super) modified: i64,
     pub(super) changed: i64,
     file_id: u64,
 }

@@ -4,6 +4,7 @@
 //! which server answers first. The listing is complete only if every page that could have led to
 //! others was heard from.
 
+mod aliases;
 mod evidence;
 mod judge;
 mod sitemaps;
@@ -75,6 +76,7 @@ struct Crawl<'a, 'b> {
     diverted: HashMap<String, judge::Landing>,
     held_bytes: usize,
     detector: suspects::Detector,
+    aliases: aliases::Aliases,
     /// The sites that give one page in place of their own.
     down: HashSet<Origin>,
     /// The sites that have come to send a visitor who has no login to a login page.
@@ -108,6 +110,7 @@ pub(super) fn crawl(web: &Web, client: Arc<Client>, listing: &Listing<'_>, sink:
         diverted: HashMap::new(),
         held_bytes: 0,
         detector: suspects::Detector::default(),
+        aliases: aliases::Aliases::default(),
         down: HashSet::new(),
         walled: HashSet::new(),
         goes_deeper: false,
@@ -147,6 +150,7 @@ impl Crawl<'_, '_> {
             let remembered = self.remembered().filter(is_meant).collect();
             self.visit_all(remembered, Why::Remembered, false)?;
         }
+        self.list_held()?;
         self.conclude()
     }
 
@@ -156,8 +160,8 @@ impl Crawl<'_, '_> {
     }
 
     fn unvisited(&self) -> impl Iterator<Item = Url> {
-        let keys = self.listing.saved_state.names().into_iter().filter(|key| !self.visited.contains(key));
-        keys.filter_map(|key| self.url_of(&key)).filter(|url| self.may_follow(url))
+        let urls = self.listing.saved_state.names().into_iter().filter_map(|key| self.url_of(&key));
+        urls.filter(|url| !self.visited.contains(&self.web.key(url)) && self.may_follow(url))
     }
 
     fn state_of(&self, url: &Url) -> Option<PageState> {
@@ -268,6 +272,7 @@ impl Crawl<'_, '_> {
         let (scope, globs) = (Arc::clone(&self.scope), Arc::clone(&self.web.globs));
         let (is_taken, admit) = (self.takes(&url), Arc::clone(&self.listing.admit));
         let known = target.state.as_ref().filter(|state| state.links.is_some() || !target.wants_links);
+        let known = known.filter(|state| state.text_hash.is_some() || !state.is_html());
         let known = known.map(|state| (id::of_key(&self.web.location, &state.key), state.validators.clone()));
         async move {
             let (client, robots, scope, globs, known) = (&client, &robots, &scope, &globs, &known);

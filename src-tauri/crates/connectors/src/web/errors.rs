@@ -129,6 +129,11 @@ pub(super) fn duplicate(asked: &str) -> Diagnostic {
     Diagnostic::new(Code::DuplicateSource, message, "Remove one of the two addresses, if you listed both.")
 }
 
+pub(super) fn alias(source: &str) -> Diagnostic {
+    let message = format!("{source} is this same page under another address, so it is read once.");
+    Diagnostic::new(Code::DuplicateSource, message, "Nothing needs to be done.")
+}
+
 pub(super) fn capped(pages: usize) -> Error {
     Error::new(
         ErrorCode::PageCap,

@@ -11,8 +11,17 @@ pub(super) fn has_secret(url: &Url) -> bool {
     without_secrets(url.as_str()) != url.as_str()
 }
 
+/// Whether a parameter only tells the site's statistics where a visitor came from.
+fn is_tracking(parameter: &str) -> bool {
+    const NAMES: &str = "gclid gbraid wbraid dclid gad_source srsltid _ga _gl fbclid igshid msclkid yclid twclid ttclid \
+        li_fat_id mc_cid mc_eid mkt_tok _hsenc _hsmi __hstc __hssc __hsfp pk_campaign pk_kwd";
+    let name = parameter.split('=').next().unwrap_or_default().to_ascii_lowercase();
+    name.starts_with("utm_") || name.starts_with("mtm_") || NAMES.split_whitespace().any(|known| known == name)
+}
+
 pub(super) fn source_id(url: &Url) -> String {
-    let parameters: Vec<&str> = url.query().unwrap_or_default().split('&').filter(|one| !one.is_empty()).collect();
+    let parameters = url.query().unwrap_or_default().split('&');
+    let parameters: Vec<&str> = parameters.filter(|one| !one.is_empty() && !is_tracking(one)).collect();
     let mark = if parameters.is_empty() { "" } else { "?" };
     without_secrets(&format!("{}{}{mark}{}", url.origin().ascii_serialization(), url.path(), parameters.join("&")))
 }
@@ -134,6 +143,12 @@ mod tests {
     fn secrets_are_never_stored_from_a_url_inside_a_parameter() {
         assert_eq!(id("https://a.example/c?next=%2Fa%3Ftoken%3Dhush%26v%3D2"), "https://a.example/c?next=%2Fa%3Fv%3D2");
         assert!(!id("https://a.example/c?next=%2Fb%3Fto%3D%252Fa%253Fsig%253Dhush").contains("hush"));
+    }
+
+    #[test]
+    fn tracking_parameters_are_no_part_of_a_source_id() {
+        assert_eq!(id("https://example.org/a?UTM_Source=mail&id=2&fbclid=x"), "https://example.org/a?id=2");
+        assert_eq!(id("https://example.org/a?gclid=x"), "https://example.org/a");
     }
 
     #[test]

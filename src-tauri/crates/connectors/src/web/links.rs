@@ -4,7 +4,7 @@
 use std::{cell::RefCell, collections::BTreeSet};
 
 use encoding_rs::{Encoding, UTF_8};
-use headwater_document::header;
+use headwater_document::{RawHash, header};
 use html5ever::tokenizer::{
     BufferQueue, Tag, TagKind, Token, TokenSink, TokenSinkResult, Tokenizer, TokenizerOpts, states::RawKind,
 };
@@ -23,12 +23,19 @@ pub(super) struct Outline {
     pub(super) text: String,
     /// The page asks robots not to follow its links, so `links` is empty.
     pub(super) no_follow: bool,
+    pub(super) canonical: Option<Url>,
+    /// A hash of all the text that the page shows.
+    pub(super) text_hash: u64,
 }
 
 #[derive(Default)]
 struct Found {
     base: Option<String>,
     hrefs: Vec<String>,
+    canonical: Option<String>,
+    /// All the text but that of scripts and styles, without its white space.
+    shown: String,
+    is_code: bool,
     encoding: Option<&'static Encoding>,
     outline: Outline,
     /// The text that comes now is a link's, or is not shown.
@@ -44,7 +51,12 @@ pub(super) fn outline(url: &Url, bytes: &[u8], content_type: Option<&str>) -> Ou
     }
     let base = found.base.and_then(|base| id::join(url, &base)).unwrap_or_else(|| url.clone());
     let hrefs = found.hrefs.iter().filter(|_| !found.outline.no_follow);
-    Outline { links: hrefs.filter_map(|href| id::join(&base, href)).collect(), ..found.outline }
+    Outline {
+        links: hrefs.filter_map(|href| id::join(&base, href)).collect(),
+        canonical: found.canonical.and_then(|href| id::join(&base, &href)),
+        text_hash: u64::from_le_bytes(RawHash::of(&found.shown).0.as_chunks().0[0]),
+        ..found.outline
+    }
 }
 
 fn charset(content_type: &str) -> Option<&'static Encoding> {
@@ -68,6 +80,9 @@ impl TokenSink for Scanner {
 
     fn process_token(&self, token: Token, _line: u64) -> TokenSinkResult<()> {
         let mut found = self.0.borrow_mut();
+        if let (Token::CharacterTokens(text), false) = (&token, found.is_code) {
+            found.shown.extend(text.split_whitespace());
+        }
         let tag = match token {
             Token::TagToken(tag) => tag,
             Token::CharacterTokens(text) if !found.is_aside || found.is_title => {
@@ -79,6 +94,7 @@ impl TokenSink for Scanner {
         };
         found.push_text(" ");
         found.is_title = &*tag.name == "title" && tag.kind == TagKind::StartTag;
+        found.is_code = matches!(&*tag.name, "script" | "style") && tag.kind == TagKind::StartTag && !tag.self_closing;
         if ["a", "script", "style", "title", "noscript"].contains(&&*tag.name) {
             found.is_aside = tag.kind == TagKind::StartTag;
             found.outline.has_scripts |= &*tag.name == "script";
@@ -119,6 +135,10 @@ impl Found {
                 let declared = get("charset").and_then(|label| Encoding::for_label(label.as_bytes()));
                 let declared = declared.or_else(|| get("http-equiv").and(get("content")).and_then(charset));
                 self.encoding = self.encoding.or(declared.map(Encoding::output_encoding));
+                None
+            }
+            "link" if has("rel", "canonical") && self.canonical.is_none() => {
+                self.canonical = get("href").map(str::to_owned);
                 None
             }
             "base" if self.base.is_none() => {

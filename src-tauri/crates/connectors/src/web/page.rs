@@ -7,7 +7,7 @@ use headwater_access::{
         LAST_MODIFIED,
     },
 };
-use headwater_document::{RawHash, header::parameters};
+use headwater_document::{RawHash, Time, header::parameters};
 use serde::{Deserialize, Serialize};
 use url::Url;
 
@@ -47,7 +47,8 @@ impl Page {
     }
 
     pub(super) fn into_fetched(self) -> Fetched {
-        Fetched::settled(self.bytes, self.fingerprint, self.label)
+        let modified = self.validators.last_modified.as_deref().and_then(Time::parse);
+        Fetched { modified, ..Fetched::settled(self.bytes, self.fingerprint, self.label) }
     }
 }
 

@@ -36,6 +36,13 @@ pub(super) struct PageState {
     /// The depth limit of the crawl that read the page.
     #[serde(default)]
     pub(super) crawl: u32,
+    /// `None` unless the page is HTML.
+    pub(super) text_hash: Option<u64>,
+    /// The key of the page's canonical link.
+    pub(super) canonical: Option<String>,
+    /// The page was listed under another of its addresses.
+    #[serde(default)]
+    pub(super) is_alias: bool,
 }
 
 impl PageState {

@@ -72,6 +72,12 @@ impl Driver for Sites {
         Some(self.source_id(root, key))
     }
 
+    fn root_folder(&self, root: &Root) -> String {
+        let path = id::without_query(&root.location[id::origin(&root.location).len()..]);
+        let (folder, name) = path.rsplit_once('/').unwrap_or_default();
+        format!("{}/", if name.is_empty() || name.contains('.') { folder } else { path })
+    }
+
     fn name_of<'a>(&self, root: &'a Root, key: &'a str) -> &'a str {
         match key {
             "" => id::without_query(id::without_scheme(&root.location)).trim_end_matches('/'),

@@ -1,12 +1,12 @@
 use headwater_access::http::is_on_this_link;
 use headwater_document::{
-    Error, ErrorCode, Result,
+    Error, ErrorCode, Result, Time,
     options::{OptionSet, Values},
     provider::{About, AddressField, Icon, Scheme, SecretField},
 };
 
 use super::{Share, address::Address};
-use crate::{Capabilities, Connector, Driver, Place, Provider, Root, Setup};
+use crate::{Capabilities, Connector, Driver, Fingerprint, Place, Provider, Root, Setup};
 
 pub(crate) static WEBDAV: Provider = Provider {
     about: About {
@@ -44,6 +44,10 @@ impl Driver for Shares {
 
     fn link(&self, root: &Root, key: &str) -> Option<String> {
         Some(Address::parse(&root.location).ok()?.0.url(key).into())
+    }
+
+    fn modified(&self, fingerprint: &Fingerprint) -> Option<Time> {
+        Time::parse(str::from_utf8(&fingerprint.0).ok()?.lines().next()?)
     }
 
     fn default_name(&self, root: &Root) -> String {

@@ -100,6 +100,19 @@ impl OpenSearch {
         self.define(Some(space), &new)
     }
 
+    /// Maps the fields that an index of an earlier release lacks, since the server would guess their types.
+    pub(super) fn map_new_fields(&self) -> Result<()> {
+        const METADATA: &str = "/mappings/properties/metadata/properties";
+        let (held, mut wanted) = (self.described()?, definition(None));
+        let Some(Value::Object(fields)) = wanted.pointer_mut(METADATA) else { return Ok(()) };
+        fields.retain(|name, _| held.pointer(&format!("{METADATA}/{name}")).is_none());
+        if !fields.is_empty() {
+            let mapping = json!({"properties": {"metadata": {"properties": fields}}});
+            self.accept(self.rest.ask(Method::PUT, &format!("{}/_mapping", self.rest.name), &mapping)?)?;
+        }
+        Ok(())
+    }
+
     pub(super) fn create(&self, space: Option<&Space>) -> Result<()> {
         self.define(space, &definition(space))
     }
@@ -124,7 +137,9 @@ fn definition(space: Option<&Space>) -> Value {
         "source": exact, "title": words, "section": words, "tags": exact, "citation": exact, "collection": exact,
         "locator": {"properties": {"kind": exact, "value": exact}}, "boxes": {"type": "object", "enabled": false},
         "library_uuid": exact, "connector_uuid": exact, "document_id": exact, "revision": exact,
-        "embedding_model": exact, "label": exact,
+        "embedding_model": exact, "label": exact, "connector": exact, "state": exact, "author": exact, "format": exact,
+        "date": {"type": "date"}, "folder": exact, "link": exact, "under": exact, "position": {"type": "integer"},
+        "context": words, "links": {"type": "object", "enabled": false},
     });
     let properties = json!({"text": words, "metadata": {"properties": metadata}});
     let mut index = json!({"mappings": {"_meta": {"headwater": {"layout": 1}}, "properties": properties}});

@@ -23,7 +23,7 @@ use url::Url;
 
 use self::mapping::Index;
 use crate::{
-    Destination, Document, DocumentRef, Found, Held, Query, Record, Setup, Space, fields,
+    Condition, Destination, Document, DocumentRef, Found, Held, Query, Record, Setup, Space, fields,
     provider::{Capabilities, Provider},
     refusals,
     rest::{self, Answer, DOCUMENTS_PER_FILTER, Rest},
@@ -147,6 +147,7 @@ impl Destination for OpenSearch {
             (Index::Ours(_), Some(space)) => self.remake(space).map(|()| true)?,
             _ => self.create(space).map(|()| true)?,
         };
+        self.map_new_fields()?;
         Ok(cleared || self.count(&self.ours)? == 0)
     }
 
@@ -203,11 +204,14 @@ impl Destination for OpenSearch {
         }
     }
 
-    fn search(&self, collection: &str, query: Query<'_>, limit: usize) -> Result<Vec<Found>> {
-        let (limit, within) = (limit.clamp(1, MAX_RESULTS), [self.ours.clone(), field_is("collection", collection)]);
+    fn search(&self, collection: &str, filter: &[Condition], query: Query<'_>, limit: usize) -> Result<Vec<Found>> {
+        let (limit, ours) = (limit.clamp(1, MAX_RESULTS), [self.ours.clone(), field_is("collection", collection)]);
+        let within: Vec<Value> = ours.into_iter().chain(filter.iter().map(condition)).collect();
         let query = match (query, self.index()?) {
-            (Query::Words(words), Index::Ours(_)) => {
-                json!({"bool": {"filter": within, "must": {"match": {"text": {"query": words, "operator": "and"}}}}})
+            (Query::Words { terms, needs_all }, Index::Ours(_)) => {
+                let each: Vec<Value> = terms.iter().map(|term| json!({"match_phrase": {"text": term}})).collect();
+                let least = if needs_all { terms.len() } else { 1 };
+                json!({"bool": {"filter": within, "should": each, "minimum_should_match": least}})
             }
             (Query::Near { model, vector }, Index::Ours(Some(held))) if held.model == model => {
                 json!({"knn": {"vector_field": {"vector": vector, "k": limit, "filter": {"bool": {"filter": within}}}}})
@@ -225,6 +229,14 @@ impl Destination for OpenSearch {
 
 fn field_is(field: &str, value: &str) -> Value {
     json!({"term": {format!("metadata.{field}"): value}})
+}
+
+fn condition(condition: &Condition) -> Value {
+    match condition {
+        Condition::OneOf(field, values) => json!({"terms": {format!("metadata.{field}"): values}}),
+        Condition::DatedFrom(date) => json!({"range": {"metadata.date": {"gte": date}}}),
+        Condition::DatedBefore(date) => json!({"range": {"metadata.date": {"lt": date}}}),
+    }
 }
 
 fn of_document(collection: &str, document_id: &str) -> [Value; 2] {

@@ -7,6 +7,7 @@
 //!   Its scan comes before the filter, and so has to be told to go on until it has enough rows.
 
 mod exposure;
+mod search;
 mod table;
 
 use std::{cell::Cell, time::Duration};
@@ -21,9 +22,12 @@ use serde_json::Value;
 use url::Url;
 
 pub(crate) use self::table::DEFAULT_TABLE;
-use self::table::{Layout, Table};
+use self::{
+    search::Search,
+    table::{Layout, Table},
+};
 use crate::{
-    Destination, Document, DocumentRef, Found, Held, Query, Record, Setup, Space, fields,
+    Condition, Destination, Document, DocumentRef, Found, Held, Query, Record, Setup, Space, fields,
     provider::{Capabilities, Provider},
     refusals,
 };
@@ -205,41 +209,10 @@ impl Destination for Postgres {
         })
     }
 
-    fn search(&self, collection: &str, query: Query<'_>, limit: usize) -> Result<Vec<Found>> {
+    fn search(&self, collection: &str, filter: &[Condition], query: Query<'_>, limit: usize) -> Result<Vec<Found>> {
         self.transaction("READ ONLY", PATIENCE, |db| {
-            let (asked, filter, score, order) = match (query, self.table.ours(db)?) {
-                (Query::Words(words), Some(_)) => {
-                    let (text, asked) = (table::WORDS, "plainto_tsquery('simple', $3)");
-                    (
-                        without_nul(words),
-                        format!("{text} @@ {asked}"),
-                        format!("ts_rank({text}, {asked})"),
-                        "2 DESC, langchain_id".into(),
-                    )
-                }
-                (Query::Near { model, vector: near }, Some(Layout { vectors: Some(held), .. }))
-                    if held.space.model == model =>
-                {
-                    if held.has_iterative_scan {
-                        db.run("SET LOCAL hnsw.iterative_scan = strict_order")?;
-                    }
-                    let distance = format!("embedding OPERATOR({0}.<=>) $3::{0}.vector", held.schema);
-                    (vector(near), "embedding IS NOT NULL".into(), format!("1 - ({distance})"), distance)
-                }
-                _ => return Ok(Vec::new()),
-            };
-            let sql = format!(
-                "SELECT jsonb_build_array(langchain_id, content, langchain_metadata)::text, ({score})::float8 FROM {}
-                 WHERE library_uuid = $1 AND collection = $2 AND {filter} ORDER BY {order} LIMIT {limit}",
-                self.table.sql
-            );
-            let library = &self.setup.library_uuid;
-            let rows = db.query(&sql, &[(library, Type::TEXT), (&collection, Type::TEXT), (&asked, Type::TEXT)])?;
-            let found = |row: &Row| {
-                let parts = json(row, 0);
-                Some(Found { record: fields::record(&parts[0], &parts[1], &parts[2])?, score: row.get(1) })
-            };
-            Ok(rows.iter().filter_map(found).collect())
+            let search = Search::new(&self.setup.library_uuid, collection, filter);
+            self.table.ours(db)?.map_or(Ok(Vec::new()), |layout| search.run(db, &self.table, layout, query, limit))
         })
     }
 }

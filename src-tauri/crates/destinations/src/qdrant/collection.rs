@@ -5,7 +5,7 @@ use headwater_document::Result;
 use serde_json::{Map, Value, json};
 
 use super::{Qdrant, field_is, key};
-use crate::{Space, refusals};
+use crate::{FILTERED, Space, refusals};
 
 /// The indexed fields. The first is indexed last, so a collection that has its index has them all.
 const INDEXED: [&str; 5] = ["library_uuid", "collection", "document_id", "revision", "embedding_model"];
@@ -66,7 +66,7 @@ impl Collection {
     }
 
     /// Returns each indexed field, with the schema that makes its index again.
-    fn indexes(&self) -> Map<String, Value> {
+    pub(super) fn indexes(&self) -> Map<String, Value> {
         let schema = |index: &Value| index[if index["params"].is_object() { "params" } else { "data_type" }].clone();
         let indexes = self.0["payload_schema"].as_object().into_iter().flatten();
         indexes.map(|(field, index)| (field.clone(), schema(index))).collect()
@@ -150,9 +150,22 @@ impl Qdrant {
             let schema = indexes.remove(&field).filter(|schema| schema["type"] == "keyword");
             (field, schema.unwrap_or_else(|| "keyword".into()))
         });
-        indexes.into_iter().chain(needed.into_iter().rev()).try_for_each(|(field, schema)| {
-            let index = json!({"field_name": field, "field_schema": schema});
-            self.completed(&self.call(Method::PUT, "/index?wait=true", &index)?)
-        })
+        self.add_filter_indexes(&indexes)?;
+        indexes
+            .into_iter()
+            .chain(needed.into_iter().rev())
+            .try_for_each(|(field, schema)| self.add_index(&field, schema))
+    }
+
+    /// Indexes the fields that searches filter by, unless they are among `indexes`.
+    pub(super) fn add_filter_indexes(&self, indexes: &Map<String, Value>) -> Result<()> {
+        let all = FILTERED.into_iter().map(|field| (key(field), "keyword")).chain([(key("date"), "datetime")]);
+        let mut lacking = all.filter(|(field, _)| !indexes.contains_key(field));
+        lacking.try_for_each(|(field, schema)| self.add_index(&field, schema.into()))
+    }
+
+    fn add_index(&self, field: &str, schema: Value) -> Result<()> {
+        let index = json!({"field_name": field, "field_schema": schema});
+        self.completed(&self.call(Method::PUT, "/index?wait=true", &index)?)
     }
 }

@@ -18,7 +18,7 @@ use serde_json::{Value, json};
 use url::Url;
 
 use crate::{
-    Destination, Document, DocumentRef, Found, Held, Query, Record, Setup, Space, fields,
+    Condition, Destination, Document, DocumentRef, Found, Held, Query, Record, Setup, Space, fields,
     provider::{Capabilities, Provider},
     refusals,
     rest::{self, Answer, DOCUMENTS_PER_FILTER, JSON, Rest},
@@ -132,6 +132,7 @@ impl Destination for Qdrant {
         match self.check_fit(space)? {
             Some(found) if found.dimensions() != Some(space.dimensions) => self.resize(&found, space)?,
             Some(found) if found.is_marked() => {
+                self.add_filter_indexes(&found.indexes())?;
                 return Ok(self.delete(&self.outdated(space))? || self.count(&json!({"must": [self.ours]}))? == 0);
             }
             Some(found) => self.take_over(&found)?,
@@ -185,7 +186,7 @@ impl Destination for Qdrant {
         }
     }
 
-    fn search(&self, collection: &str, query: Query<'_>, limit: usize) -> Result<Vec<Found>> {
+    fn search(&self, collection: &str, filter: &[Condition], query: Query<'_>, limit: usize) -> Result<Vec<Found>> {
         let Query::Near { model, vector } = query else {
             let remedy = Remedy::by("Search it by meaning", "--mode semantic");
             return Err(Error::invalid("Qdrant cannot search for words.", remedy));
@@ -193,8 +194,8 @@ impl Destination for Qdrant {
         if !self.collection()?.is_some_and(|held| held.is_marked() && held.dimensions() == Some(vector.len())) {
             return Ok(Vec::new());
         }
-        let filter =
-            json!({"must": [self.ours, field_is("collection", collection), field_is("embedding_model", model)]});
+        let ours = [self.ours.clone(), field_is("collection", collection), field_is("embedding_model", model)];
+        let filter = json!({"must": ours.into_iter().chain(filter.iter().map(condition)).collect::<Vec<_>>()});
         let search = json!({"query": vector, "filter": filter, "limit": limit.max(1), "with_payload": true});
         let result = self.call(Method::POST, "/points/query", &search)?;
         let found = |point: &Value| {
@@ -217,6 +218,14 @@ fn key(field: &str) -> String {
 
 fn field_is(field: &str, value: &str) -> Value {
     json!({"key": key(field), "match": {"value": value}})
+}
+
+fn condition(condition: &Condition) -> Value {
+    match condition {
+        Condition::OneOf(field, values) => json!({"key": key(field), "match": {"any": values}}),
+        Condition::DatedFrom(date) => json!({"key": key("date"), "range": {"gte": date}}),
+        Condition::DatedBefore(date) => json!({"key": key("date"), "range": {"lt": date}}),
+    }
 }
 
 fn of_document(collection: &str, document_id: &str) -> [Value; 2] {

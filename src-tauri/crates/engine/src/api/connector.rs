@@ -71,6 +71,7 @@ impl Connector {
         let Provider { about, can, .. } = &*self.root.kind;
         let applies = |spec: &OptionSpec| match &*spec.name {
             "include" | "exclude" => can.selects,
+            "link_base" => can.takes_link_base(),
             "secret_env" => about.secret.is_some(),
             _ => true,
         };

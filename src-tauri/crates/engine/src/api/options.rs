@@ -1,5 +1,6 @@
 //! The options that every kind of connector has, and how a change to a connector is given.
 
+use headwater_access::address::holds_secret;
 pub use headwater_convert::ReadOptions;
 use headwater_document::{
     Error, Result,
@@ -8,6 +9,7 @@ use headwater_document::{
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
+use url::Url;
 
 use super::{KeySource, Schedule, milliseconds};
 
@@ -42,6 +44,13 @@ pub struct ConnectorOptions {
     /// Records bytes that the collection took in within this time, such as 30d, as a copy.
     #[schemars(extend("value_name" = "TTL"))]
     pub dedup: Option<String>,
+    /// # Web address for links
+    /// Where colleagues open the root. Each document’s link is this and its path.
+    #[schemars(extend(
+        "value_name" = "URL", "placeholder" = "https://files.example.org/docs/",
+        "hint" = "Where colleagues open these documents. Hits and destinations then carry a link to each."
+    ))]
+    pub link_base: Option<String>,
     #[serde(flatten)]
     pub schedule: Schedule,
     #[serde(flatten)]
@@ -80,6 +89,13 @@ impl Options for ConnectorOptions {
             milliseconds(text).filter(|&length| length > 0).map(|_| text.to_owned()).ok_or_else(|| {
                 let remedy = "Write a whole number and one of s, m, h or d, such as 30d, or off.";
                 Error::invalid(format!("“{text}” is not a length of time."), remedy)
+            })
+        })?;
+        check_text(&mut self.link_base, &before.link_base, |text| {
+            let url = Url::parse(text).ok().filter(|url| !url.cannot_be_a_base() && !holds_secret(text));
+            url.map(String::from).ok_or_else(|| {
+                let message = "The address for links must be a whole URL with no password or token in it.";
+                Error::invalid(message, "Write it like https://files.example.org/docs/, or off.")
             })
         })?;
         self.read.check(&before.read)?;

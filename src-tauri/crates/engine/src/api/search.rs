@@ -1,8 +1,8 @@
-use headwater_document::{Citation, Error, Locator};
+use headwater_document::{Citation, Error, Locator, Rect};
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
-use super::SourceState;
+use super::{ChunkFields, DocumentFields, SourceFilter, SourceState};
 
 #[derive(Clone, Debug, Default, Deserialize, TS)]
 #[serde(deny_unknown_fields)]
@@ -10,11 +10,9 @@ use super::SourceState;
 pub struct SearchRequest {
     /// Plain words. Words in double quotes must occur as a phrase.
     pub query: String,
-    pub collection: Option<String>,
-    pub connector: Option<String>,
-    /// A parser's name, such as `pdf`.
-    pub format: Option<String>,
-    pub label: Option<String>,
+    /// With no collection, that of the destination or else `default` is searched.
+    #[serde(default)]
+    pub filter: SourceFilter,
     pub limit: Option<u32>,
     /// If false, a passage needs every word. By default those with every word come first.
     pub any_word: Option<bool>,
@@ -45,6 +43,8 @@ pub struct SearchResults {
     pub unembedded: u64,
     /// The search was by words alone, and no passage has all of them.
     pub lacks_words: bool,
+    /// Why there is no hit, and what to try.
+    pub why_empty: Option<Error>,
     /// Failures that did not stop the search, such as a model that did not respond.
     pub warnings: Vec<Error>,
 }
@@ -57,6 +57,10 @@ pub struct Hit {
     pub state: SourceState,
     pub title: Option<String>,
     pub label: Option<String>,
+    #[serde(flatten)]
+    pub document: DocumentFields,
+    #[serde(flatten)]
+    pub chunk: ChunkFields,
     pub text: String,
     pub citation: Citation,
     pub section: Option<String>,
@@ -65,6 +69,12 @@ pub struct Hit {
     pub score: f64,
     /// The paragraph of the document that matches best.
     pub paragraph: usize,
+    /// The row that matches best, if that paragraph is a table. Its header is row 0.
+    pub row: Option<usize>,
+    /// The citation of just that paragraph or row.
+    pub best: Citation,
+    /// Where it stands on the locator's page.
+    pub boxes: Vec<Rect>,
     /// The part of `text` around the words that were found.
     pub snippet: Vec<SnippetPart>,
 }

@@ -2,7 +2,7 @@ use headwater_document::{Cause, Code, Diagnostic, DocHash, RawHash};
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
-use super::Time;
+use super::{DocumentFields, Time};
 
 #[derive(Clone, Debug, Deserialize, TS)]
 pub struct SourceRef {
@@ -39,6 +39,8 @@ pub struct Source {
     pub left_out: bool,
     pub doc_sha256: Option<DocHash>,
     pub title: Option<String>,
+    #[serde(flatten)]
+    pub fields: DocumentFields,
     pub parser: Option<String>,
     /// The size of the original file.
     pub bytes: u64,
@@ -55,13 +57,32 @@ pub struct Source {
 #[serde(default, deny_unknown_fields)]
 #[ts(optional_fields)]
 pub struct SourceFilter {
+    pub collection: Option<String>,
     pub connector: Option<String>,
     pub state: Option<SourceState>,
-    /// A parser's name, such as `pdf`.
+    pub is_searchable: Option<bool>,
+    /// A parser's name, an extension, or a word such as `email`. Commas separate several.
     pub format: Option<String>,
     pub label: Option<String>,
     /// A substring of the path under the root.
     pub name: Option<String>,
+    /// A folder or a document: its path or URL, or its path below a connector's root.
+    pub under: Option<String>,
+    /// The earliest date that is let through.
+    pub after: Option<String>,
+    /// The earliest date that is not.
+    pub before: Option<String>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, TS)]
+pub struct Folder {
+    /// The folder's whole path or URL.
+    pub source: String,
+    /// Its path below the connector's root.
+    pub folder: String,
+    pub connector: String,
+    /// The number of documents in it and its subfolders.
+    pub documents: u64,
 }
 
 /// The groups of documents that a connector no longer lists, and that the user can rule on together.

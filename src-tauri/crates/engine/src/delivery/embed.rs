@@ -3,13 +3,12 @@
 use std::collections::HashMap;
 
 use headwater_document::{CancellationToken, DocHash, Error, ErrorCode, Result};
-use headwater_models::embed::Piece;
+use headwater_models::embed::{Passage, Piece, Urgency};
 
 use super::{Delivery, isolating_rejections};
 use crate::{
     api::Role,
     store::{self, Connection, binary_vectors, locks, models, outbox::Mark, sources, vectors, versions},
-    text::chunk,
 };
 
 const PAGE_CHUNKS: usize = 1024;
@@ -18,6 +17,7 @@ const PAGE_CHUNKS: usize = 1024;
 struct PendingText {
     hash: DocHash,
     text: String,
+    context: Option<String>,
     /// One of the sources that have this text.
     source_id: i64,
     waiting_ids: Vec<i64>,
@@ -68,13 +68,20 @@ fn page(db: &Connection, after: i64) -> store::Result<Option<Page>> {
     for of_one_document in waiting.chunk_by(|a, b| a.version_id == b.version_id) {
         let (_, whole) = versions::text(db, of_one_document[0].version_id)?;
         for one in of_one_document {
-            let text = chunk::slice(&whole, one.span.clone())?;
-            let hash = DocHash::of(text);
+            let (text, context) = (one.chunk.text(&whole)?, one.chunk.context(&whole)?);
+            let hash = context.map_or_else(|| DocHash::of(text), |context| DocHash::of(format!("{context}\0{text}")));
             let place = *places.entry(hash).or_insert(wanted.len());
             if place == wanted.len() {
                 let is_cached = vectors::is_cached(db, &space, hash)?;
-                let text = text.to_owned();
-                wanted.push(PendingText { hash, text, source_id: one.source_id, waiting_ids: Vec::new(), is_cached });
+                let (text, context) = (text.to_owned(), context.map(str::to_owned));
+                wanted.push(PendingText {
+                    hash,
+                    text,
+                    context,
+                    source_id: one.source_id,
+                    waiting_ids: Vec::new(),
+                    is_cached,
+                });
             }
             wanted[place].waiting_ids.push(one.id);
         }
@@ -104,8 +111,9 @@ fn embed(
             continue;
         }
         isolating_rejections(&batch, rejection, &mut |some| {
-            let texts: Vec<&str> = some.iter().map(|one| one.text.as_str()).collect();
-            let made = embedder.passages(&texts, stop).or_else(|error| match some {
+            let passages: Vec<_> =
+                some.iter().map(|one| Passage { text: &one.text, context: one.context.as_deref() }).collect();
+            let made = embedder.passages(&passages, Urgency::Background, stop).or_else(|error| match some {
                 [one] if error.code == ErrorCode::Rejected => {
                     rejected.extend(&one.waiting_ids);
                     Err(refused(&delivery.store.read(|db| sources::get(db, one.source_id))?.source, error))

@@ -1,15 +1,15 @@
 //! Turns a source into the records that an index holds: one for each chunk, or for each piece of a chunk that is longer
 //! than the embedding model's context.
 
-use std::ops::Range;
+use std::{ops::Range, path::MAIN_SEPARATOR};
 
 use headwater_destinations::{Document, Record};
-use headwater_document::{Citation, Content, DocHash, Error, Layout, Rect};
+use headwater_document::{ChunkFields, Citation, DocHash, Error, table};
 use uuid::Builder;
 
 use crate::{
     store::{self, Connection, connectors, index, sources, vectors, vectors::Space, versions},
-    text::{chunk, chunk::Chunk},
+    text::chunk,
 };
 
 /// What the library wants an index to hold of one source.
@@ -51,12 +51,11 @@ pub(super) fn wanted(db: &Connection, context: &Context<'_>, connector_uuid: &st
     if chunks.is_empty() {
         return Ok(Wanted::Nothing);
     }
-    let (source, (hash, whole)) = (sources::get(db, source_id)?, versions::text(db, version_id)?);
-    let (layout, paragraphs) =
-        (versions::layout(db, version_id)?, Content::paragraph_spans(&whole).collect::<Vec<_>>());
+    let (source, (hash, snapshot)) = (sources::get(db, source_id)?, versions::snapshot(db, version_id)?);
     let document_id = document_id(context.library_uuid, connector_uuid, key);
     let mut records = Vec::new();
-    for (chunk_id, Chunk { span, section, locator }) in chunks {
+    for (chunk_id, chunk) in chunks {
+        let (span, text, header) = (&chunk.span, chunk.text(&snapshot.text)?, chunk.context(&snapshot.text)?);
         let mut pieces = vec![(span.clone(), None)];
         if context.space.is_some() {
             let placed = |part: Range<usize>| span.start + part.start..span.start + part.end;
@@ -70,12 +69,21 @@ pub(super) fn wanted(db: &Connection, context: &Context<'_>, connector_uuid: &st
             let citation = Citation::new(hash, span.clone()).to_string();
             records.push(Record {
                 id: uuid_of(&format!("{document_id}/{citation}")),
-                text: chunk::slice(&whole, span.clone())?.to_owned(),
+                text: chunk::slice(&snapshot.text, span.clone())?.to_owned(),
                 source: source.source.clone(),
                 title: source.title.clone(),
-                section: section.clone(),
-                locator: locator.clone(),
-                boxes: boxes(&layout, &paragraphs, &span),
+                connector: source.connector.clone(),
+                state: serde_json::json!(source.state).as_str().unwrap_or_default().to_owned(),
+                document: source.fields.clone(),
+                chunk: ChunkFields {
+                    position: records.len(),
+                    context: table::header_above(text, header, span.start - chunk.span.start).map(str::to_owned),
+                    links: snapshot.links(&span, source.fields.link.as_deref()),
+                },
+                under: with_folders(&source.source),
+                section: chunk.section.clone(),
+                locator: chunk.locator.clone(),
+                boxes: snapshot.boxes(&span),
                 tags: source.tags.clone(),
                 label: source.label.clone(),
                 citation,
@@ -101,10 +109,9 @@ pub(super) fn wanted(db: &Connection, context: &Context<'_>, connector_uuid: &st
     Ok(Wanted::Document(Document { records }))
 }
 
-/// Returns the boxes of the paragraphs that the span touches.
-fn boxes(layout: &Layout, paragraphs: &[Range<usize>], span: &Range<usize>) -> Vec<Rect> {
-    let first = paragraphs.partition_point(|paragraph| paragraph.end <= span.start);
-    let end = paragraphs.partition_point(|paragraph| paragraph.start < span.end);
-    let from_first = &layout.boxes[layout.boxes.partition_point(|one| one.paragraph < first)..];
-    from_first.iter().take_while(|one| one.paragraph < end).map(|one| one.rect).collect()
+/// Lists a source id and each folder above it, as a filter by `under` names them.
+fn with_folders(source: &str) -> Vec<String> {
+    let ends = source.match_indices(['/', MAIN_SEPARATOR]).map(|(at, _)| at).chain([source.len()]);
+    let ids = ends.map(|end| &source[..end]).filter(|id| !id.ends_with(['/', ':', MAIN_SEPARATOR]));
+    ids.map(str::to_owned).collect()
 }

@@ -12,7 +12,7 @@ use crate::{
     },
     pipeline::origin::shown,
     store::{collections, problems, sources, versions},
-    text::chunk::{Chunk, chunks},
+    text::chunk::{Chunk, by_place},
 };
 
 /// The rough size of a passage's citation and field names, counted so that many tiny passages are bounded too.
@@ -43,7 +43,7 @@ impl Documents {
         }
         let from = request.cursor.as_deref().map_or(Ok(0), |cursor| resume_at(cursor, &document, &text))?;
         let (mut passages, mut next_cursor, mut room) = (Vec::new(), None, request.max_bytes);
-        for Chunk { span, section, locator } in chunks.into_iter().filter(|chunk| chunk.span.end > from) {
+        for Chunk { span, section, locator, .. } in chunks.into_iter().filter(|chunk| chunk.span.end > from) {
             let span = span.start.max(from)..span.end;
             let cost = span.len() + section.as_ref().map_or(0, String::len) + PASSAGE_OVERHEAD;
             let mut citation = Citation::new(document.doc_sha256, span.clone());
@@ -81,7 +81,7 @@ impl Documents {
             };
             let stored = versions::load(db, version_id)?;
             let Content { text, layout, .. } = stored.content;
-            let chunks = chunks(&text, &layout, collections::chunk_bytes_of(db, record.id)?);
+            let chunks = by_place(&text, &layout, collections::chunk_bytes_of(db, record.id)?);
             let document = DocumentSummary {
                 diagnostics: diagnostics.into_iter().map(|diagnostic| diagnostic.about(&source)).collect(),
                 source,

@@ -1,12 +1,14 @@
 //! Builds a document from a source's name and its content.
 
-use headwater_connectors::Root;
+use headwater_access::address::without_secrets;
+use headwater_connectors::{Root, canonical_url};
 use headwater_convert::ConversionKey;
-use headwater_document::{Content, DocHash, Document, Metadata, RawHash, limits};
+use headwater_document::{Content, DocHash, Document, Metadata, Properties, RawHash, limits};
 
 /// `made` is `None` for a source that was refused before any conversion.
 pub(crate) fn document(root: &Root, key: &str, content: Content, made: Option<(&ConversionKey, RawHash)>) -> Document {
-    let Content { text, layout, title, canonical_url, reader, diagnostics, keywords: _ } = content;
+    let Content { text, layout, title, properties, diagnostics } = content;
+    let Properties { author, date, canonical_url, reader, keywords: _ } = properties;
     let source = root.source_id(key);
     Document {
         doc_sha256: DocHash::of(&text),
@@ -16,6 +18,8 @@ pub(crate) fn document(root: &Root, key: &str, content: Content, made: Option<(&
             origin_uri: source.clone(),
             display_name: root.file_name(key).to_owned(),
             title,
+            author,
+            date,
             canonical_url,
             tags: Vec::new(),
             content_type: made.and_then(|(conversion_key, _)| conversion_key.content_type()),
@@ -27,6 +31,13 @@ pub(crate) fn document(root: &Root, key: &str, content: Content, made: Option<(&
         diagnostics: diagnostics.into_iter().map(|diagnostic| diagnostic.about(&source)).collect(),
         source,
     }
+}
+
+/// Makes the canonical URL absolute, and takes the secrets out of it and of the links.
+pub(crate) fn clean_addresses(content: &mut Content, root: &Root, key: &str) {
+    let canonical = &mut content.properties.canonical_url;
+    *canonical = canonical.take().and_then(|href| canonical_url(&root.source_id(key), &href));
+    content.layout.links.iter_mut().for_each(|link| link.url = without_secrets(&link.url));
 }
 
 /// Returns the tags within the limits, as sorted `key=value`, and how many were dropped.

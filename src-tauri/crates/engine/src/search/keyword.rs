@@ -8,11 +8,7 @@ use super::{
     query::{Query, TermKind},
 };
 use crate::{
-    store::{
-        self, Connection,
-        index::{self, Scope},
-        keywords,
-    },
+    store::{self, Connection, index, keywords, scope::Scope},
     text::language::Language,
 };
 
@@ -65,7 +61,7 @@ fn languages(db: &Connection, total: usize) -> store::Result<Vec<Language>> {
 
 pub(super) fn rank(
     db: &Connection,
-    scope: &Scope<'_>,
+    scope: &Scope,
     query: &Query,
     any_word: bool,
     limit: usize,
@@ -94,7 +90,7 @@ pub(super) fn rank(
 /// rarest on.
 fn candidates(
     db: &Connection,
-    scope: &Scope<'_>,
+    scope: &Scope,
     query: &Query,
     any_word: bool,
     most: usize,
@@ -129,7 +125,7 @@ fn candidates(
 }
 
 /// Returns the passages that hold a rare part number of the query. A model does not know such a word.
-pub(super) fn with_rare_codes(db: &Connection, scope: &Scope<'_>, query: &Query) -> store::Result<Vec<i64>> {
+pub(super) fn with_rare_codes(db: &Connection, scope: &Scope, query: &Query) -> store::Result<Vec<i64>> {
     let terms: Vec<_> = query.ranking_terms().filter(|term| codes::is_code(term.typed())).collect();
     if terms.is_empty() {
         return Ok(Vec::new());

@@ -25,6 +25,8 @@ pub(super) struct Query {
 /// A word, or words that must stand together: `AB-12`, `漏水`, or a phrase in quotes.
 #[derive(Default)]
 pub(super) struct Term {
+    /// The term as it was typed, for a store that splits words in its own way.
+    pub(super) text: String,
     /// The phrase that was typed, and then other ways to write it that count the same.
     pub(super) spellings: Vec<Phrase>,
     pub(super) stems: Vec<String>,
@@ -94,7 +96,13 @@ impl Query {
             stems.dedup();
         }
         let phrase: Phrase = all.into_iter().take(MAX_TERM_WORDS).map(|word| word.folded).collect();
-        (!phrase.is_empty()).then(|| Term { spellings: vec![phrase], stems, is_quoted, ..Term::default() })
+        (!phrase.is_empty()).then(|| Term {
+            text: text.to_owned(),
+            spellings: vec![phrase],
+            stems,
+            is_quoted,
+            ..Term::default()
+        })
     }
 
     /// A word such as “die” is a stop word in one language and a noun in another, so among several languages it is
@@ -119,7 +127,10 @@ impl Query {
         if term.is_quoted || phrase.len() < 2 {
             Vec::new()
         } else if phrase.len() > 2 && phrase.iter().any(|word| is_unspaced(word)) {
-            phrase.windows(2).map(|pair| Term { spellings: vec![pair.to_vec()], ..Term::default() }).collect()
+            phrase
+                .windows(2)
+                .map(|pair| Term { text: pair.concat(), spellings: vec![pair.to_vec()], ..Term::default() })
+                .collect()
         } else if text.contains('-') && !text.contains(char::is_numeric) {
             let is_stop_word = |word: &str| self.languages.iter().any(|language| language.has_stop_word(word));
             let parts = text.split('-').filter_map(|part| self.term(part, false));

@@ -1,51 +1,100 @@
 //! Searches a destination, to show what other programs would find there.
 
-use std::collections::HashMap;
+use std::{collections::HashMap, rc::Rc};
 
-use headwater_destinations::{Found, Query, Record};
+use headwater_destinations::{Condition, Destination as Index, Found, Query, Record};
 use headwater_document::{CancellationToken, Citation, Error, Result};
 
-use super::{SearchPlan, fusion, snippet::snippet};
+use super::{SearchPlan, focus::Candidate, fusion, query::TermKind};
 use crate::{
-    api::{Destination, Hit, SourceState},
+    api::{Destination, SourceState},
     delivery::open_index,
     store::{self, Connection, Store, connectors, sources, versions},
-    text::paragraph_at,
 };
 
-pub(super) fn search(store: &Store, destination: &Destination, plan: &SearchPlan<'_>) -> Result<Vec<Hit>> {
+/// Returns the passages, and whether they were found by words alone and each lacks some.
+pub(super) fn search(
+    store: &Store,
+    destination: &Destination,
+    plan: &SearchPlan<'_>,
+) -> Result<(Vec<Candidate>, bool)> {
     check(destination, plan)?;
     let index = open_index(store, destination, destination.key()?, &CancellationToken::default())?;
-    let words = (plan.by_words && !plan.query.terms.is_empty()).then_some(Query::Words(&plan.request.query));
-    let near = plan.embedding.as_ref().map(|(model, vector)| Query::Near { model, vector });
-    let ask = |query: Query<'_>, limit: usize| index.search(&destination.collection, query, limit);
-    let depth = fusion::depth(plan.limit);
-    let mut found = match (words, near) {
-        (Some(words), Some(near)) => fused([ask(words, depth)?, ask(near, depth)?]),
-        _ => words.or(near).map(|query| ask(query, depth)).transpose()?.unwrap_or_default(),
+    let asker = Asker { index: &*index, collection: &destination.collection, filter: conditions(plan), plan };
+    let words = (plan.by_words && !plan.query.terms.is_empty()).then(|| asker.by_words()).transpose()?;
+    let near = plan.embedding.as_ref().map(|(model, vector)| asker.ask(Query::Near { model, vector })).transpose()?;
+    let (mut found, lacks_words) = match (words, near) {
+        (Some((words, _)), Some(near)) => (fused([words, near]), false),
+        (words, near) => words.unwrap_or((near.unwrap_or_default(), false)),
     };
     // Nested folders list one file twice, so only the connector with the best hit is shown.
     let mut shown_by = HashMap::new();
     found.retain(|Found { record, .. }| {
         *shown_by.entry(record.source.clone()).or_insert_with(|| record.connector_uuid.clone()) == record.connector_uuid
     });
-    store.read(|db| found.into_iter().take(plan.limit).map(|found| hit(db, plan, found)).collect())
+    let found = store.read(|db| found.into_iter().take(plan.limit).map(|found| candidate(db, found)).collect())?;
+    Ok((found, lacks_words))
 }
 
 fn check(destination: &Destination, plan: &SearchPlan<'_>) -> Result<()> {
-    let (request, name) = (plan.request, &destination.name);
+    let name = &destination.name;
     let (message, remedy) = if destination.kind.can.archive {
         (format!("“{name}” is an archive, which cannot be searched."), "Search the library itself, or an index.")
-    } else if request.collection.as_ref().is_some_and(|collection| *collection != destination.collection) {
+    } else if plan.filter.collection.as_ref() != Some(&destination.collection) {
         (format!("“{name}” holds the collection “{}”.", destination.collection), "Leave the collection out.")
-    } else if [&request.connector, &request.format, &request.label].iter().any(|one| one.is_some())
-        || request.any_word == Some(true)
-    {
-        ("A search of a destination takes no filter, and needs all the words.".into(), "Leave those options out.")
     } else {
         return Ok(());
     };
     Err(Error::invalid(message, remedy))
+}
+
+fn conditions(SearchPlan { filter, scope, .. }: &SearchPlan<'_>) -> Vec<Condition> {
+    let uuids =
+        filter.connector.as_ref().map(|_| scope.connectors.iter().map(|one| one.connector.uuid.clone()).collect());
+    let fields = [
+        ("connector_uuid", uuids),
+        ("format", scope.formats.clone()),
+        ("label", filter.label.clone().map(|label| vec![label])),
+        ("under", scope.under.clone()),
+    ];
+    let fields = fields.into_iter().filter_map(|(field, values)| Some(Condition::OneOf(field, values?)));
+    fields.chain(scope.after.map(Condition::DatedFrom)).chain(scope.before.map(Condition::DatedBefore)).collect()
+}
+
+struct Asker<'a> {
+    index: &'a dyn Index,
+    collection: &'a str,
+    filter: Vec<Condition>,
+    plan: &'a SearchPlan<'a>,
+}
+
+impl Asker<'_> {
+    fn ask(&self, query: Query<'_>) -> Result<Vec<Found>> {
+        self.index.search(self.collection, &self.filter, query, fusion::depth(self.plan.limit))
+    }
+
+    /// Returns the records with every word and then the others, and whether there are only others.
+    fn by_words(&self) -> Result<(Vec<Found>, bool)> {
+        let any_word = self.plan.request.any_word.unwrap_or(true);
+        let terms = |other_kind: Option<TermKind>| -> Vec<&str> {
+            let all = self.plan.query.terms.iter();
+            all.filter(|term| term.kind == TermKind::Word || Some(term.kind) == other_kind)
+                .map(|term| &*term.text)
+                .collect()
+        };
+        let (every, some) = (terms((!any_word).then_some(TermKind::StopWord)), terms(Some(TermKind::Part)));
+        let mut found = self.ask(Query::Words { terms: &every, needs_all: true })?;
+        if !any_word || some.len() < 2 || found.len() >= fusion::depth(self.plan.limit) {
+            return Ok((found, false));
+        }
+        let mut others = self.ask(Query::Words { terms: &some, needs_all: false })?;
+        others.retain(|other| found.iter().all(|one| one.record.id != other.record.id));
+        let (lacks_words, floor) =
+            (found.is_empty() && !others.is_empty(), others.first().map_or(0.0, |best| best.score));
+        found.iter_mut().for_each(|one| one.score += floor);
+        found.append(&mut others);
+        Ok((found, lacks_words))
+    }
 }
 
 fn fused(lists: [Vec<Found>; 2]) -> Vec<Found> {
@@ -59,23 +108,28 @@ fn fused(lists: [Vec<Found>; 2]) -> Vec<Found> {
 }
 
 /// A destination that is behind can hold what the library no longer knows.
-fn hit(db: &Connection, plan: &SearchPlan<'_>, Found { record, score }: Found) -> store::Result<Hit> {
+fn candidate(db: &Connection, Found { record, score }: Found) -> store::Result<Candidate> {
     let citation: Citation = record.citation.parse()?;
     let owner = connectors::with_uuid(db, &record.connector_uuid)?;
     let place = owner.as_ref().and_then(|owner| Some((owner.id, owner.connector.root.key_of(&record.source)?)));
     let status = place.map(|(id, key)| sources::standing(db, id, &key)).transpose()?.flatten();
     let source = status.map(|status| sources::get(db, status.id)).transpose()?;
-    let whole = versions::text_with(db, citation.snapshot)?.filter(|text| text.is_char_boundary(citation.start));
-    let (best_at, snippet) = snippet(&record.text, &plan.query.marks(&record.text));
-    Ok(Hit {
+    // Only this source's own version has the right pages for the text.
+    let uses = versions::uses_of(db, citation.snapshot)?;
+    let version = uses.iter().rfind(|(_, source_id)| status.is_some_and(|status| status.id == *source_id));
+    let snapshot = version.map(|&(id, _)| versions::snapshot(db, id)).transpose()?.map(|(_, snapshot)| snapshot);
+    Ok(Candidate {
         name: source.as_ref().map_or(&record.source, |source| &source.name).clone(),
         connector: owner.map(|owner| owner.connector.name).unwrap_or_default(),
         state: source.map_or(SourceState::Retracted, |source| source.state),
-        paragraph: whole.map_or(0, |text| paragraph_at(&text, text.floor_char_boundary(citation.start + best_at))),
-        snippet,
+        snapshot: snapshot
+            .filter(|whole| whole.text.get(citation.start..citation.end) == Some(&record.text))
+            .map(Rc::new),
         source: record.source,
         title: record.title,
         label: record.label,
+        document: record.document,
+        chunk: record.chunk,
         text: record.text,
         citation,
         section: record.section,

@@ -1,6 +1,8 @@
 //! Picks the few lines of a hit that show why it was found.
 
-use std::{collections::BTreeMap, ops::Range};
+use std::{collections::BTreeMap, iter, ops::Range};
+
+use headwater_document::table;
 
 use super::query::Mark;
 use crate::api::SnippetPart;
@@ -10,29 +12,37 @@ const LENGTH_BYTES: usize = 320;
 /// How far an edge moves to fall between words.
 const WORD_BYTES: usize = 24;
 
-/// Returns the offset of the first mark in the best stretch of the best line. Each term counts once, by its weight. With
-/// no mark, it is the first line below the headings.
-fn best_offset(text: &str, marks: &[Mark]) -> usize {
-    let weight = |span: Range<usize>| {
-        let some = &marks[marks.partition_point(|mark| mark.span.start < span.start)..];
-        let terms = some.iter().take_while(|mark| mark.span.start < span.end).map(|mark| (mark.term, mark.weight));
-        terms.collect::<BTreeMap<_, _>>().values().sum::<f64>()
+/// Returns the offset of the first mark in the best stretch of `best`. Each term counts once, by its weight.
+fn best_offset(best: Range<usize>, marks: &[Mark]) -> usize {
+    let marks: Vec<&Mark> = marks.iter().filter(|mark| best.contains(&mark.span.start)).collect();
+    let rate = |(index, first): (usize, &&Mark)| {
+        let end = first.span.start + LENGTH_BYTES - BEFORE_BYTES;
+        let terms = marks[index..].iter().take_while(|mark| mark.span.start < end).map(|mark| (mark.term, mark.weight));
+        (terms.collect::<BTreeMap<_, _>>().values().sum::<f64>(), first.span.start)
     };
-    let rate = |mark: &Mark| {
-        let at = mark.span.start;
-        let line =
-            text[..at].rfind('\n').map_or(0, |at| at + 1)..text[at..].find('\n').map_or(text.len(), |end| at + end);
-        let stretch = at..line.end.min(at + LENGTH_BYTES - BEFORE_BYTES);
-        ((weight(line.clone()), !text[line].starts_with('#'), weight(stretch)), at)
-    };
-    let best = marks.iter().map(rate).reduce(|best, next| if next.0 > best.0 { next } else { best });
-    let headings = text.split_inclusive("\n\n").take_while(|part| part.starts_with('#') && part.ends_with('\n'));
-    best.map_or_else(|| headings.map(str::len).sum(), |(_, at)| at)
+    let rated = marks.iter().enumerate().map(rate).reduce(|best, next| if next.0 > best.0 { next } else { best });
+    rated.map_or(best.start, |(_, at)| at)
 }
 
-/// Returns the offset of the best match in `text`, and the stretch around it.
-pub(super) fn snippet(text: &str, marks: &[Mark]) -> (usize, Vec<SnippetPart>) {
-    let anchor = best_offset(text, marks);
+/// Shows a table's row with each cell after the name of its column.
+pub(super) fn of_row(text: &str, row: Range<usize>, header: &str, marks: &[Mark]) -> Vec<SnippetPart> {
+    let (mut line, mut moved) = (String::new(), Vec::new());
+    let names = table::cells(header).map(|name| &header[name]).chain(iter::repeat(""));
+    for (cell, name) in table::cells(&text[row.clone()]).zip(names).filter(|(cell, _)| !cell.is_empty()) {
+        let cell = row.start + cell.start..row.start + cell.end;
+        line.extend([if line.is_empty() { "" } else { " · " }, name, if name.is_empty() { "" } else { ": " }]);
+        let place = |at: usize| line.len() + at.min(cell.end) - cell.start;
+        let inside = marks.iter().filter(|mark| cell.contains(&mark.span.start));
+        moved.extend(inside.map(|mark| Mark { span: place(mark.span.start)..place(mark.span.end), ..*mark }));
+        line.push_str(&text[cell]);
+    }
+    // A piece of a long chunk can start or end inside a row.
+    if line.is_empty() { of_text(text, row, marks) } else { of_text(&line, 0..line.len(), &moved) }
+}
+
+/// Returns the stretch of `text` around the best match in `best`.
+pub(super) fn of_text(text: &str, best: Range<usize>, marks: &[Mark]) -> Vec<SnippetPart> {
+    let anchor = best_offset(best, marks);
     let mut start = text.floor_char_boundary(anchor.saturating_sub(BEFORE_BYTES));
     if start > 0 {
         start += text[start..anchor].find([' ', '\n']).filter(|&at| at < WORD_BYTES).map_or(0, |at| at + 1);
@@ -54,7 +64,7 @@ pub(super) fn snippet(text: &str, marks: &[Mark]) -> (usize, Vec<SnippetPart>) {
         at = mark.end;
     }
     push(prose(text, at..end) + if end < text.len() { "…" } else { "" }, false);
-    (anchor, parts)
+    parts
 }
 
 /// Returns the span on one line, without heading marks and table rules.
@@ -63,7 +73,7 @@ fn prose(text: &str, span: Range<usize>) -> String {
     let mut lines = Vec::new();
     for line in text[span].replace("\n\n", "\n").split('\n') {
         let heading = line.trim_start_matches('#').strip_prefix(' ').filter(|_| starts_line && line.starts_with('#'));
-        if !(starts_line && line.starts_with("| --- |")) {
+        if !(starts_line && table::is_rule(line)) {
             lines.push(heading.unwrap_or(line).to_owned());
         }
         starts_line = true;
@@ -84,15 +94,9 @@ mod tests {
         marks
     }
 
-    #[test]
-    fn a_rare_word_outweighs_many_common_ones_and_text_a_heading() {
-        let text = "# Quokka\n\nA note, a note and a note.\n\nQuokka budget.";
-        assert_eq!(&text[best_offset(text, &marks(text, &[("note", 1.0), ("Quokka", 2.0)]))..], "Quokka budget.");
-        assert!(text[best_offset(text, &[])..].starts_with("A note"));
-    }
-
     fn shown(text: &str, words: &[&str]) -> String {
-        let parts = snippet(text, &marks(text, &words.iter().map(|word| (*word, 1.0)).collect::<Vec<_>>())).1;
+        let parts =
+            of_text(text, 0..text.len(), &marks(text, &words.iter().map(|word| (*word, 1.0)).collect::<Vec<_>>()));
         parts.into_iter().map(|part| if part.marked { format!("[{}]", part.text) } else { part.text }).collect()
     }
 

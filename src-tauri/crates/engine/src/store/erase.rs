@@ -43,7 +43,7 @@ pub(crate) fn forget(db: &Connection, source_ids: &BTreeSet<i64>) -> Result<Forg
         format!("UPDATE checkpoints SET recipe_id = NULL WHERE source_id {THESE}"),
         format!(
             "UPDATE sources SET forgotten = 1, retracted = 0, version_id = NULL, outcome = 'skipped', tags = NULL,
-             left_out = 0
+             left_out = 0, modified_at = NULL
              WHERE id {THESE}"
         ),
     ] {

@@ -4,7 +4,7 @@
 use headwater_access::address::without_secrets;
 use headwater_connectors::{ConnectorKind, Root};
 use headwater_convert::{ConversionKey, Needs};
-use headwater_document::{Content, Diagnostic, DocHash, Label, Layout, OptionsDigest, RawHash};
+use headwater_document::{Content, Diagnostic, DocHash, Label, Layout, OptionsDigest, Properties, RawHash};
 use rusqlite::{Connection, Row, params};
 use serde::{Deserialize, Serialize};
 
@@ -53,6 +53,8 @@ pub(crate) struct History {
     /// The source's id, which a move keeps and no other source ever gets.
     pub(crate) serial: i64,
     bytes: u64,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    modified_at: Option<Time>,
     tags: Vec<String>,
     outcome: Outcome,
     absence: Option<Absence>,
@@ -100,18 +102,17 @@ pub(crate) struct Version {
     title: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     label: Option<String>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    keywords: Option<String>,
-    canonical_url: Option<String>,
-    reader: Option<String>,
+    #[serde(flatten)]
+    properties: Properties,
     diagnostics: Vec<Diagnostic>,
     layout: Layout,
 }
 
 impl Version {
     /// Marks a version that only an archive has, and strips any secret that an earlier release left in its link.
-    pub(crate) fn past(self) -> Self {
-        Self { current: false, canonical_url: self.canonical_url.as_deref().map(without_secrets), ..self }
+    pub(crate) fn past(mut self) -> Self {
+        self.properties.canonical_url = self.properties.canonical_url.as_deref().map(without_secrets);
+        Self { current: false, ..self }
     }
 
     pub(crate) fn identity(&self) -> (i64, DocHash) {
@@ -161,7 +162,7 @@ pub(crate) fn of(db: &Connection, connector_uuid: &str, key: &str) -> Result<Opt
     let sql = "
         SELECT s.id, bytes, tags, outcome, absence, retracted, forgotten, raw_sha256, coalesce(crashes, 0),
                iif(forgotten, NULL, label), recipe_id, parser, parser_version, needs, options_digest, copy_of IS NOT NULL,
-               left_out
+               left_out, modified_at
         FROM connectors c JOIN sources s ON s.connector_id = c.id LEFT JOIN checkpoints ON source_id = s.id
         LEFT JOIN recipes ON recipes.id = recipe_id WHERE c.uuid = ? AND key = ?";
     let found = first(db, sql, [connector_uuid, key], |row| {
@@ -176,6 +177,7 @@ pub(crate) fn of(db: &Connection, connector_uuid: &str, key: &str) -> Result<Opt
             retracted: row.get(5)?,
             forgotten: row.get(6)?,
             left_out: row.get(16)?,
+            modified_at: row.get::<_, Option<_>>(17)?.map(Time),
             is_copy: row.get(15)?,
             last_read: LastRead {
                 raw_sha256: row.get::<_, Option<_>>(7)?.map(RawHash),
@@ -190,7 +192,7 @@ pub(crate) fn of(db: &Connection, connector_uuid: &str, key: &str) -> Result<Opt
     let Some(mut history) = found else { return Ok(None) };
     history.problems = problems::of_source(db, history.serial)?;
     for (id, version) in versions::history(db, history.serial)?.into_iter().rev() {
-        let Details { layout, keywords, canonical_url, reader, diagnostics } = versions::details(db, id)?;
+        let Details { layout, properties, diagnostics } = versions::details(db, id)?;
         let sql = "SELECT title, parser, parser_version, needs, options_digest, label
                    FROM versions v JOIN recipes ON recipes.id = recipe_id WHERE v.id = ?";
         let (title, conversion_key, label) =
@@ -205,9 +207,7 @@ pub(crate) fn of(db: &Connection, connector_uuid: &str, key: &str) -> Result<Opt
             conversion_key,
             title,
             label,
-            keywords,
-            canonical_url,
-            reader,
+            properties,
             diagnostics,
             layout,
         });
@@ -274,6 +274,7 @@ pub(crate) fn restore(
     run(db, sql, values)?;
     let id = db.last_insert_rowid();
     sources::set_tags(db, id, &history.tags)?;
+    sources::set_modified(db, id, history.modified_at)?;
     // A copy points at itself for now, since its primary may not be restored yet.
     copies::set(db, id, history.is_copy.then_some(id))?;
     problems::replace(db, id, &history.problems)?;
@@ -281,8 +282,8 @@ pub(crate) fn restore(
     let checkpoint = Checkpoint { raw: *raw_sha256, crashes: *crashes, label: label.clone(), ..Checkpoint::default() };
     checkpoints::save(db, id, &checkpoint, conversion_key.as_ref().map(|key| key.id(db)).transpose()?)?;
     for (version, text) in history.versions.into_iter().zip(texts) {
-        let Version { layout, title, keywords, canonical_url, reader, diagnostics, .. } = version;
-        let packed = Packed::new(Content { text, layout, title, keywords, canonical_url, reader, diagnostics })?;
+        let Version { layout, title, properties, diagnostics, .. } = version;
+        let packed = Packed::new(Content { text, layout, title, properties, diagnostics })?;
         let origin = Origin {
             raw: version.raw_sha256,
             raw_bytes: version.raw_bytes,

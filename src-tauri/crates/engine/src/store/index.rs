@@ -6,29 +6,23 @@ use std::{
 };
 
 use headwater_document::Content;
-use rusqlite::{Connection, Row, params};
+use rusqlite::{Connection, Row, named_params, params};
 
 use super::{
-    Failure, Result, collections, copies, keywords, sources,
+    Result, collections, copies, keywords,
+    scope::Scope,
+    sources,
     values::{Json, first, json_or_null, rows, run, scalar, scalars},
     vectors, versions,
 };
 use crate::text::chunk::{Chunk, chunks};
 
-/// Continues a query of `chunks`, and takes the fields of a [`Scope`] as its first four parameters.
-pub(super) const IN_SCOPE: &str = "
-    CROSS JOIN sources s ON s.id = chunks.source_id
-    CROSS JOIN connectors c ON c.id = s.connector_id CROSS JOIN collections ON collections.id = c.collection_id
-    WHERE collections.name = ?1 AND (?2 IS NULL OR c.id = ?2)
-    AND (?3 IS NULL OR ?3 = (SELECT parser FROM versions v JOIN recipes r ON r.id = v.recipe_id WHERE v.id = s.version_id))
-    AND (?4 IS NULL OR EXISTS (SELECT 1 FROM versions WHERE id = s.version_id AND label = ?4))";
-
 const FLUSH_BYTES: usize = 16 << 20;
 
 /// A chunk with its words as the index takes them.
 pub(crate) struct Entry {
-    chunk: Chunk,
-    words: keywords::Row,
+    pub(super) chunk: Chunk,
+    pub(super) words: keywords::Row,
 }
 
 impl Entry {
@@ -87,12 +81,9 @@ impl Writer<'_> {
     }
 
     pub(crate) fn add(&mut self, source_id: i64, entries: Vec<Entry>) -> Result<()> {
-        for entry in entries {
-            let Chunk { span, section, locator } = &entry.chunk;
-            let sql = "INSERT INTO chunks (source_id, start_byte, end_byte, section, locator) VALUES (?, ?, ?, ?, ?)";
-            run(self.db, sql, params![source_id, span.start, span.end, section, locator.as_ref().map(Json)])?;
+        for (position, entry) in entries.into_iter().enumerate() {
+            let id = insert_chunk(self.db, source_id, position, &entry.chunk)?;
             self.weight += entry.weight();
-            let id = self.db.last_insert_rowid();
             self.added.push((id, entry));
             if self.embeds {
                 vectors::enqueue(self.db, id)?;
@@ -160,28 +151,6 @@ pub(crate) fn rebuild(db: &Connection) -> Result<()> {
     refresh_all(db, sources::searchable(db, None)?.into_iter().map(|(source_id, _)| source_id))
 }
 
-/// Fills the keyword index if an upgrade has emptied it. The chunks stay, and with them their vectors and records.
-pub(crate) fn refill_keywords(db: &Connection) -> Result<()> {
-    // Another process may have filled it while this one waited to write.
-    if !keywords::is_due(db)? {
-        return Ok(());
-    }
-    keywords::recreate(db)?;
-    let sql = "SELECT s.id, s.version_id FROM chunks JOIN sources s ON s.id = source_id GROUP BY s.id ORDER BY min(chunks.id)";
-    for (source_id, version_id) in rows(db, sql, [], |row| row.try_into())? {
-        let content = match versions::load(db, version_id) {
-            // One damaged snapshot must not keep the others from being found. `doctor` reports the gap.
-            Err(Failure::Damaged(_)) => continue,
-            outcome => outcome?.content,
-        };
-        let document = keywords::Document::new(&content, &sources::get(db, source_id)?.name);
-        for (position, (id, chunk)) in of_source(db, source_id)?.into_iter().enumerate() {
-            keywords::insert(db, id, &document.row(&chunk, position == 0)?)?;
-        }
-    }
-    Ok(())
-}
-
 pub(crate) fn refresh_all(db: &Connection, source_ids: impl IntoIterator<Item = i64>) -> Result<()> {
     let copies: HashSet<i64> = copies::all(db)?.into_iter().collect();
     // A copy stays one only if its primary has chunks, so primaries go first.
@@ -201,8 +170,8 @@ pub(crate) fn discrepancies(db: &Connection) -> Result<u64> {
 }
 
 pub(crate) fn of_source(db: &Connection, source_id: i64) -> Result<Vec<(i64, Chunk)>> {
-    let sql = "SELECT start_byte, end_byte, section, locator, id FROM chunks WHERE source_id = ? ORDER BY start_byte";
-    rows(db, sql, [source_id], |row| Ok((row.get(4)?, chunk(row)?)))
+    let sql = format!("SELECT {CHUNK}, id FROM chunks WHERE source_id = ? ORDER BY start_byte");
+    rows(db, &sql, [source_id], |row| Ok((row.get(6)?, chunk(row)?)))
 }
 
 pub(crate) fn count_in(db: &Connection, collection: &str) -> Result<u64> {
@@ -212,37 +181,39 @@ pub(crate) fn count_in(db: &Connection, collection: &str) -> Result<u64> {
     scalar(db, sql, [collection])
 }
 
-fn chunk(row: &Row<'_>) -> rusqlite::Result<Chunk> {
-    Ok(Chunk { span: row.get(0)?..row.get(1)?, section: row.get(2)?, locator: json_or_null(row, 3)? })
+/// The columns that [`chunk`] reads. A query must start with them.
+pub(super) const CHUNK: &str = "start_byte, end_byte, chunks.section, locator, header_start, header_end";
+
+pub(super) fn chunk(row: &Row<'_>) -> rusqlite::Result<Chunk> {
+    let header = row.get::<_, Option<usize>>(4)?.zip(row.get(5)?).map(|(start, end)| start..end);
+    Ok(Chunk { span: row.get(0)?..row.get(1)?, section: row.get(2)?, locator: json_or_null(row, 3)?, header })
 }
 
-/// The chunks that a search may find.
-pub(crate) struct Scope<'a> {
-    pub(crate) collection: &'a str,
-    pub(crate) connector_id: Option<i64>,
-    pub(crate) format: Option<&'a str>,
-    pub(crate) label: Option<&'a str>,
-}
-
-impl Scope<'_> {
-    pub(super) fn is_whole_library(&self, db: &Connection) -> Result<bool> {
-        let sql =
-            "SELECT NOT EXISTS (SELECT 1 FROM connectors JOIN collections k ON k.id = collection_id WHERE k.name != ?)";
-        Ok((self.connector_id, self.format, self.label) == (None, None, None) && scalar(db, sql, [self.collection])?)
-    }
+pub(super) fn insert_chunk(db: &Connection, source_id: i64, position: usize, chunk: &Chunk) -> Result<i64> {
+    let Chunk { span, section, locator, header } = chunk;
+    let (locator, (header_start, header_end)) =
+        (locator.as_ref().map(Json), header.as_ref().map(|at| (at.start, at.end)).unzip());
+    let sql =
+        "INSERT INTO chunks (source_id, position, start_byte, end_byte, section, locator, header_start, header_end)
+               VALUES (?, ?, ?, ?, ?, ?, ?, ?)";
+    run(db, sql, params![source_id, position, span.start, span.end, section, locator, header_start, header_end])?;
+    Ok(db.last_insert_rowid())
 }
 
 pub(crate) struct Match {
     pub(crate) source_id: i64,
     pub(crate) version_id: i64,
+    pub(crate) position: usize,
     pub(crate) chunk: Chunk,
 }
 
-pub(crate) fn within(db: &Connection, scope: &Scope<'_>, chunk_id: i64) -> Result<Option<Match>> {
+pub(crate) fn within(db: &Connection, scope: &Scope, chunk_id: i64) -> Result<Option<Match>> {
     let sql = format!(
-        "SELECT start_byte, end_byte, chunks.section, locator, s.id, s.version_id FROM chunks {IN_SCOPE} AND chunks.id = ?5"
+        "SELECT {CHUNK}, s.id, s.version_id, position FROM chunks CROSS JOIN sources s ON s.id = chunks.source_id
+         WHERE chunks.id = :chunk AND {}",
+        scope.condition
     );
-    first(db, &sql, params![scope.collection, scope.connector_id, scope.format, scope.label, chunk_id], |row| {
-        Ok(Match { source_id: row.get(4)?, version_id: row.get(5)?, chunk: chunk(row)? })
+    first(db, &sql, &*scope.with(named_params! {":chunk": chunk_id}), |row| {
+        Ok(Match { source_id: row.get(6)?, version_id: row.get(7)?, position: row.get(8)?, chunk: chunk(row)? })
     })
 }

@@ -5,14 +5,14 @@ use rusqlite::{Connection, named_params, params};
 
 use super::{
     Result,
-    index::{IN_SCOPE, Scope},
+    scope::Scope,
     values::{Json, rows, run, scalar, scalars},
 };
 use crate::text::{chunk::Chunk, language::Language, words::indexed_form};
 
 /// A passage is found by its `text`, and a document's first passage also by the document's `names`: its file name, title
-/// and keywords. A passage's `context` is its breadcrumb and those names, which add to a match but make none. Each has a
-/// column for the stems that differ from its words.
+/// and keywords. A passage's `context` is its breadcrumb, its table's header and those names, which add to a match but
+/// make none. Each has a column for the stems that differ from its words.
 ///
 /// Words arrive folded, so the tokenizer only splits them. A large buffer and late merges keep a first pass from
 /// rewriting the index again and again.
@@ -37,17 +37,17 @@ pub(super) struct Document<'a> {
 
 impl<'a> Document<'a> {
     /// `path` is the document's name under its connector's root.
-    pub(super) fn new(Content { text, title, keywords, .. }: &'a Content, path: &str) -> Self {
+    pub(super) fn new(Content { text, title, properties, .. }: &'a Content, path: &str) -> Self {
         let name = path.trim_end_matches('/').rsplit('/').next();
-        let names = [name, title.as_deref(), keywords.as_deref()].map(Option::unwrap_or_default).join("\n");
+        let names = [name, title.as_deref(), properties.keywords.as_deref()].map(Option::unwrap_or_default).join("\n");
         Self { text, names, language: Language::of(text, Language::ENGLISH) }
     }
 
     pub(super) fn row(&self, chunk: &Chunk, is_first: bool) -> headwater_document::Result<Row> {
         let (text, section) = (chunk.text(self.text)?, chunk.section.as_deref().unwrap_or_default());
         let language = if text.len() == self.text.len() { self.language } else { Language::of(text, self.language) };
-        let (names, context) =
-            if is_first { (&*self.names, section.to_owned()) } else { ("", format!("{section}\n{}", self.names)) };
+        let (names, other_names) = if is_first { (&*self.names, "") } else { ("", &*self.names) };
+        let context = [section, chunk.context(self.text)?.unwrap_or_default(), other_names].join("\n");
         Ok(Row([
             indexed_form(text),
             language.stems(text),
@@ -72,12 +72,7 @@ pub(crate) fn language_token(language: Language) -> String {
 }
 
 pub(super) fn recreate(db: &Connection) -> Result<()> {
-    Ok(db.execute_batch(&format!("{CREATE} UPDATE library SET keywords_due = 0;"))?)
-}
-
-/// Whether an upgrade has emptied the index.
-pub(crate) fn is_due(db: &Connection) -> Result<bool> {
-    scalar(db, "SELECT keywords_due FROM library", [])
+    Ok(db.execute_batch(CREATE)?)
 }
 
 pub(super) fn insert(db: &Connection, chunk_id: i64, Row([a, b, c, d, e, f, g]): &Row) -> Result<()> {
@@ -97,16 +92,18 @@ pub(crate) fn count(db: &Connection, expression: &str, most: usize) -> Result<us
 }
 
 /// Returns the ids of the chunks that match, the last indexed first.
-pub(crate) fn matches(db: &Connection, scope: &Scope<'_>, expression: &str, most: usize) -> Result<Vec<i64>> {
-    if scope.is_whole_library(db)? {
+pub(crate) fn matches(db: &Connection, scope: &Scope, expression: &str, most: usize) -> Result<Vec<i64>> {
+    if scope.is_whole_library {
         let sql = "SELECT rowid FROM keywords WHERE keywords MATCH ? ORDER BY rowid DESC LIMIT ?";
         return scalars(db, sql, params![expression, most]);
     }
     let sql = format!(
-        "SELECT keywords.rowid FROM keywords CROSS JOIN chunks ON chunks.id = keywords.rowid {IN_SCOPE}
-         AND keywords MATCH ?5 ORDER BY keywords.rowid DESC LIMIT ?6"
+        "SELECT keywords.rowid FROM keywords CROSS JOIN chunks ON chunks.id = keywords.rowid
+         CROSS JOIN sources s ON s.id = chunks.source_id
+         WHERE keywords MATCH :expression AND {} ORDER BY keywords.rowid DESC LIMIT :most",
+        scope.condition
     );
-    scalars(db, &sql, params![scope.collection, scope.connector_id, scope.format, scope.label, expression, most])
+    scalars(db, &sql, &*scope.with(named_params! {":expression": expression, ":most": most}))
 }
 
 /// Returns the BM25 scores of those of the chunks that match.

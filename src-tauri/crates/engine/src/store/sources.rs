@@ -1,16 +1,19 @@
 //! Keeps sources and their states. Whoever changes whether one is searchable must also update the index.
 
+mod listing;
+
 use std::collections::{BTreeSet, HashSet};
 
-use headwater_document::{DocHash, RawHash};
+use headwater_document::RawHash;
 use rusqlite::{Connection, Row, params};
 use serde::{Deserialize, Serialize};
 
+pub(crate) use self::listing::{folders, get, list, source_ids};
 use super::{
     Result, connectors, index,
-    values::{Json, THESE, Tag, first, first_scalar, json_or_null, rows, run, scalar, scalars, tag, tag_or_null},
+    values::{Json, THESE, Tag, first, first_scalar, rows, run, scalar, scalars, tag_or_null},
 };
-use crate::api::{AbsentGroup, Page, Paged, Source, SourceFilter, Time};
+use crate::api::{AbsentGroup, Time};
 
 /// What came of a source's newest bytes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -77,11 +80,24 @@ pub(crate) fn rename_left_out(db: &Connection, connector_id: i64, from: &str, to
     run(db, &sql, params![connector_id, from])
 }
 
-pub(crate) fn record(db: &Connection, id: i64, bytes: u64, outcome: Outcome, version_id: Option<i64>) -> Result<()> {
+/// `modified` is `None` to keep the time that the source has.
+pub(crate) fn record(
+    db: &Connection,
+    id: i64,
+    bytes: u64,
+    outcome: Outcome,
+    version_id: Option<i64>,
+    modified: Option<Time>,
+) -> Result<()> {
     // A fetch that failed has no size to report.
     let sql = "UPDATE sources SET bytes = iif(?1 = 0 AND ?3 IS NOT NULL, bytes, ?1), outcome = ?2, version_id = ?3,
-               absence = NULL, left_out = 0 WHERE id = ?4";
-    run(db, sql, params![bytes, Tag(outcome), version_id, id])
+               absence = NULL, left_out = 0, modified_at = coalesce(?5, modified_at) WHERE id = ?4";
+    run(db, sql, params![bytes, Tag(outcome), version_id, id, modified.map(|time| time.0)])
+}
+
+pub(crate) fn set_modified(db: &Connection, id: i64, modified: Option<Time>) -> Result<()> {
+    let sql = "UPDATE sources SET modified_at = ?1 WHERE id = ?2 AND modified_at IS NOT ?1";
+    modified.into_iter().try_for_each(|time| run(db, sql, [time.0, id]))
 }
 
 pub(crate) fn set_tags(db: &Connection, id: i64, tags: &[String]) -> Result<()> {
@@ -253,71 +269,6 @@ pub(crate) fn counts(db: &Connection, connector_id: i64) -> Result<Counts> {
         Ok(Counts { searchable: row.get(0)?, missing: row.get(1)?, held: row.get(2)?, left_out: row.get(3)? })
     };
     Ok(db.prepare_cached(sql)?.query_row([connector_id], read)?)
-}
-
-const SELECT: &str = "
-    SELECT c.kind, c.root, s.key, c.name AS owner, collections.name, s.state, s.retracted, s.bytes,
-           snapshots.doc_sha256, v.title, recipes.parser, v.created_at, s.tags, s.copy_of, v.label, s.left_out
-    FROM sources s
-    JOIN connectors c ON c.id = s.connector_id
-    JOIN collections ON collections.id = c.collection_id
-    LEFT JOIN versions v ON v.id = s.version_id
-    LEFT JOIN snapshots ON snapshots.id = v.snapshot_id
-    LEFT JOIN recipes ON recipes.id = v.recipe_id";
-
-fn source(db: &Connection, row: &Row<'_>) -> rusqlite::Result<Source> {
-    let (root, key) = (connectors::root(row, 0)?, row.get::<_, String>(2)?);
-    Ok(Source {
-        source: root.source_id(&key),
-        name: root.name_of(&key).to_owned(),
-        connector: row.get(3)?,
-        collection: row.get(4)?,
-        state: tag(row, 5)?,
-        retracted_by_user: row.get(6)?,
-        left_out: row.get(15)?,
-        bytes: row.get(7)?,
-        doc_sha256: row.get::<_, Option<_>>(8)?.map(DocHash),
-        title: row.get(9)?,
-        parser: row.get(10)?,
-        updated_at: row.get::<_, Option<_>>(11)?.map(Time),
-        tags: json_or_null(row, 12)?.unwrap_or_default(),
-        label: row.get(14)?,
-        copy_of: row.get::<_, Option<i64>>(13)?.map(|id| source_id(db, id)).transpose()?,
-    })
-}
-
-fn source_id(db: &Connection, id: i64) -> rusqlite::Result<String> {
-    let sql = "SELECT c.kind, c.root, s.key, c.name AS owner FROM sources s JOIN connectors c ON c.id = connector_id WHERE s.id = ?";
-    db.prepare_cached(sql)?.query_row([id], |row| Ok(connectors::root(row, 0)?.source_id(&row.get::<_, String>(2)?)))
-}
-
-pub(crate) fn get(db: &Connection, id: i64) -> Result<Source> {
-    Ok(db.prepare_cached(&format!("{SELECT} WHERE s.id = ?"))?.query_row([id], |row| source(db, row))?)
-}
-
-/// The path or URL that each of these sources goes by.
-pub(crate) fn source_ids(db: &Connection, ids: impl IntoIterator<Item = i64>) -> Result<Vec<String>> {
-    ids.into_iter().map(|id| Ok(get(db, id)?.source)).collect()
-}
-
-pub(crate) fn list(db: &Connection, filter: &SourceFilter, page: Page) -> Result<Paged<Source>> {
-    const MATCHING: &str = "
-        FROM sources s WHERE forgotten = (?2 IS 'forgotten') AND (?1 IS NULL OR connector_id = ?1) AND (?2 IS NULL OR state = ?2)
-        AND (?3 IS NULL OR version_id IN (SELECT id FROM versions WHERE label = ?3))
-        AND (?5 IS NULL OR (SELECT recipe_id FROM checkpoints WHERE source_id = s.id) IN (SELECT id FROM recipes WHERE parser = ?5))
-        AND (?4 IS NULL OR instr(lower(iif(key = '', (SELECT root FROM connectors WHERE id = connector_id), key)), lower(?4)))";
-    let connector = connectors::id_of(db, filter.connector.as_deref())?;
-    let (state, name) = (filter.state.map(Tag), &filter.name);
-    // The page is chosen before the joins, so that rows skipped by the offset cost little.
-    let sql = format!(
-        "{SELECT} WHERE s.id IN (SELECT id {MATCHING} ORDER BY connector_id, key LIMIT ?6 OFFSET ?7)
-         ORDER BY s.connector_id, s.key"
-    );
-    let values = params![connector, state, filter.label, name, filter.format, page.limit, page.offset];
-    Ok(Paged {
-        rows: rows(db, &sql, values, |row| source(db, row))?,
-        total: scalar(db, &format!("SELECT count(*) {MATCHING}"), &values[..5])?,
-    })
 }
 
 /// The id and version of each searchable source, by connector and key.

@@ -4,7 +4,6 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use headwater_access::address::{holds_secret, text_without_secrets, without_secrets};
 use headwater_connectors::WebSecrets;
-use headwater_document::Error;
 use rusqlite::{Connection, params};
 use serde::{Deserialize, Serialize};
 
@@ -13,7 +12,7 @@ use super::{
     connectors::Record,
     index, outbox, sources,
     values::{Json, Tag, first, rows, run, scalar, scalars, tag_or_null},
-    versions::{self, compress, decompress},
+    versions::{self, decompress},
 };
 
 #[derive(Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
@@ -183,10 +182,10 @@ impl Rewriter<'_> {
         for (id, source_id) in rows(self.db, sql, [], |row| <(i64, i64)>::try_from(row))? {
             // A damaged version is for `doctor` to report, and must not keep the library shut.
             let Ok(mut details) = versions::details(self.db, id) else { continue };
-            let Some(clean) = details.canonical_url.as_deref().and_then(|url| self.cleaned(url)) else { continue };
-            details.canonical_url = Some(clean);
-            let packed = compress(&serde_json::to_vec(&details).map_err(Error::internal)?)?;
-            run(self.db, "UPDATE versions SET details = ? WHERE id = ?", params![packed, id])?;
+            let canonical_url = &mut details.properties.canonical_url;
+            let Some(clean) = canonical_url.as_deref().and_then(|url| self.cleaned(url)) else { continue };
+            *canonical_url = Some(clean);
+            versions::set_details(self.db, id, &details)?;
             self.changed_sources.insert(source_id);
         }
         Ok(())

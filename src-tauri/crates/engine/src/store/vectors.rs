@@ -3,18 +3,20 @@
 //! A search has sqlite-vec compare one bit a dimension over the whole index, and then the full vectors of
 //! the nearest. That needs no `vec0` table, whose search slows with the number of candidates asked for.
 
-use std::{ops::Range, sync::LazyLock};
+use std::sync::LazyLock;
 
 use headwater_document::{DocHash, Error, ErrorCode};
 use headwater_models::embed::Piece;
-use rusqlite::{Connection, auto_extension, params};
+use rusqlite::{Connection, auto_extension, named_params, params};
 
 use super::{
     Result,
     binary_vectors::Centre,
-    index::Scope,
+    index::{self, CHUNK},
+    scope::Scope,
     values::{Json, first, first_scalar, rows, run, run_counted, scalar},
 };
+use crate::text::chunk::Chunk;
 
 /// How many candidates are ranked by their full vectors. A search of a smaller index is exact.
 pub(super) const CANDIDATES: usize = 1000;
@@ -90,17 +92,35 @@ pub(crate) struct Waiting {
     pub(crate) id: i64,
     pub(crate) source_id: i64,
     pub(crate) version_id: i64,
-    pub(crate) span: Range<usize>,
+    pub(crate) chunk: Chunk,
 }
 
 /// The chunks that wait for a vector, oldest first.
 pub(crate) fn waiting(db: &Connection, after: i64, limit: usize) -> Result<Vec<Waiting>> {
-    let sql = "SELECT u.id, s.version_id, start_byte, end_byte, s.id FROM unembedded u
-               CROSS JOIN chunks ON chunks.id = u.chunk_id CROSS JOIN sources s ON s.id = chunks.source_id
-               WHERE u.id > ? ORDER BY u.id LIMIT ?";
-    rows(db, sql, params![after, limit], |row| {
-        Ok(Waiting { id: row.get(0)?, source_id: row.get(4)?, version_id: row.get(1)?, span: row.get(2)?..row.get(3)? })
+    let sql = format!(
+        "SELECT {CHUNK}, u.id, s.id, s.version_id FROM unembedded u
+         CROSS JOIN chunks ON chunks.id = u.chunk_id CROSS JOIN sources s ON s.id = chunks.source_id
+         WHERE u.id > ? ORDER BY u.id LIMIT ?"
+    );
+    rows(db, &sql, params![after, limit], |row| {
+        Ok(Waiting { id: row.get(6)?, source_id: row.get(7)?, version_id: row.get(8)?, chunk: index::chunk(row)? })
     })
+}
+
+/// Lets a chunk be found by another's vectors until it has its own. Returns whether there were any.
+pub(super) fn lend(db: &Connection, from_chunk: i64, to_chunk: i64) -> Result<bool> {
+    let sql = "INSERT OR IGNORE INTO chunk_vectors (chunk_id, vector_id, connector_id, source_id, signs)
+               SELECT ?2, vector_id, connector_id, source_id, signs FROM chunk_vectors WHERE chunk_id = ?1";
+    Ok(run_counted(db, sql, [from_chunk, to_chunk])? > 0)
+}
+
+/// Counts the chunks that cannot be found by meaning yet.
+pub(crate) fn count_unsearchable(db: &Connection) -> Result<u64> {
+    scalar(
+        db,
+        "SELECT count(*) FROM unembedded u WHERE NOT EXISTS (SELECT 1 FROM chunk_vectors WHERE chunk_id = u.chunk_id)",
+        [],
+    )
 }
 
 pub(crate) fn count_waiting(db: &Connection, after: i64) -> Result<u64> {
@@ -147,6 +167,7 @@ pub(crate) fn attach(db: &Connection, waiting_id: i64, text: DocHash, pieces: &[
     let sql = "SELECT id, vector FROM vectors WHERE text_sha256 = ? AND space_id = ?";
     let cached = rows(db, sql, params![text.0, space.id], |row| Ok((row.get::<_, i64>(0)?, from_bytes(row.get(1)?))))?;
     let centre = Centre::of_index(db)?;
+    run(db, "DELETE FROM chunk_vectors WHERE chunk_id = ?", [chunk_id])?;
     for (vector_id, vector) in &cached {
         let sql = "INSERT INTO chunk_vectors (chunk_id, vector_id, connector_id, source_id, signs)
                    SELECT ?1, ?2, connector_id, id, ?3 FROM sources WHERE id = (SELECT source_id FROM chunks WHERE id = ?1)";
@@ -160,25 +181,22 @@ pub(crate) fn attach(db: &Connection, waiting_id: i64, text: DocHash, pieces: &[
 /// A chunk's vectors, in order. There are none while the chunk waits.
 pub(crate) fn of_chunk(db: &Connection, chunk_id: i64) -> Result<Vec<Piece>> {
     let sql = "SELECT start_byte, end_byte, vector FROM chunk_vectors JOIN vectors ON id = vector_id
-               WHERE chunk_id = ? ORDER BY start_byte";
+               WHERE chunk_id = ?1 AND NOT EXISTS (SELECT 1 FROM unembedded WHERE chunk_id = ?1) ORDER BY start_byte";
     rows(db, sql, [chunk_id], |row| Ok(Piece { span: row.get(0)?..row.get(1)?, vector: from_bytes(row.get(2)?) }))
 }
 
 /// The (chunk, vector) ids whose binary vectors are nearest to that of `vector`.
-pub(crate) fn candidates(db: &Connection, scope: &Scope<'_>, vector: &[f32], limit: usize) -> Result<Vec<(i64, i64)>> {
-    let sql = "
-        SELECT chunk_id, vector_id FROM chunk_vectors
-        WHERE connector_id IN (SELECT c.id FROM connectors c JOIN collections k ON k.id = c.collection_id
-                               WHERE k.name = ?1 AND (?2 IS NULL OR c.id = ?2))
-        AND (?3 IS NULL OR source_id IN (SELECT s.id FROM sources s JOIN versions v ON v.id = s.version_id
-                                         JOIN recipes r ON r.id = v.recipe_id WHERE parser = ?3))
-        AND (?4 IS NULL OR source_id IN (SELECT s.id FROM versions v JOIN sources s ON s.id = v.source_id
-                                         WHERE s.version_id = v.id AND label = ?4))
-        ORDER BY vec_distance_hamming(vec_bit(signs), vec_bit(?5)) LIMIT ?6";
-    let Scope { collection, connector_id, format, label } = scope;
-    let bits = Centre::of_index(db)?.quantize(vector);
-    let values = params![collection, connector_id, format, label, bits, CANDIDATES.max(4 * limit)];
-    rows(db, sql, values, |row| row.try_into())
+pub(crate) fn candidates(db: &Connection, scope: &Scope, vector: &[f32], limit: usize) -> Result<Vec<(i64, i64)>> {
+    let within = match scope.is_within_connectors {
+        true => format!("source_id IN (SELECT id FROM sources s WHERE {})", scope.condition),
+        false => format!("connector_id IN ({})", scope.connector_ids()),
+    };
+    let sql = format!(
+        "SELECT chunk_id, vector_id FROM chunk_vectors WHERE {within}
+         ORDER BY vec_distance_hamming(vec_bit(signs), vec_bit(:bits)) LIMIT :most"
+    );
+    let (bits, most) = (Centre::of_index(db)?.quantize(vector), CANDIDATES.max(4 * limit));
+    rows(db, &sql, &*scope.with(named_params! {":bits": bits, ":most": most}), |row| row.try_into())
 }
 
 /// Chunk ids, best first, each with the cosine of its nearest piece. Candidates that the index no longer has are left

@@ -3,7 +3,7 @@
 use std::cell::RefCell;
 
 use headwater_convert::ConversionKey;
-use headwater_document::{Content, Diagnostic, DocHash, Error, Layout, RawHash};
+use headwater_document::{Content, Diagnostic, DocHash, Error, Layout, Properties, RawHash};
 use rusqlite::{Connection, Row, params};
 use serde::{Deserialize, Serialize};
 use zstd::bulk::Compressor;
@@ -12,7 +12,10 @@ use super::{
     Failure, Result, checkpoints, originals,
     values::{Tag, first, first_scalar, rows, run, scalar, tag},
 };
-use crate::api::{Reason, Time, Version};
+use crate::{
+    api::{Reason, Time, Version},
+    text::snapshot::Snapshot,
+};
 
 const ZSTD_LEVEL: i32 = 3;
 
@@ -21,27 +24,44 @@ const ZSTD_LEVEL: i32 = 3;
 #[serde(default)]
 pub(super) struct Details {
     pub(super) layout: Layout,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub(super) keywords: Option<String>,
-    pub(super) canonical_url: Option<String>,
-    pub(super) reader: Option<String>,
+    #[serde(flatten)]
+    pub(super) properties: Properties,
     pub(super) diagnostics: Vec<Diagnostic>,
+}
+
+impl Details {
+    fn packed(&self) -> headwater_document::Result<Vec<u8>> {
+        compress(&serde_json::to_vec(self).map_err(Error::internal)?)
+    }
+
+    fn unpack(frame: &[u8]) -> Result<Self> {
+        serde_json::from_slice(&decompress(frame)?)
+            .map_err(|cause| Failure::Damaged(format!("a stored version does not parse ({cause})")))
+    }
+
+    /// What a reader of a version sees. Its date is not among that, or each save would make a version.
+    fn shown(self) -> (Layout, Option<String>, Option<String>, Vec<Diagnostic>) {
+        let layout = Layout { links: Vec::new(), row_boxes: Vec::new(), ..self.layout };
+        (layout, self.properties.canonical_url, self.properties.reader, self.diagnostics)
+    }
 }
 
 /// A conversion, hashed and compressed ahead of the transaction that stores it.
 pub(crate) struct Packed {
     hash: DocHash,
     title: Option<String>,
+    author: Option<String>,
+    date: Option<Time>,
     body: Vec<u8>,
     details: Vec<u8>,
 }
 
 impl Packed {
     pub(crate) fn new(content: Content) -> headwater_document::Result<Self> {
-        let Content { text, layout, title, keywords, canonical_url, reader, diagnostics } = content;
-        let details = serde_json::to_vec(&Details { layout, keywords, canonical_url, reader, diagnostics })
-            .map_err(Error::internal)?;
-        Ok(Self { hash: DocHash::of(&text), title, body: compress(text.as_bytes())?, details: compress(&details)? })
+        let Content { text, layout, title, properties, diagnostics } = content;
+        let (hash, author, date) = (DocHash::of(&text), properties.author.clone(), properties.date);
+        let details = Details { layout, properties, diagnostics }.packed()?;
+        Ok(Self { hash, title, author, date, body: compress(text.as_bytes())?, details })
     }
 
     pub(crate) fn weight(&self) -> usize {
@@ -67,7 +87,7 @@ pub(crate) struct Origin {
     pub(crate) conversion_key_id: i64,
 }
 
-/// Makes `packed` the source's newest version. The same output as its last makes no new one.
+/// Makes `packed` the source's newest version. One that looks like its last only brings that up to date.
 pub(crate) fn save(db: &Connection, source_id: i64, packed: &Packed, origin: &Origin) -> Result<i64> {
     let snapshot_id = snapshot_id(db, packed.hash)?;
     let Origin { raw, raw_bytes, conversion_key_id } = origin;
@@ -78,9 +98,12 @@ pub(crate) fn save(db: &Connection, source_id: i64, packed: &Packed, origin: &Or
     })?;
     let reason = match last {
         None => Reason::Added,
-        Some((id, true, _)) if details_json(db, id)? == decompress(&packed.details)? => {
-            let sql = "UPDATE versions SET raw_sha256 = ?, raw_bytes = ?, recipe_id = ? WHERE id = ?";
-            run(db, sql, params![raw.0, raw_bytes, conversion_key_id, id])?;
+        Some((id, true, _)) if details(db, id)?.shown() == Details::unpack(&packed.details)?.shown() => {
+            let sql =
+                "UPDATE versions SET raw_sha256 = ?, raw_bytes = ?, recipe_id = ?, author = ?, date = ?, details = ?
+                       WHERE id = ?";
+            let (Packed { author, details, .. }, date) = (packed, packed.date.map(|date| date.0));
+            run(db, sql, params![raw.0, raw_bytes, conversion_key_id, author, date, details, id])?;
             return Ok(id);
         }
         Some((_, _, true)) => Reason::ConverterChanged,
@@ -105,11 +128,22 @@ pub(super) fn insert(
         }
     };
     let Origin { raw, raw_bytes, conversion_key_id } = origin;
-    let sql = "INSERT INTO versions (source_id, snapshot_id, raw_sha256, raw_bytes, recipe_id, created_at, reason, title, details)
-               VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)";
-    let Packed { title, details, .. } = packed;
-    let values =
-        params![source_id, snapshot_id, raw.0, raw_bytes, conversion_key_id, time.0, Tag(reason), title, details];
+    let sql = "INSERT INTO versions (source_id, snapshot_id, raw_sha256, raw_bytes, recipe_id, created_at, reason, title, author, date, details)
+               VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)";
+    let (Packed { title, author, details, .. }, date) = (packed, packed.date.map(|date| date.0));
+    let values = params![
+        source_id,
+        snapshot_id,
+        raw.0,
+        raw_bytes,
+        conversion_key_id,
+        time.0,
+        Tag(reason),
+        title,
+        author,
+        date,
+        details
+    ];
     run(db, sql, values)?;
     Ok(db.last_insert_rowid())
 }
@@ -127,18 +161,24 @@ pub(crate) fn text(db: &Connection, version_id: i64) -> Result<(DocHash, String)
     Ok((hash, text.ok_or_else(|| Failure::Damaged(format!("snapshot {hash} no longer matches its hash")))?))
 }
 
-/// The text with this hash, if a version still has it.
+/// The text that has this hash, if a version still uses it.
 pub(crate) fn text_with(db: &Connection, hash: DocHash) -> Result<Option<String>> {
     uses_of(db, hash)?.first().map(|&(id, _)| Ok(text(db, id)?.1)).transpose()
 }
 
-fn details_json(db: &Connection, version_id: i64) -> Result<Vec<u8>> {
-    decompress(&scalar::<Vec<u8>>(db, "SELECT details FROM versions WHERE id = ?", [version_id])?)
+pub(super) fn details(db: &Connection, version_id: i64) -> Result<Details> {
+    Details::unpack(&scalar::<Vec<u8>>(db, "SELECT details FROM versions WHERE id = ?", [version_id])?)
 }
 
-pub(super) fn details(db: &Connection, version_id: i64) -> Result<Details> {
-    serde_json::from_slice(&details_json(db, version_id)?)
-        .map_err(|cause| Failure::Damaged(format!("a stored version does not parse ({cause})")))
+pub(super) fn set_details(db: &Connection, version_id: i64, details: &Details) -> Result<()> {
+    let Properties { author, date, .. } = &details.properties;
+    let sql = "UPDATE versions SET details = ?, author = ?, date = ? WHERE id = ?";
+    run(db, sql, params![details.packed()?, author, date.map(|date| date.0), version_id])
+}
+
+pub(crate) fn snapshot(db: &Connection, version_id: i64) -> Result<(DocHash, Snapshot)> {
+    let (hash, text) = text(db, version_id)?;
+    Ok((hash, Snapshot::new(text, layout(db, version_id)?)))
 }
 
 pub(crate) fn layout(db: &Connection, version_id: i64) -> Result<Layout> {
@@ -165,11 +205,11 @@ pub(crate) struct Stored {
 
 pub(crate) fn load(db: &Connection, version_id: i64) -> Result<Stored> {
     let (hash, text) = text(db, version_id)?;
-    let Details { layout, keywords, canonical_url, reader, diagnostics } = details(db, version_id)?;
+    let Details { layout, properties, diagnostics } = details(db, version_id)?;
     let sql = "SELECT title, raw_sha256, parser, parser_version, needs, options_digest
                FROM versions v JOIN recipes ON recipes.id = v.recipe_id WHERE v.id = ?";
     Ok(db.prepare_cached(sql)?.query_row([version_id], |row| {
-        let content = Content { text, layout, title: row.get(0)?, keywords, canonical_url, reader, diagnostics };
+        let content = Content { text, layout, title: row.get(0)?, properties, diagnostics };
         Ok(Stored { content, hash, raw: RawHash(row.get(1)?), conversion_key: checkpoints::conversion_key(row, 2)? })
     })?)
 }

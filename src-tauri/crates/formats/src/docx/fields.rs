@@ -1,7 +1,10 @@
 //! Fields show their result and never their code. A few kinds store no result, and Word draws one.
 
+use headwater_document::Anchor;
+
+use super::Document;
 use crate::{
-    ooxml::{File, Omission, is_on, number, symbols},
+    ooxml::{Omission, is_on, number, symbols},
     prose::PAGE_NUMBER,
     xml::Element,
 };
@@ -19,6 +22,8 @@ struct Field {
     /// The state of a check box or a drop-down list.
     choice: Option<String>,
     shows_result: bool,
+    /// Where its result starts in the paragraph's text.
+    start: usize,
 }
 
 impl Fields {
@@ -34,8 +39,8 @@ impl Fields {
         self.hiding > 0
     }
 
-    pub(super) fn begin(&mut self, form: Option<Element<'_>>) {
-        self.open.push(Field { code: String::new(), choice: form.and_then(choice), shows_result: false });
+    pub(super) fn begin(&mut self, form: Option<Element<'_>>, start: usize) {
+        self.open.push(Field { code: String::new(), choice: form.and_then(choice), shows_result: false, start });
         self.hiding += 1;
     }
 
@@ -53,8 +58,11 @@ impl Fields {
         }
     }
 
-    pub(super) fn end(&mut self, text: &mut String, file: &mut File<'_>) {
-        let Some(field) = self.open.pop().filter(|field| !field.shows_result) else { return };
+    pub(super) fn end(&mut self, text: &mut String, document: &mut Document<'_>) {
+        let Some(field) = self.open.pop() else { return };
+        if field.shows_result {
+            return document.anchors.extend(hyperlink(&field.code).and_then(|url| Anchor::new(text, field.start, url)));
+        }
         self.hiding -= 1;
         if self.hides_text() {
             return;
@@ -66,7 +74,7 @@ impl Fields {
             "SYMBOL" => text.extend(symbol(rest)),
             "MACROBUTTON" | "GOTOBUTTON" => text.push_str(first_word(rest).1),
             "EQ" => text.push_str(equation(rest)),
-            "LISTNUM" | "AUTONUM" | "AUTONUMLGL" | "AUTONUMOUT" => file.omit(Omission::FieldNumber),
+            "LISTNUM" | "AUTONUM" | "AUTONUMLGL" | "AUTONUMOUT" => document.file.omit(Omission::FieldNumber),
             _ => {}
         }
     }
@@ -83,6 +91,13 @@ fn first_word(code: &str) -> (&str, &str) {
     let code = code.trim();
     let (word, rest) = code.split_at(code.find([' ', '\\']).unwrap_or(code.len()));
     (word, rest.trim_start())
+}
+
+/// The target of a `HYPERLINK` field. One that starts with a switch leads to a bookmark.
+fn hyperlink(code: &str) -> Option<&str> {
+    let (name, rest) = first_word(code);
+    let target = rest.strip_prefix('"').map_or(first_word(rest).0, |quoted| quoted.split('"').next().unwrap_or(quoted));
+    name.eq_ignore_ascii_case("HYPERLINK").then_some(target)
 }
 
 fn counts_pages(code: &str) -> bool {

@@ -1,5 +1,7 @@
 //! Reads a paragraph's content: runs, equations, and the drawings anchored in it.
 
+use headwater_document::Anchor;
+
 use super::{
     story::{Story, holds_content},
     styles::Style,
@@ -23,14 +25,21 @@ impl Story<'_, '_> {
             }
             "oMath" => self.text.push_str(&math::text(element)),
             "oMathPara" => self.text.extend(["\n", &math::text(element), "\n"]),
+            "hyperlink" => {
+                let start = self.text.len();
+                element.children().for_each(|child| self.inline(child, style));
+                self.document
+                    .anchors
+                    .extend(self.links.url(element).and_then(|url| Anchor::new(&self.text, start, url)));
+            }
             "fldSimple" => {
-                self.fields.begin(None);
+                self.fields.begin(None, self.text.len());
                 self.fields.add_code(&element.attribute("instr").unwrap_or_default());
                 if element.find("t").is_some() {
                     self.fields.separate();
                 }
                 element.children().for_each(|child| self.inline(child, style));
-                self.fields.end(&mut self.text, &mut self.document.file);
+                self.fields.end(&mut self.text, self.document);
             }
             "subDoc" | "altChunk" => self.document.file.omit(Omission::ImportedContent),
             "AlternateContent" => alternative(element).into_iter().for_each(|branch| self.inline(branch, style)),
@@ -50,10 +59,10 @@ impl Story<'_, '_> {
             match child.name() {
                 "rPr" => {}
                 "fldChar" => match child.attribute("fldCharType").as_deref() {
-                    Some("begin") => self.fields.begin(child.child("ffData")),
+                    Some("begin") => self.fields.begin(child.child("ffData"), self.text.len()),
                     Some("separate") => self.fields.separate(),
-                    _ if hidden => self.fields.end(&mut String::new(), &mut self.document.file),
-                    _ => self.fields.end(&mut self.text, &mut self.document.file),
+                    _ if hidden => self.fields.end(&mut String::new(), self.document),
+                    _ => self.fields.end(&mut self.text, self.document),
                 },
                 "instrText" => self.fields.add_code(&child.text()),
                 _ if self.fields.hides_text() => {}

@@ -74,6 +74,7 @@ pub(super) fn write(out: &mut Builder, document: &mut Document<'_>, links: &Rela
                 continue;
             };
             let text = blocks::flatten(Story::new(document, &links).read(note));
+            out.links(document.anchors.drain(..));
             kind.note.write(out, &label, note.attribute("author").as_deref(), &text);
         }
     }

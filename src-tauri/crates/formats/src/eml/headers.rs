@@ -9,6 +9,8 @@ use crate::decode::decode;
 #[derive(Default)]
 pub(super) struct Head {
     subject: String,
+    sender: String,
+    date: String,
     lines: Vec<String>,
 }
 
@@ -31,6 +33,8 @@ impl Head {
             (true, subject) => out.heading(2, &format!("Forwarded message: {subject}")),
             (false, subject) => {
                 out.title(subject);
+                out.author(&self.sender);
+                out.date(&self.date);
                 out.heading(1, subject);
             }
         }
@@ -42,15 +46,18 @@ impl Head {
             Some(date) => date.to_rfc3339(),
             None => message.header_raw("Date").unwrap_or("").trim().to_owned(),
         };
+        let sender = people(message.from().into_iter());
         let fields = [
-            ("From", people(message.from().into_iter())),
+            ("From", sender.clone()),
             ("To", people(message.all_to())),
             ("Cc", people(message.all_cc())),
-            ("Date", date),
+            ("Date", date.clone()),
         ];
         let lines = fields.iter().filter(|(_, value)| !value.is_empty());
         Self {
             subject: message.subject().unwrap_or("").to_owned(),
+            sender,
+            date,
             lines: lines.map(|(name, value)| format!("{name}: {}", value.replace('\n', " "))).collect(),
         }
     }

@@ -17,6 +17,8 @@ const LICENCES: [&str; 4] = ["META-INF/rights.xml", "rights.xml", "META-INF/sinf
 
 pub(super) struct Book {
     pub(super) title: String,
+    pub(super) author: String,
+    pub(super) date: String,
     pub(super) chapters: Vec<Chapter>,
     /// The navigation document of EPUB 3, then the NCX of EPUB 2.
     pub(super) contents: Vec<String>,
@@ -70,9 +72,11 @@ impl Book {
         }
         let navigation = items().find(|&item| has(item, "properties", "nav"));
         let ncx = items().find(|&item| has(item, "media-type", "dtbncx"));
-        let title = xml.root().child("metadata").and_then(|metadata| metadata.find("title"));
+        let stated = |name: &str| Some(xml.root().child("metadata")?.find(name)?.text().into_owned());
         Ok(Self {
-            title: title.map(|title| title.text().into_owned()).unwrap_or_default(),
+            title: stated("title").unwrap_or_default(),
+            author: stated("creator").unwrap_or_default(),
+            date: stated("date").unwrap_or_default(),
             chapters,
             contents: navigation.into_iter().chain(ncx).filter_map(target).collect(),
             has_pictures: items().any(is_picture),

@@ -1,7 +1,9 @@
 //! Reads a page's metadata.
 
 use encoding_rs::Encoding;
+use headwater_document::{Builder, LinkSpan};
 use scraper::node::Element;
+use url::Url;
 
 use super::{
     element::{Node, attribute, element, has_word, is, text_of},
@@ -10,6 +12,17 @@ use super::{
 
 /// Browsers promise 1 KiB, but honour later declarations too, and pages rely on it.
 const DECLARATION_BYTES: usize = 8 * 1024;
+/// The names of `meta` elements, the most trusted first.
+const AUTHORS: [&str; 4] = ["author", "dc.creator", "dcterms.creator", "citation_author"];
+const DATES: [&str; 7] = [
+    "article:published_time",
+    "datePublished",
+    "date",
+    "dc.date",
+    "dcterms.date",
+    "dcterms.created",
+    "dcterms.modified",
+];
 
 pub(super) fn charset(bytes: &[u8]) -> Option<&'static Encoding> {
     let start = parse(&String::from_utf8_lossy(&bytes[..bytes.len().min(DECLARATION_BYTES)])).ok()?;
@@ -26,10 +39,31 @@ pub(super) fn title(root: Node<'_>) -> String {
     title.map(|(node, _)| text_of(node)).unwrap_or_default()
 }
 
-/// Returns the URL as it is written. Only the engine knows the page's own address, which a relative URL needs.
-pub(super) fn canonical_url(root: Node<'_>) -> Option<String> {
-    let (_, link) = named(root, "link").find(|(_, link)| has_word(link, "rel", &["canonical"]))?;
-    Some(attribute(link, "href")?.trim().to_owned())
+/// The canonical URL stays as it is written. Only the engine knows the page's own address, which a relative URL needs.
+pub(super) fn write_properties(root: Node<'_>, out: &mut Builder) {
+    let canonical = named(root, "link").find(|(_, link)| has_word(link, "rel", &["canonical"]));
+    out.properties().canonical_url = canonical.and_then(|(_, link)| Some(attribute(link, "href")?.trim().to_owned()));
+    let metas: Vec<&Element> = named(root, "meta").map(|(_, meta)| meta).collect();
+    let stated = |name: &'static str| {
+        let is_it =
+            move |meta: &&&Element| ["name", "property", "itemprop"].iter().any(|key| has_word(meta, key, &[name]));
+        metas.iter().filter(is_it).filter_map(|meta| attribute(meta, "content"))
+    };
+    AUTHORS.into_iter().flat_map(stated).for_each(|author| out.author(author));
+    DATES.into_iter().flat_map(stated).for_each(|date| out.date(date));
+}
+
+/// Makes relative links start from the page's `base` element, if it has one.
+pub(super) fn apply_base(root: Node<'_>, links: &mut [LinkSpan]) {
+    let Some(base) = named(root, "base").find_map(|(_, base)| attribute(base, "href")) else { return };
+    let (absolute, folder) = (Url::parse(base), &base[..base.rfind('/').map_or(0, |at| at + 1)]);
+    for link in links.iter_mut().filter(|link| Url::parse(&link.url).is_err()) {
+        match absolute.as_ref().ok().filter(|base| base.scheme().starts_with("http")).map(|base| base.join(&link.url)) {
+            Some(Ok(url)) => link.url = url.into(),
+            None if absolute.is_err() && !link.url.starts_with('/') => link.url.insert_str(0, folder),
+            _ => {}
+        }
+    }
 }
 
 pub(super) fn loads_content(root: Node<'_>) -> bool {

@@ -1,9 +1,9 @@
 //! Writes elements as headings, paragraphs, lists, code and tables.
 
-use std::collections::HashSet;
+use std::{cell::RefCell, collections::HashSet};
 
 use ego_tree::NodeId;
-use headwater_document::{Builder, Locator, LocatorKind};
+use headwater_document::{Anchor, Builder, Locator, LocatorKind};
 use scraper::node::Element;
 
 use super::{
@@ -18,7 +18,7 @@ const LANGUAGE_WRAPPERS: usize = 2;
 
 /// If `fragments` is set, each heading sets the locator.
 pub(super) fn write(parts: &[Node<'_>], left_out: &HashSet<NodeId>, fragments: bool, out: &mut Builder) {
-    let mut writer = Writer { flow: Flow::new(out), left_out, fragments };
+    let mut writer = Writer { flow: Flow::new(out), left_out, fragments, gathered_links: RefCell::default() };
     for &part in parts {
         writer.node(part);
         writer.flow.block();
@@ -29,6 +29,8 @@ struct Writer<'a> {
     flow: Flow<'a>,
     left_out: &'a HashSet<NodeId>,
     fragments: bool,
+    /// The links in the text that was last gathered for a heading, a table or an item.
+    gathered_links: RefCell<Vec<Anchor>>,
 }
 
 impl Writer<'_> {
@@ -42,7 +44,18 @@ impl Writer<'_> {
             Kind::Inline => {
                 let (before, after) = marks(node, element, &self.flow.text);
                 self.flow.text.push_str(before);
-                self.children(node);
+                let start = self.flow.text.len();
+                match href(element) {
+                    // A link around whole blocks, such as a card, goes by its first line.
+                    Some(url) if self.holds_blocks(node) => {
+                        self.flow.links(Vec::from_iter(Anchor::new(&self.plain_text(node), 0, url)));
+                        self.children(node);
+                    }
+                    url => {
+                        self.children(node);
+                        url.into_iter().for_each(|url| self.flow.link(start, url));
+                    }
+                }
                 self.flow.text.push_str(after);
             }
             // Two breaks in a row are how many pages end a paragraph.
@@ -63,11 +76,13 @@ impl Writer<'_> {
             }
             Kind::Code => {
                 let code = self.text(node, true);
+                self.gathered_links.take();
                 self.flow.block().code(language(node).unwrap_or(""), &code);
             }
             Kind::Formula => self.flow.text.push_str(&math::formula(node)),
             Kind::Block if list::is_typed_item(node, element) => {
                 let item = list::typed_item(element, &self.text(node, false));
+                self.flow.links(self.gathered_links.take());
                 self.flow.loose_item(item);
             }
             Kind::Table if table::holds_data(node) => self.table(node),
@@ -86,12 +101,13 @@ impl Writer<'_> {
     }
 
     fn heading(&mut self, node: Node<'_>, level: u8) {
-        let name = self.text(node, false);
+        let (name, links) = (self.text(node, false), self.gathered_links.take());
         // A heading that was never closed holds the paragraphs after it.
         if node.children().filter_map(element).filter(|child| child.name() == "p").count() > 1 {
             return self.children(node);
         }
         let out = self.flow.block();
+        out.links(links);
         if self.fragments && !name.trim().is_empty() {
             out.locate(fragment(node).map(|id| Locator::new(LocatorKind::Fragment, id)));
         }
@@ -105,6 +121,7 @@ impl Writer<'_> {
         let caption = table::caption(node).map(|caption| self.text(caption, false));
         let rows = table::grid(node, |cell| self.text(cell, false));
         let out = self.flow.block();
+        out.links(self.gathered_links.take());
         out.paragraph(&caption.unwrap_or_default());
         out.table(&rows);
     }
@@ -113,6 +130,17 @@ impl Writer<'_> {
         let mut text = String::new();
         self.gather(node, verbatim, &mut text);
         text
+    }
+
+    fn plain_text(&self, node: Node<'_>) -> String {
+        let text = self.text(node, false);
+        self.gathered_links.take();
+        text
+    }
+
+    fn holds_blocks(&self, node: Node<'_>) -> bool {
+        let mut inside = node.descendants().filter_map(|inner| self.shown(inner));
+        inside.any(|(_, kind)| matches!(kind, Kind::Block | Kind::Heading(_) | Kind::List))
     }
 
     fn gather(&self, node: Node<'_>, verbatim: bool, text: &mut String) {
@@ -127,7 +155,11 @@ impl Writer<'_> {
                 (_, Some((element, Kind::Inline))) => {
                     let (before, after) = marks(child, element, text);
                     text.push_str(before);
+                    let start = text.len();
                     self.gather(child, verbatim, text);
+                    self.gathered_links
+                        .borrow_mut()
+                        .extend(href(element).and_then(|url| Anchor::new(text, start, url)));
                     text.push_str(after);
                 }
                 _ => {
@@ -142,6 +174,10 @@ impl Writer<'_> {
     fn shown<'n>(&self, node: Node<'n>) -> Option<(&'n Element, Kind)> {
         element(node).filter(|_| !self.left_out.contains(&node.id())).map(|element| (element, kind(node, element)))
     }
+}
+
+fn href(element: &Element) -> Option<&str> {
+    (element.name() == "a").then(|| attribute(element, "href"))?
 }
 
 fn push_running(text: &mut String, run: &str) {

@@ -27,7 +27,7 @@ fn a_tiny_page_is_kept_whole() {
     let content = read("<title>Note</title><link rel=canonical href=https://example.com/a>Shut <b>the</b>\nvalve.");
     assert_eq!(content.text, "Shut the valve.");
     assert_eq!(content.title.as_deref(), Some("Note"));
-    assert_eq!(content.canonical_url.as_deref(), Some("https://example.com/a"));
+    assert_eq!(content.properties.canonical_url.as_deref(), Some("https://example.com/a"));
 }
 
 #[test]

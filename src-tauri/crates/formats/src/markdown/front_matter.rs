@@ -10,11 +10,11 @@ pub(super) fn split(text: &str) -> (&str, &str) {
     fenced(text, "---", ':').or_else(|| fenced(text, "+++", '=')).unwrap_or(("", text))
 }
 
-pub(super) fn title(fields: &str) -> Option<String> {
+pub(super) fn field(fields: &str, name: &str) -> Option<String> {
     let mut lines = fields.lines();
     let value = lines.find_map(|line| {
         let (key, value) = line.split_once([':', '='])?;
-        key.trim_end().eq_ignore_ascii_case("title").then(|| value.trim())
+        key.trim_end().eq_ignore_ascii_case(name).then(|| value.trim())
     })?;
     let quoted = |quote: char| Some(value.strip_prefix(quote)?.rsplit_once(quote)?.0);
     Some(if let Some(inner) = quoted('"') {
@@ -25,6 +25,13 @@ pub(super) fn title(fields: &str) -> Option<String> {
         let first = if value.starts_with(['>', '|']) { "" } else { value };
         std::iter::once(first).chain(lines.take_while(|line| line.starts_with(' '))).collect()
     })
+}
+
+/// Joins the items of a list, be it in brackets or on lines of their own.
+pub(super) fn names(value: &str) -> String {
+    let items =
+        value.split(" - ").flat_map(|item| item.split(',')).map(|item| item.trim_matches([' ', '[', ']', '"', '\'']));
+    items.filter(|item| !item.is_empty()).collect::<Vec<_>>().join(", ")
 }
 
 /// Returns the values of the fields that describe the note. Only their words matter, so a list keeps its punctuation.

@@ -3,7 +3,7 @@
 use std::mem::take;
 
 use headwater_document::{Builder, Diagnostic};
-use pulldown_cmark::{CodeBlockKind, Event, Options, Parser, Tag, TagEnd, TextMergeWithOffset};
+use pulldown_cmark::{CodeBlockKind, Event, LinkType, Options, Parser, Tag, TagEnd, TextMergeWithOffset};
 
 use super::inline::{self, Tags};
 use crate::{
@@ -15,8 +15,14 @@ use crate::{
 const OPTIONS: Options = Options::ENABLE_TABLES.union(Options::ENABLE_FOOTNOTES).union(Options::ENABLE_MATH);
 
 pub(super) fn write(markdown: &str, out: &mut Builder) -> Result<(), Diagnostic> {
-    let mut writer =
-        Writer { flow: Flow::new(out), language: None, rows: Vec::new(), quotes: 0, tags: Tags::of(markdown) };
+    let mut writer = Writer {
+        flow: Flow::new(out),
+        language: None,
+        rows: Vec::new(),
+        quotes: 0,
+        link: None,
+        tags: Tags::of(markdown),
+    };
     let mut cell_end = 0;
     for (event, source) in TextMergeWithOffset::new(Parser::new_ext(markdown, OPTIONS).into_offset_iter()) {
         let text = &mut writer.flow.text;
@@ -53,6 +59,8 @@ struct Writer<'a> {
     language: Option<String>,
     rows: Vec<Vec<String>>,
     quotes: usize,
+    /// Where the text of the open link starts, and its target.
+    link: Option<(usize, String)>,
     tags: Tags,
 }
 
@@ -72,6 +80,10 @@ impl Writer<'_> {
             Tag::Paragraph if self.quotes > 0 => self.flow.text.push_str("> "),
             Tag::List(first) => {
                 self.flow.open_list(first.and_then(|number| number.try_into().ok()).map(Counter::decimal))
+            }
+            Tag::Link { link_type, dest_url, .. } => {
+                let scheme = if *link_type == LinkType::Email { "mailto:" } else { "" };
+                self.link = Some((self.flow.text.len(), format!("{scheme}{dest_url}")));
             }
             Tag::Item => self.flow.open_item(None),
             Tag::FootnoteDefinition(label) => self.flow.text.extend(["[", label, "] "]),
@@ -103,6 +115,7 @@ impl Writer<'_> {
                     self.flow.block().paragraph(&markup);
                 }
             }
+            TagEnd::Link => self.link.take().into_iter().for_each(|(start, url)| self.flow.link(start, &url)),
             TagEnd::BlockQuote(_) => self.quotes -= 1,
             TagEnd::List(_) => self.flow.close_list(),
             TagEnd::Table => self.flow.block().table(&take(&mut self.rows)),

@@ -57,8 +57,8 @@ fn front_matter_gives_the_title_and_no_text() {
 #[test]
 fn tags_aliases_and_a_description_are_keywords() {
     let fields = "---\nTags: [pumps]\ndraft: true\naliases:\n- Oil: a guide\ndescription: >\n  Yearly\nid: 7\n---";
-    assert_eq!(read(&format!("{fields}\nText")).keywords.unwrap(), "[pumps]\n- Oil: a guide\nYearly");
-    assert_eq!(read("---\ntags:\nid: 7\n---\nText").keywords, None);
+    assert_eq!(read(&format!("{fields}\nText")).properties.keywords.unwrap(), "[pumps]\n- Oil: a guide\nYearly");
+    assert_eq!(read("---\ntags:\nid: 7\n---\nText").properties.keywords, None);
 }
 
 #[test]

@@ -1,5 +1,7 @@
 //! Reads a paragraph's content: text, fields, notes, and the drawings anchored in it.
 
+use headwater_document::Anchor;
+
 use super::{COMMENTS, NOTE_KINDS, Note, Reader, forms, owned, styles::Style};
 use crate::{
     ooxml::{
@@ -42,7 +44,11 @@ impl Reader<'_> {
                 let style = self.styles.of("text", element).over(style);
                 self.inside(element, &style, line);
             }
-            "a" | "meta" => self.inside(element, style, line),
+            "a" | "meta" => {
+                let start = line.text.len();
+                self.inside(element, style, line);
+                self.anchors.extend(element.attribute("href").and_then(|url| Anchor::new(&line.text, start, &url)));
+            }
             _ if !self.open_deletions.is_empty() => {}
             "annotation" => _ = self.note(COMMENTS, element, None),
             _ if style.hidden == Some(true) => self.hide(element),

@@ -1,5 +1,7 @@
 //! DrawingML: the text of shapes, and the graphics that a document or a slide can hold.
 
+use headwater_document::Anchor;
+
 use super::{File, Omission, Relationships, alternative, blocks::Block, chart, diagram, math, symbols};
 use crate::xml::Element;
 
@@ -15,6 +17,22 @@ pub(crate) fn paragraph(paragraph: Element<'_>) -> String {
         }
     }
     text
+}
+
+/// The hyperlinks in the text of all shapes under `root`.
+pub(crate) fn anchors(root: Element<'_>, links: &Relationships) -> Vec<Anchor> {
+    let url = |run: Element<'_>| links.url(run.at(&["rPr", "hlinkClick"])?);
+    let mut anchors = Vec::new();
+    for paragraph in root.descendants().filter(|inner| inner.is("p") && inner.children().any(|run| url(run).is_some()))
+    {
+        let (runs, mut line): (Vec<_>, _) = (paragraph.children().collect(), String::new());
+        for same in runs.chunk_by(|&a, &b| url(a) == url(b)) {
+            let start = line.len();
+            same.iter().for_each(|&one| if one.is("br") { line.push('\n') } else { run(one, &mut line) });
+            anchors.extend(url(same[0]).and_then(|url| Anchor::new(&line, start, url)));
+        }
+    }
+    anchors
 }
 
 pub(crate) fn text(body: Element<'_>) -> String {

@@ -5,7 +5,7 @@ use headwater_document::{Builder, Code, Content, Diagnostic, limits};
 use super::{Omission, Relationships, omissions::Omissions};
 use crate::{
     package::{Package, damaged},
-    xml::Xml,
+    xml::{Element, Xml},
 };
 
 /// What programs write when the author gave no title.
@@ -96,11 +96,17 @@ impl<'a> File<'a> {
         })
     }
 
-    pub(crate) fn title(&mut self) -> Option<String> {
-        let part = self.top.of_kind("core-properties")?.to_owned();
-        let properties = self.optional(&part)?;
-        let title = properties.root().child("title")?.text();
-        (!STOCK_TITLES.contains(&title.trim())).then(|| title.into_owned())
+    pub(crate) fn write_properties(&mut self, out: &mut Builder) {
+        let part = self.top.of_kind("core-properties").map(str::to_owned);
+        let Some(properties) = part.and_then(|part| self.optional(&part)) else { return };
+        let stated = |name: &str| properties.root().child(name).map(Element::text).unwrap_or_default();
+        if !STOCK_TITLES.contains(&stated("title").trim()) {
+            out.title(&stated("title"));
+        }
+        out.author(&stated("creator"));
+        // The date of creation is often that of a template.
+        out.date(&stated("modified"));
+        out.date(&stated("created"));
     }
 
     pub(crate) fn omit(&mut self, omission: Omission) {

@@ -25,6 +25,15 @@ pub(super) struct Block {
     /// The block runs in another direction than the page's main text.
     pub aside: bool,
     pub lists: u8,
+    /// A box for each row of a table.
+    pub row_boxes: Vec<Bounds>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(super) struct Table {
+    pub rows: Vec<Vec<String>>,
+    /// The extent of each row's words.
+    pub extents: Vec<Bounds>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -40,8 +49,9 @@ pub(super) enum Kind {
 }
 
 impl Block {
-    pub(super) fn table(rows: Vec<Vec<String>>, bounds: Bounds) -> Self {
-        Self { kind: Kind::Table(rows), boxes: vec![bounds], ..Self::default() }
+    pub(super) fn table(Table { rows, extents }: Table, bounds: Bounds) -> Self {
+        let row_boxes = extents.iter().map(|row| Bounds { left: bounds.left, right: bounds.right, ..*row }).collect();
+        Self { kind: Kind::Table(rows), boxes: vec![bounds], row_boxes, ..Self::default() }
     }
 
     pub(super) fn is_prose(&self) -> bool {

@@ -74,7 +74,9 @@ impl Layout {
             let mut blocks = tagged::blocks(frame).unwrap_or_else(|| paragraphs::by_position(&frame.words));
             for block in &mut blocks {
                 block.aside = index > 0;
-                block.boxes.iter_mut().for_each(|bounds| *bounds = frame.fraction_of_page(*bounds));
+                for bounds in block.boxes.iter_mut().chain(&mut block.row_boxes) {
+                    *bounds = frame.fraction_of_page(*bounds);
+                }
             }
             page.append(&mut blocks);
         }

@@ -23,6 +23,8 @@ pub(super) struct Page {
     /// Horizontal and vertical lines.
     pub rules: Vec<Bounds>,
     pub pictures: Vec<Bounds>,
+    /// The area and the URL of each link.
+    pub links: Vec<(Bounds, String)>,
     /// The number of curved or slanted strokes, which tell a drawing from a border.
     pub curves: usize,
     /// Some of the page could not be read.

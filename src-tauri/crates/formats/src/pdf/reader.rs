@@ -1,5 +1,6 @@
 //! Reads pages with hayro. Layout does not depend on hayro.
 
+mod annotations;
 mod device;
 mod fields;
 mod fonts;
@@ -35,7 +36,7 @@ use hayro::{
 use headwater_document::Diagnostic;
 
 use self::{device::Recorder, fonts::Fonts, marks::Marks, structure::Structure};
-use super::{geometry::Bounds, outline::text_string, page::Page, problems, tags::Mark};
+use super::{geometry::Bounds, outline::text_string, page::Page, problems, tags::Mark, write::Info};
 
 pub(super) struct File<'p> {
     pub pdf: syntax::Pdf,
@@ -68,8 +69,18 @@ impl<'p> File<'p> {
         self.pdf.pages().len()
     }
 
-    pub(super) fn title(&self) -> Option<String> {
-        text_string(self.pdf.metadata().title.as_deref()?)
+    pub(super) fn info(&self) -> Info {
+        let metadata = self.pdf.metadata();
+        let [title, author] = [&metadata.title, &metadata.author].map(|text| text_string(text.as_deref()?));
+        // Signing or stamping a file changes its date of modification, so that of its creation comes first.
+        let dates = [metadata.creation_date, metadata.modification_date].into_iter().flatten().map(|at| {
+            let (date, time) = (
+                format!("{:04}-{:02}-{:02}", at.year, at.month, at.day),
+                format!("{:02}:{:02}:{:02}", at.hour, at.minute, at.second),
+            );
+            format!("{date}T{time}{:+03}:{:02}", at.utc_offset_hour, at.utc_offset_minute)
+        });
+        Info { title, author, dates: dates.collect() }
     }
 
     pub(super) fn lost_pages(&self) -> usize {
@@ -137,6 +148,7 @@ fn read<'a>(source: &syntax::page::Page<'a>, cache: &InterpreterCache<'a>, share
     if ambiguous || has_values {
         page.glyphs.iter_mut().for_each(|glyph| glyph.mark = Mark::Untagged);
     }
+    page.links = annotations::links(source.raw(), to_page);
     page.elements = structure.elements.clone();
     page.damaged = font_failed.load(Ordering::Relaxed) || !whole;
     page

@@ -6,5 +6,6 @@ mod fields;
 mod file;
 mod headings;
 mod ocr;
+mod properties;
 mod reading;
 mod tags;

@@ -1,6 +1,6 @@
 //! Writes the blocks of all pages as one document.
 
-use headwater_document::{Builder, ListItem, Locator, LocatorKind, Rect};
+use headwater_document::{Anchor, Builder, ListItem, Locator, LocatorKind, Rect};
 
 use super::{
     block::{Block, Kind},
@@ -20,14 +20,32 @@ const LOWEST_TITLE: f32 = 0.6;
 const PLACEHOLDER_TITLES: [&str; 6] =
     ["untitled", "microsoft word -", "microsoft powerpoint -", "powerpoint presentation", "slide 1", "document1"];
 
-pub(super) fn document(mut pages: Vec<Vec<Block>>, outline: &[Entry], title: Option<String>) -> Builder {
+/// What a file's properties say.
+#[derive(Default)]
+pub(super) struct Info {
+    pub title: Option<String>,
+    pub author: Option<String>,
+    /// The dates in RFC 3339, the most telling first.
+    pub dates: Vec<String>,
+}
+
+/// `links` holds those of each page.
+pub(super) fn document(
+    mut pages: Vec<Vec<Block>>,
+    outline: &[Entry],
+    info: Info,
+    mut links: Vec<Vec<Anchor>>,
+) -> Builder {
     hyphens::resolve(&mut pages);
     code::detect(&mut pages);
     headings::detect(&mut pages);
     let mut out = Builder::new();
-    if let Some(title) = title.filter(|title| is_real_title(title)).as_deref().or_else(|| largest_heading(&pages)) {
+    if let Some(title) = info.title.filter(|title| is_real_title(title)).as_deref().or_else(|| largest_heading(&pages))
+    {
         out.title(title);
     }
+    out.author(&info.author.unwrap_or_default());
+    info.dates.iter().for_each(|date| out.date(date));
     let starts = headings::anchor(&mut pages, outline);
     // One bookmark says nothing of how a document is divided.
     let outlined = starts.len() > 1;
@@ -35,6 +53,7 @@ pub(super) fn document(mut pages: Vec<Vec<Block>>, outline: &[Entry], title: Opt
     let mut level = 0;
     for (page, blocks) in pages.iter().enumerate() {
         out.locate(Some(Locator::new(LocatorKind::Page, page + 1)));
+        out.links(links.get_mut(page).map(std::mem::take).unwrap_or_default());
         let mut index = 0;
         while let Some(block) = blocks.get(index) {
             let mut titled = false;
@@ -55,7 +74,12 @@ pub(super) fn document(mut pages: Vec<Vec<Block>>, outline: &[Entry], title: Opt
                 Kind::Heading(own) if !outlined => out.heading(*own, &block.text),
                 Kind::Heading(own) => out.heading_line(if titled { *own } else { level + 1 }, &block.text),
                 Kind::Code(lines) => out.code("", lines),
-                Kind::Table(rows) => out.table(rows),
+                Kind::Table(rows) => {
+                    let is_written = |row: &[String]| row.iter().any(|cell| !cell.trim().is_empty());
+                    let written = rows.iter().zip(&block.row_boxes).filter(|(row, _)| is_written(row));
+                    out.place_rows(written.map(|(_, &bounds)| rect(bounds)));
+                    out.table(rows);
+                }
             }
             index += group.len();
         }
@@ -109,7 +133,11 @@ fn list(blocks: &[Block]) -> Vec<ListItem> {
 fn boxes(blocks: &[Block]) -> Vec<Rect> {
     let all: Vec<Bounds> = blocks.iter().flat_map(|block| block.boxes.iter().copied()).collect();
     let columns = all.chunk_by(|&a, &b| !starts_column(a, b)).map(|column| Bounds::around(column.iter().copied()));
-    columns.map(|Bounds { left, top, right, bottom }| Rect { left, top, right, bottom }).collect()
+    columns.map(rect).collect()
+}
+
+fn rect(Bounds { left, top, right, bottom }: Bounds) -> Rect {
+    Rect { left, top, right, bottom }
 }
 
 fn starts_column(before: Bounds, next: Bounds) -> bool {

@@ -5,14 +5,15 @@ mod styles;
 mod table;
 mod value;
 
-use headwater_document::Diagnostic;
+use headwater_document::{Anchor, Diagnostic};
+use styles::Styles;
 
 use super::Book;
 use crate::{
+    odt,
     package::{Package, damaged, needs_password},
     xml::Xml,
 };
-use styles::Styles;
 
 const MEDIA_TYPE: &[u8] = b"application/vnd.oasis.opendocument.spreadsheet";
 const CONTENT: &str = "content.xml";
@@ -32,11 +33,11 @@ pub(super) fn read(mut package: Package<'_>, book: &mut Book) -> Result<(), Diag
     let body = content.root().at(&["body", "spreadsheet"]).ok_or_else(|| damaged("it holds no spreadsheet"))?;
     let shared = package.has("styles.xml").then(|| package.xml("styles.xml")).transpose()?;
     let styles = Styles::read(shared.iter().map(Xml::root).chain([content.root()]));
-    if let Some(meta) = package.optional_xml("meta.xml")? {
-        book.out.title(&meta.root().at(&["meta", "title"]).map(|title| title.text()).unwrap_or_default());
-    }
+    odt::write_properties(&mut package, &mut book.out)?;
     for element in body.all("table") {
         let sheet = table::read(element, &styles, &mut package, book)?;
+        let links = element.descendants().filter(|inner| inner.is("a"));
+        book.out.links(links.filter_map(|link| Anchor::new(&link.text(), 0, &link.attribute("href")?)));
         book.add(sheet)?;
     }
     Ok(())

@@ -3,13 +3,13 @@
 mod cells;
 mod notes;
 
-use std::borrow::Cow;
+use std::{borrow::Cow, collections::HashMap};
 
-use headwater_document::Diagnostic;
+use headwater_document::{Anchor, Diagnostic};
 
-use super::{Book, Sheet, format::Styles};
+use super::{Book, Sheet, format::Styles, grid::Area};
 use crate::{
-    ooxml::{File, Kind, Omission, flag},
+    ooxml::{File, Kind, Omission, Relationships, flag},
     package::damaged,
     xml::Element,
 };
@@ -24,7 +24,7 @@ struct Shared {
 pub(super) fn read(bytes: &[u8], book: &mut Book) -> Result<(), Diagnostic> {
     let (mut file, main, links) = File::open(bytes, Kind::WORKBOOK)?;
     let workbook = main.root();
-    book.out.title(&file.title().unwrap_or_default());
+    file.write_properties(&mut book.out);
     let strings = links.of_kind("sharedStrings").and_then(|part| file.optional(part));
     let strings = strings.map(|xml| xml.root().all("si").map(|item| string(item).into()).collect());
     let mut styles =
@@ -44,7 +44,9 @@ pub(super) fn read(bytes: &[u8], book: &mut Book) -> Result<(), Diagnostic> {
             continue;
         };
         cells::read(xml.root(), &mut shared, &mut sheet, book)?;
-        notes::read(&mut file, part, xml.root(), &mut sheet)?;
+        let links = file.relationships(part);
+        notes::read(&mut file, &links, xml.root(), &mut sheet)?;
+        book.out.links(anchors(xml.root(), &links, &sheet));
         for _ in xml.root().all("oleObjects").flat_map(Element::children) {
             file.omit(Omission::EmbeddedObject);
         }
@@ -53,6 +55,16 @@ pub(super) fn read(bytes: &[u8], book: &mut Book) -> Result<(), Diagnostic> {
     }
     book.omissions = file.close()?;
     Ok(())
+}
+
+fn anchors(root: Element<'_>, links: &Relationships, sheet: &Sheet) -> Vec<Anchor> {
+    let target = |link: Element<'_>| {
+        let area = Area::parse(&link.attribute("ref")?)?;
+        Some(((area.top, area.left), links.url(link)?))
+    };
+    let urls: HashMap<(u32, u32), &str> =
+        root.all("hyperlinks").flat_map(Element::children).filter_map(target).collect();
+    sheet.cells.iter().filter_map(|cell| Anchor::new(&cell.text, 0, urls.get(&(cell.row, cell.column))?)).collect()
 }
 
 fn styles(root: Element<'_>) -> Styles {

@@ -1,8 +1,10 @@
+use std::ops::Range;
+
 use headwater_document::{CancellationToken, Error, OrLog, Result};
 use rayon::{ThreadPool, ThreadPoolBuilder, prelude::*};
 use thread_priority::{ThreadPriority, set_current_thread_priority};
 
-use super::{Embedder, Piece, mean_vector, normalised, prefixes::Prefixes, split};
+use super::{Embedder, Passage, Piece, Urgency, mean_vector, normalised, prefixes::Prefixes, split};
 use crate::{ModelSetting, local::Model};
 
 pub(super) struct Local {
@@ -26,25 +28,26 @@ impl Local {
         let model = Model::open(setting)?;
         let prefixes = Prefixes::of(setting, model.spec.prompts.clone());
         let context = model.spec.context.min(setting.context_tokens.map_or(usize::MAX, |tokens| tokens as usize));
-        let background = ThreadPoolBuilder::new().start_handler(|_| lower_priority()).build().map_err(Error::internal)?;
+        let background =
+            ThreadPoolBuilder::new().start_handler(|_| lower_priority()).build().map_err(Error::internal)?;
         Ok(Self { model, prefixes, context, background })
     }
 
     /// Each piece goes through the model alone. On a CPU a batch gains nothing and pays for its padding,
     /// and this way every step of the model uses all cores.
-    fn embed(&self, prefix: &str, texts: &[&str], stop: &CancellationToken) -> Result<Vec<Vec<Piece>>> {
-        let tokens = |text: &str| self.model.tokens(&format!("{prefix}{text}"));
-        let pieces = |text: &&str| {
-            let spans = split::to_fit(text, self.context, |piece| Ok(tokens(piece)?.len()))?;
+    fn embed(&self, prefix: &str, passages: &[Passage<'_>], stop: &CancellationToken) -> Result<Vec<Vec<Piece>>> {
+        let pieces = |passage: &Passage<'_>| {
+            let tokens = |span: &Range<usize>| self.model.tokens(&passage.input(prefix, span));
+            let spans = split::to_fit(passage.text, self.context, |span| Ok(tokens(span)?.len()))?;
             let vectors = spans.into_par_iter().map(|span| {
                 if stop.is_cancelled() {
                     return Err(Error::stopped());
                 }
-                Ok(Piece { vector: normalised(self.model.vector(&tokens(&text[span.clone()])?)?)?, span })
+                Ok(Piece { vector: normalised(self.model.vector(&tokens(&span)?)?)?, span })
             });
             vectors.collect()
         };
-        texts.par_iter().map(pieces).collect()
+        passages.par_iter().map(pieces).collect()
     }
 }
 
@@ -53,11 +56,17 @@ impl Embedder for Local {
         8 * self.background.current_num_threads()
     }
 
-    fn passages(&self, texts: &[&str], stop: &CancellationToken) -> Result<Vec<Vec<Piece>>> {
-        self.background.install(|| self.embed(&self.prefixes.passage, texts, stop))
+    fn passages(
+        &self,
+        passages: &[Passage<'_>],
+        urgency: Urgency,
+        stop: &CancellationToken,
+    ) -> Result<Vec<Vec<Piece>>> {
+        let embed = || self.embed(&self.prefixes.passage, passages, stop);
+        if urgency == Urgency::Background { self.background.install(embed) } else { embed() }
     }
 
     fn query(&self, text: &str, stop: &CancellationToken) -> Result<Vec<f32>> {
-        mean_vector(self.embed(&self.prefixes.query, &[text], stop)?)
+        mean_vector(self.embed(&self.prefixes.query, &[text.into()], stop)?)
     }
 }

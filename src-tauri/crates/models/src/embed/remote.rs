@@ -8,7 +8,7 @@ use std::{
 use headwater_document::{CancellationToken, Error, ErrorCode, Remedy, Result};
 
 use super::{
-    Embedder, Piece,
+    Embedder, Passage, Piece, Urgency,
     context::{self, Context, SPECIAL_TOKENS},
     mean_vector, normalised,
     prefixes::Prefixes,
@@ -36,7 +36,7 @@ pub(super) struct Remote {
 type Part = (usize, Range<usize>);
 
 struct Job<'a> {
-    texts: &'a [&'a str],
+    passages: &'a [Passage<'a>],
     purpose: Purpose,
     prefix: &'a str,
     policy: RetryPolicy,
@@ -66,14 +66,20 @@ impl Remote {
 
     fn embed(&self, job: &Job<'_>) -> Result<Vec<Vec<Piece>>> {
         let taken = SPECIAL_TOKENS + split::guessed_tokens(job.prefix);
-        let longest = job.texts.iter().map(|text| split::guessed_tokens(text)).max().unwrap_or_default();
+        let size = |passage: &Passage<'_>, span: &Range<usize>| split::guessed_tokens(&passage.input("", span));
+        let longest = job
+            .passages
+            .iter()
+            .map(|passage| size(passage, &(0..passage.text.trim_end().len())))
+            .max()
+            .unwrap_or_default();
         let room = self.context_for(job, taken + longest)?.saturating_sub(taken).max(SPECIAL_TOKENS);
         let mut parts = Vec::new();
-        for (place, text) in job.texts.iter().enumerate() {
-            let spans = split::to_fit(text, room, |piece| Ok(split::guessed_tokens(piece)))?;
+        for (place, passage) in job.passages.iter().enumerate() {
+            let spans = split::to_fit(passage.text, room, |span| Ok(size(passage, span)))?;
             parts.extend(spans.into_iter().map(|span| (place, span)));
         }
-        let mut pieces = vec![Vec::new(); job.texts.len()];
+        let mut pieces = vec![Vec::new(); job.passages.len()];
         self.embed_parts(job, &parts, self.protocol().texts_a_request(), &mut pieces)?;
         self.check_dimensions(&pieces)?;
         Ok(pieces)
@@ -100,7 +106,7 @@ impl Remote {
 
     fn embed_parts(&self, job: &Job<'_>, parts: &[Part], at_once: usize, pieces: &mut [Vec<Piece>]) -> Result<()> {
         for batch in parts.chunks(at_once) {
-            let input = |(place, span): &Part| format!("{}{}", job.prefix, &job.texts[*place][span.clone()]);
+            let input = |(place, span): &Part| job.passages[*place].input(job.prefix, span);
             match (self.ask(job, &batch.iter().map(input).collect::<Vec<_>>()), batch) {
                 (Ok(vectors), _) => {
                     for ((place, span), vector) in batch.iter().cloned().zip(vectors) {
@@ -110,7 +116,7 @@ impl Remote {
                 // Servers do not say which text was too long.
                 (Err(Refusal::TooLong(_)), [_, _, ..]) => self.embed_parts(job, batch, 1, pieces)?,
                 (Err(Refusal::TooLong(_)), [(place, span)]) if span.len() > SMALLEST_PIECE => {
-                    let halves = split::evenly(&job.texts[*place][span.clone()], 2).into_iter();
+                    let halves = split::evenly(&job.passages[*place].text[span.clone()], 2).into_iter();
                     let halves = halves.map(|half| (*place, span.start + half.start..span.start + half.end));
                     self.embed_parts(job, &halves.collect::<Vec<_>>(), 1, pieces)?;
                 }
@@ -171,12 +177,18 @@ impl Embedder for Remote {
         self.protocol().texts_a_request().max(8)
     }
 
-    fn passages(&self, texts: &[&str], stop: &CancellationToken) -> Result<Vec<Vec<Piece>>> {
+    fn passages(
+        &self,
+        passages: &[Passage<'_>],
+        urgency: Urgency,
+        stop: &CancellationToken,
+    ) -> Result<Vec<Vec<Piece>>> {
         let prefix = &self.prefixes.passage;
-        let job = Job { texts, purpose: Purpose::Passage, prefix, policy: RetryPolicy::BACKGROUND, stop };
+        let policy = if urgency == Urgency::Background { RetryPolicy::BACKGROUND } else { RetryPolicy::INTERACTIVE };
+        let job = Job { passages, purpose: Purpose::Passage, prefix, policy, stop };
         self.embed(&job).or_else(|error| {
             if error.code == ErrorCode::Rejected {
-                self.embed(&Job { texts: &["check"], ..job }).map_err(as_model_fault)?;
+                self.embed(&Job { passages: &["check".into()], ..job }).map_err(as_model_fault)?;
             }
             Err(error)
         })
@@ -184,7 +196,8 @@ impl Embedder for Remote {
 
     fn query(&self, text: &str, stop: &CancellationToken) -> Result<Vec<f32>> {
         let prefix = &self.prefixes.query;
-        let job = Job { texts: &[text], purpose: Purpose::Query, prefix, policy: RetryPolicy::INTERACTIVE, stop };
+        let job =
+            Job { passages: &[text.into()], purpose: Purpose::Query, prefix, policy: RetryPolicy::INTERACTIVE, stop };
         mean_vector(self.embed(&job)?)
     }
 }

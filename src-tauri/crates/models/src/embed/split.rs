@@ -5,11 +5,15 @@ use std::ops::Range;
 use headwater_document::Result;
 
 /// The fewest pieces that each have a `size` of at most `limit`.
-pub(super) fn to_fit(text: &str, limit: usize, size: impl Fn(&str) -> Result<usize>) -> Result<Vec<Range<usize>>> {
+pub(super) fn to_fit(
+    text: &str,
+    limit: usize,
+    size: impl Fn(&Range<usize>) -> Result<usize>,
+) -> Result<Vec<Range<usize>>> {
     let mut count = 1;
     loop {
         let spans = evenly(text, count);
-        let largest = spans.iter().try_fold(0, |largest, span| size(&text[span.clone()]).map(|n| n.max(largest)))?;
+        let largest = spans.iter().try_fold(0, |largest, span| size(span).map(|n| n.max(largest)))?;
         if largest <= limit || count >= text.len() {
             return Ok(spans);
         }
@@ -58,7 +62,7 @@ mod tests {
     use super::*;
 
     fn pieces(text: &str, limit: usize) -> Vec<&str> {
-        let spans = to_fit(text, limit, |piece| Ok(piece.chars().count())).unwrap();
+        let spans = to_fit(text, limit, |span| Ok(text[span.clone()].chars().count())).unwrap();
         spans.into_iter().map(|span| &text[span]).collect()
     }
 

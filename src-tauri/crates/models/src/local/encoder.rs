@@ -32,7 +32,8 @@ struct Layer {
 impl Encoder {
     pub(super) fn load(config: &Config, file: &[u8]) -> Result<Self, String> {
         let (weights, width, wide) = (Weights::parse(file)?, config.hidden_size, config.intermediate_size);
-        let table = |name: &str, rows: usize| weights.get(&format!("embeddings.{name}_embeddings.weight"), &[rows, width]);
+        let table =
+            |name: &str, rows: usize| weights.get(&format!("embeddings.{name}_embeddings.weight"), &[rows, width]);
         // Layers that have the same input are multiplied as one.
         let linear = |names: &[String], from: usize, to: usize| -> Result<Linear, String> {
             let joined = |part: &str, shape: &[usize]| {
@@ -57,7 +58,8 @@ impl Encoder {
                 norm: norm(part("output"))?,
             })
         };
-        let mut positions = table("position", config.max_position_embeddings)?.split_off(config.first_position() * width);
+        let mut positions =
+            table("position", config.max_position_embeddings)?.split_off(config.first_position() * width);
         let token_types = table("token_type", config.type_vocab_size)?;
         positions.iter_mut().zip(token_types.iter().take(width).cycle()).for_each(|(x, y)| *x += y);
         Ok(Self {

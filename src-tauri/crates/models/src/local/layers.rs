@@ -4,7 +4,7 @@
 
 use rten_gemm::{GemmError, GemmExecutor, GemmInputA, GemmInputB, GemmOptions, PackedBMatrix, QuantParams};
 use rten_simd::SimdOp;
-use rten_tensor::{Matrix, NdTensorView, prelude::*};
+use rten_tensor::{Matrix, NdTensorView};
 use rten_vecmath::{MinMax, Normalize, NormalizeOptions, Softmax, Sum, SumSquareSub};
 
 type IntegerGemm = GemmExecutor<u8, i8, i32>;
@@ -110,4 +110,23 @@ pub(super) fn attention(projected: &[f32], width: usize, heads: usize) -> Result
         }
     }
     Ok(output)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_layer_in_integers_stays_near_one_in_floats_though_one_token_is_huge() {
+        let wave = |length: usize, step: f32| (0..length).map(|at| (at as f32 * step).sin()).collect::<Vec<_>>();
+        let (weights, mut input) = (wave(20 * 96, 0.7), wave(3 * 96, 0.71));
+        input[..96].iter_mut().for_each(|x| *x *= 1000.0);
+        let output = Linear::new(&weights, vec![0.5; 20]).apply(&input).unwrap();
+        for (token, found) in input.chunks(96).zip(output.chunks(20)) {
+            let exact = weights.chunks(96).map(|row| row.iter().zip(token).map(|(w, x)| w * x).sum::<f32>() + 0.5);
+            let (error, size) =
+                exact.zip(found).fold((0.0, 0.0), |(error, size), (a, b)| (error + (a - b).abs(), size + a.abs()));
+            assert!(error < 0.01 * size, "{error} of {size}");
+        }
+    }
 }

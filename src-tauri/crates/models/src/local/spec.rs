@@ -31,7 +31,9 @@ impl Config {
             return Err(format!("its {name} is {}", file[name]));
         }
         let config = Self::deserialize(file).map_err(|why| format!("{CONFIG} is not valid ({why})"))?;
-        if [config.positions(), config.hidden_size, config.intermediate_size].contains(&0) || config.hidden_size.checked_rem(config.num_attention_heads) != Some(0) {
+        if [config.positions(), config.hidden_size, config.intermediate_size].contains(&0)
+            || config.hidden_size.checked_rem(config.num_attention_heads) != Some(0)
+        {
             return Err(format!("the sizes in {CONFIG} do not fit together"));
         }
         Ok(config)

@@ -13,7 +13,7 @@ import { Section, Setting } from "../Setting";
 import { Installing } from "./Installing";
 import { ModelDialog } from "./ModelDialog";
 import { ModelError } from "./ModelError";
-import { JOBS, type Job, providersFor } from "./roles";
+import { BUILT_IN_NOTE, builtInFor, JOBS, type Job } from "./roles";
 
 export function Models() {
   return (
@@ -37,8 +37,8 @@ function ModelSetting({ job }: { job: Job }) {
   const [dialog, setDialog] = useState<"edit" | "off">();
   const isInstalling = useInstalling(job.role).isInstalling && dialog === undefined;
   const close = (): void => setDialog(undefined);
-  const builtIn = providersFor(job.role).find(({ api }) => api === "local");
-  const offer = `${job.purpose}${builtIn ? " The built-in model is a download of 90 MB, and text stays on this computer." : ""}`;
+  const builtIn = builtInFor(job.role);
+  const offer = builtIn ? `${job.purpose} ${BUILT_IN_NOTE}` : job.purpose;
   return (
     <>
       <Setting title={job.title} text={model ? summary(model) : offer}>

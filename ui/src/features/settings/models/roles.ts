@@ -46,3 +46,9 @@ export const JOBS: Job[] = [
 export function providersFor(role: Role): ModelProvider[] {
   return catalog.models.filter(({ roles }) => roles.some(([each]) => each === role));
 }
+
+export const BUILT_IN_NOTE = "The built-in model is a download of 90 MB, and text stays on this computer.";
+
+export function builtInFor(role: Role): ModelProvider | undefined {
+  return providersFor(role).find(({ api }) => api === "local");
+}

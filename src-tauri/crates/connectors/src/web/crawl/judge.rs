@@ -22,7 +22,7 @@ use crate::{
 /// This many pages diverted to one place show that it is a login page, whatever its name.
 const MANY: usize = 3;
 /// Past this size, bodies that wait for that verdict are dropped, and fetched again if they are wanted.
-const HELD_BYTES: usize = 32 << 20;
+pub(super) const HELD_BYTES: usize = 32 << 20;
 
 const SHELL_TEXT: usize = 200;
 
@@ -180,16 +180,16 @@ impl Crawl<'_, '_> {
         } else if is_start && was_served {
             Arc::make_mut(&mut self.scope).add_redirected(&target.url, &url);
         }
-        let item = match outcome {
+        let (item, state) = match outcome {
             Outcome::Read(page) => self.read(&target, key, *page, stands_in)?,
             Outcome::NotModified => {
                 let Some(state) = &target.state else { return Continue(()) };
                 self.follow_saved_links(&target);
-                listed_as(state)
+                (listed_as(state), Some(state.clone()))
             }
             Outcome::Refused(label, why) => {
                 self.follow_saved_links(&target);
-                Item { label: Some(Box::new(label)), ..Item::refused(key, why) }
+                (Item { label: Some(Box::new(label)), ..Item::refused(key, why) }, None)
             }
             Outcome::Gone(status) if self.web.secrets_are_missing => {
                 self.fail(&target, errors::not_found_without_secrets(status), true);
@@ -223,7 +223,7 @@ impl Crawl<'_, '_> {
         if is_excluded || !(self.takes(&url) || self.takes(&target.url)) {
             Continue(())
         } else if self.listed.insert(item.key.clone()) {
-            (self.sink)(Change::Seen(Item { exact: Some(target.url.as_str().into()), ..item }))
+            self.list(Item { exact: Some(target.url.as_str().into()), ..item }, target.key, state)
         } else {
             (self.sink)(Change::Duplicate(item.key, errors::duplicate(&id::source_id(&target.url))))
         }
@@ -246,7 +246,15 @@ impl Crawl<'_, '_> {
         }
     }
 
-    fn read(&mut self, target: &Target, key: String, mut page: Page, was_a_page: bool) -> ControlFlow<(), Item> {
+    /// Returns the item, and its state if that was saved.
+    fn read(
+        &mut self,
+        target: &Target,
+        key: String,
+        mut page: Page,
+        was_a_page: bool,
+    ) -> ControlFlow<(), (Item, Option<PageState>)> {
+        let text_hash = page.outline.as_ref().map(|outline| outline.text_hash);
         let is_emptied = target.state.as_ref().is_some_and(|state| state.loss_in(&page) >= NEARLY_ALL);
         let outline = page.outline.take().unwrap_or_default();
         // Such a page hides its links as an outage does. Its old state is kept, so that this holds next time too.
@@ -271,13 +279,16 @@ impl Crawl<'_, '_> {
             needs_secret: id::has_secret(&target.url) || (self.web.secrets_are_missing && target.lacks_secret()),
             is_gone: false,
             crawl: self.web.options.crawl,
+            text_hash,
+            canonical: outline.canonical.as_ref().map(|url| self.web.key(url)),
+            is_alias: target.state.as_ref().is_some_and(|state| state.is_alias),
         };
         if target.state.as_ref() != Some(&state) && !hides_links {
             (self.sink)(Change::State(target.key.clone(), state.to_bytes()))?;
         }
         self.follow(target, outline.links);
         let prefetched = (!page.bytes.is_empty()).then(|| Box::new(page.into_fetched()));
-        Continue(Item { prefetched, ..listed_as(&state) })
+        Continue((Item { prefetched, ..listed_as(&state) }, (!hides_links).then_some(state)))
     }
 
     pub(super) fn fail(&mut self, target: &Target, why: Diagnostic, outage: bool) {

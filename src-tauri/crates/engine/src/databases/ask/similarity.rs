@@ -2,6 +2,7 @@
 
 use headwater_databases::by_shared_words;
 use headwater_document::{DocHash, Error, ErrorCode, Result};
+use headwater_models::embed::{Passage, Urgency};
 
 use super::Asker;
 use crate::{
@@ -46,8 +47,8 @@ impl Asker<'_> {
         let mut known = store.read(|db| databases::vectors(db, uuid, purpose))?;
         let missing: Vec<usize> = (0..texts.len()).filter(|&index| !known.contains_key(&hashes[index])).collect();
         for batch in missing.chunks(embedder.batch()) {
-            let embedded =
-                embedder.passages(&batch.iter().map(|&index| &*texts[index]).collect::<Vec<_>>(), self.stop)?;
+            let passages: Vec<Passage<'_>> = batch.iter().map(|&index| texts[index].as_str().into()).collect();
+            let embedded = embedder.passages(&passages, Urgency::Background, self.stop)?;
             store.write(|db| {
                 for (&index, pieces) in batch.iter().zip(embedded) {
                     let vectors: Vec<f32> = pieces.into_iter().flat_map(|piece| piece.vector).collect();

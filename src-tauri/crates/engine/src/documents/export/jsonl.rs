@@ -7,10 +7,10 @@ use serde::Serialize;
 
 use super::DocumentStream;
 use crate::{
-    api::{ExportSummary, SourceState},
+    api::{ChunkFields, DocumentFields, ExportSummary, SourceState},
     files::{OwnFile, write_file},
     store::{self, Connection, collections},
-    text::chunk::chunks,
+    text::{chunk::chunks, snapshot::Snapshot},
 };
 
 const FILE_NAME: &str = "chunks.jsonl";
@@ -23,6 +23,10 @@ struct Line<'a> {
     state: SourceState,
     title: Option<&'a str>,
     label: Option<&'a str>,
+    #[serde(flatten)]
+    document: &'a DocumentFields,
+    #[serde(flatten)]
+    chunk: ChunkFields,
     doc_sha256: DocHash,
     citation: Citation,
     section: Option<String>,
@@ -44,7 +48,8 @@ pub(super) fn write(
             let (source, stored) = document?;
             summary.documents += 1;
             let max_bytes = collections::chunk_bytes(db, &source.collection)?;
-            for chunk in chunks(&stored.content.text, &stored.content.layout, max_bytes) {
+            let snapshot = Snapshot::new(stored.content.text, stored.content.layout);
+            for (position, chunk) in chunks(&snapshot.text, &snapshot.layout, max_bytes).into_iter().enumerate() {
                 let line = Line {
                     source: &source.source,
                     connector: &source.connector,
@@ -52,11 +57,17 @@ pub(super) fn write(
                     state: source.state,
                     title: source.title.as_deref(),
                     label: source.label.as_deref(),
+                    document: &source.fields,
+                    chunk: ChunkFields {
+                        position,
+                        context: chunk.context(&snapshot.text)?.map(str::to_owned),
+                        links: snapshot.links(&chunk.span, source.fields.link.as_deref()),
+                    },
                     doc_sha256: stored.hash,
                     citation: Citation::new(stored.hash, chunk.span.clone()),
                     section: chunk.section,
                     locator: chunk.locator,
-                    text: &stored.content.text[chunk.span],
+                    text: &snapshot.text[chunk.span],
                 };
                 write((serde_json::to_string(&line).map_err(Error::internal)? + "\n").as_bytes())?;
                 summary.chunks += 1;

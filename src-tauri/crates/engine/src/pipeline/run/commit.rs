@@ -102,6 +102,7 @@ impl Batch<'_, '_> {
         let source_id = match (finding, status) {
             (Finding::Same(known, checkpoint), Some(status)) if !status.forgotten => {
                 checkpoint.iter().try_for_each(|now| checkpoints::refresh(self.db, status.id, now))?;
+                sources::set_modified(self.db, status.id, extras.modified)?;
                 self.add(status.id, &extras)?;
                 self.mark_present(&status)?;
                 completed.why = known.why.map(|why| *why);
@@ -112,7 +113,7 @@ impl Batch<'_, '_> {
             }
             (Finding::Changed(reading), status) => {
                 completed.why = reading.diagnostics.first().cloned();
-                let source_id = self.changed(&completed.item, status, *reading)?;
+                let source_id = self.changed(&completed.item, status, *reading, extras.modified)?;
                 source_id.iter().try_for_each(|&id| self.add(id, &extras))?;
                 source_id
             }
@@ -158,7 +159,13 @@ impl Batch<'_, '_> {
     }
 
     /// Stores a new reading, and returns the source's id, or `None` if the source was forgotten.
-    fn changed(&mut self, item: &Item, status: Option<SourceStatus>, reading: Reading) -> store::Result<Option<i64>> {
+    fn changed(
+        &mut self,
+        item: &Item,
+        status: Option<SourceStatus>,
+        reading: Reading,
+        modified: Option<Time>,
+    ) -> store::Result<Option<i64>> {
         let (outcome, db) = (reading.outcome(), self.db);
         let Reading { checkpoint, conversion_key, diagnostics, text } = reading;
         let is_new_here =
@@ -191,7 +198,7 @@ impl Batch<'_, '_> {
             if status.version_id != Some(version_id) {
                 results::inherit(db, version_id)?;
             }
-            sources::record(db, status.id, item.bytes, outcome, Some(version_id))?;
+            sources::record(db, status.id, item.bytes, outcome, Some(version_id), modified)?;
             if status.version_id.is_some() {
                 self.index.remove(status.id)?;
             }
@@ -208,7 +215,7 @@ impl Batch<'_, '_> {
             let is_page = checkpoint.label.is_some_and(|label| label.is_url);
             let version_id =
                 status.version_id.filter(|_| is_page || diagnostics.iter().all(|why| why.code != Code::Empty));
-            sources::record(db, status.id, item.bytes, outcome, version_id)?;
+            sources::record(db, status.id, item.bytes, outcome, version_id, None)?;
             if version_id != status.version_id || status.absence == Some(Absence::Withdrawn) {
                 self.index.refresh(status.id)?;
             }

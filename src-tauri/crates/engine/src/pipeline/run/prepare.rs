@@ -1,13 +1,13 @@
 //! Fetches, converts and chunks one item: all the slow work, done outside any transaction.
 
-use headwater_connectors::{FetchError, Fetched, Item, canonical_url};
+use headwater_connectors::{FetchError, Fetched, Item};
 use headwater_convert::{Conversion, ConversionKey, charset, format_for, read_alike};
 use headwater_document::{Code, Diagnostic, Label, RawHash, Result};
 
 use super::{Run, journal::Trace, plan::Step};
 use crate::{
-    api::Phase,
-    pipeline::document::tags,
+    api::{Phase, Time},
+    pipeline::document::{clean_addresses, tags},
     store::{
         checkpoints::{Checkpoint, Known},
         index::Entry,
@@ -39,6 +39,7 @@ pub(super) struct Prepared {
 pub(super) struct Extras {
     /// The source's tags, or `None` if it was not asked, so that the stored ones stand.
     pub(super) tags: Option<Vec<String>>,
+    pub(super) modified: Option<Time>,
     pub(super) original: Option<Original>,
 }
 
@@ -170,7 +171,8 @@ fn read(
         }
     };
     let mut checkpoint = checkpoint(&fetched);
-    let Fetched { bytes, label, tags: pairs, .. } = fetched;
+    let Fetched { bytes, label, tags: pairs, modified, fingerprint, .. } = fetched;
+    extras.modified = modified.or_else(|| connector.root.kind.driver.modified(&fingerprint));
     item.bytes = bytes.len() as u64;
     if label.is_some() {
         let (tags, dropped) = tags(pairs);
@@ -208,8 +210,7 @@ fn read(
         return Ok(None);
     };
     drop(bytes);
-    content.canonical_url =
-        content.canonical_url.and_then(|href| canonical_url(&connector.root.source_id(&item.key), &href));
+    clean_addresses(&mut content, &connector.root, &item.key);
     trace.parser = headwater_formats::by_name(&key.parser).map(|format| format.describe().name);
     if content.has(Code::ConverterFailed) || key.is_unfinished() {
         checkpoint.crashes = crashes_before.saturating_add(1);

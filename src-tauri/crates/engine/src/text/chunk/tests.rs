@@ -26,6 +26,7 @@ fn a_chunk_ends_with_its_section_or_its_page() {
         b.locate(page(2));
         b.paragraph("Start it.");
         b.heading(2, "Seals");
+        b.paragraph("Oil them.");
     });
     let found: Vec<_> = chunks
         .iter()
@@ -34,9 +35,45 @@ fn a_chunk_ends_with_its_section_or_its_page() {
     let expected = [
         ("# Pumps\n\nPrime it.", "Pumps", page(1)),
         ("Start it.", "Pumps", page(2)),
-        ("## Seals", "Pumps > Seals", page(2)),
+        ("## Seals\n\nOil them.", "Pumps > Seals", page(2)),
     ];
     assert_eq!(found, expected);
+}
+
+#[test]
+fn no_chunk_is_only_a_heading() {
+    let (content, chunks) = chunked(|b| {
+        b.locate(Some(Locator::new(LocatorKind::Page, 1)));
+        b.heading(1, "Pumps");
+        b.heading(2, "Seals");
+        b.locate(Some(Locator::new(LocatorKind::Page, 2)));
+        b.paragraph("Oil them.");
+        b.heading(2, "Notes");
+    });
+    let [Chunk { span, section, locator, .. }] = &chunks[..] else { panic!("{chunks:?}") };
+    assert_eq!((span, section.as_deref()), (&(0..content.text.len()), Some("Pumps > Seals")));
+    assert_eq!(locator, &Some(Locator::new(LocatorKind::Page, 2)));
+}
+
+#[test]
+fn a_term_stays_with_its_definition() {
+    let definition = "It means a thing. ".repeat(55);
+    let texts = texts(|b| {
+        for number in 0..6 {
+            b.paragraph(&format!("Term {number}"));
+            b.paragraph(&definition);
+        }
+    });
+    assert!(texts.len() > 2 && texts.iter().all(|text| text.starts_with("Term") && text.ends_with('.')), "{texts:?}");
+}
+
+#[test]
+fn each_piece_of_a_table_holds_its_header_or_has_it_as_context() {
+    let rows: Vec<_> = (0..400).map(|n| vec![format!("Bolt {n}"), "9 Nm".into()]).collect();
+    let (content, chunks) = chunked(|b| b.table(&rows));
+    let contexts: Vec<_> = chunks.iter().map(|chunk| chunk.context(&content.text).unwrap()).collect();
+    assert!(contexts.len() > 2 && contexts[0].is_none());
+    assert!(contexts[1..].iter().all(|context| *context == Some("| Bolt 0 | 9 Nm |")), "{contexts:?}");
 }
 
 #[test]
@@ -82,7 +119,7 @@ proptest! {
         });
         let mut covered = 0;
         for Chunk { span, .. } in chunks {
-            prop_assert!(!span.is_empty() && span.len() <= DEFAULT_BYTES);
+            prop_assert!(!span.is_empty() && content.text[span.clone()].split("\n\n#").next().unwrap().len() <= DEFAULT_BYTES);
             prop_assert!(content.text[covered..span.start].trim().is_empty());
             covered = span.end;
         }

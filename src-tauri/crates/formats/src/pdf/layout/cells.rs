@@ -10,6 +10,7 @@ use super::{
     words::Word,
 };
 use crate::pdf::{
+    block::Table,
     geometry::{Bounds, median},
     hyphens, script,
     tags::{Cell, Mark},
@@ -66,5 +67,6 @@ fn as_word(table: u32, cells: &Cells<'_>) -> Option<Word> {
     let bounds = Bounds::around(cells.iter().map(|(_, words)| extent(words)));
     let size = median(cells.iter().map(|(_, words)| words[0].size))?;
     let first = cells[0].1[0];
-    Some(Word::of_table(texts.collect(), bounds, size, first.order, Mark::Element(table)))
+    let extents = records.iter().map(|record| Bounds::around(record.iter().map(|(_, words)| extent(words)))).collect();
+    Some(Word::of_table(Table { rows: texts.collect(), extents }, bounds, size, first.order, Mark::Element(table)))
 }

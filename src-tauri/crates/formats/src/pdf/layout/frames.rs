@@ -28,12 +28,17 @@ pub(in crate::pdf) struct Frame {
 
 impl Frame {
     pub(super) fn bounds(&self) -> Bounds {
-        self.page.map(|point| upright(self.direction, point))
+        self.of_page(self.page)
     }
 
     pub(super) fn element(&self, word: &Word) -> Element {
         let Mark::Element(index) = word.mark else { return Element::default() };
         self.elements.get(index as usize).copied().unwrap_or_default()
+    }
+
+    /// Converts a box from the page's coordinates to this frame's.
+    pub(in crate::pdf) fn of_page(&self, bounds: Bounds) -> Bounds {
+        bounds.map(|point| upright(self.direction, point))
     }
 
     pub(super) fn is_slanted(&self) -> bool {

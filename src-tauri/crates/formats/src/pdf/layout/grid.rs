@@ -10,6 +10,7 @@ use super::{
     words::Word,
 };
 use crate::pdf::{
+    block::Table,
     geometry::{Bounds, median, share},
     script,
 };
@@ -66,7 +67,7 @@ fn turned_words(frame: &Frame, other: &Frame, table: Bounds) -> Vec<Word> {
     phrases.map(as_word).collect()
 }
 
-fn read(grid: &Grid, words: &[&Word], turned: &[Word]) -> Option<Vec<Vec<String>>> {
+fn read(grid: &Grid, words: &[&Word], turned: &[Word]) -> Option<Table> {
     if words.is_empty() || words.iter().any(|word| word.table.is_some()) {
         return None;
     }
@@ -84,7 +85,7 @@ fn read(grid: &Grid, words: &[&Word], turned: &[Word]) -> Option<Vec<Vec<String>
         return None;
     }
     let cells: Vec<_> = cells.into_iter().flat_map(|row| unruled_rows(row, inner, few_rules)).collect();
-    Some(table::texts(&cells, script::reads_right_to_left(words.iter().map(|word| word.text.as_str()))))
+    Some(table::read(&cells, script::reads_right_to_left(words.iter().map(|word| word.text.as_str()))))
 }
 
 /// Heads with no rules between them seem to share a cell; each goes to the column that it stands over.

@@ -168,7 +168,7 @@ fn push_column(rows: Vec<Row<'_>>, regions: &mut Vec<Region>) {
         let (tables, words): (Vec<&Word>, Vec<&Word>) = row.words.into_iter().partition(|word| word.table.is_some());
         regions.push(Region::Text(lines::lines(std::mem::take(&mut text))));
         regions.extend(
-            tables.iter().filter_map(|word| Some(Region::Table(Block::table(word.table.clone()?, word.bounds)))),
+            tables.iter().filter_map(|word| Some(Region::Table(Block::table(*word.table.clone()?, word.bounds)))),
         );
         text.extend((!words.is_empty()).then(|| Row::new(words)));
     }

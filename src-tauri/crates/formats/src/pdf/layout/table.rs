@@ -9,7 +9,7 @@ use super::{
     words::Word,
 };
 use crate::pdf::{
-    block::Block,
+    block::{Block, Table},
     geometry::{Bounds, median, share},
     script,
 };
@@ -47,15 +47,18 @@ pub(super) fn unruled(rows: &[Row<'_>]) -> Option<(Range<usize>, Block)> {
         return None;
     }
     let bounds = Bounds::around(rows.iter().map(|row| row.bounds));
-    Some((range, Block::table(texts(&cells, right_to_left), bounds)))
+    Some((range, Block::table(read(&cells, right_to_left), bounds)))
 }
 
-pub(super) fn texts(cells: &[Vec<Vec<&Word>>], right_to_left: bool) -> Vec<Vec<String>> {
+pub(super) fn read(cells: &[Vec<Vec<&Word>>], right_to_left: bool) -> Table {
     let mut used = used_columns(cells);
     if right_to_left {
         used.reverse();
     }
-    cells.iter().map(|row| used.iter().map(|&column| lines::text(&row[column])).collect()).collect()
+    Table {
+        rows: cells.iter().map(|row| used.iter().map(|&column| lines::text(&row[column])).collect()).collect(),
+        extents: cells.iter().map(|row| extent(&row.concat())).collect(),
+    }
 }
 
 pub(super) fn used_columns(cells: &[Vec<Vec<&Word>>]) -> Vec<usize> {

@@ -5,6 +5,7 @@ use unicode_normalization::{UnicodeNormalization, char::is_combining_mark};
 
 use super::leaders;
 use crate::pdf::{
+    block::Table,
     geometry::{Bounds, mean, median, share},
     script,
     tags::Mark,
@@ -64,12 +65,12 @@ pub(in crate::pdf) struct Word {
     pub spaced: bool,
     pub has_leader: bool,
     /// A ruled table goes through reading order as one large word.
-    pub table: Option<Vec<Vec<String>>>,
+    pub table: Option<Box<Table>>,
 }
 
 impl Word {
-    pub(super) fn of_table(rows: Vec<Vec<String>>, bounds: Bounds, size: f32, order: usize, mark: Mark) -> Self {
-        Self { bounds, baseline: bounds.top + size, size, order, mark, table: Some(rows), ..Self::default() }
+    pub(super) fn of_table(table: Table, bounds: Bounds, size: f32, order: usize, mark: Mark) -> Self {
+        Self { bounds, baseline: bounds.top + size, size, order, mark, table: Some(Box::new(table)), ..Self::default() }
     }
 }
 

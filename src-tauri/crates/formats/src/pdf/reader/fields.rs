@@ -1,12 +1,12 @@
 //! Puts the values of form fields on the page, since what a field paints may be missing, out of date or cut short.
 
 use hayro::{
-    hayro_syntax::object::{Array, Dict, Name, Object, Rect},
+    hayro_syntax::object::{Dict, Rect},
     kurbo::{self, Affine, Point},
 };
 
 use super::{
-    bounds,
+    annotations, bounds,
     values::{field_chain, flags, value},
 };
 use crate::pdf::{
@@ -88,8 +88,7 @@ fn after_label(glyphs: &[Glyph], field: Bounds) -> usize {
 }
 
 pub(super) fn widgets<'a>(page: &Dict<'a>) -> impl Iterator<Item = Dict<'a>> + use<'a> {
-    let all = page.get::<Array<'a>>(b"Annots").into_iter().flat_map(|all| all.iter::<Object<'a>>());
-    all.filter_map(Object::into_dict).filter(|one| one.get::<Name<'_>>(b"Subtype").is_some_and(|is| &*is == b"Widget"))
+    annotations::of_kind(page, b"Widget")
 }
 
 /// Sets a value in its box, as small or as narrow as it takes to fit.

@@ -23,7 +23,10 @@ fn both_readers_feed_the_same_layout_and_say_which_they_are() {
             file
         };
         let (first, second) = (turned().read(), second(&turned().bytes(), None));
-        assert_eq!((first.reader.as_deref(), second.reader.as_deref()), (Some("hayro"), Some("pdf-extract")));
+        assert_eq!(
+            (first.properties.reader.as_deref(), second.properties.reader.as_deref()),
+            (Some("hayro"), Some("pdf-extract"))
+        );
         assert_eq!(
             (&second.text, &second.layout.locators, &second.diagnostics),
             (&first.text, &first.layout.locators, &vec![])

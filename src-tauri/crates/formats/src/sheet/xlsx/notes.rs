@@ -15,9 +15,13 @@ use crate::{
     xml::Element,
 };
 
-pub(super) fn read(file: &mut File<'_>, part: &str, root: Element<'_>, sheet: &mut Sheet) -> Result<(), Diagnostic> {
-    let links = file.relationships(part);
-    comments(file, &links, sheet)?;
+pub(super) fn read(
+    file: &mut File<'_>,
+    links: &Relationships,
+    root: Element<'_>,
+    sheet: &mut Sheet,
+) -> Result<(), Diagnostic> {
+    comments(file, links, sheet)?;
     let Some(part) = root.child("drawing").and_then(|drawing| links.target(drawing, "id")) else { return Ok(()) };
     let Some(xml) = file.part(Some(part), Omission::Damaged("drawings")) else { return Ok(()) };
     shapes(file, part, xml.root(), sheet)

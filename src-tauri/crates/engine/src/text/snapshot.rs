@@ -1,0 +1,52 @@
+//! Says what lies at a span of a stored text: its paragraphs, boxes and links.
+
+use std::ops::Range;
+
+use headwater_document::{Content, Layout, Link, Rect};
+use url::Url;
+
+pub(crate) struct Snapshot {
+    pub(crate) text: String,
+    pub(crate) layout: Layout,
+    paragraphs: Vec<Range<usize>>,
+}
+
+impl Snapshot {
+    pub(crate) fn new(text: String, layout: Layout) -> Self {
+        Self { paragraphs: Content::paragraph_spans(&text).collect(), text, layout }
+    }
+
+    /// The index and the span of the paragraph at `offset`, or of the next one.
+    pub(crate) fn paragraph_at(&self, offset: usize) -> Option<(usize, Range<usize>)> {
+        let index = self.paragraphs.partition_point(|paragraph| paragraph.end <= offset);
+        Some((index, self.paragraphs.get(index)?.clone()))
+    }
+
+    /// The boxes of the paragraphs that the span touches on its page. A heading may lead up to it from the page before.
+    pub(crate) fn boxes(&self, span: &Range<usize>) -> Vec<Rect> {
+        let first = self.paragraphs.partition_point(|paragraph| paragraph.end <= span.start);
+        let end = self.paragraphs.partition_point(|paragraph| paragraph.start < span.end);
+        let page = self.layout.locator_at(place_of(&self.text, span, first));
+        let from_first = &self.layout.boxes[self.layout.boxes.partition_point(|one| one.paragraph < first)..];
+        let touched = from_first.iter().take_while(|one| one.paragraph < end);
+        touched.filter(|one| self.layout.locator_at(one.paragraph) == page).map(|one| one.rect).collect()
+    }
+
+    /// The links that start in the span. A relative one is made absolute if the document has a `link`.
+    pub(crate) fn links(&self, span: &Range<usize>, document_link: Option<&str>) -> Vec<Link> {
+        let from_first = &self.layout.links[self.layout.links.partition_point(|link| link.start < span.start)..];
+        let absolute = |url: &str| Url::parse(document_link?).ok()?.join(url).ok().map(String::from);
+        let links = from_first.iter().take_while(|link| link.start < span.end).filter_map(|link| {
+            let url = Url::parse(&link.url).is_err().then(|| absolute(&link.url)).flatten();
+            Some(Link { text: self.text.get(link.start..link.end)?.to_owned(), url: url.unwrap_or(link.url.clone()) })
+        });
+        links.collect()
+    }
+}
+
+/// The paragraph whose section and locator are a span's: its first that is no heading, else its last. `first` is the
+/// paragraph that it starts in.
+pub(crate) fn place_of(text: &str, span: &Range<usize>, first: usize) -> usize {
+    let paragraphs = || text.get(span.clone()).unwrap_or_default().trim_matches('\n').split("\n\n");
+    first + paragraphs().position(|one| !Content::is_heading(one)).unwrap_or_else(|| paragraphs().count() - 1)
+}

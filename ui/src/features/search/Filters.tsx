@@ -1,0 +1,51 @@
+import { type ReactNode, useState } from "react";
+import { Button } from "../../components/Button";
+import { FormatFilter } from "../../components/FormatFilter";
+import { LabelFilter } from "../../components/Labels";
+import { Select } from "../../components/Select";
+import type { Folder, SourceFilter } from "../../ipc/types";
+import { useConnectors } from "../../state/overview";
+import { DateFilter } from "./DateFilter";
+import { datesOf, type Period } from "./dates";
+import { FolderFilter } from "./FolderFilter";
+
+type Picked = { connector?: string; folders: Folder[]; period: Period; format?: string; label?: string };
+
+const NOTHING: Picked = { folders: [], period: {} };
+
+export type Filters = { filter: SourceFilter; controls: ReactNode; clear?: () => void };
+
+export function useFilters(collection: string | undefined): Filters {
+  const [picked, setPicked] = useState(NOTHING);
+  const pick = (change: Partial<Picked>): void => setPicked({ ...picked, ...change });
+  const names = useConnectors()
+    .filter((each) => each.collection === collection)
+    .map(({ name }) => name);
+  const connector = names.find((name) => name === picked.connector);
+  const folders = picked.folders.filter((folder) => names.includes(folder.connector));
+  const { format, label, period } = picked;
+  const narrowing = { connector, under: folders.at(-1)?.source, format, label, ...datesOf(period) };
+  const clear = Object.values(narrowing).some(Boolean) ? () => setPicked(NOTHING) : undefined;
+  const controls = (
+    <div className="row search-filters">
+      {names.length > 1 && (
+        <Select
+          label="Connector"
+          value={connector}
+          options={[[undefined, "All connectors"], ...names.map((name): [string, string] => [name, name])]}
+          onChange={(name) => pick({ connector: name, folders: [] })}
+        />
+      )}
+      <FolderFilter within={{ collection, connector }} trail={folders} onChange={(trail) => pick({ folders: trail })} />
+      <FormatFilter value={format} onChange={(name) => pick({ format: name })} />
+      <LabelFilter collection={collection} value={label} onChange={(name) => pick({ label: name })} />
+      <DateFilter value={period} onChange={(next) => pick({ period: next })} />
+      {clear && (
+        <Button look="quiet" onClick={clear}>
+          Clear
+        </Button>
+      )}
+    </div>
+  );
+  return { filter: { collection, ...narrowing }, controls, clear };
+}
