@@ -33,8 +33,11 @@ export function assemble(objects: string[], moreTrailer = ""): Buffer {
 
 /** A page with one ruled table. Its rows are 20 points high, and the first has its top 700 points up. */
 export function tablePdf(rows: string[][]): Buffer {
-  const cell = (text: string, x: number, y: number) => `${x} ${y} 150 20 re S BT /F1 11 Tf ${x + 5} ${y + 6} Td (${text}) Tj ET`;
-  const stream = rows.flatMap((row, down) => row.map((text, across) => cell(text, 72 + 150 * across, 680 - 20 * down))).join(" ");
+  const cell = (text: string, x: number, y: number) =>
+    `${x} ${y} 150 20 re S BT /F1 11 Tf ${x + 5} ${y + 6} Td (${text}) Tj ET`;
+  const stream = rows
+    .flatMap((row, down) => row.map((text, across) => cell(text, 72 + 150 * across, 680 - 20 * down)))
+    .join(" ");
   return assemble([
     "<< /Type /Catalog /Pages 2 0 R >>",
     "<< /Type /Pages /Kids [3 0 R] /Count 1 /MediaBox [0 0 595 842] >>",

@@ -1,7 +1,7 @@
 // Generated from src-tauri/src/commands.rs. Do not edit.
 
 import { call } from "./call";
-import type { AbsentDocument, AbsentGroup, Accepted, Answer, Applied, BackfillSummary, Catalog, Check, ChunkSpan, Collection, CollectionRules, ConfigPlan, Connector, ConnectorChange, Database, DestinationChange, DestinationStatus, Difference, DocHash, Document, DryRun, Edited, Evaluation, ExportFormat, ExportSummary, FolderMatch, ForgetSummary, FormerDestination, IgnoreScope, Inventory, Job, LabelCount, Model, ModelChange, NewDatabase, Operation, OperationRequest, OperationResult, Overview, Page, PagePicture, Paged, Passage, Phase, Problem, ProblemFilter, ProblemGroup, PruneSummary, QueryLimits, Removed, RestoreSummary, ResultsFormat, Role, Rules, RunEvent, RunReport, SearchRequest, SearchResults, Settings, SettingsChange, Source, SourceFilter, SourceRef, Subject, SyncRequest, Table, Time, Usage, VerifiedQuery, Version } from "./types";
+import type { AbsentDocument, AbsentGroup, Accepted, Answer, Applied, BackfillSummary, Catalog, Check, ChunkSpan, Collection, CollectionRules, ConfigPlan, Connector, ConnectorChange, Database, DestinationChange, DestinationStatus, Difference, DocHash, Document, DryRun, Edited, Evaluation, ExportFormat, ExportSummary, Folder, FolderMatch, ForgetSummary, FormerDestination, IgnoreScope, Inventory, Job, LabelCount, Model, ModelChange, NewDatabase, Operation, OperationRequest, OperationResult, Overview, Page, PagePicture, Paged, Passage, Phase, Problem, ProblemFilter, ProblemGroup, PruneSummary, QueryLimits, Removed, RestoreSummary, ResultsFormat, Role, Rules, RunEvent, RunReport, SearchRequest, SearchResults, Settings, SettingsChange, Source, SourceFilter, SourceRef, Subject, SyncRequest, Table, Time, Usage, VerifiedQuery, Version } from "./types";
 
 export const engine = {
   overview: () => call<Overview>("overview"),
@@ -42,6 +42,7 @@ export const engine = {
   chunks: (source: SourceRef, at?: DocHash | null) => call<Array<ChunkSpan>>("chunks", source, at),
   diff: (source: SourceRef, from: number, to: number) => call<Array<Difference>>("diff", source, from, to),
   pagePicture: (source: SourceRef, at: DocHash | undefined, page: number, width: number) => call<PagePicture>("page_picture", source, at, page, width),
+  folders: (filter: SourceFilter) => call<Array<Folder>>("folders", filter),
   search: (request: SearchRequest) => call<SearchResults>("search", request),
   retract: (sources: Array<SourceRef>, undo: boolean) => call<Array<Source>>("retract", sources, undo),
   forget: (sources: Array<SourceRef>) => call<ForgetSummary>("forget", sources),

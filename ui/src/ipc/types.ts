@@ -92,7 +92,7 @@ digest: string, };
 
 export type Connector = { name: string, uuid: string, collection: string, created_at: Time, 
 /** The connector came with a restore or a copy, and the user has not yet agreed to what it does. */
-unaccepted: boolean, kind: string, root: string, include: Array<string>, exclude: Array<string>, hidden: boolean, on_delete: OnDelete, on_error: OnError, keep_originals: boolean, dedup: string | null, secret_env: string | null, secret_in_keyring: boolean, 
+unaccepted: boolean, kind: string, root: string, include: Array<string>, exclude: Array<string>, hidden: boolean, on_delete: OnDelete, on_error: OnError, keep_originals: boolean, dedup: string | null, link_base: string | null, secret_env: string | null, secret_in_keyring: boolean, 
 /** A counter that rises with each new secret in the keyring, so that the stream's follower picks it up. */
 secret_serial: number, 
 /** Where the secret headers and the secret parts of URLs are kept. Null if there are none. */
@@ -170,7 +170,7 @@ progress: Progress | null,
 /** The last runs that ended, newest first. */
 recent_runs: Array<RunReport>, name: string, uuid: string, collection: string, created_at: Time, 
 /** The connector came with a restore or a copy, and the user has not yet agreed to what it does. */
-unaccepted: boolean, kind: string, root: string, include: Array<string>, exclude: Array<string>, hidden: boolean, on_delete: OnDelete, on_error: OnError, keep_originals: boolean, dedup: string | null, secret_env: string | null, secret_in_keyring: boolean, 
+unaccepted: boolean, kind: string, root: string, include: Array<string>, exclude: Array<string>, hidden: boolean, on_delete: OnDelete, on_error: OnError, keep_originals: boolean, dedup: string | null, link_base: string | null, secret_env: string | null, secret_in_keyring: boolean, 
 /** A counter that rises with each new secret in the keyring, so that the stream's follower picks it up. */
 secret_serial: number, 
 /** Where the secret headers and the secret parts of URLs are kept. Null if there are none. */
@@ -240,7 +240,7 @@ change: Edit, text: string, };
 export type DocHash = string;
 
 /** A converted source, as `convert` and `show` print it. */
-export type Document = { source: string, text: string, doc_sha256: DocHash, metadata: Metadata, fingerprint_inputs: FingerprintInputs, diagnostics: Array<Diagnostic>, sections: Array<Section>, locators: Array<Located>, boxes: Array<PageBox>, page_count: number | null, };
+export type Document = { source: string, text: string, doc_sha256: DocHash, metadata: Metadata, fingerprint_inputs: FingerprintInputs, diagnostics: Array<Diagnostic>, sections: Array<Section>, locators: Array<Located>, boxes: Array<PageBox>, page_count: number | null, row_boxes?: Array<RowBoxes>, links?: Array<LinkSpan>, };
 
 export type Download = { bytes: number, total: number, };
 
@@ -258,7 +258,7 @@ left_behind: EngineError | null,
 /** The number of documents that the change left out, and so withdrew. */
 left_out: number, name: string, uuid: string, collection: string, created_at: Time, 
 /** The connector came with a restore or a copy, and the user has not yet agreed to what it does. */
-unaccepted: boolean, kind: string, root: string, include: Array<string>, exclude: Array<string>, hidden: boolean, on_delete: OnDelete, on_error: OnError, keep_originals: boolean, dedup: string | null, secret_env: string | null, secret_in_keyring: boolean, 
+unaccepted: boolean, kind: string, root: string, include: Array<string>, exclude: Array<string>, hidden: boolean, on_delete: OnDelete, on_error: OnError, keep_originals: boolean, dedup: string | null, link_base: string | null, secret_env: string | null, secret_in_keyring: boolean, 
 /** A counter that rises with each new secret in the keyring, so that the stream's follower picks it up. */
 secret_serial: number, 
 /** Where the secret headers and the secret parts of URLs are kept. Null if there are none. */
@@ -311,6 +311,14 @@ citation: Citation | null, section: string | null, locator: Locator | null, };
 /** What the text depends on. A field is null when the file was refused before that step. */
 export type FingerprintInputs = { raw_content_sha256: RawHash | null, parser: string | null, parser_version: string | null, parse_options_digest: OptionsDigest | null, };
 
+export type Folder = { 
+/** The folder's whole path or URL. */
+source: string, 
+/** Its path below the connector's root. */
+folder: string, connector: string, 
+/** The number of documents in it and its subfolders. */
+documents: number, };
+
 export type FolderMatch = { documents: number, 
 /** The number of those documents that have a file of the same name in the folder. */
 found: number, };
@@ -337,8 +345,26 @@ export type Hit = { source: string, name: string, connector: string, state: Sour
 score: number, 
 /** The paragraph of the document that matches best. */
 paragraph: number, 
+/** The row that matches best, if that paragraph is a table. Its header is row 0. */
+row: number | null, 
+/** The citation of just that paragraph or row. */
+best: Citation, 
+/** Where it stands on the locator's page. */
+boxes: Array<Rect>, 
 /** The part of `text` around the words that were found. */
-snippet: Array<SnippetPart>, };
+snippet: Array<SnippetPart>, author: string | null, 
+/** The parser's name, such as `pdf`. */
+format: string | null, 
+/** The document's own date, else the source's modification time, else when its text was read. */
+date: Time | null, 
+/** The folder below the connector's root. It is empty for a document in the root. */
+folder: string, 
+/** Where a colleague opens the document. */
+link: string | null, 
+/** The chunk's place in its document, from 0. */
+position: number, 
+/** The header row of the table that the chunk starts in, unless the chunk holds it. */
+context: string | null, links: Array<Link>, };
 
 export type Icon = "archive" | "cloud" | "database" | "file" | "folder" | "globe" | "search" | "server" | "vectors" | "webhook";
 
@@ -377,13 +403,18 @@ dropped: number, warning: EngineError | null, };
 
 export type LibraryInfo = { library: string, uuid: string, format_version: number, bytes: number, };
 
+export type Link = { text: string, url: string, };
+
+/** A link whose text is these bytes of the document's. The URL is as the document has it, and may be relative. */
+export type LinkSpan = { start: number, end: number, url: string, };
+
 export type Located = { paragraph: number, locator: Locator, };
 
 export type Locator = { kind: LocatorKind, value: string, };
 
 export type LocatorKind = "page" | "fragment" | "table" | "footnote" | "endnote" | "comment" | "slide" | "speaker_notes" | "sheet";
 
-export type Metadata = { origin_uri: string, display_name: string, title: string | null, canonical_url: string | null, tags: Array<string>, content_type: string | null, 
+export type Metadata = { origin_uri: string, display_name: string, title: string | null, author: string | null, date: Time | null, canonical_url: string | null, tags: Array<string>, content_type: string | null, 
 /** Which reader made the text, for a format that has more than one. */
 reader: string | null, };
 
@@ -577,7 +608,7 @@ saved_copies: Array<string>,
  * until the webhook is added again. */
 queued: Array<string>, name: string, uuid: string, collection: string, created_at: Time, 
 /** The connector came with a restore or a copy, and the user has not yet agreed to what it does. */
-unaccepted: boolean, kind: string, root: string, include: Array<string>, exclude: Array<string>, hidden: boolean, on_delete: OnDelete, on_error: OnError, keep_originals: boolean, dedup: string | null, secret_env: string | null, secret_in_keyring: boolean, 
+unaccepted: boolean, kind: string, root: string, include: Array<string>, exclude: Array<string>, hidden: boolean, on_delete: OnDelete, on_error: OnError, keep_originals: boolean, dedup: string | null, link_base: string | null, secret_env: string | null, secret_in_keyring: boolean, 
 /** A counter that rises with each new secret in the keyring, so that the stream's follower picks it up. */
 secret_serial: number, 
 /** Where the secret headers and the secret parts of URLs are kept. Null if there are none. */
@@ -596,6 +627,9 @@ damaged: Array<string>, };
 export type ResultsFormat = "json" | "csv";
 
 export type Role = "embeddings" | "chat" | "rerank" | "vision";
+
+/** The box of each row of a table, from its header on. */
+export type RowBoxes = { paragraph: number, rects: Array<Rect>, };
 
 /** How the documents of one collection are classified, split and extracted from. */
 export type Rules = { 
@@ -637,9 +671,9 @@ export type SearchMode = "keyword" | "semantic" | "hybrid";
 
 export type SearchRequest = { 
 /** Plain words. Words in double quotes must occur as a phrase. */
-query: string, collection?: string, connector?: string, 
-/** A parser's name, such as `pdf`. */
-format?: string, label?: string, limit?: number, 
+query: string, 
+/** With no collection, that of the destination or else `default` is searched. */
+filter: SourceFilter, limit?: number, 
 /** If false, a passage needs every word. By default those with every word come first. */
 any_word?: boolean, 
 /** If true, the last word may be unfinished. */
@@ -658,6 +692,8 @@ mode: SearchMode,
 unembedded: number, 
 /** The search was by words alone, and no passage has all of them. */
 lacks_words: boolean, 
+/** Why there is no hit, and what to try. */
+why_empty: EngineError | null, 
 /** Failures that did not stop the search, such as a model that did not respond. */
 warnings: Array<EngineError>, };
 
@@ -704,13 +740,27 @@ tags: Array<string>,
 /** The document type that `classify` gave the current version. */
 label: string | null, 
 /** The source with the same bytes that is searched and delivered in its place. */
-copy_of: string | null, };
+copy_of: string | null, author: string | null, 
+/** The parser's name, such as `pdf`. */
+format: string | null, 
+/** The document's own date, else the source's modification time, else when its text was read. */
+date: Time | null, 
+/** The folder below the connector's root. It is empty for a document in the root. */
+folder: string, 
+/** Where a colleague opens the document. */
+link: string | null, };
 
-export type SourceFilter = { connector?: string, state?: SourceState, 
-/** A parser's name, such as `pdf`. */
+export type SourceFilter = { collection?: string, connector?: string, state?: SourceState, is_searchable?: boolean, 
+/** A parser's name, an extension, or a word such as `email`. Commas separate several. */
 format?: string, label?: string, 
 /** A substring of the path under the root. */
-name?: string, };
+name?: string, 
+/** A folder or a document: its path or URL, or its path below a connector's root. */
+under?: string, 
+/** The earliest date that is let through. */
+after?: string, 
+/** The earliest date that is not. */
+before?: string, };
 
 export type SourceRef = { source: string, 
 /** The connector's name, needed only when two connectors have the source. */

@@ -50,7 +50,9 @@ function Table({ block, mark, line }: Props & { line?: number }) {
         </thead>
         <tbody>
           {rows.map((row, index) => (
-            <tr key={index} aria-current={index + headLines === line || undefined}>{cells(row, "td")}</tr>
+            <tr key={index} aria-current={index + headLines === line || undefined}>
+              {cells(row, "td")}
+            </tr>
           ))}
         </tbody>
       </table>

@@ -168,7 +168,12 @@ export function Reader({ source: reference, target: opened }: Reading) {
 
 function Heading({ title, source, document }: { title: string; source?: Source; document?: Document }) {
   const pages = document?.page_count && count(document.page_count, source?.parser === "pptx" ? "slide" : "page");
-  const facts = [source?.parser && formatName(source.parser), pages, source?.date && documentDate(source.date), source?.author].filter(Boolean);
+  const facts = [
+    source?.parser && formatName(source.parser),
+    pages,
+    source?.date && documentDate(source.date),
+    source?.author,
+  ].filter(Boolean);
   return (
     <div className="grow reader-heading">
       <div className="row">

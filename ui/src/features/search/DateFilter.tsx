@@ -1,7 +1,9 @@
 import { Select } from "../../components/Select";
 import type { Period } from "./dates";
 
-const CHOICES: [number | "range" | undefined, string][] = [
+type Choice = number | "range" | undefined;
+
+const CHOICES: [Choice, string][] = [
   [undefined, "Any date"],
   [7, "Past week"],
   [31, "Past month"],
@@ -24,7 +26,7 @@ export function DateFilter({ value, onChange }: { value: Period; onChange: (peri
     );
   return (
     <span className="row">
-      <Select
+      <Select<Choice>
         label="Date"
         value={range ? "range" : days}
         options={CHOICES}

@@ -17,7 +17,12 @@ export function HitCard({ hit, byMeaning }: { hit: Hit; byMeaning: boolean }) {
       isByMeaning={byMeaning && words.length === 0}
       text={hit.text}
       citation={hit.citation}
-      target={{ citation: hit.best, paragraph: hit.paragraph, words, rowBoxes: hit.row === null ? undefined : hit.boxes }}
+      target={{
+        citation: hit.best,
+        paragraph: hit.paragraph,
+        words,
+        rowBoxes: hit.row === null ? undefined : hit.boxes,
+      }}
     >
       {hit.snippet.map(({ text, marked }, index) => (marked ? <mark key={index}>{text}</mark> : text))}
     </Card>
@@ -105,11 +110,19 @@ function Card({ place, text, citation, target, isByMeaning, children }: CardProp
           </span>
           <span className="clip">
             {date && ` · ${documentDate(date)}`}
-            {author && <> · <bdi>{author}</bdi></>}
+            {author && (
+              <>
+                {" "}
+                · <bdi>{author}</bdi>
+              </>
+            )}
           </span>
         </span>
       </button>
-      <CopyButton label="Copy citation" text={citationNote({ ...place, source: link ?? source, text, title, citation })} />
+      <CopyButton
+        label="Copy citation"
+        text={citationNote({ ...place, source: link ?? source, text, title, citation })}
+      />
     </div>
   );
 }

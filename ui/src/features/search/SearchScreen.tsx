@@ -86,7 +86,6 @@ export function SearchScreen({ destination }: { destination?: string }) {
     const cutShort = hits.length >= limit || (search.isPlaceholderData && limit > HITS_AT_A_TIME);
     return (
       <>
-        
         <p className="hint" role="status">
           {cutShort || (found.mode !== "keyword" && hits.length > 1)
             ? `The best ${number(hits.length)} passages`
@@ -156,7 +155,8 @@ function Caveats({ found: { warnings, unembedded } }: { found: Hits }) {
 function Invitation({ hasDocuments }: { hasDocuments: boolean }) {
   return hasDocuments ? (
     <Empty icon={Search} title="Find a passage">
-      Type a few words or a question. Case, accents and word endings do not matter. Words in double quotes are found just as they are.
+      Type a few words or a question. Case, accents and word endings do not matter. Words in double quotes are found
+      just as they are.
     </Empty>
   ) : (
     <Empty icon={Search} title="Nothing to search yet">
