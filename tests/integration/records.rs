@@ -65,7 +65,17 @@ fn a_hit_an_exported_line_and_a_listed_document_say_the_same() {
         assert_has!(row, position: 0, context: null, text: "The fee is in the list.",
             links: [{"text": "the list", "url": "https://files.example.org/docs/Fee%20rules/list.md"}]);
     }
+    hw!(s, "edit", "docs", "--link-base", "https://example.org/open?path=").succeeded();
+    assert_has!(hw!(s, "search", "fee").one()["links"][0], url: "https://example.org/open?path=Fee%20rules/list.md");
     hw!(s, "edit", "docs", "--link-base", "https://ann:hush@example.org/").refused(2, "invalid_argument");
+}
+
+#[test]
+fn a_link_loses_its_secrets() {
+    let s = Scratch::with(&[("a.md", "[Fee](//ann:hush@example.org/a) and [more](b?token=hush&page=2).")]);
+    s.ingest(&[]);
+    assert_has!(hw!(s, "search", "fee").one(),
+        links: [{"text": "Fee", "url": "https://example.org/a"}, {"text": "more", "url": "b?page=2"}]);
 }
 
 #[test]

@@ -42,8 +42,31 @@ fn a_forgotten_page_does_not_come_back_under_another_address() {
     ["/a", "/a/"].iter().for_each(|path| site.set(path, with_canonical("pump", "/a")));
     let (s, _) = ingest(&site.url("/"), &["--crawl", "1"]);
     hw!(s, "forget", site.url("/a?utm_medium=chat")).succeeded();
-    for _ in 0..2 {
+    for reply in [with_canonical("pump", "/a"), status(500)] {
+        site.set("/a", reply);
+        site.set("/print", with_canonical("pump", "/a#new-bytes"));
         s.sync();
         assert!(s.found("pump").is_empty());
     }
+}
+
+#[test]
+fn pages_that_an_earlier_release_stored_with_tracking_parameters_keep_their_standing() {
+    let site = Site::with([("/", page("start", &["/a", "/b"])), ("/a", page("pump", &[])), ("/b", page("valve", &[]))]);
+    let (s, _) = ingest(&site.url("/"), &["--crawl", "1"]);
+    hw!(s, "forget", site.url("/a")).succeeded();
+    let sql = "UPDATE sources SET key = key || '?utm_source=nav' WHERE key != '/'; UPDATE library SET url_secrets = 'unchecked'";
+    s.database().execute_batch(sql).unwrap();
+    site.set("/a", page("new pump", &[]));
+    site.set("/b", page("new valve", &[]));
+    assert_has!(s.sync(), deleted_detected: 0);
+    assert!(s.found("pump").is_empty());
+    assert_eq!(hw!(s, "versions", site.url("/b")).rows.len(), 2);
+}
+
+#[test]
+fn a_folder_of_a_site_is_named_and_filtered_as_it_reads() {
+    let site = Site::with([("/", page("start", &["/Fee rules/a"])), ("/Fee%20rules/a", page("pump", &[]))]);
+    let (s, _) = ingest(&site.url("/"), &["--crawl", "1"]);
+    assert_has!(hw!(s, "search", "upkeep", "--under", "Fee rules").one(), folder: "Fee rules");
 }

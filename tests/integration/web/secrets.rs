@@ -103,7 +103,8 @@ fn secrets_are_never_stored_from_a_list_a_link_a_redirect_or_a_sitemap() {
 
 #[test]
 fn pages_that_differ_by_an_ordinary_parameter_stay_apart() {
-    let site = Site::with([("/a", page("pump", &[]))]);
+    let site = Site::with([]);
+    site.on("/a", |asked| page(&asked.path, &[]));
     let names = ["page_token", "next_token", "keyword", "author", "key", "code", "session"];
     let urls: Vec<String> =
         names.iter().flat_map(|name| [1, 2].map(|n| site.url(&format!("/a?{name}=202{n}")))).collect();

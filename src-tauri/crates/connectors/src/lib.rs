@@ -29,7 +29,7 @@ pub use selection::{IGNORE_FILE, Selection};
 pub use stream::{Batch, Changes, Following, Lag, Owner, Stream};
 pub use web::{
     WebSecrets,
-    id::{canonical_url, origin},
+    id::{canonical_url, origin, stored_form},
 };
 pub use webhook::{StoredRequests, webhook_secret};
 

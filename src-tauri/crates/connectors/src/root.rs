@@ -2,6 +2,7 @@
 
 use std::path::Path;
 
+use headwater_access::address::decode;
 use headwater_document::{Result, options::Values, provider::Kind};
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use serde::Serialize;
@@ -101,16 +102,22 @@ impl Root {
         self.kind.driver.name_of(self, key)
     }
 
-    /// Returns the key as a path below the root.
-    pub fn path_of<'a>(&'a self, key: &'a str) -> &'a str {
-        key.strip_prefix(&self.kind.driver.root_folder(self)).filter(|_| !key.is_empty()).unwrap_or(self.name_of(key))
+    /// Returns the key as a path below the root, as people read it.
+    pub fn path_of(&self, key: &str) -> String {
+        let below = key.strip_prefix(&self.kind.driver.root_folder(self)).filter(|_| !key.is_empty());
+        let path = below.unwrap_or(self.name_of(key));
+        if self.kind.can.lists_by_reading { decode(without_query(path)) } else { path.to_owned() }
+    }
+
+    /// Returns the source id of a path below the root.
+    pub fn id_below(&self, path: &str) -> String {
+        let id = self.source_id(&(self.kind.driver.root_folder(self) + path));
+        if self.kind.can.lists_by_reading { Place::id_of(&id).unwrap_or(id) } else { id }
     }
 
     /// Returns the folder below the root, which is empty for an item in the root itself.
-    pub fn folder_of<'a>(&'a self, key: &'a str) -> &'a str {
-        let path = self.path_of(key);
-        let path = if self.kind.can.lists_by_reading { without_query(path) } else { path };
-        path.rsplit_once('/').filter(|_| self.kind.can.files).map_or("", |(folder, _)| folder)
+    pub fn folder_of(&self, key: &str) -> String {
+        self.path_of(key).rsplit_once('/').filter(|_| self.kind.can.files).map_or("", |(folder, _)| folder).to_owned()
     }
 
     /// Returns where a browser opens an item: at its path under `base`, or else at its own URL.
@@ -120,7 +127,7 @@ impl Root {
             return self.kind.driver.link(self, key);
         };
         let slash = if base.ends_with(['/', '=']) { "" } else { "/" };
-        Some(format!("{base}{slash}{}", utf8_percent_encode(self.path_of(key), ESCAPED)))
+        Some(format!("{base}{slash}{}", utf8_percent_encode(&self.path_of(key), ESCAPED)))
     }
 
     pub fn file_name<'a>(&'a self, key: &'a str) -> &'a str {

@@ -12,12 +12,15 @@ impl Time {
         Self(Timestamp::now().as_millisecond())
     }
 
-    /// Reads a date as ISO 8601 or a mail's header writes it. One that names no offset is in UTC.
+    /// Reads a date as ISO 8601, YAML or a mail's header writes it. One that names no offset is in UTC, and a year or a
+    /// month stands for its first day.
     pub fn parse(text: &str) -> Option<Self> {
         let text = text.trim();
-        let civil = || Offset::UTC.to_timestamp(text.parse::<DateTime>().ok()?).ok();
+        let rest = "0000-01-01".get(text.len()..).filter(|rest| rest.starts_with('-')).unwrap_or_default();
+        let iso = text.replace(" UTC", "Z").replace(" +", "+").replace(" -", "-") + rest;
+        let civil = || Offset::UTC.to_timestamp(iso.parse::<DateTime>().ok()?).ok();
         let of_header = || rfc2822::DateTimeParser::new().relaxed_weekday(true).parse_timestamp(text).ok();
-        text.parse().ok().or_else(civil).or_else(of_header).map(|moment: Timestamp| Self(moment.as_millisecond()))
+        iso.parse().ok().or_else(civil).or_else(of_header).map(|moment: Timestamp| Self(moment.as_millisecond()))
     }
 
     /// Leaves out the zero dates that programs write when they have none, and what RFC 3339 cannot write.

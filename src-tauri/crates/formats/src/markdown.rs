@@ -36,7 +36,7 @@ impl Format for Markdown {
             out.author(&front_matter::names(&field(name)));
         }
         for name in ["date", "published", "updated", "modified", "created"] {
-            out.date(&field(name));
+            out.date(field(name).split(" #").next().unwrap_or_default());
         }
         out.properties().keywords = front_matter::keywords(fields);
         render::write(&containers::unwrap(body), &mut out)?;

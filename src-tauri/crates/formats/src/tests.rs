@@ -89,3 +89,26 @@ fn a_link_is_placed_on_its_own_words_and_one_that_runs_code_is_dropped() {
     let links = convert(by_name("html").unwrap(), page.as_bytes()).layout.links;
     assert_eq!(links.iter().map(|link| (link.start, &*link.url)).collect::<Vec<_>>(), [(13, "a.html")]);
 }
+
+#[test]
+fn a_link_in_a_table_stays_in_its_cell_though_other_cells_hold_its_words() {
+    for row in ["<td>A PDF guide<td>LINK", "<td>LINK<td>A PDF guide", "<td>PDF guide<td>LINK"] {
+        let rows: String = (0..3).map(|n| format!("<tr><td>{n}{}", row.replace("LINK", "<a href=a>PDF</a>"))).collect();
+        let page = format!("<table><tr><th>Part<th>One<th>Other{rows}</table>");
+        let Content { text, layout, .. } = convert(by_name("html").unwrap(), page.as_bytes());
+        let cells: Vec<usize> = text.match_indices("| PDF |").map(|(at, _)| at + 2).collect();
+        assert_eq!(layout.links.iter().map(|link| link.start).collect::<Vec<_>>(), cells, "{text}");
+    }
+}
+
+#[test]
+fn front_matter_is_read_as_site_generators_write_it() {
+    for fields in [
+        "date: 2019-01-01 01:00:00 +0100\nauthor:\n  name: Ann Lee\n  email: ann@example.org",
+        "date: 2019-01-01 00:00 UTC # draft\nauthors:\n  - name: Ann Lee\n    url: /ann",
+        "date: 2019\nauthors: [Ann Lee]",
+    ] {
+        let found = convert(by_name("markdown").unwrap(), format!("---\n{fields}\n---\nText.").as_bytes()).properties;
+        assert_eq!((found.date, found.author.as_deref()), (Time::parse("2019-01-01"), Some("Ann Lee")), "{fields}");
+    }
+}

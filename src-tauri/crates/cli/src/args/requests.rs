@@ -1,5 +1,7 @@
 use std::path::PathBuf;
 
+use std::path;
+
 use clap::Args;
 use headwater_engine::{SearchMode, SourceFilter, SourceRef, SyncRequest};
 
@@ -64,6 +66,9 @@ pub(crate) struct FilterArgs {
 
 impl From<FilterArgs> for SourceFilter {
     fn from(FilterArgs { collection, connector, under, after, before, format, label }: FilterArgs) -> Self {
+        // What is here is meant, as in any command. Another relative path lies below a connector's root.
+        let here = |typed: &str| Some(path::absolute(typed).ok().filter(|path| path.exists())?.to_str()?.to_owned());
+        let under = under.map(|typed| here(&typed).unwrap_or(typed));
         Self { collection, connector, under, after, before, format, label, ..Self::default() }
     }
 }

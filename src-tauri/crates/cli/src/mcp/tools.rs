@@ -149,6 +149,12 @@ pub(super) fn found(
 
 fn hit(mut hit: Hit) -> Value {
     let rest = clip(&mut hit.text, &mut hit.citation, HIT_BYTES);
+    let mut link_bytes = 0;
+    hit.chunk.links.retain(|link| {
+        link_bytes += link.text.len() + link.url.len();
+        link_bytes <= HIT_BYTES
+    });
+    hit.chunk.context.iter_mut().for_each(|header| header.truncate(header.floor_char_boundary(HIT_BYTES)));
     let mut answer = without(json!(hit), &["name", "boxes", "snippet"]);
     answer["rest"] = json!(rest);
     answer

@@ -19,11 +19,15 @@ fn is_tracking(parameter: &str) -> bool {
     name.starts_with("utm_") || name.starts_with("mtm_") || NAMES.split_whitespace().any(|known| known == name)
 }
 
+/// Removes the tracking parameters and the secrets from a URL, or from a path with its query.
+pub fn stored_form(url: &str) -> String {
+    let (path, query) = url.split_once('?').unwrap_or((url, ""));
+    let parameters: Vec<&str> = query.split('&').filter(|one| !one.is_empty() && !is_tracking(one)).collect();
+    without_secrets(&format!("{path}{}{}", if parameters.is_empty() { "" } else { "?" }, parameters.join("&")))
+}
+
 pub(super) fn source_id(url: &Url) -> String {
-    let parameters = url.query().unwrap_or_default().split('&');
-    let parameters: Vec<&str> = parameters.filter(|one| !one.is_empty() && !is_tracking(one)).collect();
-    let mark = if parameters.is_empty() { "" } else { "?" };
-    without_secrets(&format!("{}{}{mark}{}", url.origin().ascii_serialization(), url.path(), parameters.join("&")))
+    stored_form(&format!("{}{}?{}", url.origin().ascii_serialization(), url.path(), url.query().unwrap_or_default()))
 }
 
 /// Resolves the canonical link of the page at `source`. Returns `None` if it is not a web address.

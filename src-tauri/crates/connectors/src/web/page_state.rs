@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{
     WebSecrets,
+    id::stored_form,
     page::{self, Page, Validators},
     sketch::SavedSketch,
 };
@@ -40,9 +41,8 @@ pub(super) struct PageState {
     pub(super) text_hash: Option<u64>,
     /// The key of the page's canonical link.
     pub(super) canonical: Option<String>,
-    /// The page was listed under another of its addresses.
-    #[serde(default)]
-    pub(super) is_alias: bool,
+    /// The key of the page's other address, under which it was listed.
+    pub(super) alias_of: Option<String>,
 }
 
 impl PageState {
@@ -86,7 +86,7 @@ impl WebSecrets {
     pub fn strip_from_note(name: &str, saved: &[u8]) -> Option<Vec<u8>> {
         let old: PageState = serde_json::from_slice(saved).ok()?;
         let mut new = old.clone();
-        (new.key, new.label.name) = (without_secrets(&old.key), without_secrets(&old.label.name));
+        (new.key, new.label.name) = (stored_form(&old.key), without_secrets(&old.label.name));
         new.needs_secret |= without_secrets(name) != name;
         // A link may not work without its secret, so the page is read for them again.
         new.links = new.links.filter(|links| links.iter().all(|link| without_secrets(link) == *link));

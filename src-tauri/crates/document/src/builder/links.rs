@@ -10,6 +10,8 @@ const TEXT_BYTES: usize = 200;
 const URL_BYTES: usize = 2000;
 /// A link that is not found costs a search of the whole text, so the rest are given up after this many.
 const MAX_MISSES: usize = 200;
+/// How far past the first place with a link's words a better one is looked for.
+const NEAR_BYTES: usize = 2000;
 /// Any other scheme, such as `javascript`, could do harm in a page that shows the link.
 const SCHEMES: [&str; 6] = ["http", "https", "mailto", "tel", "ftp", "file"];
 
@@ -55,7 +57,8 @@ pub(super) fn locate(text: &str, anchors: Vec<(usize, Anchor)>) -> Vec<LinkSpan>
         if std::mem::replace(&mut last_given, given) != given {
             cursor = given;
         }
-        let end_from = |from: usize| text[from..].find(&with_lead).map(|at| from + at + with_lead.len());
+        let end_from =
+            |from: usize| find(text, from, &with_lead, with_lead.len() > text_bytes).map(|at| at + with_lead.len());
         let next = end_from(text.floor_char_boundary(cursor.saturating_sub(with_lead.len() - text_bytes).max(given)));
         misses += usize::from(next.is_none());
         if misses > MAX_MISSES {
@@ -69,4 +72,22 @@ pub(super) fn locate(text: &str, anchors: Vec<(usize, Anchor)>) -> Vec<LinkSpan>
     links.sort_by_key(|link| link.start);
     links.dedup_by_key(|link| link.start);
     links
+}
+
+/// A link with no lead mostly starts its line or cell. So such a place goes before a mention of the same words, and in a
+/// row the cell that they fill goes first.
+fn find(text: &str, from: usize, words: &str, has_lead: bool) -> Option<usize> {
+    let first = from + text[from..].find(words)?;
+    if has_lead {
+        return Some(first);
+    }
+    let near = &text[first..text.floor_char_boundary(first + NEAR_BYTES)];
+    let is_start = |at: &usize| {
+        let before = text[text.floor_char_boundary(at.saturating_sub(LEAD_BYTES))..*at].rsplit(['\n', '|']).next();
+        !before.unwrap_or_default().contains(char::is_alphabetic)
+    };
+    let mut starts = near.match_indices(words).map(|(at, _)| first + at).filter(is_start).peekable();
+    let start = starts.peek().copied().unwrap_or(first);
+    let mut in_row = starts.take_while(|&at| !text[start..at].contains('\n'));
+    Some(in_row.find(|at| text[at + words.len()..].starts_with(" |")).unwrap_or(start))
 }

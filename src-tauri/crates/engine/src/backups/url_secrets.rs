@@ -5,6 +5,7 @@
 use std::{collections::HashSet, fs, path::Path};
 
 use headwater_access::address::{holds_secret, text_without_secrets, without_secrets};
+use headwater_connectors::stored_form;
 use headwater_document::{CancellationToken, Error, OrLog, Result};
 
 use super::Backups;
@@ -72,12 +73,12 @@ impl Backups {
         for Record { connector, removed, .. } in &mut all {
             let (root, more) = (&mut connector.root.location, &mut connector.options.more_urls);
             let full: Vec<String> = [&*root].into_iter().chain(&*more).cloned().collect();
-            if full.iter().all(|url| without_secrets(url) == *url) {
+            if full.iter().all(|url| stored_form(url) == *url) {
                 continue;
             }
-            *root = without_secrets(root);
+            *root = stored_form(root);
             let mut seen = HashSet::from([root.clone()]);
-            *more = more.iter().map(|url| without_secrets(url)).filter(|url| seen.insert(url.clone())).collect();
+            *more = more.iter().map(|url| stored_form(url)).filter(|url| seen.insert(url.clone())).collect();
             // A connector is named after its path, which can hold a session.
             if holds_secret(&connector.name) {
                 connector.name = free_name(&without_secrets(&connector.name), |name| names.contains(name));

@@ -78,7 +78,7 @@ pub(super) fn wanted(db: &Connection, context: &Context<'_>, connector_uuid: &st
                 chunk: ChunkFields {
                     position: records.len(),
                     context: table::header_above(text, header, span.start - chunk.span.start).map(str::to_owned),
-                    links: snapshot.links(&span, source.fields.link.as_deref()),
+                    links: snapshot.links(&span, &source.source, source.fields.link.as_deref()),
                 },
                 under: with_folders(&source.source),
                 section: chunk.section.clone(),

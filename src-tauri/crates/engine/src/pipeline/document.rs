@@ -4,6 +4,7 @@ use headwater_access::address::without_secrets;
 use headwater_connectors::{Root, canonical_url};
 use headwater_convert::ConversionKey;
 use headwater_document::{Content, DocHash, Document, Metadata, Properties, RawHash, limits};
+use url::Url;
 
 /// `made` is `None` for a source that was refused before any conversion.
 pub(crate) fn document(root: &Root, key: &str, content: Content, made: Option<(&ConversionKey, RawHash)>) -> Document {
@@ -37,7 +38,14 @@ pub(crate) fn document(root: &Root, key: &str, content: Content, made: Option<(&
 pub(crate) fn clean_addresses(content: &mut Content, root: &Root, key: &str) {
     let canonical = &mut content.properties.canonical_url;
     *canonical = canonical.take().and_then(|href| canonical_url(&root.source_id(key), &href));
-    content.layout.links.iter_mut().for_each(|link| link.url = without_secrets(&link.url));
+    content.layout.links.iter_mut().for_each(|link| link.url = link_without_secrets(&link.url));
+}
+
+fn link_without_secrets(href: &str) -> String {
+    // A link that names no scheme can still name a host, and a login for it.
+    let joined = Url::parse("https://relative.invalid").and_then(|base| base.join(href));
+    let with_login = joined.ok().filter(|url| !url.username().is_empty() || url.password().is_some());
+    without_secrets(with_login.as_ref().map_or(href, Url::as_str))
 }
 
 /// Returns the tags within the limits, as sorted `key=value`, and how many were dropped.

@@ -74,7 +74,7 @@ fn hits(
             chunk: ChunkFields {
                 position: found.position,
                 context: chunk.context(&snapshot.text)?.map(str::to_owned),
-                links: snapshot.links(&chunk.span, source.fields.link.as_deref()),
+                links: snapshot.links(&chunk.span, &source.source, source.fields.link.as_deref()),
             },
             source: source.source,
             name: source.name,

@@ -54,7 +54,7 @@ fn conditions(SearchPlan { filter, scope, .. }: &SearchPlan<'_>) -> Vec<Conditio
     let fields = [
         ("connector_uuid", uuids),
         ("format", scope.formats.clone()),
-        ("label", filter.label.clone().map(|label| vec![label])),
+        ("label", scope.label.clone().map(|label| vec![label])),
         ("under", scope.under.clone()),
     ];
     let fields = fields.into_iter().filter_map(|(field, values)| Some(Condition::OneOf(field, values?)));

@@ -1,12 +1,12 @@
 //! Turns a filter into the sources that a search or a listing looks at.
 
-use std::path::MAIN_SEPARATOR;
+use std::path::{MAIN_SEPARATOR, Path};
 
 use headwater_connectors::{Place, Root};
 use headwater_document::Error;
 use rusqlite::{Connection, ToSql, types::Value};
 
-use super::{Result, collections, connectors, connectors::Record};
+use super::{Result, collections, connectors, connectors::Record, values::first_scalar};
 use crate::api::{SourceFilter, Time};
 
 /// Sorts after every key that starts with the same characters.
@@ -23,6 +23,7 @@ pub(crate) struct Scope {
     pub(crate) formats: Option<Vec<String>>,
     /// The source ids of the documents or folders that are meant.
     pub(crate) under: Option<Vec<String>>,
+    pub(crate) label: Option<String>,
     pub(crate) after: Option<Time>,
     pub(crate) before: Option<Time>,
     pub(super) is_whole_library: bool,
@@ -47,7 +48,13 @@ impl Scope {
         let formats = filter.format.as_deref().map(formats).transpose()?;
         let mut scope = Self {
             formats: formats.map(|lists| lists.concat().into_iter().map(str::to_owned).collect()),
-            under: filter.under.as_deref().map(|typed| ids_of(typed, &all)).transpose()?,
+            under: filter
+                .under
+                .as_deref()
+                .filter(|typed| !typed.is_empty())
+                .map(|typed| ids_of(typed, &all))
+                .transpose()?,
+            label: filter.label.as_deref().map(|typed| label(db, typed)).transpose()?,
             after: filter.after.as_deref().map(date).transpose()?,
             before: filter.before.as_deref().map(date).transpose()?,
             connectors: all,
@@ -67,8 +74,11 @@ impl Scope {
             let names: Vec<String> = formats.into_iter().map(|name| self.bind(name)).collect();
             all.push(format!("{FORMAT} IN ({})", names.join(", ")));
         }
-        if let Some(label) = filter.label.clone() {
-            all.push(format!("(SELECT label FROM versions WHERE id = s.version_id) = {}", self.bind(label)));
+        if let Some(label) = self.label.clone() {
+            all.push(format!(
+                "(SELECT label FROM versions WHERE id = s.version_id) = {} COLLATE NOCASE",
+                self.bind(label)
+            ));
         }
         for (sign, date) in [(">=", self.after), ("<", self.before)] {
             all.extend(date.map(|date| format!("{DATE} {sign} {}", self.bind(date.0))));
@@ -112,12 +122,18 @@ impl Scope {
     }
 }
 
-/// A relative path is taken from the current folder, and also from each connector's root.
+/// Returns a label as the library spells it, since a destination goes by its letter case.
+fn label(db: &Connection, typed: &str) -> Result<String> {
+    Ok(first_scalar(db, "SELECT label FROM versions WHERE label = ?", [typed])?.unwrap_or_else(|| typed.to_owned()))
+}
+
+/// A relative path is taken from each connector's root.
 fn ids_of(typed: &str, all: &[Record]) -> Result<Vec<String>> {
-    let mut ids = vec![typed.to_owned(), Place::id_of(typed)?];
-    if !typed.contains("://") && !std::path::Path::new(typed).has_root() {
-        let below = |root: &Root| root.source_id(&(root.kind.driver.root_folder(root) + typed));
-        ids.extend(all.iter().map(|one| below(&one.connector.root)));
+    let mut ids = vec![typed.to_owned()];
+    if typed.contains("://") || Path::new(typed).has_root() {
+        ids.push(Place::id_of(typed)?);
+    } else {
+        ids.extend(all.iter().map(|one| one.connector.root.id_below(typed)));
     }
     let mut ids: Vec<String> = ids.iter().map(|id| id.trim_end_matches(['/', MAIN_SEPARATOR]).to_owned()).collect();
     ids.sort();
@@ -131,10 +147,8 @@ pub(super) fn key_prefix(root: &Root, source: &str) -> Option<String> {
     root.key_of(&folder).or_else(|| (root.location == source || root.location.starts_with(&folder)).then(String::new))
 }
 
-/// A year or a month stands for its first day.
 fn date(typed: &str) -> headwater_document::Result<Time> {
-    let rest = "0000-01-01".get(typed.trim().len()..).filter(|rest| rest.starts_with('-')).unwrap_or_default();
-    Time::parse(&format!("{}{rest}", typed.trim())).ok_or_else(|| {
+    Time::parse(typed).ok_or_else(|| {
         Error::invalid(
             format!("“{typed}” is not a date."),
             "Write it like 2024, 2024-03, 2024-03-31 or 2024-03-31T14:00+01:00.",

@@ -1,9 +1,10 @@
-//! Takes secrets out of the URLs that an earlier release stored. Snapshots are not touched, so citations hold.
+//! Takes secrets and tracking parameters out of the URLs that an earlier release stored. Snapshots are not touched, so
+//! citations hold.
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use headwater_access::address::{holds_secret, text_without_secrets, without_secrets};
-use headwater_connectors::WebSecrets;
+use headwater_access::address::{holds_secret, text_without_secrets};
+use headwater_connectors::{WebSecrets, stored_form};
 use rusqlite::{Connection, params};
 use serde::{Deserialize, Serialize};
 
@@ -72,7 +73,7 @@ struct Rewriter<'a> {
 impl Rewriter<'_> {
     /// Returns `None` if the URL is clean already.
     fn cleaned(&mut self, url: &str) -> Option<String> {
-        let clean = Some(without_secrets(url)).filter(|clean| clean != url)?;
+        let clean = Some(stored_form(url)).filter(|clean| clean != url)?;
         self.found_secret |= holds_secret(url);
         Some(clean)
     }
@@ -93,7 +94,7 @@ impl Rewriter<'_> {
     fn sources(&mut self, site: &Record) -> Result<()> {
         let db = self.db;
         let sql = "SELECT id, key, forgotten FROM sources WHERE connector_id = ?
-                   ORDER BY forgotten, version_id IS NULL, absence IS NOT NULL, version_id DESC";
+                   ORDER BY forgotten, retracted, version_id IS NULL, absence IS NOT NULL, version_id DESC";
         let mut by_key = BTreeMap::<String, Vec<(i64, String, bool)>>::new();
         for source in rows(db, sql, [site.id], |row| <(i64, String, bool)>::try_from(row))? {
             by_key.entry(self.cleaned(&source.1).unwrap_or_else(|| source.1.clone())).or_default().push(source);

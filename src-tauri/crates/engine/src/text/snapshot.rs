@@ -33,14 +33,25 @@ impl Snapshot {
     }
 
     /// The links that start in the span. A relative one is made absolute if the document has a `link`.
-    pub(crate) fn links(&self, span: &Range<usize>, document_link: Option<&str>) -> Vec<Link> {
+    pub(crate) fn links(&self, span: &Range<usize>, source: &str, document_link: Option<&str>) -> Vec<Link> {
         let from_first = &self.layout.links[self.layout.links.partition_point(|link| link.start < span.start)..];
-        let absolute = |url: &str| Url::parse(document_link?).ok()?.join(url).ok().map(String::from);
         let links = from_first.iter().take_while(|link| link.start < span.end).filter_map(|link| {
-            let url = Url::parse(&link.url).is_err().then(|| absolute(&link.url)).flatten();
+            let url = Url::parse(&link.url).is_err().then(|| absolute(&link.url, source, document_link?)).flatten();
             Some(Link { text: self.text.get(link.start..link.end)?.to_owned(), url: url.unwrap_or(link.url.clone()) })
         });
         links.collect()
+    }
+}
+
+fn absolute(href: &str, source: &str, document_link: &str) -> Option<String> {
+    // A link base such as `open?path=` takes the path in its query.
+    match document_link.rsplit_once('=').filter(|(base, _)| base.contains('?') && document_link != source) {
+        Some((base, path)) => {
+            let url = Url::parse("file:///").and_then(|root| root.join(path)?.join(href)).ok();
+            let url = url.filter(|url| url.host().is_none())?;
+            Some(format!("{base}={}", &url.path()[usize::from(!path.starts_with('/'))..]))
+        }
+        None => Url::parse(document_link).and_then(|base| base.join(href)).ok().map(String::from),
     }
 }
 

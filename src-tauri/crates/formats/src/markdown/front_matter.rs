@@ -27,10 +27,12 @@ pub(super) fn field(fields: &str, name: &str) -> Option<String> {
     })
 }
 
-/// Joins the items of a list, be it in brackets or on lines of their own.
+/// Joins the items of a list, be it in brackets or on lines of their own. An item with fields gives its `name`.
 pub(super) fn names(value: &str) -> String {
-    let items =
-        value.split(" - ").flat_map(|item| item.split(',')).map(|item| item.trim_matches([' ', '[', ']', '"', '\'']));
+    let items = value.split(" - ").flat_map(|item| item.split(',')).map(|item| {
+        let name = item.split_once("name:").and_then(|(_, rest)| rest.split("  ").next());
+        name.unwrap_or(item).trim_matches([' ', '[', ']', '"', '\''])
+    });
     items.filter(|item| !item.is_empty()).collect::<Vec<_>>().join(", ")
 }
 

@@ -48,7 +48,7 @@ impl Crawl<'_, '_> {
             |key: &str| !self.listed.contains(key) && !self.failed.contains_key(key) && !self.gone.contains_key(key);
         let is_in_scope = |key: &str| self.url_of(key).is_some_and(|url| self.may_follow(&url));
         let may_come = |key: &str| self.visited.contains(key) || (self.web.options.explores() && is_in_scope(key));
-        let waits = state.is_alias
+        let waits = state.alias_of.is_some()
             || state.canonical.as_deref().is_some_and(|key| is_awaited(key) && may_come(key))
             || shortened(&item.key).into_iter().any(|key| is_awaited(key) && self.visited.contains(key));
         if !waits || state.text_hash.is_none() {
@@ -62,16 +62,23 @@ impl Crawl<'_, '_> {
 
     pub(super) fn list_held(&mut self) -> ControlFlow<()> {
         let mut held = mem::take(&mut self.aliases.held);
-        held.sort_by_cached_key(|one| (one.state.is_alias, one.item.key.len(), one.item.key.clone()));
+        held.sort_by_cached_key(|one| (one.state.alias_of.is_some(), one.item.key.len(), one.item.key.clone()));
         held.into_iter().try_for_each(|one| self.list_once(one))
+    }
+
+    fn is_unheard(&self, key: &str) -> bool {
+        let has_answered = self.listed.contains(key) || self.gone.contains_key(key);
+        !has_answered && (self.failed.contains_key(key) || self.has_gaps || self.is_capped)
     }
 
     fn list_once(&mut self, Held { item, asked, state }: Held) -> ControlFlow<()> {
         let keys = [Some(&item.key), state.canonical.as_ref()].into_iter().flatten();
         let names: Vec<_> = keys.filter_map(|key| Some((shortened(key)[2].to_owned(), state.text_hash?))).collect();
-        let listed_as = names.iter().find_map(|name| self.aliases.pages.get(name)).cloned();
-        if state.is_alias != listed_as.is_some() {
-            (self.sink)(Change::State(asked, PageState { is_alias: listed_as.is_some(), ..state }.to_bytes()))?;
+        // While a page cannot be heard from, its alias would double it, or bring it back if it was forgotten.
+        let unheard = state.alias_of.as_ref().filter(|key| self.is_unheard(key));
+        let listed_as = names.iter().find_map(|name| self.aliases.pages.get(name)).or(unheard).cloned();
+        if state.alias_of != listed_as {
+            (self.sink)(Change::State(asked, PageState { alias_of: listed_as.clone(), ..state }.to_bytes()))?;
         }
         let Some(key) = listed_as else {
             self.aliases.pages.extend(names.into_iter().map(|name| (name, item.key.clone())));

@@ -281,7 +281,7 @@ impl Crawl<'_, '_> {
             crawl: self.web.options.crawl,
             text_hash,
             canonical: outline.canonical.as_ref().map(|url| self.web.key(url)),
-            is_alias: target.state.as_ref().is_some_and(|state| state.is_alias),
+            alias_of: target.state.as_ref().and_then(|state| state.alias_of.clone()),
         };
         if target.state.as_ref() != Some(&state) && !hides_links {
             (self.sink)(Change::State(target.key.clone(), state.to_bytes()))?;

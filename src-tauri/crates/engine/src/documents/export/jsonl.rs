@@ -61,7 +61,7 @@ pub(super) fn write(
                     chunk: ChunkFields {
                         position,
                         context: chunk.context(&snapshot.text)?.map(str::to_owned),
-                        links: snapshot.links(&chunk.span, source.fields.link.as_deref()),
+                        links: snapshot.links(&chunk.span, &source.source, source.fields.link.as_deref()),
                     },
                     doc_sha256: stored.hash,
                     citation: Citation::new(stored.hash, chunk.span.clone()),

@@ -46,7 +46,7 @@ fn source(db: &Connection, row: &Row<'_>) -> rusqlite::Result<Source> {
             date: row.get::<_, Option<_>>(17)?.map(Time),
             link: root.link(&key, row.get::<_, Option<String>>(18)?.as_deref()),
             format: row.get(19)?,
-            folder: root.folder_of(&key).to_owned(),
+            folder: root.folder_of(&key),
         },
         tags: json_or_null(row, 12)?.unwrap_or_default(),
         label: row.get(14)?,
@@ -105,7 +105,7 @@ pub(crate) fn folders(db: &Connection, filter: &SourceFilter) -> Result<Vec<Fold
         }
         found.extend(counts.into_iter().map(|(key, documents)| Folder {
             source: root.source_id(key),
-            folder: root.path_of(key).to_owned(),
+            folder: root.path_of(key),
             connector: connector.name.clone(),
             documents,
         }));
