@@ -28,6 +28,12 @@ fn every_word_as_typed_comes_first_then_other_forms_then_some_words() {
 }
 
 #[test]
+fn words_that_stand_together_rank_higher() {
+    let s = library(&[("a.txt", "Notice the long period."), ("b.txt", "The long notice period."), ("c.txt", "Other.")]);
+    assert_eq!(ranked(&s, "notice period"), ["b.txt", "a.txt"]);
+}
+
+#[test]
 fn words_are_stemmed_in_the_language_of_their_passage() {
     let s = library(&[
         ("1.txt", "Die Rechnungen werden von der Buchhaltung geprüft."),
@@ -89,4 +95,15 @@ fn a_note_is_found_by_its_tags_also_after_a_restore_from_an_archive() {
     for library in [&s, &restored] {
         assert_has!(hw!(library, "search", "purchase").one(), text: "Get three quotes.");
     }
+}
+
+#[test]
+fn in_a_large_library_common_words_still_count_towards_every_word() {
+    let mut sections: Vec<String> =
+        (0..6000).map(|n| format!("# Part {n}\n\nGasket {}.", ["red", "blue"][n % 2])).collect();
+    sections[10] = "# Wanted\n\nA gasket that a wombat once chewed at length.".into();
+    let s = library(&[("a.md", &sections.join("\n\n")), ("b.md", "Wombat, wombat.")]);
+    assert_eq!(ranked(&s, "gasket wombat")[..2], ["a.md", "b.md"]);
+    assert_has!(hw!(s, "search", "gasket wombat", "--all").one(), section: "Wanted");
+    assert_has!(hw!(s, "search", "gasket wombat unicorn").rows[0], name: "b.md");
 }

@@ -4,15 +4,16 @@ use headwater_document::{Error, wording::count};
 
 use super::{SearchPlan, keyword};
 use crate::{
-    api::{Page, SourceFilter, SourceState},
+    api::SourceFilter,
     store::{self, Connection, destinations::Record, outbox, scope::Scope, sources},
 };
 
 pub(super) fn explain(db: &Connection, plan: &SearchPlan<'_>, destination: Option<&Record>) -> store::Result<Error> {
-    let documents = |filter: &SourceFilter| sources::list(db, filter, Page::first(0)).map(|page| page.total);
-    let searchable = |filter: &SourceFilter| documents(&SourceFilter { is_searchable: Some(true), ..filter.clone() });
     let unfiltered = SourceFilter { collection: plan.filter.collection.clone(), ..SourceFilter::default() };
-    let (all, matching, whole) = (searchable(&unfiltered)?, searchable(&plan.filter)?, Scope::of(db, &unfiltered)?);
+    let (whole, (matching, unread)) =
+        (Scope::of(db, &unfiltered)?, sources::count_searchable_and_unread(db, &plan.scope)?);
+    let is_filtered = whole.condition != plan.scope.condition;
+    let all = if is_filtered { sources::count_searchable_and_unread(db, &whole)?.0 } else { matching };
     let finds = |scope: &Scope, any_word: bool| -> store::Result<bool> {
         Ok(plan.by_words && !keyword::rank(db, scope, &plan.query, any_word, 1)?.ranked.is_empty())
     };
@@ -47,8 +48,7 @@ pub(super) fn explain(db: &Connection, plan: &SearchPlan<'_>, destination: Optio
             "Check the spelling, or try other words.",
         )
     };
-    let in_state = |state| documents(&SourceFilter { state: Some(state), ..plan.filter.clone() });
-    Ok(match in_state(SourceState::Failed)? + in_state(SourceState::Skipped)? {
+    Ok(match unread {
         0 => Error::not_found(message, remedy),
         unread => Error::not_found(
             format!("{message} {} could not be read; the problems say why.", count(unread, "file")),

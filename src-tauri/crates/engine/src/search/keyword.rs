@@ -21,6 +21,9 @@ const COMMON_ONE_IN: usize = 4;
 /// A code is rare if at most one passage in this many holds it.
 const RARE_ONE_IN: usize = 200;
 
+/// What two words that stand together add, as in Metzler and Croft's sequential dependence model.
+const PAIR_WEIGHT: f64 = 0.15 / 0.85;
+
 #[derive(Default)]
 pub(super) struct Ranking {
     /// Chunk ids and scores, best first.
@@ -41,11 +44,15 @@ pub(super) fn prepare(db: &Connection, typed: &str, as_you_type: bool) -> store:
     let total = index::count(db)? as usize;
     let mut query = Query::parse(typed, as_you_type, &languages(db, total)?);
     codes::add_spellings(db, &mut query.terms)?;
-    let common = MAX_CANDIDATES.max(total / COMMON_ONE_IN);
+    let (common, sample) = (MAX_CANDIDATES.max(total / COMMON_ONE_IN), keywords::Sample::take(db)?);
     for term in query.terms.iter_mut().filter(|term| term.kind != TermKind::StopWord) {
-        let holders = keywords::count(db, &term.matching(false, false), common)?;
+        let expression = term.matching(false, false);
+        let mut holders = keywords::count(db, &expression, MAX_CANDIDATES)?;
+        if holders == MAX_CANDIDATES {
+            holders = holders.max((sample.share(db, &expression)? * total as f64) as usize);
+        }
         term.weight = ((total as f64 + 1.0) / (holders as f64 + 0.5)).ln();
-        term.is_common = holders == common;
+        term.is_common = holders >= common;
     }
     Ok(query)
 }
@@ -71,7 +78,10 @@ pub(super) fn rank(
     }
     let tiers = candidates(db, scope, query, any_word, limit.max(MAX_CANDIDATES))?;
     let ids: Vec<i64> = tiers.keys().copied().collect();
-    let scores: HashMap<i64, f64> = keywords::scores(db, &query.for_scores(), &ids)?.into_iter().collect();
+    let mut scores: HashMap<i64, f64> = keywords::scores(db, &query.for_scores(), &ids)?.into_iter().collect();
+    for (id, score) in query.word_pairs().map_or(Ok(Vec::new()), |pairs| keywords::scores(db, &pairs, &ids))? {
+        *scores.entry(id).or_default() += PAIR_WEIGHT * score;
+    }
     let mut all: Vec<(Tier, f64, i64)> =
         tiers.into_iter().map(|(id, tier)| (tier, scores.get(&id).copied().unwrap_or_default(), id)).collect();
     all.sort_by(|a, b| b.0.cmp(&a.0).then(b.1.total_cmp(&a.1)).then(a.2.cmp(&b.2)));
@@ -105,7 +115,10 @@ fn candidates(
         tiers.len() < most
     };
     let matches = |expression: &str| keywords::matches(db, scope, expression, most);
-    let (every, as_typed) = (matches(&query.every_word(!any_word, false))?, query.every_word(!any_word, true));
+    // Most questions have no passage with every word, and their rarest words show that soonest.
+    let may_have_all = query.rarest_words().map_or(Ok(1), |expression| keywords::count(db, &expression, 1))? > 0;
+    let every = if may_have_all { matches(&query.every_word(!any_word, false))? } else { Vec::new() };
+    let as_typed = query.every_word(!any_word, true);
     if every.len() == most {
         gather(Tier::EveryWordAsTyped, &matches(&format!("{}{as_typed}", keywords::NAMES))?);
     }

@@ -155,6 +155,14 @@ impl Query {
         join(all.chain([some_own]), " AND ")
     }
 
+    /// Matches the passages that hold all the words that are not common, unless those are all or none of the words.
+    pub(super) fn rarest_words(&self) -> Option<String> {
+        let (common, rare): (Vec<&Term>, Vec<&Term>) =
+            self.terms.iter().filter(|term| term.kind == TermKind::Word).partition(|term| term.is_common);
+        (!common.is_empty() && !rare.is_empty())
+            .then(|| join(rare.iter().map(|term| term.matching(false, false)), " AND "))
+    }
+
     /// Matches each stem once, so that BM25 counts the forms of a word together.
     pub(super) fn for_scores(&self) -> String {
         let (mut phrases, are_all_common) = (Vec::<String>::new(), self.ranking_terms().all(|term| term.is_common));
@@ -169,6 +177,14 @@ impl Query {
         phrases.sort();
         phrases.dedup();
         phrases.join(" OR ")
+    }
+
+    /// Matches any two words that stand together as they do in the query.
+    pub(super) fn word_pairs(&self) -> Option<String> {
+        let pairs =
+            self.terms.windows(2).filter(|pair| pair.iter().all(|term| term.kind == TermKind::Word && !term.is_common));
+        let pairs: Vec<String> = pairs.map(|pair| quoted(&[&pair[0].typed()[..], pair[1].typed()].concat())).collect();
+        (!pairs.is_empty()).then(|| pairs.join(" OR "))
     }
 
     /// Finds the terms in `text`, in order and without overlaps.

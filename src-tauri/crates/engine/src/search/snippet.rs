@@ -42,9 +42,9 @@ pub(super) fn of_row(text: &str, row: Range<usize>, header: &str, marks: &[Mark]
 
 /// Returns the stretch of `text` around the best match in `best`.
 pub(super) fn of_text(text: &str, best: Range<usize>, marks: &[Mark]) -> Vec<SnippetPart> {
-    let anchor = best_offset(best, marks);
-    let mut start = text.floor_char_boundary(anchor.saturating_sub(BEFORE_BYTES));
-    if start > 0 {
+    let anchor = best_offset(best.clone(), marks);
+    let mut start = text.floor_char_boundary(anchor.saturating_sub(BEFORE_BYTES)).max(best.start);
+    if start > best.start {
         start += text[start..anchor].find([' ', '\n']).filter(|&at| at < WORD_BYTES).map_or(0, |at| at + 1);
     }
     let mut end = text.floor_char_boundary(start + LENGTH_BYTES);
@@ -55,7 +55,7 @@ pub(super) fn of_text(text: &str, best: Range<usize>, marks: &[Mark]) -> Vec<Sni
     let mut parts = Vec::new();
     let mut push =
         |text: String, marked: bool| parts.extend((!text.is_empty()).then_some(SnippetPart { text, marked }));
-    push(if start > 0 { "…" } else { "" }.into(), false);
+    push(if start > best.start { "…" } else { "" }.into(), false);
     let mut at = start;
     for mark in marks.iter().map(|mark| &mark.span).filter(|mark| mark.end > start && mark.start < end) {
         let mark = mark.start.max(start)..mark.end.min(end);

@@ -6,7 +6,7 @@ use rusqlite::{Connection, named_params, params};
 use super::{
     Result,
     scope::Scope,
-    values::{Json, rows, run, scalar, scalars},
+    values::{Json, first, rows, run, scalar, scalars},
 };
 use crate::text::{chunk::Chunk, language::Language, words::indexed_form};
 
@@ -18,6 +18,9 @@ use crate::text::{chunk::Chunk, language::Language, words::indexed_form};
 /// rewriting the index again and again.
 const CREATE: &str = include_str!("migrations/003/keywords_table.sql");
 const SCORE: &str = "bm25(keywords, 1.0, 1.0, 2.0, 2.0, 0.5, 0.5, 0.0)";
+
+const SAMPLE_STRETCHES: u32 = 8;
+const STRETCH_CHUNKS: usize = 250;
 
 /// Column filters, to put before an expression. One without a filter is much faster.
 pub(crate) const AS_WRITTEN: &str = "{text names context}: ";
@@ -91,19 +94,55 @@ pub(crate) fn count(db: &Connection, expression: &str, most: usize) -> Result<us
     scalar(db, sql, params![expression, most])
 }
 
+/// Stretches of chunks from all over the index, in which to count a term that too many hold.
+pub(crate) struct Sample {
+    id_ranges: Vec<(i64, i64)>,
+    chunks: usize,
+}
+
+impl Sample {
+    pub(crate) fn take(db: &Connection) -> Result<Self> {
+        let sql = "SELECT min(id), max(id), count(*) FROM (
+                       SELECT id FROM chunks
+                       WHERE id >= (SELECT min(id) FROM chunks) * (1 - ?1) + (SELECT max(id) FROM chunks) * ?1
+                       ORDER BY id LIMIT ?2) HAVING count(*)";
+        let mut sample = Self { id_ranges: Vec::new(), chunks: 0 };
+        for at in (0..SAMPLE_STRETCHES).map(|stretch| f64::from(stretch) / f64::from(SAMPLE_STRETCHES)) {
+            let found = first(db, sql, params![at, STRETCH_CHUNKS], |row| <(i64, i64, usize)>::try_from(row))?;
+            if let Some((from, to, chunks)) = found {
+                sample.id_ranges.push((from, to));
+                sample.chunks += chunks;
+            }
+        }
+        Ok(sample)
+    }
+
+    /// Estimates the share of all chunks that match.
+    pub(crate) fn share(&self, db: &Connection, expression: &str) -> Result<f64> {
+        let sql = "SELECT count(*) FROM keywords WHERE keywords MATCH ? AND rowid BETWEEN ? AND ?";
+        let counts = self.id_ranges.iter().map(|(from, to)| scalar::<usize>(db, sql, params![expression, from, to]));
+        Ok(counts.sum::<Result<usize>>()? as f64 / self.chunks.max(1) as f64)
+    }
+}
+
 /// Returns the ids of the chunks that match, the last indexed first.
 pub(crate) fn matches(db: &Connection, scope: &Scope, expression: &str, most: usize) -> Result<Vec<i64>> {
-    if scope.is_whole_library {
-        let sql = "SELECT rowid FROM keywords WHERE keywords MATCH ? ORDER BY rowid DESC LIMIT ?";
-        return scalars(db, sql, params![expression, most]);
-    }
-    let sql = format!(
-        "SELECT keywords.rowid FROM keywords CROSS JOIN chunks ON chunks.id = keywords.rowid
-         CROSS JOIN sources s ON s.id = chunks.source_id
-         WHERE keywords MATCH :expression AND {} ORDER BY keywords.rowid DESC LIMIT :most",
-        scope.condition
-    );
-    scalars(db, &sql, &*scope.with(named_params! {":expression": expression, ":most": most}))
+    let in_order = |order: &str| -> Result<Vec<i64>> {
+        if scope.is_whole_library {
+            let sql = format!("SELECT rowid FROM keywords WHERE keywords MATCH ? ORDER BY rowid {order} LIMIT ?");
+            return scalars(db, &sql, params![expression, most]);
+        }
+        let sql = format!(
+            "SELECT keywords.rowid FROM keywords CROSS JOIN chunks ON chunks.id = keywords.rowid
+             CROSS JOIN sources s ON s.id = chunks.source_id
+             WHERE keywords MATCH :expression AND {} ORDER BY keywords.rowid {order} LIMIT :most",
+            scope.condition
+        );
+        scalars(db, &sql, &*scope.with(named_params! {":expression": expression, ":most": most}))
+    };
+    // FTS5 reads backwards several times as slowly, so that is done only if there are too many.
+    let ids = in_order("ASC")?;
+    if ids.len() < most { Ok(ids.into_iter().rev().collect()) } else { in_order("DESC") }
 }
 
 /// Returns the BM25 scores of those of the chunks that match.

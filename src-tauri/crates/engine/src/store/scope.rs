@@ -30,7 +30,7 @@ pub(crate) struct Scope {
     /// Whether the filter leaves out more than whole connectors.
     pub(super) is_within_connectors: bool,
     /// SQL about a source `s`, whose parameters [`Self::with`] gives.
-    pub(super) condition: String,
+    pub(crate) condition: String,
     values: Vec<(String, Value)>,
 }
 

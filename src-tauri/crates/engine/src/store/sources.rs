@@ -8,7 +8,7 @@ use headwater_document::RawHash;
 use rusqlite::{Connection, Row, params};
 use serde::{Deserialize, Serialize};
 
-pub(crate) use self::listing::{folders, get, list, source_ids};
+pub(crate) use self::listing::{count_searchable_and_unread, folders, get, list, source_ids};
 use super::{
     Result, connectors, index,
     values::{Json, THESE, Tag, first, first_scalar, rows, run, scalar, scalars, tag_or_null},

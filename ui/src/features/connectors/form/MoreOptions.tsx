@@ -36,7 +36,7 @@ export function MoreOptions({ name, reading, children, ...form }: Props) {
       )}
       {can.files && (
         <>
-          <OptionField {...field("link_base")} />
+          {(can.tree || !can.links) && <OptionField {...field("link_base")} />}
           <OptionFields specs={limitOptions()} {...bound(form)} />
           {reading}
           <div className="choices">

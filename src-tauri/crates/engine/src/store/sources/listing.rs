@@ -86,6 +86,17 @@ pub(crate) fn list(db: &Connection, filter: &SourceFilter, page: Page) -> Result
     })
 }
 
+/// Counts the documents that can be searched, and the files that gave no text.
+pub(crate) fn count_searchable_and_unread(db: &Connection, scope: &Scope) -> Result<(u64, u64)> {
+    let sql = format!(
+        "SELECT (SELECT count(*) FROM sources s WHERE searchable AND {0}),
+                (SELECT count(*) FROM sources s WHERE id IN (SELECT source_id FROM problems)
+                 AND state IN ('failed', 'skipped') AND +{0})",
+        scope.condition
+    );
+    Ok(db.prepare_cached(&sql)?.query_row(&*scope.with(&[]), |row| row.try_into())?)
+}
+
 pub(crate) fn folders(db: &Connection, filter: &SourceFilter) -> Result<Vec<Folder>> {
     let (scope, mut found) = (Scope::of(db, filter)?, Vec::new());
     let sql =
