@@ -86,6 +86,13 @@ fn a_hit_names_the_paragraph_with_the_rarest_words() {
 }
 
 #[test]
+fn words_that_name_the_document_do_not_choose_its_paragraph() {
+    let s =
+        library(&[("Repair estimate.txt", "Repair estimate number 7.\n\nThe grand total is 90."), ("b.txt", "Total.")]);
+    assert_has!(hw!(s, "search", "grand total of the repair estimate").rows[0], paragraph: 1);
+}
+
+#[test]
 fn a_note_is_found_by_its_tags_also_after_a_restore_from_an_archive() {
     let s = library(&[("a.md", "---\ntags: [purchasing]\n---\n\nGet three quotes."), ("b.md", "Other.")]);
     hw!(s, "destination", "add", s.base.join("archive")).succeeded();

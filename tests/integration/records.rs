@@ -138,5 +138,5 @@ fn a_hit_in_a_table_names_its_row_and_carries_the_header() {
     assert_has!(hit, context: "| Part | Net price |", position: 1, paragraph: 1, row: 151);
     assert_has!(hw!(s, "cite", text(&hit["best"])).one(), text: "| Widget150 | 150.50 |");
     let snippet: String = hit["snippet"].as_array().unwrap().iter().map(|part| text(&part["text"])).collect();
-    assert_eq!(snippet, "Part: Widget150 · Net price: 150.50");
+    assert_eq!(snippet, "Widget150 · 150.50");
 }

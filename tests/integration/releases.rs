@@ -9,11 +9,11 @@ use serde_json::Value;
 
 use crate::support::{Scratch, hw, json_lines, text};
 
-/// Later releases may add fields.
+/// Later releases may add fields, and cut a snippet elsewhere.
 fn holds(now: &Value, then: &Value) -> bool {
     match (now, then) {
         (Value::Object(now), Value::Object(then)) => {
-            then.iter().all(|(key, then)| now.get(key).is_some_and(|now| holds(now, then)))
+            then.iter().all(|(key, then)| now.get(key).is_some_and(|now| key == "snippet" || holds(now, then)))
         }
         (Value::Array(now), Value::Array(then)) => {
             now.len() == then.len() && now.iter().zip(then).all(|(now, then)| holds(now, then))
@@ -55,6 +55,8 @@ fn a_library_of_each_format_opens_whole_and_restores_whole() {
             .for_each(|row| drop(row.as_object_mut().unwrap().remove("unaccepted")));
         for (s, answers) in [(opened, answers), (restored, after_restore)] {
             assert_reads_as(&s, &answers);
+            let without_vectors = s.count("chunks WHERE id NOT IN (SELECT chunk_id FROM chunk_vectors)");
+            assert!(without_vectors == 0 || s.count("vectors") == 0, "old vectors must serve until there are new ones");
             hw!(s, "backfill").succeeded();
             assert_reads_as(&s, &answers);
             hw!(s, "original", "/srv/manuals/missing.md", s.path("kept.md")).succeeded();

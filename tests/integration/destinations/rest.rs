@@ -379,3 +379,18 @@ fn a_rejected_passage_holds_back_only_itself_and_follows_when_it_is_taken() {
     setting.sync().succeeded();
     assert_eq!(setting.holding("Poison"), ["b.md", "long.md"]);
 }
+
+#[test]
+#[ignore = "needs scripts/services --slow"]
+fn an_opensearch_index_of_an_earlier_release_gets_the_new_fields() {
+    let store = OpenSearch::<false>::start();
+    let at = Setting::synced(&store, &crate::records::DATED);
+    let mut mappings = store.0.call("GET", "/_mapping", Value::Null).1[&store.0.name]["mappings"].take();
+    let fields = mappings["properties"]["metadata"]["properties"].as_object_mut().unwrap();
+    fields.retain(|name, _| !["under", "date", "format"].contains(&&**name));
+    store.wipe(&at.scratch);
+    assert_eq!(store.0.call("PUT", "", json!({"mappings": mappings})).0, 200);
+    at.scratch.database().execute("UPDATE library SET index_due = 1", []).unwrap();
+    at.sync().succeeded();
+    assert_has!(at.search(&["fee", "--under", "Fee rules", "--after", "2024"]).one(), title: "Fees");
+}

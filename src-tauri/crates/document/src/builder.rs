@@ -2,6 +2,7 @@
 //! line, every section and locator names a paragraph that exists, and empty text comes with a diagnostic.
 
 mod links;
+mod placeholders;
 
 pub use self::links::Anchor;
 use crate::{Content, Diagnostic, Located, Locator, PageBox, Properties, Rect, RowBoxes, Section, Time, limits};
@@ -149,10 +150,10 @@ impl Builder {
         }
     }
 
-    /// The first author that is not blank wins.
+    /// The first author that is no placeholder wins.
     pub fn author(&mut self, author: &str) {
         if self.content.properties.author.is_none() {
-            self.content.properties.author = Some(crumb(author)).filter(|author| !author.is_empty());
+            self.content.properties.author = Some(crumb(author)).filter(|author| !placeholders::is_author(author));
         }
     }
 

@@ -112,3 +112,9 @@ fn front_matter_is_read_as_site_generators_write_it() {
         assert_eq!((found.date, found.author.as_deref()), (Time::parse("2019-01-01"), Some("Ann Lee")), "{fields}");
     }
 }
+
+#[test]
+fn a_page_is_dated_by_its_linked_data() {
+    let page = r#"<script type="application/ld+json">{"datePublished": "2015-07-24"}</script><p>News."#;
+    assert_eq!(convert(by_name("html").unwrap(), page.as_bytes()).properties.date, Time::parse("2015-07-24"));
+}

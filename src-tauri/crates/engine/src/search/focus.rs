@@ -48,7 +48,7 @@ struct Part {
 
 pub(super) fn hits(found: Vec<Candidate>, query: &Query, model: Option<(&dyn Embedder, &[f32])>) -> Vec<Hit> {
     let total_weight: f64 = query.ranking_terms().map(|term| term.weight).sum();
-    let marks: Vec<Vec<Mark>> = found.iter().map(|one| query.marks(&one.text)).collect();
+    let marks: Vec<Vec<Mark>> = found.iter().map(|one| one.marks(query)).collect();
     let (mut best, mut undecided, mut room) = (Vec::new(), Vec::new(), COMPARED_BYTES);
     for (index, (one, marks)) in found.iter().zip(&marks).enumerate() {
         let mut parts = one.parts();
@@ -90,6 +90,17 @@ fn by_words(parts: &[Part], marks: &[Mark]) -> Option<(Range<usize>, f64)> {
 impl Candidate {
     pub(super) fn with_context(&self) -> String {
         self.chunk.context.iter().chain([&self.text]).map(String::as_str).collect::<Vec<_>>().join("\n")
+    }
+
+    /// A word that names the document says less about where in it to look.
+    fn marks(&self, query: &Query) -> Vec<Mark> {
+        let naming = query.marks(&format!("{}\n{}", self.name, self.title.as_deref().unwrap_or_default()));
+        let mut marks = query.marks(&self.text);
+        marks
+            .iter_mut()
+            .filter(|mark| naming.iter().any(|name| name.term == mark.term))
+            .for_each(|mark| mark.weight /= 2.0);
+        marks
     }
 
     fn header_above(&self, offset: usize) -> Option<&str> {

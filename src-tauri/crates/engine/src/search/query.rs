@@ -92,6 +92,11 @@ impl Query {
         let (all, mut stems) = (words(text), Vec::new());
         if let ([word], false) = (&all[..], is_quoted) {
             stems.extend(self.languages.iter().map(|language| language.stem(&text[word.span.clone()])));
+            // The French stem of “note” would find every “not”.
+            let is_stop_word = |stem: &str| self.languages.iter().any(|language| language.has_stop_word(stem));
+            if stems.iter().any(|stem| !is_stop_word(stem)) {
+                stems.retain(|stem| !is_stop_word(stem));
+            }
             stems.sort();
             stems.dedup();
         }
@@ -289,6 +294,8 @@ mod tests {
         assert_eq!(terms(&parse("to be or not", false)), ["to", "be", "or", "not"]);
         let both: Vec<Language> = Language::all().take(2).collect();
         assert_eq!(terms(&Query::parse("die casting", false, &both)), ["die", "casting"]);
+        let with_french: Vec<Language> = Language::all().take(3).collect();
+        assert_eq!(Query::parse("note", false, &with_french).terms[0].stems, ["note"]);
         assert_eq!(terms(&Query::parse("wo ist die Rechnung", false, &both)), ["rechnung"]);
     }
 

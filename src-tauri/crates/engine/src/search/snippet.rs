@@ -24,9 +24,18 @@ fn best_offset(best: Range<usize>, marks: &[Mark]) -> usize {
     rated.map_or(best.start, |(_, at)| at)
 }
 
-/// Shows a table's row with each cell after the name of its column.
+/// A table's first row is often a label and its value, or data that goes on from the page before. Years may head columns.
+fn names_columns(header: &str) -> bool {
+    let cells: Vec<&str> = table::cells(header).map(|cell| &header[cell]).collect();
+    let digits: Vec<usize> =
+        cells.iter().map(|cell| cell.matches(char::is_numeric).count()).filter(|&n| n > 0).collect();
+    cells.len() > 2 && digits.len() != 1 && digits.iter().all(|&digits| digits == 4)
+}
+
+/// Shows a table's row, with each cell after the name of its column if that is plain.
 pub(super) fn of_row(text: &str, row: Range<usize>, header: &str, marks: &[Mark]) -> Vec<SnippetPart> {
     let (mut line, mut moved) = (String::new(), Vec::new());
+    let header = if names_columns(header) { header } else { "" };
     let names = table::cells(header).map(|name| &header[name]).chain(iter::repeat(""));
     for (cell, name) in table::cells(&text[row.clone()]).zip(names).filter(|(cell, _)| !cell.is_empty()) {
         let cell = row.start + cell.start..row.start + cell.end;
@@ -103,6 +112,18 @@ mod tests {
     #[test]
     fn a_short_text_is_shown_whole_without_its_markup() {
         assert_eq!(shown("## Bolts\n\n| Size |\n| --- |\n| M6 |", &["M6"]), "Bolts | Size | | [M6] |");
+    }
+
+    #[test]
+    fn a_row_of_data_names_no_column() {
+        let headers = [
+            "| Part | Price | Unit |",
+            "|  | 2023 | FY 2024 |",
+            "| Name | Ann |",
+            "| Name | Ann | Year | 2022 |",
+            "| Acme | 09/18/2015 | 65 |",
+        ];
+        assert_eq!(headers.map(names_columns), [true, true, false, false, false]);
     }
 
     #[test]

@@ -1,12 +1,12 @@
 //! Cuts a document into the passages that are searched and cited.
 //!
 //! A chunk is a run of whole paragraphs with one section and one locator, so its citation names one place. Only the
-//! headings that lead up to it may lie before that place. Only a paragraph that does not fit a chunk is cut, and a table
+//! headings and captions that lead up to it may lie before that place. Only a paragraph that does not fit a chunk is cut, and a table
 //! only between its rows.
 
 use std::ops::Range;
 
-use headwater_document::{Content, Error, ErrorCode, Layout, Locator, Result, table};
+use headwater_document::{Content, Error, ErrorCode, Layout, Locator, LocatorKind, Result, table};
 
 /// About 500 tokens of English.
 pub(crate) const DEFAULT_BYTES: usize = 2000;
@@ -48,8 +48,14 @@ pub(crate) fn chunks(text: &str, layout: &Layout, max_bytes: usize) -> Vec<Chunk
     let is_heading = |at: usize| Content::is_heading(&text[paragraphs[at].clone()]);
     let leads_on = |at: usize| {
         let (own, next) = (&text[paragraphs[at].clone()], &paragraphs[at + 1]);
-        let is_one_place = || layout.locator_at(at) == layout.locator_at(at + 1) && !starts_section(layout, at + 1);
-        is_heading(at) || (is_term(own) && own.len() < next.len() && !is_heading(at + 1) && is_one_place())
+        let (here, there) = (layout.locator_at(at), layout.locator_at(at + 1));
+        let is_next = |kind: LocatorKind| there.is_some_and(|locator| locator.kind == kind);
+        // A caption lies outside its table's locator, and a sheet's titles each have their own.
+        let is_sheet_title =
+            is_next(LocatorKind::Sheet) && own.len() <= TERM_BYTES && table::Head::at(own, 0).is_none();
+        let is_near = here == there || (here.is_none() && is_next(LocatorKind::Table));
+        let leads = is_sheet_title || (is_term(own) && own.len() < next.len() && is_near);
+        is_heading(at) || (leads && !is_heading(at + 1) && !starts_section(layout, at + 1))
     };
     let (mut cutter, mut first) = (Cutter { text, layout, max_bytes, chunks: Vec::new() }, 0);
     for (at, span) in paragraphs.iter().enumerate() {

@@ -14,13 +14,19 @@ use super::{
 const DECLARATION_BYTES: usize = 8 * 1024;
 /// The names of `meta` elements, the most trusted first.
 const AUTHORS: [&str; 4] = ["author", "dc.creator", "dcterms.creator", "citation_author"];
-const DATES: [&str; 7] = [
+const DATES: [&str; 13] = [
     "article:published_time",
     "datePublished",
     "date",
     "dc.date",
+    "dc.date.issued",
     "dcterms.date",
+    "dcterms.issued",
     "dcterms.created",
+    "citation_publication_date",
+    "pubdate",
+    "pub_date",
+    "publishdate",
     "dcterms.modified",
 ];
 
@@ -51,6 +57,10 @@ pub(super) fn write_properties(root: Node<'_>, out: &mut Builder) {
     };
     AUTHORS.into_iter().flat_map(stated).for_each(|author| out.author(author));
     DATES.into_iter().flat_map(stated).for_each(|date| out.date(date));
+    for (script, _) in named(root, "script").filter(|(_, script)| has_word(script, "type", &["application/ld+json"])) {
+        let data: String = script.children().filter_map(|child| child.value().as_text()).map(|text| &**text).collect();
+        out.date(data.split("\"datePublished\"").nth(1).and_then(|rest| rest.split('"').nth(1)).unwrap_or_default());
+    }
 }
 
 /// Makes relative links start from the page's `base` element, if it has one.

@@ -68,6 +68,20 @@ fn a_term_stays_with_its_definition() {
 }
 
 #[test]
+fn the_titles_above_a_sheets_table_stay_with_it() {
+    let range = |value: &str| Some(Locator { kind: LocatorKind::Sheet, value: value.into() });
+    let (_, chunks) = chunked(|b| {
+        for (cells, title) in [("A1", "Sales by zone."), ("A2", "In millions\n2022")] {
+            b.locate(range(cells));
+            b.paragraph(title);
+        }
+        b.locate(range("A3:B4"));
+        b.table(&[vec!["Zone".to_owned(), "Sales".into()], vec!["North".into(), "9".into()]]);
+    });
+    assert_eq!(chunks.into_iter().map(|chunk| chunk.locator).collect::<Vec<_>>(), [range("A3:B4")]);
+}
+
+#[test]
 fn each_piece_of_a_table_holds_its_header_or_has_it_as_context() {
     let rows: Vec<_> = (0..400).map(|n| vec![format!("Bolt {n}"), "9 Nm".into()]).collect();
     let (content, chunks) = chunked(|b| b.table(&rows));
