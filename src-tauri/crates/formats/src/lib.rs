@@ -20,6 +20,7 @@ mod row;
 mod scan;
 mod sheet;
 mod signature;
+mod struck;
 mod text;
 mod xml;
 
