@@ -34,7 +34,7 @@ test("a client finds a passage and resolves its citation, and only sync can writ
   const { hits } = await ask("search", { query: "impeller", mode: "keyword", format: "markdown" });
   expect(hits).toMatchObject([{ source: path("guide.md"), section: "Pump > Setup" }]);
   expect(await ask("cite", { citation: hits[0].citation })).toMatchObject({
-    text: "## Setup\n\nPrime the impeller.",
+    text: "# Pump\n\n## Setup\n\nPrime the impeller.",
     sources: [{ source: path("guide.md") }],
   });
 });

@@ -146,7 +146,7 @@ test("filters narrow documents and hits, and a forgotten document can be read ag
   await app.type("Search your documents", "prime");
   await expect.poll(() => total(app, ".hit")).toBe(3);
   await pick(app, "Format", "PDF");
-  await expect.poll(() => app.texts(".hit-path")).toEqual(["a › pump.pdf"]);
+  await expect.poll(() => app.texts(".hit-path > :first-child")).toEqual(["a › pump.pdf"]);
   await pick(app, "Connector", "b");
   await app.press("Clear the filters");
   await expect.poll(() => total(app, ".hit")).toBe(3);
