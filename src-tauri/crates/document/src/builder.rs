@@ -16,6 +16,9 @@ pub struct Builder {
     content: Content,
     paragraphs: usize,
     headings: Vec<(u8, String)>,
+    first_heading: Option<String>,
+    /// The first title that was a placeholder or a file's name.
+    refused_title: Option<String>,
     next_section: Option<String>,
     locator: Option<Locator>,
     next_boxes: Vec<Rect>,
@@ -79,6 +82,9 @@ impl Builder {
     /// Writes a heading without starting a section, for a format that takes its sections from elsewhere.
     pub fn heading_line(&mut self, level: u8, text: &str) {
         let text = one_line(text);
+        if self.first_heading.is_none() && text.contains(char::is_alphanumeric) {
+            self.first_heading = Some(crumb(&text));
+        }
         let marks = &"######"[..usize::from(level.clamp(1, 6))];
         self.push(&if text.is_empty() { text } else { format!("{marks} {text}") });
     }
@@ -143,10 +149,16 @@ impl Builder {
         self.push(&table);
     }
 
-    /// The first title that is not blank wins.
+    /// The first title that is not blank wins. A placeholder gives way to a later title, else to the first heading.
     pub fn title(&mut self, title: &str) {
-        if self.content.title.is_none() {
-            self.content.title = Some(crumb(title)).filter(|title| !title.is_empty());
+        let title = crumb(title);
+        if self.content.title.is_some() || title.is_empty() {
+            return;
+        }
+        if placeholders::is_title(&title) || placeholders::is_file_name(&title) {
+            self.refused_title.get_or_insert(title);
+        } else {
+            self.content.title = Some(title);
         }
     }
 
@@ -185,6 +197,9 @@ impl Builder {
         }
         if self.is_empty() && self.content.diagnostics.is_empty() {
             self.warn(Diagnostic::empty());
+        }
+        if let (None, Some(refused)) = (&self.content.title, self.refused_title) {
+            self.content.title = placeholders::title_instead(refused, self.first_heading);
         }
         self.content.layout.links = links::locate(&self.content.text, self.anchors);
         self.content

@@ -1,5 +1,6 @@
 //! CSV and TSV: one sheet whose cells stay as they were written.
 
+mod comments;
 mod records;
 mod separator;
 
@@ -14,14 +15,14 @@ use crate::{
 
 pub(crate) struct Delimited {
     description: &'static Description,
-    /// The separator that the file's extension implies. It is used if the text contains it.
+    /// The separator that the file's extension implies. It is used unless only another makes a table.
     expected: Option<u8>,
 }
 
 pub(crate) const CSV: Delimited =
-    Delimited { description: &Description::new("csv", 1, &["csv"], &["text/csv", "application/csv"]), expected: None };
+    Delimited { description: &Description::new("csv", 2, &["csv"], &["text/csv", "application/csv"]), expected: None };
 pub(crate) const TSV: Delimited = Delimited {
-    description: &Description::new("tsv", 1, &["tsv"], &["text/tab-separated-values"]),
+    description: &Description::new("tsv", 2, &["tsv"], &["text/tab-separated-values"]),
     expected: Some(b'\t'),
 };
 
@@ -33,13 +34,18 @@ impl Format for Delimited {
     fn convert(&self, input: &Input<'_>) -> Result<Content, Diagnostic> {
         let mut book = Book::default();
         let text = decode(input.bytes, charset(input.content_type), &mut book.out)?;
-        let (separator, text) = separator::find(text.trim_end_matches(['\0', '\u{1a}']), self.expected);
-        let mut sheet = Sheet::delimited();
+        let (comments, text) = comments::split(text.trim_end_matches(['\0', '\u{1a}']), self.expected);
+        let (separator, text) = separator::find(text, self.expected);
+        let (mut sheet, mut top) = (Sheet::delimited(), 0);
+        for comment in comments {
+            sheet.put(top, 0, comment)?;
+            top += 1;
+        }
         let (mut first_stray, mut strays) = (None, 0);
         for field in Fields::new(text, separator) {
-            sheet.put(field.row, field.column, &field.text)?;
+            sheet.put(top + field.row, field.column, &field.text)?;
             if field.stray_quote {
-                first_stray.get_or_insert(field.row + 1);
+                first_stray.get_or_insert(top + field.row + 1);
                 strays += 1;
             }
         }

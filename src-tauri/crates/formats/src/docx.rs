@@ -5,9 +5,11 @@ mod inline;
 mod margins;
 mod notes;
 mod numbering;
+mod pictures;
 mod story;
 mod styles;
 mod tables;
+mod visibility;
 
 use headwater_document::{Anchor, Builder, Content, Diagnostic, limits};
 use notes::Notes;
@@ -17,7 +19,7 @@ use styles::Styles;
 
 use crate::{
     Description, Format, Input,
-    ooxml::{File, Kind},
+    ooxml::{File, Kind, headings},
     package::damaged,
     prose,
 };
@@ -58,7 +60,9 @@ impl Format for Docx {
         let mut document =
             Document { file, styles, numbering, notes: Notes::default(), title: None, anchors: Vec::new() };
 
-        let blocks = Story::new(&mut document, &links).read(main.root());
+        let on_white = !visibility::has_backdrop(main.root()) && !margins::have_backdrop(&mut document, &links, body);
+        let mut story = Story { on_white, ..Story::new(&mut document, &links) };
+        let blocks = headings::infer(story.read(main.root()), &story.lines);
         let margins = margins::read(&mut document, &links, body);
         drop(main);
 

@@ -1,13 +1,13 @@
 //! OpenDocument texts, read as they would print with every tracked change accepted.
 
-mod forms;
+pub(crate) mod forms;
 mod formula;
 mod inline;
 mod lists;
 mod margins;
-mod objects;
+pub(crate) mod objects;
 mod story;
-mod styles;
+pub(crate) mod styles;
 mod tables;
 
 use std::collections::{HashMap, HashSet};
@@ -18,7 +18,7 @@ use styles::Styles;
 
 use crate::{
     Description, Format, Input,
-    ooxml::{Omission, Omissions, blocks::Block},
+    ooxml::{Omission, Omissions, blocks::Block, headings},
     package::{Package, damaged, needs_password},
     prose::{self, NoteKind},
     registry::misnamed,
@@ -46,6 +46,11 @@ struct Reader<'a> {
     anchors: Vec<Anchor>,
     page_styles: HashSet<String>,
     in_margin: bool,
+    in_cell: bool,
+    /// Whether the pages are known to be blank behind all text.
+    on_white: bool,
+    /// How each paragraph of the body is set, with its block's index.
+    lines: Vec<(usize, headings::Line)>,
     omissions: Omissions,
     generated_bytes: usize,
     limit_error: Option<Diagnostic>,
@@ -111,11 +116,14 @@ impl Format for Odt {
             anchors: Vec::new(),
             page_styles: HashSet::new(),
             in_margin: false,
+            in_cell: false,
+            on_white: !shared.into_iter().chain([content.root()]).any(styles::has_backdrop),
+            lines: Vec::new(),
             omissions,
             generated_bytes: 0,
             limit_error: None,
         };
-        let blocks = reader.read(body);
+        let blocks = headings::infer(reader.read(body), &reader.lines);
         let margins = shared.map(|shared| reader.margins(shared)).unwrap_or_default();
         reader.write(out, blocks, &margins)
     }

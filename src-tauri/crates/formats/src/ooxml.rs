@@ -5,9 +5,11 @@ mod chart;
 mod diagram;
 pub(crate) mod drawing;
 mod file;
+pub(crate) mod headings;
 pub(crate) mod math;
 pub(crate) mod numerals;
 mod omissions;
+pub(crate) mod pictures;
 mod relationships;
 pub(crate) mod symbols;
 

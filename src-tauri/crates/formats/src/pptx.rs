@@ -1,12 +1,15 @@
 //! PowerPoint presentations: each slide in the show's order, then its notes.
 
 mod bullets;
+mod canvas;
 mod order;
 mod shapes;
+mod tables;
 mod templates;
 
 use std::collections::HashSet;
 
+use canvas::Canvas;
 use headwater_document::{Builder, Content, Diagnostic, Locator, LocatorKind, limits};
 use shapes::Page;
 use templates::{Template, Templates, shows_background};
@@ -16,6 +19,8 @@ use crate::{
     ooxml::{File, Kind, Omission, Relationships, blocks, drawing},
     xml::Element,
 };
+
+const HIDDEN: &str = "(hidden slide)";
 
 pub(crate) struct Pptx;
 
@@ -37,8 +42,9 @@ impl Format for Pptx {
 
     fn convert(&self, input: &Input<'_>) -> Result<Content, Diagnostic> {
         let (file, main, links) = File::open(input.bytes, Kind::SLIDES)?;
+        let canvas = Canvas::of_show(main.root());
         let mut show =
-            Presentation { file, out: Builder::new(), templates: Templates::default(), repeated: HashSet::new() };
+            Presentation { file, canvas, out: Builder::new(), templates: Templates::default(), repeated: HashSet::new() };
         show.file.write_properties(&mut show.out);
         let slides = main.root().child("sldIdLst").into_iter().flat_map(Element::children);
         for (number, slide) in (1..).zip(slides) {
@@ -53,6 +59,7 @@ impl Format for Pptx {
 
 struct Presentation<'a> {
     file: File<'a>,
+    canvas: Canvas,
     out: Builder,
     templates: Templates,
     /// Footers and the layouts' own text, which are written on the first slide that has them.
@@ -64,9 +71,12 @@ impl Presentation<'_> {
         let (Some(xml), Some(part)) = (self.file.part(part, Omission::DamagedSlide(number)), part) else { return };
         let links = self.file.relationships(part);
         let template = self.templates.of_slide(&mut self.file, &links);
-        let page = Page::read(&mut self.file, &links, template, xml.root());
+        let canvas = self.canvas.of_slide(xml.root(), template.is_white);
+        let page = Page::read(&mut self.file, &links, template, canvas, xml.root());
         if page.title.is_empty() && page.blocks.is_empty() && page.has_pictures {
             self.file.omit(Omission::PictureSlide(number));
+        } else if page.has_large_picture {
+            self.file.omit(Omission::LargePictureOnSlide(number));
         }
         if number == 1 {
             self.out.title(&page.title);
@@ -74,7 +84,14 @@ impl Presentation<'_> {
         self.out.links(drawing::anchors(xml.root(), &links));
         self.out.section([&page.title]);
         self.out.locate(Some(Locator::new(LocatorKind::Slide, number)));
-        self.out.heading_line(1, &page.title);
+        let is_hidden = matches!(xml.root().attribute("show").as_deref(), Some("0" | "false"));
+        if !is_hidden {
+            self.out.heading_line(1, &page.title);
+        } else if !page.title.is_empty() {
+            self.out.heading_line(1, &format!("{} {HIDDEN}", page.title));
+        } else if !page.blocks.is_empty() || links.of_kind("notesSlide").is_some() {
+            self.out.paragraph(HIDDEN);
+        }
         blocks::write(&mut self.out, page.blocks);
         let fixed = if shows_background(xml.root()) { std::mem::take(&mut template.fixed_text) } else { Vec::new() };
         for text in page.footers.into_iter().chain(fixed).filter(|text| self.repeated.insert(text.clone())) {
@@ -103,7 +120,7 @@ impl Presentation<'_> {
         let Some(xml) = self.file.part(Some(part), Omission::Damaged("speaker notes")) else { return };
         // Only a chart or a diagram on the notes page needs its links.
         let links = xml.root().find("graphicFrame").map(|_| self.file.relationships(part)).unwrap_or_default();
-        let page = Page::read(&mut self.file, &links, &Template::default(), xml.root());
+        let page = Page::read(&mut self.file, &links, &Template::default(), Canvas::default(), xml.root());
         self.out.locate(Some(Locator::new(LocatorKind::SpeakerNotes, number)));
         self.out.paragraph(&page.title);
         blocks::write(&mut self.out, page.blocks);

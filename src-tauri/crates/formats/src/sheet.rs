@@ -4,8 +4,10 @@
 //! rectangle of a sparse sheet, and unpacks without a limit.
 
 mod book;
+mod font;
 mod format;
 mod grid;
+mod hidden;
 mod layout;
 mod ods;
 mod xls;
@@ -33,7 +35,7 @@ pub(crate) const XLSX: Workbook = Workbook(&Description::new(
         "application/vnd.ms-excel.sheet.macroenabled.12",
     ],
 ));
-pub(crate) const XLS: Workbook = Workbook(&Description::new("xls", 1, &["xls", "xlt"], &["application/vnd.ms-excel"]));
+pub(crate) const XLS: Workbook = Workbook(&Description::new("xls", 2, &["xls", "xlt"], &["application/vnd.ms-excel"]));
 pub(crate) const ODS: Workbook =
     Workbook(&Description::new("ods", 2, &["ods", "ots"], &["application/vnd.oasis.opendocument.spreadsheet"]));
 

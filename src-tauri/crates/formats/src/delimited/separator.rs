@@ -23,9 +23,12 @@ pub(super) fn find(text: &str, expected: Option<u8>) -> (u8, &str) {
     }
     let likeliest = || {
         let scores = CANDIDATES.into_iter().filter_map(|candidate| Some((score(text, candidate)?, candidate)));
-        scores.max_by_key(|(score, _)| *score).map_or(NONE, |(_, candidate)| candidate)
+        scores.max_by_key(|(score, _)| *score).map(|(_, candidate)| candidate)
     };
-    (expected.filter(|&expected| text.contains(char::from(expected))).unwrap_or_else(likeliest), text)
+    // A file that was saved with commas can still have a tab in a cell.
+    let expected = expected.filter(|&expected| text.contains(char::from(expected)));
+    let fitting = expected.filter(|&expected| first.contains(char::from(expected)) || score(text, expected).is_some());
+    (fitting.or_else(likeliest).or(expected).unwrap_or(NONE), text)
 }
 
 /// Scores a separator by how many rows it divides, and how evenly. Returns `None` if it makes no table.

@@ -35,6 +35,10 @@ impl Fields {
         Self { marks_pages: self.marks_pages, ..Self::default() }
     }
 
+    pub(super) fn is_in_margin(&self) -> bool {
+        self.marks_pages
+    }
+
     pub(super) fn hides_text(&self) -> bool {
         self.hiding > 0
     }
@@ -108,7 +112,7 @@ fn counts_pages(code: &str) -> bool {
 fn choice(form: Element<'_>) -> Option<String> {
     if let Some(check_box) = form.child("checkBox") {
         let checked = check_box.child("checked").or_else(|| check_box.child("default")).is_some_and(is_on);
-        return Some(if checked { "☒" } else { "☐" }.to_owned());
+        return Some(symbols::check_box(checked).to_owned());
     }
     let list = form.child("ddList")?;
     let chosen = number(list, "result").or_else(|| number(list, "default")).unwrap_or(0);

@@ -10,7 +10,7 @@ use crate::{
     ooxml::{
         Omission, alternative,
         blocks::Block,
-        drawing, flag, math,
+        drawing, flag, is_on, math,
         symbols::{self, RunFormat},
     },
     xml::Element,
@@ -41,6 +41,10 @@ impl Story<'_, '_> {
                 element.children().for_each(|child| self.inline(child, style));
                 self.fields.end(&mut self.text, self.document);
             }
+            "sdt" if is_check_box(element) && !self.is_hidden(style) => {
+                let state = element.at(&["sdtPr", "checkbox", "checked"]);
+                self.text.push_str(symbols::check_box(state.is_some_and(is_on)));
+            }
             "subDoc" | "altChunk" => self.document.file.omit(Omission::ImportedContent),
             "AlternateContent" => alternative(element).into_iter().for_each(|branch| self.inline(branch, style)),
             // Some programs put a paragraph inside another, and Word shows it on a line of its own.
@@ -54,7 +58,8 @@ impl Story<'_, '_> {
     }
 
     fn run(&mut self, run: Element<'_>, style: Style) {
-        let hidden = style.hidden == Some(true);
+        // A white space or a tiny tab still parts two words.
+        let hidden = style.hidden == Some(true) || (self.is_hidden(style) && run.all("t").any(|text| !text.text().trim().is_empty()));
         for child in run.children() {
             match child.name() {
                 "rPr" => {}
@@ -83,24 +88,27 @@ impl Story<'_, '_> {
     }
 
     fn run_content(&mut self, content: Element<'_>, style: Style) {
+        let sign = RunFormat { font: None, ..style.format() };
         match content.name() {
             "t" => {
-                let look =
-                    RunFormat { font: style.font.flatten(), private_font: None, raised: style.raised == Some(true) };
-                match content.text() {
-                    // Only a `br` breaks a line.
-                    text if text.contains('\n') => look.push(&text.replace('\n', " "), &mut self.text),
-                    text => look.push(&text, &mut self.text),
-                }
+                let text = content.text();
+                // Only a `br` breaks a line.
+                let text = if text.contains('\n') { text.replace('\n', " ").into() } else { text };
+                style.format().push(&text, &mut self.text);
+                self.line.add(&text, style.set(), self.text.len());
             }
             "tab" | "ptab" => self.text.push('\t'),
             "br" | "cr" => self.text.push('\n'),
-            "noBreakHyphen" => self.text.push('-'),
-            "sym" => self.text.extend(symbol(content)),
+            "noBreakHyphen" => sign.push("-", &mut self.text),
+            "sym" => sign.push(&String::from_iter(symbol(content)), &mut self.text),
             // The reading that is printed above a word would split it.
             "ruby" => content.all("rubyBase").for_each(|base| self.inline(base, style)),
             "AlternateContent" => alternative(content).into_iter().for_each(|branch| self.run(branch, style)),
             "r" | "oMath" | "oMathPara" => self.inline(content, style),
+            "drawing" | "pict" => {
+                self.picture(content);
+                self.graphic(content);
+            }
             _ => self.graphic(content),
         }
     }
@@ -117,6 +125,12 @@ impl Story<'_, '_> {
             _ => element.children().for_each(|child| self.graphic(child)),
         }
     }
+}
+
+/// The author of a form chooses the signs that its check boxes show, so the state is read instead.
+fn is_check_box(control: Element<'_>) -> bool {
+    let is_sign = |content: Element<'_>| content.text().trim().chars().nth(1).is_none();
+    control.at(&["sdtPr", "checkbox", "checked"]).is_some() && control.child("sdtContent").is_none_or(is_sign)
 }
 
 fn symbol(sym: Element<'_>) -> Option<char> {

@@ -3,7 +3,7 @@
 
 use std::collections::HashSet;
 
-use super::{Document, fields::Fields, story::Story};
+use super::{Document, fields::Fields, story::Story, visibility::has_backdrop};
 use crate::{
     ooxml::{Omission, Relationships, blocks, is_on},
     xml::Element,
@@ -18,6 +18,11 @@ pub(super) fn read(document: &mut Document<'_>, links: &Relationships, body: Ele
         texts.push(blocks::flatten(story.read(xml.root())));
     }
     texts
+}
+
+pub(super) fn have_backdrop(document: &mut Document<'_>, links: &Relationships, body: Element<'_>) -> bool {
+    let parts = parts_in_use(document, links, body);
+    parts.into_iter().any(|part| document.file.optional(part).is_some_and(|xml| has_backdrop(xml.root())))
 }
 
 /// A file keeps its first-page and even-page headers after they are turned off.

@@ -2,7 +2,7 @@
 
 use super::{Document, fields::Fields, numbering::Marker, styles::Style};
 use crate::{
-    ooxml::{Omission, Relationships, alternative, blocks::Block, value},
+    ooxml::{Omission, Relationships, alternative, blocks::Block, headings::Line, value},
     prose,
     xml::Element,
 };
@@ -14,11 +14,17 @@ pub(super) struct Story<'s, 'a> {
     pub(super) text: String,
     /// The text boxes, charts and diagrams that are anchored in the current paragraph, and follow it.
     pub(super) anchored: Vec<Block>,
+    /// How the current paragraph is set, and each earlier one outside tables, with its block's index.
+    pub(super) line: Line,
+    pub(super) lines: Vec<(usize, Line)>,
+    pub(super) in_cell: bool,
+    /// Whether the page is known to be blank behind the text.
+    pub(super) on_white: bool,
 }
 
 impl<'s, 'a> Story<'s, 'a> {
     pub(super) fn new(document: &'s mut Document<'a>, links: &'s Relationships) -> Self {
-        Self { document, links, fields: Fields::default(), text: String::new(), anchored: Vec::new() }
+        Self { document, links, fields: Fields::default(), text: String::new(), anchored: Vec::new(), line: Line::default(), lines: Vec::new(), in_cell: false, on_white: false }
     }
 
     pub(super) fn nested(&mut self) -> Story<'_, 'a> {
@@ -77,7 +83,13 @@ impl<'s, 'a> Story<'s, 'a> {
     fn end_paragraph(&mut self, style: Style, marker: Option<Marker>, out: &mut Vec<Block>) {
         let text = std::mem::take(&mut self.text);
         let label = marker.map(|marker| (marker.depth, marker.text));
-        out.extend(prose::block(text, style.role, style.heading_level(), label, &mut self.document.title));
+        let mut line = std::mem::take(&mut self.line);
+        line.centred = style.centred == Some(true);
+        let block = prose::block(text, style.role, style.heading_level(), label, &mut self.document.title);
+        if block.is_some() && !self.in_cell {
+            self.lines.push((out.len(), line));
+        }
+        out.extend(block);
         out.append(&mut self.anchored);
     }
 }

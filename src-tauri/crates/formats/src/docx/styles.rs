@@ -2,8 +2,9 @@
 
 use std::collections::HashMap;
 
+use super::visibility::{is_shading, is_white};
 use crate::{
-    ooxml::{flag, is_on, number, symbols::Font, value},
+    ooxml::{flag, headings::Type, is_on, number, symbols::{Font, Position, RunFormat}, value},
     prose::Role,
     xml::Element,
 };
@@ -12,6 +13,8 @@ use crate::{
 const MAX_ANCESTORS: usize = 32;
 /// The outline level that means “not a heading”.
 const BODY_LEVEL: u8 = 9;
+/// The size of text that states none, in half points.
+const USUAL_SIZE: u16 = 20;
 
 /// A style's properties. `None` means that a property is inherited.
 #[derive(Clone, Copy, Default)]
@@ -21,13 +24,30 @@ pub(super) struct Style {
     pub(super) list: Option<u32>,
     pub(super) list_level: Option<usize>,
     pub(super) hidden: Option<bool>,
-    pub(super) raised: Option<bool>,
-    pub(super) font: Option<Option<Font>>,
+    position: Option<Position>,
+    struck: Option<bool>,
+    font: Option<Option<Font>>,
+    size: Option<u16>,
+    bold: Option<bool>,
+    italic: Option<bool>,
+    pub(super) centred: Option<bool>,
+    pub(super) white: Option<bool>,
+    /// Whether it, or a style that it is based on, puts a colour behind text.
+    pub(super) shaded: bool,
 }
 
 impl Style {
     pub(super) fn heading_level(self) -> Option<u8> {
         self.outline.filter(|&level| level < BODY_LEVEL).map(|level| level + 1)
+    }
+
+    pub(super) fn format(self) -> RunFormat {
+        let (position, struck) = (self.position.unwrap_or_default(), self.struck == Some(true));
+        RunFormat { font: self.font.flatten(), private_font: None, position, struck }
+    }
+
+    pub(super) fn set(self) -> Type {
+        Type { size: self.size.unwrap_or(USUAL_SIZE), bold: self.bold == Some(true), italic: self.italic == Some(true) }
     }
 
     fn direct(properties: Element<'_>) -> Self {
@@ -37,10 +57,16 @@ impl Style {
                 "outlineLvl" => style.outline = property.number("val"),
                 "numPr" => (style.list, style.list_level) = (number(property, "numId"), number(property, "ilvl")),
                 "vanish" => style.hidden = Some(is_on(property)),
-                "vertAlign" => style.raised = property.attribute("val").map(|place| place == "superscript"),
+                "vertAlign" => style.position = property.attribute("val").map(|place| Position::parse(&place)),
+                "strike" | "dstrike" => style.struck = Some(is_on(property) || style.struck == Some(true)),
+                "sz" => style.size = property.number("val"),
+                "b" => style.bold = Some(is_on(property)),
+                "i" => style.italic = Some(is_on(property)),
+                "jc" => style.centred = Some(property.attribute_is("val", "center")),
+                "color" => style.white = property.attribute("val").map(|colour| is_white(&colour)),
                 "rFonts" if property.attribute("asciiTheme").is_some() => style.font = Some(None),
                 "rFonts" => style.font = property.attribute("ascii").map(|name| Font::named(&name)),
-                _ => {}
+                _ => style.shaded |= is_shading(property),
             }
         }
         style
@@ -65,7 +91,14 @@ impl Style {
             list: self.list.or(base.list),
             list_level: self.list_level.or(base.list_level),
             hidden: self.hidden.or(base.hidden),
-            raised: self.raised.or(base.raised),
+            position: self.position.or(base.position),
+            struck: self.struck.or(base.struck),
+            size: self.size.or(base.size),
+            bold: self.bold.or(base.bold),
+            italic: self.italic.or(base.italic),
+            centred: self.centred.or(base.centred),
+            white: self.white.or(base.white),
+            shaded: self.shaded || base.shaded,
             font: self.font.or(base.font),
         }
     }
@@ -75,6 +108,8 @@ impl Style {
 pub(super) struct Styles {
     by_id: HashMap<String, Style>,
     normal: Style,
+    /// The size of text whose styles state none.
+    size: Option<u16>,
 }
 
 impl Styles {
@@ -85,6 +120,7 @@ impl Styles {
             let named = Style::built_in(&value(style, "name").unwrap_or_default());
             let properties = style.children().filter(|child| child.is("pPr") || child.is("rPr"));
             let set = properties.fold(named, |base, properties| Style::direct(properties).over(base));
+            let set = Style { shaded: style.descendants().any(is_shading), ..set };
             if normal.is_none() && flag(style, "default") && style.attribute_is("type", "paragraph") {
                 normal = Some(set);
             }
@@ -96,7 +132,8 @@ impl Styles {
             // A subtitle or a caption is often based on the title, and is not one.
             (id.to_string(), Style { role: first.0.role, ..style })
         });
-        Self { by_id: inherited.collect(), normal: normal.unwrap_or_default() }
+        let size = styles.at(&["docDefaults", "rPrDefault", "rPr"]).and_then(|defaults| number(defaults, "sz"));
+        Self { by_id: inherited.collect(), normal: normal.unwrap_or_default(), size }
     }
 
     /// A program that writes no styles still uses the ids of Word's own.
@@ -105,8 +142,9 @@ impl Styles {
     }
 
     pub(super) fn of_paragraph(&self, properties: Option<Element<'_>>) -> Style {
-        let Some(properties) = properties else { return self.normal };
-        Style::direct(properties).over(value(properties, "pStyle").map_or(self.normal, |id| self.named(&id)))
+        let named = properties.and_then(|properties| value(properties, "pStyle")).map_or(self.normal, |id| self.named(&id));
+        let style = properties.map_or(named, |properties| Style::direct(properties).over(named));
+        Style { size: style.size.or(self.size), ..style }
     }
 
     pub(super) fn of_run(&self, properties: Option<Element<'_>>, paragraph: Style) -> Style {

@@ -14,7 +14,10 @@ impl Story<'_, '_> {
     /// A merged cell's text stands once, in its first place. Returns `None` if every row is deleted.
     pub(super) fn table(&mut self, table: Element<'_>) -> Option<Block> {
         let mut rows = Vec::new();
+        let outside = (self.in_cell, self.on_white);
+        (self.in_cell, self.on_white) = (true, self.on_white && !self.is_shaded(table));
         each(table, "tr", &mut |row| rows.extend(self.row(row)));
+        (self.in_cell, self.on_white) = outside;
         (!rows.is_empty()).then_some(Block::Table(rows))
     }
 

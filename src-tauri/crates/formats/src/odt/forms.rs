@@ -3,9 +3,9 @@
 use std::collections::HashMap;
 
 use super::owned;
-use crate::xml::Element;
+use crate::{ooxml::symbols::check_box, xml::Element};
 
-pub(super) fn controls(body: Element<'_>) -> HashMap<String, String> {
+pub(crate) fn controls(body: Element<'_>) -> HashMap<String, String> {
     let controls = body.all("forms").flat_map(Element::descendants);
     controls.filter_map(|control| Some((owned(control, "id")?, shown(control)?))).collect()
 }
@@ -15,7 +15,7 @@ fn shown(control: Element<'_>) -> Option<String> {
     match control.name() {
         "checkbox" | "radio" => {
             let ticked = control.attribute_is("current-state", "checked") || is_selected(control);
-            Some(format!("{} {} ", tick(ticked), control.attribute("label").unwrap_or_default()))
+            Some(format!("{} {} ", check_box(ticked), control.attribute("label").unwrap_or_default()))
         }
         "listbox" => owned(control.all("option").find(|&option| is_selected(option))?, "label"),
         "fixed-text" => owned(control, "label"),
@@ -31,12 +31,8 @@ pub(super) fn field(field: Element<'_>) -> Option<String> {
         params.filter_map(|param| owned(param, "value"))
     };
     match field.attribute("type")?.rsplit('.').next()? {
-        "FORMCHECKBOX" => Some(tick(values("Checkbox_Checked").any(|value| value == "true")).into()),
+        "FORMCHECKBOX" => Some(check_box(values("Checkbox_Checked").any(|value| value == "true")).into()),
         "FORMDROPDOWN" => values("Dropdown_ListEntry").nth(values("Dropdown_Selected").next()?.parse().ok()?),
         _ => None,
     }
-}
-
-fn tick(ticked: bool) -> char {
-    if ticked { '☒' } else { '☐' }
 }

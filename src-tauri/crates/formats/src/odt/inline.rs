@@ -7,7 +7,7 @@ use crate::{
     ooxml::{
         Omission,
         blocks::{self, Block},
-        symbols::RunFormat,
+        headings,
     },
     prose::PAGE_NUMBER,
     xml::{Element, Piece},
@@ -20,6 +20,7 @@ const NO_BREAK_HYPHEN: char = '\u{2011}';
 #[derive(Default)]
 pub(super) struct Line {
     pub(super) text: String,
+    pub(super) set: headings::Line,
     /// The text boxes and charts that follow the paragraph.
     pub(super) anchored: Vec<Block>,
 }
@@ -87,17 +88,25 @@ impl Reader<'_> {
     }
 
     fn text(&mut self, text: &str, style: &Style, line: &mut Line) {
-        let look = RunFormat { font: style.font.flatten(), private_font: None, raised: style.raised == Some(true) };
-        match style.hidden {
-            _ if !self.open_deletions.is_empty() => {}
-            Some(true) if text.trim().is_empty() => {}
-            Some(true) => self.omissions.add(Omission::HiddenText),
-            // Only elements break a line or make a tab.
-            _ if text.contains(['\n', '\r', '\t', NO_BREAK_HYPHEN]) => {
-                look.push(&text.replace(['\n', '\r', '\t'], " ").replace(NO_BREAK_HYPHEN, "-"), &mut line.text);
-            }
-            _ => look.push(text, &mut line.text),
+        if !self.open_deletions.is_empty() {
+            return;
         }
+        if style.is_hidden(self.on_white) {
+            if !text.trim().is_empty() {
+                self.omissions.add(Omission::HiddenText);
+            } else if style.hidden != Some(true) {
+                // A white space still parts two words.
+                line.text.push(' ');
+            }
+            return;
+        }
+        // Only elements break a line or make a tab.
+        if text.contains(['\n', '\r', '\t', NO_BREAK_HYPHEN]) {
+            style.format().push(&text.replace(['\n', '\r', '\t'], " ").replace(NO_BREAK_HYPHEN, "-"), &mut line.text);
+        } else {
+            style.format().push(text, &mut line.text);
+        }
+        line.set.add(text, style.set(), line.text.len());
     }
 
     fn note(&mut self, kind: usize, body: Element<'_>, own_mark: Option<String>) -> Option<String> {

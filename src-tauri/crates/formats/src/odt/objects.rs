@@ -5,6 +5,7 @@ use crate::{
     ooxml::{
         Omission,
         blocks::{self, Block},
+        pictures::{Size, description},
     },
     package::resolve,
     xml::Element,
@@ -23,9 +24,24 @@ impl Reader<'_> {
                 }
             }
             name => {
-                self.omissions.has_pictures |= name == "image";
+                if name == "image" {
+                    self.picture(frame, line);
+                }
                 self.block(content, &mut line.anchored);
             }
+        }
+    }
+
+    fn picture(&mut self, frame: Element<'_>, line: &mut Line) {
+        self.omissions.has_pictures = true;
+        // A tick or a flag can be all that a cell says.
+        if let Some(text) = alternative_text(frame).filter(|_| self.in_cell) {
+            line.text.extend([" ", &text, " "]);
+        }
+        let size = || Size::parse(&frame.attribute("width")?, &frame.attribute("height")?);
+        // A picture in a header is a letterhead or a watermark.
+        if size().is_some_and(Size::is_large_on_a_page) && !self.in_margin {
+            self.omissions.add(Omission::LargePicture);
         }
     }
 
@@ -52,6 +68,10 @@ impl Reader<'_> {
         line.anchored.push(Block::Grid(rows.map(|row| row.children().map(cell).collect()).collect()));
         Some(())
     }
+}
+
+pub(crate) fn alternative_text(frame: Element<'_>) -> Option<String> {
+    ["desc", "title"].iter().find_map(|name| description(&frame.child(name)?.text()))
 }
 
 fn paragraphs(parent: Element<'_>) -> String {

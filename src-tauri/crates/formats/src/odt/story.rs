@@ -44,8 +44,9 @@ impl Reader<'_> {
                 self.hide(element)
             }
             "frame" | "control" | "annotation" | "change-start" | "change-end" => {
-                let mut line = Line::default();
+                let (mut line, lines) = (Line::default(), self.lines.len());
                 self.inline(element, &Style::default(), &mut line);
+                self.lines.truncate(lines);
                 out.extend((!line.text.trim().is_empty()).then_some(Block::Paragraph(line.text)));
                 out.append(&mut line.anchored);
             }
@@ -93,12 +94,15 @@ impl Reader<'_> {
         if paragraph.all("hidden-paragraph").any(|field| field.attribute_is("is-hidden", "true")) {
             return self.hide(paragraph);
         }
-        let style = self.styles.of("paragraph", paragraph);
+        let style = self.styles.of_paragraph(paragraph);
         if let Some(page) = style.page.as_deref().filter(|page| !self.page_styles.contains(*page)) {
             self.page_styles.insert(page.to_owned());
         }
-        let mut line = Line::default();
+        let (mut line, lines) = (Line::default(), self.lines.len());
         self.inside(paragraph, &style, &mut line);
+        // The paragraphs of its notes and text boxes are not the body's.
+        self.lines.truncate(lines);
+        line.set.centred = style.centred == Some(true);
         let blank = line.text.trim().is_empty();
         if !(blank && (style.hidden == Some(true) || !self.open_deletions.is_empty())) {
             let stated =
@@ -108,10 +112,12 @@ impl Reader<'_> {
                 Some(place) => Some((place.depth, self.label(place, &style))),
                 None => level.and_then(|level| self.outline_label(paragraph, level, &style)),
             };
-            out.extend(match label {
+            let block = match label {
                 Some((_, marker)) if blank && !marker.is_empty() => Some(Block::Paragraph(marker)),
                 label => prose::block(line.text, style.role, level, label, &mut self.title),
-            });
+            };
+            self.lines.extend(block.is_some().then_some((out.len(), line.set)));
+            out.extend(block);
         }
         out.append(&mut line.anchored);
     }

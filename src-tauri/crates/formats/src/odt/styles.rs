@@ -3,13 +3,19 @@
 use std::{collections::HashMap, rc::Rc};
 
 use super::{lists::Levels, owned};
-use crate::{ooxml::symbols::Font, prose::Role, xml::Element};
+use crate::{ooxml::{headings::Type, symbols::{Font, Position, RunFormat}}, prose::Role, xml::Element};
 
 /// The limit also ends a cycle of styles that inherit from each other.
 const MAX_ANCESTORS: usize = 32;
+/// The size of text that states none, in half points. A size in percent is taken to be a share of it.
+const USUAL_SIZE: u16 = 24;
+/// Type of one point or less prints as a speck.
+const SPECK_SIZE: u16 = 2;
+const BOLD_WEIGHT: u16 = 600;
+const WHITE: &str = "#ffffff";
 
 #[derive(Clone, Default)]
-pub(super) struct Style {
+pub(crate) struct Style {
     pub(super) role: Option<Role>,
     /// The heading level, or 0 for body text.
     pub(super) outline_level: Option<u8>,
@@ -17,35 +23,63 @@ pub(super) struct Style {
     pub(super) list: Option<Rc<str>>,
     pub(super) page: Option<Rc<str>>,
     pub(super) hidden: Option<bool>,
-    pub(super) raised: Option<bool>,
-    pub(super) font: Option<Option<Font>>,
+    position: Option<Position>,
+    struck: Option<bool>,
+    font: Option<Option<Font>>,
+    size: Option<u16>,
+    bold: Option<bool>,
+    italic: Option<bool>,
+    pub(super) centred: Option<bool>,
+    white: Option<bool>,
 }
 
 #[derive(Default)]
 pub(super) struct Styles<'a> {
     own: HashMap<(String, String), (Style, Option<String>)>,
     resolved: HashMap<(String, String), Style>,
+    /// The size of text whose styles state none.
+    size: Option<u16>,
     lists: HashMap<String, Rc<Levels<'a>>>,
     pub(super) outline: Option<(String, Rc<Levels<'a>>)>,
 }
 
 impl Style {
-    pub(super) fn over(self, base: &Self) -> Self {
+    pub(crate) fn over(self, base: &Self) -> Self {
         Self {
             role: self.role.or(base.role),
             outline_level: self.outline_level.or(base.outline_level),
             list: self.list.or_else(|| base.list.clone()),
             page: self.page.or_else(|| base.page.clone()),
             hidden: self.hidden.or(base.hidden),
-            raised: self.raised.or(base.raised),
+            position: self.position.or(base.position),
+            struck: self.struck.or(base.struck),
+            size: self.size.or(base.size),
+            bold: self.bold.or(base.bold),
+            italic: self.italic.or(base.italic),
+            centred: self.centred.or(base.centred),
+            white: self.white.or(base.white),
             font: self.font.or(base.font),
         }
     }
 
-    fn read(style: Element<'_>, name: &str) -> Self {
+    pub(crate) fn format(&self) -> RunFormat {
+        let (position, struck) = (self.position.unwrap_or_default(), self.struck == Some(true));
+        RunFormat { font: self.font.flatten(), private_font: None, position, struck }
+    }
+
+    pub(crate) fn set(&self) -> Type {
+        Type { size: self.size.unwrap_or(USUAL_SIZE), bold: self.bold == Some(true), italic: self.italic == Some(true) }
+    }
+
+    /// White text is hidden only `on_white`, where nothing could lie behind it.
+    pub(crate) fn is_hidden(&self, on_white: bool) -> bool {
+        self.hidden == Some(true) || (1..=SPECK_SIZE).contains(&self.set().size) || (on_white && self.white == Some(true))
+    }
+
+    pub(crate) fn read(style: Element<'_>, name: &str) -> Self {
         let text = |name: &str| style.child("text-properties")?.attribute(name);
-        let is_raised =
-            |position: &str| position.starts_with(|c| matches!(c, '1'..='9')) || position.starts_with("super");
+        let alignment = style.child("paragraph-properties").and_then(|paragraph| paragraph.attribute("text-align"));
+        let is_automatic = text("use-window-font-color").is_some_and(|automatic| automatic == "true");
         Self {
             role: match name {
                 "Title" => Some(Role::Title),
@@ -56,12 +90,39 @@ impl Style {
             list: style.attribute("list-style-name").map(Rc::from),
             page: style.attribute("master-page-name").map(Rc::from),
             hidden: text("display").map(|display| display == "none"),
-            raised: text("text-position").map(|position| is_raised(&position)),
+            position: text("text-position").and_then(|position| position.split(' ').next().map(Position::parse)),
+            struck: text("text-line-through-style").or_else(|| text("text-line-through-type")).map(|line| line != "none"),
+            size: text("font-size").and_then(|size| half_points(&size)),
+            bold: text("font-weight").map(|weight| weight == "bold" || weight.parse().is_ok_and(|weight: u16| weight >= BOLD_WEIGHT)),
+            italic: text("font-style").map(|slant| slant != "normal"),
+            centred: alignment.map(|alignment| alignment == "center"),
+            white: if is_automatic { Some(false) } else { text("color").map(|colour| colour.eq_ignore_ascii_case(WHITE)) },
             // A font that is declared twice gets a number after its name.
             font: text("font-name")
                 .map(|font| Font::named(&font).or(Font::named(font.trim_end_matches(char::is_numeric)))),
         }
     }
+}
+
+fn half_points(size: &str) -> Option<u16> {
+    let size = match size.strip_suffix('%') {
+        Some(percent) => percent.parse::<f32>().ok()? / 100.0 * f32::from(USUAL_SIZE),
+        None => size.strip_suffix("pt")?.parse::<f32>().ok()? * 2.0,
+    };
+    Some(size.round() as u16)
+}
+
+/// Whether anything under `root` puts a colour, a picture or a shape behind text.
+pub(crate) fn has_backdrop(root: Element<'_>) -> bool {
+    root.descendants().any(|inner| match inner.name() {
+        "frame" | "custom-shape" | "rect" | "ellipse" | "polygon" | "path" => !inner.attribute_is("anchor-type", "as-char"),
+        "background-image" => inner.attribute("href").is_some(),
+        name if name.ends_with("-properties") => {
+            inner.attribute("background-color").is_some_and(|colour| colour != "transparent" && !colour.eq_ignore_ascii_case(WHITE))
+                || inner.attribute("fill").is_some_and(|fill| fill != "none")
+        }
+        _ => false,
+    })
 }
 
 impl<'a> Styles<'a> {
@@ -89,6 +150,11 @@ impl<'a> Styles<'a> {
         resolved.clone()
     }
 
+    pub(super) fn of_paragraph(&mut self, paragraph: Element<'_>) -> Style {
+        let style = self.of("paragraph", paragraph);
+        Style { size: style.size.or(self.size), ..style }
+    }
+
     pub(super) fn list(&self, name: &str) -> Option<Rc<Levels<'a>>> {
         self.lists.get(name).cloned()
     }
@@ -101,6 +167,7 @@ impl<'a> Styles<'a> {
                     let own = (Style::read(style, &name), owned(style, "parent-style-name"));
                     self.own.insert((owned(style, "family").unwrap_or_default(), name), own);
                 }
+                "default-style" if style.attribute_is("family", "paragraph") => self.size = Style::read(style, "").size,
                 "list-style" => _ = self.lists.insert(name, Rc::new(Levels::read(style))),
                 "outline-style" => {
                     let levels = Rc::new(Levels::read(style));

@@ -14,7 +14,10 @@ const CELL_BYTES: usize = "  |".len();
 impl Reader<'_> {
     pub(super) fn table(&mut self, table: Element<'_>) -> Option<Block> {
         let mut rows = Vec::new();
+        let (was_in_cell, lines) = (std::mem::replace(&mut self.in_cell, true), self.lines.len());
         self.rows(table, &mut rows);
+        self.in_cell = was_in_cell;
+        self.lines.truncate(lines);
         (!rows.is_empty()).then_some(Block::Table(rows))
     }
 

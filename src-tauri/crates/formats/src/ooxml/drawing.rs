@@ -53,7 +53,7 @@ pub(crate) fn object(file: &mut File<'_>, links: &Relationships, element: Elemen
             out.extend(data.iter().flat_map(|data| diagram::items(data.root())).map(Block::Item));
         }
         "lockedCanvas" => out.extend(shape_texts(element)),
-        "OLEObject" | "oleObj" | "objectEmbed" => file.omit(Omission::EmbeddedObject),
+        "OLEObject" | "oleObj" | "objectEmbed" | "control" => file.omit(Omission::EmbeddedObject),
         "contentPart" => file.omit(Omission::Ink),
         "blip" | "imagedata" => file.saw_picture(),
         _ => return false,
@@ -65,10 +65,12 @@ fn run(run: Element<'_>, out: &mut String) {
     let Some(text) = run.child("t").map(Element::text) else { return };
     let properties = run.child("rPr");
     let font = |name: &str| symbols::Font::named(&properties?.child(name)?.attribute("typeface")?);
+    let stated = |name: &str| properties?.attribute(name);
     let look = symbols::RunFormat {
         font: font("latin"),
         private_font: font("sym"),
-        raised: properties.and_then(|properties| properties.number::<i32>("baseline")).is_some_and(|lift| lift > 0),
+        position: stated("baseline").map(|shift| symbols::Position::parse(&shift)).unwrap_or_default(),
+        struck: stated("strike").is_some_and(|line| line != "noStrike"),
     };
     look.push(&text, out);
 }

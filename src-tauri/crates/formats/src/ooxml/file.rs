@@ -8,9 +8,6 @@ use crate::{
     xml::{Element, Xml},
 };
 
-/// What programs write when the author gave no title.
-const STOCK_TITLES: [&str; 5] = ["PowerPoint Presentation", "Presentation", "Slide 1", "Word Document", "Untitled"];
-
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) struct Kind {
     root: &'static str,
@@ -100,9 +97,7 @@ impl<'a> File<'a> {
         let part = self.top.of_kind("core-properties").map(str::to_owned);
         let Some(properties) = part.and_then(|part| self.optional(&part)) else { return };
         let stated = |name: &str| properties.root().child(name).map(Element::text).unwrap_or_default();
-        if !STOCK_TITLES.contains(&stated("title").trim()) {
-            out.title(&stated("title"));
-        }
+        out.title(&stated("title"));
         out.author(&stated("creator"));
         // The date of creation is often that of a template.
         out.date(&stated("modified"));

@@ -20,12 +20,14 @@ pub(crate) enum Omission {
     FieldNumber,
     HiddenText,
     OldTextBox,
+    LargePicture,
+    LargePictureOnSlide(u32),
 }
 
 #[derive(Default)]
 pub(crate) struct Omissions {
     counts: BTreeMap<Omission, u64>,
-    /// Pictures are reported only for a file that gives nothing else.
+    /// Small pictures are reported only for a file that gives nothing else.
     pub(crate) has_pictures: bool,
 }
 
@@ -40,7 +42,9 @@ impl Omissions {
 
     /// Warns of what was left out, after the `graver` losses that the caller found itself.
     pub(crate) fn report(&self, graver: impl IntoIterator<Item = Option<(String, &'static str)>>, out: &mut Builder) {
-        if let Some(diagnostic) = left_out::diagnostic(graver.into_iter().chain([self.summary()])) {
+        let is_picture_file = out.is_empty() && self.counts.keys().all(|&omission| omission == Omission::LargePicture);
+        let summary = self.summary().filter(|_| !is_picture_file);
+        if let Some(diagnostic) = left_out::diagnostic(graver.into_iter().chain([summary])) {
             out.warn(diagnostic);
         } else if out.is_empty() && self.has_pictures {
             out.warn(only_pictures());
@@ -49,11 +53,13 @@ impl Omissions {
 
     fn summary(&self) -> Option<(String, &'static str)> {
         let remedy = remedy(*self.counts.keys().next()?);
-        let (mut names, mut damaged, mut pictures) = (Vec::new(), Vec::new(), Vec::new());
+        let (mut names, mut damaged, mut pictures, mut illustrated) = (Vec::new(), Vec::new(), Vec::new(), Vec::new());
         for (&omission, &count) in &self.counts {
             match omission {
                 Omission::DamagedSlide(slide) => damaged.push(slide),
                 Omission::PictureSlide(slide) => pictures.push(slide),
+                Omission::LargePictureOnSlide(slide) => illustrated.push(slide),
+                Omission::LargePicture => names.push(format!("any text in {}", wording::count(count, "large picture"))),
                 Omission::Damaged(parts) => names.push(format!("{parts} that are damaged or missing")),
                 Omission::ImportedContent => names.push("content that is attached in another format".into()),
                 Omission::EmbeddedObject => names.push(wording::count(count, "embedded object")),
@@ -70,6 +76,9 @@ impl Omissions {
         if !pictures.is_empty() {
             names.push(format!("{} (pictures only)", slides(&pictures)));
         }
+        if !illustrated.is_empty() {
+            names.push(format!("any text in the large pictures on {}", slides(&illustrated)));
+        }
         Some((names.join("; "), remedy))
     }
 }
@@ -81,7 +90,7 @@ fn remedy(omission: Omission) -> &'static str {
         }
         Omission::ImportedContent => "Open the file in Word and save it again, which merges that content in.",
         Omission::EmbeddedObject => "If you need an embedded object’s text, save the object as a file of its own.",
-        Omission::PictureSlide(_) => "If the pictures show text that you need, save the file as PDF and turn on OCR.",
+        Omission::PictureSlide(_) | Omission::LargePicture | Omission::LargePictureOnSlide(_) => "If the pictures show text that you need, save the file as PDF and turn on OCR.",
         Omission::Ink => "If you need the handwriting, convert the ink to text and save the file again.",
         Omission::FieldNumber => "If you need those numbers, save the file as PDF and add that.",
         Omission::OldTextBox => "Open the file in Excel or LibreOffice and save it as .xlsx.",

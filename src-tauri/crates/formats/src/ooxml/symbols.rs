@@ -1,6 +1,8 @@
-//! Maps characters whose meaning lies in their formatting: symbol fonts and raised digits.
+//! Maps characters whose meaning lies in their formatting: symbol fonts, raised and lowered digits, and struck text.
 
 use std::ops::RangeInclusive;
+
+use crate::struck::strike;
 
 /// The private-use range in which Office keeps the codes of a symbol font.
 const PRIVATE_CODES: RangeInclusive<u32> = 0xF020..=0xF0FF;
@@ -9,25 +11,37 @@ const SYMBOL_LOW: &str =
     " !∀#∃%&∋()*+,−./0123456789:;<=>?≅ΑΒΧΔΕΦΓΗΙϑΚΛΜΝΟΠΘΡΣΤΥςΩΞΨΖ[∴]⊥_‾αβχδεφγηιϕκλμνοπθρστυϖωξψζ{|}∼";
 const SYMBOL_HIGH: &str =
     "€ϒ′≤⁄∞ƒ♣♦♥♠↔←↑→↓°±″≥×∝∂•÷≠≡≈…⏐⎯↵ℵℑℜ℘⊗⊕∅∩∪⊃⊇⊄⊂⊆∈∉∠∇®©™∏√⋅¬∧∨⇔⇐⇑⇒⇓◊⟨®©™∑⎛⎜⎝⎡⎢⎣⎧⎨⎩⎪ ⟩∫⌠⎮⌡⎞⎟⎠⎤⎥⎦⎫⎬⎭";
-const RAISED: [(char, char); 17] = [
-    ('0', '⁰'),
-    ('1', '¹'),
-    ('2', '²'),
-    ('3', '³'),
-    ('4', '⁴'),
-    ('5', '⁵'),
-    ('6', '⁶'),
-    ('7', '⁷'),
-    ('8', '⁸'),
-    ('9', '⁹'),
-    ('+', '⁺'),
-    ('-', '⁻'),
-    ('−', '⁻'),
-    ('–', '⁻'),
-    (',', ','),
-    ('.', '.'),
-    (' ', ' '),
-];
+/// The signs of a number, and the same signs raised and lowered.
+const ON_THE_LINE: &str = "0123456789+-−–(),. ";
+const RAISED: &str = "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻⁻⁽⁾,. ";
+const LOWERED: &str = "₀₁₂₃₄₅₆₇₈₉₊₋₋₋₍₎,. ";
+/// Text that is moved by less than this percentage of its size is only being lined up.
+const MIN_SHIFT_PERCENT: f32 = 10.0;
+
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub(crate) enum Position {
+    #[default]
+    Baseline,
+    Raised,
+    Lowered,
+}
+
+impl Position {
+    /// Reads a name such as `superscript`, or a shift such as `-33%`. A bare number is in thousandths of a percent.
+    pub(crate) fn parse(value: &str) -> Self {
+        let percent = match value.split_once('%') {
+            Some((percent, _)) => percent.parse().unwrap_or(0.0),
+            None => value.parse().unwrap_or(0.0) / 1000.0,
+        };
+        if value.starts_with("super") || percent >= MIN_SHIFT_PERCENT {
+            Self::Raised
+        } else if value.starts_with("sub") || percent <= -MIN_SHIFT_PERCENT {
+            Self::Lowered
+        } else {
+            Self::Baseline
+        }
+    }
+}
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Font {
@@ -86,21 +100,36 @@ pub(crate) struct RunFormat {
     pub(crate) font: Option<Font>,
     /// The font that applies only to private-use codes.
     pub(crate) private_font: Option<Font>,
-    pub(crate) raised: bool,
+    pub(crate) position: Position,
+    pub(crate) struck: bool,
 }
 
 impl RunFormat {
     pub(crate) fn push(self, text: &str, out: &mut String) {
-        let lifted = |c: char| RAISED.iter().find(|pair| pair.0 == c).map(|pair| pair.1);
-        let shown = text.chars().map(|c| self.character(c));
-        if self.raised && shown.clone().all(|c| lifted(c).is_some()) {
-            // Without this, 10⁶ would read as 106.
-            out.extend(shown.filter_map(lifted));
-        } else if self.font.is_none() && text.is_ascii() {
-            out.push_str(text);
-        } else {
-            out.extend(shown);
+        let start = out.len();
+        match self.position {
+            Position::Raised => self.push_shifted(text, RAISED, '^', out),
+            Position::Lowered => self.push_shifted(text, LOWERED, '_', out),
+            Position::Baseline if self.font.is_none() && text.is_ascii() => out.push_str(text),
+            Position::Baseline => out.extend(text.chars().map(|c| self.character(c))),
         }
+        if self.struck {
+            strike(out, start);
+        }
+    }
+
+    /// Without this, 10⁶ would read as 106. Where a sign has no shifted form, `mark` keeps the two numbers apart.
+    fn push_shifted(self, text: &str, signs: &str, mark: char, out: &mut String) {
+        let shifted = |c: char| ON_THE_LINE.chars().zip(signs.chars()).find(|pair| pair.0 == c).map(|pair| pair.1);
+        let shown = text.chars().map(|c| self.character(c));
+        if shown.clone().all(|c| shifted(c).is_some()) {
+            return out.extend(shown.filter_map(shifted));
+        }
+        let is_digit = |c: char| c.is_ascii_digit();
+        if out.ends_with(is_digit) && text.split(' ').next().is_some_and(|word| word.contains(is_digit)) {
+            out.push(mark);
+        }
+        out.extend(shown);
     }
 
     fn character(self, c: char) -> char {
@@ -121,4 +150,8 @@ pub(crate) fn coded(font: &str, code: u32) -> Option<char> {
         None if PRIVATE_CODES.contains(&code) => char::from(code as u8),
         font => RunFormat { font, ..RunFormat::default() }.character(c),
     })
+}
+
+pub(crate) fn check_box(ticked: bool) -> &'static str {
+    if ticked { "☒" } else { "☐" }
 }

@@ -32,6 +32,15 @@ impl Area {
         let span = |centre: f64, size: f64| (centre - size * (0.5 - SLACK), centre + size * (0.5 - SLACK));
         Some(Self { across: span(x, width), down: span(y, height) })
     }
+
+    /// Returns the box as it is drawn, with its slack.
+    pub(super) fn drawn(self) -> Self {
+        let widen = |(start, end): Span| {
+            let slack = (end - start) * SLACK / (1.0 - 2.0 * SLACK);
+            (start - slack, end + slack)
+        };
+        Self { across: widen(self.across), down: widen(self.down) }
+    }
 }
 
 type Placed = (usize, Area);

@@ -3,15 +3,17 @@
 use unicode_bidi::{BidiClass, bidi_class};
 
 use super::{
-    bullets::{self, Bullets},
+    bullets,
+    canvas::Canvas,
+    tables,
     order::{Area, reading_order},
     templates::{Placeholder, Role, Template},
 };
 use crate::{
     ooxml::{
         File, Omission, Relationships, alternative,
-        blocks::{Block, Cell},
-        drawing, flag,
+        blocks::Block,
+        drawing,
     },
     xml::Element,
 };
@@ -26,12 +28,13 @@ pub(super) struct Page {
     pub(super) blocks: Vec<Block>,
     pub(super) footers: Vec<String>,
     pub(super) has_pictures: bool,
+    pub(super) has_large_picture: bool,
 }
 
 impl Page {
-    pub(super) fn read(file: &mut File<'_>, links: &Relationships, template: &Template, root: Element<'_>) -> Self {
+    pub(super) fn read(file: &mut File<'_>, links: &Relationships, template: &Template, canvas: Canvas, root: Element<'_>) -> Self {
         let Some(tree) = root.at(&["cSld", "spTree"]) else { return Self::default() };
-        let mut reader = Reader { file, links, template, right_to_left: is_right_to_left(tree), page: Self::default() };
+        let mut reader = Reader { file, links, template, canvas, pictures: Vec::new(), right_to_left: is_right_to_left(tree), page: Self::default() };
         let mut blocks = reader.group(tree);
         if let (true, Some(Block::Paragraph(first))) = (reader.page.title.is_empty(), blocks.first_mut())
             && headline(tree).as_ref() == Some(first)
@@ -46,6 +49,9 @@ struct Reader<'r, 'a> {
     file: &'r mut File<'a>,
     links: &'r Relationships,
     template: &'r Template,
+    canvas: Canvas,
+    /// The described pictures of the current group that no table has taken.
+    pictures: Vec<(Area, String)>,
     right_to_left: bool,
     page: Page,
 }
@@ -54,7 +60,16 @@ impl Reader<'_, '_> {
     /// A group is read as a whole, since its author tied its shapes together.
     fn group(&mut self, group: Element<'_>) -> Vec<Block> {
         let mut shapes = Vec::new();
-        group.children().for_each(|shape| self.shape(shape, &mut shapes));
+        let outer = std::mem::replace(&mut self.pictures, tables::pictures(group));
+        for shape in group.children() {
+            // The shapes inside a group have coordinates of their own.
+            if group.is("spTree") && self.canvas.is_outside(shape) {
+                self.hide(shape);
+            } else {
+                self.shape(shape, &mut shapes);
+            }
+        }
+        self.pictures = outer;
         let areas: Option<Vec<Area>> = shapes.iter().map(|shape| shape.0).collect();
         let order = areas.map_or((0..shapes.len()).collect(), |areas| reading_order(&areas, self.right_to_left));
         let mut blocks = Vec::new();
@@ -66,23 +81,30 @@ impl Reader<'_, '_> {
         blocks
     }
 
+    fn hide(&mut self, shape: Element<'_>) {
+        if shape.descendants().any(|inner| inner.is("t") && !inner.text().trim().is_empty()) {
+            self.file.omit(Omission::HiddenText);
+        }
+    }
+
     fn shape(&mut self, shape: Element<'_>, shapes: &mut Vec<(Option<Area>, Vec<Block>)>) {
-        if shape.children().next().and_then(|first| first.child("cNvPr")).is_some_and(|name| flag(name, "hidden")) {
-            if shape.descendants().any(|inner| inner.is("t") && !inner.text().trim().is_empty()) {
-                self.file.omit(Omission::HiddenText);
-            }
-            return;
+        if self.canvas.hides(shape) {
+            return self.hide(shape);
         }
         let placeholder = Placeholder::of(shape);
         let inherited = placeholder.map(|placeholder| self.template.inherited(placeholder)).unwrap_or_default();
+        let area = Area::of(shape).or(inherited.area);
         let mut blocks = Vec::new();
         match (shape.name(), shape.child("txBody")) {
             ("AlternateContent", _) => {
                 alternative(shape).into_iter().flat_map(Element::children).for_each(|inner| self.shape(inner, shapes));
             }
             ("grpSp", _) => blocks = self.group(shape),
-            ("pic", _) => self.page.has_pictures = true,
-            ("graphicFrame" | "contentPart", _) => self.graphic(shape, &mut blocks),
+            ("pic", _) => {
+                self.page.has_pictures = true;
+                self.page.has_large_picture |= area.is_some_and(|area| self.canvas.is_large(area));
+            }
+            ("graphicFrame" | "contentPart", _) => self.graphic(shape, area, &mut blocks),
             (_, Some(body)) => match placeholder.map(|placeholder| placeholder.role) {
                 Some(Role::Title) if self.page.title.is_empty() => self.page.title = drawing::text(body),
                 Some(Role::Footer) => self.page.footers.push(drawing::text(body)),
@@ -95,24 +117,18 @@ impl Reader<'_, '_> {
             _ => {}
         }
         if !blocks.is_empty() {
-            shapes.push((Area::of(shape).or(inherited.area), blocks));
+            shapes.push((area, blocks));
         }
     }
 
-    fn graphic(&mut self, element: Element<'_>, out: &mut Vec<Block>) {
+    fn graphic(&mut self, element: Element<'_>, frame: Option<Area>, out: &mut Vec<Block>) {
         match element.name() {
-            "tbl" => out.push(Block::Table(element.all("tr").map(|row| row.all("tc").map(cell).collect()).collect())),
-            "AlternateContent" => alternative(element).into_iter().for_each(|branch| self.graphic(branch, out)),
+            "tbl" => out.push(tables::read(element, frame, &mut self.pictures)),
+            "AlternateContent" => alternative(element).into_iter().for_each(|branch| self.graphic(branch, frame, out)),
             _ if drawing::object(self.file, self.links, element, out) => {}
-            _ => element.children().for_each(|child| self.graphic(child, out)),
+            _ => element.children().for_each(|child| self.graphic(child, frame, out)),
         }
     }
-}
-
-/// A cell that is merged into another is still there, and whatever it holds is not shown.
-fn cell(cell: Element<'_>) -> Cell {
-    let body = cell.child("txBody").filter(|_| !flag(cell, "hMerge") && !flag(cell, "vMerge"));
-    body.map(|body| bullets::paragraphs(body, Bullets::default())).unwrap_or_default()
 }
 
 /// Finds a stand-in for a title: a short text box of its own, in larger type than anything else.

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use super::{bullets::Bullets, order::Area};
+use super::{bullets::Bullets, canvas::has_backdrop, order::Area};
 use crate::{
     ooxml::{File, Omission, Relationships, drawing},
     xml::Element,
@@ -49,6 +49,8 @@ pub(super) struct Template {
     by_index: HashMap<u32, Inherited>,
     by_role: HashMap<Role, Inherited>,
     body_bullets: Bullets,
+    /// Whether it is known to leave its slides blank.
+    pub(super) is_white: bool,
     /// Text that is drawn on every slide with this template, such as “Confidential”. The first slide takes it.
     pub(super) fixed_text: Vec<String>,
 }
@@ -66,7 +68,8 @@ impl Template {
 
     fn read(root: Element<'_>, master: &mut Self) -> Self {
         let body_bullets = Bullets::read(root.at(&["txStyles", "bodyStyle"])).over(master.body_bullets);
-        let mut template = Self { body_bullets, ..Self::default() };
+        let is_white = (root.is("sldMaster") || master.is_white) && !has_backdrop(root);
+        let mut template = Self { body_bullets, is_white, ..Self::default() };
         for shape in root.at(&["cSld", "spTree"]).into_iter().flat_map(Element::children) {
             let Some(Placeholder { role, index }) = Placeholder::of(shape) else { continue };
             let base = master.of_role(role);

@@ -4,10 +4,12 @@ mod code;
 mod digits;
 mod moment;
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use code::{Section, Shape, built_in};
 pub(super) use moment::{DAY_SECONDS, iso_date};
+
+use super::font::Font;
 
 #[derive(Clone, Default)]
 pub(super) struct NumberFormat {
@@ -64,12 +66,22 @@ pub(super) fn boolean_text(value: bool) -> &'static str {
 pub(super) struct Styles {
     pub(super) from_1904: bool,
     pub(super) format_ids: Vec<u32>,
+    pub(super) fonts: Vec<Font>,
     formats: HashMap<u32, NumberFormat>,
+    /// The formats that show nothing, whatever the value.
+    blank_ids: HashSet<u32>,
 }
 
 impl Styles {
     pub(super) fn define(&mut self, id: u32, code: &str) {
         self.formats.insert(id, NumberFormat::parse(code));
+        self.blank_ids.extend((code == ";;;").then_some(id));
+    }
+
+    /// White text is unseen only on a sheet where nothing could lie behind it.
+    pub(super) fn font(&self, style: usize, on_white: bool) -> Font {
+        let font = self.fonts.get(style).copied().unwrap_or_default();
+        Font { unseen: (font.unseen && on_white) || self.format_ids.get(style).is_some_and(|id| self.blank_ids.contains(id)), ..font }
     }
 
     pub(super) fn show(&mut self, number: f64, style: usize) -> String {

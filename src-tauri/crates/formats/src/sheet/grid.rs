@@ -4,8 +4,12 @@ use std::fmt;
 
 use headwater_document::{Diagnostic, limits};
 
+use super::{font::Font, hidden::Hidden};
+
 /// The least that a cell adds to a pipe table besides its text.
 const CELL_BYTES: usize = " | ".len();
+/// A picture in one cell may reach a little into the rows above and below.
+pub(super) const PICTURE_ROWS: u32 = 2;
 
 /// A range of cells. Rows and columns count from 0, and both ends are inclusive.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -22,18 +26,23 @@ pub(super) struct Cell {
     /// The last column that the cell covers, which is past `column` in a merged cell.
     pub(super) last_column: u32,
     pub(super) text: Box<str>,
+    pub(super) bold: bool,
+    pub(super) unseen: bool,
 }
 
 #[derive(Default)]
 pub(crate) struct Sheet {
     pub(super) name: String,
     pub(super) hidden: bool,
+    pub(super) hidden_parts: Hidden,
     /// Delimited text has no name of its own to show, and no tables side by side.
     pub(super) delimited: bool,
     pub(super) cells: Vec<Cell>,
     pub(super) merges: Vec<Area>,
     /// Comments, text boxes and chart titles, with the cells that they lie over.
     pub(super) notes: Vec<(Area, String)>,
+    /// Check boxes and the alternative text of pictures, each with the cell that it lies in.
+    pub(super) overlays: Vec<(Area, String)>,
     /// A small file can repeat one string without end, so text is counted as it is gathered.
     bytes: usize,
 }
@@ -49,10 +58,14 @@ impl Sheet {
     }
 
     pub(crate) fn put(&mut self, row: u32, column: u32, text: &str) -> Result<(), Diagnostic> {
+        self.put_in(Font::default(), row, column, text)
+    }
+
+    pub(super) fn put_in(&mut self, font: Font, row: u32, column: u32, text: &str) -> Result<(), Diagnostic> {
         let text = text.trim();
         if !text.is_empty() {
             self.count(text.len())?;
-            self.cells.push(Cell { row, column, last_column: column, text: text.into() });
+            self.cells.push(Cell { row, column, last_column: column, text: text.into(), bold: font.bold, unseen: font.unseen });
         }
         Ok(())
     }
@@ -72,6 +85,13 @@ impl Sheet {
     pub(super) fn note(&mut self, area: Area, text: String) -> Result<(), Diagnostic> {
         self.count(text.len())?;
         self.notes.push((area, text));
+        Ok(())
+    }
+
+    pub(super) fn overlay(&mut self, area: Area, text: &str) -> Result<(), Diagnostic> {
+        self.count(text.len())?;
+        let middle = Area::cell(area.top.midpoint(area.bottom), area.left);
+        self.overlays.push((middle, text.trim().to_owned()));
         Ok(())
     }
 

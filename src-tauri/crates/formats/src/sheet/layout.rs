@@ -4,10 +4,11 @@ mod header;
 mod merges;
 mod regions;
 mod table;
+mod touching;
 
 use headwater_document::{Builder, Diagnostic, Locator, LocatorKind};
 
-use super::grid::{Area, Cell, Sheet};
+use super::{grid::{Area, Cell, Sheet}, hidden::{self, Hidden}};
 
 /// A run of lone cells that is longer than this is a list, not a title or a footnote.
 const MAX_TITLE_LINES: usize = 6;
@@ -20,21 +21,24 @@ type Row<'a> = &'a [Cell];
 struct Writer<'a> {
     out: &'a mut Builder,
     name: &'a str,
+    hidden: &'a Hidden,
     /// The sheet's heading, until its first paragraph is written.
     heading: Option<String>,
 }
 
 pub(super) fn write(mut sheet: Sheet, out: &mut Builder) -> Result<(), Diagnostic> {
     merges::apply(&mut sheet)?;
+    sheet.hidden_parts.rows.sort();
+    sheet.hidden_parts.columns.sort();
     let heading = format!("{}{}", sheet.name, if sheet.hidden { " (hidden sheet)" } else { "" });
     out.section([&sheet.name]);
-    let mut writer = Writer { out, name: &sheet.name, heading: Some(heading).filter(|_| !sheet.delimited) };
+    let mut writer = Writer { out, name: &sheet.name, hidden: &sheet.hidden_parts, heading: Some(heading).filter(|_| !sheet.delimited) };
     let rows: Vec<Row<'_>> = sheet.cells.chunk_by(|a, b| a.row == b.row).collect();
     if rows.len() > 1 && is_list(&rows) && (sheet.delimited || rows.len() > 2) {
         table::write(&mut writer, &rows);
     } else {
-        for region in regions::split(&rows, sheet.delimited) {
-            let (titles, rest) = region.split_at(header::start(&region));
+        for region in regions::split(&rows, sheet.delimited).iter().flat_map(|region| touching::split(region)) {
+            let (titles, rest) = region.split_at(header::start(region));
             writer.lines(titles);
             if rest.len() > 1 { table::write(&mut writer, rest) } else { writer.lines(rest) }
         }
@@ -64,9 +68,14 @@ impl Writer<'_> {
             }
             for row in run {
                 let mut line = String::new();
-                for cell in *row {
+                for (cell, text) in row.iter().zip(self.hidden.texts(row)) {
                     let separator = if line.ends_with(':') { " " } else { " | " };
-                    line.extend([if line.is_empty() { "" } else { separator }, &cell.text]);
+                    line.extend([if line.is_empty() { "" } else { separator }, &text]);
+                    line.extend(self.hidden.columns.contains(cell.column).then_some(hidden::COLUMN));
+                }
+                // A line such as “# of parts” would read as a heading.
+                if line.starts_with('#') && line.trim_start_matches('#').starts_with(' ') {
+                    line.insert(0, '\\');
                 }
                 self.at(Area::around(*row)).paragraph(&line);
             }

@@ -1,6 +1,7 @@
 //! Excel workbooks from version 5 to 2003: a stream of records, first the workbook's, then each sheet's.
 
 mod cells;
+mod fonts;
 mod notes;
 mod records;
 
@@ -10,12 +11,14 @@ use cfb::CompoundFile;
 use encoding_rs::{Encoding, MACINTOSH, WINDOWS_1252};
 use headwater_document::{Code, Diagnostic};
 
-use super::{Book, Sheet, format::Styles};
+use super::{Book, Sheet, font::RichText, format::Styles};
 use crate::package::{compound_refusal, damaged, needs_password, too_large};
+use fonts::Fonts;
 use records::{BEGIN, END, Record, Records, StringKind};
 
 const DATE_SYSTEM: u16 = 0x22;
 const PASSWORD: u16 = 0x2F;
+const FONT: u16 = 0x31;
 const CODE_PAGE: u16 = 0x42;
 const SHEET: u16 = 0x85;
 const CELL_STYLE: u16 = 0xE0;
@@ -29,7 +32,8 @@ const MAX_SHEETS: usize = 20_000;
 #[derive(Default)]
 struct Shared {
     text: StringKind,
-    strings: Vec<Box<str>>,
+    strings: Vec<RichText>,
+    fonts: Fonts,
     styles: Styles,
     /// Programs that calculate also index their strings, which the simplest libraries do not.
     is_calculated: bool,
@@ -98,7 +102,11 @@ impl Shared {
         match record.kind {
             DATE_SYSTEM => self.styles.from_1904 = record.u16()? == 1,
             CODE_PAGE if self.text != StringKind::Unicode => self.text = StringKind::Bytes(code_page(record.u16()?)),
-            CELL_STYLE => self.styles.format_ids.push(record.skip(2)?.u16()?.into()),
+            FONT => self.fonts.add(record, self.text),
+            CELL_STYLE => {
+                self.styles.fonts.push(self.fonts.get(record.u16()?));
+                self.styles.format_ids.push(record.u16()?.into());
+            }
             FORMAT => {
                 let id = record.u16()?;
                 let length = if self.text == StringKind::Unicode { record.u16()? } else { record.u8()?.into() };
@@ -114,7 +122,7 @@ impl Shared {
                 // The stated count is often wrong. A cell that names a missing string says so.
                 record.skip(8)?;
                 self.strings =
-                    std::iter::from_fn(|| record.counted_string(StringKind::Unicode).map(Box::from)).collect();
+                    std::iter::from_fn(|| self.fonts.rich_text(record)).collect();
             }
             _ => {}
         }

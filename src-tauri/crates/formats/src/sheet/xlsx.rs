@@ -1,13 +1,15 @@
 //! Excel workbooks since 2007.
 
 mod cells;
+mod controls;
 mod notes;
+mod styles;
 
 use std::{borrow::Cow, collections::HashMap};
 
 use headwater_document::{Anchor, Diagnostic};
 
-use super::{Book, Sheet, format::Styles, grid::Area};
+use super::{Book, Sheet, font::RichText, format::Styles, grid::Area};
 use crate::{
     ooxml::{File, Kind, Omission, Relationships, flag},
     package::damaged,
@@ -15,7 +17,7 @@ use crate::{
 };
 
 struct Shared {
-    strings: Vec<Box<str>>,
+    strings: Vec<RichText>,
     styles: Styles,
     /// The writer asks for every formula to be calculated when the file is opened.
     recalculates: bool,
@@ -26,9 +28,9 @@ pub(super) fn read(bytes: &[u8], book: &mut Book) -> Result<(), Diagnostic> {
     let workbook = main.root();
     file.write_properties(&mut book.out);
     let strings = links.of_kind("sharedStrings").and_then(|part| file.optional(part));
-    let strings = strings.map(|xml| xml.root().all("si").map(|item| string(item).into()).collect());
+    let strings = strings.map(|xml| xml.root().all("si").map(string).collect());
     let mut styles =
-        file.linked(&links, "styles", "date and number formats").map(|xml| styles(xml.root())).unwrap_or_default();
+        file.linked(&links, "styles", "date and number formats").map(|xml| styles::read(xml.root())).unwrap_or_default();
     styles.from_1904 = workbook.child("workbookPr").is_some_and(|properties| flag(properties, "date1904"));
     let recalculates = workbook.child("calcPr").is_some_and(|properties| flag(properties, "fullCalcOnLoad"));
     let mut shared = Shared { strings: strings.unwrap_or_default(), styles, recalculates };
@@ -46,6 +48,7 @@ pub(super) fn read(bytes: &[u8], book: &mut Book) -> Result<(), Diagnostic> {
         cells::read(xml.root(), &mut shared, &mut sheet, book)?;
         let links = file.relationships(part);
         notes::read(&mut file, &links, xml.root(), &mut sheet)?;
+        controls::read(&mut file, &links, xml.root(), &mut sheet)?;
         book.out.links(anchors(xml.root(), &links, &sheet));
         for _ in xml.root().all("oleObjects").flat_map(Element::children) {
             file.omit(Omission::EmbeddedObject);
@@ -67,26 +70,12 @@ fn anchors(root: Element<'_>, links: &Relationships, sheet: &Sheet) -> Vec<Ancho
     sheet.cells.iter().filter_map(|cell| Anchor::new(&cell.text, 0, urls.get(&(cell.row, cell.column))?)).collect()
 }
 
-fn styles(root: Element<'_>) -> Styles {
-    let mut styles = Styles::default();
-    for format in root.all("numFmts").flat_map(Element::children) {
-        if let (Some(id), Some(code)) = (format.number("numFmtId"), format.attribute("formatCode")) {
-            styles.define(id, &code);
-        }
-    }
-    let cell_styles = root.all("cellXfs").flat_map(Element::children);
-    styles.format_ids = cell_styles.map(|style| style.number("numFmtId").unwrap_or(0)).collect();
-    styles
-}
-
 /// Reads plain or rich text, without the phonetic readings that Japanese text carries beside it.
-fn string(item: Element<'_>) -> String {
-    let runs = item.children().filter_map(|child| match child.name() {
-        "t" => Some(child),
-        "r" => child.child("t"),
-        _ => None,
-    });
-    runs.map(|run| unescaped(run.text())).collect()
+fn string(item: Element<'_>) -> RichText {
+    RichText::new(item.children().filter_map(|child| {
+        let text = if child.is("r") { child.child("t") } else { child.is("t").then_some(child) }?;
+        Some((unescaped(text.text()).into(), child.child("rPr").map(styles::run_format)))
+    }))
 }
 
 /// Excel writes a character that XML cannot hold as `_x000D_`.

@@ -20,7 +20,7 @@ enum Kind {
 
 /// Classifies a cell by its text alone, so that every kind of file gives the same layout.
 fn kind(cell: &Cell) -> Kind {
-    let text = &*cell.text;
+    let text = cell.text.trim_start_matches('~');
     let starts_as_number = text.chars().find(|c| c.is_alphanumeric()).is_some_and(|c| c.is_ascii_digit());
     if !starts_as_number || text.chars().filter(|c| c.is_alphabetic()).nth(UNIT_LETTERS).is_some() {
         return Kind::Text;

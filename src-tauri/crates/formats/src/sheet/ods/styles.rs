@@ -5,7 +5,7 @@ use std::{
     collections::{HashMap, HashSet},
 };
 
-use crate::{sheet::format::NumberFormat, xml::Element};
+use crate::{odt::styles::{Style, has_backdrop}, sheet::{font::Font, format::NumberFormat}, xml::Element};
 
 /// The placeholder for the currency of the writer's locale, which only the cell's own text names.
 pub(super) const LOCAL_CURRENCY: &str = "¤";
@@ -20,6 +20,9 @@ pub(super) struct Styles<'a> {
     /// Each cell style's number style and parent.
     cells: HashMap<Cow<'a, str>, [Option<Cow<'a, str>>; 2]>,
     formats: HashMap<Cow<'a, str>, NumberFormat>,
+    /// What each cell style says of its text, and whether it has a background.
+    fonts: HashMap<Cow<'a, str>, (Style, bool)>,
+    spans: HashMap<Cow<'a, str>, Style>,
     hidden_tables: HashSet<Cow<'a, str>>,
 }
 
@@ -34,7 +37,12 @@ impl<'a> Styles<'a> {
                 numbers.push((name, style));
             } else if style.child("table-properties").is_some_and(|table| table.attribute_is("display", "false")) {
                 styles.hidden_tables.insert(name);
+            } else if style.attribute_is("family", "text") {
+                styles.spans.insert(name, Style::read(style, ""));
             } else if style.attribute_is("family", "table-cell") {
+                // A condition can give the cell a background.
+                let has_backdrop = has_backdrop(style) || style.child("map").is_some();
+                styles.fonts.insert(name.clone(), (Style::read(style, ""), has_backdrop));
                 styles.cells.insert(name, ["data-style-name", "parent-style-name"].map(|key| style.attribute(key)));
             }
         }
@@ -52,6 +60,18 @@ impl<'a> Styles<'a> {
 
     pub(super) fn is_hidden(&self, table: Element<'_>) -> bool {
         table.attribute("style-name").is_some_and(|name| self.hidden_tables.contains(&*name))
+    }
+
+    pub(super) fn font(&self, cell_style: &str) -> (Style, Font) {
+        let names = std::iter::successors(Some(cell_style), |name| self.cells.get(*name)?[1].as_deref());
+        let line = names.take(MAX_ANCESTORS).filter_map(|name| self.fonts.get(name));
+        let (style, has_backdrop) = line.fold((Style::default(), false), |own, base| (own.0.over(&base.0), own.1 || base.1));
+        let font = Font { format: style.format(), bold: style.set().bold, unseen: style.is_hidden(!has_backdrop) };
+        (style, font)
+    }
+
+    pub(super) fn of_span(&self, span: Element<'_>, outer: &Style) -> Style {
+        span.attribute("style-name").and_then(|name| self.spans.get(&*name)).cloned().unwrap_or_default().over(outer)
     }
 
     pub(super) fn format(&self, cell_style: &str) -> Option<&NumberFormat> {

@@ -1,25 +1,22 @@
 //! Reads the text of a cell. What the file shows is rounded and in its writer's locale, so the value is used.
 
-use super::styles::LOCAL_CURRENCY;
+use super::styles::{LOCAL_CURRENCY, Styles};
 use crate::{
-    sheet::format::{DAY_SECONDS, NumberFormat, boolean_text, iso_date},
+    odt::styles::Style,
+    sheet::{font, format::{DAY_SECONDS, NumberFormat, boolean_text, iso_date}},
     xml::{Element, Piece},
 };
 
 /// Returns `None` for a cell with neither a value nor any text.
-pub(super) fn read(cell: Element<'_>, format: Option<&NumberFormat>) -> Option<String> {
-    let shown = || cell.children().any(|child| child.is("p")).then(|| paragraphs(cell));
+pub(super) fn read(cell: Element<'_>, format: Option<&NumberFormat>, styles: &Styles<'_>, style: &Style) -> Option<String> {
+    let shown = || cell.child("p").map(|_| styled_paragraphs(cell, styles, style));
     let show = |number: f64, otherwise: &str| match format {
         Some(format) => with_local_currency(format.show(number, false), cell),
         None => NumberFormat::parse(otherwise).show(number, false),
     };
     let typed = || match &*cell.attribute("value-type")? {
         // A formula's error or truth value can be saved as a number.
-        _ if cell.attribute("formula").is_some()
-            && shown().is_some_and(|text| is_error(&text) || matches!(text.trim(), "TRUE" | "FALSE")) =>
-        {
-            None
-        }
+        _ if cell.attribute("formula").is_some() && is_constant(&paragraphs(cell)) => None,
         "float" => Some(show(cell.number("value")?, "General")),
         "percentage" => Some(show(cell.number("value")?, "General%")),
         "currency" => {
@@ -32,9 +29,9 @@ pub(super) fn read(cell: Element<'_>, format: Option<&NumberFormat>) -> Option<S
             let clock = NumberFormat::parse("h:mm");
             Some(format.filter(|format| format.is_temporal()).unwrap_or(&clock).show(days, false))
         }
-        _ => shown().or_else(|| Some(cell.attribute("string-value").unwrap_or_default().into())),
+        _ => cell.child("p").is_none().then(|| cell.attribute("string-value").unwrap_or_default().into()),
     };
-    typed().or_else(shown)
+    typed().map(|text| font::Font { format: style.format(), ..Default::default() }.show(&text)).or_else(shown)
 }
 
 fn with_local_currency(text: String, cell: Element<'_>) -> String {
@@ -46,8 +43,8 @@ fn with_local_currency(text: String, cell: Element<'_>) -> String {
     text.replacen(LOCAL_CURRENCY, words.find(|word| !word.is_empty()).unwrap_or(""), 1)
 }
 
-fn is_error(text: &str) -> bool {
-    text.starts_with("Err:") || text.strip_prefix('#').is_some_and(|name| name.starts_with(char::is_alphabetic))
+fn is_constant(text: &str) -> bool {
+    matches!(text.trim(), "TRUE" | "FALSE") || text.starts_with("Err:") || text.strip_prefix('#').is_some_and(|name| name.starts_with(char::is_alphabetic))
 }
 
 /// Parses a duration such as `PT36H15M00S`.
@@ -62,22 +59,27 @@ fn seconds(duration: &str) -> Option<f64> {
 }
 
 pub(super) fn paragraphs(owner: Element<'_>) -> String {
+    styled_paragraphs(owner, &Styles::default(), &Style::default())
+}
+
+fn styled_paragraphs(owner: Element<'_>, styles: &Styles<'_>, style: &Style) -> String {
     let mut text = String::new();
     for child in owner.children().filter(|child| matches!(child.name(), "p" | "h" | "list")) {
-        inline(child, &mut text);
+        inline(child, styles, style, &mut text);
     }
     text
 }
 
-fn inline(element: Element<'_>, out: &mut String) {
+fn inline(element: Element<'_>, styles: &Styles<'_>, style: &Style, out: &mut String) {
     for piece in element.pieces() {
         match piece {
-            Piece::Text(text) => out.push_str(&text),
+            Piece::Text(text) => font::push(&text, style.format(), out),
             Piece::Element(child) => match child.name() {
                 "s" | "tab" => out.push(' '),
                 "line-break" => out.push('\n'),
                 "ruby-text" => {}
-                _ => inline(child, out),
+                "span" => inline(child, styles, &styles.of_span(child, style), out),
+                _ => inline(child, styles, style, out),
             },
         }
     }

@@ -7,12 +7,13 @@ use super::{
     notes::Notes,
     records::{BEGIN, END, Record, Records},
 };
-use crate::sheet::{Book, Sheet, format::boolean_text, grid::Area};
+use crate::sheet::{Book, Sheet, font::Font, format::boolean_text, grid::Area};
 
 /// The kind of substream that holds cells.
 pub(super) const WORKSHEET: u16 = 0x10;
 const FORMULA: u16 = 0x06;
 const UNCALCULATED: u16 = 0x5E;
+const COLUMNS: u16 = 0x7D;
 const PACKED_NUMBERS: u16 = 0xBD;
 const RICH_LABEL: u16 = 0xD6;
 const MERGES: u16 = 0xE5;
@@ -21,14 +22,17 @@ const NUMBER: u16 = 0x203;
 const LABEL: u16 = 0x204;
 const BOOLEAN_OR_ERROR: u16 = 0x205;
 const FORMULA_STRING: u16 = 0x207;
+const ROW: u16 = 0x208;
 const PACKED_NUMBER: u16 = 0x27E;
 const CALCULATE_ON_LOAD: u16 = 2;
+const HIDDEN_COLUMNS: u16 = 1;
+const HIDDEN_ROW: u16 = 0x20;
 
 struct Reader<'a> {
     shared: &'a mut Shared,
-    cells: Vec<(u32, u32, String)>,
+    cells: Vec<(u32, u32, Font, String)>,
     /// The formula whose result is the next string.
-    awaited: Option<(u32, u32)>,
+    awaited: Option<(u32, u32, Font)>,
     /// The formulas whose result may only be a placeholder, until any formula has a real one.
     doubtful: Option<Vec<(u32, u32)>>,
     recalculates: bool,
@@ -63,8 +67,8 @@ pub(super) fn read(
                 notes.record(&mut record, book);
             }
         }
-        for (row, column, text) in reader.cells.drain(..) {
-            sheet.put(row, column, &text)?;
+        for (row, column, font, text) in reader.cells.drain(..) {
+            sheet.put_in(font, row, column, &text)?;
         }
         if depth == 0 {
             break;
@@ -91,18 +95,35 @@ impl Reader<'_> {
                 let (row, column) = (record.u16()?.into(), record.u16()?.into());
                 let count = if record.kind == PACKED_NUMBERS { record.data.len() as u32 / 6 } else { 1 };
                 for column in column..column + count {
-                    let text = self.value(record, (row, column))?;
-                    self.cells.push((row, column, text));
+                    let style = record.u16()?.into();
+                    let font = self.shared.styles.font(style, false);
+                    let text = match record.kind {
+                        SHARED_STRING => self.shared.strings.get(record.u32()? as usize)?.show(font),
+                        _ => font.show(&self.value(record, (row, column), style, font)?),
+                    };
+                    self.cells.push((row, column, font, text));
                 }
             }
             FORMULA_STRING => {
                 let text = record.counted_string(self.shared.text)?;
-                self.cells.extend(self.awaited.take().map(|(row, column)| (row, column, text)));
+                self.cells.extend(self.awaited.take().map(|(row, column, font)| (row, column, font, font.show(&text))));
             }
             MERGES => {
                 for _ in 0..record.u16()? {
                     let mut next = || record.u16().map(u32::from);
                     sheet.merges.push(Area { top: next()?, bottom: next()?, left: next()?, right: next()? });
+                }
+            }
+            ROW => {
+                let row = u32::from(record.u16()?);
+                if record.skip(10)?.u16()? & HIDDEN_ROW != 0 {
+                    sheet.hidden_parts.rows.add(row..row + 1);
+                }
+            }
+            COLUMNS => {
+                let (first, last, width) = (record.u16()?, record.u16()?, record.u16()?);
+                if record.skip(2)?.u16()? & HIDDEN_COLUMNS != 0 || width == 0 {
+                    sheet.hidden_parts.columns.add(first.into()..u32::from(last) + 1);
                 }
             }
             UNCALCULATED => self.recalculates = true,
@@ -111,10 +132,8 @@ impl Reader<'_> {
         Some(())
     }
 
-    fn value(&mut self, record: &mut Record<'_>, place: (u32, u32)) -> Option<String> {
-        let style = record.u16()?.into();
+    fn value(&mut self, record: &mut Record<'_>, place: (u32, u32), style: usize, font: Font) -> Option<String> {
         let number = match record.kind {
-            SHARED_STRING => return self.shared.strings.get(record.u32()? as usize).map(|text| text.to_string()),
             LABEL | RICH_LABEL => return record.counted_string(self.shared.text),
             BOOLEAN_OR_ERROR => return record.bytes().map(|[value, is_error]| constant(value, is_error != 0)),
             NUMBER => f64::from_le_bytes(record.bytes()?),
@@ -134,7 +153,7 @@ impl Reader<'_> {
                 match result {
                     [kind @ (1 | 2), _, value, .., 0xFF, 0xFF] => return Some(constant(value, kind == 2)),
                     [.., 0xFF, 0xFF] => {
-                        self.awaited = Some(place);
+                        self.awaited = Some((place.0, place.1, font));
                         return Some(String::new());
                     }
                     _ => f64::from_le_bytes(result),

@@ -6,7 +6,7 @@ use headwater_document::Diagnostic;
 
 use super::records::{Record, StringKind};
 use crate::{
-    ooxml::Omission,
+    ooxml::{Omission, symbols::check_box},
     sheet::{Book, Sheet, grid::Area},
 };
 
@@ -20,6 +20,10 @@ const CHART_LABEL: u16 = 0x1025;
 const LABEL_LINK: u16 = 0x1027;
 const PICTURE: u16 = 8;
 const OLD_TEXT_BOX: u16 = 6;
+const CHECK_BOX: u16 = 11;
+const OPTION_BUTTON: u16 = 12;
+/// The header of the part of such an object that starts with its state.
+const STATE: &[u8] = b"\x12\0\x08\0";
 /// The header of the part of a drawing that says which cells it lies over.
 const ANCHOR: &[u8] = b"\x10\xF0\x12\0\0\0";
 /// In a picture object: the part that gives its flags, then the part that names what it embeds.
@@ -34,6 +38,8 @@ pub(super) struct Notes {
     /// The texts by object id. A comment's cell comes later, in a record of its own.
     texts: BTreeMap<u16, Vec<(Area, String)>>,
     comments: HashMap<u16, Area>,
+    /// Whether each check box is ticked, by object id.
+    boxes: BTreeMap<u16, (Area, bool)>,
     label: Option<String>,
     titles: Vec<String>,
 }
@@ -63,7 +69,10 @@ impl Notes {
                 let kind = record.skip(4)?.u16()?;
                 self.object = record.u16()?;
                 book.omissions.has_pictures |= kind == PICTURE;
-                if kind == PICTURE && embeds {
+                if matches!(kind, CHECK_BOX | OPTION_BUTTON) && self.text == StringKind::Unicode {
+                    let ticked = record.data.windows(STATE.len() + 1).any(|part| part.strip_prefix(STATE) == Some(&[1]));
+                    self.boxes.insert(self.object, (self.area, ticked));
+                } else if kind == PICTURE && embeds {
                     book.omissions.add(Omission::EmbeddedObject);
                 } else if kind == OLD_TEXT_BOX && self.text != StringKind::Unicode {
                     book.omissions.add(Omission::OldTextBox);
@@ -111,7 +120,11 @@ impl Notes {
         sheet.chart(self.area, &std::mem::take(&mut self.titles))
     }
 
-    pub(super) fn finish(self, sheet: &mut Sheet) -> Result<(), Diagnostic> {
+    pub(super) fn finish(mut self, sheet: &mut Sheet) -> Result<(), Diagnostic> {
+        for (object, (area, ticked)) in self.boxes {
+            let label: String = self.texts.remove(&object).into_iter().flatten().map(|(_, text)| text).collect();
+            sheet.overlay(area, &format!("{} {label}", check_box(ticked)))?;
+        }
         for (object, texts) in self.texts {
             for (area, text) in texts {
                 match self.comments.get(&object) {

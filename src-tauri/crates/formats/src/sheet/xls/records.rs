@@ -20,6 +20,9 @@ pub(super) enum StringKind {
     Bytes(&'static Encoding),
 }
 
+/// The place of a run's first character, and the number of its font.
+type Run = (u16, u16);
+
 pub(super) struct Records<'a>(pub(super) &'a [u8]);
 
 /// A cursor over one record and its continuations.
@@ -100,7 +103,12 @@ impl<'a> Record<'a> {
             let bytes: Vec<u8> = (0..length).map(|_| self.u8()).collect::<Option<_>>()?;
             return Some(encoding.decode_without_bom_handling(&bytes).0.into_owned());
         }
-        let Some(mut flags) = self.u8() else { return (length == 0).then(String::new) };
+        self.unicode(length).map(|(units, _)| String::from_utf16_lossy(&units))
+    }
+
+    /// Returns a string's UTF-16 units and its runs.
+    pub(super) fn unicode(&mut self, length: u16) -> Option<(Vec<u16>, Vec<Run>)> {
+        let Some(mut flags) = self.u8() else { return (length == 0).then(Default::default) };
         let runs = if flags & HAS_RUNS == 0 { 0 } else { usize::from(self.u16()?) };
         let readings = if flags & HAS_READINGS == 0 { 0 } else { self.u32()? as usize };
         let mut units = Vec::new();
@@ -111,7 +119,8 @@ impl<'a> Record<'a> {
             }
             units.push(if flags & WIDE == 0 { self.u8()?.into() } else { self.u16()? });
         }
-        self.skip(runs * 4)?.skip(readings)?;
-        Some(String::from_utf16_lossy(&units))
+        let runs = (0..runs).map(|_| self.u16().zip(self.u16())).collect::<Option<_>>()?;
+        self.skip(readings)?;
+        Some((units, runs))
     }
 }

@@ -9,9 +9,10 @@ use crate::{
     ooxml::{
         File, Omission, Relationships, alternative,
         blocks::{self, Block},
-        drawing,
+        drawing, flag,
+        pictures::alternative_text,
     },
-    sheet::{Sheet, grid::Area},
+    sheet::{Sheet, font::Font, grid::{Area, PICTURE_ROWS}},
     xml::Element,
 };
 
@@ -39,7 +40,7 @@ fn comments(file: &mut File<'_>, links: &Relationships, sheet: &mut Sheet) -> Re
                 threads.insert(cell.into_owned());
                 sheet.comment(area, &text.text())?;
             } else if !threads.contains(&*cell) {
-                sheet.comment(area, &string(text))?;
+                sheet.comment(area, &string(text).show(Font::default()))?;
             }
         }
     }
@@ -57,7 +58,18 @@ fn shapes(file: &mut File<'_>, part: &str, root: Element<'_>, sheet: &mut Sheet)
         let mut pending = vec![anchor];
         while let Some(element) = pending.pop() {
             let mut found = Vec::new();
-            if element.is("txBody") {
+            if let Some(name) = element.children().next().and_then(|first| first.child("cNvPr")).filter(|&name| flag(name, "hidden")) {
+                // This also passes over the stand-in of a form control, which is read elsewhere.
+                if name.find("compatExt").is_none() && element.find("t").is_some() {
+                    file.omit(Omission::HiddenText);
+                }
+            } else if element.is("pic") {
+                file.saw_picture();
+                // A picture over several rows is no cell's value.
+                if let Some(text) = alternative_text(element).filter(|_| area.bottom - area.top <= PICTURE_ROWS) {
+                    sheet.overlay(area, &text)?;
+                }
+            } else if element.is("txBody") {
                 sheet.note(area, drawing::text(element))?;
             } else if element.is("AlternateContent") {
                 pending.extend(alternative(element));
