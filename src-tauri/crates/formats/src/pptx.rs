@@ -43,8 +43,13 @@ impl Format for Pptx {
     fn convert(&self, input: &Input<'_>) -> Result<Content, Diagnostic> {
         let (file, main, links) = File::open(input.bytes, Kind::SLIDES)?;
         let canvas = Canvas::of_show(main.root());
-        let mut show =
-            Presentation { file, canvas, out: Builder::new(), templates: Templates::default(), repeated: HashSet::new() };
+        let mut show = Presentation {
+            file,
+            canvas,
+            out: Builder::new(),
+            templates: Templates::default(),
+            repeated: HashSet::new(),
+        };
         show.file.write_properties(&mut show.out);
         let slides = main.root().child("sldIdLst").into_iter().flat_map(Element::children);
         for (number, slide) in (1..).zip(slides) {

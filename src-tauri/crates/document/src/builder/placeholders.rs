@@ -23,7 +23,8 @@ const STOCK_TITLES: &str = "untitled|untitled document|untitled presentation|unt
 /// A longer number after a stock title is a year or a reference, which an author typed.
 const COUNT_DIGITS: usize = 3;
 /// A printer driver names its job after the program and the file.
-const PRINT_JOBS: [&str; 4] = ["microsoft word - ", "microsoft powerpoint - ", "microsoft excel - ", "microsoft visio - "];
+const PRINT_JOBS: [&str; 4] =
+    ["microsoft word - ", "microsoft powerpoint - ", "microsoft excel - ", "microsoft visio - "];
 /// The endings of the files that documents are made from. Any ending would also match `Node.js` and `example.com`.
 const EXTENSIONS: &str = "doc docx docm dot dotx rtf odt ods odp wpd pages txt ppt pptx pps ppsx pot potx xls xlsx xlsm \
     csv pdf ps eps dvi tex indd qxd qxp pmd p65 cdr ai psd pub vsd vsdx dwg fm htm html xhtml tif tiff jpg jpeg png tmp";
@@ -75,7 +76,8 @@ mod tests {
 
     #[test]
     fn a_placeholder_title_gives_way_to_the_first_heading() {
-        for stated in ["Folie 1", "______", "(anonymous)", "新規文書2", "Document1", "Microsoft Word - x", "a_v2.DOCX"] {
+        for stated in ["Folie 1", "______", "(anonymous)", "新規文書2", "Document1", "Microsoft Word - x", "a_v2.DOCX"]
+        {
             assert_eq!(title(stated, "Seals").as_deref(), Some("Seals"), "{stated}");
         }
         assert_eq!(title("Untitled", "Sheet1"), None);

@@ -23,6 +23,24 @@ fn every_separator_gives_the_same_table() {
 }
 
 #[test]
+fn opening_comments_are_plain_lines_and_no_line_is_a_heading() {
+    assert_eq!(
+        read("# Exported: 3 May, 09:00\n# of parts,Price\n2,9\n\n# End"),
+        [
+            "Sheet1!A1:A1 Exported: 3 May, 09:00",
+            "Sheet1!A2:B3 | # of parts | Price |\n| 2 | 9 |",
+            "Sheet1!A5:A5 \\# End"
+        ]
+    );
+}
+
+#[test]
+fn a_tsv_that_was_saved_with_commas_is_a_table() {
+    let content = convert(&TSV, b"Part,Note\nValve,\"a\tb\"\nPump,c");
+    assert_eq!(ranges(&content), ["Sheet1!A1:B3 | Part | Note |\n| Valve | a b |\n| Pump | c |"]);
+}
+
+#[test]
 fn rows_are_numbered_as_a_spreadsheet_numbers_them() {
     assert_eq!(
         read("Stock\n\nPart,Note,Count\nValve,\"two\n\nlines, \"\"quoted\"\"\",1\n\nPump,5\" pipe\n"),

@@ -59,7 +59,8 @@ impl Story<'_, '_> {
 
     fn run(&mut self, run: Element<'_>, style: Style) {
         // A white space or a tiny tab still parts two words.
-        let hidden = style.hidden == Some(true) || (self.is_hidden(style) && run.all("t").any(|text| !text.text().trim().is_empty()));
+        let hidden = style.hidden == Some(true)
+            || (self.is_hidden(style) && run.all("t").any(|text| !text.text().trim().is_empty()));
         for child in run.children() {
             match child.name() {
                 "rPr" => {}

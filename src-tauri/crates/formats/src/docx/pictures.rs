@@ -16,15 +16,15 @@ impl Story<'_, '_> {
         if !outside_boxes().any(|inner| inner.is("blip") || inner.is("imagedata")) {
             return;
         }
-        // A tick or a flag can be all that a cell says.
-        if let Some(text) = alternative_text(drawing).filter(|_| self.in_cell) {
-            self.text.extend([" ", &text, " "]);
-        }
         let size = outside_boxes().find_map(|inner| match inner.name() {
             "extent" => Size::of_extent(inner),
             "shape" => vml_size(&inner.attribute("style")?),
             _ => None,
         });
+        // A tick or a flag can be all that a cell says.
+        if let Some(text) = alternative_text(drawing).filter(|_| self.in_cell && !size.is_some_and(Size::is_spacer)) {
+            self.text.extend([" ", &text, " "]);
+        }
         // A picture in a header is a letterhead or a watermark.
         if size.is_some_and(Size::is_large_on_a_page) && !self.fields.is_in_margin() {
             self.document.file.omit(Omission::LargePicture);

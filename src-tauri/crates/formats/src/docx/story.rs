@@ -24,7 +24,17 @@ pub(super) struct Story<'s, 'a> {
 
 impl<'s, 'a> Story<'s, 'a> {
     pub(super) fn new(document: &'s mut Document<'a>, links: &'s Relationships) -> Self {
-        Self { document, links, fields: Fields::default(), text: String::new(), anchored: Vec::new(), line: Line::default(), lines: Vec::new(), in_cell: false, on_white: false }
+        Self {
+            document,
+            links,
+            fields: Fields::default(),
+            text: String::new(),
+            anchored: Vec::new(),
+            line: Line::default(),
+            lines: Vec::new(),
+            in_cell: false,
+            on_white: false,
+        }
     }
 
     pub(super) fn nested(&mut self) -> Story<'_, 'a> {

@@ -4,7 +4,13 @@ use std::collections::HashMap;
 
 use super::visibility::{is_shading, is_white};
 use crate::{
-    ooxml::{flag, headings::Type, is_on, number, symbols::{Font, Position, RunFormat}, value},
+    ooxml::{
+        flag,
+        headings::Type,
+        is_on, number,
+        symbols::{Font, Position, RunFormat},
+        value,
+    },
     prose::Role,
     xml::Element,
 };
@@ -66,6 +72,8 @@ impl Style {
                 "color" => style.white = property.attribute("val").map(|colour| is_white(&colour)),
                 "rFonts" if property.attribute("asciiTheme").is_some() => style.font = Some(None),
                 "rFonts" => style.font = property.attribute("ascii").map(|name| Font::named(&name)),
+                // White letters show by their edges.
+                "outline" | "textOutline" | "shadow" | "glow" | "emboss" | "imprint" => style.shaded |= is_on(property),
                 _ => style.shaded |= is_shading(property),
             }
         }
@@ -142,7 +150,8 @@ impl Styles {
     }
 
     pub(super) fn of_paragraph(&self, properties: Option<Element<'_>>) -> Style {
-        let named = properties.and_then(|properties| value(properties, "pStyle")).map_or(self.normal, |id| self.named(&id));
+        let named =
+            properties.and_then(|properties| value(properties, "pStyle")).map_or(self.normal, |id| self.named(&id));
         let style = properties.map_or(named, |properties| Style::direct(properties).over(named));
         Style { size: style.size.or(self.size), ..style }
     }

@@ -1,4 +1,6 @@
+mod headings;
 mod lists;
+mod looks;
 mod parts;
 mod tables;
 mod text;
@@ -41,6 +43,11 @@ fn text(body: &str, parts: &[(&str, &str)]) -> String {
 
 fn styled(style: &str, text: &str) -> String {
     format!(r#"{{<w:pPr><w:pStyle w:val="{style}"/></w:pPr>[{text}]}}"#)
+}
+
+/// A run with the given properties.
+fn run(properties: &str, text: &str) -> String {
+    format!("<w:r><w:rPr>{properties}</w:rPr><w:t>{text}</w:t></w:r>")
 }
 
 fn field(code: &str, result: Option<&str>) -> String {

@@ -29,7 +29,8 @@ pub(super) fn is_white(colour: &str) -> bool {
 }
 
 pub(super) fn is_shading(property: Element<'_>) -> bool {
-    let has_pattern = || property.attribute("val").is_some_and(|kind| !matches!(&*kind, "clear" | "nil" | "none" | "white"));
+    let has_pattern =
+        || property.attribute("val").is_some_and(|kind| !matches!(&*kind, "clear" | "nil" | "none" | "white"));
     let has_fill = || property.attribute("fill").is_some_and(|fill| fill != "auto" && !is_white(&fill));
     (property.is("shd") || property.is("highlight")) && (has_pattern() || has_fill())
 }

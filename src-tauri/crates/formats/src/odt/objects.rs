@@ -34,13 +34,13 @@ impl Reader<'_> {
 
     fn picture(&mut self, frame: Element<'_>, line: &mut Line) {
         self.omissions.has_pictures = true;
+        let size = frame.attribute("width").and_then(|width| Size::parse(&width, &frame.attribute("height")?));
         // A tick or a flag can be all that a cell says.
-        if let Some(text) = alternative_text(frame).filter(|_| self.in_cell) {
+        if let Some(text) = alternative_text(frame).filter(|_| self.in_cell && !size.is_some_and(Size::is_spacer)) {
             line.text.extend([" ", &text, " "]);
         }
-        let size = || Size::parse(&frame.attribute("width")?, &frame.attribute("height")?);
         // A picture in a header is a letterhead or a watermark.
-        if size().is_some_and(Size::is_large_on_a_page) && !self.in_margin {
+        if size.is_some_and(Size::is_large_on_a_page) && !self.in_margin {
             self.omissions.add(Omission::LargePicture);
         }
     }

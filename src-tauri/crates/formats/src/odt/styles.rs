@@ -3,7 +3,14 @@
 use std::{collections::HashMap, rc::Rc};
 
 use super::{lists::Levels, owned};
-use crate::{ooxml::{headings::Type, symbols::{Font, Position, RunFormat}}, prose::Role, xml::Element};
+use crate::{
+    ooxml::{
+        headings::Type,
+        symbols::{Font, Position, RunFormat},
+    },
+    prose::Role,
+    xml::Element,
+};
 
 /// The limit also ends a cycle of styles that inherit from each other.
 const MAX_ANCESTORS: usize = 32;
@@ -73,7 +80,9 @@ impl Style {
 
     /// White text is hidden only `on_white`, where nothing could lie behind it.
     pub(crate) fn is_hidden(&self, on_white: bool) -> bool {
-        self.hidden == Some(true) || (1..=SPECK_SIZE).contains(&self.set().size) || (on_white && self.white == Some(true))
+        self.hidden == Some(true)
+            || (1..=SPECK_SIZE).contains(&self.set().size)
+            || (on_white && self.white == Some(true))
     }
 
     pub(crate) fn read(style: Element<'_>, name: &str) -> Self {
@@ -91,12 +100,19 @@ impl Style {
             page: style.attribute("master-page-name").map(Rc::from),
             hidden: text("display").map(|display| display == "none"),
             position: text("text-position").and_then(|position| position.split(' ').next().map(Position::parse)),
-            struck: text("text-line-through-style").or_else(|| text("text-line-through-type")).map(|line| line != "none"),
+            struck: text("text-line-through-style")
+                .or_else(|| text("text-line-through-type"))
+                .map(|line| line != "none"),
             size: text("font-size").and_then(|size| half_points(&size)),
-            bold: text("font-weight").map(|weight| weight == "bold" || weight.parse().is_ok_and(|weight: u16| weight >= BOLD_WEIGHT)),
+            bold: text("font-weight")
+                .map(|weight| weight == "bold" || weight.parse().is_ok_and(|weight: u16| weight >= BOLD_WEIGHT)),
             italic: text("font-style").map(|slant| slant != "normal"),
             centred: alignment.map(|alignment| alignment == "center"),
-            white: if is_automatic { Some(false) } else { text("color").map(|colour| colour.eq_ignore_ascii_case(WHITE)) },
+            white: if is_automatic {
+                Some(false)
+            } else {
+                text("color").map(|colour| colour.eq_ignore_ascii_case(WHITE))
+            },
             // A font that is declared twice gets a number after its name.
             font: text("font-name")
                 .map(|font| Font::named(&font).or(Font::named(font.trim_end_matches(char::is_numeric)))),
@@ -115,10 +131,14 @@ fn half_points(size: &str) -> Option<u16> {
 /// Whether anything under `root` puts a colour, a picture or a shape behind text.
 pub(crate) fn has_backdrop(root: Element<'_>) -> bool {
     root.descendants().any(|inner| match inner.name() {
-        "frame" | "custom-shape" | "rect" | "ellipse" | "polygon" | "path" => !inner.attribute_is("anchor-type", "as-char"),
+        "frame" | "custom-shape" | "rect" | "ellipse" | "polygon" | "path" => {
+            !inner.attribute_is("anchor-type", "as-char")
+        }
         "background-image" => inner.attribute("href").is_some(),
         name if name.ends_with("-properties") => {
-            inner.attribute("background-color").is_some_and(|colour| colour != "transparent" && !colour.eq_ignore_ascii_case(WHITE))
+            inner
+                .attribute("background-color")
+                .is_some_and(|colour| colour != "transparent" && !colour.eq_ignore_ascii_case(WHITE))
                 || inner.attribute("fill").is_some_and(|fill| fill != "none")
         }
         _ => false,

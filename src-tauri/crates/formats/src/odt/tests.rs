@@ -1,3 +1,5 @@
+mod looks;
+
 use headwater_document::LocatorKind;
 use proptest::{prelude::*, test_runner::RngSeed};
 

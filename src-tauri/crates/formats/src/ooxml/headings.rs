@@ -49,10 +49,13 @@ fn confirm(found: Vec<Candidate>, body: &[Block], is_styled: bool) -> Vec<Candid
     for (place, candidate) in found.iter().enumerate() {
         let next = found.get(place + 1);
         let below = &body[candidate.end..next.map_or(body.len(), |next| next.index)];
-        let has_text = candidate.rest.is_some() || below.iter().take_while(|block| !matches!(block, Block::Heading(..))).any(is_section_text);
+        let has_text = candidate.rest.is_some()
+            || below.iter().take_while(|block| !matches!(block, Block::Heading(..))).any(is_section_text);
         let adjoining = next.filter(|_| below.is_empty());
         let heads_text = has_text && (alike < BLOCK_OF_LINES || candidate.depth.is_some());
-        let is_head = heads_text || adjoining.is_some_and(|next| candidate.is_above(next));
+        let is_head = heads_text
+            || (candidate.is_chapter() && !below.is_empty())
+            || adjoining.is_some_and(|next| candidate.is_above(next));
         alike = if adjoining.is_some_and(|next| next.look == candidate.look) { alike + 1 } else { 1 };
         *counts.entry(candidate.look).or_insert(0) += usize::from(is_head);
         heads.push((is_head, heads_text));
@@ -64,7 +67,7 @@ fn confirm(found: Vec<Candidate>, body: &[Block], is_styled: bool) -> Vec<Candid
             && (candidate.is_large || candidate.look.centred)
             && (candidate.index == 0 || (*is_head && !is_styled));
         // The lines of a cover page must not stand above the styled headings in every breadcrumb.
-        let is_on_cover = first_styled.is_some_and(|first| candidate.index < first);
+        let is_on_cover = first_styled.is_some_and(|first| candidate.index < first) && !candidate.is_chapter();
         let is_habit = *is_head && (counts[&candidate.look] > 1 || candidate.depth.is_some());
         is_title || (!is_on_cover && (is_habit || (*heads_text && candidate.is_large)))
     });

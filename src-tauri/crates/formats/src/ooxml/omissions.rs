@@ -90,7 +90,9 @@ fn remedy(omission: Omission) -> &'static str {
         }
         Omission::ImportedContent => "Open the file in Word and save it again, which merges that content in.",
         Omission::EmbeddedObject => "If you need an embedded object’s text, save the object as a file of its own.",
-        Omission::PictureSlide(_) | Omission::LargePicture | Omission::LargePictureOnSlide(_) => "If the pictures show text that you need, save the file as PDF and turn on OCR.",
+        Omission::PictureSlide(_) | Omission::LargePicture | Omission::LargePictureOnSlide(_) => {
+            "If the pictures show text that you need, save the file as PDF and turn on OCR."
+        }
         Omission::Ink => "If you need the handwriting, convert the ink to text and save the file again.",
         Omission::FieldNumber => "If you need those numbers, save the file as PDF and add that.",
         Omission::OldTextBox => "Open the file in Excel or LibreOffice and save it as .xlsx.",

@@ -4,11 +4,14 @@ use crate::xml::Element;
 
 /// DrawingML measures in English Metric Units.
 const EMU_PER_INCH: f64 = 914_400.0;
-const UNITS_PER_INCH: [(&str, f64); 6] = [("in", 1.0), ("cm", 2.54), ("mm", 25.4), ("pt", 72.0), ("pc", 6.0), ("px", 96.0)];
+const UNITS_PER_INCH: [(&str, f64); 6] =
+    [("in", 1.0), ("cm", 2.54), ("mm", 25.4), ("pt", 72.0), ("pc", 6.0), ("px", 96.0)];
 /// A pasted paragraph or a small table covers this many square inches of a page. Logos and icons cover less.
 const LARGE_SQUARE_INCHES: f64 = 6.0;
 /// A thinner picture is a rule or a border, however long it is.
 const LARGE_SIDE_INCHES: f64 = 0.75;
+/// A picture thinner than this only spaces out a page that was copied from the web.
+const SPACER_INCHES: f64 = 0.06;
 const EXTENSIONS: [&str; 10] = ["png", "jpg", "jpeg", "gif", "bmp", "tif", "tiff", "svg", "emf", "wmf"];
 
 /// A picture's width and height, in inches.
@@ -24,9 +27,15 @@ impl Size {
     /// Reads lengths such as `12.5cm`.
     pub(crate) fn parse(width: &str, height: &str) -> Option<Self> {
         let inches = |length: &str| {
-            UNITS_PER_INCH.iter().find_map(|(unit, per_inch)| Some(length.trim().strip_suffix(unit)?.parse::<f64>().ok()? / per_inch))
+            UNITS_PER_INCH
+                .iter()
+                .find_map(|(unit, per_inch)| Some(length.trim().strip_suffix(unit)?.parse::<f64>().ok()? / per_inch))
         };
         Some(Self(inches(width)?, inches(height)?))
+    }
+
+    pub(crate) fn is_spacer(self) -> bool {
+        self.0.min(self.1) < SPACER_INCHES
     }
 
     pub(crate) fn is_large_on_a_page(self) -> bool {
@@ -40,9 +49,12 @@ pub(crate) fn alternative_text(drawing: Element<'_>) -> Option<String> {
     owners.find_map(|owner| ["descr", "alt", "title"].iter().find_map(|name| description(&owner.attribute(name)?)))
 }
 
-/// Programs fill in the name of the picture's file when the author describes nothing.
+/// Programs fill in the picture's file name or address when the author describes nothing.
 pub(crate) fn description(text: &str) -> Option<String> {
     let text = text.trim();
-    let is_file = text.rsplit_once('.').is_some_and(|(_, end)| EXTENSIONS.iter().any(|known| known.eq_ignore_ascii_case(end)));
-    (!text.is_empty() && !is_file && !text.contains("://") && !text.starts_with("cid:")).then(|| text.to_owned())
+    let is_file =
+        text.rsplit_once('.').is_some_and(|(_, end)| EXTENSIONS.iter().any(|known| known.eq_ignore_ascii_case(end)));
+    let is_code =
+        !text.contains(' ') && (text.contains(['_', '&', '\\']) || text.contains("://") || text.starts_with("cid:"));
+    (!text.is_empty() && !is_file && !is_code).then(|| text.to_owned())
 }

@@ -25,17 +25,24 @@ impl Canvas {
     }
 
     pub(super) fn of_slide(self, slide: Element<'_>, template_is_white: bool) -> Self {
-        Self { has_motion: slide.find("animMotion").is_some(), is_white: template_is_white && !has_backdrop(slide), ..self }
+        Self {
+            has_motion: slide.find("animMotion").is_some(),
+            is_white: template_is_white && !has_backdrop(slide),
+            ..self
+        }
     }
 
     pub(super) fn is_large(self, picture: Area) -> bool {
         let Area { across, down } = picture.drawn();
-        self.size.is_some_and(|(width, height)| (across.1 - across.0) * (down.1 - down.0) >= LARGE_SHARE * width * height)
+        self.size
+            .is_some_and(|(width, height)| (across.1 - across.0) * (down.1 - down.0) >= LARGE_SHARE * width * height)
     }
 
     /// A title that is put outside the slide names it for screen readers, so placeholders do not count.
     pub(super) fn is_outside(self, shape: Element<'_>) -> bool {
-        let Some(((width, height), Area { across, down })) = self.size.zip(Area::of(shape).map(Area::drawn)) else { return false };
+        let Some(((width, height), Area { across, down })) = self.size.zip(Area::of(shape).map(Area::drawn)) else {
+            return false;
+        };
         let is_outside = across.0 > width || across.1 < 0.0 || down.0 > height || down.1 < 0.0;
         is_outside && !self.has_motion && Placeholder::of(shape).is_none()
     }
@@ -48,7 +55,8 @@ impl Canvas {
 
     fn hides_run(self, look: Element<'_>) -> bool {
         let colour = look.child("solidFill").and_then(|fill| fill.children().next());
-        let is_clear = look.child("noFill").is_some() || colour.is_some_and(|colour| colour.child("alpha").is_some_and(|alpha| alpha.attribute_is("val", "0")));
+        let is_clear = look.child("noFill").is_some()
+            || colour.is_some_and(|colour| colour.child("alpha").is_some_and(|alpha| alpha.attribute_is("val", "0")));
         let is_drawn_otherwise = ["ln", "effectLst", "highlight"].iter().any(|name| look.child(name).is_some());
         look.number("sz").is_some_and(|size: u32| size <= SPECK_SIZE)
             || (!is_drawn_otherwise && (is_clear || (self.is_white && colour.is_some_and(is_white))))
@@ -71,5 +79,6 @@ pub(super) fn has_backdrop(root: Element<'_>) -> bool {
 }
 
 fn is_white(colour: Element<'_>) -> bool {
-    colour.children().next().is_none() && colour.attribute("val").is_some_and(|name| name == "bg1" || name.eq_ignore_ascii_case("FFFFFF"))
+    colour.children().next().is_none()
+        && colour.attribute("val").is_some_and(|name| name == "bg1" || name.eq_ignore_ascii_case("FFFFFF"))
 }

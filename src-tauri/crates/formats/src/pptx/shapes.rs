@@ -5,16 +5,12 @@ use unicode_bidi::{BidiClass, bidi_class};
 use super::{
     bullets,
     canvas::Canvas,
-    tables,
     order::{Area, reading_order},
+    tables,
     templates::{Placeholder, Role, Template},
 };
 use crate::{
-    ooxml::{
-        File, Omission, Relationships, alternative,
-        blocks::Block,
-        drawing,
-    },
+    ooxml::{File, Omission, Relationships, alternative, blocks::Block, drawing},
     xml::Element,
 };
 
@@ -32,9 +28,23 @@ pub(super) struct Page {
 }
 
 impl Page {
-    pub(super) fn read(file: &mut File<'_>, links: &Relationships, template: &Template, canvas: Canvas, root: Element<'_>) -> Self {
+    pub(super) fn read(
+        file: &mut File<'_>,
+        links: &Relationships,
+        template: &Template,
+        canvas: Canvas,
+        root: Element<'_>,
+    ) -> Self {
         let Some(tree) = root.at(&["cSld", "spTree"]) else { return Self::default() };
-        let mut reader = Reader { file, links, template, canvas, pictures: Vec::new(), right_to_left: is_right_to_left(tree), page: Self::default() };
+        let mut reader = Reader {
+            file,
+            links,
+            template,
+            canvas,
+            pictures: Vec::new(),
+            right_to_left: is_right_to_left(tree),
+            page: Self::default(),
+        };
         let mut blocks = reader.group(tree);
         if let (true, Some(Block::Paragraph(first))) = (reader.page.title.is_empty(), blocks.first_mut())
             && headline(tree).as_ref() == Some(first)

@@ -1,4 +1,5 @@
 mod graphics;
+mod looks;
 mod slides;
 
 use headwater_document::Content;
@@ -36,7 +37,10 @@ fn show(order: &[&str], parts: &[(&str, String)]) -> Content {
     let list: String = order.iter().map(|part| format!(r#"<p:sldId id="256" r:id="{part}"/>"#)).collect();
     let mut entries = vec![
         ("_rels/.rels", links(&[("officeDocument", "show")])),
-        ("show", format!("<p:presentation><p:sldIdLst>{list}</p:sldIdLst></p:presentation>")),
+        (
+            "show",
+            format!("<p:presentation><p:sldIdLst>{list}</p:sldIdLst><p:sldSz cx='1000' cy='1000'/></p:presentation>"),
+        ),
         ("_rels/show.rels", links(&order.iter().map(|part| ("slide", *part)).collect::<Vec<_>>())),
     ];
     entries.extend(parts.iter().map(|(name, xml)| (*name, expand(xml))));

@@ -81,7 +81,11 @@ impl Styles {
     /// White text is unseen only on a sheet where nothing could lie behind it.
     pub(super) fn font(&self, style: usize, on_white: bool) -> Font {
         let font = self.fonts.get(style).copied().unwrap_or_default();
-        Font { unseen: (font.unseen && on_white) || self.format_ids.get(style).is_some_and(|id| self.blank_ids.contains(id)), ..font }
+        Font {
+            unseen: (font.unseen && on_white)
+                || self.format_ids.get(style).is_some_and(|id| self.blank_ids.contains(id)),
+            ..font
+        }
     }
 
     pub(super) fn show(&mut self, number: f64, style: usize) -> String {

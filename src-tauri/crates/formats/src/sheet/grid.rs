@@ -65,7 +65,14 @@ impl Sheet {
         let text = text.trim();
         if !text.is_empty() {
             self.count(text.len())?;
-            self.cells.push(Cell { row, column, last_column: column, text: text.into(), bold: font.bold, unseen: font.unseen });
+            self.cells.push(Cell {
+                row,
+                column,
+                last_column: column,
+                text: text.into(),
+                bold: font.bold,
+                unseen: font.unseen,
+            });
         }
         Ok(())
     }

@@ -8,7 +8,10 @@ mod touching;
 
 use headwater_document::{Builder, Diagnostic, Locator, LocatorKind};
 
-use super::{grid::{Area, Cell, Sheet}, hidden::{self, Hidden}};
+use super::{
+    grid::{Area, Cell, Sheet},
+    hidden::{self, Hidden},
+};
 
 /// A run of lone cells that is longer than this is a list, not a title or a footnote.
 const MAX_TITLE_LINES: usize = 6;
@@ -32,7 +35,12 @@ pub(super) fn write(mut sheet: Sheet, out: &mut Builder) -> Result<(), Diagnosti
     sheet.hidden_parts.columns.sort();
     let heading = format!("{}{}", sheet.name, if sheet.hidden { " (hidden sheet)" } else { "" });
     out.section([&sheet.name]);
-    let mut writer = Writer { out, name: &sheet.name, hidden: &sheet.hidden_parts, heading: Some(heading).filter(|_| !sheet.delimited) };
+    let mut writer = Writer {
+        out,
+        name: &sheet.name,
+        hidden: &sheet.hidden_parts,
+        heading: Some(heading).filter(|_| !sheet.delimited),
+    };
     let rows: Vec<Row<'_>> = sheet.cells.chunk_by(|a, b| a.row == b.row).collect();
     if rows.len() > 1 && is_list(&rows) && (sheet.delimited || rows.len() > 2) {
         table::write(&mut writer, &rows);

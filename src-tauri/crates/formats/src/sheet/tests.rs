@@ -1,4 +1,5 @@
 mod layout;
+mod looks;
 mod ods;
 mod xls;
 mod xlsx;

@@ -121,8 +121,7 @@ impl Shared {
             STRINGS => {
                 // The stated count is often wrong. A cell that names a missing string says so.
                 record.skip(8)?;
-                self.strings =
-                    std::iter::from_fn(|| self.fonts.rich_text(record)).collect();
+                self.strings = std::iter::from_fn(|| self.fonts.rich_text(record)).collect();
             }
             _ => {}
         }

@@ -29,8 +29,10 @@ pub(super) fn read(bytes: &[u8], book: &mut Book) -> Result<(), Diagnostic> {
     file.write_properties(&mut book.out);
     let strings = links.of_kind("sharedStrings").and_then(|part| file.optional(part));
     let strings = strings.map(|xml| xml.root().all("si").map(string).collect());
-    let mut styles =
-        file.linked(&links, "styles", "date and number formats").map(|xml| styles::read(xml.root())).unwrap_or_default();
+    let mut styles = file
+        .linked(&links, "styles", "date and number formats")
+        .map(|xml| styles::read(xml.root()))
+        .unwrap_or_default();
     styles.from_1904 = workbook.child("workbookPr").is_some_and(|properties| flag(properties, "date1904"));
     let recalculates = workbook.child("calcPr").is_some_and(|properties| flag(properties, "fullCalcOnLoad"));
     let mut shared = Shared { strings: strings.unwrap_or_default(), styles, recalculates };

@@ -43,12 +43,19 @@ pub(super) struct Candidate {
 }
 
 impl Candidate {
+    pub(super) fn is_chapter(&self) -> bool {
+        self.is_large && self.depth.is_some()
+    }
+
     /// Numbers say more than looks do, where they can be compared.
     pub(super) fn is_above(&self, other: &Self) -> bool {
         let same_size = self.look.size == other.look.size;
         match self.depth.zip(other.depth) {
-            Some((own, others)) if same_size && own == others => false,
-            Some((own, others)) if self.look == other.look || (own != others && own.min(others) >= DECIMAL) => own < others,
+            // Plain numbers start again at each level, and the other kinds seldom do.
+            Some((own, others)) if own == others && (same_size || own != DECIMAL) => false,
+            Some((own, others)) if self.look == other.look || (own != others && own.min(others) >= DECIMAL) => {
+                own < others
+            }
             _ => self.look > other.look,
         }
     }
@@ -64,14 +71,17 @@ struct Paragraph<'a> {
 }
 
 pub(super) fn find(body: &[Block], lines: &[(usize, Line)], is_styled: bool) -> Vec<Candidate> {
-    let paragraphs: Vec<Paragraph<'_>> = lines.iter().filter_map(|(index, line)| Paragraph::new(body, *index, line)).collect();
+    let paragraphs: Vec<Paragraph<'_>> =
+        lines.iter().filter_map(|(index, line)| Paragraph::new(body, *index, line)).collect();
     let (size, bold) = body_type(&paragraphs);
     let (mut found, mut untitled) = (Vec::<Candidate>::new(), HashSet::new());
     for paragraph in &paragraphs {
         let candidate = paragraph.whole(size, bold).or_else(|| paragraph.run_in(size, is_styled));
         let previous = found.last_mut().filter(|previous| previous.end == paragraph.index);
         match (candidate, previous) {
-            (Some(name), Some(number)) if name.depth.is_none() && is_only_number(&number.text) => {
+            (Some(name), Some(number))
+                if name.depth.is_none() && number.rest.is_none() && is_only_number(&number.text) =>
+            {
                 number.text = format!("{} {}", number.text, name.text);
                 number.end = name.end;
             }
@@ -81,19 +91,28 @@ pub(super) fn find(body: &[Block], lines: &[(usize, Line)], is_styled: bool) -> 
                 let Some((depth, _)) = numbers::opening(&text) else { continue };
                 untitled.insert(depth);
                 // A bold item with a plain one after it is stressed within its list.
-                if previous.is_some_and(|previous| previous.depth == Some(depth) && !previous.is_large) && !text.starts_with("1.") {
+                if previous.is_some_and(|previous| previous.depth == Some(depth) && !previous.is_large)
+                    && !text.starts_with("1.")
+                {
                     found.pop();
                 }
             }
         }
     }
     // A clause with no title would be cited under the title of the one before it.
-    found.retain(|candidate| candidate.rest.is_none() || candidate.depth.is_some_and(|depth| !untitled.contains(&depth)));
+    found.retain(|candidate| {
+        candidate.rest.is_none() || candidate.depth.is_some_and(|depth| !untitled.contains(&depth))
+    });
     found
 }
 
 pub(super) fn ends_sentence(text: &str) -> bool {
     text.trim_end().trim_end_matches(['"', '”', '’', ')']).ends_with(['.', '!', '。', '！'])
+}
+
+/// A name such as “iPhone” starts with a small letter too, but has a capital.
+fn starts_midway(text: &str) -> bool {
+    text.starts_with([',', ';', ')']) || text.split(' ').next().is_some_and(|word| word.chars().all(char::is_lowercase))
 }
 
 fn is_only_number(text: &str) -> bool {
@@ -141,7 +160,7 @@ impl<'a> Paragraph<'a> {
         // These are the fields of a form, and labels such as “Note:”.
         let is_label = words.contains([':', '：']) && !is_numbered && !candidate.is_large;
         let stands_out = candidate.is_large || (self.common.bold && !body_is_bold);
-        (stands_out && !is_sentence && !is_label).then_some(candidate)
+        (stands_out && !is_sentence && !is_label && (is_numbered || !starts_midway(words))).then_some(candidate)
     }
 
     /// Takes the bold opening of a numbered clause for its title, as in “3.1 Limits. Neither party …”.
@@ -153,7 +172,8 @@ impl<'a> Paragraph<'a> {
         let candidate = self.candidate(lead, set, body_size)?;
         let (depth, words) = numbers::opening(&candidate.text)?;
         // The items of an ordinary list often open in bold too, mostly with a colon.
-        let is_clause = (DECIMAL + 1..SMALL_LETTER).contains(&depth) || (depth == DECIMAL && after.starts_with('.') && !is_styled);
+        let is_clause =
+            (DECIMAL + 1..SMALL_LETTER).contains(&depth) || (depth == DECIMAL && after.starts_with('.') && !is_styled);
         let is_plain = is_clause && is_title(words) && !rest.is_empty() && !rest.starts_with(char::is_lowercase);
         is_plain.then(|| Candidate { rest: Some(rest.to_owned()), ..candidate })
     }
@@ -171,6 +191,14 @@ impl<'a> Paragraph<'a> {
         }
         let capitals = !words.contains(char::is_lowercase) && words.matches(char::is_uppercase).count() >= CAPITALS;
         let look = Look { size: set.size, centred: self.line.centred, bold: set.bold, capitals, upright: !set.italic };
-        Some(Candidate { index: self.index, end: self.index + 1, text, rest: None, look, is_large: scale >= LARGE, depth })
+        Some(Candidate {
+            index: self.index,
+            end: self.index + 1,
+            text,
+            rest: None,
+            look,
+            is_large: scale >= LARGE,
+            depth,
+        })
     }
 }

@@ -37,13 +37,16 @@ pub(super) fn is_caption(text: &str) -> bool {
 
 fn depth(word: &str) -> Option<usize> {
     let number = word.trim_start_matches('(').trim_end_matches(['.', ')', ':']);
-    let is_count = |part: &str| (1..=MAX_DIGITS).contains(&part.len()) && part.bytes().all(|byte| byte.is_ascii_digit());
+    let is_count =
+        |part: &str| (1..=MAX_DIGITS).contains(&part.len()) && part.bytes().all(|byte| byte.is_ascii_digit());
     let is_made_of = |letters: &str| number.chars().all(|c| letters.contains(c));
     match number.as_bytes() {
         [] => None,
-        _ if number.split('.').all(is_count) => {
-            Some(if word.starts_with('(') { SMALL_LETTER } else { (DECIMAL + number.matches('.').count()).min(SMALL_LETTER) })
-        }
+        _ if number.split('.').all(is_count) => Some(if word.starts_with('(') {
+            SMALL_LETTER
+        } else {
+            (DECIMAL + number.matches('.').count()).min(SMALL_LETTER)
+        }),
         _ if is_made_of("IVX") => Some(ROMAN),
         [b'A'..=b'Z'] => Some(CAPITAL),
         [b'a'..=b'z'] => Some(SMALL_LETTER),

@@ -3,7 +3,10 @@
 use std::{borrow::Cow, collections::BTreeSet};
 
 use super::{Row, Writer, header};
-use crate::sheet::{grid::Area, hidden::{self, Hidden}};
+use crate::sheet::{
+    grid::Area,
+    hidden::{self, Hidden},
+};
 
 /// A range is the size of a chunk, so that it is searched and cited whole.
 const PARAGRAPH_BYTES: usize = 2000;
@@ -26,7 +29,8 @@ pub(super) fn write(writer: &mut Writer<'_>, rows: &[Row<'_>]) {
     }
     let frame = columns.len() * "  |".len() + "|\n".len();
     let rule = columns.len() * " --- |".len() + "|".len();
-    let head_bytes = rule + if names.iter().all(String::is_empty) { 0 } else { frame + names.iter().map(String::len).sum::<usize>() };
+    let head_bytes = rule
+        + if names.iter().all(String::is_empty) { 0 } else { frame + names.iter().map(String::len).sum::<usize>() };
     let room = if head_bytes > LONG_HEADER_BYTES { head_bytes } else { PARAGRAPH_BYTES - head_bytes };
     let mut top = Some(whole.top);
     while !body.is_empty() && !writer.out.is_full() {

@@ -34,12 +34,16 @@ fn starts_table(above: Row<'_>, rows: &[Row<'_>], has_label: bool) -> bool {
     // A row of “n/a” stands over numbers too, but names differ from each other.
     let differs = header.windows(2).all(|pair| pair[0].text != pair[1].text);
     // Under the name of a group, one word among the values of the table above makes no header.
-    let is_new = || stands_out || (rest.first().is_some_and(|second| names_values(header, second)) && has_only_names(header, first));
+    let is_new = || {
+        stands_out || (rest.first().is_some_and(|second| names_values(header, second)) && has_only_names(header, first))
+    };
     (has_label && stands_out) || (differs && names_values(header, first) && is_new())
 }
 
 /// Whether no name in `header` is also a value of `first`, and none is a word for a missing value.
 fn has_only_names(header: Row<'_>, first: Row<'_>) -> bool {
     let is_missing = |text: &str| MISSING.iter().any(|word| word.eq_ignore_ascii_case(text));
-    header.iter().zip(first).all(|(name, value)| name.text != value.text && !is_missing(&name.text) && name.text.contains(char::is_alphanumeric))
+    header.iter().zip(first).all(|(name, value)| {
+        name.text != value.text && !is_missing(&name.text) && name.text.contains(char::is_alphanumeric)
+    })
 }

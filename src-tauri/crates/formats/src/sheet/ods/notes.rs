@@ -3,7 +3,13 @@
 use headwater_document::Diagnostic;
 
 use super::{table::Reader, value::paragraphs};
-use crate::{odt::objects::alternative_text, ooxml::Omission, package::resolve, sheet::grid::{Area, PICTURE_ROWS}, xml::Element};
+use crate::{
+    odt::objects::alternative_text,
+    ooxml::Omission,
+    package::resolve,
+    sheet::grid::{Area, PICTURE_ROWS},
+    xml::Element,
+};
 
 impl Reader<'_, '_> {
     /// What is not anchored `in_cell` has no place among the cells.
@@ -16,7 +22,11 @@ impl Reader<'_, '_> {
                 "image" => {
                     self.book.omissions.has_pictures = true;
                     // A frame's later pictures are other renditions of its first.
-                    if in_cell && area.bottom - area.top <= PICTURE_ROWS && !std::mem::replace(&mut has_picture, true) && let Some(text) = alternative_text(owner) {
+                    if in_cell
+                        && area.bottom - area.top <= PICTURE_ROWS
+                        && !std::mem::replace(&mut has_picture, true)
+                        && let Some(text) = alternative_text(owner)
+                    {
                         self.sheet.overlay(area, &text)?;
                     }
                 }

@@ -5,7 +5,11 @@ use std::{
     collections::{HashMap, HashSet},
 };
 
-use crate::{odt::styles::{Style, has_backdrop}, sheet::{font::Font, format::NumberFormat}, xml::Element};
+use crate::{
+    odt::styles::{Style, has_backdrop},
+    sheet::{font::Font, format::NumberFormat},
+    xml::Element,
+};
 
 /// The placeholder for the currency of the writer's locale, which only the cell's own text names.
 pub(super) const LOCAL_CURRENCY: &str = "¤";
@@ -65,7 +69,8 @@ impl<'a> Styles<'a> {
     pub(super) fn font(&self, cell_style: &str) -> (Style, Font) {
         let names = std::iter::successors(Some(cell_style), |name| self.cells.get(*name)?[1].as_deref());
         let line = names.take(MAX_ANCESTORS).filter_map(|name| self.fonts.get(name));
-        let (style, has_backdrop) = line.fold((Style::default(), false), |own, base| (own.0.over(&base.0), own.1 || base.1));
+        let (style, has_backdrop) =
+            line.fold((Style::default(), false), |own, base| (own.0.over(&base.0), own.1 || base.1));
         let font = Font { format: style.format(), bold: style.set().bold, unseen: style.is_hidden(!has_backdrop) };
         (style, font)
     }

@@ -3,12 +3,20 @@
 use super::styles::{LOCAL_CURRENCY, Styles};
 use crate::{
     odt::styles::Style,
-    sheet::{font, format::{DAY_SECONDS, NumberFormat, boolean_text, iso_date}},
+    sheet::{
+        font,
+        format::{DAY_SECONDS, NumberFormat, boolean_text, iso_date},
+    },
     xml::{Element, Piece},
 };
 
 /// Returns `None` for a cell with neither a value nor any text.
-pub(super) fn read(cell: Element<'_>, format: Option<&NumberFormat>, styles: &Styles<'_>, style: &Style) -> Option<String> {
+pub(super) fn read(
+    cell: Element<'_>,
+    format: Option<&NumberFormat>,
+    styles: &Styles<'_>,
+    style: &Style,
+) -> Option<String> {
     let shown = || cell.child("p").map(|_| styled_paragraphs(cell, styles, style));
     let show = |number: f64, otherwise: &str| match format {
         Some(format) => with_local_currency(format.show(number, false), cell),
@@ -44,7 +52,9 @@ fn with_local_currency(text: String, cell: Element<'_>) -> String {
 }
 
 fn is_constant(text: &str) -> bool {
-    matches!(text.trim(), "TRUE" | "FALSE") || text.starts_with("Err:") || text.strip_prefix('#').is_some_and(|name| name.starts_with(char::is_alphabetic))
+    matches!(text.trim(), "TRUE" | "FALSE")
+        || text.starts_with("Err:")
+        || text.strip_prefix('#').is_some_and(|name| name.starts_with(char::is_alphabetic))
 }
 
 /// Parses a duration such as `PT36H15M00S`.

@@ -9,12 +9,12 @@ use crate::{
     sheet::XLS,
 };
 
-fn record(kind: u16, data: &[u8]) -> Vec<u8> {
+pub(super) fn record(kind: u16, data: &[u8]) -> Vec<u8> {
     [&kind.to_le_bytes(), &(data.len() as u16).to_le_bytes(), data].concat()
 }
 
 /// Makes a cell in the first row.
-fn cell(kind: u16, column: u8, style: u8, value: &[u8]) -> Vec<u8> {
+pub(super) fn cell(kind: u16, column: u8, style: u8, value: &[u8]) -> Vec<u8> {
     record(kind, &[&[0, 0, column, 0, style, 0], value].concat())
 }
 

@@ -70,7 +70,8 @@ impl Notes {
                 self.object = record.u16()?;
                 book.omissions.has_pictures |= kind == PICTURE;
                 if matches!(kind, CHECK_BOX | OPTION_BUTTON) && self.text == StringKind::Unicode {
-                    let ticked = record.data.windows(STATE.len() + 1).any(|part| part.strip_prefix(STATE) == Some(&[1]));
+                    let ticked =
+                        record.data.windows(STATE.len() + 1).any(|part| part.strip_prefix(STATE) == Some(&[1]));
                     self.boxes.insert(self.object, (self.area, ticked));
                 } else if kind == PICTURE && embeds {
                     book.omissions.add(Omission::EmbeddedObject);

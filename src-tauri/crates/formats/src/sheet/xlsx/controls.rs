@@ -11,7 +11,12 @@ use crate::{
 /// A box that starts this many pixels down a row, half the usual height, lies mostly in the next.
 const HALF_ROW_PIXELS: u32 = 10;
 
-pub(super) fn read(file: &mut File<'_>, links: &Relationships, root: Element<'_>, sheet: &mut Sheet) -> Result<(), Diagnostic> {
+pub(super) fn read(
+    file: &mut File<'_>,
+    links: &Relationships,
+    root: Element<'_>,
+    sheet: &mut Sheet,
+) -> Result<(), Diagnostic> {
     let Some(part) = root.child("legacyDrawing").and_then(|drawing| links.target(drawing, "id")) else { return Ok(()) };
     let Some(xml) = file.optional(part) else {
         // The drawing also holds the frames of comments, which are no loss.
@@ -33,7 +38,8 @@ pub(super) fn read(file: &mut File<'_>, links: &Relationships, root: Element<'_>
 
 /// An anchor lists the column and the row of two corners, each with an offset in pixels.
 fn place(data: Element<'_>) -> Option<Area> {
-    let numbers: Vec<u32> = data.child("Anchor")?.text().split(',').map_while(|number| number.trim().parse().ok()).collect();
+    let numbers: Vec<u32> =
+        data.child("Anchor")?.text().split(',').map_while(|number| number.trim().parse().ok()).collect();
     let [left, _, top, offset, _, _, bottom, _] = numbers[..] else { return None };
     let row = if offset >= HALF_ROW_PIXELS && bottom > top { top + 1 } else { top };
     Some(Area::cell(row, left))

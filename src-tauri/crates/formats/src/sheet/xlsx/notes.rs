@@ -12,7 +12,11 @@ use crate::{
         drawing, flag,
         pictures::alternative_text,
     },
-    sheet::{Sheet, font::Font, grid::{Area, PICTURE_ROWS}},
+    sheet::{
+        Sheet,
+        font::Font,
+        grid::{Area, PICTURE_ROWS},
+    },
     xml::Element,
 };
 
@@ -58,7 +62,9 @@ fn shapes(file: &mut File<'_>, part: &str, root: Element<'_>, sheet: &mut Sheet)
         let mut pending = vec![anchor];
         while let Some(element) = pending.pop() {
             let mut found = Vec::new();
-            if let Some(name) = element.children().next().and_then(|first| first.child("cNvPr")).filter(|&name| flag(name, "hidden")) {
+            if let Some(name) =
+                element.children().next().and_then(|first| first.child("cNvPr")).filter(|&name| flag(name, "hidden"))
+            {
                 // This also passes over the stand-in of a form control, which is read elsewhere.
                 if name.find("compatExt").is_none() && element.find("t").is_some() {
                     file.omit(Omission::HiddenText);

@@ -42,5 +42,9 @@ fn font(font: Element<'_>) -> Font {
         let white = colour.attribute("rgb").is_some_and(|rgb| rgb.to_ascii_uppercase().ends_with("FFFFFF"));
         (white || colour.attribute_is("theme", "0")) && colour.attribute("tint").is_none()
     };
-    Font { format: run_format(font), bold: font.child("b").is_some_and(is_on), unseen: font.child("color").is_some_and(is_white) }
+    Font {
+        format: run_format(font),
+        bold: font.child("b").is_some_and(is_on),
+        unseen: font.child("color").is_some_and(is_white),
+    }
 }
