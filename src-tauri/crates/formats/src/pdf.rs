@@ -1,6 +1,7 @@
 //! PDF. A reader gives each page's positioned glyphs, and our own layout makes paragraphs of them.
 //! Glyphs live for one page, words for a few, and only text is kept for the whole document.
 
+mod asides;
 mod block;
 mod captions;
 mod code;
@@ -13,6 +14,7 @@ mod links;
 mod outline;
 mod page;
 mod picture;
+mod pictures;
 mod problems;
 mod quality;
 mod reader;
@@ -116,24 +118,35 @@ fn lay_out(
     recognised: &[RecognisedPage],
 ) -> Result<Vec<Vec<block::Block>>, Diagnostic> {
     let mut layout = Layout::new(pages.len());
+    let (mut watermarks, mut comments, mut types) = (Vec::new(), Vec::new(), Vec::new());
     for (number, page) in (1..).zip(pages) {
         let mut frames = layout::frames(&page);
+        let mut marks = layout::take_watermarks(&mut frames);
         let verdict = quality::judge(&page, &frames);
         let is_recognised = recognised.binary_search_by_key(&number, |read| read.page).is_ok();
         if !is_recognised {
-            problems.note(number, verdict, page.damaged);
+            problems.note(number, verdict, &page);
         }
         if verdict == quality::Verdict::Garbled || (is_recognised && verdict != quality::Verdict::Scan) {
             frames.clear();
+            marks.clear();
         }
         links.push(links::anchors(&page.links, &frames));
+        types.push(frames.first().map(layout::Frame::usual_type).unwrap_or_default());
         layout.push(frames);
+        layout.text_bytes += marks.iter().chain(&page.comments).map(|aside| aside.text.len()).sum::<usize>();
+        watermarks.push(marks);
+        comments.push(page.comments);
         if layout.text_bytes > limits::TEXT_BYTES {
             return Err(Diagnostic::too_much_text());
         }
     }
     let mut blocks = layout.finish();
+    blocks.iter_mut().zip(types).for_each(|(page, usual)| headings::set_type_of_tables(page, usual));
+    asides::drop_repeats(&mut watermarks);
+    asides::append(&mut blocks, watermarks);
     recognised::merge(&mut blocks, recognised);
+    asides::append(&mut blocks, comments);
     Ok(blocks)
 }
 

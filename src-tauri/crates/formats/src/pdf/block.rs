@@ -15,6 +15,8 @@ pub(super) struct Block {
     pub size: f32,
     pub weight: f32,
     pub lines: usize,
+    /// How many characters, not counting spaces, are bold before the first line goes on in lighter type.
+    pub bold_lead: usize,
     /// The start of the first line, in points along the line.
     pub indent: f32,
     /// The last line is full, so the block may go on in the next column.

@@ -1,14 +1,18 @@
 //! Finds the headings: by the outline where there is one, and by type size and weight.
 
-use std::collections::HashMap;
+mod anchors;
+mod context;
+mod levels;
+mod numbering;
+mod run_in;
+mod wording;
 
+pub(super) use self::anchors::anchor;
 use super::{
     block::{BOLDER, Block, Kind, differ_in_weight},
     captions, code,
     geometry::{share, weighted_median},
-    hyphens,
-    outline::Entry,
-    script,
+    hyphens, script,
 };
 
 /// Type this much larger than the body's is a heading's; bold type need only be no smaller than this.
@@ -20,10 +24,6 @@ const MAX_CHARACTERS: usize = 160;
 const PAGE_BODY_BYTES: usize = 400;
 /// More headings than this in a row, all alike, are a list or the labels of a figure.
 const MAX_RUN: usize = 3;
-/// The most that a heading may have before the outline's title, such as “Chapter 12”.
-const MAX_LABEL_BYTES: usize = 12;
-/// An outline entry may point this far below the top of its text, as a part of the page.
-const TARGET_SLACK: f32 = 0.005;
 const MAX_LEVEL: u8 = 6;
 
 #[derive(Clone, Copy)]
@@ -35,9 +35,12 @@ struct Body {
 
 impl Body {
     fn of<'a>(blocks: impl Iterator<Item = &'a Block> + Clone) -> Self {
+        // Tables are often set smaller than the text, so they count only where there is little else.
+        let is_scant = blocks.clone().map(|block| block.text.len()).sum::<usize>() < PAGE_BODY_BYTES;
+        let bytes = |block: &Block| if is_scant { block.texts().map(String::len).sum() } else { block.text.len() };
         let typical = |measure: fn(&Block) -> f32| {
             let known = blocks.clone().filter(|block| measure(block) > 0.0);
-            weighted_median(known.map(|block| (measure(block), block.text.len()))).unwrap_or(f32::MAX)
+            weighted_median(known.map(|block| (measure(block), bytes(block)))).unwrap_or(f32::MAX)
         };
         Self {
             size: typical(|block| block.size),
@@ -51,9 +54,12 @@ impl Body {
         // Fixed-width fonts are heavy without being bold.
         let bold = block.weight > BOLDER * self.weight && (self.fixed_width || !block.fixed_width);
         let text = block.text.as_str();
-        let is_sentence = text.ends_with(['.', ',', ';', '。']) || script::starts_lowercase(text);
+        let is_ended =
+            text.ends_with(['.', ',', ';', '。']) && !(text.ends_with('.') && wording::is_numbered_title(text));
+        let is_sentence = is_ended || script::starts_lowercase(text);
+        let is_fragment = is_ended && script::starts_lowercase(text);
         let stands_out = if block.size > LARGER * self.size {
-            !is_sentence || block.lines == 1 && block.size > LARGER * LARGER * self.size
+            !is_sentence || !is_fragment && block.lines == 1 && block.size > LARGER * LARGER * self.size
         } else {
             bold && block.size > NO_SMALLER * self.size && !is_sentence && block.lines < MAX_LINES
         };
@@ -68,12 +74,20 @@ fn could_be_heading(block: &Block) -> bool {
         && !block.aside
         && !captions::is_caption(text)
         && !captions::is_contents_line(block)
+        && !wording::is_date(text)
         && block.lines <= MAX_LINES
         && (2..=MAX_CHARACTERS).contains(&letters)
         && (letters > 2 || !text.is_ascii())
         && !matches!(block.kind, Kind::Item(length) if !text[..length].contains(char::is_alphanumeric))
         && text.matches('\n').count() < MAX_LINES - 1
         && share(text.chars().filter(|c| !c.is_whitespace()), char::is_alphabetic) >= 0.5
+}
+
+/// Gives a page's tables its usual size and weight of type, which on a page of tables is theirs.
+pub(super) fn set_type_of_tables(page: &mut [Block], usual: (f32, f32)) {
+    for table in page.iter_mut().filter(|block| matches!(block.kind, Kind::Table(_))) {
+        (table.size, table.weight) = usual;
+    }
 }
 
 pub(super) fn detect(pages: &mut [Vec<Block>]) {
@@ -87,21 +101,7 @@ pub(super) fn detect(pages: &mut [Vec<Block>]) {
             .for_each(|index| ranks[first][index] = None);
     }
     let all = pages.iter_mut().flatten().zip(ranks.into_iter().flatten());
-    let found: Vec<(&mut Block, u32)> = all.filter_map(|(block, rank)| Some((block, rank?))).collect();
-    // A level is one deeper than the nearest heading above that outranks it, so that the sizes used
-    // only on a cover do not push every other heading down.
-    let mut open: Vec<(u32, usize, u8)> = Vec::new();
-    let tagged = |block: &Block| if let Kind::Heading(level) = block.kind { Some(level) } else { None };
-    let levels: HashMap<u32, u8> = found.iter().filter_map(|(block, rank)| Some((*rank, tagged(block)?))).collect();
-    for (block, rank) in found {
-        let depth = number_depth(&block.text);
-        open.retain(|&(above, above_depth, _)| above > rank || above == rank && (1..depth).contains(&above_depth));
-        let below = open.last().map_or(1, |&(.., above)| MAX_LEVEL.min(above + 1));
-        // Tags give the level, also of an untagged heading in the same type.
-        let level = tagged(block).or(levels.get(&rank).copied()).unwrap_or(below);
-        open.push((rank, depth, level));
-        block.kind = Kind::Heading(level);
-    }
+    levels::assign(all.filter_map(|(block, rank)| Some((block, rank?))).collect());
 }
 
 fn rank_page(page: &mut Vec<Block>, body: Body) -> Vec<Option<u32>> {
@@ -113,8 +113,21 @@ fn rank_page(page: &mut Vec<Block>, body: Body) -> Vec<Option<u32>> {
     join_wrapped(page, body);
     let mut ranks: Vec<Option<u32>> = page.iter().map(|block| body.rank(block)).collect();
     ranks.chunk_by_mut(|a, b| a == b).filter(|run| run.len() > MAX_RUN).for_each(|run| run.fill(None));
-    let tagged = |block: &Block| matches!(block.kind, Kind::Heading(_)).then(|| block.size.round() as u32);
-    page.iter().zip(ranks).map(|(block, rank)| rank.or(tagged(block))).collect()
+    context::correct(page, &mut ranks, body.size);
+    let mut ranked = Vec::with_capacity(page.len());
+    for (mut block, rank) in std::mem::take(page).into_iter().zip(ranks) {
+        let by_size = Some(block.size.round() as u32);
+        if rank.is_none()
+            && block.size > NO_SMALLER * body.size
+            && let Some(title) = run_in::take_title(&mut block)
+        {
+            page.push(title);
+            ranked.push(by_size);
+        }
+        ranked.push(rank.or(by_size.filter(|_| matches!(block.kind, Kind::Heading(_)))));
+        page.push(block);
+    }
+    ranked
 }
 
 /// A heading's lines may be set too far apart, or too unevenly, to have been taken for one paragraph.
@@ -138,64 +151,4 @@ fn join_wrapped(page: &mut Vec<Block>, body: Body) {
         }
         joined
     });
-}
-
-/// Returns 2 for “3.1 Scope”. A heading with no number goes under any that has one.
-fn number_depth(text: &str) -> usize {
-    let number = text.split(' ').next().unwrap_or("").trim_end_matches('.');
-    let is_part = |part: &str| part.len() <= 2 && part.parse::<u8>().is_ok();
-    if number.split('.').all(is_part) { number.split('.').count() } else { usize::MAX }
-}
-
-#[derive(Debug, PartialEq)]
-pub(super) struct Start<'o> {
-    pub page: usize,
-    pub block: usize,
-    pub breadcrumb: Vec<&'o str>,
-    pub level: u8,
-    /// The block is the entry's own heading.
-    pub titled: bool,
-}
-
-/// Finds each entry's block, in reading order, and marks it as a heading if it holds the title.
-pub(super) fn anchor<'o>(pages: &mut [Vec<Block>], outline: &'o [Entry]) -> Vec<Start<'o>> {
-    let mut by_page: Vec<(&Entry, Vec<&str>)> = Vec::new();
-    let mut path: Vec<&Entry> = Vec::new();
-    for entry in outline {
-        path.retain(|above| above.level < entry.level);
-        path.push(entry);
-        by_page.push((entry, path.iter().map(|entry| entry.title.as_str()).collect()));
-    }
-    by_page.sort_by_key(|(entry, _)| entry.page);
-    let mut starts = Vec::new();
-    for entries in by_page.chunk_by(|a, b| a.0.page == b.0.page) {
-        let page = entries[0].0.page;
-        let Some(blocks) = pages.get_mut(page) else { continue };
-        let key = |block: &Block| if block.lines <= MAX_LINES { script::key(&block.text) } else { String::new() };
-        let mut keys: Vec<String> = blocks.iter().map(key).collect();
-        for (entry, breadcrumb) in entries {
-            let titled = find_title(blocks, &keys, entry);
-            if let Some(index) = titled {
-                blocks[index].kind = Kind::Heading(entry.level.min(MAX_LEVEL));
-                keys[index].clear();
-            }
-            let below = || blocks.iter().position(|block| block.boxes[0].bottom > entry.top + TARGET_SLACK);
-            let block = titled.or_else(below).unwrap_or(blocks.len());
-            let breadcrumb = breadcrumb.clone();
-            starts.push(Start { page, block, breadcrumb, level: entry.level, titled: titled.is_some() });
-        }
-    }
-    starts.sort_by_key(|start| (start.page, start.block));
-    starts
-}
-
-fn find_title(blocks: &[Block], keys: &[String], entry: &Entry) -> Option<usize> {
-    let title = script::key(&entry.title);
-    let labelled = |long: &str, short: &str| {
-        !short.is_empty()
-            && long.strip_suffix(short).is_some_and(|label| label.len() <= MAX_LABEL_BYTES.min(short.len()))
-    };
-    let distance = |index: &usize| (blocks[*index].boxes[0].top - entry.top).abs();
-    let matches = (0..blocks.len()).filter(|&index| labelled(&keys[index], &title) || labelled(&title, &keys[index]));
-    matches.min_by(|a, b| distance(a).total_cmp(&distance(b)))
 }

@@ -1,5 +1,7 @@
 //! Joins lines, and decides which line-end hyphens belong to their words. With no dictionary at
-//! hand, the evidence is how the rest of the document spells them.
+//! hand, the evidence is how the rest of the document spells them, and then a short list of compounds.
+
+mod compounds;
 
 use std::collections::HashMap;
 
@@ -16,6 +18,14 @@ const MIN_PART_CHARS: usize = 4;
 const CONJUNCTIONS: [&str; 7] = ["and", "or", "und", "oder", "bzw.", "och", "og"];
 
 pub(super) fn join(text: &mut String, line: &str) {
+    // A struck stretch goes on over the line's end.
+    let line = match line.strip_prefix("~~").filter(|_| text.ends_with("~~")) {
+        Some(rest) => {
+            text.truncate(text.len() - "~~".len());
+            rest
+        }
+        None => line,
+    };
     let mut tail = text.chars().rev();
     let (Some(last), Some(next)) = (tail.next(), line.chars().next()) else { return text.push_str(line) };
     let before = tail.next().unwrap_or(' ');
@@ -94,9 +104,11 @@ impl Spelling {
             }
         }
         let breaks = texts.flat_map(|text| text.split(UNDECIDED).zip(text.split(UNDECIDED).skip(1)));
-        let seen: Vec<bool> =
-            breaks.filter_map(|(before, after)| spelling.seen_with_hyphen(&halves(before, after))).collect();
-        spelling.breaks_words = seen.len() < 2 || seen.contains(&false);
+        let breaks: Vec<(String, String)> = breaks.map(|(before, after)| halves(before, after)).collect();
+        let seen: Vec<bool> = breaks.iter().filter_map(|halves| spelling.seen_with_hyphen(halves)).collect();
+        let listed = breaks.iter().filter(|(head, tail)| compounds::is_compound(head, tail)).count();
+        let is_mostly_listed = listed >= 2 && 2 * listed > breaks.len();
+        spelling.breaks_words = seen.len() < 2 && !is_mostly_listed || seen.contains(&false);
         spelling
     }
 
@@ -118,8 +130,12 @@ impl Spelling {
         // Typesetters break “quality-of-life” only at its hyphens.
         let in_compound =
             before.trim_end_matches(char::is_alphabetic).ends_with('-') && self.counts.contains_key(&halves.0);
-        self.seen_with_hyphen(&halves)
-            .unwrap_or_else(|| !self.breaks_words || in_compound || (is_word(&halves.0) && is_word(&halves.1)))
+        let before_link =
+            compounds::is_link(&halves.1) && after.trim_start_matches(char::is_alphabetic).starts_with('-');
+        let is_listed = before_link || compounds::is_compound(&halves.0, &halves.1);
+        self.seen_with_hyphen(&halves).unwrap_or_else(|| {
+            !self.breaks_words || in_compound || is_listed || (is_word(&halves.0) && is_word(&halves.1))
+        })
     }
 }
 
@@ -165,6 +181,19 @@ mod tests {
         assert_eq!(mended(&["Rolls-", "Royce 10-", "12"]), "Rolls-Royce 10-12");
         assert_eq!(mended(&["https://a.example/pump-", "guide"]), "https://a.example/pump-guide");
         assert_eq!(mended(&["pre-", "and post-war"]), "pre- and post-war");
+    }
+
+    #[test]
+    fn common_compounds_keep_their_hyphen_and_words_that_start_like_them_do_not() {
+        assert_eq!(mended(&["a third-", "party claim"]), "a third-party claim");
+        assert_eq!(mended(&["rule-", "based, state-", "of-the-art"]), "rule-based, state-of-the-art");
+        assert_eq!(mended(&["self-", "ish high-", "lights, inter-", "related"]), "selfish highlights, interrelated");
+    }
+
+    #[test]
+    fn a_document_that_breaks_lines_only_in_compounds_keeps_every_hyphen() {
+        let text = mended(&["twenty-", "five self-", "employed lock-", "keepers"]);
+        assert_eq!(text, "twenty-five self-employed lock-keepers");
     }
 
     #[test]

@@ -8,9 +8,11 @@ mod breaks;
 mod cells;
 mod columns;
 mod corridors;
+mod figures;
 mod frames;
 mod furniture;
 mod grid;
+mod insets;
 mod leaders;
 mod lines;
 mod margins;
@@ -23,12 +25,16 @@ mod strokes;
 mod table;
 mod tagged;
 mod vowels;
+mod watermarks;
 mod words;
 
 use std::collections::VecDeque;
 
-pub(super) use self::frames::{Frame, frames};
 use self::furniture::Edges;
+pub(super) use self::{
+    frames::{Frame, frames},
+    watermarks::take as take_watermarks,
+};
 use super::block::Block;
 
 /// Holds each page back until the pages after it have shown what repeats.

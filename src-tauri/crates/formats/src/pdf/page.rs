@@ -5,6 +5,7 @@ use std::{ops::Range, sync::Arc};
 use unicode_normalization::UnicodeNormalization;
 
 use super::{
+    asides::Aside,
     geometry::Bounds,
     script,
     tags::{Element, Mark},
@@ -12,6 +13,11 @@ use super::{
 
 /// The character for a glyph that the file does not map.
 pub(super) const UNMAPPED: char = char::REPLACEMENT_CHARACTER;
+
+/// The middle of a small letter is this many ems above its baseline.
+const MIDDLE: f32 = 0.3;
+/// A colour with no channel darker than this is too light for a page's own text on paper.
+const PALE: u8 = 150;
 
 #[derive(Debug, Default)]
 pub(super) struct Page {
@@ -23,6 +29,11 @@ pub(super) struct Page {
     /// Horizontal and vertical lines.
     pub rules: Vec<Bounds>,
     pub pictures: Vec<Bounds>,
+    /// The pictures that have enough pixels to show letters.
+    pub detailed_pictures: Vec<Bounds>,
+    pub comments: Vec<Aside>,
+    /// Text that a reader cannot see was taken out.
+    pub has_hidden_text: bool,
     /// The area and the URL of each link.
     pub links: Vec<(Bounds, String)>,
     /// The number of curved or slanted strokes, which tell a drawing from a border.
@@ -47,6 +58,39 @@ pub(super) struct Glyph {
     /// The thickness of the font's strokes in ems, or 0 when that is not known.
     pub weight: f32,
     pub mark: Mark,
+    pub ink: Ink,
+    pub struck: bool,
+}
+
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Ink {
+    pub colour: Colour,
+    /// How many shapes and pictures were painted before the glyph, if the file painted it.
+    pub layer: Option<u32>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(super) enum Colour {
+    #[default]
+    Unknown,
+    Invisible,
+    Translucent,
+    Solid([u8; 3]),
+}
+
+impl Glyph {
+    pub(super) fn middle(&self) -> (f32, f32) {
+        let ((x, y), (dx, dy)) = (self.origin, self.direction);
+        let (along, up) = (self.advance / 2.0, MIDDLE * self.size);
+        (x + along * dx + up * dy, y + along * dy - up * dx)
+    }
+
+    pub(super) fn is_pale(&self) -> bool {
+        match self.ink.colour {
+            Colour::Solid(channels) => channels.iter().all(|&channel| channel >= PALE),
+            colour => colour == Colour::Translucent,
+        }
+    }
 }
 
 impl Page {

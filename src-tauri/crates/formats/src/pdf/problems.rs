@@ -2,7 +2,7 @@
 
 use headwater_document::{Builder, Cause, Code, Content, Diagnostic, Remedy, wording};
 
-use super::quality::Verdict;
+use super::{page::Page, pictures, quality::Verdict};
 use crate::scan::ocr_remedy;
 
 const FETCH_AGAIN: &str = "Download or copy the file again, or export it again from the program that made it.";
@@ -15,6 +15,9 @@ pub(super) struct Problems {
     garbled: Vec<u32>,
     unmapped: Vec<u32>,
     damaged: Vec<u32>,
+    /// The typed pages with a picture that may hold text.
+    pictured: Vec<u32>,
+    hidden: Vec<u32>,
 }
 
 impl Problems {
@@ -22,14 +25,18 @@ impl Problems {
         Self { cut_off: is_cut_off(bytes), lost_pages, ..Self::default() }
     }
 
-    pub(super) fn note(&mut self, page: u32, verdict: Verdict, damaged: bool) {
+    pub(super) fn note(&mut self, number: u32, verdict: Verdict, page: &Page) {
         match verdict {
             Verdict::Good => {}
-            Verdict::FewUnmapped => self.unmapped.push(page),
-            Verdict::Scan => self.scans.push(page),
-            Verdict::ManyUnmapped | Verdict::Garbled => self.garbled.push(page),
+            Verdict::FewUnmapped => self.unmapped.push(number),
+            Verdict::Scan => self.scans.push(number),
+            Verdict::ManyUnmapped | Verdict::Garbled => self.garbled.push(number),
         }
-        self.damaged.extend(damaged.then_some(page));
+        self.damaged.extend(page.damaged.then_some(number));
+        if matches!(verdict, Verdict::Good | Verdict::FewUnmapped) {
+            self.pictured.extend(pictures::may_hold_text(page).then_some(number));
+            self.hidden.extend(page.has_hidden_text.then_some(number));
+        }
     }
 
     pub(super) fn report(self, mut out: Builder) -> Result<Content, Diagnostic> {
@@ -40,7 +47,8 @@ impl Problems {
         if out.is_empty() && ocr.is_none() && !self.damaged.is_empty() {
             return Err(damaged());
         }
-        ocr.into_iter().chain(self.partial_extraction()).for_each(|diagnostic| out.warn(diagnostic));
+        let all = [ocr, self.partial_extraction(), self.unread_pictures(), self.hidden_text()];
+        all.into_iter().flatten().for_each(|diagnostic| out.warn(diagnostic));
         Ok(out.finish())
     }
 
@@ -51,6 +59,18 @@ impl Problems {
         ];
         let (message, pages) = explain(&causes)?;
         Some(Diagnostic::new(Code::OcrRequired, message, ocr_remedy()).on_pages(pages))
+    }
+
+    fn unread_pictures(&self) -> Option<Diagnostic> {
+        let (message, pages) = explain(&[(&self.pictured, "Pictures that may hold text were not read on")])?;
+        let remedy = "If their text matters, save them as picture files and import those with OCR.";
+        Some(Diagnostic::new(Code::PartialExtraction, message, remedy).on_pages(pages))
+    }
+
+    fn hidden_text(&self) -> Option<Diagnostic> {
+        let (message, pages) = explain(&[(&self.hidden, "Text that is covered or invisible was left out of")])?;
+        let remedy = "If it should be read, make it visible in the program that made the PDF, and export it again.";
+        Some(Diagnostic::new(Code::PartialExtraction, message, remedy).on_pages(pages))
     }
 
     fn partial_extraction(&self) -> Option<Diagnostic> {

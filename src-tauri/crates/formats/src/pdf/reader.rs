@@ -1,13 +1,16 @@
 //! Reads pages with hayro. Layout does not depend on hayro.
 
 mod annotations;
+mod canvas;
 mod device;
 mod fields;
 mod fonts;
+mod hidden;
 mod ligatures;
 mod marks;
 mod paths;
 mod signs;
+mod strikes;
 mod structure;
 mod symbols;
 mod values;
@@ -141,9 +144,15 @@ fn read<'a>(source: &syntax::page::Page<'a>, cache: &InterpreterCache<'a>, share
     let mut recorder = Recorder::new(Bounds::new(0.0, 0.0, width, height), source.resources(), fonts, marks);
     interpret(TypedIter::new(&content), source.resources(), &mut context, &mut recorder);
     let (own_glyphs, ambiguous) = recorder.end_content();
+    let own_patches = recorder.canvas.patches.len();
     interpret_page(source, &mut context, &mut recorder);
-    let mut page = recorder.page;
+    let Recorder { mut page, mut canvas, .. } = recorder;
     let has_values = fields::fill(&mut page, source.raw(), to_page, own_glyphs, *stale_fields);
+    annotations::let_through(source.raw(), to_page, &mut canvas.patches[own_patches..]);
+    hidden::remove(&mut page, &canvas.patches);
+    strikes::by_lines(&mut page, canvas.lines);
+    strikes::by_areas(&mut page, annotations::struck_areas(source.raw(), to_page));
+    page.comments = annotations::comments(source.raw(), to_page, page.bounds);
     // Only its place says which label a value belongs to.
     if ambiguous || has_values {
         page.glyphs.iter_mut().for_each(|glyph| glyph.mark = Mark::Untagged);

@@ -85,12 +85,12 @@ pub(super) fn combining(accent: char) -> Option<char> {
 
 /// Whether `text` ends a sentence, or announces what follows.
 pub(super) fn ends_sentence(text: &str) -> bool {
-    let text = text.trim_end_matches(['"', '\'', '”', '’', '»', ')', '）', '」', '』', ' ']);
+    let text = text.trim_end_matches(['"', '\'', '”', '’', '»', ')', '）', '」', '』', ' ', '~']);
     text.ends_with(['.', '!', '?', ':', '。', '！', '？', '：', '؟', '।'])
 }
 
 pub(super) fn starts_lowercase(text: &str) -> bool {
-    text.starts_with(char::is_lowercase)
+    text.trim_start_matches('~').starts_with(char::is_lowercase)
 }
 
 /// Whether the text is an amount or a date, where digits outnumber letters, or a dash in place of one.

@@ -239,7 +239,10 @@ impl LinePair<'_> {
     fn changes_font(&self) -> bool {
         let Self { above, line, .. } = self;
         let carries_on = self.full && !self.ended && !differ_in_weight(above.last.weight, line.first.weight);
-        differ_in_weight(above.weight, line.weight) && !carries_on && (!self.full || self.ended || self.is_second)
+        let ends_title = above.weight > line.weight && !differ_in_weight(self.head.weight, above.weight);
+        differ_in_weight(above.weight, line.weight)
+            && !carries_on
+            && (!self.full || self.ended || self.is_second || ends_title)
             || above.pitch.is_some() != line.pitch.is_some() && !self.full
     }
 

@@ -8,7 +8,7 @@ use super::{
     words::{self, Letter, Word},
 };
 use crate::pdf::{
-    geometry::Bounds,
+    geometry::{Bounds, median},
     page::{Glyph, Page},
     script,
     tags::{Element, Mark},
@@ -39,6 +39,12 @@ impl Frame {
     /// Converts a box from the page's coordinates to this frame's.
     pub(in crate::pdf) fn of_page(&self, bounds: Bounds) -> Bounds {
         bounds.map(|point| upright(self.direction, point))
+    }
+
+    /// Returns the size and the weight of most of the words.
+    pub(in crate::pdf) fn usual_type(&self) -> (f32, f32) {
+        let usual = |measure: fn(&Word) -> f32| median(self.words.iter().map(measure)).unwrap_or(0.0);
+        (usual(|word| word.size), usual(|word| word.weight))
     }
 
     pub(super) fn is_slanted(&self) -> bool {
@@ -79,8 +85,9 @@ pub(in crate::pdf) fn frames(page: &Page) -> Vec<Frame> {
         });
         let (direction, letters) = &mut groups[group];
         let (left, baseline) = upright(*direction, glyph.origin);
-        let Glyph { size, weight, advance, mark, .. } = *glyph;
-        letters.push(Letter { text: page.text_of(glyph), left, right: left + advance, baseline, size, weight, mark });
+        let Glyph { size, weight, advance, mark, struck, .. } = *glyph;
+        let (text, pale) = (page.text_of(glyph), glyph.is_pale());
+        letters.push(Letter { text, left, right: left + advance, baseline, size, weight, mark, struck, pale });
     }
     groups.sort_by_key(|(_, letters)| std::cmp::Reverse(letters.len()));
     let frame = |(direction, mut letters): ((f32, f32), Vec<Letter<'_>>)| {

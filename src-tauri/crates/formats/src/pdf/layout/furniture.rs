@@ -2,6 +2,7 @@
 //! repeat. A header stays on the first page, where it may be the only place that says it.
 
 use super::{
+    figures::{Figure, Label, figures, folio, page_number},
     frames::Frame,
     lines,
     rows::{Row, rows},
@@ -17,9 +18,8 @@ pub(super) const PAGE_WINDOW: usize = 6;
 /// The part of the page's height, at each end, where furniture stands.
 const MARGIN: f32 = 0.17;
 const MAX_ROWS: usize = 5;
-/// The least gap between furniture and the text, and between a page number and the rest of its row.
+/// The least gap between furniture and the text.
 const CLEARANCE: f32 = 0.6;
-const NUMBER_CLEARANCE: f32 = 1.5;
 /// Larger type than this, against the page's own, is a title, however often it is repeated.
 const MAX_SIZE: f32 = 1.25;
 const MAX_SIZE_ON_SLIDE: f32 = 1.05;
@@ -32,6 +32,8 @@ const MAX_PAGE_OFFSET: i64 = 50;
 const MAX_NUMBERS: usize = 4;
 /// A row that may as well be text must be on this part of the pages around it, as a header on every other page is.
 const USUAL_SHARE: f32 = 0.4;
+/// A row whose figures change heads a chapter, and is no field of a form, when they hold for this many other pages.
+const MIN_CHAPTER_PAGES: usize = 3;
 /// Left and right pages often differ, so a document this short may show a header only twice.
 const SHORT_DOCUMENT: usize = 5;
 
@@ -49,7 +51,7 @@ struct EdgeRow {
     in_rim: bool,
     size: f32,
     letters: String,
-    numbers: Vec<i64>,
+    numbers: Vec<Figure>,
     /// A likely page number: one that stands on its own at one end of the row.
     folio: Option<i64>,
     /// A gap separates the row from the next one inwards.
@@ -106,7 +108,7 @@ impl EdgeRow {
             } else {
                 script::key(&text).replace(char::is_numeric, "")
             },
-            numbers: text.split(|c: char| !c.is_ascii_digit()).filter_map(|digits| digits.parse().ok()).collect(),
+            numbers: figures(&text),
             folio,
             is_likely: folio.is_some() || in_rim && !on_slide,
             paginates: row.words.iter().all(|word| word.mark == Mark::Pagination),
@@ -124,16 +126,31 @@ impl EdgeRow {
                 && other.folio == Some(b)
                 && (counts_pages(a, b) || !self.letters.is_empty() && (b - a).signum() == pages_on.signum())
         };
-        let agree = |(&a, &b): (&i64, &i64)| {
-            a == b || is_folio(a, b) || counts_pages(a, b) && ((a - page).abs() < MAX_PAGE_OFFSET || self.in_rim)
+        let agree = |(a, b): (&Figure, &Figure)| {
+            let may_be_page = match a.label {
+                Label::Free => self.in_rim || (a.value - page).abs() < MAX_PAGE_OFFSET,
+                Label::Word => (a.value - page).abs() < MAX_PAGE_OFFSET,
+                Label::Name | Label::Sum => false,
+            };
+            a.value == b.value || is_folio(a.value, b.value) || may_be_page && counts_pages(a.value, b.value)
         };
         let same_numbers =
             self.numbers.len() == other.numbers.len() && self.numbers.iter().zip(&other.numbers).all(agree);
         let is_figures = self.letters.is_empty() && self.numbers.len() > 2;
         let same_text = self.letters == other.letters && same_numbers && !is_figures;
         let same_folio = self.folio.zip(other.folio).is_some_and(|(a, b)| counts_pages(a, b));
-        let is_headed = same_folio && self.clear && other.clear && self.numbers.len() <= MAX_NUMBERS;
+        let is_headed =
+            same_folio && self.clear && other.clear && self.numbers.len() <= MAX_NUMBERS && !self.has(Label::Name);
         (self.depth - other.depth).abs() < self.size && (same_text || is_headed)
+    }
+
+    fn has(&self, label: Label) -> bool {
+        self.numbers.iter().any(|number| number.label == label)
+    }
+
+    /// Whether `other` has this row's words in the same place, whatever its figures.
+    fn is_worded_as(&self, other: &Self) -> bool {
+        !self.letters.is_empty() && self.letters == other.letters && (self.depth - other.depth).abs() < self.size
     }
 
     /// Whether the row is only a number that no other page need confirm.
@@ -152,12 +169,20 @@ pub(super) fn remove(frames: &mut [Frame], edges: &[Edges], page: usize, page_co
     let mut dropped: Vec<&EdgeRow> = Vec::new();
     for (side, rows) in edges[page].sides.iter().enumerate() {
         let is_furniture = |row: &&EdgeRow| {
+            let candidates = |other: usize| edges[other].sides.iter().skip(side % 2).step_by(2).flatten();
             let recurs = |&other: &usize| {
-                let mut candidates = edges[other].sides.iter().skip(side % 2).step_by(2).flatten();
-                candidates.any(|again| row.recurs_as(again, page as i64 + 1, other as i64 - page as i64))
+                candidates(other).any(|again| row.recurs_as(again, page as i64 + 1, other as i64 - page as i64))
             };
+            let changes = |other: usize| !recurs(&other) && candidates(other).any(|again| row.is_worded_as(again));
+            let repeats = neighbours().filter(recurs).count();
+            // Figures that change from page to page, and are no page numbers, are what those pages say.
+            let is_field = (row.has(Label::Name) || !row.paginates && row.folio.is_none())
+                && neighbours().any(changes)
+                && (repeats < MIN_CHAPTER_PAGES || !neighbours().any(|other| other < page && recurs(&other)));
             let needed = if row.is_likely { needed } else { needed.max(usual) };
-            row.paginates || row.is_page_number(page as i64 + 1) || neighbours().filter(recurs).count() >= needed
+            !row.has(Label::Sum)
+                && !is_field
+                && (row.paginates || row.is_page_number(page as i64 + 1) || repeats >= needed)
         };
         let repeated = &rows[..rows.iter().take_while(is_furniture).count()];
         let apart = repeated.iter().rposition(|row| row.clear || row.letters.is_empty() && row.folio.is_some());
@@ -174,31 +199,4 @@ pub(super) fn remove(frames: &mut [Frame], edges: &[Edges], page: usize, page_co
     for row in dropped {
         frames[row.frame].words.retain(|word| word.table.is_some() || !row.words.contains(&word.order));
     }
-}
-
-fn folio(row: &Row<'_>) -> Option<i64> {
-    let mut parts = row.words.chunk_by(|a, b| b.bounds.left - a.bounds.right < NUMBER_CLEARANCE * row.size);
-    [parts.next(), parts.next_back()].into_iter().flatten().find_map(|words| page_number(&lines::text(words)))
-}
-
-/// Parses `7`, `- 7 -`, `vii`, `Page 7 of 9` or `7/9`.
-fn page_number(text: &str) -> Option<i64> {
-    let text = text.to_lowercase();
-    let parts: Vec<&str> =
-        text.split([' ', '-', '–', '—', '/', '|', '[', ']']).filter(|part| !part.is_empty()).collect();
-    let is_total = |total: &str| total.parse::<u16>().is_ok();
-    match parts.strip_prefix(&["page"]).unwrap_or(&parts) {
-        [number] => number.parse::<u16>().ok().map(i64::from).or_else(|| roman(number)),
-        [number, total] | [number, "of", total] if is_total(total) => number.parse::<u16>().ok().map(i64::from),
-        _ => None,
-    }
-}
-
-fn roman(text: &str) -> Option<i64> {
-    let value = |c: char| {
-        [('i', 1), ('v', 5), ('x', 10), ('l', 50)].iter().find(|(digit, _)| *digit == c).map(|(_, value)| *value)
-    };
-    let digits: Vec<i64> = text.chars().map(value).collect::<Option<_>>()?;
-    let signed = |(at, &digit): (usize, &i64)| if digits.get(at + 1) > Some(&digit) { -digit } else { digit };
-    Some(digits.iter().enumerate().map(signed).sum())
 }

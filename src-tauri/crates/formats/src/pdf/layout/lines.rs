@@ -5,11 +5,15 @@ use super::{
     rows::{Row, rows},
     words::{self, SCRIPT_SIZE, Word},
 };
-use crate::pdf::{
-    geometry::{Bounds, weighted_median},
-    hyphens,
-    page::UNMAPPED,
-    script,
+use crate::{
+    pdf::{
+        block::BOLDER,
+        geometry::{Bounds, weighted_median},
+        hyphens,
+        page::UNMAPPED,
+        script,
+    },
+    struck,
 };
 
 /// A row this near another, and not over its words, is that row's superscripts or subscripts.
@@ -39,6 +43,8 @@ pub(super) struct Line {
     pub tabbed: bool,
     /// A space was painted at the line's end.
     pub spaced: bool,
+    /// How many characters are bold before the line goes on in lighter type.
+    pub bold_lead: usize,
     pub first: WordStyle,
     pub last: WordStyle,
 }
@@ -117,7 +123,11 @@ fn line(row: &Row<'_>, right_to_left: bool) -> Line {
             tabbed |= gap > TAB && index > 1 || last.has_leader;
         }
         right = right.max(word.bounds.right);
+        let start = visual.len();
         visual.push_str(&word.text);
+        if word.struck {
+            struck::strike(&mut visual, start);
+        }
     }
     let Bounds { left, right, .. } = row.bounds;
     let (leftmost, rightmost) = (words[0], words[words.len() - 1]);
@@ -138,6 +148,7 @@ fn line(row: &Row<'_>, right_to_left: bool) -> Line {
         pitch: pitch(words),
         tabbed,
         spaced: last.spaced,
+        bold_lead: bold_lead(words),
         first: style_of(first),
         last: style_of(last),
     }
@@ -156,6 +167,16 @@ fn tidy(text: String) -> String {
     }
     chars.dedup_by(|a, b| *a == UNMAPPED && *b == UNMAPPED);
     chars.into_iter().collect()
+}
+
+/// A number before the bold words counts with them, whatever its own type.
+fn bold_lead(words: &[&Word]) -> usize {
+    let lightest = words[words.len() - 1].weight;
+    let is_bold = |word: &&&Word| lightest > 0.0 && (word.weight > BOLDER * lightest || word.weight == 0.0);
+    match words[1..].iter().take_while(is_bold).count() {
+        0 => 0,
+        bold => words[..=bold].iter().map(|word| word.text.chars().count()).sum(),
+    }
 }
 
 fn weight(words: &[&Word]) -> f32 {

@@ -2,9 +2,11 @@
 
 use super::{
     breaks::{Breaks, INDENT, Join, Leading, SAME_SIZE},
+    insets,
     lines::Line,
     markers,
     regions::{self, Region},
+    rows::extent,
     words::Word,
 };
 use crate::pdf::{
@@ -26,7 +28,25 @@ const CODE_SHARE: f32 = 0.75;
 const MAX_CODE_INDENT: f32 = 80.0;
 
 pub(super) fn by_position<'w>(words: impl IntoIterator<Item = &'w Word>) -> Vec<Block> {
-    let regions = regions::read(words);
+    let mut words: Vec<&Word> = words.into_iter().collect();
+    let regions = regions::read(words.iter().copied());
+    let captions = insets::captions(&words, regions.iter().filter_map(Region::lines).flatten());
+    if captions.is_empty() {
+        return of_regions(regions);
+    }
+    // Each caption is read apart, and follows the text that it stood beside.
+    let captions: Vec<Vec<&Word>> = captions.into_iter().rev().map(|range| words.drain(range).collect()).collect();
+    let mut blocks = of_regions(regions::read(words));
+    for caption in captions {
+        let area = extent(&caption);
+        let is_beside = |block: &Block| block.boxes.iter().any(|own| own.intersection(area).height() > 0.0);
+        let at = blocks.iter().rposition(is_beside).map_or(blocks.len(), |beside| beside + 1);
+        blocks.splice(at..at, of_regions(regions::read(caption)));
+    }
+    blocks
+}
+
+fn of_regions(regions: Vec<Region>) -> Vec<Block> {
     let leading = Leading::of(regions.iter().filter_map(Region::lines));
     let mut blocks: Vec<Block> = Vec::new();
     for region in regions {
@@ -105,6 +125,7 @@ fn block(lines: &[Line], text: String, open: bool) -> Block {
         size: typical(|line| line.size),
         weight: typical(|line| line.weight),
         lines: lines.len(),
+        bold_lead: lines[0].bold_lead,
         indent: lines[0].start,
         open,
         fixed_width,

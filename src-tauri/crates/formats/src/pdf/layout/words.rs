@@ -45,6 +45,8 @@ pub(super) struct Letter<'p> {
     pub size: f32,
     pub weight: f32,
     pub mark: Mark,
+    pub struck: bool,
+    pub pale: bool,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -64,6 +66,9 @@ pub(in crate::pdf) struct Word {
     /// A space is known to follow.
     pub spaced: bool,
     pub has_leader: bool,
+    pub struck: bool,
+    /// The word is in a light or translucent colour.
+    pub pale: bool,
     /// A ruled table goes through reading order as one large word.
     pub table: Option<Box<Table>>,
 }
@@ -139,7 +144,9 @@ fn split(run: &[Letter<'_>], words: &mut Vec<Word>) {
                 words.push(word(&pending, baseline, true));
                 pending.clear();
                 right = f32::MIN;
-            } else if matches!((last.mark, letter.mark), (Mark::Element(a), Mark::Element(b)) if a != b) {
+            } else if last.struck != letter.struck
+                || matches!((last.mark, letter.mark), (Mark::Element(a), Mark::Element(b)) if a != b)
+            {
                 // Two cells may touch, and so may a note and its number.
                 let is_number = |letter: &Letter<'_>| letter.text.starts_with(char::is_numeric);
                 words.push(word(&pending, baseline, is_number(last) && letter.text.starts_with(char::is_alphabetic)));
@@ -209,6 +216,8 @@ fn word(letters: &[Letter<'_>], baseline: f32, spaced: bool) -> Word {
         weight: mean(letters.iter().map(|letter| letter.weight).filter(|&weight| weight > 0.0)),
         pitch: letters.first().filter(|_| is_even).map_or(0.0, width),
         spaced,
+        struck: letters.iter().any(|letter| letter.struck),
+        pale: letters.iter().all(|letter| letter.pale),
         mark: letters.iter().map(|letter| letter.mark).min().unwrap_or_default(),
         ..Word::default()
     }

@@ -10,10 +10,10 @@ use hayro::{
     kurbo::{Affine, BezPath, Point, Rect, Shape},
 };
 
-use super::{bounds, fonts::Fonts, marks::Marks, paths, symbols::SymbolFont};
+use super::{bounds, canvas::Canvas, fonts::Fonts, marks::Marks, paths, symbols::SymbolFont};
 use crate::pdf::{
     geometry::{Bounds, ratio},
-    page::{Glyph, Page, UNMAPPED},
+    page::{Colour, Glyph, Page, UNMAPPED},
     script,
 };
 
@@ -26,12 +26,16 @@ const PLAUSIBLE_ADVANCE: std::ops::Range<f32> = 100.0..1500.0;
 const STROKED_WEIGHT: f32 = 1.5;
 /// Glyphs that are wider or narrower than this on average were scaled by the file itself.
 const MAX_STRETCH: f32 = 1.3;
+/// A picture with fewer pixels than this to a point is a tint or a blur.
+const MIN_RESOLUTION: f32 = 0.5;
 
 pub(super) struct Recorder<'r, 'a> {
     pub page: Page,
+    pub canvas: Canvas,
     resources: &'r Resources<'a>,
     fonts: &'r mut Fonts,
-    clips: Vec<Bounds>,
+    /// The box of each open clip, and whether it has another shape than that box.
+    clips: Vec<(Bounds, bool)>,
     marks: Marks,
     /// The first glyph of the last run, if that was filled.
     filled: Option<usize>,
@@ -42,7 +46,16 @@ pub(super) struct Recorder<'r, 'a> {
 impl<'r, 'a> Recorder<'r, 'a> {
     pub(super) fn new(bounds: Bounds, resources: &'r Resources<'a>, fonts: &'r mut Fonts, marks: Marks) -> Self {
         let page = Page { bounds, ..Page::default() };
-        Self { page, resources, fonts, clips: Vec::new(), marks, filled: None, in_symbols: false }
+        Self {
+            page,
+            canvas: Canvas::default(),
+            resources,
+            fonts,
+            clips: Vec::new(),
+            marks,
+            filled: None,
+            in_symbols: false,
+        }
     }
 
     /// Returns how many glyphs the page's own content painted, and whether their marks are ambiguous.
@@ -50,8 +63,13 @@ impl<'r, 'a> Recorder<'r, 'a> {
         (self.page.glyphs.len(), std::mem::take(&mut self.marks).ambiguous)
     }
 
-    fn clip(&self) -> Bounds {
-        self.clips.last().copied().unwrap_or(self.page.bounds)
+    fn clip(&self) -> (Bounds, bool) {
+        self.clips.last().copied().unwrap_or((self.page.bounds, false))
+    }
+
+    fn push_clip(&mut self, rect: Rect, is_shaped: bool) {
+        let (outer, is_masked) = self.clip();
+        self.clips.push((outer.intersection(bounds(rect.abs())), is_masked || is_shaped));
     }
 
     fn push(&mut self, source: &font::Glyph<'_>, symbols: Option<SymbolFont>, visible: bool, glyph: Glyph) {
@@ -77,7 +95,11 @@ impl<'r, 'a> Recorder<'r, 'a> {
         let run = self.filled.take().and_then(|start| self.page.glyphs.get_mut(start..)).unwrap_or_default();
         let same = run.first().is_some_and(|glyph| glyph.origin == first_origin);
         if same {
-            run.iter_mut().for_each(|glyph| glyph.weight *= STROKED_WEIGHT);
+            for glyph in run {
+                glyph.weight *= STROKED_WEIGHT;
+                // The outline may show where the filling does not.
+                glyph.ink.colour = Colour::Unknown;
+            }
         }
         same
     }
@@ -119,7 +141,12 @@ impl<'a> Device<'a> for Recorder<'_, 'a> {
         }
         let visible = !matches!(mode, DrawMode::Invisible);
         let weight = if visible { self.fonts.weight(run) } else { 0.0 };
-        let (start, clip) = (self.page.glyphs.len(), self.clip());
+        let (start, (clip, _)) = (self.page.glyphs.len(), self.clip());
+        let mut ink = self.canvas.ink(&props, mode);
+        // A Type 3 glyph may have colours of its own.
+        if visible && matches!(*run.glyphs()[0], font::Glyph::Type3(_)) {
+            ink.colour = Colour::Unknown;
+        }
         let symbols = self.fonts.symbols(&run.glyphs()[0]);
         self.in_symbols = symbols.is_some();
         let mut shown = false;
@@ -129,7 +156,7 @@ impl<'a> Device<'a> for Recorder<'_, 'a> {
                 continue;
             }
             shown |= clip.grown(glyph.size / 2.0).contains(glyph.origin);
-            let glyph = Glyph { weight, mark: self.marks.current(), ..glyph };
+            let glyph = Glyph { weight, ink, mark: self.marks.current(), ..glyph };
             self.push(source, symbols, visible, glyph);
         }
         // A run that is only partly hidden is kept whole: a narrow cell cuts off its text.
@@ -140,24 +167,35 @@ impl<'a> Device<'a> for Recorder<'_, 'a> {
     }
 
     fn draw_path(&mut self, path: &BezPath, props: DrawProps<'a>, mode: &DrawMode) {
-        let clip = self.clip();
-        paths::record(&mut self.page, path, &props, mode, clip);
+        let (clip, known) = (self.clip(), self.page.rules.len());
+        paths::record(&mut self.page, path, &props, mode, clip.0);
+        self.canvas.path(path, &props, mode, &self.page.rules[known..], clip);
     }
 
     fn draw_image(&mut self, image: Image<'a, '_>, props: ImageDrawProps<'a>) {
         let pixels = Rect::new(0.0, 0.0, image.width().into(), image.height().into());
-        let shown = bounds(props.transform.transform_rect_bbox(pixels)).intersection(self.clip());
-        if shown.area() > 0.0 {
-            if paths::is_rule(shown) { &mut self.page.rules } else { &mut self.page.pictures }.push(shown);
+        let (whole, (clip, is_masked)) = (bounds(props.transform.transform_rect_bbox(pixels)), self.clip());
+        let shown = whole.intersection(clip);
+        if shown.area() <= 0.0 {
+            return;
         }
+        if pixels.area() as f32 >= MIN_RESOLUTION.powi(2) * whole.area() {
+            self.page.detailed_pictures.push(shown);
+        }
+        if paths::is_rule(shown) {
+            return self.page.rules.push(shown);
+        }
+        self.page.pictures.push(shown);
+        let [_, b, c, ..] = props.transform.as_coeffs();
+        self.canvas.picture(&image, shown, !is_masked && b == 0.0 && c == 0.0);
     }
 
     fn push_clip_path(&mut self, clip: &ClipPath) {
-        self.push_clip_rect(&clip.path.bounding_box());
+        self.push_clip(clip.path.bounding_box(), true);
     }
 
     fn push_clip_rect(&mut self, rect: &Rect) {
-        self.clips.push(self.clip().intersection(bounds(rect.abs())));
+        self.push_clip(*rect, false);
     }
 
     fn pop_clip(&mut self) {
@@ -174,9 +212,13 @@ impl<'a> Device<'a> for Recorder<'_, 'a> {
         }
     }
 
-    fn push_transparency_group(&mut self, _: f32, _: Option<SoftMask<'a>>, _: BlendMode) {}
+    fn push_transparency_group(&mut self, opacity: f32, mask: Option<SoftMask<'a>>, blend: BlendMode) {
+        self.canvas.begin_group(opacity < 1.0 || mask.is_some() || blend != BlendMode::Normal);
+    }
 
-    fn pop_transparency_group(&mut self) {}
+    fn pop_transparency_group(&mut self) {
+        self.canvas.end_group();
+    }
 }
 
 /// Positions each glyph of a run. Its text and weight are left for the caller.

@@ -15,7 +15,6 @@ use crate::pdf::{
     script,
 };
 
-const HIDDEN: u32 = 1 << 1 | 1 << 5;
 const MULTILINE: u32 = 1 << 12;
 /// A label above or below a field counts as this many times further off than one on its line.
 const OFF_LINE: f32 = 20.0;
@@ -31,7 +30,7 @@ const BASELINE_BELOW_MIDDLE: f64 = 0.3;
 pub(super) fn fill(page: &mut Page, source: &Dict<'_>, to_page: Affine, first_painted: usize, stale: bool) -> bool {
     let mut painted = page.glyphs.split_off(first_painted.min(page.glyphs.len()));
     let mut values = Vec::new();
-    for widget in widgets(source).filter(|widget| widget.get::<u32>(b"F").unwrap_or(0) & HIDDEN == 0) {
+    for widget in widgets(source).filter(annotations::is_shown) {
         let Some((rect, value)) = widget.get::<Rect>(b"Rect").zip(value(&widget)) else { continue };
         let rect = kurbo::Rect::new(rect.x0, rect.y0, rect.x1, rect.y1).abs();
         let area = bounds(to_page.transform_rect_bbox(rect));

@@ -1,0 +1,54 @@
+//! Finds a caption that stands so close beside a paragraph that their lines would be read as one.
+
+use std::ops::Range;
+
+use super::{lines::Line, rows::extent, words::Word};
+use crate::pdf::{captions, geometry::Bounds};
+
+/// The lines of a caption follow each other within this many ems.
+const MAX_LEADING: f32 = 1.8;
+/// The words of a line follow each other within this many ems.
+const MAX_SPACE: f32 = 1.5;
+/// Each caption is compared with every line of its page.
+const MAX_CAPTIONS: usize = 16;
+
+/// Returns the words of each such caption. `words` are in the order of painting, and `lines` were made of them.
+pub(super) fn captions<'l>(words: &[&Word], lines: impl Iterator<Item = &'l Line> + Clone) -> Vec<Range<usize>> {
+    let starts = (0..words.len().saturating_sub(1)).filter(|&at| {
+        let (label, number) = (words[at], words[at + 1]);
+        number.text.starts_with(char::is_numeric)
+            && number.text.ends_with(['.', ':'])
+            && (at == 0 || !follows(words[at - 1], label))
+            && captions::is_caption(&format!("{} {}", label.text, number.text))
+    });
+    let mut found: Vec<Range<usize>> = Vec::new();
+    for start in starts.take(MAX_CAPTIONS) {
+        let first = words[start];
+        let goes_on = |pair: &&[&Word]| {
+            let step = (pair[1].baseline - pair[0].baseline) / first.size;
+            let is_next_line = step > 0.5
+                && step < MAX_LEADING
+                && pair[1].size == first.size
+                && (first.bounds.left - MAX_LEADING * first.size..pair[0].bounds.right).contains(&pair[1].bounds.left);
+            follows(pair[0], pair[1]) || is_next_line
+        };
+        let caption = start..start + 1 + words[start..].windows(2).take_while(goes_on).count();
+        let area = extent(&words[caption.clone()]);
+        let is_spliced = lines.clone().any(|line| is_shared(line.bounds, area, first.size));
+        if is_spliced && found.last().is_none_or(|last| last.end <= start) {
+            found.push(caption);
+        }
+    }
+    found
+}
+
+fn follows(word: &Word, next: &Word) -> bool {
+    (next.baseline - word.baseline).abs() < word.size / 2.0
+        && (next.bounds.left - word.bounds.right).abs() < MAX_SPACE * word.size
+}
+
+/// Whether a line runs through a caption and well out of it.
+fn is_shared(line: Bounds, caption: Bounds, size: f32) -> bool {
+    let shared = line.intersection(caption);
+    shared.height() > size / 2.0 && shared.width() > size && line.width() > shared.width() + 2.0 * MAX_SPACE * size
+}

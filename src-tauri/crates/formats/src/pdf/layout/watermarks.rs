@@ -1,0 +1,113 @@
+//! Takes watermarks and stamps off a page, so that their words fall into no sentence or cell.
+
+use std::collections::{BTreeMap, HashSet};
+
+use super::{frames::Frame, lines, rows::extent, words::Word};
+use crate::pdf::{
+    asides::Aside,
+    geometry::{Bounds, median, share},
+};
+
+/// The size of the text, in points, on a page that has only a watermark.
+const USUAL_SIZE: f32 = 11.0;
+/// A stamp's type is this many times larger than the text's.
+const LARGE: f32 = 1.8;
+/// A wider gap, in ems, ends a phrase.
+const PHRASE_GAP: f32 = 1.5;
+/// Fewer letters are an initial or an ornament.
+const MIN_LETTERS: usize = 3;
+/// A watermark has at most this many different lines. More are the labels of a chart or a map.
+const MAX_LINES: usize = 4;
+/// Tiles repeat this often, and reach over this part of the page's height and half as much of its width.
+const MIN_TILES: usize = 3;
+const TILED_REACH: f32 = 0.4;
+/// A stamp lies over at least this many words.
+const MIN_OVERLAID: usize = 2;
+/// Each phrase is compared with every word of its page.
+const MAX_PHRASES: usize = 200;
+
+struct Phrase<'w> {
+    text: String,
+    words: Vec<&'w Word>,
+}
+
+/// Returns the text of each watermark once.
+pub(in crate::pdf) fn take(frames: &mut Vec<Frame>) -> Vec<Aside> {
+    let body = median(plain_words(frames).map(|word| word.size)).unwrap_or(USUAL_SIZE);
+    let mut marks: Vec<Aside> = Vec::new();
+    for index in 0..frames.len() {
+        let frame = &frames[index];
+        let mut taken = HashSet::new();
+        for (is_large, is_pale) in [(true, true), (true, false), (false, true), (false, false)] {
+            if !is_large && !is_pale && !frame.is_slanted() {
+                continue;
+            }
+            let words = frame.words.iter().filter(|word| (word.size > LARGE * body, word.pale) == (is_large, is_pale));
+            let phrases = phrases(&words.collect::<Vec<_>>());
+            let overlays = |phrase: &Phrase<'_>| overlays(frames, frame, phrase, is_large);
+            let tile = tile(frame, &phrases);
+            let is_tile = |phrase: &Phrase<'_>| tile.is_some_and(|tile| tile.contains(&phrase.text));
+            let is_tiled =
+                frame.is_slanted() || phrases.iter().take(MAX_PHRASES).any(|one| is_tile(one) && overlays(one));
+            let few = phrases.iter().filter(|phrase| !is_tile(phrase)).count() <= MAX_LINES;
+            for phrase in &phrases {
+                let is_word = phrase.text.chars().filter(|c| c.is_alphabetic()).count() >= MIN_LETTERS;
+                let is_stamp =
+                    || few && is_word && (is_large && frame.is_slanted() || (is_large || is_pale) && overlays(phrase));
+                let text = match tile {
+                    Some(tile) if is_tiled && is_tile(phrase) => tile,
+                    _ if !is_tile(phrase) && is_stamp() => &phrase.text,
+                    _ => continue,
+                };
+                taken.extend(phrase.words.iter().map(|word| word.order));
+                if marks.iter().all(|mark| mark.text != text) {
+                    marks.push(Aside { text: text.to_owned(), bounds: frame.fraction_of_page(extent(&phrase.words)) });
+                }
+            }
+        }
+        if !taken.is_empty() {
+            frames[index].words.retain(|word| !taken.contains(&word.order));
+        }
+    }
+    if !marks.is_empty() {
+        frames.retain(|frame| !frame.words.is_empty());
+        frames.sort_by_cached_key(|frame| {
+            std::cmp::Reverse(frame.words.iter().map(|word| word.text.len()).sum::<usize>())
+        });
+    }
+    marks
+}
+
+fn plain_words(frames: &[Frame]) -> impl Iterator<Item = &Word> {
+    frames.iter().filter(|frame| !frame.is_slanted()).flat_map(|frame| &frame.words).filter(|word| !word.pale)
+}
+
+fn phrases<'w>(words: &[&'w Word]) -> Vec<Phrase<'w>> {
+    let goes_on = |a: &&Word, b: &&Word| {
+        (a.baseline - b.baseline).abs() < a.size / 2.0 && (b.bounds.left - a.bounds.right).abs() < PHRASE_GAP * a.size
+    };
+    words.chunk_by(goes_on).map(|words| Phrase { text: lines::text(words), words: words.to_vec() }).collect()
+}
+
+/// Returns the phrase that is repeated all over the page. The page's edges cut some of its copies short.
+fn tile<'p>(frame: &Frame, phrases: &'p [Phrase<'_>]) -> Option<&'p str> {
+    let mut counts: BTreeMap<&str, usize> = BTreeMap::new();
+    phrases.iter().for_each(|phrase| *counts.entry(&phrase.text).or_default() += 1);
+    let (text, count) = counts.into_iter().max_by_key(|(text, count)| text.len() * count)?;
+    let copies = phrases.iter().filter(|phrase| phrase.text == text);
+    let reach = Bounds::around(copies.map(|phrase| frame.fraction_of_page(extent(&phrase.words))));
+    let is_spread = reach.height() > TILED_REACH && reach.width() > TILED_REACH / 2.0;
+    (count >= MIN_TILES && is_spread && share(phrases, |phrase| text.contains(&phrase.text)) > 0.5).then_some(text)
+}
+
+/// Whether a phrase lies over the page's own words.
+fn overlays(frames: &[Frame], frame: &Frame, phrase: &Phrase<'_>, is_large: bool) -> bool {
+    let (size, baseline) = (phrase.words[0].size, phrase.words[0].baseline);
+    // The box of large type reaches further than its letters do.
+    let area = Bounds { top: baseline - 0.7 * size, bottom: baseline, ..extent(&phrase.words) };
+    let Some(main) = frames.iter().find(|frame| !frame.is_slanted()) else { return false };
+    let is_text = |word: &&Word| if is_large { LARGE * word.size < size } else { !word.pale };
+    let under = main.words.iter().filter(is_text).filter(|word| area.contains(frame.adopt(main, word.bounds).centre()));
+    // A pale copy under the same words is their shadow.
+    under.filter(|word| !phrase.text.contains(&word.text)).count() >= if is_large { MIN_OVERLAID } else { 1 }
+}
