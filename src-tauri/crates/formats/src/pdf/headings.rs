@@ -35,7 +35,7 @@ struct Body {
 
 impl Body {
     fn of<'a>(blocks: impl Iterator<Item = &'a Block> + Clone) -> Self {
-        // Tables are often set smaller than the text, so they count only where there is little else.
+        // Tables count only where there is little else.
         let is_scant = blocks.clone().map(|block| block.text.len()).sum::<usize>() < PAGE_BODY_BYTES;
         let bytes = |block: &Block| if is_scant { block.texts().map(String::len).sum() } else { block.text.len() };
         let typical = |measure: fn(&Block) -> f32| {
@@ -83,10 +83,10 @@ fn could_be_heading(block: &Block) -> bool {
         && share(text.chars().filter(|c| !c.is_whitespace()), char::is_alphabetic) >= 0.5
 }
 
-/// Gives a page's tables its usual size and weight of type, which on a page of tables is theirs.
-pub(super) fn set_type_of_tables(page: &mut [Block], usual: (f32, f32)) {
+/// Lets a page's tables stand in for its text, which would be set a size larger than they are.
+pub(super) fn set_type_of_tables(page: &mut [Block], (size, weight): (f32, f32)) {
     for table in page.iter_mut().filter(|block| matches!(block.kind, Kind::Table(_))) {
-        (table.size, table.weight) = usual;
+        (table.size, table.weight) = (LARGER * size, weight);
     }
 }
 

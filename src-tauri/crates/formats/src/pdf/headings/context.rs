@@ -14,8 +14,10 @@ use crate::pdf::{
 const RIM: f32 = 0.08;
 /// A slide's title starts within this part of it.
 const TITLE_AREA: f32 = 0.2;
-/// A title is this many times larger than the line that leads in to it.
-const OVER_KICKER: f32 = 1.4;
+/// A title is this many times larger than the text, or than the line that leads in to it.
+const TITLE_SIZE: f32 = 1.4;
+/// Blocks whose left edges are this near, as a part of the page, share a margin.
+const ALIGNED: f32 = 0.005;
 /// What stands within this many of a heading's lines belongs with it.
 const NEAR_LINES: f32 = 3.0;
 
@@ -29,7 +31,10 @@ pub(super) fn correct(page: &[Block], ranks: &mut [Option<u32>], body_size: f32)
             ranks[index] = ranks[index].max(next_rank);
         } else if ranks[index].is_some() {
             let is_kicker = index == 0 && title_under.is_some_and(|title| is_kicker(block, title));
-            if is_kicker || is_running_header(block) || block.size <= body_size && labels_figures(block, next) {
+            if is_kicker
+                || is_running_header(block, body_size)
+                || block.size <= body_size && labels_figures(page, block, next)
+            {
                 ranks[index] = None;
             }
         } else if block.size >= super::NO_SMALLER * body_size
@@ -48,17 +53,23 @@ fn is_under(block: &Block, next: &Block) -> bool {
 
 /// A kicker is the small line over a title that names its topic or series.
 fn is_kicker(block: &Block, title: &Block) -> bool {
-    title.size > OVER_KICKER * block.size && block.boxes[0].top < TITLE_AREA && numbering::split(&block.text).is_none()
+    title.size > TITLE_SIZE * block.size && block.boxes[0].top < TITLE_AREA && numbering::split(&block.text).is_none()
 }
 
-fn is_running_header(block: &Block) -> bool {
-    block.tabbed && block.boxes[0].bottom < RIM && numbering::split(&block.text).is_none()
+fn is_running_header(block: &Block, body_size: f32) -> bool {
+    block.tabbed
+        && block.size < TITLE_SIZE * body_size
+        && block.boxes[0].bottom < RIM
+        && numbering::split(&block.text).is_none()
 }
 
 /// Bold words among bare figures are the labels of a chart or a form.
-fn labels_figures(block: &Block, next: Option<&Block>) -> bool {
+fn labels_figures(page: &[Block], block: &Block, next: Option<&Block>) -> bool {
     let is_figures = |next: &Block| next.kind == Kind::Text && !next.text.contains(char::is_alphabetic);
-    numbering::split(&block.text).is_none() && (next.is_some_and(is_figures) || block.boxes[0].top > 1.0 - RIM)
+    let shares_margin = |other: &Block| other.lines > 1 && (other.boxes[0].left - block.boxes[0].left).abs() < ALIGNED;
+    numbering::split(&block.text).is_none()
+        && (next.is_some_and(is_figures) || block.boxes[0].top > 1.0 - RIM)
+        && !page.iter().any(shares_margin)
 }
 
 /// Whether a line in the text's own type heads what follows it.

@@ -69,7 +69,7 @@ fn label(before: &str) -> Label {
         Label::Sum
     } else if before.ends_with(['#', '№'])
         || NAMING_WORDS.contains(&&*word)
-        || NAMING_WORDS.contains(&&*earlier) && last.ends_with(['-', '/'])
+        || NAMING_WORDS.contains(&&*earlier) && !word.is_empty() && last.ends_with(['-', '/'])
     {
         Label::Name
     } else if word.is_empty() || word.ends_with(script::is_ideographic) {

@@ -67,7 +67,7 @@ impl Edges {
         let Some(body) = frames.first().and_then(|frame| median(frame.words.iter().map(|word| word.size))) else {
             return Self::default();
         };
-        let mut sides = Vec::new();
+        let mut sides: Vec<Vec<EdgeRow>> = Vec::new();
         for (index, frame) in frames.iter().enumerate() {
             let (page, mut rows) = (frame.bounds(), rows(&frame.words));
             let on_slide = page.width() > page.height();
@@ -89,6 +89,12 @@ impl Edges {
                 sides.push(rows.iter().take(MAX_ROWS).take_while(may_be_furniture).enumerate().map(edge_row).collect());
                 rows.reverse();
             }
+        }
+        // A printer's line repeats the page's number after the file's name.
+        let folios: Vec<i64> = sides.iter().flatten().filter_map(|row| row.folio).collect();
+        let numbers = sides.iter_mut().flatten().flat_map(|row| &mut row.numbers);
+        for number in numbers.filter(|number| number.label == Label::Word && folios.contains(&number.value)) {
+            number.label = Label::Free;
         }
         Self { sides }
     }
@@ -139,13 +145,20 @@ impl EdgeRow {
         let is_figures = self.letters.is_empty() && self.numbers.len() > 2;
         let same_text = self.letters == other.letters && same_numbers && !is_figures;
         let same_folio = self.folio.zip(other.folio).is_some_and(|(a, b)| counts_pages(a, b));
-        let is_headed =
-            same_folio && self.clear && other.clear && self.numbers.len() <= MAX_NUMBERS && !self.has(Label::Name);
+        let is_headed = same_folio
+            && self.clear
+            && other.clear
+            && self.numbers.len() <= MAX_NUMBERS
+            && self.names().eq(other.names());
         (self.depth - other.depth).abs() < self.size && (same_text || is_headed)
     }
 
-    fn has(&self, label: Label) -> bool {
-        self.numbers.iter().any(|number| number.label == label)
+    fn names(&self) -> impl Iterator<Item = &Figure> {
+        self.numbers.iter().filter(|number| number.label == Label::Name)
+    }
+
+    fn has_sum(&self) -> bool {
+        self.numbers.iter().any(|number| number.label == Label::Sum)
     }
 
     /// Whether `other` has this row's words in the same place, whatever its figures.
@@ -173,16 +186,17 @@ pub(super) fn remove(frames: &mut [Frame], edges: &[Edges], page: usize, page_co
             let recurs = |&other: &usize| {
                 candidates(other).any(|again| row.recurs_as(again, page as i64 + 1, other as i64 - page as i64))
             };
-            let changes = |other: usize| !recurs(&other) && candidates(other).any(|again| row.is_worded_as(again));
+            let changes = |other: usize| {
+                let may_be_field = !row.paginates && row.folio.is_none();
+                let mut alike = candidates(other).filter(|again| row.is_worded_as(again));
+                !recurs(&other) && alike.any(|again| may_be_field || !row.names().eq(again.names()))
+            };
             let repeats = neighbours().filter(recurs).count();
             // Figures that change from page to page, and are no page numbers, are what those pages say.
-            let is_field = (row.has(Label::Name) || !row.paginates && row.folio.is_none())
-                && neighbours().any(changes)
+            let is_field = neighbours().any(changes)
                 && (repeats < MIN_CHAPTER_PAGES || !neighbours().any(|other| other < page && recurs(&other)));
             let needed = if row.is_likely { needed } else { needed.max(usual) };
-            !row.has(Label::Sum)
-                && !is_field
-                && (row.paginates || row.is_page_number(page as i64 + 1) || repeats >= needed)
+            !row.has_sum() && !is_field && (row.paginates || row.is_page_number(page as i64 + 1) || repeats >= needed)
         };
         let repeated = &rows[..rows.iter().take_while(is_furniture).count()];
         let apart = repeated.iter().rposition(|row| row.clear || row.letters.is_empty() && row.folio.is_some());

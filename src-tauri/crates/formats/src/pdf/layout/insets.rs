@@ -9,6 +9,8 @@ use crate::pdf::{captions, geometry::Bounds};
 const MAX_LEADING: f32 = 1.8;
 /// The words of a line follow each other within this many ems.
 const MAX_SPACE: f32 = 1.5;
+/// The text is set this much larger than a caption beside it.
+const LARGER: f32 = 1.05;
 /// Each caption is compared with every line of its page.
 const MAX_CAPTIONS: usize = 16;
 
@@ -34,7 +36,16 @@ pub(super) fn captions<'l>(words: &[&Word], lines: impl Iterator<Item = &'l Line
         };
         let caption = start..start + 1 + words[start..].windows(2).take_while(goes_on).count();
         let area = extent(&words[caption.clone()]);
-        let is_spliced = lines.clone().any(|line| is_shared(line.bounds, area, first.size));
+        let shared = lines.clone().map(|line| line.bounds).filter(|&line| is_shared(line, area, first.size));
+        // The rest of a caption's own line is in its own type.
+        let is_spliced = shared.reduce(Bounds::union).is_some_and(|shared| {
+            let is_text = |word: &&&Word| word.size > LARGER * first.size && word.text.chars().all(char::is_lowercase);
+            words
+                .iter()
+                .filter(|word| shared.contains(word.bounds.centre()))
+                .filter(is_text)
+                .any(|word| word.text.len() > 2)
+        });
         if is_spliced && found.last().is_none_or(|last| last.end <= start) {
             found.push(caption);
         }

@@ -13,6 +13,9 @@ const HEIGHTS: Range<f32> = 0.15..0.48;
 const MAX_THICKNESS: f32 = 0.2;
 /// A strike ends within this many ems of its text. A table's rule or a chart's grid line runs on.
 const MAX_OVERHANG: f32 = 1.0;
+/// A line through fewer glyphs than this may be a mark of a chart, unless it ends within so many ems of them.
+const MIN_SURE_GLYPHS: usize = 3;
+const EXACT_FIT: f32 = 0.12;
 /// Pieces of one line are this near each other, in points.
 const TOUCHING: f32 = 0.5;
 /// These limits bound the work on a page of hatching or of annotations.
@@ -75,8 +78,14 @@ fn is_strike<'p>(page: &Page, line: Bounds, glyphs: impl Iterator<Item = &'p Gly
     let size = glyphs.clone().map(|glyph| glyph.size).fold(0.0, f32::max);
     let left = glyphs.clone().map(|glyph| glyph.origin.0).fold(f32::MAX, f32::min);
     let right = glyphs.clone().map(|glyph| glyph.origin.0 + glyph.advance).fold(f32::MIN, f32::max);
+    let (before, after) = (left - line.left, line.right - right);
+    let fits = if glyphs.clone().count() < MIN_SURE_GLYPHS {
+        before.abs().max(after.abs()) < EXACT_FIT * size
+    } else {
+        before.max(after) < MAX_OVERHANG * size
+    };
     let mut letters = glyphs.flat_map(|glyph| page.text_of(glyph).chars()).filter(|c| c.is_alphanumeric());
     // A bar through one letter makes another letter, as in ħ.
     let is_text = letters.next().is_some_and(|first| first.is_numeric() || letters.next().is_some());
-    is_text && line.height() < MAX_THICKNESS * size && (left - line.left).max(line.right - right) < MAX_OVERHANG * size
+    is_text && line.height() < MAX_THICKNESS * size && fits
 }

@@ -93,3 +93,64 @@ fn authors_captions_and_lines_of_the_contents_start_no_section() {
     let headings: Vec<&str> = text.lines().filter(|line| line.starts_with('#')).collect();
     assert_eq!(headings, ["# Mills of the valley", "## The First Mill"]);
 }
+
+fn heading_lines(page: Sketch) -> Vec<String> {
+    page.read().lines().filter(|line| line.starts_with('#')).map(str::to_owned).collect()
+}
+
+/// Sets each title in bold over a paragraph.
+fn titled(titles: &[&str]) -> Sketch {
+    titles.iter().zip(0u8..).fold(Sketch::new(), |page, (title, index)| {
+        let y = 90.0 + 110.0 * f32::from(index);
+        page.bold(true).text(50.0, y, title).bold(false).lines(50.0, y + 20.0, &PROSE)
+    })
+}
+
+#[test]
+fn numbers_nest_headings_that_are_set_alike() {
+    assert_eq!(
+        heading_lines(titled(&["6. Insurance.", "A. Cover", "B. Claims", "7. Notices", "7.1 By post", "References"])),
+        ["# 6. Insurance.", "## A. Cover", "## B. Claims", "# 7. Notices", "## 7.1 By post", "# References"]
+    );
+}
+
+#[test]
+fn a_clause_title_that_runs_into_its_text_starts_a_section() {
+    let clause = |title: &str| {
+        format!(
+            "BT /F2 10 Tf 60 400 Td ({title} ) Tj /F1 10 Tf (Each party must write to the other at its office.) Tj ET"
+        )
+    };
+    let read = |title: &str| File::new(&[&clause(title)]).read().text;
+    assert_eq!(read("7. Notices."), "# 7. Notices.\n\nEach party must write to the other at its office.");
+    assert!(!read("Notices.").contains('#') && !read("7. Notices:").contains('#'));
+}
+
+#[test]
+fn a_numbered_line_in_the_texts_own_type_heads_the_paragraph_under_it() {
+    let page = Sketch::new().text(50.0, 200.0, "2.1 Water Rights").lines(50.0, 225.0, &PROSE);
+    assert_eq!(heading_lines(page), ["# 2.1 Water Rights"]);
+}
+
+#[test]
+fn the_title_over_a_page_of_tables_is_a_heading() {
+    let page = Sketch::new().size(16.0).text(50.0, 200.0, "Tolls").size(10.0);
+    let page = page.row(&[60.0, 210.0], 245.0, &["Grain", "Share"]).row(&[60.0, 210.0], 265.0, &["Barley", "A tenth"]);
+    assert_eq!(heading_lines(page.grid(&[50.0, 200.0, 350.0], &[230.0, 250.0, 270.0])), ["# Tolls"]);
+}
+
+#[test]
+fn a_chapters_label_holds_its_title_and_a_kicker_is_no_heading() {
+    let over_title = |text: &str| {
+        let page = Sketch::new().size(12.0).text(50.0, 100.0, text).size(20.0).text(50.0, 130.0, "Weirs");
+        heading_lines(page.size(10.0).lines(50.0, 170.0, &PROSE))
+    };
+    assert_eq!(over_title("Chapter 2"), ["# Chapter 2", "## Weirs"]);
+    assert_eq!(over_title("Valley notes"), ["# Weirs"]);
+}
+
+#[test]
+fn the_bold_labels_of_a_chart_are_no_headings() {
+    let page = Sketch::new().lines(50.0, 100.0, &PROSE).bold(true).text(90.0, 300.0, "Barley").text(90.0, 350.0, "40%");
+    assert_eq!(heading_lines(page), [""; 0]);
+}

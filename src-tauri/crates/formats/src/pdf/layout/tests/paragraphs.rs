@@ -90,3 +90,11 @@ fn a_large_bullet_does_not_part_an_item_from_its_second_line() {
     );
     assert_eq!(sketch.read(), "- 水門を閉じて水路が空になるのを待つ。");
 }
+
+#[test]
+fn a_caption_close_beside_a_paragraph_follows_it() {
+    let wide = "The miller kept a book of all the grain that came in by cart, and of all that went out.";
+    let page = Sketch::new().lines(50.0, 300.0, &PROSE).text(50.0, 400.0, wide);
+    let text = page.size(8.0).text(222.0, 348.0, "Figure 2. The old wheel").read();
+    assert_eq!(text, format!("{}\n\nFigure 2. The old wheel\n\n{wide}", PROSE.join(" ")));
+}
