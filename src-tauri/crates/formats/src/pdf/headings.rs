@@ -49,10 +49,13 @@ impl Body {
         }
     }
 
+    fn is_bold(self, block: &Block) -> bool {
+        // Fixed-width fonts are heavy without being bold.
+        block.weight > BOLDER * self.weight && (self.fixed_width || !block.fixed_width)
+    }
+
     /// Ranks a block that looks like a heading. A greater rank is a higher heading.
     fn rank(self, block: &Block) -> Option<u32> {
-        // Fixed-width fonts are heavy without being bold.
-        let bold = block.weight > BOLDER * self.weight && (self.fixed_width || !block.fixed_width);
         let text = block.text.as_str();
         let is_ended =
             text.ends_with(['.', ',', ';', '。']) && !(text.ends_with('.') && wording::is_numbered_title(text));
@@ -61,7 +64,7 @@ impl Body {
         let stands_out = if block.size > LARGER * self.size {
             !is_sentence || !is_fragment && block.lines == 1 && block.size > LARGER * LARGER * self.size
         } else {
-            bold && block.size > NO_SMALLER * self.size && !is_sentence && block.lines < MAX_LINES
+            self.is_bold(block) && block.size > NO_SMALLER * self.size && !is_sentence && block.lines < MAX_LINES
         };
         (stands_out && could_be_heading(block)).then(|| block.size.round() as u32)
     }
@@ -105,15 +108,15 @@ pub(super) fn detect(pages: &mut [Vec<Block>]) {
 }
 
 fn rank_page(page: &mut Vec<Block>, body: Body) -> Vec<Option<u32>> {
-    let own = Body::of(page.iter());
+    let own = Body::of(page.iter().filter(|block| !block.text.is_empty()));
     let is_long = page.iter().map(|block| block.text.len()).sum::<usize>() >= PAGE_BODY_BYTES;
     // On a slide, the large type under the title is the body.
-    let has_title = page.iter().any(|block| block.size > LARGER * own.size);
+    let has_title = page.iter().any(|block| !block.text.is_empty() && block.size > LARGER * own.size);
     let body = if (is_long || has_title) && own.size > body.size { Body { size: own.size, ..body } } else { body };
     join_wrapped(page, body);
     let mut ranks: Vec<Option<u32>> = page.iter().map(|block| body.rank(block)).collect();
     ranks.chunk_by_mut(|a, b| a == b).filter(|run| run.len() > MAX_RUN).for_each(|run| run.fill(None));
-    context::correct(page, &mut ranks, body.size);
+    context::correct(page, &mut ranks, body);
     let mut ranked = Vec::with_capacity(page.len());
     for (mut block, rank) in std::mem::take(page).into_iter().zip(ranks) {
         let by_size = Some(block.size.round() as u32);

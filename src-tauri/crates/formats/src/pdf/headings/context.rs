@@ -1,7 +1,7 @@
 //! Corrects what type alone says of a page's headings, by what stands around each.
 
 use super::{
-    could_be_heading,
+    Body, NO_SMALLER, could_be_heading,
     numbering::{self, Scheme},
     wording,
 };
@@ -14,15 +14,16 @@ use crate::pdf::{
 const RIM: f32 = 0.08;
 /// A slide's title starts within this part of it.
 const TITLE_AREA: f32 = 0.2;
-/// A title is this many times larger than the text, or than the line that leads in to it.
+/// A title is this many times larger than the line that leads in to it.
 const TITLE_SIZE: f32 = 1.4;
 /// Blocks whose left edges are this near, as a part of the page, share a margin.
 const ALIGNED: f32 = 0.005;
+/// This many blocks show a page's margins.
+const MAX_BLOCKS: usize = 200;
 /// What stands within this many of a heading's lines belongs with it.
 const NEAR_LINES: f32 = 3.0;
 
-/// `body_size` is that of the page's text.
-pub(super) fn correct(page: &[Block], ranks: &mut [Option<u32>], body_size: f32) {
+pub(super) fn correct(page: &[Block], ranks: &mut [Option<u32>], body: Body) {
     for (index, block) in page.iter().enumerate().rev() {
         let (next, next_rank) = (page.get(index + 1), ranks.get(index + 1).copied().flatten());
         let title_under = next.filter(|next| next_rank.is_some() && is_under(block, next));
@@ -32,12 +33,12 @@ pub(super) fn correct(page: &[Block], ranks: &mut [Option<u32>], body_size: f32)
         } else if ranks[index].is_some() {
             let is_kicker = index == 0 && title_under.is_some_and(|title| is_kicker(block, title));
             if is_kicker
-                || is_running_header(block, body_size)
-                || block.size <= body_size && labels_figures(page, block, next)
+                || is_running_header(block, body)
+                || block.size <= body.size && labels_figures(page, block, next)
             {
                 ranks[index] = None;
             }
-        } else if block.size >= super::NO_SMALLER * body_size
+        } else if block.size >= NO_SMALLER * body.size
             && next.is_some_and(|next| is_plain_heading(page[..index].last(), block, next))
         {
             ranks[index] = Some(block.size.round() as u32);
@@ -56,20 +57,19 @@ fn is_kicker(block: &Block, title: &Block) -> bool {
     title.size > TITLE_SIZE * block.size && block.boxes[0].top < TITLE_AREA && numbering::split(&block.text).is_none()
 }
 
-fn is_running_header(block: &Block, body_size: f32) -> bool {
-    block.tabbed
-        && block.size < TITLE_SIZE * body_size
-        && block.boxes[0].bottom < RIM
-        && numbering::split(&block.text).is_none()
+fn is_running_header(block: &Block, body: Body) -> bool {
+    block.tabbed && !body.is_bold(block) && block.boxes[0].bottom < RIM && numbering::split(&block.text).is_none()
 }
 
 /// Bold words among bare figures are the labels of a chart or a form.
 fn labels_figures(page: &[Block], block: &Block, next: Option<&Block>) -> bool {
-    let is_figures = |next: &Block| next.kind == Kind::Text && !next.text.contains(char::is_alphabetic);
+    let is_figures = |next: &Block| {
+        next.kind == Kind::Text && next.text.contains(char::is_numeric) && !next.text.contains(char::is_alphabetic)
+    };
     let shares_margin = |other: &Block| other.lines > 1 && (other.boxes[0].left - block.boxes[0].left).abs() < ALIGNED;
     numbering::split(&block.text).is_none()
         && (next.is_some_and(is_figures) || block.boxes[0].top > 1.0 - RIM)
-        && !page.iter().any(shares_margin)
+        && !page.iter().take(MAX_BLOCKS).any(shares_margin)
 }
 
 /// Whether a line in the text's own type heads what follows it.

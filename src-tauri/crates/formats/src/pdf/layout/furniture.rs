@@ -145,16 +145,21 @@ impl EdgeRow {
         let is_figures = self.letters.is_empty() && self.numbers.len() > 2;
         let same_text = self.letters == other.letters && same_numbers && !is_figures;
         let same_folio = self.folio.zip(other.folio).is_some_and(|(a, b)| counts_pages(a, b));
-        let is_headed = same_folio
-            && self.clear
-            && other.clear
-            && self.numbers.len() <= MAX_NUMBERS
-            && self.names().eq(other.names());
+        let is_headed =
+            same_folio && self.clear && other.clear && self.numbers.len() <= MAX_NUMBERS && !self.names_another(other);
         (self.depth - other.depth).abs() < self.size && (same_text || is_headed)
     }
 
-    fn names(&self) -> impl Iterator<Item = &Figure> {
-        self.numbers.iter().filter(|number| number.label == Label::Name)
+    /// Whether the two rows number different things, such as two invoices.
+    fn names_another(&self, other: &Self) -> bool {
+        let is_name = |number: &&Figure| number.label == Label::Name;
+        self.numbers.iter().filter(is_name).zip(other.numbers.iter().filter(is_name)).any(|(a, b)| a != b)
+    }
+
+    /// Whether `other` has the same figures in another order, as the header of the facing page does.
+    fn is_mirrored_in(&self, other: &Self, pages_on: i64) -> bool {
+        let is_there = |own: &Figure| other.numbers.iter().any(|one| [0, pages_on].contains(&(one.value - own.value)));
+        self.numbers.len() <= 2 * MAX_NUMBERS && self.numbers.iter().all(is_there)
     }
 
     fn has_sum(&self) -> bool {
@@ -189,7 +194,11 @@ pub(super) fn remove(frames: &mut [Frame], edges: &[Edges], page: usize, page_co
             let changes = |other: usize| {
                 let may_be_field = !row.paginates && row.folio.is_none();
                 let mut alike = candidates(other).filter(|again| row.is_worded_as(again));
-                !recurs(&other) && alike.any(|again| may_be_field || !row.names().eq(again.names()))
+                !recurs(&other)
+                    && alike.any(|again| {
+                        row.names_another(again)
+                            || may_be_field && !row.is_mirrored_in(again, other as i64 - page as i64)
+                    })
             };
             let repeats = neighbours().filter(recurs).count();
             // Figures that change from page to page, and are no page numbers, are what those pages say.

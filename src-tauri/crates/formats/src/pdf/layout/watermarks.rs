@@ -1,6 +1,9 @@
 //! Takes watermarks and stamps off a page, so that their words fall into no sentence or cell.
 
-use std::collections::{BTreeMap, HashSet};
+use std::{
+    cmp::Reverse,
+    collections::{BTreeMap, HashSet},
+};
 
 use super::{frames::Frame, lines, rows::extent, words::Word};
 use crate::pdf::{
@@ -16,6 +19,8 @@ const LARGE: f32 = 1.8;
 const PHRASE_GAP: f32 = 1.5;
 /// Fewer letters are an initial or an ornament.
 const MIN_LETTERS: usize = 3;
+/// A longer line is text.
+const MAX_BYTES: usize = 300;
 /// A watermark has at most this many different lines. More are the labels of a chart or a map.
 const MAX_LINES: usize = 4;
 /// Tiles repeat this often, and reach over this part of the page's height and half as much of its width.
@@ -25,6 +30,14 @@ const TILED_REACH: f32 = 0.4;
 const MIN_OVERLAID: usize = 2;
 /// Each phrase is compared with every word of its page.
 const MAX_PHRASES: usize = 200;
+
+#[derive(Clone, Copy)]
+struct Style {
+    is_large: bool,
+    is_pale: bool,
+    /// A stamp runs at the same slant, so these words may be its smaller lines.
+    in_stamp: bool,
+}
 
 struct Phrase<'w> {
     text: String,
@@ -36,32 +49,13 @@ pub(in crate::pdf) fn take(frames: &mut Vec<Frame>) -> Vec<Aside> {
     let body = median(plain_words(frames).map(|word| word.size)).unwrap_or(USUAL_SIZE);
     let mut marks: Vec<Aside> = Vec::new();
     for index in 0..frames.len() {
-        let frame = &frames[index];
-        let mut taken = HashSet::new();
+        let (frame, mut taken) = (&frames[index], HashSet::new());
         for (is_large, is_pale) in [(true, true), (true, false), (false, true), (false, false)] {
-            if !is_large && !is_pale && !frame.is_slanted() {
-                continue;
-            }
-            let words = frame.words.iter().filter(|word| (word.size > LARGE * body, word.pale) == (is_large, is_pale));
-            let phrases = phrases(&words.collect::<Vec<_>>());
-            let overlays = |phrase: &Phrase<'_>| overlays(frames, frame, phrase, is_large);
-            let tile = tile(frame, &phrases);
-            let is_tile = |phrase: &Phrase<'_>| tile.is_some_and(|tile| tile.contains(&phrase.text));
-            let is_tiled =
-                frame.is_slanted() || phrases.iter().take(MAX_PHRASES).any(|one| is_tile(one) && overlays(one));
-            let few = phrases.iter().filter(|phrase| !is_tile(phrase)).count() <= MAX_LINES;
-            for phrase in &phrases {
-                let is_word = phrase.text.chars().filter(|c| c.is_alphabetic()).count() >= MIN_LETTERS;
-                let is_stamp =
-                    || few && is_word && (is_large && frame.is_slanted() || (is_large || is_pale) && overlays(phrase));
-                let text = match tile {
-                    Some(tile) if is_tiled && is_tile(phrase) => tile,
-                    _ if !is_tile(phrase) && is_stamp() => &phrase.text,
-                    _ => continue,
-                };
-                taken.extend(phrase.words.iter().map(|word| word.order));
+            let style = Style { is_large, is_pale, in_stamp: frame.is_slanted() && !taken.is_empty() };
+            for Phrase { text, words } in find(frames, frame, style, body) {
+                taken.extend(words.iter().map(|word| word.order));
                 if marks.iter().all(|mark| mark.text != text) {
-                    marks.push(Aside { text: text.to_owned(), bounds: frame.fraction_of_page(extent(&phrase.words)) });
+                    marks.push(Aside { text, bounds: frame.fraction_of_page(extent(&words)) });
                 }
             }
         }
@@ -71,11 +65,34 @@ pub(in crate::pdf) fn take(frames: &mut Vec<Frame>) -> Vec<Aside> {
     }
     if !marks.is_empty() {
         frames.retain(|frame| !frame.words.is_empty());
-        frames.sort_by_cached_key(|frame| {
-            std::cmp::Reverse(frame.words.iter().map(|word| word.text.len()).sum::<usize>())
-        });
+        frames.sort_by_cached_key(|frame| Reverse(frame.words.iter().map(|word| word.text.len()).sum::<usize>()));
     }
     marks
+}
+
+/// Returns the watermarks of one style in a frame. A tile that is cut short gets its whole text.
+fn find<'w>(frames: &[Frame], frame: &'w Frame, style: Style, body: f32) -> Vec<Phrase<'w>> {
+    let Style { is_large, is_pale, in_stamp } = style;
+    if !is_large && !is_pale && !frame.is_slanted() {
+        return Vec::new();
+    }
+    let words = frame.words.iter().filter(|word| (word.size > LARGE * body, word.pale) == (is_large, is_pale));
+    let phrases = phrases(&words.collect::<Vec<_>>());
+    let overlays = |phrase: &Phrase<'_>| overlays(frames, frame, phrase, is_large);
+    let tile = tile(frame, &phrases).unwrap_or_default().to_owned();
+    let (mut tiles, mut stamps): (Vec<_>, Vec<_>) = phrases.into_iter().partition(|phrase| tile.contains(&phrase.text));
+    if !frame.is_slanted() && !tiles.iter().take(MAX_PHRASES).any(overlays) {
+        tiles.clear();
+    }
+    tiles.iter_mut().for_each(|phrase| phrase.text.clone_from(&tile));
+    let are_few = stamps.len() <= MAX_LINES;
+    let is_stamp = |phrase: &Phrase<'_>| {
+        phrase.text.chars().filter(|c| c.is_alphabetic()).count() >= MIN_LETTERS
+            && (is_large && frame.is_slanted() || (is_large || is_pale) && overlays(phrase))
+    };
+    stamps.retain(|phrase| are_few && (in_stamp || is_stamp(phrase)));
+    tiles.append(&mut stamps);
+    tiles
 }
 
 fn plain_words(frames: &[Frame]) -> impl Iterator<Item = &Word> {
@@ -86,7 +103,9 @@ fn phrases<'w>(words: &[&'w Word]) -> Vec<Phrase<'w>> {
     let goes_on = |a: &&Word, b: &&Word| {
         (a.baseline - b.baseline).abs() < a.size / 2.0 && (b.bounds.left - a.bounds.right).abs() < PHRASE_GAP * a.size
     };
-    words.chunk_by(goes_on).map(|words| Phrase { text: lines::text(words), words: words.to_vec() }).collect()
+    let short =
+        words.chunk_by(goes_on).filter(|words| words.iter().map(|word| word.text.len()).sum::<usize>() <= MAX_BYTES);
+    short.map(|words| Phrase { text: lines::text(words), words: words.to_vec() }).collect()
 }
 
 /// Returns the phrase that is repeated all over the page. The page's edges cut some of its copies short.

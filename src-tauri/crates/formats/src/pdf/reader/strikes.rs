@@ -13,9 +13,12 @@ const HEIGHTS: Range<f32> = 0.15..0.48;
 const MAX_THICKNESS: f32 = 0.2;
 /// A strike ends within this many ems of its text. A table's rule or a chart's grid line runs on.
 const MAX_OVERHANG: f32 = 1.0;
-/// A line through fewer glyphs than this may be a mark of a chart, unless it ends within so many ems of them.
+/// A line through fewer glyphs than this may be a mark of a chart, and one through large or pale type a rule under a
+/// watermark. Either must end within so many ems of the text.
 const MIN_SURE_GLYPHS: usize = 3;
 const EXACT_FIT: f32 = 0.12;
+/// Type over this size, in points, may be a stamp's.
+const LARGE: f32 = 24.0;
 /// Pieces of one line are this near each other, in points.
 const TOUCHING: f32 = 0.5;
 /// These limits bound the work on a page of hatching or of annotations.
@@ -79,7 +82,7 @@ fn is_strike<'p>(page: &Page, line: Bounds, glyphs: impl Iterator<Item = &'p Gly
     let left = glyphs.clone().map(|glyph| glyph.origin.0).fold(f32::MAX, f32::min);
     let right = glyphs.clone().map(|glyph| glyph.origin.0 + glyph.advance).fold(f32::MIN, f32::max);
     let (before, after) = (left - line.left, line.right - right);
-    let fits = if glyphs.clone().count() < MIN_SURE_GLYPHS {
+    let fits = if glyphs.clone().count() < MIN_SURE_GLYPHS || size > LARGE || glyphs.clone().any(Glyph::is_pale) {
         before.abs().max(after.abs()) < EXACT_FIT * size
     } else {
         before.max(after) < MAX_OVERHANG * size

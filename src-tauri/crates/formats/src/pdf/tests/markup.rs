@@ -20,6 +20,12 @@ fn a_line_through_words_strikes_them_out_and_an_underline_or_a_long_rule_does_no
 }
 
 #[test]
+fn a_rule_that_happens_to_cross_pale_text_strikes_nothing() {
+    let page = format!("0.8 g {} 55 403 m 104 403 l S", line(400, "Sample only"));
+    assert_eq!(File::new(&[&page]).read().text, "Sample only");
+}
+
+#[test]
 fn an_annotation_strikes_out_the_words_under_it() {
     assert_eq!(annotated("StrikeOut", Dictionary::new()), "Pay ~~700~~ 950 pounds.");
 }
