@@ -5,6 +5,8 @@ mod body;
 mod headers;
 mod text;
 
+use std::borrow::Cow;
+
 use body::{LeftOut, Piece, Reader};
 use headwater_document::{Builder, Code, Content, Diagnostic};
 use mail_parser::MessageParser;
@@ -27,6 +29,7 @@ impl Format for Eml {
         // An editor may have saved the whole message again, as UTF-16 or with a byte order mark.
         let marked = encoding_rs::Encoding::for_bom(input.bytes).map(|(encoding, _)| encoding.decode(input.bytes).0);
         let bytes = marked.as_deref().map_or(input.bytes, str::as_bytes).trim_ascii_start();
+        let bytes = &*with_line_feeds(bytes);
         check(bytes)?;
         let message = MessageParser::new().parse(bytes).ok_or_else(no_message)?;
         let mut reader = Reader { out: &mut out, left_out: LeftOut::default(), is_encrypted: false };
@@ -54,6 +57,16 @@ impl Format for Eml {
         content.diagnostics.dedup();
         Ok(content)
     }
+}
+
+/// Old Mac programs end lines with a bare CR, which the parser does not take for a line's end.
+fn with_line_feeds(bytes: &[u8]) -> Cow<'_, [u8]> {
+    let is_bare = |at: usize| bytes[at] == b'\r' && !matches!(bytes.get(at + 1), Some(b'\n'));
+    let first_line = bytes.split(|&byte| byte == b'\n').next().unwrap_or(bytes);
+    if !first_line.trim_ascii_end().contains(&b'\r') {
+        return Cow::Borrowed(bytes);
+    }
+    (0..bytes.len()).map(|at| if is_bare(at) { b'\n' } else { bytes[at] }).collect()
 }
 
 fn check(bytes: &[u8]) -> Result<(), Diagnostic> {

@@ -2,16 +2,18 @@
 
 mod book;
 mod contents;
+mod styles;
 mod xhtml;
 
 use book::{Book, Chapter};
 use contents::Contents;
 use headwater_document::{Builder, Code, Content, Diagnostic, Locator, LocatorKind, limits, wording};
+use styles::Styles;
 
 use crate::{
     Description, Format, Input,
     decode::decode,
-    html,
+    html::{self, StyleSheet},
     package::{Package, damaged},
     prose, xml,
 };
@@ -36,6 +38,7 @@ impl Format for Epub {
         out.author(&book.author);
         out.date(&book.date);
         let (mut missing, mut pictures, mut markup_bytes) = (Vec::new(), Vec::new(), 0);
+        let mut styles = Styles::default();
         for Chapter { path, is_picture } in &book.chapters {
             if *is_picture {
                 pictures.push(path.as_str());
@@ -47,7 +50,13 @@ impl Format for Epub {
                     return Err(too_much_markup());
                 }
                 book.check_unlocked(&bytes)?;
-                write_chapter(path, &bytes, &contents, &mut out)
+                let markup = decode(&bytes, xml::declared(&bytes), &mut out)?;
+                let cut = xhtml::cut(&markup, &|id| contents.at(path, id).is_some());
+                let mut sheets = styles.linked_from(path, &cut.sheet_links, &mut package);
+                let mut own = StyleSheet::default();
+                own.add(&cut.css, true);
+                sheets.extend((!cut.css.is_empty()).then_some(&own));
+                write_chapter(path, cut.passages, &sheets, &contents, &mut out)
             });
             match written {
                 Err(problem) if problem.code == Code::Corrupt => missing.push(path.as_str()),
@@ -73,18 +82,23 @@ impl Format for Epub {
     }
 }
 
-fn write_chapter(path: &str, bytes: &[u8], contents: &Contents, out: &mut Builder) -> Result<(), Diagnostic> {
-    let markup = decode(bytes, xml::declared(bytes), out)?;
+fn write_chapter(
+    path: &str,
+    passages: Vec<xhtml::Passage>,
+    sheets: &[&StyleSheet],
+    contents: &Contents,
+    out: &mut Builder,
+) -> Result<(), Diagnostic> {
     if let Some(breadcrumb) = contents.at(path, "") {
         out.section(breadcrumb);
     }
-    for passage in xhtml::passages(&markup, &|id| contents.at(path, id).is_some()) {
+    for passage in passages {
         if let Some(breadcrumb) = passage.listed.and_then(|id| contents.at(path, &id)) {
             out.section(breadcrumb);
         }
         let place = passage.anchor.map_or_else(|| path.to_owned(), |anchor| format!("{path}#{anchor}"));
         out.locate(Some(Locator::new(LocatorKind::Fragment, place)));
-        html::write_whole(&passage.html, out)?;
+        html::write_styled(&passage.html, sheets, out)?;
     }
     Ok(())
 }

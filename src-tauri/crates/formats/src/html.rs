@@ -2,20 +2,35 @@
 
 mod body;
 mod clutter;
+mod code;
 mod element;
 mod fragment;
+mod frames;
 mod head;
+mod inline;
 mod list;
+mod listing;
+mod marks;
 mod math;
 mod measure;
 mod parse;
+mod prune;
 mod render;
+mod repeats;
+mod restyle;
 mod select;
+mod sheet;
 mod signposts;
+mod signs;
 mod table;
+mod unseen;
 
 use headwater_document::{Builder, Code, Content, Diagnostic, limits};
 
+pub(crate) use self::{
+    inline::{TagEffect, needs_caret, tag_effect},
+    sheet::StyleSheet,
+};
 use crate::{
     Description, Format, Input,
     decode::{charset, decode},
@@ -40,7 +55,8 @@ impl Format for Html {
     fn convert(&self, input: &Input<'_>) -> Result<Content, Diagnostic> {
         let mut out = Builder::new();
         let declared = charset(input.content_type).or_else(|| head::charset(input.bytes));
-        let page = parse::parse(&decode(input.bytes, declared, &mut out)?)?;
+        let mut page = parse::parse(&decode(input.bytes, declared, &mut out)?)?;
+        restyle::restyle(&mut page, &[]);
         let root = *page.root_element();
         out.title(&head::title(root));
         head::write_properties(root, &mut out);
@@ -82,11 +98,23 @@ fn is_only_a_placeholder(text: &str) -> bool {
 fn write_main(root: element::Node<'_>, out: &mut Builder) {
     let main = select::main_content(root);
     render::write(&main.parts, &main.left_out, true, out);
+    if main.is_scant && !out.is_empty() {
+        let part = "nearly all of the page, which looks like navigation".to_owned();
+        let remedy = "If scripts load the page’s content, open it in a browser and save it as a PDF.";
+        crate::left_out::diagnostic([Some((part, remedy))]).into_iter().for_each(|diagnostic| out.warn(diagnostic));
+    }
 }
 
 /// Writes all that `markup` shows, for a format that embeds HTML. It leaves the locator alone.
 pub(crate) fn write_whole(markup: &str, out: &mut Builder) -> Result<(), Diagnostic> {
-    render::write(&[*parse::parse(markup)?.root_element()], &Default::default(), false, out);
+    write_styled(markup, &[], out)
+}
+
+/// Does the same for markup whose style sheets are kept elsewhere.
+pub(crate) fn write_styled(markup: &str, sheets: &[&StyleSheet], out: &mut Builder) -> Result<(), Diagnostic> {
+    let mut page = parse::parse(markup)?;
+    restyle::restyle(&mut page, sheets);
+    render::write(&[*page.root_element()], &Default::default(), false, out);
     Ok(())
 }
 

@@ -4,6 +4,7 @@ mod containers;
 mod front_matter;
 mod inline;
 mod render;
+mod spans;
 
 use headwater_document::{Builder, Content, Diagnostic, limits};
 

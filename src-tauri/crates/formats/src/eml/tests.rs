@@ -146,3 +146,9 @@ proptest! {
         prop_assert!(!content.text.is_empty() || !content.diagnostics.is_empty());
     }
 }
+
+#[test]
+fn lines_may_end_in_a_bare_carriage_return() {
+    let message = format!("Subject: Oil\n{}", multipart("mixed", &[part("text/plain", "Drain it.\n\nFill it.")]));
+    assert_eq!(text(message.replace('\n', "\r")), "# Oil\n\nDrain it.\n\nFill it.");
+}

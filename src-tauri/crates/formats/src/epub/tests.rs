@@ -146,3 +146,10 @@ proptest! {
         prop_assert!(content.text == "Sound" || !content.diagnostics.is_empty());
     }
 }
+
+#[test]
+fn a_linked_style_sheet_strikes_and_hides_text_in_every_passage() {
+    let markup = br#"<link rel="stylesheet" href="s.css"/>A<h2>B</h2><p class="old">9</p><p class="off">8</p>"#;
+    let sheet = b".old { text-decoration: line-through } p.off { display: none }";
+    assert_eq!(read(&["a"], &[("book/a", markup), ("book/s.css", sheet)]).text, "A\n\n## B\n\n~~9~~");
+}

@@ -15,7 +15,8 @@ const MAX_ANCHOR_BYTES: usize = 200;
 const MARK_BYTES: usize = 32;
 const VOID: &[&str] = &["area", "base", "br", "col", "embed", "hr", "img", "input", "link", "meta", "source", "wbr"];
 /// Elements that are never split, since their content would read differently without their start.
-const UNCUT: &[&str] = &["table", "ol", "ul", "pre", "svg", "head", "script", "style", "template", "noscript", "del"];
+const UNCUT: &[&str] =
+    &["table", "ol", "ul", "pre", "svg", "head", "script", "style", "template", "noscript", "del", "s", "strike"];
 
 #[derive(Default)]
 pub(super) struct Passage {
@@ -24,6 +25,14 @@ pub(super) struct Passage {
     /// The id by which the table of contents points to the passage.
     pub(super) listed: Option<String>,
     has_text: bool,
+}
+
+#[derive(Default)]
+pub(super) struct CutChapter {
+    pub(super) passages: Vec<Passage>,
+    pub(super) sheet_links: Vec<String>,
+    /// The rules of the chapter's own `style` elements.
+    pub(super) css: String,
 }
 
 struct Open {
@@ -38,7 +47,7 @@ struct Open {
 
 struct Cutter<'a> {
     is_listed: &'a dyn Fn(&str) -> bool,
-    done: Vec<Passage>,
+    done: CutChapter,
     passage: Passage,
     open: Vec<Open>,
     /// The last id that no text has followed yet.
@@ -49,7 +58,7 @@ struct Cutter<'a> {
 }
 
 /// Each heading starts a passage. Before the first, so does each id that `is_listed`.
-pub(super) fn passages(markup: &str, is_listed: &dyn Fn(&str) -> bool) -> Vec<Passage> {
+pub(super) fn cut(markup: &str, is_listed: &dyn Fn(&str) -> bool) -> CutChapter {
     // The reader would skip a byte order mark without counting it.
     let markup = markup.trim_start_matches('\u{feff}');
     let mut reader = Reader::from_str(markup);
@@ -57,7 +66,7 @@ pub(super) fn passages(markup: &str, is_listed: &dyn Fn(&str) -> bool) -> Vec<Pa
     (config.check_end_names, config.allow_unmatched_ends, config.allow_dangling_amp) = (false, true, true);
     let mut cutter = Cutter {
         is_listed,
-        done: Vec::new(),
+        done: CutChapter::default(),
         passage: Passage::default(),
         open: Vec::new(),
         fresh_id: None,
@@ -85,15 +94,16 @@ pub(super) fn passages(markup: &str, is_listed: &dyn Fn(&str) -> bool) -> Vec<Pa
             Ok(_) => {}
         }
     }
-    cutter.done.push(cutter.passage);
+    cutter.done.passages.push(cutter.passage);
     cutter.done
 }
 
 impl Cutter<'_> {
     fn start(&mut self, tag: &BytesStart<'_>, rest: &str) {
         let name = html_name(tag.name().0);
-        let [id, old_id, kind, role, style, hidden] =
-            attributes(tag, ["id", "name", "epub:type", "role", "style", "hidden"]);
+        let [id, old_id, kind, role, style, hidden, rel, href] =
+            attributes(tag, ["id", "name", "epub:type", "role", "style", "hidden", "rel", "href"]);
+        self.done.sheet_links.extend(href.filter(|_| name == "link" && rel.as_deref() == Some("stylesheet")));
         let id = id.or(old_id.filter(|_| name == "a")).filter(|id| (1..=MAX_ANCHOR_BYTES).contains(&id.len()));
         let is_heading = matches!(name.as_bytes(), [b'h', b'1'..=b'6']);
         self.mark_place(id.as_ref(), is_heading);
@@ -108,11 +118,12 @@ impl Cutter<'_> {
 
         if !VOID.contains(&&*name) && self.open.len() < MAX_DEPTH {
             let parent = self.open.last();
-            let may_hide = hidden.is_some() || style.is_some_and(|style| style.contains("display"));
+            let may_hide = hidden.is_some()
+                || style.is_some_and(|style| style.contains("display") || style.contains("line-through"));
             let may_cut =
                 parent.is_none_or(|parent| parent.may_cut) && !(is_heading || may_hide || UNCUT.contains(&&*name));
             let id = id.or_else(|| parent?.id.clone());
-            self.open.push(Open { name, id, may_cut, passage: self.done.len(), after });
+            self.open.push(Open { name, id, may_cut, passage: self.done.passages.len(), after });
         }
     }
 
@@ -135,7 +146,7 @@ impl Cutter<'_> {
 
     fn cut(&mut self, anchor: Option<String>) {
         if self.passage.has_text {
-            self.done.push(std::mem::take(&mut self.passage));
+            self.done.passages.push(std::mem::take(&mut self.passage));
         }
         self.passage.anchor = anchor;
     }
@@ -150,7 +161,7 @@ impl Cutter<'_> {
         if let Some(index) = self.open.iter().rposition(|open| open.name == name) {
             let open = &self.open[index];
             // With its start in an earlier passage, the end alone would not end a paragraph.
-            let is_cut = open.passage < self.done.len() && !matches!(&*name, "a" | "span");
+            let is_cut = open.passage < self.done.passages.len() && !matches!(&*name, "a" | "span");
             self.passage.html.push_str(if is_cut { "<hr>" } else { open.after });
             self.open.truncate(index);
         }
@@ -158,6 +169,9 @@ impl Cutter<'_> {
 
     fn text(&mut self, text: &str) {
         self.passage.html.push_str(text);
+        if self.open.last().is_some_and(|open| open.name == "style") {
+            self.done.css.push_str(text);
+        }
         if !text.trim().is_empty() {
             (self.passage.has_text, self.fresh_id) = (true, None);
         }

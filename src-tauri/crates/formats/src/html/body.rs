@@ -1,9 +1,11 @@
 //! Finds the body of a page's text: start at the element with the most prose close under it, and
 //! widen while that gains more than it costs.
 
+use std::ops::Range;
+
 use super::{
     clutter::Mark,
-    element::{Kind, attribute, has_word},
+    element::{Kind, has_word},
     measure::{Entry, Page, TextStats},
 };
 
@@ -13,37 +15,35 @@ const ANCESTOR_WEIGHTS: [f32; 4] = [1.0, 0.6, 0.3, 0.15];
 const MARKED_WEIGHT: f32 = 0.15;
 /// The weight of prose inside the element that the page names as its main content.
 const LANDMARK_WEIGHT: f32 = 2.0;
-/// The least share of a page's prose that a wrapper of its content holds.
-const WRAPPER_SHARE: f32 = 0.2;
 /// On a page of few words, this much prose in a footer or a banner is still not the content.
 pub(super) const MAX_NOTICE_BYTES: usize = 1000;
+/// With fewer bytes of links around the content, a page is a document with no site around it.
+pub(super) const MIN_SITE_LINKS: usize = 120;
+/// A main region with fewer bytes of text may be misplaced, or wait for scripts to fill it.
+const MIN_LANDMARK_BYTES: usize = 400;
 /// The weight of short lines, which may be steps and headings, or dates and buttons.
 const LABEL_WORTH: f32 = 0.7;
 /// A wider element must be worth this many times the current one.
 const WIDENING_GAIN: f32 = 1.2;
 
-impl<'a> Page<'a> {
-    /// Unmarks a wrapper that holds the page's heading. It is often named for the sidebar that it makes room for.
-    pub(super) fn unmark_wrappers(&mut self, whole: &[TextStats]) {
-        let mut holds_heading = vec![false; whole.len()];
-        for (index, entry) in self.0.iter_mut().enumerate().rev() {
-            holds_heading[index] |= entry.kind == Kind::Heading(1) || entry.is_landmark();
-            if let Some(parent) = entry.parent.filter(|_| holds_heading[index]) {
-                holds_heading[parent] = true;
-                if whole[index].prose as f32 > whole[0].prose as f32 * WRAPPER_SHARE {
-                    entry.mark = Mark::Plain;
-                }
-            }
-        }
+impl Page<'_> {
+    /// Returns the main region that the page names, unless that is next to empty or part of a dialog.
+    pub(super) fn landmark(&self, amounts: &[TextStats]) -> Option<usize> {
+        let is_main = |&index: &usize| {
+            self.0[index].is_landmark()
+                && !self.self_and_ancestors(index).any(|outer| self.0[outer].is_aside_for_sure())
+        };
+        let largest = (0..amounts.len()).rev().filter(is_main).max_by_key(|&index| amounts[index].all());
+        largest.filter(|&index| amounts[index].all() >= MIN_LANDMARK_BYTES)
     }
 
     /// Returns the element with the most prose close under it.
-    pub(super) fn core(&self, whole: &[TextStats]) -> usize {
+    pub(super) fn core(&self, whole: &[TextStats], landmark: Option<usize>) -> usize {
         let mut scores = vec![0.0f32; self.0.len()];
         let mut weights: Vec<f32> = Vec::with_capacity(self.0.len());
         for (index, entry) in self.0.iter().enumerate() {
             let inherited = entry.parent.map_or(1.0, |parent| weights[parent]);
-            let weight = match entry.mark != Mark::Plain {
+            let weight = match entry.mark > Mark::Control {
                 true => (inherited * MARKED_WEIGHT).max(MARKED_WEIGHT / 2.0),
                 false if entry.is_landmark() || has_word(entry.element, "itemprop", &["articleBody"]) => {
                     LANDMARK_WEIGHT
@@ -58,11 +58,23 @@ impl<'a> Page<'a> {
                 scores[holder] += entry.own.prose as f32 * weight * nearness;
             }
         }
-        let best = (0..scores.len()).rev().max_by(|&a, &b| scores[a].total_cmp(&scores[b])).unwrap_or(0);
+        let best_in = |range: Range<usize>| range.rev().max_by(|&a, &b| scores[a].total_cmp(&scores[b])).unwrap_or(0);
+        let mut best = best_in(0..scores.len());
+        // Terms and small print can be far longer than the content.
+        if let Some(main) = landmark.filter(|&main| {
+            (weights[best] < 1.0 || whole[best].prose < MAX_NOTICE_BYTES.min(whole[main].prose))
+                && !self.holds(main, best)
+        }) {
+            best = best_in(main..self.0[main].end);
+        }
         let is_notice = |index: usize| weights[index] < 1.0 && whole[index].prose < MAX_NOTICE_BYTES;
         let has_prose =
             (best..self.0[best].end).any(|index| self.0[index].own.prose > 0 && weights[index] >= weights[best]);
-        if has_prose && !is_notice(best) { best } else { self.0.iter().position(Entry::is_landmark).unwrap_or(0) }
+        if has_prose && !is_notice(best) {
+            best
+        } else {
+            landmark.or_else(|| self.0.iter().position(Entry::is_landmark)).unwrap_or(0)
+        }
     }
 
     pub(super) fn widen(&self, core: usize, kept: &[TextStats]) -> usize {
@@ -90,18 +102,12 @@ impl<'a> Page<'a> {
 
     /// Whether the text of `child` goes on beside it: in bare paragraphs, or in an element of the same tag and class.
     fn is_continued(&self, parent: usize, child: usize, kept: &[TextStats]) -> bool {
-        let tag_and_class = |entry: &Entry<'a>| {
-            // Later classes tell one of a series from the next: `post odd`, `row last`.
-            let class =
-                attribute(entry.element, "class").and_then(|all| all.split_ascii_whitespace().next()).unwrap_or("");
-            (entry.element.name(), class.trim_end_matches(char::is_numeric))
-        };
         self.children(parent).any(|index| {
             let entry = &self.0[index];
             let TextStats { prose, labels, links, teasers, .. } = kept[index];
-            let is_alike = tag_and_class(entry) == tag_and_class(&self.0[child]) && teasers == 0;
-            let is_reply = is_alike && !tag_and_class(entry).1.is_empty() && labels > links;
-            index != child && (is_reply || (prose > links && (is_alike || tag_and_class(entry) == ("p", ""))))
+            let is_alike = entry.tag_and_class() == self.0[child].tag_and_class() && teasers == 0;
+            let is_reply = is_alike && !entry.tag_and_class().1.is_empty() && labels > links;
+            index != child && (is_reply || (prose > links && (is_alike || entry.tag_and_class() == ("p", ""))))
         })
     }
 }

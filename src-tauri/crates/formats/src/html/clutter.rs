@@ -8,6 +8,8 @@ use super::element::{Kind, Node, attribute, element, has_word};
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Mark {
     Plain,
+    /// A button, a filter or a tooltip, or the wrapper of what it works on.
+    Control,
     /// The element may be boilerplate or the page's subject: a `menu` can list pages or dishes.
     Doubtful,
     /// Readers' comments under an article, or the posts of a thread.
@@ -18,19 +20,33 @@ pub(super) enum Mark {
 const ROLES: &[&str] =
     &["navigation", "banner", "contentinfo", "search", "dialog", "alertdialog", "menu", "menubar", "toolbar"];
 const NOTE_WORDS: &[&str] = &["footnote", "footnotes", "note", "admonition", "callout", "warning", "tip"];
-const BOILERPLATE_WORDS: &[&str] =
-    &["nav", "navbar", "navbox", "navheader", "toc", "pager", "ad", "ads", "noprint", "toolbar"];
-const BOILERPLATE_PARTS: &[&str] = &["breadcrumb", "footer", "pagination", "byline", "advertisement"];
+const BOILERPLATE_WORDS: &[&str] = &["nav", "navbar", "navbox", "navheader", "toc", "pager", "noprint", "toolbar"];
+const BOILERPLATE_PARTS: &[&str] = &["breadcrumb", "footer", "byline", "advertisement"];
 #[rustfmt::skip]
 const DOUBTFUL_WORDS: &[&str] = &[
     "menu", "tags", "meta", "author", "bio", "share", "social", "promo", "popup", "modal", "skip", "credit", "signup",
-    "subscribe", "subscription", "login", "cta", "recommended",
+    "subscribe", "subscription", "login", "cta", "recommended", "ad", "ads",
 ];
 #[rustfmt::skip]
 const DOUBTFUL_PARTS: &[&str] = &[
     "navigation", "sidebar", "masthead", "cookie", "consent", "gdpr", "related", "newsletter", "advert", "sponsor",
     "sharing", "dropdown",
 ];
+const CONTROL_WORDS: &[&str] = &[
+    "btn",
+    "button",
+    "buttons",
+    "filter",
+    "filters",
+    "facet",
+    "facets",
+    "feedback",
+    "tooltip",
+    "popover",
+    "pagination",
+];
+/// The classes of a copy that only narrow screens show.
+const NARROW_CLASSES: &[&str] = &["d-md-none", "d-lg-none", "md:hidden", "lg:hidden"];
 /// Names with these prefixes describe the content's topic or its surroundings.
 const DESCRIBING: &[&str] = &["tag-", "category-", "has-", "no-", "with-"];
 
@@ -50,6 +66,8 @@ pub(super) fn mark(node: Node<'_>, own: &Element, kind: Kind) -> Mark {
         "article" | "code" | "pre" | "td" | "th" | "tr" | "dt" | "dd" | "h1" => return Mark::Plain,
         _ if matches!(kind, Kind::Heading(_)) && own.id().is_some() => return Mark::Plain,
         name if name == "aside" || has_word(own, "role", &["complementary"]) => Mark::Doubtful,
+        _ if has_word(own, "role", &["tooltip"]) || has_word(own, "class", NARROW_CLASSES) => Mark::Control,
+        "form" if asks_for_text(node) => Mark::Control,
         _ => Mark::Plain,
     };
     let mark = declared.max(named(own));
@@ -57,7 +75,24 @@ pub(super) fn mark(node: Node<'_>, own: &Element, kind: Kind) -> Mark {
         let mut words = names(own, "class").chain(names(own, "role")).flat_map(words);
         words.any(|word| NOTE_WORDS.iter().any(|note| note.eq_ignore_ascii_case(word)))
     };
-    if mark != Mark::Plain && is_note() { Mark::Plain } else { mark }
+    let unfolds = mark == Mark::Control && attribute(own, "aria-expanded").is_some();
+    if unfolds || (mark != Mark::Plain && is_note()) { Mark::Plain } else { mark }
+}
+
+/// Whether the element is, on a forum, what a member puts under every post.
+pub(super) fn is_signature(element: &Element) -> bool {
+    names(element, "class").flat_map(words).any(|word| word.eq_ignore_ascii_case("signature"))
+}
+
+/// Whether the element is boilerplate by its tag or role, whatever its names suggest.
+pub(super) fn is_declared(element: &Element) -> bool {
+    matches!(element.name(), "nav" | "dialog" | "footer" | "button") || has_word(element, "role", ROLES)
+}
+
+/// Whether a form is one for a message, a subscription or a login.
+fn asks_for_text(form: Node<'_>) -> bool {
+    let is_field = |field: &Element| field.name() == "textarea" || has_word(field, "type", &["email", "password"]);
+    form.descendants().filter_map(element).any(is_field)
 }
 
 fn named(element: &Element) -> Mark {
@@ -71,6 +106,10 @@ fn named(element: &Element) -> Mark {
             lower.clear();
             lower.push_str(word);
             lower.make_ascii_lowercase();
+            // The rest of a name such as `page--withSidebar` describes the surroundings.
+            if matches!(&*lower, "with" | "has" | "no" | "without") {
+                break;
+            }
             strongest = strongest.max(mark_of_word(&lower, place));
         }
     }
@@ -80,11 +119,12 @@ fn named(element: &Element) -> Mark {
 fn mark_of_word(word: &str, place: usize) -> Mark {
     let is_in = |words: &[&str], parts: &[&str]| words.contains(&word) || parts.iter().any(|part| word.contains(part));
     match word {
-        "comments" | "commentlist" => Mark::Comments,
+        "comments" | "commentlist" | "reviews" => Mark::Comments,
         // Reference manuals call their own text `doc-comment`.
         "comment" if place == 0 => Mark::Comments,
         _ if is_in(BOILERPLATE_WORDS, BOILERPLATE_PARTS) => Mark::Boilerplate,
         _ if is_in(DOUBTFUL_WORDS, DOUBTFUL_PARTS) => Mark::Doubtful,
+        _ if CONTROL_WORDS.contains(&word) => Mark::Control,
         _ => Mark::Plain,
     }
 }

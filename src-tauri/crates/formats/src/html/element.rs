@@ -2,6 +2,8 @@
 
 use scraper::node::Element;
 
+use super::{code, inline::check_box};
+
 pub(super) type Node<'a> = ego_tree::NodeRef<'a, scraper::Node>;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -18,12 +20,11 @@ pub(super) enum Kind {
     Formula,
 }
 
-/// Classes that the common style sheets hide, or give to the controls beside a heading or a listing.
+/// How the classes of text for screen readers end.
+const SCREEN_READER_CLASSES: &[&str] =
+    &["sr-only", "visually-hidden", "visuallyhidden", "screen-reader-text", "screen-reader-only", "visible-sr"];
+/// Classes that the common style sheets give to the controls beside a heading or a listing.
 const HIDDEN_CLASSES: &[&str] = &[
-    "sr-only",
-    "visually-hidden",
-    "visuallyhidden",
-    "screen-reader-text",
     "off-screen",
     "headerlink",
     "mw-editsection",
@@ -34,6 +35,8 @@ const HIDDEN_CLASSES: &[&str] = &[
     "hideme",
     "material-icons",
 ];
+
+pub(super) const CELL_ROLES: &[&str] = &["cell", "gridcell", "columnheader", "rowheader"];
 
 pub(super) fn element(node: Node<'_>) -> Option<&Element> {
     node.value().as_element()
@@ -68,7 +71,14 @@ pub(super) fn links_within_page(element: &Element) -> bool {
 }
 
 pub(super) fn kind(node: Node<'_>, element: &Element) -> Kind {
-    if (is_hidden(element) && !is_shown_later(node, element)) || is_permalink(node, element) {
+    // A box is often hidden behind a prettier one that shows its state.
+    if element.name() == "input" && check_box(element).is_some() {
+        return Kind::Inline;
+    }
+    if (is_hidden(element) && !is_shown_later(node, element))
+        || is_permalink(node, element)
+        || code::is_line_number(node, element)
+    {
         return Kind::Hidden;
     }
     if element.name() == "script" && attribute(element, "type").is_some_and(|kind| kind.starts_with("math/tex")) {
@@ -78,6 +88,7 @@ pub(super) fn kind(node: Node<'_>, element: &Element) -> Kind {
         "head" | "title" | "script" | "style" | "noscript" | "template" | "svg" | "canvas" | "iframe" | "noframes"
         | "noembed" | "audio" | "video" | "select" | "datalist" | "textarea" | "input" | "rt" | "rp" | "xml"
         | "annotation" | "annotation-xml" => Kind::Hidden,
+        _ if has_word(element, "role", &["table", "grid", "treegrid"]) => Kind::Table,
         "html" | "body" | "main" | "article" | "section" | "div" | "p" | "header" | "footer" | "nav" | "aside"
         | "blockquote" | "figure" | "figcaption" | "address" | "center" | "details" | "summary" | "dialog" | "form"
         | "fieldset" | "legend" | "hgroup" | "hr" | "dl" | "dt" | "dd" | "caption" | "thead" | "tbody" | "tfoot"
@@ -89,28 +100,45 @@ pub(super) fn kind(node: Node<'_>, element: &Element) -> Kind {
         "pre" | "xmp" | "listing" => Kind::Code,
         "table" => Kind::Table,
         "math" => Kind::Formula,
+        "code" if code::holds_lines(node) => Kind::Code,
+        "a" => Kind::Inline,
+        _ if has_word(element, "role", &["row", "listitem"]) || has_word(element, "role", CELL_ROLES) => Kind::Block,
+        _ if matches!(style(element, "display"), Some("block" | "flex" | "table-row" | "table-cell")) => Kind::Block,
         _ => Kind::Inline,
     }
 }
 
-fn is_hidden(element: &Element) -> bool {
+pub(super) fn is_for_screen_readers(element: &Element) -> bool {
+    attribute(element, "class").is_some_and(|all| all.split_ascii_whitespace().any(is_screen_reader_class))
+}
+
+fn is_screen_reader_class(class: &str) -> bool {
+    !class.contains(':') && SCREEN_READER_CLASSES.iter().any(|name| class.ends_with(name))
+}
+
+pub(super) fn is_hidden(element: &Element) -> bool {
     element.attrs().any(|(name, value)| match name {
         "hidden" => value != "until-found",
-        "style" => style(element, "display").is_some_and(|display| display.starts_with("none")),
-        "class" => value.split_ascii_whitespace().any(|class| HIDDEN_CLASSES.contains(&class)),
+        "style" => style(element, "display")
+            .is_some_and(|display| display.get(..4).is_some_and(|word| word.eq_ignore_ascii_case("none"))),
+        "class" => {
+            value.split_ascii_whitespace().any(|class| HIDDEN_CLASSES.contains(&class) || is_screen_reader_class(class))
+        }
         _ => false,
     })
 }
 
 /// Whether a hidden element is one click from being shown, or only waits for a script.
-fn is_shown_later(node: Node<'_>, hidden: &Element) -> bool {
+pub(super) fn is_shown_later(node: Node<'_>, hidden: &Element) -> bool {
     const PANELS: &[&str] = &["accordion", "collaps", "tab-pane", "tabcontent", "tab-content", "answer", "spoiler"];
+    /// How many nodes into the heading before it the control may be.
+    const CONTROL_NODES: usize = 12;
     let unfolds = |node: Node<'_>| element(node).is_some_and(|control| attribute(control, "aria-expanded").is_some());
     let before = node.prev_siblings().find(|node| node.value().is_element());
     matches!(hidden.name(), "html" | "body" | "main" | "article")
         || has_word(hidden, "role", &["tabpanel", "region"])
         || attribute(hidden, "class").is_some_and(|class| PANELS.iter().any(|panel| class.contains(panel)))
-        || before.is_some_and(|before| unfolds(before) || before.children().any(unfolds))
+        || before.is_some_and(|before| before.descendants().take(CONTROL_NODES).any(unfolds))
         // React streams the late parts of a page in hidden elements with such ids.
         || attribute(hidden, "id").is_some_and(|id| id.starts_with("S:"))
         // A picture of the formula is shown in its place.

@@ -80,12 +80,20 @@ pub(super) fn loads_content(root: Node<'_>) -> bool {
     root.descendants().any(|node| is(node, &["script", "frame", "iframe"]))
 }
 
-/// Whether the page's schema.org type is a forum's thread or a question.
+/// Whether the page's schema.org type or its address says that it is a forum's thread or a question.
 pub(super) fn is_discussion(root: Node<'_>) -> bool {
     let says_so = |text: &str| ["DiscussionForumPosting", "QAPage"].iter().any(|kind| text.contains(kind));
     let is_data = |script: &Element| attribute(script, "type") == Some("application/ld+json");
-    named(root, "script").any(|(node, script)| is_data(script) && says_so(&text_of(node)))
+    let is_thread = |url: &str| ["forum", "/discussion/", "/thread", "/topic/"].iter().any(|part| url.contains(part));
+    named(root, "link")
+        .any(|(_, link)| has_word(link, "rel", &["canonical"]) && attribute(link, "href").is_some_and(is_thread))
+        || named(root, "script").any(|(node, script)| is_data(script) && says_so(&text_of(node)))
         || root.descendants().filter_map(|node| attribute(element(node)?, "itemtype")).any(says_so)
+}
+
+pub(super) fn is_article(root: Node<'_>) -> bool {
+    named(root, "meta")
+        .any(|(_, meta)| has_word(meta, "property", &["og:type"]) && has_word(meta, "content", &["article"]))
 }
 
 /// Returns the markup in the `noscript` elements, which the parser keeps as text.

@@ -6,7 +6,7 @@ use scraper::node::Element;
 
 use super::{
     clutter::{self, Mark},
-    element::{Kind, Node, attribute, element, has_word, kind, links_within_page},
+    element::{Kind, Node, attribute, element, has_word, is, kind, links_within_page},
     table,
 };
 
@@ -25,7 +25,18 @@ pub(super) struct Entry<'a> {
     pub(super) own: TextStats,
 }
 
-impl Entry<'_> {
+impl<'a> Entry<'a> {
+    /// What the elements of a series share. Later classes tell one from the next: `post odd`, `row last`.
+    pub(super) fn tag_and_class(&self) -> (&'a str, &'a str) {
+        let class = attribute(self.element, "class").and_then(|all| all.split_ascii_whitespace().next()).unwrap_or("");
+        (self.element.name(), class.trim_end_matches(char::is_numeric))
+    }
+
+    /// No wrapper of the content is a dialog or a footer.
+    pub(super) fn is_aside_for_sure(&self) -> bool {
+        matches!(self.element.name(), "dialog" | "footer") || has_word(self.element, "role", &["dialog", "contentinfo"])
+    }
+
     pub(super) fn is_landmark(&self) -> bool {
         self.element.name() == "main" || has_word(self.element, "role", &["main"])
     }
@@ -43,9 +54,18 @@ pub(super) struct TextStats {
     pub(super) controls: usize,
     /// The number of headings that link to another page.
     pub(super) teasers: usize,
+    /// The number of links to other pages.
+    pub(super) targets: usize,
+    /// The number of runs of text.
+    pub(super) runs: usize,
+    pub(super) pictures: usize,
 }
 
 impl TextStats {
+    pub(super) fn all(self) -> usize {
+        self.text() + self.links
+    }
+
     pub(super) fn text(self) -> usize {
         self.prose + self.labels
     }
@@ -58,6 +78,9 @@ impl AddAssign for TextStats {
         self.labels += other.labels;
         self.controls += other.controls;
         self.teasers += other.teasers;
+        self.targets += other.targets;
+        self.runs += other.runs;
+        self.pictures += other.pictures;
     }
 }
 
@@ -110,6 +133,7 @@ fn visit<'a>(node: Node<'a>, mut context: Context, entries: &mut Vec<Entry<'a>>)
         let own = &mut entries[context.block].own;
         let bytes: usize = text.split_whitespace().map(|word| word.len() + 1).sum();
         *(if context.link { &mut own.links } else { &mut own.labels }) += bytes;
+        own.runs += usize::from(bytes > 0);
     }
     let Some(element) = element(node) else { return };
     let kind = kind(node, element);
@@ -126,13 +150,18 @@ fn visit<'a>(node: Node<'a>, mut context: Context, entries: &mut Vec<Entry<'a>>)
     let mark = if may_be_marked { clutter::mark(node, element, kind) } else { Mark::Plain };
     entries.push(Entry { node, element, kind, parent: context.parent, end: 0, mark, own: TextStats::default() });
     context.parent = Some(index);
-    context.link |= element.name() == "a"
+    let is_link = element.name() == "a"
         && attribute(element, "href").is_some_and(|to| !is_reference(to))
         && !links_within_page(element);
+    context.link |= is_link;
     context.data |= kind == Kind::Code || (kind == Kind::Table && table::holds_data(node));
-    if !matches!(kind, Kind::Inline | Kind::Formula) || mark != Mark::Plain {
+    // A link or an element of the site's own may wrap the blocks of a card.
+    let wraps_blocks = || node.children().any(|child| is(child, &["div", "h2", "h3", "h4", "p", "article"]));
+    if !matches!(kind, Kind::Inline | Kind::Formula) || mark != Mark::Plain || wraps_blocks() {
         context.block = index;
     }
+    entries[context.block].own.targets += usize::from(is_link);
+    entries[context.block].own.pictures += usize::from(element.name() == "img");
     for child in node.children() {
         visit(child, context, entries);
     }

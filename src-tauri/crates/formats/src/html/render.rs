@@ -7,18 +7,20 @@ use headwater_document::{Anchor, Builder, Locator, LocatorKind};
 use scraper::node::Element;
 
 use super::{
+    code,
     element::{Kind, Node, attribute, element, kind},
     fragment::fragment,
-    list, math, table,
+    inline::{self, marks},
+    list, math,
+    signs::join_signs,
+    table,
 };
-use crate::flow::Flow;
-
-/// How far above a `pre` a highlighter's wrapper may name the language.
-const LANGUAGE_WRAPPERS: usize = 2;
+use crate::{flow::Flow, struck::strike};
 
 /// If `fragments` is set, each heading sets the locator.
 pub(super) fn write(parts: &[Node<'_>], left_out: &HashSet<NodeId>, fragments: bool, out: &mut Builder) {
-    let mut writer = Writer { flow: Flow::new(out), left_out, fragments, gathered_links: RefCell::default() };
+    let struck = inline::struck_nodes(parts);
+    let mut writer = Writer { flow: Flow::new(out), left_out, struck, fragments, gathered_links: RefCell::default() };
     for &part in parts {
         writer.node(part);
         writer.flow.block();
@@ -28,15 +30,24 @@ pub(super) fn write(parts: &[Node<'_>], left_out: &HashSet<NodeId>, fragments: b
 struct Writer<'a> {
     flow: Flow<'a>,
     left_out: &'a HashSet<NodeId>,
+    struck: HashSet<NodeId>,
     fragments: bool,
     /// The links in the text that was last gathered for a heading, a table or an item.
     gathered_links: RefCell<Vec<Anchor>>,
 }
 
+/// What text is gathered for.
+#[derive(Clone, Copy, PartialEq)]
+enum Purpose {
+    Line,
+    Code,
+    Cell,
+}
+
 impl Writer<'_> {
     fn node(&mut self, node: Node<'_>) {
         if let Some(text) = node.value().as_text() {
-            push_running(&mut self.flow.text, text);
+            push_run(&mut self.flow.text, &text.replace('\n', " "), self.struck.contains(&node.id()));
         }
         let Some((element, kind)) = self.shown(node) else { return };
         match kind {
@@ -75,19 +86,20 @@ impl Writer<'_> {
                 self.flow.end_paragraph();
             }
             Kind::Code => {
-                let code = self.text(node, true);
+                let code = self.text(node, Purpose::Code);
                 self.gathered_links.take();
-                self.flow.block().code(language(node).unwrap_or(""), &code);
+                self.flow.block().code(code::language(node).unwrap_or(""), &code);
             }
             Kind::Formula => self.flow.text.push_str(&math::formula(node)),
             Kind::Block if list::is_typed_item(node, element) => {
-                let item = list::typed_item(element, &self.text(node, false));
+                let item = list::typed_item(element, &self.text(node, Purpose::Line));
                 self.flow.links(self.gathered_links.take());
                 self.flow.loose_item(item);
             }
             Kind::Table if table::holds_data(node) => self.table(node),
             Kind::Table | Kind::Block => {
                 self.flow.end_paragraph();
+                self.flow.text.extend(inline::check_box(element));
                 self.children(node);
                 self.flow.end_paragraph();
             }
@@ -101,7 +113,7 @@ impl Writer<'_> {
     }
 
     fn heading(&mut self, node: Node<'_>, level: u8) {
-        let (name, links) = (self.text(node, false), self.gathered_links.take());
+        let (name, links) = (self.text(node, Purpose::Line), self.gathered_links.take());
         // A heading that was never closed holds the paragraphs after it.
         if node.children().filter_map(element).filter(|child| child.name() == "p").count() > 1 {
             return self.children(node);
@@ -118,22 +130,28 @@ impl Writer<'_> {
     }
 
     fn table(&mut self, node: Node<'_>) {
-        let caption = table::caption(node).map(|caption| self.text(caption, false));
-        let rows = table::grid(node, |cell| self.text(cell, false));
+        let caption = table::caption(node).map(|caption| self.text(caption, Purpose::Line));
+        let mut rows = table::grid(node, |cell| self.cell(cell));
+        join_signs(&mut rows);
         let out = self.flow.block();
         out.links(self.gathered_links.take());
         out.paragraph(&caption.unwrap_or_default());
         out.table(&rows);
     }
 
-    fn text(&self, node: Node<'_>, verbatim: bool) -> String {
+    fn cell(&self, cell: Node<'_>) -> String {
+        let text = self.text(cell, Purpose::Cell);
+        if text.trim().is_empty() { inline::icon_label(cell).unwrap_or_default() } else { text }
+    }
+
+    fn text(&self, node: Node<'_>, purpose: Purpose) -> String {
         let mut text = String::new();
-        self.gather(node, verbatim, &mut text);
+        self.gather(node, purpose, &mut text);
         text
     }
 
     fn plain_text(&self, node: Node<'_>) -> String {
-        let text = self.text(node, false);
+        let text = self.text(node, Purpose::Line);
         self.gathered_links.take();
         text
     }
@@ -143,28 +161,37 @@ impl Writer<'_> {
         inside.any(|(_, kind)| matches!(kind, Kind::Block | Kind::Heading(_) | Kind::List))
     }
 
-    fn gather(&self, node: Node<'_>, verbatim: bool, text: &mut String) {
+    fn gather(&self, node: Node<'_>, purpose: Purpose, text: &mut String) {
         let end_line = |text: &mut String| text.extend((!text.ends_with('\n')).then_some('\n'));
         for child in node.children() {
             match (child.value().as_text(), self.shown(child)) {
-                (Some(run), _) if verbatim => text.push_str(&run.replace('\u{a0}', " ")),
-                (Some(run), _) => push_running(text, run),
+                (Some(run), _) => {
+                    let space = if purpose == Purpose::Code { '\u{a0}' } else { '\n' };
+                    push_run(text, &run.replace(space, " "), self.struck.contains(&child.id()));
+                }
                 (_, None | Some((_, Kind::Hidden))) => {}
                 (_, Some((_, Kind::Break))) => text.push('\n'),
                 (_, Some((_, Kind::Formula))) => text.push_str(&math::formula(child)),
+                (_, Some((picture, _))) if purpose == Purpose::Cell && picture.name() == "img" => {
+                    text.extend(inline::alternative_text(picture).into_iter().flat_map(|words| [" ", words, " "]));
+                }
                 (_, Some((element, Kind::Inline))) => {
+                    if purpose == Purpose::Code && code::is_line(element) {
+                        end_line(text);
+                    }
                     let (before, after) = marks(child, element, text);
                     text.push_str(before);
                     let start = text.len();
-                    self.gather(child, verbatim, text);
+                    self.gather(child, purpose, text);
                     self.gathered_links
                         .borrow_mut()
                         .extend(href(element).and_then(|url| Anchor::new(text, start, url)));
                     text.push_str(after);
                 }
-                _ => {
+                (_, Some((element, _))) => {
                     end_line(text);
-                    self.gather(child, verbatim, text);
+                    text.extend(inline::check_box(element));
+                    self.gather(child, purpose, text);
                     end_line(text);
                 }
             }
@@ -180,28 +207,10 @@ fn href(element: &Element) -> Option<&str> {
     (element.name() == "a").then(|| attribute(element, "href"))?
 }
 
-fn push_running(text: &mut String, run: &str) {
-    for (index, line) in run.split('\n').enumerate() {
-        text.extend([if index == 0 { "" } else { " " }, line]);
+fn push_run(text: &mut String, run: &str, is_struck: bool) {
+    let start = text.len();
+    text.push_str(run);
+    if is_struck {
+        strike(text, start);
     }
-}
-
-/// Returns the marks around an inline element whose bare text would say something else: 10³ is not 103.
-fn marks(node: Node<'_>, element: &Element, before: &str) -> (&'static str, &'static str) {
-    let first = node.descendants().find_map(|node| node.value().as_text()?.chars().next());
-    match (element.name(), first) {
-        ("del" | "s" | "strike", Some(_)) => ("~~", "~~"),
-        ("sup", Some('0'..='9' | '-' | '−')) if before.ends_with(|c: char| c.is_ascii_digit()) => ("^", ""),
-        ("q", _) => ("“", "”"),
-        ("button" | "label", _) => (" ", " "),
-        _ => ("", ""),
-    }
-}
-
-fn language(pre: Node<'_>) -> Option<&str> {
-    let near = pre.first_child().into_iter().chain([pre]).chain(pre.ancestors().take(LANGUAGE_WRAPPERS));
-    near.filter_map(|node| attribute(element(node)?, "class"))
-        .flat_map(str::split_ascii_whitespace)
-        .find_map(|class| ["language-", "lang-", "highlight-"].iter().find_map(|prefix| class.strip_prefix(prefix)))
-        .filter(|name| !matches!(*name, "default" | "none"))
 }

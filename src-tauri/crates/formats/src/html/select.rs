@@ -1,71 +1,71 @@
-//! Chooses the main content: the body of the text, the frame that holds it with its heading and short sections, and the
-//! boilerplate inside that frame to leave out. In doubt, text stays.
+//! Chooses the main content: the body of the text, and the frame that holds it with its heading and short sections.
+//! In doubt, text stays.
 
 use std::collections::HashSet;
 
 use ego_tree::NodeId;
 
 use super::{
-    body::MAX_NOTICE_BYTES,
+    body::MIN_SITE_LINKS,
     clutter::Mark,
     element::{Kind, Node, attribute, element, links_within_page},
     head,
-    measure::{Entry, MIN_PROSE_BYTES, Page, TextStats, measure},
-    signposts::drop_signposts,
+    measure::{Page, TextStats, measure},
 };
 
-/// With fewer bytes of links around the content, a page is a document with no site around it.
-const MIN_SITE_LINKS: usize = 120;
 /// The most prose, in bytes, that introduces links or sums up another page.
-const MAX_BLURB_BYTES: usize = 400;
+pub(super) const MAX_BLURB_BYTES: usize = 400;
 /// A doubtful element is content when it has this many times more text than links.
-const TEXT_PER_LINK: usize = 4;
+pub(super) const TEXT_PER_LINK: usize = 4;
 
 pub(super) struct Selection<'a> {
     pub(super) parts: Vec<Node<'a>>,
     pub(super) left_out: HashSet<NodeId>,
+    /// The parts hold next to none of the page's text.
+    pub(super) is_scant: bool,
 }
 
-struct Place {
-    core: usize,
-    body: usize,
-    frame: usize,
-    is_site: bool,
-    is_manual: bool,
+#[derive(Clone, Copy)]
+pub(super) struct Place {
+    pub(super) core: usize,
+    pub(super) body: usize,
+    pub(super) frame: usize,
+    pub(super) is_site: bool,
+    pub(super) is_manual: bool,
+    pub(super) is_discussion: bool,
 }
 
 pub(super) fn main_content(root: Node<'_>) -> Selection<'_> {
     let mut page = measure(root);
     let whole = page.totals(&vec![false; page.0.len()]);
-    page.unmark_wrappers(&whole);
-    let core = page.core(&whole);
-    let mut dropped: Vec<bool> = page.0.iter().map(|entry| entry.mark != Mark::Plain).collect();
+    page.correct_marks(&whole);
+    let mut dropped: Vec<bool> = page.0.iter().map(|entry| entry.mark > Mark::Control).collect();
+    let landmark = page.landmark(&page.totals(&dropped));
+    let core = page.core(&whole, landmark);
     page.self_and_ancestors(core).for_each(|index| dropped[index] = false);
-    if page.is_thread(core, &whole, &dropped) {
+    let is_discussion = head::is_discussion(root);
+    if page.is_thread(core, &whole, &dropped, is_discussion) {
         page.0.iter().zip(&mut dropped).for_each(|(entry, drop)| *drop &= entry.mark != Mark::Comments);
     }
     let kept = page.totals(&dropped);
-    let place = page.place(core, &whole, &kept, &dropped);
-    // A page of links has nothing else to give.
-    let is_index = page.0[place.frame].is_landmark() && kept[place.frame].prose < MAX_BLURB_BYTES;
+    let place = Place { is_discussion, ..page.place(core, &whole, &kept, &dropped) };
     let title = page.title(place.body, &dropped);
-    for index in place.frame + 1..page.0[place.frame].end {
-        if page.holds(index, core) {
-            continue;
-        } else if dropped[index] {
-            dropped[index] = !page.is_content_despite_mark(index, whole[index], &place);
-        } else if place.is_site && !place.is_manual && !is_index && !title.is_some_and(|title| page.holds(index, title))
-        {
-            dropped[index] = leads_elsewhere(&page.0[index], kept[index], page.holds(place.body, index));
-        }
+    let cards = page.cards(&kept, &dropped);
+    let grid = page.grid(landmark.unwrap_or(0), &cards, &dropped);
+    let mut frames = page.frames([Some(place.frame), landmark, grid], &kept, &dropped);
+    for &frame in &frames {
+        let place = Place { frame, ..place };
+        page.prune(&place, title, (&cards, grid.is_some()), (&whole, &kept), &mut dropped);
     }
-    if place.is_site && !place.is_manual && !is_index {
-        drop_signposts(&page, place.frame, title, &mut dropped);
-    }
-    let title = title.filter(|&title| !page.holds(place.frame, title) && !page.holds(title, place.frame));
+    frames.extend(
+        title.filter(|&title| !frames.iter().any(|&frame| page.holds(frame, title) || page.holds(title, frame))),
+    );
+    frames.sort_unstable();
+    let is_scant = page.keep_more_if_scant(&mut frames, &whole, &mut dropped);
     Selection {
-        parts: title.into_iter().chain([place.frame]).map(|index| page.0[index].node).collect(),
+        parts: frames.into_iter().map(|index| page.0[index].node).collect(),
         left_out: page.0.iter().zip(dropped).filter_map(|(entry, drop)| drop.then_some(entry.node.id())).collect(),
+        is_scant,
     }
 }
 
@@ -84,7 +84,7 @@ impl Page<'_> {
             None if is_site => self.without_links(self.around_title(body, kept, dropped).unwrap_or(body), whole),
             None => 0,
         };
-        Place { core, body, frame: frame.min(body), is_site, is_manual }
+        Place { core, body, frame: frame.min(body), is_site, is_manual, is_discussion: false }
     }
 
     fn around_title(&self, body: usize, kept: &[TextStats], dropped: &[bool]) -> Option<usize> {
@@ -108,19 +108,19 @@ impl Page<'_> {
         self.self_and_ancestors(inner).take_while(is_clean).last().unwrap_or(inner)
     }
 
-    fn is_whole_page(&self, index: usize) -> bool {
+    pub(super) fn is_whole_page(&self, index: usize) -> bool {
         matches!(self.0[index].element.name(), "html" | "body")
     }
 
     /// Whether the comments are what the page is for: they answer a few lines, not an article, or
     /// the page says that it is a discussion.
-    fn is_thread(&self, core: usize, whole: &[TextStats], dropped: &[bool]) -> bool {
+    fn is_thread(&self, core: usize, whole: &[TextStats], dropped: &[bool], is_discussion: bool) -> bool {
         let others: Vec<bool> = self.0.iter().map(|entry| entry.mark == Mark::Comments).collect();
         let in_comments = whole[0].prose - self.totals(&others)[0].prose;
         let rest = self.totals(dropped)[0].prose;
         self.self_and_ancestors(core).any(|index| others[index])
             || (rest < MAX_BLURB_BYTES && in_comments > rest)
-            || (in_comments > 0 && head::is_discussion(self.0[0].node))
+            || (in_comments > 0 && is_discussion)
     }
 
     /// Whether the element is documentation, whose lists of links are content too.
@@ -130,24 +130,6 @@ impl Page<'_> {
             Kind::Heading(_) => self.0[index].node.descendants().filter_map(element).any(links_within_page),
             _ => false,
         })
-    }
-
-    fn is_content_despite_mark(&self, index: usize, amount: TextStats, place: &Place) -> bool {
-        let asks = amount.controls > 0 && amount.prose < MAX_NOTICE_BYTES;
-        let reads = amount.text() >= amount.links * TEXT_PER_LINK && !asks;
-        let is_long = amount.prose >= MAX_NOTICE_BYTES;
-        let entry = &self.0[index];
-        reads
-            && match entry.mark {
-                Mark::Plain | Mark::Boilerplate => is_long && !self.is_whole_page(place.frame),
-                Mark::Comments => !place.is_site && entry.parent == Some(place.core),
-                // With no prose to go by, a site cannot be told from a document.
-                Mark::Doubtful if !place.is_site && place.core > 0 => true,
-                Mark::Doubtful if self.is_whole_page(place.frame) => is_long,
-                Mark::Doubtful => {
-                    amount.text() >= MIN_PROSE_BYTES || (place.is_manual && self.holds(place.body, index))
-                }
-            }
     }
 
     /// Returns the page's heading: the first in the body, else the nearest above it.
@@ -167,14 +149,4 @@ fn links_home(heading: Node<'_>) -> bool {
     let target = heading.descendants().find_map(|node| attribute(element(node)?, "href")).unwrap_or("");
     let path = target.split_once("//").map_or(target, |(_, rest)| rest.split_once('/').map_or("", |(_, path)| path));
     matches!(path.trim_matches(['/', '.']), "" | "index.html" | "index.php")
-}
-
-/// Whether the element is a box of links or another page's summary. A bare list or paragraph of links is content.
-fn leads_elsewhere(entry: &Entry<'_>, amount: TextStats, in_body: bool) -> bool {
-    let is_box = match entry.element.name() {
-        "div" | "section" | "article" | "header" | "form" => true,
-        "ul" | "li" => !in_body && amount.teasers > 0,
-        _ => false,
-    };
-    is_box && amount.prose < MAX_BLURB_BYTES && (amount.links > amount.text() || (!in_body && amount.teasers > 0))
 }

@@ -9,6 +9,8 @@ use super::{
 /// The longest label before a link, and the shortest link that is a headline rather than a name.
 const MAX_LABEL_BYTES: usize = 24;
 const MIN_HEADLINE_BYTES: usize = 30;
+/// A longer heading is a statement in large type.
+const MAX_HEADING_BYTES: usize = 100;
 
 #[derive(Clone, Copy, Default)]
 struct Under {
@@ -32,7 +34,7 @@ pub(super) fn drop_signposts(page: &Page<'_>, frame: usize, title: Option<usize>
             Kind::Heading(level) => {
                 let below = under[usize::from(level)];
                 under[usize::from(level)..].fill(Under::default());
-                !below.kept && (below.dropped || entry.own.teasers > 0)
+                entry.own.labels <= MAX_HEADING_BYTES && !below.kept && (below.dropped || entry.own.teasers > 0)
             }
             _ => is_labelled_headline(entry),
         };

@@ -1,6 +1,6 @@
 //! Tells tables of data from tables that lay out a page, and puts cells in their columns.
 
-use super::element::{Kind, Node, attribute, element, has_word, is, kind};
+use super::element::{CELL_ROLES, Kind, Node, element, has_word, is, kind};
 
 /// With no header cells, a table that has a longer cell than this is a page's layout.
 const MAX_CELL_BYTES: usize = 1000;
@@ -15,8 +15,9 @@ pub(super) fn holds_data(table: Node<'_>) -> bool {
     let all_cells = || rows.iter().flat_map(|&row| cells(row));
     let width = |&row: &Node<'_>| cells(row).map(|cell| span(cell, "colspan").min(MAX_SPAN)).sum::<usize>();
     let widest = rows.iter().map(width).max().unwrap_or(0);
-    let has_header = all_cells().any(|cell| is(cell, &["th"]));
+    let has_header = all_cells().any(|cell| is(cell, &["th"]) || has_role(cell, &["columnheader"]));
     element(table).is_some_and(|table| !has_word(table, "role", &["presentation", "none"]))
+        && (is(table, &["table"]) || is_all_in_cells(table, false))
         && rows.len() > 1
         && (has_header || rows.iter().any(|&row| cells(row).nth(1).is_some()))
         && widest * rows.len() <= MAX_SLOTS_PER_CELL * all_cells().count()
@@ -54,7 +55,22 @@ pub(super) fn grid(table: Node<'_>, read: impl Fn(Node<'_>) -> String) -> Vec<Ve
 }
 
 pub(super) fn caption(table: Node<'_>) -> Option<Node<'_>> {
-    table.children().find(|&child| is(child, &["caption"]))
+    table.children().find(|&child| is(child, &["caption"]) || has_role(child, &["caption"]))
+}
+
+/// A table that is made by roles may hold text outside its cells, which a grid would lose.
+fn is_all_in_cells(node: Node<'_>, in_row: bool) -> bool {
+    let caption = caption(node).filter(|_| has_role(node, &["table", "grid"]));
+    node.children().all(|child| match element(child).map(|element| kind(child, element)) {
+        None => child.value().as_text().is_none_or(|text| text.trim().is_empty()),
+        Some(Kind::Table) => false,
+        Some(kind) => {
+            kind == Kind::Hidden
+                || Some(child) == caption
+                || (in_row && has_role(child, CELL_ROLES))
+                || is_all_in_cells(child, in_row || has_role(child, &["row"]))
+        }
+    })
 }
 
 fn fits_a_cell(cell: Node<'_>, has_header: bool) -> bool {
@@ -70,13 +86,29 @@ fn fits_a_cell(cell: Node<'_>, has_header: bool) -> bool {
 }
 
 fn rows(table: Node<'_>) -> Vec<Node<'_>> {
+    if !is(table, &["table"]) {
+        return with_role(table, &["row"]);
+    }
     let mut groups: Vec<Node<'_>> = shown(table, &["thead", "tbody", "tfoot"]).collect();
     groups.sort_by_key(|&group| is(group, &["tfoot"]));
     groups.into_iter().flat_map(|group| shown(group, &["tr"])).collect()
 }
 
 fn cells(row: Node<'_>) -> impl Iterator<Item = Node<'_>> {
-    shown(row, &["td", "th"])
+    let cells = if is(row, &["tr"]) { shown(row, &["td", "th"]).collect() } else { with_role(row, CELL_ROLES) };
+    cells.into_iter()
+}
+
+/// Returns the outermost elements under `parent` that have one of the roles, without those of a nested table.
+fn with_role<'a>(parent: Node<'a>, roles: &[&str]) -> Vec<Node<'a>> {
+    let is_open =
+        |&child: &Node<'_>| element(child).is_some_and(|own| !matches!(kind(child, own), Kind::Hidden | Kind::Table));
+    let found = |child| if has_role(child, roles) { vec![child] } else { with_role(child, roles) };
+    parent.children().filter(is_open).flat_map(found).collect()
+}
+
+fn has_role(node: Node<'_>, roles: &[&str]) -> bool {
+    element(node).is_some_and(|element| has_word(element, "role", roles))
 }
 
 fn shown<'a>(parent: Node<'a>, names: &'static [&str]) -> impl Iterator<Item = Node<'a>> {
@@ -85,5 +117,6 @@ fn shown<'a>(parent: Node<'a>, names: &'static [&str]) -> impl Iterator<Item = N
 }
 
 fn span(cell: Node<'_>, name: &str) -> usize {
-    element(cell).and_then(|cell| attribute(cell, name)?.trim().parse().ok()).unwrap_or(1).max(1)
+    let stated = element(cell).and_then(|cell| cell.attrs().find(|(key, _)| key.trim_start_matches("aria-") == name));
+    stated.and_then(|(_, count)| count.trim().parse().ok()).unwrap_or(1).max(1)
 }

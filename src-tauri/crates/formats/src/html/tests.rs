@@ -3,7 +3,10 @@ use proptest::{prelude::*, test_runner::RngSeed};
 use super::*;
 
 mod layouts;
+mod listings;
+mod looks;
 mod markup;
+mod tables;
 
 const PROSE: &str = "Drain the housing before you loosen the cover, because the oil stays hot for an hour.";
 

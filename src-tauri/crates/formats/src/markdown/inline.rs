@@ -76,14 +76,12 @@ impl Tags {
         self.components.contains(name)
     }
 
-    /// Returns what a tag leaves in the text, after `before`.
-    pub(super) fn inline<'a>(&self, tag: &'a str, before: &str) -> &'a str {
+    /// Returns what a tag itself leaves in the text.
+    pub(super) fn inline<'a>(&self, tag: &'a str) -> &'a str {
         match name(tag).to_ascii_lowercase().as_str() {
             _ if !self.is_markup(tag) => tag,
             "br" | "li" | "p" => "\n",
             "td" | "th" | "div" => " ",
-            "del" | "s" | "strike" => "~~",
-            "sup" if !tag.starts_with("</") && before.ends_with(|c: char| c.is_ascii_digit()) => "^",
             _ => "",
         }
     }
@@ -101,7 +99,7 @@ impl Tags {
     }
 }
 
-fn name(tag: &str) -> &str {
+pub(super) fn name(tag: &str) -> &str {
     let inner = tag.trim_start().trim_start_matches(['<', '/']);
     inner.split(|c: char| !c.is_ascii_alphanumeric() && c != '-').next().unwrap_or("")
 }

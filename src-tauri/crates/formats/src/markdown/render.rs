@@ -5,14 +5,20 @@ use std::mem::take;
 use headwater_document::{Builder, Diagnostic};
 use pulldown_cmark::{CodeBlockKind, Event, LinkType, Options, Parser, Tag, TagEnd, TextMergeWithOffset};
 
-use super::inline::{self, Tags};
+use super::{
+    inline::{self, Tags},
+    spans::Spans,
+};
 use crate::{
     flow::{Counter, Flow},
     html,
 };
 
 /// Strikethrough is off: without its marks, struck text would read as if it still held.
-const OPTIONS: Options = Options::ENABLE_TABLES.union(Options::ENABLE_FOOTNOTES).union(Options::ENABLE_MATH);
+const OPTIONS: Options = Options::ENABLE_TABLES
+    .union(Options::ENABLE_FOOTNOTES)
+    .union(Options::ENABLE_MATH)
+    .union(Options::ENABLE_TASKLISTS);
 
 pub(super) fn write(markdown: &str, out: &mut Builder) -> Result<(), Diagnostic> {
     let mut writer = Writer {
@@ -23,9 +29,12 @@ pub(super) fn write(markdown: &str, out: &mut Builder) -> Result<(), Diagnostic>
         link: None,
         tags: Tags::of(markdown),
     };
-    let mut cell_end = 0;
+    let (mut cell_end, mut spans) = (0, Spans::default());
     for (event, source) in TextMergeWithOffset::new(Parser::new_ext(markdown, OPTIONS).into_offset_iter()) {
         let text = &mut writer.flow.text;
+        if is_block_edge(&event) {
+            spans.close_from(0, text);
+        }
         match event {
             Event::Start(tag) => writer.open(&tag),
             Event::End(TagEnd::TableCell) => {
@@ -42,15 +51,29 @@ pub(super) fn write(markdown: &str, out: &mut Builder) -> Result<(), Diagnostic>
             Event::InlineMath(formula) => text.extend(["$", &formula, "$"]),
             Event::DisplayMath(formula) => text.extend(["$$", &formula, "$$"]),
             Event::FootnoteReference(label) => text.extend(["[", &label, "]"]),
-            Event::InlineHtml(tag) => text.push_str(writer.tags.inline(&tag, text)),
+            Event::InlineHtml(tag) => {
+                text.push_str(writer.tags.inline(&tag));
+                if writer.tags.is_markup(&tag) {
+                    spans.tag(&tag, text, !writer.rows.is_empty());
+                }
+            }
             Event::SoftBreak => text.push(' '),
             Event::HardBreak => text.push('\n'),
             Event::Rule => writer.flow.end_paragraph(),
-            Event::TaskListMarker(done) => text.push_str(if done { "[x] " } else { "[ ] " }),
+            Event::TaskListMarker(done) => text.push_str(if done { "☒ " } else { "☐ " }),
         }
     }
     writer.flow.block();
     Ok(())
+}
+
+fn is_block_edge(event: &Event<'_>) -> bool {
+    let tag = match event {
+        Event::Start(tag) => tag.to_end(),
+        Event::End(tag) => *tag,
+        _ => return false,
+    };
+    !matches!(tag, TagEnd::Emphasis | TagEnd::Strong | TagEnd::Link | TagEnd::Image)
 }
 
 struct Writer<'a> {

@@ -29,7 +29,7 @@ fn struck_text_and_formulas_keep_their_marks() {
 #[test]
 fn lists_keep_their_numbers_around_code() {
     let content = read("3. Drain\n   * [x] slowly\n4. Run\n   ```sh\n   a\n\n   b\n   ```\n   and wait.\n5. Fill");
-    assert_eq!(content.text, "3. Drain\n  - [x] slowly\n4. Run\n\n```sh\na\n \nb\n```\n\nand wait.\n\n5. Fill");
+    assert_eq!(content.text, "3. Drain\n  - ☒ slowly\n4. Run\n\n```sh\na\n \nb\n```\n\nand wait.\n\n5. Fill");
 }
 
 #[test]
@@ -145,4 +145,12 @@ proptest! {
         let words = |text: &str| text.replace(|c: char| c.is_ascii(), "");
         prop_assert_eq!(words(&read(&markdown).text), words(&markdown));
     }
+}
+
+#[test]
+fn inline_tags_strike_hide_and_tick_as_they_do_in_a_page() {
+    let text =
+        "A <span style='text-decoration:line-through'>9</span> <s>7</s> 8<span hidden> no</span> <input type=checkbox>";
+    assert_eq!(read(text).text, "A ~~9 7~~ 8 ☐");
+    assert!(read("| A |\n| - |\n| <img alt=Yes> |").text.ends_with("| Yes |"));
 }

@@ -2,7 +2,7 @@ use super::*;
 
 /// In `layout`, `@` is a sentence and `%` a long run of paragraphs. Each `Keep` must be read, and no `Drop`.
 #[track_caller]
-fn assert_selects(layout: &str) {
+pub(super) fn assert_selects(layout: &str) {
     let text = on_a_site(&layout.replace('%', &"<p>@</p>".repeat(14)).replace('@', PROSE)).text;
     assert_eq!(text.matches("Keep").count(), layout.matches("Keep").count(), "{text}");
     assert!(!["Drop", "cookies", "Spare parts"].iter().any(|clutter| text.contains(clutter)), "{text}");

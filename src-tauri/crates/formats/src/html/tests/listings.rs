@@ -1,0 +1,57 @@
+use super::{layouts::assert_selects, *};
+
+fn cards(word: &str, count: usize) -> String {
+    let card = "<div class=tile><a href=/pump><img src=a.png>WORD the two-stage garden pump</a><span>$90</span></div>";
+    format!("<div>{}</div>", card.replace("WORD", word).repeat(count))
+}
+
+#[test]
+fn cards_are_the_content_of_a_listing_and_clutter_under_an_article() {
+    assert_selects(&format!("<main><h1>Keep</h1><p>@@@@@</p>{}</main>", cards("Keep", 40)));
+    assert_selects(&format!("<div><h1>Keep</h1><p>@</div>{}", cards("Keep", 40)));
+    assert_selects(&format!("<main><h1>Keep</h1><div>%</div>{}</main>", cards("Drop", 12)));
+}
+
+#[test]
+fn a_listing_loses_its_filters_and_buttons() {
+    let filters = "<div class=filters><label><input type=checkbox>Drop</label></div><a class=btn href=/all>Drop</a>";
+    assert_selects(&format!("<main><h1>Keep</h1>{filters}<div class=pagination>{}</div></main>", cards("Keep", 20)));
+}
+
+#[test]
+fn small_print_does_not_displace_the_main_region() {
+    assert_selects(&format!("<main>{}</main><footer><h1>Drop</h1>%%%</footer>", cards("Keep", 20)));
+}
+
+#[test]
+fn a_long_text_beside_the_main_region_is_kept_with_it() {
+    assert_selects(&format!("<main>{}</main><div>%Keep</div>", cards("Keep", 20)));
+}
+
+#[test]
+fn a_tiny_selection_gives_way_to_the_whole_main_region() {
+    assert_selects(&format!("<main><h1>Keep</h1><div class=nav-grid>{}</div></main>", cards("Keep", 40)));
+}
+
+#[test]
+fn a_page_that_gives_next_to_nothing_says_so() {
+    let links = "<a href=/shop>Spare parts and service plans</a> ".repeat(50);
+    let content = read(&format!("<nav>{links}</nav><main><h1>Pumps</h1></main>"));
+    assert!(content.text == "# Pumps" && content.has(Code::PartialExtraction));
+}
+
+#[test]
+fn copies_quoted_posts_and_signatures_are_left_out() {
+    let post = format!("<p>Once: {PROSE} {PROSE}</p>");
+    let text = on_a_site(&format!(
+        "<main itemtype=QAPage>{post}<div>{post}</div><div class=signature>Ann's pumps</div>\
+         <blockquote>Ann said:{post}</blockquote><blockquote>New: {PROSE}</blockquote></main>"
+    ))
+    .text;
+    assert_eq!(text, format!("Once: {PROSE} {PROSE}\n\nNew: {PROSE}"));
+}
+
+#[test]
+fn an_author_may_repeat_a_paragraph_or_an_item() {
+    assert_selects("<main><p>Keep @@<p>Keep @@<ul><li>Keep: @@</ul><ul><li>Keep: @@</ul></main>");
+}

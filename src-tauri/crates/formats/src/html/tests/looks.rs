@@ -1,0 +1,60 @@
+use super::*;
+
+#[test]
+fn struck_text_is_marked_however_it_is_struck() {
+    let content = read(
+        "<style>.old{text-decoration:line-through}</style><p><span style='text-decoration:line-through'>9</span> 8 \
+         <b class=old>7</b></p><del><p>Six<p>Five</del>",
+    );
+    assert_eq!(content.text, "~~9~~ 8 ~~7~~\n\n~~Six~~\n\n~~Five~~");
+}
+
+#[test]
+fn raised_and_lowered_figures_do_not_join_what_is_before_them() {
+    let content =
+        read("2<sup>n</sup> 4<sup>th</sup> m<sup>2</sup> 9.<span style=vertical-align:super>1</span> 11<sub>2");
+    assert_eq!(content.text, "2^n 4th m^2 9.^1 11_2");
+}
+
+#[test]
+fn boxes_keep_their_state() {
+    let content =
+        read("<li><input type=checkbox checked>Gas<li><input type=radio>Oil<div role=checkbox aria-checked=true>Air");
+    assert_eq!(content.text, "☒ Gas\n\n☐ Oil\n\n☒ Air");
+}
+
+#[test]
+fn a_listing_keeps_its_lines_and_loses_their_numbers() {
+    let line = |number, code| format!("<span class=line><span class=line-number>{number}</span>{code}</span>");
+    assert_eq!(read(&format!("<pre>{}{}</pre>", line(1, "if a:"), line(2, "  b"))).text, "```\nif a:\n  b\n```");
+    assert_eq!(read("Item <span class=line-number>7</span>").text, "Item 7");
+}
+
+#[test]
+fn text_that_nobody_can_see_is_dropped() {
+    for style in
+        ["opacity:0", "visibility:hidden", "font-size:0", "color:#FFF", "left:-9999px", "height:0;overflow:hidden"]
+    {
+        assert_eq!(read(&format!("<p>Seen<p style='{style}'>Unseen <b>too")).text, "Seen", "{style}");
+    }
+    assert_eq!(read("<style>.a{display:none}</style><p>Seen<p class=a>Unseen").text, "Seen");
+}
+
+#[test]
+fn text_that_only_seems_hidden_is_kept() {
+    for page in [
+        "<div style=font-size:0><p style=font-size:14px>Seen",
+        "<body bgcolor=navy><p style=color:white>Seen",
+        "<script></script><div style=opacity:0><p>Seen",
+        "<style>.a{display:none} @media screen{.b .a{display:block}}</style><p class=a>Seen",
+        "<style>@media print{.a{display:none}}</style><p class=a>Seen",
+    ] {
+        assert_eq!(read(page).text, "Seen", "{page}");
+    }
+}
+
+#[test]
+fn content_that_is_hidden_until_scripts_have_run_is_read() {
+    let page = format!("<script></script>Shop<div style=display:none><h1>Pumps</h1>{}</div>", PROSE.repeat(9));
+    assert!(read(&page).text.contains(PROSE));
+}
