@@ -15,7 +15,7 @@ const MAX_ATTRIBUTION_BYTES: usize = 60;
 /// A manual repeats paragraphs on purpose, so that each entry reads alone.
 pub(super) fn drop_repeats(page: &Page<'_>, frame: usize, is_manual: bool, dropped: &mut [bool]) {
     let (mut paragraphs, mut runs) = (HashMap::new(), HashSet::new());
-    let mut index = frame + 1;
+    let (mut index, mut lead) = (frame + 1, "");
     while index < page.0[frame].end {
         let entry = &page.0[index];
         let is_paragraph = entry.own.prose >= MIN_COPY_BYTES
@@ -24,14 +24,17 @@ pub(super) fn drop_repeats(page: &Page<'_>, frame: usize, is_manual: bool, dropp
             dropped[index] |= !is_manual && only_repeats(&page.0[index..entry.end], &runs);
         } else if is_paragraph && !is_manual && !dropped[index] && !is_data(page, index) {
             let words: String = text_of(entry.node).split_whitespace().collect();
-            // A copy has a wrapper of its own. In one run of paragraphs, the author meant it.
-            dropped[index] = *paragraphs.entry(words).or_insert(entry.parent) != entry.parent;
+            let follows_itself = words.ends_with(&lead.split_whitespace().collect::<String>());
+            let (parent, first_lead) = *paragraphs.entry(words).or_insert((entry.parent, lead));
+            // A copy has a wrapper of its own and nothing new before it. One answer under two questions is meant twice.
+            dropped[index] = parent != entry.parent && (lead == first_lead || follows_itself);
         }
         // A quotation stays whole or goes whole, so that no reply reads as the words of whoever is quoted.
         if dropped[index] || is_quotation(entry) {
             index = entry.end;
         } else {
             runs.extend(own_runs(entry));
+            lead = own_runs(entry).filter(|run| !run.is_empty()).last().unwrap_or(lead);
             index += 1;
         }
     }

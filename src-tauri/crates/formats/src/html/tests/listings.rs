@@ -55,3 +55,10 @@ fn copies_quoted_posts_and_signatures_are_left_out() {
 fn an_author_may_repeat_a_paragraph_or_an_item() {
     assert_selects("<main><p>Keep @@<p>Keep @@<ul><li>Keep: @@</ul><ul><li>Keep: @@</ul></main>");
 }
+
+#[test]
+fn one_answer_stands_under_each_of_its_questions() {
+    let entry = |question: &str| format!("<div><h2>{question}</h2><p>{PROSE} {PROSE}</p></div>");
+    let text = on_a_site(&format!("<main>{}{}</main>", entry("Basic plan"), entry("Full plan"))).text;
+    assert_eq!(text.matches(PROSE).count(), 4, "{text}");
+}
