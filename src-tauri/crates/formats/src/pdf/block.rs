@@ -29,6 +29,9 @@ pub(super) struct Block {
     pub lists: u8,
     /// A box for each row of a table.
     pub row_boxes: Vec<Bounds>,
+    /// These two are those of the [`Table`], for a block that is one.
+    pub columns: Vec<Bounds>,
+    pub has_bold_head: bool,
 }
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -36,6 +39,9 @@ pub(super) struct Table {
     pub rows: Vec<Vec<String>>,
     /// The extent of each row's words.
     pub extents: Vec<Bounds>,
+    /// Where the text of each column stands, in points.
+    pub columns: Vec<Bounds>,
+    pub has_bold_head: bool,
 }
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -51,9 +57,9 @@ pub(super) enum Kind {
 }
 
 impl Block {
-    pub(super) fn table(Table { rows, extents }: Table, bounds: Bounds) -> Self {
+    pub(super) fn table(Table { rows, extents, columns, has_bold_head }: Table, bounds: Bounds) -> Self {
         let row_boxes = extents.iter().map(|row| Bounds { left: bounds.left, right: bounds.right, ..*row }).collect();
-        Self { kind: Kind::Table(rows), boxes: vec![bounds], row_boxes, ..Self::default() }
+        Self { kind: Kind::Table(rows), boxes: vec![bounds], row_boxes, columns, has_bold_head, ..Self::default() }
     }
 
     pub(super) fn is_prose(&self) -> bool {

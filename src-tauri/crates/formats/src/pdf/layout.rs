@@ -1,25 +1,35 @@
 //! Turns a page's glyphs into blocks in reading order. The stages are pure, and measure in ems:
 //!
-//! `frames` (turn text upright) → `words` → `cells`, `grid` (tagged and ruled tables) → `margins`, `furniture` (running
-//! heads) → `tagged`, or `regions` (columns and unruled tables) → `lines` → `breaks`, `paragraphs`
+//! `frames` (turn text upright) → `words` → `cells`, `grid`, `bands` (tagged and ruled tables) → `margins`, `furniture`
+//! (running heads) → `tagged`, or `regions` (columns and unruled tables) → `lines` → `breaks`, `paragraphs` →
+//! `continued` (tables over page ends)
 
+mod bands;
 mod bidi;
 mod breaks;
 mod cells;
+mod charts;
 mod columns;
+mod contents;
+mod continued;
 mod corridors;
 mod figures;
 mod frames;
 mod furniture;
 mod grid;
+mod gutters;
+mod heads;
 mod insets;
 mod leaders;
 mod lines;
 mod margins;
 mod markers;
 mod paragraphs;
+mod pieces;
+mod records;
 mod regions;
 mod rows;
+mod ruled;
 mod rules;
 mod strokes;
 mod table;
@@ -55,7 +65,9 @@ impl Layout {
     pub(super) fn push(&mut self, mut frames: Vec<Frame>) {
         frames.iter_mut().for_each(tagged::validate);
         cells::extract(&mut frames);
-        grid::extract(&mut frames);
+        let rules = frames.first_mut().map(|frame| std::mem::take(&mut frame.rules)).unwrap_or_default();
+        grid::extract(&mut frames, &rules);
+        frames.iter_mut().take(1).for_each(|frame| bands::extract(frame, &rules));
         frames.iter_mut().take(1).for_each(margins::drop_line_numbers);
         self.edges.push(Edges::of(&frames));
         self.waiting.push_back(frames);
@@ -69,6 +81,7 @@ impl Layout {
             self.advance();
         }
         margins::drop_side_heads(&mut self.done);
+        continued::repeat_headers(&mut self.done);
         self.done
     }
 

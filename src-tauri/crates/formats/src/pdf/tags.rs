@@ -39,4 +39,6 @@ pub(super) struct Cell {
     pub table: u32,
     pub row: u32,
     pub column: u16,
+    /// How many rows the cell is merged over.
+    pub rows: u16,
 }

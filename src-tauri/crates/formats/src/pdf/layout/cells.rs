@@ -6,11 +6,10 @@ use super::{
     frames::Frame,
     lines,
     rows::{extent, rows},
-    tagged,
+    table, tagged,
     words::Word,
 };
 use crate::pdf::{
-    block::Table,
     geometry::{Bounds, median},
     hyphens, script,
     tags::{Cell, Mark},
@@ -56,17 +55,29 @@ fn as_word(table: u32, cells: &Cells<'_>) -> Option<Word> {
     {
         return None;
     }
-    let texts = records.iter().map(|record| {
-        let mut texts = vec![String::new(); columns.len()];
-        for (cell, words) in *record {
-            let text = &mut texts[columns.partition_point(|&column| column < cell.column)];
-            tagged::by_column(words).for_each(|words| hyphens::join(text, &lines::text(words)));
+    let mut grid: table::Cells<'_> = Vec::new();
+    // The first row that each column's last cell does not reach into.
+    let mut merged_until = vec![0; columns.len()];
+    for (index, record) in records.iter().enumerate() {
+        grid.push(vec![Vec::new(); columns.len()]);
+        for column in (0..columns.len()).filter(|&column| merged_until[column] > record[0].0.row) {
+            table::repeat_label(&mut grid, index, column);
         }
-        texts
-    });
+        for (cell, words) in *record {
+            let column = columns.partition_point(|&column| column < cell.column);
+            grid[index][column].clone_from(words);
+            merged_until[column] = cell.row.saturating_add(cell.rows.into());
+        }
+    }
     let bounds = Bounds::around(cells.iter().map(|(_, words)| extent(words)));
     let size = median(cells.iter().map(|(_, words)| words[0].size))?;
     let first = cells[0].1[0];
-    let extents = records.iter().map(|record| Bounds::around(record.iter().map(|(_, words)| extent(words)))).collect();
-    Some(Word::of_table(Table { rows: texts.collect(), extents }, bounds, size, first.order, Mark::Element(table)))
+    let read = table::read_with(&grid, &(0..columns.len()).collect::<Vec<_>>(), text);
+    Some(Word::of_table(read, bounds, size, first.order, Mark::Element(table)))
+}
+
+fn text(words: &[&Word]) -> String {
+    let mut text = String::new();
+    tagged::by_column(words).for_each(|words| hyphens::join(&mut text, &lines::text(words)));
+    text
 }

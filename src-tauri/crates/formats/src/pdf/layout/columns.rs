@@ -23,6 +23,13 @@ const LIKE_WIDTH: f32 = 1.35;
 const LINES_PER_CROSSING: usize = 4;
 /// In a column of running text, at least this share of the lines start in lower case.
 const RUNNING_SHARE: f32 = 0.4;
+/// Columns keep step when this share of their lines are level, and there are at least so many.
+const IN_STEP: f32 = 0.85;
+const MIN_ROWS_IN_STEP: usize = 3;
+/// So many columns of wrapped or missing cells may lie between two that keep step.
+const MAX_COLUMNS_BETWEEN: usize = 2;
+/// Baselines this many ems apart are those of rows, which are padded, and not of lines.
+const ROW_PITCH: f32 = 1.45;
 
 pub(super) struct Column<'r, 'w> {
     /// The row's index and its words, for each row that has any here.
@@ -44,7 +51,7 @@ impl<'r, 'w> Column<'r, 'w> {
         share(&self.cells, |(_, words)| test(words))
     }
 
-    fn is_prose(&self) -> bool {
+    pub(super) fn is_prose(&self) -> bool {
         let is_full = |words: &[&Word]| {
             let width = extent(words).width();
             width > FULL_LINE * self.bounds.width() && width > MIN_PROSE_WIDTH * words[0].size
@@ -55,6 +62,29 @@ impl<'r, 'w> Column<'r, 'w> {
     /// Whether the lines start in the middle of sentences, as a table's cells do not.
     fn runs_on(&self) -> bool {
         self.share(|words| words[0].text.starts_with(|c: char| c.is_alphabetic() && !c.is_uppercase())) >= RUNNING_SHARE
+    }
+
+    pub(super) fn is_running_text(&self) -> bool {
+        self.is_prose() && self.runs_on()
+    }
+
+    /// Whether the lines stand further apart than those of a text or a list.
+    fn is_spaced_out(&self) -> bool {
+        let pitch = |pair: &[(usize, &[&Word])]| (pair[1].1[0].baseline - pair[0].1[0].baseline) / pair[0].1[0].size;
+        share(self.cells.windows(2), |pair| pitch(pair) > ROW_PITCH) >= MAJORITY
+    }
+
+    /// Whether two columns have a line each in nearly all the same rows, as labels and their values do.
+    fn keeps_step(&self, other: &Self) -> bool {
+        let shared = self.shared_rows(other);
+        shared >= MIN_ROWS_IN_STEP
+            && shared as f32 > IN_STEP * self.cells.len().max(other.cells.len()) as f32
+            && [self, other].iter().all(|column| !column.is_running_text() && !column.is_list())
+            && (self.is_numeric() != other.is_numeric() || self.is_spaced_out())
+    }
+
+    fn is_list(&self) -> bool {
+        self.share(|words| words.len() > 1 && markers::is_marker(&words[0].text)) >= MAJORITY
     }
 
     pub(super) fn is_numeric(&self) -> bool {
@@ -93,7 +123,11 @@ pub(super) fn between<'r, 'w>(rows: &'r [Row<'w>], gutters: &[f32]) -> Vec<Colum
 
 /// Returns the places where no row has text, except those that only separate a list's markers from its items.
 pub(super) fn gutters(rows: &[Row<'_>], right_to_left: bool) -> Vec<f32> {
-    let mut phrases: Vec<Bounds> = rows.iter().flat_map(Row::phrases).map(extent).collect();
+    gutters_among(rows.iter().flat_map(Row::phrases).map(extent).collect(), rows, right_to_left)
+}
+
+/// Does the same for rows that were cut into phrases in another way.
+pub(super) fn gutters_among(mut phrases: Vec<Bounds>, rows: &[Row<'_>], right_to_left: bool) -> Vec<f32> {
     phrases.sort_by(|a, b| a.left.total_cmp(&b.left));
     let mut edge = phrases.first().map_or(0.0, |first| first.right);
     let mut gutters = Vec::new();
@@ -142,7 +176,16 @@ pub(super) fn divide(rows: &[Row<'_>], gutters: &[f32]) -> Option<f32> {
             && (has_table
                 || if painted_apart { !pair.is_clearly_table() } else { pair.is_clearly_text(in_rows, line_by_line) })
     };
-    gutters.iter().zip(columns.windows(2)).find(|(x, pair)| divides(**x, &pair[0], &pair[1])).map(|(&x, _)| x)
+    let is_bridged = |gutter: usize| {
+        let mut before = gutter.saturating_sub(MAX_COLUMNS_BETWEEN)..=gutter;
+        let reach = |left: usize| &columns[gutter + 1..columns.len().min(left + MAX_COLUMNS_BETWEEN + 2)];
+        // Labels stand before figures; figures before labels may end one table and start the next.
+        let is_label = |left: usize| !columns[left].is_numeric() || left == 0;
+        !has_table
+            && before.any(|left| is_label(left) && reach(left).iter().any(|right| columns[left].keeps_step(right)))
+    };
+    let found = (0..gutters.len()).find(|&at| divides(gutters[at], &columns[at], &columns[at + 1]) && !is_bridged(at));
+    found.map(|at| gutters[at])
 }
 
 struct Pair<'c, 'r, 'w> {
@@ -185,6 +228,6 @@ impl<'c, 'r, 'w> Pair<'c, 'r, 'w> {
 
     /// Labels that wrap are not level with their figures.
     fn labels_figures(&self) -> bool {
-        self.among_others && self.right.is_numeric() && !(self.left.is_prose() && self.left.runs_on())
+        self.among_others && self.right.is_numeric() && !self.left.is_running_text()
     }
 }

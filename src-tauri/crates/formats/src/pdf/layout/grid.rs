@@ -1,10 +1,10 @@
 //! Extracts tables whose cells are drawn. Each takes its words out of the frame and stands there as one word.
 
 use super::{
-    columns,
     frames::Frame,
-    lines,
+    heads, lines, records,
     rows::{Row, extent, rows},
+    ruled::{self, MIN_RULED_ROWS, RuledRow},
     rules::{Grid, grids},
     table::{self, filled},
     words::Word,
@@ -18,34 +18,38 @@ use crate::pdf::{
 /// A chart's grid is emptier than this; one that holds no words must be fuller.
 const MIN_FILLED: f32 = 0.25;
 const MIN_FILLED_WITH_SIGNS: f32 = 0.7;
-/// A table with no more ruled rows than this may rule off only its head and its foot.
-const MIN_RULED_ROWS: usize = 3;
-/// With so few rows, a cell of more words than this is a frame around a page's text.
+/// With few ruled rows, a cell of more words than this is a frame around a page's text.
 const MAX_CELL_WORDS: usize = 250;
 /// A gap this wide, in ems, inside a cell is a column that has no rule.
 const INNER_GUTTER: f32 = 1.5;
+/// A first or last row that is one cell of more words than this is a title or a note inside the table's border.
+const MAX_SPANNING_WORDS: usize = 8;
+/// Heads may stand this many ems over the first rule.
+const HEADS_ABOVE: f32 = 1.5;
 
-pub(super) fn extract(frames: &mut [Frame]) {
+pub(super) fn extract(frames: &mut [Frame], rules: &[Bounds]) {
     let Some((frame, others)) = frames.split_first_mut() else { return };
-    let mut grids = grids(&std::mem::take(&mut frame.rules));
+    let mut grids = grids(rules);
     grids.sort_by(|a, b| a.bounds().area().total_cmp(&b.bounds().area()));
     for grid in grids {
         let bounds = grid.bounds();
         let turned: Vec<Word> = others.iter().flat_map(|other| turned_words(frame, other, bounds)).collect();
-        let inside: Vec<&Word> = frame.words.iter().filter(|word| bounds.contains(word.bounds.centre())).collect();
-        let Some(table) = read(&grid, &inside, &turned).filter(|_| !cuts_phrases(&frame.words, &grid)) else {
-            continue;
-        };
-        let size = median(inside.iter().map(|word| word.size)).unwrap_or(1.0);
-        let order = inside[inside.len() / 2].order;
-        let mark = inside.iter().map(|word| word.mark).min().unwrap_or_default();
-        frame.words.retain(|word| !bounds.contains(word.bounds.centre()));
+        let Some((table, bounds)) = read(&grid, &frame.words, &turned) else { continue };
         for other in others.iter_mut() {
             let area = other.adopt(frame, bounds);
             other.words.retain(|word| !area.contains(word.bounds.centre()));
         }
-        frame.words.push(Word::of_table(table, bounds, size, order, mark));
+        stand_in(frame, table, bounds);
     }
+}
+
+/// Puts a table in the place of its words.
+pub(super) fn stand_in(frame: &mut Frame, table: Table, bounds: Bounds) {
+    let inside: Vec<Word> = frame.words.extract_if(.., |word| bounds.contains(word.bounds.centre())).collect();
+    let size = median(inside.iter().map(|word| word.size)).unwrap_or(1.0);
+    let order = inside.get(inside.len() / 2).map_or(0, |word| word.order);
+    let mark = inside.iter().map(|word| word.mark).min().unwrap_or_default();
+    frame.words.push(Word::of_table(table, bounds, size, order, mark));
 }
 
 /// Returns the phrases of another frame that lie in a table, as headings of narrow columns do.
@@ -67,42 +71,55 @@ fn turned_words(frame: &Frame, other: &Frame, table: Bounds) -> Vec<Word> {
     phrases.map(as_word).collect()
 }
 
-fn read(grid: &Grid, words: &[&Word], turned: &[Word]) -> Option<Table> {
+/// Returns the table, and the area whose words it holds.
+fn read(grid: &Grid, all: &[Word], turned: &[Word]) -> Option<(Table, Bounds)> {
+    let mut bounds = grid.bounds();
+    let words: Vec<&Word> = all.iter().filter(|word| bounds.contains(word.bounds.centre())).collect();
     if words.is_empty() || words.iter().any(|word| word.table.is_some()) {
         return None;
     }
-    let inner = &grid.xs[1..grid.xs.len() - 1];
-    let mut cells = vec![vec![Vec::new(); grid.xs.len() - 1]; grid.ys.len() - 1];
-    for word in words.iter().copied().chain(turned) {
-        let (row, column) = grid.cell(word.bounds.centre());
-        cells[row][column].push(word);
-    }
-    cells.retain(|row| row.iter().any(|cell| !cell.is_empty()));
-    cells.iter_mut().for_each(|row| spread(row, inner));
-    let few_rules = cells.len() <= MIN_RULED_ROWS;
-    let frames_text = few_rules && cells.iter().flatten().any(|cell| cell.len() > MAX_CELL_WORDS);
-    if frames_text || !is_table(&cells) || has_unruled_columns(&cells) {
+    let mut ruled = ruled::sort(grid, words.iter().copied().chain(turned));
+    let cells: Vec<_> = ruled.iter().map(|row| row.cells.clone()).collect();
+    let frames_text = cells.len() <= MIN_RULED_ROWS && cells.iter().flatten().any(|cell| cell.len() > MAX_CELL_WORDS);
+    if frames_text || !is_table(&cells) || has_unruled_columns(&cells) || cuts_phrases(all, grid) {
         return None;
     }
-    let cells: Vec<_> = cells.into_iter().flat_map(|row| unruled_rows(row, inner, few_rules)).collect();
-    Some(table::read(&cells, script::reads_right_to_left(words.iter().map(|word| word.text.as_str()))))
+    if ruled.len() > MIN_RULED_ROWS && is_aside(grid, &ruled[0]) {
+        bounds.top = grid.ys[ruled.remove(0).index + 1];
+    }
+    if ruled.len() > MIN_RULED_ROWS
+        && let Some(note) = ruled.pop_if(|row| is_aside(grid, row))
+    {
+        bounds.bottom = grid.ys[note.index];
+    }
+    let mut cells = ruled::table_rows(grid, ruled);
+    if let Some(line) = line_above(all, bounds).filter(|line| heads::stand_over(line, &grid.xs, &cells[0])) {
+        bounds.top = bounds.top.min(line.bounds.top);
+        cells.insert(0, records::in_columns(&[line], &grid.xs[1..grid.xs.len() - 1]));
+    }
+    let right_to_left = script::reads_right_to_left(words.iter().map(|word| word.text.as_str()));
+    Some((table::read(&cells, right_to_left), bounds))
 }
 
-/// Heads with no rules between them seem to share a cell; each goes to the column that it stands over.
-fn spread(row: &mut [Vec<&Word>], gutters: &[f32]) {
-    let column = |words: &[&Word]| gutters.partition_point(|&x| x < extent(words).centre().0);
-    for own in 0..row.len().saturating_sub(1) {
-        if row[own].len() < 2 || !row[own + 1].is_empty() {
-            continue;
-        }
-        let lines = rows(row[own].iter().copied());
-        let is_apart =
-            |line: &Row<'_>| line.phrases().count() > 1 && line.phrases().map(column).is_sorted_by(|a, b| a < b);
-        if lines.iter().any(is_apart) && lines.len() <= 2 {
-            row[own].clear();
-            lines.iter().flat_map(Row::phrases).for_each(|phrase| row[column(phrase)].extend(phrase));
-        }
-    }
+/// Whether a row is a long text across the whole table.
+fn is_aside(grid: &Grid, row: &RuledRow<'_>) -> bool {
+    let is_within = |word: &&Word| (grid.ys[row.index]..grid.ys[row.index + 1]).contains(&word.bounds.centre().1);
+    let last_column = grid.xs[grid.xs.len() - 2].midpoint(grid.xs[grid.xs.len() - 1]);
+    row.cells[0].len() > MAX_SPANNING_WORDS
+        && filled(&row.cells) == 1
+        && row.cells[0].iter().all(is_within)
+        && grid.cell((last_column, grid.middle(row.index))) == (row.index, 0)
+}
+
+/// Returns the line just over a table, if it stands alone there.
+fn line_above(words: &[Word], table: Bounds) -> Option<Row<'_>> {
+    let is_near = |word: &&Word| {
+        word.bounds.intersection(table).width() > 0.0
+            && word.bounds.centre().1 < table.top
+            && word.bounds.bottom > table.top - HEADS_ABOVE * word.size
+    };
+    let mut lines = rows(words.iter().filter(is_near));
+    lines.pop().filter(|_| lines.is_empty())
 }
 
 fn is_table(cells: &[Vec<Vec<&Word>>]) -> bool {
@@ -136,27 +153,4 @@ fn has_unruled_columns(cells: &[Vec<Vec<&Word>>]) -> bool {
     };
     let lines = cells.iter().flatten().flat_map(|cell| rows(cell.iter().copied()));
     share(lines, |line| is_split(&line)) > 0.3
-}
-
-/// Splits a ruled row that holds many rows with no rules between them.
-fn unruled_rows<'w>(cells: Vec<Vec<&'w Word>>, gutters: &[f32], few_rules: bool) -> Vec<Vec<Vec<&'w Word>>> {
-    let lines = |cell: &Vec<&Word>| rows(cell.iter().copied()).len();
-    let Some(first) = cells.iter().find(|cell| !cell.is_empty()).filter(|first| lines(first) > 1) else {
-        return vec![cells];
-    };
-    let is_figures = |cell: &&Vec<&Word>| cell.iter().all(|word| script::is_numeric(&word.text));
-    let stacked: usize = cells.iter().filter(is_figures).map(lines).filter(|&lines| lines > 1).sum();
-    let is_tall = few_rules && lines(first) > MIN_RULED_ROWS && filled(&cells) > 1;
-    let all = || rows(cells.iter().flatten().copied());
-    let has_boxes =
-        |cell: &&Vec<&Word>| rows(cell.iter().copied().filter(|word| matches!(&*word.text, "☐" | "☒"))).len() > 1;
-    if stacked >= 3
-        || cells.iter().filter(has_boxes).count() > 1
-        || first.iter().filter(|word| word.has_leader).count() > 1
-        || is_tall && columns::clean_cuts(&all()).contains(&true)
-    {
-        table::cells(&all(), gutters)
-    } else {
-        vec![cells]
-    }
 }

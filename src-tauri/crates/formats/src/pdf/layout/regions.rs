@@ -6,6 +6,7 @@ use std::ops::Range;
 use super::{
     columns,
     corridors::{Corridor, Sides, corridors},
+    heads,
     lines::{self, Line},
     rows::{Row, extent, rows},
     table,
@@ -25,6 +26,10 @@ const BREAK_OVER_USUAL: f32 = 2.2;
 const TALL_COLUMNS: usize = 8;
 /// How far a corridor may have run into the next paragraph.
 const LOOSE_ROWS: usize = 4;
+/// A table under bold heads ends at a gap of this many ems.
+const END_OF_TABLE: f32 = 3.0;
+/// A word of this many dashes is a typed rule.
+const TYPED_RULE: usize = 20;
 
 #[derive(Debug)]
 pub(super) enum Region {
@@ -45,8 +50,22 @@ enum Cut {
 
 pub(super) fn read<'w>(words: impl IntoIterator<Item = &'w Word>) -> Vec<Region> {
     let mut regions = Vec::new();
-    split(rows(words), MAX_CUT_DEPTH, &mut regions);
+    split(without_typed_rules(rows(words)), MAX_CUT_DEPTH, &mut regions);
     regions
+}
+
+/// Drops the lines of dashes under a table's heads, which would block its corridors.
+fn without_typed_rules(mut rows: Vec<Row<'_>>) -> Vec<Row<'_>> {
+    let is_dashes = |word: &&Word| word.text.chars().all(|c| matches!(c, '-' | '=' | '─'));
+    let is_rule = |row: &Row<'_>| {
+        row.words.iter().all(is_dashes) && row.words.iter().map(|word| word.text.len()).sum::<usize>() >= TYPED_RULE
+    };
+    let has_cells = |row: &Row<'_>| row.phrases().count() > 2;
+    let in_table =
+        |at: usize| at > 0 && is_rule(&rows[at]) && has_cells(&rows[at - 1]) && rows.get(at + 1).is_some_and(has_cells);
+    let mut dropped = (0..rows.len()).map(in_table).collect::<Vec<_>>().into_iter();
+    rows.retain(|_| dropped.next() != Some(true));
+    rows
 }
 
 fn split(mut above: Vec<Row<'_>>, depth: usize, regions: &mut Vec<Region>) {
@@ -58,6 +77,11 @@ fn split(mut above: Vec<Row<'_>>, depth: usize, regions: &mut Vec<Region>) {
         }
         tried.push(range.clone());
         let found = cut(&above, range.clone())?;
+        if matches!(found.1, Cut::Columns(_))
+            && let Some(table) = under_heads(&above, &found.0, &corridor)
+        {
+            return Some(table);
+        }
         let grown = matches!(found.1, Cut::Table(_))
             .then(|| grown(&above, &found.0, &corridor))
             .filter(|wider| *wider != found.0);
@@ -91,6 +115,16 @@ fn cut(all: &[Row<'_>], range: Range<usize>) -> Option<(Range<usize>, Cut)> {
     }
     let (part, table) = table::unruled(rows)?;
     Some((range.start + part.start..range.start + part.end, Cut::Table(table)))
+}
+
+/// Reads what was painted like columns as a table, if the corridor runs up to a table's heads.
+fn under_heads(rows: &[Row<'_>], columns: &Range<usize>, corridor: &Corridor) -> Option<(Range<usize>, Cut)> {
+    let is_joined = |at: &usize| spacing(&rows[at - 1], &rows[*at]) < END_OF_TABLE;
+    let top = columns.start - (corridor.rows.start + 1..=columns.start).rev().take_while(is_joined).count();
+    let start = (top..=columns.start).find(|&at| rows[at].phrases().count() > 1)?;
+    let end = columns.end + (columns.end..corridor.rows.end).take_while(is_joined).count();
+    let (part, table) = heads::lead(&rows[start..end]).then(|| table::unruled(&rows[start..end]))??;
+    Some((start + part.start..start + part.end, Cut::Table(table)))
 }
 
 /// A table's heads may be painted apart from it, and a wide cell in its last rows may block the corridor.

@@ -55,6 +55,13 @@ pub(super) fn grids(rules: &[Bounds]) -> Vec<Grid> {
     grids
 }
 
+/// Returns the whole horizontal rules, from the top down.
+pub(super) fn horizontal(rules: &[Bounds]) -> Vec<Bounds> {
+    let pieces = rules.iter().filter(|rule| rule.width() > rule.height());
+    let joined = join(pieces.map(|rule| Rule { at: rule.centre().1, from: rule.left, to: rule.right }));
+    joined.iter().map(|rule| Bounds::new(rule.from, rule.at, rule.to, rule.at)).collect()
+}
+
 /// Makes one rule of the pieces that lie end to end.
 fn join(pieces: impl Iterator<Item = Rule>) -> Vec<Rule> {
     let mut pieces: Vec<Rule> = pieces.collect();
@@ -101,6 +108,11 @@ impl Grid {
 
     pub(super) fn bounds(&self) -> Bounds {
         Bounds::new(self.xs[0], self.ys[0], self.xs[self.xs.len() - 1], self.ys[self.ys.len() - 1])
+    }
+
+    /// Returns the middle of a row.
+    pub(super) fn middle(&self, row: usize) -> f32 {
+        self.ys[row].midpoint(self.ys[row + 1])
     }
 
     /// Returns the row and column of the cell around a point; for a merged cell, those of its top left corner.

@@ -187,7 +187,7 @@ impl Table {
         }
         self.free_from.resize(self.free_from.len().max(self.column), 0);
         self.free_from[column..self.column].fill(self.row + u32::from(span(source, b"RowSpan")));
-        Some(Cell { table: self.element, row: self.row, column: column as u16 })
+        Some(Cell { table: self.element, row: self.row, column: column as u16, rows: span(source, b"RowSpan") })
     }
 
     fn end_row(&mut self) {

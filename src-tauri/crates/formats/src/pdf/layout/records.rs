@@ -1,0 +1,164 @@
+//! Groups the lines of a table into its rows, when rules do not part them all. A record is the lines of one row.
+
+use std::ops::Range;
+
+use super::{
+    columns, pieces,
+    rows::{Row, extent},
+    table::{Cells, filled},
+    words::Word,
+};
+use crate::pdf::{block::differ_in_weight, geometry::Bounds, script};
+
+/// A line this near the one above, in ems of white, may be the rest of its cells.
+const WRAPPED_LINE: f32 = 0.5;
+/// The lines of a sentence may have this much white between them.
+const LOOSE_LINE: f32 = 1.0;
+/// Lines that overlap by this many ems are one row, whose shorter cells are centred.
+const SHARED_HEIGHT: f32 = 0.25;
+/// A gap of this many ems is never inside one row.
+const BLANK_ROW: f32 = 2.0;
+/// With this many rules between its lines, a table rules its rows and not only its head and its total.
+const RULED_ROWS: usize = 3;
+/// A line of this many words is text that may wrap, and no name or value.
+const SENTENCE_WORDS: usize = 3;
+/// How many lines back a cell's last line may be, when its neighbours' lines are not level with it.
+const LOOK_BACK: usize = 3;
+
+/// Returns the table's rows. `walls` are the heights of the rules that run across it, from the top down.
+pub(super) fn cells<'w>(rows: &[Row<'w>], gutters: &[f32], walls: &[f32]) -> Cells<'w> {
+    let mut table: Cells<'w> = Vec::new();
+    let is_ruled = is_ruled(rows, walls);
+    for record in records(rows, walls) {
+        let cells = in_columns(&rows[record.clone()], gutters);
+        let row = &rows[record.start];
+        let upper = rows[..record.start].last().filter(|upper| !is_walled(upper, row, walls));
+        let continues = |above: &[Vec<&Word>], upper: &Row<'_>| {
+            let leans_up = rows.get(record.end).is_some_and(|next| {
+                white(&rows[record.end - 1], next) > white(upper, row) + SHARED_HEIGHT
+                    || is_ruled && is_walled(&rows[record.end - 1], next, walls)
+            });
+            let is_lone = may_finish(above, &cells);
+            is_near(upper, row) && wraps(above, &cells)
+                || is_lone && white(upper, row) < LOOSE_LINE && (leans_up || is_ruled && cells[0].is_empty())
+        };
+        match table.last_mut().zip(upper) {
+            Some((above, upper)) if continues(above, upper) => {
+                above.iter_mut().zip(cells).for_each(|(cell, rest)| cell.extend(rest))
+            }
+            _ => table.push(cells),
+        }
+    }
+    table
+}
+
+/// Makes one row of some lines.
+pub(super) fn in_columns<'w>(rows: &[Row<'w>], gutters: &[f32]) -> Vec<Vec<&'w Word>> {
+    let mut cells = vec![Vec::new(); gutters.len() + 1];
+    for (column, piece) in rows.iter().flat_map(|row| pieces::in_columns(row, gutters)) {
+        cells[column].extend(piece);
+    }
+    cells
+}
+
+/// Groups the lines that were painted together, cell by cell, or that a sentence runs through.
+pub(super) fn records(rows: &[Row<'_>], walls: &[f32]) -> Vec<Range<usize>> {
+    let cuts = columns::clean_cuts(rows);
+    // A table that is painted column by column has few cuts or none, and tells nothing this way.
+    let by_columns = !is_ruled(rows, walls) && is_painted_by_columns(rows, &cuts);
+    let mut records = Vec::new();
+    let mut start = 0;
+    for at in 1..rows.len() {
+        let (above, row) = (&rows[at - 1], &rows[at]);
+        let record = &rows[start.max(at.saturating_sub(LOOK_BACK))..at];
+        let is_cut = || cuts[at - 1] || by_columns && !is_bridged(record, &rows[at..]);
+        if is_walled(above, row, walls)
+            || white(above, row) > BLANK_ROW
+            || white(above, row) > -SHARED_HEIGHT && is_cut()
+            || stacked_figures(record, row) >= 2
+        {
+            records.push(start..at);
+            start = at;
+        }
+    }
+    records.extend((!rows.is_empty()).then_some(start..rows.len()));
+    records
+}
+
+/// Whether most lines lie in stretches too long for one row, through which the painting runs down.
+fn is_painted_by_columns(rows: &[Row<'_>], cuts: &[bool]) -> bool {
+    const TALLEST_ROW: usize = 8;
+    let stretches = cuts.split(|&clean| clean).map(|stretch| stretch.len() + 1);
+    let is_tall = |&lines: &usize| lines > TALLEST_ROW || lines > 2 && lines + 1 >= rows.len() && rows.len() > 4;
+    !cuts.contains(&true) || 2 * stretches.filter(is_tall).sum::<usize>() > rows.len()
+}
+
+/// Counts the figures that stand under figures. Figures do not wrap, so they are another row however they were painted.
+pub(super) fn stacked_figures(above: &[Row<'_>], row: &Row<'_>) -> usize {
+    fn figures(row: &Row<'_>) -> Vec<Bounds> {
+        row.phrases().filter(|words| pieces::is_figure(words)).map(extent).collect()
+    }
+    let upper: Vec<Bounds> = above.iter().flat_map(figures).collect();
+    let is_over = |a: &Bounds, b: &Bounds| a.intersection(*b).width() > 0.0 && a.centre().1 < b.top;
+    figures(row).iter().filter(|figure| upper.iter().any(|other| is_over(other, figure))).count()
+}
+
+/// Whether a sentence runs on from the lines above into those below, and no new label starts there.
+fn is_bridged(above: &[Row<'_>], below: &[Row<'_>]) -> bool {
+    let over = |piece: &[&Word]| {
+        let mut upper = above.iter().rev().flat_map(Row::phrases);
+        upper.find(|upper| extent(upper).intersection(extent(piece)).width() > 0.0).filter(|upper| {
+            piece[0].bounds.top - upper[0].bounds.bottom < LOOSE_LINE * piece[0].size
+                && upper.len() >= SENTENCE_WORDS
+                && !script::ends_sentence(&upper[upper.len() - 1].text)
+        })
+    };
+    let runs_on = |piece: &[&Word]| script::starts_lowercase(&piece[0].text) && over(piece).is_some();
+    let is_new = |piece: &[&Word]| over(piece).is_none() && below[0].phrases().count() > 1;
+    let mut level = below.iter().take(LOOK_BACK).take_while(|row| row.bounds.top < below[0].bounds.bottom);
+    !below[0].phrases().next().is_some_and(is_new) && level.any(|row| row.phrases().any(runs_on))
+}
+
+fn is_ruled(rows: &[Row<'_>], walls: &[f32]) -> bool {
+    rows.windows(2).filter(|pair| is_walled(&pair[0], &pair[1], walls)).count() >= RULED_ROWS
+}
+
+pub(super) fn is_walled(above: &Row<'_>, row: &Row<'_>, walls: &[f32]) -> bool {
+    let passed = |row: &Row<'_>| walls.partition_point(|&y| y < row.baseline - row.size / 4.0);
+    passed(above) < passed(row)
+}
+
+/// Returns the white between two lines, in ems.
+pub(super) fn white(above: &Row<'_>, row: &Row<'_>) -> f32 {
+    (row.bounds.top - above.bounds.bottom) / row.size
+}
+
+pub(super) fn is_near(above: &Row<'_>, row: &Row<'_>) -> bool {
+    white(above, row) < WRAPPED_LINE
+}
+
+/// Whether a line has just one cell, set like the one above it. The title of a group is bolder, or starts further out.
+fn may_finish(above: &[Vec<&Word>], line: &[Vec<&Word>]) -> bool {
+    let is_alike = |(upper, cell): (&Vec<&Word>, &Vec<&Word>)| {
+        upper.first().zip(cell.first()).is_some_and(|(first, next)| {
+            next.bounds.left > first.bounds.left - next.size / 4.0
+                && !differ_in_weight(first.weight, next.weight)
+                && !pieces::is_figure(cell)
+        })
+    };
+    filled(line) == 1 && above.iter().zip(line).any(is_alike)
+}
+
+/// Whether a line only finishes the cells above it.
+fn wraps(above: &[Vec<&Word>], line: &[Vec<&Word>]) -> bool {
+    let runs_on = |cell: &[&Word]| cell.first().is_some_and(|word| script::starts_lowercase(&word.text));
+    let is_label_alone = filled(above) == 1 && !above[0].is_empty();
+    let continues = |(upper, cell): (&Vec<&Word>, &Vec<&Word>)| {
+        cell.is_empty()
+            || !upper.is_empty()
+                && (runs_on(cell)
+                    || line[0].is_empty() && upper.len() >= SENTENCE_WORDS && !script::is_numeric(&cell[0].text))
+    };
+    let is_partial = filled(line) < filled(above) || above[0].len() >= SENTENCE_WORDS && !runs_on(&above[0]);
+    is_label_alone && runs_on(&line[0]) || is_partial && above.iter().zip(line).all(continues)
+}
