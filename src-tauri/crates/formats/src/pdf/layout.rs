@@ -14,6 +14,7 @@ mod contents;
 mod continued;
 mod corridors;
 mod figures;
+mod floats;
 mod frames;
 mod furniture;
 mod grid;

@@ -37,6 +37,10 @@ const MIN_WALL: f32 = 0.4;
 /// A line outside the rules is one more row when it is this near, in ems, and agrees in size to this factor.
 const NEXT_ROW: f32 = 1.5;
 const SAME_SIZE: f32 = 1.15;
+/// A listing has this share of its words in a fixed-width font.
+const LISTING_SHARE: f32 = 0.9;
+/// A label is centred on its rows when it is within this many ems of their middle.
+const CENTRED: f32 = 0.35;
 
 pub(super) fn extract(frame: &mut Frame, rules: &[Bounds]) {
     let rules = rules::horizontal(rules);
@@ -108,7 +112,7 @@ fn is_band(lines: &[Row<'_>], area: Bounds) -> bool {
         line.has_table()
             || line.bounds.left < area.left - line.size
             || line.bounds.right > area.right + line.size
-            || line.phrases().count() <= 2 && heads::is_caption(line)
+            || line.phrases().count() <= 2 && heads::is_caption(&line.words)
             || line.phrases().count() == 1
                 && line.bounds.width() > FULL_LINE * area.width()
                 && line.bounds.left < area.left + MAX_WHITE * line.size
@@ -139,7 +143,7 @@ fn goes_on(lines: &[Row<'_>], run: &Range<usize>, gutters: &[f32], area: Bounds)
             && column(boxes[0].left) < column(boxes[boxes.len() - 1].left)
             && ratio(line.size, lines[run.start].size) < SAME_SIZE
             && line.bounds.width() < area.width() + SAME_END
-            && !heads::is_caption(line)
+            && !heads::is_caption(&line.words)
     };
     let is_next = |at: usize| at > 0 && at < lines.len() && white(&lines[at - 1], &lines[at]) < NEXT_ROW;
     // The title of a group may come first.
@@ -150,7 +154,12 @@ fn goes_on(lines: &[Row<'_>], run: &Range<usize>, gutters: &[f32], area: Bounds)
             && is_near(&lines[run.end], &lines[run.end + 1])
             && is_row(&lines[run.end + 1])
     };
-    is_next(run.start) && is_row(&lines[run.start - 1]) || is_next(run.end) && (is_row(&lines[run.end]) || is_group())
+    // Heads with one over nearly every column may stand further off.
+    let are_heads = |at: usize| {
+        white(&lines[at], &lines[at + 1]) < MAX_WHITE && lines[at].phrases().count() >= gutters.len().max(3)
+    };
+    (is_next(run.start) || run.start.checked_sub(1).is_some_and(are_heads)) && is_row(&lines[run.start - 1])
+        || is_next(run.end) && (is_row(&lines[run.end]) || is_group())
 }
 
 fn read<'w>(lines: &[Row<'w>], gutters: &[f32], rules: &[Bounds], area: Bounds) -> Option<Cells<'w>> {
@@ -160,8 +169,9 @@ fn read<'w>(lines: &[Row<'w>], gutters: &[f32], rules: &[Bounds], area: Bounds) 
     }
     let longer = |least: f32| rules.iter().filter(|rule| rule.width() > least).map(|rule| rule.top).collect::<Vec<_>>();
     let (full, walls) = (longer(area.width() - 2.0 * SAME_END), longer(MIN_WALL * area.width()));
-    // With no rule inside, the two may be those of a box around texts that stand side by side.
-    if full.is_empty() && columns::divide(lines, gutters).is_some() {
+    // With no rule inside, the two may be those of a box around a listing, or around texts that stand side by side.
+    let is_listing = share(lines.iter().flat_map(|line| &line.words), |word| word.pitch > 0.0) > LISTING_SHARE;
+    if full.is_empty() && (is_listing || columns::divide(lines, gutters).is_some()) {
         return None;
     }
     let first_band = (1..lines.len()).find(|&at| is_walled(&lines[at - 1], &lines[at], &full)).unwrap_or(0);
@@ -170,10 +180,34 @@ fn read<'w>(lines: &[Row<'w>], gutters: &[f32], rules: &[Bounds], area: Bounds) 
         && (1..first_band).all(|at| records::stacked_figures(&lines[at - 1..at], &lines[at]) == 0);
     let (head, body) = lines.split_at(if is_head { first_band } else { 0 });
     let mut cells = records::cells(body, gutters, &walls);
+    // Numbered lines under a title are the steps of an algorithm.
+    if head.iter().all(|line| line.phrases().count() == 1) && gutters.len() == 1 && columns[0].is_numeric() {
+        return None;
+    }
+    share_centred_labels(&mut cells, &walls);
     if let Some(last) = head.last() {
         let extents: Vec<Bounds> = (0..columns.len()).map(|column| table::column_extent(&cells, column)).collect();
         let within = &rules[..rules.partition_point(|rule| rule.top < last.bounds.centre().1)];
         cells.splice(..0, heads::tiers(head, gutters, &extents, within));
     }
     table::is_table(lines, &columns, &cells).then_some(cells)
+}
+
+/// Gives each row between two rules the one label that is centred beside them all.
+fn share_centred_labels(cells: &mut Cells<'_>, walls: &[f32]) {
+    let band = |row: &[Vec<&Word>]| walls.partition_point(|&y| y < extent(&row.concat()).centre().1);
+    for group in cells.chunk_by_mut(|a, b| band(a) == band(b)).filter(|group| group.len() > 1) {
+        let mut labels = group.iter().map(|row| &row[0]).filter(|label| !label.is_empty());
+        let (Some(label), None) = (labels.next().cloned(), labels.next()) else { continue };
+        let values: Vec<&Word> = group.iter().flat_map(|row| &row[1..]).flatten().copied().collect();
+        let offset = extent(&label).centre().1 - extent(&values).centre().1;
+        if offset.abs() < CENTRED * label[0].size && label.len() <= table::MAX_LABEL_WORDS {
+            group.iter_mut().for_each(|row| row[0].clone_from(&label));
+        }
+    }
+    // The label may have had a line of its own.
+    let is_spare = |row: &[Vec<&Word>], above: &[Vec<&Word>]| {
+        table::filled(row) == 1 && row[0].first().zip(above[0].first()).is_some_and(|(a, b)| std::ptr::eq(*a, *b))
+    };
+    cells.dedup_by(|row, above| is_spare(row, above));
 }

@@ -10,6 +10,10 @@ const EVEN_STEPS: f32 = 1.1;
 const LEVEL: f32 = 0.1;
 /// An axis has a tick on at least one in this many of a chart's lines.
 const LINES_PER_TICK: usize = 4;
+/// Where this share of the lines have a label and figures, there is a table.
+const MIN_RECORDS: f32 = 0.35;
+/// Bare figures in more rows than this may be a table's, whose heads are on another page.
+const MAX_BAR_ROWS: usize = 8;
 
 #[derive(Clone, Copy, PartialEq)]
 enum Side {
@@ -39,10 +43,12 @@ pub(super) fn has_axis(rows: &[Row<'_>]) -> bool {
     };
     // Two columns that both count down under one line of heads are a table.
     let is_conversion = left.len() + 1 >= rows.len() && right.len() == left.len();
-    !is_conversion
-        && [&left, &right].iter().any(|ticks| {
-            !ticks.is_empty() && LINES_PER_TICK * ticks.len() >= rows.len() && share(*ticks, has_cells) <= 0.5
-        })
+    let is_axis = |ticks: &[Tick<'_, '_>]| LINES_PER_TICK * ticks.len() >= rows.len() && share(ticks, has_cells) <= 0.5;
+    // A table must not be lost for a chart that stands beside it.
+    let is_record = |row: &Row<'_>| {
+        !pieces::is_figure(&row.words[..1]) && row.phrases().filter(|words| pieces::is_figure(words)).count() > 1
+    };
+    !is_conversion && (is_axis(&left) || is_axis(&right)) && share(rows, is_record) < MIN_RECORDS
 }
 
 /// Returns the numbers at one end of the lines that are part of a scale, from the top down.
@@ -74,11 +80,12 @@ fn scales<'r, 'w>(rows: &'r [Row<'w>], side: Side) -> Vec<Tick<'r, 'w>> {
     ticks.into_iter().zip(in_scale).filter_map(|(tick, in_scale)| in_scale.then_some(tick)).collect()
 }
 
-/// Whether the cells are values scattered over one line of names, as those of a bar chart are.
+/// Whether the cells are values scattered over one line of names or none, as those of a bar chart are.
 pub(super) fn is_bars(cells: &[Vec<Vec<&Word>>]) -> bool {
     let [values @ .., names] = cells else { return false };
     let is_value = |cell: &Vec<&Word>| cell.is_empty() || pieces::is_figure(cell);
     values.iter().flatten().all(is_value)
-        && share(names, is_value) < 0.5
-        && share(values, |row| filled(row) < row.len()) > 0.5
+        && (share(names, is_value) < 0.5 || cells.len() <= MAX_BAR_ROWS)
+        && share(values, |row| filled(row) < row.len()) >= 0.5
+        && values.iter().any(|row| row[0].is_empty())
 }

@@ -5,6 +5,7 @@ use super::{
     corridors::Sides,
     markers,
     rows::{Row, extent},
+    table,
     words::Word,
 };
 use crate::pdf::{
@@ -75,12 +76,18 @@ impl<'r, 'w> Column<'r, 'w> {
     }
 
     /// Whether two columns have a line each in nearly all the same rows, as labels and their values do.
-    fn keeps_step(&self, other: &Self) -> bool {
+    fn keeps_step(&self, other: &Self, among_others: bool) -> bool {
         let shared = self.shared_rows(other);
         shared >= MIN_ROWS_IN_STEP
             && shared as f32 > IN_STEP * self.cells.len().max(other.cells.len()) as f32
             && [self, other].iter().all(|column| !column.is_running_text() && !column.is_list())
-            && (self.is_numeric() != other.is_numeric() || self.is_spaced_out())
+            && (self.is_numeric() != other.is_numeric()
+                || self.is_spaced_out() && (among_others || self.has_bold_head()))
+    }
+
+    fn has_bold_head(&self) -> bool {
+        let mut lines = self.cells.iter().map(|(_, words)| words.iter().copied());
+        lines.next().is_some_and(|head| table::is_bolder(head, lines.flatten()))
     }
 
     fn is_list(&self) -> bool {
@@ -182,7 +189,9 @@ pub(super) fn divide(rows: &[Row<'_>], gutters: &[f32]) -> Option<f32> {
         // Labels stand before figures; figures before labels may end one table and start the next.
         let is_label = |left: usize| !columns[left].is_numeric() || left == 0;
         !has_table
-            && before.any(|left| is_label(left) && reach(left).iter().any(|right| columns[left].keeps_step(right)))
+            && before.any(|left| {
+                is_label(left) && reach(left).iter().any(|right| columns[left].keeps_step(right, columns.len() > 2))
+            })
     };
     let found = (0..gutters.len()).find(|&at| divides(gutters[at], &columns[at], &columns[at + 1]) && !is_bridged(at));
     found.map(|at| gutters[at])

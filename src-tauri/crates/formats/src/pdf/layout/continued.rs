@@ -57,7 +57,12 @@ fn carry_header(last: &Block, next: &mut Block) {
     let (Some(first), [header, body @ ..]) = (rows.first().map(widen), above.as_slice()) else { return };
     let body = &body[body.len().saturating_sub(SAMPLE_ROWS)..];
     let is_body = |row: &[String]| is_like(row, body);
-    let has_header = last.has_bold_head || !names_nothing(header, body);
+    let is_amount =
+        |cell: &String| content(cell) == Some(Content::Figure) && cell.replace(',', "").parse::<f32>().is_ok();
+    // A title has one cell, and the first row of a form has a value.
+    let has_header = (last.has_bold_head || !names_nothing(header, body))
+        && header.iter().filter(|name| !name.is_empty()).count() > usize::from(header.len() > 2)
+        && !header.iter().any(is_amount);
     let is_repeated = share(header.iter().zip(&first).filter(|(name, _)| !name.is_empty()), |(a, b)| a == b) >= 0.5;
     let is_own_header = is_repeated || next.has_bold_head && !is_body(&first) || !names_nothing(&first, body);
     if !has_header || is_own_header || !(last.has_bold_head || is_body(&first)) {

@@ -6,7 +6,7 @@ use super::{
     table::{self, Cells},
     words::Word,
 };
-use crate::pdf::{captions, geometry::Bounds};
+use crate::pdf::{captions, geometry::Bounds, script};
 
 /// Edges or centres this many ems apart were aligned on purpose.
 const ALIGNED: f32 = 0.3;
@@ -28,12 +28,14 @@ pub(super) fn tiers<'w>(lines: &[Row<'w>], gutters: &[f32], columns: &[Bounds], 
     }
     spans.sort_by(|a, b| a.top.total_cmp(&b.top));
     let mut tiers: Cells<'w> = vec![vec![Vec::new(); columns.len()]; lines.len()];
-    for line in lines {
+    let lowest = least_tiers(lines, |piece| under(piece).count() > 1);
+    for (line, lowest) in lines.iter().zip(lowest) {
         let (above, below) = spans.split_at(spans.partition_point(|span| span.top < line.bounds.centre().1));
         let mut before: Option<Bounds> = None;
-        for (own, words) in pieces::in_columns(line, gutters) {
+        for (_, words) in pieces::in_columns(line, gutters) {
             let piece = extent(words);
-            let tier = above.iter().filter(|span| covers(span, piece)).count().min(lines.len() - 1);
+            let own = gutters.partition_point(|&x| x < piece.centre().0);
+            let tier = above.iter().filter(|span| covers(span, piece)).count().clamp(lowest, lines.len() - 1);
             let is_flush = (piece.left - columns[own].left).abs() < ALIGNED * line.size;
             let first = below.iter().find(|span| covers(span, piece)).and_then(|span| match before {
                 // Heads that share a rule each take the columns that are nearest.
@@ -51,6 +53,23 @@ pub(super) fn tiers<'w>(lines: &[Row<'w>], gutters: &[f32], columns: &[Bounds], 
     tiers
 }
 
+/// Returns the first tier that each line may be in. A line that is painted after a few wide heads, and not as their
+/// second line, is a tier under them.
+fn least_tiers(lines: &[Row<'_>], is_wide: impl Fn(Bounds) -> bool) -> Vec<usize> {
+    let mut tiers = vec![0];
+    let (mut tier, mut heads, mut spans) = (0, 0, false);
+    for (pair, is_clean) in lines.windows(2).zip(columns::clean_cuts(lines)) {
+        heads += pair[0].phrases().count();
+        spans |= pair[0].phrases().map(extent).any(&is_wide);
+        let wraps = pair[1].phrases().any(|words| script::starts_lowercase(&words[0].text));
+        if is_clean && (spans || heads > 1 && 2 * heads <= pair[1].phrases().count() && !wraps) {
+            (tier, heads, spans) = (tier + 1, 0, false);
+        }
+        tiers.push(tier);
+    }
+    tiers
+}
+
 /// Whether a line over a grid names its columns, whose edges are `xs`. The first column may go without a name.
 pub(super) fn stand_over(line: &Row<'_>, xs: &[f32], first_row: &[Vec<&Word>]) -> bool {
     let column = |x: f32| xs.partition_point(|&edge| edge < x);
@@ -61,13 +80,13 @@ pub(super) fn stand_over(line: &Row<'_>, xs: &[f32], first_row: &[Vec<&Word>]) -
         && heads.iter().all(is_inside)
         && heads.is_sorted_by(|a, b| column(a.left) < column(b.left))
         && column(heads[heads.len() - 1].left) == xs.len() - 1
-        && !is_caption(line)
+        && !is_caption(&line.words)
         && !line.words.iter().any(|word| word.text.ends_with(':') || word.table.is_some())
         && !table::is_bolder(first_row.iter().flatten().copied(), line.words.iter().copied())
 }
 
-pub(super) fn is_caption(line: &Row<'_>) -> bool {
-    let start: Vec<&str> = line.words.iter().take(2).map(|word| word.text.as_str()).collect();
+pub(super) fn is_caption(words: &[&Word]) -> bool {
+    let start: Vec<&str> = words.iter().take(2).map(|word| word.text.as_str()).collect();
     captions::is_caption(&start.join(" "))
 }
 
@@ -91,5 +110,5 @@ pub(super) fn lead(rows: &[Row<'_>]) -> bool {
         && columns.iter().all(is_headed)
         && columns.iter().any(|column| column.cells.len() >= 2 * columns[0].cells.len())
         && !columns[0].cells.iter().any(|(_, words)| is_bullet(words[0]))
-        && !is_caption(head)
+        && !is_caption(&head.words)
 }

@@ -7,29 +7,36 @@ const MIN_DOTS: usize = 5;
 
 /// Empties the words that are leaders, and marks the word before each.
 pub(super) fn remove(words: &mut [Word]) {
-    let is_dots = |word: &Word| word.text.trim_matches(DOTS).is_empty();
-    for run in words.chunk_by_mut(|a, b| is_dots(b) && a.baseline == b.baseline) {
+    let is_dots = |word: &Word| word.text.trim_matches(in_leader).is_empty();
+    // Dots in groups far apart stand for missing values, one in each cell.
+    let are_values = |a: &Word, b: &Word| count(&b.text) > 1 && is_dots(a) && b.bounds.left - a.bounds.right > a.size;
+    for run in words.chunk_by_mut(|a, b| is_dots(b) && a.baseline == b.baseline && !are_values(a, b)) {
         let (before, dots) = run.split_at_mut(usize::from(!is_dots(&run[0])));
         if dots.iter().map(|word| count(&word.text)).sum::<usize>() >= MIN_DOTS {
             dots.iter_mut().for_each(|word| word.text.clear());
             for word in before {
                 word.has_leader = true;
-                word.text.truncate(word.text.trim_end_matches(DOTS).len());
+                word.text.truncate(word.text.trim_end_matches(in_leader).len());
             }
         }
     }
     words.iter_mut().for_each(cut_out);
 }
 
+/// One glyph may stand for a dot and a space.
+fn in_leader(c: char) -> bool {
+    c == ' ' || DOTS.contains(&c)
+}
+
 fn count(dots: &str) -> usize {
-    dots.chars().map(|dot| if dot == '…' { 2 } else { 1 }).sum()
+    dots.chars().filter(|&c| c != ' ').map(|dot| if dot == '…' { 2 } else { 1 }).sum()
 }
 
 fn cut_out(word: &mut Word) {
     if word.text.len() <= MIN_DOTS {
         return;
     }
-    let Some(leader) = word.text.split(|c| !DOTS.contains(&c)).find(|dots| count(dots) >= MIN_DOTS) else { return };
+    let Some(leader) = word.text.split(|c| !in_leader(c)).find(|dots| count(dots) >= MIN_DOTS) else { return };
     let Some((head, tail)) = word.text.split_once(leader) else { return };
     // A dot is about half as wide as a letter.
     let (dots, letters) = (leader.chars().count(), head.chars().count() + tail.chars().count());

@@ -24,6 +24,8 @@ const RULED_ROWS: usize = 3;
 const SENTENCE_WORDS: usize = 3;
 /// How many lines back a cell's last line may be, when its neighbours' lines are not level with it.
 const LOOK_BACK: usize = 3;
+/// More lines than this are too many for one row, unless rules say otherwise.
+const TALLEST_ROW: usize = 8;
 
 /// Returns the table's rows. `walls` are the heights of the rules that run across it, from the top down.
 pub(super) fn cells<'w>(rows: &[Row<'w>], gutters: &[f32], walls: &[f32]) -> Cells<'w> {
@@ -40,6 +42,7 @@ pub(super) fn cells<'w>(rows: &[Row<'w>], gutters: &[f32], walls: &[f32]) -> Cel
             });
             let is_lone = may_finish(above, &cells);
             is_near(upper, row) && wraps(above, &cells)
+                || white(upper, row) < LOOSE_LINE && carries_sentence(above, &cells)
                 || is_lone && white(upper, row) < LOOSE_LINE && (leans_up || is_ruled && cells[0].is_empty())
         };
         match table.last_mut().zip(upper) {
@@ -87,7 +90,6 @@ pub(super) fn records(rows: &[Row<'_>], walls: &[f32]) -> Vec<Range<usize>> {
 
 /// Whether most lines lie in stretches too long for one row, through which the painting runs down.
 fn is_painted_by_columns(rows: &[Row<'_>], cuts: &[bool]) -> bool {
-    const TALLEST_ROW: usize = 8;
     let stretches = cuts.split(|&clean| clean).map(|stretch| stretch.len() + 1);
     let is_tall = |&lines: &usize| lines > TALLEST_ROW || lines > 2 && lines + 1 >= rows.len() && rows.len() > 4;
     !cuts.contains(&true) || 2 * stretches.filter(is_tall).sum::<usize>() > rows.len()
@@ -149,6 +151,21 @@ fn may_finish(above: &[Vec<&Word>], line: &[Vec<&Word>]) -> bool {
     filled(line) == 1 && above.iter().zip(line).any(is_alike)
 }
 
+/// Whether a sentence that a cell has begun runs on in a line with no label and no figures of its own.
+fn carries_sentence(above: &[Vec<&Word>], line: &[Vec<&Word>]) -> bool {
+    let runs_on = |(upper, cell): (&Vec<&Word>, &Vec<&Word>)| {
+        upper.len() >= SENTENCE_WORDS
+            && !script::starts_lowercase(&upper[0].text)
+            && !script::ends_sentence(&upper[upper.len() - 1].text)
+            && cell.first().is_some_and(|word| script::starts_lowercase(&word.text))
+    };
+    let is_new = |(upper, cell): (&Vec<&Word>, &Vec<&Word>)| {
+        !cell.is_empty() && (upper.is_empty() || pieces::is_figure(cell) && upper.len() <= SENTENCE_WORDS)
+    };
+    let pairs = || above.iter().zip(line);
+    pairs().take(if line[0].is_empty() { line.len() } else { 1 }).any(runs_on) && !pairs().any(is_new)
+}
+
 /// Whether a line only finishes the cells above it.
 fn wraps(above: &[Vec<&Word>], line: &[Vec<&Word>]) -> bool {
     let runs_on = |cell: &[&Word]| cell.first().is_some_and(|word| script::starts_lowercase(&word.text));
@@ -159,6 +176,5 @@ fn wraps(above: &[Vec<&Word>], line: &[Vec<&Word>]) -> bool {
                 && (runs_on(cell)
                     || line[0].is_empty() && upper.len() >= SENTENCE_WORDS && !script::is_numeric(&cell[0].text))
     };
-    let is_partial = filled(line) < filled(above) || above[0].len() >= SENTENCE_WORDS && !runs_on(&above[0]);
-    is_label_alone && runs_on(&line[0]) || is_partial && above.iter().zip(line).all(continues)
+    is_label_alone && runs_on(&line[0]) || filled(line) < filled(above) && above.iter().zip(line).all(continues)
 }

@@ -6,7 +6,7 @@ use std::ops::Range;
 use super::{
     columns,
     corridors::{Corridor, Sides, corridors},
-    heads,
+    floats, heads,
     lines::{self, Line},
     rows::{Row, extent, rows},
     table,
@@ -88,17 +88,23 @@ fn split(mut above: Vec<Row<'_>>, depth: usize, regions: &mut Vec<Region>) {
         let whole = grown.and_then(|wider| cut(&above, wider)).filter(|(_, cut)| matches!(cut, Cut::Table(_)));
         Some(whole.unwrap_or(found))
     });
-    let Some((range, cut)) = found else { return push_column(above, regions) };
-    let below = above.split_off(range.end);
+    let Some((range, cut)) = found else {
+        return floats::captions_apart(above).into_iter().for_each(|part| push_column(part, regions));
+    };
+    let mut below = above.split_off(range.end);
     let middle = above.split_off(range.start);
     split(above, depth - 1, regions);
     match cut {
         Cut::Table(table) => regions.push(Region::Table(table)),
         Cut::Columns(x) => {
             let right_first = lines::reads_right_to_left(&middle);
+            let overhang = floats::overhang(&middle, &below, x);
             let words = middle.into_iter().flat_map(|row| row.words);
-            let (first, second): (Vec<&Word>, Vec<&Word>) =
+            let (mut first, mut second): (Vec<&Word>, Vec<&Word>) =
                 words.partition(|word| (word.bounds.left < x) != right_first);
+            for row in below.drain(..overhang) {
+                (if (row.bounds.left < x) != right_first { &mut first } else { &mut second }).extend(row.words);
+            }
             split(rows(first), depth - 1, regions);
             split(rows(second), depth - 1, regions);
         }

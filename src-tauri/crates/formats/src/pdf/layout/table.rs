@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::{
     charts,
     columns::{self, Column},
-    contents, gutters, lines, pieces,
+    contents, gutters, heads, lines, pieces,
     records::{self, is_near, white},
     rows::{Row, extent},
     words::Word,
@@ -21,7 +21,9 @@ const GUTTER_OVER_SPACE: f32 = 2.0;
 /// The white, in ems, that sets a second table off from the first.
 const BETWEEN_TABLES: f32 = 0.8;
 /// A merged cell of more words than this is a text, which would swamp the rows that repeated it.
-const MAX_LABEL_WORDS: usize = 12;
+pub(super) const MAX_LABEL_WORDS: usize = 12;
+/// A head such as “Table 2” has at most this many words, and a caption has more.
+const MAX_HEAD_WORDS: usize = 4;
 
 /// The words of each cell of each row.
 pub(super) type Cells<'w> = Vec<Vec<Vec<&'w Word>>>;
@@ -148,6 +150,10 @@ pub(super) fn is_table(rows: &[Row<'_>], columns: &[Column<'_, '_>], cells: &[Ve
         return false;
     }
     if is_formula(rows.iter().flat_map(|row| &row.words).copied()) || charts::is_bars(cells) {
+        return false;
+    }
+    // A paragraph and the caption beside it are no heads.
+    if cells[0].iter().skip(1).any(|cell| cell.len() > MAX_HEAD_WORDS && heads::is_caption(cell)) {
         return false;
     }
     let [left, right] = columns else { return true };

@@ -89,7 +89,7 @@ fn tagged_cells_make_a_table_with_its_spans_and_empty_cells() {
         [vec![cell(&[0]), cell(&[1]), cell(&[2])], vec![tall, cell(&[]), cell(&[4])], vec![cell(&[5]), cell(&[6])]];
     assert_eq!(
         read(&content, [element("Table", rows.map(|row| element("TR", row)))]),
-        "| Grain | Sacks | Price |\n| --- | --- | --- |\n| Rye |  | 9 |\n|  | 4 | 7 |"
+        "| Grain | Sacks | Price |\n| --- | --- | --- |\n| Rye |  | 9 |\n| Rye | 4 | 7 |"
     );
 }
 

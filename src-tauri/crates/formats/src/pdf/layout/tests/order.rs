@@ -60,6 +60,22 @@ fn right_to_left_columns_are_read_from_the_right() {
     assert!(text.rfind("ימין").unwrap() < text.find("שמאל").unwrap(), "{text}");
 }
 
+#[test]
+fn a_sentence_that_flows_on_under_a_box_is_whole() {
+    let text = Sketch::new()
+        .lines(240.0, 300.0, &SECOND[..4])
+        .lines(50.0, 300.0, &PROSE[..4])
+        .text(50.0, 348.0, "bridge, the tannery and all the lower part of the town.")
+        .read();
+    assert!(text.starts_with(&PROSE.join(" ")), "{text}");
+}
+
+#[test]
+fn a_caption_close_beside_a_paragraph_follows_it() {
+    let text = Sketch::new().lines(50.0, 300.0, &PROSE).text(214.0, 341.0, "Figure 2. The wheel.").read();
+    assert_eq!(text, format!("{}\n\nFigure 2. The wheel.", PROSE.join(" ")));
+}
+
 proptest! {
     #[test]
     fn no_word_is_lost_or_repeated_wherever_it_stands(

@@ -122,3 +122,88 @@ fn rows_far_apart_are_not_merged_however_they_were_painted() {
     let text = page.read();
     assert!(text.contains("| Total | 4 | 9 |"), "{text}");
 }
+
+fn spaced(xs: &[f32], top: f32, rows: &[&[&str]]) -> Sketch {
+    rows.iter().zip(0u8..).fold(Sketch::new(), |page, (row, at)| page.row(xs, top + 14.0 * f32::from(at), row))
+}
+
+#[test]
+fn a_first_column_in_lower_case_stays_in_a_table_painted_column_by_column() {
+    let text = Sketch::new()
+        .lines(50.0, 300.0, &["part", "oak paddle", "iron hoop", "wedge"])
+        .lines(200.0, 300.0, &["kept in", "the loft", "the yard", "the shed"])
+        .lines(300.0, 300.0, &["count", "24", "2", "48"])
+        .read();
+    assert_eq!(text.lines().nth(3), Some("| iron hoop | the yard | 2 |"), "{text}");
+}
+
+#[test]
+fn wrapped_cells_painted_column_by_column_stay_in_their_rows() {
+    let column = |page: Sketch, x: f32, cells: [&str; 4]| {
+        [286.0, 300.0, 326.0, 352.0]
+            .iter()
+            .zip(cells)
+            .fold(page, |page, (&y, cell)| page.lines(x, y, &cell.split('/').collect::<Vec<_>>()))
+    };
+    let page = column(Sketch::new(), 50.0, ["Part", "Paddle", "Hoop", "Wedge"]);
+    let page =
+        column(page, 120.0, ["Use", "Takes the water from/the upper race", "Holds the staves of/the shaft", "Spare"]);
+    let text = column(page, 300.0, ["Count", "24", "2", "48"]).read();
+    assert_eq!(text.lines().nth(3), Some("| Hoop | Holds the staves of the shaft | 2 |"), "{text}");
+}
+
+#[test]
+fn figures_closer_than_a_gutter_keep_their_columns() {
+    let page =
+        spaced(&[50.0, 163.0, 191.0], 300.0, &[&["Rye", "80", "96"], &["Oats", "16", "19"], &["Bran", "53", "64"]]);
+    let text = page.row(&[50.0, 150.0, 178.0], 342.0, &["Wheat", "1,040", "1,120"]).read();
+    assert!(text.ends_with("| Wheat | 1,040 | 1,120 |"), "{text}");
+}
+
+#[test]
+fn currency_signs_and_brackets_stay_with_their_figures() {
+    let rows: [&[&str]; 4] = [
+        &["", "", "2023", "", "", "2022"],
+        &["Sales", "$", "1,200", "", "$", "1,100"],
+        &["Costs", "", "(1,300", ")", "", "1,000"],
+        &["Result", "$", "(1,100", ")", "$", "1,100"],
+    ];
+    let text = spaced(&[50.0, 150.0, 180.0, 211.0, 225.0, 260.0], 300.0, &rows).read();
+    assert!(text.ends_with("| Costs | (1,300) | 1,000 |\n| Result | $ (1,100) | $ 1,100 |"), "{text}");
+}
+
+#[test]
+fn dots_for_missing_values_are_no_leader() {
+    let text = spaced(
+        &[50.0, 150.0, 200.0, 250.0],
+        300.0,
+        &[&["Rye", "1", "2", "3"], &["Oats", "..", "..", ".."], &["Bran", "4", "5", "6"]],
+    )
+    .read();
+    assert!(text.contains("| Oats | .. | .. | .. |"), "{text}");
+}
+
+#[test]
+fn the_labels_of_a_chart_are_no_table() {
+    let axis = ["80", "60", "40", "20", "0"].iter().zip(0u8..);
+    let page = axis.fold(Sketch::new(), |page, (tick, at)| page.text(50.0, 300.0 + 20.0 * f32::from(at), tick));
+    let text = page
+        .row(&[100.0, 160.0], 320.0, &["58", "62"])
+        .row(&[100.0, 160.0], 350.0, &["31", "33"])
+        .row(&[100.0, 160.0], 394.0, &["Rye", "Oats"])
+        .read();
+    assert!(!text.contains("| 60"), "{text}");
+}
+
+#[test]
+fn years_that_count_down_beside_their_figures_are_a_table() {
+    let rows: [&[&str]; 4] = [&["Year", "Sacks"], &["2022", "40"], &["2021", "75"], &["2020", "31"]];
+    assert!(spaced(&XS, 300.0, &rows).read().ends_with("| 2020 | 31 |"));
+}
+
+#[test]
+fn a_table_of_contents_reads_as_lines() {
+    let rows: [&[&str]; 6] =
+        [&["Weir", "3"], &["Race", "8"], &["Wheel", "8"], &["Stones", "21"], &["Loft", "30"], &["Index", "44"]];
+    assert_eq!(spaced(&XS, 300.0, &rows).read(), "Weir 3\nRace 8\nWheel 8\nStones 21\nLoft 30\nIndex 44");
+}
