@@ -25,6 +25,7 @@ mod leaders;
 mod lines;
 mod margins;
 mod markers;
+mod panels;
 mod paragraphs;
 mod pieces;
 mod records;

@@ -25,6 +25,7 @@ const MIN_WIDTH: f32 = 70.0;
 /// These limits bound the work on a drawing or a form.
 const MAX_RULES: usize = 400;
 const MAX_STACKS: usize = 12;
+const MAX_TABLES: usize = 12;
 /// No table has this many ems of white between two lines, or between a line and a rule.
 const MAX_WHITE: f32 = 3.0;
 /// A line that fills this part of the width in one piece is a caption, a note or the page's text.
@@ -71,7 +72,11 @@ fn stacks(rules: &[Bounds]) -> Vec<Vec<Bounds>> {
 
 fn tables(words: &[Word], stack: &[Bounds], rules: &[Bounds]) -> Vec<(Table, Bounds)> {
     let area = Bounds::around(stack.iter().copied());
-    let lines = rows(words.iter().filter(|word| word.bounds.intersection(area).width() > 0.0));
+    let is_around = |word: &&Word| {
+        let shared = word.bounds.intersection(area);
+        shared.width() > 0.0 && shared.height() > -2.0 * MAX_WHITE * word.size
+    };
+    let lines = rows(words.iter().filter(is_around));
     let under = |rule: &Bounds| lines.partition_point(|line| line.bounds.centre().1 < rule.top);
     let mut runs: Vec<Range<usize>> = Vec::new();
     for pair in stack.windows(2) {
@@ -85,14 +90,22 @@ fn tables(words: &[Word], stack: &[Bounds], rules: &[Bounds]) -> Vec<(Table, Bou
         }
     }
     let mut found: Vec<(Table, Bounds)> = Vec::new();
-    for run in runs.into_iter().filter(|run| run.len() > 1) {
+    for run in runs.into_iter().filter(|run| run.len() > 1).take(MAX_TABLES) {
         let right_to_left = lines::reads_right_to_left(&lines[run.clone()]);
         let gutters = gutters::find(&lines[run.clone()], right_to_left);
         if goes_on(&lines, &run, &gutters, area) {
             continue;
         }
-        let own = &lines[run];
+        let own = &lines[run.clone()];
         let bounds = Bounds::around(own.iter().map(|line| line.bounds));
+        // The table takes every word in its box, so each must be in one of its cells.
+        let neighbours = lines[..run.start].iter().chain(&lines[run.end..]).flat_map(|line| line.words.iter().copied());
+        if neighbours
+            .chain(words.iter().filter(|word| !is_around(word)))
+            .any(|word| bounds.contains(word.bounds.centre()))
+        {
+            continue;
+        }
         let inner: Vec<Bounds> = rules
             .iter()
             .copied()

@@ -16,6 +16,8 @@ const MAX_NOTE_LINES: usize = 2;
 const HEADER_MARGIN: f32 = 0.06;
 /// How many of the last rows show what the columns hold.
 const SAMPLE_ROWS: usize = 30;
+/// Columns that start within this many points of each other were set together.
+const SAME_EDGE: f32 = 2.0;
 const YEARS: std::ops::Range<u16> = 1900..2100;
 
 /// The boxes of `pages` are fractions of the page.
@@ -65,7 +67,10 @@ fn carry_header(last: &Block, next: &mut Block) {
         && !header.iter().any(is_amount);
     let is_repeated = share(header.iter().zip(&first).filter(|(name, _)| !name.is_empty()), |(a, b)| a == b) >= 0.5;
     let is_own_header = is_repeated || next.has_bold_head && !is_body(&first) || !names_nothing(&first, body);
-    if !has_header || is_own_header || !(last.has_bold_head || is_body(&first)) {
+    // Where the cells say nothing, a plain first row in the very same columns is no header after a bold one.
+    let is_flush = |(a, b): (&Bounds, &Bounds)| (a.left - b.left).abs() < SAME_EDGE;
+    let is_plain = last.has_bold_head && last.columns.iter().zip(&next.columns).all(is_flush);
+    if !has_header || is_own_header || !(is_plain || is_body(&first)) {
         return;
     }
     // Heads over several columns leave cells empty, and have a second tier.

@@ -23,10 +23,11 @@ pub(super) fn overhang<'w>(columns: &[Row<'w>], below: &[Row<'w>], x: f32) -> us
     let Some(line) = columns.iter().rev().find_map(|row| row.phrases().find(is_over)) else { return 0 };
     let mut last = line[line.len() - 1];
     let finishes = |row: &&Row<'w>| {
-        let is_own = row.words[0].order == last.order + 1 || (row.bounds.left < x) == (row.bounds.right < x);
+        let is_beside = (row.bounds.left < x) == (row.bounds.right < x) && row.phrases().count() == 1;
+        let is_own = is_beside || row.painted() == (last.order + 1, last.order + row.words.len());
         let is_near = row.bounds.top - last.bounds.bottom < IN_PARAGRAPH * row.size;
         let is_flush = (row.bounds.left - first.bounds.left).abs() < SAME_MARGIN * row.size;
-        let goes_on = is_own && is_near && is_flush && !script::ends_sentence(&last.text) && row.phrases().count() == 1;
+        let goes_on = is_own && is_near && is_flush && !script::ends_sentence(&last.text);
         last = row.words[row.words.len() - 1];
         goes_on
     };
@@ -61,7 +62,8 @@ fn caption_start<'w>(column: &[Row<'w>], at: usize) -> Option<&'w Word> {
     let starts = |&index: &usize| {
         let word = words[index];
         let is_beside = |row: &Row<'_>| {
-            row.bounds.intersection(word.bounds).height() > 0.0
+            !row.has_table()
+                && row.bounds.intersection(word.bounds).height() > 0.0
                 && row.bounds.left < word.bounds.left - MIN_ROOM * word.size
         };
         (index == 0 || words[index - 1].order + 1 != word.order)

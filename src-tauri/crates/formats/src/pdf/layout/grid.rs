@@ -36,7 +36,7 @@ pub(super) fn extract(frames: &mut [Frame], rules: &[Bounds]) {
         let turned: Vec<Word> = others.iter().flat_map(|other| turned_words(frame, other, bounds)).collect();
         let Some((table, bounds)) = read(&grid, &frame.words, &turned) else { continue };
         for other in others.iter_mut() {
-            let area = other.adopt(frame, bounds);
+            let area = other.adopt(frame, bounds.intersection(grid.bounds()));
             other.words.retain(|word| !area.contains(word.bounds.centre()));
         }
         stand_in(frame, table, bounds);
@@ -118,8 +118,12 @@ fn line_above(words: &[Word], table: Bounds) -> Option<Row<'_>> {
             && word.bounds.centre().1 < table.top
             && word.bounds.bottom > table.top - HEADS_ABOVE * word.size
     };
-    let mut lines = rows(words.iter().filter(is_near));
-    lines.pop().filter(|_| lines.is_empty())
+    let top = words.iter().filter(is_near).map(|word| word.bounds.top).reduce(f32::min)?;
+    let is_over = |word: &&Word| {
+        word.bounds.intersection(table).width() > 0.0 && (top..table.top).contains(&word.bounds.centre().1)
+    };
+    let mut lines = rows(words.iter().filter(is_over));
+    lines.pop().filter(|line| lines.is_empty() && line.bounds.top >= top)
 }
 
 fn is_table(cells: &[Vec<Vec<&Word>>]) -> bool {

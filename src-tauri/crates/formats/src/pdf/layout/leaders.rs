@@ -1,9 +1,11 @@
-//! Removes leaders (rows of dots), which would hide a gap from the later stages.
+//! Removes leaders (rows of dots) and typed rules, which would hide a gap from the later stages.
 
-use super::words::Word;
+use super::{rows::Row, words::Word};
 
 const DOTS: [char; 4] = ['.', '·', '…', '․'];
 const MIN_DOTS: usize = 5;
+/// A line of this many dashes is a typed rule.
+const TYPED_RULE: usize = 20;
 
 /// Empties the words that are leaders, and marks the word before each.
 pub(super) fn remove(words: &mut [Word]) {
@@ -48,4 +50,18 @@ fn cut_out(word: &mut Word) {
     }
     word.text = format!("{head} {tail}").trim().to_owned();
     (word.has_leader, word.spaced) = (true, true);
+}
+
+/// Drops the lines of dashes under a table's heads, which would block its corridors.
+pub(super) fn without_typed_rules(mut rows: Vec<Row<'_>>) -> Vec<Row<'_>> {
+    let is_dashes = |word: &&Word| word.text.chars().all(|c| matches!(c, '-' | '=' | '─'));
+    let is_rule = |row: &Row<'_>| {
+        row.words.iter().all(is_dashes) && row.words.iter().map(|word| word.text.len()).sum::<usize>() >= TYPED_RULE
+    };
+    let has_cells = |row: &Row<'_>| row.phrases().count() > 2;
+    let in_table =
+        |at: usize| at > 0 && is_rule(&rows[at]) && has_cells(&rows[at - 1]) && rows.get(at + 1).is_some_and(has_cells);
+    let mut dropped = (0..rows.len()).map(in_table).collect::<Vec<_>>().into_iter();
+    rows.retain(|_| dropped.next() != Some(true));
+    rows
 }

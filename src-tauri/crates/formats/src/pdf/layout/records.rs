@@ -153,14 +153,17 @@ fn may_finish(above: &[Vec<&Word>], line: &[Vec<&Word>]) -> bool {
 
 /// Whether a sentence that a cell has begun runs on in a line with no label and no figures of its own.
 fn carries_sentence(above: &[Vec<&Word>], line: &[Vec<&Word>]) -> bool {
+    let is_word = |word: &&&Word| word.text.chars().filter(|c| c.is_lowercase()).count() > 1;
     let runs_on = |(upper, cell): (&Vec<&Word>, &Vec<&Word>)| {
         upper.len() >= SENTENCE_WORDS
+            && upper.iter().filter(is_word).count() > 1
             && !script::starts_lowercase(&upper[0].text)
             && !script::ends_sentence(&upper[upper.len() - 1].text)
-            && cell.first().is_some_and(|word| script::starts_lowercase(&word.text))
+            && cell.first().filter(is_word).is_some_and(|word| !word.text.contains(char::is_uppercase))
     };
+    // A cell of one word or of figures has no second line.
     let is_new = |(upper, cell): (&Vec<&Word>, &Vec<&Word>)| {
-        !cell.is_empty() && (upper.is_empty() || pieces::is_figure(cell) && upper.len() <= SENTENCE_WORDS)
+        !cell.is_empty() && (upper.len() < 2 || pieces::is_figure(cell) && upper.len() <= SENTENCE_WORDS)
     };
     let pairs = || above.iter().zip(line);
     pairs().take(if line[0].is_empty() { line.len() } else { 1 }).any(runs_on) && !pairs().any(is_new)

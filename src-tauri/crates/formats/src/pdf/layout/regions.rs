@@ -6,8 +6,9 @@ use std::ops::Range;
 use super::{
     columns,
     corridors::{Corridor, Sides, corridors},
-    floats, heads,
+    floats, heads, leaders,
     lines::{self, Line},
+    panels,
     rows::{Row, extent, rows},
     table,
     words::Word,
@@ -28,8 +29,6 @@ const TALL_COLUMNS: usize = 8;
 const LOOSE_ROWS: usize = 4;
 /// A table under bold heads ends at a gap of this many ems.
 const END_OF_TABLE: f32 = 3.0;
-/// A word of this many dashes is a typed rule.
-const TYPED_RULE: usize = 20;
 
 #[derive(Debug)]
 pub(super) enum Region {
@@ -45,27 +44,14 @@ impl Region {
 
 enum Cut {
     Columns(f32),
+    Panels(Vec<f32>),
     Table(Block),
 }
 
 pub(super) fn read<'w>(words: impl IntoIterator<Item = &'w Word>) -> Vec<Region> {
     let mut regions = Vec::new();
-    split(without_typed_rules(rows(words)), MAX_CUT_DEPTH, &mut regions);
+    split(leaders::without_typed_rules(rows(words)), MAX_CUT_DEPTH, &mut regions);
     regions
-}
-
-/// Drops the lines of dashes under a table's heads, which would block its corridors.
-fn without_typed_rules(mut rows: Vec<Row<'_>>) -> Vec<Row<'_>> {
-    let is_dashes = |word: &&Word| word.text.chars().all(|c| matches!(c, '-' | '=' | '─'));
-    let is_rule = |row: &Row<'_>| {
-        row.words.iter().all(is_dashes) && row.words.iter().map(|word| word.text.len()).sum::<usize>() >= TYPED_RULE
-    };
-    let has_cells = |row: &Row<'_>| row.phrases().count() > 2;
-    let in_table =
-        |at: usize| at > 0 && is_rule(&rows[at]) && has_cells(&rows[at - 1]) && rows.get(at + 1).is_some_and(has_cells);
-    let mut dropped = (0..rows.len()).map(in_table).collect::<Vec<_>>().into_iter();
-    rows.retain(|_| dropped.next() != Some(true));
-    rows
 }
 
 fn split(mut above: Vec<Row<'_>>, depth: usize, regions: &mut Vec<Region>) {
@@ -78,9 +64,10 @@ fn split(mut above: Vec<Row<'_>>, depth: usize, regions: &mut Vec<Region>) {
         tried.push(range.clone());
         let found = cut(&above, range.clone())?;
         if matches!(found.1, Cut::Columns(_))
-            && let Some(table) = under_heads(&above, &found.0, &corridor)
+            && let Some(titled) =
+                under_heads(&above, &found.0, &corridor).or_else(|| in_panels(&above, &found.0, &corridor))
         {
-            return Some(table);
+            return Some(titled);
         }
         let grown = matches!(found.1, Cut::Table(_))
             .then(|| grown(&above, &found.0, &corridor))
@@ -96,6 +83,11 @@ fn split(mut above: Vec<Row<'_>>, depth: usize, regions: &mut Vec<Region>) {
     split(above, depth - 1, regions);
     match cut {
         Cut::Table(table) => regions.push(Region::Table(table)),
+        Cut::Panels(gutters) => {
+            for panel in columns::between(&middle, &gutters) {
+                split(rows(panel.cells.iter().flat_map(|(_, words)| words.iter().copied())), depth - 1, regions);
+            }
+        }
         Cut::Columns(x) => {
             let right_first = lines::reads_right_to_left(&middle);
             let overhang = floats::overhang(&middle, &below, x);
@@ -131,6 +123,15 @@ fn under_heads(rows: &[Row<'_>], columns: &Range<usize>, corridor: &Corridor) ->
     let end = columns.end + (columns.end..corridor.rows.end).take_while(is_joined).count();
     let (part, table) = heads::lead(&rows[start..end]).then(|| table::unruled(&rows[start..end]))??;
     Some((start + part.start..start + part.end, Cut::Table(table)))
+}
+
+/// Widens some columns to the panels that they are part of.
+fn in_panels(rows: &[Row<'_>], columns: &Range<usize>, corridor: &Corridor) -> Option<(Range<usize>, Cut)> {
+    let (own, offset) = (&rows[corridor.rows.clone()], corridor.rows.start);
+    let (part, gutters) = panels::find(own)?;
+    let part = offset + part.start..offset + part.end;
+    (part.start <= columns.start && columns.end <= part.end && !lines::reads_right_to_left(own))
+        .then_some((part, Cut::Panels(gutters)))
 }
 
 /// A table's heads may be painted apart from it, and a wide cell in its last rows may block the corridor.

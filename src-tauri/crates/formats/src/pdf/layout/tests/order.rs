@@ -1,6 +1,9 @@
 use proptest::prelude::*;
 
-use crate::pdf::sketch::{LEADING, PROSE, Sketch, document};
+use crate::pdf::{
+    geometry::Bounds,
+    sketch::{LEADING, PROSE, Sketch, document},
+};
 
 const SECOND: [&str; 6] = [
     "A ferry crossed below the weir until the",
@@ -76,7 +79,34 @@ fn a_caption_close_beside_a_paragraph_follows_it() {
     assert_eq!(text, format!("{}\n\nFigure 2. The wheel.", PROSE.join(" ")));
 }
 
+#[test]
+fn panels_are_read_one_by_one_although_their_titles_were_painted_first() {
+    let xs = [50.0, 240.0, 430.0];
+    let page = Sketch::new().bold(true).row(&xs, 270.0, &["Weir", "Ferry", "Mill"]).bold(false);
+    let text =
+        page.lines(xs[0], 300.0, &PROSE[..4]).lines(xs[1], 306.0, &SECOND[..4]).lines(xs[2], 300.0, &PROSE[2..]).read();
+    assert!(text.find("gorge") < text.find("Ferry") && text.find("county") < text.find("Mill"), "{text}");
+}
+
 proptest! {
+    #[test]
+    fn no_word_is_lost_among_rules_that_only_run_across(
+        places in prop::collection::vec((0u8..4, 0u8..10, 0.0f32..1.5), 1..40),
+        rules in prop::collection::vec(0u8..11, 2..6),
+    ) {
+        let mut sketch = Sketch::new();
+        let rule = |&row: &u8| 289.0 + 16.0 * f32::from(row);
+        sketch.page.rules.extend(rules.iter().map(rule).map(|y| Bounds::new(45.0, y, 260.0, y)));
+        for (index, &(column, row, shift)) in places.iter().enumerate() {
+            let (x, y) = (50.0 + 60.0 * f32::from(column), 300.0 + 16.0 * f32::from(row) + shift);
+            sketch = sketch.text(x, y, &format!("Qa{index}z"));
+        }
+        let text = sketch.read();
+        for index in 0..places.len() {
+            prop_assert!(text.contains(&format!("Qa{index}z")), "word {} in {}", index, text);
+        }
+    }
+
     #[test]
     fn no_word_is_lost_or_repeated_wherever_it_stands(
         places in prop::collection::vec((0u8..12, 0u8..30, 0.0f32..6.0, 6.0f32..16.0), 1..80),

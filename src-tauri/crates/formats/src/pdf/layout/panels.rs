@@ -1,0 +1,51 @@
+//! Finds panels: columns side by side, each under a title, as on a slide. Their titles are often painted apart from
+//! what they hold, so the order of painting would cut across them.
+
+use std::ops::Range;
+
+use super::{
+    columns,
+    records::white,
+    rows::{Row, extent},
+    table,
+};
+use crate::pdf::geometry::{median, ratio};
+
+/// Two titles over two columns may be the authors over a paper's text.
+const MIN_PANELS: usize = 3;
+/// Titles of one rank agree in size to this factor, and have this many ems of white above them.
+const SAME_SIZE: f32 = 1.05;
+const ABOVE_TITLES: f32 = 1.0;
+/// A title that is not bold is this much larger than its text.
+const LARGER: f32 = 1.15;
+
+/// Returns the rows that panels take, and the gutters between the panels.
+pub(super) fn find(rows: &[Row<'_>]) -> Option<(Range<usize>, Vec<f32>)> {
+    let start = rows.iter().position(|row| row.phrases().count() > 1)?;
+    let titles = &rows[start];
+    let are_titles = |&at: &usize| {
+        rows[at].phrases().count() > 1
+            && ratio(rows[at].size, titles.size) < SAME_SIZE
+            && white(&rows[at - 1], &rows[at]) > ABOVE_TITLES
+    };
+    if titles.phrases().count() < MIN_PANELS {
+        return None;
+    }
+    let end = (start + 1..rows.len()).find(are_titles).unwrap_or(rows.len());
+    let body = rows[start + 1..end].iter().flat_map(|row| &row.words).copied();
+    let is_larger = median(body.clone().map(|word| word.size)).is_some_and(|size| titles.size > LARGER * size);
+    if !is_larger && !table::is_bolder(titles.words.iter().copied(), body) {
+        return None;
+    }
+    let clear = columns::gutters(&rows[start..end], false);
+    let boxes: Vec<_> = titles.phrases().map(extent).collect();
+    let between =
+        boxes.windows(2).map(|pair| clear.iter().copied().rfind(|x| (pair[0].right..pair[1].left).contains(x)));
+    let gutters: Vec<f32> = between.collect::<Option<_>>()?;
+    // Where the lines of neighbours are level, they may be the rows of a table.
+    let panels = columns::between(&rows[start..end], &gutters);
+    let are_level = |pair: &[columns::Column<'_, '_>]| {
+        2 * pair[0].shared_rows(&pair[1]) > pair[0].cells.len().min(pair[1].cells.len())
+    };
+    (!panels.windows(2).all(are_level)).then_some((start..end, gutters))
+}
