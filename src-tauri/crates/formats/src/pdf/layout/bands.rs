@@ -22,6 +22,8 @@ use crate::pdf::{
 /// The rules of one table end within this many points of each other, and are at least this long.
 const SAME_END: f32 = 5.0;
 const MIN_WIDTH: f32 = 70.0;
+/// Two lone rules this many points apart are those of the page's header and footer.
+const PAGE_FRAME: f32 = 450.0;
 /// These limits bound the work on a drawing or a form.
 const MAX_RULES: usize = 400;
 const MAX_STACKS: usize = 12;
@@ -65,7 +67,7 @@ fn stacks(rules: &[Bounds]) -> Vec<Vec<Bounds>> {
             None => stacks.push(vec![rule]),
         }
     }
-    stacks.retain(|stack| stack.len() > 1);
+    stacks.retain(|stack| stack.len() > 2 || stack.len() == 2 && stack[1].top - stack[0].top < PAGE_FRAME);
     stacks.sort_by(|a, b| b[0].width().total_cmp(&a[0].width()));
     stacks
 }

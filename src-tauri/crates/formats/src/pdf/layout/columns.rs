@@ -1,6 +1,8 @@
 //! Tells columns of text, which are read one after the other, from the columns of a table, which
 //! are read across. The shape of the text decides where it is clear, and else the order of painting.
 
+use std::cell::OnceCell;
+
 use super::{
     corridors::Sides,
     markers,
@@ -36,6 +38,8 @@ pub(super) struct Column<'r, 'w> {
     /// The row's index and its words, for each row that has any here.
     pub cells: Vec<(usize, &'r [&'w Word])>,
     bounds: Bounds,
+    /// This is asked often, and reads every word.
+    numeric: OnceCell<bool>,
 }
 
 impl<'r, 'w> Column<'r, 'w> {
@@ -45,7 +49,7 @@ impl<'r, 'w> Column<'r, 'w> {
             &row.words[before(from)..before(to)]
         };
         let cells: Vec<_> = rows.iter().map(part).enumerate().filter(|(_, words)| !words.is_empty()).collect();
-        Self { bounds: Bounds::around(cells.iter().map(|(_, words)| extent(words))), cells }
+        Self { bounds: Bounds::around(cells.iter().map(|(_, words)| extent(words))), cells, numeric: OnceCell::new() }
     }
 
     fn share(&self, test: impl Fn(&[&Word]) -> bool) -> f32 {
@@ -95,7 +99,8 @@ impl<'r, 'w> Column<'r, 'w> {
     }
 
     pub(super) fn is_numeric(&self) -> bool {
-        self.share(|words| share(words, |word| script::is_numeric(&word.text)) >= 0.5) >= MAJORITY
+        let is_numeric = |words: &[&Word]| share(words, |word| script::is_numeric(&word.text)) >= 0.5;
+        *self.numeric.get_or_init(|| self.share(is_numeric) >= MAJORITY)
     }
 
     pub(super) fn is_markers(&self) -> bool {

@@ -2,14 +2,13 @@
 
 use super::{rows::Row, words::Word};
 
-const DOTS: [char; 4] = ['.', '·', '…', '․'];
 const MIN_DOTS: usize = 5;
 /// A line of this many dashes is a typed rule.
 const TYPED_RULE: usize = 20;
 
 /// Empties the words that are leaders, and marks the word before each.
 pub(super) fn remove(words: &mut [Word]) {
-    let is_dots = |word: &Word| word.text.trim_matches(in_leader).is_empty();
+    let is_dots = |word: &Word| word.text.chars().all(in_leader);
     // Dots in groups far apart stand for missing values, one in each cell.
     let are_values = |a: &Word, b: &Word| count(&b.text) > 1 && is_dots(a) && b.bounds.left - a.bounds.right > a.size;
     for run in words.chunk_by_mut(|a, b| is_dots(b) && a.baseline == b.baseline && !are_values(a, b)) {
@@ -27,7 +26,7 @@ pub(super) fn remove(words: &mut [Word]) {
 
 /// One glyph may stand for a dot and a space.
 fn in_leader(c: char) -> bool {
-    c == ' ' || DOTS.contains(&c)
+    matches!(c, ' ' | '.' | '·' | '…' | '․')
 }
 
 fn count(dots: &str) -> usize {
@@ -35,7 +34,7 @@ fn count(dots: &str) -> usize {
 }
 
 fn cut_out(word: &mut Word) {
-    if word.text.len() <= MIN_DOTS {
+    if word.text.len() <= MIN_DOTS || word.text.is_ascii() && !word.text.contains('.') {
         return;
     }
     let Some(leader) = word.text.split(|c| !in_leader(c)).find(|dots| count(dots) >= MIN_DOTS) else { return };

@@ -26,6 +26,7 @@ pub(super) fn find(rows: &[Row<'_>]) -> Option<(Range<usize>, Vec<f32>)> {
     let are_titles = |&at: &usize| {
         rows[at].phrases().count() > 1
             && ratio(rows[at].size, titles.size) < SAME_SIZE
+            && !table::is_bolder(titles.words.iter().copied(), rows[at].words.iter().copied())
             && white(&rows[at - 1], &rows[at]) > ABOVE_TITLES
     };
     if titles.phrases().count() < MIN_PANELS {
