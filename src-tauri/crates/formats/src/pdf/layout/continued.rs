@@ -18,6 +18,8 @@ const HEADER_MARGIN: f32 = 0.06;
 const SAMPLE_ROWS: usize = 30;
 /// Columns that start within this many points of each other were set together.
 const SAME_EDGE: f32 = 2.0;
+/// A longer header is no list of names, and would swell every page that repeated it.
+const MAX_HEADER_BYTES: usize = 2000;
 const YEARS: std::ops::Range<u16> = 1900..2100;
 
 /// The boxes of `pages` are fractions of the page.
@@ -76,6 +78,9 @@ fn carry_header(last: &Block, next: &mut Block) {
     // Heads over several columns leave cells empty, and have a second tier.
     let is_tiered = header.iter().skip(1).any(String::is_empty) && above.len() > 2 && !names_nothing(&above[1], body);
     let heads = &above[..1 + usize::from(is_tiered)];
+    if heads.iter().flatten().map(String::len).sum::<usize>() > MAX_HEADER_BYTES {
+        return;
+    }
     *rows = heads.iter().cloned().chain(rows.iter().map(widen)).collect();
     // The header is not on this page, so it is shown as the first row that is.
     let top = next.row_boxes.first().copied().unwrap_or(next.boxes[0]);
