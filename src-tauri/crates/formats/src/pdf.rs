@@ -80,7 +80,7 @@ fn with_hayro(input: &Input<'_>) -> Result<Content, Diagnostic> {
         let rescued = (page.damaged && page.glyphs.is_empty()).then(|| Some(second.as_ref()?.page(index))).flatten();
         rescued.filter(|page| !page.glyphs.is_empty()).inspect(|_| helped.set(true)).unwrap_or(page)
     });
-    let outline = if file.has_outline() { outline::read(input.bytes, file.password) } else { Vec::new() };
+    let outline = outline::read(&file.pdf);
     let mut content = document(input, pages, Problems::new(input.bytes, file.lost_pages()), &outline, file.info())?;
     content.properties.reader = Some(if helped.get() { "hayro, pdf-extract" } else { "hayro" }.into());
     Ok(content)
@@ -90,8 +90,7 @@ fn with_hayro(input: &Input<'_>) -> Result<Content, Diagnostic> {
 fn with_pdf_extract(input: &Input<'_>) -> Option<Content> {
     let file = fallback::File::open(input.bytes, input.password)?;
     let pages = (0..file.page_count()).map(|index| file.page(index));
-    let outline = outline::read(input.bytes, input.password);
-    let mut content = document(input, pages, Problems::new(input.bytes, 0), &outline, Info::default()).ok()?;
+    let mut content = document(input, pages, Problems::new(input.bytes, 0), &[], Info::default()).ok()?;
     content.properties.reader = Some("pdf-extract".into());
     (!content.text.is_empty()).then_some(content)
 }

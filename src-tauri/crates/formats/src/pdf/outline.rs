@@ -1,12 +1,14 @@
-//! Reads the outline (bookmarks) with lopdf. Its `get_toc` keeps one entry for each title and no position, so the tree
-//! is walked here.
+//! Reads the outline (bookmarks).
 
 use std::{
     collections::{HashMap, HashSet},
-    panic::catch_unwind,
+    panic::{AssertUnwindSafe, catch_unwind},
 };
 
-use lopdf::{Dictionary, Document, LoadOptions, Object, ObjectId};
+use hayro::hayro_syntax::{
+    Pdf,
+    object::{self, Array, Dict, MaybeRef, Object, ObjectIdentifier},
+};
 
 const MAX_LEVEL: u8 = 16;
 
@@ -23,113 +25,99 @@ pub(super) struct Entry {
 
 /// Returns the entries that point at a page, in the outline's order. An outline that cannot be read gives none, and the
 /// detected headings stand in for it.
-pub(super) fn read(bytes: &[u8], password: Option<&str>) -> Vec<Entry> {
-    let options = LoadOptions { password: password.map(str::to_owned), filter: Some(keep), ..LoadOptions::default() };
-    catch_unwind(|| entries(&Document::load_mem_with_options(bytes, options).ok()?)).ok().flatten().unwrap_or_default()
+pub(super) fn read(pdf: &Pdf) -> Vec<Entry> {
+    catch_unwind(AssertUnwindSafe(|| entries(pdf))).ok().flatten().unwrap_or_default()
 }
 
 /// Decodes a string in one of the encodings that PDF allows outside page content.
 pub(super) fn text_string(bytes: &[u8]) -> Option<String> {
-    lopdf::decode_text_string(&Object::string_literal(bytes)).ok()
+    lopdf::decode_text_string(&lopdf::Object::string_literal(bytes)).ok()
 }
 
-/// Discards the bulk of a file as it is parsed: its streams, fonts, annotations and tags.
-fn keep(id: ObjectId, object: &mut Object) -> Option<(ObjectId, Object)> {
-    let needed = match object {
-        Object::Stream(stream) => stream.dict.has_type(b"ObjStm"),
-        Object::Dictionary(dictionary) => !dictionary.has(b"Subtype") && !dictionary.has(b"P"),
-        _ => true,
-    };
-    needed.then(|| (id, object.clone()))
-}
-
-fn entries(document: &Document) -> Option<Vec<Entry>> {
-    let targets = Targets::new(document);
-    let root = get(document, document.catalog().ok()?, b"Outlines")?.as_dict().ok()?;
-    let link = |item: &Dictionary, key: &[u8]| item.get(key).and_then(Object::as_reference).ok();
-    let mut pending = vec![(link(root, b"First")?, 1)];
-    let (mut seen, mut entries) = (HashSet::new(), Vec::new());
-    while let Some((id, level)) = pending.pop() {
-        let Some(item) = document.get_dictionary(id).ok().filter(|_| seen.insert(id)) else { continue };
-        pending.extend(link(item, b"Next").map(|next| (next, level)));
-        pending.extend(link(item, b"First").map(|child| (child, MAX_LEVEL.min(level + 1))));
-        let title = get(document, item, b"Title").and_then(|title| text_string(title.as_str().ok()?));
-        if let Some((title, (page, top))) = title.zip(targets.of(item)) {
+fn entries(pdf: &Pdf) -> Option<Vec<Entry>> {
+    let catalog = pdf.xref().get::<Dict<'_>>(pdf.xref().root_id())?;
+    let mut pending = vec![(catalog.get::<Dict<'_>>(b"Outlines")?.get_ref(b"First")?, 1)];
+    let (targets, mut seen, mut entries) = (Targets::new(pdf, &catalog), HashSet::new(), Vec::new());
+    while let Some((link, level)) = pending.pop() {
+        let id = ObjectIdentifier::from(link);
+        let Some(item) = seen.insert(id).then(|| pdf.xref().get::<Dict<'_>>(id)).flatten() else { continue };
+        pending.extend(item.get_ref(b"Next").map(|next| (next, level)));
+        pending.extend(item.get_ref(b"First").map(|child| (child, MAX_LEVEL.min(level + 1))));
+        let title = item.get::<object::String<'_>>(b"Title").and_then(|title| text_string(title.as_bytes()));
+        if let Some((title, (page, top))) = title.zip(targets.of(&item)) {
             entries.push(Entry { level, title, page, top });
         }
     }
     Some(entries)
 }
 
-struct Targets<'d> {
-    document: &'d Document,
-    pages: HashMap<ObjectId, usize>,
-    named: HashMap<&'d [u8], &'d Object>,
+struct Targets<'a> {
+    pdf: &'a Pdf,
+    pages: HashMap<ObjectIdentifier, usize>,
+    named: HashMap<Vec<u8>, MaybeRef<Object<'a>>>,
 }
 
-impl<'d> Targets<'d> {
-    fn new(document: &'d Document) -> Self {
-        let child = |parent: Option<&'d Dictionary>, key: &[u8]| get(document, parent?, key)?.as_dict().ok();
-        let catalog = document.catalog().ok();
-        let mut named: HashMap<&[u8], &Object> =
-            child(catalog, b"Dests").into_iter().flatten().map(|(name, target)| (name.as_slice(), target)).collect();
-        let mut nodes = Vec::from_iter(child(child(catalog, b"Names"), b"Dests"));
+impl<'a> Targets<'a> {
+    fn new(pdf: &'a Pdf, catalog: &Dict<'a>) -> Self {
+        let mut named = HashMap::new();
+        if let Some(list) = catalog.get::<Dict<'a>>(b"Dests") {
+            named.extend(list.entries().map(|(name, target)| (name.to_vec(), target)));
+        }
+        let mut nodes =
+            Vec::from_iter(catalog.get::<Dict<'a>>(b"Names").and_then(|names| names.get::<Dict<'a>>(b"Dests")));
         let mut seen = HashSet::new();
         while let Some(node) = nodes.pop() {
-            let list = |key: &[u8]| {
-                get(document, node, key).and_then(|list| list.as_array().ok()).map_or(&[][..], |list| list)
-            };
-            let pairs = list(b"Names").chunks_exact(2);
-            named.extend(
-                pairs.filter_map(|pair| Some((document.dereference(&pair[0]).ok()?.1.as_str().ok()?, &pair[1]))),
-            );
-            let kids = list(b"Kids").iter().filter_map(|kid| kid.as_reference().ok()).filter(|&id| seen.insert(id));
-            nodes.extend(kids.filter_map(|id| document.get_dictionary(id).ok()));
+            let list = |key: &[u8]| node.get::<Array<'a>>(key).into_iter().flat_map(|list| list.raw_iter());
+            let mut pairs = list(b"Names");
+            while let Some((name, target)) = pairs.next().zip(pairs.next()) {
+                let name = resolved(pdf, &name).and_then(Object::into_string);
+                named.extend(name.map(|name| (name.as_bytes().to_vec(), target)));
+            }
+            let kids = list(b"Kids").filter_map(|kid| kid.as_obj_ref().map(ObjectIdentifier::from));
+            nodes.extend(kids.filter(|&id| seen.insert(id)).filter_map(|id| pdf.xref().get::<Dict<'a>>(id)));
         }
-        Self { document, pages: document.page_iter().zip(0..).collect(), named }
+        let pages = pdf.pages().iter().enumerate().filter_map(|(index, page)| Some((page.raw().obj_id()?, index)));
+        Self { pdf, pages: pages.collect(), named }
     }
 
-    fn of(&self, item: &'d Dictionary) -> Option<(usize, f32)> {
-        let document = self.document;
-        let mut target = get(document, item, b"Dest").or_else(|| get(document, item, b"A"))?;
+    fn of(&self, item: &Dict<'a>) -> Option<(usize, f32)> {
+        let by_name = |name: &[u8]| resolved(self.pdf, self.named.get(name)?);
+        let mut target = item.get::<Object<'a>>(b"Dest").or_else(|| item.get(b"A"))?;
         // An action holds a name, which leads to a dictionary, which holds the place.
         for _ in 0..3 {
-            target = match target {
-                Object::Dictionary(holder) if !holder.has(b"F") => get(document, holder, b"D")?,
-                Object::Name(name) | Object::String(name, _) => {
-                    document.dereference(self.named.get(&name[..])?).ok()?.1
-                }
+            target = match &target {
+                Object::Dict(holder) if !holder.contains_key(b"F") => holder.get(b"D")?,
+                Object::Name(name) => by_name(name)?,
+                Object::String(name) => by_name(name.as_bytes())?,
                 _ => break,
             };
         }
-        let place = target.as_array().ok()?;
-        match place.first()? {
-            Object::Integer(page) => Some((usize::try_from(*page).ok()?, 0.0)),
-            page => {
-                let id = page.as_reference().ok()?;
-                Some((*self.pages.get(&id)?, self.top(id, place).unwrap_or(0.0)))
+        let mut place = target.into_array()?.raw_iter();
+        match place.next()? {
+            MaybeRef::Ref(page) => {
+                let page = *self.pages.get(&page.into())?;
+                Some((page, self.top(page, place).unwrap_or(0.0)))
             }
+            MaybeRef::NotRef(page) => Some((usize::try_from(page.into_number()?.as_i64()).ok()?, 0.0)),
         }
     }
 
-    fn top(&self, page: ObjectId, place: &[Object]) -> Option<f32> {
-        let index = match place.get(1)?.as_name().ok()? {
-            b"XYZ" => 3,
-            b"FitH" | b"FitBH" => 2,
-            b"FitR" => 5,
+    /// `view` is the kind of view, and then its figures.
+    fn top(&self, page: usize, mut view: impl Iterator<Item = MaybeRef<Object<'a>>>) -> Option<f32> {
+        let index = match &*resolved(self.pdf, &view.next()?)?.into_name()? {
+            b"XYZ" => 1,
+            b"FitH" | b"FitBH" => 0,
+            b"FitR" => 3,
             _ => return None,
         };
-        let parent = |node: &&'d Dictionary| get(self.document, node, b"Parent")?.as_dict().ok();
-        let ancestors = std::iter::successors(self.document.get_dictionary(page).ok(), parent);
-        let area = ancestors
-            .take(MAX_LEVEL.into())
-            .find_map(|node| get(self.document, node, b"CropBox").or_else(|| get(self.document, node, b"MediaBox")))?;
-        let number = |list: &[Object], index: usize| list.get(index)?.as_float().ok();
-        let (bottom, top) = (number(area.as_array().ok()?, 1)?, number(area.as_array().ok()?, 3)?);
-        Some((top - number(place, index)?) / (top - bottom))
+        let (area, height) = (self.pdf.pages()[page].crop_box(), resolved(self.pdf, &view.nth(index)?)?.into_number()?);
+        Some(((area.y1 - height.as_f64()) / (area.y1 - area.y0)) as f32)
     }
 }
 
-fn get<'d>(document: &'d Document, dictionary: &'d Dictionary, key: &[u8]) -> Option<&'d Object> {
-    dictionary.get_deref(key, document).ok()
+fn resolved<'a>(pdf: &'a Pdf, value: &MaybeRef<Object<'a>>) -> Option<Object<'a>> {
+    match value {
+        MaybeRef::Ref(link) => pdf.xref().get((*link).into()),
+        MaybeRef::NotRef(object) => Some(object.clone()),
+    }
 }

@@ -91,10 +91,6 @@ impl<'p> File<'p> {
         declared.unwrap_or(0).saturating_sub(self.page_count())
     }
 
-    pub(super) fn has_outline(&self) -> bool {
-        self.catalog_entry(b"Outlines").is_some_and(|outlines| outlines.contains_key(b"First"))
-    }
-
     fn catalog_entry(&self, key: &[u8]) -> Option<Dict<'_>> {
         let xref = self.pdf.xref();
         xref.get::<Dict<'_>>(xref.root_id())?.get(key)

@@ -73,7 +73,7 @@ impl<'r, 'a> Recorder<'r, 'a> {
     }
 
     fn push(&mut self, source: &font::Glyph<'_>, symbols: Option<SymbolFont>, visible: bool, glyph: Glyph) {
-        let c = match source.as_unicode().or_else(|| self.fonts.recover(source, self.resources)) {
+        let c = match self.fonts.text(source).or_else(|| self.fonts.recover(source, self.resources)) {
             Some(BfString::String(text)) => return self.page.push(&text, glyph),
             Some(BfString::Char(c)) => symbols.and_then(|font| font.shows(c)).unwrap_or(c),
             None => UNMAPPED,

@@ -45,6 +45,8 @@ struct Shape {
     stroke: Option<f32>,
     symbols: Option<SymbolFont>,
     appearance: Option<Appearance>,
+    /// The first code that chose the glyph, and the character that it stands for.
+    character: Option<(u32, char)>,
 }
 
 struct CollectionMap {
@@ -56,11 +58,22 @@ impl Fonts {
     /// Returns the mean thickness of a run's letters in ems. It is measured because names and flags often do not tell a
     /// bold font, and hayro gives neither for Type 1.
     pub(super) fn weight(&mut self, run: &GlyphRun<'_, '_>) -> f32 {
-        let letters = run.glyphs().iter().filter_map(|glyph| match (&**glyph, glyph.as_unicode()) {
+        let letters = run.glyphs().iter().filter_map(|glyph| match (&**glyph, self.text(glyph)) {
             (Glyph::Outline(outline), Some(BfString::Char(c))) if c.is_alphanumeric() => self.shape(outline).stroke,
             _ => None,
         });
         mean(letters.take(WEIGHT_SAMPLE))
+    }
+
+    /// Returns what the font says that a glyph shows. A font that goes by its glyphs' names is slow to ask.
+    pub(super) fn text(&self, glyph: &Glyph<'_>) -> Option<BfString> {
+        if let Glyph::Outline(outline) = glyph
+            && let Some(Shape { character: Some((code, c)), .. }) = self.recent_shape(outline)
+            && code == glyph.char_code()
+        {
+            return Some(BfString::Char(c));
+        }
+        glyph.as_unicode()
     }
 
     pub(super) fn symbols(&mut self, glyph: &Glyph<'_>) -> Option<SymbolFont> {
@@ -92,27 +105,36 @@ impl Fonts {
         map.to_text.lookup_bf_string(cid)
     }
 
+    fn recent_shape(&self, glyph: &OutlineGlyph) -> Option<Shape> {
+        let (known, shape) = self.recent.get(slot(glyph))?.as_ref()?;
+        (*known == glyph.identifier()).then_some(*shape)
+    }
+
     fn shape(&mut self, glyph: &OutlineGlyph) -> Shape {
-        let (id, slot) = (glyph.identifier(), glyph.glyph_id().to_u32() as usize % RECENT_SHAPES);
-        if let Some(Some((known, shape))) = self.recent.get(slot)
-            && *known == id
-        {
-            return *shape;
+        if let Some(shape) = self.recent_shape(glyph) {
+            return shape;
         }
+        let id = glyph.identifier();
         let shape = *self.shapes.entry(id.clone()).or_insert_with(|| {
             let outline = glyph.outline();
             let ink = outline.area().abs();
             // A stroke is a long thin shape, so its area is its thickness times half its perimeter.
             let thickness = 2.0 * ink / outline.perimeter(PERIMETER_ACCURACY) / 1000.0;
             let symbols = glyph.font_data().and_then(|font| SymbolFont::named(&font.postscript_name?));
-            let is_other_script = matches!(glyph.as_unicode(), Some(BfString::Char(c)) if c.is_alphabetic() && c > 'ÿ');
+            let character =
+                if let Some(BfString::Char(c)) = glyph.as_unicode() { Some((glyph.char_code(), c)) } else { None };
+            let is_other_script = character.is_some_and(|(_, c)| c.is_alphabetic() && c > 'ÿ');
             let appearance = if is_other_script { None } else { Appearance::of(&outline, ink) };
-            Shape { stroke: thickness.is_normal().then_some(thickness as f32), symbols, appearance }
+            Shape { stroke: thickness.is_normal().then_some(thickness as f32), symbols, appearance, character }
         });
         self.recent.resize(RECENT_SHAPES, None);
-        self.recent[slot] = Some((id, shape));
+        self.recent[slot(glyph)] = Some((id, shape));
         shape
     }
+}
+
+fn slot(glyph: &OutlineGlyph) -> usize {
+    glyph.glyph_id().to_u32() as usize % RECENT_SHAPES
 }
 
 impl CollectionMap {

@@ -3,7 +3,7 @@
 
 use std::ops::Range;
 
-use hayro::kurbo::{BezPath, PathEl, Point, Rect, Shape};
+use hayro::kurbo::{BezPath, PathEl, Point, Rect, Shape, flatten};
 
 use crate::pdf::page::UNMAPPED;
 
@@ -26,6 +26,8 @@ const RAISED: f64 = 280.0;
 const MAX_DEGREE_WIDTH: f64 = 400.0;
 /// A sign is a plain shape, so an outline with more segments than this is not tried.
 const MAX_SEGMENTS: usize = 40;
+/// How far a polygon that stands for an outline may stray from it.
+const FLATNESS: f64 = 8.0;
 /// How many points are tried along a stroke, and how far to each side, as a part of the glyph's box.
 const SAMPLES: u8 = 6;
 const SLACK: f64 = 0.035;
@@ -101,8 +103,16 @@ impl Appearance {
         let pieces = outline.elements().iter().filter(|part| matches!(part, PathEl::ClosePath)).count();
         let ink = ink / area.area();
         let matching = |signs: &[(char, &[Stroke], &[Stroke])]| {
-            let signs = if outline.elements().len() > MAX_SEGMENTS { &[] } else { signs };
-            signs.iter().find(|(_, inked, white)| fits(outline, area, inked, white)).map(|(sign, ..)| Self::Sign(*sign))
+            if outline.elements().len() > MAX_SEGMENTS {
+                return None;
+            }
+            // Testing a point against straight lines is many times as fast as against curves.
+            let mut polygon = BezPath::new();
+            flatten(outline, FLATNESS, |part| polygon.push(part));
+            signs
+                .iter()
+                .find(|(_, inked, white)| fits(&polygon, area, inked, white))
+                .map(|(sign, ..)| Self::Sign(*sign))
         };
         let is_operator = width > MIN_OPERATOR_WIDTH && AXIS.contains(&area.center().y);
         let is_square = SQUARE.contains(&(width / height));
