@@ -32,5 +32,6 @@ pub(super) fn is_shading(property: Element<'_>) -> bool {
     let has_pattern =
         || property.attribute("val").is_some_and(|kind| !matches!(&*kind, "clear" | "nil" | "none" | "white"));
     let has_fill = || property.attribute("fill").is_some_and(|fill| fill != "auto" && !is_white(&fill));
-    (property.is("shd") || property.is("highlight")) && (has_pattern() || has_fill())
+    (property.is("shd") || property.is("highlight"))
+        && (has_pattern() || has_fill() || property.attribute("themeFill").is_some())
 }

@@ -21,7 +21,10 @@ pub(super) fn restyle(page: &mut Html, linked: &[&StyleSheet]) {
             own.add(&text_of(node), matches!(attribute(element, "media"), None | Some("all" | "screen")));
         }
         let is_link = attribute(element, "rel") == Some("stylesheet");
-        has_sheets |= is_link || element.name() == "style";
+        // A script can bring styles of its own, and a colour scheme changes the page's background.
+        has_sheets |= is_link
+            || matches!(element.name(), "style" | "script")
+            || attribute(element, "name") == Some("color-scheme");
         // A site's page is often saved without its scripts. It still has its sheets, or the site's navigation.
         has_scripts |= element.name() == "script" || (linked.is_empty() && (is_link || element.name() == "nav"));
     }

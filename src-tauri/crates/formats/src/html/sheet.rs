@@ -59,6 +59,10 @@ impl StyleSheet {
             }
             // An escaped colon is part of a name, as in `.md\:block`.
             let subject = selector.rsplit([' ', '>', '+', '~']).next().unwrap_or("").replace("\\:", "\0");
+            // A rule such as `input:checked + div` opens a panel with no script.
+            if effects.undone != 0 && selector.contains(':') && subject.chars().all(char::is_alphanumeric) {
+                self.0.entry(subject.clone()).or_default().undone |= effects.undone;
+            }
             for (at, sign) in subject.match_indices(['.', '#']).filter(|_| effects.undone != 0) {
                 let name = subject[at + 1..].split(|c| !is_in_name(c) && c != '\0').next().unwrap_or("");
                 self.0.entry([sign, &name.replace('\0', ":")].concat()).or_default().undone |= effects.undone;
@@ -71,6 +75,7 @@ impl StyleSheet {
 pub(super) fn declarations(sheets: &[&StyleSheet], element: &Element, may_hide: bool) -> String {
     let (mut all, mut selector) = (Effects { set: 0, undone: if may_hide { 0 } else { HIDES } }, String::new());
     for sheet in sheets.iter().filter(|sheet| !sheet.0.is_empty()) {
+        all.undone |= sheet.0.get(element.name()).map_or(0, |effects| effects.undone);
         let classes = attribute(element, "class").unwrap_or("").split_ascii_whitespace().map(|class| (".", class));
         for (sign, name) in classes.chain(attribute(element, "id").map(|id| ("#", id))) {
             selector.clear();

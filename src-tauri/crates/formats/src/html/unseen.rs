@@ -52,9 +52,8 @@ impl Finder {
     fn look(&self, node: Node<'_>, own: &Element, above: &Look) -> Look {
         let mut look = above.clone();
         if self.has_sheets {
-            // Any rule may give the element another size or colour.
-            (look.color, look.is_tiny) = (None, false);
-            look.background.take_if(|_| own.name() == "body" || attribute(own, "class").is_some());
+            // Any rule may give the element another size, colour or background.
+            (look.color, look.background, look.is_tiny) = (None, None, false);
         }
         look.color.take_if(|_| own.name() == "a");
         look.is_tiny &= attribute(own, "size").is_none() && style(own, "font").is_none();

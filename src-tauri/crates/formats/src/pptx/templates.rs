@@ -111,11 +111,20 @@ impl Templates {
         self.layouts.entry(layout.to_owned()).or_insert_with(|| {
             let links = if layout.is_empty() { Relationships::default() } else { file.relationships(layout) };
             let master = links.of_kind("slideMaster").unwrap_or("");
-            let master =
-                self.masters.entry(master.to_owned()).or_insert_with(|| load(file, master, &mut Template::default()));
+            let master = self.masters.entry(master.to_owned()).or_insert_with(|| {
+                let template = load(file, master, &mut Template::default());
+                Template { is_white: template.is_white && has_white_theme(file, master), ..template }
+            });
             load(file, layout, master)
         })
     }
+}
+
+/// A theme may give its light colour, which is the usual background, any shade.
+fn has_white_theme(file: &mut File<'_>, master: &str) -> bool {
+    let theme = file.relationships(master).of_kind("theme").and_then(|part| file.optional(part));
+    let colour = theme.as_ref().and_then(|theme| theme.root().find("lt1")?.children().next());
+    colour.is_some_and(|colour| ["val", "lastClr"].iter().any(|name| colour.attribute_is(name, "FFFFFF")))
 }
 
 fn load(file: &mut File<'_>, part: &str, master: &mut Template) -> Template {

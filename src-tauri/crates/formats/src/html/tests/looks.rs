@@ -45,6 +45,9 @@ fn text_that_only_seems_hidden_is_kept() {
     for page in [
         "<div style=font-size:0><p style=font-size:14px>Seen",
         "<body bgcolor=navy><p style=color:white>Seen",
+        "<style>#a{background:navy}</style><div style=background:#fff><p id=a style=color:white>Seen",
+        "<meta name=color-scheme content=dark><p style=color:white>Seen",
+        "<style>.a{display:none} :target+p{display:block}</style><p class=a>Seen",
         "<script></script><div style=opacity:0><p>Seen",
         "<style>.a{display:none} @media screen{.b .a{display:block}}</style><p class=a>Seen",
         "<style>@media print{.a{display:none}}</style><p class=a>Seen",

@@ -87,5 +87,5 @@ pub(super) fn is_bars(cells: &[Vec<Vec<&Word>>]) -> bool {
     values.iter().flatten().all(is_value)
         && (share(names, is_value) < 0.5 || cells.len() <= MAX_BAR_ROWS)
         && share(values, |row| filled(row) < row.len()) >= 0.5
-        && values.iter().any(|row| row[0].is_empty())
+        && values.iter().skip(1).any(|row| row[0].is_empty())
 }

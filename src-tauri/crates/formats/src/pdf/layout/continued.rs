@@ -16,8 +16,6 @@ const MAX_NOTE_LINES: usize = 2;
 const HEADER_MARGIN: f32 = 0.06;
 /// How many of the last rows show what the columns hold.
 const SAMPLE_ROWS: usize = 30;
-/// Columns that start within this many points of each other were set together.
-const SAME_EDGE: f32 = 2.0;
 /// A longer header is no list of names, and would swell every page that repeated it.
 const MAX_HEADER_BYTES: usize = 2000;
 const YEARS: std::ops::Range<u16> = 1900..2100;
@@ -60,7 +58,6 @@ fn carry_header(last: &Block, next: &mut Block) {
     };
     let (Some(first), [header, body @ ..]) = (rows.first().map(widen), above.as_slice()) else { return };
     let body = &body[body.len().saturating_sub(SAMPLE_ROWS)..];
-    let is_body = |row: &[String]| is_like(row, body);
     let is_amount =
         |cell: &String| content(cell) == Some(Content::Figure) && cell.replace(',', "").parse::<f32>().is_ok();
     // A title has one cell, and the first row of a form has a value.
@@ -68,11 +65,8 @@ fn carry_header(last: &Block, next: &mut Block) {
         && header.iter().filter(|name| !name.is_empty()).count() > usize::from(header.len() > 2)
         && !header.iter().any(is_amount);
     let is_repeated = share(header.iter().zip(&first).filter(|(name, _)| !name.is_empty()), |(a, b)| a == b) >= 0.5;
-    let is_own_header = is_repeated || next.has_bold_head && !is_body(&first) || !names_nothing(&first, body);
-    // Where the cells say nothing, a plain first row in the very same columns is no header after a bold one.
-    let is_flush = |(a, b): (&Bounds, &Bounds)| (a.left - b.left).abs() < SAME_EDGE;
-    let is_plain = last.has_bold_head && last.columns.iter().zip(&next.columns).all(is_flush);
-    if !has_header || is_own_header || !(is_plain || is_body(&first)) {
+    let is_own_header = is_repeated || next.has_bold_head || !names_nothing(&first, body);
+    if !has_header || is_own_header || !is_like(&first, body) {
         return;
     }
     // Heads over several columns leave cells empty, and have a second tier.

@@ -36,7 +36,7 @@ pub(super) struct Patch {
     fill: Fill,
 }
 
-enum Fill {
+pub(super) enum Fill {
     /// Converting a colour can be slow, so it waits until text lies in the rectangle.
     Rectangle(Color, OnceCell<Colour>),
     OpaquePicture,
@@ -143,8 +143,10 @@ impl Canvas {
         self.patches.push(Patch { bounds, is_picture: true, fill });
     }
 
-    fn add(&mut self, bounds: Bounds, fill: Fill) {
-        if bounds.area() > 0.0 && !paths::is_rule(bounds) {
+    pub(super) fn add(&mut self, bounds: Bounds, fill: Fill) {
+        if bounds.area() > 0.0 {
+            // A thin strip covers no letter, but may be a part of a gradient behind it.
+            let fill = if paths::is_rule(bounds) { Fill::Partial } else { fill };
             self.patches.push(Patch { bounds, is_picture: false, fill });
         }
     }

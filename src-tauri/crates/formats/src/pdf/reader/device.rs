@@ -10,7 +10,14 @@ use hayro::{
     kurbo::{Affine, BezPath, Point, Rect, Shape},
 };
 
-use super::{bounds, canvas::Canvas, fonts::Fonts, marks::Marks, paths, symbols::SymbolFont};
+use super::{
+    bounds,
+    canvas::{Canvas, Fill},
+    fonts::Fonts,
+    marks::Marks,
+    paths,
+    symbols::SymbolFont,
+};
 use crate::pdf::{
     geometry::{Bounds, ratio},
     page::{Colour, Glyph, Page, UNMAPPED},
@@ -183,6 +190,7 @@ impl<'a> Device<'a> for Recorder<'_, 'a> {
             self.page.detailed_pictures.push(shown);
         }
         if paths::is_rule(shown) {
+            self.canvas.add(shown, Fill::Partial);
             return self.page.rules.push(shown);
         }
         self.page.pictures.push(shown);

@@ -34,7 +34,10 @@ fn text_in_the_colour_of_its_ground_or_in_none_is_left_out() {
     for before in ["1 g", BOX, "3 Tr"] {
         assert_eq!(read(&format!("{before} {rent}")), "", "{before}");
     }
-    assert_eq!(read(&format!("{BOX} 1 g {rent}")), "Rent 700");
+    let strips: String = (0..10).map(|n| format!("0.{n} g 55 {} 200 2 re f ", 392 + 2 * n)).collect();
+    for ground in [BOX, &strips] {
+        assert_eq!(read(&format!("{ground} 1 g {rent}")), "Rent 700");
+    }
 }
 
 #[test]

@@ -44,3 +44,20 @@ fn a_large_picture_is_named_with_its_slide() {
     let content = slide(&(text_box(MIDDLE, "{[Rates]}") + &picture([0, 0, 600, 400], "")));
     assert_eq!(left_out(&content), "Left out: any text in the large pictures on slide 1.");
 }
+
+#[test]
+fn white_text_is_hidden_only_under_a_white_theme() {
+    let white = "{<a:r><a:rPr><a:solidFill><a:srgbClr val='FFFFFF'/></a:solidFill></a:rPr><a:t>Shown</a:t></a:r>}";
+    for (light, text) in [("FFFFFF", ""), ("101830", "Shown")] {
+        let parts = [
+            ("slide", page(&text_box(MIDDLE, white))),
+            ("_rels/slide.rels", links(&[("slideLayout", "layout")])),
+            ("layout", "<p:sldLayout/>".into()),
+            ("_rels/layout.rels", links(&[("slideMaster", "master")])),
+            ("master", "<p:sldMaster/>".into()),
+            ("_rels/master.rels", links(&[("theme", "theme")])),
+            ("theme", format!("<a:theme><a:lt1><a:srgbClr val='{light}'/></a:lt1></a:theme>")),
+        ];
+        assert_eq!(show(&["slide"], &parts).text, text);
+    }
+}

@@ -35,7 +35,9 @@ fn starts_table(above: Row<'_>, rows: &[Row<'_>], has_label: bool) -> bool {
     let differs = header.windows(2).all(|pair| pair[0].text != pair[1].text);
     // Under the name of a group, one word among the values of the table above makes no header.
     let is_new = || {
-        stands_out || (rest.first().is_some_and(|second| names_values(header, second)) && has_only_names(header, first))
+        let fits_above = header.len() == above.len() && names_values(header, above);
+        let heads_two = rest.first().is_some_and(|second| names_values(header, second));
+        stands_out || (!fits_above && heads_two && has_only_names(header, first))
     };
     (has_label && stands_out) || (differs && names_values(header, first) && is_new())
 }

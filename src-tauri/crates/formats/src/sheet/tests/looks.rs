@@ -90,3 +90,9 @@ fn an_xls_cell_keeps_what_its_font_says() {
     let sheet = [hidden, xls::cell(0x203, 0, 1, &4f64.to_le_bytes()), xls::cell(0xFD, 1, 0, &[0; 4])];
     assert_eq!(ranges(&convert(&XLS, &xls::stream(&shared, &sheet))), ["Parts!A1:B1 ~~4~~ (hidden row) | 10⁴"]);
 }
+
+#[test]
+fn a_row_of_words_under_a_groups_name_is_no_header() {
+    let rows = ["Name,Jan,Feb", "Ann,1,2", "Bo,3,4", "South", "Cy,sick,leave", "Di,5,6", "Ed,7,8"];
+    assert_eq!(read(&format!("<sheetData>{}</sheetData>", rows.map(|cells| row(0, cells)).concat())).len(), 1);
+}

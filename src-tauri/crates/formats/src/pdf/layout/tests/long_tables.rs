@@ -36,3 +36,21 @@ fn a_title_or_room_left_on_the_page_before_starts_a_new_table() {
     let early = after_a_table(300.0, table(Sketch::new(), 90.0, &MORE));
     assert_eq!([titled, early].map(|content| content.text.matches(HEADER).count()), [1, 1]);
 }
+
+#[test]
+fn a_table_of_other_words_or_under_bold_figures_is_a_new_one() {
+    let staff = [["Ann", "Sales", "Leeds"], ["Bo", "Stores", "Hull"]];
+    for (head, is_bold) in [(["Maker", "Ware", "Land"], false), (["Size", "38", "39"], true)] {
+        let first = Sketch::new().bold(true).row(&XS, 686.0, &["Name", "Team", "Town"]).bold(false);
+        let next = Sketch::new().bold(is_bold).row(&XS, 76.0, &head).bold(false);
+        let text = document([table(first, 700.0, &staff), table(next, 90.0, &MORE)], &[]).text;
+        assert_eq!(text.matches("| Name |").count(), 1, "{text}");
+    }
+}
+
+#[test]
+fn a_triangle_of_figures_under_years_is_no_bar_chart() {
+    let page = Sketch::new().row(&XS[1..], 100.0, &["2021", "2022"]).row(&XS[..2], 114.0, &["2021", "100"]);
+    let text = page.row(&XS, 128.0, &["2022", "110", "200"]).read();
+    assert!(text.contains("| 2022 | 110 | 200 |"), "{text}");
+}
