@@ -91,7 +91,7 @@ fn people_get_counts_causes_and_remedies() {
     let s = Scratch::with(&[("a.md", "# Pumps\n\nPrime the impeller."), ("b.pdf", samples::BROKEN_PDF)]);
     assert!(s.for_people(&["ingest", s.docs.to_str().unwrap()]).starts_with("docs: 1 imported, 1 failed in "));
     assert!(s.for_people(&["problems"]).contains(&hw!(s, "problems").column("remedy")[0]));
-    assert!(s.for_people(&["search", "impeller"]).contains("a.md · Pumps\n  Pumps Prime the impeller.\n"));
+    assert!(s.for_people(&["search", "impeller"]).contains("a.md · Pumps\n  Prime the impeller.\n"));
     assert!(s.for_people(&["connectors"]).contains("has problems"));
 }
 

@@ -98,6 +98,8 @@ impl Store {
     /// Runs `work` in a write transaction, and commits it unless it fails.
     pub(crate) fn write<T>(&self, work: impl FnOnce(&Connection) -> Result<T>) -> document::Result<T> {
         self.with_connection(|db| {
+            // Only a writer gains from a large cache. A search reads most pages once, and would pay for fresh memory.
+            db.execute_batch("PRAGMA cache_size = -32768")?;
             // SQLite's waiters only poll, so a busy run would starve them without this queue.
             let turn = locks::wait_for(&self.folder, locks::WRITERS_TURN)?;
             let transaction = db.transaction_with_behavior(TransactionBehavior::Immediate)?;

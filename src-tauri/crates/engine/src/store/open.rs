@@ -45,7 +45,6 @@ pub(crate) const FORMAT_VERSION: u32 = MIGRATIONS.len() as u32;
 /// This is long enough to wait out a rebuild of a large index.
 pub(super) const BUSY_TIMEOUT: Duration = Duration::from_secs(300);
 const ALONE_TIMEOUT: Duration = Duration::from_secs(10);
-const CACHE_KIB: i64 = 32 * 1024;
 
 impl Store {
     pub(crate) fn open(folder: &Path) -> document::Result<Self> {
@@ -110,10 +109,10 @@ pub(super) fn connect(folder: &Path) -> Result<Connection> {
     db.set_prepared_statement_cache_capacity(96);
     // Else SQLite plans some statements afresh for every value that is bound.
     db.set_db_config(rusqlite::config::DbConfig::SQLITE_DBCONFIG_ENABLE_QPSG, true)?;
-    db.execute_batch(&format!(
-        "PRAGMA foreign_keys = ON; PRAGMA synchronous = FULL; PRAGMA cache_size = -{CACHE_KIB};
-         PRAGMA wal_autocheckpoint = 8000; PRAGMA journal_size_limit = 67108864;"
-    ))?;
+    db.execute_batch(
+        "PRAGMA foreign_keys = ON; PRAGMA synchronous = FULL;
+         PRAGMA wal_autocheckpoint = 8000; PRAGMA journal_size_limit = 67108864;",
+    )?;
     Ok(db)
 }
 

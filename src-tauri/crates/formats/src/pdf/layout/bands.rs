@@ -135,11 +135,8 @@ fn is_band(lines: &[Row<'_>], area: Bounds) -> bool {
     let margins = [first.bounds.top - area.top, area.bottom - last.bounds.bottom].map(|margin| margin / first.size);
     let is_title = lines.iter().all(|line| line.phrases().count() == 1) && margins[0] + margins[1] > NEXT_ROW;
     let is_blank = |white: f32| white > MAX_WHITE;
-    !is_title
-        && !margins.into_iter().any(is_blank)
-        && !lines.windows(2).any(|pair| is_blank(white(&pair[0], &pair[1])))
-        && !lines.iter().any(is_text)
-        && !(lines.len() > TALLEST_ROW && has_running_text(lines))
+    let has_gap = margins.into_iter().any(is_blank) || lines.windows(2).any(|pair| is_blank(white(&pair[0], &pair[1])));
+    !(is_title || has_gap || lines.iter().any(is_text) || lines.len() > TALLEST_ROW && has_running_text(lines))
 }
 
 fn has_running_text(lines: &[Row<'_>]) -> bool {
