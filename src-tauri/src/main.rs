@@ -9,6 +9,7 @@ mod bus;
 mod commands;
 mod desktop;
 mod drops;
+mod environment;
 mod heartbeat;
 mod instance;
 mod ipc;
@@ -42,6 +43,7 @@ const KILLED: i32 = 130;
 fn main() -> ExitCode {
     headwater_engine::serve_if_worker();
     headwater_engine::start_logging(0, false);
+    environment::prepare();
     match arguments::parse(env::args_os().skip(1)) {
         Ok(Request::Open { library, hidden }) => {
             if let Err(cause) = open_window(library, hidden) {

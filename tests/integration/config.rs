@@ -54,8 +54,9 @@ fn a_file_that_is_applied_is_exported_as_it_was() {
     // An export always says what becomes of deletions, what reads scans, and whether data files are read.
     let is_policy =
         |line: &str| ["on_delete =", "ocr = \"auto", "data_files ="].iter().any(|start| line.starts_with(start));
+    let root = if cfg!(windows) { format!("'{}'", s.docs.display()) } else { format!("{:?}", s.docs) };
     let without_policy = |file: &str| file.lines().filter(|line| !is_policy(line)).collect::<Vec<_>>().join("\n");
-    assert_eq!(without_policy(&exported), without_policy(&FILE.replace("\"docs\"", &format!("{:?}", s.docs))));
+    assert_eq!(without_policy(&exported), without_policy(&FILE.replace("\"docs\"", &root)));
     assert_eq!(exported.matches("on_delete").count(), 3);
     assert_eq!(apply(&s, &exported).column("outcome"), ["unchanged"; 3]);
 }

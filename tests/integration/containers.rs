@@ -178,8 +178,9 @@ fn a_single_file_and_a_download_have_members_too_and_give_them_back() {
     let sources = [s.path("a.zip!/inner.zip!/two.md").to_str().unwrap().to_owned(), site.url("/b.zip!/c.txt")];
     for (source, words) in sources.iter().zip(["Grease the bearing.", "Drain the tank."]) {
         assert_has!(hw!(s, "search", words, "--all").one(), source: source);
-        hw!(s, "original", source, s.base.join(words)).succeeded();
-        assert_eq!(fs::read_to_string(s.base.join(words)).unwrap(), words);
+        let copy = s.base.join(words.to_owned() + "txt");
+        hw!(s, "original", source, copy).succeeded();
+        assert_eq!(fs::read_to_string(copy).unwrap(), words);
     }
     assert_has!(hw!(s, "search", "tank").one(), link: (site.url("/b.zip")));
 }
@@ -287,4 +288,36 @@ fn a_mailbox_that_is_emptied_loses_its_mails() {
     s.ingest(&[]);
     s.write("Trash", "");
     assert_has!(s.sync(), retracted: 1);
+}
+
+#[test]
+fn a_member_that_is_lost_in_a_move_is_withdrawn_even_if_that_run_breaks_off() {
+    for (old, new, before, after) in [
+        ("a.zip", "b.zip", zip(&[ONE, TWO]), zip(&[ONE])),
+        ("a.eml", "b.eml", mail("Order.", &[TWO]).into(), mail("Order.", &[]).into()),
+    ] {
+        let s = Scratch::numbered(1);
+        s.write(old, before);
+        s.ingest(&[]);
+        s.rename(old, new);
+        s.write(new, after);
+        let fault = "CREATE TRIGGER fault BEFORE UPDATE ON sources WHEN new.absence = 'withdrawn' BEGIN SELECT raise(FAIL, 'fault'); END";
+        s.database().execute_batch(fault).unwrap();
+        hw!(s, "sync").exited(1);
+        s.database().execute_batch("DROP TRIGGER fault").unwrap();
+        assert_has!(s.sync(), retracted: 1);
+        assert_eq!(s.state_of(&format!("{new}!/{}", TWO.0)), "retracted");
+    }
+}
+
+#[test]
+fn a_member_that_is_edited_in_a_move_leaves_no_old_words_in_the_index() {
+    let s = with_zip(&[("pay.txt", b"The bonus is zqfirstx."), ONE]);
+    s.ingest(&[]);
+    s.rename("a.zip", "b.zip");
+    s.write("b.zip", zip(&[("pay.txt", b"The bonus is zqsecondx."), ONE]));
+    s.sync();
+    s.assert_healthy();
+    hw!(s, "forget", s.path("b.zip")).succeeded();
+    assert!(!s.library_holds(b"firstx"));
 }

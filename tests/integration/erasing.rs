@@ -45,7 +45,8 @@ fn a_forgotten_file_stays_out_even_renamed_until_that_is_undone() {
     s.rename("pay.txt", "renamed.txt");
     assert_has!(s.sync(), imported: 0, moved: 0);
     assert!(s.found("bonus").is_empty() && hw!(s, "list").rows.is_empty() && !s.library_holds(b"bonus"));
-    assert_has!(hw!(s, "forget", s.path("renamed.txt"), "--undo").one(), sources: 1);
+    // On Windows a rename keeps the fingerprint, so the old name counts as a link to the same file.
+    assert_has!(hw!(s, "forget", s.path("renamed.txt"), "--undo").one(), sources: (1 + cfg!(windows) as u8));
     assert_has!(s.sync(), imported: 1);
 }
 
@@ -173,7 +174,7 @@ fn a_file_is_forgotten_in_every_connector_of_its_collection() {
     let s = Scratch::with(&[("hr/pay.txt", "The bonus."), ("a.txt", "Impeller.")]);
     s.ingest(&[]);
     hw!(s, "ingest", s.path("hr")).succeeded();
-    assert_has!(hw!(s, "forget", s.path("hr/pay.txt"), "--connector", "docs").succeeded().one(), sources: 2);
+    assert_has!(hw!(s, "forget", s.docs.join("hr/pay.txt"), "--connector", "docs").succeeded().one(), sources: 2);
     s.write("hr/pay.txt", "A larger bonus.");
     hw!(s, "sync").succeeded();
     assert!(!s.library_holds(b"bonus"));

@@ -15,7 +15,7 @@ fn one_commit() {
         .execute_batch("CREATE TRIGGER fault BEFORE INSERT ON events BEGIN SELECT raise(FAIL, 'fault'); END")
         .unwrap();
     assert_has!(hw!(s, "sync").exited(1).one(), imported: 0);
-    for table in ["sources", "snapshots", "versions", "chunks", "keywords", "checkpoints"] {
+    for table in ["sources", "snapshots", "versions", "chunks", "keywords_0", "checkpoints"] {
         assert_eq!(s.count(table), 1, "{table}");
     }
     assert_eq!(s.found("first"), ["a.txt"]);
@@ -35,7 +35,7 @@ fn snapshots_are_the_truth() {
     let before: Vec<String> = places();
     assert!(s.database().execute("UPDATE snapshots SET body = x'00'", []).is_err());
 
-    s.database().execute_batch("DROP TABLE keywords; DELETE FROM chunks").unwrap();
+    s.database().execute_batch("DROP TABLE keywords_0; DELETE FROM chunks").unwrap();
     assert!(hw!(s, "doctor").exited(1).rows.iter().any(|check| check["remedy"].to_string().contains("backfill")));
     fs::remove_dir_all(&s.docs).unwrap();
     assert_has!(hw!(s, "backfill").one(), documents: 2, chunks: 3);

@@ -29,6 +29,7 @@ mod kills;
 mod large;
 mod left_out;
 mod library;
+#[cfg(unix)]
 mod logging;
 mod maintenance;
 #[cfg(unix)]
@@ -49,7 +50,10 @@ mod record;
 mod records;
 mod releases;
 mod review;
+mod scale;
 mod search;
+#[cfg(unix)]
+mod service;
 #[cfg(unix)]
 mod source;
 mod streams;
@@ -58,4 +62,9 @@ mod support;
 mod vectors;
 mod watching;
 mod web;
+#[cfg(unix)]
 mod webdav;
+#[cfg(windows)]
+mod windows;
+#[cfg(target_os = "linux")]
+mod workers;

@@ -1,5 +1,6 @@
 //! Scanned pages, through real Tesseract.
 
+#[cfg(unix)]
 mod builtin;
 #[cfg(unix)]
 mod order;

@@ -8,21 +8,22 @@ use std::{
 use crate::support::files_under;
 
 /// From the lowest up. Crates on one line may not know each other.
-const CRATES: [&[&str]; 7] = [
+const CRATES: [&[&str]; 8] = [
     &["document"],
     &["access"],
     &["formats", "connectors", "destinations", "models", "databases"],
     &["convert"],
+    &["cluster"],
     &["engine"],
     &["cli", "fuzz"],
     &[".."],
 ];
 
 /// From the lowest up.
-const ENGINE: &str = "api text store due log files secrets consent models pipeline documents delivery destinations search \
-    erasure connectors operations databases library sync backups status config doctor engine convert_files ocr";
+const ENGINE: &str = "api text store due log files secrets consent workers models pipeline documents delivery destinations search \
+    erasure connectors operations databases library sync backups status monitor config doctor engine convert_files ocr";
 const COMMAND: &str = "human prompt args output progress signals mcp acceptance databases erasure maintenance ocr \
-    operations outputs sync commands";
+    operations outputs service sync commands";
 
 fn crates() -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("../src-tauri/crates")

@@ -1,4 +1,5 @@
 //! Sources that announce their changes.
 
+#[cfg(unix)]
 mod postgres;
 mod webhook;

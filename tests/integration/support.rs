@@ -1,3 +1,5 @@
+#[cfg(unix)]
+pub(crate) mod chaos;
 #[cfg(target_os = "linux")]
 pub(crate) mod keyring;
 pub(crate) mod samples;
@@ -7,7 +9,7 @@ use std::{
     env,
     ffi::OsStr,
     fs,
-    path::{Path, PathBuf},
+    path::{MAIN_SEPARATOR_STR, Path, PathBuf},
     process::{Command, Output, Stdio},
     thread,
     time::{Duration, Instant},
@@ -74,7 +76,8 @@ impl Scratch {
     }
 
     pub(crate) fn path(&self, name: &str) -> PathBuf {
-        self.docs.join(name)
+        let (on_disk, inside) = name.split_at(name.find("!/").unwrap_or(name.len()));
+        self.docs.join(on_disk.replace('/', MAIN_SEPARATOR_STR) + inside)
     }
 
     pub(crate) fn write(&self, name: &str, bytes: impl AsRef<[u8]>) {

@@ -1,10 +1,9 @@
 //! `headwater watch`, on real folders with the system's own watcher.
 
-#![cfg(unix)]
-
 #[cfg(target_os = "linux")]
 mod fallbacks;
 mod schedules;
+mod sharing;
 
 use std::{
     fs::{self, File},
@@ -15,6 +14,7 @@ use std::{
     time::Duration,
 };
 
+#[cfg(unix)]
 use rustix::process::{Pid, Signal, kill_process};
 use serde_json::Value;
 
@@ -30,8 +30,12 @@ impl Watching {
         Self::by(s.command(&binary()))
     }
 
-    pub(crate) fn by(mut command: Command) -> Self {
-        let mut process = command.args(["watch", "--json"]).spawn().unwrap();
+    pub(crate) fn by(command: Command) -> Self {
+        Self::with(command, &[])
+    }
+
+    pub(crate) fn with(mut command: Command, options: &[&str]) -> Self {
+        let mut process = command.args(["watch", "--json"]).args(options).spawn().unwrap();
         let (lines, (sender, reports)) = (BufReader::new(process.stdout.take().unwrap()).lines(), mpsc::channel());
         thread::spawn(move || {
             lines.map_while(Result::ok).try_for_each(|line| sender.send(serde_json::from_str(&line).unwrap()))
@@ -52,6 +56,7 @@ impl Watching {
         assert_has!(self.next(), trigger: "watch", imported: 1, unchanged: 0, deleted_detected: 0);
     }
 
+    #[cfg(unix)]
     fn signal(&self, signal: Signal) {
         kill_process(Pid::from_child(&self.process), signal).unwrap();
     }
@@ -74,11 +79,18 @@ fn watched(s: &Scratch) -> Watching {
 #[test]
 fn the_scan_decides_and_a_change_syncs_only_the_paths_named() {
     let s = Scratch::numbered(30);
-    let mut watching = watched(&s);
+    let watching = watched(&s);
     s.write("7.txt", "Grease the bearing.");
     assert_has!(watching.next(), trigger: "watch", imported: 1, unchanged: 0, events: 4);
     s.write("new/deep/a.txt", "Prime the impeller.");
     until("the new folder", || (s.found("impeller") == ["new/deep/a.txt"]).then_some(()));
+}
+
+#[cfg(unix)]
+#[test]
+fn a_signal_ends_it_in_good_order() {
+    let s = Scratch::numbered(1);
+    let mut watching = watched(&s);
     watching.signal(Signal::TERM);
     assert!(watching.process.wait().unwrap().success());
 }

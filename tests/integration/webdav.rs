@@ -5,11 +5,7 @@ use std::{fs, ops::Deref};
 use headwater_services::{KEY_ID, Rclone, Relay, Reply, SECRET};
 use serde_json::Value;
 
-use crate::support::{
-    Ran, Scratch, assert_has, binary, hw,
-    keyring::{Desktop, on_bus},
-    text,
-};
+use crate::support::{Ran, Scratch, assert_has, binary, hw, text};
 
 struct Share {
     s: Scratch,
@@ -250,8 +246,10 @@ fn the_password_goes_to_no_other_server() {
     assert!(asked.len() > 1 && asked.iter().all(|one| one.header("authorization").is_empty()));
 }
 
+#[cfg(target_os = "linux")]
 #[test]
 fn a_password_in_the_address_goes_to_the_keyring() {
+    use crate::support::keyring::{Desktop, on_bus};
     let share = Share::with(&[("a.txt", "valve")]);
     let (keyring, address) = (Desktop::start(&share), share.address().replace('@', &format!(":{SECRET}@")));
     let run = |arguments: &[&str]| on_bus(&share, &keyring.address, arguments, "").one();

@@ -7,6 +7,7 @@ import { dirname, join } from "node:path";
 import { promisify } from "node:util";
 import { Client } from "@modelcontextprotocol/sdk/client/index.js";
 import { StdioClientTransport } from "@modelcontextprotocol/sdk/client/stdio.js";
+import type { Transport } from "@modelcontextprotocol/sdk/shared/transport.js";
 import type { CallToolResult } from "@modelcontextprotocol/sdk/types.js";
 import { expect, onTestFinished } from "vitest";
 
@@ -21,7 +22,8 @@ export async function libraryOf(files: Record<string, string | Buffer>, ...optio
   onTestFinished(() => rm(home, { recursive: true }));
   const path = (name: string) => join(home, "docs", name);
   const run = (...args: string[]) => promisify(execFile)(COMMAND, [...library, ...args]);
-  const serve = (...args: string[]) => clientOf([...library, "mcp", ...args]);
+  const serve = (...args: string[]) =>
+    clientOf(new StdioClientTransport({ command: COMMAND, args: [...library, "mcp", ...args] }));
 
   await mkdir(path(""));
   for (const [name, bytes] of Object.entries(files)) {
@@ -34,7 +36,7 @@ export async function libraryOf(files: Record<string, string | Buffer>, ...optio
   return { ...session, library, path, run, serve };
 }
 
-async function clientOf(args: string[]) {
+export async function clientOf(transport: Transport) {
   const client = new Client({ name: "tests", version: "1" });
   onTestFinished(() => client.close());
   const call = async (name: string, args: object, isError: boolean) => {
@@ -47,7 +49,7 @@ async function clientOf(args: string[]) {
   };
   const ask = (name: string, args = {}) => call(name, args, false);
   const refusal = async (name: string, args: object) => (await call(name, args, true)).error;
-  await client.connect(new StdioClientTransport({ command: COMMAND, args }));
+  await client.connect(transport);
   return { client, ask, refusal };
 }
 

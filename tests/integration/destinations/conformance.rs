@@ -62,6 +62,17 @@ macro_rules! group {
     };
 }
 
+/// With the 800 of the folder's own test, the kills of all stores come to 10,000.
+macro_rules! soak {
+    ($name:ident, $probe:ty: $kills:literal kills) => {
+        #[test]
+        #[ignore = "slow: run scripts/soak"]
+        fn $name() {
+            crate::destinations::kills::many_kills_end_as_one_clean_sync(&<$probe>::start(), $kills);
+        }
+    };
+}
+
 macro_rules! suite {
     ($name:ident, $probe:ty: $($group:ident),+) => {
         mod $name {
@@ -93,6 +104,14 @@ suite!(postgres_text, Postgres<false>: any, outside, searched, index, text);
 suite!(slow opensearch_text, rest::OpenSearch<false>: any, outside, searched, index, text);
 suite!(opensearch_knn, rest::OpenSearch<true>: any, outside, searched, index, vectors, shared_vectors, text);
 suite!(qdrant, rest::Qdrant: any, outside, searched, index, vectors, shared_vectors);
+
+soak!(many_kills_with_sqlite_vec, BuiltIn: 1000 kills);
+soak!(many_kills_with_a_folder_archive, blob_stores::Folder: 1000 kills);
+soak!(many_kills_with_a_minio_archive, blob_stores::Minio: 900 kills);
+soak!(many_kills_with_pgvector, Postgres<true>: 1000 kills);
+soak!(many_kills_with_real_opensearch, rest::OpenSearch<false>: 100 kills);
+soak!(many_kills_with_opensearch_knn, rest::OpenSearch<true>: 1000 kills);
+soak!(many_kills_with_qdrant, rest::Qdrant: 1000 kills);
 
 const FILES: [(&str, &str); 4] = [
     ("pump.md", "# Pump\n\nPrime the impeller.\n\n# Seals\n\nGrease the gland."),

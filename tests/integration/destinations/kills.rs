@@ -1,9 +1,9 @@
-//! The case of the conformance suite in which the command is killed while it writes.
+//! The cases of the conformance suite in which the command is killed while it writes.
 
 use std::process::Stdio;
 
-use super::{Outside, Setting};
-use crate::support::{assert_has, text};
+use super::{Outside, Probe, Setting};
+use crate::support::{assert_has, chaos::Chaos, text};
 
 const FILES: usize = 8;
 
@@ -36,4 +36,25 @@ pub(super) fn a_kill_in_mid_delivery_is_caught_up_exactly(store: &impl Outside) 
     let wanted = ["first note 0.".to_owned()].into_iter().chain((2..FILES).map(|n| format!("third note {n}.")));
     assert_eq!(notes, wanted.collect::<Vec<_>>());
     assert_has!(at.status(), pending: 0, error: null);
+}
+
+/// The store must end as a new one does after one sync of a new library.
+pub(super) fn many_kills_end_as_one_clean_sync<P: Probe>(store: &P, kills: usize) {
+    let at = Setting::synced(store, &[]);
+    let mut chaos = Chaos::new(&at.scratch, kills as u64, 1);
+    (0..kills).for_each(|_| chaos.kill_one(2, || at.command(&["sync", "--approve-deletions"])));
+    at.run(&["sync", "--approve-deletions"]).succeeded();
+    at.run(&["doctor", "--verify"]).succeeded();
+
+    let clean_store = P::start();
+    let clean = Setting::new(&clean_store, &[]);
+    clean.run(&["ingest", at.scratch.docs.to_str().unwrap()]).succeeded();
+    let held = |setting: &Setting<'_, P>| -> Vec<String> {
+        let fields = ["source", "text", "citation", "locator", "embedding"];
+        setting.records().iter().map(|record| fields.map(|field| record[field].to_string()).join(" ")).collect()
+    };
+    let (held, wanted) = (held(&at), held(&clean));
+    let lacking = |all: &[String], from: &[String]| all.iter().find(|one| !from.contains(one)).cloned();
+    assert_eq!((lacking(&held, &wanted), lacking(&wanted, &held), held.len()), (None, None, wanted.len()));
+    assert!(held.len() > 10);
 }

@@ -1,5 +1,6 @@
 //! The address guard, proxies and certificates. Which addresses count as private is tested beside that rule.
 
+#[cfg(target_os = "linux")]
 use std::{
     io::{BufRead, BufReader},
     process::{Command, Stdio},

@@ -233,6 +233,8 @@ fn unseen_is_not_deleted_when_a_crawl_lacks_a_secret() {
     assert_has!(s.sync(), deleted_detected: 0);
 }
 
+// It needs a system with no keyring.
+#[cfg(target_os = "linux")]
 #[test]
 fn a_refusal_with_status_200_to_a_request_without_its_secret_replaces_no_text() {
     let site = Site::with([]);

@@ -3,6 +3,7 @@
 use std::{fs, io, path::Path};
 
 use flate2::read::GzDecoder;
+#[cfg(unix)]
 use headwater_services::{KEY_ID, SECRET, opensearch};
 
 use super::*;
@@ -111,6 +112,8 @@ fn pages_that_differ_by_an_ordinary_parameter_stay_apart() {
     assert_has!(ingest(&urls.join("\n"), &[]).1, imported: 14, warnings: []);
 }
 
+// It needs a system with no keyring.
+#[cfg(target_os = "linux")]
 #[test]
 fn secrets_are_never_stored_once_an_earlier_library_is_opened() {
     let (site, mut citation) = (guarded(), String::new());
@@ -147,6 +150,7 @@ fn secrets_are_never_stored_and_the_keyring_keeps_an_earlier_connector_working()
     assert_clean(&s);
 }
 
+#[cfg(unix)]
 #[test]
 fn secrets_are_never_stored_in_an_index_or_an_archive_that_catches_up_later() {
     let (index, key) = (opensearch::stand_in(), [("KEY", SECRET)]);

@@ -20,6 +20,7 @@ mod rclone;
 mod relay;
 mod server;
 mod strict;
+mod temporal;
 pub mod weaviate;
 
 pub use bucket::TestBucket;
@@ -30,3 +31,4 @@ pub use queue::TestQueue;
 pub use rclone::Rclone;
 pub use relay::{Asked, Relay, Reply};
 pub use server::{AZURE_ACCOUNT, AZURE_KEY, KEY_ID, SECRET, Server, free_port, langchain_python};
+pub use temporal::Temporal;

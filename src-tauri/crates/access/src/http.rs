@@ -4,23 +4,27 @@
 mod address;
 mod failure;
 pub mod grpc;
+mod proxy;
 mod runtime;
+mod server;
 
 use std::{
+    collections::{HashMap, hash_map::Entry},
     sync::LazyLock,
     time::{Duration, Instant},
 };
 
-use hyper_util::client::proxy::matcher::Matcher;
-use reqwest::{Client, ClientBuilder, redirect::Policy};
+use parking_lot::Mutex;
+use reqwest::{Client, Proxy, redirect::Policy};
 pub use reqwest::{Method, Request, Response, StatusCode, header};
-use url::Url;
 
 pub(crate) use self::failure::inner;
+use self::proxy::Route;
 pub use self::{
     address::is_on_this_link,
     failure::Failure,
     runtime::{block_on, runtime},
+    server::{Handler, Server},
 };
 
 /// The name that robots.txt rules may address.
@@ -42,54 +46,58 @@ pub enum Reach {
     Anywhere,
 }
 
-type Shared = LazyLock<Result<Client, Failure>>;
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum Protocol {
+    Http1,
+    Http2,
+}
 
-// Each client has its own pool, so an unchecked connection is never reused by a request that must be checked.
-static GUARDED: Shared = LazyLock::new(|| build(|client| client.no_proxy().dns_resolver(address::PublicOnly)));
-static DIRECT: Shared = LazyLock::new(|| build(ClientBuilder::no_proxy));
-static PROXIED: Shared = LazyLock::new(|| build(|client| client));
-static PATIENT_DIRECT: Shared = LazyLock::new(|| build(|client| client.no_proxy().read_timeout(PATIENT_READ_TIMEOUT)));
-static PATIENT_PROXIED: Shared = LazyLock::new(|| build(|client| client.read_timeout(PATIENT_READ_TIMEOUT)));
-static PROXIES: LazyLock<Matcher> = LazyLock::new(Matcher::from_system);
+/// Each client has its own pool, so an unchecked connection is never reused by a request that must be checked.
+fn client(route: Route, protocol: Protocol, read_timeout: Duration) -> Result<Client, Failure> {
+    type Clients = HashMap<(Route, Protocol, Duration), Client>;
+    static CLIENTS: LazyLock<Mutex<Clients>> = LazyLock::new(Mutex::default);
+    let mut clients = CLIENTS.lock();
+    let place = match clients.entry((route.clone(), protocol, read_timeout)) {
+        Entry::Occupied(known) => return Ok(known.get().clone()),
+        Entry::Vacant(place) => place,
+    };
+    install_tls_provider();
+    let client = Client::builder().user_agent(USER_AGENT).redirect(Policy::none());
+    let client = if protocol == Protocol::Http2 { client.http2_prior_knowledge() } else { client.http1_only() };
+    let client = match route {
+        Route::Guarded => client.no_proxy().dns_resolver(address::PublicOnly),
+        Route::Direct => client.no_proxy(),
+        Route::Proxy => client,
+        Route::PlainProxy(address) => client.proxy(Proxy::all(address)?),
+    };
+    Ok(place.insert(client.connect_timeout(CONNECT_TIMEOUT).read_timeout(read_timeout).build()?).clone())
+}
 
-fn build(route: impl FnOnce(ClientBuilder) -> ClientBuilder) -> Result<Client, Failure> {
+pub fn install_tls_provider() {
     // This fails only when a provider is already installed.
     #[expect(deprecated, reason = "it is marked for having no post-quantum key exchange, which no server requires")]
     let _ = rustls::crypto::ring::default_provider().install_default();
-    let client = Client::builder().user_agent(USER_AGENT).redirect(Policy::none()).http1_only();
-    Ok(route(client.connect_timeout(CONNECT_TIMEOUT).read_timeout(READ_TIMEOUT)).build()?)
-}
-
-/// A proxy cannot reach this computer's own addresses, and the libraries make no exception for them.
-fn goes_by_proxy(url: &Url) -> bool {
-    let origin = || url.origin().ascii_serialization().parse().ok();
-    !is_on_this_link(url) && origin().is_some_and(|origin| PROXIES.intercept(&origin).is_some())
 }
 
 /// Returns once the headers have arrived, whatever the status.
 pub async fn send(request: Request, reach: Reach) -> Result<Response, Failure> {
-    let proxied = goes_by_proxy(request.url());
+    let route = Route::to(request.url());
     if reach == Reach::Public {
-        address::check(request.url(), proxied).await?;
+        address::check(request.url(), route != Route::Direct).await?;
     }
-    let client = match reach {
-        _ if proxied => &PROXIED,
-        Reach::Public => &GUARDED,
-        Reach::Anywhere => &DIRECT,
-    };
-    execute(client, request).await
+    let route = if (&route, reach) == (&Route::Direct, Reach::Public) { Route::Guarded } else { route };
+    execute(&client(route, Protocol::Http1, READ_TIMEOUT)?, request).await
 }
 
 /// Sends to any address, like [`send`], but waits minutes for a slow server.
 pub async fn send_patiently(request: Request) -> Result<Response, Failure> {
-    let client = if goes_by_proxy(request.url()) { &PATIENT_PROXIED } else { &PATIENT_DIRECT };
-    execute(client, request).await
+    execute(&client(Route::to(request.url()), Protocol::Http1, PATIENT_READ_TIMEOUT)?, request).await
 }
 
 /// The log gets only the host, since a path or a query can hold a secret.
-async fn execute(client: &Shared, request: Request) -> Result<Response, Failure> {
+async fn execute(client: &Client, request: Request) -> Result<Response, Failure> {
     let (method, host, began) = (request.method().clone(), request.url().host_str().map(str::to_owned), Instant::now());
-    let outcome = client.as_ref().map_err(Failure::clone)?.execute(request).await.map_err(Failure::from);
+    let outcome = client.execute(request).await.map_err(Failure::from);
     tracing::debug!(%method, host, answer = ?outcome.as_ref().map(Response::status), took = ?began.elapsed(), "request");
     outcome
 }

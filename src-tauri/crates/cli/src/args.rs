@@ -7,6 +7,7 @@ mod outputs;
 #[cfg(test)]
 mod reference;
 mod requests;
+mod service;
 
 use std::path::PathBuf;
 
@@ -24,11 +25,13 @@ pub(crate) use self::{
     options::ConnectorArgs,
     outputs::{DestinationCommand, ModelCommand},
     requests::SearchArgs,
+    service::{WatchArgs, WorkerArgs},
 };
 use self::{
     flags::{Flags, ForConvert, ForRestore},
     options::SettingsArgs,
     requests::{FilterArgs, SourceArg, SourcesArg, SyncArgs},
+    service::StagingArg,
 };
 
 /// Turns folders, sites, buckets and change streams into cited, searchable text, and keeps it in step.
@@ -86,6 +89,8 @@ pub(crate) enum Command {
         options: ConnectorArgs,
         #[command(flatten)]
         sync: SyncArgs,
+        #[command(flatten)]
+        workers: StagingArg,
     },
     /// Bring connectors up to date; all of them when none is named
     Sync {
@@ -93,9 +98,18 @@ pub(crate) enum Command {
         names: Vec<String>,
         #[command(flatten)]
         sync: SyncArgs,
+        #[command(flatten)]
+        workers: StagingArg,
     },
     /// Run the watchers, schedules, streams and deliveries, until Ctrl-C or SIGTERM
-    Watch,
+    Watch {
+        #[command(flatten)]
+        service: WatchArgs,
+        #[command(flatten)]
+        workers: StagingArg,
+    },
+    /// Convert, read scans and embed for libraries on other machines, through Temporal; touches no library
+    Worker(WorkerArgs),
     /// Pause the watchers and schedules of connectors; all of them when none is named
     Pause {
         #[arg(value_name = "NAME")]

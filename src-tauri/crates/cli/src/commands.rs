@@ -16,7 +16,7 @@ use crate::{
     output::{Output, Status},
     outputs,
     prompt::ask_secret,
-    sync,
+    service, sync,
 };
 
 pub(crate) fn run(command: Command, folder: Option<PathBuf>, out: &mut Output) -> Result<()> {
@@ -29,11 +29,20 @@ pub(crate) fn run(command: Command, folder: Option<PathBuf>, out: &mut Output) -
             let (engine, change) = (open()?, change(options)?);
             saved(engine.connectors.add(&reference, &change)?, &change, library::added, out)
         }
-        Command::Ingest { references, options, sync } => {
-            sync::ingest(&open()?, &references, &change(options)?, sync.into(), out)
+        Command::Ingest { references, options, sync, workers } => sync::ingest(
+            &service::open(folder, workers.bucket(), out)?,
+            &references,
+            &change(options)?,
+            sync.into(),
+            out,
+        ),
+        Command::Sync { names, sync, workers } => {
+            sync::sync(&service::open(folder, workers.bucket(), out)?, names, sync.into(), out)
         }
-        Command::Sync { names, sync } => sync::sync(&open()?, names, sync.into(), out),
-        Command::Watch => sync::watch(&open()?, out),
+        Command::Watch { service, workers } => {
+            service::watch(service::open(folder, workers.bucket(), out)?, service, out)
+        }
+        Command::Worker(arguments) => service::worker(arguments, out),
         Command::Pause { names } => pause(&open()?, &names, true, out),
         Command::Resume { names } => pause(&open()?, &names, false, out),
         Command::Connectors => {

@@ -14,6 +14,7 @@ mod output;
 mod outputs;
 mod progress;
 mod prompt;
+mod service;
 mod signals;
 mod sync;
 

@@ -8,12 +8,18 @@ mod progress;
 mod served;
 mod tools;
 
-use std::{sync::Arc, time::Duration};
+use std::{io, sync::Arc, time::Duration};
 
 use headwater_engine::{CancellationToken, Engine, Error, Result, Role};
 use rmcp::{
-    ServerHandler, ServiceExt, handler::server::router::tool::ToolRouter, model::CallToolResult,
-    service::ServerInitializeError, tool_handler,
+    ServerHandler, ServiceExt,
+    handler::server::router::tool::ToolRouter,
+    model::CallToolResult,
+    service::ServerInitializeError,
+    tool_handler,
+    transport::streamable_http_server::{
+        StreamableHttpServerConfig, StreamableHttpService, session::never::NeverSessionManager,
+    },
 };
 use serde::Serialize;
 use serde_json::json;
@@ -24,10 +30,12 @@ use self::{input::Input, served::Served};
 /// How long engine calls may still take once the client has gone. Cutting one off loses nothing committed.
 const GRACE: Duration = Duration::from_secs(1);
 
-struct Server {
+pub(crate) type HttpService = StreamableHttpService<Server, NeverSessionManager>;
+
+pub(crate) struct Server {
     engine: Arc<Engine>,
     served: Arc<Served>,
-    /// Cancelled when standard input closes.
+    /// Cancelled when standard input closes, or the service ends.
     closed: CancellationToken,
 }
 
@@ -48,6 +56,23 @@ pub(crate) fn serve(engine: Engine, collections: Vec<String>) -> Result<()> {
     });
     runtime.shutdown_timeout(GRACE);
     outcome
+}
+
+/// It keeps no sessions, so a client carries on after a restart. The caller checks the token and the origin.
+pub(crate) fn over_http(
+    engine: &Arc<Engine>,
+    collections: Vec<String>,
+    stop: &CancellationToken,
+) -> Result<HttpService> {
+    Served::new(engine, collections.clone())?;
+    let (engine, stop) = (Arc::clone(engine), stop.clone());
+    // The library may get its first collection while the service runs.
+    let server = move || {
+        let served = Served::new(&engine, collections.clone()).map_err(io::Error::other)?;
+        Ok(Server { engine: Arc::clone(&engine), served: Arc::new(served), closed: stop.child() })
+    };
+    let config = StreamableHttpServerConfig::default().with_legacy_session_mode(false).with_json_response(true);
+    Ok(HttpService::new(server, Arc::default(), config.disable_allowed_hosts()))
 }
 
 #[tool_handler(

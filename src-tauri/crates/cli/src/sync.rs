@@ -6,7 +6,6 @@ use headwater_engine::{
     Connector, ConnectorChange, Engine, Error, ErrorCode, OwnFile, Result, RunReport, SyncEvent, SyncRequest,
     SyncTarget, Synced, shown, wording::count,
 };
-use parking_lot::Mutex;
 
 use crate::{
     human::runs,
@@ -52,26 +51,6 @@ pub(crate) fn ingest(
     run(engine, &saved(&names), &request, out)
 }
 
-/// The exit status says only whether watching could run, since it outlives any one failure.
-pub(crate) fn watch(engine: &Engine, out: &mut Output) -> Result<()> {
-    let (stop, overview) = (stop_on_signal()?, engine.status.overview()?);
-    let automatic =
-        overview.connectors.iter().filter(|status| status.connector.options.schedule.is_automatic()).count();
-    out.note(&match automatic as u64 {
-        0 => "No connector is watched or scheduled yet; `headwater edit NAME --watch` takes effect at once.".into(),
-        _ if overview.settings.paused => "Everything is paused, until `headwater resume`.".into(),
-        number => format!("Looking after {}. Stop with Ctrl-C.", count(number, "connector")),
-    });
-    out.note(&crate::human::maintenance::waiting_hint(&overview.unaccepted));
-    let out = Mutex::new(out);
-    let out = || out.lock();
-    let on_wait = || out().note("The window or another command is doing that now; this one takes over when it ends.");
-    // A log that cannot be written is no reason to stop syncing.
-    engine.sync.run_schedulers(&stop, &on_wait, &|report| drop(out().one(report, runs::logged)), &|failure| {
-        out().warn(failure)
-    })
-}
-
 fn saved(names: &[String]) -> Vec<SyncTarget<'_>> {
     names.iter().map(|name| SyncTarget::Connector(name)).collect()
 }
@@ -103,6 +82,7 @@ fn run(engine: &Engine, targets: &[SyncTarget<'_>], request: &SyncRequest, out: 
         out.worsen(interrupted_status());
     }
     let Synced { failures, failed_operations, .. } = synced?;
+    engine.workers.take_warning().inspect(|warning| out.warn(warning));
     out.failures(&failures);
     if failed_operations > 0 {
         out.note(&format!(

@@ -3,10 +3,11 @@
 use std::ffi::OsString;
 
 use headwater_document::{Diagnostic, Error, Label, Time};
+use serde::{Deserialize, Serialize};
 
 use crate::FileId;
 
-#[derive(Debug, Default)]
+#[derive(Debug, Default, Serialize, Deserialize)]
 pub struct Item {
     /// The path under the root, with `/` between its parts. It is empty when the root is the item.
     pub key: String,
@@ -21,6 +22,7 @@ pub struct Item {
     /// Why the item must not be fetched, if the listing already shows that.
     pub refusal: Option<Box<Diagnostic>>,
     /// The content, if the listing had to read it. It may be dropped, and fetched again.
+    #[serde(skip)]
     pub prefetched: Option<Box<Fetched>>,
     /// Someone sent the item, so a new fingerprint asks for another try even if the bytes have failed before.
     pub was_sent: bool,
@@ -54,7 +56,7 @@ impl Item {
 
 /// An opaque version of an item. If two differ the content may have changed; if they are equal, and the first was
 /// [settled](Fetched::settled), it has not.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Fingerprint(pub Vec<u8>);
 
 #[derive(Debug, Default)]

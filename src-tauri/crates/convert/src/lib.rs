@@ -11,6 +11,7 @@ mod pick;
 mod pool;
 mod show;
 mod stderr;
+mod task;
 mod temporary;
 mod unlock;
 mod unpack;
@@ -22,7 +23,7 @@ use std::{
     time::{Duration, Instant},
 };
 
-use headwater_document::{CancellationToken, Code, Content, Diagnostic, Label, Result, wording};
+use headwater_document::{CancellationToken, Code, Content, Diagnostic, Error, Label, Result, wording};
 use headwater_formats::{Format, Input, Visitor};
 use headwater_models::ocr::Adapter;
 
@@ -33,6 +34,7 @@ pub use self::{
     options::ReadOptions,
     pick::{charset, format_for, read_alike},
     pool::{WorkerPool, parallelism},
+    task::Task,
     unpack::{Allowance, Container, Member, Unpacked},
     wire::Job,
     worker::serve_if_worker,
@@ -61,6 +63,21 @@ pub trait Executor: Send + Sync {
 
     /// Frees the memory that the executor holds between jobs.
     fn release_idle(&self);
+
+    /// Has another machine do a whole task. Returns `None` to leave it to this one, or if it was cancelled.
+    fn delegate(&self, _task: &Task, _bytes: &[u8], _stop: &CancellationToken) -> Option<Content> {
+        None
+    }
+
+    /// How many conversions other machines can take now.
+    fn remote_slots(&self) -> usize {
+        0
+    }
+
+    /// Says why work has stayed on this machine since the last call, if any has.
+    fn take_warning(&self) -> Option<Error> {
+        None
+    }
 }
 
 /// Resources that only some files need, and that are looked up only for those files.
@@ -81,6 +98,8 @@ pub struct Converter<'a> {
     pub stop: &'a CancellationToken,
     /// Whether a document that needs OCR gives only its typed text for now, under a key that is pending.
     pub defers_ocr: bool,
+    /// Whether the document is known to need OCR. A scan is quicker to parse than to send elsewhere.
+    pub is_scan: bool,
     pub interrupted: &'a Interrupted,
 }
 
@@ -128,7 +147,11 @@ impl Converter<'_> {
             return by(format, content, Needs::NONE);
         }
         let mut job = Job::new(description.name, label, self.options.memory_bytes(bytes.len()));
-        let Some(mut content) = self.read(&mut job, bytes)? else { return Ok(None) };
+        let read = match self.parse_elsewhere(format, &job, bytes) {
+            None => self.read(&mut job, bytes)?,
+            parsed => parsed,
+        };
+        let Some(mut content) = read else { return Ok(None) };
         let mut needs = Needs::NONE;
         if content.has(Code::Encrypted) && format.takes_password() {
             let Some(unlocked) = self.unlock(&mut job, bytes, content)? else { return Ok(None) };
@@ -149,6 +172,9 @@ impl Converter<'_> {
             needs = needs.and(Needs::PENDING);
             ocr::mark_pending(&mut content);
         } else if self.options.ocr.is_some() {
+            if let Some(content) = self.recognise_elsewhere(&job, bytes, &content) {
+                return by(format, content, needs);
+            }
             let Some(recognition) = self.recognise(job, bytes, content)? else { return Ok(None) };
             needs = if recognition.unfinished { needs.and(Needs::UNFINISHED) } else { needs };
             content = recognition.content;

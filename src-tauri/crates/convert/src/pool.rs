@@ -35,8 +35,9 @@ pub fn parallelism() -> usize {
     thread::available_parallelism().map_or(2, NonZero::get).clamp(2, 8)
 }
 
-#[derive(Default)]
 pub struct WorkerPool {
+    /// How many cores it keeps busy.
+    cores: usize,
     state: Mutex<State>,
     freed: Condvar,
 }
@@ -81,7 +82,7 @@ impl Executor for WorkerPool {
     }
 
     fn reserve(&self, stop: &CancellationToken) -> Option<Box<dyn Send + '_>> {
-        let mut state = self.wait_until(stop, |state| state.recognising < parallelism())?;
+        let mut state = self.wait_until(stop, |state| state.recognising < self.cores)?;
         state.recognising += 1;
         Some(Box::new(OcrSlot(self)))
     }
@@ -92,7 +93,17 @@ impl Executor for WorkerPool {
     }
 }
 
+impl Default for WorkerPool {
+    fn default() -> Self {
+        Self::with_cores(parallelism())
+    }
+}
+
 impl WorkerPool {
+    pub fn with_cores(cores: usize) -> Self {
+        Self { cores, state: Mutex::default(), freed: Condvar::new() }
+    }
+
     fn with_worker(
         &self,
         job: &Job,
@@ -119,7 +130,7 @@ impl WorkerPool {
     /// Waits for a free slot. There are twice as many as one run uses, so that one connector's huge files do not hold
     /// up another's.
     fn lease(&self, stop: &CancellationToken) -> Option<Lease<'_>> {
-        let most = 2 * parallelism();
+        let most = 2 * self.cores;
         self.wait_until(stop, |state| state.busy < most)?.busy += 1;
         Some(Lease(self))
     }

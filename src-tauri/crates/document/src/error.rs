@@ -41,6 +41,8 @@ pub enum ErrorCode {
     Polling,
     /// Another process is following the stream, so this one skipped it.
     LiveElsewhere,
+    /// Work that was meant for other machines was done on this one.
+    NoWorker,
     /// A server must be configured differently before it can be followed.
     NotSetUp,
     /// A replication slot makes its server keep much of its log.

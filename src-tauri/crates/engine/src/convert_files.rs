@@ -51,6 +51,7 @@ pub fn convert_files(
         options: &options.read,
         stop: &stop,
         defers_ocr: false,
+        is_scan: false,
         interrupted: &Default::default(),
         resources: Box::new(Lookup { store: library, connector_uuid: "" }),
     };

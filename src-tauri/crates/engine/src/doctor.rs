@@ -14,7 +14,7 @@ use crate::{
     pipeline::{Pipeline, origin},
     secrets::web_secrets,
     store::{
-        self, Failure, Store, destinations, erase, index, locks, models, outbox, outbox::Mark, sources, space, versions,
+        self, Failure, Store, destinations, index, locks, models, outbox, outbox::Mark, scrub, sources, space, versions,
     },
 };
 
@@ -123,7 +123,7 @@ impl Doctor {
     }
 
     fn check_erasure(&self) -> Result<String> {
-        if self.store.read(erase::scrubs_pending)? == 0 {
+        if self.store.read(scrub::pending)? == 0 {
             return Ok("No trace of erased text is waiting to be cleared.".into());
         }
         let message = "Text was erased, and traces of it may still be in the library’s files.";

@@ -7,12 +7,13 @@ use headwater_document::{Error, Remedy, Result};
 use crate::{
     backups::Backups, config::Config, connectors::Connectors, databases::Databases, delivery::Delivery,
     destinations::Destinations, doctor::Doctor, documents::Documents, erasure::Erasure, library::Library, log,
-    models::Models, operations::Operations, pipeline::Pipeline, search::Search, status::Status, store::Store,
-    sync::Syncer,
+    models::Models, monitor::Monitor, operations::Operations, pipeline::Pipeline, search::Search, status::Status,
+    store::Store, sync::Syncer, workers::Workers,
 };
 
 pub struct Engine {
     pub library: Arc<Library>,
+    pub workers: Arc<Workers>,
     pub models: Arc<Models>,
     pub documents: Arc<Documents>,
     pub delivery: Arc<Delivery>,
@@ -25,6 +26,7 @@ pub struct Engine {
     pub sync: Arc<Syncer>,
     pub backups: Arc<Backups>,
     pub status: Arc<Status>,
+    pub monitor: Arc<Monitor>,
     pub config: Arc<Config>,
     pub doctor: Arc<Doctor>,
 }
@@ -39,12 +41,18 @@ macro_rules! service {
 impl Engine {
     /// With no folder: `HEADWATER_LIBRARY`, else the user's data folder. The library is made on first use.
     pub fn open(folder: Option<PathBuf>) -> Result<Self> {
+        Self::open_with_workers(folder, None)
+    }
+
+    /// With a `staging` bucket, other machines take what work they can.
+    pub fn open_with_workers(folder: Option<PathBuf>, staging: Option<&str>) -> Result<Self> {
         let store = Arc::new(Store::open(&library_folder(folder)?)?);
         log::attach(store.folder());
         tracing::info!(folder = &*store.folder().to_string_lossy(), "the library is open");
         let library = service!(Library { store });
-        let models = service!(Models { store; clients: Default::default() });
-        let pipeline = Arc::new(Pipeline::new(store.clone()));
+        let workers = Arc::new(Workers::open(&store, staging)?);
+        let models = service!(Models { store, workers; clients: Default::default() });
+        let pipeline = Arc::new(Pipeline::new(store.clone(), workers.executor()));
         let documents = service!(Documents { store, pipeline; last_download: Default::default() });
         let delivery = service!(Delivery { store, models });
         let destinations = service!(Destinations { store, delivery });
@@ -56,12 +64,14 @@ impl Engine {
         let sync = service!(Syncer { store, pipeline, connectors, delivery, operations; has_background: false.into() });
         let backups = service!(Backups { store, connectors, delivery });
         let status = service!(Status { store, library, models, destinations, backups });
+        let monitor = service!(Monitor { store, models, destinations });
         let config = service!(Config { store, connectors, destinations });
         let doctor = service!(Doctor { store, pipeline, models, delivery, destinations, databases, connectors });
         backups.detect_copy()?;
         backups.finish_upgrade()?;
         Ok(Self {
             library,
+            workers,
             models,
             documents,
             delivery,
@@ -74,6 +84,7 @@ impl Engine {
             sync,
             backups,
             status,
+            monitor,
             config,
             doctor,
         })

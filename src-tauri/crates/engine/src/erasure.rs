@@ -10,7 +10,7 @@ use crate::{
     documents::{choose, find_in, matching_in},
     store::{
         self, Connection, Store, checkpoints, checkpoints::Checkpoint, connectors, connectors::Record, erase, index,
-        members, outbox, sources,
+        members, outbox, scrub, sources,
     },
 };
 
@@ -76,7 +76,8 @@ impl Erasure {
         let (after, summary) = self.store.write(|db| Ok((outbox::mark(db)?, work(db)?)))?;
         let mut not_reached = summary.not_reached.clone();
         not_reached.extend(self.erase_from_queues().err().map(|error| format!("A webhook’s queue. {error}")));
-        not_reached.extend(erase::scrub(&self.store)?);
+        not_reached.extend(scrub::scrub(&self.store)?);
+        not_reached.extend(headwater_cluster::leftovers(self.store.folder()));
         let scope = DeliveryScope { after, ..DeliveryScope::default() };
         let failures = self.delivery.catch_up(scope, &CancellationToken::default(), &|_| {})?;
         for DeliveryFailure { destination, error } in failures {

@@ -7,6 +7,7 @@ use std::{
     path::Path,
 };
 
+use headwater_access::disk;
 use headwater_connectors::local_path;
 use headwater_document::{Error, ErrorCode, Result, limits::MIB};
 use serde_json::Value;
@@ -69,14 +70,10 @@ pub(crate) fn write_file(
     let unwritable = |cause: io::Error| Error::io(format_args!("write {}", path.display()), &cause);
     let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
     fs::create_dir_all(folder).map_err(unwritable)?;
-    let mut builder = tempfile::Builder::new();
-    // As for any new file, the umask decides; a temporary file would be for its owner alone.
-    #[cfg(unix)]
-    builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o666));
-    let mut file = BufWriter::new(builder.tempfile_in(folder).map_err(unwritable)?);
+    let mut file = BufWriter::new(disk::temp_file(&disk::ordinary_file(), folder).map_err(unwritable)?);
     fill(&mut |bytes| file.write_all(bytes).map_err(unwritable))?;
     let file = file.into_inner().map_err(|failure| unwritable(failure.into_error()))?;
-    file.persist(path).map_err(|failure| unwritable(failure.error))?;
+    disk::persist(file, path).map_err(unwritable)?;
     Ok(())
 }
 

@@ -20,6 +20,7 @@ mod files;
 mod library;
 mod log;
 mod models;
+mod monitor;
 mod ocr;
 mod operations;
 mod pipeline;
@@ -29,18 +30,25 @@ mod status;
 mod store;
 mod sync;
 mod text;
+mod workers;
 
 pub use api::*;
 pub use convert_files::{Converted, convert_files};
 pub use engine::Engine;
 pub use files::OwnFile;
-pub use headwater_access::{bucket::BucketOptions, cloud::aws_profiles};
+pub use headwater_access::{
+    bucket::BucketOptions,
+    cloud::aws_profiles,
+    http::{Handler, Server},
+};
+pub use headwater_cluster::work;
 pub use headwater_convert::serve_if_worker;
 pub use headwater_document::{
     CancellationToken, Citation, Code, Diagnostic, DocHash, Document, Error, ErrorCode, Locator, OrLog, Remedy, Result,
     wording,
 };
 pub use log::start_logging;
+pub use monitor::Webhook;
 pub use ocr::{OcrEngines, install_ocr, ocr_engines};
 pub use pipeline::origin::shown;
 pub use store::ChangeProbe;

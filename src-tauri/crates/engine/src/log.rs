@@ -40,7 +40,7 @@ pub fn start_logging(verbosity: u8, as_json: bool) {
     let level = if as_json { level.max(LevelFilter::WARN) } else { level };
     let wanted = asked.and_then(|text| text.parse().ok()).unwrap_or_else(|| Targets::new().with_default(level));
     let is_ours = |event: &Metadata<'_>| event.target().starts_with("headwater");
-    let terminal = fmt::layer().with_writer(io::stderr);
+    let terminal = fmt::layer().with_ansi(false).with_writer(io::stderr);
     let terminal = if as_json { terminal.json().flatten_event(true).boxed() } else { terminal.boxed() };
     let file = fmt::layer().json().flatten_event(true).with_writer(|| LibraryLog);
     tracing_subscriber::registry()

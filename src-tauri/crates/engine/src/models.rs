@@ -15,10 +15,12 @@ pub(crate) use self::clients::{Clients, not_set};
 use crate::{
     api::{Download, KeySource, Model, ModelChange, ModelSetting, Role},
     store::{self, Connection, Store, backlog, models, models::Record, outbox, vectors},
+    workers::Workers,
 };
 
 pub struct Models {
     pub(crate) store: Arc<Store>,
+    pub(crate) workers: Arc<Workers>,
     pub(crate) clients: Clients,
 }
 

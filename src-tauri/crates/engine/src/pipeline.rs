@@ -8,7 +8,7 @@ pub(crate) mod run;
 
 use std::sync::Arc;
 
-use headwater_convert::{Converter, Executor, Interrupted, ReadOptions, Resources, WorkerPool};
+use headwater_convert::{Converter, Executor, Interrupted, ReadOptions, Resources};
 use headwater_document::{CancellationToken, Result};
 use headwater_models::ocr::{self, Adapter, Vision};
 
@@ -21,7 +21,7 @@ use crate::{
 
 pub(crate) struct Pipeline {
     pub(crate) store: Arc<Store>,
-    pub(crate) executor: Box<dyn Executor>,
+    pub(crate) executor: Arc<dyn Executor>,
     interrupted_ocr: Interrupted,
 }
 
@@ -32,8 +32,8 @@ pub(crate) struct Lookup<'a> {
 }
 
 impl Pipeline {
-    pub(crate) fn new(store: Arc<Store>) -> Self {
-        Self { store, executor: Box::new(WorkerPool::default()), interrupted_ocr: Interrupted::default() }
+    pub(crate) fn new(store: Arc<Store>, executor: Arc<dyn Executor>) -> Self {
+        Self { store, executor, interrupted_ocr: Interrupted::default() }
     }
 
     pub(crate) fn converter<'a>(
@@ -49,6 +49,7 @@ impl Pipeline {
             resources,
             stop,
             defers_ocr: false,
+            is_scan: false,
             interrupted: &self.interrupted_ocr,
         }
     }

@@ -1,16 +1,14 @@
 //! The one secret store. Every secret is in the system keyring or in an environment variable, and the library knows
 //! only which.
 
+mod parts;
 pub(crate) mod web_secrets;
 
 use std::env;
 
 use headwater_document::{Error, ErrorCode, Remedy, Result, options::variable_name};
-use keyring::Entry;
 
 use crate::api::KeySource;
-
-const SERVICE: &str = "headwater";
 
 /// One entry of the keyring.
 pub(crate) struct Slot<'a> {
@@ -27,8 +25,8 @@ impl<'a> Slot<'a> {
     }
 
     /// Returns `None` if the keyring has no such entry.
-    fn with_entry<T>(&self, work: impl FnOnce(Entry) -> keyring::Result<T>) -> Result<Option<T>> {
-        let message = match Entry::new(SERVICE, &format!("{}/{}", self.owner_uuid, self.purpose)).and_then(work) {
+    fn with_entry<T>(&self, work: impl FnOnce(&str) -> keyring::Result<T>) -> Result<Option<T>> {
+        let message = match work(&format!("{}/{}", self.owner_uuid, self.purpose)) {
             Ok(value) => return Ok(Some(value)),
             Err(keyring::Error::NoEntry) => return Ok(None),
             Err(keyring::Error::NoDefaultStore) => "This desktop session has no system keyring.".to_owned(),
@@ -40,15 +38,15 @@ impl<'a> Slot<'a> {
     }
 
     fn read(&self) -> Result<Option<String>> {
-        self.with_entry(|entry| entry.get_password())
+        self.with_entry(parts::read)
     }
 
     pub(crate) fn put(&self, secret: &str) -> Result<()> {
-        self.with_entry(|entry| entry.set_password(secret)).map(drop)
+        self.with_entry(|name| parts::write(name, secret)).map(drop)
     }
 
     pub(crate) fn delete(&self) -> Result<()> {
-        self.with_entry(|entry| entry.delete_credential()).map(drop)
+        self.with_entry(parts::delete).map(drop)
     }
 
     pub(crate) fn get(&self, source: &KeySource) -> Result<Option<String>> {

@@ -34,6 +34,7 @@ pub(crate) mod rules;
 pub(crate) mod runs;
 pub(crate) mod saved_copies;
 pub(crate) mod scope;
+pub(crate) mod scrub;
 pub(crate) mod settings;
 pub(crate) mod shares;
 pub(crate) mod sources;
@@ -48,22 +49,27 @@ pub(crate) mod versions;
 use std::{
     fs::File,
     path::{Path, PathBuf},
+    sync::OnceLock,
     thread,
     time::Duration,
 };
 
 pub(crate) use failure::{Failure, Result};
-use headwater_document::{self as document, CancellationToken};
+use headwater_document::{self as document, CancellationToken, OrLog};
 pub(crate) use open::{FORMAT_VERSION, private_file};
 use parking_lot::Mutex;
 pub(crate) use rusqlite::Connection;
 use rusqlite::TransactionBehavior;
 
 const LOCK_POLL: Duration = Duration::from_millis(100);
+/// Each connection has a cache of up to 32 MiB, so those beyond this number are closed after use.
+const MOST_IDLE_CONNECTIONS: usize = 16;
 
 pub(crate) struct Store {
     folder: PathBuf,
     idle: Mutex<Vec<Connection>>,
+    /// The database as plain bytes. It outlives the connections, since closing it would release their POSIX locks.
+    file: OnceLock<File>,
     /// A shared lock that stops a newer release from migrating the library while it is open.
     _attached: File,
 }
@@ -142,8 +148,17 @@ impl Store {
         let spare = idle().pop();
         let mut db = spare.map_or_else(|| self.connect(), Ok)?;
         let result = work(&mut db);
-        idle().push(db);
+        if idle().len() < MOST_IDLE_CONNECTIONS {
+            idle().push(db);
+        }
         result.map_err(|failure| failure.explain(&self.folder))
+    }
+
+    /// Frees the caches of the connections that are not in use, by closing all but one.
+    pub(crate) fn release_idle(&self) {
+        let mut idle = self.idle.lock();
+        idle.truncate(1);
+        idle.iter().try_for_each(Connection::release_memory).or_log("free a connection’s cache");
     }
 
     pub(crate) fn connect(&self) -> document::Result<Connection> {

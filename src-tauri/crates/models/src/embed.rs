@@ -10,11 +10,12 @@ mod split;
 use std::ops::Range;
 
 use headwater_document::{CancellationToken, Error, ErrorCode, Result, table};
+use serde::{Deserialize, Serialize};
 
 use crate::{Api, ModelSetting};
 
 /// A part of a text, and its vector, which has length 1.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Piece {
     pub span: Range<usize>,
     pub vector: Vec<f32>,

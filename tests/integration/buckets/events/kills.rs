@@ -6,7 +6,7 @@ use headwater_services::TestBucket;
 
 use super::Follower;
 use crate::{
-    kills::Dice,
+    support::chaos::Dice,
     support::{text, until},
 };
 

@@ -13,6 +13,7 @@ const PLANTED: &str = "planted";
 const COLLECTIONS: &str = "api/v2/tenants/default_tenant/databases/default_database/collections";
 
 suite!(suite, Chroma: any, outside, searched, index, vectors, shared_vectors);
+soak!(many_kills, Chroma: 500 kills);
 
 struct Chroma(Front);
 

@@ -16,6 +16,7 @@ use crate::{
 const PLANTED: &str = "planted";
 
 suite!(slow suite, Milvus: any, outside, searched, index, vectors, shared_vectors, text);
+soak!(many_kills, Milvus: 100 kills);
 
 struct Milvus {
     proxy: TestMilvus,

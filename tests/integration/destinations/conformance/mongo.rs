@@ -27,6 +27,7 @@ const PLANTED: &str = "planted";
 const WRITES: [&str; 5] = ["update", "delete", "createIndexes", "createSearchIndexes", "updateSearchIndex"];
 
 suite!(suite, Mongo<true>: any, outside, searched, index, vectors, shared_vectors, text);
+soak!(many_kills, Mongo<true>: 800 kills);
 
 mod text_alone {
     use super::*;

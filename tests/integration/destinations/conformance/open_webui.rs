@@ -28,6 +28,8 @@ mod suite {
         one_writer_an_index_waits_for_the_archive_that_knows_what_was_forgotten);
 }
 
+soak!(many_kills, OpenWebUi: 50 kills);
+
 struct OpenWebUi {
     front: Front,
     /// The key that the command is given. The probe's own is always the administrator's.

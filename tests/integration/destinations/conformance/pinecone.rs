@@ -18,6 +18,7 @@ const LONG_LAG: Duration = Duration::from_millis(1200);
 
 // The group `vectors` needs a store that can change the length of its vectors, and only its owner can remake an index.
 suite!(suite, Pinecone: any, outside, searched, index, shared_vectors);
+soak!(many_kills, Pinecone: 800 kills);
 
 struct Pinecone(Front);
 

@@ -14,6 +14,7 @@ const PLANTED: &str = "00000000-0000-4000-8000-000000000001";
 const LOGIN: &[(&str, &str)] = &[("authorization", "Bearer testsecret123")];
 
 suite!(suite, Weaviate<true>: any, outside, searched, index, vectors, shared_vectors, text);
+soak!(many_kills, Weaviate<true>: 950 kills);
 suite!(text_alone, Weaviate<false>: searched, text);
 
 struct Weaviate<const VECTORS: bool>(Front);

@@ -7,7 +7,7 @@ use rustix::process::{Pid, Signal, kill_process};
 
 use super::{Followed, NOTES};
 use crate::{
-    kills::Dice,
+    support::chaos::Dice,
     support::{Scratch, assert_has, until},
     watching::Watching,
 };

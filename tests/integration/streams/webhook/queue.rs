@@ -4,10 +4,12 @@ use std::{
     collections::BTreeMap,
     fs,
     net::{Shutdown, TcpListener},
-    os::unix::fs::PermissionsExt,
     thread,
     time::Duration,
 };
+
+#[cfg(unix)]
+use std::os::unix::fs::PermissionsExt;
 
 use super::{Hook, SECRET, run_with_secret};
 use crate::support::{Scratch, assert_has, hw, text, until};
@@ -89,6 +91,7 @@ fn a_sync_takes_what_a_kill_left_with_no_port_and_no_secret() {
         assert_eq!(unfinished.insert(hook.offer("d", 99)).answer().status, 100);
     });
     assert_eq!(hook.queued().len(), 17);
+    #[cfg(unix)]
     assert!(hook.queued().iter().all(|file| file.metadata().unwrap().permissions().mode() & 0o077 == 0));
     let _squatter = TcpListener::bind(("127.0.0.1", hook.port)).unwrap();
     assert_has!(hw!(hook.s, "sync", "--dry-run").succeeded().one(), deleted_detected: 0);

@@ -38,7 +38,9 @@ impl Failure {
                 );
             }
             Self::UnknownName => "Check the spelling of the address, and that this computer is online.",
-            Self::NoConnection(_) => "Check the address and its port, and your network, VPN or proxy.",
+            Self::NoConnection(_) => {
+                "Check the address and its port, and your network, VPN or proxy (HTTPS_PROXY and NO_PROXY)."
+            }
             Self::Tls(_) => "Check the address, or add the issuer of its certificate to those that your system trusts.",
             Self::TimedOut | Self::Broken(_) => "Sync again later.",
             Self::Packed(_) => "Have it served plain or with gzip.",

@@ -1,13 +1,13 @@
 //! Makes one gRPC call, with one message each way. The caller encodes and decodes the messages.
 
-use std::{sync::LazyLock, time::Duration};
+use std::time::Duration;
 
 use http_body_util::BodyExt;
-use reqwest::{Body, ClientBuilder};
+use reqwest::Body;
 use url::Url;
 
 use super::{
-    Failure, Method, Request, Shared, StatusCode, build, execute, goes_by_proxy,
+    Failure, Method, Protocol, Request, Route, StatusCode, client, execute,
     header::{CONTENT_TYPE, HeaderMap, HeaderValue, TE},
 };
 use crate::address::decode;
@@ -16,9 +16,6 @@ use crate::address::decode;
 const READ_TIMEOUT: Duration = Duration::from_secs(120);
 /// Before a message stand a byte that says whether it is compressed, and four with its length.
 const PREFIX_BYTES: usize = 5;
-
-static DIRECT: Shared = LazyLock::new(|| build(|client| http2(client).no_proxy()));
-static PROXIED: Shared = LazyLock::new(|| build(http2));
 
 pub const PERMISSION_DENIED: u32 = 7;
 pub const RESOURCE_EXHAUSTED: u32 = 8;
@@ -38,21 +35,17 @@ pub enum Answer {
     NotGrpc(StatusCode),
 }
 
-fn http2(client: ClientBuilder) -> ClientBuilder {
-    client.http2_prior_knowledge().read_timeout(READ_TIMEOUT)
-}
-
 /// The path of `url` is `/package.Service/Method`. The answer may have up to `limit` bytes.
 pub async fn call(url: Url, metadata: HeaderMap, message: &[u8], limit: u64) -> Result<Answer, Failure> {
     // A proxy passes HTTP/2 on only inside a tunnel, which the client opens only for TLS.
-    let client = if url.scheme() == "https" && goes_by_proxy(&url) { &PROXIED } else { &DIRECT };
+    let route = if url.scheme() == "https" { Route::to(&url) } else { Route::Direct };
     let mut request = Request::new(Method::POST, url);
     *request.headers_mut() = metadata;
     request.headers_mut().insert(CONTENT_TYPE, HeaderValue::from_static("application/grpc"));
     request.headers_mut().insert(TE, HeaderValue::from_static("trailers"));
     *request.body_mut() = Some(framed(message).into());
 
-    let response = execute(client, request).await?;
+    let response = execute(&client(route, Protocol::Http2, READ_TIMEOUT)?, request).await?;
     // A refusal may have its status among the headers, and no trailers.
     let (status, mut headers) = (response.status(), response.headers().clone());
     let (mut body, mut bytes) = (Body::from(response), Vec::new());

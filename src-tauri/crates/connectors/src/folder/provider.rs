@@ -1,7 +1,7 @@
 use std::path::{MAIN_SEPARATOR, MAIN_SEPARATOR_STR, PathBuf};
 
 use headwater_document::{
-    Result, Time,
+    INSIDE, Result, Time,
     options::{OptionSet, Values},
     provider::{About, AddressField, Icon},
 };
@@ -66,11 +66,15 @@ impl Driver for Local {
         if key.is_empty() {
             root.location.clone()
         } else {
-            format!("{}{MAIN_SEPARATOR}{}", prefix(root), key.replace('/', MAIN_SEPARATOR_STR))
+            // Inside a container, `/` separates on every system.
+            let (on_disk, inside) = key.split_at(key.find(INSIDE).unwrap_or(key.len()));
+            format!("{}{MAIN_SEPARATOR}{}{inside}", prefix(root), on_disk.replace('/', MAIN_SEPARATOR_STR))
         }
     }
 
     fn key_of(&self, root: &Root, source: &str) -> Option<String> {
+        // Windows takes both separators.
+        let source = source.replace('/', MAIN_SEPARATOR_STR);
         if self.is_file {
             return (source == root.location).then(String::new);
         }

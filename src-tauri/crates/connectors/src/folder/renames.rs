@@ -72,7 +72,7 @@ impl Named {
             path.push(name);
             holds
         });
-        path.symlink_metadata().ok().filter(|_| is_spelled).map(|metadata| FileId::of(&metadata))
+        FileId::at(&path).filter(|_| is_spelled)
     }
 
     /// Returns the rename only if the rules leave out the old key and would take in the new one.
@@ -112,9 +112,9 @@ pub(super) struct Anchors(HashMap<(String, String), Anchor>);
 impl Anchors {
     pub(super) fn add(&mut self, root: &Path, named: Named) {
         if let Entry::Vacant(place) = self.0.entry((named.key.clone(), named.tail.clone()))
-            && let Ok(metadata) = root.join(&named.key).symlink_metadata()
+            && let Some(id) = FileId::at(&root.join(&named.key))
         {
-            place.insert(Anchor { named, id: FileId::of(&metadata), is_away: false });
+            place.insert(Anchor { named, id, is_away: false });
         }
     }
 
@@ -144,7 +144,7 @@ fn number_of(entry: &DirEntry) -> Option<u64> {
     #[cfg(unix)]
     return Some(std::os::unix::fs::DirEntryExt::ino(entry));
     #[cfg(not(unix))]
-    entry.metadata().ok().map(|metadata| FileId::of(&metadata).number)
+    entry.metadata().ok().map(|metadata| FileId::listed(&metadata).number)
 }
 
 pub(super) fn find(folder: &Folder, saved_state: &dyn ConnectorState) -> Renames {
@@ -157,8 +157,10 @@ pub(super) fn find(folder: &Folder, saved_state: &dyn ConnectorState) -> Renames
     }
     let (numbers, mut places) = (lost.iter().map(|anchor| anchor.id.number).collect::<BTreeSet<_>>(), HashMap::new());
     folder.visit_all(|key, entry| {
-        if number_of(entry).is_some_and(|number| numbers.contains(&number)) {
-            places.extend(entry.metadata().map(|metadata| (FileId::of(&metadata), key.to_owned())));
+        if cfg!(windows) || number_of(entry).is_some_and(|number| numbers.contains(&number)) {
+            places.extend(
+                FileId::at(&entry.path()).filter(|id| numbers.contains(&id.number)).map(|id| (id, key.to_owned())),
+            );
         }
     });
     let (mut filter, mut found) = (KeyFilter::new(folder), Vec::new());
@@ -168,7 +170,7 @@ pub(super) fn find(folder: &Folder, saved_state: &dyn ConnectorState) -> Renames
         if let Some(key) = places.get(&old.id) {
             found.extend(old.named.renamed(&mut filter, key));
             kept.insert(Anchor { named: Named { key: key.clone(), ..old.named }, ..old });
-        } else if successor.is_none() && old.id.created.is_some() {
+        } else if successor.is_none() && old.id.is_never_reused() {
             kept.insert(Anchor { is_away: true, ..old });
         }
         kept.extend(successor);
@@ -191,7 +193,7 @@ pub(super) fn among_arrivals(
         on_the_way.extend(key.match_indices('/').map(|(at, _)| &key[..at]).chain([key]));
     }
     for key in on_the_way {
-        let id = folder.root.join(key).symlink_metadata().ok().map(|metadata| FileId::of(&metadata));
+        let id = FileId::at(&folder.root.join(key));
         for back in away.iter().filter(|anchor| Some(anchor.id) == id) {
             moves.insert((back.named.clone(), key));
             anchors.remove(back);
@@ -222,7 +224,8 @@ pub(super) fn moved_out<'k>(folder: &Folder, vanished: &[(&'k str, &Fingerprint)
     folder.visit_all(|key, entry| {
         let Some((old_key, earlier)) = number_of(entry).and_then(|number| by_number.get(&number)) else { return };
         let is_same = entry.metadata().is_ok_and(|now| {
-            FileId::of(&now).had(earlier) || Stat::parse(earlier).is_some_and(|then| Stat::of(&now).is_renamed(then))
+            FileId::listed(&now).had(earlier)
+                || Stat::parse(earlier).is_some_and(|then| Stat::of(&now).is_renamed(then))
         });
         if is_same && filter.leaves_out(key).unwrap_or(false) {
             moved.push(*old_key);

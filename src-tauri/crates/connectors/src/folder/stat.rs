@@ -72,7 +72,7 @@ pub(super) fn nanos(time: SystemTime) -> i64 {
 
 pub(super) fn item(key: String, metadata: &Metadata) -> Item {
     let refusal = is_in_cloud_only(metadata).then(|| Box::new(placeholder()));
-    let (fingerprint, file_id) = (Stat::of(metadata).fingerprint(), Some(FileId::of(metadata)));
+    let (fingerprint, file_id) = (Stat::of(metadata).fingerprint(), Some(FileId::listed(metadata)));
     Item { key, bytes: metadata.len(), fingerprint, file_id, refusal, ..Item::default() }
 }
 

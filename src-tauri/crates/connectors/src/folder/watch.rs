@@ -1,22 +1,18 @@
 //! Watches a root for changes. A hint only says where to look; a listing then finds out what happened.
 
+mod hub;
+
 use std::{
     fs, io,
     path::{Path, PathBuf},
-    time::{Duration, SystemTime},
 };
 
 use headwater_document::{Error, ErrorCode, Result};
-use notify_debouncer_mini::{
-    Config, DebounceEventResult, DebouncedEventBatch, Debouncer, new_debouncer_opt,
-    notify::{self, ErrorKind, EventKindMask, RecommendedWatcher, RecursiveMode},
-};
+use notify_debouncer_mini::notify::{self, ErrorKind};
 
-use super::select::is_of_archive;
+use self::hub::{Notice, Subscription};
+use super::{FileId, select::is_of_archive};
 use crate::Root;
-
-/// This only batches events. The engine decides how long a file must be left alone.
-const DEBOUNCE: Duration = Duration::from_millis(80);
 
 pub enum Hint {
     /// The empty key is the root itself.
@@ -29,7 +25,7 @@ pub enum Hint {
     Deaf(Error),
 }
 
-pub struct Watch(#[expect(dead_code, reason = "it is held for its Drop")] Debouncer<RecommendedWatcher>);
+pub struct Watch(#[expect(dead_code, reason = "it is held for its Drop")] Subscription);
 
 impl Watch {
     /// An error says why the root must be polled instead. Changes in `library` or in an archive are not reported.
@@ -46,14 +42,13 @@ impl Watch {
         // `headwater watch > log.txt` would otherwise sync its own reports for ever.
         let own: Vec<PathBuf> =
             ["/proc/self/fd/1", "/proc/self/fd/2"].iter().filter_map(|link| fs::read_link(link).ok()).collect();
-        let handler = move |batch: DebounceEventResult| match batch {
-            Ok(DebouncedEventBatch::Events(events)) => {
-                let paths = events
+        let listener = move |notice: Notice<'_>| match notice {
+            Notice::Changed(paths) => {
+                let paths = paths
                     .iter()
-                    .map(|event| &event.path)
-                    .filter(|changed| !changed.starts_with(&library) && !own.contains(changed))
+                    .filter(|changed| !changed.starts_with(&library) && !own.iter().any(|own| own == **changed))
                     .filter(|changed| !changed.ancestors().take_while(|above| *above != path).any(is_of_archive));
-                if paths.clone().any(|changed| closed.contains(changed)) {
+                if paths.clone().any(|changed| closed.iter().any(|closed| closed == changed)) {
                     on_hint(Hint::Outgrown);
                 }
                 let keys: Vec<String> =
@@ -62,21 +57,14 @@ impl Watch {
                     on_hint(Hint::Keys(keys));
                 }
             }
-            Ok(_) => on_hint(Hint::Overflow),
+            Notice::Overflow => on_hint(Hint::Overflow),
             // A folder that went again before it could be watched.
-            Err(notify::Error { kind: ErrorKind::PathNotFound | ErrorKind::WatchNotFound, .. }) => {}
+            Notice::Failed(notify::Error { kind: ErrorKind::PathNotFound | ErrorKind::WatchNotFound, .. }) => {}
             // An unreadable folder, such as `lost+found`, is not watched. A later change to it may have opened it.
-            Err(cause) if is_denied(&cause) => closed.extend(cause.paths),
-            Err(cause) => on_hint(Hint::Deaf(watch_failed(&cause))),
+            Notice::Failed(cause) if is_denied(cause) => closed.extend_from_slice(&cause.paths),
+            Notice::Failed(cause) => on_hint(Hint::Deaf(watch_failed(cause))),
         };
-        // Without the mask, Headwater's own reads would be events.
-        let events = notify::Config::default().with_follow_symlinks(false).with_event_kinds(EventKindMask::CORE);
-        let config = Config::default().with_timeout(DEBOUNCE).with_notify_config(events);
-        let mut debouncer: Debouncer<RecommendedWatcher> =
-            new_debouncer_opt(config, handler).map_err(|cause| watch_failed(&cause))?;
-        let depth = if is_file { RecursiveMode::NonRecursive } else { RecursiveMode::Recursive };
-        debouncer.watcher().watch(folder, depth).map_err(|cause| watch_failed(&cause))?;
-        Ok(Self(debouncer))
+        Subscription::start(folder, !is_file, Box::new(listener)).map(Self).map_err(|cause| watch_failed(&cause))
     }
 }
 
@@ -151,19 +139,19 @@ fn is_remote(folder: &Path) -> bool {
 /// Changes when a drive is mounted or taken away, or the folder is replaced; a watch survives neither.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub struct RootIdentity {
-    device_and_file: (u64, u64),
-    created: Option<SystemTime>,
+    device: u64,
+    folder: FileId,
 }
 
 impl RootIdentity {
     /// Returns `None` while the root is unavailable.
     pub fn of(root: &Root) -> Option<Self> {
-        let metadata = folder_of(root).metadata().ok()?;
+        // With the separator, a link to a folder is followed.
+        let folder = folder_of(root).join("");
         #[cfg(unix)]
-        let device_and_file =
-            (std::os::unix::fs::MetadataExt::dev(&metadata), std::os::unix::fs::MetadataExt::ino(&metadata));
+        let device = std::os::unix::fs::MetadataExt::dev(&folder.metadata().ok()?);
         #[cfg(not(unix))]
-        let device_and_file = (0, 0);
-        Some(Self { device_and_file, created: metadata.created().ok() })
+        let device = 0;
+        Some(Self { device, folder: FileId::at(&folder)? })
     }
 }

@@ -2,12 +2,12 @@
 
 use std::{io::ErrorKind, mem, sync::Arc, time::Duration};
 
+use headwater_access::http::Server;
 use headwater_document::{Error, ErrorCode, Remedy, Result, wording::count};
 
 use super::{
     entry::{self, Entry},
     queue::{self, Queue},
-    server::Server,
 };
 use crate::{Batch, Change, Changes, Lag, Stream};
 

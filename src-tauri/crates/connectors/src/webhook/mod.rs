@@ -7,14 +7,20 @@ mod provider;
 mod queue;
 mod refusal;
 mod request;
-mod server;
 mod stored;
 #[cfg(test)]
 mod tests;
 
-use std::{net::SocketAddr, sync::Arc};
+use std::{
+    io,
+    net::{SocketAddr, TcpListener},
+    sync::Arc,
+};
 
-use headwater_document::{Code, Diagnostic, Error, RawHash, Remedy, Result, limits, options::Options, wording};
+use headwater_access::http::Server;
+use headwater_document::{
+    Code, Diagnostic, Error, ErrorCode, RawHash, Remedy, Result, limits, options::Options, wording,
+};
 
 pub(crate) use self::provider::WEBHOOK;
 pub use self::stored::StoredRequests;
@@ -24,7 +30,6 @@ use self::{
     provider::{Backpressure, DEFAULT_QUEUE_BYTES, WebhookOptions},
     queue::Queue,
     request::Receiver,
-    server::Server,
 };
 use crate::{
     Admit, Connector, FetchError, Fetched, Following, Item, Listing, Owner, Root, Setup, Sink, Stream, globs::Globs,
@@ -80,7 +85,7 @@ pub fn webhook_secret(found: Option<String>) -> Result<String> {
 impl Connector for Webhook {
     fn check(&self) -> Result<()> {
         webhook_secret((self.owner.secret)()?)?;
-        server::bind(self.address).map(drop)
+        TcpListener::bind(self.address).map(drop).map_err(|cause| cannot_listen(self.address, &cause))
     }
 
     /// The listing is never complete: the queue says nothing of the documents that have left it.
@@ -121,7 +126,7 @@ impl Connector for Webhook {
                 globs: Arc::clone(&self.globs),
                 queue: Arc::clone(&queue),
             };
-            Server::start(self.address, receiver)
+            Server::start(self.address, receiver).map_err(|cause| cannot_listen(self.address, &cause))
         };
         let server = live.then(listen).transpose()?;
         Ok(Box::new(Inbox::new(queue, server)))
@@ -140,4 +145,15 @@ fn no_longer_queued() -> FetchError {
         Remedy::by("Send it again, and first turn on keeping of originals", "--keep-originals")
             .then(" if the library should keep the file."),
     ))
+}
+
+fn cannot_listen(address: SocketAddr, cause: &io::Error) -> Error {
+    let (why, remedy) = match cause.kind() {
+        io::ErrorKind::AddrInUse => {
+            ("the port is taken".into(), "Stop the program or connector that uses it, or choose another port")
+        }
+        _ => (cause.to_string(), "Choose an address of this computer and a port above 1023"),
+    };
+    let remedy = Remedy::by(remedy, "`headwater edit --root`");
+    Error::new(ErrorCode::RootUnavailable, format!("Could not listen on {address}: {why}."), remedy)
 }

@@ -6,6 +6,7 @@ use std::{
     time::{Duration, SystemTime},
 };
 
+use headwater_access::http::Handler;
 use headwater_document::{Diagnostic, RawHash, limits};
 use http_body_util::BodyExt;
 use hyper::{
@@ -46,14 +47,18 @@ pub(super) struct Receiver {
     pub(super) queue: Arc<Queue>,
 }
 
-impl Receiver {
-    pub(super) async fn answer(&self, request: Request<Incoming>) -> Response<String> {
+impl Handler for Receiver {
+    type Body = String;
+
+    async fn answer(&self, request: Request<Incoming>) -> Response<String> {
         match self.receive(request).await {
             Ok(id) => in_json(StatusCode::ACCEPTED, &json!({"id": id})),
             Err(refusal) => refusal.into_response(),
         }
     }
+}
 
+impl Receiver {
     async fn receive(&self, request: Request<Incoming>) -> Result<String, Refusal> {
         let (request, body) = request.into_parts();
         if !self.knows_secret(&request.headers) {

@@ -74,6 +74,17 @@ impl Bucket {
         block_on(&self.stop, work).unwrap_or_else(|| Err(Error::stopped()))
     }
 
+    async fn upload(&self, client: &Client, path: &str, bytes: &[u8]) -> Result<http::Response, Fault> {
+        let request = || {
+            let mut request = client.api().upload(&self.location.object(path));
+            request.headers_mut().extend([(CONTENT_TYPE, content_type(path)), (CONTENT_LENGTH, bytes.len().into())]);
+            request.headers_mut().extend(client.api().checksum(bytes));
+            *request.body_mut() = Some(bytes.to_vec().into());
+            request
+        };
+        client.request(request).await
+    }
+
     /// Rewords the client's errors, which are about reading.
     fn error(&self, client: &Client, fault: Fault) -> Error {
         if let Fault::Refused { kind: Kind::Other | Kind::Archived, said, .. } = &fault {
@@ -128,19 +139,15 @@ impl BlobStore for Bucket {
     }
 
     fn write(&self, files: &[(String, Vec<u8>)]) -> Result<()> {
-        let upload = async |client: &Client, (path, bytes): &(String, Vec<u8>)| {
-            let request = || {
-                let mut request = client.api().upload(&self.location.object(path));
-                request
-                    .headers_mut()
-                    .extend([(CONTENT_TYPE, content_type(path)), (CONTENT_LENGTH, bytes.len().into())]);
-                request.headers_mut().extend(client.api().checksum(bytes));
-                *request.body_mut() = Some(bytes.clone().into());
-                request
-            };
-            client.request(request).await.map(drop)
-        };
-        self.each(files, upload).map(drop)
+        self.each(files, async |client, (path, bytes)| self.upload(client, path, bytes).await.map(drop)).map(drop)
+    }
+
+    /// Google's answer does not tell.
+    fn keeps_versions(&self, path: &str) -> Result<bool> {
+        let answers = self.each(&[path], async |client, path| self.upload(client, path, &[]).await)?;
+        let version = |header: &str| answers.first()?.headers().get(header).filter(|id| *id != "null");
+        self.remove(&[path.to_owned()])?;
+        Ok(["x-amz-version-id", "x-ms-version-id"].into_iter().any(|header| version(header).is_some()))
     }
 
     fn remove(&self, paths: &[String]) -> Result<()> {

@@ -13,7 +13,10 @@ use std::{
     thread,
 };
 
-use headwater_access::archive::{CURRENT, HISTORY, MANIFEST};
+use headwater_access::{
+    archive::{CURRENT, HISTORY, MANIFEST},
+    disk,
+};
 use headwater_document::{Error, ErrorCode, Result};
 
 use super::{BlobStore, is_inside};
@@ -76,14 +79,10 @@ impl Folder {
         let place = self.place_to_write(path)?;
         let write = || {
             place.parent().map(fs::create_dir_all).transpose()?;
-            let mut builder = tempfile::Builder::new();
-            // As for any new file, the umask decides.
-            #[cfg(unix)]
-            builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o666));
-            let mut file = builder.suffix(".tmp").tempfile_in(scratch)?;
+            let mut file = disk::temp_file(disk::ordinary_file().suffix(".tmp"), scratch)?;
             file.write_all(bytes)?;
-            file.as_file().sync_all()?;
-            file.persist(&place).map(drop).map_err(|failure| failure.error)
+            disk::sync(file.as_file())?;
+            disk::persist(file, &place).map(drop)
         };
         write().map_err(failed("write", &place))
     }
@@ -99,7 +98,7 @@ impl Folder {
     fn sync_folders<'a>(&self, paths: impl Iterator<Item = &'a String>) -> Result<()> {
         let folders: BTreeSet<&Path> = paths.flat_map(|path| Path::new(path).ancestors().skip(1)).collect();
         for folder in folders.into_iter().filter(|_| cfg!(unix)).map(|folder| self.root.join(folder)) {
-            if_exists(fs::File::open(&folder).and_then(|open| open.sync_all())).map_err(failed("write", &folder))?;
+            if_exists(fs::File::open(&folder).and_then(|open| disk::sync(&open))).map_err(failed("write", &folder))?;
         }
         Ok(())
     }

@@ -33,7 +33,7 @@ pub(crate) static ARCHIVE: Provider = Provider {
 };
 
 /// Stores files by their paths, which have `/` between their parts. A call that fails may have done part of its work.
-pub trait BlobStore {
+pub trait BlobStore: Send + Sync {
     /// Whether the store can vanish and leave an empty place behind, as a drive does.
     fn is_removable(&self) -> bool;
 
@@ -51,6 +51,11 @@ pub trait BlobStore {
 
     /// A missing file is not an error.
     fn remove(&self, paths: &[String]) -> Result<()>;
+
+    /// Whether the store keeps what is removed. To find out, it may write an empty file at `path` and remove it.
+    fn keeps_versions(&self, _path: &str) -> Result<bool> {
+        Ok(false)
+    }
 }
 
 /// Returns the address as it is stored and shown, with no request. A folder must be absolute, or a `file://` URL.

@@ -14,7 +14,7 @@ use crate::{
     delivery::{DeliveryScope, Reach},
     secrets::web_secrets,
     store::{
-        self, Connection, connectors, connectors::Record, destinations, erase, locks, outbox, outbox::Mark,
+        self, Connection, connectors, connectors::Record, destinations, locks, outbox, outbox::Mark, scrub,
         url_secrets, url_secrets::Stage,
     },
 };
@@ -38,10 +38,10 @@ impl Backups {
         }
         let is_last = !store.read(url_secrets::are_archives_behind)?;
         if is_last {
-            store.write(url_secrets::ask_scrub)?;
+            store.write(scrub::ask)?;
         }
         // A scrub needs room for a second copy of the library. If it fails, the next sync tries again and says why.
-        erase::scrub(store).or_log("clear old secrets from the library’s free pages");
+        scrub::scrub(store).or_log("clear old secrets from the library’s free pages");
         if is_last { store.write(|db| url_secrets::set_stage(db, None)) } else { Ok(()) }
     }
 
@@ -53,7 +53,7 @@ impl Backups {
             let before = (up_to_date_folder_archives(db)?, outbox::mark(db)?);
             let found_secret = url_secrets::rewrite(db, &sites)?;
             if found_secret {
-                url_secrets::ask_scrub(db)?;
+                scrub::ask(db)?;
             }
             url_secrets::set_stage(db, found_secret.then_some(Stage::Rewritten)).map(|()| before)
         })?;

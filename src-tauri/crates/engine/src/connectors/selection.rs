@@ -14,7 +14,13 @@ use super::Connectors;
 use crate::{
     api::{Connector, FolderMatch},
     pipeline::{admit, origin},
-    store::{checkpoints, checkpoints::Known, connector_state, connectors, connectors::Record, sources},
+    store::{
+        Connection,
+        checkpoints::{self, ConversionKeys, Known, Which},
+        connector_state, connectors,
+        connectors::Record,
+        sources,
+    },
 };
 
 /// What a slow drive has not listed by then is recorded by the next sync.
@@ -98,7 +104,9 @@ impl Connectors {
     }
 
     fn sources_of(&self, record: &Record) -> Result<HashMap<String, Known>> {
-        self.store.read(|db| checkpoints::inventory(db, record.id, None, |_| true))
+        let all = Which::Page { from: "", limit: u32::MAX as usize };
+        let load = |db: &Connection| checkpoints::inventory(db, record.id, &all, &ConversionKeys::judge(db, |_| true)?);
+        Ok(self.store.read(load)?.into_iter().collect())
     }
 
     /// Records the excluded items, so that a folder which is renamed before the next sync is recognised.

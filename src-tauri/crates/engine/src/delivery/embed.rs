@@ -39,15 +39,18 @@ pub(crate) fn has_work(db: &Connection, after: Mark) -> store::Result<bool> {
 pub(crate) fn catch_up(delivery: &Delivery, after: Mark, stop: &CancellationToken) -> Result<()> {
     let Some(_lock) = delivery.store.turn(locks::EMBEDDER, stop, |db| has_work(db, after))? else { return Ok(()) };
     let (mut last_id, mut failure) = (after.unembedded, None::<Error>);
-    let mut rejected = Vec::new();
-    while let Some(page) = delivery.store.read(|db| page(db, last_id))? {
+    let (mut rejected, mut page_chunks) = (Vec::new(), PAGE_CHUNKS);
+    while let Some(page) = delivery.store.read(|db| page(db, last_id, page_chunks))? {
         last_id = page.last_id;
         let (cached, new): (Vec<PendingText>, Vec<PendingText>) =
             page.wanted.into_iter().partition(|one| one.is_cached);
         delivery.store.write(|db| cached.iter().try_for_each(|one| attach(db, one, &[])))?;
         // With the model out of reach, what is cached can still be used.
         if failure.as_ref().is_none_or(|error| error.code == ErrorCode::Rejected) {
-            failure = embed(delivery, &page.model, &new, &mut failure, &mut rejected, stop).err().or(failure);
+            failure = embed(delivery, &page.model, &new, &mut failure, &mut rejected, stop)
+                .map(|batch| page_chunks = page_chunks.max(batch))
+                .err()
+                .or(failure);
         }
         delivery.store.write(binary_vectors::recentre_if_grown)?;
         if stop.is_cancelled() {
@@ -61,8 +64,8 @@ pub(crate) fn catch_up(delivery: &Delivery, after: Mark, stop: &CancellationToke
     failure.map_or(Ok(()), Err)
 }
 
-fn page(db: &Connection, after: i64) -> store::Result<Option<Page>> {
-    let waiting = vectors::waiting(db, after, PAGE_CHUNKS)?;
+fn page(db: &Connection, after: i64, chunks: usize) -> store::Result<Option<Page>> {
+    let waiting = vectors::waiting(db, after, chunks)?;
     let (model, space) = (models::get(db, Role::Embeddings)?, vectors::active(db)?);
     let (Some(last), Some(model), Some(space)) = (waiting.last(), model, space) else { return Ok(None) };
     let (mut wanted, mut places) = (Vec::new(), HashMap::new());
@@ -93,6 +96,7 @@ fn page(db: &Connection, after: i64) -> store::Result<Option<Page>> {
     Ok(Some(Page { model, wanted, last_id: last.id }))
 }
 
+/// Returns how many texts the model can take at once, which with many workers is more than a page.
 fn embed(
     delivery: &Delivery,
     model: &models::Record,
@@ -100,9 +104,9 @@ fn embed(
     rejection: &mut Option<Error>,
     rejected: &mut Vec<i64>,
     stop: &CancellationToken,
-) -> Result<()> {
+) -> Result<usize> {
     if new.is_empty() {
-        return Ok(());
+        return Ok(0);
     }
     let embedder = delivery.models.embedder(model)?;
     for batch in new.chunks(embedder.batch()) {
@@ -127,7 +131,7 @@ fn embed(
             delivery.store.write(|db| some.iter().zip(&made).try_for_each(|(one, pieces)| attach(db, one, pieces)))
         })?;
     }
-    Ok(())
+    Ok(embedder.batch())
 }
 
 fn refused(source: &str, error: Error) -> Error {

@@ -23,7 +23,7 @@ use crate::{
         origin,
     },
     secrets::web_secrets,
-    store::{checkpoints, erase::OPENED, originals, versions},
+    store::{checkpoints, originals, scrub::OPENED, versions},
 };
 
 const WIDTHS: (u32, u32) = (32, 2400);

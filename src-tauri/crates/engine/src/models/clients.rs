@@ -57,7 +57,9 @@ impl Models {
     }
 
     pub(crate) fn embedder(&self, model: &Record) -> Result<Arc<dyn Embedder>> {
-        self.client(&self.clients.embedder, model, |key| embed::open(&model.setting, key).map(Arc::from))
+        self.client(&self.clients.embedder, model, |key| {
+            Ok(self.workers.embedder(&model.setting, embed::open(&model.setting, key)?.into()))
+        })
     }
 
     fn client<T: ?Sized>(

@@ -6,12 +6,14 @@
 
 mod alert;
 mod audits;
+mod backlog;
 mod commit;
 mod consider;
 mod containers;
 mod deletions;
 mod dry_run;
 mod feed;
+mod inventory;
 mod journal;
 mod left_out;
 mod listing;
@@ -25,11 +27,11 @@ mod read;
 mod scans;
 mod semaphore;
 mod tasks;
+mod work;
 
 use std::{collections::HashSet, fs::File, sync::atomic::AtomicBool, thread, time::Duration};
 
 use headwater_connectors::{Admit, Change, Connector as Origin};
-use headwater_convert::parallelism;
 use headwater_document::{CancellationToken, Error, Result};
 use parking_lot::Mutex;
 
@@ -37,32 +39,21 @@ pub(crate) use self::{
     dry_run::DryRunLog,
     feed::{Feed, Live},
 };
-use self::{
-    journal::Journal,
-    moves::Vanished,
-    prepare::{Finding, Output, Task},
-    queue::Queue,
-    scans::Scans,
-    semaphore::Semaphore,
-    tasks::Tasks,
-};
+use self::{journal::Journal, scans::Scans, semaphore::Semaphore};
 use crate::{
-    api::{OnError, Phase, Progress, RunReport, Stage, SyncRequest, Trigger},
+    api::{Progress, RunReport, Stage, SyncRequest, Trigger},
     log,
     pipeline::{Pipeline, admit, origin, resolve_ocr},
     secrets::web_secrets,
     store::{
-        self, Connection, Store, checkpoints::Known, collections, connectors, connectors::Record, erase, events, locks,
-        runs, sources,
+        self, Connection, Store, checkpoints::Known, collections, connectors, connectors::Record, events, locks, runs,
+        scrub, sources,
     },
 };
 
 /// How often progress is reported, and the longest that a finished document waits for its commit.
 const TICK: Duration = Duration::from_millis(250);
 const BATCH_BYTES: usize = 12 << 20;
-const QUEUE_BYTES: usize = 24 << 20;
-/// The limit on the total size of the files that are being fetched or wait for a converter.
-const RAW_BYTES: u64 = 128 << 20;
 
 #[derive(Clone, Copy)]
 pub(crate) struct Context<'a> {
@@ -159,7 +150,7 @@ pub(crate) fn sync(
             None => &**own.insert(origin::open(connector, secrets, store.folder(), stop)?),
         };
         let admit = &admit::by_headers(&connector.options.read);
-        let (raw_bytes, converters) = (&Semaphore::new(RAW_BYTES), &Semaphore::new(parallelism() as u64));
+        let (raw_bytes, converters) = (&Semaphore::default(), &Semaphore::default());
         let run = Run {
             store,
             pipeline,
@@ -189,6 +180,7 @@ pub(crate) fn sync(
         }
     });
     pipeline.executor.release_idle();
+    pipeline.executor.take_warning().into_iter().for_each(|warning| journal.warn(warning));
     let mut report = journal.close(outcome);
     if report.run_id.is_some()
         && let Err(error) = store.write(|db| end(db, context, &record, &report))
@@ -234,7 +226,7 @@ fn wait_for_turn(context: &Context<'_>, record: &mut Record, observer: Observer<
 fn begin(store: &Store, record: &Record, journal: &Journal<'_>) -> Result<()> {
     let report = journal.report();
     if !report.dry_run {
-        erase::scrub(store)?;
+        scrub::scrub(store)?;
         journal.set_run_id(store.write(|db| runs::begin(db, record.id, &report))?);
     }
     journal.open_events_file()
@@ -260,10 +252,14 @@ impl Run<'_> {
             return Ok(false);
         }
         self.journal.start_work(Stage::Working, tasks.len());
-        if self.request.dry_run {
-            tasks.into_iter().for_each(|task| dry_run::predict(self, task));
-        } else if !self.work(tasks, &mut diff.vanished, observer)? {
-            return Ok(false);
+        for batch in tasks.into_batches() {
+            let mut batch = batch?;
+            batch.iter_mut().for_each(|task| diff.vanished.doubt_return(task));
+            if self.request.dry_run {
+                batch.into_iter().for_each(|task| dry_run::predict(self, task));
+            } else if !self.work(batch, &mut diff.vanished, observer)? {
+                return Ok(false);
+            }
         }
         diff.vanished.extend(members::dropped(self)?);
         // Deletions come last, since until every new file is read a vanished one may have moved.
@@ -279,54 +275,6 @@ impl Run<'_> {
         let has_ended = scans::read(self, !is_certain, observer)?;
         self.journal.check()?;
         Ok(has_ended)
-    }
-
-    /// Returns whether every task was done.
-    fn work(&self, tasks: Vec<Task>, vanished: &mut Vanished, observer: Observer<'_>) -> Result<bool> {
-        let fail_fast = self.record.connector.options.on_error == OnError::Fail;
-        // One at a time makes “the first failure” the same on every run.
-        let threads = if fail_fast { 1 } else { parallelism().max(self.origin.width()) }.min(tasks.len());
-        let tasks = &Tasks::new(tasks, fail_fast);
-        let queue = Queue::new(QUEUE_BYTES);
-        let is_done = thread::scope(|scope| {
-            let mut preparers = Vec::new();
-            for (number, producer) in queue.producers(threads).into_iter().enumerate() {
-                preparers.push(scope.spawn(move || -> Result<bool> {
-                    let emit = |output: Output| {
-                        if fail_fast && self.fails_on(&output) {
-                            self.stop.cancel();
-                        }
-                        producer.push(output.weight(), output);
-                    };
-                    while let Some(task) = tasks.next(number) {
-                        if self.stop.is_cancelled()
-                            || !prepare::prepare(self, task, None, &emit).inspect_err(|_| self.stop.cancel())?
-                        {
-                            return Ok(false);
-                        }
-                    }
-                    Ok(true)
-                }));
-            }
-            let consumer = queue.consumer();
-            while let Some(batch) = consumer.take(BATCH_BYTES, TICK) {
-                tracing::debug!(documents = batch.len(), "committing");
-                commit::commit(self, batch, vanished).inspect_err(|_| self.stop.cancel())?;
-                self.report_progress(observer)?;
-            }
-            let join = |preparer: thread::ScopedJoinHandle<'_, _>| {
-                preparer.join().map_err(|_| Error::internal("a thread panicked"))?
-            };
-            preparers.into_iter().map(join).collect::<Result<Vec<bool>>>()
-        })?;
-        Ok(!is_done.contains(&false) && !self.stop.is_cancelled())
-    }
-
-    /// A stream replays its batch, and would never get past a failure that always stops it.
-    fn fails_on(&self, output: &Output) -> bool {
-        let Output::Item(prepared) = output else { return false };
-        let is_replay = self.record.connector.has_stream() && matches!(prepared.finding, Finding::Same(..));
-        prepared.phase() == Phase::Failed && !is_replay
     }
 
     fn report_progress(&self, observer: Observer<'_>) -> Result<()> {

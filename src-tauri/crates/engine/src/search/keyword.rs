@@ -78,8 +78,10 @@ pub(super) fn rank(
     }
     let tiers = candidates(db, scope, query, any_word, limit.max(MAX_CANDIDATES))?;
     let ids: Vec<i64> = tiers.keys().copied().collect();
-    let mut scores: HashMap<i64, f64> = keywords::scores(db, &query.for_scores(), &ids)?.into_iter().collect();
-    for (id, score) in query.word_pairs().map_or(Ok(Vec::new()), |pairs| keywords::scores(db, &pairs, &ids))? {
+    let total = index::count(db)?;
+    let scores_by = |expression: String| keywords::scores(db, &expression, &ids, total);
+    let mut scores: HashMap<i64, f64> = scores_by(query.for_scores())?.into_iter().collect();
+    for (id, score) in query.word_pairs().map_or(Ok(Vec::new()), scores_by)? {
         *scores.entry(id).or_default() += PAIR_WEIGHT * score;
     }
     let mut all: Vec<(Tier, f64, i64)> =

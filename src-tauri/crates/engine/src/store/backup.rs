@@ -7,13 +7,15 @@ use std::{
     time::{Duration, UNIX_EPOCH},
 };
 
+use headwater_access::disk;
 use headwater_document::{self as document, Error, ErrorCode, Remedy};
-use rusqlite::{Connection, OpenFlags, backup::Backup, params};
+use rusqlite::{Connection, OpenFlags, TransactionBehavior, backup::Backup, params};
 use serde_json::{Value, json};
 
 use super::{
     Failure, Result, Store, damage,
     home::{self, LibraryIdentity},
+    keywords::shards,
     lineage,
     open::{APPLICATION_ID, BACKUP_PREFIX, DATABASE},
     settings,
@@ -59,7 +61,8 @@ pub(crate) fn write(
         return Err(Error::invalid(message, "Name a new file."));
     }
     let unwritable = |cause: io::Error| Error::io(format_args!("write {}", path.display()), &cause);
-    let file = tempfile::Builder::new().prefix(".headwater-").suffix(".tmp").tempfile_in(folder).map_err(unwritable)?;
+    let file =
+        disk::temp_file(tempfile::Builder::new().prefix(".headwater-").suffix(".tmp"), folder).map_err(unwritable)?;
     store.with_connection(|db| match db.execute("VACUUM INTO ?", [file.path().to_string_lossy()]) {
         Err(cause) if cause.sqlite_error_code() == Some(rusqlite::ErrorCode::DiskFull) => {
             Err(unwritable(io::ErrorKind::StorageFull.into()).into())
@@ -72,8 +75,8 @@ pub(crate) fn write(
         complete(&transaction)?;
         Ok(transaction.commit()?)
     })?;
-    file.as_file().sync_all().map_err(unwritable)?;
-    Ok(file.persist(path).map_err(|failure| unwritable(failure.error))?.metadata().map_err(unwritable)?.len())
+    disk::sync(file.as_file()).map_err(unwritable)?;
+    Ok(disk::persist(file, path).and_then(|file| file.metadata()).map_err(unwritable)?.len())
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -113,6 +116,14 @@ pub(crate) fn must_be_empty(store: &Store, db: &Connection, from: Restoring) -> 
 fn schema(db: &Connection) -> Result<Vec<String>> {
     let sql = "SELECT sql FROM sqlite_schema WHERE type != 'index' AND name NOT GLOB 'sqlite_*' ORDER BY name";
     rows(db, sql, [], |row| Ok(row.get::<_, String>(0)?.split_whitespace().collect()))
+}
+
+/// The schema of the empty library, if it had the backup's shards. It is left as it was.
+fn expected_schema(own: &mut Connection, backup: &Connection) -> Result<Vec<String>> {
+    let trial = own.transaction_with_behavior(TransactionBehavior::Immediate)?;
+    shards::clear(&trial)?;
+    shards::create_like(&trial, backup)?;
+    schema(&trial)
 }
 
 /// Lets the settings that the user changed in the empty library override the backup's.
@@ -200,7 +211,7 @@ pub(crate) fn restore(
     store.with_connection(|db| {
         must_be_empty(store, db, Restoring::Backup)?;
         let from = super::open::connect(scratch.path())?;
-        if schema(&from)? != schema(db)? {
+        if schema(&from)? != expected_schema(db, &from)? {
             let message = format!("The tables of the backup {} were altered after it was written.", path.display());
             return Err(Error::new(ErrorCode::LibraryDamaged, message, "Use a backup as Headwater wrote it.").into());
         }

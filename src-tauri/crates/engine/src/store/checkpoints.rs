@@ -1,20 +1,21 @@
 //! Keeps what a run knows of each source for the next run. Conversion keys are in the table `recipes`.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
 
 use headwater_connectors::Fingerprint;
 use headwater_convert::{ConversionKey, Needs};
 use headwater_document::{Code, Diagnostic, Label, OptionsDigest, RawHash};
 use rusqlite::{Connection, Row, params};
+use serde::{Deserialize, Serialize};
 
 use super::{
     Result,
     sources::{Absence, Outcome},
-    values::{Json, first, first_scalar, json_or_null, rows, run, scalar, tag, tag_or_null},
+    values::{Json, first, first_scalar, json_or_null, rows, run, tag, tag_or_null},
 };
 use crate::api::Time;
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Checkpoint {
     pub(crate) fingerprint: Fingerprint,
     pub(crate) settled: bool,
@@ -23,7 +24,7 @@ pub(crate) struct Checkpoint {
     pub(crate) label: Option<Box<Label>>,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Known {
     pub(crate) id: i64,
     pub(crate) outcome: Outcome,
@@ -61,27 +62,41 @@ pub(crate) struct Part<'a> {
     pub(crate) absent_since: Time,
 }
 
-/// Loads a connector's sources, by key.
+/// Which of a connector's sources to load.
+pub(crate) enum Which<'a> {
+    Part(Part<'a>),
+    /// Up to `limit` of them in the order of their keys, starting at `from`.
+    Page {
+        from: &'a str,
+        limit: usize,
+    },
+}
+
+/// The stored conversion keys by their ids, each with whether it holds.
+pub(crate) struct ConversionKeys(HashMap<i64, (ConversionKey, bool)>);
+
+impl ConversionKeys {
+    pub(crate) fn judge(db: &Connection, holds: impl Fn(&ConversionKey) -> bool) -> Result<Self> {
+        let keys = rows(db, "SELECT id, parser, parser_version, needs, options_digest FROM recipes", [], |row| {
+            let key = conversion_key(row, 1)?;
+            let holds = holds(&key);
+            Ok((row.get(0)?, (key, holds)))
+        })?;
+        Ok(Self(keys.into_iter().collect()))
+    }
+}
+
+/// Loads sources, with their keys.
 pub(crate) fn inventory(
     db: &Connection,
     connector_id: i64,
-    part: Option<Part<'_>>,
-    holds: impl Fn(&ConversionKey) -> bool,
-) -> Result<HashMap<String, Known>> {
-    let keys = rows(db, "SELECT id, parser, parser_version, needs, options_digest FROM recipes", [], |row| {
-        Ok((row.get::<_, i64>(0)?, conversion_key(row, 1)?))
-    })?;
-    let needing_ocr: HashSet<i64> = keys.iter().filter(|(_, key)| key.needs_ocr()).map(|(id, _)| *id).collect();
-    let naming_limits: HashSet<i64> = keys.iter().filter(|(_, key)| key.names_limits()).map(|(id, _)| *id).collect();
-    let containers: HashSet<i64> = keys.iter().filter(|(_, key)| key.has_members()).map(|(id, _)| *id).collect();
-    let holding: HashSet<i64> = keys.into_iter().filter(|(_, key)| holds(key)).map(|(id, _)| id).collect();
-    let (count, which) = match part {
-        None => {
-            (scalar(db, "SELECT count(*) FROM sources WHERE connector_id = ?", [connector_id])?, "s.connector_id = ?1")
-        }
+    which: &Which<'_>,
+    conversion_keys: &ConversionKeys,
+) -> Result<Vec<(String, Known)>> {
+    let condition = match which {
+        Which::Page { .. } => "s.connector_id = ?1 AND s.key >= ?2 ORDER BY s.key LIMIT ?3",
         // The character after `/` is `0`.
-        Some(_) => (
-            0,
+        Which::Part(_) => {
             "s.id IN (
                 SELECT o.id FROM json_each(?2) CROSS JOIN sources o ON o.connector_id = ?1 AND o.key = value
                 UNION ALL SELECT o.id FROM json_each(?2) CROSS JOIN sources o
@@ -90,21 +105,21 @@ pub(crate) fn inventory(
                     ON o.connector_id = ?1 AND o.key >= value || '!/' AND o.key < value || '!0' AND o.member != ''
                 UNION ALL SELECT id FROM sources WHERE connector_id = ?1 AND absence = 'held'
                 UNION ALL SELECT id FROM sources
-                    WHERE connector_id = ?1 AND absence IN ('missing', 'withdrawn') AND absent_at > ?3)",
-        ),
+                    WHERE connector_id = ?1 AND absence IN ('missing', 'withdrawn') AND absent_at > ?3)"
+        }
     };
-    let mut inventory = HashMap::with_capacity(count);
+    let mut inventory = Vec::new();
     let mut statement = db.prepare_cached(&format!(
         "SELECT s.key, s.id, s.outcome, s.absence, s.version_id IS NOT NULL, s.forgotten,
                 k.fingerprint, k.settled, k.raw_sha256, k.crashes, k.recipe_id,
                 CASE WHEN s.outcome != 'read'
                      THEN (SELECT diagnostic FROM problems WHERE source_id = s.id AND operation IS NULL ORDER BY id LIMIT 1) END,
                 s.retracted, k.label, s.left_out, s.bytes, octet_length(s.member), k.passed_over
-         FROM sources s JOIN checkpoints k ON k.source_id = s.id WHERE {which}",
+         FROM sources s JOIN checkpoints k ON k.source_id = s.id WHERE {condition}",
     ))?;
-    let mut found = match part {
-        None => statement.query([connector_id])?,
-        Some(part) => statement.query(params![connector_id, Json(part.keys), part.absent_since.0])?,
+    let mut found = match which {
+        Which::Page { from, limit } => statement.query(params![connector_id, from, limit])?,
+        Which::Part(part) => statement.query(params![connector_id, Json(part.keys), part.absent_since.0])?,
     };
     while let Some(row) = found.next()? {
         let checkpoint = Checkpoint {
@@ -114,11 +129,10 @@ pub(crate) fn inventory(
             crashes: row.get(9)?,
             label: json_or_null(row, 13)?,
         };
-        let conversion_key_id: Option<i64> = row.get(10)?;
+        let judged = row.get::<_, Option<i64>>(10)?.and_then(|id| conversion_keys.0.get(&id));
         let why: Option<Box<Diagnostic>> = json_or_null(row, 11)?;
         // Earlier releases had lower limits, and stored a refusal under a key that does not name them.
         let was_too_large = why.as_ref().is_some_and(|why| why.code == Code::ContentTooLarge);
-        let holds = |id: i64| holding.contains(&id) && (!was_too_large || naming_limits.contains(&id));
         let known = Known {
             id: row.get(1)?,
             outcome: tag(row, 2)?,
@@ -128,15 +142,15 @@ pub(crate) fn inventory(
             forgotten: row.get(5)?,
             left_out: row.get(14)?,
             checkpoint,
-            conversion_key_holds: conversion_key_id.is_some_and(holds),
-            needs_ocr: conversion_key_id.is_some_and(|id| needing_ocr.contains(&id)),
+            conversion_key_holds: judged.is_some_and(|(key, holds)| *holds && (!was_too_large || key.names_limits())),
+            needs_ocr: judged.is_some_and(|(key, _)| key.needs_ocr()),
             why,
             bytes: row.get(15)?,
             member_len: row.get(16)?,
-            is_container: conversion_key_id.is_some_and(|id| containers.contains(&id)),
+            is_container: judged.is_some_and(|(key, _)| key.has_members()),
             passed_over: json_or_null(row, 17)?,
         };
-        inventory.insert(row.get(0)?, known);
+        inventory.push((row.get(0)?, known));
     }
     Ok(inventory)
 }

@@ -20,7 +20,7 @@ pub(crate) struct Record {
 }
 
 /// What the scheduler needs to know of a connector's past runs.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) struct PassHistory {
     /// When a full pass last ended, or any run failed.
     pub(crate) passed_at: Option<Time>,

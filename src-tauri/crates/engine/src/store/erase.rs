@@ -1,28 +1,17 @@
-//! Erases text so that it cannot be read back from the library's files.
-//!
-//! Deleting rows is not enough: words stay in index segments, free pages and the write-ahead log. So
-//! the deletion marks the library, and [`scrub`] rewrites those places and then clears the mark. If
-//! the process is killed in between, the next run finishes the job.
+//! Deletes all that the library holds of some sources. [`scrub`] then clears what that leaves in its files.
 
-use std::{collections::BTreeSet, fs, time::Duration};
+use std::collections::BTreeSet;
 
-use headwater_document as document;
 use rusqlite::Connection;
 
 use super::{
-    Result, Store, events, former_destinations, index, members,
-    open::{BACKUP_PREFIX, BUSY_TIMEOUT},
-    originals, outbox, saved_copies, sources, url_secrets,
+    Result, events, former_destinations, index,
+    keywords::shards,
+    members, originals, outbox, saved_copies, scrub, sources,
     values::{Json, THESE, run, run_counted, scalar, scalars},
     vectors,
 };
 use crate::api::ForgetSummary;
-
-/// How long readers in other processes may hold up the emptying of the log.
-const READERS_TIMEOUT: Duration = Duration::from_secs(10);
-
-/// The folder of the library in which members are put to be opened.
-pub(crate) const OPENED: &str = "opened";
 
 /// Erases the sources' text. Each keeps its key and raw hash, which keep it out even if the file is renamed. Their
 /// members keep nothing, since their containers keep them out.
@@ -34,6 +23,7 @@ pub(crate) fn forget(db: &Connection, named: &BTreeSet<i64>) -> Result<ForgetSum
     let (not_reached, saved_copies) =
         (former_destinations::record_erasure(db, source_ids)?, saved_copies::holding(db, source_ids)?);
     index::update(db, |index| source_ids.iter().try_for_each(|&id| index.remove(id)))?;
+    shards::purge(db, source_ids)?;
     // The cache does not know whose old versions a vector came from.
     vectors::drop_unused(db)?;
     outbox::enqueue_erasure(db, source_ids)?;
@@ -61,7 +51,7 @@ pub(crate) fn forget(db: &Connection, named: &BTreeSet<i64>) -> Result<ForgetSum
     events::erase(db, nameless)?;
     // A server's refusal can quote the text.
     db.execute_batch("UPDATE models SET error = NULL; UPDATE destinations SET error = NULL")?;
-    url_secrets::ask_scrub(db)?;
+    scrub::ask(db)?;
     let sql = format!("SELECT DISTINCT source_id FROM versions WHERE snapshot_id {THESE}");
     let shared_with = sources::source_ids(db, scalars(db, &sql, [&snapshots])?)?;
     Ok(ForgetSummary {
@@ -77,7 +67,7 @@ pub(crate) fn forget(db: &Connection, named: &BTreeSet<i64>) -> Result<ForgetSum
 /// The file of a mail holds its attachments too, so it goes with any of them.
 pub(crate) fn drop_originals_around(db: &Connection, members: &BTreeSet<i64>) -> Result<()> {
     let removed = originals::remove_those_of(db, &members::around(db, members)?)?;
-    if removed > 0 { url_secrets::ask_scrub(db) } else { Ok(()) }
+    if removed > 0 { scrub::ask(db) } else { Ok(()) }
 }
 
 /// Lets a forgotten source be read again. Others with its bytes, such as its former names, then keep out only their
@@ -99,46 +89,4 @@ pub(crate) fn purge(db: &Connection, connector_id: i64) -> Result<ForgetSummary>
     run(db, "INSERT OR IGNORE INTO purged_connectors VALUES (?)", [uuid])?;
     run(db, "DELETE FROM connectors WHERE id = ?", [connector_id])?;
     Ok(summary)
-}
-
-/// How many erasures have not been scrubbed yet.
-pub(crate) fn scrubs_pending(db: &Connection) -> Result<u64> {
-    scalar(db, "SELECT scrub_pending FROM library", [])
-}
-
-/// Rewrites the places where erased text can linger. Returns those that it could not reach.
-pub(crate) fn scrub(store: &Store) -> document::Result<Vec<String>> {
-    let pending = store.read(scrubs_pending)?;
-    if pending == 0 {
-        return Ok(Vec::new());
-    }
-    store.write(|db| run(db, "INSERT INTO keywords (keywords) VALUES ('optimize')", []))?;
-    let log_is_held: bool = store.with_connection(|db| {
-        db.execute_batch("VACUUM")?;
-        db.busy_timeout(READERS_TIMEOUT)?;
-        let held = scalar(db, "PRAGMA wal_checkpoint(TRUNCATE)", []);
-        db.busy_timeout(BUSY_TIMEOUT)?;
-        held
-    })?;
-    let mut not_reached = remove_backups(store);
-    let opened = store.folder().join(OPENED);
-    if fs::remove_dir_all(&opened).is_err() && opened.exists() {
-        not_reached.push(format!("The opened attachments in {}; close them, and delete it.", opened.display()));
-    }
-    if log_is_held {
-        not_reached.push("The library’s log, which another program is reading; the next sync clears it.".into());
-    }
-    if not_reached.is_empty() {
-        store.write(|db| run(db, "UPDATE library SET scrub_pending = 0 WHERE scrub_pending = ?", [pending]))?;
-    }
-    Ok(not_reached)
-}
-
-fn remove_backups(store: &Store) -> Vec<String> {
-    let files = store.folder().read_dir().into_iter().flatten().flatten();
-    let backups = files.filter(|file| file.file_name().to_string_lossy().starts_with(BACKUP_PREFIX));
-    let stuck = backups
-        .map(|file| file.path())
-        .filter(|path| fs::remove_file(path).or_else(|_| fs::remove_dir_all(path)).is_err());
-    stuck.map(|path| format!("The backup {}; delete it yourself.", path.display())).collect()
 }

@@ -1,6 +1,8 @@
 //! Tells a library from a copy of it by the identity of its file, since their contents are the same. The identity is
 //! kept in the column `home`.
 
+use std::io;
+
 use headwater_connectors::FileId;
 use headwater_document::{DocHash, Error};
 use rusqlite::Connection;
@@ -22,8 +24,9 @@ pub(crate) struct LibraryIdentity {
 impl LibraryIdentity {
     pub(crate) fn of(store: &Store) -> headwater_document::Result<Self> {
         let path = store.folder().join(DATABASE);
-        let metadata = path.metadata().map_err(|cause| Error::io(format_args!("read {}", path.display()), &cause))?;
-        Ok(Self { file: FileId::of(&metadata), path: DocHash::of(path.as_os_str().as_encoded_bytes()) })
+        let file = dunce::canonicalize(&path).and_then(|real| FileId::at(&real).ok_or_else(io::Error::last_os_error));
+        let file = file.map_err(|cause| Error::io(format_args!("read {}", path.display()), &cause))?;
+        Ok(Self { file, path: DocHash::of(path.as_os_str().as_encoded_bytes()) })
     }
 
     /// A library that was renamed or moved on its disk is still the same one.

@@ -9,7 +9,8 @@ use headwater_document::Content;
 use rusqlite::{Connection, Row, named_params, params};
 
 use super::{
-    Result, collections, copies, keywords,
+    Result, collections, copies,
+    keywords::{self, shards},
     scope::Scope,
     sources,
     values::{Json, first, json_or_null, rows, run, scalar, scalars},
@@ -42,14 +43,15 @@ impl Entry {
 pub(crate) struct Writer<'a> {
     db: &'a Connection,
     removed: Vec<i64>,
-    added: Vec<(i64, Entry)>,
+    /// In the order of their ids, since a new chunk gets the highest.
+    added: Vec<(i64, keywords::Row)>,
     weight: usize,
     embeds: bool,
     /// The sources that lost their chunks, and may have been primaries of copies.
     emptied_sources: Vec<i64>,
 }
 
-/// Changes the index through a [`Writer`]. `work` may touch each source only once.
+/// Changes the index through a [`Writer`].
 pub(crate) fn update<T>(db: &Connection, work: impl FnOnce(&mut Writer<'_>) -> Result<T>) -> Result<T> {
     let mut writer = Writer {
         db,
@@ -76,7 +78,17 @@ impl Writer<'_> {
     fn remove_chunks(&mut self, source_id: i64) -> Result<()> {
         self.emptied_sources.push(source_id);
         let ids: Vec<i64> = scalars(self.db, "SELECT id FROM chunks WHERE source_id = ?", [source_id])?;
-        self.removed.extend(ids);
+        if ids.is_empty() {
+            return Ok(());
+        }
+        for id in ids {
+            // A chunk that was added in this transaction may not have its keywords yet.
+            match self.added.binary_search_by_key(&id, |(added, _)| *added) {
+                Ok(place) => drop(self.added.remove(place)),
+                Err(_) => self.removed.push(id),
+            }
+        }
+        shards::note_stale(self.db, source_id)?;
         run(self.db, "DELETE FROM chunks WHERE source_id = ?", [source_id])
     }
 
@@ -84,7 +96,7 @@ impl Writer<'_> {
         for (position, entry) in entries.into_iter().enumerate() {
             let id = insert_chunk(self.db, source_id, position, &entry.chunk)?;
             self.weight += entry.weight();
-            self.added.push((id, entry));
+            self.added.push((id, entry.words));
             if self.embeds {
                 vectors::enqueue(self.db, id)?;
             }
@@ -138,15 +150,15 @@ impl Writer<'_> {
 
     fn flush(&mut self) -> Result<()> {
         self.removed.sort_unstable();
-        self.removed.drain(..).try_for_each(|id| keywords::remove(self.db, id))?;
-        self.added.drain(..).try_for_each(|(id, entry)| keywords::insert(self.db, id, &entry.words))?;
+        keywords::remove(self.db, &mem::take(&mut self.removed))?;
+        keywords::insert(self.db, mem::take(&mut self.added))?;
         self.weight = 0;
         Ok(())
     }
 }
 
 pub(crate) fn rebuild(db: &Connection) -> Result<()> {
-    keywords::recreate(db)?;
+    shards::clear(db)?;
     run(db, "DELETE FROM chunks", [])?;
     refresh_all(db, sources::searchable(db, None)?.into_iter().map(|(source_id, _)| source_id))
 }
@@ -164,9 +176,8 @@ pub(crate) fn count(db: &Connection) -> Result<u64> {
 
 /// How many sources and chunks the index has too many or too few of.
 pub(crate) fn discrepancies(db: &Connection) -> Result<u64> {
-    let sql = "SELECT (SELECT count(*) FROM sources s WHERE (searchable AND copy_of IS NULL) != EXISTS (SELECT 1 FROM chunks WHERE source_id = s.id))
-                    + abs((SELECT count(*) FROM chunks) - (SELECT count(*) FROM keywords))";
-    Ok(scalar::<u64>(db, sql, [])? + vectors::discrepancies(db)?)
+    let sql = "SELECT count(*) FROM sources s WHERE (searchable AND copy_of IS NULL) != EXISTS (SELECT 1 FROM chunks WHERE source_id = s.id)";
+    Ok(scalar::<u64>(db, sql, [])? + count(db)?.abs_diff(keywords::count_rows(db)?) + vectors::discrepancies(db)?)
 }
 
 pub(crate) fn of_source(db: &Connection, source_id: i64) -> Result<Vec<(i64, Chunk)>> {

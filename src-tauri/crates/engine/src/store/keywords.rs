@@ -1,23 +1,22 @@
 //! Keeps the keyword index, which has a row for each chunk and holds no text of its own.
 
+mod bm25;
+mod counts;
+pub(super) mod shards;
+
+use std::collections::BTreeSet;
+
 use headwater_document::Content;
 use rusqlite::{Connection, named_params, params};
 
+use self::shards::Shard;
+pub(crate) use self::{bm25::scores, counts::register_functions};
 use super::{
     Result,
     scope::Scope,
-    values::{Json, first, rows, run, scalar, scalars},
+    values::{first, run, scalar, scalars},
 };
 use crate::text::{chunk::Chunk, language::Language, words::indexed_form};
-
-/// A passage is found by its `text`, and a document's first passage also by the document's `names`: its file name, title
-/// and keywords. A passage's `context` is its breadcrumb, its table's header and those names, which add to a match but
-/// make none. Each has a column for the stems that differ from its words.
-///
-/// Words arrive folded, so the tokenizer only splits them. A large buffer and late merges keep a first pass from
-/// rewriting the index again and again.
-const CREATE: &str = include_str!("migrations/003/keywords_table.sql");
-const SCORE: &str = "bm25(keywords, 1.0, 1.0, 2.0, 2.0, 0.5, 0.5, 0.0)";
 
 const SAMPLE_STRETCHES: u32 = 8;
 const STRETCH_CHUNKS: usize = 250;
@@ -29,6 +28,10 @@ pub(crate) const OWN_AS_WRITTEN: &str = "{text names}: ";
 pub(crate) const NAMES: &str = "{names names_stems}: ";
 
 /// One chunk's row, in the order of the columns.
+///
+/// A passage is found by its `text`, and a document's first passage also by the document's `names`: its file name, title
+/// and keywords. A passage's `context` is its breadcrumb, its table's header and those names, which add to a match but
+/// make none. Each has a column for the stems that differ from its words.
 pub(super) struct Row([String; 7]);
 
 /// What the rows of one document are made from.
@@ -74,24 +77,47 @@ pub(crate) fn language_token(language: Language) -> String {
     format!("§{}", language.code())
 }
 
-pub(super) fn recreate(db: &Connection) -> Result<()> {
-    Ok(db.execute_batch(CREATE)?)
+/// Takes rows by their chunks' ids, in rising order.
+pub(super) fn insert(db: &Connection, rows: Vec<(i64, Row)>) -> Result<()> {
+    if rows.is_empty() {
+        return Ok(());
+    }
+    shards::create_missing(db, &rows.iter().map(|(chunk_id, _)| Shard::of(*chunk_id)).collect())?;
+    rows.into_iter().try_for_each(|(chunk_id, Row([a, b, c, d, e, f, g]))| {
+        let sql = format!(
+            "INSERT INTO {} (rowid, text, text_stems, names, names_stems, context, context_stems, language)
+             VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
+            Shard::of(chunk_id).table()
+        );
+        run(db, &sql, params![chunk_id, a, b, c, d, e, f, g])
+    })
 }
 
-pub(super) fn insert(db: &Connection, chunk_id: i64, Row([a, b, c, d, e, f, g]): &Row) -> Result<()> {
-    let sql = "INSERT INTO keywords (rowid, text, text_stems, names, names_stems, context, context_stems, language)
-               VALUES (?, ?, ?, ?, ?, ?, ?, ?)";
-    run(db, sql, params![chunk_id, a, b, c, d, e, f, g])
+/// Takes the ids of chunks that were deleted, in rising order.
+pub(super) fn remove(db: &Connection, chunk_ids: &[i64]) -> Result<()> {
+    for ids in chunk_ids.chunk_by(|a, b| Shard::of(*a) == Shard::of(*b)) {
+        let shard = Shard::of(ids[0]);
+        let sql = format!("DELETE FROM {} WHERE rowid = ?", shard.table());
+        ids.iter().try_for_each(|id| run(db, &sql, [id]))?;
+        shard.drop_if_empty(db)?;
+    }
+    Ok(())
 }
 
-pub(super) fn remove(db: &Connection, chunk_id: i64) -> Result<()> {
-    run(db, "DELETE FROM keywords WHERE rowid = ?", [chunk_id])
+pub(super) fn count_rows(db: &Connection) -> Result<u64> {
+    shards::all(db)?.iter().map(|shard| scalar::<u64>(db, &format!("SELECT count(*) FROM {}", shard.table()), [])).sum()
 }
 
 /// Counts the matching chunks of the whole library, up to `most`.
 pub(crate) fn count(db: &Connection, expression: &str, most: usize) -> Result<usize> {
-    let sql = "SELECT count(*) FROM (SELECT 1 FROM keywords WHERE keywords MATCH ? LIMIT ?)";
-    scalar(db, sql, params![expression, most])
+    let mut found = 0;
+    for shard in shards::all(db)? {
+        if found < most {
+            let sql = format!("SELECT count(*) FROM (SELECT 1 FROM {}(?) LIMIT ?)", shard.table());
+            found += scalar::<usize>(db, &sql, params![expression, most - found])?;
+        }
+    }
+    Ok(found)
 }
 
 /// Stretches of chunks from all over the index, in which to count a term that too many hold.
@@ -119,23 +145,38 @@ impl Sample {
 
     /// Estimates the share of all chunks that match.
     pub(crate) fn share(&self, db: &Connection, expression: &str) -> Result<f64> {
-        let sql = "SELECT count(*) FROM keywords WHERE keywords MATCH ? AND rowid BETWEEN ? AND ?";
-        let counts = self.id_ranges.iter().map(|(from, to)| scalar::<usize>(db, sql, params![expression, from, to]));
-        Ok(counts.sum::<Result<usize>>()? as f64 / self.chunks.max(1) as f64)
+        let (shards, mut found): (BTreeSet<Shard>, usize) = (shards::all(db)?, 0);
+        for &(from, to) in &self.id_ranges {
+            for shard in shards.range(Shard::of(from)..=Shard::of(to)) {
+                let sql = format!("SELECT count(*) FROM {}(?) WHERE rowid BETWEEN ? AND ?", shard.table());
+                found += scalar::<usize>(db, &sql, params![expression, from, to])?;
+            }
+        }
+        Ok(found as f64 / self.chunks.max(1) as f64)
     }
 }
 
 /// Returns the ids of the chunks that match, the last indexed first.
 pub(crate) fn matches(db: &Connection, scope: &Scope, expression: &str, most: usize) -> Result<Vec<i64>> {
+    let mut ids = Vec::new();
+    for shard in shards::all(db)?.into_iter().rev() {
+        if ids.len() < most {
+            ids.extend(matches_in(db, shard, scope, expression, most - ids.len())?);
+        }
+    }
+    Ok(ids)
+}
+
+fn matches_in(db: &Connection, shard: Shard, scope: &Scope, expression: &str, most: usize) -> Result<Vec<i64>> {
+    let table = shard.table();
     let in_order = |order: &str| -> Result<Vec<i64>> {
         if scope.is_whole_library {
-            let sql = format!("SELECT rowid FROM keywords WHERE keywords MATCH ? ORDER BY rowid {order} LIMIT ?");
+            let sql = format!("SELECT rowid FROM {table}(?) ORDER BY rowid {order} LIMIT ?");
             return scalars(db, &sql, params![expression, most]);
         }
         let sql = format!(
-            "SELECT keywords.rowid FROM keywords CROSS JOIN chunks ON chunks.id = keywords.rowid
-             CROSS JOIN sources s ON s.id = chunks.source_id
-             WHERE keywords MATCH :expression AND {} ORDER BY keywords.rowid {order} LIMIT :most",
+            "SELECT words.rowid FROM {table}(:expression) words CROSS JOIN chunks ON chunks.id = words.rowid
+             CROSS JOIN sources s ON s.id = chunks.source_id WHERE {} ORDER BY words.rowid {order} LIMIT :most",
             scope.condition
         );
         scalars(db, &sql, &*scope.with(named_params! {":expression": expression, ":most": most}))
@@ -143,16 +184,4 @@ pub(crate) fn matches(db: &Connection, scope: &Scope, expression: &str, most: us
     // FTS5 reads backwards several times as slowly, so that is done only if there are too many.
     let ids = in_order("ASC")?;
     if ids.len() < most { Ok(ids.into_iter().rev().collect()) } else { in_order("DESC") }
-}
-
-/// Returns the BM25 scores of those of the chunks that match.
-pub(crate) fn scores(db: &Connection, expression: &str, chunk_ids: &[i64]) -> Result<Vec<(i64, f64)>> {
-    // Without the `+`, FTS5 would run the whole query again for each id.
-    let sql = format!(
-        "SELECT rowid, -{SCORE} FROM keywords
-         WHERE keywords MATCH :expression AND rowid >= :least AND +rowid IN (SELECT value FROM json_each(:ids))"
-    );
-    let Some(least) = chunk_ids.iter().min() else { return Ok(Vec::new()) };
-    let values = named_params! {":expression": expression, ":least": least, ":ids": Json(chunk_ids)};
-    rows(db, &sql, values, |row| row.try_into())
 }

@@ -14,6 +14,8 @@ pub(super) const ATTACHED: &str = "attached";
 pub(crate) const SCHEDULER: &str = "scheduler";
 pub(crate) const EMBEDDER: &str = "embedder";
 pub(crate) const OPERATOR: &str = "operator";
+pub(crate) const COORDINATOR: &str = "coordinator";
+pub(crate) const ALERTER: &str = "alerter";
 pub(crate) const LOG: &str = "log";
 pub(super) const WRITERS_TURN: &str = "writers-turn";
 

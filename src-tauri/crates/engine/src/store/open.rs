@@ -5,17 +5,18 @@ use std::{
     fs::{DirBuilder, File},
     io,
     path::{Path, PathBuf},
+    sync::OnceLock,
     thread,
     time::{Duration, Instant},
 };
 
-use headwater_document::{self as document, Error, ErrorCode, OrLog};
+use headwater_document::{self as document, Error, ErrorCode};
 use parking_lot::Mutex;
 use rusqlite::{Connection, MAIN_DB, OpenFlags, backup::Progress};
 use rusqlite_migration::{M, Migrations};
 use uuid::Uuid;
 
-use super::{Failure, Result, Store, locks, vectors};
+use super::{Failure, Result, Store, keywords, locks, vectors};
 
 pub(super) const DATABASE: &str = "library.db";
 pub(super) const BACKUP_PREFIX: &str = "before-upgrade-";
@@ -36,7 +37,7 @@ const MIGRATIONS: &[&str] = &[
         include_str!("migrations/003/restores.sql"),
         include_str!("migrations/003/destinations.sql"),
         include_str!("migrations/003/url_secrets.sql"),
-        include_str!("migrations/003/keywords_table.sql"),
+        include_str!("migrations/003/keywords.sql"),
         include_str!("migrations/003/records.sql"),
         include_str!("migrations/003/events.sql")
     ),
@@ -68,7 +69,7 @@ impl Store {
             let attached: File = locks::file(&folder, locks::ATTACHED)?;
             attached.lock_shared().map_err(|cause| locks::io_error(&folder, &cause))?;
             if version(&folder, migrations)? == migrations.len() {
-                return Ok(Self { folder, idle: Mutex::default(), _attached: attached });
+                return Ok(Self { folder, idle: Mutex::default(), file: OnceLock::new(), _attached: attached });
             }
             drop(attached);
             match locks::take(&folder, locks::ATTACHED)? {
@@ -85,6 +86,8 @@ fn make_folder(folder: &Path) -> document::Result<()> {
     #[cfg(unix)]
     {
         use std::os::unix::fs::{DirBuilderExt, PermissionsExt};
+
+        use headwater_document::OrLog;
         builder.mode(0o700);
         // An empty folder was made for the library, so it is closed. In one with other uses, each file is private.
         if folder.read_dir().is_ok_and(|mut entries| entries.next().is_none()) {
@@ -111,9 +114,10 @@ pub(super) fn connect(folder: &Path) -> Result<Connection> {
     // Else SQLite plans some statements afresh for every value that is bound.
     db.set_db_config(rusqlite::config::DbConfig::SQLITE_DBCONFIG_ENABLE_QPSG, true)?;
     db.execute_batch(
-        "PRAGMA foreign_keys = ON; PRAGMA synchronous = FULL;
+        "PRAGMA foreign_keys = ON; PRAGMA synchronous = FULL; PRAGMA secure_delete = ON;
          PRAGMA wal_autocheckpoint = 8000; PRAGMA journal_size_limit = 67108864;",
     )?;
+    keywords::register_functions(&db)?;
     Ok(db)
 }
 
@@ -165,9 +169,16 @@ fn migrate(folder: &Path, migrations: &[&str]) -> Result<()> {
         db.execute("INSERT INTO library (uuid) VALUES (?)", [Uuid::new_v4().to_string()])?;
         Ok(())
     };
-    let first = M::up_with_hook(migrations[0], name_library);
-    let steps = [first].into_iter().chain(migrations[1..].iter().map(|sql| M::up(sql))).collect();
-    Migrations::new(steps).to_latest(&mut db).map_err(|cause| match cause {
+    let ask_rewrite = move |db: &rusqlite::Transaction<'_>| -> rusqlite_migration::HookResult {
+        db.execute("UPDATE library SET rewrite_due = ?", [from > 0])?;
+        Ok(())
+    };
+    let steps = (1..).zip(migrations).map(|(format, sql)| match format {
+        1 => M::up_with_hook(sql, name_library),
+        3 => M::up_with_hook(sql, ask_rewrite),
+        _ => M::up(sql),
+    });
+    Migrations::new(steps.collect()).to_latest(&mut db).map_err(|cause| match cause {
         rusqlite_migration::Error::RusqliteError { err, .. } => Failure::Sqlite(err),
         other => Error::internal(other).into(),
     })

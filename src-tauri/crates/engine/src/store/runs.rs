@@ -1,10 +1,11 @@
 //! Keeps the run history, and the progress of a run under way, through which other processes follow it.
 
+use headwater_document::Error;
 use rusqlite::{Connection, params};
 
 use super::{
     Result, settings,
-    values::{Json, Tag, json, json_or_null, rows, run, scalar, tag},
+    values::{Json, Tag, first_scalar, json, json_or_null, rows, run, scalar, tag},
 };
 use crate::api::{Page, Paged, Progress, RunReport, Time};
 
@@ -84,4 +85,22 @@ pub(crate) fn list(db: &Connection, connector_id: Option<i64>, page: Page) -> Re
     })?;
     let total = scalar(db, "SELECT count(*) FROM runs WHERE ?1 IS NULL OR connector_id = ?1", [connector_id])?;
     Ok(Paged { rows, total })
+}
+
+/// When the connector's last run ended that was neither cut short nor failed.
+pub(crate) fn last_success(db: &Connection, connector_id: i64) -> Result<Option<Time>> {
+    let sql = "SELECT started_at + CAST(duration_ms AS INTEGER) FROM runs
+               WHERE connector_id = ? AND NOT interrupted AND error IS NULL ORDER BY id DESC LIMIT 1";
+    Ok(first_scalar(db, sql, [connector_id])?.map(Time))
+}
+
+/// The duration of the connector's last run that has ended.
+pub(crate) fn last_duration_ms(db: &Connection, connector_id: i64) -> Result<Option<f64>> {
+    let sql = "SELECT duration_ms FROM runs WHERE connector_id = ? AND progress IS NULL ORDER BY id DESC LIMIT 1";
+    first_scalar(db, sql, [connector_id])
+}
+
+pub(crate) fn last_error(db: &Connection, connector_id: i64) -> Result<Option<Error>> {
+    let sql = "SELECT error FROM runs WHERE connector_id = ? AND error IS NOT NULL ORDER BY id DESC LIMIT 1";
+    Ok(first_scalar::<Json<Error>>(db, sql, [connector_id])?.map(|error| error.0))
 }

@@ -13,7 +13,7 @@ use super::{
     Result, connectors, index, members,
     values::{Json, THESE, Tag, first, first_scalar, rows, run, scalar, scalars, tag_or_null},
 };
-use crate::api::{AbsentGroup, Time};
+use crate::api::{AbsentGroup, SourceState, Time};
 
 /// What came of a source's newest bytes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -196,6 +196,10 @@ pub(crate) fn let_in(db: &Connection, ids: &[i64]) -> Result<()> {
     run(db, &format!("UPDATE sources SET left_out = 0 WHERE id {THESE}"), [Json(ids)])
 }
 
+pub(crate) fn any_held(db: &Connection, connector_id: i64) -> Result<bool> {
+    scalar(db, "SELECT EXISTS (SELECT 1 FROM sources WHERE connector_id = ? AND absence = 'held')", [connector_id])
+}
+
 pub(crate) fn end_hold_if_empty(db: &Connection, connector_id: i64) -> Result<()> {
     let sql = "UPDATE connectors SET held_of = NULL WHERE id = ?1 AND held_of IS NOT NULL
                AND NOT EXISTS (SELECT 1 FROM sources WHERE connector_id = ?1 AND absence = 'held')";
@@ -291,6 +295,17 @@ pub(crate) fn counts(db: &Connection, connector_id: i64) -> Result<Counts> {
         Ok(Counts { searchable: row.get(0)?, missing: row.get(1)?, held: row.get(2)?, left_out: row.get(3)? })
     };
     Ok(db.prepare_cached(sql)?.query_row([connector_id], read)?)
+}
+
+pub(crate) fn count_by_state(db: &Connection, connector_id: i64) -> Result<Vec<(SourceState, u64)>> {
+    use SourceState::*;
+    let states = [Current, Stale, Missing, Retracted, Failed, Skipped, Forgotten];
+    // Grouping would sort all the rows.
+    let count = |place: usize| format!("count(*) FILTER (WHERE state = (?2 ->> {place}))");
+    let counts: Vec<String> = (0..states.len()).map(count).collect();
+    let sql = format!("SELECT {} FROM sources WHERE connector_id = ?1", counts.join(", "));
+    let read = |row: &Row<'_>| states.iter().enumerate().map(|(place, state)| Ok((*state, row.get(place)?))).collect();
+    Ok(db.prepare_cached(&sql)?.query_row(params![connector_id, Json(states)], read)?)
 }
 
 /// The id and version of each searchable source, by connector and key.

@@ -5,7 +5,7 @@ use rusqlite::{Connection, Row};
 
 use super::{
     Result, Store,
-    values::{Json, rows, run, scalars},
+    values::{Json, rows, run, scalar, scalars},
     vectors,
 };
 use crate::api::{PruneSummary, Time, Usage};
@@ -87,4 +87,9 @@ pub(crate) fn shrink(store: &Store) -> document::Result<()> {
         return Ok(());
     }
     store.with_connection(|db| Ok(db.execute_batch("VACUUM; PRAGMA wal_checkpoint(PASSIVE)")?))
+}
+
+/// Whether a quarter of the file is free pages.
+pub(super) fn is_much_free(db: &Connection) -> Result<bool> {
+    scalar(db, "SELECT 4 * freelist_count > page_count FROM pragma_freelist_count, pragma_page_count", [])
 }

@@ -25,7 +25,7 @@ pub(crate) fn reindex(db: &Connection) -> Result<()> {
     if !is_due(db)? {
         return Ok(());
     }
-    keywords::recreate(db)?;
+    keywords::shards::clear(db)?;
     let sql = "SELECT v.id FROM sources s JOIN versions v ON v.id = s.version_id JOIN recipes r ON r.id = recipe_id
                WHERE parser = 'eml' AND v.date IS NULL";
     scalars(db, sql, [])?.into_iter().try_for_each(|id| unless_damaged(date_mail(db, id)))?;
@@ -42,11 +42,11 @@ pub(crate) fn reindex(db: &Connection) -> Result<()> {
                 rechunk(db, source_id, entries).map(|made| rows_of_chunks.extend(made))
             }))?;
             if rows_of_chunks.len() > KEYWORD_BATCH {
-                rows_of_chunks.drain(..).try_for_each(|(id, words)| keywords::insert(db, id, &words))?;
+                keywords::insert(db, std::mem::take(&mut rows_of_chunks))?;
             }
         }
     }
-    rows_of_chunks.into_iter().try_for_each(|(id, words)| keywords::insert(db, id, &words))?;
+    keywords::insert(db, rows_of_chunks)?;
     outbox::enqueue_indexes(db, None)?;
     run(db, "UPDATE library SET index_due = 0", [])
 }

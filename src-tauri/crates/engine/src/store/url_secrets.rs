@@ -36,10 +36,6 @@ pub(crate) fn set_stage(db: &Connection, stage: Option<Stage>) -> Result<()> {
     run(db, "UPDATE library SET url_secrets = ?", [stage.map(Tag)])
 }
 
-pub(crate) fn ask_scrub(db: &Connection) -> Result<()> {
-    run(db, "UPDATE library SET scrub_pending = scrub_pending + 1", [])
-}
-
 /// An archive finds its former entries by an audit, and their keys then pass through the outbox once more.
 pub(crate) fn are_archives_behind(db: &Connection) -> Result<bool> {
     const OF_ARCHIVES: &str = "destination_id IN (SELECT id FROM destinations WHERE kind = 'archive')";

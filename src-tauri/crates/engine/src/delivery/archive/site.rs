@@ -19,7 +19,7 @@ fn folder_of(url: &str) -> Option<PathBuf> {
 }
 
 fn id_of(folder: &Path) -> Option<FileId> {
-    folder.metadata().ok().map(|metadata| FileId::of(&metadata))
+    FileId::at(&dunce::canonicalize(folder).ok()?)
 }
 
 fn site_of(folder: &Path) -> Option<Site> {

@@ -11,7 +11,7 @@ use super::{
 use crate::store::{
     connectors, erase, history,
     lineage::{self, Lesson},
-    sources,
+    scrub, sources,
 };
 
 impl Archive<'_> {
@@ -49,7 +49,7 @@ impl Archive<'_> {
             }
             Ok(names)
         })?;
-        erase::scrub(self.store)?;
+        scrub::scrub(self.store)?;
         Ok(erased)
     }
 }

@@ -151,6 +151,9 @@ impl Batch<'_, '_> {
                 completed.why = reading.diagnostics.first().cloned();
                 let source_id = self.changed(&completed.item, status, *reading, extras.modified, is_in_retracted)?;
                 source_id.iter().try_for_each(|&id| self.add(id, &extras))?;
+                if !extras.is_opened {
+                    self.mark_ungiven(&completed.item.key)?;
+                }
                 source_id
             }
             (Finding::Tracked(Some(checkpoint)), Some(status)) if status.forgotten => {
@@ -210,6 +213,11 @@ impl Batch<'_, '_> {
         members::mark_missing(self.db, gone).and_then(|()| members::mark_unreached(self.db, unreached))
     }
 
+    /// Only this run knows which members a container lost as it moved, and it may be killed before its deletions.
+    fn mark_ungiven(&self, container_key: &str) -> store::Result<()> {
+        self.mark(&Lacking { gone: self.vanished.ungiven_members_of(container_key), unreached: Vec::new() })
+    }
+
     fn seal(&mut self, seal: &Seal) -> store::Result<()> {
         let status = sources::standing(self.db, self.connector_id, &seal.key)?;
         let Some(status) = status.filter(|status| !status.forgotten) else { return Ok(()) };
@@ -220,6 +228,7 @@ impl Batch<'_, '_> {
         if seal.fault.is_some() {
             self.vanished.keep_members_of(&seal.key);
         }
+        self.mark_ungiven(&seal.key)?;
         // The next pass notes what the excludes that were just added leave out.
         if self.vanished.still_out.iter().any(|key| key.starts_with(&seal.key)) {
             return Ok(());

@@ -183,6 +183,8 @@ pub(super) fn describe(
     (item, Given { loaded: Loaded { fetched, body }, allowance })
 }
 
+const MOST_REMOTE_TAKERS: usize = 8;
+
 /// The members of an archive or mailbox near the top are taken by several threads, since it may be all that the run has.
 pub(super) fn each_member(
     run: &Run<'_>,
@@ -205,11 +207,13 @@ pub(super) fn each_member(
             *outcome = taken;
         }
     };
+    // Every thread of the run may be in a container, and each taker holds a member's bytes.
+    let remote = run.pipeline.executor.remote_slots().min(MOST_REMOTE_TAKERS);
     let (send, members) = mpsc::sync_channel(0);
     let members = Mutex::new(members);
     let unpacked = thread::scope(|scope| {
         let next = || members.lock().recv().ok();
-        let takers: Vec<_> = (0..if is_spread { parallelism() } else { 0 })
+        let takers: Vec<_> = (0..if is_spread { parallelism() + remote } else { 0 })
             .map(|_| scope.spawn(move || std::iter::from_fn(next).for_each(take)))
             .collect();
         let unpacked = converter.unpack(&container, &mut |member| {

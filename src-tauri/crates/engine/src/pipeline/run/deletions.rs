@@ -45,22 +45,29 @@ fn is_counted(known: &Known) -> bool {
 }
 
 impl Baseline {
-    /// `known` is what the run has loaded: all of the connector's sources, or a part with all the held ones.
-    pub(super) fn count<'a>(run: &Run<'_>, known: impl Iterator<Item = &'a Known>) -> Result<Self> {
-        let (mut documents, mut held) = (0, 0);
-        for known in known.filter(|known| is_counted(known)) {
-            documents += 1;
-            held += u64::from(known.absence == Some(Absence::Held));
-        }
-        let adds_up =
-            run.record.connector.options.schedule.watch && (run.options.trigger != Trigger::Manual || held > 0);
+    /// `part` is what a run of a few paths has loaded. A run of all paths [counts](Self::count) each source as it loads.
+    pub(super) fn begin<'a>(run: &Run<'_>, part: impl Iterator<Item = &'a Known>) -> Result<Self> {
+        let mut baseline = Self { documents: 0, held: 0, withdrawn: 0, held_of: run.record.held_of };
+        part.for_each(|known| baseline.count(known));
         run.store.read(|db| {
-            let withdrawn = if adds_up { sources::withdrawn_since(db, run.record.id, window_start())? } else { 0 };
-            if run.options.only.is_some() {
-                documents = sources::count_present(db, run.record.id, 2 * (withdrawn + documents) + 1)?;
+            if run.record.connector.options.schedule.watch
+                && (run.options.trigger != Trigger::Manual || sources::any_held(db, run.record.id)?)
+            {
+                baseline.withdrawn = sources::withdrawn_since(db, run.record.id, window_start())?;
             }
-            Ok(Self { documents, held, withdrawn, held_of: run.record.held_of })
+            if run.options.only.is_some() {
+                let most = 2 * (baseline.withdrawn + baseline.documents) + 1;
+                baseline.documents = sources::count_present(db, run.record.id, most)?;
+            }
+            Ok(baseline)
         })
+    }
+
+    pub(super) fn count(&mut self, known: &Known) {
+        if is_counted(known) {
+            self.documents += 1;
+            self.held += u64::from(known.absence == Some(Absence::Held));
+        }
     }
 
     /// Leaves out of the counts a source that goes for a reason that the deletion guard does not judge.

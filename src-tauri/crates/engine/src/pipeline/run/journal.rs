@@ -1,12 +1,19 @@
 //! Every transition of a run passes through here, so its counts, its events file and its live
 //! progress always agree.
 
-use std::{collections::VecDeque, fs::File, io::Write, path::Path, time::Instant};
+use std::{
+    collections::VecDeque,
+    fs::File,
+    io::Write,
+    path::Path,
+    sync::LazyLock,
+    time::{Duration, Instant},
+};
 
 use headwater_connectors::{Item, Root};
 use headwater_document::{CancellationToken, Diagnostic, Error, ErrorCode, Result};
 use parking_lot::Mutex;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use crate::api::{
     ActiveFile, Connector, Phase, PhaseCounts, Progress, RunCounts, RunReport, Stage, SyncRequest, Time, Trigger,
@@ -17,6 +24,8 @@ const MOST_WARNINGS: usize = 20;
 const MOST_ACTIVE_FILES: usize = 4;
 /// Before this, a rate would be mostly noise.
 const RATE_AFTER_SECONDS: f64 = 0.5;
+
+static EPOCH: LazyLock<Instant> = LazyLock::new(Instant::now);
 
 pub(super) struct Journal<'a> {
     root: &'a Root,
@@ -42,10 +51,14 @@ struct Work {
 }
 
 /// One source's way through a run.
+#[derive(Serialize, Deserialize)]
 pub(super) struct Trace {
     pub(super) phase: Phase,
+    #[serde(skip)]
     pub(super) parser: Option<&'static str>,
-    discovered: Instant,
+    /// The time since [`EPOCH`].
+    discovered: Duration,
+    #[serde(skip)]
     taken: Option<Instant>,
     timeline: Vec<(Phase, f64)>,
 }
@@ -70,15 +83,15 @@ fn milliseconds_since(moment: Instant) -> f64 {
 impl Trace {
     /// Starts a trace that the run has not counted.
     pub(super) fn uncounted() -> Self {
-        Self { phase: Phase::Discovered, parser: None, discovered: Instant::now(), taken: None, timeline: Vec::new() }
+        Self { phase: Phase::Discovered, parser: None, discovered: EPOCH.elapsed(), taken: None, timeline: Vec::new() }
     }
 
     pub(super) fn discovered_at(&self) -> Time {
-        Time(Time::now().0 - milliseconds_since(self.discovered).ceil() as i64)
+        Time(Time::now().0 - milliseconds_since(*EPOCH + self.discovered).ceil() as i64)
     }
 
     pub(super) fn timeline_to(&self, phase: Phase) -> Vec<(Phase, f64)> {
-        self.timeline.iter().copied().chain([(phase, milliseconds_since(self.discovered))]).collect()
+        self.timeline.iter().copied().chain([(phase, milliseconds_since(*EPOCH + self.discovered))]).collect()
     }
 }
 
@@ -158,7 +171,8 @@ impl<'a> Journal<'a> {
     }
 
     pub(super) fn advance(&self, item: &Item, trace: &mut Trace, phase: Phase, why: Option<&Diagnostic>) {
-        let (from, elapsed_ms) = (std::mem::replace(&mut trace.phase, phase), milliseconds_since(trace.discovered));
+        let (from, elapsed_ms) =
+            (std::mem::replace(&mut trace.phase, phase), milliseconds_since(*EPOCH + trace.discovered));
         if matches!(phase, Phase::Parsed | Phase::Extracted) {
             trace.timeline.push((phase, elapsed_ms));
         }

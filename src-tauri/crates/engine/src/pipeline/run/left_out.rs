@@ -1,9 +1,9 @@
 //! Keeps left-out files out. They are withdrawn at once, under every policy and with no hold, and a rename does not
 //! bring them back.
 
-use std::collections::{BTreeSet, HashMap, HashSet};
+use std::collections::{BTreeSet, HashMap};
 
-use headwater_connectors::{Item, Rename, Renames, WebSecrets};
+use headwater_connectors::{Connector as Origin, Item, Rename, Renames, WebSecrets};
 use headwater_document::{Error, ErrorCode, INSIDE, Remedy, Result};
 
 use super::{Context, Run, dry_run};
@@ -36,12 +36,12 @@ pub(super) fn follow_renames(context: &Context<'_>, record: &mut Record) -> Resu
     Ok(found.iter().map(warning).collect())
 }
 
-/// Adds excludes for the renames that only a listing's new items show. Returns the keys that are left out now.
+/// Adds excludes for the renames that only a listing's new items show. Returns those renames.
 pub(super) fn follow_returns(
     run: &Run<'_>,
     arrivals: &[&Item],
     unseen: &HashMap<String, Known>,
-) -> Result<HashSet<String>> {
+) -> Result<Vec<Rename>> {
     let (store, connector_id) = (run.store, run.record.id);
     let left_out = unseen.iter().filter(|(_, known)| known.left_out && known.member_len == 0);
     let left_out: Vec<_> = left_out.map(|(key, known)| (key.as_str(), &known.checkpoint.fingerprint)).collect();
@@ -51,14 +51,15 @@ pub(super) fn follow_returns(
     if !run.request.dry_run {
         follow(store, run.record, &found, note)?;
     }
-    if found.is_empty() {
-        return Ok(HashSet::new());
-    }
     found.iter().for_each(|rename| run.journal.warn(warning(rename)));
+    Ok(found)
+}
+
+/// Opens the connector with the excludes of these renames, to ask what it leaves out now.
+pub(super) fn origin_after(run: &Run<'_>, renames: &[Rename]) -> Result<Box<dyn Origin>> {
     let mut connector = run.record.connector.clone();
-    connector.options.add_excludes(excludes(&found));
-    let folder = origin::open_offline(&connector, WebSecrets::default(), store.folder())?;
-    Ok(folder.left_out(arrivals.iter().map(|item| item.key.as_str()).collect()).into_iter().map(Into::into).collect())
+    connector.options.add_excludes(excludes(renames));
+    origin::open_offline(&connector, WebSecrets::default(), run.store.folder())
 }
 
 /// Adds excludes for what was left out by its path inside a container that has moved. Returns its new keys.

@@ -16,8 +16,8 @@ use super::{Run, TICK};
 use crate::store::connector_state::StoredState;
 
 const BATCH: usize = 512;
-/// This holds about 20 MB of items, enough to go on while the inventory of as many is loaded.
-const BATCHES_AHEAD: usize = 200;
+/// This is enough to go on while some pages of the inventory are loaded.
+const BATCHES_AHEAD: usize = 64;
 
 /// Gives `take` each change, once `prepare` has made what it needs. A cancellation or an error ends the listing.
 pub(super) fn list<T>(

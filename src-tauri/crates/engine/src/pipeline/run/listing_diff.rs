@@ -1,21 +1,19 @@
 //! Compares the whole listing with all that the library knows, so dates play no part in it.
 
-use std::{
-    collections::{HashMap, HashSet},
-    mem,
-    time::Instant,
-};
+use std::{collections::HashSet, mem, time::Instant};
 
 use headwater_connectors::{Change, Item};
 use headwater_document::{Diagnostic, Error, ErrorCode, RawHash, Result};
 
 use super::{
     BATCH_BYTES, Observer, Run, TICK,
+    backlog::Backlog,
     consider::consider,
-    deletions::{self, Baseline},
+    deletions::Baseline,
+    inventory::Inventory,
     left_out, listing,
     members::{self, Members},
-    moves::Vanished,
+    moves::{Arrivals, Vanished},
     plan::Step,
     prepare::Task,
 };
@@ -23,17 +21,15 @@ use crate::{
     api::{EventKind, Phase},
     pipeline::admit,
     store::{
-        checkpoints::{self, Checkpoint, Known, Part},
+        checkpoints::{Checkpoint, Known},
         connector_state,
         events::{self, NewEvent},
-        originals, problems,
         sources::{self, Absence},
     },
 };
 
 pub(super) struct ListingDiff {
-    /// The tasks, with real changes first.
-    pub(super) tasks: Vec<Task>,
+    pub(super) tasks: Backlog,
     pub(super) vanished: Vanished,
     pub(super) baseline: Baseline,
     pub(super) saw_everything: bool,
@@ -42,17 +38,14 @@ pub(super) struct ListingDiff {
 struct Differ<'a> {
     run: &'a Run<'a>,
     observer: Observer<'a>,
-    baseline: Baseline,
-    unseen: HashMap<String, Known>,
-    /// The keys of the sources that hold others, or once did.
-    container_keys: HashSet<String>,
-    /// The items of those keys. They wait for the listing's end, when the rules have judged their members.
+    inventory: Inventory<'a>,
+    /// The items that hold others, or once did. They wait for the listing's end, when the rules have judged their members.
     containers: Vec<Item>,
     /// The checkpoints of the forgotten sources whose path now holds something else.
     displaced: Vec<Checkpoint>,
     /// The hashes of all known sources, gathered when an item first arrives with its content.
     known_bytes: Option<HashSet<RawHash>>,
-    tasks: Vec<Task>,
+    tasks: Backlog,
     /// Tasks that hold their content, and so cannot wait for the listing's end.
     ready: Vec<Task>,
     ready_bytes: usize,
@@ -76,37 +69,14 @@ pub(super) fn diff_listing(
 }
 
 fn begin<'a>(run: &'a Run<'a>, observer: Observer<'a>) -> Result<Differ<'a>> {
-    let (connector, connector_id) = (&run.record.connector, run.record.id);
-    let only = run.options.only;
-    let part = only.map(|keys| Part { keys, absent_since: deletions::window_start() });
-    let mut unseen: HashMap<String, Known> = run
-        .store
-        .read(|db| checkpoints::inventory(db, connector_id, part, |key| key.holds(&connector.options.read)))?;
-    if connector.options.keep_originals && only.is_none() {
-        for key in run.store.read(|db| originals::lacking(db, connector_id))? {
-            unseen.entry(key).and_modify(|known| known.checkpoint.settled = false);
-        }
-    }
-    if run.request.retry_failed {
-        // A document with some text has not failed, but its scanned pages have.
-        for key in run.store.read(|db| problems::keys_that_call_for_ocr(db, connector_id))? {
-            unseen.entry(key).and_modify(|known| known.conversion_key_holds = false);
-        }
-    }
-    let baseline = Baseline::count(run, unseen.values())?;
-    let tied = unseen.iter().filter(|(_, known)| known.is_container || known.member_len > 0);
-    let container_keys: HashSet<&str> = tied.map(|(key, known)| known.outermost(key)).collect();
-    let container_keys = container_keys.into_iter().map(str::to_owned).collect();
     Ok(Differ {
         run,
-        baseline,
         observer,
-        unseen,
-        container_keys,
+        inventory: Inventory::open(run)?,
         containers: Vec::new(),
         displaced: Vec::new(),
         known_bytes: None,
-        tasks: Vec::new(),
+        tasks: Backlog::default(),
         ready: Vec::new(),
         ready_bytes: 0,
         saved_state: Vec::new(),
@@ -120,10 +90,16 @@ fn begin<'a>(run: &'a Run<'a>, observer: Observer<'a>) -> Result<Differ<'a>> {
 
 impl Differ<'_> {
     fn take(&mut self, change: Change) -> Result<()> {
+        match &change {
+            // Such an item is stored at once, and must not come back as an unseen source.
+            Change::Seen(Item { prefetched: Some(_), .. }) => self.inventory.load_all()?,
+            Change::Seen(Item { key, .. }) | Change::Gone(key, _) => self.inventory.reach(key)?,
+            _ => {}
+        }
         match change {
-            Change::Seen(item) => self.see(item),
-            Change::Gone(key, Some(why)) if self.unseen.get(&key).is_none_or(|known| !known.has_text) => {
-                self.see(Item::refused(key, why));
+            Change::Seen(item) => self.see(item)?,
+            Change::Gone(key, Some(why)) if self.inventory.unseen.get(&key).is_none_or(|known| !known.has_text) => {
+                self.see(Item::refused(key, why))?;
             }
             Change::Gone(key, _) => drop(self.gone.insert(key)),
             Change::Duplicate(key, why) => {
@@ -139,36 +115,38 @@ impl Differ<'_> {
         if self.reported_at.elapsed() > TICK || self.ready_bytes > BATCH_BYTES { self.flush() } else { Ok(()) }
     }
 
-    fn see(&mut self, mut item: Item) {
+    fn see(&mut self, mut item: Item) -> Result<()> {
         if item.was_sent && !self.takes_sent(&item.key) {
-            return;
+            return Ok(());
         }
         // A site's start page is asked for even when it is left out, and its failure must not bring its text back.
         if let Some(why) = &item.refusal
-            && self.unseen.get(&item.key).is_some_and(|known| known.left_out)
+            && self.inventory.unseen.get(&item.key).is_some_and(|known| known.left_out)
             && !self.run.origin.left_out(vec![&item.key]).is_empty()
         {
-            return self.run.journal.warn(Error::of(ErrorCode::Unreachable, (**why).clone()));
+            self.run.journal.warn(Error::of(ErrorCode::Unreachable, (**why).clone()));
+            return Ok(());
         }
-        if self.container_keys.contains(&item.key) {
+        if self.inventory.container_keys.contains(&item.key) {
             item.prefetched = None;
-            return self.containers.push(item);
+            self.containers.push(item);
+            return Ok(());
         }
-        self.judge(item, Members::default());
+        self.judge(item, Members::default())
     }
 
-    fn judge(&mut self, mut item: Item, members: Members) {
+    fn judge(&mut self, mut item: Item, members: Members) -> Result<()> {
         let may_have_moved = item.prefetched.as_ref().is_some_and(|fetched| {
-            let unseen = &self.unseen;
+            let unseen = &self.inventory.unseen;
             let all = self
                 .known_bytes
                 .get_or_insert_with(|| unseen.values().filter_map(|known| known.checkpoint.raw).collect());
             unseen.get(&item.key).is_none_or(|known| known.absence.is_some() || !known.has_text)
                 && all.contains(&RawHash::of(&fetched.bytes))
         });
-        let known = self.unseen.remove(&item.key);
+        let known = self.inventory.unseen.remove(&item.key);
         match &known {
-            None if self.run.kept_out.contains(&item.key) => return,
+            None if self.run.kept_out.contains(&item.key) => return Ok(()),
             Some(Known { forgotten: true, checkpoint, .. }) if checkpoint.fingerprint != item.fingerprint => {
                 self.displaced.push(checkpoint.clone());
             }
@@ -185,26 +163,28 @@ impl Differ<'_> {
                 self.ready_bytes += task.item.bytes as usize;
                 self.ready.push(task);
             } else {
-                self.tasks.push(task);
+                self.tasks.push(task)?;
             }
         }
+        Ok(())
     }
 
-    fn judge_containers(&mut self) {
+    fn judge_containers(&mut self) -> Result<()> {
         if self.containers.is_empty() {
-            return;
+            return Ok(());
         }
-        members::let_in(self.run, &mut self.unseen);
-        let mut members = Members::gather(&mut self.unseen, &self.containers);
+        members::let_in(self.run, &mut self.inventory.unseen);
+        let mut members = Members::gather(&mut self.inventory.unseen, &self.containers);
         for item in mem::take(&mut self.containers) {
             let members = members.remove(&item.key).unwrap_or_default();
-            self.judge(item, members);
+            self.judge(item, members)?;
         }
+        Ok(())
     }
 
     /// Whether to take an item that was sent. Its sender was told that it was accepted, so a refusal gives a warning.
     fn takes_sent(&self, key: &str) -> bool {
-        let (why, remedy) = if self.unseen.get(key).is_some_and(|known| known.forgotten) {
+        let (why, remedy) = if self.inventory.unseen.get(key).is_some_and(|known| known.forgotten) {
             ("was forgotten", "Undo the forgetting if it should be taken, and send it again.")
         } else if !self.run.origin.left_out(vec![key]).is_empty() {
             ("is left out", "Change the connector’s globs if it should be taken, and send it again.")
@@ -220,26 +200,48 @@ impl Differ<'_> {
     /// Withdraws the unseen sources that the rules leave out. That needs no complete listing.
     fn leave_out(&mut self) -> Result<()> {
         let is_in = |known: &Known| !known.forgotten && known.absence != Some(Absence::Withdrawn);
-        let keys =
-            self.unseen.iter().filter(|(_, known)| is_in(known)).map(|(key, known)| (key.as_str(), known.member_len));
+        let keys = self
+            .inventory
+            .unseen
+            .iter()
+            .filter(|(_, known)| is_in(known))
+            .map(|(key, known)| (key.as_str(), known.member_len));
         let keys: Vec<String> = admit::left_out(self.run.origin, keys).into_iter().map(str::to_owned).collect();
-        let out: Vec<(String, Known)> = keys.iter().filter_map(|key| self.unseen.remove_entry(key)).collect();
-        out.iter().for_each(|(_, known)| self.baseline.discount(known));
+        let out: Vec<(String, Known)> = keys.iter().filter_map(|key| self.inventory.unseen.remove_entry(key)).collect();
+        out.iter().for_each(|(_, known)| self.inventory.baseline.discount(known));
         left_out::withdraw(self.run, &out)?;
         let absence = Some(Absence::Withdrawn);
-        self.unseen.extend(out.into_iter().map(|(key, known)| (key, Known { absence, left_out: true, ..known })));
+        self.inventory
+            .unseen
+            .extend(out.into_iter().map(|(key, known)| (key, Known { absence, left_out: true, ..known })));
         Ok(())
     }
 
     /// Drops the new items that turn out to be left out under another name.
     fn keep_out_returns(&mut self) -> Result<()> {
-        let arrivals: Vec<&Item> = self.tasks.iter().filter(|task| is_arrival(task)).map(|task| &task.item).collect();
-        if arrivals.is_empty() {
+        let mut renames = Vec::new();
+        self.tasks.each_batch(|tasks| {
+            let arrivals: Vec<&Item> = tasks.iter().filter(|task| is_arrival(task)).map(|task| &task.item).collect();
+            if !arrivals.is_empty() {
+                renames.extend(left_out::follow_returns(self.run, &arrivals, &self.inventory.unseen)?);
+            }
+            Ok(())
+        })?;
+        if renames.is_empty() {
             return Ok(());
         }
-        let out = left_out::follow_returns(self.run, &arrivals, &self.unseen)?;
-        for mut task in self.tasks.extract_if(.., |task| out.contains(&task.item.key)) {
-            self.run.journal.advance(&task.item, &mut task.trace, Phase::Skipped, None);
+        let origin = left_out::origin_after(self.run, &renames)?;
+        for tasks in mem::take(&mut self.tasks).into_batches() {
+            let tasks = tasks?;
+            let arrivals = tasks.iter().filter(|task| is_arrival(task)).map(|task| task.item.key.as_str());
+            let out: HashSet<String> = origin.left_out(arrivals.collect()).into_iter().map(Into::into).collect();
+            for mut task in tasks {
+                if out.contains(&task.item.key) {
+                    self.run.journal.advance(&task.item, &mut task.trace, Phase::Skipped, None);
+                } else {
+                    self.tasks.push(task)?;
+                }
+            }
         }
         Ok(())
     }
@@ -286,27 +288,27 @@ impl Differ<'_> {
         }
         // The rest of a listing that was stopped is unseen too, and is not worth judging.
         if !self.run.stop.is_cancelled() {
+            self.inventory.load_all()?;
             self.leave_out()?;
-            self.judge_containers();
+            self.judge_containers()?;
             self.keep_out_returns()?;
         }
-        let Self { run, baseline, unseen, gone, unlisted, complete, displaced, mut tasks, .. } = self;
+        let Self {
+            run, inventory: Inventory { unseen, baseline, .. }, gone, unlisted, complete, displaced, tasks, ..
+        } = self;
         let in_unlisted_folder = |key: &str| key.match_indices('/').any(|(at, _)| unlisted.contains(&key[..=at]));
         let is_gone = |key: &str| gone.contains(key) || (complete && !in_unlisted_folder(key));
-        let arrivals = tasks.iter().filter(|task| is_arrival(task));
-        let arrivals = arrivals.filter(|task| matches!(task.step, Step::Convert | Step::Rehash)).map(|task| &task.item);
-        let absent = unseen.into_iter().filter(|(key, known)| is_gone(known.outermost(key)));
-        let vanished = Vanished::new(absent, displaced, arrivals, run.record.connector.root.kind.driver);
-        for Task { item, step, known, .. } in &mut tasks {
-            // Bytes that are back where they once were may have moved there, which only a commit can settle.
-            if let (Step::Rehash, Some(known)) = (&*step, known)
-                && known.absence.is_some()
-                && known.checkpoint.raw.is_some_and(|raw| vanished.may_claim(raw, &item.key))
-            {
-                *step = Step::Convert;
-            }
+        let absent: Vec<_> = unseen.into_iter().filter(|(key, known)| is_gone(known.outermost(key))).collect();
+        let departed = absent.iter().map(|(_, known)| &known.checkpoint).chain(&displaced);
+        let mut arrivals = Arrivals::awaiting(departed, run.record.connector.root.kind.driver);
+        if arrivals.awaits_any() {
+            let is_read = |task: &&Task| is_arrival(task) && matches!(task.step, Step::Convert | Step::Rehash);
+            tasks.each_batch(|tasks| {
+                tasks.iter().filter(is_read).for_each(|task| arrivals.add(&task.item));
+                Ok(())
+            })?;
         }
-        tasks.sort_by_key(|task| matches!(task.step, Step::Redo));
+        let vanished = Vanished::new(absent, displaced, &arrivals);
         let saw_everything = complete && unlisted.is_empty() && run.options.only.is_none();
         Ok(ListingDiff { tasks, vanished, baseline, saw_everything })
     }

@@ -8,6 +8,7 @@ use std::{
 use headwater_connectors::Item;
 use headwater_convert::Member;
 use headwater_document::{INSIDE, Result};
+use serde::{Deserialize, Serialize};
 
 use super::{
     Run,
@@ -17,7 +18,7 @@ use super::{
 };
 use crate::store::{checkpoints::Known, index, members, sources};
 
-#[derive(Default)]
+#[derive(Default, Serialize, Deserialize)]
 pub(super) struct Members {
     /// The members at any depth, by key.
     pub(super) known: BTreeMap<String, Known>,

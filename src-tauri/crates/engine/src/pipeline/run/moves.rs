@@ -6,6 +6,7 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 use headwater_connectors::{Driver, FileId, Item};
 use headwater_document::{INSIDE, RawHash};
 
+use super::{plan::Step, prepare::Task};
 use crate::store::{
     checkpoints::{Checkpoint, Known},
     sources::{Absence, Outcome},
@@ -31,20 +32,10 @@ pub(super) struct Vanished {
 }
 
 impl Vanished {
-    /// `displaced` holds the checkpoints of forgotten sources whose path now holds something else. `arrivals` are the
-    /// items whose keys the last listing lacked.
-    pub(super) fn new<'a>(
-        sources: impl Iterator<Item = (String, Known)>,
-        displaced: Vec<Checkpoint>,
-        arrivals: impl Iterator<Item = &'a Item>,
-        driver: &'static dyn Driver,
-    ) -> Self {
-        let mut sources: Vec<(String, Known)> = sources.collect();
-        if sources.is_empty() && displaced.is_empty() {
-            return Self::default();
-        }
+    /// `displaced` holds the checkpoints of forgotten sources whose path now holds something else.
+    pub(super) fn new(mut sources: Vec<(String, Known)>, displaced: Vec<Checkpoint>, arrivals: &Arrivals) -> Self {
         sources.sort_by(|a, b| (just_vanished(&a.1), &b.0).cmp(&(just_vanished(&b.1), &a.0)));
-        let (arrivals, mut vanished) = (Arrivals::new(arrivals, driver), Self::default());
+        let mut vanished = Self::default();
         let forgotten = sources.iter().filter(|(_, known)| known.forgotten);
         let forgotten = forgotten.map(|(_, known)| (&known.checkpoint, just_vanished(known)));
         for (checkpoint, has_just_left) in forgotten.chain(displaced.iter().map(|checkpoint| (checkpoint, true))) {
@@ -67,7 +58,17 @@ impl Vanished {
         Self { sources: sources.into_iter().map(Some).collect(), ..vanished }
     }
 
-    pub(super) fn may_claim(&self, raw: RawHash, key: &str) -> bool {
+    /// Bytes that are back where they once were may have moved there, which only a commit can settle.
+    pub(super) fn doubt_return(&self, Task { item, step, known, .. }: &mut Task) {
+        if let (Step::Rehash, Some(known)) = (&*step, known)
+            && known.absence.is_some()
+            && known.checkpoint.raw.is_some_and(|raw| self.may_claim(raw, &item.key))
+        {
+            *step = Step::Convert;
+        }
+    }
+
+    fn may_claim(&self, raw: RawHash, key: &str) -> bool {
         self.by_new_key.contains_key(key) || self.by_bytes.contains_key(&(raw, None))
     }
 
@@ -99,6 +100,13 @@ impl Vanished {
         self.sources[self.moved_members.remove(key)?].take().map(|(key, _)| key)
     }
 
+    /// The ids of the members that followed a container here, and that it has not given.
+    pub(super) fn ungiven_members_of(&self, key: &str) -> Vec<i64> {
+        let start = format!("{key}{INSIDE}");
+        let moved = self.moved_members.range(start.clone()..format!("{start}{}", char::MAX));
+        moved.filter_map(|(_, &index)| Some(self.sources[index].as_ref()?.1.id)).collect()
+    }
+
     /// A container that has moved and cannot be read keeps its members.
     pub(super) fn keep_members_of(&mut self, key: &str) {
         let start = format!("{key}{INSIDE}");
@@ -128,32 +136,45 @@ impl Vanished {
     }
 }
 
-/// New items by what a rename keeps. What several share, as hard links do, tells nothing and maps to `None`.
-struct Arrivals<'a> {
-    by_file_number: HashMap<u64, Option<&'a Item>>,
-    by_server_id: HashMap<&'a str, Option<&'a Item>>,
+/// The keys of new items, by what a rename keeps. What several share, as hard links do, tells nothing.
+pub(super) struct Arrivals {
+    by_file_number: HashMap<u64, Vec<(String, FileId)>>,
+    by_server_id: HashMap<String, Vec<String>>,
     driver: &'static dyn Driver,
 }
 
-impl<'a> Arrivals<'a> {
-    fn new(items: impl Iterator<Item = &'a Item>, driver: &'static dyn Driver) -> Self {
+impl Arrivals {
+    /// Only the items that may be one of the `departed` will be kept.
+    pub(super) fn awaiting<'a>(departed: impl Iterator<Item = &'a Checkpoint>, driver: &'static dyn Driver) -> Self {
         let (mut by_file_number, mut by_server_id) = (HashMap::new(), HashMap::new());
-        for item in items {
-            if let Some(id) = item.file_id {
-                by_file_number.entry(id.number).and_modify(|shared| *shared = None).or_insert(Some(item));
-            } else if let Some(id) = driver.id_in(&item.fingerprint) {
-                by_server_id.entry(id).and_modify(|shared| *shared = None).or_insert(Some(item));
+        for Checkpoint { fingerprint, .. } in departed {
+            match driver.id_in(fingerprint) {
+                Some(id) => by_server_id.extend([(id.to_owned(), Vec::new())]),
+                None => by_file_number.extend(FileId::number_in(fingerprint).map(|number| (number, Vec::new()))),
             }
         }
         Self { by_file_number, by_server_id, driver }
     }
 
-    fn key_of(&self, Checkpoint { fingerprint, .. }: &Checkpoint) -> Option<&'a str> {
-        if let Some(id) = self.driver.id_in(fingerprint) {
-            return Some(&(*self.by_server_id.get(id)?)?.key);
+    pub(super) fn awaits_any(&self) -> bool {
+        !(self.by_file_number.is_empty() && self.by_server_id.is_empty())
+    }
+
+    pub(super) fn add(&mut self, item: &Item) {
+        if let Some(id) = item.file_id {
+            self.by_file_number.entry(id.number).and_modify(|all| all.push((item.key.clone(), id)));
+        } else if let Some(all) = self.driver.id_in(&item.fingerprint).and_then(|id| self.by_server_id.get_mut(id)) {
+            all.push(item.key.clone());
         }
-        let item = (*self.by_file_number.get(&FileId::number_in(fingerprint)?)?)?;
-        item.file_id?.had(fingerprint).then_some(&item.key)
+    }
+
+    fn key_of(&self, Checkpoint { fingerprint, .. }: &Checkpoint) -> Option<&str> {
+        if let Some(id) = self.driver.id_in(fingerprint) {
+            let [key] = &self.by_server_id.get(id)?[..] else { return None };
+            return Some(key);
+        }
+        let [(key, id)] = &self.by_file_number.get(&FileId::number_in(fingerprint)?)?[..] else { return None };
+        id.had(fingerprint).then_some(key)
     }
 }
 

@@ -2,6 +2,7 @@
 
 use headwater_connectors::Item;
 use headwater_document::Diagnostic;
+use serde::{Deserialize, Serialize};
 
 use super::prepare::Task;
 use crate::{
@@ -12,6 +13,7 @@ use crate::{
 /// A crash or a timeout may be the machine's fault, so it counts as final only after this many.
 pub(super) const CRASHES_TO_GIVE_UP: u8 = 3;
 
+#[derive(Serialize, Deserialize)]
 pub(super) enum Step {
     /// The checkpoint holds, and so does the outcome that it recorded.
     Keep,

@@ -3,6 +3,7 @@
 use headwater_connectors::Item;
 use headwater_convert::{Body, ConversionKey, ReadOptions};
 use headwater_document::{Code, Diagnostic, Label, Result};
+use serde::{Deserialize, Serialize};
 
 use super::{
     Run,
@@ -28,6 +29,7 @@ use crate::{
 /// What a document costs the queue and a transaction besides its text.
 const OVERHEAD_BYTES: usize = 1024;
 
+#[derive(Serialize, Deserialize)]
 pub(super) struct Task {
     pub(super) item: Item,
     pub(super) known: Option<Box<Known>>,

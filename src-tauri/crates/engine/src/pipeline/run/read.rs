@@ -117,9 +117,13 @@ impl<'a> Reader<'a, '_> {
         };
         let _turn = run.converters.acquire(1);
         let _span = tracing::debug_span!("file", key = self.item.key).entered();
-        let defers_ocr = scans::come_last(run) && !matches!(step, Step::Ocr { .. });
-        let converter =
-            Converter { defers_ocr, ..run.pipeline.converter(&connector.uuid, &connector.options.read, run.ocr_stop) };
+        let is_scan = matches!(step, Step::Ocr { .. });
+        let defers_ocr = scans::come_last(run) && !is_scan;
+        let converter = Converter {
+            defers_ocr,
+            is_scan,
+            ..run.pipeline.converter(&connector.uuid, &connector.options.read, run.ocr_stop)
+        };
         let convert = || converter.convert(format, label, body, |parser| stored(run, label, body.raw, parser));
         let Some(Conversion { mut content, key }) = (!run.ocr_stop.is_cancelled()).then(convert).transpose()?.flatten()
         else {

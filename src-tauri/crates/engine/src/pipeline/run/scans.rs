@@ -26,7 +26,8 @@ use super::{
 use crate::{
     api::{OnError, Progress, Stage, Time, Trigger},
     store::{
-        checkpoints::{self, Known, Part},
+        Connection,
+        checkpoints::{self, ConversionKeys, Known, Part, Which},
         connectors, locks,
         members::container_keys,
         sources,
@@ -79,8 +80,10 @@ pub(super) fn read(run: &Run<'_>, may_give_way: bool, observer: Observer<'_>) ->
     // What has just arrived comes before an old backlog.
     tasks.sort_by_key(|task| !matches!(task.step, Step::Ocr { is_new: true }));
     let keys: Vec<String> = tasks.iter().map(|task| task.item.key.clone()).collect();
-    let part = Part { keys: &keys, absent_since: Time::now() };
-    let mut stored = run.store.read(|db| checkpoints::inventory(db, run.record.id, Some(part), |_| false))?;
+    let part = &Which::Part(Part { keys: &keys, absent_since: Time::now() });
+    let load =
+        |db: &Connection| checkpoints::inventory(db, run.record.id, part, &ConversionKeys::judge(db, |_| false)?);
+    let mut stored: HashMap<String, Known> = run.store.read(load)?.into_iter().collect();
     tasks.iter_mut().for_each(|task| task.known = stored.remove(&task.item.key).map(Box::new));
 
     let options = || run.store.read(|db| Ok(connectors::reread(db, run.record)?.connector.options));

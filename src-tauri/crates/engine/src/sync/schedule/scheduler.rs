@@ -2,6 +2,7 @@
 
 use std::{
     cell::{Cell, LazyCell, RefCell},
+    panic,
     sync::atomic::{AtomicBool, Ordering},
     thread,
     time::{Duration, Instant},
@@ -12,6 +13,7 @@ use headwater_document::{CancellationToken, Error, OrLog};
 
 use super::{
     Listener, TICK, is_due,
+    turns::Turns,
     watcher::{WatchEvent, Watcher},
 };
 use crate::{
@@ -25,6 +27,7 @@ use crate::{
     sync::Syncer,
 };
 
+/// How often changed paths are looked at, until they have settled.
 const WATCH_TICK: Duration = Duration::from_millis(100);
 /// How often the clock and the root are looked at.
 const ROUND: Duration = Duration::from_millis(500);
@@ -37,6 +40,9 @@ const PAUSE_AFTER_UNRECORDED: Duration = Duration::from_secs(30);
 struct Scheduler<'a> {
     syncer: &'a Syncer,
     record: Record,
+    turns: &'a Turns,
+    /// It is set when `record` may differ from what the library has.
+    is_outdated: &'a AtomicBool,
     stop: &'a CancellationToken,
     on_report: Listener<'a>,
     identity: Option<RootIdentity>,
@@ -49,12 +55,21 @@ struct Scheduler<'a> {
     was_cut_short: bool,
 }
 
-pub(super) fn schedule(syncer: &Syncer, record: Record, stop: &CancellationToken, on_report: Listener<'_>) {
+pub(super) fn schedule(
+    syncer: &Syncer,
+    record: Record,
+    turns: &Turns,
+    is_outdated: &AtomicBool,
+    stop: &CancellationToken,
+    on_report: Listener<'_>,
+) {
     // Whoever starts Headwater, or edits the connector, may just have mended what stopped it.
     let needs_pass = record.connector.options.schedule.watch || record.pass_history.failures > 0;
     let mut scheduler = Scheduler {
         syncer,
         record,
+        turns,
+        is_outdated,
         stop,
         on_report,
         identity: None,
@@ -71,26 +86,37 @@ pub(super) fn schedule(syncer: &Syncer, record: Record, stop: &CancellationToken
             next_round = Instant::now() + ROUND;
         }
         scheduler.handle_watch_event();
-        thread::sleep(if scheduler.watcher.is_some() { WATCH_TICK } else { TICK });
+        // A watcher's hint wakes the thread.
+        let is_stirring = scheduler.news.is_some() || scheduler.watcher.as_ref().is_some_and(Watcher::has_pending);
+        thread::park_timeout(if is_stirring {
+            WATCH_TICK
+        } else {
+            next_round.saturating_duration_since(Instant::now())
+        });
     }
 }
 
 impl Scheduler<'_> {
     fn round(&mut self) {
         self.check_root();
-        let Ok(now) = self.syncer.store.read(|db| connectors::reread(db, &self.record)) else { return };
+        if self.is_outdated.swap(false, Ordering::Relaxed) || is_due(&self.record) {
+            let Ok(now) = self.syncer.store.read(|db| connectors::reread(db, &self.record)) else {
+                return self.is_outdated.store(true, Ordering::Relaxed);
+            };
+            (self.record.pass_history, self.record.polling) = (now.pass_history, now.polling);
+        }
         let polling = self.polling.as_ref().map(|(why, _)| why);
-        if now.polling.as_ref() != polling {
+        if self.record.polling.as_ref() != polling {
             self.syncer
                 .store
-                .write(|db| connectors::set_polling(db, now.id, polling))
+                .write(|db| connectors::set_polling(db, self.record.id, polling))
                 .or_log("note that a folder is polled");
+            self.is_outdated.store(true, Ordering::Relaxed);
         }
-        self.record.pass_history = now.pass_history;
-        if self.needs_pass || is_due(&now) {
+        if self.needs_pass || is_due(&self.record) {
             self.run(Trigger::Schedule, None, None);
         } else if self.polling.as_ref().is_some_and(|(_, next)| *next <= Instant::now())
-            && now.pass_history.failures == 0
+            && self.record.pass_history.failures == 0
         {
             self.run(Trigger::Poll, None, None);
         }
@@ -153,12 +179,33 @@ impl Scheduler<'_> {
         let history = PassHistory { passed_at: Some(started_at), failures: 0, halted: false };
         let is_due = || {
             self.polling.is_some()
+                || self.turns.are_all_taken()
                 || next_run(&options.schedule, *created_at, history).is_some_and(|due| due <= Time::now())
         };
         self.news.is_some() || ocr_began.elapsed() > options.read.deadline() && is_due()
     }
 
     fn run(&mut self, trigger: Trigger, only: Option<&[String]>, warning: Option<Error>) {
+        let Some(turn) = self.turns.wait(only.is_none(), self.stop) else { return };
+        // The allocator keeps memory for each thread, and gives it back only when the thread ends.
+        let ended = thread::scope(|scope| scope.spawn(|| self.pass(trigger, only, warning)).join());
+        let is_recorded = ended.unwrap_or_else(|panic| panic::resume_unwind(panic));
+        drop(turn);
+        self.is_outdated.store(true, Ordering::Relaxed);
+        if self.turns.is_idle() {
+            self.syncer.store.release_idle();
+        }
+        if !is_recorded {
+            let until = Instant::now() + PAUSE_AFTER_UNRECORDED;
+            while Instant::now() < until && !self.stop.is_cancelled() {
+                thread::sleep(TICK);
+            }
+            self.needs_pass = true;
+        }
+    }
+
+    /// Returns `false` after a failure that the library could not record.
+    fn pass(&mut self, trigger: Trigger, only: Option<&[String]>, warning: Option<Error>) -> bool {
         let warning = warning.or_else(|| self.polling.as_ref().map(|(why, _)| why.clone()));
         let (request, began) = (SyncRequest::default(), Instant::now());
         let (has_news, has_waited, started_at) = (&AtomicBool::new(false), Cell::new(false), Time::now());
@@ -182,13 +229,6 @@ impl Scheduler<'_> {
             (self.on_report)(&report);
         }
         let recorded = || self.syncer.store.read(|db| connectors::reread(db, &self.record));
-        if report.error.is_some() && !recorded().is_ok_and(|now| now.pass_history.passed_at >= Some(report.started_at))
-        {
-            let until = Instant::now() + PAUSE_AFTER_UNRECORDED;
-            while Instant::now() < until && !self.stop.is_cancelled() {
-                thread::sleep(TICK);
-            }
-            self.needs_pass = true;
-        }
+        report.error.is_none() || recorded().is_ok_and(|now| now.pass_history.passed_at >= Some(report.started_at))
     }
 }

@@ -1,10 +1,14 @@
 //! Listens, and keeps connections within their limits.
 
-use std::{convert::Infallible, io::ErrorKind, net::SocketAddr, sync::Arc, time::Duration};
+use std::{convert::Infallible, net::SocketAddr, sync::Arc, time::Duration};
 
-use headwater_access::http::runtime;
-use headwater_document::{Error, ErrorCode, Remedy, Result};
-use hyper::{server::conn::http1, service::service_fn};
+use bytes::Bytes;
+use hyper::{
+    Request, Response,
+    body::{Body, Incoming},
+    server::conn::http1,
+    service::service_fn,
+};
 use hyper_util::rt::{TokioIo, TokioTimer};
 use tokio::{
     io,
@@ -13,7 +17,7 @@ use tokio::{
     time::{sleep, timeout},
 };
 
-use super::request::Receiver;
+use super::runtime;
 
 /// Further connections wait to be accepted. Each can hold two of the 256 files that macOS gives a process.
 const MOST_CONNECTIONS: usize = 64;
@@ -24,30 +28,20 @@ const BUFFER_BYTES: usize = 64 << 10;
 const LINGER: Duration = Duration::from_secs(5);
 const PAUSE_AFTER_FAILED_ACCEPT: Duration = Duration::from_millis(100);
 
-pub(super) struct Server(JoinHandle<()>);
+/// Answers a server's requests.
+pub trait Handler: Send + Sync + 'static {
+    type Body: Body<Data = Bytes, Error = Infallible> + Send;
 
-pub(super) fn bind(address: SocketAddr) -> Result<TcpListener> {
-    runtime().block_on(TcpListener::bind(address)).map_err(|cause| {
-        let (why, remedy) = match cause.kind() {
-            ErrorKind::AddrInUse => (
-                "the port is taken".into(),
-                Remedy::by(
-                    "Stop the program or connector that uses it, or choose another port",
-                    "`headwater edit --root`",
-                ),
-            ),
-            _ => (
-                cause.to_string(),
-                Remedy::by("Choose an address of this computer and a port above 1023", "`headwater edit --root`"),
-            ),
-        };
-        Error::new(ErrorCode::RootUnavailable, format!("Could not listen on {address}: {why}."), remedy)
-    })
+    fn answer(&self, request: Request<Incoming>) -> impl Future<Output = Response<Self::Body>> + Send;
 }
 
+/// It listens until it is dropped.
+pub struct Server(JoinHandle<()>);
+
 impl Server {
-    pub(super) fn start(address: SocketAddr, receiver: Receiver) -> Result<Self> {
-        Ok(Self(runtime().spawn(accept(bind(address)?, Arc::new(receiver)))))
+    pub fn start(address: SocketAddr, handler: impl Handler) -> io::Result<Self> {
+        let listener = runtime().block_on(TcpListener::bind(address))?;
+        Ok(Self(runtime().spawn(accept(listener, Arc::new(handler)))))
     }
 }
 
@@ -60,7 +54,7 @@ impl Drop for Server {
     }
 }
 
-async fn accept(listener: TcpListener, receiver: Arc<Receiver>) {
+async fn accept(listener: TcpListener, handler: Arc<impl Handler>) {
     let mut connections = JoinSet::new();
     loop {
         // The set also counts those that have ended, which are joined at once.
@@ -68,17 +62,17 @@ async fn accept(listener: TcpListener, receiver: Arc<Receiver>) {
             connections.join_next().await;
         }
         match listener.accept().await {
-            Ok((socket, _)) => drop(connections.spawn(serve(socket, Arc::clone(&receiver)))),
+            Ok((socket, _)) => drop(connections.spawn(serve(socket, Arc::clone(&handler)))),
             Err(_) => sleep(PAUSE_AFTER_FAILED_ACCEPT).await,
         }
     }
 }
 
-/// A connection that breaks is its sender's concern: it got no 202, so it sends again.
-async fn serve(mut socket: TcpStream, receiver: Arc<Receiver>) {
+/// A connection that breaks is its client's concern, which got no answer and so asks again.
+async fn serve(mut socket: TcpStream, handler: Arc<impl Handler>) {
     let service = service_fn(move |request| {
-        let receiver = Arc::clone(&receiver);
-        async move { Ok::<_, Infallible>(receiver.answer(request).await) }
+        let handler = Arc::clone(&handler);
+        async move { Ok::<_, Infallible>(handler.answer(request).await) }
     });
     let mut http = http1::Builder::new();
     http.timer(TokioTimer::new()).header_read_timeout(HEADERS_TIME).max_buf_size(BUFFER_BYTES).half_close(true);

@@ -1,0 +1,103 @@
+//! The parts of a conversion that another machine can do. None has a password, a path or a program in it.
+
+use headwater_document::{CancellationToken, Code, Content, Error, ErrorCode, Label, Result};
+use headwater_formats::Format;
+use headwater_models::ocr::{self, Adapter};
+use serde::{Deserialize, Serialize};
+
+use crate::{Converter, Executor, Interrupted, ReadOptions, Resources, wire::Job};
+
+/// A smaller file is parsed here sooner than it would be sent and answered.
+const WORTH_SENDING_BYTES: usize = 256 << 10;
+
+#[derive(Serialize, Deserialize)]
+pub struct Task {
+    format: String,
+    label: Label,
+    max_seconds: Option<u64>,
+    max_memory_mib: Option<u64>,
+    /// Without this, the file is only parsed.
+    scan: Option<Scan>,
+}
+
+#[derive(Serialize, Deserialize)]
+struct Scan {
+    /// What parsing gave.
+    typed: Content,
+    /// Otherwise the engine is the built-in one.
+    by_tesseract: bool,
+    languages: Option<String>,
+}
+
+impl Converter<'_> {
+    pub(super) fn parse_elsewhere(&self, format: &dyn Format, job: &Job, bytes: &[u8]) -> Option<Content> {
+        let is_worth_it = bytes.len() >= WORTH_SENDING_BYTES && !self.is_scan && !format.is_only_pictures();
+        is_worth_it.then(|| self.executor.delegate(&self.task(job, None), bytes, self.stop))?
+    }
+
+    /// A locked file stays here with its password, and so does one for a model or a program of the user's.
+    pub(super) fn recognise_elsewhere(&self, job: &Job, bytes: &[u8], typed: &Content) -> Option<Content> {
+        let engine = self.options.ocr.as_deref().filter(|engine| [ocr::TESSERACT, ocr::BUILTIN].contains(engine))?;
+        if job.password.is_some() || job.use_second_reader {
+            return None;
+        }
+        let languages = self.options.ocr_languages.clone();
+        let scan = Scan { typed: typed.clone(), by_tesseract: engine == ocr::TESSERACT, languages };
+        self.executor.delegate(&self.task(job, Some(scan)), bytes, self.stop)
+    }
+
+    fn task(&self, job: &Job, scan: Option<Scan>) -> Task {
+        let (max_seconds, max_memory_mib) = (self.options.max_convert_seconds, self.options.max_convert_memory_mib);
+        Task { format: job.format.clone(), label: job.label.clone(), max_seconds, max_memory_mib, scan }
+    }
+}
+
+impl Task {
+    /// Whether the text depends on which languages Tesseract has, since none were chosen.
+    pub fn uses_installed_languages(&self) -> bool {
+        self.scan.as_ref().is_some_and(|scan| scan.by_tesseract && scan.languages.is_none())
+    }
+
+    /// Does the task on this machine. Returns `None` if it was cancelled, or if it met a crash or a limit, since
+    /// those may be the machine's fault.
+    pub fn run(
+        self,
+        executor: &dyn Executor,
+        bytes: &[u8],
+        interrupted: &Interrupted,
+        stop: &CancellationToken,
+    ) -> Result<Option<Content>> {
+        let scan = self.scan.as_ref();
+        let options = &ReadOptions {
+            ocr: scan.map(|scan| if scan.by_tesseract { ocr::TESSERACT } else { ocr::BUILTIN }.into()),
+            ocr_languages: scan.and_then(|scan| scan.languages.as_deref()).map(ocr::checked_languages).transpose()?,
+            max_convert_seconds: self.max_seconds,
+            max_convert_memory_mib: self.max_memory_mib,
+            ..ReadOptions::default()
+        };
+        let resources = Box::new(NoResources);
+        let converter =
+            Converter { executor, options, resources, stop, defers_ocr: false, is_scan: false, interrupted };
+        let job = Job::new(&self.format, &self.label, options.memory_bytes(bytes.len()));
+        let content = match self.scan {
+            None => converter.in_worker(&job, bytes)?,
+            Some(scan) => {
+                converter.ocr_adapter()?;
+                converter.recognise(job, bytes, scan.typed)?.filter(|read| !read.unfinished).map(|read| read.content)
+            }
+        };
+        Ok(content.filter(|content| !content.has(Code::ConverterFailed)))
+    }
+}
+
+struct NoResources;
+
+impl Resources for NoResources {
+    fn saved_passwords(&self) -> Result<Vec<String>> {
+        Ok(Vec::new())
+    }
+
+    fn vision_model(&self) -> Result<Box<dyn Adapter>> {
+        Err(Error::new(ErrorCode::NoModel, "A worker has no vision model.", "Sync without workers."))
+    }
+}
