@@ -115,3 +115,28 @@ fn erasing_leaves_no_copy_in_pages_whose_rows_have_moved_about() {
     assert!(!s.library_holds(b"erasedx") && s.library_holds(b"keptheading"));
     hw!(s, "doctor", "--verify").succeeded();
 }
+
+#[test]
+fn erasing_leaves_no_word_in_a_merge_that_was_half_done() {
+    let (s, mut seed) = (Scratch::with(&[]), 1u64);
+    for n in 0..2000 {
+        let mut word = || {
+            seed = seed.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1);
+            format!("w{:x} ", seed >> 36)
+        };
+        s.write(
+            &format!("{n}.txt"),
+            (0..90).map(|_| word()).collect::<String>() + if n == 1500 { "aaqsecretx" } else { "" },
+        );
+    }
+    s.ingest(&[]);
+    hw!(s, "forget", s.path("1999.txt")).succeeded();
+    // FTS5 begins to merge once a tenth of the rows are deleted.
+    for deleted in [0..190, 190..260] {
+        deleted.for_each(|n| s.delete(&format!("{n}.txt")));
+        s.sync();
+    }
+    assert!(s.library_holds(b"secretx"));
+    hw!(s, "forget", s.path("1500.txt")).succeeded();
+    assert!(!s.library_holds(b"secretx"));
+}

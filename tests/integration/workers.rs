@@ -4,7 +4,6 @@ mod kills;
 
 use std::{
     fs::{self, File},
-    path::Path,
     process::{Child, Command},
 };
 
@@ -139,8 +138,8 @@ fn workers_parse_read_scans_and_embed_as_this_machine_would_and_leave_no_trace()
     let synced = Ran::from(cluster.sync(&s).env("PASSWORD", "zqpasswordx").output().unwrap()).succeeded();
     assert_eq!(synced.stderr, "");
     assert_has!(synced.one(), imported: 33, warnings: []);
-    // One page, two scans and one batch of passages.
-    assert_eq!(workers.iter().map(Worker::tasks_done).sum::<usize>(), 4);
+    // The page, the photo and a batch of passages. With a password at hand, what comes out of an archive stays here.
+    assert_eq!(workers.iter().map(Worker::tasks_done).sum::<usize>(), 3);
     assert!(local.command(&binary()).arg("sync").env("PASSWORD", "zqpasswordx").status().unwrap().success());
     assert_eq!(contents(&s), contents(&local));
 
@@ -198,10 +197,8 @@ fn a_build_without_the_feature_says_how_to_get_it() {
 #[ignore = "slow: run scripts/soak"]
 fn a_worker_on_windows_gives_the_same_text() {
     let (cluster, s) = (Cluster::start(), with_scans(0));
-    let target = Path::new(env!("CARGO_TARGET_TMPDIR")).with_file_name("");
-    let mut wine = Command::new("wine");
-    wine.arg(target.join("x86_64-pc-windows-msvc/debug/headwater.exe")).env("WINEDEBUG", "-all");
-    wine.env("WINEPREFIX", target.join("cross/wine")).env("WINEPATH", format!("Z:{}", target.join("cross").display()));
+    let mut wine = Command::new(concat!(env!("CARGO_MANIFEST_DIR"), "/../scripts/cross"));
+    wine.args(["wine", "target/x86_64-pc-windows-msvc/debug/headwater.exe"]);
     let worker = cluster.worker(1, wine);
     s.write("a.html", large_page("Prime the impeller."));
     assert_has!(cluster.synced(&s).one(), imported: 1, warnings: []);

@@ -19,14 +19,15 @@ fn signal(worker: &Worker, signal: Signal) {
 #[cfg_attr(not(feature = "temporal"), ignore = "needs --features temporal")]
 fn the_workers_finish_a_sync_although_one_of_them_and_the_server_are_killed() {
     let (mut cluster, s) = (Cluster::start(), with_scans(8));
+    s.write("more.zip", samples::zip(&[("inner.jpg", NOTE_JPEG)]));
     let [first, second] = cluster.workers();
     let sync = under_way(&cluster, &s);
     until("a first answer", || (first.tasks_done() > 0).then_some(()));
     signal(&first, Signal::KILL);
     cluster.temporal.kill();
     cluster.temporal.restart();
-    assert_has!(Ran::from(sync.wait_with_output().unwrap()).succeeded().one(), imported: 8, warnings: []);
-    assert!(first.tasks_done() + second.tasks_done() >= 8);
+    assert_has!(Ran::from(sync.wait_with_output().unwrap()).succeeded().one(), imported: 10, warnings: []);
+    assert!(first.tasks_done() + second.tasks_done() >= 9);
     assert_equals_a_local_sync(&s);
     cluster.assert_nothing_is_left(&s);
 }

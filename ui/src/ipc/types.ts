@@ -319,7 +319,7 @@ export type EngineError = { code: ErrorCode, message: string,
 /** The sentence with its action written into it, as a terminal shows it. */
 remedy: string, action?: Action, };
 
-export type ErrorCode = "invalid_argument" | "ambiguous_source" | "not_found" | "already_exists" | "root_unavailable" | "unreachable" | "credentials" | "access_denied" | "no_such_bucket" | "page_cap" | "pages_left_out" | "polling" | "live_elsewhere" | "not_set_up" | "wal_held_back" | "not_left_out" | "still_left_out" | "not_accepted" | "taken_over" | "left_behind" | "dropped" | "original_unavailable" | "ocr_failed" | "no_model" | "model_missing" | "no_quota" | "wrong_dimension" | "rejected" | "too_long" | "bad_answer" | "misshapen" | "query_refused" | "stopped" | "no_keyring" | "library_too_new" | "library_damaged" | "library_busy" | "library_read_only" | "disk_full" | "io" | "internal";
+export type ErrorCode = "invalid_argument" | "ambiguous_source" | "not_found" | "already_exists" | "root_unavailable" | "unreachable" | "credentials" | "access_denied" | "no_such_bucket" | "page_cap" | "pages_left_out" | "polling" | "live_elsewhere" | "no_worker" | "not_set_up" | "wal_held_back" | "not_left_out" | "still_left_out" | "not_accepted" | "taken_over" | "left_behind" | "dropped" | "original_unavailable" | "ocr_failed" | "no_model" | "model_missing" | "no_quota" | "wrong_dimension" | "rejected" | "too_long" | "bad_answer" | "misshapen" | "query_refused" | "stopped" | "no_keyring" | "library_too_new" | "library_damaged" | "library_busy" | "library_read_only" | "disk_full" | "io" | "internal";
 
 export type Evaluation = { verdicts: Array<Verdict>, correct: number, 
 /** The share that passed, from 0 to 1. */

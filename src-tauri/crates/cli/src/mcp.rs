@@ -8,7 +8,11 @@ mod progress;
 mod served;
 mod tools;
 
-use std::{io, sync::Arc, time::Duration};
+use std::{
+    io,
+    sync::{Arc, OnceLock},
+    time::Duration,
+};
 
 use headwater_engine::{CancellationToken, Engine, Error, Result, Role};
 use rmcp::{
@@ -64,13 +68,20 @@ pub(crate) fn over_http(
     collections: Vec<String>,
     stop: &CancellationToken,
 ) -> Result<HttpService> {
-    Served::new(engine, collections.clone())?;
     let (engine, stop) = (Arc::clone(engine), stop.clone());
-    // The library may get its first collection while the service runs.
-    let server = move || {
-        let served = Served::new(&engine, collections.clone()).map_err(io::Error::other)?;
-        Ok(Server { engine: Arc::clone(&engine), served: Arc::new(served), closed: stop.child() })
+    // The library may get its first collection while the service runs. A later one must not change what is served.
+    let chosen = OnceLock::new();
+    let server = move || -> Result<Server> {
+        let choose = || -> Result<Arc<Served>> {
+            let (is_final, served) =
+                (!engine.library.collections()?.is_empty(), Arc::new(Served::new(&engine, collections.clone())?));
+            Ok(if is_final { Arc::clone(chosen.get_or_init(|| served)) } else { served })
+        };
+        let served = chosen.get().cloned().map_or_else(choose, Ok)?;
+        Ok(Server { engine: Arc::clone(&engine), served, closed: stop.child() })
     };
+    server()?;
+    let server = move || server().map_err(io::Error::other::<Error>);
     let config = StreamableHttpServerConfig::default().with_legacy_session_mode(false).with_json_response(true);
     Ok(HttpService::new(server, Arc::default(), config.disable_allowed_hosts()))
 }

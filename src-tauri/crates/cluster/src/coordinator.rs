@@ -69,7 +69,7 @@ impl Coordinator {
             languages: OnceLock::new(),
             queues: Queues::of(&staging.address),
             temporal: OnceLock::new(),
-            state: Mutex::new(State { uncleared: note.exists().into(), ..State::default() }),
+            state: Mutex::new(State { uncleared: 1, ..State::default() }),
             staging,
             note,
             library_uuid,

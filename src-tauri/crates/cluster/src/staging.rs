@@ -57,8 +57,10 @@ impl Staging {
 
     pub(crate) fn put_answer(&self, id: &str, answer: Vec<u8>) -> Result<()> {
         self.store.write(&[(format!("{id}{ANSWER}"), answer)])?;
-        let is_wanted = self.store.list(id)?.iter().any(|(path, _)| path.ends_with(TASK));
-        if is_wanted { Ok(()) } else { self.remove(id) }
+        match self.store.list(id) {
+            Ok(objects) if objects.iter().any(|(path, _)| path.ends_with(TASK)) => Ok(()),
+            listed => self.store.remove(&[format!("{id}{ANSWER}")]).and(listed.map(drop)),
+        }
     }
 
     pub(crate) fn answer(&self, id: &str) -> Result<Option<Vec<u8>>> {
@@ -87,17 +89,13 @@ impl Note {
         Self { path: library.join(NOTES).join(short_hash(address)), address: address.to_owned() }
     }
 
-    pub(crate) fn exists(&self) -> bool {
-        self.path.exists()
-    }
-
     pub(crate) fn write(&self) -> Result<()> {
         let made = self.path.parent().map_or(Ok(()), fs::create_dir_all);
         made.and_then(|()| fs::write(&self.path, &self.address)).map_err(|cause| self.failed(&cause))
     }
 
     pub(crate) fn remove(&self) -> Result<()> {
-        fs::remove_file(&self.path).or_else(|cause| if self.exists() { Err(self.failed(&cause)) } else { Ok(()) })
+        fs::remove_file(&self.path).or_else(|cause| if self.path.exists() { Err(self.failed(&cause)) } else { Ok(()) })
     }
 
     fn failed(&self, cause: &io::Error) -> Error {

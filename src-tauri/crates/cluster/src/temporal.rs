@@ -158,7 +158,8 @@ impl Temporal {
                 while !stop.is_cancelled() {
                     sleep(POLL).await;
                 }
-                (end_tasks(), end_roster());
+                end_tasks();
+                end_roster();
                 // A server that is away would hold up the end for good.
                 sleep(CALL_TIME).await;
             };

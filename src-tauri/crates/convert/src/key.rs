@@ -97,7 +97,7 @@ impl Needs {
 }
 
 impl ReadOptions {
-    fn has_passwords(&self) -> bool {
+    pub(crate) fn has_passwords(&self) -> bool {
         self.password_env.is_some() || self.keyring_passwords > 0
     }
 }

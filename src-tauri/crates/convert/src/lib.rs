@@ -100,6 +100,8 @@ pub struct Converter<'a> {
     pub defers_ocr: bool,
     /// Whether the document is known to need OCR. A scan is quicker to parse than to send elsewhere.
     pub is_scan: bool,
+    /// Whether the file came out of a container, which a password may have opened.
+    pub is_member: bool,
     pub interrupted: &'a Interrupted,
 }
 

@@ -33,7 +33,7 @@ pub struct ReadOptions {
     pub ocr: Option<String>,
     /// # Languages of the scans
     /// The languages of the scans as Tesseract names them, such as eng+deu. The default is all that are installed,
-    /// up to three, or else eng.
+    /// up to three, or else eng and the language that a page turns out to be in.
     #[schemars(extend("value_name" = "CODES"))]
     pub ocr_languages: Option<String>,
     /// # Or a variable that holds it

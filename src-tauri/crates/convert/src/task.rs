@@ -32,23 +32,28 @@ struct Scan {
 impl Converter<'_> {
     pub(super) fn parse_elsewhere(&self, format: &dyn Format, job: &Job, bytes: &[u8]) -> Option<Content> {
         let is_worth_it = bytes.len() >= WORTH_SENDING_BYTES && !self.is_scan && !format.is_only_pictures();
-        is_worth_it.then(|| self.executor.delegate(&self.task(job, None), bytes, self.stop))?
+        is_worth_it.then(|| self.delegate(job, None, bytes))?
     }
 
-    /// A locked file stays here with its password, and so does one for a model or a program of the user's.
+    /// A model's key and a program of the user's are only here.
     pub(super) fn recognise_elsewhere(&self, job: &Job, bytes: &[u8], typed: &Content) -> Option<Content> {
         let engine = self.options.ocr.as_deref().filter(|engine| [ocr::TESSERACT, ocr::BUILTIN].contains(engine))?;
-        if job.password.is_some() || job.use_second_reader {
+        if job.use_second_reader {
             return None;
         }
         let languages = self.options.ocr_languages.clone();
         let scan = Scan { typed: typed.clone(), by_tesseract: engine == ocr::TESSERACT, languages };
-        self.executor.delegate(&self.task(job, Some(scan)), bytes, self.stop)
+        self.delegate(job, Some(scan), bytes)
     }
 
-    fn task(&self, job: &Job, scan: Option<Scan>) -> Task {
+    /// What a password has opened stays here.
+    fn delegate(&self, job: &Job, scan: Option<Scan>, bytes: &[u8]) -> Option<Content> {
+        if job.password.is_some() || (self.is_member && self.options.has_passwords()) {
+            return None;
+        }
         let (max_seconds, max_memory_mib) = (self.options.max_convert_seconds, self.options.max_convert_memory_mib);
-        Task { format: job.format.clone(), label: job.label.clone(), max_seconds, max_memory_mib, scan }
+        let task = Task { format: job.format.clone(), label: job.label.clone(), max_seconds, max_memory_mib, scan };
+        self.executor.delegate(&task, bytes, self.stop)
     }
 }
 
@@ -76,8 +81,16 @@ impl Task {
             ..ReadOptions::default()
         };
         let resources = Box::new(NoResources);
-        let converter =
-            Converter { executor, options, resources, stop, defers_ocr: false, is_scan: false, interrupted };
+        let converter = Converter {
+            executor,
+            options,
+            resources,
+            stop,
+            defers_ocr: false,
+            is_scan: false,
+            is_member: false,
+            interrupted,
+        };
         let job = Job::new(&self.format, &self.label, options.memory_bytes(bytes.len()));
         let content = match self.scan {
             None => converter.in_worker(&job, bytes)?,

@@ -52,6 +52,7 @@ pub fn convert_files(
         stop: &stop,
         defers_ocr: false,
         is_scan: false,
+        is_member: false,
         interrupted: &Default::default(),
         resources: Box::new(Lookup { store: library, connector_uuid: "" }),
     };

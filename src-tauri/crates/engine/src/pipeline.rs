@@ -50,6 +50,7 @@ impl Pipeline {
             stop,
             defers_ocr: false,
             is_scan: false,
+            is_member: false,
             interrupted: &self.interrupted_ocr,
         }
     }

@@ -55,6 +55,7 @@ pub(super) struct ImapOptions {
     pub since: Option<String>,
     /// # Seconds between looks for new mail
     /// How often a watched account’s mailboxes are polled. The first, usually INBOX, announces its mail at once.
+    /// The default is 5.
     #[schemars(extend("value_name" = "N", "maximum" = 600, "format" = "stream", "advanced" = true))]
     pub poll_seconds: u64,
 }

@@ -18,7 +18,7 @@ mod session;
 mod slot;
 mod start;
 mod table;
-#[cfg(test)]
+#[cfg(all(test, unix))]
 mod tests;
 
 use std::{

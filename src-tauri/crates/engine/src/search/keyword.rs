@@ -43,6 +43,7 @@ enum Tier {
 pub(super) fn prepare(db: &Connection, typed: &str, as_you_type: bool) -> store::Result<Query> {
     let total = index::count(db)? as usize;
     let mut query = Query::parse(typed, as_you_type, &languages(db, total)?);
+    query.all_chunks = total;
     codes::add_spellings(db, &mut query.terms)?;
     let (common, sample) = (MAX_CANDIDATES.max(total / COMMON_ONE_IN), keywords::Sample::take(db)?);
     for term in query.terms.iter_mut().filter(|term| term.kind != TermKind::StopWord) {
@@ -78,8 +79,7 @@ pub(super) fn rank(
     }
     let tiers = candidates(db, scope, query, any_word, limit.max(MAX_CANDIDATES))?;
     let ids: Vec<i64> = tiers.keys().copied().collect();
-    let total = index::count(db)?;
-    let scores_by = |expression: String| keywords::scores(db, &expression, &ids, total);
+    let scores_by = |expression: String| keywords::scores(db, &expression, &ids, query.all_chunks);
     let mut scores: HashMap<i64, f64> = scores_by(query.for_scores())?.into_iter().collect();
     for (id, score) in query.word_pairs().map_or(Ok(Vec::new()), scores_by)? {
         *scores.entry(id).or_default() += PAIR_WEIGHT * score;
@@ -145,7 +145,7 @@ pub(super) fn with_rare_codes(db: &Connection, scope: &Scope, query: &Query) -> 
     if terms.is_empty() {
         return Ok(Vec::new());
     }
-    let (most, mut found) = ((index::count(db)? as usize / RARE_ONE_IN).max(3), Vec::new());
+    let (most, mut found) = ((query.all_chunks / RARE_ONE_IN).max(3), Vec::new());
     for term in terms {
         let holders = keywords::matches(db, scope, &term.matching(true, false), most + 1)?;
         if holders.len() <= most {

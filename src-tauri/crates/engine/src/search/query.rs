@@ -19,6 +19,8 @@ pub(super) type Phrase = Vec<String>;
 
 pub(super) struct Query {
     pub(super) terms: Vec<Term>,
+    /// How many chunks the library has. Counting them takes a while, so it is done once.
+    pub(super) all_chunks: usize,
     languages: Vec<Language>,
 }
 
@@ -66,7 +68,7 @@ impl Query {
     pub(super) fn parse(typed: &str, as_you_type: bool, usual: &[Language]) -> Self {
         let own = Language::of(typed, usual[0]);
         let languages = if own == usual[0] { usual.to_vec() } else { vec![own] };
-        let mut query = Self { terms: Vec::new(), languages };
+        let mut query = Self { terms: Vec::new(), all_chunks: 0, languages };
         let parts: Vec<&str> = typed.split(['"', '“', '”', '„']).collect();
         let texts = parts.iter().enumerate().flat_map(|(index, part)| {
             // A quote that is never closed is only punctuation.

@@ -6,7 +6,7 @@ use keyring::{Entry, Error, Result};
 use uuid::Uuid;
 
 const SERVICE: &str = "headwater";
-const PART_BYTES: usize = if cfg!(windows) { 1200 } else { usize::MAX };
+const PART_BYTES: usize = 1200;
 /// The names of the parts follow this, with spaces between.
 const MARK: &str = "\u{1}parts ";
 
@@ -19,7 +19,7 @@ pub(super) fn read(name: &str) -> Result<String> {
 pub(super) fn write(name: &str, secret: &str) -> Result<()> {
     let first = Entry::new(SERVICE, name)?;
     let old = cfg!(windows).then(|| first.get_password().ok()).flatten();
-    if secret.len() <= PART_BYTES {
+    if !cfg!(windows) || secret.len() <= PART_BYTES {
         first.set_password(secret)?;
     } else {
         let (mut rest, mut parts) = (secret, Vec::new());

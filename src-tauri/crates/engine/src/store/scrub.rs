@@ -42,7 +42,7 @@ pub(crate) fn scrub(store: &Store) -> document::Result<Vec<String>> {
     if pending == 0 {
         return Ok(Vec::new());
     }
-    if store.read(|db| scalar(db, "SELECT rewrite_due FROM library", []))? {
+    if store.read(|db| Ok(is_too_large_to_scan(db)? || scalar(db, "SELECT rewrite_due FROM library", [])?))? {
         store.with_connection(|db| Ok(db.execute_batch("VACUUM")?))?;
         store.write(|db| run(db, "UPDATE library SET rewrite_due = 0", []))?;
     } else if store.read(space::is_much_free)? {
@@ -63,6 +63,10 @@ pub(crate) fn scrub(store: &Store) -> document::Result<Vec<String>> {
     Ok(not_reached)
 }
 
+fn is_too_large_to_scan(db: &Connection) -> Result<bool> {
+    Ok(scalar::<u64>(db, "PRAGMA page_count", [])? >= pages::MOST_PAGES)
+}
+
 /// Returns `false` if another program keeps the log from being emptied.
 fn clear_database(store: &Store, db: &mut Connection) -> Result<bool> {
     let unusable = |cause| locks::io_error(store.folder(), &cause);
@@ -76,6 +80,9 @@ fn clear_database(store: &Store, db: &mut Connection) -> Result<bool> {
     let lock = db.transaction_with_behavior(TransactionBehavior::Immediate)?;
     if is_held? || fs::metadata(store.folder().join(format!("{DATABASE}-wal"))).map_err(unusable)?.len() > 0 {
         return Ok(false);
+    }
+    if is_too_large_to_scan(&lock)? {
+        return Ok(true);
     }
     let file = match store.file.get() {
         Some(file) => file,

@@ -1,12 +1,11 @@
 //! Runs watchers, schedules and streams. One process at a time does so for a library, and another takes over when it
 //! ends.
 //!
-//! Each automatic connector has a thread of its own, so a drive that hangs holds up no other. While it is idle, that
-//! thread sleeps and leaves the library alone. All that they must remember is in the library, so a run that was missed
-//! while no scheduler ran happens once.
+//! All that they must remember is in the library, so a run that was missed while no scheduler ran happens once.
 
 mod follower;
 mod pending;
+mod pool;
 mod scheduler;
 mod turns;
 mod watcher;
@@ -23,25 +22,28 @@ use std::{
 
 use headwater_document::{CancellationToken, Error, Result};
 
-use self::turns::Turns;
+use self::{pool::Pool, scheduler::Scheduler, turns::Turns};
 use crate::{
     api::{RunReport, Time},
     due::next_run,
-    store::{connectors, connectors::Record, locks, settings},
+    store::{self, Connection, connectors, connectors::Record, locks, settings},
     sync::{Syncer, background::keep_delivering},
 };
 
-/// How soon an edit, a pause or a stop is noticed.
-const TICK: Duration = Duration::from_millis(250);
+/// How soon a changed file or a stop is noticed.
+const TICK: Duration = Duration::from_millis(100);
+/// The library is looked at for edits, and each connector's clock and root, once in this many ticks.
+const TICKS_PER_ROUND: u64 = 5;
 
 type Listener<'a> = &'a (dyn Fn(&RunReport) + Sync);
 
-/// The thread that looks after a connector.
-struct Running {
+/// A connector that has a scheduler, or a thread that follows its stream.
+#[derive(Clone)]
+struct Tended {
     /// The connector as it was last read.
     record: Record,
     stop: CancellationToken,
-    /// It tells the thread to read its connector again.
+    /// It tells the scheduler to read its connector again, which otherwise leaves the library alone.
     is_outdated: Arc<AtomicBool>,
 }
 
@@ -67,37 +69,31 @@ impl Syncer {
             }
         };
         let (mut probe, mut is_outdated) = (self.store.watch_changes()?, true);
-        let (mut running, turns) = (HashMap::<i64, Running>::new(), &Turns::default());
+        let (mut all, turns) = (HashMap::<i64, Tended>::new(), &Turns::default());
+        let pool = &Pool::default();
         thread::scope(|scope| {
             let deliveries = scope.spawn(|| keep_delivering(self, stop, on_failure));
-            while !stop.is_cancelled() {
-                is_outdated |= probe.changed();
+            for tick in (0u64..).take_while(|_| !stop.is_cancelled()) {
+                let is_round = tick.is_multiple_of(TICKS_PER_ROUND);
+                is_outdated |= is_round && probe.changed();
                 // A library that cannot be read just now changes nothing; its runs report the trouble.
-                if is_outdated
-                    && let Ok((settings, mut wanted)) =
-                        self.store.read(|db| Ok((settings::get(db)?, connectors::active(db)?)))
-                {
+                if is_outdated && let Ok(mut wanted) = self.store.read(automatic_connectors) {
                     is_outdated = false;
-                    wanted.retain(|record| {
-                        let schedule = &record.connector.options.schedule;
-                        schedule.is_automatic() && !schedule.paused && !settings.paused && !record.connector.unaccepted
-                    });
-                    let mut wanted: HashMap<i64, Record> =
-                        wanted.into_iter().map(|record| (record.id, record)).collect();
-                    running.retain(|id, running| running.goes_on_as(wanted.get(id)));
-                    for (id, record) in wanted.extract_if(|id, _| !running.contains_key(id)).collect::<BTreeMap<_, _>>()
-                    {
+                    all.retain(|id, tended| tended.goes_on_as(wanted.get(id)));
+                    wanted.retain(|id, _| !all.contains_key(id));
+                    for (id, record) in wanted {
                         tracing::info!(connector = record.connector.name, "its schedule starts");
-                        let (stop, is_outdated) = (stop.child(), Arc::<AtomicBool>::default());
-                        running.insert(
-                            id,
-                            Running { record: record.clone(), stop: stop.clone(), is_outdated: is_outdated.clone() },
-                        );
-                        scope.spawn(move || match record.connector.is_live() {
-                            true => follower::follow(self, record, &stop, on_report),
-                            false => scheduler::schedule(self, record, turns, &is_outdated, &stop, on_report),
-                        });
+                        let tended = Tended { record, stop: stop.child(), is_outdated: Arc::default() };
+                        all.insert(id, tended.clone());
+                        if tended.record.connector.is_live() {
+                            scope.spawn(move || follower::follow(self, tended.record, &tended.stop, on_report));
+                        } else {
+                            pool.add(Scheduler::new(self, tended, turns, on_report));
+                        }
                     }
+                }
+                if pool.queue(is_round) && !turns.are_cores_busy() {
+                    scope.spawn(|| pool.work());
                 }
                 thread::sleep(TICK);
             }
@@ -106,8 +102,17 @@ impl Syncer {
     }
 }
 
-impl Running {
-    /// Ends the thread unless its connector is still wanted, with the same root and options.
+fn automatic_connectors(db: &Connection) -> store::Result<BTreeMap<i64, Record>> {
+    let are_paused = settings::get(db)?.paused;
+    let is_wanted = |Record { connector, .. }: &Record| {
+        let schedule = &connector.options.schedule;
+        schedule.is_automatic() && !schedule.paused && !are_paused && !connector.unaccepted
+    };
+    Ok(connectors::active(db)?.into_iter().filter(is_wanted).map(|record| (record.id, record)).collect())
+}
+
+impl Tended {
+    /// Stops the connector's work unless it is still wanted, with the same root and options.
     fn goes_on_as(&mut self, now: Option<&Record>) -> bool {
         let was = &self.record;
         let is_same = |now: &&Record| {

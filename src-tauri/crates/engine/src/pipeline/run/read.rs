@@ -122,6 +122,7 @@ impl<'a> Reader<'a, '_> {
         let converter = Converter {
             defers_ocr,
             is_scan,
+            is_member: self.item.member_len > 0,
             ..run.pipeline.converter(&connector.uuid, &connector.options.read, run.ocr_stop)
         };
         let convert = || converter.convert(format, label, body, |parser| stored(run, label, body.raw, parser));

@@ -18,7 +18,12 @@ const B: f64 = 0.75;
 const LEAST_WEIGHT: f64 = 1e-6;
 
 /// Returns the scores of those of the chunks that match. The library has `all_chunks`.
-pub(crate) fn scores(db: &Connection, expression: &str, chunk_ids: &[i64], all_chunks: u64) -> Result<Vec<(i64, f64)>> {
+pub(crate) fn scores(
+    db: &Connection,
+    expression: &str,
+    chunk_ids: &[i64],
+    all_chunks: usize,
+) -> Result<Vec<(i64, f64)>> {
     if chunk_ids.is_empty() {
         return Ok(Vec::new());
     }

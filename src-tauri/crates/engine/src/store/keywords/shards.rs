@@ -86,7 +86,8 @@ pub(crate) fn purge(db: &Connection, source_ids: &BTreeSet<i64>) -> Result<()> {
     let stale: BTreeSet<Shard> = scalars(db, &sql, [Json(source_ids)])?.into_iter().map(Shard).collect();
     stale.intersection(&all(db)?).try_for_each(|shard| {
         let table = shard.table();
-        db.execute_batch(&format!("INSERT INTO {table} ({table}) VALUES ('optimize')"))?;
+        // The first may only finish a merge that was under way, whose written part still has the words.
+        db.execute_batch(&format!("INSERT INTO {table} ({table}) VALUES ('optimize');").repeat(2))?;
         shard.mark_clean(db)
     })
 }

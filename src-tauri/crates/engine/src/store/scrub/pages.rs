@@ -11,15 +11,13 @@ use std::{
 
 const PAGES_AT_ONCE: u64 = 128;
 /// Other pages start with a page number, whose first byte is no page type in a file of fewer pages than this.
-const MOST_PAGES: u64 = 2 << 24;
+pub(super) const MOST_PAGES: u64 = 2 << 24;
 const FILE_HEADER_BYTES: usize = 100;
 
 /// Nothing else may write to the database meanwhile. It is all read, and only the gaps that hold something are written.
+/// It must have fewer than [`MOST_PAGES`].
 pub(super) fn zero_gaps(mut file: &File, page_bytes: u64) -> io::Result<()> {
     let length = file.metadata()?.len();
-    if length / page_bytes >= MOST_PAGES {
-        return Err(io::ErrorKind::FileTooLarge.into());
-    }
     let mut buffer = vec![0; (PAGES_AT_ONCE * page_bytes) as usize];
     for start in (0..length).step_by(buffer.len()) {
         let pages = &mut buffer[..(length - start).min(PAGES_AT_ONCE * page_bytes) as usize];

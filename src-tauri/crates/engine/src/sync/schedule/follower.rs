@@ -47,7 +47,7 @@ pub(super) fn follow(syncer: &Syncer, record: Record, stop: &CancellationToken, 
         }
         let until = Instant::now() + pause;
         while Instant::now() < until && !stop.is_cancelled() {
-            thread::sleep(TICK / 5);
+            thread::sleep(TICK / 2);
         }
     }
 }

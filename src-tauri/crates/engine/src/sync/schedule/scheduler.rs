@@ -2,9 +2,10 @@
 
 use std::{
     cell::{Cell, LazyCell, RefCell},
-    panic,
-    sync::atomic::{AtomicBool, Ordering},
-    thread,
+    sync::{
+        Arc,
+        atomic::{AtomicBool, Ordering},
+    },
     time::{Duration, Instant},
 };
 
@@ -12,7 +13,7 @@ use headwater_connectors::RootIdentity;
 use headwater_document::{CancellationToken, Error, OrLog};
 
 use super::{
-    Listener, TICK, is_due,
+    Listener, Tended, is_due,
     turns::Turns,
     watcher::{WatchEvent, Watcher},
 };
@@ -27,23 +28,19 @@ use crate::{
     sync::Syncer,
 };
 
-/// How often changed paths are looked at, until they have settled.
-const WATCH_TICK: Duration = Duration::from_millis(100);
-/// How often the clock and the root are looked at.
-const ROUND: Duration = Duration::from_millis(500);
 /// Polls take at most a twentieth of the time.
 const POLL_PAUSE: Duration = Duration::from_secs(10);
 const POLL_PAUSE_FACTOR: u32 = 20;
 /// A failure that could not even be recorded must still not be repeated at once.
 const PAUSE_AFTER_UNRECORDED: Duration = Duration::from_secs(30);
 
-struct Scheduler<'a> {
+pub(super) struct Scheduler<'a> {
     syncer: &'a Syncer,
     record: Record,
     turns: &'a Turns,
     /// It is set when `record` may differ from what the library has.
-    is_outdated: &'a AtomicBool,
-    stop: &'a CancellationToken,
+    is_outdated: Arc<AtomicBool>,
+    stop: CancellationToken,
     on_report: Listener<'a>,
     identity: Option<RootIdentity>,
     watcher: Option<Watcher>,
@@ -53,50 +50,45 @@ struct Scheduler<'a> {
     news: Option<WatchEvent>,
     needs_pass: bool,
     was_cut_short: bool,
+    not_before: Instant,
 }
 
-pub(super) fn schedule(
-    syncer: &Syncer,
-    record: Record,
-    turns: &Turns,
-    is_outdated: &AtomicBool,
-    stop: &CancellationToken,
-    on_report: Listener<'_>,
-) {
-    // Whoever starts Headwater, or edits the connector, may just have mended what stopped it.
-    let needs_pass = record.connector.options.schedule.watch || record.pass_history.failures > 0;
-    let mut scheduler = Scheduler {
-        syncer,
-        record,
-        turns,
-        is_outdated,
-        stop,
-        on_report,
-        identity: None,
-        watcher: None,
-        polling: None,
-        news: None,
-        needs_pass,
-        was_cut_short: false,
-    };
-    let mut next_round = Instant::now();
-    while !stop.is_cancelled() {
-        if Instant::now() >= next_round {
-            scheduler.round();
-            next_round = Instant::now() + ROUND;
+impl<'a> Scheduler<'a> {
+    pub(super) fn new(syncer: &'a Syncer, tended: Tended, turns: &'a Turns, on_report: Listener<'a>) -> Self {
+        let Tended { record, stop, is_outdated } = tended;
+        Self {
+            // Whoever starts Headwater, or edits the connector, may just have mended what stopped it.
+            needs_pass: record.connector.options.schedule.watch || record.pass_history.failures > 0,
+            syncer,
+            record,
+            turns,
+            is_outdated,
+            stop,
+            on_report,
+            identity: None,
+            watcher: None,
+            polling: None,
+            news: None,
+            was_cut_short: false,
+            not_before: Instant::now(),
         }
-        scheduler.handle_watch_event();
-        // A watcher's hint wakes the thread.
-        let is_stirring = scheduler.news.is_some() || scheduler.watcher.as_ref().is_some_and(Watcher::has_pending);
-        thread::park_timeout(if is_stirring {
-            WATCH_TICK
-        } else {
-            next_round.saturating_duration_since(Instant::now())
-        });
     }
-}
 
-impl Scheduler<'_> {
+    /// Whether changed paths wait to settle.
+    pub(super) fn is_stirring(&self) -> bool {
+        self.news.is_some() || self.watcher.as_ref().is_some_and(Watcher::has_hints)
+    }
+
+    /// Does what is due now, which may be a long run. Returns `false` once it was stopped.
+    pub(super) fn step(&mut self) -> bool {
+        for part in [Self::round, Self::handle_watch_event] {
+            if !self.stop.is_cancelled() && Instant::now() >= self.not_before {
+                part(self);
+            }
+        }
+        !self.stop.is_cancelled()
+    }
+
     fn round(&mut self) {
         self.check_root();
         if self.is_outdated.swap(false, Ordering::Relaxed) || is_due(&self.record) {
@@ -179,28 +171,23 @@ impl Scheduler<'_> {
         let history = PassHistory { passed_at: Some(started_at), failures: 0, halted: false };
         let is_due = || {
             self.polling.is_some()
-                || self.turns.are_all_taken()
+                || self.turns.is_one_wanted()
                 || next_run(&options.schedule, *created_at, history).is_some_and(|due| due <= Time::now())
         };
         self.news.is_some() || ocr_began.elapsed() > options.read.deadline() && is_due()
     }
 
     fn run(&mut self, trigger: Trigger, only: Option<&[String]>, warning: Option<Error>) {
-        let Some(turn) = self.turns.wait(only.is_none(), self.stop) else { return };
-        // The allocator keeps memory for each thread, and gives it back only when the thread ends.
-        let ended = thread::scope(|scope| scope.spawn(|| self.pass(trigger, only, warning)).join());
-        let is_recorded = ended.unwrap_or_else(|panic| panic::resume_unwind(panic));
+        // With no turn, a later round makes a full pass, which finds all that this run would have.
+        let Some(turn) = self.turns.take(only.is_none()) else { return self.needs_pass = true };
+        let is_recorded = self.pass(trigger, only, warning);
         drop(turn);
         self.is_outdated.store(true, Ordering::Relaxed);
-        if self.turns.is_idle() {
+        if self.turns.are_all_free() {
             self.syncer.store.release_idle();
         }
         if !is_recorded {
-            let until = Instant::now() + PAUSE_AFTER_UNRECORDED;
-            while Instant::now() < until && !self.stop.is_cancelled() {
-                thread::sleep(TICK);
-            }
-            self.needs_pass = true;
+            (self.needs_pass, self.not_before) = (true, Instant::now() + PAUSE_AFTER_UNRECORDED);
         }
     }
 
@@ -212,7 +199,8 @@ impl Scheduler<'_> {
         let options =
             RunOptions { trigger, only, warning: warning.as_ref(), has_news: Some(has_news), ..RunOptions::default() };
         let ocr_began = LazyCell::new(Instant::now);
-        let (syncer, record, stop, this) = (self.syncer, self.record.clone(), self.stop, RefCell::new(&mut *self));
+        let (syncer, record, stop, this) =
+            (self.syncer, self.record.clone(), &self.stop.clone(), RefCell::new(&mut *self));
         let report = syncer.pass(record, &request, options, stop, None, &|progress| match progress.stage {
             Stage::Waiting => has_waited.set(true),
             Stage::Ocr => has_news.store(this.borrow_mut().has_news(started_at, *ocr_began), Ordering::Relaxed),

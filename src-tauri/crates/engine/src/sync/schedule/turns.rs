@@ -1,18 +1,9 @@
 //! Limits how many automatic runs go on at once, since each takes memory, threads and file handles.
-//!
-//! Most runs end within a second, and those go a few at a time. A longer one lets the next begin beside it, so that a
-//! large folder or a drive that hangs holds up no other.
 
-use std::{
-    sync::atomic::{AtomicUsize, Ordering},
-    time::{Duration, Instant},
-};
+use std::time::{Duration, Instant};
 
 use headwater_convert::parallelism;
-use headwater_document::CancellationToken;
-use parking_lot::{Condvar, Mutex};
-
-use super::TICK;
+use parking_lot::Mutex;
 
 const SHORT_RUN: Duration = Duration::from_secs(1);
 const MOST_PASSES: usize = 24;
@@ -20,11 +11,14 @@ const MOST_PASSES: usize = 24;
 const MOST_RUNS: usize = 32;
 
 #[derive(Default)]
-pub(super) struct Turns {
+pub(super) struct Turns(Mutex<State>);
+
+#[derive(Default)]
+struct State {
     /// When each run began.
-    running: Mutex<Vec<Instant>>,
-    ended: Condvar,
-    waiting: AtomicUsize,
+    running: Vec<Instant>,
+    /// A run was refused, and none has ended since.
+    is_wanted: bool,
 }
 
 pub(super) struct Turn<'a> {
@@ -33,39 +27,36 @@ pub(super) struct Turn<'a> {
 }
 
 impl Turns {
-    /// Returns `None` if cancelled.
-    pub(super) fn wait(&self, is_pass: bool, stop: &CancellationToken) -> Option<Turn<'_>> {
-        let is_full = |running: &[Instant]| {
-            running.len() >= if is_pass { MOST_PASSES } else { MOST_RUNS }
-                || running.iter().filter(|began| began.elapsed() < SHORT_RUN).count() >= 2 * parallelism()
-        };
-        let mut running = self.running.lock();
-        self.waiting.fetch_add(1, Ordering::Relaxed);
-        while is_full(&running) && !stop.is_cancelled() {
-            self.ended.wait_for(&mut running, TICK);
+    pub(super) fn take(&self, is_pass: bool) -> Option<Turn<'_>> {
+        let (mut state, began) = (self.0.lock(), Instant::now());
+        if state.running.len() >= if is_pass { MOST_PASSES } else { MOST_RUNS } {
+            state.is_wanted = true;
+            return None;
         }
-        self.waiting.fetch_sub(1, Ordering::Relaxed);
-        let turn = (!stop.is_cancelled()).then(|| Turn { turns: self, began: Instant::now() })?;
-        running.push(turn.began);
-        Some(turn)
+        state.running.push(began);
+        Some(Turn { turns: self, began })
     }
 
-    /// Whether a pass waits that can begin only when another ends.
-    pub(super) fn are_all_taken(&self) -> bool {
-        self.running.lock().len() >= MOST_PASSES && self.waiting.load(Ordering::Relaxed) > 0
+    /// Most runs end within a second, and those go a few at a time. A longer one lets the next begin beside it.
+    pub(super) fn are_cores_busy(&self) -> bool {
+        self.0.lock().running.iter().filter(|began| began.elapsed() < SHORT_RUN).count() >= 2 * parallelism()
     }
 
-    pub(super) fn is_idle(&self) -> bool {
-        self.running.lock().is_empty() && self.waiting.load(Ordering::Relaxed) == 0
+    pub(super) fn is_one_wanted(&self) -> bool {
+        self.0.lock().is_wanted
+    }
+
+    pub(super) fn are_all_free(&self) -> bool {
+        self.0.lock().running.is_empty()
     }
 }
 
 impl Drop for Turn<'_> {
     fn drop(&mut self) {
-        let mut running = self.turns.running.lock();
-        if let Some(place) = running.iter().position(|began| *began == self.began) {
-            running.swap_remove(place);
+        let mut state = self.turns.0.lock();
+        if let Some(place) = state.running.iter().position(|began| *began == self.began) {
+            state.running.swap_remove(place);
         }
-        self.turns.ended.notify_one();
+        state.is_wanted = false;
     }
 }

@@ -1,6 +1,6 @@
 //! Turns a watch's hints into keys to sync. The scan decides; the watcher only prompts it.
 
-use std::{cell::LazyCell, collections::BTreeSet, mem, ops::ControlFlow, path::Path, sync::Arc, thread, time::Instant};
+use std::{cell::LazyCell, collections::BTreeSet, mem, ops::ControlFlow, path::Path, sync::Arc, time::Instant};
 
 use headwater_connectors::{
     Change, Connector as Origin, Hint, IGNORE_FILE, Listing, Watch, WebSecrets, is_half_written,
@@ -39,10 +39,9 @@ pub(super) enum WatchEvent {
 }
 
 impl Watcher {
-    /// The calling thread is unparked at each hint.
     pub(super) fn start(store: &Store, record: &Record) -> Result<Self> {
         let (connector, hints) = (&record.connector, Arc::<Mutex<Hints>>::default());
-        let (inbox, scheduler) = (Arc::clone(&hints), thread::current());
+        let inbox = Arc::clone(&hints);
         let watch = Watch::start(&connector.root, store.folder(), move |hint| {
             let mut inbox = inbox.lock();
             match hint {
@@ -51,14 +50,13 @@ impl Watcher {
                 Hint::Outgrown => inbox.is_outgrown = true,
                 Hint::Deaf(why) => inbox.failure = Some(why),
             }
-            scheduler.unpark();
         })?;
         let origin = origin::open(connector, WebSecrets::default(), store.folder(), &CancellationToken::default())?;
         Ok(Self { _watch: watch, origin, hints, pending: Pending::default() })
     }
 
-    pub(super) fn has_pending(&self) -> bool {
-        !self.pending.is_empty()
+    pub(super) fn has_hints(&self) -> bool {
+        !(self.pending.is_empty() && self.hints.lock().pending.is_empty())
     }
 
     pub(super) fn next_event(&mut self, store: &Store, record: &Record) -> WatchEvent {
