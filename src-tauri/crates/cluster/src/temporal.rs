@@ -22,7 +22,7 @@ use temporalio_common::protos::temporal::api::{
 use temporalio_sdk::{
     Runtime, Worker, WorkerOptions,
     runtime::{
-        PollerBehavior,
+        PollerBehavior, RuntimeOptions,
         worker_tuner::{FixedSizeSlotSupplier, TunerHolder},
     },
 };
@@ -150,7 +150,9 @@ impl Temporal {
             .activity_task_poller_behavior(PollerBehavior::SimpleMaximum(1))
             .register_activities(Activities(performer));
         runtime().block_on(async {
-            let sdk = Runtime::from_current_tokio(Default::default()).map_err(Error::internal)?;
+            // A worker's own heartbeat only reports its machine's load, which nothing here reads and Wine cannot give.
+            let options = RuntimeOptions::builder().heartbeat_interval(None).build().map_err(Error::internal)?;
+            let sdk = Runtime::from_current_tokio(options).map_err(Error::internal)?;
             let worker = |options| Worker::new(&sdk, self.client.clone(), options).map_err(Error::internal);
             let (mut tasks, mut roster) = (worker(tasks.build())?, worker(roster.build())?);
             let (end_tasks, end_roster) = (tasks.shutdown_handle(), roster.shutdown_handle());
