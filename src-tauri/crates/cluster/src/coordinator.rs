@@ -135,8 +135,8 @@ impl Coordinator {
         let Some(temporal) = self.temporal.get() else { return Ok(None) };
         let (id, task) = (format!("{}/{}", self.library_uuid, Uuid::new_v4()), message::encode(request, bytes)?);
         self.begin(&id)?;
-        let mut is_bucket_sound = true;
-        let put = self.staging.put_task(&id, task).inspect_err(|_| is_bucket_sound = false);
+        let put = self.staging.put_task(&id, task);
+        let is_uploaded = put.is_ok();
         let answer = put.and_then(|()| {
             if !temporal.run(&self.queues, &id, is_wanted)? {
                 return Ok(None);
@@ -145,7 +145,7 @@ impl Coordinator {
             Ok(Some(message::decode(&answer)?.0))
         });
         // An upload that failed may yet have arrived.
-        self.end(&id, is_bucket_sound && self.staging.remove(&id).is_ok());
+        self.end(&id, is_uploaded && self.staging.remove(&id).is_ok());
         answer
     }
 

@@ -3,7 +3,7 @@
 use std::{sync::Arc, thread};
 
 use headwater_access::retry::long_backoff;
-use headwater_convert::{Interrupted, WorkerPool};
+use headwater_convert::WorkerPool;
 use headwater_document::{CancellationToken, Error, ErrorCode, Result};
 use headwater_models::{
     Api, ModelSetting,
@@ -78,7 +78,7 @@ impl Performer {
         match request {
             Request::Convert { task, languages } => {
                 languages.as_deref().map(must_have_languages).transpose()?;
-                let content = task.run(&self.pool, bytes, &Interrupted::default(), stop)?;
+                let content = task.run(&self.pool, bytes, stop)?;
                 Ok(content.map_or(Answer::Inconclusive, |content| Answer::Converted(content.into())))
             }
             Request::Embed { model, passages } => {

@@ -65,13 +65,7 @@ impl Task {
 
     /// Does the task on this machine. Returns `None` if it was cancelled, or if it met a crash or a limit, since
     /// those may be the machine's fault.
-    pub fn run(
-        self,
-        executor: &dyn Executor,
-        bytes: &[u8],
-        interrupted: &Interrupted,
-        stop: &CancellationToken,
-    ) -> Result<Option<Content>> {
+    pub fn run(self, executor: &dyn Executor, bytes: &[u8], stop: &CancellationToken) -> Result<Option<Content>> {
         let scan = self.scan.as_ref();
         let options = &ReadOptions {
             ocr: scan.map(|scan| if scan.by_tesseract { ocr::TESSERACT } else { ocr::BUILTIN }.into()),
@@ -89,7 +83,7 @@ impl Task {
             defers_ocr: false,
             is_scan: false,
             is_member: false,
-            interrupted,
+            interrupted: &Interrupted::default(),
         };
         let job = Job::new(&self.format, &self.label, options.memory_bytes(bytes.len()));
         let content = match self.scan {

@@ -11,7 +11,7 @@ use crate::{
     api::{Connector, ConnectorFigures, Outage, PartKind},
     destinations::Destinations,
     models::Models,
-    store::{self, Connection, Store, connectors, connectors::Record, runs, settings, sources},
+    store::{self, Connection, Store, connectors, connectors::Record, runs, sources},
 };
 
 pub struct Monitor {
@@ -25,13 +25,9 @@ impl Monitor {
     pub fn outages(&self) -> Result<Vec<Outage>> {
         let code_of = |error: Option<Error>| error.map(|error| error.code).filter(|code| !code.is_about_input());
         let mut all: Vec<(PartKind, String, Option<ErrorCode>)> = self.store.read(|db| {
-            let are_paused = settings::get(db)?.paused;
-            let is_running = |Record { connector, .. }: &Record| {
-                connector.options.schedule.is_automatic() && !connector.options.schedule.paused && !are_paused
-            };
             let judge =
                 |record: Record| Ok((PartKind::Connector, public_name(&record.connector), failure(db, &record)?));
-            connectors::active(db)?.into_iter().filter(is_running).map(judge).collect()
+            connectors::automatic(db)?.into_iter().map(judge).collect()
         })?;
         all.extend(self.destinations.list()?.into_iter().map(|one| {
             let code = one.destination.unaccepted.then_some(ErrorCode::NotAccepted).or(code_of(one.error));

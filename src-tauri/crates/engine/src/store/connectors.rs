@@ -3,7 +3,7 @@ use headwater_document::Error;
 use rusqlite::{Connection, Row, params};
 
 use super::{
-    Result, collections,
+    Result, collections, settings,
     values::{Json, Tag, first, json, json_or_null, own_options, rows, run, run_counted, scalar, tag},
 };
 use crate::api::{Connector, ConnectorKind, StreamStatus, Time};
@@ -67,6 +67,16 @@ pub(super) fn root(row: &Row<'_>, column: usize) -> rusqlite::Result<Root> {
         root.belongs_to(&row.get::<_, String>("owner")?);
     }
     Ok(root)
+}
+
+/// The connectors that are watched or scheduled, and not paused.
+pub(crate) fn automatic(db: &Connection) -> Result<Vec<Record>> {
+    let (are_paused, mut all) = (settings::get(db)?.paused, active(db)?);
+    all.retain(|Record { connector, .. }| {
+        let schedule = &connector.options.schedule;
+        schedule.is_automatic() && !schedule.paused && !are_paused
+    });
+    Ok(all)
 }
 
 /// All connectors, oldest first, including removed ones.

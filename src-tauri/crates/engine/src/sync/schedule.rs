@@ -26,7 +26,7 @@ use self::{pool::Pool, scheduler::Scheduler, turns::Turns};
 use crate::{
     api::{RunReport, Time},
     due::next_run,
-    store::{self, Connection, connectors, connectors::Record, locks, settings},
+    store::{self, Connection, connectors, connectors::Record, locks},
     sync::{Syncer, background::keep_delivering},
 };
 
@@ -77,7 +77,7 @@ impl Syncer {
                 let is_round = tick.is_multiple_of(TICKS_PER_ROUND);
                 is_outdated |= is_round && probe.changed();
                 // A library that cannot be read just now changes nothing; its runs report the trouble.
-                if is_outdated && let Ok(mut wanted) = self.store.read(automatic_connectors) {
+                if is_outdated && let Ok(mut wanted) = self.store.read(connectors_to_tend) {
                     is_outdated = false;
                     all.retain(|id, tended| tended.goes_on_as(wanted.get(id)));
                     wanted.retain(|id, _| !all.contains_key(id));
@@ -102,13 +102,9 @@ impl Syncer {
     }
 }
 
-fn automatic_connectors(db: &Connection) -> store::Result<BTreeMap<i64, Record>> {
-    let are_paused = settings::get(db)?.paused;
-    let is_wanted = |Record { connector, .. }: &Record| {
-        let schedule = &connector.options.schedule;
-        schedule.is_automatic() && !schedule.paused && !are_paused && !connector.unaccepted
-    };
-    Ok(connectors::active(db)?.into_iter().filter(is_wanted).map(|record| (record.id, record)).collect())
+fn connectors_to_tend(db: &Connection) -> store::Result<BTreeMap<i64, Record>> {
+    let accepted = connectors::automatic(db)?.into_iter().filter(|record| !record.connector.unaccepted);
+    Ok(accepted.map(|record| (record.id, record)).collect())
 }
 
 impl Tended {
