@@ -13,6 +13,7 @@ use std::{
     time::{Duration, SystemTime},
 };
 
+use headwater_access::disk;
 use headwater_document::Error;
 use parking_lot::{Condvar, Mutex};
 use tokio::sync::Notify;
@@ -172,7 +173,7 @@ impl Upload {
 
     /// Puts the request last in the queue, and returns once a power cut would leave it there.
     pub(super) fn finish(mut self, file: File) -> io::Result<()> {
-        file.sync_all()?;
+        disk::sync(&file)?;
         drop(file);
         let mut state = self.queue.state.lock();
         if state.is_closed {
@@ -200,5 +201,5 @@ impl Drop for Upload {
 
 /// Windows cannot open a folder as a file.
 fn sync_folder(folder: &Path) -> io::Result<()> {
-    if cfg!(unix) { File::open(folder)?.sync_all() } else { Ok(()) }
+    if cfg!(unix) { disk::sync(&File::open(folder)?) } else { Ok(()) }
 }

@@ -6,6 +6,7 @@ use std::{
     path::PathBuf,
 };
 
+use headwater_access::disk;
 use headwater_document::{Error, Result};
 
 use super::{
@@ -48,7 +49,7 @@ impl StoredRequests {
     pub fn erase(&self, is_erased: impl Fn(&str) -> bool) -> Result<()> {
         let erase = |entry: Entry| {
             let file = File::options().write(true).open(&entry.path)?;
-            file.set_len(entry.body_offset).and_then(|()| file.sync_all())
+            file.set_len(entry.body_offset).and_then(|()| disk::sync(&file))
         };
         let mut erased = self.entries()?.filter(|entry| is_erased(&entry.head.id));
         erased.try_for_each(|entry| unless_taken(erase(entry)).map(drop)).map_err(self.failure())
@@ -64,7 +65,7 @@ impl StoredRequests {
         let write = || {
             queue::make_folder(&self.folder)?;
             let mut file = File::create(entry::path(&self.folder, number))?;
-            io::Write::write_all(&mut file, bytes).and_then(|()| file.sync_all())
+            io::Write::write_all(&mut file, bytes).and_then(|()| disk::sync(&file))
         };
         write().map_err(self.failure())
     }

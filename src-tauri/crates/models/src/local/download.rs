@@ -8,7 +8,10 @@ use std::{
     time::Duration,
 };
 
-use headwater_access::http::{self, Response};
+use headwater_access::{
+    disk,
+    http::{self, Response},
+};
 use headwater_document::{CancellationToken, Error, ErrorCode, Result};
 
 use super::{FILES, Files, Model, ModelSpec, WEIGHTS, unusable};
@@ -90,7 +93,7 @@ async fn fetch(name: &str, folder: &Path, on_progress: &dyn Fn(Download)) -> Res
         bytes += chunk.len() as u64;
         on_progress(Download { bytes, total: total.max(bytes) });
     }
-    weights.sync_all().map_err(unwritable(folder))
+    disk::sync(&weights).map_err(unwritable(folder))
 }
 
 /// A network that wants a sign-in answers every request with its own page.

@@ -7,7 +7,7 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use headwater_access::http;
+use headwater_access::{disk, http};
 use headwater_document::{CancellationToken, Error, ErrorCode, Rect, Remedy, Result};
 use image::{GrayImage, Luma};
 use rten::{ModelOptions, op_registry};
@@ -69,9 +69,9 @@ pub fn install(folder: Option<&Path>, stop: &CancellationToken, on_progress: &dy
         let (folder, path) = (local::folder(NAME)?, kept(file)?);
         let write = || {
             fs::create_dir_all(&folder)?;
-            let mut partial = tempfile::NamedTempFile::new_in(&folder)?;
-            partial.write_all(&bytes).and_then(|()| partial.as_file().sync_all())?;
-            Ok(partial.persist(&path).map(drop)?)
+            let mut partial = disk::temp_file(&tempfile::Builder::new(), &folder)?;
+            partial.write_all(&bytes).and_then(|()| disk::sync(partial.as_file()))?;
+            disk::persist(partial, &path).map(drop)
         };
         write().map_err(|cause: std::io::Error| Error::io(format_args!("write {}", path.display()), &cause))?;
     }
