@@ -23,7 +23,7 @@ use self::proxy::Route;
 pub use self::{
     address::is_on_this_link,
     failure::Failure,
-    runtime::{block_on, runtime},
+    runtime::{block_on, block_on_while, runtime},
     server::{Handler, Server},
 };
 
@@ -35,6 +35,8 @@ const CONNECT_TIMEOUT: Duration = Duration::from_secs(10);
 const READ_TIMEOUT: Duration = Duration::from_secs(30);
 /// A model on a CPU says nothing until it has been loaded and has done all its work.
 const PATIENT_READ_TIMEOUT: Duration = Duration::from_secs(600);
+/// The wait for an answer includes the upload, so a request of more than this gets the patient limit too.
+const QUICK_UPLOAD_BYTES: usize = 256 << 10;
 /// A body gets this long, and a second more for each [`SLOWEST_RATE`] bytes, so a trickle ends too.
 const BODY_GRACE: Duration = Duration::from_secs(60);
 const SLOWEST_RATE: u64 = 4096;
@@ -86,7 +88,8 @@ pub async fn send(request: Request, reach: Reach) -> Result<Response, Failure> {
         address::check(request.url(), route != Route::Direct).await?;
     }
     let route = if (&route, reach) == (&Route::Direct, Reach::Public) { Route::Guarded } else { route };
-    execute(&client(route, Protocol::Http1, READ_TIMEOUT)?, request).await
+    let is_large = request.body().and_then(|body| body.as_bytes()).is_some_and(|body| body.len() > QUICK_UPLOAD_BYTES);
+    execute(&client(route, Protocol::Http1, if is_large { PATIENT_READ_TIMEOUT } else { READ_TIMEOUT })?, request).await
 }
 
 /// Sends to any address, like [`send`], but waits minutes for a slow server.
@@ -125,4 +128,33 @@ pub async fn body(mut response: Response, limit: u64) -> Result<Vec<u8>, Failure
         bytes.extend_from_slice(&chunk);
     }
     Ok(bytes)
+}
+
+#[cfg(test)]
+mod tests {
+    use std::{
+        io::{Read, Write},
+        net::TcpListener,
+        thread,
+    };
+
+    use super::*;
+
+    #[test]
+    fn an_upload_may_take_longer_than_a_server_may_be_silent() {
+        let listener = TcpListener::bind("127.0.0.1:0").unwrap();
+        let url = format!("http://{}/", listener.local_addr().unwrap());
+        thread::spawn(move || {
+            let (mut socket, began) = (listener.accept().unwrap().0, Instant::now());
+            while began.elapsed() < READ_TIMEOUT + Duration::from_secs(1) {
+                socket.read_exact(&mut [0; 1024]).unwrap();
+                thread::sleep(Duration::from_millis(100));
+            }
+            socket.write_all(b"HTTP/1.1 204 No Content\r\n\r\n").unwrap();
+            socket.read_to_end(&mut Vec::new())
+        });
+        let mut request = Request::new(Method::PUT, url.parse().unwrap());
+        *request.body_mut() = Some(vec![0; 400 << 10].into());
+        assert_eq!(runtime().block_on(send(request, Reach::Anywhere)).unwrap().status(), StatusCode::NO_CONTENT);
+    }
 }

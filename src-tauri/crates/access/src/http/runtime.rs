@@ -18,9 +18,14 @@ pub fn runtime() -> &'static Runtime {
 
 /// Runs `work` on the calling thread. Returns `None` if it was cancelled.
 pub fn block_on<T>(stop: &CancellationToken, work: impl Future<Output = T>) -> Option<T> {
+    block_on_while(|| !stop.is_cancelled(), work)
+}
+
+/// Like [`block_on`], for work that has more than one reason to end.
+pub fn block_on_while<T>(is_wanted: impl Fn() -> bool, work: impl Future<Output = T>) -> Option<T> {
     runtime().block_on(async {
         let mut work = pin!(work);
-        while !stop.is_cancelled() {
+        while is_wanted() {
             if let Ok(done) = tokio::time::timeout(CANCEL_POLL, &mut work).await {
                 return Some(done);
             }
