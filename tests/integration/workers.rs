@@ -1,13 +1,16 @@
 //! Workers on other machines, with Temporal's own server and MinIO.
 
 mod kills;
+mod watching;
 
 use std::{
     fs::{self, File},
+    path::Path,
     process::{Child, Command},
 };
 
 use headwater_services::{KEY_ID, SECRET, Server, Temporal, TestBucket, TestModel, free_port};
+use rustix::process::{Pid, Signal, kill_process};
 
 use crate::support::{
     Ran, Scratch, assert_has, binary, files_under, hw, json_lines,
@@ -63,6 +66,10 @@ impl Cluster {
         std::array::from_fn(|index| self.worker(index + 1, Command::new(binary())))
     }
 
+    fn wait_for_a_task(&self) {
+        until("a task", || self.bucket.keys().iter().any(|key| key.ends_with("/task")).then_some(()));
+    }
+
     fn assert_nothing_is_left(&self, s: &Scratch) {
         until("an empty bucket", || self.bucket.keys().is_empty().then_some(()));
         assert!(fs::read_dir(s.library.join("staging")).into_iter().flatten().next().is_none());
@@ -76,6 +83,10 @@ fn connect(command: &mut Command, temporal: &str, bucket: &TestBucket) {
 }
 
 impl Worker {
+    fn signal(&self, signal: Signal) {
+        kill_process(Pid::from_child(&self.process), signal).unwrap();
+    }
+
     fn tasks_done(&self) -> usize {
         fs::read_to_string(self.home.base.join("log")).unwrap().matches("a task is done").count()
     }
@@ -179,6 +190,34 @@ fn with_no_server_no_worker_or_one_that_lacks_ocr_the_sync_says_so_and_goes_on()
 
     cluster.bucket.keep_versions();
     assert!(text(&cluster.synced(&s).refused(2, "invalid_argument")["message"]).contains("keeps versions"));
+}
+
+#[test]
+#[cfg_attr(not(feature = "temporal"), ignore = "needs --features temporal")]
+fn a_worker_whose_tesseract_cannot_turn_a_page_reads_none() {
+    let (cluster, s) = (Cluster::start(), with_scans(4));
+    let listing = String::from_utf8(Command::new("tesseract").arg("--list-langs").output().unwrap().stdout).unwrap();
+    let data = Path::new(listing.split('"').nth(1).unwrap());
+    fs::copy(data.join("eng.traineddata"), s.base.join("eng.traineddata")).unwrap();
+    let mut without_osd = Command::new(binary());
+    without_osd.env("TESSDATA_PREFIX", &s.base);
+    let _worker = cluster.worker(1, without_osd);
+    hw!(s, "edit", "docs", "--ocr-languages", "eng").succeeded();
+    let report = cluster.synced(&s).succeeded().one();
+    assert!(text(&report["warnings"][0]["message"]).contains("the data “osd”"), "{report}");
+    assert_eq!(s.found("gearbox").len(), 4);
+}
+
+#[test]
+#[cfg_attr(not(feature = "temporal"), ignore = "needs --features temporal")]
+fn with_no_engine_beside_the_library_scans_wait_for_the_workers_however_long() {
+    let (cluster, s) = (Cluster::start(), with_scans(1));
+    hw!(s, "edit", "docs", "--ocr", "tesseract").succeeded();
+    let sync = || Ran::from(cluster.sync(&s).env("PATH", &s.base).output().unwrap()).one();
+    (0..4).for_each(|_| assert_has!(sync()["warnings"][0], code: "no_worker"));
+    let _workers = cluster.workers::<1>();
+    assert_has!(sync(), imported: 1, warnings: []);
+    assert_eq!(s.found("gearbox"), ["0.pdf"]);
 }
 
 #[test]

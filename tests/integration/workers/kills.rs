@@ -1,18 +1,12 @@
 //! A worker, the server or the coordinator is killed in the middle of a sync.
 
-use rustix::process::{Pid, Signal, kill_process};
-
 use super::*;
 
 /// Starts a sync, and returns once tasks are under way.
 fn under_way(cluster: &Cluster, s: &Scratch) -> Child {
     let sync = cluster.sync(s).spawn().unwrap();
-    until("a task", || cluster.bucket.keys().iter().any(|key| key.ends_with("/task")).then_some(()));
+    cluster.wait_for_a_task();
     sync
-}
-
-fn signal(worker: &Worker, signal: Signal) {
-    kill_process(Pid::from_child(&worker.process), signal).unwrap();
 }
 
 #[test]
@@ -23,7 +17,7 @@ fn the_workers_finish_a_sync_although_one_of_them_and_the_server_are_killed() {
     let [first, second] = cluster.workers();
     let sync = under_way(&cluster, &s);
     until("a first answer", || (first.tasks_done() > 0).then_some(()));
-    signal(&first, Signal::KILL);
+    first.signal(Signal::KILL);
     cluster.temporal.kill();
     cluster.temporal.restart();
     assert_has!(Ran::from(sync.wait_with_output().unwrap()).succeeded().one(), imported: 10, warnings: []);
@@ -37,13 +31,13 @@ fn the_workers_finish_a_sync_although_one_of_them_and_the_server_are_killed() {
 fn erasure_is_owed_to_the_bucket_of_a_killed_coordinator_until_the_next_clears_it() {
     let (cluster, s) = (Cluster::start(), with_scans(3));
     let [worker] = cluster.workers();
-    signal(&worker, Signal::STOP);
+    worker.signal(Signal::STOP);
     let mut sync = under_way(&cluster, &s);
     sync.kill().and_then(|()| sync.wait()).unwrap();
     let forgotten = hw!(s, "forget", s.path("0.pdf")).exited(3).one();
     assert!(text(&forgotten["not_reached"][0]).contains(&cluster.bucket.location()));
 
-    signal(&worker, Signal::CONT);
+    worker.signal(Signal::CONT);
     s.delete("0.pdf");
     assert_has!(cluster.synced(&s).one(), imported: 2, warnings: []);
     assert_equals_a_local_sync(&s);
@@ -56,7 +50,7 @@ fn erasure_is_owed_to_the_bucket_of_a_killed_coordinator_until_the_next_clears_i
 fn a_sync_that_is_stopped_takes_its_tasks_back() {
     let (cluster, s) = (Cluster::start(), with_scans(3));
     let [worker] = cluster.workers();
-    signal(&worker, Signal::STOP);
+    worker.signal(Signal::STOP);
     let sync = under_way(&cluster, &s);
     kill_process(Pid::from_child(&sync), Signal::INT).unwrap();
     assert_has!(Ran::from(sync.wait_with_output().unwrap()).one(), interrupted: true, warnings: []);
@@ -74,7 +68,7 @@ fn the_coordinator_finishes_alone_when_the_last_worker_or_the_server_stays_away(
         if kills_server {
             cluster.temporal.kill()
         } else {
-            signal(&worker, Signal::KILL)
+            worker.signal(Signal::KILL)
         }
         let report = Ran::from(sync.wait_with_output().unwrap()).succeeded().one();
         assert_has!(report["warnings"][0], code: "no_worker");

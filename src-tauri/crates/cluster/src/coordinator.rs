@@ -9,10 +9,12 @@ use std::{
     time::{Duration, Instant},
 };
 
-use headwater_convert::WorkerPool;
+use headwater_access::http::block_on_while;
+use headwater_convert::{WorkerPool, parallelism};
 use headwater_document::{CancellationToken, Error, ErrorCode, OrLog, Result, wording::count};
 use parking_lot::Mutex;
 use serde::Serialize;
+use tokio::sync::Semaphore;
 use uuid::Uuid;
 
 use crate::{
@@ -29,13 +31,18 @@ const PATIENCE: Duration = Duration::from_secs(30);
 const TASKS_PER_SLOT: usize = 2;
 /// Each task under way takes a thread here.
 const MOST_TASKS: usize = 512;
+/// Hundreds at once would share the line until all of them timed out.
+const UPLOADS_AT_ONCE: usize = 16;
 /// A larger file may not be uploaded before its request times out.
 const LARGEST_BYTES: usize = 256 << 20;
 
 pub struct Coordinator {
     pub(crate) pool: WorkerPool,
-    /// The languages of this machine's Tesseract, if it has one.
-    pub(crate) languages: OnceLock<Option<Vec<String>>>,
+    /// What this machine's Tesseract has, if there is one.
+    pub(crate) tesseract_data: OnceLock<Option<Vec<String>>>,
+    /// Turns for the scans that no worker took.
+    pub(crate) local_scans: Semaphore,
+    uploads: Semaphore,
     staging: Staging,
     note: Note,
     library_uuid: String,
@@ -43,7 +50,8 @@ pub struct Coordinator {
     temporal: OnceLock<Temporal>,
     state: Mutex<State>,
     /// A library has one coordinator at a time, so all else that it has in the bucket is left over.
-    _lock: File,
+    lock: OnceLock<File>,
+    take_lock: Box<dyn Fn() -> Result<Option<File>> + Send + Sync>,
 }
 
 #[derive(Default)]
@@ -61,19 +69,28 @@ struct State {
 
 impl Coordinator {
     /// Fails only for what trying again cannot mend. Otherwise it keeps looking for workers until it is dropped.
-    pub fn start(staging: &str, library: &Path, library_uuid: String, lock: File) -> Result<Arc<Self>> {
+    /// `take_lock` gives `None` while the library has another coordinator.
+    pub fn start(
+        staging: &str,
+        library: &Path,
+        library_uuid: String,
+        take_lock: impl Fn() -> Result<Option<File>> + Send + Sync + 'static,
+    ) -> Result<Arc<Self>> {
         let staging = Staging::open(staging)?;
         let note = Note::new(library, &staging.address);
         let coordinator = Arc::new(Self {
             pool: WorkerPool::default(),
-            languages: OnceLock::new(),
+            tesseract_data: OnceLock::new(),
+            local_scans: Semaphore::new(parallelism()),
+            uploads: Semaphore::new(UPLOADS_AT_ONCE),
             queues: Queues::of(&staging.address),
             temporal: OnceLock::new(),
             state: Mutex::new(State { uncleared: 1, ..State::default() }),
             staging,
             note,
             library_uuid,
-            _lock: lock,
+            lock: OnceLock::new(),
+            take_lock: Box::new(take_lock),
         });
         if let Some(error) = coordinator.look().err().filter(|error| error.code.is_permanent()) {
             return Err(error);
@@ -100,7 +117,7 @@ impl Coordinator {
         self.state.lock().warning.take()
     }
 
-    /// Returns `None` if the task is to be done here after all, or was cancelled.
+    /// Returns `None` if no worker that can do the task took it, or if it was cancelled.
     pub(crate) fn ask(
         &self,
         request: &Request<impl Serialize>,
@@ -109,10 +126,12 @@ impl Coordinator {
     ) -> Option<Answer> {
         let is_wanted = || !stop.is_cancelled() && self.state.lock().workers().is_some();
         if bytes.len() > LARGEST_BYTES {
-            return None;
+            return Some(Answer::Inconclusive);
         }
         let answer = if is_wanted() { self.send(request, bytes, &is_wanted) } else { Ok(None) };
         let mut state = self.state.lock();
+        // A file that takes workers down is not to be offered again.
+        let was_given_up = answer.as_ref().is_err_and(|error| error.code == ErrorCode::NoWorker);
         let warning = match answer {
             Ok(None) if stop.is_cancelled() => None,
             Ok(None) => state.why_here(),
@@ -123,7 +142,7 @@ impl Coordinator {
             tracing::warn!(cause = warning.summary(), "work stays on this machine");
             state.warning = Some(warning);
         }
-        None
+        was_given_up.then_some(Answer::Inconclusive)
     }
 
     fn send(
@@ -133,9 +152,11 @@ impl Coordinator {
         is_wanted: &dyn Fn() -> bool,
     ) -> Result<Option<Answer>> {
         let Some(temporal) = self.temporal.get() else { return Ok(None) };
+        let Some(turn) = block_on_while(is_wanted, self.uploads.acquire()) else { return Ok(None) };
         let (id, task) = (format!("{}/{}", self.library_uuid, Uuid::new_v4()), message::encode(request, bytes)?);
         self.begin(&id)?;
         let put = self.staging.put_task(&id, task);
+        drop(turn);
         let is_uploaded = put.is_ok();
         let answer = put.and_then(|()| {
             if !temporal.run(&self.queues, &id, is_wanted)? {
@@ -175,6 +196,10 @@ impl Coordinator {
     /// Finds out whether the bucket, the server and some worker are there.
     fn look(&self) -> Result<()> {
         let find_workers = || {
+            if self.lock.get().is_none() {
+                let lock = (self.take_lock)()?.ok_or_else(taken)?;
+                self.lock.get_or_init(|| lock);
+            }
             if self.temporal.get().is_none() {
                 let connected = Temporal::connect()?;
                 self.temporal.get_or_init(|| connected);
@@ -197,7 +222,7 @@ impl Coordinator {
     /// Removes what a killed coordinator or an outage left in the bucket, and ends its workflows.
     fn sweep(&self) -> Result<()> {
         let uncleared = self.state.lock().uncleared;
-        if uncleared == 0 {
+        if uncleared == 0 || self.lock.get().is_none() {
             return Ok(());
         }
         for id in self.staging.ids(&self.library_uuid)? {
@@ -222,6 +247,11 @@ impl State {
     fn why_here(&self) -> Option<Error> {
         self.trouble.clone().map(done_here)
     }
+}
+
+fn taken() -> Error {
+    let message = "Another command of this library is using the workers.";
+    Error::new(ErrorCode::NoWorker, message, "They come to this one when that has ended.")
 }
 
 fn done_here(cause: Error) -> Error {

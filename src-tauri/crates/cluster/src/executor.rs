@@ -1,25 +1,49 @@
 //! The executor that gives whole tasks to other machines, and all else to this one's pool.
 
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
-use headwater_convert::{Executor, Job, Task};
+use headwater_access::http::block_on_while;
+use headwater_convert::{Delegation, Executor, Job, Task};
 use headwater_document::{CancellationToken, Content, Error, Result};
 use headwater_formats::Visitor;
-use headwater_models::ocr::tesseract_languages;
+use headwater_models::ocr::tesseract_data;
 
 use crate::{
     Coordinator,
     message::{Answer, Request},
 };
 
+/// A scan that no worker took, and that waits for its turn here, is offered again after this long.
+const OFFER_AGAIN: Duration = Duration::from_secs(10);
+
 impl Executor for Coordinator {
-    fn delegate(&self, task: &Task, bytes: &[u8], stop: &CancellationToken) -> Option<Content> {
-        let installed = || self.languages.get_or_init(|| tesseract_languages().ok()).clone();
-        let languages = task.uses_installed_languages().then(installed).flatten();
-        match self.ask(&Request::Convert { task, languages }, bytes, stop)? {
-            Answer::Converted(content) => Some(*content),
-            _ => None,
+    fn delegate(
+        &self,
+        task: &Task,
+        bytes: &[u8],
+        stop: &CancellationToken,
+        remote_stop: &CancellationToken,
+    ) -> Delegation<'_> {
+        let installed = || self.tesseract_data.get_or_init(|| tesseract_data().ok()).clone();
+        let request = Request::Convert { task, tesseract_data: task.tesseract_data(installed) };
+        while !stop.is_cancelled() {
+            match self.ask(&request, bytes, remote_stop) {
+                Some(Answer::Converted(content)) => return Delegation::Done(content),
+                None if task.is_scan() => {}
+                _ => break,
+            }
+            // Otherwise one short outage would leave hundreds of scans to this machine, and the workers idle.
+            let asked = Instant::now();
+            let is_waiting = || !stop.is_cancelled() && asked.elapsed() < OFFER_AGAIN;
+            if let Some(turn) = block_on_while(is_waiting, self.local_scans.acquire()) {
+                return Delegation::Here(Some(Box::new(turn)));
+            }
         }
+        Delegation::Here(None)
+    }
+
+    fn delegates(&self) -> bool {
+        true
     }
 
     fn remote_slots(&self) -> usize {

@@ -1,5 +1,7 @@
 //! What the coordinator and a worker leave for each other in the staging bucket.
 
+use std::collections::BTreeSet;
+
 use headwater_convert::Task;
 use headwater_document::{Content, Error, Result};
 use headwater_models::{ModelSetting, embed::Piece};
@@ -7,8 +9,8 @@ use serde::{Deserialize, Serialize, de::DeserializeOwned};
 
 #[derive(Serialize, Deserialize)]
 pub(crate) enum Request<T = Task> {
-    /// The file's bytes follow. The worker's Tesseract must have just these `languages`, if any are given.
-    Convert { task: T, languages: Option<Vec<String>> },
+    /// The file's bytes follow. The worker's Tesseract must have the same data, if any is given.
+    Convert { task: T, tesseract_data: Option<BTreeSet<String>> },
     /// Each passage is a text and its context.
     Embed { model: Box<ModelSetting>, passages: Vec<(String, Option<String>)> },
 }
@@ -17,7 +19,7 @@ pub(crate) enum Request<T = Task> {
 pub(crate) enum Answer {
     Converted(Box<Content>),
     Embedded(Vec<Vec<Piece>>),
-    /// The file crashed its parser or met a limit, which the coordinator has to see for itself.
+    /// The file crashed its parser, ended its workers or met a limit, which the coordinator has to see for itself.
     Inconclusive,
     /// The worker lacks something.
     Unable(Error),

@@ -3,12 +3,11 @@
 mod workflow;
 
 use std::{
-    pin::pin,
     sync::Arc,
     time::{Duration, SystemTime},
 };
 
-use headwater_access::http::{install_tls_provider, runtime};
+use headwater_access::http::{block_on_while, install_tls_provider, runtime};
 use headwater_document::{CancellationToken, Error, ErrorCode, Result};
 use temporalio_client::{
     Client, ClientOptions, Connection, UntypedWorkflow, WorkflowStartOptions,
@@ -82,15 +81,7 @@ impl Temporal {
 
     /// Has a worker do the task, however long the server is away. Returns `false` once it is no longer wanted.
     pub(crate) fn run(&self, queues: &Queues, id: &str, is_wanted: &dyn Fn() -> bool) -> Result<bool> {
-        let done = runtime().block_on(async {
-            let mut work = pin!(self.start_and_wait(queues, id));
-            while is_wanted() {
-                if let Ok(done) = timeout(POLL, &mut work).await {
-                    return Some(done);
-                }
-            }
-            None
-        });
+        let done = block_on_while(is_wanted, self.start_and_wait(queues, id));
         if done.is_none() {
             self.terminate(id);
         }

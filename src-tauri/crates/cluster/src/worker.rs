@@ -1,14 +1,14 @@
 //! Does the tasks that Temporal hands to this machine. It has no library, and keeps nothing of a task.
 
-use std::{sync::Arc, thread};
+use std::{collections::BTreeSet, sync::Arc, thread};
 
 use headwater_access::retry::long_backoff;
-use headwater_convert::WorkerPool;
+use headwater_convert::{Task, WorkerPool};
 use headwater_document::{CancellationToken, Error, ErrorCode, Result};
 use headwater_models::{
     Api, ModelSetting,
     embed::{self, Embedder, Passage, Urgency},
-    ocr::tesseract_languages,
+    ocr,
 };
 use parking_lot::Mutex;
 
@@ -76,8 +76,8 @@ impl Performer {
 
     fn answer(&self, request: Request, bytes: &[u8], stop: &CancellationToken) -> Result<Answer> {
         match request {
-            Request::Convert { task, languages } => {
-                languages.as_deref().map(must_have_languages).transpose()?;
+            Request::Convert { task, tesseract_data } => {
+                tesseract_data.map(|wanted| must_have_data(&task, &wanted)).transpose()?;
                 let content = task.run(&self.pool, bytes, stop)?;
                 Ok(content.map_or(Answer::Inconclusive, |content| Answer::Converted(content.into())))
             }
@@ -106,12 +106,15 @@ impl Performer {
     }
 }
 
-/// Tesseract reads with the languages that are installed unless some are chosen, so others would give another text.
-fn must_have_languages(wanted: &[String]) -> Result<()> {
-    let own = tesseract_languages()?;
-    if own == wanted {
-        return Ok(());
-    }
-    let message = format!("Its Tesseract has {}, and this machine’s has {}.", own.join("+"), wanted.join("+"));
-    Err(Error::new(ErrorCode::OcrFailed, message, "Install the same languages on both, or give --ocr-languages."))
+/// Other languages, or none of the data that turns a page, would give another text.
+fn must_have_data(task: &Task, wanted: &BTreeSet<String>) -> Result<()> {
+    let installed = ocr::tesseract_data()?;
+    let own = task.tesseract_data(|| Some(installed)).unwrap_or_default();
+    let Some(name) = own.symmetric_difference(wanted).next() else { return Ok(()) };
+    let message = format!("Only one of its Tesseract and this machine’s has the data “{name}”.");
+    Err(Error::new(
+        ErrorCode::OcrFailed,
+        message,
+        "Install the same data on both. For a language, --ocr-languages also helps.",
+    ))
 }

@@ -34,7 +34,7 @@ pub use self::{
     options::ReadOptions,
     pick::{charset, format_for, read_alike},
     pool::{WorkerPool, parallelism},
-    task::Task,
+    task::{Delegation, Task},
     unpack::{Allowance, Container, Member, Unpacked},
     wire::Job,
     worker::serve_if_worker,
@@ -64,9 +64,20 @@ pub trait Executor: Send + Sync {
     /// Frees the memory that the executor holds between jobs.
     fn release_idle(&self);
 
-    /// Has another machine do a whole task. Returns `None` to leave it to this one, or if it was cancelled.
-    fn delegate(&self, _task: &Task, _bytes: &[u8], _stop: &CancellationToken) -> Option<Content> {
-        None
+    /// Offers a whole task to other machines. `stop` ends the waiting for one, and `remote_stop` also its work.
+    fn delegate(
+        &self,
+        _task: &Task,
+        _bytes: &[u8],
+        _stop: &CancellationToken,
+        _remote_stop: &CancellationToken,
+    ) -> Delegation<'_> {
+        Delegation::Here(None)
+    }
+
+    /// Whether tasks are meant for other machines, even if none is there now.
+    fn delegates(&self) -> bool {
+        false
     }
 
     /// How many conversions other machines can take now.
@@ -96,6 +107,9 @@ pub struct Converter<'a> {
     pub options: &'a ReadOptions,
     pub resources: Box<dyn Resources + 'a>,
     pub stop: &'a CancellationToken,
+    /// Only this takes a task back from another machine. A scan that gives way here keeps its pages, and one there
+    /// would start again.
+    pub remote_stop: &'a CancellationToken,
     /// Whether a document that needs OCR gives only its typed text for now, under a key that is pending.
     pub defers_ocr: bool,
     /// Whether the document is known to need OCR. A scan is quicker to parse than to send elsewhere.
@@ -105,7 +119,28 @@ pub struct Converter<'a> {
     pub interrupted: &'a Interrupted,
 }
 
-impl Converter<'_> {
+impl<'a> Converter<'a> {
+    /// Makes a converter for a file of which nothing is known yet.
+    pub fn new(
+        executor: &'a dyn Executor,
+        options: &'a ReadOptions,
+        resources: Box<dyn Resources + 'a>,
+        stop: &'a CancellationToken,
+        interrupted: &'a Interrupted,
+    ) -> Self {
+        Self {
+            executor,
+            options,
+            resources,
+            stop,
+            remote_stop: stop,
+            defers_ocr: false,
+            is_scan: false,
+            is_member: false,
+            interrupted,
+        }
+    }
+
     /// Asks `stored` for an earlier conversion before using a worker. Returns `None` if the work was cancelled, and an
     /// error if no worker can be started at all.
     pub fn convert(
@@ -150,8 +185,8 @@ impl Converter<'_> {
         }
         let mut job = Job::new(description.name, label, self.options.memory_bytes(bytes.len()));
         let read = match self.parse_elsewhere(format, &job, bytes) {
-            None => self.read(&mut job, bytes)?,
-            parsed => parsed,
+            Delegation::Done(parsed) => Some(*parsed),
+            Delegation::Here(_turn) => self.read(&mut job, bytes)?,
         };
         let Some(mut content) = read else { return Ok(None) };
         let mut needs = Needs::NONE;
@@ -174,9 +209,10 @@ impl Converter<'_> {
             needs = needs.and(Needs::PENDING);
             ocr::mark_pending(&mut content);
         } else if self.options.ocr.is_some() {
-            if let Some(content) = self.recognise_elsewhere(&job, bytes, &content) {
-                return by(format, content, needs);
-            }
+            let _turn = match self.recognise_elsewhere(&job, bytes, &content) {
+                Delegation::Done(content) => return by(format, *content, needs),
+                Delegation::Here(turn) => turn,
+            };
             let Some(recognition) = self.recognise(job, bytes, content)? else { return Ok(None) };
             needs = if recognition.unfinished { needs.and(Needs::UNFINISHED) } else { needs };
             content = recognition.content;

@@ -1,5 +1,7 @@
 //! The parts of a conversion that another machine can do. None has a password, a path or a program in it.
 
+use std::collections::BTreeSet;
+
 use headwater_document::{CancellationToken, Code, Content, Error, ErrorCode, Label, Result};
 use headwater_formats::Format;
 use headwater_models::ocr::{self, Adapter};
@@ -29,17 +31,23 @@ struct Scan {
     languages: Option<String>,
 }
 
+pub enum Delegation<'a> {
+    Done(Box<Content>),
+    /// The task is left to this machine, or was cancelled. Any turn is to be held while it is done.
+    Here(Option<Box<dyn Send + 'a>>),
+}
+
 impl Converter<'_> {
-    pub(super) fn parse_elsewhere(&self, format: &dyn Format, job: &Job, bytes: &[u8]) -> Option<Content> {
+    pub(super) fn parse_elsewhere(&self, format: &dyn Format, job: &Job, bytes: &[u8]) -> Delegation<'_> {
         let is_worth_it = bytes.len() >= WORTH_SENDING_BYTES && !self.is_scan && !format.is_only_pictures();
-        is_worth_it.then(|| self.delegate(job, None, bytes))?
+        if is_worth_it { self.delegate(job, None, bytes) } else { Delegation::Here(None) }
     }
 
     /// A model's key and a program of the user's are only here.
-    pub(super) fn recognise_elsewhere(&self, job: &Job, bytes: &[u8], typed: &Content) -> Option<Content> {
-        let engine = self.options.ocr.as_deref().filter(|engine| [ocr::TESSERACT, ocr::BUILTIN].contains(engine))?;
-        if job.use_second_reader {
-            return None;
+    pub(super) fn recognise_elsewhere(&self, job: &Job, bytes: &[u8], typed: &Content) -> Delegation<'_> {
+        let engine = self.options.ocr.as_deref().unwrap_or_default();
+        if ![ocr::TESSERACT, ocr::BUILTIN].contains(&engine) || job.use_second_reader {
+            return Delegation::Here(None);
         }
         let languages = self.options.ocr_languages.clone();
         let scan = Scan { typed: typed.clone(), by_tesseract: engine == ocr::TESSERACT, languages };
@@ -47,20 +55,25 @@ impl Converter<'_> {
     }
 
     /// What a password has opened stays here.
-    fn delegate(&self, job: &Job, scan: Option<Scan>, bytes: &[u8]) -> Option<Content> {
+    fn delegate(&self, job: &Job, scan: Option<Scan>, bytes: &[u8]) -> Delegation<'_> {
         if job.password.is_some() || (self.is_member && self.options.has_passwords()) {
-            return None;
+            return Delegation::Here(None);
         }
         let (max_seconds, max_memory_mib) = (self.options.max_convert_seconds, self.options.max_convert_memory_mib);
         let task = Task { format: job.format.clone(), label: job.label.clone(), max_seconds, max_memory_mib, scan };
-        self.executor.delegate(&task, bytes, self.stop)
+        self.executor.delegate(&task, bytes, self.stop, self.remote_stop)
     }
 }
 
 impl Task {
-    /// Whether the text depends on which languages Tesseract has, since none were chosen.
-    pub fn uses_installed_languages(&self) -> bool {
-        self.scan.as_ref().is_some_and(|scan| scan.by_tesseract && scan.languages.is_none())
+    pub fn is_scan(&self) -> bool {
+        self.scan.is_some()
+    }
+
+    /// Picks from what a Tesseract has `installed` the data that the text depends on, or `None` if it is not used.
+    pub fn tesseract_data(&self, installed: impl FnOnce() -> Option<Vec<String>>) -> Option<BTreeSet<String>> {
+        let scan = self.scan.as_ref().filter(|scan| scan.by_tesseract)?;
+        Some(installed()?.into_iter().filter(|name| scan.languages.is_none() || name == ocr::ORIENTATION).collect())
     }
 
     /// Does the task on this machine. Returns `None` if it was cancelled, or if it met a crash or a limit, since
@@ -74,17 +87,8 @@ impl Task {
             max_convert_memory_mib: self.max_memory_mib,
             ..ReadOptions::default()
         };
-        let resources = Box::new(NoResources);
-        let converter = Converter {
-            executor,
-            options,
-            resources,
-            stop,
-            defers_ocr: false,
-            is_scan: false,
-            is_member: false,
-            interrupted: &Interrupted::default(),
-        };
+        let interrupted = &Interrupted::default();
+        let converter = Converter::new(executor, options, Box::new(NoResources), stop, interrupted);
         let job = Job::new(&self.format, &self.label, options.memory_bytes(bytes.len()));
         let content = match self.scan {
             None => converter.in_worker(&job, bytes)?,

@@ -46,16 +46,8 @@ pub fn convert_files(
     let engine = (options.read.ocr.as_deref() == Some(VISION)).then(|| Engine::open(library)).transpose()?;
     let library = engine.as_ref().map(|engine| &*engine.library.store);
     library.into_iter().try_for_each(|library| resolve_ocr(&mut options.read, library))?;
-    let converter = Converter {
-        executor: &pool,
-        options: &options.read,
-        stop: &stop,
-        defers_ocr: false,
-        is_scan: false,
-        is_member: false,
-        interrupted: &Default::default(),
-        resources: Box::new(Lookup { store: library, connector_uuid: "" }),
-    };
+    let (resources, interrupted) = (Box::new(Lookup { store: library, connector_uuid: "" }), &Default::default());
+    let converter = Converter::new(&pool, &options.read, resources, &stop, interrupted);
     let (slots, in_order) = mpsc::sync_channel(AHEAD);
     let waiting = Mutex::new(references.iter());
     thread::scope(|scope| {

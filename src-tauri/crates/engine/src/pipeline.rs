@@ -43,16 +43,7 @@ impl Pipeline {
         stop: &'a CancellationToken,
     ) -> Converter<'a> {
         let resources = Box::new(Lookup { store: Some(&self.store), connector_uuid });
-        Converter {
-            executor: &*self.executor,
-            options,
-            resources,
-            stop,
-            defers_ocr: false,
-            is_scan: false,
-            is_member: false,
-            interrupted: &self.interrupted_ocr,
-        }
+        Converter::new(&*self.executor, options, resources, stop, &self.interrupted_ocr)
     }
 }
 

@@ -20,7 +20,7 @@ use std::{path::Path, time::Duration};
 pub use builtin::install as install_builtin;
 use headwater_document::{CancellationToken, Error, RecognisedText, Result};
 use placing::Placing;
-pub use tesseract::{languages as tesseract_languages, usual_languages};
+pub use tesseract::{ORIENTATION, installed as tesseract_data, languages as tesseract_languages, usual_languages};
 pub use vision::Vision;
 
 /// The choice that uses the library's vision model, and so cannot be passed to [`open`].

@@ -20,7 +20,7 @@ use crate::program::{self, Outcome};
 
 const START_DEADLINE: Duration = Duration::from_secs(30);
 /// The data that finds which way up a page is.
-const ORIENTATION: &str = "osd";
+pub const ORIENTATION: &str = "osd";
 /// Tesseract's ways of dividing a picture into lines.
 const PAGE_ANY_WAY_UP: &str = "1";
 const PAGE: &str = "3";
@@ -57,7 +57,8 @@ pub(super) fn is_installed() -> bool {
     path().is_some()
 }
 
-fn installed() -> Result<Vec<String>> {
+/// Lists its data: the languages, and any [`ORIENTATION`].
+pub fn installed() -> Result<Vec<String>> {
     let Ok(Outcome::Success(listing)) =
         program::run(command().arg("--list-langs"), GENERATED_BYTES, START_DEADLINE, &CancellationToken::default())
     else {

@@ -122,6 +122,7 @@ impl<'a> Reader<'a, '_> {
         let converter = Converter {
             defers_ocr,
             is_scan,
+            remote_stop: run.stop,
             is_member: self.item.member_len > 0,
             ..run.pipeline.converter(&connector.uuid, &connector.options.read, run.ocr_stop)
         };
@@ -133,7 +134,10 @@ impl<'a> Reader<'a, '_> {
         clean_addresses(&mut content, &connector.root, &self.item.key);
         self.trace.parser = key.format().map(|format| format.describe().name);
         if content.has(Code::ConverterFailed) || key.is_unfinished() {
-            checkpoint.crashes = opened.crashes.saturating_add(1);
+            // With no engine here, a scan waits for the workers however many runs they miss.
+            let awaits_workers =
+                key.is_unfinished() && converter.executor.delegates() && converter.ocr_adapter().is_err();
+            checkpoint.crashes = if awaits_workers { 1 } else { opened.crashes.saturating_add(1) };
         }
         // A document goes through its phases once, when its OCR is done.
         let is_pending = key.is_pending();

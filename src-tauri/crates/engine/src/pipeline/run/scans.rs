@@ -90,7 +90,9 @@ pub(super) fn read(run: &Run<'_>, may_give_way: bool, observer: Observer<'_>) ->
     let (began, options_then, ocr_stop) = (Instant::now(), options()?, &run.stop.child());
     let is_waited_for = || {
         let lock = locks::waiting(&run.record.connector.uuid);
-        (run.options.trigger != Trigger::Manual || began.elapsed() > MANUAL_GRACE)
+        // The watcher may have no workers on other machines.
+        let is_grace_over = || began.elapsed() > MANUAL_GRACE && run.pipeline.executor.remote_slots() == 0;
+        (run.options.trigger != Trigger::Manual || is_grace_over())
             && locks::is_held(run.store.folder(), &lock).unwrap_or(false)
     };
     let has_news = || run.options.has_news.is_some_and(|flag| flag.load(Ordering::Relaxed));
