@@ -23,16 +23,16 @@ const TOKEN: &str = "Authorization: Bearer s3cret\r\n";
 
 struct Service {
     port: u16,
-    _watching: Watching,
+    watching: Watching,
 }
 
 impl Service {
     fn start(s: &Scratch, options: &[&str]) -> Self {
         let (port, mut command) = (free_port(), s.command(&binary()));
         command.env("TOKEN", "s3cret");
-        let _watching = Watching::with(command, &[&["--listen", &port.to_string()], options].concat());
+        let watching = Watching::with(command, &[&["--listen", &port.to_string()], options].concat());
         until("the port to open", || TcpStream::connect(("127.0.0.1", port)).ok());
-        Self { port, _watching }
+        Self { port, watching }
     }
 
     fn ask(&self, request: &str, headers: &str) -> (u16, String) {
@@ -80,6 +80,9 @@ fn health_fails_while_a_model_or_a_destination_cannot_work() {
     s.write("b.txt", "Grease the bearing.");
     assert_has!(service.health_becomes(503), failing: [{"kind": "model", "name": "embeddings", "code": "credentials"}]);
     service.metrics_with(r#"headwater_failing{kind="model",name="embeddings"} 1.0"#);
+    hw!(s, "config", "export", s.base.join("set-up.toml")).succeeded();
+    hw!(s, "config", "apply", s.base.join("set-up.toml")).succeeded();
+    assert_eq!(service.ask("GET /healthz", "").0, 503);
     model.answer(embeddings::answer);
     service.health_becomes(200);
 
@@ -87,6 +90,31 @@ fn health_fails_while_a_model_or_a_destination_cannot_work() {
     s.write("c.txt", "Close the bypass.");
     assert_has!(service.health_becomes(503)["failing"][0], kind: "destination", name: "archive");
     fs::rename(s.base.join("away"), s.base.join("archive")).unwrap();
+    service.health_becomes(200);
+}
+
+#[test]
+fn health_fails_while_a_drive_has_left_only_its_mount_point() {
+    let s = Scratch::numbered(2);
+    s.ingest(&["--watch"]);
+    fs::rename(&s.docs, s.base.join("away")).and_then(|()| fs::create_dir(&s.docs)).unwrap();
+    let service = Service::start(&s, &[]);
+    assert_has!(service.health_becomes(503)["failing"][0], kind: "connector", code: "root_unavailable");
+    fs::rename(s.base.join("away"), &s.docs).unwrap();
+    service.health_becomes(200);
+}
+
+#[test]
+fn health_fails_while_the_library_cannot_even_record_a_failure() {
+    let s = Scratch::numbered(1);
+    s.ingest(&["--watch"]);
+    let service = Service::start(&s, &[]);
+    service.watching.next();
+    s.database().execute_batch("CREATE TRIGGER full BEFORE INSERT ON runs BEGIN SELECT RAISE(FAIL, 'full'); END; CREATE TRIGGER fuller BEFORE UPDATE ON connectors BEGIN SELECT RAISE(FAIL, 'full'); END").unwrap();
+    s.write("b.txt", "Grease the bearing.");
+    assert_has!(service.health_becomes(503)["failing"][0], kind: "connector");
+    s.database().execute_batch("DROP TRIGGER full; DROP TRIGGER fuller").unwrap();
+    s.sync();
     service.health_becomes(200);
 }
 
@@ -112,6 +140,8 @@ fn a_webhook_hears_once_of_a_failure_and_of_its_end_through_a_restart_and_its_ow
     let service = Service::start(&s, &options);
     service.health_becomes(503);
     assert!(calls.recv_timeout(Duration::from_secs(4)).is_err());
+    hw!(s, "edit", "<!channel>", "--name", "renamed").succeeded();
+    assert!(calls.recv_timeout(Duration::from_secs(7)).is_err());
     fs::rename(s.base.join("away"), &s.docs).unwrap();
     assert_has!(until("the recovery", || calls.try_recv().ok()), state: "recovered", name: "<!channel>");
     assert!(!s.library_holds(b"zqsecretx"));

@@ -33,8 +33,8 @@ pub struct Engine {
 
 /// Makes a service, which shares each of the services that it names.
 macro_rules! service {
-    ($service:ident { $($shared:ident),* $(; $own:ident: $value:expr)? }) => {
-        Arc::new($service { $($shared: Arc::clone(&$shared),)* $($own: $value)? })
+    ($service:ident { $($shared:ident),* $(; $own:ident: $value:expr)* }) => {
+        Arc::new($service { $($shared: Arc::clone(&$shared),)* $($own: $value,)* })
     };
 }
 
@@ -61,10 +61,10 @@ impl Engine {
         let connectors = service!(Connectors { store, erasure });
         let operations = service!(Operations { store, models });
         let databases = service!(Databases { store, models, search });
-        let sync = service!(Syncer { store, pipeline, connectors, delivery, operations; has_background: false.into() });
+        let sync = service!(Syncer { store, pipeline, connectors, delivery, operations; has_background: false.into(); unrecorded: Default::default() });
         let backups = service!(Backups { store, connectors, delivery });
         let status = service!(Status { store, library, models, destinations, backups });
-        let monitor = service!(Monitor { store, models, destinations });
+        let monitor = service!(Monitor { store, models, destinations, sync });
         let config = service!(Config { store, connectors, destinations });
         let doctor = service!(Doctor { store, pipeline, models, delivery, destinations, databases, connectors });
         backups.detect_copy()?;

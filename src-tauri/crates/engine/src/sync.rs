@@ -5,15 +5,19 @@ mod background;
 mod passes;
 mod schedule;
 
-use std::sync::{
-    Arc,
-    atomic::{AtomicBool, Ordering},
+use std::{
+    collections::HashMap,
+    sync::{
+        Arc,
+        atomic::{AtomicBool, Ordering},
+    },
 };
 
-use headwater_document::{CancellationToken, Error, Result};
+use headwater_document::{CancellationToken, Error, ErrorCode, Result};
+use parking_lot::Mutex;
 
 use crate::{
-    api::{Backlog, ConnectorChange, DryRun, Progress, RunReport, SyncRequest},
+    api::{Backlog, ConnectorChange, DryRun, Progress, RunReport, SyncRequest, Time},
     connectors::Connectors,
     delivery::{Delivery, DeliveryScope},
     operations::Operations,
@@ -33,6 +37,8 @@ pub struct Syncer {
     pub(crate) operations: Arc<Operations>,
     /// True once this process runs the schedulers, whose threads then do what follows each pass.
     pub(crate) has_background: AtomicBool,
+    /// The start and the failure of a connector's last scheduled run that the library could not record, by its id.
+    pub(crate) unrecorded: Mutex<HashMap<i64, (Time, ErrorCode)>>,
 }
 
 pub enum SyncTarget<'a> {

@@ -90,8 +90,10 @@ impl Routes {
 
 fn health(engine: &Engine) -> Result<Answer> {
     let outages = engine.monitor.outages()?;
+    let failing: Vec<_> =
+        outages.iter().map(|one| json!({"kind": one.kind, "name": one.name, "code": one.code})).collect();
     let status = if outages.is_empty() { StatusCode::OK } else { StatusCode::SERVICE_UNAVAILABLE };
-    Ok(reply(status, JSON, format!("{}\n", json!({"ok": outages.is_empty(), "failing": outages}))))
+    Ok(reply(status, JSON, format!("{}\n", json!({"ok": outages.is_empty(), "failing": failing}))))
 }
 
 fn reply(status: StatusCode, content_type: &'static str, body: String) -> Answer {

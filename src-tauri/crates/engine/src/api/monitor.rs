@@ -17,6 +17,8 @@ pub enum PartKind {
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Outage {
     pub kind: PartKind,
+    /// A UUID, or a model's role. Unlike the name, it outlasts a rename.
+    pub id: String,
     pub name: String,
     pub code: ErrorCode,
 }

@@ -102,7 +102,10 @@ impl Config {
         for model in models {
             let old = models::get(db, model.role)?;
             let outcome = outcome(old.as_ref().map(|old| (&old.setting, &old.key)), (&model.setting, &model.key));
-            save(db, model)?;
+            // Saving clears the error, which would pass for a recovery.
+            if outcome != ApplyOutcome::Unchanged {
+                save(db, model)?;
+            }
             applied.push(Applied::new(Subject::Model(model.role.name().into()), outcome));
         }
         for entry in &file.destinations {
@@ -133,8 +136,9 @@ impl Config {
         if new_key.is_some() {
             return Err(holds_secret("A destination").into());
         }
-        let (_, left_behind) = self.destinations.save_destination(db, &record)?;
         let outcome = outcome(old.as_ref().map(|old| &old.destination), &record.destination);
+        let is_new = outcome != ApplyOutcome::Unchanged;
+        let left_behind = if is_new { self.destinations.save_destination(db, &record)?.1 } else { None };
         Ok(Applied { left_behind, ..Applied::new(Subject::Destination(record.destination.name), outcome) })
     }
 }

@@ -1,8 +1,7 @@
 //! Calls a webhook when something stops working, and again when that is over.
 
 use std::{
-    fs,
-    path::Path,
+    fs::{self, File},
     thread,
     time::{Duration, Instant},
 };
@@ -22,10 +21,10 @@ use super::Monitor;
 use crate::{
     api::{Outage, PartKind, Time},
     files::write_file,
-    store::locks,
+    store::{Store, locks},
 };
 
-/// The outages that the webhook was told of, so that a restart neither repeats one nor misses its end.
+/// With this file, a restart neither repeats an outage nor misses its end.
 const TOLD: &str = "alerts.json";
 const TICK: Duration = Duration::from_millis(250);
 /// A change is told only if it is still there at the next look, so that a connection that is made again at once is not.
@@ -61,7 +60,7 @@ impl Webhook {
 }
 
 /// Chat services show `text`, and take `<…>` and `@` in it for links and mentions.
-fn sentence(Outage { kind, name, code }: &Outage, is_failing: bool) -> String {
+fn sentence(Outage { kind, name, code, .. }: &Outage, is_failing: bool) -> String {
     let kind = match kind {
         PartKind::Connector => "connector",
         PartKind::Destination => "destination",
@@ -78,21 +77,21 @@ fn sentence(Outage { kind, name, code }: &Outage, is_failing: bool) -> String {
 }
 
 fn has(outages: &[Outage], one: &Outage) -> bool {
-    outages.iter().any(|other| (other.kind, &other.name) == (one.kind, &one.name))
+    outages.iter().any(|other| other.id == one.id)
 }
 
 impl Monitor {
     /// Runs until `stop`. One process at a time does so for a library. `on_failure` hears when calls begin to fail.
     pub fn send_alerts(&self, webhook: &Webhook, stop: &CancellationToken, on_failure: &dyn Fn(&Error)) {
-        let (mut lock, mut before, mut failures) = (None, None::<Vec<Outage>>, 0);
+        let (mut told, mut before, mut failures) = (None, None::<Vec<Outage>>, 0);
         while !stop.is_cancelled() {
             let mut look = || {
-                if lock.is_none() {
-                    lock = locks::take(self.store.folder(), locks::ALERTER)?;
+                if told.is_none() {
+                    told = Told::take(&self.store)?;
                 }
                 let now = self.outages()?;
-                let before = before.replace(now.clone()).filter(|_| lock.is_some());
-                before.map_or(Ok(()), |before| self.tell(webhook, &before, &now, stop))
+                let (Some(before), Some(told)) = (before.replace(now.clone()), &mut told) else { return Ok(()) };
+                told.tell(webhook, &before, &now, stop)
             };
             failures = match look() {
                 Ok(()) => 0,
@@ -108,28 +107,41 @@ impl Monitor {
             }
         }
     }
+}
 
-    fn tell(&self, webhook: &Webhook, before: &[Outage], now: &[Outage], stop: &CancellationToken) -> Result<()> {
-        let path = self.store.folder().join(TOLD);
-        let mut told: Vec<Outage> =
-            fs::read(&path).ok().and_then(|json| serde_json::from_slice(&json).ok()).unwrap_or_default();
-        for over in told.clone().iter().filter(|one| !has(now, one) && !has(before, one)) {
+/// The outages that the webhook was told of. They are kept in memory too, since the failure may be a full disk.
+struct Told<'a> {
+    store: &'a Store,
+    outages: Vec<Outage>,
+    _lock: File,
+}
+
+impl<'a> Told<'a> {
+    /// Returns `None` while another process sends the alerts.
+    fn take(store: &'a Store) -> Result<Option<Self>> {
+        let Some(_lock) = locks::take(store.folder(), locks::ALERTER)? else { return Ok(None) };
+        let saved = fs::read(store.folder().join(TOLD)).ok().and_then(|json| serde_json::from_slice(&json).ok());
+        Ok(Some(Self { store, outages: saved.unwrap_or_default(), _lock }))
+    }
+
+    fn tell(&mut self, webhook: &Webhook, before: &[Outage], now: &[Outage], stop: &CancellationToken) -> Result<()> {
+        for over in self.outages.clone().iter().filter(|one| !has(now, one) && !has(before, one)) {
             webhook.call(over, false, stop)?;
-            told.retain(|one| one != over);
-            self.save(&path, &told)?;
+            self.outages.retain(|one| one != over);
+            self.save()?;
         }
         for outage in now.iter().filter(|one| has(before, one)) {
-            if !has(&told, outage) {
+            if !has(&self.outages, outage) {
                 webhook.call(outage, true, stop)?;
-                told.push(outage.clone());
-                self.save(&path, &told)?;
+                self.outages.push(outage.clone());
+                self.save()?;
             }
         }
         Ok(())
     }
 
-    fn save(&self, path: &Path, told: &[Outage]) -> Result<()> {
-        write_file(path, |write| Ok(write(json!(told).to_string().as_bytes())?))
+    fn save(&self) -> Result<()> {
+        write_file(&self.store.folder().join(TOLD), |write| Ok(write(json!(self.outages).to_string().as_bytes())?))
             .map_err(|failure| failure.explain(self.store.folder()))
     }
 }

@@ -20,7 +20,7 @@ use std::{
     time::Duration,
 };
 
-use headwater_document::{CancellationToken, Error, Result};
+use headwater_document::{CancellationToken, Error, ErrorCode, Result};
 
 use self::{pool::Pool, scheduler::Scheduler, turns::Turns};
 use crate::{
@@ -99,6 +99,12 @@ impl Syncer {
             }
             deliveries.join().map_err(|_| Error::internal("a thread panicked"))?
         })
+    }
+
+    /// Why a connector's last run failed, if the library could not be told, as on a full disk.
+    pub(crate) fn unrecorded_failure(&self, record: &Record) -> Option<ErrorCode> {
+        let (started_at, code) = *self.unrecorded.lock().get(&record.id)?;
+        (record.pass_history.passed_at < Some(started_at)).then_some(code)
     }
 }
 

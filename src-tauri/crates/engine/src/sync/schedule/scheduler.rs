@@ -216,7 +216,12 @@ impl<'a> Scheduler<'a> {
         if report.run_id.is_some() || report.error.is_some() {
             (self.on_report)(&report);
         }
-        let recorded = || self.syncer.store.read(|db| connectors::reread(db, &self.record));
-        report.error.is_none() || recorded().is_ok_and(|now| now.pass_history.passed_at >= Some(report.started_at))
+        let Some(error) = report.error else { return true };
+        let now = syncer.store.read(|db| connectors::reread(db, &self.record));
+        let is_recorded = now.is_ok_and(|now| now.pass_history.passed_at >= Some(report.started_at));
+        if !is_recorded {
+            syncer.unrecorded.lock().insert(self.record.id, (report.started_at, error.code));
+        }
+        is_recorded
     }
 }
