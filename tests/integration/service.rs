@@ -4,6 +4,7 @@ use std::{
     fs,
     io::{Read, Write},
     net::{TcpListener, TcpStream},
+    process::Command,
     sync::{
         atomic::{AtomicBool, Ordering},
         mpsc,
@@ -171,4 +172,30 @@ fn a_service_that_could_not_work_does_not_start() {
     hw!(s, "watch", "--listen", free_port().to_string(), "--token-env", "NOT_SET").refused(2, "invalid_argument");
     hw!(s, "watch", "--listen", free_port().to_string(), "--collection", "typo").refused(1, "not_found");
     assert!(!hw!(s, "watch", "--notify", "zqsecretx").refused(2, "invalid_argument").to_string().contains("zqsecretx"));
+}
+
+#[test]
+fn the_unit_applies_its_set_up_file_only_after_a_change() {
+    let (s, unit) = (Scratch::numbered(2), include_str!("../../packaging/headwater.service"));
+    let script = unit.split_once("ExecStartPre=/bin/sh -c '").unwrap().1.split_once('\'').unwrap().0.replace("$$", "$");
+    let paths = [("/usr/bin/headwater", &binary()), ("/etc/headwater", &s.base), ("/var/lib/headwater", &s.library)];
+    let script = paths.iter().fold(script, |script, (from, to)| script.replace(from, to.to_str().unwrap()));
+    let start = |set_up: String| {
+        fs::write(s.base.join("headwater.toml"), set_up).unwrap();
+        assert!(
+            Command::new("sh")
+                .args(["-c", &script])
+                .env("HEADWATER_LIBRARY", &s.library)
+                .output()
+                .unwrap()
+                .status
+                .success()
+        );
+        hw!(s, "connectors").column("name")
+    };
+    let set_up = format!("[[connectors]]\nname = 'docs'\nroot = '{}'\n", s.docs.display());
+    assert_eq!(start(set_up.clone()), ["docs"]);
+    hw!(s, "remove", "docs", "--purge").succeeded();
+    assert!(start(set_up.clone()).is_empty());
+    assert_eq!(start(set_up + "watch = true"), ["docs"]);
 }

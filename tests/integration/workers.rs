@@ -100,7 +100,7 @@ impl Drop for Worker {
 
 /// A page that is large enough to be sent, and quick to read.
 fn large_page(text: &str) -> String {
-    format!("<!-- {} -->{}", "-".repeat(300_000), samples::html(text))
+    format!("<!-- {} -->{}", "x".repeat(4 << 20), samples::html(text))
 }
 
 fn with_scans(count: usize) -> Scratch {
@@ -140,7 +140,7 @@ fn workers_parse_read_scans_and_embed_as_this_machine_would_and_leave_no_trace()
     s.write("photo.jpg", NOTE_JPEG);
     s.write("scans.zip", samples::zip(&[("inner.pdf", &samples::pdf(&["The signed note follows.", NOTE]))]));
     s.write("locked.pdf", samples::locked_pdf("The salary table stands here.", "zqpasswordx"));
-    s.write("small.html", samples::html("It stays here."));
+    s.write("small.html", samples::html("It stays here.") + &" ".repeat(300_000));
     (0..27).for_each(|n| s.write(&format!("{n}.txt"), format!("Gasket item{n}.")));
     for library in [&s, &local] {
         hw!(library, "model", "set", "embeddings", "local", "--model", TestModel::MiniLm.folder()).succeeded();

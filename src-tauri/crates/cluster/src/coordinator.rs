@@ -42,6 +42,7 @@ pub struct Coordinator {
     pub(crate) tesseract_data: OnceLock<Option<Vec<String>>>,
     /// Turns for the scans that no worker took.
     pub(crate) local_scans: Semaphore,
+    pub(crate) local_parses: Semaphore,
     uploads: Semaphore,
     staging: Staging,
     note: Note,
@@ -82,6 +83,7 @@ impl Coordinator {
             pool: WorkerPool::default(),
             tesseract_data: OnceLock::new(),
             local_scans: Semaphore::new(parallelism()),
+            local_parses: Semaphore::new(parallelism()),
             uploads: Semaphore::new(UPLOADS_AT_ONCE),
             queues: Queues::of(&staging.address),
             temporal: OnceLock::new(),

@@ -13,6 +13,8 @@ use crate::{
     message::{Answer, Request},
 };
 
+/// A smaller file is parsed in less than the 0.3 s that a task is away, so it is sent only while the cores here are busy.
+const ALWAYS_SENT_BYTES: usize = 4 << 20;
 /// A scan that no worker took, and that waits for its turn here, is offered again after this long.
 const OFFER_AGAIN: Duration = Duration::from_secs(10);
 
@@ -24,6 +26,12 @@ impl Executor for Coordinator {
         stop: &CancellationToken,
         remote_stop: &CancellationToken,
     ) -> Delegation<'_> {
+        if !task.is_scan()
+            && bytes.len() < ALWAYS_SENT_BYTES
+            && let Ok(turn) = self.local_parses.try_acquire()
+        {
+            return Delegation::Here(Some(Box::new(turn)));
+        }
         let installed = || self.tesseract_data.get_or_init(|| tesseract_data().ok()).clone();
         let request = Request::Convert { task, tesseract_data: task.tesseract_data(installed) };
         while !stop.is_cancelled() {

@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::{Converter, Executor, Interrupted, ReadOptions, Resources, wire::Job};
 
-/// A smaller file is parsed here sooner than it would be sent and answered.
+/// A smaller file costs this machine about as much to send as to parse.
 const WORTH_SENDING_BYTES: usize = 256 << 10;
 
 #[derive(Serialize, Deserialize)]
