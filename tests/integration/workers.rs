@@ -49,7 +49,11 @@ impl Cluster {
     }
 
     /// Returns once a sync would count `count` workers.
-    fn worker(&self, count: usize, mut command: Command) -> Worker {
+    fn worker(&self, count: usize, command: Command) -> Worker {
+        self.worker_until_a_sync_says(&format!("Using {count} "), command)
+    }
+
+    fn worker_until_a_sync_says(&self, words: &str, mut command: Command) -> Worker {
         let home = Scratch::with(&[]);
         command.args(["worker", "--slots", "1", "-v"]).stderr(File::create(home.base.join("log")).unwrap());
         self.connect(command.env("HEADWATER_MODELS", home.base.join("models")));
@@ -57,7 +61,7 @@ impl Cluster {
         until("the worker to be seen", || {
             let mut sync = worker.home.command(&binary());
             self.connect(sync.arg("sync"));
-            String::from_utf8(sync.output().unwrap().stderr).unwrap().contains(&format!("Using {count} ")).then_some(())
+            String::from_utf8(sync.output().unwrap().stderr).unwrap().contains(words).then_some(())
         });
         worker
     }
@@ -230,6 +234,23 @@ fn a_build_without_the_feature_says_how_to_get_it() {
         let error = Ran::from(command.output().unwrap()).refused(2, "invalid_argument");
         assert!(text(&error["remedy"]).contains("--features temporal"));
     }
+}
+
+#[test]
+#[ignore = "slow: run scripts/soak"]
+fn a_worker_of_another_release_is_named_and_gets_no_work() {
+    let (cluster, s) = (Cluster::start(), with_scans(2));
+    // The same program under another version number of the same length.
+    let (version, other) = (env!("CARGO_PKG_VERSION"), s.base.join("other"));
+    let renumber = format!("s/{}/{}/g", version.replace('.', "[.]"), version.replace(char::is_numeric, "9"));
+    fs::copy(binary(), &other).unwrap();
+    assert!(Command::new("sed").env("LC_ALL", "C").args(["-i", &renumber]).arg(&other).status().unwrap().success());
+    let refused = cluster.worker_until_a_sync_says("Refused 1 worker", Command::new(other));
+    let [fit] = cluster.workers();
+    let synced = cluster.synced(&s).succeeded();
+    assert!(synced.stderr.contains(&format!("“{}@", refused.process.id())), "{}", synced.stderr);
+    assert_eq!((fit.tasks_done(), refused.tasks_done()), (2, 0));
+    assert_equals_a_local_sync(&s);
 }
 
 #[test]

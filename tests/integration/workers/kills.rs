@@ -59,6 +59,22 @@ fn a_sync_that_is_stopped_takes_its_tasks_back() {
 }
 
 #[test]
+#[cfg_attr(not(feature = "temporal"), ignore = "needs --features temporal")]
+fn a_scan_that_the_workers_give_up_on_is_read_here() {
+    let (cluster, s) = (Cluster::start(), with_scans(1));
+    let [worker] = cluster.workers();
+    worker.signal(Signal::STOP);
+    let sync = under_way(&cluster, &s);
+    cluster.bucket.keys().iter().for_each(|key| cluster.bucket.delete(key));
+    worker.signal(Signal::CONT);
+    let report = Ran::from(sync.wait_with_output().unwrap()).succeeded().one();
+    assert!(text(&report["warnings"][0]["message"]).contains("gave up"), "{report}");
+    assert_eq!((worker.tasks_done(), cluster.temporal.count("Failed")), (0, 1));
+    assert_equals_a_local_sync(&s);
+    cluster.assert_nothing_is_left(&s);
+}
+
+#[test]
 #[ignore = "slow: run scripts/soak"]
 fn the_coordinator_finishes_alone_when_the_last_worker_or_the_server_stays_away() {
     for kills_server in [true, false] {

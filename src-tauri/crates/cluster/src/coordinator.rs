@@ -18,7 +18,7 @@ use tokio::sync::Semaphore;
 use uuid::Uuid;
 
 use crate::{
-    message::{self, Answer, Request},
+    message::{self, Answer, Ending, Request},
     roster::{Queues, Roster},
     staging::{Note, Staging},
     temporal::Temporal,
@@ -105,7 +105,9 @@ impl Coordinator {
     /// Says who will do the work, if any worker will, and what is wrong.
     pub fn status(&self) -> (Option<String>, Option<Error>) {
         let state = self.state.lock();
-        let Some(Roster { workers, slots, refusal }) = state.workers() else { return (None, state.why_here()) };
+        let Some(Roster { workers, slots, refusal }) = state.workers() else {
+            return (None, state.trouble.clone().map(done_here));
+        };
         let (workers, slots) = (count(*workers as u64, "worker"), count(*slots as u64, "slot"));
         (Some(format!("Using {workers} with {slots}.")), refusal.clone())
     }
@@ -131,20 +133,23 @@ impl Coordinator {
             return Some(Answer::Inconclusive);
         }
         let answer = if is_wanted() { self.send(request, bytes, &is_wanted) } else { Ok(None) };
-        let mut state = self.state.lock();
-        // A file that takes workers down is not to be offered again.
-        let was_given_up = answer.as_ref().is_err_and(|error| error.code == ErrorCode::NoWorker);
-        let warning = match answer {
+        let cause = match answer {
             Ok(None) if stop.is_cancelled() => None,
-            Ok(None) => state.why_here(),
-            Ok(Some(Answer::Unable(error))) | Err(error) => Some(done_here(error)),
+            Ok(None) => self.state.lock().trouble.clone(),
+            Ok(Some(Answer::Unable(error))) | Err(error) => Some(error),
             Ok(answer) => return answer,
         };
-        if let Some(warning) = warning.filter(|_| state.warning.is_none()) {
+        self.warn(cause?);
+        None
+    }
+
+    /// Only the first cause is kept, until it has been reported.
+    fn warn(&self, cause: Error) {
+        self.state.lock().warning.get_or_insert_with(|| {
+            let warning = done_here(cause);
             tracing::warn!(cause = warning.summary(), "work stays on this machine");
-            state.warning = Some(warning);
-        }
-        was_given_up.then_some(Answer::Inconclusive)
+            warning
+        });
     }
 
     fn send(
@@ -160,12 +165,17 @@ impl Coordinator {
         let put = self.staging.put_task(&id, task);
         drop(turn);
         let is_uploaded = put.is_ok();
-        let answer = put.and_then(|()| {
-            if !temporal.run(&self.queues, &id, is_wanted)? {
-                return Ok(None);
+        let answer = put.and_then(|()| match temporal.run(&self.queues, &id, is_wanted)? {
+            Ending::Answered => {
+                let answer = self.staging.answer(&id)?.ok_or_else(|| Error::internal("a worker left no answer"))?;
+                Ok(Some(message::decode(&answer)?.0))
             }
-            let answer = self.staging.answer(&id)?.ok_or_else(|| Error::internal("a worker left no answer"))?;
-            Ok(Some(message::decode(&answer)?.0))
+            // A file that takes workers down is not to be offered again.
+            Ending::GivenUp => {
+                self.warn(given_up(&id));
+                Ok(Some(Answer::Inconclusive))
+            }
+            Ending::Unwanted => Ok(None),
         });
         // An upload that failed may yet have arrived.
         self.end(&id, is_uploaded && self.staging.remove(&id).is_ok());
@@ -198,14 +208,17 @@ impl Coordinator {
     /// Finds out whether the bucket, the server and some worker are there.
     fn look(&self) -> Result<()> {
         let find_workers = || {
-            if self.lock.get().is_none() {
-                let lock = (self.take_lock)()?.ok_or_else(taken)?;
+            // The lock comes first, so that the bucket is swept even while the server is away.
+            if self.lock.get().is_none()
+                && let Some(lock) = (self.take_lock)()?
+            {
                 self.lock.get_or_init(|| lock);
             }
             if self.temporal.get().is_none() {
                 let connected = Temporal::connect()?;
                 self.temporal.get_or_init(|| connected);
             }
+            self.lock.get().ok_or_else(taken)?;
             if !self.state.lock().is_bucket_checked {
                 self.staging.check()?;
                 self.state.lock().is_bucket_checked = true;
@@ -245,15 +258,16 @@ impl State {
         let is_recent = |seen: &Instant| self.trouble.is_none() || seen.elapsed() < PATIENCE;
         self.roster.as_ref().filter(|(_, seen)| is_recent(seen)).map(|(roster, _)| roster)
     }
-
-    fn why_here(&self) -> Option<Error> {
-        self.trouble.clone().map(done_here)
-    }
 }
 
 fn taken() -> Error {
     let message = "Another command of this library is using the workers.";
     Error::new(ErrorCode::NoWorker, message, "They come to this one when that has ended.")
+}
+
+fn given_up(id: &str) -> Error {
+    let remedy = "Check that they reach the same staging bucket, and see their logs.";
+    Error::new(ErrorCode::NoWorker, format!("The workers gave up on the workflow {id}."), remedy)
 }
 
 fn done_here(cause: Error) -> Error {

@@ -32,8 +32,8 @@ impl Executor for Coordinator {
         {
             return Delegation::Here(Some(Box::new(turn)));
         }
-        let installed = || self.tesseract_data.get_or_init(|| tesseract_data().ok()).clone();
-        let request = Request::Convert { task, tesseract_data: task.tesseract_data(installed) };
+        let installed = self.tesseract_data.get_or_init(|| tesseract_data().ok()).as_deref();
+        let request = Request::Convert { task, tesseract_data: installed.and_then(|all| task.tesseract_data(all)) };
         while !stop.is_cancelled() {
             match self.ask(&request, bytes, remote_stop) {
                 Some(Answer::Converted(content)) => return Delegation::Done(content),

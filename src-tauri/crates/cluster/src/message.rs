@@ -25,6 +25,15 @@ pub(crate) enum Answer {
     Unable(Error),
 }
 
+/// How the wait for an answer ended.
+#[cfg_attr(not(feature = "temporal"), expect(dead_code))]
+pub(crate) enum Ending {
+    Answered,
+    /// Temporal has no try left.
+    GivenUp,
+    Unwanted,
+}
+
 /// A message is one line of JSON, and then any bytes.
 pub(crate) fn encode(message: &impl Serialize, bytes: &[u8]) -> Result<Vec<u8>> {
     Ok([&serde_json::to_vec(message).map_err(Error::internal)?[..], b"\n", bytes].concat())

@@ -3,6 +3,7 @@
 use headwater_document::{CancellationToken, Error, Result};
 
 use crate::{
+    message::Ending,
     roster::{Identity, Queues},
     worker::Performer,
 };
@@ -20,7 +21,7 @@ impl Temporal {
         match *self {}
     }
 
-    pub(crate) fn run(&self, _: &Queues, _: &str, _: &dyn Fn() -> bool) -> Result<bool> {
+    pub(crate) fn run(&self, _: &Queues, _: &str, _: &dyn Fn() -> bool) -> Result<Ending> {
         match *self {}
     }
 

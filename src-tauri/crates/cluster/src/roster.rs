@@ -4,7 +4,7 @@ use headwater_document::{DocHash, Error, ErrorCode, Result, wording::count};
 use serde::{Deserialize, Serialize};
 
 /// Raise this whenever a message or the workflow changes.
-const PROTOCOL: u32 = 1;
+const PROTOCOL: u32 = 2;
 
 /// Both names come from the staging bucket, so libraries and workers meet only if they share it.
 #[derive(Clone)]

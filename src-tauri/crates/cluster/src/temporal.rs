@@ -29,6 +29,7 @@ use tokio::time::{sleep, timeout};
 
 use self::workflow::{Activities, LONGEST_TASK, RunTask};
 use crate::{
+    message::Ending,
     roster::{Identity, Queues},
     worker::Performer,
 };
@@ -79,16 +80,15 @@ impl Temporal {
         Ok(pollers.filter_map(|poller| serde_json::from_str(&poller.identity).ok()).collect())
     }
 
-    /// Has a worker do the task, however long the server is away. Returns `false` once it is no longer wanted.
-    pub(crate) fn run(&self, queues: &Queues, id: &str, is_wanted: &dyn Fn() -> bool) -> Result<bool> {
-        let done = block_on_while(is_wanted, self.start_and_wait(queues, id));
-        if done.is_none() {
+    /// Has a worker do the task, however long the server is away.
+    pub(crate) fn run(&self, queues: &Queues, id: &str, is_wanted: &dyn Fn() -> bool) -> Result<Ending> {
+        block_on_while(is_wanted, self.start_and_wait(queues, id)).unwrap_or_else(|| {
             self.terminate(id);
-        }
-        Ok(done.transpose()?.is_some())
+            Ok(Ending::Unwanted)
+        })
     }
 
-    async fn start_and_wait(&self, queues: &Queues, id: &str) -> Result<()> {
+    async fn start_and_wait(&self, queues: &Queues, id: &str) -> Result<Ending> {
         let options = WorkflowStartOptions::new(&queues.tasks, id).execution_timeout(LONGEST_TASK).build();
         match self.client.start_workflow(RunTask::run, id.to_owned(), options).await {
             Ok(_) | Err(WorkflowStartError::AlreadyStarted { .. }) => {}
@@ -96,13 +96,9 @@ impl Temporal {
         }
         loop {
             match self.client.get_workflow_handle::<RunTask>(id).get_result(Default::default()).await {
-                Ok(()) => return Ok(()),
+                Ok(()) => return Ok(Ending::Answered),
                 Err(WorkflowGetResultError::Rpc(_)) => sleep(CALL_TIME).await,
-                Err(_) => {
-                    let message = format!("The workers gave up on the workflow {id}.");
-                    let remedy = "Check that they reach the same staging bucket, and see their logs.";
-                    return Err(Error::new(ErrorCode::NoWorker, message, remedy));
-                }
+                Err(_) => return Ok(Ending::GivenUp),
             }
         }
     }

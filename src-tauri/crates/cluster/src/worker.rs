@@ -108,8 +108,7 @@ impl Performer {
 
 /// Other languages, or none of the data that turns a page, would give another text.
 fn must_have_data(task: &Task, wanted: &BTreeSet<String>) -> Result<()> {
-    let installed = ocr::tesseract_data()?;
-    let own = task.tesseract_data(|| Some(installed)).unwrap_or_default();
+    let own = task.tesseract_data(&ocr::tesseract_data()?).unwrap_or_default();
     let Some(name) = own.symmetric_difference(wanted).next() else { return Ok(()) };
     let message = format!("Only one of its Tesseract and this machine’s has the data “{name}”.");
     Err(Error::new(

@@ -71,9 +71,9 @@ impl Task {
     }
 
     /// Picks from what a Tesseract has `installed` the data that the text depends on, or `None` if it is not used.
-    pub fn tesseract_data(&self, installed: impl FnOnce() -> Option<Vec<String>>) -> Option<BTreeSet<String>> {
+    pub fn tesseract_data(&self, installed: &[String]) -> Option<BTreeSet<String>> {
         let scan = self.scan.as_ref().filter(|scan| scan.by_tesseract)?;
-        Some(installed()?.into_iter().filter(|name| scan.languages.is_none() || name == ocr::ORIENTATION).collect())
+        Some(installed.iter().filter(|name| scan.languages.is_none() || *name == ocr::ORIENTATION).cloned().collect())
     }
 
     /// Does the task on this machine. Returns `None` if it was cancelled, or if it met a crash or a limit, since
@@ -92,10 +92,11 @@ impl Task {
         let job = Job::new(&self.format, &self.label, options.memory_bytes(bytes.len()));
         let content = match self.scan {
             None => converter.in_worker(&job, bytes)?,
-            Some(scan) => {
-                converter.ocr_adapter()?;
-                converter.recognise(job, bytes, scan.typed)?.filter(|read| !read.unfinished).map(|read| read.content)
-            }
+            Some(scan) => match converter.recognise(job, bytes, scan.typed)? {
+                // An engine that this machine lacks is an error, and any other failure is inconclusive.
+                Some(read) if read.unfinished => converter.ocr_adapter().map(|_| None)?,
+                read => read.map(|read| read.content),
+            },
         };
         Ok(content.filter(|content| !content.has(Code::ConverterFailed)))
     }
