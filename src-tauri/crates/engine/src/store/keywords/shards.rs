@@ -40,6 +40,20 @@ impl Shard {
         ))?)
     }
 
+    /// Writes the table again, without the words of its removed rows.
+    ///
+    /// Optimizing a table of one segment adds a level to it, and at 2,000 levels FTS5 takes it for corrupt. A spare row
+    /// makes a second segment, with which the levels are capped. The first `optimize` may only finish a merge that was
+    /// under way, whose written part still has the words.
+    fn rewrite(self, db: &Connection) -> Result<()> {
+        let table = self.table();
+        Ok(db.execute_batch(&format!(
+            "INSERT INTO {table} (rowid, language) VALUES (0, '§');
+             INSERT INTO {table} ({table}) VALUES ('optimize'), ('optimize');
+             DELETE FROM {table} WHERE rowid = 0;"
+        ))?)
+    }
+
     fn drop_table(self, db: &Connection) -> Result<()> {
         db.execute_batch(&format!("DROP TABLE {}", self.table()))?;
         self.mark_clean(db)
@@ -84,10 +98,27 @@ pub(crate) fn note_stale(db: &Connection, source_id: i64) -> Result<()> {
 pub(crate) fn purge(db: &Connection, source_ids: &BTreeSet<i64>) -> Result<()> {
     let sql = format!("SELECT DISTINCT shard FROM stale_keywords WHERE source_id IS NULL OR source_id {THESE}");
     let stale: BTreeSet<Shard> = scalars(db, &sql, [Json(source_ids)])?.into_iter().map(Shard).collect();
-    stale.intersection(&all(db)?).try_for_each(|shard| {
-        let table = shard.table();
-        // The first may only finish a merge that was under way, whose written part still has the words.
-        db.execute_batch(&format!("INSERT INTO {table} ({table}) VALUES ('optimize');").repeat(2))?;
-        shard.mark_clean(db)
-    })
+    stale.intersection(&all(db)?).try_for_each(|shard| shard.rewrite(db).and_then(|()| shard.mark_clean(db)))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_shard_outlasts_thousands_of_erasures() {
+        let (mut db, shard) = (Connection::open_in_memory().unwrap(), Shard(0));
+        shard.create(&db).unwrap();
+        let fill = "WITH n (id) AS (VALUES (1) UNION ALL SELECT id + 1 FROM n WHERE id < 3000)
+                    INSERT INTO keywords_0 (rowid, text) SELECT id, 'pump' FROM n";
+        db.execute(fill, []).unwrap();
+        for id in 1..=2100 {
+            let erasure = db.transaction().unwrap();
+            erasure.execute("DELETE FROM keywords_0 WHERE rowid = ?", [id]).unwrap();
+            shard.rewrite(&erasure).unwrap();
+            erasure.commit().unwrap();
+        }
+        let count = |rows: &str| scalar::<u64>(&db, &format!("SELECT count(*) FROM {rows}"), []).unwrap();
+        assert_eq!([count("keywords_0"), count("keywords_0('pump')"), count("keywords_0('§')")], [900, 900, 0]);
+    }
 }
