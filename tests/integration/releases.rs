@@ -2,9 +2,8 @@
 
 #![cfg(unix)]
 
-use std::{ffi::OsStr, fs, io, path::Path};
+use std::{ffi::OsStr, fs, path::Path};
 
-use flate2::read::GzDecoder;
 use serde_json::Value;
 
 use crate::support::{Scratch, hw, json_lines, text};
@@ -30,6 +29,58 @@ fn assert_reads_as(s: &Scratch, answers: &[Value]) {
     }
 }
 
+/// A release's library after `sql` has changed it, and a new library that was restored from a copy of that.
+fn opened_and_restored(format: u64, sql: &str) -> [Scratch; 2] {
+    let (opened, restored) = (Scratch::released(format, sql), Scratch::with(&[]));
+    let backup = restored.base.join("backup.db");
+    fs::copy(opened.library.join("library.db"), &backup).unwrap();
+    let waiting = hw!(restored, "restore", backup).succeeded().one()["unaccepted"].take();
+    // Its destinations are left waiting, since they are not on loopback.
+    for name in waiting.as_array().unwrap().iter().filter_map(|one| one["connector"].as_str()) {
+        hw!(restored, "accept", name, "--yes").succeeded();
+    }
+    [opened, restored]
+}
+
+fn found(s: &Scratch, collection: &str) -> Vec<String> {
+    hw!(s, "search", "gaskets", "--mode", "keyword", "--collection", collection).succeeded().column("name")
+}
+
+#[test]
+fn an_upgrade_makes_one_page_of_two_whose_addresses_differ_by_a_secret() {
+    let sql = "UPDATE sources SET key = '/docs/?auth_token=hush4711' WHERE key = '/docs/seals'";
+    for s in opened_and_restored(2, sql) {
+        assert_eq!(found(&s, "web"), ["docs/"]);
+        assert!(!s.library_holds(b"hush4711"));
+    }
+}
+
+#[test]
+fn an_upgrade_withdraws_what_was_excluded_after_it_was_read() {
+    let folder = Scratch::with(&[]);
+    let sql = format!(
+        "UPDATE connectors SET root = '{}', options = json_set(options, '$.exclude', json_array('edited.md'))
+         WHERE name = 'manuals'",
+        folder.docs.display()
+    );
+    for s in [1, 2].into_iter().flat_map(|format| opened_and_restored(format, &sql)) {
+        assert_eq!(found(&s, "default"), ["missing.md"]);
+    }
+}
+
+#[test]
+fn a_source_whose_text_was_damaged_before_the_upgrade_can_be_forgotten() {
+    // The high id puts all new chunks into another shard of the index.
+    let sql = "DELETE FROM destinations; DELETE FROM models; DELETE FROM chunk_vectors; PRAGMA foreign_keys = OFF;
+               UPDATE chunks SET id = 70000 WHERE source_id = (SELECT id FROM sources WHERE key = 'missing.md');
+               UPDATE snapshots SET body = x'00' WHERE id = (
+                   SELECT snapshot_id FROM versions v JOIN sources s ON s.version_id = v.id WHERE key = 'edited.md')";
+    let s = Scratch::released(2, sql);
+    assert_eq!(found(&s, "default"), ["missing.md"]);
+    hw!(s, "forget", "/srv/manuals/edited.md").succeeded();
+    assert_eq!(s.state_of("edited.md"), "forgotten");
+}
+
 #[test]
 fn a_library_of_each_format_opens_whole_and_restores_whole() {
     let newest = hw!(Scratch::with(&[]), "init").one()["format_version"].as_u64().unwrap();
@@ -46,17 +97,7 @@ fn a_library_of_each_format_opens_whole_and_restores_whole() {
                 .into_iter()
                 .for_each(|ocr| *ocr = "auto".into());
         }
-        let (opened, restored) = (Scratch::with(&[]), Scratch::with(&[]));
-        let (database, backup) = (opened.library.join("library.db"), restored.base.join("backup.db"));
-        fs::create_dir(&opened.library).unwrap();
-        let packed = fs::File::open(stem.with_extension("db.gz")).unwrap();
-        io::copy(&mut GzDecoder::new(packed), &mut fs::File::create(&database).unwrap()).unwrap();
-        fs::copy(&database, &backup).unwrap();
-        let waiting = hw!(restored, "restore", backup).succeeded().one()["unaccepted"].take();
-        // Its destinations are left waiting, since they are not on loopback.
-        for name in waiting.as_array().unwrap().iter().filter_map(|one| one["connector"].as_str()) {
-            hw!(restored, "accept", name, "--yes").succeeded();
-        }
+        let [opened, restored] = opened_and_restored(format, "");
         let mut after_restore = answers.clone();
         let rows = after_restore.iter_mut().flat_map(|answer| answer["rows"].as_array_mut().unwrap());
         rows.filter(|row| row["url"].is_string())

@@ -8,13 +8,14 @@ pub(crate) mod site;
 use std::{
     env,
     ffi::OsStr,
-    fs,
+    fs, io,
     path::{MAIN_SEPARATOR_STR, Path, PathBuf},
     process::{Command, Output, Stdio},
     thread,
     time::{Duration, Instant},
 };
 
+use flate2::read::GzDecoder;
 use serde_json::Value;
 use tempfile::TempDir;
 
@@ -72,6 +73,17 @@ impl Scratch {
     pub(crate) fn numbered(count: usize) -> Self {
         let scratch = Self::with(&[]);
         (0..count).for_each(|n| scratch.write(&format!("{n}.txt"), format!("Gasket item{n}.")));
+        scratch
+    }
+
+    /// The library that a release of this format stored, after `sql` has changed it. No command has opened it yet.
+    pub(crate) fn released(format: u64, sql: &str) -> Self {
+        let scratch = Self::with(&[]);
+        let packed = fs::File::open(format!("{}/../fixtures/libraries/{format}.db.gz", env!("CARGO_MANIFEST_DIR")));
+        fs::create_dir(&scratch.library).unwrap();
+        let mut database = fs::File::create(scratch.library.join("library.db")).unwrap();
+        io::copy(&mut GzDecoder::new(packed.unwrap()), &mut database).unwrap();
+        scratch.database().execute_batch(sql).unwrap();
         scratch
     }
 

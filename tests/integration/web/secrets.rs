@@ -1,8 +1,7 @@
 //! Secrets in URLs, and those that an earlier release left in a library.
 
-use std::{fs, io, path::Path};
+use std::{fs, path::Path};
 
-use flate2::read::GzDecoder;
 #[cfg(unix)]
 use headwater_services::{KEY_ID, SECRET, opensearch};
 
@@ -223,12 +222,8 @@ fn secrets_are_never_stored_in_the_name_that_a_connector_got_from_its_path() {
 #[test]
 fn secrets_are_never_stored_in_the_copy_from_before_an_upgrade_which_otherwise_stays() {
     for (query, stays) in [("?page_token=2", true), ("?auth_token=hush4711", false)] {
-        let s = Scratch::with(&[]);
-        let packed = fs::File::open(concat!(env!("CARGO_MANIFEST_DIR"), "/../fixtures/libraries/2.db.gz")).unwrap();
-        fs::create_dir(&s.library).unwrap();
-        io::copy(&mut GzDecoder::new(packed), &mut fs::File::create(s.library.join("library.db")).unwrap()).unwrap();
         let sql = "DELETE FROM destinations; UPDATE connectors SET root = root || '{}' WHERE kind = 'web'";
-        s.database().execute_batch(&sql.replace("{}", query)).unwrap();
+        let s = Scratch::released(2, &sql.replace("{}", query));
         hw!(s, "connectors").succeeded();
         assert_eq!(s.library.join("before-upgrade-2.db").exists(), stays);
         assert_clean(&s);

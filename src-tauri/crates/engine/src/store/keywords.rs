@@ -95,8 +95,13 @@ pub(super) fn insert(db: &Connection, rows: Vec<(i64, Row)>) -> Result<()> {
 
 /// Takes the ids of chunks that were deleted, in rising order.
 pub(super) fn remove(db: &Connection, chunk_ids: &[i64]) -> Result<()> {
+    if chunk_ids.is_empty() {
+        return Ok(());
+    }
+    // An earlier release's chunks have no shard until they are made again.
+    let shards = shards::all(db)?;
     for ids in chunk_ids.chunk_by(|a, b| Shard::of(*a) == Shard::of(*b)) {
-        let shard = Shard::of(ids[0]);
+        let Some(shard) = shards.get(&Shard::of(ids[0])) else { continue };
         let sql = format!("DELETE FROM {} WHERE rowid = ?", shard.table());
         ids.iter().try_for_each(|id| run(db, &sql, [id]))?;
         shard.drop_if_empty(db)?;
