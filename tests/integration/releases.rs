@@ -42,6 +42,10 @@ fn opened_and_restored(format: u64, sql: &str) -> [Scratch; 2] {
     [opened, restored]
 }
 
+fn forgotten(s: &Scratch) -> Vec<String> {
+    hw!(s, "list", "--state", "forgotten").succeeded().column("source")
+}
+
 fn found(s: &Scratch, collection: &str) -> Vec<String> {
     hw!(s, "search", "gaskets", "--mode", "keyword", "--collection", collection).succeeded().column("name")
 }
@@ -53,6 +57,32 @@ fn an_upgrade_makes_one_page_of_two_whose_addresses_differ_by_a_secret() {
         assert_eq!(found(&s, "web"), ["docs/"]);
         assert!(!s.library_holds(b"hush4711"));
     }
+}
+
+#[test]
+fn an_upgrade_keeps_a_page_forgotten_that_has_only_failed_under_another_secret() {
+    let sql = "UPDATE sources SET connector_id = 3, key = '/docs/a?auth_token=' || id
+               WHERE key IN ('forgotten.md', 'failed.pdf')";
+    assert_eq!(forgotten(&Scratch::released(2, sql)), ["https://example.org/docs/a"]);
+}
+
+#[test]
+fn a_damaged_page_with_a_secret_keeps_no_other_document_from_being_found() {
+    let sql = "UPDATE sources SET key = '/docs/?auth_token=hush4711' WHERE key = '/docs/seals';
+               DROP TRIGGER snapshots_are_never_rewritten;
+               UPDATE snapshots SET body = x'00' WHERE id IN (
+                   SELECT snapshot_id FROM versions v JOIN sources s ON s.version_id = v.id WHERE connector_id = 3)";
+    let s = Scratch::released(2, sql);
+    assert!(found(&s, "default").contains(&"edited.md".into()));
+    assert!(!s.library_holds(b"hush4711"));
+}
+
+#[test]
+fn an_upgrade_withdraws_nothing_for_the_globs_that_a_webhook_ignored() {
+    let sql = "UPDATE connectors SET kind = 'webhook', root = 'webhook://127.0.0.1:7410', options = json_set(options,
+                   '$.exclude', json_array('*.md'), '$.watch', json('false'), '$.secret_env', 'HOOK_SECRET')
+               WHERE name = 'manuals'";
+    assert_eq!(Scratch::released(2, sql).state_of("edited.md"), "current");
 }
 
 #[test]
@@ -73,12 +103,13 @@ fn a_source_whose_text_was_damaged_before_the_upgrade_can_be_forgotten() {
     // The high id puts all new chunks into another shard of the index.
     let sql = "DELETE FROM destinations; DELETE FROM models; DELETE FROM chunk_vectors; PRAGMA foreign_keys = OFF;
                UPDATE chunks SET id = 70000 WHERE source_id = (SELECT id FROM sources WHERE key = 'missing.md');
+               DROP TRIGGER snapshots_are_never_rewritten;
                UPDATE snapshots SET body = x'00' WHERE id = (
                    SELECT snapshot_id FROM versions v JOIN sources s ON s.version_id = v.id WHERE key = 'edited.md')";
     let s = Scratch::released(2, sql);
     assert_eq!(found(&s, "default"), ["missing.md"]);
     hw!(s, "forget", "/srv/manuals/edited.md").succeeded();
-    assert_eq!(s.state_of("edited.md"), "forgotten");
+    assert_eq!(forgotten(&s), ["/srv/manuals/edited.md", "/srv/manuals/forgotten.md"]);
 }
 
 #[test]

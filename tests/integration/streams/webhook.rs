@@ -285,3 +285,29 @@ fn the_file_that_was_sent_is_there_later_only_if_originals_are_kept() {
     original(&keeping).succeeded();
     assert_eq!(fs::read(keeping.s.path("a.md")).unwrap(), b"Prime the impeller.");
 }
+
+#[test]
+fn an_archive_of_an_earlier_release_loses_nothing_to_globs_and_its_mail_gets_dates() {
+    let hook = Hook::added(&[]);
+    let (archive, watching) = (hook.s.base.join("archive"), hook.watch());
+    hook.put("a.eml", "From: ops@example.org\nDate: Tue, 3 Mar 2020 10:00:00 +0000\nSubject: Seals\n\nA gasket.");
+    hook.drain();
+    drop(watching);
+    hw!(hook.s, "destination", "add", archive).succeeded();
+    hw!(hook.s, "backfill", "archive").succeeded();
+    let edit = |path: &PathBuf, change: fn(&mut Value)| {
+        let mut value = serde_json::from_slice(&fs::read(path).unwrap()).unwrap();
+        change(&mut value);
+        fs::write(path, value.to_string()).unwrap();
+    };
+    edit(&archive.join("archive.headwater.json"), |manifest| {
+        manifest.as_object_mut().unwrap().remove("generation").unwrap();
+        manifest["connectors"][0]["options"]["exclude"] = vec!["*.eml"].into();
+    });
+    edit(&files_under(&archive.join("history/sources"))[0], |entry| {
+        entry["versions"][0].as_object_mut().unwrap().remove("date").unwrap();
+    });
+    let s = Scratch::with(&[]);
+    hw!(s, "restore", archive).succeeded();
+    assert_eq!(hw!(s, "search", "gasket", "--before", "2021-01-01").succeeded().column("name"), ["a.eml"]);
+}

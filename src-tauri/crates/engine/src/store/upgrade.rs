@@ -26,9 +26,7 @@ pub(crate) fn reindex(db: &Connection) -> Result<()> {
         return Ok(());
     }
     keywords::shards::clear(db)?;
-    let sql = "SELECT v.id FROM sources s JOIN versions v ON v.id = s.version_id JOIN recipes r ON r.id = recipe_id
-               WHERE parser = 'eml' AND v.date IS NULL";
-    scalars(db, sql, [])?.into_iter().try_for_each(|id| unless_damaged(date_mail(db, id)))?;
+    date_mails(db)?;
     let mut rows_of_chunks = Vec::new();
     for connectors::Record { id, connector, .. } in connectors::all(db)? {
         let sql = "SELECT s.id, version_id, key, fingerprint FROM sources s JOIN checkpoints ON source_id = s.id
@@ -51,9 +49,22 @@ pub(crate) fn reindex(db: &Connection) -> Result<()> {
     run(db, "UPDATE library SET index_due = 0", [])
 }
 
+/// Does for what was restored from an earlier release's archive what an upgrade does for its library.
+pub(crate) fn after_archive(db: &Connection) -> Result<()> {
+    let sql = "UPDATE connectors SET options = json_set(options, '$.include', json('[]'), '$.exclude', json('[]'))
+               WHERE kind = 'webhook'";
+    run(db, sql, []).and_then(|()| date_mails(db))
+}
+
 /// One damaged snapshot must not keep the others from being found. `doctor` reports the gap.
-fn unless_damaged(outcome: Result<()>) -> Result<()> {
+pub(super) fn unless_damaged(outcome: Result<()>) -> Result<()> {
     if let Err(Failure::Damaged(_)) = outcome { Ok(()) } else { outcome }
+}
+
+fn date_mails(db: &Connection) -> Result<()> {
+    let sql = "SELECT v.id FROM sources s JOIN versions v ON v.id = s.version_id JOIN recipes r ON r.id = recipe_id
+               WHERE parser = 'eml' AND v.date IS NULL";
+    scalars(db, sql, [])?.into_iter().try_for_each(|id| unless_damaged(date_mail(db, id)))
 }
 
 /// A mail's text starts with its subject, and then its sender and date.

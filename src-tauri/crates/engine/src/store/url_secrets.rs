@@ -12,6 +12,7 @@ use super::{
     Result, connector_state,
     connectors::Record,
     index, outbox, sources,
+    upgrade::unless_damaged,
     values::{Json, Tag, first, rows, run, scalar, scalars, tag_or_null},
     versions::{self, decompress},
 };
@@ -89,8 +90,9 @@ impl Rewriter<'_> {
     /// Keys that differed only in their secrets become one source, which has the history of all.
     fn sources(&mut self, site: &Record) -> Result<()> {
         let db = self.db;
-        let sql = "SELECT id, key, forgotten FROM sources WHERE connector_id = ?
-                   ORDER BY forgotten, retracted, version_id IS NULL, absence IS NOT NULL, version_id DESC";
+        let sql = "SELECT id, key, forgotten FROM sources s WHERE connector_id = ?
+                   ORDER BY NOT EXISTS (SELECT 1 FROM versions WHERE source_id = s.id), NOT forgotten, retracted,
+                            version_id IS NULL, absence IS NOT NULL, version_id DESC";
         let mut by_key = BTreeMap::<String, Vec<(i64, String, bool)>>::new();
         for source in rows(db, sql, [site.id], |row| <(i64, String, bool)>::try_from(row))? {
             by_key.entry(self.cleaned(&source.1).unwrap_or_else(|| source.1.clone())).or_default().push(source);
@@ -98,7 +100,7 @@ impl Rewriter<'_> {
         for (key, same) in by_key {
             let Some(((successor, old_key, is_successor_forgotten), others)) = same.split_first() else { continue };
             for &(id, _, is_forgotten) in others {
-                index::update(db, |index| index.remove(id))?;
+                unless_damaged(index::update(db, |index| index.remove(id)))?;
                 sources::merge(db, id, *successor)?;
                 // The page had come back under another secret. It stays out, but only its user may erase it.
                 if is_forgotten && !is_successor_forgotten {
@@ -109,7 +111,7 @@ impl Rewriter<'_> {
                 sources::rename(db, *successor, &key)?;
             }
             if !others.is_empty() {
-                index::refresh_all(db, [*successor])?;
+                unless_damaged(index::refresh_all(db, [*successor]))?;
             }
             if *old_key != key || !others.is_empty() {
                 self.changed_sources.insert(*successor);

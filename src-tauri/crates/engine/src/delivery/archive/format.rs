@@ -28,6 +28,7 @@ pub(super) struct Manifest {
     /// The archive may hold text that was forgotten, and that no entry names any more.
     pub(super) sweep_due: bool,
     /// The generation rises with every batch, and leaps when another copy of the library takes the archive over.
+    /// An archive of 0.1.0 has none.
     #[serde(default)]
     pub(super) generation: u64,
     pub(super) connectors: Vec<Connector>,

@@ -16,6 +16,7 @@ use crate::store::{
     backup::{self, Restoring},
     collections,
     history::{self, History},
+    upgrade,
 };
 
 /// Entries are restored in groups of about this many versions, whose texts are held in memory together.
@@ -49,7 +50,7 @@ pub(crate) fn restore(
             Error::invalid(format!("There is no archive at {url}."), remedy)
         })
     };
-    let Manifest { library_uuid, collection, chunk_size, mut connectors, .. } = manifest()?;
+    let Manifest { library_uuid, collection, chunk_size, generation, mut connectors, .. } = manifest()?;
     store.write(|db| {
         backup::must_be_empty(store, db, Restoring::Archive)?;
         collections::set_chunk_bytes(db, &collection, chunk_size)?;
@@ -81,6 +82,9 @@ pub(crate) fn restore(
         std::mem::take(&mut restore.duplicates).into_iter().try_for_each(|entry| restore.add_duplicate(entry))?;
         // A drive that was pulled out meanwhile looks like an archive of damaged files.
         manifest()?;
+        if generation == 0 {
+            upgrade::after_archive(db)?;
+        }
         history::end_restore(db, &library_uuid)?;
         adopt(db)?;
         Ok(restore.damaged.into_iter().collect())

@@ -5,6 +5,9 @@ ALTER TABLE sources ADD COLUMN left_out INTEGER NOT NULL DEFAULT 0;
 ALTER TABLE library ADD COLUMN selection_due INTEGER NOT NULL DEFAULT 0;
 UPDATE library SET selection_due = EXISTS (SELECT 1 FROM connectors);
 
+-- A webhook's globs did nothing so far, and no listing would bring back what they withdrew.
+UPDATE connectors SET options = json_set(options, '$.include', json('[]'), '$.exclude', json('[]')) WHERE kind = 'webhook';
+
 CREATE TRIGGER restored_sources_are_unjudged AFTER UPDATE OF uuid ON library
 BEGIN
     UPDATE library SET selection_due = 1;
