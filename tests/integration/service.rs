@@ -22,21 +22,25 @@ use crate::{
 
 const TOKEN: &str = "Authorization: Bearer s3cret\r\n";
 
-struct Service {
+pub(crate) struct Service {
     port: u16,
     watching: Watching,
 }
 
 impl Service {
     fn start(s: &Scratch, options: &[&str]) -> Self {
-        let (port, mut command) = (free_port(), s.command(&binary()));
+        Self::by(s.command(&binary()), options)
+    }
+
+    pub(crate) fn by(mut command: Command, options: &[&str]) -> Self {
+        let port = free_port();
         command.env("TOKEN", "s3cret");
         let watching = Watching::with(command, &[&["--listen", &port.to_string()], options].concat());
         until("the port to open", || TcpStream::connect(("127.0.0.1", port)).ok());
         Self { port, watching }
     }
 
-    fn ask(&self, request: &str, headers: &str) -> (u16, String) {
+    pub(crate) fn ask(&self, request: &str, headers: &str) -> (u16, String) {
         let (mut socket, mut answer) = (TcpStream::connect(("127.0.0.1", self.port)).unwrap(), String::new());
         let host = if headers.contains("Host:") { "" } else { "Host: localhost\r\n" };
         write!(socket, "{request} HTTP/1.1\r\n{host}{headers}Connection: close\r\n\r\n").unwrap();
@@ -44,7 +48,7 @@ impl Service {
         (answer[9..12].parse().unwrap(), answer.split_once("\r\n\r\n").unwrap().1.to_owned())
     }
 
-    fn health_becomes(&self, status: u16) -> Value {
+    pub(crate) fn health_becomes(&self, status: u16) -> Value {
         let answer = || Some(self.ask("GET /healthz", "")).filter(|(now, _)| *now == status);
         json_lines(&until("a change of health", answer).1).remove(0)
     }
@@ -117,6 +121,54 @@ fn health_fails_while_the_library_cannot_even_record_a_failure() {
     s.database().execute_batch("DROP TRIGGER full; DROP TRIGGER fuller").unwrap();
     s.sync();
     service.health_becomes(200);
+}
+
+#[test]
+fn an_outage_is_logged_behind_a_refused_passage_and_outlasts_a_forget() {
+    let (s, model) = (Scratch::with(&[]), embeddings::start());
+    hw!(s, "model", "set", "embeddings", "openai", "--url", format!("{}/v1", model.url()), "--model", "m").succeeded();
+    s.ingest(&["--watch"]);
+    let service = Service::start(&s, &[]);
+    let logged = |code: &str| {
+        until(code, || fs::read_to_string(s.library.join("headwater.log")).ok().filter(|log| log.contains(code)))
+    };
+    model.answer(|asked| match asked.json().to_string().contains("impeller") {
+        true => Some(Reply::new(400, &[], "")),
+        false => embeddings::answer(asked),
+    });
+    s.write("a.txt", "Prime the impeller.");
+    logged("rejected");
+    model.answer(|_| Some(Reply::json(401, &json!({"error": {"message": "Not for the impeller"}}))));
+    s.write("b.txt", "Grease the bearing.");
+    logged("credentials");
+    until("the second file", || (s.state_of("b.txt") == "current").then_some(()));
+    drop(service);
+    hw!(s, "forget", s.path("a.txt")).succeeded();
+    assert_has!(hw!(s, "model", "list").one()["error"], code: "credentials");
+    assert!(!s.library_holds(b"impeller"));
+}
+
+#[test]
+fn the_time_of_the_last_good_run_outlasts_a_long_outage() {
+    let s = Scratch::numbered(1);
+    hw!(s, "settings", "--runs-kept", "2").succeeded();
+    s.ingest(&[]);
+    fs::rename(&s.docs, s.base.join("away")).unwrap();
+    (0..3).for_each(|_| drop(hw!(s, "sync")));
+    assert_eq!(s.count("runs WHERE error IS NOT NULL"), 2);
+    assert!(Service::start(&s, &[]).ask("GET /metrics", "").1.contains("\nheadwater_last_success_timestamp_seconds{"));
+}
+
+#[test]
+fn a_webhook_hears_when_the_library_cannot_be_read() {
+    let (s, hook, (heard, calls)) = (Scratch::numbered(1), Relay::start(None), mpsc::channel());
+    s.ingest(&[]);
+    hook.answer(move |asked| heard.send(asked.json()).ok().map(|()| Reply::new(204, &[], "")));
+    let _service = Service::start(&s, &["--notify", &hook.url()]);
+    for (from, to, state) in [("models", "away", "failing"), ("away", "models", "recovered")] {
+        s.database().execute_batch(&format!("ALTER TABLE {from} RENAME TO {to}")).unwrap();
+        assert_has!(until(state, || calls.try_recv().ok()), state: state, kind: "library");
+    }
 }
 
 #[test]

@@ -20,8 +20,8 @@ const CRATES: [&[&str]; 8] = [
 ];
 
 /// From the lowest up.
-const ENGINE: &str = "api text store due log files secrets consent workers models pipeline documents delivery destinations search \
-    erasure connectors operations databases library sync backups status monitor config doctor engine convert_files ocr";
+const ENGINE: &str = "api text panics store due log files secrets consent workers models pipeline documents delivery destinations \
+    search erasure connectors operations databases library sync backups status monitor config doctor engine convert_files ocr";
 const COMMAND: &str = "human prompt args output progress signals mcp acceptance databases erasure maintenance ocr \
     operations outputs service sync commands";
 

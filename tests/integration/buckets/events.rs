@@ -3,7 +3,7 @@
 mod failures;
 mod kills;
 
-use std::{thread, time::Duration};
+use std::{process::Command, thread, time::Duration};
 
 use headwater_services::{Asked, Relay, Server, TestQueue};
 use serde_json::{Value, json};
@@ -38,10 +38,14 @@ impl Follower {
         follower
     }
 
-    fn start(&self) -> Watching {
+    fn command(&self) -> Command {
         let mut command = self.user.scratch.command(&binary());
         command.env_clear().envs(&self.user.env);
-        Watching::by(command)
+        command
+    }
+
+    fn start(&self) -> Watching {
+        Watching::by(self.command())
     }
 
     /// Past its first listing, so that for an hour only events bring changes.

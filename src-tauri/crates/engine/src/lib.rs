@@ -23,6 +23,7 @@ mod models;
 mod monitor;
 mod ocr;
 mod operations;
+mod panics;
 mod pipeline;
 mod search;
 mod secrets;

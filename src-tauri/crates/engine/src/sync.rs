@@ -37,7 +37,7 @@ pub struct Syncer {
     pub(crate) operations: Arc<Operations>,
     /// True once this process runs the schedulers, whose threads then do what follows each pass.
     pub(crate) has_background: AtomicBool,
-    /// The start and the failure of a connector's last scheduled run that the library could not record, by its id.
+    /// When and why a connector last failed, by its id, where the library may not show that.
     pub(crate) unrecorded: Mutex<HashMap<i64, (Time, ErrorCode)>>,
 }
 

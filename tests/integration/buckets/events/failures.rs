@@ -132,3 +132,26 @@ fn listings_go_on_while_the_queue_refuses_and_the_stream_comes_back() {
         until("the stream", || (f.stream()["state"] == "live").then_some(()));
     }
 }
+
+#[cfg(unix)]
+#[test]
+fn health_fails_until_a_batch_gets_through_and_not_only_until_the_queue_answers() {
+    let f = Follower::of("", 3, &[]);
+    let (service, gate) = (crate::service::Service::by(f.command(), &[]), Arc::new(RwLock::new(())));
+    until("the first listing", || (f.user.scratch.count("connectors WHERE passed_at") == 1).then_some(()));
+    f.user.relay.answer(|_| Some(Reply::error(403, "AccessDenied")));
+    f.queue.send(&json!({"Records": [f.record("a.txt")]}).to_string());
+    service.health_becomes(503);
+    let closed = gate.write().unwrap();
+    f.user.relay.answer({
+        let gate = gate.clone();
+        move |asked| {
+            drop(asked.target.ends_with("a.txt").then(|| gate.read()));
+            None
+        }
+    });
+    until("a new connection", || (f.stream()["state"] == "live" && f.queue.counts() == [0, 1]).then_some(()));
+    assert_eq!(service.ask("GET /healthz", "").0, 503);
+    drop(closed);
+    service.health_becomes(200);
+}

@@ -11,9 +11,10 @@ pub enum PartKind {
     Connector,
     Destination,
     Model,
+    Library,
 }
 
-/// A connector, destination or model that cannot work.
+/// A part that cannot work.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Outage {
     pub kind: PartKind,

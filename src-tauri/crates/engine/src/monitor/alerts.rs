@@ -61,18 +61,19 @@ impl Webhook {
 
 /// Chat services show `text`, and take `<…>` and `@` in it for links and mentions.
 fn sentence(Outage { kind, name, code, .. }: &Outage, is_failing: bool) -> String {
-    let kind = match kind {
-        PartKind::Connector => "connector",
-        PartKind::Destination => "destination",
-        PartKind::Model => "model",
-    };
     let name = name.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;").replace('@', "@\u{200b}");
+    let part = match kind {
+        PartKind::Connector => format!("connector “{name}”"),
+        PartKind::Destination => format!("destination “{name}”"),
+        PartKind::Model => format!("model “{name}”"),
+        PartKind::Library => "library".into(),
+    };
     match is_failing {
         true => format!(
-            "Headwater’s {kind} “{name}” cannot work ({}). `headwater doctor` says what to do.",
+            "Headwater’s {part} cannot work ({}). `headwater doctor` says what to do.",
             json!(code).as_str().unwrap_or_default()
         ),
-        false => format!("Headwater’s {kind} “{name}” is no longer failing."),
+        false => format!("Headwater’s {part} is no longer failing."),
     }
 }
 
@@ -89,9 +90,9 @@ impl Monitor {
                 if told.is_none() {
                     told = Told::take(&self.store)?;
                 }
-                let now = self.outages()?;
-                let (Some(before), Some(told)) = (before.replace(now.clone()), &mut told) else { return Ok(()) };
-                told.tell(webhook, &before, &now, stop)
+                let Some(told) = &mut told else { return Ok(()) };
+                let now = self.outages().unwrap_or_else(|error| told.with_library(error.code));
+                before.replace(now.clone()).map_or(Ok(()), |before| told.tell(webhook, &before, &now, stop))
             };
             failures = match look() {
                 Ok(()) => 0,
@@ -122,6 +123,12 @@ impl<'a> Told<'a> {
         let Some(_lock) = locks::take(store.folder(), locks::ALERTER)? else { return Ok(None) };
         let saved = fs::read(store.folder().join(TOLD)).ok().and_then(|json| serde_json::from_slice(&json).ok());
         Ok(Some(Self { store, outages: saved.unwrap_or_default(), _lock }))
+    }
+
+    /// While the library cannot be read, nothing else is known to have changed.
+    fn with_library(&self, code: ErrorCode) -> Vec<Outage> {
+        let library = Outage { kind: PartKind::Library, id: "library".into(), name: "library".into(), code };
+        self.outages.iter().cloned().chain([library]).collect()
     }
 
     fn tell(&mut self, webhook: &Webhook, before: &[Outage], now: &[Outage], stop: &CancellationToken) -> Result<()> {

@@ -42,7 +42,7 @@ pub(crate) use self::{
 use self::{journal::Journal, scans::Scans, semaphore::Semaphore};
 use crate::{
     api::{Progress, RunReport, Stage, SyncRequest, Trigger},
-    log,
+    log, panics,
     pipeline::{Pipeline, admit, origin, resolve_ocr},
     secrets::web_secrets,
     store::{
@@ -139,7 +139,8 @@ pub(crate) fn sync(
         }
         Err(error) => return journal.close(Err(error)),
     };
-    let outcome = begin(store, &record, &journal).and_then(|()| {
+    let outcome = panics::caught(|| {
+        begin(store, &record, &journal)?;
         let (connector, stop) = (&record.connector, &stop.child());
         connector.may_sync()?;
         let (secrets, warning) = if request.dry_run { Default::default() } else { web_secrets::get(connector) };

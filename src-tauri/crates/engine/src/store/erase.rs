@@ -2,12 +2,13 @@
 
 use std::collections::BTreeSet;
 
+use headwater_document::Error;
 use rusqlite::Connection;
 
 use super::{
-    Result, events, former_destinations, index,
+    Result, destinations, events, former_destinations, index,
     keywords::shards,
-    members, originals, outbox, saved_copies, scrub, sources,
+    members, models, originals, outbox, saved_copies, scrub, sources,
     values::{Json, THESE, run, run_counted, scalar, scalars},
     vectors,
 };
@@ -49,8 +50,7 @@ pub(crate) fn forget(db: &Connection, named: &BTreeSet<i64>) -> Result<ForgetSum
     let nameless = &(&inside - named);
     run(db, &format!("DELETE FROM sources WHERE id {THESE}"), [Json(nameless)])?;
     events::erase(db, nameless)?;
-    // A server's refusal can quote the text.
-    db.execute_batch("UPDATE models SET error = NULL; UPDATE destinations SET error = NULL")?;
+    erase_quotes(db)?;
     scrub::ask(db)?;
     let sql = format!("SELECT DISTINCT source_id FROM versions WHERE snapshot_id {THESE}");
     let shared_with = sources::source_ids(db, scalars(db, &sql, [&snapshots])?)?;
@@ -62,6 +62,16 @@ pub(crate) fn forget(db: &Connection, named: &BTreeSet<i64>) -> Result<ForgetSum
         not_reached,
         saved_copies,
     })
+}
+
+/// A server's answer can quote the text. The rest of an outage is kept, or it would seem to be over.
+fn erase_quotes(db: &Connection) -> Result<()> {
+    let erased = |error: &Option<Error>| {
+        let outage = error.clone().filter(|error| !error.code.is_about_input())?;
+        Some(Error { message: outage.summary().into(), ..outage })
+    };
+    models::all(db)?.iter().try_for_each(|one| models::set_error(db, one, erased(&one.error).as_ref()))?;
+    destinations::all(db)?.iter().try_for_each(|one| destinations::set_error(db, one.id, erased(&one.error).as_ref()))
 }
 
 /// The file of a mail holds its attachments too, so it goes with any of them.

@@ -9,6 +9,9 @@ use super::{
 };
 use crate::api::{Page, Paged, Progress, RunReport, Time};
 
+const LAST_SUCCESS: &str =
+    "runs WHERE connector_id = ?1 AND NOT interrupted AND error IS NULL ORDER BY id DESC LIMIT 1";
+
 pub(crate) struct Run {
     pub(crate) report: RunReport,
     pub(crate) connector_uuid: String,
@@ -19,9 +22,12 @@ pub(crate) struct Run {
 /// The caller holds the connector's lock, so any earlier run that has not ended was killed.
 pub(crate) fn begin(db: &Connection, connector_id: i64, report: &RunReport) -> Result<i64> {
     run(db, "UPDATE runs SET progress = NULL WHERE connector_id = ? AND progress IS NOT NULL", [connector_id])?;
-    let sql =
-        "DELETE FROM runs WHERE id IN (SELECT id FROM runs WHERE connector_id = ? ORDER BY id DESC LIMIT -1 OFFSET ?)";
-    run(db, sql, params![connector_id, settings::get(db)?.runs_kept.saturating_sub(1)])?;
+    // The last good run stays through any outage, since monitoring asks for its time.
+    let sql = format!(
+        "DELETE FROM runs WHERE id IN (SELECT id FROM runs WHERE connector_id = ?1 ORDER BY id DESC LIMIT -1 OFFSET ?2)
+         AND id IS NOT (SELECT id FROM {LAST_SUCCESS})"
+    );
+    run(db, &sql, params![connector_id, settings::get(db)?.runs_kept.saturating_sub(1)])?;
     let sql = "INSERT INTO runs (connector_id, trigger, started_at, events_path, progress) VALUES (?, ?, ?, ?, '{}')";
     run(db, sql, params![connector_id, Tag(report.trigger), report.started_at.0, report.events_path])?;
     Ok(db.last_insert_rowid())
@@ -89,9 +95,8 @@ pub(crate) fn list(db: &Connection, connector_id: Option<i64>, page: Page) -> Re
 
 /// When the connector's last run ended that was neither cut short nor failed.
 pub(crate) fn last_success(db: &Connection, connector_id: i64) -> Result<Option<Time>> {
-    let sql = "SELECT started_at + CAST(duration_ms AS INTEGER) FROM runs
-               WHERE connector_id = ? AND NOT interrupted AND error IS NULL ORDER BY id DESC LIMIT 1";
-    Ok(first_scalar(db, sql, [connector_id])?.map(Time))
+    let sql = format!("SELECT started_at + CAST(duration_ms AS INTEGER) FROM {LAST_SUCCESS}");
+    Ok(first_scalar(db, &sql, [connector_id])?.map(Time))
 }
 
 /// The duration of the connector's last run that has ended.

@@ -13,6 +13,7 @@ use super::Syncer;
 use crate::{
     api::Role,
     delivery::{DeliveryFailure, embed, pass},
+    panics::StopOnPanic,
     store::{self, Connection, backlog, destinations, models, outbox, outbox::Mark},
 };
 
@@ -36,6 +37,7 @@ enum JobKey {
 struct Worker<'a> {
     running: Option<ScopedJoinHandle<'a, Result<()>>>,
     failures: u32,
+    last_failure: Option<ErrorCode>,
     not_before: Option<Instant>,
 }
 
@@ -56,7 +58,7 @@ impl Job {
         Ok(jobs)
     }
 
-    fn run(self, syncer: &Syncer, is_new_failure: bool, stop: &CancellationToken) -> Result<()> {
+    fn run(self, syncer: &Syncer, is_new: impl Fn(&Error) -> bool, stop: &CancellationToken) -> Result<()> {
         let (destination, outcome) = match self {
             Self::Embed(_) => (None, embed::catch_up(&syncer.delivery, Mark::default(), stop)),
             Self::Operate(_) => return syncer.operations.run_pending(stop, &|_| {}).map(drop),
@@ -67,7 +69,7 @@ impl Job {
         };
         let Err(error) = outcome else { return Ok(()) };
         let failure = DeliveryFailure { destination, error };
-        if is_new_failure && failure.error.code != ErrorCode::Stopped {
+        if is_new(&failure.error) {
             failure.log();
         }
         Err(failure.into())
@@ -91,13 +93,16 @@ pub(super) fn keep_delivering(
 ) -> Result<()> {
     let (mut probe, mut is_due) = (syncer.store.watch_changes()?, true);
     thread::scope(|scope| {
+        let _guard = StopOnPanic(stop);
         let mut workers: HashMap<JobKey, Worker<'_>> = HashMap::new();
         while !stop.is_cancelled() {
             is_due |= probe.changed();
             for worker in workers.values_mut() {
                 is_due |= worker.not_before.take_if(|time| *time <= Instant::now()).is_some();
                 if let Some(ended) = worker.running.take_if(|running| running.is_finished()) {
-                    worker.failures = if matches!(ended.join(), Ok(Ok(()))) { 0 } else { worker.failures + 1 };
+                    let outcome = ended.join().map_err(|_| ErrorCode::Internal);
+                    worker.last_failure = outcome.and_then(|outcome| outcome.map_err(|error| error.code)).err();
+                    worker.failures = worker.last_failure.map_or(0, |_| worker.failures + 1);
                     worker.not_before = Some(Instant::now() + long_backoff(worker.failures));
                 }
             }
@@ -108,10 +113,11 @@ pub(super) fn keep_delivering(
                     let (key, has_failed) = job.key_and_failure();
                     let worker = workers.entry(key).or_default();
                     if worker.running.is_none() && !(has_failed && worker.not_before.is_some()) {
-                        let is_new_failure = worker.failures == 0;
+                        let known = [worker.last_failure, Some(ErrorCode::Stopped)];
+                        let is_new = move |error: &Error| !known.contains(&Some(error.code));
                         worker.running = Some(scope.spawn(move || {
-                            job.run(syncer, is_new_failure, stop).inspect_err(|error| {
-                                if is_new_failure && error.code != ErrorCode::Stopped {
+                            job.run(syncer, is_new, stop).inspect_err(|error| {
+                                if is_new(error) {
                                     on_failure(error);
                                 }
                             })

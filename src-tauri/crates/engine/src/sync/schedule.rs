@@ -26,6 +26,7 @@ use self::{pool::Pool, scheduler::Scheduler, turns::Turns};
 use crate::{
     api::{RunReport, Time},
     due::next_run,
+    panics::{self, StopOnPanic},
     store::{self, Connection, connectors, connectors::Record, locks},
     sync::{Syncer, background::keep_delivering},
 };
@@ -68,12 +69,23 @@ impl Syncer {
                 None => thread::sleep(TICK),
             }
         };
+        panics::caught(|| self.tend(&stop.child(), on_report, on_failure))
+    }
+
+    /// Without one of its threads a service would look well and do nothing, so a fault in one ends all.
+    fn tend(
+        &self,
+        stop: &CancellationToken,
+        on_report: Listener<'_>,
+        on_failure: &(dyn Fn(&Error) + Sync),
+    ) -> Result<()> {
         let (mut probe, mut is_outdated) = (self.store.watch_changes()?, true);
         let (mut all, turns) = (HashMap::<i64, Tended>::new(), &Turns::default());
         let pool = &Pool::default();
         thread::scope(|scope| {
+            let _guard = StopOnPanic(stop);
             let deliveries = scope.spawn(|| keep_delivering(self, stop, on_failure));
-            for tick in (0u64..).take_while(|_| !stop.is_cancelled()) {
+            for tick in (0u64..).take_while(|_| !stop.is_cancelled() && !deliveries.is_finished()) {
                 let is_round = tick.is_multiple_of(TICKS_PER_ROUND);
                 is_outdated |= is_round && probe.changed();
                 // A library that cannot be read just now changes nothing; its runs report the trouble.
@@ -86,25 +98,32 @@ impl Syncer {
                         let tended = Tended { record, stop: stop.child(), is_outdated: Arc::default() };
                         all.insert(id, tended.clone());
                         if tended.record.connector.is_live() {
-                            scope.spawn(move || follower::follow(self, tended.record, &tended.stop, on_report));
+                            scope.spawn(move || {
+                                let _guard = StopOnPanic(stop);
+                                follower::follow(self, tended.record, &tended.stop, on_report);
+                            });
                         } else {
                             pool.add(Scheduler::new(self, tended, turns, on_report));
                         }
                     }
                 }
                 if pool.queue(is_round) && !turns.are_cores_busy() {
-                    scope.spawn(|| pool.work());
+                    scope.spawn(|| {
+                        let _guard = StopOnPanic(stop);
+                        pool.work();
+                    });
                 }
                 thread::sleep(TICK);
             }
+            stop.cancel();
             deliveries.join().map_err(|_| Error::internal("a thread panicked"))?
         })
     }
 
-    /// Why a connector's last run failed, if the library could not be told, as on a full disk.
+    /// Why a connector's last run failed, if the library may not show it, as on a full disk or while a stream reconnects.
     pub(crate) fn unrecorded_failure(&self, record: &Record) -> Option<ErrorCode> {
         let (started_at, code) = *self.unrecorded.lock().get(&record.id)?;
-        (record.pass_history.passed_at < Some(started_at)).then_some(code)
+        (record.connector.is_live() || record.pass_history.passed_at < Some(started_at)).then_some(code)
     }
 }
 

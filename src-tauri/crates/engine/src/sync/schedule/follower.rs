@@ -12,6 +12,7 @@ use headwater_document::{CancellationToken, Error, ErrorCode, OrLog, Result};
 use super::{Listener, TICK, is_due};
 use crate::{
     api::{Lag, RunReport, StreamState, StreamStatus, SyncRequest, Time, Trigger},
+    panics,
     pipeline::{
         origin,
         run::{Feed, Live, RunOptions},
@@ -34,10 +35,14 @@ struct Follower<'a> {
 
 pub(super) fn follow(syncer: &Syncer, record: Record, stop: &CancellationToken, on_report: Listener<'_>) {
     let (mut follower, mut failures) = (Follower { syncer, record, stop, on_report, reported: None }, 0);
+    // A restart is no recovery.
+    follower.record.stream.iter().flat_map(|stream| &stream.error).for_each(|error| follower.note_failure(error));
     follower.set_status(StreamState::Connecting, None, None);
     while !stop.is_cancelled() {
         let began = Instant::now();
-        let error = follower.connect().err().filter(|error| error.code != ErrorCode::Stopped && !stop.is_cancelled());
+        let outcome = panics::caught(|| follower.connect());
+        let error = outcome.err().filter(|error| error.code != ErrorCode::Stopped && !stop.is_cancelled());
+        error.iter().for_each(|error| follower.note_failure(error));
         failures = if began.elapsed() > STABLE_CONNECTION { 1 } else { failures + 1 };
         let pause = long_backoff(failures);
         match error {
@@ -67,6 +72,7 @@ impl Follower<'_> {
                 if report.error.is_some() || report.interrupted {
                     return report.error.map_or(Ok(()), Err);
                 }
+                self.syncer.unrecorded.lock().remove(&self.record.id);
                 // OCR gave way to the stream, and goes on after it.
                 if report.tallies.ocr_pending > 0 {
                     (due, needs_listing) = (Some(Trigger::Stream), true);
@@ -80,6 +86,11 @@ impl Follower<'_> {
             };
         }
         Ok(())
+    }
+
+    /// The stream's status loses the failure at each new connection, before anything is known to work.
+    fn note_failure(&self, error: &Error) {
+        self.syncer.unrecorded.lock().insert(self.record.id, (Time::now(), error.code));
     }
 
     /// A server that notifies is a person's own account, which it locks after some wrong passwords.
