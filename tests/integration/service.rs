@@ -162,9 +162,10 @@ fn the_time_of_the_last_good_run_outlasts_a_long_outage() {
 #[test]
 fn a_webhook_hears_when_the_library_cannot_be_read() {
     let (s, hook, (heard, calls)) = (Scratch::numbered(1), Relay::start(None), mpsc::channel());
-    s.ingest(&[]);
+    s.ingest(&["--watch"]);
     hook.answer(move |asked| heard.send(asked.json()).ok().map(|()| Reply::new(204, &[], "")));
-    let _service = Service::start(&s, &["--notify", &hook.url()]);
+    let service = Service::start(&s, &["--notify", &hook.url()]);
+    service.watching.next();
     for (from, to, state) in [("models", "away", "failing"), ("away", "models", "recovered")] {
         s.database().execute_batch(&format!("ALTER TABLE {from} RENAME TO {to}")).unwrap();
         assert_has!(until(state, || calls.try_recv().ok()), state: state, kind: "library");

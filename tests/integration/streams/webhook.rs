@@ -311,3 +311,12 @@ fn an_archive_of_an_earlier_release_loses_nothing_to_globs_and_its_mail_gets_dat
     hw!(s, "restore", archive).succeeded();
     assert_eq!(hw!(s, "search", "gasket", "--before", "2021-01-01").succeeded().column("name"), ["a.eml"]);
 }
+
+#[test]
+fn its_globs_come_back_from_an_archive_that_is_still_empty() {
+    let (hook, s) = (Hook::added(&["--exclude", "private/**"]), Scratch::with(&[]));
+    hw!(hook.s, "destination", "add", s.base.join("archive")).succeeded();
+    hw!(hook.s, "backfill", "archive").succeeded();
+    hw!(s, "restore", s.base.join("archive")).succeeded();
+    assert_has!(hw!(s, "connectors").one(), exclude: ["private/**"]);
+}

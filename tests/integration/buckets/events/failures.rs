@@ -155,3 +155,18 @@ fn health_fails_until_a_batch_gets_through_and_not_only_until_the_queue_answers(
     drop(closed);
     service.health_becomes(200);
 }
+
+#[cfg(unix)]
+#[test]
+fn health_recovers_when_a_queue_that_refuses_is_given_up() {
+    let f = Follower::of("", 3, &["--name", "b"]);
+    f.sqs.answer(|_| Some(refusal(403, "AccessDenied")));
+    let service = crate::service::Service::by(f.command(), &[]);
+    for _try in 0..2 {
+        let before = f.stream()["retry_at"].take();
+        until("another try", || Some(f.stream()["retry_at"].take()).filter(|at| !at.is_null() && *at != before));
+    }
+    service.health_becomes(503);
+    f.user.run(&["edit", "b", "--watch=false", "--queue", "", "--every", "1d"]).succeeded();
+    service.health_becomes(200);
+}

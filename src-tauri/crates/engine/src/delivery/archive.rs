@@ -130,7 +130,7 @@ impl<'a> Archive<'a> {
         if manifest.collection != self.collection && self.store.read(is_anothers)? {
             return Err(self.in_use(&format!("the archive of the collection “{}”", manifest.collection)));
         }
-        claim::check_writer(self.store, self.id, Some(manifest.generation))?;
+        claim::check_writer(self.store, self.id, Some(manifest.generation()))?;
         Ok(Some(manifest))
     }
 
@@ -169,7 +169,7 @@ impl<'a> Archive<'a> {
         // The destination was edited or removed meanwhile.
         let generation = record.and_then(|record| record.generation).ok_or_else(Error::stopped)?;
         // An older state of the archive has come back, as with a drive that had been given up for lost.
-        if before.as_ref().is_some_and(|before| before.generation < generation) {
+        if before.as_ref().is_some_and(|before| before.generation() < generation) {
             self.store.write(|db| outbox::reset_and_audit(db, self.id))?;
         }
         let mut kept: Vec<history::Connector> = members.into_iter().map(Into::into).collect();
@@ -192,7 +192,7 @@ impl<'a> Archive<'a> {
             collection: self.collection.clone(),
             chunk_size,
             sweep_due,
-            generation,
+            generation: Some(generation),
             connectors: kept,
             purged,
         };
@@ -204,8 +204,8 @@ impl<'a> Archive<'a> {
 
     /// The library is updated first, so an archive that is ahead of it can only have been written by another copy.
     fn advance_generation(&self, manifest: &mut Manifest) -> Result<()> {
-        manifest.generation += 1;
-        self.store.write(|db| destinations::advance_generation(db, self.id, manifest.generation))?;
+        manifest.generation = Some(manifest.generation() + 1);
+        self.store.write(|db| destinations::advance_generation(db, self.id, manifest.generation()))?;
         self.save(manifest)
     }
 
@@ -267,12 +267,14 @@ impl Target for Archive<'_> {
         let manifest = self.manifest()?;
         // A place that cannot be written to has not been claimed.
         manifest.as_ref().map_or_else(|| self.must_be_free(), |_| Ok(()))?;
-        Ok(manifest.map(|manifest| manifest.generation))
+        Ok(manifest.map(|manifest| manifest.generation()))
     }
 
     fn take_over(&mut self, generation: u64) -> Result<Vec<String>> {
         let forgotten = self.learn_erasures()?;
-        self.manifest()?.into_iter().try_for_each(|manifest| self.save(&Manifest { generation, ..manifest }))?;
+        self.manifest()?
+            .into_iter()
+            .try_for_each(|manifest| self.save(&Manifest { generation: Some(generation), ..manifest }))?;
         Ok(forgotten)
     }
 

@@ -103,6 +103,7 @@ impl Syncer {
                                 follower::follow(self, tended.record, &tended.stop, on_report);
                             });
                         } else {
+                            self.unrecorded.lock().remove(&id);
                             pool.add(Scheduler::new(self, tended, turns, on_report));
                         }
                     }

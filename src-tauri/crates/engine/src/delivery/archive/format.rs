@@ -29,8 +29,7 @@ pub(super) struct Manifest {
     pub(super) sweep_due: bool,
     /// The generation rises with every batch, and leaps when another copy of the library takes the archive over.
     /// An archive of 0.1.0 has none.
-    #[serde(default)]
-    pub(super) generation: u64,
+    pub(super) generation: Option<u64>,
     pub(super) connectors: Vec<Connector>,
     /// The UUIDs of the connectors that were erased.
     #[serde(default)]
@@ -47,6 +46,10 @@ pub(super) struct Entry {
 }
 
 impl Manifest {
+    pub(super) fn generation(&self) -> u64 {
+        self.generation.unwrap_or_default()
+    }
+
     pub(super) fn read(blobs: &dyn BlobStore, url: &str) -> Result<Option<Self>> {
         let Some(bytes) = blobs.read(&[MANIFEST.into()])?.pop().flatten() else { return Ok(None) };
         let value: Value = serde_json::from_slice(&bytes).unwrap_or_default();

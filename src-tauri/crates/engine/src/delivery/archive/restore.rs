@@ -82,7 +82,7 @@ pub(crate) fn restore(
         std::mem::take(&mut restore.duplicates).into_iter().try_for_each(|entry| restore.add_duplicate(entry))?;
         // A drive that was pulled out meanwhile looks like an archive of damaged files.
         manifest()?;
-        if generation == 0 {
+        if generation.is_none() {
             upgrade::after_archive(db)?;
         }
         history::end_restore(db, &library_uuid)?;

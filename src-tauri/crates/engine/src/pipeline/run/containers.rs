@@ -24,6 +24,7 @@ use super::{
 };
 use crate::{
     api::{OnError, Time},
+    panics,
     pipeline::load::Loaded,
     store::sources::Outcome,
 };
@@ -201,7 +202,8 @@ pub(super) fn each_member(
     let is_spread = opened.is_only_container && depth < 2 && connector.options.on_error != OnError::Fail;
     let outcome = Mutex::new(Ok(true));
     let take = |member: Member| {
-        let taken = take(member);
+        // With no taker left, the next member would wait for ever.
+        let taken = panics::caught(|| take(member));
         let mut outcome = outcome.lock();
         if *outcome == Ok(true) {
             *outcome = taken;
