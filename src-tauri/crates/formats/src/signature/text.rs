@@ -55,8 +55,11 @@ fn opening(bytes: &[u8]) -> Vec<u8> {
     // Without its first two bytes, the big-endian mark of UTF-32 is that of UTF-16.
     let start = start.strip_prefix(b"\0\0").filter(|_| is_wide(bytes)).unwrap_or(start);
     let mark = Encoding::for_bom(start).map_or(0, |(_, length)| length);
-    let narrow = start[mark..].iter().copied().filter(|&byte| byte != 0 || !is_wide(bytes));
-    narrow.skip_while(u8::is_ascii_whitespace).collect()
+    let mut narrow = start[mark..].to_vec();
+    if is_wide(bytes) {
+        narrow.retain(|&byte| byte != 0);
+    }
+    narrow.trim_ascii_start().to_vec()
 }
 
 fn is_wide(bytes: &[u8]) -> bool {
